@@ -14,9 +14,11 @@ pub enum ErrorKind {
     Failure,
     /// The request itself is wrong, whatever the repository holds.
     Usage,
+    /// What the request needs is not here, and could be had elsewhere or later.
+    Unavailable,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
@@ -41,6 +43,10 @@ impl Error {
 
     pub fn usage(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Usage, ..Self::failure(message) }
+    }
+
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Unavailable, ..Self::failure(message) }
     }
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {

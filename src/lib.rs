@@ -20,6 +20,7 @@ mod knowledge;
 mod mcp;
 mod project;
 mod proof;
+mod query;
 mod quote;
 mod render;
 mod sync;

@@ -1,6 +1,6 @@
 //! What an answer says about its own limits.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::extract::text::shorten;
 use crate::quote;
@@ -9,7 +9,8 @@ use crate::quote;
 /// work tree, so that the state cannot change what is selected.
 pub const LOCAL_MESSAGE_BYTES: usize = 130;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Code {
     NoMatch,
     Unchanged,
@@ -34,7 +35,7 @@ pub enum Code {
     Truncated,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Warning {
     pub code: Code,
     /// One line of Markdown.

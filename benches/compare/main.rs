@@ -7,6 +7,8 @@ mod knowledge;
 #[cfg(unix)]
 mod measure;
 #[cfg(unix)]
+mod remote;
+#[cfg(unix)]
 mod scenarios;
 #[cfg(unix)]
 mod server;
@@ -19,10 +21,13 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let outcome = match &arguments[..] {
         [flag, folder] if flag == knowledge::FLAG => knowledge::write_export(folder.as_ref()),
+        [flag, repository, task] if flag == remote::FLAG => scenarios::Scratch::of(repository.as_ref())
+            .and_then(|scratch| remote::run(&scratch, task))
+            .map(|findings| println!("{findings}")),
         [repository] => scenarios::run(repository.as_ref(), "retry a request that failed with a timeout"),
         [repository, task] => scenarios::run(repository.as_ref(), task),
         _ => {
-            eprintln!("usage: cargo bench --bench compare -- REPOSITORY [TASK]");
+            eprintln!("usage: cargo bench --bench compare -- [--remote] REPOSITORY [TASK]");
             return ExitCode::from(2);
         }
     };

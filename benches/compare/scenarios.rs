@@ -25,25 +25,14 @@ const PEER_SETTINGS: [(&str, &str); 5] = [
 ];
 
 pub struct Scratch {
-    clone: PathBuf,
+    directory: tempfile::TempDir,
+    pub clone: PathBuf,
     home: PathBuf,
     has_peer: bool,
 }
 
 pub fn run(repository: &Path, task: &str) -> io::Result<()> {
-    let repository = repository
-        .canonicalize()
-        .map_err(|error| io::Error::other(format!("{}: {error}", repository.display())))?;
-    let directory = tempfile::tempdir()?;
-    let mut scratch = Scratch {
-        clone: directory.path().join("clone"),
-        home: directory.path().join("home"),
-        has_peer: false,
-    };
-    [&scratch.clone, &scratch.home].into_iter().try_for_each(fs::create_dir)?;
-    measure(scratch.command("git", &["clone", "--quiet", "--"]).arg(&repository).arg("."), &[0])?;
-    scratch.text("git", &["config", "user.name", "Benchmark"])?;
-    scratch.text("git", &["config", "user.email", "benchmark@example.com"])?;
+    let mut scratch = Scratch::of(repository)?;
     let version = scratch.text("codegraph", &["--version"]).ok();
     scratch.has_peer = version.is_some();
 
@@ -77,12 +66,13 @@ pub fn run(repository: &Path, task: &str) -> io::Result<()> {
             scratch.commit(file, &function.replace("NAME", &format!("added_{number}")))
         })?;
 
+    let remote = crate::remote::run(&scratch, task)?;
     let served = crate::server::run(&scratch, task)?;
-    let [question, write] = scratch.with_knowledge(task, &directory.path().join("export"))?;
+    let [question, write] = scratch.with_knowledge(task, &scratch.directory.path().join("export"))?;
     let hook = scratch.hook(task, file, function)?;
 
     println!("\nA warm `context` takes 1/{:.1} of the time of `git grep`.", grep.seconds / warm.0.seconds);
-    println!("{served}");
+    println!("{remote}\n{served}");
     let bundle = format!("{} claims and {} pages", knowledge::CLAIMS, knowledge::PAGES);
     println!(
         "With {bundle}, a warm `context` takes {question:.2} times as long, and a `claim add` {write:.2} times."
@@ -106,6 +96,24 @@ pub fn run(repository: &Path, task: &str) -> io::Result<()> {
 }
 
 impl Scratch {
+    pub fn of(repository: &Path) -> io::Result<Self> {
+        let repository = repository
+            .canonicalize()
+            .map_err(|error| io::Error::other(format!("{}: {error}", repository.display())))?;
+        let directory = tempfile::tempdir()?;
+        let scratch = Self {
+            clone: directory.path().join("clone"),
+            home: directory.path().join("home"),
+            has_peer: false,
+            directory,
+        };
+        [&scratch.clone, &scratch.home].into_iter().try_for_each(fs::create_dir)?;
+        measure(scratch.command("git", &["clone", "--quiet", "--"]).arg(&repository).arg("."), &[0])?;
+        scratch.text("git", &["config", "user.name", "Benchmark"])?;
+        scratch.text("git", &["config", "user.email", "benchmark@example.com"])?;
+        Ok(scratch)
+    }
+
     /// The tools take turns, so that a slow spell of the machine falls on both.
     fn compare(
         &self,

@@ -6,6 +6,7 @@ use super::reading::{Answer, Reading, check_query};
 use crate::change::Change;
 use crate::context::{self, Brief, Budget, Filter, Packet, Requirements, Selection};
 use crate::error::{Error, Result};
+use crate::git::Repository;
 use crate::warning::Code;
 
 pub const MAX_TASK_BYTES: usize = 1 << 20;
@@ -62,7 +63,8 @@ pub fn context(
     check(reading, request)?;
     let filter = Filter::new(request.language, request.paths)?;
     let bytes = request.budget.min(u32::MAX as usize / 400) * BYTES_PER_TOKEN;
-    let budget = Budget { bytes, max_nodes: request.max_nodes, measure };
+    let measure = |packet: &Packet| measure(packet) + reading.unavailable_bytes();
+    let budget = Budget { bytes, max_nodes: request.max_nodes, measure: &measure };
     let (declared, base, proofs) =
         (reading.config()?, reading.base_of_change(request.base)?, reading.proofs());
     let base = base.filter(|_| !request.ignores_edits);
@@ -99,13 +101,13 @@ pub fn context(
         let cited = cited.chain(packet.files.iter().map(|file| file.path.as_str()));
         let edits = reading.edits_warning(knowledge.code.graph()?, cited);
         let warnings = std::mem::take(&mut packet.warnings).into_iter().map(Some).chain([edits]);
-        Ok(reading.answer(TaskContext { packet, selection, safety: reading.safety }, warnings))
+        Ok(reading.answer(TaskContext { packet, selection, safety: reading.safety() }, warnings))
     })
 }
 
 /// Leaves the JSON of an answer where other tools can pick it up. A directory that does not allow it is no error.
-pub fn keep(reading: &Reading<'_>, json: &str) {
-    let _ = crate::atomic::write(&reading.repository.git_dir().join("ctx").join(ARTIFACT), json.as_bytes());
+pub fn keep(repository: &Repository, json: &str) {
+    let _ = crate::atomic::write(&repository.git_dir().join("ctx").join(ARTIFACT), json.as_bytes());
 }
 
 fn check(reading: &Reading<'_>, request: &Request<'_>) -> Result<()> {

@@ -46,16 +46,24 @@ type Found = (Vec<Match>, usize);
 pub fn grep(reading: &Reading<'_>, request: &Request<'_>) -> Result<Answer<Matches>> {
     let (pattern, filter) = (compile(request)?, PathFilter::new(request.paths)?);
     let snapshot = &reading.snapshot;
-    let mut files = snapshot.reader().files("")?;
-    files.retain(|entry| filter.accepts(&entry.path));
-    if files.is_empty() && !request.paths.is_empty() {
-        return Err(Error::failure(format!("no file of this commit is in `{}`", request.paths.join("`, `")))
-            .hint_or_uncommitted("paths start at the repository's root"));
-    }
     // Whoever names a path means it, excluded or not.
     let is_bounded = request.paths.is_empty() && !reading.reads_pages();
     let exclude = if is_bounded { reading.config()?.unwrap_or_default().exclude } else { Default::default() };
-    files.retain(|entry| entry.kind == EntryKind::File && !exclude.covers(&entry.path));
+    let searched = |reader: &Reader| {
+        let mut files = reader.files("")?;
+        files.retain(|entry| filter.accepts(&entry.path));
+        if files.is_empty() && !request.paths.is_empty() {
+            return Err(Error::failure(format!(
+                "no file of this commit is in `{}`",
+                request.paths.join("`, `")
+            ))
+            .hint_or_uncommitted("paths start at the repository's root"));
+        }
+        files.retain(|entry| entry.kind == EntryKind::File && !exclude.covers(&entry.path));
+        Ok(files)
+    };
+    reading.supply_files(searched)?;
+    let files = searched(&snapshot.reader())?;
 
     let (mut matches, mut matched_files, mut skipped, mut total) = (Vec::new(), Vec::new(), Vec::new(), 0);
     for batch in files.chunks(BATCH_FILES) {

@@ -6,8 +6,8 @@ use super::check::{SectionFinding, finding};
 use super::sharing::{self, Counts, Direction, Synced};
 use super::{Answer, ClaimRecord, Indexing, Reading, Repository, Revision};
 use crate::error::{Error, Result};
+use crate::knowledge::Knowledge;
 use crate::knowledge::format::OWN_SOURCE;
-use crate::knowledge::{Knowledge, Standing};
 use crate::sync;
 pub use crate::sync::hook_file::{HookFile, install, uninstall};
 use crate::sync::pushes::{self, Push};
@@ -49,7 +49,7 @@ pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexi
     if repository.knowledge_tip()?.is_none() {
         return Ok(verdict);
     }
-    let head = Reading::open_knowledge(repository, &Revision::default(), indexing)?;
+    let head = Reading::open(repository, &Revision::default(), indexing)?;
     let mut reported = std::collections::BTreeSet::new();
     for push in pushes::pushes(repository, request.remote, &updates)? {
         if push.base.is_some() && push.paths.is_empty() {
@@ -105,13 +105,8 @@ fn made_stale(knowledge: &Knowledge<'_>, push: &Push) -> Result<(Vec<ClaimRecord
             knowledge.stale_sections(knowledge.all_sections()?, None)?.stale,
         ),
     };
-    // An agent pushes too, so a withheld claim is named without its words.
-    let record = |standing: &Standing| match knowledge.admit(standing) {
-        Some(admitted) => (*admitted).clone(),
-        None => ClaimRecord { text: String::new(), quote: None, ..knowledge.record(standing) },
-    };
     Ok((
-        claims.iter().map(record).collect(),
+        claims.iter().map(|standing| knowledge.record_for_anyone(standing)).collect(),
         sections.into_iter().map(|section| finding(knowledge, section)).collect(),
     ))
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Answer, Reading};
 use crate::error::Result;
-use crate::git::Repository;
+use crate::git::{Repository, Snapshot};
 use crate::index::{Cache, Extractor, Indexer};
 
 /// Unlike every other answer, this one is about the cache, and so depends on its state.
@@ -15,6 +15,8 @@ pub struct Indexed {
     pub symbols: u64,
     pub blobs_read: usize,
     pub blobs_reused: usize,
+    /// From the remote of a partial clone or of a source.
+    pub blobs_fetched: usize,
     pub cache_bytes: usize,
     /// `None` if no directory could be written.
     pub cache_directory: Option<String>,
@@ -27,6 +29,10 @@ pub struct Cleared {
 
 pub fn build(reading: &Reading<'_>) -> Result<Answer<Indexed>> {
     reading.refuse_pages()?;
+    let knowledge =
+        reading.knowledge_commit.map(|commit| Snapshot::of_bundle(reading.repository, commit, ""));
+    let of_knowledge = knowledge.map(|bundle| reading.supply.files(&bundle?, |reader| reader.files("")));
+    let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + reading.supply_all()?;
     reading.with_knowledge(|_| Ok(()))?;
     Indexer::run(reading.repository, reading.indexing, |indexer| {
         let (view, work) = (indexer.view(&reading.snapshot, &Extractor::CODE)?, indexer.work());
@@ -38,6 +44,7 @@ pub fn build(reading: &Reading<'_>) -> Result<Answer<Indexed>> {
             symbols: totals.definitions.get(),
             blobs_read: work.blobs_read,
             blobs_reused: work.blobs_reused,
+            blobs_fetched,
             cache_bytes: layers.iter().map(|(_, bytes)| bytes).sum(),
             cache_directory: directory.map(|directory| {
                 directory.canonicalize().as_deref().unwrap_or(directory).display().to_string()
@@ -45,6 +52,11 @@ pub fn build(reading: &Reading<'_>) -> Result<Answer<Indexed>> {
         };
         Ok(reading.answer(indexed, []))
     })
+}
+
+/// Unlike [`build`], it fetches only what a read would.
+pub fn warm(reading: &Reading<'_>) -> Result<()> {
+    reading.with_knowledge(|knowledge| knowledge.code.graph().map(drop))
 }
 
 pub fn clear(repository: &Repository) -> Result<Cleared> {

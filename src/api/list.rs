@@ -32,13 +32,22 @@ pub fn list(
     recursive: bool,
     paging: Paging,
 ) -> Result<Answer<Entries>> {
+    let listed = |reader: &Reader| {
+        let top = super::read::find(reader, argument)?;
+        match top.kind {
+            EntryKind::Directory if recursive => reader.files(&top.path),
+            EntryKind::Directory => reader.children(&top.path),
+            _ => Ok(vec![top]),
+        }
+    };
+    // A link's blob is its target. No other is needed, so a file counts only for the folders above it.
+    let as_folder = |entry: git::Entry| match entry.kind {
+        EntryKind::File => git::Entry { kind: EntryKind::Directory, ..entry },
+        _ => entry,
+    };
+    reading.supply_files(|reader| Ok(listed(reader)?.into_iter().map(as_folder).collect()))?;
     let reader = reading.snapshot.reader();
-    let top = super::read::find(&reader, argument)?;
-    let (entries, page) = paging.apply(match top.kind {
-        EntryKind::Directory if recursive => reader.files(&top.path)?,
-        EntryKind::Directory => reader.children(&top.path)?,
-        _ => vec![top],
-    });
+    let (entries, page) = paging.apply(listed(&reader)?);
     let entries = entries.into_iter().map(|entry| describe(&reader, entry)).collect::<Result<_>>()?;
     Ok(reading.answer(Entries { entries, page }, [page.warning("entries")]))
 }

@@ -26,21 +26,24 @@ pub mod review;
 pub mod routes;
 pub mod served;
 pub mod sharing;
+pub mod source_update;
 pub mod sources;
+mod supply;
 pub mod symbols;
 pub mod tests;
 pub mod transfer;
 mod writing;
 
 pub use paging::{Page, Paging};
-pub use reading::{Answer, Pins, Reading, Revision};
+pub use reading::{Answer, Circumstances, Pins, Reading, Revision};
+pub use supply::{Network, unavailable};
 
 pub use crate::change::{ChangeRecord, ChangedFile, ChangedSymbol, Kind as ChangeKind};
 pub use crate::context::{
     CallerCount, CriterionRecord, DeclaredRecord, DocRecord, Evidence, Match, Notes, Packet, PacketSymbol,
     ReachingRoute, Requirements, SectionRecord, Selection,
 };
-pub use crate::git::Repository;
+pub use crate::git::{Prompts, Repository, global_config};
 pub use crate::graph::{Predicate, RelationRecord, RouteRecord, Status, SymbolRecord, TestRecord};
 pub use crate::index::Indexing;
 pub use crate::knowledge::format::{Decision, Forge, KINDS, Origin};
@@ -49,3 +52,6 @@ pub use crate::knowledge::{Citation, ClaimRecord, TrustClass, Verdict};
 pub use crate::project::{OwnerRecord, PackageRecord};
 pub use crate::proof::{Observation, ReportRecord};
 pub use writing::{Reason, Writer};
+
+/// Of a walk through the graph.
+pub const MAX_DEPTH: u32 = 10;

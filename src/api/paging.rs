@@ -1,10 +1,10 @@
 //! Bounds a list, and says what was left out.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::warning::{Code, Warning};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Paging {
     pub limit: usize,
     pub offset: usize,

@@ -60,10 +60,16 @@ pub fn read(reading: &Reading<'_>, ranges: &[Range], max_lines: usize) -> Result
     if reading.reads_pages() {
         return super::pages::read(reading, ranges, max_lines);
     }
+    reading.supply_files(|reader| {
+        reader.entries(ranges.iter().flat_map(|range| path::from_argument(&range.path)))
+    })?;
     let (reader, mut entries) = (reading.snapshot.reader(), Vec::new());
     let mut read_one = |range: &Range| {
+        if reading.is_absent() {
+            reading.refuse_lack()?;
+        }
         let entry = find(&reader, &range.path)?;
-        let text = lines(&contents(&reader, &entry)?, range, max_lines)?;
+        let text = lines(&contents(reading, &reader, &entry)?, range, max_lines)?;
         entries.push(entry.clone());
         Ok(Text { path: entry.path, ..text })
     };
@@ -108,25 +114,26 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
         .hint_or_uncommitted("paths start at the repository's root"))
 }
 
-fn contents(reader: &Reader, entry: &Entry) -> Result<String> {
+fn contents(reading: &Reading<'_>, reader: &Reader, entry: &Entry) -> Result<String> {
     let refuse = |why: &str| Error::failure(format!("`{}` {why}", entry.path));
-    let bytes =
-        match entry.kind {
-            EntryKind::Directory => return Err(refuse("is a folder").hint("list it with `git ctx ls`")),
-            EntryKind::Submodule => return Err(refuse("is a submodule").hint("run git ctx inside it")),
-            EntryKind::Symlink => {
-                return Err(refuse("is a symlink, and links are never followed")
-                    .hint("`git ctx ls` shows its target"));
+    let bytes = match entry.kind {
+        EntryKind::Directory => return Err(refuse("is a folder").hint("list it with `git ctx ls`")),
+        EntryKind::Submodule => return Err(refuse("is a submodule").hint("run git ctx inside it")),
+        EntryKind::Symlink => {
+            return Err(
+                refuse("is a symlink, and links are never followed").hint("`git ctx ls` shows its target")
+            );
+        }
+        EntryKind::File => match reader.blob(entry.id, MAX_FILE_BYTES)? {
+            Blob::Bytes(bytes) => bytes,
+            Blob::TooLarge => return Err(refuse("is over 64 MiB, the limit").hint("use `git show`")),
+            Blob::Missing => {
+                reading.refuse_lack()?;
+                return Err(refuse("is missing from this clone")
+                    .hint("in a partial clone, `git ctx index` fetches all files, and `git show` this one"));
             }
-            EntryKind::File => match reader.blob(entry.id, MAX_FILE_BYTES)? {
-                Blob::Bytes(bytes) => bytes,
-                Blob::TooLarge => return Err(refuse("is over 64 MiB, the limit").hint("use `git show`")),
-                Blob::Missing => {
-                    return Err(refuse("is missing from this clone")
-                        .hint("in a partial clone, `git show` fetches it"));
-                }
-            },
-        };
+        },
+    };
     match text::decode(&bytes) {
         Ok(text) => Ok(text.into_owned()),
         Err(Skip::LfsPointer) => Err(refuse("is a Git LFS pointer, and its contents are not in git")),

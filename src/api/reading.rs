@@ -1,16 +1,19 @@
 //! Pins a request to its two commits, and wraps each answer with its pins and warnings.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::context::Safety;
+use super::supply::{Network, Supply};
 use crate::error::{Error, Result};
-use crate::extract::config::Config;
+use crate::extract::config::{CONFIG_FILE, Config};
 use crate::extract::{Parse, Role, Skip};
-use crate::git::{KnowledgeCommit, ObjectId, Repository, Snapshot};
+use crate::git::{Entry, KnowledgeCommit, ObjectId, Reader, Repository, Snapshot};
 use crate::graph::Graph;
 use crate::index::{self, Extractor, Indexer, Indexing};
-use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, layout};
-use crate::knowledge::{Bundle, Change, Code as SourceCode, Knowledge, sources};
+use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, is_commit_id, layout};
+use crate::knowledge::{Bundle, Change, Code as SourceCode, Knowledge};
 use crate::proof::{Proofs, Store};
 use crate::quote;
 use crate::warning::{self, Code, Warning};
@@ -25,6 +28,15 @@ pub struct Revision<'a> {
     /// `None` means `self`.
     pub source: Option<&'a str>,
     pub worktree: bool,
+    /// Whether code that is missing may be fetched.
+    pub network: Network,
+}
+
+/// What happened to a request before it came to be read here.
+#[derive(Clone, Default)]
+pub struct Circumstances {
+    pub safety: Safety,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Serialize)]
@@ -56,8 +68,9 @@ pub struct Reading<'r> {
     /// Whether the user may take this commit's files for those on disk.
     pub(super) stands_for_checkout: bool,
     pub(super) indexing: Indexing<'r>,
-    /// Whatever runs a command or goes to the network for this reading says so here.
-    pub(super) safety: Safety,
+    pub(super) supply: Arc<Supply>,
+    /// What was done before the reading began.
+    safety: Safety,
     /// About this clone or server, for every answer.
     pub(super) local_warnings: Vec<Warning>,
 }
@@ -105,16 +118,8 @@ impl<T> Answer<T> {
 }
 
 impl<'r> Reading<'r> {
+    /// There may be no code: the repository has none, or a source could not be had. [`Self::with_code`] insists.
     pub fn open(repository: &'r Repository, revision: &Revision<'_>, indexing: Indexing<'r>) -> Result<Self> {
-        Self::open_knowledge(repository, revision, indexing)?.with_code()
-    }
-
-    /// Like [`Self::open`], but the repository may hold nothing but knowledge.
-    pub fn open_knowledge(
-        repository: &'r Repository,
-        revision: &Revision<'_>,
-        indexing: Indexing<'r>,
-    ) -> Result<Self> {
         let source = revision.source.unwrap_or(OWN_SOURCE);
         if revision.worktree && source != OWN_SOURCE {
             return Err(
@@ -126,12 +131,13 @@ impl<'r> Reading<'r> {
             Some(named) => Bundle::open(repository, Some(repository.resolve_knowledge(named)?))?.commit,
             None => repository.knowledge_tip()?,
         };
+        let supply = Arc::new(Supply::new(revision.network));
         let code = match source {
-            OWN_SOURCE => own_code(repository, revision)?,
-            PAGES_SOURCE => own_code(repository, &Revision::default())?,
+            OWN_SOURCE => own_code(repository, revision, &supply)?,
+            PAGES_SOURCE => own_code(repository, &Revision::default(), &supply)?,
             _ => {
                 let registration = Bundle::open(repository, knowledge_commit)?.registration(source)?;
-                sources::open(repository, source, &registration, revision.at)?
+                supply.source(repository, source, &registration, revision.at)?
             }
         };
         let stands_for_checkout = source == OWN_SOURCE && revision.at.is_none() && !revision.worktree;
@@ -141,11 +147,16 @@ impl<'r> Reading<'r> {
         );
         Ok(Self {
             local_warnings,
-            ..Self::at(repository, Pinned { stands_for_checkout, ..pinned }, indexing)
+            ..Self::at(repository, Pinned { stands_for_checkout, ..pinned }, indexing, supply)
         })
     }
 
-    pub(super) fn at(repository: &'r Repository, pinned: Pinned, indexing: Indexing<'r>) -> Self {
+    pub(super) fn at(
+        repository: &'r Repository,
+        pinned: Pinned,
+        indexing: Indexing<'r>,
+        supply: Arc<Supply>,
+    ) -> Self {
         let Pinned { snapshot, code, knowledge_commit, pins, stands_for_checkout } = pinned;
         let (safety, local_warnings) = (Safety::default(), Vec::new());
         Self {
@@ -156,6 +167,7 @@ impl<'r> Reading<'r> {
             pins,
             stands_for_checkout,
             indexing,
+            supply,
             safety,
             local_warnings,
         }
@@ -170,11 +182,36 @@ impl<'r> Reading<'r> {
     pub(super) fn over(&self, source: &str, code: Snapshot) -> Result<Self> {
         let worktree = source == PAGES_SOURCE && self.pins.worktree;
         let pinned = Pinned::new(self.repository, source, code, self.knowledge_commit, worktree)?;
-        Ok(Self::at(self.repository, pinned, self.indexing))
+        Ok(Self::at(self.repository, pinned, self.indexing, self.supply.clone()))
     }
 
-    /// Fails in a repository without commits, unless the pages are read.
-    pub(super) fn with_code(self) -> Result<Self> {
+    pub fn under(mut self, circumstances: &Circumstances) -> Self {
+        self.safety = circumstances.safety;
+        self.local_warnings.extend(circumstances.warnings.iter().cloned());
+        self
+    }
+
+    pub(super) fn safety(&self) -> Safety {
+        Safety { network_used: self.safety.network_used || self.supply.has_used_network(), ..self.safety }
+    }
+
+    /// Whether the commit itself could not be had.
+    pub fn is_absent(&self) -> bool {
+        self.snapshot.is_absent
+    }
+
+    /// Fails if anything that was needed so far could not be had.
+    pub fn refuse_lack(&self) -> Result<()> {
+        self.supply.lack().cloned().map_or(Ok(()), Err)
+    }
+
+    pub fn subpath(&self) -> &str {
+        &self.code.scope.subpath
+    }
+
+    /// Fails without a commit's code, unless the pages are read.
+    pub fn with_code(self) -> Result<Self> {
+        self.refuse_lack()?;
         if self.pins.source_commit.is_none() && !self.reads_pages() {
             self.repository.resolve("HEAD")?;
             return Err(Error::failure("HEAD had no commits when this server started").hint("restart it"));
@@ -193,6 +230,7 @@ impl<'r> Reading<'r> {
     /// Builds or updates the index first, if it has to.
     pub(super) fn with_graph<T>(&self, answer: impl Fn(&Graph<'_>) -> Result<T>) -> Result<T> {
         self.config()?;
+        self.supply_index()?;
         Indexer::run(self.repository, self.indexing, |indexer| {
             answer(&Graph::new(indexer.view(&self.code, &Extractor::CODE)?))
         })
@@ -200,6 +238,15 @@ impl<'r> Reading<'r> {
 
     /// `answer` may run more than once, and so must not write.
     pub(super) fn with_knowledge<T>(&self, answer: impl Fn(&Knowledge<'_>) -> Result<T>) -> Result<T> {
+        self.supply_index()?;
+        self.with_knowledge_at_hand(answer)
+    }
+
+    /// Like [`Self::with_knowledge`], but it fetches nothing.
+    pub(super) fn with_knowledge_at_hand<T>(
+        &self,
+        answer: impl Fn(&Knowledge<'_>) -> Result<T>,
+    ) -> Result<T> {
         let bundle = self.bundle()?;
         Indexer::run(self.repository, self.indexing, |indexer| {
             answer(&Knowledge::open(indexer, &bundle, self.source_code(indexer))?)
@@ -208,6 +255,7 @@ impl<'r> Reading<'r> {
 
     /// Like [`Self::with_knowledge`], for an answer that needs no claim or page.
     pub(super) fn with_sources<T>(&self, answer: impl Fn(&Knowledge<'_>) -> Result<T>) -> Result<T> {
+        self.supply_index()?;
         let bundle = self.bundle()?;
         Indexer::run(self.repository, self.indexing, |indexer| {
             answer(&Knowledge::without_records(indexer, &bundle, self.source_code(indexer)))
@@ -234,7 +282,42 @@ impl<'r> Reading<'r> {
     /// The code's `.ctx.yaml`. Every answer that rests on the index asks, since a broken one excludes nothing.
     pub(super) fn config(&self) -> Result<Option<Config>> {
         self.refuse_pages()?;
+        self.supply_files(|reader| reader.entries([CONFIG_FILE]))?;
         index::config(&self.code.reader())
+    }
+
+    /// Fetches the chosen files of a source. What the user's own clone lacks is only reported.
+    pub(super) fn supply_files(&self, choose: impl FnOnce(&Reader) -> Result<Vec<Entry>>) -> Result<()> {
+        if self.fetches_files() { self.supply.files(&self.code, choose).map(drop) } else { Ok(()) }
+    }
+
+    /// Fetches all that the index reads, and says how many blobs that took.
+    pub(super) fn supply_all(&self) -> Result<usize> {
+        let config = self.supply.files(&self.code, |reader| reader.entries([CONFIG_FILE]))?;
+        let rest = self.supply.files(&self.code, |reader| {
+            let exclude = index::config(reader).ok().flatten().unwrap_or_default().exclude;
+            Ok(reader.files("")?.into_iter().filter(|entry| !exclude.covers(&entry.path)).collect())
+        })?;
+        Ok(config + rest)
+    }
+
+    /// The index says whether anything is missing, which spares a warm request the walk of the tree.
+    fn supply_index(&self) -> Result<()> {
+        let lacks_files = |indexer: &Indexer<'_>| {
+            Ok(indexer.view(&self.code, &Extractor::CODE)?.missing_files().next().is_some())
+        };
+        if self.fetches_files() && Indexer::run(self.repository, self.indexing, lacks_files)? {
+            self.supply_all()?;
+        }
+        Ok(())
+    }
+
+    fn fetches_files(&self) -> bool {
+        let holder = &self.code.repository;
+        !self.reads_pages()
+            && (self.pins.source != OWN_SOURCE || holder.store().is_some())
+            && holder.is_partial()
+            && !self.is_absent()
     }
 
     pub(super) fn proofs(&self) -> Proofs {
@@ -271,14 +354,25 @@ impl<'r> Reading<'r> {
         SourceCode::new(indexer, if self.reads_pages() { OWN_SOURCE } else { &self.pins.source }, &self.code)
     }
 
-    pub(super) fn answer<T>(
-        &self,
-        body: T,
-        warnings: impl IntoIterator<Item = Option<Warning>>,
-    ) -> Answer<T> {
-        let mut warnings = warnings.into_iter().flatten().chain(self.local_warnings.clone()).collect();
+    pub fn answer<T>(&self, body: T, warnings: impl IntoIterator<Item = Option<Warning>>) -> Answer<T> {
+        let warnings = warnings.into_iter().chain([self.lack_warning()]);
+        let mut warnings = warnings.flatten().chain(self.local_warnings.clone()).collect();
         warning::tidy(&mut warnings);
         Answer { pins: self.pins.clone(), warnings, body }
+    }
+
+    /// What [`Self::answer`] adds to an answer for code that could not be had, as a line of any format.
+    pub(super) fn unavailable_bytes(&self) -> usize {
+        let lack = self.lack_warning();
+        let all =
+            self.local_warnings.iter().chain(&lack).filter(|warning| warning.code == Code::SourceUnavailable);
+        all.map(|warning| serde_json::json!(warning).to_string().len() + 1).sum()
+    }
+
+    /// A service's refusal says more than that nothing was fetched in its place.
+    fn lack_warning(&self) -> Option<Warning> {
+        let is_explained = self.local_warnings.iter().any(|warning| warning.code == Code::SourceUnavailable);
+        self.supply.warning().filter(|_| !is_explained)
     }
 
     /// Warns if any of these files has uncommitted edits.
@@ -321,7 +415,18 @@ fn is_behind(repository: &Repository, own: Option<KnowledgeCommit>) -> bool {
         .any(|theirs| !is_merged(theirs) && Bundle::open(repository, Some(*theirs)).is_ok())
 }
 
-pub(super) fn own_code(repository: &Repository, revision: &Revision<'_>) -> Result<Snapshot> {
+pub(super) fn own_code(
+    repository: &Repository,
+    revision: &Revision<'_>,
+    supply: &Supply,
+) -> Result<Snapshot> {
+    let full_id =
+        revision.at.map(str::to_ascii_lowercase).filter(|at| is_commit_id(at) && !revision.worktree);
+    if let Some(missing) = full_id.filter(|id| repository.lacks(id))
+        && let Some(fetched) = supply.own_commit(repository, &missing)?
+    {
+        return Ok(fetched);
+    }
     let commit = match repository.resolve(revision.at.unwrap_or("HEAD")) {
         Err(_) if revision.at.is_none() && !revision.worktree && repository.is_unborn()? => {
             return Ok(Snapshot::empty(repository));

@@ -1,13 +1,16 @@
 //! A repository as a server offers it: at its pins, and at the other revisions that a client may name.
 
+use std::sync::Arc;
+
 use super::reading::Reading;
-use super::{Repository, Revision};
+use super::supply::Supply;
+use super::{Network, Repository, Revision};
 use crate::error::{Error, Result};
-use crate::git::{KnowledgeCommit, SourceCommit};
+use crate::form::MAX_FORM_BYTES;
+use crate::git::{Blob, KnowledgeCommit, Snapshot, SourceCommit};
 use crate::hex;
 use crate::index::{Indexing, Kept, Progress};
-use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE};
-use crate::knowledge::sources;
+use crate::knowledge::format::{Anchor, OWN_SOURCE, PAGES_SOURCE, Registration, is_commit_id, layout};
 use crate::warning::Code;
 
 const MAX_REVISION_BYTES: usize = 250;
@@ -20,6 +23,7 @@ pub struct Served {
     /// Whether the pinned commit was `HEAD`.
     is_at_head: bool,
     source: String,
+    network: Network,
     kept: Kept,
 }
 
@@ -30,6 +34,8 @@ pub struct Wish<'a> {
     pub revision: Option<&'a str>,
     /// It selects nothing: the call fails unless this is the server's knowledge commit.
     pub knowledge: Option<&'a str>,
+    /// Whether the answer stands without the code. Its anchors are then `unknown`.
+    pub is_for_knowledge: bool,
 }
 
 impl Served {
@@ -40,13 +46,16 @@ impl Served {
             )
             .hint("leave out one or the other"));
         }
-        let open =
-            || Reading::open_knowledge(&repository, start, Indexing::QUIET).map(|reading| reading.pinned());
+        let open = || {
+            let reading = Reading::open(&repository, start, Indexing::QUIET)?;
+            reading.refuse_lack().map(|()| reading.pinned())
+        };
         Ok(Self {
             pinned: (!follows).then(open).transpose()?,
             is_at_head: start.at.is_none() && start.source.is_none_or(|source| source == OWN_SOURCE),
             source: start.source.unwrap_or(OWN_SOURCE).to_owned(),
             repository,
+            network: start.network,
             kept: Kept::default(),
         })
     }
@@ -60,14 +69,21 @@ impl Served {
             (wish.source.unwrap_or(&self.source), Indexing { progress, kept: Some(&self.kept) });
         let is_default = source == self.source && wish.revision.is_none();
         let own = match &self.pinned {
-            Some(pinned) => Reading::at(&self.repository, pinned.clone(), indexing),
+            Some(pinned) => {
+                Reading::at(&self.repository, pinned.clone(), indexing, Arc::new(Supply::new(self.network)))
+            }
             None => {
                 let has_files = self.repository.work_dir().is_some() && self.source == OWN_SOURCE;
                 let worktree =
                     has_files && (is_default || source == PAGES_SOURCE) && !self.repository.is_unborn()?;
-                Reading::open_knowledge(
+                Reading::open(
                     &self.repository,
-                    &Revision { source: Some(&self.source), worktree, ..Revision::default() },
+                    &Revision {
+                        source: Some(&self.source),
+                        worktree,
+                        network: self.network,
+                        ..Revision::default()
+                    },
                     indexing,
                 )?
             }
@@ -82,13 +98,23 @@ impl Served {
             PAGES_SOURCE => return own.of_pages(),
             _ => {
                 let usual = if source == self.source { own } else { own.of_source(source)? };
-                match wish.revision {
-                    Some(revision) => usual.of_commit(allowed(&usual, revision)?)?,
+                match wish.revision.map(|revision| (revision, usual.of_revision(revision))) {
+                    Some((revision, Err(_))) if wish.is_for_knowledge && is_commit_id(revision) => {
+                        usual.over(source, Snapshot::absent(&self.repository, revision, usual.subpath()))?
+                    }
+                    Some((_, reading)) => reading?,
                     None => usual,
                 }
             }
         };
-        reading.with_code()
+        if wish.is_for_knowledge { Ok(reading) } else { reading.with_code() }
+    }
+
+    /// The registered sources, as a call that starts now would see them.
+    pub fn source_names(&self) -> Result<Vec<String>> {
+        self.reading(&Wish { is_for_knowledge: true, ..Wish::default() }, &|_, _| {})?
+            .bundle()?
+            .source_names()
     }
 
     /// A moved `HEAD` says more than the edits that the pinned commit then seems to have.
@@ -133,19 +159,33 @@ pub fn allowed(reading: &Reading<'_>, revision: &str) -> Result<SourceCommit> {
         .ok_or_else(refused)?;
     let is_served = snapshot.repository.is_ancestor(commit.id(), own.id())
         || snapshot.repository.is_on_branch_or_tag(commit)?
-        || (is_recorded(reading, commit)? && !snapshot.repository.is_stashed(commit)?);
+        || (is_recorded(reading, &commit.to_string())? && !snapshot.repository.is_stashed(commit)?);
     if is_served { Ok(commit) } else { Err(refused()) }
 }
 
-/// Whether a claim or a section cites it. After a squash merge, no branch reaches such a commit.
-fn is_recorded(reading: &Reading<'_>, commit: SourceCommit) -> Result<bool> {
-    let commit = commit.to_string();
-    reading.with_knowledge(|knowledge| {
-        let of_sections =
-            knowledge.catalog.citations(None).into_iter().flat_map(|entry| entry.citations.anchors);
-        let mut anchors = knowledge.written_claims().flat_map(|claim| claim.anchors).chain(of_sections);
-        Ok(anchors.any(|anchor| anchor.commit == commit && anchor.source == reading.pins.source))
-    })
+/// Whether a claim or a section cites it, or the source was once registered at it. After a squash merge, no branch
+/// reaches such a commit.
+fn is_recorded(reading: &Reading<'_>, commit: &str) -> Result<bool> {
+    let source = &reading.pins.source;
+    let cites = |anchor: Anchor| anchor.commit == commit && anchor.source == *source;
+    Ok(reading.with_knowledge_at_hand(|knowledge| Ok(knowledge.anchors().any(cites)))?
+        || was_registered(reading, commit)?)
+}
+
+/// A client whose knowledge is a little behind asks for such a commit.
+fn was_registered(reading: &Reading<'_>, commit: &str) -> Result<bool> {
+    let (bundle, file) = (reading.bundle()?, layout::source(&reading.pins.source));
+    let Ok(now) = bundle.registration(&reading.pins.source) else { return Ok(false) };
+    let versions = reading.repository.versions(bundle.reader.commit(), &[file.as_str()].into())?;
+    let parse = |blob| match bundle.reader.blob(blob, MAX_FORM_BYTES as u64) {
+        Ok(Blob::Bytes(bytes)) => Registration::parse(&String::from_utf8_lossy(&bytes)).ok(),
+        _ => None,
+    };
+    Ok(versions
+        .into_values()
+        .flatten()
+        .filter_map(parse)
+        .any(|old| old.commit == commit && old.remote == now.remote))
 }
 
 fn assert_knowledge(own: Option<KnowledgeCommit>, asserted: &str) -> Result<()> {
@@ -164,14 +204,28 @@ impl Reading<'_> {
     /// Another source at its usual commit, with the same knowledge.
     fn of_source(&self, source: &str) -> Result<Self> {
         let code = match source {
-            OWN_SOURCE => super::reading::own_code(self.repository, &Revision::default())?,
-            _ => sources::open(self.repository, source, &self.bundle()?.registration(source)?, None)?,
+            OWN_SOURCE => super::reading::own_code(self.repository, &Revision::default(), &self.supply)?,
+            _ => self.supply.source(self.repository, source, &self.bundle()?.registration(source)?, None)?,
         };
         self.over(source, code)
     }
 
-    fn of_commit(&self, commit: SourceCommit) -> Result<Self> {
-        self.over(&self.pins.source, self.snapshot.at(commit)?)
+    /// Only a recorded commit is fetched, so a client cannot make the server get or show any other.
+    fn of_revision(&self, revision: &str) -> Result<Self> {
+        let source = &self.pins.source;
+        if self.pins.source_commit.as_deref() == Some(revision) {
+            return self.over(source, self.snapshot.committed());
+        }
+        if *source != OWN_SOURCE
+            && is_commit_id(revision)
+            && self.snapshot.repository.find_commit(revision).is_none()
+            && is_recorded(self, revision)?
+        {
+            let registration = self.bundle()?.registration(source)?;
+            return self
+                .over(source, self.supply.source(self.repository, source, &registration, Some(revision))?);
+        }
+        self.over(source, self.snapshot.at(allowed(self, revision)?)?)
     }
 
     fn of_pages(&self) -> Result<Self> {

@@ -61,25 +61,33 @@ pub fn sync(
 }
 
 /// It runs unasked in a package's scripts, so what it cannot do is a warning. It never pushes.
-pub fn init(repository: &Repository) -> Result<Answer<Initialized>> {
+pub fn init(repository: &Repository, is_offline: bool) -> Result<Answer<Initialized>> {
     let mut done = Initialized::default();
-    let warnings = set_up(repository, &mut done)
+    let warnings = set_up(repository, is_offline, &mut done)
         .unwrap_or_else(|error| vec![Code::NotSynced.says(code(&error.to_string()))]);
     answer(repository, done, warnings)
 }
 
-fn set_up(repository: &Repository, done: &mut Initialized) -> Result<Vec<Warning>> {
+fn set_up(repository: &Repository, is_offline: bool, done: &mut Initialized) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
     repository.refuse_overwritten_ref()?;
     if let Some(remote) = repository.knowledge_remote(None)? {
         done.remote = Some(remote.name.clone());
         done.tracked = track(repository, &remote, &remote.refs[..1])?;
+        if is_offline {
+            return Err(offline());
+        }
         let exchange = sync::sync(repository, &remote, Direction::Pull, false)?;
         track(repository, &remote, &exchange.found)?;
         (done.received, warnings) = (exchange.received, exchange.warnings);
     }
     done.created = Bundle::begin(repository)?;
     Ok(warnings)
+}
+
+pub fn offline() -> Error {
+    Error::unavailable("knowledge is neither fetched nor pushed with --offline")
+        .hint("run `git ctx sync` without it")
 }
 
 fn track(repository: &Repository, remote: &Remote, names: &[String]) -> Result<bool> {
@@ -93,7 +101,7 @@ fn track(repository: &Repository, remote: &Remote, names: &[String]) -> Result<b
 }
 
 fn answer<T>(repository: &Repository, body: T, warnings: Vec<Warning>) -> Result<Answer<T>> {
-    let mut reading = Reading::open_knowledge(repository, &Revision::default(), Indexing::QUIET)?;
+    let mut reading = Reading::open(repository, &Revision::default(), Indexing::QUIET)?;
     reading.local_warnings.clear();
     Ok(reading.answer(body, warnings.into_iter().map(Some)))
 }

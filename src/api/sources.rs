@@ -9,11 +9,11 @@ use super::writing::unchanged;
 use super::{Answer, Page, Paging, Reading};
 use crate::error::{Error, OrFail, Result};
 use crate::git::without_credentials;
-use crate::git::{EntryKind, Repository, Snapshot, path};
+use crate::git::{EntryKind, Repository, Snapshot, Store, path};
 use crate::hex;
 use crate::knowledge::Change;
 use crate::knowledge::format::{Forge, Registration, check_name, check_remote, is_commit_id, layout};
-use crate::knowledge::sources::{mapped_clone, mapping_key};
+use crate::knowledge::sources::{self, mapping_key};
 use crate::quote::code;
 use crate::warning::Code;
 
@@ -35,7 +35,7 @@ pub struct SourceRecord {
     pub forge: Option<String>,
     /// The local clone that it is read from.
     pub path: Option<String>,
-    /// Whether its recorded commit can be read here.
+    /// Whether its recorded commit is here, in that clone or fetched. Files of a fetched one come as they are needed.
     pub available: bool,
 }
 
@@ -63,6 +63,10 @@ pub fn list(reading: &Reading<'_>, paging: Paging) -> Result<Answer<Sources>> {
             )),
         }
     }
+    if reading.safety().hosted_service_used {
+        // A folder of the service's machine means nothing to its client.
+        sources.iter_mut().for_each(|source| source.path = None);
+    }
     let (sources, page) = paging.apply(sources);
     Ok(reading.answer(Sources { sources, page }, warnings.into_iter().chain([page.warning("sources")])))
 }
@@ -75,14 +79,16 @@ pub fn add(reading: &Reading<'_>, request: &Add<'_>) -> Result<Answer<Registered
     let folder = local_folder(request.location)?;
     let clone = folder.as_deref().map(Repository::open).transpose()?;
     let known = reading.bundle()?.registration(name).ok();
-    let wanted = match known.clone().filter(|_| clone.is_some()) {
-        Some(known) => Registration {
-            commit: request.at.map_or(Ok(known.commit), |at| commit_of(clone.as_ref(), Some(at)))?,
+    let wanted = match (known, clone.as_ref().zip(folder.as_deref())) {
+        (Some(known), Some((clone, _))) => Registration {
+            commit: request
+                .at
+                .map_or(Ok(known.commit), |at| clone.resolve(at).map(|commit| commit.to_string()))?,
             subpath: subpath_of(request)?.or(known.subpath),
             forge: request.forge.map(|forge| forge.name().to_owned()).or(known.forge),
             remote: known.remote,
         },
-        None => registration(request, clone.as_ref().zip(folder.as_deref()))?,
+        (_, clone) => registration(reading, request, clone)?,
     };
     let (after, is_new) = reading.write(|bundle| {
         let mut change = Change::new(format!("Add source {name} at {}", hex::short(&wanted.commit)));
@@ -108,32 +114,8 @@ pub fn add(reading: &Reading<'_>, request: &Add<'_>) -> Result<Answer<Registered
     ))
 }
 
-pub fn update(reading: &Reading<'_>, name: &str, at: Option<&str>) -> Result<Answer<Registered>> {
-    let old = reading.bundle()?.registration(name)?;
-    let clone = mapped_clone(reading.repository, name)?;
-    let moved = Registration { commit: commit_of(clone.as_ref(), at)?, ..old.clone() };
-    clone.iter().try_for_each(|clone| check_contents(clone, &moved))?;
-    let (after, is_new) = reading.write(|bundle| {
-        let stored = bundle.registration(name)?;
-        let mut change = Change::new(format!(
-            "Move source {name} from {} to {}",
-            hex::short(&stored.commit),
-            hex::short(&moved.commit)
-        ));
-        if stored.commit != moved.commit {
-            change.put_registration(
-                bundle,
-                name,
-                &Registration { commit: moved.commit.clone(), ..stored },
-            )?;
-        }
-        Ok(change)
-    })?;
-    let source = record(reading.repository, name, moved, None);
-    Ok(after.answer(Registered { source }, [unchanged(is_new, "The source is at that commit already")]))
-}
-
 pub fn remove(reading: &Reading<'_>, name: &str) -> Result<Answer<Removed>> {
+    let removed = reading.bundle()?.registration(name).ok();
     let (after, _) = reading.write(|bundle| {
         if !bundle.source_names()?.iter().any(|known| known == name) {
             bundle.registration(name)?;
@@ -143,6 +125,12 @@ pub fn remove(reading: &Reading<'_>, name: &str) -> Result<Answer<Removed>> {
         Ok(change)
     })?;
     reading.repository.set_config(&mapping_key(name), None)?;
+    let bundle = after.bundle()?;
+    let others: Vec<_> = bundle.source_names()?.iter().flat_map(|other| bundle.registration(other)).collect();
+    if let Some(removed) = removed.filter(|removed| others.iter().all(|other| other.remote != removed.remote))
+    {
+        Store::of_registered(reading.repository, &removed.remote).delete();
+    }
     let is_cited = after.with_knowledge(|knowledge| Ok(knowledge.catalog.cites(name)))?;
     let orphaned = is_cited.then(|| {
         Code::SourceUnavailable.says("Claims or sections still cite it. Their freshness is now `unknown`.")
@@ -150,7 +138,11 @@ pub fn remove(reading: &Reading<'_>, name: &str) -> Result<Answer<Removed>> {
     Ok(after.answer(Removed { removed: layout::source(name) }, [orphaned]))
 }
 
-fn registration(request: &Add<'_>, clone: Option<(&Repository, &Path)>) -> Result<Registration> {
+fn registration(
+    reading: &Reading<'_>,
+    request: &Add<'_>,
+    clone: Option<(&Repository, &Path)>,
+) -> Result<Registration> {
     let remote = match clone {
         Some((clone, folder)) => clone
             .remote_url("origin")
@@ -162,17 +154,32 @@ fn registration(request: &Add<'_>, clone: Option<(&Repository, &Path)>) -> Resul
             .because(flaw)
             .hint("give a plain address; git's own settings supply credentials")
     })?;
-    let (commit, forge) = (
-        commit_of(clone.map(|(clone, _)| clone), request.at)?,
-        request.forge.map(|forge| forge.name().to_owned()),
-    );
+    let at = request.at.unwrap_or("HEAD");
+    let commit = match clone {
+        Some((clone, _)) => clone.resolve(at)?.to_string(),
+        None => reading.supply.resolve(reading.repository, request.name, &remote, at)?,
+    };
+    let forge = request.forge.map(|forge| forge.name().to_owned());
     let registration = Registration { remote, commit, subpath: subpath_of(request)?, forge };
-    clone.iter().try_for_each(|(clone, _)| check_contents(clone, &registration)).map(|()| registration)
+    match clone {
+        Some((clone, _)) => {
+            check_subpath(&sources::code(
+                &registration,
+                (clone.clone(), clone.resolve(&registration.commit)?),
+            )?)?;
+        }
+        // A full id is taken on trust, so that a source can be registered where it cannot be reached.
+        None if is_commit_id(&at.to_ascii_lowercase()) => {}
+        None => {
+            check_subpath(&reading.supply.source(reading.repository, request.name, &registration, None)?)?
+        }
+    }
+    Ok(registration)
 }
 
 /// `None` for an address.
 fn local_folder(location: &str) -> Result<Option<PathBuf>> {
-    if !Path::new(location).exists() && location.contains(':') {
+    if !Path::new(location).exists() && (location.contains(':') || location.starts_with('-')) {
         return Ok(None);
     }
     Path::new(location)
@@ -185,29 +192,22 @@ fn subpath_of(request: &Add<'_>) -> Result<Option<String>> {
     Ok(request.subpath.map(path::from_argument).transpose()?.filter(|subpath| !subpath.is_empty()))
 }
 
-fn commit_of(clone: Option<&Repository>, at: Option<&str>) -> Result<String> {
-    match clone {
-        Some(clone) => Ok(clone.resolve(at.unwrap_or("HEAD"))?.to_string()),
-        None => at.map(str::to_ascii_lowercase).filter(|at| is_commit_id(at)).ok_or_else(|| {
-            Error::failure("without a local clone, the source's commit cannot be looked up")
-                .hint("give a full commit id with --at, or clone it and run `git ctx source add NAME PATH`")
-        }),
-    }
-}
-
-fn check_contents(clone: &Repository, registration: &Registration) -> Result<()> {
-    let subpath = registration.subpath.as_deref().unwrap_or_default();
-    let entry =
-        Snapshot::of_code(clone, clone.resolve(&registration.commit)?, subpath)?.reader().entry(subpath)?;
-    if entry.is_some_and(|entry| entry.kind == EntryKind::Directory) {
+/// Code that could not be had passes.
+pub(super) fn check_subpath(code: &Snapshot) -> Result<()> {
+    let subpath = &code.scope.subpath;
+    if code.is_absent || code.reader().entry(subpath)?.is_some_and(|entry| entry.kind == EntryKind::Directory)
+    {
         return Ok(());
     }
-    Err(Error::failure(format!("`{subpath}` is no folder of commit {}", hex::short(&registration.commit)))
-        .hint("--subpath starts at the source's root"))
+    Err(Error::failure(format!(
+        "`{subpath}` is no folder of commit {}",
+        hex::short(&code.commit.to_string())
+    ))
+    .hint("--subpath starts at the source's root"))
 }
 
 /// `folder` is a mapping that was set since the repository was opened.
-fn record(
+pub(super) fn record(
     repository: &Repository,
     name: &str,
     registration: Registration,
@@ -217,7 +217,8 @@ fn record(
     let clone = folder.as_deref().and_then(|folder| Repository::open(folder).ok());
     SourceRecord {
         name: name.to_owned(),
-        available: clone.is_some_and(|clone| clone.find_commit(&registration.commit).is_some()),
+        available: clone.is_some_and(|clone| clone.find_commit(&registration.commit).is_some())
+            || Store::of_registered(repository, &registration.remote).find(&registration.commit).is_some(),
         remote: registration.remote,
         commit: registration.commit,
         subpath: registration.subpath,

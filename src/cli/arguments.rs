@@ -7,11 +7,9 @@ use std::path::Path;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 
-use crate::api::Paging;
+use crate::api::{MAX_DEPTH, Paging};
 use crate::error::{Error, OrFail, Result};
 use crate::extract::text;
-
-const MAX_DEPTH: i64 = 10;
 
 /// `LIMIT` is the default. It is a flag of each command, and not a global one, for that reason.
 #[derive(Args)]
@@ -40,7 +38,7 @@ pub struct ChangeArgs {
 }
 
 pub fn depth() -> RangedI64ValueParser<u32> {
-    clap::value_parser!(u32).range(1..=MAX_DEPTH)
+    clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH))
 }
 
 /// Parses one of `values` by its name.

@@ -1,5 +1,6 @@
 //! The command line: parses arguments, calls one operation, and prints its answer or its error.
 
+mod access;
 mod arguments;
 mod authorship;
 mod commands;

@@ -36,7 +36,7 @@ pub fn report(error: &Error) -> ExitCode {
     lines.extend(error.hint.iter().map(|hint| format!("hint: {hint}")));
     let _ = writeln!(io::stderr(), "{}", quote::lines(&lines.join("\n")));
     match error.kind {
-        ErrorKind::Failure => ExitCode::FAILURE,
+        ErrorKind::Failure | ErrorKind::Unavailable => ExitCode::FAILURE,
         ErrorKind::Usage => ExitCode::from(2),
     }
 }

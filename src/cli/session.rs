@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
+use super::access::{self, Mode};
 use super::arguments::ChangeArgs;
 use super::output::print;
 use super::progress::Bar;
-use crate::api::{Answer, Indexing, Reading, Repository, Revision};
+use crate::api::{self, Answer, Indexing, Prompts, Reading, Repository, Revision};
 use crate::error::{Error, OrFail, Result};
-use crate::render::{self, Graphed, Markdown};
+use crate::query::{self, Query};
+use crate::render::{self, Markdown};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Global options")]
@@ -30,6 +32,12 @@ pub struct Session {
     /// Lay uncommitted and untracked files over HEAD
     #[arg(long, global = true)]
     worktree: bool,
+    /// Where missing code comes from: auto tries a service and then a fetch, remote only the one, local only the other [env: CONTEXT_QUERY_ACCESS_MODE]
+    #[arg(long, value_enum, value_name = "MODE", global = true)]
+    access: Option<Mode>,
+    /// Use no network at all
+    #[arg(long, global = true)]
+    pub offline: bool,
     /// How to print the answer; mermaid is for commands that give relations, and github for check
     #[arg(long, value_enum, default_value_t, global = true)]
     pub format: Format,
@@ -76,9 +84,14 @@ impl Session {
         Ok(Self { at: change.head.clone().or(self.at.clone()), ..self.clone() })
     }
 
-    pub fn revision(&self) -> Revision<'_> {
+    pub fn mode(&self) -> Result<Mode> {
+        if self.offline { Ok(Mode::Offline) } else { self.access.map_or_else(Mode::of_environment, Ok) }
+    }
+
+    pub fn revision(&self) -> Result<Revision<'_>> {
         let (at, knowledge, source) = (self.at.as_deref(), self.knowledge.as_deref(), self.source.as_deref());
-        Revision { at, knowledge, source, worktree: self.worktree }
+        let network = self.mode()?.network(Prompts::OnTerminal);
+        Ok(Revision { at, knowledge, source, worktree: self.worktree, network })
     }
 
     pub fn repository(&self) -> Result<Repository> {
@@ -87,25 +100,23 @@ impl Session {
         )
     }
 
-    /// Runs an operation that reads code, and prints its answer.
-    pub fn show<T: Serialize + Markdown>(
-        &self,
-        operation: impl FnOnce(&Reading<'_>) -> Result<Answer<T>>,
-    ) -> Result<Answer<T>> {
-        self.perform(Access::ReadCode, operation)
+    /// Has a query answered, here or by a service, and prints the answer.
+    pub fn ask(&self, query: Query) -> Result<()> {
+        self.allow_format(query.can_be_drawn().then_some(Format::Mermaid))?;
+        let format = match self.format {
+            Format::Json => query::Format::Json,
+            Format::Mermaid => query::Format::Mermaid,
+            _ => query::Format::Markdown,
+        };
+        let (printed, repository) = access::ask(self, &query, format)?;
+        if let Some((repository, packet)) = repository.zip(printed.packet) {
+            api::context::keep(&repository, &packet);
+        }
+        print(&printed.text)?;
+        printed.failure.map_or(Ok(()), Err)
     }
 
-    /// Like [`Self::show`], for an answer that can also be drawn.
-    pub fn show_graph<T: Serialize + Markdown + Graphed>(
-        &self,
-        operation: impl FnOnce(&Reading<'_>) -> Result<Answer<T>>,
-    ) -> Result<()> {
-        self.allow_format(Some(Format::Mermaid))?;
-        let as_text = if self.format == Format::Mermaid { render::mermaid } else { render::markdown };
-        self.print(&self.open(Access::ReadCode, operation)?, as_text)
-    }
-
-    /// Runs an operation and prints its answer.
+    /// Runs an operation here, and prints its answer.
     pub fn perform<T: Serialize + Markdown>(
         &self,
         access: Access,
@@ -137,13 +148,17 @@ impl Session {
                 Error::usage("a write always builds on the newest knowledge").hint("leave out --knowledge")
             );
         }
-        let revision = if access == Access::Register { Revision::default() } else { self.revision() };
+        let mut revision = self.revision()?;
+        if access == Access::Register {
+            revision = Revision { network: revision.network, ..Revision::default() };
+        }
         let (repository, bar) = (self.repository()?, Bar::default());
-        let open = if access == Access::ReadCode { Reading::open } else { Reading::open_knowledge };
-        operation(&open(
-            &repository,
-            &revision,
-            Indexing { progress: &|done, total| bar.update(done, total), kept: None },
-        )?)
+        let indexing = Indexing { progress: &|done, total| bar.update(done, total), kept: None };
+        let reading = Reading::open(&repository, &revision, indexing)?;
+        match access {
+            Access::ReadCode => operation(&reading.with_code()?),
+            Access::ReadKnowledge => operation(&reading),
+            Access::Write | Access::Register => reading.refuse_lack().and_then(|()| operation(&reading)),
+        }
     }
 }

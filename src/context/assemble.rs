@@ -202,7 +202,7 @@ impl Brief<'_, '_> {
 
 impl Assembly<'_, '_> {
     fn fill_with_fallback(&mut self, recall: &Recall) -> Result<()> {
-        if self.brief.has_words() {
+        if self.brief.has_words() && self.knowledge.code.exists() {
             let within = if self.brief.filter.is_empty() { "" } else { " within `--language` and `--path`" };
             let message = format!(
                 "No file{within} has any word of the task. Try other words, or `git ctx grep PATTERN`."

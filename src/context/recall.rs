@@ -91,9 +91,12 @@ impl Recall {
         nodes
     }
 
-    /// The claims that have no code to be found by.
+    /// The claims that have no code to be found by, or none that is here.
     pub fn unanchored(&self) -> impl Iterator<Item = &Admitted> {
-        self.claims.iter().map(|(claim, _)| claim).filter(|claim| claim.anchors.is_empty())
+        self.claims
+            .iter()
+            .map(|(claim, _)| claim)
+            .filter(|claim| claim.anchors.iter().all(|anchor| anchor.current.is_none()))
     }
 }
 

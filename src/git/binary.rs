@@ -15,6 +15,25 @@ pub struct Call {
 /// What git printed on stdout if it succeeded, or else on stderr.
 pub type Reply = std::result::Result<Vec<u8>, String>;
 
+/// Whether git and SSH may ask for a password.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Prompts {
+    OnTerminal,
+    Never,
+}
+
+/// These tie git to the repository of a hook or an alias that started this process.
+const REPOSITORY_VARIABLES: [&str; 8] = [
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_NAMESPACE",
+];
+
 impl Call {
     pub fn new(git_dir: &Path, work_dir: Option<&Path>, arguments: &[&str]) -> Self {
         let mut command = Command::new("git");
@@ -31,10 +50,35 @@ impl Call {
         Self { input: input.into(), ..self }
     }
 
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    /// For a call in a repository that is not the user's.
+    pub fn apart(mut self) -> Self {
+        for name in REPOSITORY_VARIABLES {
+            self.command.env_remove(name);
+        }
+        self
+    }
+
+    /// Settings for this call alone. They may hold secrets, which other users could see among the arguments.
+    pub fn config(self, settings: &[(&str, &str)]) -> Self {
+        let inherited =
+            std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+        let counted = self.env("GIT_CONFIG_COUNT", &(inherited + settings.len()).to_string());
+        settings.iter().zip(inherited..).fold(counted, |call, ((key, value), number)| {
+            call.env(&format!("GIT_CONFIG_KEY_{number}"), key)
+                .env(&format!("GIT_CONFIG_VALUE_{number}"), value)
+        })
+    }
+
     /// For a call that goes to the network. Where nobody could answer, git and SSH fail instead of asking.
-    pub fn without_prompts(mut self) -> Self {
-        if !std::io::stderr().is_terminal() && !std::io::stdin().is_terminal() {
-            self.command.env("GIT_TERMINAL_PROMPT", "0");
+    pub fn prompts(mut self, prompts: Prompts) -> Self {
+        if prompts == Prompts::Never || (!std::io::stderr().is_terminal() && !std::io::stdin().is_terminal())
+        {
+            self.command.env("GIT_TERMINAL_PROMPT", "0").env("GCM_INTERACTIVE", "never");
             if std::env::var_os("SSH_ASKPASS").is_none() {
                 self.command.env("SSH_ASKPASS", "false").env("SSH_ASKPASS_REQUIRE", "force");
             }

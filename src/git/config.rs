@@ -47,3 +47,10 @@ impl Repository {
         local.remote_names().iter().map(ToString::to_string).map(refspecs).collect()
     }
 }
+
+/// From the user's and the system's config, for a directory that is no repository.
+pub fn global_config(key: &str) -> Option<String> {
+    let mut config = gix::config::File::from_globals().ok()?;
+    config.append(gix::config::File::from_environment_overrides().ok()?).ok()?;
+    config.string(key).map(|value| value.to_string())
+}

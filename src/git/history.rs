@@ -43,6 +43,9 @@ impl Repository {
 
     /// Says how to get `base` and the history down to it. A CI checkout is often shallow, and has one branch only.
     fn fetch_hint(&self, base: &str) -> Option<String> {
+        if self.store().is_some() {
+            return Some("a fetched commit comes without its history; read a clone that has both".to_owned());
+        }
         let remotes: Vec<String> = self.fetch_refspecs().into_iter().map(|(name, _)| name).collect();
         let name = base.split(['~', '^']).next().unwrap_or(base);
         let tracked = remotes.iter().find_map(|remote| {

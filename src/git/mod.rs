@@ -1,5 +1,5 @@
 //! Repositories, revisions, trees and blobs. Nothing here knows what a file means, and the only things that it writes
-//! are objects, refs under `refs/ctx/`, and git's config.
+//! are objects, refs under `refs/ctx/`, git's config, and the stores of other sources.
 
 mod binary;
 mod config;
@@ -14,10 +14,12 @@ mod remote;
 mod repository;
 mod scope;
 mod snapshot;
+mod store;
 mod trees;
 mod worktree;
 
-pub use binary::refusal;
+pub use binary::{Prompts, refusal};
+pub use config::global_config;
 pub use gix::ObjectId;
 pub use knowledge_ref::{Draft, KnowledgeCommit, Move};
 pub use objects::{Blob, Change, Entry, EntryKind};
@@ -27,4 +29,5 @@ pub use remote::{KNOWLEDGE_BRANCH, Pushed, Remote, without_credentials};
 pub use repository::{Repository, SourceCommit};
 pub use scope::{BUNDLE_MARK, MANIFEST, Scope, has_bundle_mark};
 pub use snapshot::{Reader, Snapshot};
+pub use store::Store;
 pub use trees::Trees;

@@ -1,5 +1,6 @@
 //! Reading blobs and trees from object storage, and comparing trees.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use gix::ObjectId;
@@ -41,11 +42,13 @@ pub enum Blob {
 pub struct Objects {
     pub local: gix::Repository,
     scope: Scope,
+    /// Manifests that were passed and are missing. Each may yet mark its folder as a bundle.
+    pub unread_manifests: RefCell<Vec<Entry>>,
 }
 
 impl Objects {
     pub fn new(repository: &Repository, scope: Scope) -> Self {
-        Self { local: repository.local(), scope }
+        Self { local: repository.local(), scope, unread_manifests: RefCell::default() }
     }
 
     /// `None` if the object is missing.
@@ -93,9 +96,11 @@ impl Objects {
         let is_manifest =
             |entry: &&Entry| entry.kind == EntryKind::File && path::file_name(&entry.path) == MANIFEST;
         let Some(manifest) = entries.iter().find(is_manifest) else { return Ok(false) };
-        Ok(
-            matches!(self.blob(manifest.id, MAX_MANIFEST_BYTES)?, Blob::Bytes(bytes) if has_bundle_mark(&bytes)),
-        )
+        let blob = self.blob(manifest.id, MAX_MANIFEST_BYTES)?;
+        if matches!(blob, Blob::Missing) {
+            self.unread_manifests.borrow_mut().push(manifest.clone());
+        }
+        Ok(matches!(blob, Blob::Bytes(bytes) if has_bundle_mark(&bytes)))
     }
 
     fn all_children(&self, folder: &str, tree: ObjectId) -> Result<Vec<Entry>> {

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
 
 use super::knowledge_ref::KNOWLEDGE_REF;
-use super::{KnowledgeCommit, Repository, binary};
+use super::{KnowledgeCommit, Prompts, Repository, binary};
 use crate::error::{Error, Result};
 
 /// For hosts that take only branches. It is merged whether or not it is pushed to, so that a team cannot split.
@@ -134,7 +134,7 @@ impl Repository {
         ]);
         arguments.extend(refspecs.iter().map(String::as_str));
         self.git(&arguments)
-            .without_prompts()
+            .prompts(Prompts::OnTerminal)
             .reply()?
             .map_err(|said| remote.unreachable("fetch knowledge from", &said))?;
         self.tracked_knowledge(remote)
@@ -155,7 +155,7 @@ impl Repository {
         ];
         let output = self
             .git(&[&options[..], &["--", &remote.address, &refspec]].concat())
-            .without_prompts()
+            .prompts(Prompts::OnTerminal)
             .output()?;
         let said = output.stderr.to_str_lossy();
         if output.status.success() {
@@ -189,6 +189,10 @@ impl Repository {
 }
 
 impl Remote {
+    pub(super) fn address(&self) -> &str {
+        &self.address
+    }
+
     /// Whether a push to this name or address goes to this remote.
     pub fn is(&self, repository: &Repository, name: &str) -> bool {
         name == self.address || repository.remote_url(&self.key).is_some_and(|url| url == name)

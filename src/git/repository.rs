@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use gix::ObjectId;
 
+use super::Store;
 use super::binary::Call;
 use crate::error::{Error, OrFail, Result};
 
@@ -34,6 +35,8 @@ pub struct Repository {
     shared: Arc<gix::ThreadSafeRepository>,
     common_dir: PathBuf,
     reftable: bool,
+    /// Set if it is the private store of a source.
+    store: Option<Arc<Store>>,
 }
 
 impl Repository {
@@ -45,11 +48,11 @@ impl Repository {
         let shared = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
             directory,
             options,
-            |options, _| options,
+            |options, _| with_room_for_packs(options),
         )
         .map_err(|cause| {
             if cause.downcast_any_ref::<gix::discover::upwards::Error>().is_some() {
-                Error::failure(format!("not a git repository: {}", directory.display()))
+                Error::unavailable(format!("not a git repository: {}", directory.display()))
                     .hint("run this inside a repository, or name one with -C DIR")
             } else {
                 Error::failure(format!("cannot open the repository at {}", directory.display()))
@@ -62,7 +65,7 @@ impl Repository {
 
     /// Opens the repository whose root or git directory is `directory`, whatever the environment says.
     pub fn open(directory: &Path) -> Result<Self> {
-        let shared = gix::ThreadSafeRepository::open(directory);
+        let shared = gix::ThreadSafeRepository::open_opts(directory, with_room_for_packs(Default::default()));
         shared
             .map(Self::new)
             .or_fail(|| format!("{} is not the root of a git repository", directory.display()))
@@ -77,7 +80,15 @@ impl Repository {
         let local = shared.to_thread_local();
         let storage = local.config_snapshot().string("extensions.refStorage");
         let reftable = storage.is_some_and(|format| format.eq_ignore_ascii_case(b"reftable"));
-        Self { common_dir: local.common_dir().to_owned(), reftable, shared: Arc::new(shared) }
+        Self { common_dir: local.common_dir().to_owned(), reftable, store: None, shared: Arc::new(shared) }
+    }
+
+    pub(super) fn into_store(self, store: Arc<Store>) -> Self {
+        Self { store: Some(store), ..self }
+    }
+
+    pub fn store(&self) -> Option<&Store> {
+        self.store.as_deref()
     }
 
     /// The git directory that all worktrees share.
@@ -104,6 +115,13 @@ impl Repository {
         let local = self.local();
         let id = ObjectId::from_hex(hex.as_bytes()).ok().filter(|id| id.kind() == local.object_hash())?;
         local.find_commit(id).ok().map(|_| SourceCommit(id))
+    }
+
+    /// Whether this is the full id of an object that it could hold, and does not.
+    pub fn lacks(&self, hex: &str) -> bool {
+        let local = self.local();
+        ObjectId::from_hex(hex.as_bytes())
+            .is_ok_and(|id| id.kind() == local.object_hash() && !local.has_object(id))
     }
 
     /// Whether `HEAD` names a branch that has no commit yet.
@@ -170,4 +188,12 @@ impl Repository {
         };
         Error::failure(format!("unknown revision `{revision}`")).hint(hint)
     }
+}
+
+/// gix fixes the number of packs that it can hold when it opens a repository, and a server outlives many fetches.
+fn with_room_for_packs(options: gix::open::Options) -> gix::open::Options {
+    options.object_store_slots(gix::odb::store::init::Slots::AsNeededByDiskState {
+        multiplier: 2.0,
+        minimum: 256,
+    })
 }

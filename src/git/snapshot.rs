@@ -18,6 +18,8 @@ pub struct Snapshot {
     /// The commit's tree, without the overlay.
     pub tree: ObjectId,
     pub scope: Scope,
+    /// Whether the commit could not be had, so that this only stands in for it, with no files.
+    pub is_absent: bool,
     overlay: Arc<Overlay>,
 }
 
@@ -52,13 +54,33 @@ impl Snapshot {
             commit,
             tree,
             scope: Scope::default(),
+            is_absent: false,
             overlay: Arc::default(),
+        }
+    }
+
+    /// `commit` is empty if not even its id is known.
+    pub fn absent(repository: &Repository, commit: &str, subpath: &str) -> Self {
+        let empty = Self::empty(repository);
+        let commit = ObjectId::from_hex(commit.as_bytes()).map_or(empty.commit, SourceCommit::new);
+        Self {
+            commit,
+            scope: Scope { subpath: subpath.to_owned(), is_bundle: false },
+            is_absent: true,
+            ..empty
         }
     }
 
     fn new(repository: &Repository, commit: SourceCommit, scope: Scope) -> Result<Self> {
         let tree = Objects::new(repository, scope.clone()).root_tree(commit.id())?;
-        Ok(Self { repository: repository.clone(), commit, tree, scope, overlay: Arc::default() })
+        Ok(Self {
+            repository: repository.clone(),
+            commit,
+            tree,
+            scope,
+            is_absent: false,
+            overlay: Arc::default(),
+        })
     }
 
     /// Lays uncommitted and untracked files over the commit, which must be `HEAD`.
@@ -136,6 +158,24 @@ impl Reader {
             store.refresh_never();
             found
         })
+    }
+
+    /// The blobs that must be fetched before `entries` can be given out: their own, and that of any manifest above them.
+    pub fn missing_for(&self, entries: &[Entry]) -> Vec<ObjectId> {
+        let manifests = self.objects.unread_manifests.take();
+        let is_above = |manifest: &&Entry| {
+            entries.iter().any(|entry| path::is_within(&entry.path, path::parent(&manifest.path)))
+        };
+        let blobs = entries.iter().filter(|entry| matches!(entry.kind, EntryKind::File | EntryKind::Symlink));
+        let blobs = blobs.filter(|entry| !self.is_uncommitted(&entry.path));
+        self.snapshot
+            .repository
+            .missing(blobs.chain(manifests.iter().filter(is_above)).map(|entry| entry.id).collect())
+    }
+
+    /// Those of `paths` that exist.
+    pub fn entries(&self, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Entry>> {
+        paths.into_iter().filter_map(|path| self.entry(path.as_ref()).transpose()).collect()
     }
 
     pub fn entry(&self, wanted: &str) -> Result<Option<Entry>> {

@@ -12,7 +12,8 @@ use crate::index::{FileId, Key};
 /// A call that could go to more methods than this is left unresolved.
 const MAX_CANDIDATES: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Predicate {
     Calls,
     References,

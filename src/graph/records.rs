@@ -25,7 +25,8 @@ pub struct SymbolRecord {
     pub doc_is_above: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Status {
     Exact,
     Inferred,

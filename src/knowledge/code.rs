@@ -45,9 +45,9 @@ impl<'i> Code<'i> {
         }
     }
 
-    /// False before a repository's first commit.
+    /// False before a repository's first commit, and for a commit that could not be had.
     pub fn exists(&self) -> bool {
-        !self.reader.commit().id().is_null()
+        !self.reader.commit().id().is_null() && !self.reader.snapshot.is_absent
     }
 
     pub fn graph(&self) -> Result<&Graph<'i>> {

@@ -42,6 +42,16 @@ impl Knowledge<'_> {
         // Its relatives may be withheld, so not even their ids go along.
         passes.then(|| Admitted(ClaimRecord { lineage: None, ..self.record(standing) }))
     }
+
+    /// For a report that an agent may read too. It names a withheld claim, and gives none of its words.
+    pub fn record_for_anyone(&self, standing: &Standing) -> ClaimRecord {
+        let record = self.record(standing);
+        if self.admit(standing).is_some() {
+            record
+        } else {
+            ClaimRecord { text: String::new(), quote: None, ..record }
+        }
+    }
 }
 
 impl std::ops::Deref for Admitted {

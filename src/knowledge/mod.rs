@@ -91,13 +91,21 @@ impl<'i> Knowledge<'i> {
         let open = || {
             let snapshot = match source {
                 OWN_SOURCE => {
-                    Snapshot::of_code(self.repository(), self.repository().resolve("HEAD").ok()?, "")
+                    Snapshot::of_code(self.repository(), self.repository().resolve("HEAD").ok()?, "").ok()
                 }
-                _ => sources::open(self.repository(), source, &self.bundle.registration(source).ok()?, None),
+                _ => {
+                    sources::local(self.repository(), source, &self.bundle.registration(source).ok()?).ok()?
+                }
             };
-            Some(Rc::new(Code::new(self.indexer, source, &snapshot.ok()?)))
+            Some(Rc::new(Code::new(self.indexer, source, &snapshot?)))
         };
         self.other_code.borrow_mut().entry(source.to_owned()).or_insert_with(open).clone()
+    }
+
+    /// Those of every written claim and of every section.
+    pub fn anchors(&self) -> impl Iterator<Item = Anchor> {
+        let of_sections = self.catalog.citations(None).into_iter().flat_map(|entry| entry.citations.anchors);
+        self.written_claims().flat_map(|claim| claim.anchors).chain(of_sections)
     }
 
     pub fn place(&self, anchor: &Anchor) -> Result<Placement> {

@@ -1,9 +1,8 @@
-//! Finds the objects of a registered source.
+//! Finds the objects of a registered source, as far as they are on this machine.
 
 use super::format::Registration;
-use crate::error::{Error, Result};
-use crate::git::{Repository, Snapshot};
-use crate::hex;
+use crate::error::Result;
+use crate::git::{Repository, Snapshot, SourceCommit, Store};
 
 /// The key of git's config that maps a source to a local clone.
 pub fn mapping_key(name: &str) -> String {
@@ -19,29 +18,15 @@ pub fn mapped_clone(repository: &Repository, name: &str) -> Result<Option<Reposi
     repository.config_path(&mapping_key(name)).map(open).transpose()
 }
 
-/// The source's code at `revision`, or else at its recorded commit. No other commit ever stands in for that.
-pub fn open(
-    repository: &Repository,
-    name: &str,
-    registration: &Registration,
-    revision: Option<&str>,
-) -> Result<Snapshot> {
-    let clone = mapped_clone(repository, name)?.ok_or_else(|| {
-        Error::failure(format!("the source `{name}` has no local clone")).hint(format!(
-            "clone {}, and run `git config {} PATH`",
-            registration.remote,
-            mapping_key(name)
-        ))
-    })?;
-    let commit = match revision {
-        Some(revision) => clone.resolve(revision)?,
-        None => clone.find_commit(&registration.commit).ok_or_else(|| {
-            Error::failure(format!(
-                "the clone of `{name}` lacks its recorded commit {}",
-                hex::short(&registration.commit)
-            ))
-            .hint(format!("run `git fetch origin {}` there", registration.commit))
-        })?,
-    };
-    Snapshot::of_code(&clone, commit, registration.subpath.as_deref().unwrap_or_default())
+/// The source's code at its recorded commit: from its clone, else from the store. No other commit ever stands in.
+pub fn local(repository: &Repository, name: &str, registration: &Registration) -> Result<Option<Snapshot>> {
+    let in_clone = mapped_clone(repository, name)?
+        .and_then(|clone| Some((clone.clone(), clone.find_commit(&registration.commit)?)));
+    let found = in_clone
+        .or_else(|| Store::of_registered(repository, &registration.remote).find(&registration.commit));
+    found.map(|found| code(registration, found)).transpose()
+}
+
+pub fn code(registration: &Registration, (holder, commit): (Repository, SourceCommit)) -> Result<Snapshot> {
+    Snapshot::of_code(&holder, commit, registration.subpath.as_deref().unwrap_or_default())
 }

@@ -11,7 +11,6 @@ use crate::index::Progress;
 use crate::render;
 
 const MAX_LIMIT: usize = 1000;
-const MAX_DEPTH: usize = 10;
 const MAX_FILES: usize = 20;
 
 pub struct Call<'a> {
@@ -146,6 +145,7 @@ impl Call<'_> {
             source: given("source"),
             revision: given("head").or(given("revision")),
             knowledge: given("knowledge_revision"),
+            is_for_knowledge: false,
         };
         self.served.reading(&wish, self.progress)
     }
@@ -159,7 +159,7 @@ impl Call<'_> {
     }
 
     fn depth(&self) -> u32 {
-        self.arguments.number("depth").unwrap_or(1).clamp(1, MAX_DEPTH) as u32
+        self.arguments.number("depth").unwrap_or(1).clamp(1, api::MAX_DEPTH as usize) as u32
     }
 
     fn request(&self, reply: &Reply) -> context::Request<'_> {

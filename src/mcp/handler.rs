@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{
-    self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    InitializeResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities,
-    ToolAnnotations,
+    self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult,
+    ErrorCode, Implementation, InitializeResult, ListToolsResult, PaginatedRequestParams,
+    ProgressNotificationParam, ServerCapabilities, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -15,12 +15,14 @@ use tokio::sync::{Semaphore, watch};
 
 use super::arguments::Arguments;
 use super::calls::Call;
+use super::forwarded::{self, Reply};
 use super::reply::error_text;
 use super::tools::{TOOLS, Tool, instructions};
 use crate::api::index;
 use crate::api::served::{Served, Wish};
 use crate::error::{Error, Result};
 use crate::extract::text::shorten;
+use crate::index::Progress;
 
 /// Further calls wait their turn, which bounds threads and memory.
 const MAX_RUNNING: usize = 16;
@@ -32,6 +34,8 @@ pub struct Server(Arc<Shared>);
 struct Shared {
     served: Served,
     lists_dotted_names: bool,
+    /// For one call, its wait included.
+    time_limit: Option<Duration>,
     running: Arc<Semaphore>,
     /// How many blobs have been read, of how many, by whichever thread is indexing.
     indexed: watch::Sender<(usize, usize)>,
@@ -41,49 +45,64 @@ struct Shared {
 struct Cancelled;
 
 impl Server {
-    pub fn new(served: Served, lists_dotted_names: bool) -> Self {
+    pub fn new(served: Served, lists_dotted_names: bool, time_limit: Option<Duration>) -> Self {
         Self(Arc::new(Shared {
             served,
             lists_dotted_names,
+            time_limit,
             running: Arc::new(Semaphore::new(MAX_RUNNING)),
             indexed: watch::Sender::default(),
         }))
     }
 
     /// Builds the index behind the handshake. If that fails, the first call will say why.
-    pub(super) fn warm_up(&self) {
+    pub(super) fn warm_up(&self, with_sources: bool) {
         let shared = self.0.clone();
         std::thread::spawn(move || {
             let progress = |done, total| _ = shared.indexed.send_replace((done, total));
-            let _ =
-                shared.served.reading(&Wish::default(), &progress).and_then(|reading| index::build(&reading));
+            let names = with_sources.then(|| shared.served.source_names().ok()).flatten().unwrap_or_default();
+            for source in [None].into_iter().chain(names.iter().map(|name| Some(name.as_str()))) {
+                let reading = shared.served.reading(&Wish { source, ..Wish::default() }, &progress);
+                let _ = reading.and_then(|reading| index::warm(&reading));
+            }
         });
     }
 
-    async fn run(
+    /// Runs `work` on a thread, and stops its indexing or search once nobody waits for it.
+    async fn run<T: Send + 'static>(
         &self,
-        tool: &'static Tool,
-        arguments: Arguments,
         context: &RequestContext<RoleServer>,
-    ) -> Result<String> {
-        let (shared, token) = (self.0.clone(), context.ct.clone());
-        let turn = shared.running.clone().acquire_owned().await;
-        let work = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            let progress = |done, total| {
-                if token.is_cancelled() {
-                    resume_unwind(Box::new(Cancelled));
-                }
-                if total > 0 {
-                    shared.indexed.send_replace((done, total));
-                }
-            };
-            (tool.run)(&Call { served: &shared.served, arguments: &arguments, progress: &progress })
-        });
-        work.await.unwrap_or_else(|_| {
-            Err(Error::failure("the call failed inside the server")
-                .hint("try another tool; the server's log has the cause"))
-        })
+        work: impl FnOnce(&Served, Progress<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (shared, token) = (self.0.clone(), context.ct.child_token());
+        let _stop = token.clone().drop_guard();
+        let done = async {
+            let turn = shared.running.clone().acquire_owned().await;
+            let thread = tokio::task::spawn_blocking(move || {
+                let _turn = turn;
+                let progress = |done, total| {
+                    if token.is_cancelled() {
+                        resume_unwind(Box::new(Cancelled));
+                    }
+                    if total > 0 {
+                        shared.indexed.send_replace((done, total));
+                    }
+                };
+                work(&shared.served, &progress)
+            });
+            thread.await.unwrap_or_else(|_| {
+                Err(Error::failure("the call failed inside the server")
+                    .hint("try another tool; the server's log has the cause"))
+            })
+        };
+        let limit = self.0.time_limit.unwrap_or(Duration::MAX);
+        tokio::select! {
+            outcome = done => outcome,
+            () = context.ct.cancelled() => Err(Error::failure("the call was cancelled")),
+            () = tokio::time::sleep(limit) => Err(Error::unavailable(format!("the call took over {} s, the limit", limit.as_secs()))
+                .hint("try again, since the server may still be fetching or indexing, or ask for less")),
+            () = self.report_progress(context) => unreachable!("reporting never ends"),
+        }
     }
 
     /// Never ends.
@@ -126,6 +145,21 @@ impl ServerHandler for Server {
         Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
     }
 
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CustomResult, ErrorData> {
+        if request.method != forwarded::METHOD {
+            return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None));
+        }
+        let query: forwarded::Request = serde_json::from_value(request.params.unwrap_or_default())
+            .map_err(|cause| ErrorData::invalid_params(cause.to_string(), None))?;
+        let reply = self.run(&context, |served, progress| Ok(query.answer(served, progress))).await;
+        let reply = reply.unwrap_or_else(|error| Reply::Declined(error.into()));
+        Ok(CustomResult::new(serde_json::json!(reply)))
+    }
+
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -140,11 +174,12 @@ impl ServerHandler for Server {
         };
         let outcome = match Arguments::check(request.arguments.unwrap_or_default(), &tool.parameters()) {
             Err(error) => Err(error),
-            Ok(arguments) => tokio::select! {
-                outcome = self.run(tool, arguments, &context) => outcome,
-                () = context.ct.cancelled() => Err(Error::failure("the call was cancelled")),
-                () = self.report_progress(&context) => unreachable!("reporting never ends"),
-            },
+            Ok(arguments) => {
+                self.run(&context, move |served, progress| {
+                    (tool.run)(&Call { served, arguments: &arguments, progress })
+                })
+                .await
+            }
         };
         Ok(match outcome {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

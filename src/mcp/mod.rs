@@ -1,15 +1,24 @@
 //! The MCP front end: a read-only server over the operations of [`crate::api`], and the set-up of its clients.
 //!
 //! [`tools`] says what can be called, [`arguments`] checks a call, [`calls`] runs it, and [`reply`] fits the answer
-//! into its budget. Only [`handler`] and [`stdio`] know the protocol, or are async.
+//! into its budget. Only [`handler`], [`stdio`] and [`http`] are async. [`client`] is the command line's way
+//! to a service, and [`forwarded`] what the two say to each other.
 
 mod arguments;
 mod calls;
+mod client;
+mod forwarded;
 mod handler;
+pub mod http;
 pub mod install;
 mod reply;
 mod stdio;
 mod tools;
 
+pub use client::{Refusal, Service};
+pub use forwarded::Request;
 pub use handler::Server;
 pub use stdio::serve;
+
+/// Of one message. It is well above the longest task.
+const MAX_MESSAGE_BYTES: usize = 8 << 20;

@@ -6,11 +6,9 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 
-use super::Server;
+use super::{MAX_MESSAGE_BYTES, Server};
 use crate::error::{OrFail, Result};
 
-/// Of one message. It is well above the longest task.
-const MAX_MESSAGE_BYTES: u64 = 8 << 20;
 const PIPE_BYTES: usize = 64 << 10;
 /// How long calls may go on after stdin has closed. Indexing that is cut short is simply done again.
 const GRACE: Duration = Duration::from_secs(2);
@@ -20,7 +18,7 @@ pub fn serve(server: Server) -> Result<()> {
         .enable_time()
         .build()
         .or_fail(|| "cannot start the server".to_owned())?;
-    server.warm_up();
+    server.warm_up(false);
     let outcome = runtime.block_on(async {
         let (input, feed) = tokio::io::duplex(PIPE_BYTES);
         let session = async {
@@ -49,7 +47,7 @@ pub fn serve(server: Server) -> Result<()> {
 /// line goes on as JSON that is no message, which it answers with an error.
 async fn pass_on(mut feed: impl AsyncWrite + Unpin) -> std::io::Result<()> {
     let (mut stdin, mut line, mut is_skipping) = (BufReader::new(tokio::io::stdin()), Vec::new(), false);
-    while (&mut stdin).take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line).await? > 0 {
+    while (&mut stdin).take(MAX_MESSAGE_BYTES as u64).read_until(b'\n', &mut line).await? > 0 {
         let message = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if !is_skipping && !message.is_empty() {
             let is_json = serde_json::from_slice::<serde::de::IgnoredAny>(message).is_ok();

@@ -1,15 +1,18 @@
 //! Answers about a bundle's pages, sources and history, in Markdown.
 
+use super::check::section_line;
+use super::claims::claim_lines;
 use super::document::{Document, Markdown};
 use super::notes::{listed, reference_line};
 use crate::api::log::Log;
 use crate::api::page_edits::{Cited, Removed, Stored};
 use crate::api::pages::{PageParts, PageSummary, Pages};
+use crate::api::source_update::{Fetched, Updated};
 use crate::api::sources::{Registered, SourceRecord, Sources};
 use crate::api::transfer::{Exported, Imported};
 use crate::extract::text::one_line;
 use crate::hex;
-use crate::quote::{self, code, count};
+use crate::quote::{code, count};
 
 impl Markdown for Pages {
     fn title(&self) -> String {
@@ -71,6 +74,32 @@ impl Markdown for Registered {
 
     fn write(&self, document: &mut Document) {
         document.list([source_line(&self.source)]);
+    }
+}
+
+impl Markdown for Fetched {
+    fn title(&self) -> String {
+        format!("Fetched {}", count(self.blobs_fetched, "file"))
+    }
+
+    fn write(&self, document: &mut Document) {
+        document.list([source_line(&self.source)]);
+    }
+}
+
+impl Markdown for Updated {
+    fn title(&self) -> String {
+        "Source".to_owned()
+    }
+
+    fn write(&self, document: &mut Document) {
+        document.list([source_line(&self.source)]);
+        let stale =
+            self.stale_claims.iter().map(claim_lines).chain(self.stale_sections.iter().map(section_line));
+        document.section(&format!("Stale since {}", hex::short(&self.previous_commit)), stale);
+        if self.stale_claims.len() + self.stale_sections.len() > 0 {
+            document.block("`git ctx check` says how to mend each.");
+        }
     }
 }
 
@@ -137,11 +166,11 @@ fn source_line(source: &SourceRecord) -> String {
         source.subpath.as_ref().map(|subpath| format!(", below {}", code(subpath))).unwrap_or_default();
     let access = match (&source.path, source.available) {
         (Some(path), true) => format!("read from {}", code(path)),
-        (Some(path), false) => format!("not available: {} lacks that commit", code(path)),
-        (None, _) => format!(
-            "not available: clone it, and run {}",
-            code(&format!("git ctx source add {} PATH", quote::shell(&source.name)))
-        ),
+        (Some(path), false) => {
+            format!("not here: {} lacks that commit, so it is fetched when it is read", code(path))
+        }
+        (None, true) => "available".to_owned(),
+        (None, false) => "not here, and fetched when it is read".to_owned(),
     };
     format!(
         "{}: {} at {}{subpath}; {access}",

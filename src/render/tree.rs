@@ -125,6 +125,10 @@ impl Markdown for Indexed {
             (0, 0) => "No blob had to be read".to_owned(),
             (read, reused) => format!("{} read, {reused} reused", count(read, "blob")),
         };
+        let work = match self.blobs_fetched {
+            0 => work,
+            fetched => format!("{work}, {fetched} fetched"),
+        };
         let cache = match &self.cache_directory {
             Some(directory) => format!("{} in {}", HumanBytes(self.cache_bytes as u64), code(directory)),
             None => {

@@ -1,7 +1,7 @@
-use crate::api::change_impact;
 use crate::cli::Session;
 use crate::cli::arguments::{self, ChangeArgs, PagingArgs};
 use crate::error::Result;
+use crate::query::Query;
 
 /// List the callers, routes and tests that a change to a symbol, or a whole branch, can break
 #[derive(clap::Args)]
@@ -22,8 +22,10 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
-    session.at_head(&args.change)?.show_graph(|reading| match &args.symbol {
-        Some(symbol) => change_impact::of_symbol(reading, symbol, args.depth, args.paging.get()),
-        None => change_impact::of_change(reading, args.change.base.as_deref(), args.depth, args.paging.get()),
+    session.at_head(&args.change)?.ask(Query::ChangeImpact {
+        symbol: args.symbol.clone(),
+        base: args.change.base.clone(),
+        depth: args.depth,
+        paging: args.paging.get(),
     })
 }

@@ -10,6 +10,7 @@ use crate::cli::arguments::{PagingArgs, one_of};
 use crate::cli::authorship::{DecisionArgs, OriginArgs, WhyArgs, require_reviewer};
 use crate::cli::session::Access;
 use crate::error::{Error, Result};
+use crate::query::Query;
 use crate::quote::count;
 
 /// Record, list and mend what the team knows about its code
@@ -122,6 +123,14 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
                 authoring::add(reading, parts.origin.writer(), &parts.with(Some(text)))
             })
             .map(drop),
+        Command::List { paths, filter: ClaimFilter::Usable, origin, kind, paging } => {
+            session.ask(Query::UsableClaims {
+                origin: *origin,
+                kind: kind.clone(),
+                paths: paths.clone(),
+                paging: paging.get(),
+            })
+        }
         Command::List { paths, filter, origin, kind, paging } => {
             let selection = Selection { origin: *origin, kind: kind.as_deref(), paths };
             session

@@ -1,12 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use crate::api::Requirements;
-use crate::api::context::{self, DEFAULT_BUDGET, DEFAULT_MAX_NODES, MAX_TASK_BYTES, Request};
+use crate::api::context::{DEFAULT_BUDGET, DEFAULT_MAX_NODES, MAX_TASK_BYTES};
 use crate::cli::Session;
 use crate::cli::arguments::{ChangeArgs, input_name, read_text};
 use crate::error::{Error, Result};
 use crate::form::MAX_FORM_BYTES;
-use crate::render;
+use crate::query::{Query, Task};
 
 /// Print the code, routes, tests, docs, owners and knowledge that a task needs
 #[derive(clap::Args)]
@@ -54,24 +53,15 @@ pub fn run(session: &Session, args: &Args) -> Result<()> {
         Some(file) => Some(read_text(file, MAX_TASK_BYTES)?),
         None => args.task.clone().or((!args.words.is_empty()).then(|| args.words.join(" "))),
     };
-    let read = |file: &PathBuf| Requirements::parse(&input_name(file), &read_text(file, MAX_FORM_BYTES)?);
-    let requirements = args.requirements.as_ref().map(read).transpose()?;
-    let request = Request {
-        task: task.as_deref(),
-        query: args.query.as_deref(),
-        language: args.language.as_deref(),
-        paths: &args.paths,
-        requirements: requirements.as_ref(),
-        base: args.change.base.as_deref(),
-        ignores_edits: false,
+    let read = |file: &PathBuf| Ok::<_, Error>((input_name(file), read_text(file, MAX_FORM_BYTES)?));
+    session.at_head(&args.change)?.ask(Query::Context(Task {
+        task,
+        query: args.query.clone(),
+        language: args.language.clone(),
+        paths: args.paths.clone(),
+        requirements: args.requirements.as_ref().map(read).transpose()?,
+        base: args.change.base.clone(),
         budget: args.budget,
         max_nodes: args.max_nodes,
-    };
-    let answer = session.at_head(&args.change)?.show(|reading| {
-        let answer =
-            context::context(reading, &request, &|packet| render::packet_bytes(&reading.pins, packet))?;
-        context::keep(reading, &render::json(&answer));
-        Ok(answer)
-    });
-    answer.map(drop)
+    }))
 }

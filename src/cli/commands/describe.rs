@@ -1,7 +1,7 @@
-use crate::api::describe::describe;
 use crate::cli::Session;
 use crate::cli::arguments::PagingArgs;
 use crate::error::Result;
+use crate::query::Query;
 
 /// Count files and symbols by language, and list what is not indexed
 #[derive(clap::Args)]
@@ -12,5 +12,5 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
-    session.show(|reading| describe(reading, args.paging.get())).map(drop)
+    session.ask(Query::Describe { paging: args.paging.get() })
 }

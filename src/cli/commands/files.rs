@@ -1,7 +1,7 @@
-use crate::api::files;
 use crate::cli::Session;
 use crate::cli::arguments::PagingArgs;
 use crate::error::Result;
+use crate::query::Query;
 
 /// Find files
 #[derive(clap::Subcommand)]
@@ -20,5 +20,5 @@ pub enum Command {
 }
 
 pub fn run(session: &Session, Command::Search { query, language, paging }: &Command) -> Result<()> {
-    session.show(|reading| files::search(reading, query, language.as_deref(), paging.get())).map(drop)
+    session.ask(Query::Files { query: query.clone(), language: language.clone(), paging: paging.get() })
 }

@@ -1,7 +1,7 @@
-use crate::api::grep::{Request, grep};
 use crate::cli::Session;
 use crate::cli::arguments::PagingArgs;
 use crate::error::Result;
+use crate::query::Query;
 
 /// List the lines that match a pattern
 #[derive(clap::Args)]
@@ -26,13 +26,12 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
-    let request = Request {
-        pattern: &args.pattern,
-        paths: &args.paths,
+    session.ask(Query::Grep {
+        pattern: args.pattern.clone(),
+        paths: args.paths.clone(),
         ignore_case: args.ignore_case,
         fixed: args.fixed_strings,
-        whole_words: args.word_regexp,
+        words: args.word_regexp,
         paging: args.paging.get(),
-    };
-    session.show(|reading| grep(reading, &request)).map(drop)
+    })
 }

@@ -98,7 +98,12 @@ fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Re
     }
     let (remote, bar) =
         (remote.cloned().or(setting("REMOTE_NAME")).unwrap_or_else(|| "origin".to_owned()), Bar::default());
-    let request = Request { remote: &remote, input: &input, is_strict: options.strict, syncs: options.push };
+    let request = Request {
+        remote: &remote,
+        input: &input,
+        is_strict: options.strict,
+        syncs: options.push && !session.offline,
+    };
     hook::pre_push(
         &repository,
         &request,

@@ -1,9 +1,10 @@
 use crate::api::index;
 use crate::cli::Session;
+use crate::cli::session::Access;
 use crate::error::Result;
 use crate::render;
 
-/// Build the index now; any read would build what it needs
+/// Build the index now, and fetch what a partial clone lacks; any read would index what it needs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  git ctx index --at origin/main")]
 pub struct Args {
@@ -14,7 +15,7 @@ pub struct Args {
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
     if !args.clear {
-        return session.show(index::build).map(drop);
+        return session.perform(Access::ReadCode, index::build).map(drop);
     }
     session.allow_format(None)?;
     session.print(&index::clear(&session.repository()?)?, render::cleared)

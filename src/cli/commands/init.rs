@@ -13,7 +13,7 @@ pub struct Args {}
 
 pub fn run(session: &Session, _: &Args) -> Result<()> {
     session.allow_format(None)?;
-    match session.repository().and_then(|repository| sharing::init(&repository)) {
+    match session.repository().and_then(|repository| sharing::init(&repository, session.offline)) {
         Ok(answer) => session.print(&answer, render::markdown),
         Err(error) => {
             output::warn("nothing was set up", &error);

@@ -1,7 +1,7 @@
-use crate::api::list::list;
 use crate::cli::Session;
 use crate::cli::arguments::PagingArgs;
 use crate::error::Result;
+use crate::query::Query;
 
 /// List a folder
 #[derive(clap::Args)]
@@ -17,9 +17,9 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
-    session
-        .show(|reading| {
-            list(reading, args.path.as_deref().unwrap_or_default(), args.recursive, args.paging.get())
-        })
-        .map(drop)
+    session.ask(Query::List {
+        path: args.path.clone().unwrap_or_default(),
+        recursive: args.recursive,
+        paging: args.paging.get(),
+    })
 }

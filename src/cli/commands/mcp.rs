@@ -1,15 +1,21 @@
+use std::time::Duration;
+
 use crate::api::served::Served;
-use crate::cli::Session;
+use crate::api::{Prompts, Revision};
 use crate::cli::arguments::one_of;
+use crate::cli::{Session, output};
 use crate::error::{Error, Result};
+use crate::mcp::http::{ENDPOINT, Exposure};
 use crate::mcp::install::{CLIENTS, Client, Installed};
 use crate::mcp::{self, Server};
 
 /// Serve agents over MCP, or set one up
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Serve the read-only tools on stdin and stdout, pinned to today's commits
-    #[command(after_help = "Example:\n  git ctx mcp serve --follow")]
+    /// Serve the read-only tools on stdin and stdout or over HTTP, pinned to today's commits
+    #[command(
+        after_help = "Examples:\n  git ctx mcp serve --follow\n  git ctx -C mirror.git mcp serve --follow --http 8377"
+    )]
     Serve {
         /// See HEAD, uncommitted files and the knowledge ref anew in each call
         #[arg(long)]
@@ -17,6 +23,8 @@ pub enum Command {
         /// List the tools as code.context and so on
         #[arg(long)]
         dotted_names: bool,
+        #[command(flatten)]
+        http: HttpArgs,
     },
     /// Add the server to a client's settings for this project
     #[command(after_help = "Example:\n  git ctx mcp install claude --follow --skill")]
@@ -36,15 +44,28 @@ pub enum Command {
     },
 }
 
+#[derive(clap::Args)]
+pub struct HttpArgs {
+    /// Serve over HTTP, at a port of loopback or at HOST:PORT; beyond loopback it needs CTX_SERVICE_TOKEN
+    #[arg(long = "http", value_name = "ADDR")]
+    address: Option<String>,
+    /// Also answer to this name, as a proxy passes it on; may be repeated
+    #[arg(long, value_name = "HOST", requires = "address")]
+    allow_host: Vec<String>,
+    /// Accept requests that carry this Origin; may be repeated
+    #[arg(long, value_name = "ORIGIN", requires = "address")]
+    allow_origin: Vec<String>,
+    /// Give up on a request after so many seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "address", value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+}
+
 static CLIENT_LIST: [&Client; CLIENTS.len()] = CLIENTS.each_ref();
 
 pub fn run(session: &Session, command: &Command) -> Result<()> {
     session.allow_format(None)?;
     match *command {
-        Command::Serve { follow, dotted_names } => mcp::serve(Server::new(
-            Served::new(session.repository()?, &session.revision(), follow)?,
-            dotted_names,
-        )),
+        Command::Serve { follow, dotted_names, ref http } => serve(session, follow, dotted_names, http),
         Command::Install { client, follow, print: true, skill } => {
             session.print(&client.snippets(follow, skill), summary)
         }
@@ -57,6 +78,19 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
             session.print(&client.install(root, follow, skill)?, summary)
         }
     }
+}
+
+fn serve(session: &Session, follows: bool, dotted_names: bool, http: &HttpArgs) -> Result<()> {
+    let served = || {
+        let start = Revision { network: session.mode()?.network(Prompts::Never), ..session.revision()? };
+        Served::new(session.repository()?, &start, follows)
+    };
+    let Some(address) = &http.address else { return mcp::serve(Server::new(served()?, dotted_names, None)) };
+    let time = Duration::from_secs(http.timeout);
+    let exposure = Exposure::new(address, &http.allow_host, &http.allow_origin, time)?;
+    mcp::http::serve(Server::new(served()?, dotted_names, Some(time)), exposure, |address| {
+        output::say(&format!("Listening on http://{address}{ENDPOINT}\n"));
+    })
 }
 
 /// One printed file is only its text, so that it can be piped.

@@ -1,7 +1,7 @@
-use crate::api::neighborhood::neighborhood;
 use crate::cli::Session;
 use crate::cli::arguments::{self, PagingArgs};
 use crate::error::Result;
+use crate::query::Query;
 
 /// Show or draw the relations around a symbol or file
 #[derive(clap::Args)]
@@ -17,5 +17,5 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
-    session.show_graph(|reading| neighborhood(reading, &args.node, args.depth, args.paging.get()))
+    session.ask(Query::Neighborhood { node: args.node.clone(), depth: args.depth, paging: args.paging.get() })
 }

@@ -3,13 +3,13 @@ use std::path::PathBuf;
 use clap::ArgGroup;
 
 use crate::api::page_edits::{self, Citing, MAX_PAGE_BYTES, Put};
-use crate::api::pages;
 use crate::cli::arguments::{PagingArgs, read_text};
 use crate::cli::authorship::{SecretArgs, WhyArgs};
 use crate::cli::session::Access;
 use crate::cli::{Session, editor};
 use crate::error::Result;
 use crate::git::path;
+use crate::query::Query;
 
 /// Write and read pages, whose sections cite code
 #[derive(clap::Subcommand)]
@@ -107,10 +107,10 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
                 })
                 .map(drop)
         }
-        Command::Read(args) => args.print(session, Access::ReadKnowledge, pages::read),
-        Command::List { paging } => {
-            session.perform(Access::ReadKnowledge, |reading| pages::list(reading, paging.get())).map(drop)
+        Command::Read(args) => {
+            session.ask(Query::ReadPages { ranges: args.ranges.clone(), max_lines: args.limit })
         }
+        Command::List { paging } => session.ask(Query::Pages { paging: paging.get() }),
         Command::Rm(page) => session
             .perform(Access::Write, |reading| {
                 page_edits::remove(reading, page.secrets.writer(), &page.page, page.why.message.as_deref())

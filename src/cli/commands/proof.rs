@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use crate::api::proof::{self, MAX_REPORT_BYTES};
 use crate::cli::Session;
 use crate::cli::arguments::{PagingArgs, input_name, read_text};
+use crate::cli::session::Access;
 use crate::error::Result;
 
 /// Record test results and coverage in this clone, for packets to cite
@@ -29,9 +30,13 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
     match command {
         Command::Add { file } => {
             let text = read_text(file, MAX_REPORT_BYTES)?;
-            session.show(|reading| proof::add(reading, &input_name(file), &text)).map(drop)
+            session
+                .perform(Access::ReadCode, |reading| proof::add(reading, &input_name(file), &text))
+                .map(drop)
         }
-        Command::List { paging } => session.show(|reading| proof::list(reading, paging.get())).map(drop),
-        Command::Clear => session.show(proof::clear).map(drop),
+        Command::List { paging } => {
+            session.perform(Access::ReadCode, |reading| proof::list(reading, paging.get())).map(drop)
+        }
+        Command::Clear => session.perform(Access::ReadCode, proof::clear).map(drop),
     }
 }

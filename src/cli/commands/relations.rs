@@ -1,8 +1,8 @@
-use crate::api::relations::{self, Request};
 use crate::api::{Predicate, Status};
 use crate::cli::Session;
 use crate::cli::arguments::{PagingArgs, one_of};
 use crate::error::Result;
+use crate::query::Query;
 
 /// Find calls, references, imports and inheritance
 #[derive(clap::Subcommand)]
@@ -33,12 +33,11 @@ pub fn run(
     session: &Session,
     Command::Search { subject, predicate, object, status, paging }: &Command,
 ) -> Result<()> {
-    let request = Request {
-        subject: subject.as_deref(),
+    session.ask(Query::Relations {
+        subject: subject.clone(),
         predicate: *predicate,
-        object: object.as_deref(),
+        object: object.clone(),
         status: *status,
         paging: paging.get(),
-    };
-    session.show_graph(|reading| relations::search(reading, &request))
+    })
 }

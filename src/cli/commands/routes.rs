@@ -1,7 +1,7 @@
-use crate::api::routes;
 use crate::cli::Session;
 use crate::cli::arguments::PagingArgs;
 use crate::error::Result;
+use crate::query::Query;
 
 /// List the HTTP routes, each with its full path and its handler
 #[derive(clap::Args)]
@@ -14,5 +14,5 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
-    session.show(|reading| routes::routes(reading, args.filter.as_deref(), args.paging.get())).map(drop)
+    session.ask(Query::Routes { filter: args.filter.clone(), paging: args.paging.get() })
 }

@@ -1,14 +1,17 @@
-use crate::api::{Forge, sources};
+use crate::api::{Forge, source_update, sources};
 use crate::cli::Session;
 use crate::cli::arguments::{PagingArgs, one_of};
 use crate::cli::session::Access;
 use crate::error::Result;
+use crate::query::Query;
 
 /// Register other repositories, so that knowledge can cite them
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Register a repository at one commit, which --at names [default: a local clone's HEAD]
-    #[command(after_help = "Example:\n  git ctx source add ledger ../ledger --at v3.2 --subpath core")]
+    /// Register a repository at one commit, which --at names [default: its HEAD]
+    #[command(
+        after_help = "Examples:\n  git ctx source add ledger https://example.com/ledger.git --at v3.2 --subpath core\n  git ctx source add ledger ../ledger"
+    )]
     Add {
         /// What --source will call it
         name: String,
@@ -28,9 +31,15 @@ pub enum Command {
         #[command(flatten)]
         paging: PagingArgs<100>,
     },
-    /// Move a source to the commit that --at names [default: its clone's HEAD]
+    /// Move a source to the commit that --at names, and list what goes stale [default: its HEAD]
     #[command(after_help = "Example:\n  git ctx source update ledger --at v3.3")]
     Update {
+        /// A registered source
+        name: String,
+    },
+    /// Get all of a source's files now, so that it can be read and checked offline
+    #[command(after_help = "Example:\n  git ctx source fetch ledger")]
+    Fetch {
         /// A registered source
         name: String,
     },
@@ -49,11 +58,12 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
             let request = sources::Add { name, location, at, subpath: subpath.as_deref(), forge: *forge };
             session.perform(Access::Register, |reading| sources::add(reading, &request)).map(drop)
         }
-        Command::List { paging } => {
-            session.perform(Access::ReadKnowledge, |reading| sources::list(reading, paging.get())).map(drop)
+        Command::List { paging } => session.ask(Query::Sources { paging: paging.get() }),
+        Command::Fetch { name } => {
+            session.perform(Access::Register, |reading| source_update::fetch(reading, name, at)).map(drop)
         }
         Command::Update { name } => {
-            session.perform(Access::Register, |reading| sources::update(reading, name, at)).map(drop)
+            session.perform(Access::Register, |reading| source_update::update(reading, name, at)).map(drop)
         }
         Command::Remove { name } => {
             session.perform(Access::Register, |reading| sources::remove(reading, name)).map(drop)

@@ -1,7 +1,7 @@
-use crate::api::symbols;
 use crate::cli::Session;
 use crate::cli::arguments::PagingArgs;
 use crate::error::Result;
+use crate::query::Query;
 
 /// Find symbols, or show one
 #[derive(clap::Subcommand)]
@@ -28,12 +28,10 @@ pub enum Command {
 }
 
 pub fn run(session: &Session, command: &Command) -> Result<()> {
-    match command {
-        Command::Search { query, language, paging } => session
-            .show(|reading| symbols::search(reading, query, language.as_deref(), paging.get()))
-            .map(drop),
-        Command::Get { symbol, paging } => {
-            session.show_graph(|reading| symbols::get(reading, symbol, paging.get(), symbols::MAX_CODE_BYTES))
+    session.ask(match command {
+        Command::Search { query, language, paging } => {
+            Query::Symbols { query: query.clone(), language: language.clone(), paging: paging.get() }
         }
-    }
+        Command::Get { symbol, paging } => Query::Symbol { symbol: symbol.clone(), paging: paging.get() },
+    })
 }

@@ -22,6 +22,9 @@ pub struct Args {
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
     session.allow_format(None)?;
+    if session.offline {
+        return Err(sharing::offline());
+    }
     let direction = match (args.pull, args.push) {
         (true, _) => Direction::Pull,
         (_, true) => Direction::Push,

@@ -1,7 +1,7 @@
-use crate::api::tests;
 use crate::cli::Session;
 use crate::cli::arguments::PagingArgs;
 use crate::error::Result;
+use crate::query::Query;
 
 /// Find tests
 #[derive(clap::Subcommand)]
@@ -17,5 +17,5 @@ pub enum Command {
 }
 
 pub fn run(session: &Session, Command::ForSymbol { symbol, paging }: &Command) -> Result<()> {
-    session.show(|reading| tests::for_symbol(reading, symbol, paging.get())).map(drop)
+    session.ask(Query::Tests { symbol: symbol.clone(), paging: paging.get() })
 }

@@ -99,6 +99,10 @@ pub fn check_remote(remote: &str) -> Result<(), Flaw> {
     let authority = rest.split('/').next().unwrap_or_default();
     let user = authority.rsplit_once('@').map(|(user, _)| user);
     let is_option = |part: &str| part.starts_with('-') || part.to_ascii_lowercase().starts_with("%2d");
+    // A password with a slash in it ends the authority early, and is left looking like a port.
+    let port =
+        authority.rsplit(['@', ']']).next().and_then(|host| host.split_once(':')).map(|(_, port)| port);
+    let hides_user = !scheme.is_empty() && port.is_some() && user.is_none() && rest.contains('@');
     let flaw = if remote.trim().is_empty() || remote.contains(char::is_control) {
         "is empty or has control characters"
     } else if is_option(remote) || authority.split('@').any(is_option) {
@@ -106,6 +110,7 @@ pub fn check_remote(remote: &str) -> Result<(), Flaw> {
     } else if authority.contains("::") && !authority.contains('[') {
         "names a remote helper"
     } else if user.is_some_and(|user| user.contains(':') || scheme.to_ascii_lowercase().starts_with("http"))
+        || hides_user
         || (!scheme.is_empty() && rest.contains('?'))
     {
         "holds credentials"

@@ -31,11 +31,15 @@ pub fn place(code: &Code<'_>, anchor: &Anchor) -> Result<Placement> {
         return Ok(Placement::UNKNOWN);
     }
     let search = Search { code, cited, anchor };
-    match anchor.target() {
+    let placement = match anchor.target() {
         Target::File => search.file(file.as_deref()),
         Target::Symbol(local) => search.symbol(file.as_deref(), local),
         Target::Lines { within } => search.lines(file.as_deref(), within),
-    }
+    }?;
+    // It may have moved to a file that this clone lacks.
+    let is_unsearched =
+        placement.freshness == Freshness::Gone && code.graph()?.view.missing_files().next().is_some();
+    Ok(if is_unsearched { Placement::UNKNOWN } else { placement })
 }
 
 struct Search<'a, 'i> {

@@ -8,6 +8,7 @@ mod mending;
 mod mined;
 mod pages;
 mod queue;
+mod remote;
 mod retrieval;
 mod sharing;
 mod sources;

@@ -86,9 +86,10 @@ fn without_the_clone_the_words_still_come_and_say_so() {
             .contains(&"source_unavailable".to_owned())
     );
     assert_eq!(mate.state(&id, "freshness usable"), "unknown true");
-    mate.run(&["ls", "--source=ledger"]).fails(1, "has no local clone");
+    let absent = format!("commit {} of `ledger` is not here", &commit[..12]);
+    mate.run(&["ls", "--source=ledger", "--offline"]).fails_with_answer(&absent);
     mate.git(&["config", "ctx.source.ledger.path", "../repo"]);
-    mate.run(&["ls", "--source=ledger"]).fails(1, &format!("lacks its recorded commit {}", &commit[..12]));
+    mate.run(&["ls", "--source=ledger", "--offline"]).fails_with_answer(&absent);
 
     let tip = mate.git(&["rev-parse", REF]);
     mate.ctx(&["source", "add", "ledger", "../ledger"]);

@@ -34,13 +34,14 @@ pub struct Repo {
     /// Holds the home directory, this repository, and any made from it.
     scratch: Rc<TempDir>,
     pub path: PathBuf,
+    variables: Vec<(String, String)>,
 }
 
 impl Repo {
     /// A repository without commits. `options` go to `git init`.
     pub fn init(options: &[&str]) -> Self {
         let scratch = Rc::new(TempDir::new().unwrap());
-        let repo = Self { path: scratch.path().join("repo"), scratch };
+        let repo = Self { path: scratch.path().join("repo"), scratch, variables: Vec::new() };
         fs::create_dir(&repo.path).unwrap();
         repo.git(&[&["init", "--initial-branch=main"], options].concat());
         repo
@@ -78,6 +79,13 @@ impl Repo {
     /// Another directory, given from this one. It need not exist.
     pub fn at(&self, relative: &str) -> Self {
         Self { path: self.path.join(relative), ..self.clone() }
+    }
+
+    /// The same, with a variable set for every command.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut repo = self.clone();
+        repo.variables.push((name.to_owned(), value.to_owned()));
+        repo
     }
 
     /// Clones through git's transport, as from a server, into a directory beside this one.
@@ -119,6 +127,7 @@ impl Repo {
     pub fn ctx_command(&self, arguments: &[&str]) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_git-ctx"));
         command.args(arguments);
+        command.envs(self.variables.clone());
         command
     }
 
@@ -173,6 +182,12 @@ impl Repo {
         );
         command.current_dir(&self.path).env_clear().env("PATH", path.unwrap()).env("HOME", self.home());
         command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", self.scratch.path());
+        // Whatever a test registers, git reaches only local paths and plain HTTP on loopback.
+        command.env("GIT_CONFIG_COUNT", "2");
+        for (number, scheme) in ["https", "ssh"].iter().enumerate() {
+            command.env(format!("GIT_CONFIG_KEY_{number}"), format!("protocol.{scheme}.allow"));
+            command.env(format!("GIT_CONFIG_VALUE_{number}"), "never");
+        }
         for role in ["AUTHOR", "COMMITTER"] {
             for (part, value) in
                 [("NAME", "Test"), ("EMAIL", "test@example.com"), ("DATE", "2026-01-01T00:00:00Z")]

@@ -51,6 +51,20 @@ fn it_reports_what_this_push_makes_stale_with_commands_that_mend_it() {
 }
 
 #[test]
+fn an_approved_claim_that_was_reconfirmed_needs_only_its_successor_approved() {
+    let (_, repo) = clone_with_hook(&[]);
+    let id = repo.claim("Approved", &["--on=Payout.retry", "--kind=safety"]);
+    repo.decide("approve", &id);
+    break_claim(&repo);
+    repo.ctx(&["claim", "reconfirm", "--stale"]);
+    let report = said(&repo, &[]);
+    assert!(
+        report.contains("to approve:  git ctx review approve") && !report.contains("reconfirm"),
+        "{report}"
+    );
+}
+
+#[test]
 fn it_is_silent_about_what_was_stale_before_and_about_harmless_pushes() {
     let (_, repo) = clone_with_hook(&["--strict"]);
     break_claim(&repo);

@@ -1,0 +1,146 @@
+//! Gets a source's code ahead of need, or moves a source to another commit and says what that makes stale.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::check::{SectionFinding, finding};
+use super::sources::{SourceRecord, check_subpath, record};
+use super::writing::unchanged;
+use super::{Answer, ClaimRecord, Reading};
+use crate::error::Result;
+use crate::git::Snapshot;
+use crate::hex;
+use crate::knowledge::format::{Anchor, Registration};
+use crate::knowledge::freshness::Freshness;
+use crate::knowledge::{Change, Knowledge};
+
+#[derive(Serialize)]
+pub struct Fetched {
+    pub source: SourceRecord,
+    pub blobs_fetched: usize,
+}
+
+#[derive(Serialize)]
+pub struct Updated {
+    pub source: SourceRecord,
+    pub previous_commit: String,
+    /// These were not stale at the previous commit.
+    pub stale_claims: Vec<ClaimRecord>,
+    pub stale_sections: Vec<SectionFinding>,
+}
+
+/// Gets every file below the subpath, and each cited file as it was cited.
+pub fn fetch(reading: &Reading<'_>, name: &str, at: Option<&str>) -> Result<Answer<Fetched>> {
+    let registration = reading.bundle()?.registration(name)?;
+    let code = reading.supply.source(reading.repository, name, &registration, at)?;
+    let current = reading.supply.files(&code, |reader| reader.files(""))?;
+    reading.refuse_lack()?;
+    let blobs_fetched = current + fetch_as_cited(reading, name, &registration, &anchors(reading, name)?);
+    let source = record(reading.repository, name, registration, None);
+    Ok(reading.answer(Fetched { source, blobs_fetched }, []))
+}
+
+pub fn update(reading: &Reading<'_>, name: &str, at: Option<&str>) -> Result<Answer<Updated>> {
+    let (repository, old) = (reading.repository, reading.bundle()?.registration(name)?);
+    let commit = reading.supply.resolve(repository, name, &old.remote, at.unwrap_or("HEAD"))?;
+    let moved = Registration { commit, ..old.clone() };
+    let code = reading.supply.source(repository, name, &moved, None)?;
+    check_subpath(&code)?;
+    let (stale_claims, stale_sections) = match moved.commit == old.commit {
+        true => Default::default(),
+        false => going_stale(reading, name, &old, &code)?,
+    };
+    let (after, is_new) = reading.write(|bundle| {
+        let stored = bundle.registration(name)?;
+        let (from, to) = (hex::short(&stored.commit), hex::short(&moved.commit));
+        let mut change = Change::new(format!("Move source {name} from {from} to {to}"));
+        if stored.commit != moved.commit {
+            let commit = moved.commit.clone();
+            change.put_registration(bundle, name, &Registration { commit, ..stored })?;
+        }
+        Ok(change)
+    })?;
+    let source = record(repository, name, moved, None);
+    let updated = Updated { source, previous_commit: old.commit, stale_claims, stale_sections };
+    Ok(after.answer(updated, [unchanged(is_new, "The source is at that commit already")]))
+}
+
+/// It fetches the cited files, and the rest only if some code has left its file.
+fn going_stale(
+    reading: &Reading<'_>,
+    name: &str,
+    old: &Registration,
+    code: &Snapshot,
+) -> Result<(Vec<ClaimRecord>, Vec<SectionFinding>)> {
+    let anchors = anchors(reading, name)?;
+    if anchors.is_empty() || code.is_absent {
+        return Ok(Default::default());
+    }
+    let paths: BTreeSet<&str> = anchors.iter().map(|anchor| anchor.path.as_str()).collect();
+    reading.supply.files(code, |reader| reader.entries(&paths))?;
+    // The remote may have dropped the old commit, which is one reason to move on.
+    let before = reading.supply.source(reading.repository, name, old, None).ok();
+    before
+        .iter()
+        .try_for_each(|before| reading.supply.files(before, |reader| reader.entries(&paths)).map(drop))?;
+    fetch_as_cited(reading, name, old, &anchors);
+
+    let moved = reading.over(name, code.clone())?;
+    let is_in_doubt = moved.with_knowledge_at_hand(|knowledge| {
+        let placements = anchors.iter().map(|anchor| knowledge.place(anchor)).collect::<Result<Vec<_>>>()?;
+        Ok(placements.iter().any(|placement| placement.freshness == Freshness::Unknown))
+    })?;
+    if is_in_doubt {
+        reading.supply.files(code, |reader| reader.files(""))?;
+    }
+    moved.with_knowledge_at_hand(|knowledge| {
+        newly_stale(knowledge, before.as_ref().map(|before| knowledge.against(before)).as_ref())
+    })
+}
+
+fn newly_stale(
+    knowledge: &Knowledge<'_>,
+    before: Option<&Knowledge<'_>>,
+) -> Result<(Vec<ClaimRecord>, Vec<SectionFinding>)> {
+    let went_stale = |anchors: &[Anchor]| {
+        let is_stale =
+            |at: &Knowledge<'_>, anchor| at.place(anchor).is_ok_and(|now| now.freshness.is_stale());
+        anchors.iter().filter(|anchor| anchor.source == knowledge.code.source).any(|anchor| {
+            is_stale(knowledge, anchor) && !before.is_some_and(|before| is_stale(before, anchor))
+        })
+    };
+    let claims = knowledge.all_standings()?.into_iter();
+    let claims = claims.filter(|standing| standing.is_last_to_mend() && went_stale(&standing.claim.anchors));
+    let sections = knowledge.all_sections()?.into_iter();
+    let sections = sections.filter(|section| went_stale(&section.entry.citations.anchors));
+    Ok((
+        claims.map(|standing| knowledge.record_for_anyone(&standing)).collect(),
+        sections.map(|section| finding(knowledge, section)).collect(),
+    ))
+}
+
+fn anchors(reading: &Reading<'_>, name: &str) -> Result<Vec<Anchor>> {
+    reading.with_knowledge_at_hand(|knowledge| {
+        Ok(knowledge.anchors().filter(|anchor| anchor.source == name).collect())
+    })
+}
+
+/// An anchor into a source stores no text, so only its own commit tells new formatting from a change. One that the
+/// remote has dropped is done without.
+fn fetch_as_cited(
+    reading: &Reading<'_>,
+    name: &str,
+    registration: &Registration,
+    anchors: &[Anchor],
+) -> usize {
+    let mut by_commit: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for anchor in anchors {
+        by_commit.entry(&anchor.commit).or_default().insert(&anchor.path);
+    }
+    let fetch = |(commit, paths): (&str, BTreeSet<&str>)| {
+        let cited = reading.supply.source(reading.repository, name, registration, Some(commit))?;
+        reading.supply.files(&cited, |reader| reader.entries(&paths))
+    };
+    by_commit.into_iter().flat_map(fetch).sum()
+}

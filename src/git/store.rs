@@ -1,0 +1,275 @@
+//! A private bare repository for the commits of one remote: each at depth 1, and with only the blobs that were needed.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gix::ObjectId;
+use sha2::{Digest, Sha256};
+
+use super::binary::{self, Call, Prompts};
+use super::{Repository, SourceCommit, without_credentials};
+use crate::error::{Error, ErrorKind, OrFail, Result};
+use crate::hex;
+
+/// Each fetch adds a pack, and a lookup tries them all.
+const MAX_PACKS: usize = 64;
+/// How a remote that answers says that it will not give an object.
+const NOT_THERE: [&str; 3] = ["not our ref", "couldn't find remote ref", "no such remote ref"];
+const NOT_ADVERTISED: &str = "unadvertised object";
+/// The settings of the user's own clone that say how to reach a host. The store would otherwise see only global ones.
+const TRANSPORT_KEYS: &str = r"^(protocol|url|credential|http|ssh)\.|^core\.(sshcommand|gitproxy|askpass)$";
+/// Without an address in their name, these would go to whatever host a registration names.
+const UNSCOPED_SECRETS: [&str; 2] = ["http.extraheader", "http.cookiefile"];
+
+#[derive(Clone)]
+pub struct Store {
+    host: Repository,
+    address: String,
+    /// Otherwise somebody else wrote the address, and git treats it as a submodule's.
+    is_users_own: bool,
+    directory: PathBuf,
+}
+
+impl Store {
+    /// For an address that has passed the checks of a registration.
+    pub fn of_registered(host: &Repository, address: &str) -> Self {
+        let name = hex::encode(&Sha256::digest(without_credentials(address))[..10]);
+        let directory = host.common_dir().join("ctx").join("sources").join(format!("{name}.git"));
+        Self { host: host.clone(), address: address.to_owned(), is_users_own: false, directory }
+    }
+
+    /// For commits that the user's own clone lacks. `None` without a knowledge remote.
+    pub fn of_own(host: &Repository) -> Option<Self> {
+        let remote = host.knowledge_remote(None).ok()??;
+        let address = host.remote_url(remote.address()).unwrap_or_else(|| remote.address().to_owned());
+        let folder = host.work_dir().unwrap_or(host.common_dir()).join(&address);
+        let address = if folder.exists() { folder.to_string_lossy().into_owned() } else { address };
+        Some(Self { is_users_own: true, ..Self::of_registered(host, &address) })
+    }
+
+    /// Only a commit whose fetch has finished counts. It may be abbreviated.
+    pub fn find(&self, commit: &str) -> Option<(Repository, SourceCommit)> {
+        let repository = Repository::open(&self.directory).ok()?.into_store(Arc::new(self.clone()));
+        let found = repository.resolve(Some(commit).filter(|commit| hex::is_digits(commit))?).ok()?;
+        repository.find_ref(&commit_ref(&found.to_string())).ok()??;
+        Some((repository, found))
+    }
+
+    /// The commit that a branch, a tag or `HEAD` of the remote names now.
+    pub fn resolve(&self, name: &str, prompts: Prompts) -> Result<String> {
+        let peeled = format!("{name}^{{}}");
+        let arguments = ["ls-remote", "--", &self.address, name, &peeled];
+        let listed = self.call(&arguments, prompts)?.reply()?.map_err(|said| self.unreachable(&said))?;
+        let listed = String::from_utf8_lossy(&listed);
+        let id_of = |wanted: &str| {
+            listed.lines().filter_map(|line| line.split_once('\t')).find(|(_, name)| *name == wanted)
+        };
+        let found = ["", "refs/", "refs/tags/", "refs/heads/"]
+            .iter()
+            .find_map(|prefix| id_of(&format!("{prefix}{peeled}")).or(id_of(&format!("{prefix}{name}"))));
+        found.map(|(id, _)| id.to_owned()).ok_or_else(|| {
+            Error::failure(format!("{} has no branch or tag `{name}`", self.name()))
+                .hint("name a branch, a tag or a full commit id with --at")
+        })
+    }
+
+    /// Gets a commit and its trees. A server that knows no filter sends the blobs too.
+    pub fn fetch_commit(&self, commit: &str, prompts: Prompts) -> Result<(Repository, SourceCommit)> {
+        self.create(commit)?;
+        let _lock = self.lock()?;
+        if self.find(commit).is_none() {
+            // Only a fetch that was killed can have left these, since every fetch holds the lock.
+            for leftover in ["shallow.lock", "config.lock", &format!("{}.lock", commit_ref(commit))] {
+                let _ = fs::remove_file(self.directory.join(leftover));
+            }
+            let refspec = format!("{commit}:{}", commit_ref(commit));
+            let fetch = self.call(&[&FETCH[..], &["--depth=1", "origin", &refspec]].concat(), prompts)?;
+            fetch.reply()?.map_err(|said| self.refused(&format!("commit {commit}"), &said))?;
+            self.tidy();
+        }
+        self.find(commit).ok_or_else(|| Error::failure(format!("{commit} is no commit of {}", self.name())))
+    }
+
+    pub(super) fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
+        let _lock = self.lock()?;
+        // Whoever held the lock may have wanted the same.
+        for batch in Repository::open(&self.directory)?.missing(ids.to_vec()).chunks(BATCH_BLOBS) {
+            let fetch = self.call(&blob_fetch("origin"), prompts)?.input(lines(batch));
+            fetch.reply()?.map_err(|said| self.refused("the files of this commit", &said))?;
+        }
+        self.tidy();
+        Ok(())
+    }
+
+    /// A store is only a copy, so one that cannot be deleted is left.
+    pub fn delete(&self) {
+        let _ = fs::remove_dir_all(&self.directory);
+    }
+
+    fn name(&self) -> String {
+        without_credentials(&self.address)
+    }
+
+    /// Published by rename, so that nobody sees half of one. It never holds the address, which may have a token.
+    fn create(&self, commit: &str) -> Result<()> {
+        if self.directory.exists() {
+            return Ok(());
+        }
+        let parent = self.directory.parent().expect("a store lies in a git directory");
+        let draft =
+            fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(|cause| {
+                Error::unavailable(format!("cannot make a store in {}", parent.display()))
+                    .cause(&cause)
+                    .hint("make the git directory writable, or read through a service")
+            })?;
+        let format = if commit.len() > 40 { "--object-format=sha256" } else { "--object-format=sha1" };
+        let made = draft.path().join("store");
+        let git = |arguments: &[&str]| {
+            let call = Call::new(&made, None, arguments).apart().env("GIT_DEFAULT_REF_FORMAT", "files");
+            call.text("cannot make a store for the source")
+        };
+        git(&["init", "--quiet", "--bare", "--template=", format])?;
+        for (key, value) in [
+            ("core.repositoryFormatVersion", "1"),
+            ("remote.origin.promisor", "true"),
+            ("remote.origin.partialCloneFilter", "blob:none"),
+        ] {
+            git(&["config", key, value])?;
+        }
+        match fs::rename(&made, &self.directory) {
+            Err(_) if self.directory.exists() => Ok(()),
+            renamed => renamed.or_fail(|| format!("cannot make {}", self.directory.display())),
+        }
+    }
+
+    fn lock(&self) -> Result<File> {
+        let locked =
+            File::create(self.directory.join("fetching")).and_then(|file| file.lock().map(|()| file));
+        locked.map_err(|cause| {
+            Error::unavailable(format!("cannot write to {}", self.directory.display())).cause(&cause)
+        })
+    }
+
+    fn tidy(&self) {
+        let files = fs::read_dir(self.directory.join("objects/pack")).into_iter().flatten().flatten();
+        if files.filter(|file| file.path().extension().is_some_and(|end| end == "pack")).count() > MAX_PACKS {
+            let repack = ["repack", "-a", "-d", "-q", "--no-write-bitmap-index"];
+            let _ = Call::new(&self.directory, None, &repack).apart().reply();
+        }
+    }
+
+    fn call(&self, arguments: &[&str], prompts: Prompts) -> Result<Call> {
+        let own = ["config", "--local", "--includes", "--null", "--get-regexp", TRANSPORT_KEYS];
+        let own = self.host.git(&own).reply()?.unwrap_or_default();
+        let own = String::from_utf8_lossy(&own);
+        let own = own.split_terminator('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
+        let mut settings: Vec<(&str, &str)> =
+            own.filter(|(key, _)| self.is_users_own || !UNSCOPED_SECRETS.contains(key)).collect();
+        settings.push(("remote.origin.url", &self.address));
+        if self.host.config("http.lowSpeedTime").is_none() {
+            settings.extend([("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", "120")]);
+        }
+        let call = Call::new(&self.directory, None, arguments).apart().config(&settings).prompts(prompts);
+        let call = call.env("LC_ALL", "C");
+        Ok(if self.is_users_own { call } else { call.env("GIT_PROTOCOL_FROM_USER", "0") })
+    }
+
+    fn refused(&self, what: &str, said: &str) -> Error {
+        let (message, hint) = if NOT_THERE.iter().any(|words| said.contains(words)) {
+            ("does not have", "no other commit stands in for it; `git ctx source update` moves a source")
+        } else if said.contains(NOT_ADVERTISED) {
+            (
+                "gives only the tips of branches and tags, and not",
+                "clone it, and give `source add` the folder",
+            )
+        } else {
+            return self.unreachable(said);
+        };
+        Error::failure(format!("{} {message} {what}", self.name())).hint(hint)
+    }
+
+    fn unreachable(&self, said: &str) -> Error {
+        let hint = if said.contains("transport 'file' not allowed") {
+            "git fetches no local path that others may have written; set protocol.file.allow to always".into()
+        } else {
+            format!("check that `git ls-remote {}` works", crate::quote::shell(&self.name()))
+        };
+        let said = said.replace(&self.address, &self.name());
+        let error = binary::refusal(&format!("cannot fetch from {}", self.name()), &said).hint(hint);
+        Error { kind: ErrorKind::Unavailable, ..error }
+    }
+}
+
+/// Servers bound the size of a request.
+const BATCH_BLOBS: usize = 10_000;
+const FETCH: [&str; 7] = [
+    "fetch",
+    "--quiet",
+    "--no-tags",
+    "--no-write-fetch-head",
+    "--no-recurse-submodules",
+    "--no-auto-gc",
+    "--filter=blob:none",
+];
+
+impl Repository {
+    /// Whether it may lack blobs that a remote has promised.
+    pub fn is_partial(&self) -> bool {
+        self.store().is_some() || self.promisor().is_some()
+    }
+
+    /// Gets blobs of a store or of a partial clone, many in one request.
+    pub fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
+        if let Some(store) = self.store() {
+            return store.fetch_blobs(ids, prompts);
+        }
+        let Some(remote) = self.promisor() else { return Ok(()) };
+        for batch in ids.chunks(BATCH_BLOBS) {
+            let fetch = self.git(&blob_fetch(&remote)).prompts(prompts).input(lines(batch));
+            fetch.reply()?.map_err(|said| {
+                let error = binary::refusal(&format!("cannot fetch files from {remote}"), &said);
+                Error { kind: ErrorKind::Unavailable, ..error }.hint("check that `git fetch` works there")
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Those of `ids` that it lacks, each once.
+    pub fn missing(&self, mut ids: Vec<ObjectId>) -> Vec<ObjectId> {
+        ids.sort_unstable();
+        ids.dedup();
+        // Looking for new packs after every miss would dominate, and the first miss has already done it.
+        let mut objects = self.local().objects;
+        ids.retain(|id| {
+            let is_missing = !gix::objs::Exists::exists(&objects, id);
+            if is_missing {
+                objects.refresh_never();
+            }
+            is_missing
+        });
+        ids
+    }
+
+    fn promisor(&self) -> Option<String> {
+        let local = self.local();
+        let promises = |name: &String| {
+            local.config_snapshot().boolean(format!("remote.{name}.promisor").as_str()) == Some(true)
+        };
+        let mut names = local.remote_names().into_iter().map(|name| name.to_string());
+        self.config("extensions.partialClone").or_else(|| names.find(promises))
+    }
+}
+
+/// The ids go on stdin. Negotiating would tell the server that these blobs are here, since their commit is.
+fn blob_fetch(remote: &str) -> Vec<&str> {
+    [&["-c", "fetch.negotiationAlgorithm=noop"], &FETCH[..], &["--stdin", "--", remote]].concat()
+}
+
+fn lines(ids: &[ObjectId]) -> String {
+    ids.iter().map(|id| format!("{id}\n")).collect()
+}
+
+fn commit_ref(commit: &str) -> String {
+    format!("refs/ctx/commits/{commit}")
+}

@@ -1,0 +1,104 @@
+//! Decides what becomes of one request, before the protocol sees it.
+
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use http_body_util::combinators::BoxBody;
+use http_body_util::{BodyExt, Full};
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE};
+use hyper::{Request, StatusCode};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+use tokio::sync::Semaphore;
+
+use super::{ENDPOINT, Exposure};
+use crate::mcp::{MAX_MESSAGE_BYTES, Server};
+
+const HEALTH: &str = "/health";
+/// Running or waiting. Each may hold a whole message.
+const MAX_REQUESTS: usize = 128;
+
+type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
+
+#[derive(Clone)]
+pub struct Door {
+    server: Server,
+    exposure: Arc<Exposure>,
+    requests: Arc<Semaphore>,
+}
+
+/// The door as one connection meets it.
+#[derive(Clone)]
+pub struct Entrance {
+    door: Door,
+    protocol: StreamableHttpService<Server, NeverSessionManager>,
+}
+
+impl Door {
+    pub fn new(server: Server, exposure: Exposure) -> Self {
+        Self { server, exposure: Arc::new(exposure), requests: Arc::new(Semaphore::new(MAX_REQUESTS)) }
+    }
+
+    /// Rebinding a name cannot make a browser send the address itself as the host, so that is always allowed.
+    pub fn at(&self, reached: IpAddr) -> Entrance {
+        let own = ["localhost", "127.0.0.1", "::1"].map(str::to_owned);
+        let hosts = own.into_iter().chain([reached.to_canonical().to_string()]);
+        let config = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_json_response(true)
+            .with_max_request_body_bytes(MAX_MESSAGE_BYTES)
+            .with_allowed_hosts(hosts.chain(self.exposure.hosts.clone()))
+            .with_allowed_origins(self.exposure.origins.clone())
+            .enforce_origin_validation();
+        let server = self.server.clone();
+        let protocol = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config);
+        Entrance { door: self.clone(), protocol }
+    }
+
+    /// Digests are compared, so that not even the token's length shows in the time taken.
+    fn has_token(&self, request: &Request<Incoming>) -> bool {
+        let Some(wanted) = &self.exposure.token else { return true };
+        let header = request.headers().get(AUTHORIZATION).and_then(|header| header.to_str().ok());
+        let given = header.and_then(|header| header.split_once(' '));
+        given.is_some_and(|(scheme, given)| {
+            let is_same = Sha256::digest(given.trim())[..].ct_eq(&Sha256::digest(wanted)[..]);
+            scheme.eq_ignore_ascii_case("bearer") && bool::from(is_same)
+        })
+    }
+}
+
+impl Entrance {
+    pub async fn admit(self, request: Request<Incoming>) -> Result<Response, Infallible> {
+        let Self { door, protocol } = self;
+        match request.uri().path().trim_end_matches('/') {
+            HEALTH => return Ok(plain(StatusCode::OK, "ok")),
+            ENDPOINT | "" => {}
+            _ => return Ok(plain(StatusCode::NOT_FOUND, &format!("MCP is served at {ENDPOINT}"))),
+        }
+        if !door.has_token(&request) {
+            let mut response = plain(StatusCode::UNAUTHORIZED, "the bearer token is missing or wrong");
+            response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            return Ok(response);
+        }
+        let Ok(_place) = door.requests.try_acquire() else {
+            let mut response = plain(StatusCode::SERVICE_UNAVAILABLE, "too many requests are waiting");
+            response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("1"));
+            return Ok(response);
+        };
+        // A call ends itself in time, with a better error. This is for a body that never arrives.
+        let time = door.exposure.time + std::time::Duration::from_secs(1);
+        let handled = tokio::time::timeout(time, protocol.handle(request)).await;
+        Ok(handled.unwrap_or_else(|_| plain(StatusCode::REQUEST_TIMEOUT, "the request took too long")))
+    }
+}
+
+fn plain(status: StatusCode, text: &str) -> Response {
+    let mut response = Response::new(Full::from(format!("{text}\n")).boxed());
+    *response.status_mut() = status;
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("text/plain"));
+    response
+}

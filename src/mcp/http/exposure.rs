@@ -1,0 +1,71 @@
+//! Where a service listens, and whom it lets in.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::time::Duration;
+
+use hyper::Uri;
+
+use crate::error::{Error, Result};
+
+pub const TOKEN_VARIABLE: &str = "CTX_SERVICE_TOKEN";
+
+pub struct Exposure {
+    pub(super) address: SocketAddr,
+    pub(super) token: Option<String>,
+    /// Beside the names of loopback, and the address that a connection came in on.
+    pub(super) hosts: Vec<String>,
+    /// Each with its port.
+    pub(super) origins: Vec<String>,
+    /// For one request.
+    pub(super) time: Duration,
+}
+
+impl Exposure {
+    /// A bare port means loopback.
+    pub fn new(address: &str, hosts: &[String], origins: &[String], time: Duration) -> Result<Self> {
+        let spelt = match address.strip_prefix(':').unwrap_or(address).parse::<u16>() {
+            Ok(port) => format!("127.0.0.1:{port}"),
+            Err(_) => address.to_owned(),
+        };
+        let found = spelt.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+        let address = found.ok_or_else(|| {
+            Error::usage(format!("`{address}` is no address to listen on"))
+                .hint("give a port, such as 8377, or HOST:PORT")
+        })?;
+        let token = token()?;
+        // A name of its own means that a proxy lets others in.
+        if token.is_none() && !(address.ip().is_loopback() && hosts.is_empty()) {
+            return Err(Error::usage("a service that other machines can reach needs a token")
+                .hint(format!("put a long random one in {TOKEN_VARIABLE}")));
+        }
+        if let Some(host) = hosts.iter().find(|host| host.parse::<hyper::http::uri::Authority>().is_err()) {
+            return Err(
+                Error::usage(format!("`{host}` is no host")).hint("give a name, as in ctx.example.com")
+            );
+        }
+        let origins = origins.iter().map(|origin| with_port(origin)).collect::<Result<_>>()?;
+        Ok(Self { address, token, hosts: hosts.to_vec(), origins, time })
+    }
+}
+
+/// For the service and for its clients. A file that it was read from often ends in a line break.
+pub fn token() -> Result<Option<String>> {
+    let Some(token) = std::env::var_os(TOKEN_VARIABLE) else { return Ok(None) };
+    let token = token.to_string_lossy().trim().to_owned();
+    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(Error::usage(format!("{TOKEN_VARIABLE} has a character that a header cannot carry"))
+            .hint("use only ASCII letters, digits and punctuation"));
+    }
+    Ok(Some(token).filter(|token| !token.is_empty()))
+}
+
+/// Without a port, an origin would stand for every port of its host.
+fn with_port(origin: &str) -> Result<String> {
+    let spell = |uri: Uri| {
+        let usual = if uri.scheme_str()? == "http" { 80 } else { 443 };
+        Some(format!("{}://{}:{}", uri.scheme_str()?, uri.host()?, uri.port_u16().unwrap_or(usual)))
+    };
+    origin.parse().ok().and_then(spell).ok_or_else(|| {
+        Error::usage(format!("`{origin}` is no origin")).hint("write it as https://app.example.com")
+    })
+}
