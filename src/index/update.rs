@@ -52,12 +52,18 @@ impl Updater<'_> {
 
     /// A blob that was missing may have been fetched since the layer was written.
     fn refreshed(&mut self, snapshot: &Snapshot, view: View) -> Result<View> {
-        let missing: Vec<ObjectId> = view.missing_files().map(|file| view.file(file).blob()).collect();
-        if !missing.is_empty() && snapshot.reader().has_any(&missing) {
-            self.over_new_base(snapshot)
-        } else {
-            Ok(view)
+        let is_outdated = |view: &View| {
+            let missing: Vec<ObjectId> = view.missing_files().map(|file| view.file(file).blob()).collect();
+            !missing.is_empty() && snapshot.reader().has_any(&missing)
+        };
+        if !is_outdated(&view) {
+            return Ok(view);
         }
+        // All who waited for one fetch arrive here together.
+        let _lock = self.cache.lock();
+        self.existing(snapshot)
+            .filter(|built| !is_outdated(built))
+            .map_or_else(|| self.over_new_base(snapshot), Ok)
     }
 
     fn over_near_base(&mut self, snapshot: &Snapshot) -> Result<Option<View>> {
