@@ -25,7 +25,7 @@ use crate::warning::{self, Warning};
 const MAX_FOLLOWED_SYMBOLS: usize = 200;
 /// No packet has excerpts of more.
 const MAX_FOCUSED_FILES: usize = 100;
-const EFFORT: Effort = Effort { depth: 3, followed: 12, files: 64, enough: 5 };
+const EFFORT: Effort = Effort { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

@@ -14,8 +14,8 @@ use crate::graph::{Basis, Edge, Effort, Graph, Incoming, Node, Predicate, Reach,
 const MAX_FILES: usize = 48;
 /// The share of the best score at which a file counts as matching the task.
 const RELEVANT: f32 = 0.4;
-const TESTS: Effort = Effort { depth: 2, followed: 3, files: 16, enough: 1 };
-const ROUTES: Effort = Effort { depth: 3, followed: 3, files: 8, enough: 1 };
+const TESTS: Effort = Effort { depth: 2, farthest: 0, followed: 3, files: 16, enough: 1 };
+const ROUTES: Effort = Effort { depth: 3, farthest: 0, followed: 3, files: 8, enough: 1 };
 /// Requests are looked for in tests for so many routes of a match.
 const REQUESTED_ROUTES: usize = 2;
 const MAX_COMPARED_TESTS: usize = 300;

@@ -1,5 +1,7 @@
 //! What a path says about a file: how to parse it, what to call its language, and its role in the project.
 
+use std::collections::BTreeSet;
+
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, TryFromBytes, Unaligned};
 
 use super::languages::{LANGUAGES, Language, Manifest};
@@ -108,7 +110,7 @@ impl Role {
                 && !matches!(stem, "__init__" | "index" | "mod"))
         {
             Self::Locale
-        } else if is_test(&lower, by_extension == Self::Source) {
+        } else if is_test(&lower, by_extension == Self::Source) || has_test_word(path) {
             Self::Test
         } else if in_folder(&["example", "examples", "_examples", "samples", "demo", "benches", "benchmarks"])
         {
@@ -157,6 +159,20 @@ fn is_test(path: &str, is_code: bool) -> bool {
         })
 }
 
+/// Such as `PayoutTest.java`, `Shop.UnitTests/` or `src/jvmTest/`, where only the capital parts the word from the rest.
+fn has_test_word(path: &str) -> bool {
+    let ends = |name: &str, endings: &[&str]| {
+        endings.iter().any(|ending| name.strip_suffix(ending).is_some_and(|rest| !rest.is_empty()))
+    };
+    let is_class_file =
+        Format::of(path).language().is_some_and(|language| language.semantics.namespaces.is_some());
+    let is_source_set = |folder: &str| ends(folder, &["Test"]) && path.contains(&format!("src/{folder}/"));
+    (is_class_file && ends(path::stem_and_extension(path).0, &["Test", "Tests", "_unittest"]))
+        || path::parent(path)
+            .split('/')
+            .any(|folder| ends(folder, &["Tests", ".Test"]) || is_source_set(folder))
+}
+
 /// The name that answers and `--language` use for a file.
 pub fn language_name(path: &str) -> &'static str {
     match Format::of(path).language() {
@@ -174,7 +190,9 @@ pub fn language_named(word: &str) -> Option<&'static str> {
 
 pub fn language_names() -> impl Iterator<Item = &'static str> {
     let parsed = LANGUAGES.iter().map(|language| language.name);
-    parsed.chain(TEXT_LANGUAGES.iter().map(|(name, ..)| *name)).chain(["text"])
+    let all: BTreeSet<_> =
+        parsed.chain(TEXT_LANGUAGES.iter().map(|(name, ..)| *name)).chain(["text"]).collect();
+    all.into_iter()
 }
 
 fn text_language(lower_path: &str) -> Option<(&'static str, Role)> {
@@ -185,25 +203,15 @@ fn text_language(lower_path: &str) -> Option<(&'static str, Role)> {
 
 /// Languages that are indexed by their words only, with their extensions or whole file names.
 const TEXT_LANGUAGES: &[(&str, Role, &[&str])] = &[
-    ("c", Role::Source, &["c", "h"]),
-    ("cpp", Role::Source, &["cc", "cpp", "cxx", "hh", "hpp"]),
-    ("csharp", Role::Source, &["cs"]),
     ("css", Role::Source, &["css", "scss", "less"]),
     ("dart", Role::Source, &["dart"]),
     ("elixir", Role::Source, &["ex", "exs"]),
     ("html", Role::Source, &["html", "htm"]),
-    ("java", Role::Source, &["java"]),
-    ("kotlin", Role::Source, &["kt", "kts"]),
     ("lua", Role::Source, &["lua"]),
-    ("php", Role::Source, &["php"]),
     ("protobuf", Role::Source, &["proto"]),
-    ("ruby", Role::Source, &["rb"]),
     ("scala", Role::Source, &["scala"]),
     ("shell", Role::Source, &["sh", "bash", "zsh"]),
     ("sql", Role::Source, &["sql"]),
-    ("svelte", Role::Source, &["svelte"]),
-    ("swift", Role::Source, &["swift"]),
-    ("vue", Role::Source, &["vue"]),
     ("zig", Role::Source, &["zig"]),
     ("asciidoc", Role::Doc, &["adoc"]),
     ("markdown", Role::Doc, &["md", "mdx", "markdown"]),
@@ -231,6 +239,10 @@ mod tests {
             ("pay_test.go", Role::Test),
             ("src/pay.test.tsx", Role::Test),
             ("src/latest.rs", Role::Source),
+            ("app/PayoutTest.java", Role::Test),
+            ("app/Contest.java", Role::Source),
+            ("Shop.UnitTests/Helper.cs", Role::Test),
+            ("lib/src/jvmTest/kotlin/Helper.kt", Role::Test),
             ("docs/topics/auth.txt", Role::Doc),
             ("README", Role::Doc),
             ("examples/chat.rs", Role::Example),

@@ -1,16 +1,11 @@
 //! Turns references into relations, and says how sure each one is.
 
-use std::rc::Rc;
-
-use super::evaluate::{Value, Values, Want};
-use super::hierarchy::Ancestor;
+use super::dispatch::Site;
+use super::evaluate::Want;
+use super::values::{Value, Values};
 use super::{Graph, Node, Symbol};
-use crate::extract::Role;
-use crate::extract::facts::{BindingKind, Expression, ExpressionId, Heritage, Kind, Reference, Usage};
-use crate::index::{FileId, Key};
-
-/// A call that could go to more methods than this is left unresolved.
-const MAX_CANDIDATES: usize = 8;
+use crate::extract::facts::{BindingKind, Expression, Heritage, Kind, Reference, Usage};
+use crate::index::FileId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -177,7 +172,6 @@ impl<'v> Graph<'v> {
     }
 
     pub(super) fn add_heritage(&self, file: FileId, clause: &Heritage, edges: &mut Vec<Edge<'v>>) {
-        let predicate = if clause.implements { Predicate::Implements } else { Predicate::Inherits };
         let mut subjects: Vec<Node> =
             self.extended_types(file, clause.subtype).into_iter().map(Node::Symbol).collect();
         if subjects.is_empty() {
@@ -186,13 +180,22 @@ impl<'v> Graph<'v> {
         let bases = self.denoted(file, clause.supertype, Want::Type);
         let mut objects: Vec<_> = bases
             .iter()
-            .filter_map(Value::symbol)
+            .filter_map(Value::type_symbol)
             .map(|base| (Object::Node(Node::Symbol(base)), basis_of(&bases)))
             .collect();
+        // Some languages list a base class and interfaces alike.
+        let is_interface = |symbol: Symbol| self.kind(symbol).is_interface();
+        let implements = match bases.symbols().next().filter(|_| self.namespaces(file).is_some()) {
+            Some(base) => {
+                is_interface(base) && !subjects.iter().filter_map(|node| node.symbol()).any(is_interface)
+            }
+            None => clause.implements,
+        };
+        let predicate = if implements { Predicate::Implements } else { Predicate::Inherits };
         if objects.is_empty() {
             objects.push((
                 Object::Name(self.facts(file).text(clause.written)),
-                if is_outside(&bases) { Basis::Outside } else { Basis::Unresolved },
+                if bases.is_outside() { Basis::Outside } else { Basis::Unresolved },
             ));
         }
         for subject in subjects {
@@ -223,8 +226,10 @@ impl<'v> Graph<'v> {
         let file = subject.file();
         let facts = self.facts(file);
         let mut values = self.evaluate(file, reference.target, want);
+        let labels = self.labels(file, reference.labels);
         if want == Want::Callable {
-            values = values.flat_map(|value| self.main_export(value, want));
+            let found = values.flat_map(|value| self.main_export(value, want));
+            values = self.chosen(self.fitting(found, reference.arguments), &labels);
         }
         // Seeming recursion on another receiver, as in `Pin::new(self).read()`, is usually delegation.
         let is_own = |value: Value| value == Value::Node(subject);
@@ -245,140 +250,67 @@ impl<'v> Graph<'v> {
             targets.retain(|(node, _)| node.symbol().map(|symbol| self.name(symbol)) == name);
         }
         if want == Want::Callable {
-            targets.extend(self.also_called(&values));
+            targets.extend(self.also_called(&values, reference.arguments, &labels));
+            let twins = values.symbols().flat_map(|symbol| self.dormant_twins(symbol));
+            let twins = twins.filter(|&twin| {
+                self.takes(twin, reference.arguments) && self.may_stand_for(twin, &values, &labels)
+            });
+            targets.extend(twins.map(|twin| (Node::Symbol(twin), Basis::Possible)));
         }
-        match facts.expression(reference.target) {
-            _ if reference.usage == Usage::Import => {}
-            // Rust's macros are in scope by their order in the text, without any import.
-            _ if want == Want::Macro && targets.is_empty() => {
-                targets.extend(self.macros_named(file, reference.target))
-            }
-            Expression::Member(object, name) => {
-                let name = facts.text(name);
-                for receiver in self.receivers(file, object, name).iter() {
-                    let others = self.other_methods(subject, receiver, name, want);
-                    let is_meant = |(method, _): &(Symbol, Basis)| {
-                        want == Want::Callable || self.kind(*method) == Kind::Property
-                    };
-                    targets.extend(
-                        others
-                            .into_iter()
-                            .filter(is_meant)
-                            .map(|(method, basis)| (Node::Symbol(method), basis)),
-                    );
+        let name = facts.key_name(reference.target).unwrap_or_default();
+        let site = Site { subject, name, want, arguments: reference.arguments };
+        let others =
+            match facts.expression(reference.target) {
+                _ if reference.usage == Usage::Import => {
+                    let spaces = values.iter().filter_map(|value| {
+                        if let Value::Space(space) = value { self.home_of(space) } else { None }
+                    });
+                    targets.extend(spaces.map(|(folder, is_only)| {
+                        (folder, if is_only { Basis::Exact } else { Basis::Possible })
+                    }));
+                    Vec::new()
                 }
-            }
-            _ => {}
-        }
-        (targets, is_outside(&values))
+                // Rust's macros are in scope by their order in the text, without any import.
+                _ if want == Want::Macro && targets.is_empty() => {
+                    return (self.macros_named(file, name), values.is_outside());
+                }
+                Expression::Member(object, _) => self
+                    .receivers(file, object, name)
+                    .iter()
+                    .flat_map(|receiver| self.other_methods(site, receiver))
+                    .collect(),
+                Expression::Name(text, scope) if want == Want::Callable => {
+                    self.without_receiver(site, &values, self.types_around(file, scope, text))
+                }
+                _ => Vec::new(),
+            };
+        let is_meant = |&(method, _): &(Symbol, Basis)| match want {
+            Want::Callable => self.may_stand_for(method, &values, &labels),
+            _ => self.kind(method) == Kind::Property,
+        };
+        targets
+            .extend(others.into_iter().filter(is_meant).map(|(method, basis)| (Node::Symbol(method), basis)));
+        (targets, values.is_outside())
     }
 
     /// Calling an alias calls what it stands for, and calling a class calls its constructor.
-    fn also_called(&self, callees: &Values) -> Vec<(Node, Basis)> {
+    fn also_called(&self, callees: &Values, arguments: u8, labels: &[Option<&str>]) -> Vec<(Node, Basis)> {
         let settled = self.settle(callees, Want::Callable);
         let mut called = Vec::new();
-        for callee in settled.iter().filter_map(Value::symbol) {
+        for callee in settled.symbols() {
             called.push((Node::Symbol(callee), basis_of(&settled)));
-            let constructor = self.language(callee.file).and_then(|language| language.semantics.constructor);
-            if let Some(constructor) = constructor.filter(|_| self.kind(callee).is_type()) {
-                let found = self.type_member(callee, false, constructor, Want::Callable);
-                let basis = basis_of(&settled).max(basis_of(&found));
-                called.extend(
-                    found.iter().filter_map(Value::symbol).map(|method| (Node::Symbol(method), basis)),
-                );
-            }
+            let found = self.chosen(self.fitting(self.constructors(callee), arguments), labels);
+            // One that is implied, or part of the class's head, takes the other numbers of arguments.
+            let is_strict = self.namespaces(callee.file).is_some_and(|rules| !rules.needs_include);
+            let found = found
+                .filter(|value| !is_strict || value.symbol().is_none_or(|one| self.takes(one, arguments)));
+            let basis = basis_of(&settled).max(basis_of(&found));
+            called.extend(found.symbols().map(|method| (Node::Symbol(method), basis)));
         }
         called
-    }
-
-    /// The methods that `receiver.name` may reach at run time, besides the one that its type declares.
-    fn other_methods(
-        &self,
-        subject: Node,
-        receiver: Value,
-        name: &'v str,
-        want: Want,
-    ) -> Vec<(Symbol, Basis)> {
-        let of = match receiver {
-            Value::Unknown => return self.by_name(subject, name, want),
-            Value::OutsideInstance if want == Want::Callable => {
-                // An extension trait can give an outside type a method.
-                let is_extension = |method: Symbol| {
-                    self.contracts(method).next().is_some() && self.owners(method).is_empty()
-                };
-                return self
-                    .by_name(subject, name, want)
-                    .into_iter()
-                    .filter(|&(method, _)| is_extension(method))
-                    .collect();
-            }
-            Value::Instance(of) | Value::Super(of) => of,
-            Value::Node(Node::Symbol(of)) if self.kind(of).is_interface() => of,
-            _ => return Vec::new(),
-        };
-        let declared = self.member(receiver, name, want);
-        if want != Want::Callable && declared.iter().all(|value| value.symbol().is_none()) {
-            return Vec::new();
-        }
-        let overriders = if receiver == Value::Super(of) { Rc::default() } else { self.overriders(of, name) };
-        if !declared.is_empty() || !overriders.is_empty() || self.ancestors(of).contains(&Ancestor::Opaque) {
-            return overriders.iter().map(|&method| (method, Basis::Possible)).collect();
-        }
-        // The method comes from a mixin, a proxy or an extension trait. It cannot be another type's implementation
-        // of a trait, such as `clone`: this type would have its own.
-        let mut candidates = self.by_name(subject, name, want);
-        candidates.retain(|&(method, _)| {
-            self.definition(method).contract == ExpressionId::UNKNOWN && Node::Symbol(method) != subject
-        });
-        candidates
-    }
-
-    fn by_name(&self, subject: Node, name: &'v str, want: Want) -> Vec<(Symbol, Basis)> {
-        let Some(language) = self.language(subject.file()) else { return Vec::new() };
-        // Product code does not call into tests, examples or vendored code by name alone.
-        let sees_all = self.role(subject) != Role::Source;
-        let candidates = self.candidates.get((name, language.name, sees_all), || {
-            let is_reachable = |&method: &Symbol| {
-                self.are_kin(method.file, subject.file())
-                    && (sees_all || self.role(Node::Symbol(method)) == Role::Source)
-            };
-            let found: Rc<[Symbol]> =
-                self.each_method_named(name).filter(is_reachable).take(MAX_CANDIDATES + 1).collect();
-            if found.len() <= MAX_CANDIDATES { found } else { Rc::default() }
-        });
-        // Any object can have a field of any name, so a read counts only if the name is a property and nothing else.
-        if want != Want::Callable && candidates.len() > 1 {
-            return Vec::new();
-        }
-        let basis = match candidates.len() {
-            _ if language.semantics.common_methods.contains(&name) => Basis::CommonName,
-            1 => Basis::Name,
-            _ => Basis::SharedName,
-        };
-        candidates.iter().map(|&method| (method, basis)).collect()
-    }
-
-    fn macros_named(&self, file: FileId, target: ExpressionId) -> Vec<(Node, Basis)> {
-        let name = self.facts(file).key_name(target).unwrap_or_default();
-        let symbols = self
-            .view
-            .files_with(Key::Defined, name)
-            .into_iter()
-            .flat_map(|file| self.symbols_named(file, name));
-        let is_reachable = |&symbol: &Symbol| {
-            self.kind(symbol) == Kind::Macro
-                && [Role::Source, self.view.file(file).role].contains(&self.view.file(symbol.file).role)
-        };
-        let macros: Vec<_> =
-            symbols.filter(is_reachable).map(|symbol| (Node::Symbol(symbol), Basis::Name)).collect();
-        if macros.len() <= MAX_CANDIDATES { macros } else { Vec::new() }
     }
 }
 
 fn basis_of(values: &Values) -> Basis {
     if values.is_certain() { Basis::Exact } else { Basis::Possible }
-}
-
-fn is_outside(values: &Values) -> bool {
-    !values.is_empty() && values.iter().all(|value| matches!(value, Value::Outside | Value::OutsideInstance))
 }

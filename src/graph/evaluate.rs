@@ -1,100 +1,14 @@
 //! Works out what an expression can be: which definition, module, or instance of which type.
 
 use super::hierarchy::Ancestor;
+use super::values::{Arguments, Shape, Value, Values};
 use super::{Graph, Node, Symbol};
-use crate::extract::facts::{Expression, ExpressionId, Kind};
-use crate::extract::languages::Language;
+use crate::extract::facts::{Expression, ExpressionId, Kind, Scope, Traits};
+use crate::extract::languages::{DEREFERENCE, Overloads};
 use crate::index::FileId;
 
-/// A value that may be more things than this is unknown.
-const MAX_VALUES: usize = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Value {
-    /// A definition or module itself.
-    Node(Node),
-    Instance(Symbol),
-    /// An instance, seen from above the given class.
-    Super(Symbol),
-    /// A name from outside the repository.
-    Outside,
-    /// An instance of a type from outside the repository.
-    OutsideInstance,
-    Unknown,
-}
-
-impl Value {
-    pub fn of(symbol: Symbol) -> Self {
-        Self::Node(Node::Symbol(symbol))
-    }
-
-    pub fn symbol(self) -> Option<Symbol> {
-        if let Self::Node(node) = self { node.symbol() } else { None }
-    }
-}
-
-/// Everything that an expression can be. Empty means that nothing of that name exists.
-#[derive(Clone, Default)]
-pub struct Values {
-    items: Vec<Value>,
-    /// Whether a step on the way may go otherwise at run time.
-    pub guessed: bool,
-    /// Whether it lies inside a pointer or a promise.
-    wrapped: bool,
-}
-
-impl Values {
-    pub fn iter(&self) -> impl Iterator<Item = Value> {
-        self.items.iter().copied()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.items.is_empty()
-    }
-
-    /// Whether it can be just one thing.
-    pub fn is_certain(&self) -> bool {
-        self.items.len() == 1 && !self.guessed
-    }
-
-    pub fn or_else(self, other: impl FnOnce() -> Self) -> Self {
-        if self.is_empty() { other() } else { self }
-    }
-
-    pub fn or_unknown(self) -> Self {
-        self.or_else(|| Value::Unknown.into())
-    }
-
-    pub fn flat_map(&self, step: impl FnMut(Value) -> Self) -> Self {
-        let result: Self = self.iter().map(step).collect();
-        Self { guessed: result.guessed || self.guessed, ..result }
-    }
-}
-
-impl From<Value> for Values {
-    fn from(value: Value) -> Self {
-        Self { items: vec![value], ..Self::default() }
-    }
-}
-
-impl<T: Into<Values>> FromIterator<T> for Values {
-    fn from_iter<I: IntoIterator<Item = T>>(parts: I) -> Self {
-        let mut all = Self::default();
-        for part in parts.into_iter().map(Into::<Self>::into) {
-            all.guessed |= part.guessed;
-            all.wrapped |= part.wrapped;
-            for item in part.items {
-                if !all.items.contains(&item) {
-                    all.items.push(item);
-                }
-            }
-            if all.items.len() > MAX_VALUES {
-                return Value::Unknown.into();
-            }
-        }
-        all
-    }
-}
+/// So many pointers within pointers are seen through.
+const MAX_POINTERS: usize = 4;
 
 /// How a name is used. One name can mean a module, a type, a function and a macro at once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -141,62 +55,144 @@ impl Graph<'_> {
     pub(super) fn member(&self, of: Value, name: &str, want: Want) -> Values {
         match of {
             Value::Node(Node::Symbol(symbol)) if self.kind(symbol) != Kind::Module => {
-                self.type_member(symbol, false, name, want)
+                let found = self.substitute(&self.type_member(symbol, false, name, want), Arguments::NONE);
+                self.of_side(found, true)
             }
             Value::Node(module) => self.exported(module, name, want),
-            Value::Instance(of) => self.instance_member(of, name, want),
+            Value::Instance(of, arguments) => {
+                let is_own = arguments != Arguments::NONE && self.has_field(of, name);
+                let found = self.instance_member(of, name, want);
+                self.of_side(self.substitute(&found, if is_own { arguments } else { Arguments::NONE }), false)
+            }
             Value::Super(of) => self.type_member(of, true, name, want).or_else(|| {
                 self.ancestors(of).contains(&Ancestor::Opaque).then_some(Value::Outside).into_iter().collect()
             }),
+            Value::Holder(Shape::Tuple, parts) if let Ok(position) = name.parse() => {
+                self.argument(parts, position)
+            }
             Value::Outside => Value::Outside.into(),
-            Value::OutsideInstance if want == Want::Callable => Value::Outside.into(),
+            _ if of.is_outside() && want == Want::Callable => Value::Outside.into(),
             // An outside object's field may well hold one of this repository's.
-            Value::OutsideInstance | Value::Unknown => Value::Unknown.into(),
+            _ => Value::Unknown.into(),
         }
+    }
+
+    /// Like [`Self::member`], with what only code in `file` can see. Never empty.
+    pub(super) fn member_in(&self, file: FileId, of: Value, name: &str, want: Want) -> Values {
+        if let Value::Space(space) = of {
+            return self
+                .in_space(file, &self.spaces.get(space), name, want)
+                .or_else(|| Value::Outside.into());
+        }
+        let found = self.member(of, name, want).or_else(|| match of {
+            Value::Instance(of, _) if want == Want::Callable => self.through_blanket(file, of, name),
+            Value::Node(Node::Symbol(of)) if self.is_open(of) => {
+                self.in_space(file, &self.full_name(of), name, want)
+            }
+            _ => Values::default(),
+        });
+        found.or_unknown()
     }
 
     /// What the left side of `.name` can be.
     pub(super) fn receivers(&self, file: FileId, object: ExpressionId, name: &str) -> Values {
         let objects = self.evaluate(file, object, Want::Qualifier);
-        let is_wrappers = |language: &Language| language.semantics.wrapper_methods.contains(&name);
-        if self.language(file).is_some_and(is_wrappers)
-            && (objects.wrapped || objects.iter().any(|value| self.holds_wrapped(value)))
-        {
+        let Some(rules) = self.semantics(file) else { return objects };
+        let is_wrappers = rules.wrapper_methods.contains(&name);
+        if is_wrappers && (objects.wrapped || objects.iter().any(|value| self.holds_wrapped(value))) {
             return Value::Unknown.into();
         }
-        objects.flat_map(|value| match value.symbol() {
-            // An object literal's methods belong to the variable itself.
-            Some(variable)
-                if self.kind(variable).is_variable() && !self.own_members(variable, name).is_empty() =>
-            {
+        let mut receivers = self.bounded(objects.flat_map(|value| match value.symbol() {
+            // An object literal's members belong to the variable itself.
+            Some(variable) if self.kind(variable).is_variable() && self.has_member(variable, name) => {
                 value.into()
             }
             _ => self.settle(&value.into(), Want::Qualifier),
-        })
+        }));
+        for _ in (0..MAX_POINTERS)
+            .filter(|_| rules.pointer_target.is_some() && !is_wrappers && name != DEREFERENCE)
+        {
+            let lacks = |value| matches!(value, Value::Instance(of, _) if self.type_member(of, false, name, Want::Any).is_empty());
+            let target =
+                |value| Some(value).filter(|&value| lacks(value)).map(|value| self.pointed_to(value));
+            let inner =
+                receivers.flat_map(|value| target(value).unwrap_or_default().or_else(|| value.into()));
+            if inner == std::mem::replace(&mut receivers, inner.clone()) {
+                break;
+            }
+        }
+        receivers
+    }
+
+    /// What a pointer type of the repository's own leads to. Empty for any other value.
+    pub(super) fn pointed_to(&self, pointer: Value) -> Values {
+        let Value::Instance(of, arguments) = pointer else { return Values::default() };
+        let targets = self
+            .semantics(of.file)
+            .and_then(|rules| rules.pointer_target)
+            .map(|name| self.own_members(of, name));
+        let target = |alias: Symbol| {
+            let named = self.settle(&Value::of(alias).into(), Want::Type);
+            let instance = |value: Value| match value.symbol() {
+                Some(of) if of != alias => Value::instance(of),
+                Some(_) => Value::Unknown,
+                None if value == Value::Outside => Value::OutsideInstance,
+                None => value,
+            };
+            self.bounded(self.substitute(&named.flat_map(|value| instance(value).into()), arguments))
+        };
+        targets.into_iter().flatten().map(target).collect()
     }
 
     /// Keeps the values that suit `want` best.
     pub(super) fn best_fit(&self, values: Values, want: Want) -> Values {
         let fit = |value: Value| match (value, want) {
-            (Value::Node(Node::Symbol(symbol)), _) => symbol_fit(self.kind(symbol), want),
+            (Value::Node(Node::Symbol(symbol)), _) => match self.kind(symbol) {
+                // Where a macro is called as a function is, it is one.
+                Kind::Macro if self.namespaces(symbol.file).is_some() => symbol_fit(Kind::Function, want),
+                kind => symbol_fit(kind, want),
+            },
             (Value::Node(_), Want::Macro) => 0,
             (Value::Node(_), Want::Qualifier) => 3,
             (Value::Node(_), _) => 1,
             _ => 3,
         };
         let best = values.iter().map(fit).max().unwrap_or(0).max(1);
-        Values { items: values.iter().filter(|&value| fit(value) == best).collect(), ..values }
+        values.filter(|value| fit(value) == best).prefer(|value| !self.is_dormant(value))
+    }
+
+    pub(super) fn stands_for_another(&self, symbol: Symbol) -> bool {
+        let definition = self.definition(symbol);
+        definition.kind.is_variable()
+            || definition.kind == Kind::Property
+            || (definition.kind == Kind::Type && definition.value != ExpressionId::UNKNOWN)
+    }
+
+    pub(super) fn is_dormant(&self, value: Value) -> bool {
+        value.symbol().is_some_and(|symbol| self.definition(symbol).traits.has(Traits::DORMANT))
     }
 
     fn evaluate_anew(&self, file: FileId, expression: ExpressionId, want: Want) -> Values {
         let facts = self.facts(file);
+        let held = |of| self.bounded(self.settle(&self.evaluate(file, of, Want::Qualifier), Want::Qualifier));
+        let holder = |shape, values| Value::Holder(shape, self.arguments(values)).into();
         match facts.expression(expression) {
-            Expression::Unknown | Expression::Nothing | Expression::Local(_) => Value::Unknown.into(),
+            Expression::Unknown | Expression::Nothing | Expression::Local(_) | Expression::List(..) => {
+                Value::Unknown.into()
+            }
             Expression::Literal => Value::OutsideInstance.into(),
+            Expression::Labelled(_, inner) => self.evaluate(file, inner, want),
+            Expression::Name(name, scope) if self.namespaces(file).is_some() => {
+                self.visible_within(file, scope, name, want)
+            }
             Expression::Name(name, scope) => {
                 self.visible(Node::of_scope(file, scope), facts.text(name), want)
             }
-            Expression::Definition(definition) => Value::of(Symbol { file, definition }).into(),
+            Expression::Fixture(name, scope) => self.fixture(file, scope, facts.text(name)).or_unknown(),
+            Expression::Root => self.space("").into(),
+            Expression::Definition(definition) => {
+                Value::of(self.first_part(Symbol { file, definition })).into()
+            }
             Expression::Import(specifier, scope) => {
                 self.imported(file, scope, specifier).map_or(Value::Outside, Value::Node).into()
             }
@@ -204,33 +200,33 @@ impl Graph<'_> {
             Expression::Member(object, name) => {
                 let name = facts.text(name);
                 self.receivers(file, object, name)
-                    .flat_map(|receiver| self.member(receiver, name, want).or_unknown())
+                    .flat_map(|receiver| self.member_in(file, receiver, name, want))
             }
-            Expression::Call(callee) => self
-                .denoted(file, callee, Want::Callable)
-                .flat_map(|value| self.result_of(file, callee, value)),
-            Expression::Instance(of) => self.denoted(file, of, Want::Type).flat_map(|value| match value {
-                Value::Node(Node::Symbol(of)) if self.kind(of).is_type() && !self.is_opaque_alias(of) => {
-                    Value::Instance(of).into()
-                }
-                Value::Outside if self.is_open_type(file, of) => Value::Unknown.into(),
-                Value::Outside | Value::OutsideInstance => Value::OutsideInstance.into(),
-                _ => Value::Unknown.into(),
+            Expression::Call(callee) => self.result_of_call(file, callee),
+            Expression::Parameter(callee, position) => self.parameter_of(file, callee, position as usize),
+            Expression::Instance(of) => self.instances(file, of, Arguments::NONE),
+            Expression::Applied(of, list) => {
+                self.instances(file, of, self.arguments(self.listed(file, list)))
+            }
+            Expression::Tuple(list) => holder(Shape::Tuple, self.listed(file, list)),
+            Expression::Function(list) => holder(Shape::Function, self.listed(file, list)),
+            Expression::Element(of) => held(of).flat_map(|value| self.element(value)),
+            Expression::Nth(of, position) => held(of).flat_map(|value| match value {
+                Value::Holder(Shape::Tuple, parts) => self.argument(parts, position as usize),
+                _ => self.element(value),
             }),
             Expression::Super(of) => self.denoted(file, of, Want::Qualifier).flat_map(|value| match value {
-                Value::Node(Node::Symbol(of)) | Value::Instance(of) if self.kind(of).is_type() => {
+                Value::Node(Node::Symbol(of)) | Value::Instance(of, _) if self.kind(of).is_type() => {
                     Value::Super(of).into()
                 }
                 Value::Node(module) => self.parent_module(module).map_or(Value::Unknown, Value::Node).into(),
                 _ => Value::Unknown.into(),
             }),
-            Expression::Wrapped(inner) => Values { wrapped: true, ..self.evaluate(file, inner, want) },
-            Expression::Generic(bound) => {
-                self.evaluate(file, bound, Want::Type).flat_map(|value| match value {
-                    // An outside bound is often one of several, and says little about the methods called.
-                    Value::Outside => Value::Unknown.into(),
-                    bound => bound.into(),
-                })
+            Expression::Wrapped(inner) => self.evaluate(file, inner, want).wrapped_if(true),
+            Expression::Generic(bound, position) => {
+                // An outside bound is often one of several, and says little about the methods called.
+                let bound = self.evaluate(file, bound, Want::Qualifier).filter(|bound| !bound.is_outside());
+                Value::Variable(position, self.arguments(vec![bound.or_unknown()])).into()
             }
             Expression::Either(one, other) => [one, other]
                 .into_iter()
@@ -239,29 +235,20 @@ impl Graph<'_> {
         }
     }
 
-    fn result_of(&self, file: FileId, callee: ExpressionId, value: Value) -> Values {
-        let Some(symbol) = value.symbol() else {
-            let name = self.facts(file).key_name(callee).filter(|_| value == Value::Outside);
-            let is_outside = name
-                .zip(self.language(file))
-                .is_some_and(|(name, language)| (language.semantics.makes_outside_value)(name));
-            return if is_outside { Value::OutsideInstance } else { Value::Unknown }.into();
+    /// A class and its instances may each have a method of one name.
+    fn of_side(&self, members: Values, is_static: bool) -> Values {
+        // Where types tell overloads apart, those of both sides are one set.
+        let is_of_side = |symbol| {
+            self.definition(symbol).traits.has(Traits::STATIC) == is_static
+                || self.overloads(symbol) == Overloads::ByType
         };
-        let definition = self.definition(symbol);
-        let is_constructor_function =
-            definition.kind == Kind::Function && self.name(symbol).starts_with(char::is_uppercase);
-        if definition.kind.is_type() || (is_constructor_function && definition.value == ExpressionId::UNKNOWN)
-        {
-            return Value::Instance(symbol).into();
-        }
-        self.evaluate(symbol.file, definition.value, Want::Qualifier).or_unknown()
+        members.prefer(|value| value.symbol().is_none_or(is_of_side))
     }
 
-    fn is_open_type(&self, file: FileId, of: ExpressionId) -> bool {
-        self.facts(file)
-            .key_name(of)
-            .zip(self.language(file))
-            .is_some_and(|(name, language)| (language.semantics.is_open_type)(name))
+    /// The same, for a name that is used without a receiver in `scope`.
+    pub(super) fn of_own_side(&self, members: Values, file: FileId, scope: Scope) -> Values {
+        let user = Node::of_scope(file, scope).symbol().map(|user| self.definition(user));
+        self.of_side(members, user.is_none_or(|user| user.kind.is_type() || user.traits.has(Traits::STATIC)))
     }
 
     fn holds_wrapped(&self, value: Value) -> bool {
@@ -269,19 +256,6 @@ impl Graph<'_> {
         variable.is_some_and(|symbol| {
             self.evaluate(symbol.file, self.definition(symbol).value, Want::Qualifier).wrapped
         })
-    }
-
-    fn stands_for_another(&self, symbol: Symbol) -> bool {
-        let definition = self.definition(symbol);
-        definition.kind.is_variable()
-            || definition.kind == Kind::Property
-            || (definition.kind == Kind::Type && definition.value != ExpressionId::UNKNOWN)
-    }
-
-    /// An associated type has no members of its own: it stands for whatever each implementation picks.
-    fn is_opaque_alias(&self, symbol: Symbol) -> bool {
-        self.kind(symbol) == Kind::Type
-            && self.enclosing(symbol).nth(1).is_some_and(|outer| self.kind(outer).is_interface())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::evaluate::{Value, Values, Want};
+use super::evaluate::Want;
+use super::values::{Value, Values};
 use super::{Graph, Node, Symbol};
 use crate::extract::facts::{BindingKind, Expression, ExpressionId, Heritage, Kind, Scope, Text};
 use crate::index::{FileId, Key};
@@ -47,7 +48,7 @@ impl<'v> Graph<'v> {
     pub(super) fn instance_member(&self, of: Symbol, name: &str, want: Want) -> Values {
         let found = self.type_member(of, false, name, want);
         let is_open = self.language(of.file).is_some_and(|language| language.semantics.virtual_methods);
-        let holds_instance = found.iter().any(|value| matches!(value, Value::Instance(_)));
+        let holds_instance = found.iter().any(|value| matches!(value, Value::Instance(..)));
         if !is_open || !holds_instance || self.view.files_with(Key::Supertype, self.name(of)).is_empty() {
             return found;
         }
@@ -73,15 +74,17 @@ impl<'v> Graph<'v> {
         if self.kind(of).is_function() {
             members.clear();
         }
-        if members.is_empty() {
+        // Where methods can be overloaded, those attached from elsewhere add to those inside.
+        if members.is_empty() || self.namespaces(of.file).is_some() {
             let files = self.view.files_with(Key::Member, &format!("{}.{name}", self.name(of)));
             let attached = files.into_iter().flat_map(|file| self.symbols_named(file, name));
             let has_owner_name = |member: Symbol| {
                 self.facts(member.file).text(self.definition(member).owner_name) == self.name(of)
+                    || (self.is_open(of) && !(member.file == of.file && is_inside(&member)))
             };
-            members.extend(
-                attached.filter(|&member| has_owner_name(member) && self.owners(member).contains(&of)),
-            );
+            members.extend(attached.filter(|&member| {
+                self.kind(member) != Kind::Test && has_owner_name(member) && self.owners(member).contains(&of)
+            }));
         }
         // A type's own method hides those that it has through traits.
         let is_inherent = |member: &Symbol| self.definition(*member).contract == ExpressionId::UNKNOWN;
@@ -99,6 +102,7 @@ impl<'v> Graph<'v> {
                 .enclosing(member)
                 .nth(1)
                 .filter(|&outer| self.kind(outer).is_type())
+                .map(|outer| self.first_part(outer))
                 .into_iter()
                 .collect();
         }
@@ -107,7 +111,7 @@ impl<'v> Graph<'v> {
 
     /// The types that an `impl` or a receiver names. A type parameter names none, whatever its bound.
     pub(super) fn extended_types(&self, file: FileId, owner: ExpressionId) -> Vec<Symbol> {
-        if matches!(self.facts(file).expression(owner), Expression::Generic(_)) {
+        if matches!(self.facts(file).expression(owner), Expression::Generic(..)) {
             return Vec::new();
         }
         let named = self.evaluate(file, owner, Want::Type);
@@ -119,7 +123,7 @@ impl<'v> Graph<'v> {
                 value.into()
             }
         };
-        named.flat_map(aliased).iter().filter_map(Value::symbol).collect()
+        named.flat_map(aliased).iter().filter_map(Value::type_symbol).collect()
     }
 
     /// In the order that members are looked up in.
@@ -170,14 +174,20 @@ impl<'v> Graph<'v> {
             let is_inert =
                 self.language(file).is_some_and(|language| language.semantics.inert_bases.contains(&written));
             for base in self.denoted(file, heritage.supertype, Want::Type).iter() {
-                match base.symbol() {
+                match base.type_symbol() {
                     Some(base) => bases.push(Ancestor::Known(base)),
                     None if heritage.implements || is_inert || self.kind(of).is_interface() => {}
                     None => bases.push(Ancestor::Opaque),
                 }
             }
         }
-        bases
+        // What is mixed in hides the base class, and a later mixin an earlier one.
+        let is_mixin = |base: &mut Ancestor| {
+            matches!(*base, Ancestor::Known(known) if matches!(self.kind(known), Kind::Mixin | Kind::Trait))
+                && self.namespaces(of.file).is_some()
+        };
+        let mixins: Vec<Ancestor> = bases.extract_if(.., is_mixin).collect();
+        mixins.into_iter().rev().chain(bases).collect()
     }
 
     /// The clauses that give `of` a supertype, each with the file that it is written in.
@@ -187,14 +197,16 @@ impl<'v> Graph<'v> {
         }
         let name = self.name(of);
         let mut files = self.view.files_with(Key::Extended, name);
-        files.retain(|&file| file != of.file);
-        let clauses = [of.file]
+        let parts = self.parts(of);
+        files.extend(parts.iter().map(|part| part.file));
+        files.sort_unstable_by_key(|&file| (file != of.file, file));
+        files.dedup();
+        let clauses = files
             .into_iter()
-            .chain(files)
             .flat_map(|file| self.facts(file).heritage.iter().map(move |clause| (file, clause)));
         let is_about =
             |&(file, clause): &(FileId, &Heritage)| match self.facts(file).expression(clause.subtype) {
-                Expression::Definition(definition) => Symbol { file, definition } == of,
+                Expression::Definition(definition) => parts.contains(&Symbol { file, definition }),
                 _ => {
                     self.facts(file).key_name(clause.subtype) == Some(name)
                         && self.extended_types(file, clause.subtype).contains(&of)
@@ -269,7 +281,13 @@ impl<'v> Graph<'v> {
         for owner in self.owners(method) {
             if semantics.virtual_methods {
                 let above = self.type_member(owner, true, name, Want::Callable);
-                let bases = above.iter().filter_map(Value::symbol).filter(|&base| self.name(base) == name);
+                let above = self.fitting(above, self.definition(method).arity.exactly());
+                let above = above.prefer(|base| {
+                    base.symbol().is_some_and(|base| self.labels_of(base) == self.labels_of(method))
+                });
+                let bases = above.iter().filter_map(Value::symbol).filter(|&base| {
+                    self.name(base) == name && self.takes(base, self.definition(method).arity.exactly())
+                });
                 found.extend(bases.map(|base| (base, above.is_certain())));
             }
             if semantics.structural_interfaces && !self.kind(owner).is_interface() {
@@ -332,13 +350,25 @@ impl<'v> Graph<'v> {
         self.members(of).chain(files.flat_map(|file| self.symbols_in(file)).filter(is_attached)).collect()
     }
 
-    fn own_member(&self, of: Symbol, name: &str, want: Want) -> Values {
+    pub(super) fn has_member(&self, of: Symbol, name: &str) -> bool {
+        self.has_field(of, name) || !self.own_members(of, name).is_empty()
+    }
+
+    pub(super) fn has_field(&self, of: Symbol, name: &str) -> bool {
+        self.facts(of.file)
+            .bindings_named(name)
+            .iter()
+            .any(|binding| binding.scope == Scope::from(of.definition))
+    }
+
+    pub(super) fn own_member(&self, of: Symbol, name: &str, want: Want) -> Values {
         let members = self.own_members(of, name);
         // In Rust, a field and the method that returns it share a name.
         let prefers_member =
             want == Want::Callable || members.iter().any(|&member| self.kind(member) != Kind::Method);
         let is_method = members.iter().any(|&member| self.kind(member) == Kind::Method);
-        let mut members: Values = members.into_iter().map(Value::of).collect();
+        let mut members =
+            members.into_iter().map(Value::of).collect::<Values>().prefer(|member| !self.is_dormant(member));
         // Elsewhere, assigning to a field of a method's name replaces the method.
         let is_field = || {
             self.facts(of.file).bindings_named(name).iter().any(|binding| {
@@ -361,7 +391,12 @@ impl<'v> Graph<'v> {
             facts.bindings_named(name).iter().filter(|binding| binding.scope == Scope::from(of.definition))
         };
         if all().next().is_none() {
-            return Values::default();
+            let parts =
+                Some(of).filter(|&of| self.is_open(of) && self.first_part(of) == of).map(|of| self.parts(of));
+            let setter = parts.and_then(|parts| {
+                parts.iter().copied().take(MAX_ANCESTORS).find(|&part| self.has_field(part, name))
+            });
+            return setter.map(|part| self.field(part, name, want)).unwrap_or_default();
         }
         let kind = if all().any(|binding| binding.kind == BindingKind::TypedField) {
             BindingKind::TypedField
@@ -376,7 +411,7 @@ impl<'v> Graph<'v> {
             .or_unknown();
         // A field that holds a class or function, as in `form_class = Form`, is there to be replaced.
         let holds_symbol = values.iter().any(|value| value.symbol().is_some());
-        values.guessed |= holds_symbol;
+        values.guessed |= holds_symbol && self.kind(of).is_type();
         values
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::edges::{Basis, Edge, Object, Predicate, tidy};
-use super::evaluate::{Value, Want};
+use super::evaluate::Want;
 use super::modules::MAIN_EXPORT;
+use super::values::Value;
 use super::{Graph, Node, Symbol};
 use crate::extract::facts::{Expression, Kind, Reference, Text};
 use crate::git::path;
@@ -163,10 +164,11 @@ impl<'v> Graph<'v> {
     }
 
     pub fn is_constructor(&self, symbol: Symbol) -> bool {
+        let own_type = || self.facts(symbol.file).container_name(self.definition(symbol));
+        let name = self.semantics(symbol.file).and_then(|rules| rules.constructor);
         self.kind(symbol) == Kind::Method
-            && self
-                .language(symbol.file)
-                .is_some_and(|language| language.semantics.constructor == Some(self.name(symbol)))
+            && name.and_then(|name| if name.is_empty() { own_type() } else { Some(name) })
+                == Some(self.name(symbol))
     }
 
     fn can_be_overridden(&self, symbol: Symbol) -> bool {

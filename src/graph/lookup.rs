@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::evaluate::{Value, Values, Want};
+use super::evaluate::Want;
+use super::values::{Value, Values};
 use super::{Graph, Node, Symbol};
 use crate::error::{Error, Result};
 use crate::extract::Role;
@@ -74,6 +75,12 @@ impl Graph<'_> {
         symbols.retain(|&symbol| {
             ends_with_names(&self.qualified_name(symbol), dotted)
                 && (marked == dotted || self.id(Node::Symbol(symbol)).as_str().ends_with(marked))
+        });
+        // Where a constructor has the name of its type, that name means the type. Its parts are one, too.
+        let types: Vec<Symbol> =
+            symbols.iter().copied().filter(|&symbol| self.kind(symbol).is_type()).collect();
+        symbols.retain(|&symbol| {
+            self.first_part(symbol) == symbol && (types.is_empty() || !self.is_constructor(symbol))
         });
         // `describe("pay", …)` is named after a symbol, and nobody means the suite by that name.
         if symbols.iter().any(|&symbol| !self.is_titled(symbol)) {

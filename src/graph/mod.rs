@@ -3,29 +3,37 @@
 //! Nothing is linked ahead of time. A reference is resolved when it is asked for, from the facts of the few files
 //! on its way, and remembered for the rest of the request.
 
+mod calls;
+mod dispatch;
 mod edges;
 mod evaluate;
+mod fixtures;
+mod generics;
 mod hierarchy;
 mod ids;
 mod incoming;
 mod lookup;
 mod memo;
 mod modules;
+mod namespaces;
+mod overloads;
 mod reach;
 mod records;
 mod routes;
 mod search;
 mod tests_for;
+mod trails;
+mod values;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use edges::{Basis, Edge, Object, Predicate};
 pub use ids::SymbolId;
 pub use incoming::Incoming;
-use memo::Memo;
+use memo::{Memo, Numbered};
 pub use reach::{Caller, MAX_FOLLOWED};
 pub use records::{RelationRecord, Status, SymbolRecord, TestRecord};
 pub use routes::{Handler, Reach, Route, RouteRecord, UNKNOWN_PREFIX, matches_url};
@@ -33,7 +41,7 @@ pub use tests_for::{Effort, RelatedTest};
 
 use crate::extract::Role;
 use crate::extract::facts::{Definition, DefinitionId, ExpressionId, Facts, Kind, Scope, Testing, Text};
-use crate::extract::languages::Language;
+use crate::extract::languages::{Language, Semantics};
 use crate::extract::lines::{LineRange, Lines};
 use crate::index::{FileId, View};
 
@@ -77,12 +85,18 @@ pub struct Graph<'v> {
     ids: Memo<FileId, Rc<[String]>>,
     /// Several routes are often requested in one file.
     test_texts: RefCell<FxHashMap<FileId, Option<Rc<Lines>>>>,
-    values: Memo<(FileId, ExpressionId, evaluate::Want), evaluate::Values>,
+    values: Memo<(FileId, ExpressionId, evaluate::Want), values::Values>,
     imports: Memo<(FileId, Scope, Text), Option<Node>>,
     globs: Memo<(Node, bool), Rc<[Node]>>,
     ancestors: Memo<Symbol, Rc<[hierarchy::Ancestor]>>,
     methods: Memo<&'v str, Rc<[Symbol]>>,
     overriders: Memo<(Symbol, &'v str), Rc<[Symbol]>>,
+    lists: Numbered<Rc<[values::Values]>>,
+    spaces: Numbered<Rc<str>>,
+    parts: Memo<Symbol, Rc<[Symbol]>>,
+    /// The namespaces and types that a file takes all names from.
+    opened: Memo<FileId, Rc<[values::Value]>>,
+    includes: Memo<FileId, Rc<FxHashSet<FileId>>>,
     /// By method name, language, and whether tests count. Empty if there are too many.
     candidates: Memo<(&'v str, &'static str, bool), Rc<[Symbol]>>,
 }
@@ -102,6 +116,11 @@ impl<'v> Graph<'v> {
             ancestors: Memo::default(),
             methods: Memo::default(),
             overriders: Memo::default(),
+            lists: Numbered::default(),
+            spaces: Numbered::default(),
+            parts: Memo::default(),
+            opened: Memo::default(),
+            includes: Memo::default(),
             candidates: Memo::default(),
         }
     }
@@ -181,6 +200,10 @@ impl<'v> Graph<'v> {
 
     fn language(&self, file: FileId) -> Option<&'static Language> {
         self.view.file(file).format.language()
+    }
+
+    fn semantics(&self, file: FileId) -> Option<&'static Semantics> {
+        self.language(file).map(|language| language.semantics)
     }
 
     pub fn are_kin(&self, one: FileId, other: FileId) -> bool {

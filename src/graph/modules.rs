@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::evaluate::{Value, Values, Want};
+use super::evaluate::Want;
+use super::values::{Value, Values};
 use super::{Graph, Node, Symbol};
 use crate::extract::facts::{BindingKind, Facts, GLOB, Kind, Scope, Text};
 use crate::extract::languages::{Import, Language, Location, PACKAGE_CLAUSE, PARENT_MODULE, Project};
@@ -192,7 +193,7 @@ impl Graph<'_> {
         self.symbols_named(file, name).filter(is_in_scope).map(Value::of)
     }
 
-    fn bound(
+    pub(super) fn bound(
         &self,
         file: FileId,
         scope: Scope,

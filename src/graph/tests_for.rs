@@ -1,19 +1,24 @@
-//! Finds the tests that reach a node, or are named after it.
+//! Ranks the tests of a node: those that call it, those that reach it, and those named after it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::edges::{Basis, Edge, Predicate};
-use super::{Caller, Graph, Incoming, Node, Symbol};
-use crate::extract::facts::Kind;
+use super::edges::Basis;
+use super::trails::{Link, Trail};
+use super::{Graph, Incoming, Node, Symbol};
+use crate::extract::facts::{Kind, Traits};
 use crate::extract::{Role, words};
 use crate::index::Key;
 use crate::quote;
 
+/// While it has fewer tests than this, the search goes on to [`Effort::farthest`].
+const FEW: usize = 5;
+
 /// How far the search for tests goes.
 pub struct Effort {
-    /// How many calls a test may be away from what it tests.
+    /// How many calls a test may be away from what it tests, and how many if hardly any is that near.
     pub depth: u32,
+    pub farthest: u32,
     /// How many symbols of each level have their own callers looked up, and in how many files each.
     pub followed: usize,
     pub files: usize,
@@ -22,7 +27,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub const THOROUGH: Self = Self { depth: 3, followed: 40, files: usize::MAX, enough: 50 };
+    pub const THOROUGH: Self = Self { depth: 3, farthest: 8, followed: 40, files: usize::MAX, enough: 50 };
 }
 
 #[derive(Clone)]
@@ -41,31 +46,37 @@ impl RelatedTest {
 }
 
 impl<'v> Graph<'v> {
-    /// The tests that reach `start`, nearest first, and then those named after it.
+    /// The tests that call `start`, then those that reach it by the shortest and surest ways, then those named after it.
     pub fn tests_for(&self, start: Node, direct: &Incoming<'v>, effort: &Effort) -> Vec<RelatedTest> {
-        let incoming = |node: Node| self.incoming_from(node, |files| files.truncate(effort.files)).edges;
-        let mut edges = direct.edges.clone();
-        // A class is tested through its methods too.
-        if let Some(class) = start.symbol().filter(|&symbol| self.kind(symbol).is_type()) {
-            let members = self.all_members(class).into_iter().take(effort.followed).map(Node::Symbol);
-            edges.extend(members.flat_map(incoming).filter(|edge| edge.basis <= Basis::Possible));
-        }
-        let (mut tests, mut seen) = (Vec::new(), BTreeSet::from([start]));
-        let mut level = self.next_level(1, edges.into_iter().map(|edge| (edge, Basis::Exact)), &mut seen);
-        for depth in 1..=effort.depth {
-            tests.extend(self.tests_among(start, &level));
-            if depth == effort.depth || tests.len() >= effort.enough {
+        let (mut found, mut seen) = (Vec::new(), BTreeSet::from([start]));
+        let mut level = self.first_trails(start, direct, effort, &mut seen);
+        for depth in 1.. {
+            found.extend(
+                level.iter().filter_map(|trail| Some((self.test_around(trail.node)?, trail.clone()))),
+            );
+            let sure = found.iter().filter(|(_, trail)| trail.basis < Basis::CommonName).count();
+            let limit = if sure < FEW { effort.farthest.max(effort.depth) } else { effort.depth };
+            if depth >= limit || sure >= effort.enough || level.is_empty() {
                 break;
             }
-            let leads_on = |caller: &&Caller<'_>| {
-                caller.basis < Basis::CommonName
-                    && caller.node.symbol().is_some_and(|symbol| !self.is_test(symbol))
-            };
-            let followed = level.iter().filter(leads_on).take(effort.followed);
-            let edges = followed
-                .flat_map(|caller| incoming(caller.node).into_iter().map(|edge| (edge, caller.basis)));
-            level = self.next_level(depth + 1, edges, &mut seen);
+            level = self.next_trails(&level, effort, &mut seen);
         }
+        let own_terms = self.telling_terms(start);
+        found.sort_by_cached_key(|(test, trail)| {
+            // Among equally near tests, one that is named after the symbol is most likely about it.
+            let terms = self.telling_terms(*test);
+            let shared = own_terms.iter().filter(|term| terms.contains(term)).count() as i32;
+            let is_single = test.symbol().is_some_and(|symbol| self.is_test(symbol));
+            let is_weak = trail.basis >= Basis::CommonName;
+            let direct = (trail.depth == 1 && trail.link != Link::Implicit).then_some(Reverse(trail.basis));
+            (is_weak, Reverse(direct), trail.cost as i32 + 2 * i32::from(!is_single) - 2 * shared)
+        });
+        let describe = |(node, trail): (Node, Trail)| RelatedTest {
+            node,
+            reason: self.test_reason(start, &trail),
+            basis: Some(trail.basis),
+        };
+        let mut tests: Vec<_> = found.into_iter().map(describe).collect();
         tests.extend(start.symbol().into_iter().flat_map(|symbol| self.tests_named_after(symbol)));
         let mut listed = BTreeSet::new();
         tests.retain(|test| listed.insert(test.node));
@@ -89,41 +100,45 @@ impl<'v> Graph<'v> {
         test.or_else(|| self.enclosing(symbol).find(holds_tests)).map(Node::Symbol)
     }
 
-    fn tests_among(&self, start: Node, level: &[Caller<'v>]) -> Vec<RelatedTest> {
-        let start_terms =
-            start.symbol().map(|symbol| words::terms(&self.qualified_name(symbol))).unwrap_or_default();
-        let describe = |caller: &Caller<'v>| {
-            let node = self.test_around(caller.node)?;
-            // Among equally near tests, one that is named after the symbol is most likely about it.
-            let name = node.symbol().map(|symbol| self.qualified_name(symbol)).unwrap_or_default();
-            let terms = words::terms(&format!("{} {name}", self.path(node)));
-            let shared = start_terms.iter().filter(|term| terms.contains(term)).count();
-            let is_single = node.symbol().is_some_and(|symbol| self.is_test(symbol));
-            let reason = self.test_reason(start, caller, &caller.edges[0]);
-            Some((
-                (caller.basis, !is_single, Reverse(shared)),
-                RelatedTest { node, reason, basis: Some(caller.basis) },
-            ))
-        };
-        let mut found: Vec<_> = level.iter().filter_map(describe).collect();
-        found.sort_by_key(|(order, _)| *order);
-        found.into_iter().map(|(_, test)| test).collect()
+    /// The words of its name and of its file's.
+    fn telling_terms(&self, node: Node) -> Vec<String> {
+        let name = node.symbol().map(|symbol| self.qualified_name(symbol)).unwrap_or_default();
+        words::terms(&format!("{} {name}", crate::git::path::stem_and_extension(self.path(node)).0))
     }
 
-    fn test_reason(&self, start: Node, test: &Caller<'_>, edge: &Edge<'_>) -> String {
+    fn test_reason(&self, start: Node, trail: &Trail) -> String {
         let name = |node: Node| {
             quote::code(
                 &node.symbol().map_or_else(|| self.path(node).to_owned(), |symbol| self.member_name(symbol)),
             )
         };
-        let verb = if edge.predicate == Predicate::Calls { "calls" } else { "uses" };
-        let onward = match test.depth {
-            1 => String::new(),
-            2 => format!(", which uses {}", name(start)),
-            depth => format!(", which reaches {} in {} steps", name(start), depth - 1),
+        let is_fixture =
+            trail.toward.symbol().is_some_and(|used| self.definition(used).traits.has(Traits::FIXTURE));
+        let base = start.symbol().filter(|_| trail.toward == start && trail.basis == Basis::Possible);
+        if let Some(&(base, _)) = base.map(|method| self.overridden(method)).unwrap_or_default().first() {
+            return format!(
+                "may call {}, which overrides {} (inferred)",
+                name(start),
+                name(Node::Symbol(base))
+            );
+        }
+        let verb = match trail.link {
+            Link::Implicit if is_fixture => "runs with the fixture",
+            _ if is_fixture => "uses the fixture",
+            Link::Call => "calls",
+            Link::Use | Link::Implicit => "uses",
         };
-        let doubt = if test.basis == Basis::Exact { "" } else { " (inferred)" };
-        format!("{verb} {}{onward}{doubt}", name(edge.target().unwrap_or(start)))
+        let onward = match (trail.depth, trail.entry) {
+            (1, _) => String::new(),
+            (2, Some(_)) => format!(", whose {} is called implicitly", name(start)),
+            (2, None) => format!(", which uses {}", name(start)),
+            (depth, Some(entry)) if entry != start => {
+                format!(", which reaches {} through {} in {} steps", name(start), name(entry), depth - 1)
+            }
+            (depth, _) => format!(", which reaches {} in {} steps", name(start), depth - 1),
+        };
+        let doubt = if trail.basis == Basis::Exact { "" } else { " (inferred)" };
+        format!("{verb} {}{onward}{doubt}", name(trail.toward))
     }
 
     fn tests_named_after(&self, symbol: Symbol) -> Vec<RelatedTest> {

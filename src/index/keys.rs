@@ -1,7 +1,9 @@
 //! The exact names under which a file can be found. They narrow a search to the files worth resolving.
 
 use crate::extract::Format;
-use crate::extract::facts::{BindingKind, Expression, Facts, PACKAGE_SETTING, TAG_SETTING, Text};
+use crate::extract::facts::{
+    BindingKind, Expression, Facts, PACKAGE_SETTING, TAG_SETTING, Text, Traits, qualified,
+};
 use crate::git::path;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,8 +34,14 @@ pub enum Key {
     /// Without a name: the file does something with a router, or lies where a file may be a route.
     Routing,
     RoutedByPlace,
-    /// The file's folder and name, as `folder/name`.
+    /// The file's folder and name, as `folder/name`. One that can be included also has `*/name`.
     Located,
+    /// The file defines this name, which starts with its namespace.
+    Qualified,
+    /// The file defines something in or below this namespace.
+    Namespace,
+    /// The file defines this name for a build with other options only.
+    Dormant,
     /// A name that the file's extractor chose, as the setting [`TAG_SETTING`].
     Tag,
 }
@@ -50,9 +58,25 @@ pub(super) fn each_key(file_path: &str, facts: Facts<'_>, mut found: impl FnMut(
         Key::Located,
         &format!("{}/{}", path::file_name(path::parent(file_path)), path::file_name(file_path)),
     );
+    let (language, mut last_space) = (Format::of(file_path).language(), Text::EMPTY);
+    let namespaces = language.and_then(|language| language.semantics.namespaces);
+    if namespaces.is_some_and(|rules| rules.needs_include) {
+        found(Key::Located, &format!("*/{}", path::file_name(file_path)));
+    }
     for (_, definition) in facts.definitions() {
         let name = facts.text(definition.name);
         found(Key::Defined, name);
+        if definition.traits.has(Traits::DORMANT) {
+            found(Key::Dormant, name);
+        }
+        if namespaces.is_some() && facts.is_in_namespace(definition) {
+            let space = facts.text(definition.space);
+            found(Key::Qualified, &qualified(space, name));
+            if std::mem::replace(&mut last_space, definition.space) != definition.space {
+                let ends = space.match_indices('.').map(|(at, _)| at).chain([space.len()]);
+                ends.for_each(|end| found(Key::Namespace, &space[..end]));
+            }
+        }
         if definition.owner_name != Text::EMPTY {
             found(Key::Owner, facts.text(definition.owner_name));
         }
@@ -78,7 +102,7 @@ pub(super) fn each_key(file_path: &str, facts: Facts<'_>, mut found: impl FnMut(
     if !facts.routings.is_empty() {
         found(Key::Routing, "");
     }
-    let by_place = Format::of(file_path).language().and_then(|language| language.web.file_routes);
+    let by_place = language.and_then(|language| language.web.file_routes);
     if by_place.is_some_and(|route_of| route_of(None, file_path).is_some()) {
         found(Key::RoutedByPlace, "");
     }

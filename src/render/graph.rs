@@ -87,7 +87,7 @@ impl Markdown for Tests {
         document.list(self.tests.iter().map(test_line));
         document.block(&match self.page.total {
             0 => format!("{NO_TESTS} {}", open_calls(self.unresolved_calls)),
-            _ => "Tests that are over 3 calls away, or reach it dynamically, are not seen.".to_owned(),
+            _ => "Tests that are many calls away, or reach it dynamically, may be missing.".to_owned(),
         });
     }
 }

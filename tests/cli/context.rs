@@ -175,8 +175,8 @@ fn paths_frames_and_names_point_at_their_files() {
 #[test]
 fn a_language_without_a_parser_is_found_by_its_words() {
     let repo =
-        Repo::with("//- Pay.java\nclass Pay {\n  void retryFailed() {}\n}\n//- other.py\ndef other(): pass");
+        Repo::with("//- Pay.dart\nclass Pay {\n  void retryFailed() {}\n}\n//- other.py\ndef other(): pass");
     let packet = repo.json(&["context", "retry what failed"]);
-    assert_eq!(column(&packet["evidence"], "symbol path start_line end_line"), ["null Pay.java 1 3"]);
+    assert_eq!(column(&packet["evidence"], "symbol path start_line end_line"), ["null Pay.dart 1 3"]);
     assert_eq!(warning_codes(&packet), [""; 0]);
 }

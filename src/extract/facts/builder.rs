@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use zerocopy::little_endian::U32;
 use zerocopy::{Immutable, IntoBytes};
 
+use super::expression::{Expression, PackedExpression};
 use super::records::*;
 
 pub struct FactsBuilder {
@@ -61,6 +62,10 @@ impl FactsBuilder {
             name: self.text(name),
             kind: Kind::Module,
             testing: Testing::No,
+            traits: Traits::NONE,
+            arity: Arity::ANY,
+            parameters: ExpressionId::UNKNOWN,
+            space: Text::EMPTY,
             parent: Scope::FILE,
             owner: ExpressionId::UNKNOWN,
             owner_name: Text::EMPTY,

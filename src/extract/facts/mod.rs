@@ -1,9 +1,11 @@
 //! What one blob defines and refers to, in a form that is read in place from a memory-mapped layer.
 
 mod builder;
+mod expression;
 mod records;
 
 pub use builder::FactsBuilder;
+pub use expression::*;
 pub use records::*;
 use zerocopy::little_endian::U32;
 use zerocopy::{FromBytes, Immutable, KnownLayout, TryFromBytes};
@@ -106,10 +108,30 @@ impl<'a> Facts<'a> {
     /// The last name of a path such as `a.b.c`. Other expressions have none.
     pub fn last_name(self, id: ExpressionId) -> Option<Text> {
         match self.expression(id) {
-            Expression::Local(name) | Expression::Name(name, _) | Expression::Member(_, name) => Some(name),
+            Expression::Local(name)
+            | Expression::Name(name, _)
+            | Expression::Fixture(name, _)
+            | Expression::Member(_, name) => Some(name),
             Expression::Definition(definition) => Some(self.definition(definition).name),
             _ => None,
         }
+    }
+
+    /// The first name of a path.
+    pub fn first_name(self, mut id: ExpressionId) -> Option<Text> {
+        while let Expression::Member(object, _) = self.expression(id) {
+            id = object;
+        }
+        self.last_name(id)
+    }
+
+    /// Whether it is found by its namespace, and not as the member of something.
+    pub fn is_in_namespace(self, definition: &Definition) -> bool {
+        let is_nested_type =
+            |parent| definition.kind.is_type() && self.definition(parent).space != definition.space;
+        definition.owner_name == Text::EMPTY
+            && !matches!(definition.kind, Kind::Test | Kind::Suite)
+            && definition.parent.get().is_none_or(is_nested_type)
     }
 
     /// The name under which a use of this expression is indexed: its last name, or an imported module's.
@@ -186,6 +208,10 @@ impl<'a> Facts<'a> {
         let Some(previous) = text.index().checked_sub(1) else { return &[] };
         &self.text_bytes[self.text_ends[previous].get() as usize..self.text_ends[text.index()].get() as usize]
     }
+}
+
+pub fn qualified(space: &str, name: &str) -> String {
+    if space.is_empty() { name.to_owned() } else { format!("{space}.{name}") }
 }
 
 fn named<T>(sorted: &[T], name: Option<Text>, name_of: impl Fn(&T) -> Text) -> &[T] {

@@ -17,7 +17,7 @@ macro_rules! table_index {
             $(#[$doc])*
             #[derive(PartialOrd, Ord)]
             #[repr(transparent)]
-            pub struct $name(U32);
+            pub struct $name(pub(super) U32);
         }
 
         impl $name {
@@ -50,7 +50,7 @@ impl ExpressionId {
 stored! {
     /// The definition that something lies in, or the top of the file.
     #[repr(transparent)]
-    pub struct Scope(U32);
+    pub struct Scope(pub(super) U32);
 
     #[repr(u8)]
     pub enum Kind {
@@ -71,6 +71,19 @@ stored! {
         Test,
         /// A group of such tests.
         Suite,
+        /// A module that classes can take their methods from, as in Ruby.
+        Mixin,
+    }
+
+    /// A set of flags.
+    #[repr(transparent)]
+    pub struct Traits(u8);
+
+    /// How many arguments a function takes.
+    #[repr(C)]
+    pub struct Arity {
+        pub least: u8,
+        pub most: u8,
     }
 
     /// What the source alone says about a definition being test code.
@@ -90,6 +103,12 @@ stored! {
         pub name: Text,
         pub kind: Kind,
         pub testing: Testing,
+        pub traits: Traits,
+        pub arity: Arity,
+        /// The list of its parameters' types, where a function may be passed for one, or else of their labels.
+        pub parameters: ExpressionId,
+        /// Its namespace, with dots.
+        pub space: Text,
         pub parent: Scope,
         /// The type that it is attached to from outside: a Rust `impl`, a Go receiver, a prototype.
         pub owner: ExpressionId,
@@ -120,6 +139,10 @@ stored! {
     #[repr(C)]
     pub struct Reference {
         pub usage: Usage,
+        /// How many a call has, or [`Arity::UNKNOWN`].
+        pub arguments: u8,
+        /// The list of their labels, where those tell overloads apart.
+        pub labels: ExpressionId,
         pub target: ExpressionId,
         /// The target as the source spells it. Empty for a mention, which is never listed as unresolved.
         pub written: Text,
@@ -147,6 +170,8 @@ stored! {
         Field,
         /// A field with its declared type.
         TypedField,
+        /// A function or variable that another file defines, as a C header declares one.
+        Declared,
     }
 
     /// A name that stands for an expression. The name `*` brings in all names of a module.
@@ -246,13 +271,6 @@ stored! {
         pub key: Text,
         pub value: Text,
     }
-
-    #[repr(C)]
-    pub struct PackedExpression {
-        tag: u8,
-        first: U32,
-        second: U32,
-    }
 }
 
 /// The name of a [`Binding`] that stands for every name of a module.
@@ -271,6 +289,48 @@ impl Step {
             self,
             Self::Assigned | Self::Named | Self::Field | Self::Parameter | Self::Returned | Self::Passed
         )
+    }
+}
+
+impl Traits {
+    pub const NONE: Self = Self(0);
+    /// It belongs to its class, and not to an instance.
+    pub const STATIC: Self = Self(1);
+    /// Only its own file can name it.
+    pub const PRIVATE: Self = Self(2);
+    /// Other files can add to the type.
+    pub const OPEN: Self = Self(4);
+    /// A build with the default options leaves it out.
+    pub const DORMANT: Self = Self(8);
+    /// A test runner calls it to fill a parameter of its name.
+    pub const FIXTURE: Self = Self(16);
+    pub const YIELDS: Self = Self(32);
+    /// It can be called as a method of its first parameter.
+    pub const EXTENSION: Self = Self(64);
+    /// A test runner calls it for every test in its reach.
+    pub const AUTOMATIC: Self = Self(128);
+
+    pub fn has(self, flag: Self) -> bool {
+        self.0 & flag.0 != 0
+    }
+
+    pub fn add(&mut self, flag: Self) {
+        self.0 |= flag.0;
+    }
+}
+
+impl Arity {
+    pub const ANY: Self = Self { least: 0, most: u8::MAX };
+    /// As a number of arguments.
+    pub const UNKNOWN: u8 = u8::MAX;
+
+    /// The number of arguments, if it is fixed.
+    pub fn exactly(self) -> u8 {
+        if self.least == self.most { self.most } else { Self::UNKNOWN }
+    }
+
+    pub fn admits(self, arguments: u8) -> bool {
+        (self.least..=self.most).contains(&arguments)
     }
 }
 
@@ -308,7 +368,7 @@ impl Kind {
             Self::Interface => "interface",
             Self::Trait => "trait",
             Self::Type => "type",
-            Self::Module => "module",
+            Self::Module | Self::Mixin => "module",
             Self::Macro => "macro",
             Self::Constant => "constant",
             Self::Variable => "variable",
@@ -318,7 +378,8 @@ impl Kind {
     }
 
     pub fn is_type(self) -> bool {
-        matches!(self, Self::Class | Self::Struct | Self::Enum | Self::Type) || self.is_interface()
+        matches!(self, Self::Class | Self::Struct | Self::Enum | Self::Type | Self::Mixin)
+            || self.is_interface()
     }
 
     pub fn is_interface(self) -> bool {
@@ -331,82 +392,5 @@ impl Kind {
 
     pub fn is_variable(self) -> bool {
         matches!(self, Self::Constant | Self::Variable)
-    }
-}
-
-/// How to reach a value, as far as one file can tell. Local variables are already replaced by what they hold, so
-/// `db = Db(); db.save()` calls `Member(Call(Name("Db")), "save")`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Expression {
-    Unknown,
-    /// `None`, `null` and the like, which say nothing about a variable's type.
-    Nothing,
-    /// A value of a built-in type.
-    Literal,
-    /// A parameter or local variable whose value is unknown.
-    Local(Text),
-    /// A name to look up in the module `Scope`.
-    Name(Text, Scope),
-    Definition(DefinitionId),
-    /// The module that an import's specifier names, seen from the module `Scope`.
-    Import(Text, Scope),
-    /// The module `Scope` itself.
-    Here(Scope),
-    Member(ExpressionId, Text),
-    /// The result of calling.
-    Call(ExpressionId),
-    /// A value of the type.
-    Instance(ExpressionId),
-    /// A value inside a pointer or a promise, which has a few methods of its own.
-    Wrapped(ExpressionId),
-    /// An object seen as its base class, or a module's parent.
-    Super(ExpressionId),
-    /// A type parameter, with its first bound.
-    Generic(ExpressionId),
-    Either(ExpressionId, ExpressionId),
-}
-
-impl PackedExpression {
-    pub fn pack(expression: Expression) -> Self {
-        let none = U32::ZERO;
-        let (tag, first, second) = match expression {
-            Expression::Unknown => (0, none, none),
-            Expression::Nothing => (1, none, none),
-            Expression::Literal => (2, none, none),
-            Expression::Local(name) => (3, name.0, none),
-            Expression::Name(name, scope) => (4, name.0, scope.0),
-            Expression::Definition(definition) => (5, definition.0, none),
-            Expression::Import(specifier, scope) => (6, specifier.0, scope.0),
-            Expression::Here(scope) => (7, scope.0, none),
-            Expression::Member(object, name) => (8, object.0, name.0),
-            Expression::Call(callee) => (9, callee.0, none),
-            Expression::Instance(of) => (10, of.0, none),
-            Expression::Super(of) => (11, of.0, none),
-            Expression::Generic(bound) => (12, bound.0, none),
-            Expression::Either(one, other) => (13, one.0, other.0),
-            Expression::Wrapped(inner) => (14, inner.0, none),
-        };
-        Self { tag, first, second }
-    }
-
-    pub fn unpack(&self) -> Expression {
-        let Self { tag, first, second } = *self;
-        match tag {
-            1 => Expression::Nothing,
-            2 => Expression::Literal,
-            3 => Expression::Local(Text(first)),
-            4 => Expression::Name(Text(first), Scope(second)),
-            5 => Expression::Definition(DefinitionId(first)),
-            6 => Expression::Import(Text(first), Scope(second)),
-            7 => Expression::Here(Scope(first)),
-            8 => Expression::Member(ExpressionId(first), Text(second)),
-            9 => Expression::Call(ExpressionId(first)),
-            10 => Expression::Instance(ExpressionId(first)),
-            11 => Expression::Super(ExpressionId(first)),
-            12 => Expression::Generic(ExpressionId(first)),
-            13 => Expression::Either(ExpressionId(first), ExpressionId(second)),
-            14 => Expression::Wrapped(ExpressionId(first)),
-            _ => Expression::Unknown,
-        }
     }
 }

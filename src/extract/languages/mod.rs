@@ -1,16 +1,28 @@
 //! The registry of parsed languages, and what a language has to provide. Each lives in its own folder.
 
+mod annotations;
+mod c;
+mod conditionals;
+mod csharp;
 mod go;
+mod java;
 mod javascript;
+mod kotlin;
+mod php;
 mod python;
+mod resources;
+mod ruby;
 mod rust;
+mod semantics;
+mod swift;
 
 use std::sync::OnceLock;
 
+pub use semantics::*;
 use tree_sitter::Node;
 
 use super::facts::{Facts, Step};
-use super::syntax::{Call, Draft, Router, Rules, TermId, Walker};
+use super::syntax::{Call, Draft, Part, Router, Rules, TermId, Walker, named_children};
 
 pub static LANGUAGES: &[&Language] = &[
     &python::PYTHON,
@@ -19,11 +31,24 @@ pub static LANGUAGES: &[&Language] = &[
     &javascript::TSX,
     &rust::RUST,
     &go::GO,
+    &javascript::VUE,
+    &javascript::SVELTE,
+    &java::JAVA,
+    &kotlin::KOTLIN,
+    &csharp::CSHARP,
+    &c::C,
+    &c::HEADER,
+    &c::CPP,
+    &ruby::RUBY,
+    &php::PHP,
+    &swift::SWIFT,
 ];
 
 pub struct Language {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
+    /// For a file in which only some parts are code: the same text, with all else blanked.
+    pub(super) script: Option<fn(&str) -> String>,
     pub(super) grammar: fn() -> tree_sitter::Language,
     /// Query files, joined in this order.
     pub(super) queries: &'static [&'static str],
@@ -38,18 +63,28 @@ pub struct Language {
 impl Language {
     /// Whether code in one can call code in the other.
     pub fn is_kin_of(&self, other: &Self) -> bool {
-        std::ptr::eq(self.semantics, other.semantics)
+        self.semantics.family == other.semantics.family
     }
 }
+
+type Reader = for<'s> fn(&mut Draft<'s>, Node<'s>) -> TermId;
 
 /// How to read the nodes that the queries capture.
 pub(super) struct Syntax {
     /// The value of an expression.
-    pub value: for<'s> fn(&mut Draft<'s>, Node<'s>) -> TermId,
+    pub value: Reader,
     /// A value that has the given type.
-    pub instance: for<'s> fn(&mut Draft<'s>, Node<'s>) -> TermId,
+    pub instance: Reader,
     /// Which part of a pattern binds names.
     pub pattern: fn(Node<'_>, &str) -> Pattern,
+    /// The value of a part of a pattern, given that of the whole.
+    pub part: for<'s> fn(&mut Draft<'s>, Part<'s>, TermId) -> TermId,
+    /// What a child of `@parameters` takes, with a value of its type. `None` if it is no parameter.
+    pub parameter: for<'s> fn(&mut Draft<'s>, Node<'s>) -> Option<(Slot, TermId)>,
+    /// How many `@arguments` a call has. `None` if that cannot be told.
+    pub count_arguments: fn(Node<'_>) -> Option<usize>,
+    /// What an argument says about the overload that it is for.
+    pub label: Option<Reader>,
     /// Reads a `@custom` capture, such as an import, whose shape is too free for a query.
     pub custom: for<'s> fn(&mut Draft<'s>, Node<'s>),
     /// Rewrites the source, keeping every offset, so that the grammar sees more of it.
@@ -65,6 +100,42 @@ pub(super) struct Syntax {
     /// Whether statements in a class body see its members by their bare names.
     pub class_body_scope: bool,
     pub mining: &'static Mining,
+}
+
+impl Syntax {
+    /// What most languages have, for each to start from.
+    const USUAL: Self = Self {
+        value: |_, _| TermId::UNKNOWN,
+        instance: |_, _| TermId::UNKNOWN,
+        pattern: |node, _| if node.named_child_count() == 0 { Pattern::Name } else { Pattern::Children },
+        part: |_, _, _| TermId::UNKNOWN,
+        parameter: |_, _| None,
+        count_arguments: |list| Some(named_children(list).len()),
+        label: None,
+        custom: |_, _| {},
+        reveal: None,
+        definition_starts: &[],
+        self_value: "this",
+        self_type: "",
+        shadowing: true,
+        class_body_scope: false,
+        mining: &Mining {
+            raises: &[],
+            environment: &[],
+            deprecation: &[],
+            auth_guards: &[],
+            shell: &[],
+            sql: &[],
+        },
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Slot {
+    Required,
+    Optional,
+    /// Any number of arguments.
+    Rest,
 }
 
 /// The spellings that claims are mined from. Each counts only in code, and only where a name starts.
@@ -111,6 +182,28 @@ pub struct Web {
     pub(super) has_receivers: bool,
     /// Where a file's place is its route. Without a project, it says only whether that could be so.
     pub file_routes: Option<RouteOfFile>,
+    /// What a file's path puts before all of its routes.
+    pub file_prefix: fn(&str) -> &'static str,
+}
+
+impl Web {
+    /// For a language without a known framework, and for one whose `visit` does all the work.
+    const NONE: Self = Self {
+        is_likely: |_| false,
+        visit: |_, _| None,
+        visit_call: |_, _| None,
+        parameters: |_, _| Vec::new(),
+        router_type: |_| None,
+        calls: &[],
+        members: &[],
+        functions: &[],
+        assignments: &[],
+        wrappers: &[],
+        adapters: &[],
+        has_receivers: false,
+        file_routes: None,
+        file_prefix: |_| "",
+    };
 }
 
 type RouteOfFile = fn(Option<&dyn Project>, &str) -> Option<FileRoute>;
@@ -130,36 +223,6 @@ pub(super) enum Pattern {
     Nothing,
 }
 
-/// The rules for looking names up.
-pub struct Semantics {
-    /// The method that runs when a class is called.
-    pub constructor: Option<&'static str>,
-    /// Whether a subclass can override a concrete type's method. An interface's always can be implemented.
-    pub virtual_methods: bool,
-    /// Whether a type implements an interface merely by having its methods.
-    pub structural_interfaces: bool,
-    /// Whether other modules see only what a module exports by name.
-    pub explicit_exports: bool,
-    /// Whether a module inside a file sees the names around it.
-    pub inner_modules_see_outer: bool,
-    /// Whether the files of a folder share their top-level names.
-    pub folder_is_package: bool,
-    /// Whether `import *` brings in this name.
-    pub glob_includes: fn(&str) -> bool,
-    /// Whether it also replaces a name that was bound above it.
-    pub glob_replaces: bool,
-    /// Outside base classes that add no methods of note.
-    pub inert_bases: &'static [&'static str],
-    /// Whether calling this outside name surely gives an outside value, as a constructor does.
-    pub makes_outside_value: fn(&str) -> bool,
-    /// Whether a value of this outside type is often of one of the repository's own, as with an interface.
-    pub is_open_type: fn(&str) -> bool,
-    /// Methods of the pointers and promises that are otherwise seen through.
-    pub wrapper_methods: &'static [&'static str],
-    /// Methods of built-in types. A match by such a name alone is too weak to spend a packet's budget on.
-    pub common_methods: &'static [&'static str],
-}
-
 /// The rules for finding the file that an import names.
 pub struct Modules {
     pub locate: fn(&dyn Project, &Import<'_>) -> Option<Location>,
@@ -170,6 +233,17 @@ pub struct Modules {
     /// File stems that stand for their folder, such as `index`.
     pub folder_stems: &'static [&'static str],
     pub manifests: &'static [Manifest],
+}
+
+impl Modules {
+    /// For a language whose imports name no files.
+    const NONE: Self = Self {
+        locate: |_, _| None,
+        submodule: no_module,
+        global: no_module,
+        folder_stems: &[],
+        manifests: &[],
+    };
 }
 
 /// The specifier by which the graph asks for a module's parent.

@@ -4,12 +4,16 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::draft::{BlockKind, Draft, MAX_DEPTH, Term, TermId};
-use super::scopes::{Owner, Scopes};
+use super::draft::{BlockKind, Draft, MAX_DEPTH};
+use super::inference::only_reaching;
+use super::scopes::{Owner, Region, Scopes};
+use super::terms::{Term, TermId};
 use crate::extract::facts::{DefinitionId, Expression, ExpressionId, FactsBuilder};
 
 /// A variable with more different values than this is of unknown type.
 const MAX_ALTERNATIVES: usize = 4;
+/// With more assignments than this, their order is not looked at.
+const MAX_ORDERED: usize = 64;
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
@@ -24,6 +28,8 @@ pub enum Meaning {
 pub struct Local {
     pub meaning: Meaning,
     pub visible_from: usize,
+    /// Where its statement starts and ends.
+    pub statement: [usize; 2],
     /// Whether it is a member of the class whose scope holds it.
     pub is_member: bool,
 }
@@ -34,8 +40,8 @@ pub struct Binder<'a, 's> {
     pub facts: &'a mut FactsBuilder,
     /// By region and name.
     locals: FxHashMap<(usize, &'s str), Vec<Local>>,
-    /// By region, name, and how many of its declarations are visible.
-    variables: FxHashMap<(usize, &'s str, usize), ExpressionId>,
+    /// By region, name, and which of its declarations count.
+    variables: FxHashMap<(usize, &'s str, Range<usize>), ExpressionId>,
     bound: Vec<Option<ExpressionId>>,
     depth: usize,
 }
@@ -130,15 +136,37 @@ impl<'a, 's> Binder<'a, 's> {
 
     /// The type whose method or body holds a position.
     pub fn enclosing_type(&mut self, at: usize) -> ExpressionId {
-        let stops = |region: &super::scopes::Region<'_>| {
-            region.is_type() || matches!(region.owner, Owner::Block(BlockKind::Unbound))
-        };
-        let region = &self.scopes[self.scopes.innermost(at, stops)];
-        match region.owner {
+        match self.type_region(at).owner {
             Owner::Definition(id, _) => self.facts.add_expression(Expression::Definition(id)),
             Owner::Block(BlockKind::Extension { owner, .. }) => self.bind(owner),
             _ => ExpressionId::UNKNOWN,
         }
+    }
+
+    fn type_region(&self, at: usize) -> &'a Region<'s> {
+        let stops = |region: &Region<'_>| {
+            region.is_type() || matches!(region.owner, Owner::Block(BlockKind::Unbound))
+        };
+        &self.scopes[self.scopes.innermost(at, stops)]
+    }
+
+    /// A method that is attached from outside its type, as in C++, has that type too.
+    fn own_type(&mut self, at: usize) -> ExpressionId {
+        let attached = self.scopes.around(at).find_map(|region| match self.scopes[region].owner {
+            _ if self.scopes[region].is_type() => Some(None),
+            _ => self.scopes[region].attached_to.map(Some),
+        });
+        match attached.flatten().filter(|_| self.draft.has_namespaces) {
+            Some(owner) => self.bind(owner),
+            None => self.enclosing_type(at),
+        }
+    }
+
+    fn free(&mut self, name: &str, at: usize) -> ExpressionId {
+        let scope =
+            if self.draft.has_namespaces { self.scopes.definition_at(at) } else { self.scopes.module_at(at) };
+        let name = self.facts.text(name);
+        self.facts.add_expression(Expression::Name(name, scope))
     }
 
     fn bind_anew(&mut self, term: TermId) -> ExpressionId {
@@ -147,6 +175,24 @@ impl<'a, 's> Binder<'a, 's> {
             Term::Nothing => Expression::Nothing,
             Term::Literal => Expression::Literal,
             Term::Name { name, at } => return self.bind_name(name, at),
+            Term::Root => Expression::Root,
+            Term::Labelled(label, inner) => Expression::Labelled(self.facts.text(label), self.bind(inner)),
+            Term::TypeName(of) => return self.type_name(of),
+            Term::Free { name, at } => return self.free(name, at),
+            Term::Item { name, at } if self.is_variable(name, at) => return self.free(name, at),
+            Term::Item { name, at } => return self.bind_name(name, at),
+            Term::Bare { name, at } if self.is_variable(name, at) => return self.bind_name(name, at),
+            Term::Bare { name, at } => Expression::Call(self.free(name, at)),
+            Term::Fixture { name, at } => {
+                Expression::Fixture(self.facts.text(name), self.scopes.definition_at(at))
+            }
+            Term::Applied(of, list) => Expression::Applied(self.bind(of), self.bind(list)),
+            Term::List(first, rest) => Expression::List(self.bind(first), self.bind(rest)),
+            Term::Tuple(list) => return self.wrap(Expression::Tuple, list),
+            Term::Function(list) => return self.wrap(Expression::Function, list),
+            Term::Element(of) => return self.wrap(Expression::Element, of),
+            Term::Nth(of, position) => return self.wrap(|of| Expression::Nth(of, position), of),
+            Term::Parameter(of, position) => return self.wrap(|of| Expression::Parameter(of, position), of),
             Term::Member { object, name, .. } => Expression::Member(self.bind(object), self.facts.text(name)),
             Term::Import { specifier, at } => {
                 Expression::Import(self.facts.text(specifier), self.scopes.module_at(at))
@@ -156,7 +202,7 @@ impl<'a, 's> Binder<'a, 's> {
             Term::Instance(inner) => return self.wrap(Expression::Instance, inner),
             Term::Wrapped(inner) => return self.wrap(Expression::Wrapped, inner),
             Term::Super(inner) => return self.wrap(Expression::Super, inner),
-            Term::Generic(bound) => Expression::Generic(self.bind(bound)),
+            Term::Generic(bound, position) => Expression::Generic(self.bind(bound), position),
             Term::Either(one, other) => {
                 let options = [self.bind(one), self.bind(other)];
                 return self.merge(options);
@@ -165,7 +211,21 @@ impl<'a, 's> Binder<'a, 's> {
         self.facts.add_expression(expression)
     }
 
-    fn wrap(&mut self, form: fn(ExpressionId) -> Expression, inner: TermId) -> ExpressionId {
+    fn type_name(&mut self, of: TermId) -> ExpressionId {
+        let value = self.bind(of);
+        let name = match self.facts.expression(value) {
+            Expression::Labelled(name, _) => name,
+            Expression::Instance(named) | Expression::Applied(named, _) => match self.facts.expression(named)
+            {
+                Expression::Name(name, _) | Expression::Member(_, name) => name,
+                _ => return ExpressionId::UNKNOWN,
+            },
+            _ => return ExpressionId::UNKNOWN,
+        };
+        self.facts.add_expression(Expression::Labelled(name, ExpressionId::UNKNOWN))
+    }
+
+    fn wrap(&mut self, form: impl FnOnce(ExpressionId) -> Expression, inner: TermId) -> ExpressionId {
         match self.bind(inner) {
             ExpressionId::UNKNOWN => ExpressionId::UNKNOWN,
             inner => self.facts.add_expression(form(inner)),
@@ -183,14 +243,19 @@ impl<'a, 's> Binder<'a, 's> {
             return if is_rebound { ExpressionId::UNKNOWN } else { self.bind(*value) };
         }
         if let Some((region, visible)) = self.find(name, at) {
-            return self.bind_local(region, name, visible);
+            return self.bind_local(region, name, self.reaching(region, name, visible, at));
         }
         let syntax = self.draft.syntax;
         if name != syntax.self_value && name != syntax.self_type {
-            let name = self.facts.text(name);
-            return self.facts.add_expression(Expression::Name(name, self.scopes.module_at(at)));
+            return self.free(name, at);
         }
-        match self.enclosing_type(at) {
+        if let Owner::Block(BlockKind::Extension { instance, .. }) = self.type_region(at).owner
+            && name == syntax.self_value
+            && matches!(self.draft.term(instance), Term::Applied(..))
+        {
+            return self.bind(instance);
+        }
+        match self.own_type(at) {
             of if of != ExpressionId::UNKNOWN && name == syntax.self_value => {
                 self.facts.add_expression(Expression::Instance(of))
             }
@@ -208,20 +273,34 @@ impl<'a, 's> Binder<'a, 's> {
             .find(|(range, _)| range.contains(&at))
     }
 
-    fn bind_local(&mut self, region: usize, name: &'s str, visible: usize) -> ExpressionId {
-        let key = (region, name, visible);
+    /// Which of the `visible` declarations can give the name its value at a position.
+    fn reaching(&self, region: usize, name: &'s str, visible: usize, at: usize) -> Range<usize> {
+        let locals = &self.locals[&(region, name)][..visible];
+        let typed = locals.iter().rposition(|local| matches!(local.meaning, Meaning::Typed(_)));
+        let in_order = || {
+            let function = |at| self.scopes.innermost(at, Region::is_function);
+            let statements: Vec<_> =
+                locals.iter().map(|local| local.statement[0]..local.statement[1]).collect();
+            // A closure sees whatever was assigned last before it is called.
+            only_reaching(self.draft.source, &statements, at)
+                .filter(|&only| function(statements[only].start) == function(at))
+        };
+        let only = match typed {
+            _ if self.draft.syntax.shadowing => Some(visible - 1),
+            None if (2..=MAX_ORDERED).contains(&visible) => in_order(),
+            typed => typed,
+        };
+        only.map_or(0..visible, |only| only..only + 1)
+    }
+
+    fn bind_local(&mut self, region: usize, name: &'s str, reaching: Range<usize>) -> ExpressionId {
+        let key = (region, name, reaching.clone());
         if let Some(&known) = self.variables.get(&key) {
             return known;
         }
         // A variable that is made from itself, as in `node = node.next`, meets this placeholder.
-        self.variables.insert(key, ExpressionId::UNKNOWN);
-        let locals = &self.locals[&(region, name)][..visible];
-        let typed = locals.iter().rposition(|local| matches!(local.meaning, Meaning::Typed(_)));
-        let locals = match typed {
-            _ if self.draft.syntax.shadowing => &locals[visible - 1..],
-            Some(typed) => &locals[typed..=typed],
-            None => locals,
-        };
+        self.variables.insert(key.clone(), ExpressionId::UNKNOWN);
+        let locals = &self.locals[&(region, name)][reaching];
         let meanings: Vec<Meaning> = locals.iter().map(|local| local.meaning).collect();
         let options: Vec<_> = meanings
             .into_iter()

@@ -6,35 +6,16 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
+use typed_arena::Arena;
 
-use crate::extract::facts::{GLOB, Kind, Usage};
-use crate::extract::languages::{Pattern, Syntax};
+use super::terms::{Term, TermId};
+use crate::extract::facts::{Arity, GLOB, Kind, Traits, Usage};
+use crate::extract::languages::{Language, PACKAGE_CLAUSE, Syntax};
 
 /// How deep an expression is followed. Past this, its value is unknown.
 pub(super) const MAX_DEPTH: usize = 48;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct TermId(pub(super) u32);
-
-/// An expression as written. See `Expression` for what each form means once its names are bound.
-#[derive(Clone, Copy)]
-pub enum Term<'s> {
-    Unknown,
-    Nothing,
-    Literal,
-    Name { name: &'s str, at: usize },
-    Member { object: TermId, name: &'s str, at: usize },
-    Import { specifier: &'s str, at: usize },
-    Here { at: usize },
-    Call(TermId),
-    Instance(TermId),
-    Wrapped(TermId),
-    Super(TermId),
-    Generic(TermId),
-    Either(TermId, TermId),
-}
-
-pub(super) struct DraftDefinition<'s> {
+pub struct DraftDefinition<'s> {
     pub name: &'s str,
     pub kind: Kind,
     pub range: Range<usize>,
@@ -42,6 +23,9 @@ pub(super) struct DraftDefinition<'s> {
     /// With the name it is written under.
     pub owner: Option<(TermId, &'s str)>,
     pub value: TermId,
+    /// With the list of its parameters' types.
+    pub signature: (Arity, TermId),
+    pub traits: Traits,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +38,8 @@ pub(super) enum BlockKind<'s> {
     Extension {
         owner: TermId,
         owner_name: &'s str,
+        /// A value of the type, with the arguments that it has here.
+        instance: TermId,
         contract: Option<TermId>,
     },
 }
@@ -65,7 +51,7 @@ pub(super) struct Block<'s> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Declares {
+pub enum Declares {
     /// A symbol in a module, a field in a class, a local variable elsewhere.
     Variable,
     Constant,
@@ -81,6 +67,8 @@ pub(super) enum Declares {
     Field,
     /// Says that the name belongs to an outer scope.
     Outer,
+    /// Says that another file defines the name.
+    Elsewhere,
     Import,
     Export,
 }
@@ -100,6 +88,8 @@ pub(super) struct Declaration<'s> {
 
 pub(super) struct DraftReference<'s> {
     pub usage: Usage,
+    pub arguments: u8,
+    pub labels: TermId,
     pub target: TermId,
     pub written: &'s str,
     pub at: usize,
@@ -121,13 +111,22 @@ pub(super) enum Mark {
     Property,
     /// It only declares what a sibling of the same name implements, or is a property's setter.
     Secondary,
+    Trait(Traits),
     /// The range is its documentation.
     Doc,
 }
 
 pub struct Draft<'s> {
     pub(super) syntax: &'static Syntax,
+    pub(super) has_namespaces: bool,
     pub(super) source: &'s str,
+    made_names: &'s Arena<u8>,
+    /// Each with its path, which goes on from that of the one around it.
+    pub(super) spaces: Vec<(Range<usize>, String)>,
+    /// What functions return, by position, and whether it is yielded.
+    pub(super) results: Vec<(usize, TermId, bool)>,
+    /// What a default build leaves out.
+    pub(super) dormant: Vec<Range<usize>>,
     pub(super) terms: Vec<Term<'s>>,
     pub(super) definitions: Vec<DraftDefinition<'s>>,
     pub(super) blocks: Vec<Block<'s>>,
@@ -148,18 +147,17 @@ pub struct Draft<'s> {
     depth: usize,
 }
 
-impl TermId {
-    pub const UNKNOWN: Self = Self(0);
-    pub const NOTHING: Self = Self(1);
-    pub const LITERAL: Self = Self(2);
-}
-
 impl<'s> Draft<'s> {
-    pub(super) fn new(syntax: &'static Syntax, source: &'s str) -> Self {
+    pub(super) fn new(language: &Language, source: &'s str, made_names: &'s Arena<u8>) -> Self {
         Self {
-            syntax,
+            syntax: language.syntax,
+            has_namespaces: language.semantics.namespaces.is_some(),
+            made_names,
+            spaces: Vec::new(),
+            results: Vec::new(),
+            dormant: Vec::new(),
             source,
-            terms: vec![Term::Unknown, Term::Nothing, Term::Literal],
+            terms: vec![Term::Unknown, Term::Nothing, Term::Literal, Term::Root],
             definitions: Vec::new(),
             blocks: Vec::new(),
             declarations: Vec::new(),
@@ -186,46 +184,16 @@ impl<'s> Draft<'s> {
         self.source.get(range).unwrap_or_default()
     }
 
+    /// A name that the source implies and does not spell.
+    pub fn made_name(&self, name: &str) -> &'s str {
+        self.made_names.alloc_str(name)
+    }
+
     /// The text of a name that may be written as a string.
     pub fn unquoted(&self, node: Node<'_>) -> &'s str {
         let text = self.text(node);
         let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
         ['"', '\'', '`'].into_iter().find_map(inside).unwrap_or(text)
-    }
-
-    pub fn add(&mut self, term: Term<'s>) -> TermId {
-        self.terms.push(term);
-        TermId(self.terms.len() as u32 - 1)
-    }
-
-    pub fn term(&self, id: TermId) -> Term<'s> {
-        self.terms[id.0 as usize]
-    }
-
-    pub fn name(&mut self, node: Node<'_>) -> TermId {
-        self.add(Term::Name { name: self.text(node), at: node.start_byte() })
-    }
-
-    pub fn member(&mut self, object: TermId, name: Option<Node<'_>>) -> TermId {
-        name.map_or(TermId::UNKNOWN, |name| {
-            self.add(Term::Member { object, name: self.unquoted(name), at: name.start_byte() })
-        })
-    }
-
-    /// The member that `node` selects, given the fields that hold the object and the member's name.
-    pub fn select(&mut self, node: Node<'s>, object: &str, name: &str) -> TermId {
-        let object = self.value(field(node, object));
-        self.member(object, field(node, name))
-    }
-
-    pub fn either(&mut self, options: impl IntoIterator<Item = TermId>) -> TermId {
-        options.into_iter().reduce(|one, other| self.add(Term::Either(one, other))).unwrap_or(TermId::UNKNOWN)
-    }
-
-    /// Wraps the value of `node`, as in `wrap(Term::Call, callee)`.
-    pub fn wrap(&mut self, form: fn(TermId) -> Term<'s>, node: impl Into<Option<Node<'s>>>) -> TermId {
-        let inner = self.value(node);
-        self.add(form(inner))
     }
 
     /// The value of an expression. It is remembered, since each link of a chain of calls asks for the one before.
@@ -247,34 +215,6 @@ impl<'s> Draft<'s> {
         instance.unwrap_or(TermId::UNKNOWN)
     }
 
-    /// The type that `node` spells, or unknown if it is no plain named type.
-    pub fn type_of(&mut self, node: impl Into<Option<Node<'s>>>) -> TermId {
-        let instance = self.instance(node);
-        match self.term(self.unwrapped(instance)) {
-            Term::Instance(of) => of,
-            _ => TermId::UNKNOWN,
-        }
-    }
-
-    /// Marks a value as lying inside a pointer or a promise.
-    pub fn wrapped(&mut self, inner: TermId) -> TermId {
-        if inner == TermId::UNKNOWN { inner } else { self.add(Term::Wrapped(self.unwrapped(inner))) }
-    }
-
-    pub fn unwrapped(&self, term: TermId) -> TermId {
-        if let Term::Wrapped(inner) = self.term(term) { inner } else { term }
-    }
-
-    /// The last name of a path, with its position.
-    pub fn last_name(&self, term: TermId) -> Option<(&'s str, usize)> {
-        match self.term(term) {
-            Term::Name { name, at }
-            | Term::Member { name, at, .. }
-            | Term::Import { specifier: name, at } => Some((name, at)),
-            _ => None,
-        }
-    }
-
     /// Runs one level of a recursion, unless it is already too deep.
     pub fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_DEPTH {
@@ -288,6 +228,11 @@ impl<'s> Draft<'s> {
 
     /// Records a use of `target`, unless its name already has a meaning.
     pub fn refer(&mut self, usage: Usage, target: TermId, written: &'s str) {
+        self.refer_with(usage, target, written, None);
+    }
+
+    /// The same, with the number of a call's arguments.
+    pub fn refer_with(&mut self, usage: Usage, target: TermId, written: &'s str, arguments: Option<usize>) {
         let Some((name, at)) = self.last_name(target) else { return };
         if self.claim(at) {
             let is_path = |text: &str| {
@@ -295,10 +240,22 @@ impl<'s> Draft<'s> {
             };
             self.references.push(DraftReference {
                 usage,
+                arguments: arguments.and_then(|count| count.try_into().ok()).unwrap_or(Arity::UNKNOWN),
+                labels: TermId::UNKNOWN,
                 target,
                 at,
                 written: if is_path(written) { written } else { name },
             });
+        }
+    }
+
+    /// Records a call with the nodes of its arguments, for a language whose overloads they tell apart.
+    pub fn call(&mut self, callee: TermId, written: &'s str, arguments: &[Node<'s>]) {
+        let index = self.references.len();
+        self.refer_with(Usage::Call, callee, written, Some(arguments.len()));
+        if let Some(label) = self.syntax.label.filter(|_| self.references.len() > index) {
+            let labels: Vec<TermId> = arguments.iter().map(|&argument| label(self, argument)).collect();
+            self.references[index].labels = self.list(&labels);
         }
     }
 
@@ -310,6 +267,25 @@ impl<'s> Draft<'s> {
     /// Brings all names of `module` into the module around `at`.
     pub fn glob(&mut self, at: usize, module: TermId) {
         self.alias(GLOB, at, module);
+    }
+
+    /// Imports what `names` lead to from the root namespace, under its last name or as `alias`, which may be [`GLOB`].
+    pub fn import(&mut self, names: &[Node<'s>], alias: Option<&'s str>) {
+        let (Some(&first), Some(&last)) = (names.first(), names.last()) else { return };
+        let target = self.path(Some(TermId::ROOT), names);
+        self.refer(Usage::Import, target, self.slice(first.start_byte()..last.end_byte()));
+        self.alias(alias.unwrap_or(self.unquoted(last)), last.start_byte(), target);
+    }
+
+    /// Declares a variable that the source does not, such as Kotlin's `it`, in the scope around `at`.
+    pub fn imply_variable(&mut self, name: &'s str, at: usize, value: TermId) {
+        self.bind(Declares::Local, name, at, value);
+    }
+
+    /// Declares a type parameter that is written outside the definition around `at`.
+    pub fn imply_type_parameter(&mut self, name: &'s str, at: usize) {
+        let value = self.add(Term::Generic(TermId::UNKNOWN, u32::MAX));
+        self.bind(Declares::TypeParameter, name, at, value);
     }
 
     /// Exporting a name is no use of it.
@@ -339,6 +315,30 @@ impl<'s> Draft<'s> {
         self.narrowings.entry(name).or_default().push((range, value));
     }
 
+    /// Puts the definitions in `range` into a namespace, whose names any punctuation may part.
+    pub fn namespace(&mut self, range: Range<usize>, written: &str) {
+        let names = written.split(|character: char| !character.is_alphanumeric() && character != '_');
+        let path = names.filter(|name| !name.is_empty()).take(MAX_DEPTH).collect::<Vec<_>>().join(".");
+        self.spaces.push((range, path));
+    }
+
+    /// The same for the rest of the file, whose other code is then seen from there too.
+    pub fn package(&mut self, from: usize, written: &str) {
+        self.namespace(from..usize::MAX, written);
+        let path = self.spaces.last().map_or("", |(_, path)| self.made_name(path));
+        self.setting(PACKAGE_CLAUSE, path);
+    }
+
+    /// Says that a build with the default options leaves out the definitions in `range`.
+    pub fn leave_dormant(&mut self, range: Range<usize>) {
+        self.dormant.push(range);
+    }
+
+    /// Makes `range` a function without a symbol, whose parameters are visible from `body`.
+    pub fn function_scope(&mut self, range: Range<usize>, body: Option<usize>) {
+        self.blocks.push(Block { kind: BlockKind::Function, range, body });
+    }
+
     pub fn setting(&mut self, key: &'s str, value: &'s str) {
         self.settings.push((key, value));
     }
@@ -359,23 +359,9 @@ impl<'s> Draft<'s> {
         }
     }
 
-    /// The nodes of the names that a pattern binds.
-    pub fn pattern_names(&self, pattern: Node<'s>) -> Vec<Node<'s>> {
-        let (mut names, mut pending) = (Vec::new(), vec![(pattern, 0)]);
-        while let Some((node, depth)) = pending.pop() {
-            let left_out = match (self.syntax.pattern)(node, self.text(node)) {
-                Pattern::Name => {
-                    names.push(node);
-                    continue;
-                }
-                Pattern::Children if depth < MAX_DEPTH => None,
-                Pattern::Except(name) if depth < MAX_DEPTH => field(node, name),
-                _ => continue,
-            };
-            let children = named_children(node).into_iter().rev().filter(|child| Some(*child) != left_out);
-            pending.extend(children.map(|child| (child, depth + 1)));
-        }
-        names
+    /// Gives a name its meaning, if it has none yet.
+    pub fn take_name(&mut self, name: Node<'_>) -> bool {
+        self.claim(name.start_byte())
     }
 
     /// Whether the name at this position was still free.
@@ -383,7 +369,7 @@ impl<'s> Draft<'s> {
         self.claimed.insert(at)
     }
 
-    pub(super) fn is_claimed(&self, at: usize) -> bool {
+    pub fn is_claimed(&self, at: usize) -> bool {
         self.claimed.contains(&at)
     }
 
@@ -407,4 +393,32 @@ pub fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
 /// The named children of `node`, without comments.
 pub fn named_children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+/// The first child that has one of the kinds.
+pub fn child_of_kind<'t>(node: Node<'t>, kinds: &[&str]) -> Option<Node<'t>> {
+    node.children(&mut node.walk()).find(|child| kinds.contains(&child.kind()))
+}
+
+/// The names of a path, however its grammar nests them.
+pub fn leaves(node: Node<'_>) -> Vec<Node<'_>> {
+    let (mut found, mut pending) = (Vec::new(), vec![node]);
+    while let Some(next) = pending.pop() {
+        let children = named_children(next);
+        found.extend(children.is_empty().then_some(next));
+        pending.extend(children.into_iter().rev());
+    }
+    found
+}
+
+pub fn last_child(node: Node<'_>) -> Option<Node<'_>> {
+    named_children(node).pop()
+}
+
+/// What follows the first `token` among the children of `node`.
+pub fn child_after<'t>(node: Node<'t>, token: &str) -> Option<Node<'t>> {
+    node.children(&mut node.walk())
+        .skip_while(|child| child.kind() != token)
+        .skip(1)
+        .find(|child| !child.is_extra())
 }

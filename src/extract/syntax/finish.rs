@@ -3,9 +3,10 @@
 use zerocopy::little_endian::U32;
 
 use super::bind::{Binder, Local, Meaning};
-use super::draft::{BlockKind, Declaration, Declares, Draft, DraftReference, Term};
+use super::draft::{BlockKind, Declaration, Declares, Draft, DraftReference};
 use super::outline::{self, Item};
 use super::scopes::{Owner, Region};
+use super::terms::Term;
 use crate::extract::facts::*;
 use crate::extract::text::shorten;
 
@@ -14,6 +15,7 @@ const MAX_TYPE_NAME_BYTES: usize = 80;
 pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
     let items = outline::outline(&mut draft);
     draft.narrowings.values_mut().for_each(|all| all.sort_by_key(|(range, _)| range.start));
+    draft.spaces.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
     draft.exported.sort_unstable();
     draft.references.retain(|reference| {
         reference.usage != Usage::Mention || draft.exported.binary_search(&reference.at).is_err()
@@ -79,7 +81,12 @@ fn declare_definition<'s>(binder: &mut Binder<'_, 's>, id: DefinitionId, item: &
         binder.declare(
             region,
             definition.name,
-            Local { meaning: Meaning::Definition(id), visible_from, is_member },
+            Local {
+                meaning: Meaning::Definition(id),
+                visible_from,
+                is_member,
+                statement: [definition.range.start, definition.range.end],
+            },
         );
     }
 }
@@ -92,6 +99,11 @@ fn declare<'s>(binder: &mut Binder<'_, 's>, declaration: &Declaration<'s>) -> Op
     let index = match declares {
         Declares::Export => return Some((BindingKind::Export, scopes.module_at(at))),
         Declares::Import if name == GLOB => return Some((BindingKind::Alias, scopes.module_at(at))),
+        Declares::Elsewhere => return Some((BindingKind::Declared, Scope::FILE)),
+        // The members of an object literal that a module's variable holds are as fixed as a type's.
+        Declares::Field if scopes[scopes.innermost(at, |_| true)].is_variable() => {
+            return Some((BindingKind::TypedField, scopes.definition_at(at)));
+        }
         Declares::Field => {
             let class = binder.enclosing_type(at);
             let Expression::Definition(class) = binder.facts.expression(class) else { return None };
@@ -129,7 +141,16 @@ fn declare<'s>(binder: &mut Binder<'_, 's>, declaration: &Declaration<'s>) -> Op
         _ if region.is_function() => region.body,
         _ => 0,
     };
-    binder.declare(index, name, Local { meaning, visible_from, is_member });
+    binder.declare(
+        index,
+        name,
+        Local {
+            meaning,
+            visible_from,
+            is_member,
+            statement: [declaration.range.start, declaration.range.end],
+        },
+    );
     is_member.then_some((field, region.definition))
 }
 
@@ -139,7 +160,7 @@ fn define<'s>(binder: &mut Binder<'_, 's>, item: &Item<'s>, line: &impl Fn(usize
     let holder: &Region<'s> =
         &scopes[scopes.outside(&definition.range, |region| is_member || !region.is_variable())];
     let (owner, contract) = match holder.owner {
-        Owner::Block(BlockKind::Extension { owner, owner_name, contract }) => {
+        Owner::Block(BlockKind::Extension { owner, owner_name, contract, .. }) => {
             (Some((owner, owner_name)), contract)
         }
         _ => (definition.owner, None),
@@ -151,6 +172,10 @@ fn define<'s>(binder: &mut Binder<'_, 's>, item: &Item<'s>, line: &impl Fn(usize
         name: binder.facts.text(definition.name),
         kind: definition.kind,
         testing: item.testing,
+        traits: definition.traits,
+        arity: definition.signature.0,
+        parameters: binder.bind(definition.signature.1),
+        space: binder.facts.text(&space_at(binder.draft, content_end.saturating_sub(1), &definition.range)),
         parent: holder.definition,
         owner: owner.map_or(ExpressionId::UNKNOWN, |(owner, _)| binder.bind(owner)),
         owner_name: owner.map_or(Text::EMPTY, |(_, name)| type_name(binder.facts, name)),
@@ -165,22 +190,48 @@ fn define<'s>(binder: &mut Binder<'_, 's>, item: &Item<'s>, line: &impl Fn(usize
 }
 
 fn refer<'s>(binder: &mut Binder<'_, 's>, reference: &DraftReference<'s>, line: U32) -> Option<Reference> {
-    let DraftReference { usage, target, written, at } = *reference;
-    let name = if let Term::Name { name, .. } = binder.draft.term(target) { Some(name) } else { None };
-    if usage == Usage::Mention && name.is_some_and(|name| binder.is_variable(name, at)) {
+    let DraftReference { usage, target, written, at, arguments, labels } = *reference;
+    let (name, is_bare) = match binder.draft.term(target) {
+        Term::Name { name, .. } => (Some(name), false),
+        Term::Bare { name, .. } => (Some(name), true),
+        _ => (None, false),
+    };
+    if (usage == Usage::Mention || is_bare) && name.is_some_and(|name| binder.is_variable(name, at)) {
         return None;
     }
     let mut target = binder.bind(target);
+    if let (true, Expression::Call(callee)) = (is_bare, binder.facts.expression(target)) {
+        target = callee;
+    }
     let is_path = matches!(
         binder.facts.expression(target),
-        Expression::Name(..) | Expression::Member(..) | Expression::Definition(_) | Expression::Import(..)
+        Expression::Name(..)
+            | Expression::Fixture(..)
+            | Expression::Member(..)
+            | Expression::Definition(_)
+            | Expression::Import(..)
     );
     if !is_path {
         let local = Expression::Local(binder.facts.text(name.filter(|_| usage != Usage::Mention)?));
         target = binder.facts.add_expression(local);
     }
     let written = if usage == Usage::Mention { Text::EMPTY } else { binder.facts.text(written) };
-    Some(Reference { usage, target, written, scope: binder.scopes.definition_at(at), line })
+    Some(Reference {
+        usage,
+        arguments,
+        labels: binder.bind(labels),
+        target,
+        written,
+        scope: binder.scopes.definition_at(at),
+        line,
+    })
+}
+
+/// The namespaces around a definition, which ends at `last`. One that lies inside it does not count.
+fn space_at(draft: &Draft<'_>, last: usize, own: &std::ops::Range<usize>) -> String {
+    let started = &draft.spaces[..draft.spaces.partition_point(|(range, _)| range.start <= last)];
+    let around = started.iter().filter(|(range, _)| range.contains(&last) && range.start <= own.start);
+    around.map(|(_, path)| path.as_str()).filter(|path| !path.is_empty()).collect::<Vec<_>>().join(".")
 }
 
 fn type_name(facts: &mut FactsBuilder, written: &str) -> Text {

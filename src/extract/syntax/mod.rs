@@ -6,8 +6,10 @@
 //! the claims that the source makes about itself.
 
 mod bind;
+mod declare;
 mod draft;
 mod finish;
+mod inference;
 mod mine;
 mod outline;
 mod parse;
@@ -15,20 +17,25 @@ mod route_paths;
 mod routers;
 mod rules;
 mod scopes;
+mod terms;
 
-pub use draft::{Draft, Term, TermId, field, named_children};
+pub use declare::{Given, Part};
+pub use draft::{Declares, Draft, child_after, child_of_kind, field, last_child, leaves, named_children};
 pub use route_paths::Piece;
 pub use routers::{Call, Router, Walker};
 pub use rules::Rules;
+pub use terms::{Term, TermId};
 
 use super::Parse;
 use super::facts::FactsBuilder;
 use super::languages::Language;
 
 pub fn extract(language: &'static Language, source: &str, facts: &mut FactsBuilder) -> Parse {
+    let script = language.script.map(|script| script(source));
+    let (source, made_names) = (script.as_deref().unwrap_or(source), typed_arena::Arena::new());
     let (trees, parse) = parse::parse(language, source);
     let rules = language.rules.get_or_init(|| Rules::compile(language));
-    let mut draft = Draft::new(language.syntax, source);
+    let mut draft = Draft::new(language, source, &made_names);
     rules.apply(&trees, &mut draft);
     routers::follow(language.web, &trees, &mut draft);
     finish::finish(draft, facts);

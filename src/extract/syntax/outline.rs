@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::{BlockKind, Declares, Draft, DraftDefinition, Mark, TermId};
+use super::draft::{BlockKind, Declares, Draft, DraftDefinition, Mark};
+use super::inference::{infer_results, number_type_parameters};
 use super::scopes::{Owner, Scopes};
-use crate::extract::facts::{Kind, Testing};
+use super::terms::TermId;
+use crate::extract::facts::{Kind, Testing, Traits};
 use crate::extract::text::shorten;
 
 const MAX_SIGNATURE_BYTES: usize = 240;
@@ -22,7 +24,7 @@ pub struct Item<'s> {
     pub signature: String,
     pub doc: String,
     pub testing: Testing,
-    /// Further values that a module's variable is given.
+    /// Further values that a module's variable is given, or that a function returns.
     pub more_values: Vec<TermId>,
     secondary: bool,
 }
@@ -42,6 +44,8 @@ pub fn outline<'s>(draft: &mut Draft<'s>) -> Vec<Item<'s>> {
 
     let scopes = scopes_of(&items, draft);
     apply_marks(draft, &scopes, &mut items);
+    infer_results(draft, &scopes, &mut items);
+    number_type_parameters(draft, &scopes);
     let place = |item: &Item<'s>| (scopes.outside(&item.definition.range, |_| true), item.definition.name);
     let primary: FxHashSet<_> = items.iter().filter(|item| !item.secondary).map(place).collect();
     let mut declared = FxHashSet::default();
@@ -137,12 +141,8 @@ fn promote_variables<'s>(draft: &mut Draft<'s>, items: &mut Vec<Item<'s>>) {
                 Kind::Variable
             };
             let definition = DraftDefinition {
-                name: declaration.name,
-                kind,
-                range: declaration.range,
-                body: None,
-                owner: None,
                 value: declaration.value,
+                ..DraftDefinition::new(declaration.name, kind, declaration.range)
             };
             promoted.insert(key, items.len());
             items.push(describe(draft, definition));
@@ -166,6 +166,7 @@ fn apply_marks(draft: &Draft<'_>, scopes: &Scopes<'_>, items: &mut [Item<'_>]) {
             Mark::TestName if item.testing == Testing::No => item.testing = Testing::ByName,
             Mark::TestSupport if item.testing != Testing::Case => item.testing = Testing::Support,
             Mark::Property if kind.is_function() => item.definition.kind = Kind::Property,
+            Mark::Trait(flag) => item.definition.traits.add(*flag),
             Mark::Secondary => item.secondary = true,
             _ => {}
         }
@@ -211,6 +212,9 @@ fn describe<'s>(draft: &Draft<'s>, mut definition: DraftDefinition<'s>) -> Item<
         None => draft.slice(head..end).lines().next().unwrap_or_default().to_owned(),
     };
     definition.range.start = start;
+    if draft.dormant.iter().any(|range| range.contains(&end.saturating_sub(1))) {
+        definition.traits.add(Traits::DORMANT);
+    }
     Item {
         testing: if definition.kind == Kind::Test { Testing::Case } else { Testing::No },
         signature: one_line(&signature),

@@ -29,6 +29,10 @@ pub fn parse(language: &Language, source: &str) -> (Vec<Tree>, Parse) {
         }
         // An unclosed bracket makes the parser misread all that follows it, so try each top-level piece alone.
         let pieces = pieces(source, language.syntax.definition_starts);
+        if pieces.len() == 1 {
+            let parse = if whole.is_some() { Parse::Partial } else { Parse::Abandoned };
+            return (whole.into_iter().collect(), parse);
+        }
         let trees: Vec<Tree> =
             pieces.iter().filter_map(|&piece| best_reading(parser, &readings, Some(piece))).collect();
         let parse = if trees.len() < pieces.len() {
@@ -48,16 +52,25 @@ pub fn parse(language: &Language, source: &str) -> (Vec<Tree>, Parse) {
     })
 }
 
-/// The first reading without errors, or else the last.
+/// The first reading without errors, or else the one with the fewest.
 fn best_reading(parser: &mut Parser, readings: &[&str], part: Option<Range>) -> Option<Tree> {
-    let mut tree = None;
+    let mut trees = Vec::new();
     for reading in readings {
-        tree = bounded(parser, reading.as_bytes(), part);
-        if tree.as_ref().is_some_and(is_clean) {
-            break;
+        match bounded(parser, reading.as_bytes(), part) {
+            Some(tree) if is_clean(&tree) => return Some(tree),
+            tree => trees.extend(tree),
         }
     }
-    tree
+    trees.into_iter().rev().min_by_key(errors)
+}
+
+fn errors(tree: &Tree) -> usize {
+    let (mut count, mut pending) = (0, vec![tree.root_node()]);
+    while let Some(node) = pending.pop() {
+        count += usize::from(node.is_error() || node.is_missing());
+        pending.extend(node.children(&mut node.walk()).filter(tree_sitter::Node::has_error));
+    }
+    count
 }
 
 fn bounded(parser: &mut Parser, bytes: &[u8], part: Option<Range>) -> Option<Tree> {

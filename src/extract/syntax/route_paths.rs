@@ -4,9 +4,10 @@ use tree_sitter::Node;
 use zerocopy::little_endian::U32;
 
 use super::bind::Binder;
-use super::draft::{Declaration, MAX_DEPTH, Term, TermId, named_children};
+use super::draft::{Declaration, MAX_DEPTH, named_children};
 use super::outline::Item;
 use super::routers::{Held, Walker};
+use super::terms::{Term, TermId};
 use crate::extract::facts::{Constant, PATH_HOLE, Routing};
 use crate::extract::text::{one_line, shorten};
 

@@ -6,8 +6,9 @@
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
-use super::draft::{Draft, TermId, field, named_children};
+use super::draft::{Draft, field, named_children};
 use super::route_paths::Piece;
+use super::terms::TermId;
 use crate::extract::facts::Step;
 use crate::extract::languages::Web;
 
@@ -92,6 +93,17 @@ impl<'s> Walker<'_, 's> {
         router
     }
 
+    /// Runs one step into `node` of a walk that a framework does by itself.
+    pub fn within(&mut self, node: Node<'s>, step: impl FnOnce(&mut Self)) {
+        let is_condition =
+            usize::from(matches!(node.kind(), "if" | "unless") || node.kind().starts_with("if_"));
+        if self.depth < MAX_DEPTH / 4 {
+            (self.depth, self.conditions) = (self.depth + 1, self.conditions + is_condition);
+            step(self);
+            (self.depth, self.conditions) = (self.depth - 1, self.conditions - is_condition);
+        }
+    }
+
     pub fn visit_all(&mut self, nodes: &[Node<'s>]) {
         for &node in nodes {
             self.visit(node);
@@ -157,6 +169,27 @@ impl<'s> Walker<'_, 's> {
         let routing = self.add(step, router, node);
         (routing.word, routing.path, routing.targets, routing.written) =
             (method.to_ascii_uppercase(), path, targets, written);
+    }
+
+    /// A route whose handler is a function without a name within `node`.
+    pub fn route_inline(&mut self, router: Router, method: &str, path: Vec<Piece>, node: Node<'s>) {
+        let routing = self.add(Step::Inline, router, node);
+        (routing.word, routing.path) = (method.to_ascii_uppercase(), path);
+    }
+
+    /// A route whose handler is not written as an expression.
+    pub fn route_to(
+        &mut self,
+        router: Router,
+        method: &str,
+        path: Vec<Piece>,
+        handler: (TermId, &str),
+        node: Node<'s>,
+    ) {
+        let written = self.draft.made_name(handler.1);
+        let routing = self.add(Step::Route, router, node);
+        (routing.word, routing.path, routing.targets[0], routing.written) =
+            (method.to_ascii_uppercase(), path, handler.0, written);
     }
 
     /// Records that `router` is the parameter at `position` of the function that `callee` names.

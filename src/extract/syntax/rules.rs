@@ -5,10 +5,10 @@
 
 use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
 
-use super::draft::{
-    Block, BlockKind, Declaration, Declares, Draft, DraftDefinition, DraftHeritage, Mark, Term, TermId,
-};
-use crate::extract::facts::{Kind, Usage};
+use super::declare::Given;
+use super::draft::{Block, BlockKind, Declares, Draft, Mark, named_children};
+use super::terms::{Term, TermId};
+use crate::extract::facts::{Kind, Traits, Usage};
 use crate::extract::languages::Language;
 
 /// Nodes nested deeper than this are not searched. It bounds the time that machine-made nesting can take.
@@ -34,7 +34,10 @@ enum Action {
     Block(BlockKind<'static>),
     Extension,
     Narrow,
+    Callback,
+    Result { is_yielded: bool },
     Refer(Usage),
+    Invoke,
     Heritage { implements: bool },
     Mark(Mark),
     Comment,
@@ -43,7 +46,8 @@ enum Action {
     Ignore,
 }
 
-const HELPERS: [&str; 7] = ["name", "body", "type", "value", "owner", "contract", "after"];
+const HELPERS: [&str; 10] =
+    ["name", "body", "type", "value", "owner", "contract", "after", "items", "parameters", "arguments"];
 
 struct Found<'s> {
     node: Node<'s>,
@@ -55,6 +59,10 @@ struct Found<'s> {
     contract: Option<Node<'s>>,
     /// A node that still sees the older meaning of the declared names.
     after: Option<Node<'s>>,
+    /// The declared names get each of its elements in turn.
+    items: Option<Node<'s>>,
+    parameters: Option<Node<'s>>,
+    arguments: Option<Node<'s>>,
 }
 
 impl Rules {
@@ -91,8 +99,24 @@ impl Rules {
         for (action, node, range) in by_pattern.into_iter().flatten() {
             let mut slots = [None; HELPERS.len()];
             helpers[range].iter().for_each(|&(slot, node)| slots[slot] = Some(node));
-            let [name, body, r#type, value, owner, contract, after] = slots;
-            record(draft, action, &Found { node, name, body, r#type, value, owner, contract, after });
+            let [name, body, r#type, value, owner, contract, after, items, parameters, arguments] = slots;
+            record(
+                draft,
+                action,
+                &Found {
+                    node,
+                    name,
+                    body,
+                    r#type,
+                    value,
+                    owner,
+                    contract,
+                    after,
+                    items,
+                    parameters,
+                    arguments,
+                },
+            );
         }
     }
 }
@@ -120,7 +144,18 @@ impl Capture {
             "scope.unbound" => Action::Block(BlockKind::Unbound),
             "scope.extension" => Action::Extension,
             "scope.narrowed" => Action::Narrow,
+            "callback" => Action::Callback,
+            "return" => Action::Result { is_yielded: false },
+            "return.yielded" => Action::Result { is_yielded: true },
+            "definition.mixin" => Action::Define(Kind::Mixin),
+            "mark.static" => Action::Mark(Mark::Trait(Traits::STATIC)),
+            "mark.private" => Action::Mark(Mark::Trait(Traits::PRIVATE)),
+            "mark.open" => Action::Mark(Mark::Trait(Traits::OPEN)),
+            "mark.extension" => Action::Mark(Mark::Trait(Traits::EXTENSION)),
+            "mark.fixture" => Action::Mark(Mark::Trait(Traits::FIXTURE)),
+            "mark.automatic" => Action::Mark(Mark::Trait(Traits::AUTOMATIC)),
             "call" => Action::Refer(Usage::Call),
+            "call.whole" => Action::Invoke,
             "call.macro" => Action::Refer(Usage::MacroCall),
             "mention" => Action::Refer(Usage::Mention),
             "inherits" => Action::Heritage { implements: false },
@@ -150,10 +185,11 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
         Action::Declare(declares) => declare(draft, declares, found),
         Action::Block(kind) => draft.blocks.push(Block { kind, range, body }),
         Action::Extension => {
-            let Some((owner, owner_name)) = found.owner.map(|owner| named_type(draft, owner)) else { return };
-            let contract = found.contract.map(|contract| inherit(draft, contract, true));
+            let Some((owner, owner_name)) = found.owner.map(|owner| draft.named_type(owner)) else { return };
+            let (instance, contract) =
+                (draft.instance(found.owner), found.contract.map(|contract| draft.inherit(contract, true)));
             draft.blocks.push(Block {
-                kind: BlockKind::Extension { owner, owner_name, contract },
+                kind: BlockKind::Extension { owner, owner_name, instance, contract },
                 range,
                 body,
             });
@@ -165,9 +201,22 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
         Action::Refer(_) if node.child_count() == 0 && draft.is_claimed(range.start) => {}
         Action::Refer(usage) => {
             let target = draft.value(node);
-            draft.refer(usage, target, draft.text(node));
+            refer(draft, usage, target, draft.text(node), found.arguments);
         }
-        Action::Heritage { implements } => drop(inherit(draft, node, implements)),
+        Action::Invoke => {
+            let callee = draft.callee(node);
+            let end = draft.last_name(callee).map_or(0, |(name, at)| at + name.len()).min(range.end);
+            match found.arguments {
+                None => draft.call(callee, draft.slice(range.start..end), &[]),
+                list => refer(draft, Usage::Call, callee, draft.slice(range.start..end), list),
+            }
+        }
+        Action::Callback => pass(draft, found),
+        Action::Result { is_yielded } => {
+            let value = draft.value(node);
+            draft.results.push((range.start, value, is_yielded));
+        }
+        Action::Heritage { implements } => drop(draft.inherit(node, implements)),
         Action::Mark(mark) => draft.marks.push((mark, range)),
         Action::Comment => draft.comments.push(range),
         Action::Attribute => draft.attributes.push(range),
@@ -176,77 +225,73 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
     }
 }
 
-fn define<'s>(draft: &mut Draft<'s>, kind: Kind, found: &Found<'s>) {
-    let Some(name) = found.name.filter(|name| !draft.unquoted(*name).is_empty()) else { return };
-    if !draft.claim(name.start_byte()) {
-        return;
+fn refer<'s>(
+    draft: &mut Draft<'s>,
+    usage: Usage,
+    target: TermId,
+    written: &'s str,
+    arguments: Option<Node<'s>>,
+) {
+    match arguments.filter(|_| draft.syntax.label.is_some()) {
+        Some(list) => draft.call(target, written, &named_children(list)),
+        None => draft.refer_with(usage, target, written, arguments.and_then(draft.syntax.count_arguments)),
     }
-    let value = if kind == Kind::Type { draft.type_of(found.r#type) } else { draft.instance(found.r#type) };
-    let definition = DraftDefinition {
-        name: draft.unquoted(name),
-        kind,
-        range: found.node.byte_range(),
-        body: found.body.map(|body| body.start_byte()),
-        owner: found.owner.map(|owner| named_type(draft, owner)),
-        value,
+}
+
+fn define<'s>(draft: &mut Draft<'s>, kind: Kind, found: &Found<'s>) {
+    let Some(name) = found.name.filter(|name| !draft.is_claimed(name.start_byte())) else { return };
+    let declared = draft.instance(found.r#type);
+    let value = match (kind, draft.term(declared)) {
+        // An alias of a plain type stands for the type itself, so that it can be called and extended.
+        (Kind::Type, Term::Instance(of)) => of,
+        (Kind::Type, Term::Literal | Term::Nothing) => TermId::UNKNOWN,
+        _ if found.r#type.is_none() => draft.value(found.value),
+        _ => declared,
     };
-    draft.definitions.push(definition);
+    let owner = found.owner.map(|owner| draft.named_type(owner));
+    let signature = found.parameters.map(|list| draft.signature(list));
+    if let Some(definition) = draft.define(kind, name, found.node) {
+        (definition.body, definition.owner, definition.value) =
+            (found.body.map(|body| body.start_byte()), owner, value);
+        definition.signature = signature.unwrap_or(definition.signature);
+    }
 }
 
 fn declare<'s>(draft: &mut Draft<'s>, declares: Declares, found: &Found<'s>) {
-    let pattern = found.name.unwrap_or(found.node);
-    let names = if declares == Declares::Field { vec![pattern] } else { draft.pattern_names(pattern) };
-    let visible_from = [found.r#type, found.value, found.after]
+    let (pattern, declared) = (found.name.unwrap_or(found.node), draft.instance(found.r#type));
+    let waits = matches!(declares, Declares::Variable | Declares::Hoisted | Declares::Field);
+    let value = match (found.value, found.items) {
+        _ if declares == Declares::TypeParameter => draft.add(Term::Generic(declared, u32::MAX)),
+        _ if declared != TermId::UNKNOWN => declared,
+        (Some(value), _) => draft.value(value),
+        (_, Some(items)) => draft.wrap(Term::Element, items),
+        // `let x;` waits for its assignments.
+        _ if waits && found.r#type.is_none() && found.after.is_none() => TermId::NOTHING,
+        _ => TermId::UNKNOWN,
+    };
+    let ends = [found.r#type, found.value, found.items, found.after]
         .into_iter()
         .flatten()
-        .chain([pattern])
-        .map(|node| node.end_byte())
-        .max();
-    for name in names {
-        // A field may be named by what is also a parameter or an embedded type, so it claims nothing.
-        if declares != Declares::Field && !draft.claim(name.start_byte()) {
-            continue;
+        .map(|node| node.end_byte());
+    let given = Given { value, is_typed: declared != TermId::UNKNOWN, visible_from: ends.max().unwrap_or(0) };
+    draft.declare(declares, pattern, found.node.byte_range(), given);
+}
+
+/// The function has the `@type`, or else that of a parameter of the `@value` that it is passed to among `@arguments`.
+fn pass<'s>(draft: &mut Draft<'s>, found: &Found<'s>) {
+    let holds = |argument: &Node<'s>| argument.end_byte() >= found.node.end_byte();
+    let expected = match found.arguments.and_then(|list| named_children(list).iter().position(holds)) {
+        Some(position) => {
+            let callee = match found.value {
+                Some(call) if call.end_byte() > found.node.start_byte() => draft.callee(call),
+                callee => draft.value(callee),
+            };
+            draft.add(Term::Parameter(callee, position as u32))
         }
-        let is_whole_pattern = name.byte_range() == pattern.byte_range();
-        let declared = if is_whole_pattern { draft.instance(found.r#type) } else { TermId::UNKNOWN };
-        let value = match (declares, found.value) {
-            (Declares::TypeParameter, _) => {
-                let bound = draft.type_of(found.r#type);
-                draft.add(Term::Generic(bound))
-            }
-            _ if declared != TermId::UNKNOWN || !is_whole_pattern => declared,
-            (_, Some(value)) => draft.value(value),
-            // `let x;` waits for its assignments.
-            (Declares::Variable | Declares::Hoisted | Declares::Field, None) if found.r#type.is_none() => {
-                TermId::NOTHING
-            }
-            (_, None) => TermId::UNKNOWN,
-        };
-        draft.declarations.push(Declaration {
-            declares,
-            name: draft.unquoted(name),
-            at: name.start_byte(),
-            range: found.node.byte_range(),
-            visible_from: visible_from.unwrap_or(0),
-            value,
-            typed: declared != TermId::UNKNOWN,
-        });
-    }
-}
-
-fn inherit<'s>(draft: &mut Draft<'s>, node: Node<'s>, implements: bool) -> TermId {
-    let (supertype, written) = named_type(draft, node);
-    draft.heritage.push(DraftHeritage { implements, supertype, written, at: node.start_byte() });
-    supertype
-}
-
-/// The type that `node` spells, and its name. A type without one, such as a tuple, is named by its text.
-/// Extending a type says more than mentioning it, so the name is claimed.
-fn named_type<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> (TermId, &'s str) {
-    let term = draft.type_of(node);
-    let Some((name, at)) = draft.last_name(term) else { return (term, draft.text(node)) };
-    draft.claim(at);
-    (term, name)
+        None => draft.instance(found.r#type),
+    };
+    let parameters = found.parameters.map_or(Vec::from_iter(found.name), named_children);
+    draft.declare_passed(expected, &parameters);
 }
 
 #[cfg(test)]

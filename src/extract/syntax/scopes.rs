@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::draft::{Block, BlockKind, DraftDefinition};
+use super::terms::TermId;
 use crate::extract::facts::{DefinitionId, Kind, Scope};
 
 #[derive(Clone, Copy)]
@@ -17,6 +18,8 @@ pub struct Region<'s> {
     pub range: Range<usize>,
     /// Parameters are visible from here, and not in defaults, annotations or decorators.
     pub body: usize,
+    /// The type that a definition is attached to from outside.
+    pub attached_to: Option<TermId>,
     parent: Option<usize>,
     /// The innermost definition that is or holds this region.
     pub definition: Scope,
@@ -60,16 +63,17 @@ impl<'s> Scopes<'s> {
             owner,
             range: range.clone(),
             body: body.unwrap_or(range.start),
+            attached_to: None,
             parent: None,
             definition: Scope::FILE,
         };
         let mut regions = vec![region(Owner::File, &(0..usize::MAX), None)];
         regions.extend(definitions.enumerate().map(|(index, definition)| {
-            region(
-                Owner::Definition(DefinitionId::new(index), definition.kind),
-                &definition.range,
-                definition.body,
-            )
+            let owner = Owner::Definition(DefinitionId::new(index), definition.kind);
+            Region {
+                attached_to: definition.owner.map(|(of, _)| of),
+                ..region(owner, &definition.range, definition.body)
+            }
         }));
         regions.extend(blocks.iter().map(|block| region(Owner::Block(block.kind), &block.range, block.body)));
         regions.sort_by_key(|region| (region.range.start, std::cmp::Reverse(region.range.end)));

@@ -13,7 +13,8 @@ pub use paths::{UNKNOWN_PREFIX, matches_url};
 pub use reach::Reach;
 use serde::Serialize;
 
-use super::evaluate::{Value, Want};
+use super::evaluate::Want;
+use super::values::Value;
 use super::{Edge, Graph, Node, Symbol};
 use crate::extract::Role;
 use crate::extract::config::{CONFIG_FILE, Endpoint};
@@ -178,9 +179,11 @@ impl Graph<'_> {
                 .handler_named(file, routing)
                 .map_or_else(|| Handler::Unresolved(facts.text(routing.written).to_owned()), Handler::Symbol),
         };
+        let by_place =
+            self.language(file).map_or("", |language| (language.web.file_prefix)(self.view.path(file)));
         let own_path = self.spelt_path(file, routing.path);
         routes.extend(prefixes.into_iter().map(|(prefix, conditional)| Route {
-            path: paths::absolute(&paths::join(&prefix, &own_path)),
+            path: paths::absolute(&paths::join(by_place, &paths::join(&prefix, &own_path))),
             method: facts.text(routing.word).to_owned(),
             handler: handler.clone(),
             framework: framework.to_owned(),
@@ -192,7 +195,7 @@ impl Graph<'_> {
 
     /// A function or a class if there is one, or else a variable, which may hold a wrapped function.
     fn handler_named(&self, file: FileId, routing: &Routing) -> Option<Symbol> {
-        let only = |values: super::evaluate::Values| {
+        let only = |values: super::values::Values| {
             values.iter().find_map(Value::symbol).filter(|_| values.iter().count() == 1)
         };
         let mut functions =

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::paths::{UNKNOWN_PREFIX, join};
 use crate::extract::facts::{Expression, ExpressionId, Routing, Step};
 use crate::git::path;
-use crate::graph::evaluate::{Value, Want};
+use crate::graph::evaluate::Want;
+use crate::graph::values::Value;
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::FileId;
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::extract::facts::{Expression, ExpressionId, PATH_HOLE, Scope, Text};
-use crate::graph::evaluate::{Value, Want};
+use crate::graph::evaluate::Want;
 use crate::graph::hierarchy::Ancestor;
+use crate::graph::values::Value;
 use crate::graph::{Graph, Symbol};
 use crate::index::FileId;
 
@@ -41,12 +42,15 @@ impl Graph<'_> {
         if let Some(variable) = variables.iter().find_map(Value::symbol).filter(|_| variables.is_certain()) {
             return held(variable.file, self.definition(variable).parent, self.name(variable));
         }
+        if let Expression::Name(name, scope) = facts.expression(expression) {
+            let mut classes =
+                self.types_around(file, scope, name).filter(|_| self.namespaces(file).is_some());
+            return classes.find_map(|class| held(class.file, class.definition.into(), facts.text(name)));
+        }
         // A field's default, as in a class of settings.
         let Expression::Member(object, name) = facts.expression(expression) else { return None };
         let receivers = self.receivers(file, object, facts.text(name));
-        let class = receivers
-            .iter()
-            .find_map(|value| if let Value::Instance(of) = value { Some(of) } else { value.symbol() })?;
+        let class = receivers.iter().find_map(Value::type_symbol)?;
         let known =
             |ancestor: &Ancestor| if let Ancestor::Known(base) = ancestor { Some(*base) } else { None };
         let classes: Vec<Symbol> =

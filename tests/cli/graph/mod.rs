@@ -1,9 +1,19 @@
 //! Which relations a few small files have. Each test goes through [`check`].
 
+mod c;
+mod components;
+mod csharp;
 mod go;
+mod inference;
+mod java;
 mod javascript;
+mod kotlin;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod swift;
+mod test_choice;
 
 use std::collections::BTreeSet;
 

@@ -175,7 +175,8 @@ fn names_bound_inside_macro_arguments_hide_outer_ones() {
 fn what_a_pointer_or_a_field_may_answer_is_not_exact() {
     assert_eq!(method_calls("fn f(x: Arc<A>) { x.clone().run(); }"), ["A.clone ?", "A.run", "B.clone ?"]);
     assert_eq!(method_calls("fn f(x: &A) { x.clone(); }"), ["A.clone"]);
-    assert_eq!(method_calls("fn f(x: A) { (*x).run(); }"), ["A.run ?", "B.run ?"]);
+    let pointer = "impl Deref for A { type Target = B; }\n";
+    assert_eq!(method_calls(&format!("{pointer}fn f(x: A) {{ (*x).run(); }}")), ["B.run"]);
     assert_eq!(method_calls("fn f(x: A) { (x.run)(); }"), [""; 0]);
 }
 

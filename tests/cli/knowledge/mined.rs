@@ -181,3 +181,47 @@ fn markdown_does_not_repeat_what_its_excerpt_shows() {
     assert!(!repo.ctx(&["symbols", "get", "require_admin"]).contains("Raises PermissionError"));
     assert!(repo.ctx(&["change-impact", "require_admin"]).contains("Raises PermissionError"));
 }
+
+#[test]
+fn languages_with_namespaces_and_components() {
+    let claims = mined(
+        r#"
+        //- A.java
+        class A { @PreAuthorize("admin") void a() { throw new Late(System.getenv("ZONE")); } }
+        //- b.kt
+        fun b() { throw Early() }
+        //- c.c
+        void c(void) { system("ls"); }
+        //- d.cpp
+        void d() { throw Broken(); }
+        //- e.cs
+        class E { [Obsolete("use F")] void Old() {} }
+        //- f.rb
+        def f = raise Missing, ENV["REGION"]
+        //- g.php
+        <?php function g() { DB::select('select * from t'); }
+        //- h.swift
+        func h() { fatalError("no disk") }
+        //- i.vue
+        <p>throw new Prose</p>
+        <script>function i() { throw new Closed() }</script>
+        "#,
+    );
+    let mut texts: Vec<&str> = claims.iter().map(|claim| claim.splitn(3, ' ').last().unwrap()).collect();
+    texts.sort_unstable();
+    let expected = [
+        "Deprecated: use F",
+        "Is guarded by @PreAuthorize.",
+        "Raises Missing.",
+        "Reads from the environment: REGION.",
+        "Reads from the environment: ZONE.",
+        "Runs a command with system.",
+        "Runs raw SQL with DB::select.",
+        "Stops with \"no disk\".",
+        "Throws Broken.",
+        "Throws Closed.",
+        "Throws Early.",
+        "Throws Late.",
+    ];
+    assert_eq!(texts, expected);
+}

@@ -1,9 +1,13 @@
 //! Routes with their mounted paths, framework by framework, and the tests that request them.
 
+mod aspnet;
 mod go;
 mod javascript;
+mod laravel;
 mod python;
+mod rails;
 mod rust;
+mod spring;
 
 use crate::support::{Repo, column};
 

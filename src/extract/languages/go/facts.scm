@@ -1,4 +1,5 @@
 [(import_spec) (package_clause)] @custom
+(source_file (comment) @custom (#match? @custom "^//go:build "))
 
 ; Definitions
 
@@ -30,10 +31,9 @@
 (var_spec name: (identifier) @name type: (_) @type) @variable
 (var_spec . name: (identifier) @name value: (expression_list . (_) @value)) @variable
 (var_spec name: (identifier) @name value: (_) @after) @variable
-(short_var_declaration left: (expression_list . (identifier) @name) right: (expression_list . (_) @value)) @variable.local
-[(short_var_declaration left: (_) @name right: (_) @after)
- (range_clause left: (_) @name right: (_) @after)
- (receive_statement left: (_) @name right: (_) @after)
+(short_var_declaration left: (_) @name right: (_) @value) @variable.local
+(range_clause left: (_) @variable.local) @value
+[(receive_statement left: (_) @name right: (_) @after)
  (type_switch_statement alias: (_) @name value: (_) @after)] @variable.local
 (field_declaration name: (_) @name type: (_) @type) @field
 (field_declaration !name type: [(type_identifier) @name (qualified_type name: (_) @name)] @type) @field
@@ -44,6 +44,8 @@
 (type_spec type: (interface_type (type_elem . [(type_identifier) (qualified_type) (generic_type)] @inherits .)))
 (keyed_element key: (literal_element (identifier) @ignore))
 (type_conversion_expression type: (generic_type type: (_) @call))
+(call_expression function: (index_expression operand: (identifier) @call index: [(identifier) (selector_expression)] @_type)
+  (#match? @_type "^([A-Z]|[a-z]+\\.[A-Z]|(u?int|float|complex)\\d*$|(string|bool|byte|rune|error|any)$)"))
 (call_expression function: (_) @call)
 [(selector_expression) (qualified_type)] @mention
 [(identifier) (type_identifier)] @mention

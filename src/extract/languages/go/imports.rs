@@ -24,6 +24,12 @@ pub static MODULES: Modules = Modules {
 };
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
+    if node.kind() == "comment" {
+        if needs_tag(draft.text(node).trim_start_matches("//go:build ")) {
+            draft.leave_dormant(0..usize::MAX);
+        }
+        return;
+    }
     let Some(source) = field(node, "path") else {
         let name = node.named_child(0).map_or("", |name| draft.text(name));
         return draft.setting(PACKAGE_CLAUSE, name);
@@ -35,6 +41,24 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         "." => draft.glob(at, package),
         "_" => {}
         name => draft.alias(name, at, package),
+    }
+}
+
+/// Whether a build constraint holds on no platform, unless a tag of the project's own is given.
+fn needs_tag(constraint: &str) -> bool {
+    const KNOWN: &str = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris unix wasip1 \
+        windows zos 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm cgo gc";
+    let is_own_tag = |term: &str| {
+        term.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+            && !KNOWN.split(' ').any(|known| known == term)
+    };
+    let needs = |all: &str| all.split("&&").map(str::trim).any(is_own_tag);
+    // Only what stands before the first bracket is sure to be no alternative.
+    match constraint.split_once('(') {
+        Some((before, _)) => {
+            !before.contains("||") && before.trim_end().strip_suffix("&&").is_some_and(needs)
+        }
+        None => constraint.split("||").all(needs),
     }
 }
 

@@ -8,11 +8,12 @@ use std::sync::OnceLock;
 use tree_sitter::Node;
 
 use super::{Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
-use crate::extract::syntax::{Draft, Term, TermId, field};
+use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
 
 pub static GO: Language = Language {
     name: "go",
     extensions: &["go"],
+    script: None,
     grammar: || tree_sitter_go::LANGUAGE.into(),
     queries: &[include_str!("facts.scm")],
     rules: OnceLock::new(),
@@ -26,14 +27,12 @@ static SYNTAX: Syntax = Syntax {
     value,
     instance,
     pattern,
+    part,
     custom: imports::read,
-    reveal: None,
     definition_starts: &["func ", "type ", "var ", "const "],
     self_value: "",
-    self_type: "",
-    shadowing: true,
-    class_body_scope: false,
     mining: &MINING,
+    ..Syntax::USUAL
 };
 
 #[rustfmt::skip]
@@ -48,21 +47,17 @@ static MINING: Mining = Mining {
 };
 
 static SEMANTICS: Semantics = Semantics {
-    constructor: None,
+    family: "go",
     virtual_methods: false,
     structural_interfaces: true,
-    explicit_exports: false,
-    inner_modules_see_outer: true,
     folder_is_package: true,
     glob_includes: is_capitalized,
-    glob_replaces: false,
-    inert_bases: &[],
     makes_outside_value: |name| name.starts_with("New") || matches!(name, "make" | "string" | "append"),
     is_open_type: |name| name.ends_with("er") || matches!(name, "error" | "Conn" | "Context" | "Interface"),
-    wrapper_methods: &[],
     common_methods: &[
         "Add", "Close", "Error", "Get", "Header", "Len", "Lock", "Read", "Set", "String", "Unlock", "Write",
     ],
+    ..Semantics::USUAL
 };
 
 fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
@@ -71,7 +66,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "selector_expression" => draft.select(node, "operand", "field"),
         "qualified_type" => draft.select(node, "package", "name"),
         "call_expression" => match field(node, "function") {
-            Some(callee) if draft.text(callee) == "new" => {
+            Some(callee) if matches!(draft.text(callee), "new" | "make") => {
                 draft.instance(field(node, "arguments").and_then(|list| list.named_child(0)))
             }
             callee => draft.wrap(Term::Call, callee),
@@ -81,6 +76,19 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         "unary_expression" if draft.text(node).starts_with(['&', '*']) => draft.value(field(node, "operand")),
         "parenthesized_expression" => draft.value(node.named_child(0)),
+        "index_expression" => draft.indexed(field(node, "operand")),
+        "slice_expression" => draft.value(field(node, "operand")),
+        "range_clause" => {
+            let element = draft.indexed(field(node, "right"));
+            draft.tuple(&[TermId::UNKNOWN, element])
+        }
+        "expression_list" => match named_children(node)[..] {
+            [call] if call.kind() == "call_expression" => draft.value(call),
+            ref all => {
+                let parts: Vec<_> = all.iter().map(|&part| draft.value(part)).collect();
+                draft.tuple(&parts)
+            }
+        },
         "nil" => TermId::NOTHING,
         "interpreted_string_literal" | "raw_string_literal" | "int_literal" => TermId::LITERAL,
         _ => TermId::UNKNOWN,
@@ -92,12 +100,29 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "type_identifier" | "identifier" | "qualified_type" | "selector_expression" => {
             draft.wrap(Term::Instance, node)
         }
-        // Of several results, the first is the one that `value, err := f()` gives a name worth following.
+        "parameter_list" if node.named_child_count() > 1 || draft.text(node).contains(',') => {
+            let repeated = |result: Node<'s>| {
+                vec![result; result.children_by_field_name("name", &mut result.walk()).count().max(1)]
+            };
+            let parts =
+                draft.instances(&named_children(node).into_iter().flat_map(repeated).collect::<Vec<_>>());
+            draft.tuple(&parts)
+        }
         "pointer_type" | "parenthesized_type" | "parameter_list" | "type_constraint" | "type_elem" => {
             draft.instance(node.named_child(0))
         }
-        "generic_type" | "parameter_declaration" => draft.instance(field(node, "type")),
-        "slice_type" | "array_type" | "map_type" | "channel_type" => TermId::LITERAL,
+        "function_type" => {
+            let result = draft.instance(field(node, "result"));
+            draft.function(result, &[])
+        }
+        "generic_type" => {
+            let of = draft.type_of(field(node, "type"));
+            draft.applied_to(of, field(node, "type_arguments"))
+        }
+        "parameter_declaration" => draft.instance(field(node, "type")),
+        "slice_type" | "array_type" | "implicit_length_array_type" => draft.sequence(field(node, "element")),
+        "map_type" => draft.sequence(field(node, "value")),
+        "channel_type" => TermId::LITERAL,
         _ => TermId::UNKNOWN,
     }
 }
@@ -107,5 +132,17 @@ fn pattern(node: Node<'_>, _: &str) -> Pattern {
         "identifier" => Pattern::Name,
         "expression_list" => Pattern::Children,
         _ => Pattern::Nothing,
+    }
+}
+
+/// One name takes the whole of what a call gives, and several take its parts.
+fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
+    match draft.term(whole) {
+        Term::Call(_) | Term::Instance(_) | Term::Applied(..) | Term::Literal
+            if part.whole.named_child_count() == 1 =>
+        {
+            whole
+        }
+        _ => draft.nth(whole, part.position),
     }
 }

@@ -26,7 +26,7 @@ pub static WEB: Web = Web {
     wrappers: &["parenthesized_expression", "expression_list"],
     adapters: &[],
     has_receivers: true,
-    file_routes: None,
+    ..Web::NONE
 };
 
 fn router_type(name: &str) -> Option<(Step, &'static str)> {

@@ -43,6 +43,8 @@
 (comment) @comment
 (method_definition ["get" "set"] @mark.property)
 (method_definition "set" @mark.secondary)
+(method_definition "static" @mark.static)
+[(return_statement (_) @return) (arrow_function body: (expression) @return)]
 
 ; Scopes and the names they bind
 
@@ -61,6 +63,7 @@
 (arrow_function parameter: (identifier) @parameter)
 (function_expression name: (identifier) @variable.local)
 (catch_clause parameter: (_) @variable.local)
+(for_in_statement kind: _ left: (_) @variable.local operator: "of" right: (_) @items)
 (for_in_statement kind: _ left: (_) @variable.local)
 (for_in_statement !kind left: (_) @variable.assigned)
 (if_statement
@@ -70,6 +73,8 @@
 (variable_declarator name: (_) @name value: (_)? @value) @variable
 (assignment_expression left: [(identifier) (array_pattern) (object_pattern)] @name right: (_) @value) @variable.assigned
 (assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @field
+(export_statement (lexical_declaration (variable_declarator value: (object
+  [(shorthand_property_identifier) @name @value (pair key: (property_identifier) @name value: (identifier) @value)] @field))))
 
 ; References
 

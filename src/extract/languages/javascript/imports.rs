@@ -137,7 +137,7 @@ fn export<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
     }
 }
 
-fn declared_names<'s>(draft: &Draft<'s>, mut declaration: Node<'s>) -> Vec<Node<'s>> {
+fn declared_names<'s>(draft: &mut Draft<'s>, mut declaration: Node<'s>) -> Vec<Node<'s>> {
     if declaration.kind() == "ambient_declaration" {
         declaration = declaration.named_child(0).unwrap_or(declaration);
     }

@@ -30,7 +30,7 @@ pub static MODULES: Modules = Modules {
     ],
 };
 
-const EXTENSIONS: [&str; 9] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "d.ts"];
+const EXTENSIONS: [&str; 10] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "d.ts", "vue"];
 /// Bounds a cycle of configs that extend each other.
 const MAX_CONFIGS: usize = 16;
 /// Marks a setting whose key is an import pattern and whose value is where it leads.
@@ -41,7 +41,22 @@ fn locate(project: &dyn Project, import: &Import<'_>) -> Option<Location> {
     if specifier.starts_with('.') {
         return module_at(project, path::parent(from), specifier);
     }
-    through_config(project, from, specifier).or_else(|| in_package(project, from, specifier))
+    through_config(project, from, specifier)
+        .or_else(|| in_package(project, from, specifier))
+        .or_else(|| by_convention(project, from, specifier))
+}
+
+/// The aliases of SvelteKit and of Vue's tools, whose configuration is generated or is code.
+fn by_convention(project: &dyn Project, from: &str, specifier: &str) -> Option<Location> {
+    let (alias, rest) = specifier.split_once('/').unwrap_or((specifier, ""));
+    let below = match alias {
+        "$lib" => "src/lib",
+        "@" => "src",
+        _ => return None,
+    };
+    let package =
+        path::ancestors(from).find(|folder| project.has_file(&path::join(folder, "package.json")))?;
+    module_at(project, &path::join(package, below), rest)
 }
 
 fn module_at(project: &dyn Project, folder: &str, relative: &str) -> Option<Location> {

@@ -1,16 +1,18 @@
-//! JavaScript, TypeScript and TSX: three grammars that share their modules and most of their syntax.
+//! JavaScript, TypeScript, TSX and the scripts of components, which share their modules and most of their syntax.
 
+mod components;
 mod imports;
 mod locate;
 mod reveal;
+mod types;
 mod web;
 
 use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use super::{Containers, Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
+use crate::extract::syntax::{Draft, Part, Term, TermId, field};
 
 const COMMONJS: &str = include_str!("commonjs.scm");
 const DEFINITIONS: &str = include_str!("definitions.scm");
@@ -39,6 +41,23 @@ pub static TSX: Language = dialect(
     &[COMMONJS, JSX, TYPES, DEFINITIONS, TYPE_REFERENCES],
 );
 
+pub static VUE: Language =
+    component("vue", &["vue"], &[include_str!("vue.scm"), COMMONJS, TYPES, DEFINITIONS, TYPE_REFERENCES]);
+
+pub static SVELTE: Language =
+    component("svelte", &["svelte"], &[COMMONJS, TYPES, DEFINITIONS, TYPE_REFERENCES]);
+
+const fn component(
+    name: &'static str,
+    extensions: &'static [&'static str],
+    queries: &'static [&'static str],
+) -> Language {
+    let mut language =
+        dialect(name, extensions, || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), queries);
+    language.script = Some(components::scripts);
+    language
+}
+
 const fn dialect(
     name: &'static str,
     extensions: &'static [&'static str],
@@ -48,6 +67,7 @@ const fn dialect(
     Language {
         name,
         extensions,
+        script: None,
         grammar,
         queries,
         rules: OnceLock::new(),
@@ -60,8 +80,10 @@ const fn dialect(
 
 static SYNTAX: Syntax = Syntax {
     value,
-    instance,
+    instance: types::instance,
     pattern,
+    part,
+    parameter: types::parameter,
     custom: imports::read,
     reveal: Some(reveal::reveal_types),
     definition_starts: &[
@@ -74,11 +96,9 @@ static SYNTAX: Syntax = Syntax {
         "describe(",
         "@",
     ],
-    self_value: "this",
-    self_type: "",
     shadowing: false,
-    class_body_scope: false,
     mining: &MINING,
+    ..Syntax::USUAL
 };
 
 #[rustfmt::skip]
@@ -96,18 +116,19 @@ static MINING: Mining = Mining {
 
 #[rustfmt::skip]
 static SEMANTICS: Semantics = Semantics {
+    family: "javascript",
     constructor: Some("constructor"),
-    virtual_methods: true,
-    structural_interfaces: false,
     explicit_exports: true,
-    inner_modules_see_outer: true,
-    folder_is_package: false,
     glob_includes: |name| name != "default",
-    glob_replaces: false,
     inert_bases: &["Object"],
     makes_outside_value: |name| is_capitalized(name) || name == "expect",
     is_open_type: |name| name == "Error",
     wrapper_methods: &["catch", "finally", "then"],
+    containers: &Containers {
+        give_element: &["at", "find", "findLast", "get", "pop", "shift"],
+        give_container: &["concat", "filter", "reverse", "slice", "sort", "toReversed", "toSorted", "values"],
+        pass_element: &["every", "filter", "find", "findIndex", "flatMap", "forEach", "map", "some"],
+    },
     common_methods: &[
         "add", "append", "apply", "at", "bind", "call", "catch", "charAt", "charCodeAt", "clear", "close",
         "concat", "delete", "endsWith", "entries", "every", "filter", "find", "flat", "flatMap", "forEach",
@@ -116,6 +137,7 @@ static SEMANTICS: Semantics = Semantics {
         "split", "startsWith", "substring", "test", "text", "then", "toLowerCase", "toString", "toUpperCase",
         "trim", "unshift", "values", "write",
     ],
+    ..Semantics::USUAL
 };
 
 fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
@@ -140,68 +162,23 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             cast => cast,
         },
         "assignment_expression" => draft.value(field(node, "right")),
-        "ternary_expression" => one_of(draft, node, ["consequence", "alternative"]),
+        "ternary_expression" => draft.one_of(node, ["consequence", "alternative"]),
         "binary_expression"
             if field(node, "operator").is_some_and(|operator| matches!(operator.kind(), "||" | "??")) =>
         {
-            one_of(draft, node, ["left", "right"])
+            draft.one_of(node, ["left", "right"])
         }
+        "subscript_expression" => draft.indexed(field(node, "object")),
         "null" | "undefined" => TermId::NOTHING,
         "string" | "template_string" | "number" | "true" | "false" | "array" | "regex" => TermId::LITERAL,
         _ => TermId::UNKNOWN,
     }
 }
 
-fn one_of<'s>(draft: &mut Draft<'s>, node: Node<'s>, fields: [&str; 2]) -> TermId {
-    let options = fields.map(|name| draft.value(field(node, name)));
-    draft.either(options)
-}
-
 fn base_member<'s>(draft: &mut Draft<'s>, keyword: Node<'s>, member: Option<(&'s str, Node<'s>)>) -> TermId {
     let Some((name, node)) = member else { return TermId::UNKNOWN };
-    let this = draft.add(Term::Name { name: "this", at: keyword.start_byte() });
-    let object = draft.add(Term::Super(this));
+    let object = draft.base(keyword);
     draft.add(Term::Member { object, name, at: node.start_byte() })
-}
-
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
-    match node.kind() {
-        "type_annotation" | "parenthesized_type" | "readonly_type" => draft.instance(node.named_child(0)),
-        "type_identifier" | "nested_type_identifier" | "identifier" | "member_expression" => {
-            draft.wrap(Term::Instance, node)
-        }
-        "this_type" => draft.name(node),
-        "generic_type" => {
-            let name = field(node, "name");
-            match name.map(|name| draft.text(name)) {
-                Some("Promise") => {
-                    let inner = draft.instance(
-                        field(node, "type_arguments").and_then(|arguments| arguments.named_child(0)),
-                    );
-                    draft.wrapped(inner)
-                }
-                Some("Awaited" | "Readonly" | "Required" | "Partial" | "NonNullable" | "Pick" | "Omit") => {
-                    draft.instance(
-                        field(node, "type_arguments").and_then(|arguments| arguments.named_child(0)),
-                    )
-                }
-                Some("ReturnType" | "InstanceType" | "Extract" | "Exclude" | "Record") => TermId::UNKNOWN,
-                _ => draft.instance(name),
-            }
-        }
-        "union_type" => {
-            let options: Vec<_> =
-                named_children(node).into_iter().map(|option| draft.instance(option)).collect();
-            draft.either(options)
-        }
-        "literal_type" | "predefined_type" => match draft.text(node) {
-            "null" | "undefined" | "void" => TermId::NOTHING,
-            "any" | "unknown" | "object" => TermId::UNKNOWN,
-            _ => TermId::LITERAL,
-        },
-        "array_type" | "tuple_type" => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
-    }
 }
 
 fn pattern(node: Node<'_>, _: &str) -> Pattern {
@@ -212,5 +189,28 @@ fn pattern(node: Node<'_>, _: &str) -> Pattern {
         "required_parameter" | "optional_parameter" => Pattern::Except("value"),
         "formal_parameters" | "object_pattern" | "array_pattern" | "rest_pattern" => Pattern::Children,
         _ => Pattern::Nothing,
+    }
+}
+
+fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
+    match (part.whole.kind(), part.node.kind()) {
+        (_, "rest_pattern") => TermId::UNKNOWN,
+        ("object_pattern", _) if whole != TermId::UNKNOWN => {
+            let key = field(part.node, "key").or(field(part.node, "left")).unwrap_or(part.node);
+            draft.member(whole, Some(key))
+        }
+        // A hole takes a place without being a node.
+        ("array_pattern", _) if !part.follows(draft, "[,") && !part.follows(draft, ", ,") => {
+            draft.nth(whole, part.position)
+        }
+        (
+            "pair_pattern"
+            | "assignment_pattern"
+            | "object_assignment_pattern"
+            | "required_parameter"
+            | "optional_parameter",
+            _,
+        ) => whole,
+        _ => TermId::UNKNOWN,
     }
 }

@@ -34,6 +34,7 @@ pub static WEB: Web = Web {
     adapters: &["bind"],
     has_receivers: false,
     file_routes: Some(next_route),
+    ..Web::NONE
 };
 
 /// A name that holds one of these is taken for a path, and any other for a middleware.

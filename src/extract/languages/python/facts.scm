@@ -14,6 +14,10 @@
 (function_definition name: (identifier) @mark.test_name (#match? @mark.test_name "^test"))
 (decorator [(identifier) (attribute)] @mark.property (#match? @mark.property "property$"))
 (decorator [(identifier) (attribute)] @mark.secondary (#match? @mark.secondary "(^|\\.)overload$|\\.(setter|deleter)$"))
+(decorator [(attribute) (identifier) (call)] @mark.fixture (#match? @mark.fixture "^(\\w+\\.)?fixture\\b"))
+(decorator (call) @mark.automatic (#match? @mark.automatic "autouse ?= ?True"))
+(return_statement (_) @return)
+(yield . "yield" . (_) @return.yielded)
 
 ; Scopes and the names they bind
 
@@ -22,6 +26,8 @@
 
 (type_parameter (type (constrained_type . (type (identifier) @name) . (type) @type))) @parameter.type
 (_ type_parameters: (type_parameter (type . (identifier) @parameter.type)))
+(function_definition name: (identifier) @_test (#match? @_test "^test")) @custom
+(decorated_definition (decorator) @_maker definition: (function_definition) @custom (#match? @_maker "^@(\\w+\\.)?fixture\\b"))
 (typed_parameter . (identifier) @name type: (_) @type) @parameter
 (typed_default_parameter name: (identifier) @name type: (_) @type) @parameter
 [(parameters) (lambda_parameters)] @parameter
@@ -39,8 +45,9 @@
   (#eq? @_self "self")) @field
 (assignment left: (_) @name type: (_)? @type right: (_)? @value) @variable
 (named_expression name: (identifier) @name value: (_) @value) @variable.local
-(for_statement left: (_) @variable.local)
-(for_in_clause left: (_) @variable.local)
+[(for_statement left: (_) @name right: (_) @items) (for_in_clause left: (_) @name right: (_) @items)] @variable.local
+(with_item value: (as_pattern alias: (_) @variable.local)) @value
+(except_clause (as_pattern . [(identifier) (attribute)] @type alias: (_) @variable.local))
 (as_pattern_target) @variable.local
 (case_clause (case_pattern) @variable.local)
 (decorated_definition (decorator) @_maker definition: (class_definition body: (_) @custom)

@@ -1,5 +1,6 @@
 //! Python.
 
+mod fixtures;
 mod imports;
 mod manifest;
 mod web;
@@ -8,12 +9,13 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use super::{Containers, Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
+use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
 
 pub static PYTHON: Language = Language {
     name: "python",
     extensions: &["py", "pyi", "pyw"],
+    script: None,
     grammar: || tree_sitter_python::LANGUAGE.into(),
     queries: &[include_str!("facts.scm")],
     rules: OnceLock::new(),
@@ -27,14 +29,15 @@ static SYNTAX: Syntax = Syntax {
     value,
     instance,
     pattern,
+    part,
     custom,
-    reveal: None,
     definition_starts: &["def ", "async def ", "class ", "@"],
     self_value: "self",
     self_type: "cls",
     shadowing: false,
     class_body_scope: true,
     mining: &MINING,
+    ..Syntax::USUAL
 };
 
 #[rustfmt::skip]
@@ -54,12 +57,8 @@ static MINING: Mining = Mining {
 
 #[rustfmt::skip]
 static SEMANTICS: Semantics = Semantics {
+    family: "python",
     constructor: Some("__init__"),
-    virtual_methods: true,
-    structural_interfaces: false,
-    explicit_exports: false,
-    inner_modules_see_outer: true,
-    folder_is_package: false,
     glob_includes: |name| !name.starts_with('_'),
     glob_replaces: true,
     inert_bases: &["object", "ABC", "Generic", "Protocol"],
@@ -69,7 +68,12 @@ static SEMANTICS: Semantics = Semantics {
                 | "list" | "open" | "repr" | "set" | "sorted" | "str" | "tuple")
     },
     is_open_type: |name| matches!(name, "object" | "Exception" | "BaseException"),
-    wrapper_methods: &[],
+    containers: &Containers {
+        give_element: &["__enter__", "__getitem__", "get", "pop", "popleft", "setdefault"],
+        give_container: &["values"],
+        pass_element: &[],
+    },
+    fixture_file: Some("conftest.py"),
     common_methods: &[
         "add", "append", "clear", "close", "copy", "count", "decode", "discard", "encode", "endswith",
         "extend", "find", "format", "get", "group", "index", "insert", "items", "join", "keys", "lower",
@@ -77,12 +81,14 @@ static SEMANTICS: Semantics = Semantics {
         "replace", "reverse", "rpartition", "rsplit", "rstrip", "search", "setdefault", "sort", "split",
         "splitlines", "startswith", "strip", "update", "upper", "values", "write",
     ],
+    ..Semantics::USUAL
 };
 
 fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     match node.kind() {
         // The body of a data class, whose generated constructor hides that of its base.
         "block" => draft.typed_field("__init__", node),
+        "function_definition" => fixtures::inject(draft, node),
         _ => imports::read(draft, node),
     }
 }
@@ -98,6 +104,21 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             let parts = named_children(node);
             let options = [draft.value(parts.first().copied()), draft.value(parts.last().copied())];
             draft.either(options)
+        }
+        "subscript" if field(node, "subscript").is_some_and(|index| index.kind() == "slice") => {
+            draft.value(field(node, "value"))
+        }
+        "subscript" => {
+            let container = draft.value(field(node, "value"));
+            draft.implied_call(container, "__getitem__")
+        }
+        "with_item" => {
+            let manager = draft.value(node.named_child(0).and_then(|pattern| pattern.named_child(0)));
+            draft.implied_call(manager, "__enter__")
+        }
+        "expression_list" | "tuple" if node.named_child_count() <= 4 => {
+            let parts: Vec<_> = named_children(node).into_iter().map(|part| draft.value(part)).collect();
+            if draft.text(node).contains('*') { TermId::LITERAL } else { draft.tuple(&parts) }
         }
         "none" => TermId::NOTHING,
         "string"
@@ -139,7 +160,7 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     match node.kind() {
         "type" | "parenthesized_expression" => draft.instance(parts.first().copied()),
         "none" => TermId::NOTHING,
-        "union_type" | "binary_operator" => any_of(draft, &parts),
+        "union_type" | "binary_operator" => draft.any_of(&parts),
         "identifier" | "attribute" => {
             let path = draft.value(node);
             named_instance(draft, path)
@@ -155,20 +176,26 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
                 _ => rest.to_vec(),
             };
             match draft.text(base).rsplit('.').next().unwrap_or_default() {
-                "Optional" | "Union" => any_of(draft, &arguments),
+                "Optional" | "Union" => draft.any_of(&arguments),
                 "Annotated" | "ClassVar" | "Final" => draft.instance(arguments.first().copied()),
                 // The value may be any subclass, so calling it must not count as calling this very class.
                 "type" | "Type" => TermId::UNKNOWN,
-                _ => draft.instance(base),
+                "tuple" | "Tuple" if !draft.text(node).contains("...") => {
+                    let parts = draft.instances(&arguments);
+                    draft.tuple(&parts)
+                }
+                "Callable" => {
+                    let result = draft.instance(arguments.last().copied());
+                    draft.function(result, &[])
+                }
+                _ => {
+                    let (of, arguments) = (draft.type_of(base), draft.instances(&arguments));
+                    if of == TermId::UNKNOWN { of } else { draft.applied(of, &arguments) }
+                }
             }
         }
         _ => TermId::UNKNOWN,
     }
-}
-
-fn any_of<'s>(draft: &mut Draft<'s>, types: &[Node<'s>]) -> TermId {
-    let options: Vec<_> = types.iter().map(|&option| draft.instance(option)).collect();
-    draft.either(options)
 }
 
 fn named_instance(draft: &mut Draft<'_>, path: TermId) -> TermId {
@@ -194,10 +221,21 @@ fn forward_reference<'s>(draft: &mut Draft<'s>, content: Node<'s>) -> TermId {
 fn pattern(node: Node<'_>, text: &str) -> Pattern {
     match node.kind() {
         "identifier" => Pattern::Name,
+        "as_pattern_target" if node.named_child_count() == 0 => Pattern::Name,
         "attribute" | "subscript" | "type" => Pattern::Nothing,
         "default_parameter" | "typed_default_parameter" => Pattern::Except("value"),
         // In a `case`, a dotted or capitalised name is a value or class to compare with.
         "dotted_name" if text.contains('.') || is_capitalized(text) => Pattern::Nothing,
         _ => Pattern::Children,
+    }
+}
+
+fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
+    match part.whole.kind() {
+        "as_pattern_target" => whole,
+        "pattern_list" | "tuple_pattern" | "tuple" if !part.follows(draft, "*") => {
+            draft.nth(whole, part.position)
+        }
+        _ => TermId::UNKNOWN,
     }
 }

@@ -22,7 +22,7 @@ pub static WEB: Web = Web {
     wrappers: &["parenthesized_expression"],
     adapters: &["as_view"],
     has_receivers: false,
-    file_routes: None,
+    ..Web::NONE
 };
 
 const PATTERN_MAKERS: [&str; 3] = ["path", "re_path", "url"];

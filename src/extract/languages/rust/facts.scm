@@ -3,8 +3,8 @@
 
 ; Definitions
 
-(function_item name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
-(function_signature_item name: (_) @name return_type: (_)? @type) @definition.function
+(function_item name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body) @definition.function
+(function_signature_item name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.function
 [(struct_item name: (_) @name body: (field_declaration_list)? @body) (union_item name: (_) @name body: (_) @body)] @definition.struct
 (enum_item name: (_) @name body: (_) @body) @definition.enum
 (trait_item name: (_) @name body: (_) @body) @definition.trait
@@ -28,12 +28,14 @@
 (type_parameter name: (_) @name bounds: (_)? @type) @parameter.type
 (where_predicate left: (type_identifier) @name bounds: (_) @type) @parameter.type
 (parameter pattern: (_) @name type: (_) @type) @parameter
+(call_expression function: (_) @value arguments: (arguments (closure_expression parameters: (_) @parameters) @callback) @arguments)
 (closure_parameters) @parameter
 (let_declaration pattern: (_) @name type: (_)? @type value: (_)? @value) @variable.local
-[(let_condition pattern: (_) @name value: (_) @after) (for_expression pattern: (_) @name value: (_) @after)] @variable.local
-(match_pattern . (_) @variable.local)
+[(let_condition pattern: (_) @name value: (_) @value) (for_expression pattern: (_) @name value: (_) @items)] @variable.local
+(match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @variable.local))))
 (field_declaration name: (_) @name type: (_) @type) @field
-[(ordered_field_declaration_list) (token_tree)] @custom
+(struct_item body: (ordered_field_declaration_list) @custom)
+[(enum_variant body: (ordered_field_declaration_list)) (token_tree)] @custom
 (enum_variant name: (_) @ignore)
 
 ; References
@@ -42,6 +44,7 @@
 (macro_invocation macro: (_) @call.macro)
 ; Building an enum's variant is a use of the enum, not a call.
 (call_expression function: (_) @mention (#match? @mention "^(Some|Ok|Err)$|^([a-z_0-9]+::)*[A-Z]\\w*::[A-Z]\\w*$"))
+(call_expression function: (field_expression) @call arguments: (_) @arguments)
 (call_expression function: (_) @call)
 [(scoped_identifier) (scoped_type_identifier)] @mention
 [(identifier) (type_identifier)] @mention

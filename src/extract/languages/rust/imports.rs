@@ -54,6 +54,11 @@ pub fn step<'s>(draft: &mut Draft<'s>, outer: Option<TermId>, name: Node<'s>) ->
             draft.add(Term::Super(module))
         }
         (_, Some(outer)) => draft.member(outer, Some(name)),
+        _ if draft.text(name).starts_with(char::is_lowercase)
+            && draft.slice(name.end_byte()..name.end_byte() + 2) == "::" =>
+        {
+            draft.add(Term::Item { name: draft.text(name), at })
+        }
         (_, None) => draft.name(name),
     }
 }

@@ -8,12 +8,13 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use super::{Containers, DEREFERENCE, Language, Mining, Pattern, Semantics, Slot, Syntax, is_capitalized};
+use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
 
 pub static RUST: Language = Language {
     name: "rust",
     extensions: &["rs"],
+    script: None,
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     queries: &[include_str!("facts.scm")],
     rules: OnceLock::new(),
@@ -27,6 +28,8 @@ static SYNTAX: Syntax = Syntax {
     value,
     instance,
     pattern,
+    part,
+    parameter,
     custom,
     reveal: Some(macros::reveal_items),
     definition_starts: &[
@@ -43,9 +46,8 @@ static SYNTAX: Syntax = Syntax {
     ],
     self_value: "self",
     self_type: "Self",
-    shadowing: true,
-    class_body_scope: false,
     mining: &MINING,
+    ..Syntax::USUAL
 };
 
 #[rustfmt::skip]
@@ -62,18 +64,25 @@ static MINING: Mining = Mining {
 
 #[rustfmt::skip]
 static SEMANTICS: Semantics = Semantics {
-    constructor: None,
+    family: "rust",
     virtual_methods: false,
-    structural_interfaces: false,
-    explicit_exports: false,
     inner_modules_see_outer: false,
-    folder_is_package: false,
-    glob_includes: |_| true,
-    glob_replaces: false,
     inert_bases: &["Clone", "Copy", "Debug", "Send", "Sized", "Sync", "Unpin"],
     makes_outside_value: |name| is_capitalized(name) || matches!(name, "new" | "with_capacity"),
-    is_open_type: |_| false,
     wrapper_methods: &["as_mut", "as_ref", "clone", "deref", "deref_mut", "fmt", "get_mut", "get_ref", "set"],
+    pointer_target: Some("Target"),
+    containers: &Containers {
+        give_element: &["borrow", "borrow_mut", "expect", "get_or_init", "get_or_insert_with", "unwrap",
+            "unwrap_or", "unwrap_or_default", "unwrap_or_else", "unwrap_unchecked"],
+        give_container: &["as_deref", "as_deref_mut", "as_mut", "as_pin_mut", "as_ptr", "as_ref", "as_slice", "back", "cloned",
+            "context", "copied", "drain", "filter", "find", "first", "front", "get", "get_mut", "into_iter", "iter",
+            "iter_mut", "last", "last_mut", "lock", "map_err", "next", "ok", "ok_or", "ok_or_else", "or", "or_else",
+            "peek", "peekable", "pop", "pop_back", "pop_front", "read", "rev", "skip", "take", "upgrade", "values",
+            "values_mut", "with_context", "write"],
+        pass_element: &["all", "and_then", "any", "filter", "filter_map", "find", "find_map", "flat_map", "for_each",
+            "is_none_or", "is_ok_and", "is_some_and", "map", "position", "retain", "skip_while", "sort_by_key",
+            "take_while", "try_for_each", "try_with", "with"],
+    },
     common_methods: &[
         "and_then", "as_mut", "as_ref", "as_str", "clear", "clone", "collect", "contains", "expect", "extend",
         "filter", "first", "fmt", "get", "get_mut", "insert", "into", "into_iter", "is_empty", "is_err",
@@ -81,6 +90,7 @@ static SEMANTICS: Semantics = Semantics {
         "map_err", "max", "min", "next", "ok", "pop", "push", "read", "remove", "store", "take", "to_owned",
         "to_string", "unwrap", "unwrap_or", "unwrap_or_default", "unwrap_or_else", "write",
     ],
+    ..Semantics::USUAL
 };
 
 /// Pointers and guards whose methods are, by `Deref`, those of the type inside.
@@ -106,6 +116,11 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
                 draft.typed_field(name, of);
             }
         }
+        // What a variant holds is a field of its enum, under the variant's name.
+        "enum_variant" => field(node, "name")
+            .zip(field(node, "body"))
+            .into_iter()
+            .for_each(|(name, body)| draft.typed_field(draft.text(name), body)),
         _ => imports::read(draft, node),
     }
 }
@@ -128,8 +143,32 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             TermId::UNKNOWN
         }
         "parenthesized_expression" | "await_expression" => draft.value(node.named_child(0)),
-        // Any other `*` may go through `Deref` to another type.
-        "unary_expression" if draft.text(node) == "*self" => draft.value(node.named_child(0)),
+        "unary_expression" if draft.text(node).starts_with('*') => {
+            let pointer = draft.value(node.named_child(0));
+            draft.implied_call(pointer, DEREFERENCE)
+        }
+        "try_expression" => draft.wrap(Term::Element, node.named_child(0)),
+        "index_expression" if node.named_child(1).is_some_and(|index| index.kind() == "range_expression") => {
+            draft.value(node.named_child(0))
+        }
+        "index_expression" => draft.indexed(node.named_child(0)),
+        "tuple_expression" => {
+            let parts: Vec<_> = named_children(node).into_iter().map(|part| draft.value(part)).collect();
+            draft.tuple(&parts)
+        }
+        "unsafe_block" | "block" | "else_clause" | "expression_statement"
+            if !draft.text(node).ends_with(';') =>
+        {
+            draft.value(named_children(node).last().copied())
+        }
+        "expression_statement" if leaves(draft, node.named_child(0)) => TermId::NOTHING,
+        _ if leaves(draft, Some(node)) => TermId::NOTHING,
+        "if_expression" => draft.one_of(node, ["consequence", "alternative"]),
+        "match_expression" => {
+            let arms = field(node, "body").map(named_children).unwrap_or_default();
+            let options: Vec<_> = arms.into_iter().map(|arm| draft.value(field(arm, "value"))).collect();
+            draft.either(options)
+        }
         "string_literal" | "raw_string_literal" | "integer_literal" | "array_expression"
         | "range_expression" => TermId::LITERAL,
         "macro_invocation"
@@ -141,14 +180,32 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     }
 }
 
+/// Whether an expression never gives a value.
+fn leaves(draft: &Draft<'_>, node: Option<Node<'_>>) -> bool {
+    node.is_some_and(|node| match node.kind() {
+        "return_expression" | "continue_expression" | "break_expression" => true,
+        "macro_invocation" => {
+            ["panic!", "unreachable!", "todo!", "bail!"].iter().any(|name| draft.text(node).starts_with(name))
+        }
+        _ => false,
+    })
+}
+
 fn is_callee(node: Node<'_>) -> bool {
     node.next_sibling().is_some_and(|next| next.kind() == "arguments")
 }
 
 fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     let callee = draft.value(field(node, "function"));
-    let Term::Member { object, name, .. } = draft.term(callee) else { return draft.add(Term::Call(callee)) };
     let argument = field(node, "arguments").and_then(|arguments| arguments.named_child(0));
+    let (object, name) = match draft.term(callee) {
+        Term::Member { object, name, .. } => (object, name),
+        Term::Name { name: "Some" | "Ok", .. } => {
+            let held = draft.value(argument);
+            return draft.applied(TermId::LITERAL, &[held]);
+        }
+        _ => return draft.add(Term::Call(callee)),
+    };
     match (draft.last_name(object), name, argument) {
         (Some((pointer, _)), "new" | "pin" | "new_unchecked" | "clone", Some(inner))
             if SEEN_THROUGH.contains(&pointer) =>
@@ -157,6 +214,9 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             draft.wrapped(inner)
         }
         (_, "clone", None) => object,
+        (Some((of, _)), _, _) if is_capitalized(of) && is_capitalized(name) => {
+            draft.add(Term::Instance(object))
+        }
         // Usually derived, so there is no definition whose return type could say this.
         (Some((of, _)), "default", None) if is_capitalized(of) && of != "Default" => {
             draft.add(Term::Instance(object))
@@ -203,12 +263,30 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             let is_seen_through = base
                 .is_some_and(|base| SEEN_THROUGH.contains(&draft.text(field(base, "name").unwrap_or(base))));
             if !is_seen_through {
-                return draft.instance(base);
+                let mut arguments = field(node, "type_arguments").map(named_children).unwrap_or_default();
+                arguments.retain(|argument| argument.kind() != "lifetime");
+                let (of, arguments) = (draft.type_of(base), draft.instances(&arguments));
+                return draft.applied(of, &arguments);
             }
             let inner = draft.instance(field(node, "type_arguments").and_then(first_type));
             draft.wrapped(inner)
         }
-        "primitive_type" | "array_type" | "unit_type" => TermId::LITERAL,
+        "type_binding" => draft.instance(field(node, "type")),
+        "pointer_type" => draft.sequence(field(node, "type")),
+        "array_type" => draft.sequence(field(node, "element")),
+        "tuple_type" | "ordered_field_declaration_list" => {
+            let mut types = named_children(node);
+            types.retain(|of| !matches!(of.kind(), "attribute_item" | "visibility_modifier"));
+            let parts = draft.instances(&types);
+            draft.tuple(&parts)
+        }
+        "function_type" => {
+            let parameters =
+                draft.instances(&field(node, "parameters").map(named_children).unwrap_or_default());
+            let result = draft.instance(field(node, "return_type"));
+            draft.function(result, &parameters)
+        }
+        "primitive_type" | "unit_type" => TermId::LITERAL,
         _ => TermId::UNKNOWN,
     }
 }
@@ -222,4 +300,50 @@ fn pattern(node: Node<'_>, text: &str) -> Pattern {
         "scoped_identifier" | "macro_invocation" => Pattern::Nothing,
         _ => Pattern::Children,
     }
+}
+
+fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
+    let of = field(part.whole, "type");
+    match part.whole.kind() {
+        "ref_pattern" | "mut_pattern" | "reference_pattern" | "field_pattern" | "captured_pattern" => whole,
+        "struct_pattern" => {
+            let holder = draft.instance(of);
+            draft.member(holder, field(part.node, "name"))
+        }
+        _ if part.follows(draft, "..") => TermId::UNKNOWN,
+        "tuple_pattern" => {
+            // A wildcard is no named node, and still takes a place.
+            let before = part
+                .whole
+                .children(&mut part.whole.walk())
+                .take_while(|child| *child != part.node)
+                .filter(|child| child.kind() == ",")
+                .count();
+            draft.nth(whole, before)
+        }
+        "tuple_struct_pattern" if part.follows(draft, "_,") => TermId::UNKNOWN,
+        "tuple_struct_pattern" => {
+            let path = draft.value(of);
+            match draft.term(path) {
+                Term::Name { name: "Some" | "Ok", .. } | Term::Member { name: "Ready", .. } => {
+                    draft.add(Term::Element(whole))
+                }
+                Term::Member { object, name, at } => {
+                    let object = draft.add(Term::Instance(object));
+                    let held = draft.add(Term::Member { object, name, at });
+                    draft.nth(held, part.position)
+                }
+                _ => TermId::UNKNOWN,
+            }
+        }
+        _ => TermId::UNKNOWN,
+    }
+}
+
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+    let of =
+        field(node, "type").filter(|_| field(node, "pattern").is_some_and(|name| name.kind() != "self"))?;
+    // Only a type parameter or a type that says so can be a closure's.
+    let may_be_function = of.byte_range().len() <= 2 || draft.text(of).contains("Fn");
+    Some((Slot::Required, if may_be_function { draft.instance(of) } else { TermId::UNKNOWN }))
 }

@@ -32,7 +32,7 @@ pub static WEB: Web = Web {
     ],
     adapters: &[],
     has_receivers: false,
-    file_routes: None,
+    ..Web::NONE
 };
 
 fn parameters<'s>(draft: &Draft<'s>, function: Node<'s>) -> Vec<(&'s str, Node<'s>)> {

@@ -1,0 +1,221 @@
+//! Reads declarations, in which the name lies inside the type.
+
+use tree_sitter::Node;
+
+use super::{includes, names_of};
+use crate::extract::facts::{GLOB, Kind, Usage};
+use crate::extract::syntax::{
+    Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+};
+
+const TEST_MACROS: [&str; 5] = ["TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P"];
+
+/// What a declarator says about its name.
+struct Declarator<'s> {
+    name: Node<'s>,
+    /// Those of the function that it is. A pointer to a function has none.
+    parameters: Option<Node<'s>>,
+    is_plain: bool,
+    is_array: bool,
+}
+
+pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
+    let declarators: Vec<_> = node.children_by_field_name("declarator", &mut node.walk()).collect();
+    match node.kind() {
+        "preproc_include" => includes::read(draft, node),
+        "namespace_definition" => {
+            draft.namespace(node.byte_range(), field(node, "name").map_or("", |name| draft.text(name)));
+            // Code at the top of the namespace sees into it.
+            if let Some(name) = field(node, "name") {
+                let space = draft.path(Some(TermId::ROOT), &leaves(name));
+                draft.glob(node.start_byte(), space);
+            }
+        }
+        "using_declaration" | "namespace_alias_definition" => _ = using(draft, node),
+        "class_specifier" | "struct_specifier" => _ = nested_class(draft, node),
+        "template_declaration" => _ = template(draft, node),
+        "friend_declaration" => draft.claim_all(node),
+        "function_definition" => _ = function(draft, node),
+        "type_definition" => {
+            declarators.into_iter().for_each(|declarator| _ = type_alias(draft, node, declarator))
+        }
+        _ => declarators.into_iter().for_each(|declarator| _ = declaration(draft, node, declarator)),
+    }
+}
+
+impl<'s> Declarator<'s> {
+    fn read(mut node: Node<'s>) -> Option<Self> {
+        let (mut parameters, mut is_plain, mut is_array) = (None, true, false);
+        while node.kind().ends_with("_declarator") {
+            match node.kind() {
+                "function_declarator" => (parameters, is_plain) = (field(node, "parameters"), false),
+                "array_declarator" => is_array = true,
+                "pointer_declarator" | "reference_declarator" => parameters = None,
+                _ => {}
+            }
+            node = field(node, "declarator").or_else(|| last_child(node))?;
+        }
+        Some(Self { name: node, parameters, is_plain, is_array })
+    }
+}
+
+fn using<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let path = last_child(node)?;
+    let alias = field(node, "name")
+        .map(|alias| draft.text(alias))
+        .or(child_of_kind(node, &["namespace"]).map(|_| GLOB));
+    // In a class, it only opens a member of a base.
+    if node.parent()?.kind() != "field_declaration_list" {
+        draft.import(&leaves(path), alias);
+    }
+    draft.claim_all(node);
+    Some(())
+}
+
+/// `struct Outer::Inner { … }`.
+fn nested_class<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let names = names_of(field(node, "name")?);
+    let (&name, outer) = names.split_last()?;
+    let owner = owner_of(draft, node, outer);
+    let definition = draft.define(Kind::Class, name, node)?;
+    (definition.owner, definition.body) = (owner, Some(field(node, "body")?.start_byte()));
+    Some(())
+}
+
+/// Its parameters belong to the class or function that follows.
+fn template<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let (list, declared) = (field(node, "parameters")?, last_child(node)?);
+    let has_scope = declared.kind() == "function_definition" || field(declared, "body").is_some();
+    for parameter in
+        named_children(list).into_iter().filter(|parameter| parameter.kind().contains("type_parameter"))
+    {
+        let name = child_of_kind(parameter, &["type_identifier"]).filter(|&name| draft.take_name(name))?;
+        if has_scope {
+            draft.imply_type_parameter(draft.text(name), declared.start_byte());
+        }
+    }
+    Some(())
+}
+
+fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let (declarator, body) = (Declarator::read(field(node, "declarator")?)?, field(node, "body"));
+    let (names, parameters) = (names_of(declarator.name), declarator.parameters?);
+    let (&name, outer) = names.split_last()?;
+    if let (true, &[suite, test]) = (TEST_MACROS.contains(&draft.text(name)), &named_children(parameters)[..])
+    {
+        let fixture = draft.value(suite.named_child(0));
+        let owner = Some((fixture, draft.text(suite)));
+        draft.claim_all(field(node, "declarator")?);
+        let definition = draft.define_as(Kind::Test, draft.text(test), node.byte_range());
+        (definition.owner, definition.body) = (owner, body.map(|body| body.start_byte()));
+        return Some(());
+    }
+    let is_pure =
+        node.kind() == "field_declaration" || child_of_kind(node, &["pure_virtual_clause"]).is_some();
+    let has_code = body.is_some() || is_pure;
+    // A macro that heads a block inside a function, as loops do, looks like a definition too.
+    let is_macro = field(node, "type").is_none() && node.parent()?.kind() == "compound_statement";
+    if is_macro || !draft.take_name(name) {
+        return None;
+    }
+    draft.claim_all(declarator.name);
+    if !has_code {
+        draft.function_scope(parameters.byte_range(), None);
+        return None;
+    }
+    let (result, owner) = (draft.instance(field(node, "type")), owner_of(draft, node, outer));
+    let definition = draft.define_function(draft.text(name), node, [Some(parameters), body], result);
+    if owner.is_some() {
+        (definition.kind, definition.owner) = (Kind::Method, owner);
+    }
+    Some(())
+}
+
+/// What stands before `::` in a definition is a class, unless the file knows it as a namespace.
+fn owner_of<'s>(draft: &mut Draft<'s>, node: Node<'s>, outer: &[Node<'s>]) -> Option<(TermId, &'s str)> {
+    let (first, last) = (outer.first()?, outer.last()?);
+    let name = draft.text(*last);
+    let before = draft.slice(0..node.start_byte());
+    if name.starts_with(char::is_lowercase) && before.contains(&format!("namespace {name}")) {
+        draft.namespace(node.byte_range(), draft.slice(first.start_byte()..last.end_byte()));
+        return None;
+    }
+    Some((draft.path(None, outer), name))
+}
+
+fn type_alias<'s>(draft: &mut Draft<'s>, node: Node<'s>, declarator: Node<'s>) -> Option<()> {
+    let (declarator, of) = (Declarator::read(declarator)?, field(node, "type")?);
+    let (tag, body) = (field(of, "name").filter(|_| of.kind().ends_with("_specifier")), field(of, "body"));
+    if !declarator.is_plain {
+        draft.function_scope(declarator.name.end_byte()..node.end_byte(), None);
+    }
+    if tag.is_some_and(|tag| draft.text(tag) == draft.text(declarator.name)) {
+        draft.claim_all(declarator.name);
+        return None;
+    }
+    let aliased = if declarator.is_plain { draft.type_of(of) } else { TermId::UNKNOWN };
+    let kind = match (tag, body) {
+        (None, Some(_)) if of.kind() == "enum_specifier" => Kind::Enum,
+        (None, Some(_)) => Kind::Struct,
+        _ => Kind::Type,
+    };
+    // An alias of a type that is defined in place must not hold that type.
+    let whole = if kind == Kind::Type && body.is_some() { declarator.name } else { node };
+    let definition = draft.define(kind, declarator.name, whole)?;
+    definition.value = aliased;
+    Some(())
+}
+
+fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>) -> Option<()> {
+    let (declarator, of) = (Declarator::read(written)?, field(node, "type"));
+    let is_pure = || field(node, "default_value").is_some_and(|value| draft.text(value) == "0");
+    if declarator.parameters.is_some() && node.kind() == "field_declaration" && is_pure() {
+        return function(draft, node);
+    }
+    let parent = || node.parent().map_or("", |parent| parent.kind());
+    // In a block, `Lock guard(mutex);` is a variable far more often than a prototype.
+    let is_construction = declarator.parameters.is_some_and(|list| list.named_child_count() > 0)
+        && of.is_some_and(|of| of.kind() != "primitive_type")
+        && parent() == "compound_statement";
+    if !declarator.is_plain {
+        draft.function_scope(declarator.name.end_byte()..written.end_byte(), None);
+    }
+    let is_extern =
+        child_of_kind(node, &["storage_class_specifier"]).is_some_and(|word| draft.text(word) == "extern");
+    if (declarator.parameters.is_some() && !is_construction) || is_extern || declarator.name.child_count() > 0
+    {
+        if node.kind() == "declaration" && parent() != "field_declaration_list" {
+            draft.declare(
+                Declares::Elsewhere,
+                declarator.name,
+                node.byte_range(),
+                Given::value(TermId::UNKNOWN),
+            );
+        }
+        draft.claim_all(declarator.name);
+        return None;
+    }
+    let initial = field(written, "value");
+    let arguments = initial.filter(|list| list.kind() == "argument_list").or(declarator.parameters);
+    if let Some(list) = arguments {
+        let class = draft.type_of(of);
+        draft.refer_with(Usage::Call, class, "", Some(named_children(list).len()));
+    }
+    let given = match draft.instance(of) {
+        _ if !declarator.is_plain && !is_construction => Given::value(TermId::UNKNOWN),
+        TermId::UNKNOWN if node.kind() == "for_range_loop" => {
+            Given::value(draft.wrap(Term::Element, field(node, "right")))
+        }
+        TermId::UNKNOWN => Given::value(draft.value(initial)),
+        element if declarator.is_array => Given::typed(draft.applied(TermId::LITERAL, &[element])),
+        declared => Given::typed(declared),
+    };
+    let declares = match node.kind() {
+        "field_declaration" => Declares::Field,
+        "declaration" => Declares::Variable,
+        "for_range_loop" => Declares::Local,
+        _ => Declares::Parameter,
+    };
+    draft.declare(declares, declarator.name, node.byte_range(), given);
+    Some(())
+}

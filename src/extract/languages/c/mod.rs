@@ -1,0 +1,170 @@
+//! C and C++. A header may be either, so it is read as C++.
+
+mod declarations;
+mod includes;
+mod reveal;
+
+use std::sync::OnceLock;
+
+use tree_sitter::Node;
+
+use super::{Containers, Language, Mining, Namespaces, Semantics, Slot, Syntax, Web};
+use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+
+const DEFINITIONS: &str = include_str!("definitions.scm");
+const REFERENCES: &str = include_str!("references.scm");
+const CPP_QUERIES: &[&str] = &[DEFINITIONS, include_str!("cpp.scm"), REFERENCES];
+
+pub static C: Language = dialect("c", &["c"], || tree_sitter_c::LANGUAGE.into(), &[DEFINITIONS, REFERENCES]);
+pub static HEADER: Language = dialect("c", &["h"], || tree_sitter_cpp::LANGUAGE.into(), CPP_QUERIES);
+pub static CPP: Language = dialect(
+    "cpp",
+    &["cc", "cpp", "cxx", "hh", "hpp", "hxx"],
+    || tree_sitter_cpp::LANGUAGE.into(),
+    CPP_QUERIES,
+);
+
+const fn dialect(
+    name: &'static str,
+    extensions: &'static [&'static str],
+    grammar: fn() -> tree_sitter::Language,
+    queries: &'static [&'static str],
+) -> Language {
+    Language {
+        name,
+        extensions,
+        script: None,
+        grammar,
+        queries,
+        rules: OnceLock::new(),
+        syntax: &SYNTAX,
+        semantics: &SEMANTICS,
+        modules: &includes::MODULES,
+        web: &Web::NONE,
+    }
+}
+
+static SYNTAX: Syntax = Syntax {
+    value,
+    instance,
+    parameter,
+    custom: declarations::read,
+    reveal: Some(reveal::without_annotations),
+    mining: &MINING,
+    ..Syntax::USUAL
+};
+
+static MINING: Mining = Mining {
+    raises: &[("throw ", "Throws"), ("throw std::", "Throws")],
+    environment: &["getenv("],
+    deprecation: &["[[deprecated", "@deprecated"],
+    auth_guards: &[],
+    shell: &["system(", "popen(", "execv(", "execve(", "execvp(", "execl(", "execlp("],
+    sql: &[],
+};
+
+#[rustfmt::skip]
+static SEMANTICS: Semantics = Semantics {
+    family: "c",
+    namespaces: Some(&Namespaces { sees_parents: true, needs_include: true, ..Namespaces::USUAL }),
+    constructor: Some(""),
+    inert_bases: &["enable_shared_from_this"],
+    makes_outside_value: |_| false,
+    wrapper_methods: &["get", "release", "reset", "swap"],
+    containers: &Containers { give_element: &["at", "back", "front", "top", "value"], give_container: &["begin"], pass_element: &[] },
+    common_methods: &[
+        "append", "at", "begin", "c_str", "clear", "data", "empty", "end", "erase", "find", "get", "insert", "push_back",
+        "reset", "resize", "size",
+    ],
+    ..Semantics::USUAL
+};
+
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    match node.kind() {
+        "identifier" | "type_identifier" | "namespace_identifier" | "field_identifier" | "this" => {
+            draft.name(node)
+        }
+        "template_function" | "template_type" => draft.value(field(node, "name")),
+        "qualified_identifier" => {
+            let start = field(node, "scope").is_none().then_some(TermId::ROOT);
+            draft.path(start, &names_of(node))
+        }
+        "field_expression" => {
+            let object = draft.value(field(node, "argument"));
+            draft.member(object, field(node, "field").and_then(|name| names_of(name).pop()))
+        }
+        "call_expression" => {
+            let callee = draft.value(field(node, "function"));
+            let name = draft.last_name(callee).map_or("", |(name, _)| name);
+            if name.ends_with("_cast") || matches!(name, "make_unique" | "make_shared") {
+                let list =
+                    field(node, "function").and_then(|function| field(innermost(function), "arguments"));
+                return draft.instance(list.and_then(|list| list.named_child(0)));
+            }
+            draft.add(Term::Call(callee))
+        }
+        "new_expression" | "cast_expression" | "compound_literal_expression" => {
+            draft.instance(field(node, "type"))
+        }
+        "pointer_expression" => draft.value(field(node, "argument")),
+        "parenthesized_expression" => draft.value(node.named_child(0)),
+        "conditional_expression" => draft.one_of(node, ["consequence", "alternative"]),
+        "subscript_expression" => draft.indexed(field(node, "argument")),
+        "null" => TermId::NOTHING,
+        "string_literal" | "number_literal" => TermId::LITERAL,
+        _ => TermId::UNKNOWN,
+    }
+}
+
+/// The names of `a::B<T>::c`.
+fn names_of(mut node: Node<'_>) -> Vec<Node<'_>> {
+    fn plain(name: Node<'_>) -> Node<'_> {
+        field(name, "name").filter(|_| name.kind().starts_with("template_")).unwrap_or(name)
+    }
+    let mut names = Vec::new();
+    while let ("qualified_identifier", Some(rest)) = (node.kind(), field(node, "name")) {
+        names.extend(field(node, "scope").map(plain));
+        node = rest;
+    }
+    names.push(plain(node));
+    names
+}
+
+/// The last part of a qualified name, with its arguments.
+fn innermost(node: Node<'_>) -> Node<'_> {
+    let inner = |outer: &Node<'_>| outer.kind() == "qualified_identifier";
+    std::iter::successors(Some(node), |outer| field(*outer, "name").filter(|_| inner(outer)))
+        .last()
+        .unwrap_or(node)
+}
+
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    match node.kind() {
+        "type_identifier" | "qualified_identifier" | "template_type" => {
+            let (of, list) = (draft.value(node), field(innermost(node), "arguments"));
+            if matches!(draft.last_name(of), Some(("unique_ptr" | "shared_ptr", _))) {
+                let held = draft.instance(list.and_then(|list| list.named_child(0)));
+                return draft.wrapped(held);
+            }
+            let arguments = draft.instances(&list.map(named_children).unwrap_or_default());
+            draft.applied(of, &arguments)
+        }
+        "type_descriptor" => draft.instance(field(node, "type")),
+        "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => {
+            draft.instance(field(node, "name"))
+        }
+        "primitive_type" | "sized_type_specifier" => TermId::LITERAL,
+        _ => TermId::UNKNOWN,
+    }
+}
+
+fn parameter(draft: &mut Draft<'_>, node: Node<'_>) -> Option<(Slot, TermId)> {
+    let is_last_before_rest = draft.slice(node.end_byte()..node.end_byte() + 5) == ", ...";
+    let slot = match node.kind() {
+        _ if draft.text(node) == "void" => return None,
+        "parameter_declaration" if !is_last_before_rest => Slot::Required,
+        "optional_parameter_declaration" => Slot::Optional,
+        _ => Slot::Rest,
+    };
+    Some((slot, TermId::UNKNOWN))
+}

@@ -1,0 +1,6 @@
+; Shared by C and C++. Comes after the patterns that are C++'s alone.
+
+[(preproc_params) (preproc_defined)] @ignore
+[(enumerator name: (_) @ignore) (preproc_ifdef name: (_) @ignore) (preproc_def name: (_) @ignore)]
+(call_expression function: (_) @call arguments: (_) @arguments)
+[(identifier) (type_identifier)] @mention

@@ -1,0 +1,129 @@
+//! The routes of ASP.NET Core: attributes on controllers, and minimal APIs.
+
+use tree_sitter::Node;
+
+use crate::extract::facts::Step;
+use crate::extract::languages::annotations::Annotation;
+use crate::extract::languages::{METHODS, Web};
+use crate::extract::syntax::{
+    Call, Piece, Router, Walker, child_after, child_of_kind, field, last_child, named_children,
+};
+
+const FRAMEWORK: &str = "aspnet";
+
+pub const WEB: Web = Web {
+    is_likely: |source| ["[Http", "Route(", ".Map"].iter().any(|clue| source.contains(clue)),
+    visit,
+    visit_call,
+    parameters: |draft, function| {
+        let all = field(function, "parameters").map(named_children).unwrap_or_default().into_iter();
+        all.map(|parameter| (draft.text(field(parameter, "name").unwrap_or(parameter)), parameter)).collect()
+    },
+    router_type: |name| (name == "RouteGroupBuilder").then_some((Step::Part, FRAMEWORK)),
+    calls: &["invocation_expression"],
+    members: &["member_access_expression"],
+    functions: &["method_declaration", "lambda_expression", "local_function_statement"],
+    wrappers: &["argument", "parenthesized_expression"],
+    ..Web::NONE
+};
+
+fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Router>> {
+    match node.kind() {
+        "class_declaration" => add_controller(walker, node).and(None),
+        "variable_declarator" => {
+            let (name, router) = (field(node, "name")?, walker.visit(child_after(node, "=")?));
+            router.into_iter().for_each(|router| walker.assign(name, router, true));
+            Some(None)
+        }
+        _ => None,
+    }
+}
+
+fn visit_call<'s>(walker: &mut Walker<'_, 's>, call: &Call<'s>) -> Option<Option<Router>> {
+    let (object, word) = (call.object?, call.name.strip_prefix("Map")?.to_lowercase());
+    if word != "group" && !(METHODS.contains(&&*word) && call.arguments.len() == 2) {
+        return None;
+    }
+    let path = walker.path_or_prefix(last_child(*call.arguments.first()?));
+    let router =
+        walker.visit(object).unwrap_or_else(|| walker.make(Step::Root, FRAMEWORK, Vec::new(), object));
+    if word == "group" {
+        return Some(Some(walker.group(router, path, call.node)));
+    }
+    walker.route(router, &word, path, last_child(call.arguments[1]), call.node);
+    Some(None)
+}
+
+fn add_controller<'s>(walker: &mut Walker<'_, 's>, class: Node<'s>) -> Option<()> {
+    let name = walker.draft.text(field(class, "name")?);
+    let own = Annotation::all(walker.draft, class);
+    let routes = own.iter().filter(|attribute| attribute.name == "Route");
+    let mut prefixes: Vec<_> = routes.filter_map(|route| template(walker, route)).collect();
+    let base = child_of_kind(class, &["base_list"]).and_then(|list| list.named_child(0));
+    // A base of the project's own may bring a prefix.
+    let may_inherit = name.ends_with("Controller")
+        && base.is_some_and(|base| !["Controller", "ControllerBase"].contains(&walker.draft.text(base)));
+    if prefixes.is_empty() {
+        prefixes.push(if may_inherit { vec![Piece::UNKNOWN] } else { Vec::new() });
+    }
+    for method in named_children(field(class, "body")?)
+        .into_iter()
+        .filter(|member| member.kind() == "method_declaration")
+    {
+        let action = walker.draft.text(field(method, "name")?);
+        let fill = |pieces: &[Piece]| {
+            let fill = |text: &str| {
+                let text = text.trim_start_matches('~').replace("[action]", action.trim_end_matches("Async"));
+                text.replace("[controller]", name.trim_end_matches("Controller"))
+            };
+            let filled = |piece: &Piece| {
+                if let Piece::Text(text) = piece { Piece::Text(fill(text)) } else { piece.clone() }
+            };
+            pieces.iter().map(filled).collect::<Vec<_>>()
+        };
+        for (verb, path, node) in actions(walker, method) {
+            let is_absolute = matches!(path.first(), Some(Piece::Text(text)) if text.starts_with(['/', '~']));
+            for prefix in &prefixes {
+                // Without any template, a convention that is set up elsewhere decides.
+                let prefix = match (is_absolute, prefix.is_empty() && path.is_empty()) {
+                    (true, _) => Vec::new(),
+                    (_, true) => fill(&[Piece::UNKNOWN, Piece::Text("/[controller]/[action]".to_owned())]),
+                    _ => fill(prefix),
+                };
+                let router = walker.make(Step::Root, FRAMEWORK, prefix, class);
+                walker.route(router, verb, fill(&path), None, node);
+            }
+        }
+    }
+    Some(())
+}
+
+/// A verb without a template of its own takes those of the method's `Route` attributes.
+fn actions<'s>(walker: &mut Walker<'_, 's>, method: Node<'s>) -> Vec<(&'s str, Vec<Piece>, Node<'s>)> {
+    let attributes = Annotation::all(walker.draft, method);
+    let routes = attributes.iter().filter(|attribute| attribute.name == "Route");
+    let shared: Vec<_> = routes.filter_map(|route| Some((template(walker, route)?, route.node))).collect();
+    let mut found = Vec::new();
+    for attribute in &attributes {
+        let Some(verb) =
+            attribute.name.strip_prefix("Http").filter(|verb| METHODS.contains(&&*verb.to_lowercase()))
+        else {
+            continue;
+        };
+        match template(walker, attribute) {
+            None if !shared.is_empty() => {
+                found.extend(shared.iter().map(|(path, _)| (verb, path.clone(), attribute.node)))
+            }
+            own => found.push((verb, own.unwrap_or_default(), attribute.node)),
+        }
+    }
+    if found.is_empty() {
+        shared.into_iter().map(|(path, node)| ("ANY", path, node)).collect()
+    } else {
+        found
+    }
+}
+
+fn template<'s>(walker: &mut Walker<'_, 's>, attribute: &Annotation<'s>) -> Option<Vec<Piece>> {
+    attribute.values(&["", "template"]).first().map(|&path| walker.path(path))
+}

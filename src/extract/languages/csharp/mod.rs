@@ -1,0 +1,219 @@
+//! C#.
+
+mod aspnet;
+
+use std::sync::OnceLock;
+
+use tree_sitter::Node;
+
+use super::conditionals::{blanked, splitting};
+use super::{
+    Containers, GLOBAL_IMPORTS, Language, Mining, Modules, Namespaces, Overloads, Semantics, Slot, Syntax,
+};
+use crate::extract::facts::{GLOB, TAG_SETTING};
+use crate::extract::syntax::{
+    Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+};
+
+pub static CSHARP: Language = Language {
+    name: "csharp",
+    extensions: &["cs"],
+    script: None,
+    grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
+    queries: &[include_str!("facts.scm")],
+    rules: OnceLock::new(),
+    syntax: &Syntax {
+        value,
+        instance,
+        parameter,
+        label: Some(label),
+        custom,
+        reveal: Some(|source| blanked(source, splitting(source))),
+        mining: &MINING,
+        ..Syntax::USUAL
+    },
+    semantics: &SEMANTICS,
+    modules: &Modules::NONE,
+    web: &aspnet::WEB,
+};
+
+#[rustfmt::skip]
+const MINING: Mining = Mining {
+    raises: &[("throw new ", "Throws")],
+    environment: &["Environment.GetEnvironmentVariable("],
+    deprecation: &["[Obsolete"],
+    auth_guards: &["[Authorize", ".RequireAuthorization("],
+    shell: &["Process.Start(", "new ProcessStartInfo"],
+    sql: &[".FromSqlRaw(", ".ExecuteSqlRaw(", ".ExecuteSqlRawAsync(", "new SqlCommand(", ".Execute(", ".ExecuteAsync("],
+};
+
+#[rustfmt::skip]
+const SEMANTICS: Semantics = Semantics {
+    family: "csharp",
+    namespaces: Some(&Namespaces { sees_parents: true, overloads: Overloads::ByType, ..Namespaces::USUAL }),
+    constructor: Some(""),
+    // Methods are capitalised too, so a name does not tell a constructor.
+    makes_outside_value: |_| false,
+    is_open_type: |name| matches!(name, "IDisposable" | "IAsyncDisposable" | "IComparable" | "Object"),
+    wrapper_methods: &["ConfigureAwait", "ContinueWith", "GetAwaiter", "Result", "Wait"],
+    containers: &Containers {
+        give_element: &["Dequeue", "ElementAt", "Find", "First", "FirstOrDefault", "GetValueOrDefault", "Last",
+            "LastOrDefault", "Peek", "Pop", "Single", "SingleOrDefault"],
+        give_container: &["AsReadOnly", "Distinct", "OrderBy", "OrderByDescending", "Skip", "Take", "ToArray", "ToList", "Where"],
+        pass_element: &["All", "Any", "Count", "First", "FirstOrDefault", "ForEach", "GroupBy", "OrderBy",
+            "OrderByDescending", "Select", "SelectMany", "Single", "SingleOrDefault", "Sum", "Where"],
+    },
+    common_methods: &[
+        "Add", "Any", "Clear", "Contains", "Count", "Dispose", "Equals", "First", "Get", "GetHashCode", "Invoke", "Read",
+        "Remove", "Select", "ToList", "ToString", "Where", "Write",
+    ],
+    ..Semantics::USUAL
+};
+
+fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
+    match (node.kind(), field(node, "name")) {
+        ("using_directive", alias) => {
+            if child_of_kind(node, &["global"]).is_some() {
+                draft.setting(TAG_SETTING, GLOBAL_IMPORTS);
+            }
+            let path = last_child(node).filter(|path| !draft.text(*path).contains(['<', '(']));
+            draft.import(
+                &path.map(leaves).unwrap_or_default(),
+                Some(alias.map_or(GLOB, |alias| draft.text(alias))),
+            );
+            draft.claim_all(node);
+        }
+        ("namespace_declaration", Some(name)) => {
+            draft.namespace(node.byte_range(), draft.text(name));
+            draft.claim_all(name);
+        }
+        ("file_scoped_namespace_declaration", Some(name)) => {
+            draft.package(node.start_byte(), draft.text(name));
+            draft.claim_all(name);
+        }
+        ("type_parameter", Some(name)) => {
+            let bound = draft.instance(first_constraint(draft, node));
+            let value = draft.add(Term::Generic(bound, u32::MAX));
+            draft.declare(Declares::TypeParameter, name, node.byte_range(), Given::value(value));
+        }
+        ("base_list", _) => {
+            for base in named_children(node) {
+                let of = draft.type_of(base);
+                if draft.last_name(of).is_some_and(|(_, at)| !draft.is_claimed(at)) {
+                    draft.inherit(base, true);
+                }
+            }
+        }
+        _ => _ = construct_unnamed(draft, node),
+    }
+}
+
+fn first_constraint<'s>(draft: &Draft<'s>, parameter: Node<'s>) -> Option<Node<'s>> {
+    let name = draft.text(field(parameter, "name")?);
+    let is_about = |clause: &Node<'s>| {
+        clause.kind() == "type_parameter_constraints_clause"
+            && clause.named_child(0).is_some_and(|own| draft.text(own) == name)
+    };
+    let clause = named_children(parameter.parent()?.parent()?).into_iter().find(is_about)?;
+    named_children(clause).into_iter().find_map(|constraint| field(constraint, "type"))
+}
+
+/// `: base(…)`, `: this(…)` and `T x = new(…)` construct a class that is named elsewhere.
+fn construct_unnamed<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let (word, holder) = (child_of_kind(node, &["base", "this", "new"])?, node.parent()?);
+    let named = match word.kind() {
+        "this" => draft.value(field(holder, "name")),
+        "base" => draft.type_of(child_of_kind(holder.parent()?.parent()?, &["base_list"])?.named_child(0)),
+        _ if holder.kind() == "property_declaration" => draft.type_of(field(holder, "type")),
+        _ => {
+            draft.type_of(field(holder.parent().filter(|_| holder.kind() == "variable_declarator")?, "type"))
+        }
+    };
+    let (callee, list) = (draft.moved(named, word), child_of_kind(node, &["argument_list"])?);
+    draft.call(callee, "", &named_children(list));
+    Some(())
+}
+
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    match node.kind() {
+        "identifier" | "this" => draft.name(node),
+        "base" => draft.base(node),
+        "generic_name" | "parenthesized_expression" | "await_expression" | "postfix_unary_expression" => {
+            draft.value(node.named_child(0))
+        }
+        "member_access_expression" | "qualified_name" | "member_binding_expression" => {
+            let object =
+                field(node, "expression").or(field(node, "qualifier")).or_else(|| tested_object(node));
+            let (object, name) = (draft.value(object), field(node, "name"));
+            draft.member(object, name.map(|name| name.named_child(0).unwrap_or(name)))
+        }
+        "conditional_access_expression" => draft.value(last_child(node)),
+        "invocation_expression" => match field(node, "function") {
+            Some(callee) if draft.text(callee).ends_with(".ConfigureAwait") => {
+                draft.value(field(callee, "expression"))
+            }
+            callee => draft.wrap(Term::Call, callee),
+        },
+        "object_creation_expression" | "cast_expression" => draft.instance(field(node, "type")),
+        "as_expression" => draft.instance(field(node, "right")),
+        "conditional_expression" => draft.one_of(node, ["consequence", "alternative"]),
+        "binary_expression" if child_of_kind(node, &["??"]).is_some() => {
+            draft.one_of(node, ["left", "right"])
+        }
+        "element_access_expression" => draft.indexed(field(node, "expression")),
+        "null_literal" | "throw_expression" => TermId::NOTHING,
+        "string_literal" | "interpolated_string_expression" => draft.built_in("string"),
+        "boolean_literal" => draft.built_in("bool"),
+        "integer_literal" if draft.text(node).ends_with(|last: char| last.is_ascii_digit()) => {
+            draft.built_in("int")
+        }
+        "predefined_type" => TermId::LITERAL,
+        kind if kind.ends_with("_literal") => TermId::LITERAL,
+        _ => TermId::UNKNOWN,
+    }
+}
+
+/// The `a` of `a?.b`.
+fn tested_object(binding: Node<'_>) -> Option<Node<'_>> {
+    let mut around = std::iter::successors(binding.parent(), Node::parent).take(16);
+    let is_its_own = |outer: &Node<'_>| {
+        outer.kind() == "conditional_access_expression" && outer.start_byte() < binding.start_byte()
+    };
+    field(around.find(is_its_own)?, "condition")
+}
+
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    match node.kind() {
+        "identifier" if draft.text(node) == "dynamic" => TermId::UNKNOWN,
+        "identifier" | "qualified_name" | "generic_name" => {
+            let list = child_of_kind(field(node, "name").unwrap_or(node), &["type_argument_list"]);
+            let (of, arguments) =
+                (draft.value(node), draft.instances(&list.map(named_children).unwrap_or_default()));
+            match (draft.last_name(of).map_or("", |(name, _)| name), &arguments[..]) {
+                ("Task" | "ValueTask", &[result]) => draft.wrapped(result),
+                ("Func", [parameters @ .., result]) => draft.function(*result, parameters),
+                ("Action" | "Predicate", [_, ..]) => draft.function(TermId::UNKNOWN, &arguments),
+                ("Expression", &[function]) => function,
+                _ => draft.applied(of, &arguments),
+            }
+        }
+        "nullable_type" | "ref_type" => draft.instance(field(node, "type")),
+        "array_type" => draft.sequence(field(node, "type")),
+        "predefined_type" if draft.text(node) != "object" => draft.built_in(draft.text(node)),
+        _ => TermId::UNKNOWN,
+    }
+}
+
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+    // The type and the name of `params` are not wrapped in a node.
+    if node.kind() != "parameter" {
+        return (node.kind() == "identifier").then_some((Slot::Rest, TermId::UNKNOWN));
+    }
+    let slot = if child_of_kind(node, &["="]).is_some() { Slot::Optional } else { Slot::Required };
+    Some((slot, draft.typed_parameter(field(node, "type"))))
+}
+
+/// A named argument need not be in its parameter's place.
+fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
+    draft.wrap(Term::TypeName, last_child(argument).filter(|_| field(argument, "name").is_none()))
+}

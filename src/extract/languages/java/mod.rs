@@ -1,0 +1,183 @@
+//! Java.
+
+pub(super) mod spring;
+
+use std::sync::OnceLock;
+
+use tree_sitter::Node;
+
+use super::{
+    Containers, Language, Mining, Modules, Namespaces, Overloads, Semantics, Slot, Syntax, is_capitalized,
+};
+use crate::extract::facts::GLOB;
+use crate::extract::syntax::{
+    Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+};
+
+pub static JAVA: Language = Language {
+    name: "java",
+    extensions: &["java"],
+    script: None,
+    grammar: || tree_sitter_java::LANGUAGE.into(),
+    queries: &[include_str!("facts.scm")],
+    rules: OnceLock::new(),
+    syntax: &Syntax {
+        value,
+        instance,
+        parameter,
+        label: Some(|draft, argument| draft.wrap(Term::TypeName, argument)),
+        custom,
+        mining: &MINING,
+        ..Syntax::USUAL
+    },
+    semantics: &SEMANTICS,
+    modules: &Modules::NONE,
+    web: &spring::WEB,
+};
+
+#[rustfmt::skip]
+pub(super) const MINING: Mining = Mining {
+    raises: &[("throw new ", "Throws")],
+    environment: &["System.getenv("],
+    deprecation: &["@Deprecated", "@deprecated"],
+    auth_guards: &["@PreAuthorize(", "@PostAuthorize(", "@Secured(", "@RolesAllowed("],
+    shell: &["ProcessBuilder(", "getRuntime().exec("],
+    sql: &[".executeQuery(", ".executeUpdate(", ".execute(", ".prepareStatement(", ".createNativeQuery(", ".query(",
+        ".queryForObject(", ".queryForList(", ".update("],
+};
+
+#[rustfmt::skip]
+pub(super) const SEMANTICS: Semantics = Semantics {
+    family: "jvm",
+    namespaces: Some(&Namespaces { overloads: Overloads::ByType, ..Namespaces::USUAL }),
+    constructor: Some(""),
+    inert_bases: &["Object"],
+    makes_outside_value: |name| is_capitalized(name) || name == "assertThat",
+    is_open_type: |name| {
+        matches!(name, "Any" | "AutoCloseable" | "Callable" | "Closeable" | "Comparable" | "Comparator" | "Object" | "Runnable")
+    },
+    containers: &Containers {
+        give_element: &["computeIfAbsent", "first", "get", "getFirst", "getLast", "getOrDefault", "getValue", "last",
+            "next", "orElse", "orElseGet", "orElseThrow", "peek", "poll", "pop", "single"],
+        give_container: &["distinct", "filter", "findAny", "findFirst", "iterator", "limit", "reversed", "sorted",
+            "stream", "subList", "toList", "values"],
+        pass_element: &["all", "allMatch", "any", "anyMatch", "filter", "find", "first", "flatMap", "forEach",
+            "ifPresent", "map", "mapNotNull", "noneMatch", "removeIf", "sortedBy"],
+    },
+    common_methods: &[
+        "add", "addAll", "append", "apply", "build", "clear", "close", "contains", "equals", "filter", "flush", "forEach",
+        "get", "getClass", "getMessage", "getName", "getValue", "hasNext", "hashCode", "isEmpty", "iterator", "length",
+        "map", "next", "put", "read", "remove", "run", "set", "size", "toInt", "toList", "toLong", "toString", "write",
+    ],
+    ..Semantics::USUAL
+};
+
+fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
+    let path = || child_of_kind(node, &["scoped_identifier", "identifier"]);
+    match (node.kind(), child_of_kind(node, &["class_body"])) {
+        ("package_declaration", _) => {
+            draft.package(0, path().map_or("", |path| draft.text(path)));
+            draft.claim_all(node);
+        }
+        ("import_declaration", _) => {
+            draft.import(
+                &path().map(leaves).unwrap_or_default(),
+                child_of_kind(node, &["asterisk"]).map(|_| GLOB),
+            );
+            draft.claim_all(node);
+        }
+        ("enum_constant", body) => {
+            let Some(name) = field(node, "name") else { return };
+            let own = draft.this(node);
+            draft.declare(Declares::Field, name, node.byte_range(), Given::typed(own));
+            draft.claim_all(name);
+            if let Some(body) = body {
+                let of = node.parent().and_then(|list| field(list.parent()?, "name"));
+                let of = draft.value(of);
+                draft.define_anonymous(draft.text(name), &[of], body);
+            }
+        }
+        (_, Some(body)) => {
+            let of = draft.type_of(field(node, "type"));
+            draft.define_anonymous("new", &[of], body);
+        }
+        _ => {}
+    }
+}
+
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    match node.kind() {
+        "identifier" | "type_identifier" | "this" => draft.name(node),
+        "super" => draft.base(node),
+        "field_access" if field(node, "field").is_some_and(|name| name.kind() == "this") => {
+            draft.wrap(Term::Instance, field(node, "object"))
+        }
+        "field_access" => draft.select(node, "object", "field"),
+        "scoped_identifier" | "scoped_type_identifier" | "method_reference"
+            if node.named_child_count() > 1 =>
+        {
+            let object = draft.value(node.named_child(0));
+            draft.member(object, last_child(node))
+        }
+        "method_invocation" => {
+            let callee = match (field(node, "object"), field(node, "name")) {
+                (None, Some(name)) => draft.free_name(name),
+                _ => draft.select(node, "object", "name"),
+            };
+            draft.add(Term::Call(callee))
+        }
+        "explicit_constructor_invocation" => other_constructor(draft, node).unwrap_or(TermId::UNKNOWN),
+        "object_creation_expression" | "cast_expression" => draft.instance(field(node, "type")),
+        "parenthesized_expression" => draft.value(node.named_child(0)),
+        "assignment_expression" => draft.value(field(node, "right")),
+        "ternary_expression" => draft.one_of(node, ["consequence", "alternative"]),
+        "array_access" => draft.indexed(field(node, "array")),
+        "null_literal" => TermId::NOTHING,
+        "string_literal" => draft.built_in("String"),
+        "class_literal" => draft.built_in("Class"),
+        "character_literal" => draft.built_in("char"),
+        "true" | "false" => draft.built_in("boolean"),
+        "decimal_integer_literal" => {
+            draft.built_in(if draft.text(node).ends_with(['l', 'L']) { "long" } else { "int" })
+        }
+        kind if kind.ends_with("_literal") => TermId::LITERAL,
+        _ => TermId::UNKNOWN,
+    }
+}
+
+/// `super(…)` and `this(…)` construct a class.
+fn other_constructor<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<TermId> {
+    let (word, class) =
+        (field(call, "constructor")?, std::iter::successors(Some(call), Node::parent).nth(4)?);
+    let named = match word.kind() {
+        "super" => draft.type_of(field(class, "superclass")?.named_child(0)),
+        _ => draft.value(field(class, "name")),
+    };
+    let callee = draft.moved(named, word);
+    Some(draft.add(Term::Call(callee)))
+}
+
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    match node.kind() {
+        "type_identifier" if draft.text(node) == "var" => TermId::UNKNOWN,
+        "type_identifier" | "scoped_type_identifier" => draft.wrap(Term::Instance, node),
+        "generic_type" => {
+            let of = draft.type_of(node.named_child(0));
+            draft.applied_to(of, node.named_child(1))
+        }
+        "array_type" => draft.sequence(field(node, "element")),
+        "wildcard" | "annotated_type" => draft.instance(last_child(node)),
+        "catch_type" => draft.any_of(&named_children(node)),
+        "integral_type" | "floating_point_type" | "boolean_type" => draft.built_in(draft.text(node)),
+        "void_type" => TermId::LITERAL,
+        _ => TermId::UNKNOWN,
+    }
+}
+
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+    match node.kind() {
+        "formal_parameter" => Some((Slot::Required, draft.typed_parameter(field(node, "type")))),
+        "spread_parameter" => Some((Slot::Rest, TermId::UNKNOWN)),
+        _ => None,
+    }
+}

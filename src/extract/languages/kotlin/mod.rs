@@ -1,0 +1,126 @@
+//! Kotlin. It shares its packages and its web framework with Java.
+
+mod declarations;
+
+use std::sync::OnceLock;
+
+use tree_sitter::Node;
+
+use super::{Implied, Language, Mining, Modules, Namespaces, Overloads, Semantics, Slot, Syntax, java};
+use crate::extract::syntax::{
+    Draft, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
+};
+
+pub static KOTLIN: Language = Language {
+    name: "kotlin",
+    extensions: &["kt", "kts"],
+    script: None,
+    grammar: || tree_sitter_kotlin_ng::LANGUAGE.into(),
+    queries: &[include_str!("facts.scm")],
+    rules: OnceLock::new(),
+    syntax: &Syntax {
+        value,
+        instance,
+        parameter,
+        label: Some(label),
+        custom: declarations::read,
+        reveal: Some(declarations::reveal),
+        mining: &Mining { raises: &[("throw ", "Throws"), ("error(", "Fails with")], ..java::MINING },
+        ..Syntax::USUAL
+    },
+    semantics: &Semantics {
+        namespaces: Some(&Namespaces {
+            implied: Implied::AnyObject,
+            overloads: Overloads::ByType,
+            classes_are_values: true,
+            ..Namespaces::USUAL
+        }),
+        ..java::SEMANTICS
+    },
+    modules: &Modules::NONE,
+    web: &java::spring::WEB,
+};
+
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    match node.kind() {
+        "identifier" if draft.text(node) == "null" => TermId::NOTHING,
+        "identifier" if matches!(draft.text(node), "true" | "false") => TermId::LITERAL,
+        "identifier" => draft.name(node),
+        "this_expression" if node.named_child_count() == 0 => draft.this(node),
+        "super_expression" => draft.base(node),
+        "user_type" => {
+            let mut names = named_children(node);
+            names.retain(|name| name.kind() == "identifier");
+            draft.path(None, &names)
+        }
+        "navigation_expression" => {
+            let object = draft.value(node.named_child(0));
+            draft.member(object, last_child(node))
+        }
+        "call_expression" => call(draft, node),
+        "as_expression" => draft.instance(field(node, "right")),
+        "parenthesized_expression" | "property_delegate" => draft.value(node.named_child(0)),
+        "unary_expression" if draft.text(node).ends_with("!!") => draft.value(field(node, "argument")),
+        "binary_expression" if child_of_kind(node, &["?:"]).is_some() => {
+            draft.one_of(node, ["left", "right"])
+        }
+        "return_expression" | "throw_expression" => TermId::NOTHING,
+        "index_expression" => draft.indexed(node.named_child(0)),
+        "string_literal" | "multiline_string_literal" => draft.built_in("String"),
+        "number_literal" => TermId::LITERAL,
+        _ => TermId::UNKNOWN,
+    }
+}
+
+fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    let Some(callee) = node.named_child(0) else { return TermId::UNKNOWN };
+    let block = child_of_kind(node, &["annotated_lambda"]).and_then(last_child);
+    let name = draft.text(if callee.kind() == "navigation_expression" {
+        last_child(callee).unwrap_or(callee)
+    } else {
+        callee
+    });
+    match (block, name) {
+        (Some(_), _) if callee.kind() == "call_expression" => draft.value(callee),
+        (Some(block), "lazy") => draft.value(last_child(block)),
+        (Some(_), "apply" | "also") => draft.value(callee.named_child(0)),
+        (None, "listOf" | "mutableListOf" | "arrayListOf" | "setOf" | "mutableSetOf") => {
+            draft.applied_to(TermId::LITERAL, child_of_kind(node, &["type_arguments"]))
+        }
+        _ => draft.wrap(Term::Call, callee),
+    }
+}
+
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+    match node.kind() {
+        "user_type" => {
+            let of = draft.value(node);
+            draft.applied_to(of, last_child(node).filter(|list| list.kind() == "type_arguments"))
+        }
+        "nullable_type" | "parenthesized_type" | "type_projection" | "parameter" => {
+            draft.instance(last_child(node))
+        }
+        "function_type" => {
+            let list =
+                child_of_kind(node, &["function_type_parameters"]).map(named_children).unwrap_or_default();
+            let (result, parameters) = (draft.instance(last_child(node)), draft.instances(&list));
+            draft.function(result, &parameters)
+        }
+        _ => TermId::UNKNOWN,
+    }
+}
+
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+    let of = child_after(node, ":").filter(|_| node.kind() == "parameter")?;
+    let slot = match node.next_sibling() {
+        _ if draft.slice(0..node.start_byte()).trim_end().ends_with("vararg") => Slot::Rest,
+        Some(next) if next.kind() == "=" => Slot::Optional,
+        _ => Slot::Required,
+    };
+    Some((slot, draft.typed_parameter(Some(of))))
+}
+
+/// A named argument need not be in its parameter's place.
+fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
+    draft.wrap(Term::TypeName, argument.named_child(0).filter(|_| argument.named_child_count() == 1))
+}

@@ -1,0 +1,215 @@
+//! The routes of Laravel.
+
+use tree_sitter::Node;
+
+use crate::extract::facts::Step;
+use crate::extract::languages::resources::{below, singular};
+use crate::extract::languages::{METHODS, Web};
+use crate::extract::syntax::{Piece, Router, Term, TermId, Walker, field, last_child, named_children};
+
+pub const WEB: Web = Web {
+    is_likely: |source| source.contains("Route::"),
+    visit: |walker, file| {
+        let router = walker.make(Step::Root, "laravel", Vec::new(), file);
+        read(walker, file, &Scope { router, path: String::new(), controller: TermId::UNKNOWN });
+        Some(None)
+    },
+    file_prefix: |path| {
+        if path == "routes/api.php" || path.ends_with("/routes/api.php") { "/api" } else { "" }
+    },
+    ..Web::NONE
+};
+
+/// Each with its method, whether it is about one member, and what follows in its path. An API has no forms.
+const ACTIONS: [(&str, &str, bool, &str); 8] = [
+    ("index", "get", false, ""),
+    ("create", "get", false, "create"),
+    ("store", "post", false, ""),
+    ("show", "get", true, ""),
+    ("edit", "get", true, "edit"),
+    ("update", "put", true, ""),
+    ("update", "patch", true, ""),
+    ("destroy", "delete", true, ""),
+];
+
+#[derive(Clone)]
+struct Scope {
+    router: Router,
+    path: String,
+    controller: TermId,
+}
+
+/// One call of a chain such as `Route::prefix('a')->group(…)`.
+struct Link<'s> {
+    node: Node<'s>,
+    name: &'s str,
+    arguments: Vec<Node<'s>>,
+}
+
+fn read<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>, scope: &Scope) {
+    walker.within(node, |walker| match chain(walker, node) {
+        Some(links) => follow(walker, &links, scope.clone()),
+        None => named_children(node).into_iter().for_each(|child| read(walker, child, scope)),
+    });
+}
+
+/// `None` unless it starts at `Route::`.
+fn chain<'s>(walker: &Walker<'_, 's>, mut node: Node<'s>) -> Option<Vec<Link<'s>>> {
+    let mut links = Vec::new();
+    loop {
+        let arguments =
+            named_children(field(node, "arguments")?).into_iter().filter_map(last_child).collect();
+        links.push(Link { node, name: walker.draft.text(field(node, "name")?), arguments });
+        if let Some(class) = field(node, "scope") {
+            links.reverse();
+            return (walker.draft.text(class).rsplit('\\').next() == Some("Route")).then_some(links);
+        }
+        node = field(node, "object")?;
+    }
+}
+
+fn follow<'s>(walker: &mut Walker<'_, 's>, links: &[Link<'s>], mut scope: Scope) {
+    for link in links {
+        match (link.name, &link.arguments[..]) {
+            ("prefix", &[prefix]) => scope.path = below(&scope.path, &text(walker, prefix)),
+            ("controller", &[class]) => scope.controller = walker.draft.value(class),
+            ("group", &[ref options @ .., body]) => {
+                for option in options.iter().copied().flat_map(named_children) {
+                    match named_children(option)[..] {
+                        [key, value] if text(walker, key) == "prefix" => {
+                            scope.path = below(&scope.path, &text(walker, value))
+                        }
+                        [key, value] if text(walker, key) == "controller" => {
+                            scope.controller = walker.draft.value(value)
+                        }
+                        _ => {}
+                    }
+                }
+                read(walker, body, &scope);
+            }
+            ("resource" | "apiResource", &[name, class, ..]) => {
+                add_resource(walker, links, link, [name, class], &scope)
+            }
+            ("match", &[methods, path, handler]) => {
+                for method in strings(walker, &[methods]) {
+                    add_single(walker, &method, [path, handler], link, &scope);
+                }
+            }
+            (method, &[path, handler]) if method == "any" || METHODS.contains(&method) => {
+                add_single(walker, method, [path, handler], link, &scope);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn add_single<'s>(
+    walker: &mut Walker<'_, 's>,
+    method: &str,
+    [path, handler]: [Node<'s>; 2],
+    link: &Link<'s>,
+    scope: &Scope,
+) {
+    let path = below(&scope.path, &text(walker, path));
+    let (class, action) = match (handler.kind(), &named_children(handler)[..]) {
+        ("anonymous_function" | "arrow_function", _) => {
+            return walker.route_inline(
+                scope.router,
+                method,
+                vec![Piece::Text(format!("/{path}"))],
+                link.node,
+            );
+        }
+        ("array_creation_expression", &[class, action]) => {
+            (walker.draft.value(last_child(class)), text(walker, last_child(action).unwrap_or(action)))
+        }
+        ("string" | "encapsed_string", _) => {
+            let written = text(walker, handler);
+            match written.split_once('@') {
+                Some((class, action)) => {
+                    let names = ["App", "Http", "Controllers"]
+                        .into_iter()
+                        .chain(class.split('\\').filter(|name| !name.is_empty()));
+                    let draft = &mut *walker.draft;
+                    let step =
+                        |object, name| draft.add(Term::Member { object, name: draft.made_name(name), at: 0 });
+                    (names.fold(TermId::ROOT, step), action.to_owned())
+                }
+                None => (scope.controller, written),
+            }
+        }
+        _ => (walker.draft.value(handler), "__invoke".to_owned()),
+    };
+    add_route(walker, method, &path, (class, &action), link, scope);
+}
+
+fn add_resource<'s>(
+    walker: &mut Walker<'_, 's>,
+    links: &[Link<'s>],
+    link: &Link<'s>,
+    [name, class]: [Node<'s>; 2],
+    scope: &Scope,
+) {
+    let (mut collection, mut member) = (String::new(), scope.path.clone());
+    for part in text(walker, name).split('.') {
+        collection = below(&member, part);
+        member = format!(
+            "{collection}/{{{}}}",
+            singular(part.rsplit('/').next().unwrap_or(part)).replace('-', "_")
+        );
+    }
+    let listed =
+        |word| links.iter().find(|link| link.name == word).map(|link| strings(walker, &link.arguments));
+    let (only, except, class) = (listed("only"), listed("except"), walker.draft.value(class));
+    for (action, method, is_member, ending) in ACTIONS {
+        let lists = |actions: &Vec<String>| actions.iter().any(|listed| listed == action);
+        if only.as_ref().is_none_or(lists)
+            && !except.as_ref().is_some_and(lists)
+            && (link.name == "resource" || ending.is_empty())
+        {
+            add_route(
+                walker,
+                method,
+                &below(if is_member { &member } else { &collection }, ending),
+                (class, action),
+                link,
+                scope,
+            );
+        }
+    }
+}
+
+fn add_route<'s>(
+    walker: &mut Walker<'_, 's>,
+    method: &str,
+    path: &str,
+    (class, action): (TermId, &str),
+    link: &Link<'s>,
+    scope: &Scope,
+) {
+    let draft = &mut *walker.draft;
+    let written = format!("{}@{action}", draft.last_name(class).map_or("", |(name, _)| name));
+    let target = draft.add(Term::Member { object: class, name: draft.made_name(action), at: 0 });
+    walker.route_to(
+        scope.router,
+        method,
+        vec![Piece::Text(format!("/{path}"))],
+        (target, &written),
+        link.node,
+    );
+}
+
+fn text<'s>(walker: &Walker<'_, 's>, node: Node<'s>) -> String {
+    let is_plain = node.kind().ends_with("string")
+        && named_children(node).iter().all(|part| part.kind() != "variable_name");
+    if is_plain { walker.draft.unquoted(node) } else { "<unknown>" }.to_owned()
+}
+
+/// Given one by one, or as an array.
+fn strings<'s>(walker: &Walker<'_, 's>, arguments: &[Node<'s>]) -> Vec<String> {
+    let items = |&argument: &Node<'s>| match argument.kind() {
+        "array_creation_expression" => named_children(argument).into_iter().filter_map(last_child).collect(),
+        _ => vec![argument],
+    };
+    arguments.iter().flat_map(items).map(|item| text(walker, item)).collect()
+}

@@ -1,0 +1,149 @@
+//! Reads classes, and the calls that declare things: of the language, of Rails and of the test frameworks.
+
+use tree_sitter::Node;
+
+use crate::extract::facts::{Kind, Traits, Usage};
+use crate::extract::languages::resources::camel;
+use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+
+pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
+    match (node.kind(), field(node, "method")) {
+        ("class" | "module", _) => _ = class(draft, node),
+        ("super", _) => _ = call_above(draft, node),
+        (_, Some(method)) if method.kind() == "super" || draft.is_claimed(method.start_byte()) => {}
+        (_, Some(method)) => {
+            if declare(draft, node, draft.text(method)).is_none() {
+                call(draft, node, method);
+            }
+            draft.take_name(method);
+        }
+        _ => {}
+    }
+}
+
+fn class<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let written = field(node, "name")?;
+    let name = field(written, "name").unwrap_or(written);
+    if let Some(outer) = field(written, "scope") {
+        draft.namespace(node.byte_range(), draft.text(outer));
+    }
+    let body = field(node, "superclass").unwrap_or(written).end_byte();
+    draft.namespace(body..node.end_byte(), draft.text(name));
+    let definition =
+        draft.define(if node.kind() == "class" { Kind::Class } else { Kind::Mixin }, name, node)?;
+    definition.body = Some(body);
+    definition.traits.add(Traits::OPEN);
+    draft.claim_all(written);
+    Some(())
+}
+
+fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>, method: Node<'s>) {
+    let arguments = field(node, "arguments").map(named_children).unwrap_or_default();
+    let is_open = |argument: &Node<'_>| argument.kind() == "pair" || argument.kind().ends_with("_argument");
+    let mut count = Some(arguments.len()).filter(|_| !arguments.iter().any(is_open));
+    let mut callee = draft.callee(node);
+    let rest = draft.slice(node.end_byte()..node.end_byte() + 3);
+    if let (Term::Member { object, name, at }, " = ") = (draft.term(callee), rest) {
+        let setter = Term::Member { object, name: draft.made_name(&format!("{name}=")), at };
+        (callee, count) = (draft.add(setter), Some(1));
+    }
+    draft.refer_with(Usage::Call, callee, draft.slice(node.start_byte()..method.end_byte()), count);
+}
+
+/// `super` calls the method of the same name.
+fn call_above<'s>(draft: &mut Draft<'s>, word: Node<'s>) -> Option<()> {
+    let mut around = std::iter::successors(Some(word), Node::parent).take(24);
+    let name = draft.text(field(around.find(|outer| outer.kind().ends_with("method"))?, "name")?);
+    let object = draft.base(word);
+    let callee = draft.add(Term::Member { object, name, at: word.start_byte() });
+    draft.refer(Usage::Call, callee, "super");
+    Some(())
+}
+
+/// `None` if it is an ordinary call.
+fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> {
+    if field(node, "receiver").is_some_and(|receiver| draft.text(receiver) != "RSpec") {
+        return None;
+    }
+    let (arguments, block) =
+        (field(node, "arguments").map(named_children).unwrap_or_default(), field(node, "block"));
+    let symbols: Vec<(Node<'s>, &'s str)> = arguments
+        .iter()
+        .filter_map(|&symbol| {
+            Some((symbol, draft.text(symbol).strip_prefix(':').filter(|_| symbol.child_count() == 0)?))
+        })
+        .collect();
+    let is_in_class = || {
+        node.parent()
+            .and_then(|body| body.parent())
+            .is_some_and(|outer| matches!(outer.kind(), "class" | "module"))
+    };
+    match word {
+        "require" | "require_relative" => {
+            let path =
+                arguments.first().filter(|path| path.kind() == "string" && path.named_child_count() == 1)?;
+            let (name, start) = (draft.unquoted(*path), if word == "require" { "/" } else { "./" });
+            let file = draft.add(Term::Import {
+                specifier: draft.made_name(&format!("{start}{name}")),
+                at: path.start_byte(),
+            });
+            draft.refer(Usage::Import, file, name);
+        }
+        "describe" | "context" | "feature" | "it" | "specify" | "scenario" | "test" => {
+            let kind =
+                if matches!(word, "describe" | "context" | "feature") { Kind::Suite } else { Kind::Test };
+            let (title, body) = (draft.unquoted(*arguments.first()?), block?.start_byte());
+            let title = Some(title).filter(|title| !title.is_empty() && !title.contains('\n'))?;
+            draft.define_as(kind, title, node.byte_range()).body = Some(body);
+            if kind == Kind::Suite && matches!(arguments[0].kind(), "constant" | "scope_resolution") {
+                let class = draft.value(arguments[0]);
+                draft.imply_variable("described_class", body, class);
+            }
+        }
+        "let" | "let!" | "subject" => {
+            let value = draft.value(field(block?, "body"));
+            draft.imply_variable(
+                symbols.first().map_or("subject", |(_, name)| name),
+                node.start_byte(),
+                value,
+            );
+        }
+        "include" | "prepend" if is_in_class() => {
+            arguments.into_iter().for_each(|mixin| _ = draft.inherit(mixin, false))
+        }
+        "attr_reader" | "attr_accessor" if is_in_class() => {
+            for (symbol, name) in symbols {
+                let object = draft.this(symbol);
+                let held =
+                    draft.add(Term::Member { object, name: draft.made_name(&format!("@{name}")), at: 0 });
+                draft.define_as(Kind::Method, name, symbol.byte_range()).value = held;
+            }
+        }
+        "belongs_to" | "has_one" | "has_many" | "scope" if is_in_class() => {
+            let &(symbol, name) = symbols.first()?;
+            let is_plain = !["class_name", "polymorphic", "source"]
+                .iter()
+                .any(|option| draft.text(node).contains(option));
+            let class =
+                draft.add(Term::Name { name: draft.made_name(&camel(name)), at: symbol.start_byte() });
+            let is_one = is_plain && matches!(word, "belongs_to" | "has_one");
+            let value = if is_one { draft.add(Term::Instance(class)) } else { TermId::UNKNOWN };
+            let definition = draft.define_as(Kind::Method, name, node.byte_range());
+            definition.value = value;
+            definition.traits.add(if word == "scope" { Traits::STATIC } else { Traits::NONE });
+        }
+        _ if is_callback(word) && !symbols.is_empty() => {
+            for (symbol, name) in symbols {
+                let method = draft.add(Term::Free { name, at: symbol.start_byte() });
+                draft.refer(Usage::Mention, method, name);
+            }
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn is_callback(word: &str) -> bool {
+    ["before_", "after_", "around_"].iter().any(|start| word.starts_with(start))
+        || matches!(word, "validate" | "helper_method")
+}

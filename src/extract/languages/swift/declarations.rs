@@ -1,0 +1,126 @@
+//! Reads the declarations and calls whose parts the grammar does not tell apart.
+
+use tree_sitter::Node;
+
+use super::is_subscript;
+use crate::extract::facts::{Kind, Usage};
+use crate::extract::syntax::{
+    Declares, Draft, Given, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
+};
+
+pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
+    _ = match node.kind() {
+        "import_declaration" => import(draft, node),
+        "function_declaration" | "protocol_function_declaration" | "init_declaration" => {
+            function(draft, node)
+        }
+        "property_declaration" | "protocol_property_declaration" => property(draft, node),
+        "call_expression" | "constructor_expression" => call(draft, node),
+        "parameter" | "lambda_parameter" => parameter(draft, node),
+        "inheritance_specifier" => conformance(draft, node),
+        "enum_entry" => {
+            for name in named_children(node).into_iter().filter(|name| name.kind() == "simple_identifier") {
+                draft.declare(Declares::Field, name, node.byte_range(), Given::typed(TermId::LITERAL));
+                draft.claim_all(name);
+            }
+            None
+        }
+        _ => conditions(draft, node),
+    };
+}
+
+fn import<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let name = last_child(node)?;
+    let module = draft.add(Term::Import { specifier: draft.text(name), at: name.start_byte() });
+    draft.refer(Usage::Import, module, "");
+    draft.claim_all(node);
+    Some(())
+}
+
+fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let name =
+        child_after(node, "func").or(child_of_kind(node, &["init"])).filter(|&name| draft.take_name(name))?;
+    let result = draft.instance(child_after(node, "->"));
+    draft.define_function(draft.text(name), node, [Some(node), field(node, "body")], result);
+    Some(())
+}
+
+fn property<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let (pattern, declared) =
+        (field(node, "name")?, draft.instance(child_of_kind(node, &["type_annotation"])));
+    let code = child_of_kind(node, &["computed_property", "protocol_property_requirements"]);
+    if let Some((name, code)) = field(pattern, "bound_identifier").zip(code) {
+        let definition = draft.define(Kind::Property, name, node)?;
+        (definition.value, definition.body) = (declared, Some(code.start_byte()));
+        return Some(());
+    }
+    let given = match (field(pattern, "bound_identifier"), declared) {
+        (None, _) => Given::value(TermId::UNKNOWN),
+        (_, TermId::UNKNOWN) => Given::value(draft.value(field(node, "value"))),
+        _ => Given::typed(declared),
+    };
+    let given = Given { visible_from: node.end_byte(), ..given };
+    draft.declare(
+        Declares::Variable,
+        field(pattern, "bound_identifier").unwrap_or(pattern),
+        node.byte_range(),
+        given,
+    );
+    Some(())
+}
+
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let mut names = named_children(node);
+    names.retain(|name| name.kind() == "simple_identifier");
+    let declared = draft.instance(last_child(node));
+    draft.declare(Declares::Parameter, *names.last()?, node.byte_range(), Given::typed(declared));
+    draft.claim_all(names[0]);
+    Some(())
+}
+
+/// Any supertype that is not a class's first.
+fn conformance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let written = field(node, "inherits_from")?;
+    let of = draft.type_of(written);
+    if !draft.is_claimed(draft.last_name(of)?.1) {
+        draft.inherit(written, true);
+    }
+    Some(())
+}
+
+/// `if let name = value` and the like. Without a value, the name keeps the one that it has.
+fn conditions<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    for name in node.children_by_field_name("bound_identifier", &mut node.walk()).collect::<Vec<_>>() {
+        match name.next_sibling().filter(|sign| sign.kind() == "=").and_then(|sign| sign.next_sibling()) {
+            Some(value) if draft.text(name) != "self" => {
+                let given = Given { visible_from: value.end_byte(), ..Given::value(draft.value(value)) };
+                draft.declare(Declares::Local, name, name.byte_range(), given);
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// A block after the brackets is one more argument, and may call its first parameter `$0`.
+fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let (written, suffix) = (node.named_child(0)?, last_child(node).filter(|_| !is_subscript(draft, node))?);
+    let before = child_of_kind(suffix, &["value_arguments"]).map(named_children).unwrap_or_default();
+    let mut blocks = named_children(suffix);
+    blocks.retain(|block| block.kind() == "lambda_literal");
+    let callee = draft.value(written);
+    draft.call(callee, draft.text(written), &[&before[..], &blocks].concat());
+    let &[block] = &blocks[..] else { return None };
+    let expected = draft.add(Term::Parameter(callee, if before.is_empty() { 0 } else { u32::MAX }));
+    match field(block, "type").and_then(|head| head.named_child(0)).map(named_children) {
+        Some(mut parameters) => {
+            parameters.truncate(parameters.iter().take_while(|one| one.named_child_count() == 1).count());
+            draft.declare_passed(expected, &parameters);
+        }
+        None => {
+            let first = draft.add(Term::Parameter(expected, 0));
+            draft.imply_variable("$0", block.start_byte(), first);
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,93 @@
+use super::{check, outline, tests_of};
+
+#[test]
+fn a_call_goes_through_a_header_and_never_to_another_files_static() {
+    let repo = check(
+        r#"
+        //- include/db.h
+        #ifdef __cplusplus
+        extern "C" {
+        #endif
+        #define TWICE(x) ((x) * 2)
+        typedef struct { void (*flush)(int); } Db;
+        DB_API int save(Db *db);
+        #ifdef __cplusplus
+        }
+        #endif
+        //- db.c
+        #include <db.h>
+        static void flush(void) {}
+        int save(Db *db) { db->flush(1); return 0; }
+        //- main.c
+        #include "db.h"
+        static void flush(void) {}
+        int main(void) { flush(); return TWICE(save(0)); }
+        "#,
+        "db.c#save references include/db.h#Db
+         include/db.h references include/db.h#Db
+         main.c#main calls main.c#flush
+         main.c#main calls db.c#save
+         main.c#main calls include/db.h#TWICE",
+    );
+    assert_eq!(
+        outline(&repo, "include/db.h", "id kind"),
+        ["include/db.h#TWICE macro", "include/db.h#Db struct"]
+    );
+}
+
+#[test]
+fn methods_are_defined_outside_their_class_and_reached_through_pointers() {
+    let repo = check(
+        r#"
+        //- store.h
+        namespace shop {
+        class Store { public: virtual void Put(int key) = 0; };
+        class SHOP_EXPORT Disk : public Store { public: void Put(int key) override; void Sync(); };
+        }
+        //- store.cc
+        #include "store.h"
+        namespace shop {
+        void Disk::Put(int key) { Sync(); }
+        void Disk::Sync() {}
+        }
+        //- store_test.cc
+        #include "store.h"
+        class StoreTest { protected: std::unique_ptr<shop::Store> store_; };
+        TEST_F(StoreTest, Put) { store_->Put(1); }
+        "#,
+        "store.h#Disk inherits store.h#Store
+         store.cc#Disk.Put overrides store.h#Store.Put
+         store.cc#Disk.Put calls store.cc#Disk.Sync
+         store_test.cc#StoreTest references store.h#Store
+         store_test.cc#StoreTest.Put calls store.h#Store.Put
+         store_test.cc#StoreTest.Put calls store.cc#Disk.Put ?",
+    );
+    assert_eq!(tests_of(&repo, "Disk::Sync"), ["store_test.cc#StoreTest.Put"]);
+}
+
+#[test]
+fn a_conditional_may_split_a_statement_or_hold_whole_definitions() {
+    let repo = check(
+        "
+        //- a.c
+        #if FAST
+        void fast(void) {}
+        #else
+        void slow(void) {}
+        #endif
+        void run(int a) {
+        #if FAST
+            if (a) {
+        #else
+            if (!a) {
+        #endif
+                slow();
+            }
+        }
+        void last(void) { run(1); }
+        ",
+        "a.c#run calls a.c#slow
+         a.c#last calls a.c#run",
+    );
+    assert_eq!(outline(&repo, "a.c", "name"), ["fast", "slow", "run", "last"]);
+}

@@ -1,0 +1,80 @@
+use super::{check, tests_of};
+
+#[test]
+fn constants_mixins_instance_variables_and_specs() {
+    let repo = check(
+        r#"
+        //- lib/shop/db.rb
+        module Shop
+          module Audited
+            def flush; end
+          end
+          class Db < Outside::Base
+            include Audited
+            def self.open = new
+            def store(row)
+              flush
+            end
+          end
+        end
+        //- lib/shop/till.rb
+        class Shop::Till
+          def initialize
+            @db = Shop::Db.new
+          end
+          def close(flush)
+            @db.store(flush)
+          end
+        end
+        //- spec/till_spec.rb
+        RSpec.describe Shop::Till do
+          let(:till) { described_class.new }
+          it "closes" do
+            till.close(1)
+          end
+        end
+        "#,
+        "lib/shop/db.rb#Shop.Db inherits lib/shop/db.rb#Shop.Audited
+         lib/shop/db.rb#Shop.Db.open calls lib/shop/db.rb#Shop.Db
+         lib/shop/db.rb#Shop.Db.store calls lib/shop/db.rb#Shop.Audited.flush
+         lib/shop/till.rb#Till.initialize references lib/shop/db.rb#Shop
+         lib/shop/till.rb#Till.initialize calls lib/shop/db.rb#Shop.Db
+         lib/shop/till.rb#Till.close calls lib/shop/db.rb#Shop.Db.store
+         spec/till_spec.rb#Shop::Till references lib/shop/db.rb#Shop
+         spec/till_spec.rb#Shop::Till references lib/shop/till.rb#Till
+         spec/till_spec.rb#Shop::Till.closes calls lib/shop/till.rb#Till.close",
+    );
+    assert_eq!(tests_of(&repo, "Audited.flush"), ["spec/till_spec.rb#Shop::Till.closes"]);
+}
+
+#[test]
+fn associations_callbacks_and_super() {
+    check(
+        "
+        //- user.rb
+        class User
+          def notify; end
+        end
+        class Admin < User
+          def notify
+            super
+          end
+        end
+        //- story.rb
+        class Story < Record
+          belongs_to :user
+          after_save :announce
+          def announce
+            user.notify
+          end
+        end
+        ",
+        "user.rb#Admin inherits user.rb#User
+         user.rb#Admin.notify overrides user.rb#User.notify
+         user.rb#Admin.notify calls user.rb#User.notify
+         story.rb#Story references story.rb#Story.announce
+         story.rb#Story.announce calls story.rb#Story.user
+         story.rb#Story.announce calls user.rb#User.notify
+         story.rb#Story.announce calls user.rb#Admin.notify ?",
+    );
+}
