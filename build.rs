@@ -10,6 +10,7 @@ const INPUTS: &[&str] = &[
     "src/index",
     "src/knowledge/format",
     "src/form.rs",
+    "src/git/ancestors.rs",
     "src/git/path.rs",
     "src/git/pattern.rs",
     "src/git/scope.rs",

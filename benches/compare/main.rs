@@ -1,7 +1,12 @@
-//! Measures `git ctx` on a repository, beside `git grep` and, if it is installed, codegraph.
+//! Measures `git ctx` on a repository, beside `git grep` and, if they are installed, ripgrep and codegraph.
 //!
-//! Usage: `cargo bench --bench compare -- REPOSITORY [TASK]`. docs/performance.md has the method and the figures.
+//! docs/performance.md has the usage, the method and the figures.
 
+#[cfg(unix)]
+#[path = "../../src/allocator.rs"]
+mod allocator;
+#[cfg(unix)]
+mod floor;
 #[cfg(unix)]
 mod knowledge;
 #[cfg(unix)]
@@ -9,25 +14,36 @@ mod measure;
 #[cfg(unix)]
 mod remote;
 #[cfg(unix)]
+mod scale;
+#[cfg(unix)]
 mod scenarios;
 #[cfg(unix)]
 mod server;
+#[cfg(unix)]
+mod speed;
 
 use std::process::ExitCode;
 
 #[cfg(unix)]
 fn main() -> ExitCode {
+    allocator::share_with_parsers();
     // Cargo adds `--bench` to the arguments.
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let outcome = match &arguments[..] {
-        [flag, folder] if flag == knowledge::FLAG => knowledge::write_export(folder.as_ref()),
-        [flag, repository, task] if flag == remote::FLAG => scenarios::Scratch::of(repository.as_ref())
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let outcome = match arguments[..] {
+        [floor::FLAG] => floor::run(),
+        [knowledge::FLAG, folder] => knowledge::write_export(folder.as_ref()),
+        [remote::FLAG, repository, task] => scenarios::Scratch::of(repository.as_ref())
             .and_then(|scratch| remote::run(&scratch, task))
             .map(|findings| println!("{findings}")),
-        [repository] => scenarios::run(repository.as_ref(), "retry a request that failed with a timeout"),
-        [repository, task] => scenarios::run(repository.as_ref(), task),
+        [scale::FLAG, repository, task] => scale::run(repository.as_ref(), task),
+        [scenarios::FLAG, repository, task] => scenarios::run(repository.as_ref(), task),
+        [repository] => speed::run(repository.as_ref(), "retry a request that failed with a timeout", None),
+        [repository, task] => speed::run(repository.as_ref(), task, None),
+        [repository, task, report] => speed::run(repository.as_ref(), task, Some(report.as_ref())),
         _ => {
-            eprintln!("usage: cargo bench --bench compare -- [--remote] REPOSITORY [TASK]");
+            eprintln!("usage: cargo bench --bench compare -- REPOSITORY [TASK [REPORT]]");
+            eprintln!("       cargo bench --bench compare -- --scale|--team|--remote REPOSITORY TASK");
             return ExitCode::from(2);
         }
     };

@@ -1,4 +1,4 @@
-//! The cold index, a warm question, a one-file commit and a large bundle, each in turn with what it is compared to.
+//! A scratch clone, and what a team adds to it: a large bundle, the hook and the server.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Seek, Write};
@@ -8,9 +8,7 @@ use std::process::{Command, Stdio};
 use crate::knowledge;
 use crate::measure::{Cost, measure};
 
-const COLD_RUNS: usize = 3;
-const WARM_RUNS: usize = 11;
-const COMMITS: usize = 5;
+pub const FLAG: &str = "--team";
 const KNOWLEDGE_RUNS: usize = 21;
 pub const OURS: &str = env!("CARGO_BIN_EXE_git-ctx");
 const KNOWLEDGE_REF: &str = "refs/ctx/knowledge";
@@ -28,70 +26,24 @@ pub struct Scratch {
     directory: tempfile::TempDir,
     pub clone: PathBuf,
     home: PathBuf,
-    has_peer: bool,
 }
 
 pub fn run(repository: &Path, task: &str) -> io::Result<()> {
-    let mut scratch = Scratch::of(repository)?;
-    let version = scratch.text("codegraph", &["--version"]).ok();
-    scratch.has_peer = version.is_some();
-
+    let scratch = Scratch::of(repository)?;
     let files = scratch.text("git", &["-c", "core.quotePath=false", "ls-files"])?;
-    let commit = scratch.text("git", &["rev-parse", "--short=12", "HEAD"])?;
-    let peer =
-        version.map_or("codegraph is not on PATH".to_owned(), |version| format!("codegraph {version}"));
-    println!(
-        "Commit {commit}, {} files; {} cores; {peer}.\nTask: {task}\n",
-        files.lines().count(),
-        std::thread::available_parallelism()?
-    );
-    println!("| Step | Command | Time (s) | CPU (s) | Peak memory (MB) |\n|---|---|--:|--:|--:|");
-
-    let cold = scratch.compare("Cold index", COLD_RUNS, [&["index"], &["init", "--yes"]], |_| {
-        let mut caches = [".git/ctx", ".codegraph"]
-            .map(|cache| scratch.clone.join(cache))
-            .into_iter()
-            .filter(|cache| cache.exists());
-        caches.try_for_each(fs::remove_dir_all)
-    })?;
-    let warm =
-        scratch.compare("Warm question", WARM_RUNS, [&["context", task], &["explore", task]], |_| Ok(()))?;
-    let word = task.split_whitespace().max_by_key(|word| word.len()).unwrap_or(task);
-    let greps = (0..WARM_RUNS)
-        .map(|_| measure(&mut scratch.command("git", &["grep", "-nF", "-e", word, "HEAD"]), &[0, 1]));
-    let grep = report("One word", "git grep", &greps.collect::<io::Result<Vec<_>>>()?);
     let (file, function) = file_to_edit(&files)?;
-    let update =
-        scratch.compare("After a one-file commit", COMMITS, [&["context", task], &["sync"]], |number| {
-            scratch.commit(file, &function.replace("NAME", &format!("added_{number}")))
-        })?;
-
-    let remote = crate::remote::run(&scratch, task)?;
+    scratch.text(OURS, &["index"])?;
+    println!("| Step | Command | Time (s) | CPU (s) | Peak memory (MB) |\n|---|---|--:|--:|--:|");
     let served = crate::server::run(&scratch, task)?;
     let [question, write] = scratch.with_knowledge(task, &scratch.directory.path().join("export"))?;
     let hook = scratch.hook(task, file, function)?;
 
-    println!("\nA warm `context` takes 1/{:.1} of the time of `git grep`.", grep.seconds / warm.0.seconds);
-    println!("{remote}\n{served}");
     let bundle = format!("{} claims and {} pages", knowledge::CLAIMS, knowledge::PAGES);
+    println!("\n{served}");
     println!(
         "With {bundle}, a warm `context` takes {question:.2} times as long, and a `claim add` {write:.2} times."
     );
     println!("The hook on a one-commit push takes {hook:.2} times as long as a warm `context`.");
-    if let (Some(init), Some(explore), Some(sync)) = (cold.1, warm.1, update.1) {
-        println!(
-            "The cold index takes 1/{:.1} of the CPU of `codegraph init`.",
-            init.cpu_seconds / cold.0.cpu_seconds
-        );
-        println!(
-            "A warm `context` takes 1/{:.1} of the time of `codegraph explore`.",
-            explore.seconds / warm.0.seconds
-        );
-        println!(
-            "The first answer after a commit takes 1/{:.1} of the time of `codegraph sync`.",
-            sync.seconds / update.0.seconds
-        );
-    }
     Ok(())
 }
 
@@ -100,38 +52,26 @@ impl Scratch {
         let repository = repository
             .canonicalize()
             .map_err(|error| io::Error::other(format!("{}: {error}", repository.display())))?;
+        Self::made_by(&["clone", "--quiet", "--", &repository.to_string_lossy(), "."])
+    }
+
+    pub fn empty() -> io::Result<Self> {
+        Self::made_by(&["init", "--quiet"])
+    }
+
+    /// Of the files directly in a folder.
+    pub fn bytes_in(&self, folder: &str) -> io::Result<u64> {
+        fs::read_dir(self.clone.join(folder))?.map(|entry| Ok(entry?.metadata()?.len())).sum()
+    }
+
+    fn made_by(git_arguments: &[&str]) -> io::Result<Self> {
         let directory = tempfile::tempdir()?;
-        let scratch = Self {
-            clone: directory.path().join("clone"),
-            home: directory.path().join("home"),
-            has_peer: false,
-            directory,
-        };
+        let scratch = Self { clone: directory.path().join("clone"), home: directory.path().join("home"), directory };
         [&scratch.clone, &scratch.home].into_iter().try_for_each(fs::create_dir)?;
-        measure(scratch.command("git", &["clone", "--quiet", "--"]).arg(&repository).arg("."), &[0])?;
+        scratch.text("git", git_arguments)?;
         scratch.text("git", &["config", "user.name", "Benchmark"])?;
         scratch.text("git", &["config", "user.email", "benchmark@example.com"])?;
         Ok(scratch)
-    }
-
-    /// The tools take turns, so that a slow spell of the machine falls on both.
-    fn compare(
-        &self,
-        step: &str,
-        runs: usize,
-        [ours, theirs]: [&[&str]; 2],
-        prepare: impl Fn(usize) -> io::Result<()>,
-    ) -> io::Result<(Cost, Option<Cost>)> {
-        let (mut our_costs, mut their_costs) = (Vec::new(), Vec::new());
-        for number in 0..runs {
-            prepare(number)?;
-            our_costs.push(measure(&mut self.command(OURS, ours), &[0])?);
-            if self.has_peer {
-                their_costs.push(measure(&mut self.command("codegraph", theirs), &[0])?);
-            }
-        }
-        let our_cost = report(step, &format!("git ctx {}", ours[0]), &our_costs);
-        Ok((our_cost, self.has_peer.then(|| report(step, &format!("codegraph {}", theirs[0]), &their_costs))))
     }
 
     /// How many times as long a question and a write take with a large bundle as with none.
@@ -202,7 +142,7 @@ impl Scratch {
             / Cost::median(&questions).seconds)
     }
 
-    fn commit(&self, file: &str, added: &str) -> io::Result<()> {
+    pub fn commit(&self, file: &str, added: &str) -> io::Result<()> {
         writeln!(OpenOptions::new().append(true).open(self.clone.join(file))?, "\n{added}")?;
         self.text("git", &["-c", "gc.auto=0", "commit", "--quiet", "--message=Edit", "--", file]).map(drop)
     }
@@ -230,7 +170,7 @@ impl Scratch {
     }
 }
 
-fn report(step: &str, command: &str, runs: &[Cost]) -> Cost {
+pub fn report(step: &str, command: &str, runs: &[Cost]) -> Cost {
     let cost = Cost::median(runs);
     println!(
         "| {step} | `{command}` | {:.3} | {:.3} | {:.0} |",
@@ -240,7 +180,7 @@ fn report(step: &str, command: &str, runs: &[Cost]) -> Cost {
 }
 
 /// The middle file of the commonest parsed language, and how that language writes a function.
-fn file_to_edit(files: &str) -> io::Result<(&str, &'static str)> {
+pub fn file_to_edit(files: &str) -> io::Result<(&str, &'static str)> {
     let languages = [
         (".py", "def NAME(): pass"),
         (".ts", "function NAME() {}"),

@@ -33,7 +33,7 @@ pub fn build(reading: &Reading<'_>) -> Result<Answer<Indexed>> {
         reading.knowledge_commit.map(|commit| Snapshot::of_bundle(reading.repository, commit, ""));
     let of_knowledge = knowledge.map(|bundle| reading.supply.files(&bundle?, |reader| reader.files("")));
     let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + reading.supply_all()?;
-    reading.with_knowledge(|_| Ok(()))?;
+    let history_bytes = reading.with_knowledge(|knowledge| Ok(knowledge.code.history().bytes()))?;
     Indexer::run(reading.repository, reading.indexing, |indexer| {
         let (view, work) = (indexer.view(&reading.snapshot, &Extractor::CODE)?, indexer.work());
         let (totals, layers) = (view.totals(), view.layer_files().collect::<Vec<_>>());
@@ -45,7 +45,7 @@ pub fn build(reading: &Reading<'_>) -> Result<Answer<Indexed>> {
             blobs_read: work.blobs_read,
             blobs_reused: work.blobs_reused,
             blobs_fetched,
-            cache_bytes: layers.iter().map(|(_, bytes)| bytes).sum(),
+            cache_bytes: layers.iter().map(|(_, bytes)| bytes).sum::<usize>() + history_bytes,
             cache_directory: directory.map(|directory| {
                 directory.canonicalize().as_deref().unwrap_or(directory).display().to_string()
             }),
@@ -56,7 +56,7 @@ pub fn build(reading: &Reading<'_>) -> Result<Answer<Indexed>> {
 
 /// Unlike [`build`], it fetches only what a read would.
 pub fn warm(reading: &Reading<'_>) -> Result<()> {
-    reading.with_knowledge(|knowledge| knowledge.code.graph().map(drop))
+    reading.with_knowledge(|knowledge| knowledge.code.graph().map(|_| drop(knowledge.code.history())))
 }
 
 pub fn clear(repository: &Repository) -> Result<Cleared> {

@@ -9,6 +9,7 @@ use super::criteria::{self, missing_proof_warning};
 use super::excerpt::Source;
 use super::filter::Filter;
 use super::gaps::Gaps;
+use super::intent::{Label, Question};
 use super::leads;
 use super::lexical::Lexical;
 use super::matches::{self, Candidate, LISTED_FILES, Miss};
@@ -36,6 +37,8 @@ const BRIEF_PERCENT: usize = 25;
 const MIN_BRIEF_BYTES: usize = 600;
 /// A round gives each match one more user, use and test. So many come before longer excerpts.
 const EARLY_ROUNDS: usize = 2;
+/// So many come before all else that surrounds the code, for a change that is being planned.
+const PLANNING_ROUNDS: usize = 5;
 const BYTES_PER_ROUND: usize = 4000;
 const MAX_ROUNDS: usize = 20;
 /// Below this, the title and the warnings' sentences would leave no room for code.
@@ -70,8 +73,9 @@ pub fn assemble<'v>(
     brief: &Brief<'_, 'v>,
     budget: &Budget<'_>,
 ) -> Result<(Packet, Selection)> {
-    let task = brief.searched_task();
+    let (task, label) = (brief.searched_task(), Label::split(brief.task).0);
     let (graph, query) = (knowledge.code.graph()?, Query::new(&task.query));
+    let answers = Question::of(&task.query).map(|question| question.pointers(graph)).unwrap_or_default();
     let lexical = Lexical::new(graph.view, &query);
     let recall = Recall::new(knowledge, &query, &lexical.term_values)?;
     let filter = brief.filter.without(if brief.criteria.is_empty() {
@@ -81,7 +85,8 @@ pub fn assemble<'v>(
     });
     let link = |criterion| criteria::link(graph, &filter, brief.query, criterion);
     let requirements: Vec<_> = brief.criteria.iter().map(link).collect();
-    let mut pointers = recall.pointers(graph, &knowledge.code.source);
+    let mut pointers = answers;
+    pointers.extend(recall.pointers(graph, &knowledge.code.source));
     pointers.extend(
         leads::of_routes(&leads::named_routes(graph, &query))
             .into_iter()
@@ -91,7 +96,7 @@ pub fn assemble<'v>(
         brief.change.into_iter().flat_map(|change| leads::of_change(graph, change, brief.has_words())),
     );
     pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
-    let ranking = Ranking::with_pointers(graph, &query, &filter, lexical, pointers);
+    let ranking = Ranking::with_pointers(graph, &query, &filter, lexical, &knowledge.code.history(), pointers);
 
     let listed = ranking.files.iter().take(LISTED_FILES);
     let mut packet = Packet {
@@ -129,6 +134,7 @@ pub fn assemble<'v>(
         graph,
         knowledge,
         brief,
+        label,
         query: &query,
         ranking: &ranking,
         budget,
@@ -161,6 +167,7 @@ pub(super) struct Assembly<'a, 'v> {
     pub graph: &'a Graph<'v>,
     pub knowledge: &'a Knowledge<'v>,
     pub brief: &'a Brief<'a, 'v>,
+    pub label: Label,
     pub query: &'a Query<'a>,
     pub ranking: &'a Ranking,
     pub budget: &'a Budget<'a>,
@@ -185,7 +192,13 @@ pub(super) struct Assembly<'a, 'v> {
 
 impl Brief<'_, '_> {
     pub(super) fn has_words(&self) -> bool {
-        !self.query.trim().is_empty() || !self.criteria.is_empty()
+        !self.words().trim().is_empty() || !self.criteria.is_empty()
+    }
+
+    /// A label is not searched for, unless nothing else is there.
+    fn words(&self) -> &str {
+        let rest = if self.query == self.task { Label::split(self.query).1 } else { self.query };
+        if rest.is_empty() && self.criteria.is_empty() && self.change.is_none() { self.query } else { rest }
     }
 
     /// Criteria follow the task, whose first line counts most.
@@ -194,7 +207,7 @@ impl Brief<'_, '_> {
             self.criteria.iter().map(|criterion| criterion.text.as_str()).collect::<Vec<_>>().join(" ");
         let (name, query) = match self.change {
             Some(change) if !self.has_words() => ("the change", leads::words_of(change)),
-            _ => ("the requirements", format!("{}\n{criteria}", self.query.trim_end())),
+            _ => ("the requirements", format!("{}\n{criteria}", self.words().trim_end())),
         };
         Task::new(if self.task.trim().is_empty() { name } else { self.task }, &query)
     }
@@ -226,7 +239,7 @@ impl Assembly<'_, '_> {
     fn fill(&mut self, recall: &Recall) -> Result<()> {
         self.list_file(0);
         self.show(|shown| shown.rules = 1);
-        let (mut by_words, missed) = matches::matches(self.graph, self.query, self.ranking);
+        let (mut by_words, missed) = matches::matches(self.graph, self.query, self.ranking, self.label);
         self.missed = missed;
         if !self.brief.has_words() {
             self.missed.extend(by_words.drain(..).map(|candidate| (candidate, Miss::NotChanged)));
@@ -236,15 +249,37 @@ impl Assembly<'_, '_> {
         self.add_matches(candidates)?;
 
         self.add_claims(recall)?;
+        match self.label {
+            Label::Find => {
+                self.add_routes();
+                self.add_docs()?;
+                return self.add_config();
+            }
+            Label::Explain => {
+                self.add_docs()?;
+                self.add_sections(recall)?;
+                self.lengthen_excerpts();
+            }
+            Label::PlanChange => {
+                self.add_first_tests();
+                self.add_rounds(0..PLANNING_ROUNDS);
+            }
+            Label::None => {}
+        }
         self.add_first_tests();
         self.add_routes();
-        self.add_docs()?;
+        let has_docs = self.label == Label::Explain;
+        if !has_docs {
+            self.add_docs()?;
+        }
         self.add_config()?;
         self.add_rounds(0..1);
         self.add_owners()?;
         self.add_declared();
         self.add_proof();
-        self.add_sections(recall)?;
+        if !has_docs {
+            self.add_sections(recall)?;
+        }
         self.add_later_claims();
         self.add_packages();
         self.add_rounds(1..EARLY_ROUNDS);

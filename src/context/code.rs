@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::assemble::Assembly;
 use super::excerpt::{Evidence, Hits, Source};
+use super::intent::Label;
 use super::matches::{self, Candidate, Miss};
 use super::packet::{CallerCount, Match, Packet, PacketSymbol};
 use super::widen;
@@ -38,11 +39,18 @@ pub struct Excerpt {
 
 impl Assembly<'_, '_> {
     pub(super) fn add_matches(&mut self, candidates: Vec<Candidate>) -> Result<()> {
-        let in_full = (self.budget.bytes / BYTES_PER_EXCERPT).max(2);
+        let usual = (self.budget.bytes / BYTES_PER_EXCERPT).max(2);
+        // How many are shown in full, how long they are in halves of the usual, and the nodes for each match.
+        let (in_full, halves, nodes_per_match) = match self.label {
+            Label::None => (usual, 2, NODES_PER_MATCH),
+            Label::Explain => (usual, 4, NODES_PER_MATCH),
+            Label::PlanChange => (usual, 1, NODES_PER_MATCH + 1),
+            Label::Find => (1, 1, 1),
+        };
         let peers: Vec<Node> = candidates.iter().take(in_full).map(|candidate| candidate.node).collect();
         let mut room = 1;
         for (rank, candidate) in candidates.iter().enumerate() {
-            let (node, percent) = (candidate.node, EXCERPT_PERCENT[rank.min(EXCERPT_PERCENT.len() - 1)]);
+            let (node, percent) = (candidate.node, EXCERPT_PERCENT[rank.min(EXCERPT_PERCENT.len() - 1)] * halves / 2);
             let up_to = if rank < 2 { 100 } else { EXCERPTS_UP_TO_PERCENT };
             let is_added = match node {
                 _ if rank >= room => false,
@@ -53,7 +61,7 @@ impl Assembly<'_, '_> {
                 _ if self.graph.role(node) == Role::Doc => {
                     self.add_doc(node.file(), &peers, percent, true)?
                 }
-                _ => rank < in_full && self.add_passage(node.file(), percent, up_to)?,
+                _ => rank < usual && self.add_passage(node.file(), percent, up_to)?,
             };
             self.packet.shown.matches = self.packet.evidence.len();
             if is_added {
@@ -63,7 +71,7 @@ impl Assembly<'_, '_> {
             }
             if rank == 0 {
                 self.show_frame(&candidates);
-                room = (self.budget.max_nodes - self.packet.node_count() + 1).div_ceil(NODES_PER_MATCH);
+                room = (self.budget.max_nodes - self.packet.node_count() + 1).div_ceil(nodes_per_match);
             }
         }
         if candidates.is_empty() {
@@ -160,9 +168,13 @@ impl Assembly<'_, '_> {
             // Each round passes over more of the weaker matches, unless there is plenty of room.
             let reach = (self.budget.bytes / 2000).max(4).saturating_sub(2 * round).max(2);
             for around in all.iter().take(reach) {
-                let lists = [&around.incoming, &around.outgoing, &around.unresolved];
+                let lists = match self.label {
+                    Label::PlanChange if round > 0 => &[&around.incoming][..],
+                    Label::Explain => &[&around.outgoing, &around.unresolved, &around.incoming],
+                    _ => &[&around.incoming, &around.outgoing, &around.unresolved],
+                };
                 lists
-                    .into_iter()
+                    .iter()
                     .filter_map(|edges| edges.get(round))
                     .for_each(|edge| self.add_relation(edge));
                 around.tests.get(round).into_iter().for_each(|test| self.add_test(test));
@@ -283,7 +295,12 @@ impl Assembly<'_, '_> {
     }
 
     fn add_test(&mut self, test: &RelatedTest) {
-        let room = self.budget.bytes / BYTES_PER_TEST + 1 + self.packet.shown.criteria / 2;
+        let usual = self.budget.bytes / BYTES_PER_TEST + 1 + self.packet.shown.criteria / 2;
+        let room = match self.label {
+            Label::PlanChange => 2 * usual,
+            Label::Explain => 1,
+            _ => usual,
+        };
         if self.tests.contains(&test.node) || self.tests.len() >= room {
             return;
         }

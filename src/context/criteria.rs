@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::filter::Filter;
+use super::intent::Label;
 use super::lexical::file_terms;
 use super::matches;
 use super::query::Query;
@@ -58,7 +59,7 @@ pub fn link(graph: &Graph<'_>, filter: &Filter, task: &str, criterion: &Criterio
         !matches!(graph.role(candidate.node), Role::Test | Role::Doc)
             && share(&ranking, &own, &candidate.terms) >= weights::CRITERION_SHARE
     };
-    let candidates = matches::matches(graph, &query, &ranking).0.into_iter().filter(fits);
+    let candidates = matches::matches(graph, &query, &ranking, Label::None).0.into_iter().filter(fits);
     let code_nodes: Vec<Node> = candidates.map(|candidate| candidate.node).take(MAX_CANDIDATES).collect();
 
     let general = best_tests(graph, &criterion.text, topic, weights::CRITERION_SHARE);

@@ -22,6 +22,9 @@ pub struct Lexical {
     pub term_values: Vec<f32>,
     /// By file: over body, defined names and path.
     pub words: Vec<f32>,
+    /// The same, for the task's first line alone, and for its prose alone.
+    pub title: Vec<f32>,
+    pub prose: Vec<f32>,
     /// By file: over the path alone.
     pub paths: Vec<f32>,
 }
@@ -32,13 +35,13 @@ impl Lexical {
         let file_count = totals.files.get() as f32;
         let [body, names, path] = [totals.body_terms, totals.name_terms, totals.path_terms]
             .map(|sum| sum.get() as f32 / file_count);
-        let rarity =
-            |holders: usize| (1.0 + (file_count - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln();
+        let rarity = |holders| weights::rarity(holders, totals.files.get() as usize);
         let zeros = vec![0.0; view.files().len()];
         let mut scores =
-            Self { rarities: Vec::new(), term_values: Vec::new(), words: zeros.clone(), paths: zeros };
-        let mut breadth = vec![0_usize; view.files().len()];
-        for (term, weight) in &query.terms {
+            Self { rarities: Vec::new(), term_values: Vec::new(), words: zeros.clone(), title: zeros.clone(), prose: zeros.clone(), paths: zeros };
+        let mut breadth = vec![0_u32; view.files().len()];
+        for (position, (term, weight)) in query.terms.iter().enumerate() {
+let (in_title, in_prose) = (query.in_title[position] / weight, query.in_prose[position] / weight);
             let postings = view.postings(term);
             let value = weight * rarity(postings.len());
             let path_value = weight * rarity(postings.iter().filter(|posting| posting.in_path > 0).count());
@@ -49,13 +52,18 @@ impl Lexical {
                     + weights::BODY.frequency(posting.in_body, file.body_terms.get(), body)
                     + weights::DEFINED_NAMES.frequency(posting.in_names, file.name_terms.get(), names);
                 breadth[posting.file.index()] += 1;
-                scores.words[posting.file.index()] += value * saturate(frequency);
+                let gain = value * saturate(frequency);
+                scores.words[posting.file.index()] += gain;
+                scores.title[posting.file.index()] += in_title * gain;
+                scores.prose[posting.file.index()] += in_prose * gain;
                 scores.paths[posting.file.index()] += path_value * saturate(in_path / weights::PATH.weight);
             }
             scores.term_values.push(value);
             scores.rarities.push(value / weight);
         }
-        scores.words.iter_mut().zip(breadth).for_each(|(score, terms)| *score *= weights::breadth(terms));
+        for all in [&mut scores.words, &mut scores.title, &mut scores.prose] {
+            all.iter_mut().zip(&breadth).for_each(|(score, &terms)| *score *= weights::breadth(terms as usize));
+        }
         scores
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::intent::Label;
 use super::lexical::{ScoredSymbol, file_terms};
 use super::query::Query;
 use super::rank::{Ranking, ScoredFile, standing};
@@ -60,6 +61,7 @@ pub fn matches(
     graph: &Graph<'_>,
     query: &Query<'_>,
     ranking: &Ranking,
+    label: Label,
 ) -> (Vec<Candidate>, Vec<(Candidate, Miss)>) {
     let (mut kept, mut missed, mut covered) = (Vec::<Candidate>::new(), Vec::new(), BTreeSet::new());
     let (whole, mut used) = (weights::whole_task(&ranking.term_values), FxHashMap::default());
@@ -85,7 +87,7 @@ pub fn matches(
             kept.iter().any(|other| other.terms == candidate.terms && candidate.score >= TIE * other.score);
         if candidate.score < WEAKEST_MATCH && !adds_half && !is_tie {
             missed.push((candidate, Miss::Weak));
-        } else if candidate.score >= LONE_MATCH
+        } else if candidate.score >= if label == Label::Find { RELATED_MATCH } else { LONE_MATCH }
             || adds_words
             || adds_half
             || is_tie
@@ -112,7 +114,17 @@ pub fn with_leads(ranking: &Ranking, by_words: Vec<Candidate>) -> Vec<Candidate>
     // A URL says more than any word.
     let is_urgent =
         ranking.pointers.iter().any(|pointer| pointer.is_lead && pointer.weight >= weights::NAMED_ROUTE);
-    let all = in_turns(if is_urgent { vec![leads, by_words] } else { vec![by_words, leads] });
+    // The first answers to a question come before what it is about, and the others right after.
+    let is_answered = ranking.pointers.first().is_some_and(|pointer| pointer.weight > weights::WHOLE_TASK);
+    if is_answered {
+        let subject = by_words.into_iter().find(|candidate| ranking.named.names(candidate.node));
+        leads.splice(leads.len().min(2)..leads.len().min(2), subject);
+        return distinct(leads);
+    }
+    distinct(in_turns(if is_urgent { vec![leads, by_words] } else { vec![by_words, leads] }))
+}
+
+fn distinct(all: Vec<Candidate>) -> Vec<Candidate> {
     let mut seen = BTreeSet::new();
     all.into_iter().filter(|candidate| seen.insert(candidate.node)).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::intent::Question;
 use super::query::{PathMention, Query};
 use crate::git::path;
 use crate::graph::{Graph, Node, Symbol};
@@ -29,10 +30,17 @@ impl Named {
         named.add_paths(graph, &query.paths);
         named.add_names(graph, query);
         if !query.text.contains(char::is_whitespace) || graph.view.find(query.text).is_some() {
-            named.whole = graph.matches(query.text);
-            named.whole.truncate(MAX_DEFINING_FILES);
+            named.whole = graph.matches(query.text.trim_matches('`'));
+        } else if let Some(question) = Question::of(query.text) {
+            named.whole = graph.matches(question.name());
         }
+        named.whole.truncate(MAX_DEFINING_FILES);
         named
+    }
+
+    /// Whether it is all that the task is about.
+    pub fn names(&self, node: Node) -> bool {
+        self.whole.contains(&node)
     }
 
     fn add_paths(&mut self, graph: &Graph<'_>, mentions: &[PathMention<'_>]) {

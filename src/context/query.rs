@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::intent::Question;
 use super::weights;
 use crate::extract::languages::METHODS;
 use crate::extract::{Role, words};
@@ -13,6 +14,9 @@ pub struct Query<'t> {
     pub text: &'t str,
     /// In byte order, each with its weight.
     pub terms: Vec<(String, f32)>,
+    /// For each term, its weight in the first line alone, and in the prose alone.
+    pub(super) in_title: Vec<f32>,
+    pub(super) in_prose: Vec<f32>,
     /// For each term, where the task first has it: the place among its words, and that word.
     pub(super) spellings: Vec<(usize, &'t str)>,
     pub paths: Vec<PathMention<'t>>,
@@ -42,23 +46,28 @@ impl<'t> Query<'t> {
         let text = text.trim();
         let first_line = text.lines().next().unwrap_or_default();
         let mut counts = BTreeMap::new();
-        for (part, weight) in [(first_line, weights::FIRST_LINE), (&text[first_line.len()..], 1.0)] {
-            words::each_word(part, |word| {
+        for (number, (line, is_prose)) in lines(text).enumerate() {
+            let weight = if number == 0 { weights::FIRST_LINE } else { 1.0 };
+            let shares = [weight, f32::from(number == 0), if is_prose { weight } else { 0.0 }];
+            words::each_word(line, |word| {
                 words::each_term(word, |term| {
                     let place = counts.len();
-                    counts.entry(term.to_owned()).or_insert((0.0, (place, word))).0 += weight;
+                    let (sums, _) = counts.entry(term.to_owned()).or_insert(([0.0; 3], (place, word)));
+                    sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
                 });
             });
         }
-        let weigh = |(term, (count, spelling))| ((term, weights::repeated(count)), spelling);
-        let (terms, spellings) = counts.into_iter().map(weigh).unzip();
+        let weigh = |part: usize| counts.values().map(move |(sums, _)| weights::repeated(sums[part]));
+        let spellings = counts.values().map(|(_, spelling)| *spelling).collect();
         let mut query = Self {
             text,
-            terms,
+            terms: counts.keys().cloned().zip(weigh(0)).collect(),
+            in_title: weigh(1).collect(),
+            in_prose: weigh(2).collect(),
             spellings,
             paths: Vec::new(),
             names: Vec::new(),
-            subject: subject(first_line),
+            subject: if let Some(Question::Tests(_)) = Question::of(text) { Some(Role::Test) } else { subject(first_line) },
         };
         for (start, token) in tokens(text) {
             let (before, after) = (&text[..start], &text[start + token.len()..]);
@@ -146,6 +155,21 @@ impl<'t> Query<'t> {
             }
         }
     }
+}
+
+/// Each with whether it is the writer's own prose, and no code, output, link or part of a form.
+fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let (mut in_block, mut in_comment) = (false, false);
+    text.lines().enumerate().map(move |(number, line)| {
+        let start = line.trim_start();
+        let is_fence = start.starts_with("```") || start.starts_with("~~~");
+        in_block ^= is_fence;
+        let is_comment = in_comment || start.starts_with("<!--");
+        in_comment = is_comment && !line.contains("-->");
+        let is_form = start.starts_with(['#', '>', '$']) || start.starts_with("- [") || (start.starts_with("**") && start.trim_end().ends_with("**"));
+        let is_code = line.starts_with(['\t']) || line.starts_with("  ") || start.starts_with("File \"") || start.split(' ').count() < 4;
+        (line, number == 0 || !(in_block || is_fence || is_comment || is_form || is_code))
+    })
 }
 
 /// The runs of characters that paths and qualified names are made of, each with its offset.

@@ -16,19 +16,32 @@ pub const BODY: Field = Field { weight: 1.0, length_effect: 0.75 };
 pub const PATH: Field = Field { weight: 5.0, length_effect: 0.5 };
 pub const DEFINED_NAMES: Field = Field { weight: 3.0, length_effect: 0.5 };
 
+pub const MESSAGE: Field = Field { weight: 1.0, length_effect: 0.75 };
+
 pub const SYMBOL_BODY: Field = Field { weight: 1.0, length_effect: 0.6 };
 /// What a term counts for in a symbol's own name, and in the name of the type around it.
 pub const SYMBOL_NAME: f32 = 3.0;
 pub const CONTAINER_NAME: f32 = 1.0;
 
-/// The signals that are added to a file's words, which have the weight 1.
+/// The signals of a file. First its words: for the whole task, for its first line, and for its prose.
+pub const WORDS: f32 = 0.1;
+pub const TITLE: f32 = 0.27;
+pub const PROSE: f32 = 0.27;
 pub const PATH_ALONE: f32 = 0.3;
-pub const BEST_SYMBOL: f32 = 0.5;
-pub const NAMED_PATH: f32 = 0.3;
-pub const STACK_FRAME: f32 = 0.3;
-pub const DEFINES_NAME: f32 = 0.3;
+pub const BEST_SYMBOL: f32 = 0.45;
+pub const NAMED_PATH: f32 = 0.25;
+pub const STACK_FRAME: f32 = 0.1;
+pub const DEFINES_NAME: f32 = 0.12;
+pub const VOTES: f32 = 0.38;
+pub const MESSAGES: f32 = 0.35;
+pub const WITH_TESTS: f32 = 0.32;
+pub const LOGIC: f32 = 0.5;
+/// A lower best score for changing with the tests is not scaled up to the full weight.
+pub const LEAST_WITH_TESTS: f32 = 0.3;
 /// For a task that is nothing but a path or a symbol's name. It outweighs all else.
-pub const WHOLE_TASK: f32 = 3.0;
+pub const WHOLE_TASK: f32 = 4.0;
+/// For a caller or a test that a question asks for. Even the last outweighs what it is asked about.
+pub const ANSWER: f32 = 12.0;
 
 /// For the file and the symbol of a usable claim that has all of the task's words.
 pub const CLAIM_WORDS: f32 = 1.5;
@@ -78,6 +91,26 @@ pub fn breadth(terms: usize) -> f32 {
     (terms.min(4) as f32).sqrt()
 }
 
+/// What a commit gives each of its `files`, if its message has `share` of the best one's score.
+pub fn vote(share: f32, files: usize) -> f32 {
+    share * share / (files as f32).sqrt()
+}
+
+/// The factor for all votes, if the best message has `share` of the task.
+pub fn confidence(share: f32) -> f32 {
+    (2.0 * share).min(1.0)
+}
+
+/// For a file and a test that were `shared` by so many of their `commits`. `share` is that of the test's score.
+pub fn together(share: f32, shared: usize, commits: [usize; 2]) -> f32 {
+    share * share * share * shared as f32 / ((commits[0] + 3) as f32 * (commits[1] + 3) as f32).sqrt()
+}
+
+/// From 0 to 1, how much of a file is code that does something, as opposed to declarations and comments.
+pub fn logic(references: usize, terms: u32) -> f32 {
+    (references as f32 / (terms + 100) as f32 / 0.3).min(1.0)
+}
+
 /// What counts as all of a task, for a text as short as a claim: its best four terms, and a little of the rest.
 pub fn whole_task(term_values: &[f32]) -> f32 {
     let mut values = term_values.to_vec();
@@ -95,4 +128,9 @@ impl Field {
 
 pub fn saturate(frequency: f32) -> f32 {
     frequency / (frequency + SATURATION)
+}
+
+/// What it says that `holders` of `all` have a term.
+pub fn rarity(holders: usize, all: usize) -> f32 {
+    (1.0 + (all as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }

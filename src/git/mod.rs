@@ -1,6 +1,7 @@
 //! Repositories, revisions, trees and blobs. Nothing here knows what a file means, and the only things that it writes
 //! are objects, refs under `refs/ctx/`, git's config, and the stores of other sources.
 
+mod ancestors;
 mod binary;
 mod config;
 mod history;
@@ -18,6 +19,7 @@ mod store;
 mod trees;
 mod worktree;
 
+pub use ancestors::{Ancestor, Ancestors};
 pub use binary::{Prompts, refusal};
 pub use config::global_config;
 pub use gix::ObjectId;

@@ -4,7 +4,7 @@
 //! stay in memory for this one request.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -19,6 +19,9 @@ use crate::git::{Repository, Scope};
 const DEFAULT_MAX_BYTES: u64 = 512 << 20;
 /// Each layer is searched before a blob is parsed, so their number is bounded as well as their size.
 const MAX_LAYERS: usize = 256;
+/// Histories are cheap to make from each other, and must not crowd out the layers that hold parsed blobs.
+const MAX_HISTORIES: usize = 4;
+const HISTORY_ENDING: &str = "history";
 /// A layer's modification time says when it was last used, to this precision, so that most reads write nothing.
 const TOUCH_INTERVAL: Duration = Duration::from_secs(60);
 /// A temporary file this old belongs to a process that was killed.
@@ -29,7 +32,10 @@ const TEMPORARY_PREFIX: &str = "tmp-";
 pub(super) enum Shape {
     Base,
     Delta,
+    History,
 }
+
+type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 pub struct Cache<'r> {
     repository: &'r Repository,
@@ -75,9 +81,13 @@ impl<'r> Cache<'r> {
     }
 
     pub(super) fn open(&self, key: &str, shape: Shape) -> Option<Layer> {
+        Layer::new(self.open_pages(key, shape)?)
+    }
+
+    pub(super) fn open_pages(&self, key: &str, shape: Shape) -> Option<Pages> {
         let name = self.file_name(key, shape);
         self.directories.iter().find_map(|directory| {
-            let (layer, file) = self.open_file(directory.join(&name))?;
+            let (pages, file) = self.open_file(directory.join(&name))?;
             if file
                 .metadata()
                 .and_then(|metadata| metadata.modified())
@@ -85,7 +95,7 @@ impl<'r> Cache<'r> {
             {
                 let _ = file.set_modified(SystemTime::now());
             }
-            Some(layer)
+            Some(pages)
         })
     }
 
@@ -93,12 +103,16 @@ impl<'r> Cache<'r> {
     pub(super) fn base_keys(&self) -> Vec<String> {
         let suffix = self.file_name("", Shape::Base);
         let key = |path: PathBuf| Some(path.file_name()?.to_str()?.strip_suffix(&suffix)?.to_owned());
-        self.layer_paths().filter_map(key).collect()
+        self.paths(&[Shape::Base]).filter_map(key).collect()
     }
 
     /// Every layer that this build can read, most recently used first.
     pub(super) fn all_layers(&self) -> Vec<Layer> {
-        self.layer_paths().filter_map(|path| Some(self.open_file(path)?.0)).collect()
+        self.paths(&[Shape::Base, Shape::Delta]).filter_map(|path| Layer::new(self.open_file(path)?.0)).collect()
+    }
+
+    pub(super) fn all_pages(&self, shape: Shape) -> impl Iterator<Item = Pages> {
+        self.paths(&[shape]).filter_map(|path| Some(self.open_file(path)?.0))
     }
 
     /// Waits until no other process is writing a base. Processes that start together on a cold cache then parse
@@ -117,36 +131,37 @@ impl<'r> Cache<'r> {
         layout: &Layout<'_>,
         base: Option<&Layer>,
     ) -> Layer {
+        let beneath = base.and_then(|base| base.pages.file.as_ref());
+        Layer::new(self.publish_pages(key, shape, &|out| layout.write(out), beneath)).expect("it was just written")
+    }
+
+    pub(super) fn publish_pages(&self, key: &str, shape: Shape, write: Writer<'_>, beneath: Option<&PathBuf>) -> Pages {
         let on_disk = self.writable_directories().find_map(|directory| {
             let path = directory.join(self.file_name(key, shape));
-            let pages = write_file(directory, &path, layout).ok()??;
-            self.evict(directory, [Some(&path), base.and_then(|base| base.pages.file.as_ref())]);
+            let pages = write_file(directory, &path, write).ok()??;
+            self.evict(directory, [Some(&path), beneath], shape);
             Some(pages)
         });
         let in_memory = || {
             let mut bytes = Vec::new();
-            layout.write(&mut bytes).ok().and_then(|()| Pages::in_memory(bytes))
+            write(&mut bytes).ok().and_then(|()| Pages::in_memory(bytes))
         };
-        on_disk
-            .or_else(in_memory)
-            .and_then(Layer::new)
-            .expect("a layer that was just written to memory is whole")
+        on_disk.or_else(in_memory).expect("what was just written to memory is whole")
     }
 
     fn file_name(&self, key: &str, shape: Shape) -> String {
-        let ending = if shape == Shape::Base { "base" } else { "delta" };
+        let ending = ["base", "delta", HISTORY_ENDING][shape as usize];
         format!("{key}.{}{}.{ending}", env!("INDEX_FINGERPRINT"), self.scope_tag)
     }
 
-    fn open_file(&self, path: PathBuf) -> Option<(Layer, File)> {
+    fn open_file(&self, path: PathBuf) -> Option<(Pages, File)> {
         let file = File::open(&path).ok().filter(|_| !self.discarded.contains(&path))?;
-        Some((Layer::new(Pages::map(&file, path)?)?, file))
+        Some((Pages::map(&file, path)?, file))
     }
 
-    fn layer_paths(&self) -> impl Iterator<Item = PathBuf> {
-        let paths = self.files().into_iter();
-        let suffixes = [Shape::Base, Shape::Delta].map(|shape| self.file_name("", shape));
-        paths.filter(move |path| {
+    fn paths(&self, shapes: &[Shape]) -> impl Iterator<Item = PathBuf> + use<> {
+        let suffixes: Vec<String> = shapes.iter().map(|&shape| self.file_name("", shape)).collect();
+        self.files().into_iter().filter(move |path| {
             suffixes.iter().any(|suffix| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes()))
         })
     }
@@ -161,20 +176,25 @@ impl<'r> Cache<'r> {
         })
     }
 
-    fn evict(&self, directory: &Path, in_use: [Option<&PathBuf>; 2]) {
+    fn evict(&self, directory: &Path, in_use: [Option<&PathBuf>; 2], written: Shape) {
         let max_bytes = self.repository.config_size("ctx.cacheSize").unwrap_or(DEFAULT_MAX_BYTES);
         let mut files = listing(directory);
         files.sort_by_key(|(path, ..)| !in_use.contains(&Some(path)));
-        let (mut bytes, mut count) = (0, 0);
+        let (mut bytes, mut count, mut histories) = (0, 0, 0);
         for (path, size, used) in files {
             let is_unwanted = if path
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()))
             {
                 age(used) > ABANDONED_AFTER
+            } else if path.extension().is_some_and(|ending| ending == HISTORY_ENDING) {
+                (bytes, histories) = (bytes + size, histories + 1);
+                (bytes > max_bytes || histories > MAX_HISTORIES) && !in_use.contains(&Some(&path))
             } else {
                 (bytes, count) = (bytes + size, count + 1);
-                (bytes > max_bytes || count > MAX_LAYERS) && !in_use.contains(&Some(&path))
+                // The two latest are those of the request that a history is written for.
+let is_needed = written == Shape::History && count <= 2;
+(bytes > max_bytes || count > MAX_LAYERS) && !is_needed && !in_use.contains(&Some(&path))
             };
             if is_unwanted {
                 let _ = fs::remove_file(path);
@@ -184,11 +204,11 @@ impl<'r> Cache<'r> {
 }
 
 /// The file is not synced: after a power cut its checksums fail, and it is rebuilt.
-fn write_file(directory: &Path, path: &Path, layout: &Layout<'_>) -> io::Result<Option<Pages>> {
+fn write_file(directory: &Path, path: &Path, write: Writer<'_>) -> io::Result<Option<Pages>> {
     // Unlike the default for temporary files, this lets the umask decide who may read the layer.
     let create = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
     let temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(directory, create)?;
-    layout.write(BufWriter::with_capacity(1 << 18, temporary.as_file()))?;
+    write(&mut BufWriter::with_capacity(1 << 18, temporary.as_file()))?;
     Ok(Pages::map(&temporary.persist(path)?, path.to_owned()))
 }
 

@@ -9,6 +9,7 @@ use typed_arena::Arena;
 
 use super::cache::Cache;
 use super::gather::{Extractor, Progress, Work};
+use super::history::History;
 use super::kept::Kept;
 use super::pages::Damaged;
 use super::update::Updater;
@@ -79,6 +80,14 @@ impl Indexer<'_> {
         kept.into_iter().for_each(|kept| kept.put(key.clone(), &view));
         self.work.set(updater.work);
         Ok(self.views.alloc(view))
+    }
+
+    /// Empty for a part of a repository, since messages speak of the rest too.
+    pub fn history(&self, snapshot: &Snapshot) -> History {
+        if !snapshot.scope.subpath.is_empty() || snapshot.commit.id().is_null() || snapshot.is_absent {
+            return History::default();
+        }
+        History::of(&Cache::of(self.repository).within(&snapshot.scope, self.discarded), snapshot)
     }
 
     /// What the views so far have cost.

@@ -5,6 +5,7 @@
 
 mod cache;
 mod gather;
+mod history;
 mod indexer;
 mod kept;
 mod keys;
@@ -17,6 +18,7 @@ mod write;
 
 pub use cache::Cache;
 pub use gather::{Extractor, Progress};
+pub use history::History;
 pub use indexer::{Indexer, Indexing};
 pub use kept::Kept;
 pub use keys::Key;

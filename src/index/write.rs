@@ -176,11 +176,11 @@ fn key_postings(gathered: &Gathered<'_>) -> (Vec<u8>, Vec<u8>) {
 
 /// For each key, one more than the last file number added, and the list so far.
 #[derive(Default)]
-struct Postings(FxHashMap<Box<[u8]>, (u32, Vec<u8>)>);
+pub(super) struct Postings(FxHashMap<Box<[u8]>, (u32, Vec<u8>)>);
 
 impl Postings {
     /// Files must come in ascending order. A file that repeats a key counts once.
-    fn add(&mut self, key: &[u8], file: usize, counts: &[u32]) {
+    pub fn add(&mut self, key: &[u8], file: usize, counts: &[u32]) {
         let (next, list) = match self.0.get_mut(key) {
             Some(known) => known,
             None => self.0.entry(key.into()).or_default(),
@@ -192,7 +192,7 @@ impl Postings {
     }
 
     /// The dictionary, and the lists that it points into.
-    fn finish(self) -> (Vec<u8>, Vec<u8>) {
+    pub fn finish(self) -> (Vec<u8>, Vec<u8>) {
         let mut entries: Vec<_> = self.0.into_iter().collect();
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let (mut dictionary, mut lists) = (fst::MapBuilder::memory(), Vec::new());

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::format::documents::{own_name, qualified_name};
-use super::format::{Anchor, digest};
+use super::format::{Anchor, OWN_SOURCE, digest};
 use crate::error::Result;
 use crate::extract::lines::Lines;
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
 use crate::git::{Blob, EntryKind, ObjectId, Reader, Snapshot};
 use crate::graph::{Graph, Symbol};
-use crate::index::{Extractor, FileId, Indexer};
+use crate::index::{Extractor, FileId, History, Indexer};
 
 /// Checking every claim of a large repository must not hold all of its text.
 const MAX_HELD_FILES: usize = 512;
@@ -56,6 +56,11 @@ impl<'i> Code<'i> {
         }
         let view = self.indexer.view(&self.reader.snapshot, &Extractor::CODE)?;
         Ok(self.graph.get_or_init(|| Graph::new(view)))
+    }
+
+    /// Another source is usually fetched without its history, and must rank the same however it is had.
+    pub fn history(&self) -> History {
+        if self.source == OWN_SOURCE { self.indexer.history(&self.reader.snapshot) } else { History::default() }
     }
 
     pub fn file(&self, path: &str) -> Result<Contents> {

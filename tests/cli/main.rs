@@ -10,6 +10,7 @@ mod index;
 mod knowledge;
 mod mcp;
 mod packet;
+mod ranking;
 mod repositories;
 mod routes;
 mod support;

@@ -34,6 +34,13 @@ pub fn of_match(assembly: &Assembly<'_, '_>, node: Node, terms: &[usize]) -> Vec
     let mut reasons: Vec<String> = pointers.map(|pointer| pointer.reason.clone()).chain(of_task).collect();
     reasons.extend(having(if node.symbol().is_some() { "name" } else { "path" }, &in_name));
     reasons.extend(having("text", &elsewhere));
+    if let Some((_, commit)) = assembly.ranking.precedents.votes.get(&node.file()) {
+        let commit = crate::hex::short(&commit.to_string()).to_owned();
+        reasons.push(format!("its file changed in {commit}, whose message has words of the task"));
+    }
+    if assembly.ranking.files.iter().any(|scored| scored.file == node.file() && scored.follows_tests) {
+        reasons.push("its file often changes with the tests that have the task's words".to_owned());
+    }
     reasons.dedup();
     reasons
 }

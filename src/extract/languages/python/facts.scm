@@ -25,7 +25,8 @@
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 
 (type_parameter (type (constrained_type . (type (identifier) @name) . (type) @type))) @parameter.type
-(_ type_parameters: (type_parameter (type . (identifier) @parameter.type)))
+[(function_definition type_parameters: (type_parameter (type . (identifier) @parameter.type)))
+ (class_definition type_parameters: (type_parameter (type . (identifier) @parameter.type)))]
 (function_definition name: (identifier) @_test (#match? @_test "^test")) @custom
 (decorated_definition (decorator) @_maker definition: (function_definition) @custom (#match? @_maker "^@(\\w+\\.)?fixture\\b"))
 (typed_parameter . (identifier) @name type: (_) @type) @parameter
