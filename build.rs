@@ -15,7 +15,7 @@ const INPUTS: &[&str] = &[
     "src/git/pattern.rs",
     "src/git/scope.rs",
     "src/varint.rs",
-    "src/yaml.rs",
+    "src/yaml",
     "Cargo.lock",
 ];
 

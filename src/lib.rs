@@ -12,6 +12,8 @@ mod context;
 mod error;
 mod extract;
 mod form;
+#[cfg(test)]
+mod fuzz;
 mod git;
 mod graph;
 mod hex;

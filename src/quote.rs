@@ -8,6 +8,15 @@ pub fn is_active(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Cuts `text` to at most `max_bytes`, ending in an ellipsis if anything was lost.
+pub fn shorten(text: &str, max_bytes: usize) -> Cow<'_, str> {
+    if text.len() <= max_bytes {
+        return Cow::Borrowed(text);
+    }
+    let end = text.floor_char_boundary(max_bytes.saturating_sub('…'.len_utf8()));
+    Cow::Owned(format!("{}…", &text[..end]))
+}
+
 /// Spells out active characters, as in `\u{1b}`. Tabs and line feeds stay.
 pub fn lines(text: &str) -> Cow<'_, str> {
     spell_out(text, |character| is_active(character) && !matches!(character, '\n' | '\t'))
@@ -80,6 +89,11 @@ mod tests {
         assert_eq!(code("a`b\nc"), "``a`b\\nc``");
         assert_eq!(code("`a`"), "`` `a` ``");
         assert_eq!(fenced("md", "```\n\tx"), "````md\n```\n\tx\n````");
+    }
+
+    #[test]
+    fn shortening_respects_characters() {
+        assert_eq!(shorten("ééééé", 8), "éé…");
     }
 
     #[test]

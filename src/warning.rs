@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::extract::text::shorten;
-use crate::quote;
+use crate::quote::{self, shorten};
 
 /// The longest that [`Warning::worktree_differs`] gets. A packet sets this much aside whatever the state of the
 /// work tree, so that the state cannot change what is selected.

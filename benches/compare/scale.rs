@@ -26,7 +26,10 @@ pub fn run(repository: &Path, task: &str) -> io::Result<()> {
     large.text("git", &["reset", "--quiet"])?;
 
     println!("| Step | Command | Time (s) | CPU (s) | Peak memory (MB) |\n|---|---|--:|--:|--:|");
-    let in_turns = |step: &str, runs: usize, arguments: &[&str], prepare: &dyn Fn(&Scratch, &str, usize) -> io::Result<()>| {
+    let in_turns = |step: &str,
+                    runs: usize,
+                    arguments: &[&str],
+                    prepare: &dyn Fn(&Scratch, &str, usize) -> io::Result<()>| {
         let mut costs: [Vec<Cost>; 2] = Default::default();
         for number in 0..runs {
             for ((scratch, folder), costs) in [(&small, ""), (&large, "copy0/")].into_iter().zip(&mut costs) {
@@ -42,9 +45,15 @@ pub fn run(repository: &Path, task: &str) -> io::Result<()> {
     let findings = [
         in_turns("A cold index", 1, &["index"], &|_, _, _| Ok(()))?,
         in_turns("A warm question", RUNS, &["context", task], &|_, _, _| Ok(()))?,
-        in_turns("The first answer after a commit", RUNS / 2, &["context", task], &|scratch, folder, number| {
-            scratch.commit(&format!("{folder}{file}"), &function.replace("NAME", &format!("added_{number}")))
-        })?,
+        in_turns(
+            "The first answer after a commit",
+            RUNS / 2,
+            &["context", task],
+            &|scratch, folder, number| {
+                scratch
+                    .commit(&format!("{folder}{file}"), &function.replace("NAME", &format!("added_{number}")))
+            },
+        )?,
         many_commits(&Scratch::of(repository)?, task)?,
     ];
     println!("\n{}", findings.join("\n"));
@@ -54,7 +63,8 @@ pub fn run(repository: &Path, task: &str) -> io::Result<()> {
 /// Each copy of a file ends in another number of blank lines, so that no two share a blob.
 fn fill_with_copies(target: &Scratch, original: &Path, files: &str) -> io::Result<()> {
     let branch = target.text("git", &["symbolic-ref", "HEAD"])?;
-    let mut importer = target.command("git", &["fast-import", "--quiet", "--depth=0"]).stdin(Stdio::piped()).spawn()?;
+    let mut importer =
+        target.command("git", &["fast-import", "--quiet", "--depth=0"]).stdin(Stdio::piped()).spawn()?;
     let mut out = BufWriter::new(importer.stdin.take().ok_or_else(|| io::Error::other("no pipe to git"))?);
     write!(out, "commit {branch}\ncommitter Benchmark <benchmark@example.com> 0 +0000\ndata 6\nCopies\n")?;
     for file in files.lines().filter(|file| !file.starts_with('"')) {
@@ -71,16 +81,23 @@ fn fill_with_copies(target: &Scratch, original: &Path, files: &str) -> io::Resul
 
 /// A blob is parsed again if more are read at a commit than no earlier commit had.
 fn many_commits(scratch: &Scratch, task: &str) -> io::Result<String> {
-    let commits = scratch.text("git", &["rev-list", "--first-parent", &format!("--max-count={}", COMMITS * COMMIT_STEP), "HEAD"])?;
+    let commits = scratch.text(
+        "git",
+        &["rev-list", "--first-parent", &format!("--max-count={}", COMMITS * COMMIT_STEP), "HEAD"],
+    )?;
     let (mut seen, mut again, mut asked, mut most_bytes) = (BTreeSet::new(), 0, 0, 0);
     for commit in commits.lines().step_by(COMMIT_STEP) {
         let listing = scratch.text("git", &["ls-tree", "-r", commit])?;
         let blobs = floor::blobs(&listing).into_iter();
         let new = blobs.filter(|(id, extension)| seen.insert(format!("{id}{extension}"))).count();
-        let indexed: serde_json::Value = serde_json::from_str(&scratch.text(OURS, &["index", "--format=json", "--at", commit])?)?;
+        let indexed: serde_json::Value =
+            serde_json::from_str(&scratch.text(OURS, &["index", "--format=json", "--at", commit])?)?;
         scratch.text(OURS, &["context", task, "--at", commit])?;
         again += (indexed["blobs_read"].as_u64().unwrap_or(u64::MAX) as usize).saturating_sub(new);
         (asked, most_bytes) = (asked + 1, most_bytes.max(scratch.bytes_in(".git/ctx/cache")?));
     }
-    Ok(format!("At {asked} commits, the cache was at most {} MB, and {again} blobs were parsed again.", most_bytes / 1_000_000))
+    Ok(format!(
+        "At {asked} commits, the cache was at most {} MB, and {again} blobs were parsed again.",
+        most_bytes / 1_000_000
+    ))
 }

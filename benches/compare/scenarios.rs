@@ -66,7 +66,8 @@ impl Scratch {
 
     fn made_by(git_arguments: &[&str]) -> io::Result<Self> {
         let directory = tempfile::tempdir()?;
-        let scratch = Self { clone: directory.path().join("clone"), home: directory.path().join("home"), directory };
+        let scratch =
+            Self { clone: directory.path().join("clone"), home: directory.path().join("home"), directory };
         [&scratch.clone, &scratch.home].into_iter().try_for_each(fs::create_dir)?;
         scratch.text("git", git_arguments)?;
         scratch.text("git", &["config", "user.name", "Benchmark"])?;

@@ -17,14 +17,24 @@ type Contender<'a> = (&'a str, &'a str, &'a [&'a str]);
 
 pub fn run(repository: &Path, task: &str, bug_report: Option<&Path>) -> io::Result<()> {
     let scratch = Scratch::of(repository)?;
-    let (files, commit) = (scratch.text("git", &["-c", "core.quotePath=false", "ls-files"])?, scratch.text("git", &["rev-parse", "--short=12", "HEAD"])?);
+    let (files, commit) = (
+        scratch.text("git", &["-c", "core.quotePath=false", "ls-files"])?,
+        scratch.text("git", &["rev-parse", "--short=12", "HEAD"])?,
+    );
     let peer = scratch.text(PEER, &["--version"]).unwrap_or_else(|_| "is not on PATH".to_owned());
     let cores = std::thread::available_parallelism()?;
-    println!("Commit {commit}, {} files; {cores} cores; {PEER} {peer}.\nTask: {task}\n", files.lines().count());
+    println!(
+        "Commit {commit}, {} files; {cores} cores; {PEER} {peer}.\nTask: {task}\n",
+        files.lines().count()
+    );
     println!("| Step | Command | Time (s) | CPU (s) | Peak memory (MB) |\n|---|---|--:|--:|--:|");
 
     let this = std::env::current_exe()?.to_string_lossy().into_owned();
-    let cold = [("git ctx index", OURS, &["index"][..]), ("codegraph init", PEER, &["init", "--yes"]), ("the floor", &this, &[floor::FLAG])];
+    let cold = [
+        ("git ctx index", OURS, &["index"][..]),
+        ("codegraph init", PEER, &["init", "--yes"]),
+        ("the floor", &this, &[floor::FLAG]),
+    ];
     let [index, init, floor] = in_turns(&scratch, "Cold index", COLD_RUNS, cold, |_| {
         let caches = [".git/ctx", ".codegraph"].map(|cache| scratch.clone.join(cache));
         caches.into_iter().filter(|cache| cache.exists()).try_for_each(fs::remove_dir_all)
@@ -35,7 +45,11 @@ pub fn run(repository: &Path, task: &str, bug_report: Option<&Path>) -> io::Resu
     let pasted = bug_report.map(fs::read_to_string).transpose()?;
     let warm = [
         ("git ctx context", OURS, &["context", task][..]),
-        ("git ctx context --task-file", if pasted.is_some() { OURS } else { "" }, &["context", "--task", pasted.as_deref().unwrap_or_default()]),
+        (
+            "git ctx context --task-file",
+            if pasted.is_some() { OURS } else { "" },
+            &["context", "--task", pasted.as_deref().unwrap_or_default()],
+        ),
         ("git ctx context --worktree", OURS, &["context", task, "--worktree"]),
         ("codegraph explore", PEER, &["explore", task]),
         ("rg WORD", "rg", &["-nF", "-e", word, "."]),
@@ -43,11 +57,16 @@ pub fn run(repository: &Path, task: &str, bug_report: Option<&Path>) -> io::Resu
         ("git status", "git", &["status", "--short"]),
     ];
     fs::write(scratch.clone.join(".git/info/exclude"), ".codegraph\n")?;
-    let [context, long, worktree, explore, ripgrep, _, status] = in_turns(&scratch, "Warm question", WARM_RUNS, warm, |_| Ok(()))?;
+    let [context, long, worktree, explore, ripgrep, _, status] =
+        in_turns(&scratch, "Warm question", WARM_RUNS, warm, |_| Ok(()))?;
 
-    let packet: serde_json::Value = serde_json::from_str(&scratch.text(OURS, &["context", task, "--format=json"])?)?;
+    let packet: serde_json::Value =
+        serde_json::from_str(&scratch.text(OURS, &["context", task, "--format=json"])?)?;
     let [id, name] = ["id", "name"].map(|key| packet["symbols"][0][key].as_str().unwrap_or(word));
-    let lookups = [("git ctx symbols get", OURS, &["symbols", "get", id][..]), ("codegraph query", PEER, &["query", name])];
+    let lookups = [
+        ("git ctx symbols get", OURS, &["symbols", "get", id][..]),
+        ("codegraph query", PEER, &["query", name]),
+    ];
     let [get, query] = in_turns(&scratch, "One symbol", WARM_RUNS, lookups, |_| Ok(()))?;
 
     let (file, function) = file_to_edit(&files)?;
@@ -56,7 +75,8 @@ pub fn run(repository: &Path, task: &str, bug_report: Option<&Path>) -> io::Resu
         scratch.commit(file, &function.replace("NAME", &format!("added_{number}")))
     })?;
 
-    let (cpu, time) = (|cost: Option<Cost>| Some(cost?.cpu_seconds), |cost: Option<Cost>| Some(cost?.seconds));
+    let (cpu, time) =
+        (|cost: Option<Cost>| Some(cost?.cpu_seconds), |cost: Option<Cost>| Some(cost?.seconds));
     let added = time(worktree).zip(time(context)).map(|(with, without)| with - without);
     let ratios = [
         ("CPU of the cold index, to `codegraph init`", cpu(index), cpu(init)),
@@ -71,7 +91,10 @@ pub fn run(repository: &Path, task: &str, bug_report: Option<&Path>) -> io::Resu
     ];
     println!("\nThe cache has {:.1} MB. The symbol is {id}.", sizes.0 as f64 / 1e6);
     for (what, ratio) in ratios.into_iter().filter_map(|(what, ours, theirs)| Some((what, ours? / theirs?))) {
-        println!("{what}: {}", if (0.0..0.5).contains(&ratio) { format!("1/{:.1}", 1.0 / ratio) } else { format!("{ratio:.2}") });
+        println!(
+            "{what}: {}",
+            if (0.0..0.5).contains(&ratio) { format!("1/{:.1}", 1.0 / ratio) } else { format!("{ratio:.2}") }
+        );
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::reading::{open_calls_warning, unread_code_warning};
+use super::gaps::{open_calls_warning, unread_code_warning};
 use super::{Answer, Page, Paging, Reading};
 use crate::change::{Change, ChangeRecord};
 use crate::context::{Notes, ReachingRoute};

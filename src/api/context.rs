@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::reading::{Answer, Reading, check_query};
+use super::reading::{Answer, Reading};
 use crate::change::Change;
 use crate::context::{self, Brief, Budget, Filter, Packet, Requirements, Selection};
 use crate::error::{Error, Result};
@@ -130,4 +130,17 @@ fn check(reading: &Reading<'_>, request: &Request<'_>) -> Result<()> {
             .hint(format!("give from 1 to {MAX_NODES}; the default is {DEFAULT_MAX_NODES}")));
     }
     reading.refuse_pages()
+}
+
+/// Refuses a query that is empty or far too long.
+pub(super) fn check_query(query: &str, what: &str) -> Result<()> {
+    if query.trim().is_empty() {
+        return Err(Error::usage(format!("the {what} is empty"))
+            .hint("say what you are looking for, as in \"retry failed payouts\""));
+    }
+    if query.len() > MAX_TASK_BYTES {
+        return Err(Error::usage(format!("the {what} is over 1 MiB, the limit"))
+            .hint("keep the part that describes the problem"));
+    }
+    Ok(())
 }

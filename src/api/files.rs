@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::reading::check_query;
+use super::context::check_query;
 use super::{Answer, Page, Paging, Reading};
 use crate::context::{Filter, Query, Ranking};
 use crate::error::Result;

@@ -143,5 +143,5 @@ fn around(line: &str, at: usize) -> String {
     } else {
         line.floor_char_boundary(at.saturating_sub(MAX_LINE_BYTES / 3))
     };
-    format!("{}{}", if start > 0 { "…" } else { "" }, text::shorten(&line[start..], MAX_LINE_BYTES))
+    format!("{}{}", if start > 0 { "…" } else { "" }, crate::quote::shorten(&line[start..], MAX_LINE_BYTES))
 }

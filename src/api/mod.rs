@@ -6,8 +6,10 @@ pub mod check;
 pub mod claims;
 pub mod context;
 pub mod describe;
+pub mod doctor;
 pub mod exhibit;
 pub mod files;
+mod gaps;
 pub mod grep;
 pub mod hook;
 pub mod index;
@@ -43,7 +45,7 @@ pub use crate::context::{
     CallerCount, CriterionRecord, DeclaredRecord, DocRecord, Evidence, Match, Notes, Packet, PacketSymbol,
     ReachingRoute, Requirements, SectionRecord, Selection,
 };
-pub use crate::git::{Prompts, Repository, global_config};
+pub use crate::git::{Prompts, Repository, global_config, pager};
 pub use crate::graph::{Predicate, RelationRecord, RouteRecord, Status, SymbolRecord, TestRecord};
 pub use crate::index::Indexing;
 pub use crate::knowledge::format::{Decision, Forge, KINDS, Origin};

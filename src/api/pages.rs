@@ -137,7 +137,7 @@ pub(super) fn diagnostics(knowledge: &Knowledge<'_>, page: &Page) -> Vec<String>
 
 pub(super) fn malformed_warning<'d>(diagnostics: impl IntoIterator<Item = &'d String>) -> Option<Warning> {
     let mut diagnostics = diagnostics.into_iter();
-    let first = code(&crate::extract::text::shorten(diagnostics.next()?, 300).replace('`', "'"));
+    let first = code(&crate::quote::shorten(diagnostics.next()?, 300).replace('`', "'"));
     let more = Some(diagnostics.count()).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
     Some(
         Code::MalformedPage

@@ -5,10 +5,9 @@ use serde::Serialize;
 use super::{Answer, Page, Paging, Reading};
 use crate::error::{Error, Result};
 use crate::extract::Format;
-use crate::extract::text::shorten;
 pub use crate::proof::MAX_REPORT_BYTES;
 use crate::proof::{self, ReportRecord, Store};
-use crate::quote::{code, count};
+use crate::quote::{code, count, shorten};
 use crate::warning::Code;
 
 const MAX_NAMED: usize = 3;

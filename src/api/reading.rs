@@ -8,14 +8,12 @@ use super::context::Safety;
 use super::supply::{Network, Supply};
 use crate::error::{Error, Result};
 use crate::extract::config::{CONFIG_FILE, Config};
-use crate::extract::{Parse, Role, Skip};
 use crate::git::{Entry, KnowledgeCommit, ObjectId, Reader, Repository, Snapshot};
 use crate::graph::Graph;
 use crate::index::{self, Extractor, Indexer, Indexing};
 use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, is_commit_id, layout};
 use crate::knowledge::{Bundle, Change, Code as SourceCode, Knowledge};
 use crate::proof::{Proofs, Store};
-use crate::quote;
 use crate::warning::{self, Code, Warning};
 
 /// Which code and which knowledge to read.
@@ -444,45 +442,4 @@ pub(super) fn own_code(
         .hint("leave out one of the two"));
     }
     snapshot.with_worktree()
-}
-
-/// Warns of code whose symbols and references the graph lacks.
-pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
-    let gap = |id| {
-        let file = graph.view.file(id);
-        let reason = match file.status.outcome() {
-            _ if file.format.language().is_none() || file.role == Role::Vendored => return None,
-            Ok(Parse::Complete | Parse::Partial)
-            | Err(Skip::Symlink | Skip::Submodule | Skip::Minified | Skip::Excluded) => {
-                return None;
-            }
-            Ok(parse) => parse.flaw()?,
-            Err(skip) => skip.reason(),
-        };
-        Some((graph.view.path(id), reason))
-    };
-    Warning::skipped_files(&graph.view.files().filter_map(gap).collect::<Vec<_>>())
-}
-
-/// Warns that a list of callers may be incomplete.
-pub(super) fn open_calls_warning(count: usize) -> Option<Warning> {
-    (count > 0).then(|| {
-        Code::UnresolvedRelations.says(format!(
-            "{} of the same name could not be resolved, and may lead here. `git ctx relations search --status unresolved` lists them, given the symbol as `--object`.",
-            quote::count(count, "call")
-        ))
-    })
-}
-
-/// Refuses a query that is empty or far too long.
-pub(super) fn check_query(query: &str, what: &str) -> Result<()> {
-    if query.trim().is_empty() {
-        return Err(Error::usage(format!("the {what} is empty"))
-            .hint("say what you are looking for, as in \"retry failed payouts\""));
-    }
-    if query.len() > super::context::MAX_TASK_BYTES {
-        return Err(Error::usage(format!("the {what} is over 1 MiB, the limit"))
-            .hint("keep the part that describes the problem"));
-    }
-    Ok(())
 }

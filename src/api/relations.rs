@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::reading::{open_calls_warning, unread_code_warning};
+use super::gaps::{open_calls_warning, unread_code_warning};
 use super::{Answer, Page, Paging, Reading};
 use crate::error::Result;
 use crate::graph::{Edge, Graph, Node, Predicate, RelationRecord, Status};

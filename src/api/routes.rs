@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::reading::unread_code_warning;
+use super::gaps::unread_code_warning;
 use super::{Answer, Page, Paging, Reading};
 use crate::error::Result;
 use crate::graph::{RouteRecord, matches_url};

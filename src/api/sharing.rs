@@ -70,9 +70,10 @@ pub fn init(repository: &Repository, is_offline: bool) -> Result<Answer<Initiali
 
 fn set_up(repository: &Repository, is_offline: bool, done: &mut Initialized) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
+    let remote = repository.knowledge_remote(None)?;
+    done.remote = remote.as_ref().map(|remote| remote.name.clone());
     repository.refuse_overwritten_ref()?;
-    if let Some(remote) = repository.knowledge_remote(None)? {
-        done.remote = Some(remote.name.clone());
+    if let Some(remote) = remote {
         done.tracked = track(repository, &remote, &remote.refs[..1])?;
         if is_offline {
             return Err(offline());

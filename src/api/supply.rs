@@ -163,5 +163,5 @@ impl Supply {
 pub fn unavailable(error: &Error) -> Warning {
     let reason =
         Error { causes: error.causes.iter().take(1).cloned().collect(), ..error.clone() }.to_string();
-    Code::SourceUnavailable.says(code(&crate::extract::text::shorten(&reason, 400).replace('`', "'")))
+    Code::SourceUnavailable.says(code(&crate::quote::shorten(&reason, 400).replace('`', "'")))
 }

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::reading::{check_query, open_calls_warning, unread_code_warning};
+use super::context::check_query;
+use super::gaps::{open_calls_warning, unread_code_warning};
 use super::{Answer, Page, Paging, Reading};
 use crate::context::{Evidence, Filter, Notes, Source};
 use crate::error::Result;

@@ -2,11 +2,11 @@
 
 use super::Reading;
 use crate::error::{Error, Result};
-use crate::extract::text::{one_line, shorten, tidy};
+use crate::extract::text::{one_line, tidy};
 use crate::knowledge::anchoring::Anchoring;
 use crate::knowledge::format::{Anchor, Claim, Decision, MAX_CLAIM_BYTES, Origin, Review};
 use crate::knowledge::{Author, Knowledge, Screen};
-use crate::quote::count;
+use crate::quote::{count, shorten};
 use crate::warning::{Code, Warning};
 
 const MAX_ANCHORS: usize = 100;

@@ -9,6 +9,7 @@ mod output;
 mod progress;
 mod queue;
 mod session;
+mod terminal;
 
 use std::process::ExitCode;
 

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::error::{Error, ErrorKind, OrFail, Result};
-use crate::extract::text::shorten;
-use crate::quote;
+use crate::quote::{self, shorten};
 
 /// An error may quote an argument, which may be a whole pasted file.
 const MAX_MESSAGE_BYTES: usize = 2000;

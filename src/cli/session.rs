@@ -9,6 +9,7 @@ use super::access::{self, Mode};
 use super::arguments::ChangeArgs;
 use super::output::print;
 use super::progress::Bar;
+use super::terminal;
 use crate::api::{self, Answer, Indexing, Prompts, Reading, Repository, Revision};
 use crate::error::{Error, OrFail, Result};
 use crate::query::{self, Query};
@@ -112,7 +113,7 @@ impl Session {
         if let Some((repository, packet)) = repository.zip(printed.packet) {
             api::context::keep(&repository, &packet);
         }
-        print(&printed.text)?;
+        self.show(&printed.text)?;
         printed.failure.map_or(Ok(()), Err)
     }
 
@@ -129,7 +130,11 @@ impl Session {
     }
 
     pub fn print<T: Serialize>(&self, value: &T, as_text: fn(&T) -> String) -> Result<()> {
-        print(&if self.format == Format::Json { render::json(value) } else { as_text(value) })
+        self.show(&if self.format == Format::Json { render::json(value) } else { as_text(value) })
+    }
+
+    fn show(&self, text: &str) -> Result<()> {
+        if self.format == Format::Markdown { terminal::show(text) } else { print(text) }
     }
 
     /// Refuses any format but Markdown, JSON and `special`.

@@ -96,7 +96,8 @@ pub fn assemble<'v>(
         brief.change.into_iter().flat_map(|change| leads::of_change(graph, change, brief.has_words())),
     );
     pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
-    let ranking = Ranking::with_pointers(graph, &query, &filter, lexical, &knowledge.code.history(), pointers);
+    let ranking =
+        Ranking::with_pointers(graph, &query, &filter, lexical, &knowledge.code.history(), pointers);
 
     let listed = ranking.files.iter().take(LISTED_FILES);
     let mut packet = Packet {

@@ -50,7 +50,8 @@ impl Assembly<'_, '_> {
         let peers: Vec<Node> = candidates.iter().take(in_full).map(|candidate| candidate.node).collect();
         let mut room = 1;
         for (rank, candidate) in candidates.iter().enumerate() {
-            let (node, percent) = (candidate.node, EXCERPT_PERCENT[rank.min(EXCERPT_PERCENT.len() - 1)] * halves / 2);
+            let (node, percent) =
+                (candidate.node, EXCERPT_PERCENT[rank.min(EXCERPT_PERCENT.len() - 1)] * halves / 2);
             let up_to = if rank < 2 { 100 } else { EXCERPTS_UP_TO_PERCENT };
             let is_added = match node {
                 _ if rank >= room => false,
@@ -173,10 +174,7 @@ impl Assembly<'_, '_> {
                     Label::Explain => &[&around.outgoing, &around.unresolved, &around.incoming],
                     _ => &[&around.incoming, &around.outgoing, &around.unresolved],
                 };
-                lists
-                    .iter()
-                    .filter_map(|edges| edges.get(round))
-                    .for_each(|edge| self.add_relation(edge));
+                lists.iter().filter_map(|edges| edges.get(round)).for_each(|edge| self.add_relation(edge));
                 around.tests.get(round).into_iter().for_each(|test| self.add_test(test));
             }
             self.brief

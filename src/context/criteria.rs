@@ -51,7 +51,8 @@ pub struct RequiredProof {
 /// `task` tells apart code that has the same words.
 pub fn link(graph: &Graph<'_>, filter: &Filter, task: &str, criterion: &Criterion) -> CriterionRecord {
     let topic = task.lines().next().unwrap_or_default();
-    let text = format!("{}\n{topic}", criterion.text);
+    // The first line has both, since some signals read no other. The repeat keeps the criterion ahead.
+    let text = format!("{0}. {topic}\n{0}", criterion.text);
     let query = Query { subject: None, ..Query::new(&text) };
     let ranking = Ranking::new(graph, &query, filter);
     let own = positions(&query, &criterion.text);

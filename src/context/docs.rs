@@ -103,7 +103,7 @@ impl Assembly<'_, '_> {
 
     fn read_doc(&mut self, file: FileId) -> Result<Option<Doc>> {
         let path = self.graph.view.path(file);
-        let text = self.source(file)?.map(|source| Lines::new(source.text().to_owned()));
+        let text = self.source(file)?.map(|source| source.lines.clone());
         Ok(text.map(|text| Doc { file, prose: Prose::of(path, &text), text }))
     }
 

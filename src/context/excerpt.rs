@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::query::Query;
 use crate::error::Result;
-use crate::extract::text;
+use crate::extract::lines::Lines;
 use crate::extract::words;
 use crate::git::{Reader, SourceCommit};
 use crate::graph::{Graph, Node, SymbolId};
@@ -34,9 +34,8 @@ pub struct Evidence {
 
 /// A file's text, by line. Ranges of lines count from 0 here, and leave out their end.
 pub struct Source {
-    text: String,
-    /// Where each line starts, and then where the last one ends.
-    starts: Vec<usize>,
+    /// At least one.
+    pub(super) lines: Lines,
     commit: SourceCommit,
     uncommitted: bool,
 }
@@ -49,25 +48,20 @@ impl Source {
     }
 
     pub(super) fn new(text: String, commit: SourceCommit, uncommitted: bool) -> Self {
-        let mut starts: Vec<usize> =
-            [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect();
-        if !text.ends_with('\n') {
-            starts.push(text.len());
-        }
-        Self { text, starts, commit, uncommitted }
+        Self { lines: Lines::new(if text.is_empty() { "\n".to_owned() } else { text }), commit, uncommitted }
     }
 
     /// The lines of a symbol, or all of a file's.
     pub fn extent(&self, graph: &Graph<'_>, node: Node) -> Range<usize> {
         let Some(definition) = node.symbol().map(|symbol| graph.definition(symbol)) else {
-            return 0..self.starts.len() - 1;
+            return 0..self.lines.count() as usize;
         };
         definition.start_line.get() as usize - 1
-            ..(definition.end_line.get() as usize).min(self.starts.len() - 1)
+            ..(definition.end_line.get() as usize).min(self.lines.count() as usize)
     }
 
-    pub(super) fn text(&self) -> &str {
-        &self.text
+    fn text(&self, lines: Range<usize>) -> &str {
+        self.lines.get(&(lines.start as u32 + 1..=lines.end as u32))
     }
 
     /// The line of a symbol that has its name, which decorators may come before.
@@ -75,7 +69,7 @@ impl Source {
         let (extent, name) =
             (self.extent(graph, node), node.symbol().map_or("", |symbol| graph.name(symbol)));
         let names_it = |line: &usize| {
-            let text = self.text[self.starts[*line]..self.starts[line + 1]].trim_start();
+            let text = self.text(*line..line + 1).trim_start();
             text.contains(name) && !text.starts_with(['@', '#'])
         };
         let line = extent.clone().find(names_it).unwrap_or(extent.start);
@@ -84,8 +78,8 @@ impl Source {
 
     /// As many lines from the start of `within` as fit, and at least one.
     pub fn head(&self, within: Range<usize>, max_bytes: usize) -> Range<usize> {
-        let fitting = self.starts[within.start + 1..=within.end]
-            .partition_point(|&end| end - self.starts[within.start] <= max_bytes);
+        let fitting =
+            within.clone().take_while(|last| self.text(within.start..last + 1).len() <= max_bytes).count();
         within.start..within.start + fitting.max(1).min(within.len())
     }
 
@@ -114,7 +108,7 @@ impl Source {
         for run in hits.within(&within).chunk_by(|a, b| a.0 == b.0) {
             let line = run[0].0;
             let earliest = line.saturating_sub(LEAD_LINES).max(within.start);
-            let is_near = |start: usize| self.starts[line] - self.starts[start] < max_bytes / 4;
+            let is_near = |start: usize| self.text(start..line).len() < max_bytes / 4;
             let start = (earliest..line)
                 .rev()
                 .take_while(|&start| !self.is_blank(start) && is_near(start))
@@ -132,7 +126,7 @@ impl Source {
     pub(super) fn hits(&self, within: Range<usize>, query: &Query<'_>) -> Hits {
         let mut hits = Vec::new();
         for line in within {
-            let text = &self.text[self.starts[line]..self.starts[line + 1]];
+            let text = self.text(line..line + 1);
             words::each_word(text, |word| {
                 words::each_term(word, |term| hits.extend(query.position(term).map(|term| (line, term))))
             });
@@ -151,7 +145,7 @@ impl Source {
         while lines.len() > 1 && self.is_blank(lines.end - 1) {
             lines.end -= 1;
         }
-        let text = &self.text[self.starts[lines.start]..self.starts[lines.end]];
+        let text = self.text(lines.clone());
         let text = text.strip_suffix('\n').unwrap_or(text);
         Evidence {
             symbol: node.symbol().map(|_| graph.id(node)),
@@ -160,13 +154,13 @@ impl Source {
             end_line: lines.end.max(1) as u32,
             commit: self.commit.to_string(),
             uncommitted: self.uncommitted,
-            text: text::shorten(text, max_bytes).into_owned(),
+            text: crate::quote::shorten(text, max_bytes).into_owned(),
             truncated: !is_whole || text.len() > max_bytes,
         }
     }
 
     fn is_blank(&self, line: usize) -> bool {
-        self.text[self.starts[line]..self.starts[line + 1]].trim().is_empty()
+        self.text(line..line + 1).trim().is_empty()
     }
 }
 

@@ -14,9 +14,7 @@ pub struct Filter {
 impl Filter {
     pub fn new(language: Option<&str>, patterns: &[String]) -> Result<Self> {
         let unknown = |word: &str| {
-            let mut names: Vec<_> = language_names().collect();
-            names.sort_unstable();
-            names.dedup();
+            let names: Vec<_> = language_names().collect();
             Error::usage(format!("unknown language `{word}`"))
                 .hint(format!("use one of {}", names.join(", ")))
         };

@@ -53,16 +53,28 @@ impl<'t> Question<'t> {
     /// It must be the whole of a task.
     pub fn of(task: &'t str) -> Option<Self> {
         let is_filler = |word: &&str| {
-            ["the", "all", "function", "method", "class", "is", "are", "do", "does", "list", "show"].contains(&&*word.to_lowercase())
+            ["the", "all", "function", "method", "class", "is", "are", "do", "does", "list", "show"]
+                .contains(&&*word.to_lowercase())
         };
-        let words: Vec<&str> = task.trim_end_matches(['?', '.', ' ']).split_whitespace().filter(|word| !is_filler(word)).take(5).collect();
+        let words: Vec<&str> = task
+            .trim_end_matches(['?', '.', ' '])
+            .split_whitespace()
+            .filter(|word| !is_filler(word))
+            .take(5)
+            .collect();
         let lower: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let name = |position: usize| words[position].trim_matches(['`', '"', '\'']);
         Some(match lower.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["who" | "what", "calls" | "uses", _] | ["callers" | "users" | "uses" | "usages", "of", _] => Self::Callers(name(2)),
+            ["who" | "what", "calls" | "uses", _] | ["callers" | "users" | "uses" | "usages", "of", _] => {
+                Self::Callers(name(2))
+            }
             ["where", _, "called" | "used"] => Self::Callers(name(1)),
-            ["test" | "tests", "for" | "of" | "covering", _] | ["who" | "what", "tests" | "covers", _] => Self::Tests(name(2)),
-            ["which" | "what", "test" | "tests", "cover" | "covers" | "exercise" | "reach" | "call", _] => Self::Tests(name(3)),
+            ["test" | "tests", "for" | "of" | "covering", _] | ["who" | "what", "tests" | "covers", _] => {
+                Self::Tests(name(2))
+            }
+            ["which" | "what", "test" | "tests", "cover" | "covers" | "exercise" | "reach" | "call", _] => {
+                Self::Tests(name(3))
+            }
             ["where" | "how", _, "tested"] => Self::Tests(name(1)),
             _ => return None,
         })
@@ -79,7 +91,10 @@ impl<'t> Question<'t> {
         if subjects.iter().any(|&node| graph.role(node) == Role::Source) {
             subjects.retain(|&node| graph.role(node) == Role::Source);
         }
-        let answers = subjects.iter().filter(|_| subjects.len() <= MAX_SUBJECTS).map(|&subject| self.answers(graph, subject));
+        let answers = subjects
+            .iter()
+            .filter(|_| subjects.len() <= MAX_SUBJECTS)
+            .map(|&subject| self.answers(graph, subject));
         let mut pointers = crate::change::in_turns(answers.collect());
         pointers.truncate(MAX_ANSWERS);
         for (pointer, place) in pointers.iter_mut().zip(0..) {
@@ -89,7 +104,8 @@ impl<'t> Question<'t> {
     }
 
     fn answers(self, graph: &Graph<'_>, subject: Node) -> Vec<Pointer> {
-        let pointer = |node, reason, lines| Pointer { node, weight: weights::ANSWER, reason, is_lead: true, lines };
+        let pointer =
+            |node, reason, lines| Pointer { node, weight: weights::ANSWER, reason, is_lead: true, lines };
         let incoming = graph.incoming(subject);
         if let Self::Tests(_) = self {
             let tests = graph.tests_for(subject, &incoming, &SEARCH).into_iter();
@@ -99,9 +115,14 @@ impl<'t> Question<'t> {
         callers.retain(|caller| caller.basis < Basis::CommonName && caller.node != subject);
         callers.sort_by_key(|caller| graph.role(caller.node) != Role::Source);
         let of_caller = |caller: crate::graph::Caller<'_>| {
-            let (edge, doubt) = (caller.edges[0], if caller.basis == Basis::Exact { "" } else { " (inferred)" });
+            let (edge, doubt) =
+                (caller.edges[0], if caller.basis == Basis::Exact { "" } else { " (inferred)" });
             let reason = format!("{} {}{doubt}", edge.predicate.name(), code(self.name()));
-            pointer(caller.node, reason, Some(edge.line.saturating_sub(LINES_AROUND).max(1)..=edge.line + LINES_AROUND))
+            pointer(
+                caller.node,
+                reason,
+                Some(edge.line.saturating_sub(LINES_AROUND).max(1)..=edge.line + LINES_AROUND),
+            )
         };
         callers.into_iter().take(MAX_ANSWERS).map(of_caller).collect()
     }

@@ -37,11 +37,17 @@ impl Lexical {
             .map(|sum| sum.get() as f32 / file_count);
         let rarity = |holders| weights::rarity(holders, totals.files.get() as usize);
         let zeros = vec![0.0; view.files().len()];
-        let mut scores =
-            Self { rarities: Vec::new(), term_values: Vec::new(), words: zeros.clone(), title: zeros.clone(), prose: zeros.clone(), paths: zeros };
+        let mut scores = Self {
+            rarities: Vec::new(),
+            term_values: Vec::new(),
+            words: zeros.clone(),
+            title: zeros.clone(),
+            prose: zeros.clone(),
+            paths: zeros,
+        };
         let mut breadth = vec![0_u32; view.files().len()];
         for (position, (term, weight)) in query.terms.iter().enumerate() {
-let (in_title, in_prose) = (query.in_title[position] / weight, query.in_prose[position] / weight);
+            let (in_title, in_prose) = (query.in_title[position] / weight, query.in_prose[position] / weight);
             let postings = view.postings(term);
             let value = weight * rarity(postings.len());
             let path_value = weight * rarity(postings.iter().filter(|posting| posting.in_path > 0).count());
@@ -62,7 +68,9 @@ let (in_title, in_prose) = (query.in_title[position] / weight, query.in_prose[po
             scores.rarities.push(value / weight);
         }
         for all in [&mut scores.words, &mut scores.title, &mut scores.prose] {
-            all.iter_mut().zip(&breadth).for_each(|(score, &terms)| *score *= weights::breadth(terms as usize));
+            all.iter_mut()
+                .zip(&breadth)
+                .for_each(|(score, &terms)| *score *= weights::breadth(terms as usize));
         }
         scores
     }

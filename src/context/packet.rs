@@ -11,11 +11,12 @@ use super::notes::Notes;
 use super::selection::rounded;
 use super::{CriterionRecord, DeclaredRecord, DocRecord, ReachingRoute};
 use crate::change::{ChangeRecord, ChangedFile};
-use crate::extract::text::{shorten, tidy};
+use crate::extract::text::tidy;
 use crate::graph::{Graph, Node, RelationRecord, SymbolRecord, TestRecord};
 use crate::knowledge::format::Origin;
 use crate::project::{OwnerRecord, PackageRecord};
 use crate::proof::Observation;
+use crate::quote::shorten;
 use crate::warning::Warning;
 
 const MAX_ID_BYTES: usize = 80;

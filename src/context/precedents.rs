@@ -38,7 +38,9 @@ impl Precedents {
 
     fn count_votes(&mut self, history: &History, view: &View, query: &Query<'_>, messages: &Texts) {
         let (mut scores, mut values) = (vec![0.0; history.commit_count()], Vec::new());
-        for ((term, _), weight) in query.terms.iter().zip(&query.in_prose).filter(|(_, weight)| **weight > 0.0) {
+        for ((term, _), weight) in
+            query.terms.iter().zip(&query.in_prose).filter(|(_, weight)| **weight > 0.0)
+        {
             values.push(messages.add_term(&history.commits_with(term), *weight, &mut scores));
         }
         let voters = best(&scores, VOTERS, |commit| commit);
@@ -54,7 +56,9 @@ impl Precedents {
 
     fn pool_messages(&mut self, history: &History, view: &View, query: &Query<'_>, pools: &Texts) {
         let (mut scores, mut counts) = (vec![0.0; history.path_count()], vec![0; history.path_count()]);
-        for ((term, _), weight) in query.terms.iter().zip(&query.in_title).filter(|(_, weight)| **weight > 0.0) {
+        for ((term, _), weight) in
+            query.terms.iter().zip(&query.in_title).filter(|(_, weight)| **weight > 0.0)
+        {
             let mut holders = Vec::new();
             for (commit, count) in history.commits_with(term) {
                 for path in history.paths(commit) {
@@ -62,11 +66,14 @@ impl Precedents {
                     counts[path] += count;
                 }
             }
-            let holders: Vec<_> = holders.into_iter().map(|path| (path, std::mem::take(&mut counts[path]))).collect();
+            let holders: Vec<_> =
+                holders.into_iter().map(|path| (path, std::mem::take(&mut counts[path]))).collect();
             pools.add_term(&holders, *weight, &mut scores);
         }
         for path in best(&scores, MAX_PATHS, |path| history.path(path)) {
-            file_of(view, history.path(path)).into_iter().for_each(|file| _ = self.messages.entry(file).or_insert(scores[path]));
+            file_of(view, history.path(path))
+                .into_iter()
+                .for_each(|file| _ = self.messages.entry(file).or_insert(scores[path]));
         }
     }
 }
@@ -79,14 +86,17 @@ pub fn changed_with(history: &History, view: &View, files: &[FileId], tests: &[(
     let mut changes: Vec<Option<Vec<usize>>> = vec![None; history.path_count()];
     all.iter().flatten().for_each(|&path| changes[path] = Some(Vec::new()));
     for commit in 0..history.commit_count() {
-        history.paths(commit).for_each(|path| changes[path].iter_mut().for_each(|commits| commits.push(commit)));
+        history
+            .paths(commit)
+            .for_each(|path| changes[path].iter_mut().for_each(|commits| commits.push(commit)));
     }
     let commits = |path: &Option<usize>| path.and_then(|path| changes[path].as_deref()).unwrap_or_default();
     let (of_files, of_tests) = all.split_at(files.len());
     let score = |own: &Option<usize>| {
         let others = tests.iter().zip(of_tests).filter(|(_, test)| *test != own);
         let with = |(&(_, share), test): (&(FileId, f32), _)| {
-            let shared = commits(test).iter().filter(|commit| commits(own).binary_search(commit).is_ok()).count();
+            let shared =
+                commits(test).iter().filter(|commit| commits(own).binary_search(commit).is_ok()).count();
             weights::together(share, shared, [commits(own).len(), commits(test).len()])
         };
         others.map(with).sum()
@@ -104,7 +114,8 @@ struct Texts {
 impl Texts {
     fn new(lengths: Vec<u32>) -> Self {
         let count = lengths.iter().filter(|&&length| length > 0).count();
-        let average = lengths.iter().map(|&length| u64::from(length)).sum::<u64>() as f32 / count.max(1) as f32;
+        let average =
+            lengths.iter().map(|&length| u64::from(length)).sum::<u64>() as f32 / count.max(1) as f32;
         Self { lengths, count, average }
     }
 
@@ -112,7 +123,8 @@ impl Texts {
     fn add_term(&self, holders: &[(usize, u32)], weight: f32, scores: &mut [f32]) -> f32 {
         let value = weight * weights::rarity(holders.len(), self.count);
         for &(text, count) in holders {
-            scores[text] += value * saturate(weights::MESSAGE.frequency(count, self.lengths[text], self.average));
+            scores[text] +=
+                value * saturate(weights::MESSAGE.frequency(count, self.lengths[text], self.average));
         }
         value
     }

@@ -67,7 +67,11 @@ impl<'t> Query<'t> {
             spellings,
             paths: Vec::new(),
             names: Vec::new(),
-            subject: if let Some(Question::Tests(_)) = Question::of(text) { Some(Role::Test) } else { subject(first_line) },
+            subject: if let Some(Question::Tests(_)) = Question::of(text) {
+                Some(Role::Test)
+            } else {
+                subject(first_line)
+            },
         };
         for (start, token) in tokens(text) {
             let (before, after) = (&text[..start], &text[start + token.len()..]);
@@ -166,8 +170,13 @@ fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
         in_block ^= is_fence;
         let is_comment = in_comment || start.starts_with("<!--");
         in_comment = is_comment && !line.contains("-->");
-        let is_form = start.starts_with(['#', '>', '$']) || start.starts_with("- [") || (start.starts_with("**") && start.trim_end().ends_with("**"));
-        let is_code = line.starts_with(['\t']) || line.starts_with("  ") || start.starts_with("File \"") || start.split(' ').count() < 4;
+        let is_form = start.starts_with(['#', '>', '$'])
+            || start.starts_with("- [")
+            || (start.starts_with("**") && start.trim_end().ends_with("**"));
+        let is_code = line.starts_with(['\t'])
+            || line.starts_with("  ")
+            || start.starts_with("File \"")
+            || start.split(' ').count() < 4;
         (line, number == 0 || !(in_block || is_fence || is_comment || is_form || is_code))
     })
 }

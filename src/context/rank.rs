@@ -60,7 +60,14 @@ pub struct ScoredFile {
 
 impl Ranking {
     pub fn new(graph: &Graph<'_>, query: &Query<'_>, filter: &Filter) -> Self {
-        Self::with_pointers(graph, query, filter, Lexical::new(graph.view, query), &History::default(), Vec::new())
+        Self::with_pointers(
+            graph,
+            query,
+            filter,
+            Lexical::new(graph.view, query),
+            &History::default(),
+            Vec::new(),
+        )
     }
 
     pub(super) fn with_pointers(
@@ -99,7 +106,11 @@ impl Ranking {
             relevance: 0.0,
             symbols: Vec::new(),
             follows_tests: false,
-            standing: if named.whole == [Node::File(file)] { 1.0 } else { standing(query, view.file(file).role) },
+            standing: if named.whole == [Node::File(file)] {
+                1.0
+            } else {
+                standing(query, view.file(file).role)
+            },
         };
         let mut files: Vec<_> = found.map(unscored).collect();
 
@@ -138,7 +149,7 @@ impl Ranking {
         let best_symbol =
             |scored: &ScoredFile| scored.symbols.iter().map(|symbol| symbol.score).fold(0.0, f32::max);
         add_for_leaders(graph, history, &lexical, &mut files);
-let scale = add_signal(&mut files, weights::BEST_SYMBOL, best_symbol);
+        let scale = add_signal(&mut files, weights::BEST_SYMBOL, best_symbol);
         sort(&mut files);
 
         let mut scores = vec![0.0; view.files().len()];
@@ -168,8 +179,10 @@ let scale = add_signal(&mut files, weights::BEST_SYMBOL, best_symbol);
             }
         }
         let leaders = files.iter().take(FILES_WITH_SYMBOLS);
-        let best_relevance = leaders.map(|scored| scored.relevance * scored.standing).fold(f32::MIN_POSITIVE, f32::max);
-        let best_relevance = files.first().map_or(best_relevance, |first| best_relevance.max(first.relevance));
+        let best_relevance =
+            leaders.map(|scored| scored.relevance * scored.standing).fold(f32::MIN_POSITIVE, f32::max);
+        let best_relevance =
+            files.first().map_or(best_relevance, |first| best_relevance.max(first.relevance));
         let Lexical { term_values, rarities, .. } = lexical;
         Self { files, term_values, rarities, named, precedents, pointers, scores, best_relevance }
     }
@@ -228,13 +241,17 @@ fn add_for_leaders(graph: &Graph<'_>, history: &History, lexical: &Lexical, file
     let count = files.len().min(FILES_WITH_SYMBOLS);
     let leaders = &mut files[..count];
     let ids: Vec<FileId> = leaders.iter().map(|scored| scored.file).collect();
-    let together: BTreeMap<_, _> = ids.iter().copied().zip(changed_with(history, view, &ids, &tests)).collect();
+    let together: BTreeMap<_, _> =
+        ids.iter().copied().zip(changed_with(history, view, &ids, &tests)).collect();
     add_to_score(leaders, weights::WITH_TESTS, weights::LEAST_WITH_TESTS, |scored| together[&scored.file]);
 
     let prose = |scored: &ScoredFile| lexical.prose[scored.file.index()];
     let most = divisor(leaders, 0.0, prose);
     for scored in leaders {
-        let logic = weights::logic(graph.facts(scored.file).references.len(), view.file(scored.file).body_terms.get());
+        let logic = weights::logic(
+            graph.facts(scored.file).references.len(),
+            view.file(scored.file).body_terms.get(),
+        );
         scored.score += weights::LOGIC * logic * prose(scored) / most * scored.standing;
         scored.follows_tests = together[&scored.file] >= weights::LEAST_WITH_TESTS;
     }

@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::excerpt::Source;
 use super::query::Query;
 use crate::error::Result;
-use crate::extract::text::shorten;
 use crate::knowledge::format::sections::{Passage, is_marker_line};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::pages::SectionKey;
 use crate::knowledge::{Citation, Knowledge, TrustClass};
+use crate::quote::shorten;
 
 #[derive(Clone, Serialize)]
 pub struct SectionRecord {

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 pub type LineRange = RangeInclusive<u32>;
 
+#[derive(Clone)]
 pub struct Lines {
     /// Ends in a line feed unless it is empty, so that the last line reads like any other.
     text: String,

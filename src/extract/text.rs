@@ -101,15 +101,6 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Cuts `text` to at most `max_bytes`, ending in an ellipsis if anything was lost.
-pub fn shorten(text: &str, max_bytes: usize) -> Cow<'_, str> {
-    if text.len() <= max_bytes {
-        return Cow::Borrowed(text);
-    }
-    let end = text.floor_char_boundary(max_bytes.saturating_sub('…'.len_utf8()));
-    Cow::Owned(format!("{}…", &text[..end]))
-}
-
 fn has_early_nul(bytes: &[u8]) -> bool {
     bytes[..bytes.len().min(SNIFFED_BYTES)].contains(&0)
 }
@@ -168,10 +159,5 @@ mod tests {
     #[test]
     fn pasted_text_reads_like_typed_text() {
         assert_eq!(tidy("\n\x1b[1;32mcafe\u{301}\x1b[0m\u{a0}fails  \r\n  here\n"), "café fails\n  here");
-    }
-
-    #[test]
-    fn shortening_respects_characters() {
-        assert_eq!(shorten("ééééé", 8), "éé…");
     }
 }

@@ -51,7 +51,9 @@ impl Ancestors {
         let (mut queue, mut seen, mut found) = (BinaryHeap::new(), FxHashSet::default(), Vec::new());
         let mut unread = vec![tip];
         std::iter::from_fn(move || {
-            for commit in unread.drain(..).filter(|&id| seen.insert(id)).filter_map(|id| self.read(id, max_bytes)) {
+            for commit in
+                unread.drain(..).filter(|&id| seen.insert(id)).filter_map(|id| self.read(id, max_bytes))
+            {
                 queue.push((commit.time, Reverse(found.len())));
                 found.push(Some(commit));
             }
@@ -64,7 +66,9 @@ impl Ancestors {
     /// The files that a commit added or edited. There are none for a merge, for a commit whose parent is not here, or
     /// if over `most` files differ. `None` if a tree is missing.
     pub fn changed_paths(&self, commit: &Ancestor, most: usize) -> Option<Vec<String>> {
-        let Some(parent) = commit.parents.first().filter(|_| commit.parents.len() == 1).and_then(|&id| self.read(id, 0)) else {
+        let Some(parent) =
+            commit.parents.first().filter(|_| commit.parents.len() == 1).and_then(|&id| self.read(id, 0))
+        else {
             return Some(Vec::new());
         };
         let (mut paths, mut pending) = (Vec::new(), vec![(String::new(), Some(parent.tree), commit.tree)]);
@@ -76,14 +80,21 @@ impl Ancestors {
             };
             let mut before = entries(old, &mut old_bytes)?.map_while(Result::ok).peekable();
             for entry in entries(Some(new), &mut new_bytes)?.map_while(Result::ok) {
-                while before.next_if(|earlier| earlier.filename != entry.filename && earlier.cmp(&entry) == Ordering::Less).is_some() {}
+                while before
+                    .next_if(|earlier| {
+                        earlier.filename != entry.filename && earlier.cmp(&entry) == Ordering::Less
+                    })
+                    .is_some()
+                {}
                 let earlier = before.next_if(|earlier| earlier.filename == entry.filename);
                 if earlier.is_some_and(|earlier| earlier.oid == entry.oid) {
                     continue;
                 }
                 let full = path::join(&folder, &path::from_bytes(entry.filename));
                 if entry.mode.is_tree() {
-                    let earlier = earlier.filter(|earlier| earlier.mode.is_tree()).map(|earlier| earlier.oid.to_owned());
+                    let earlier = earlier
+                        .filter(|earlier| earlier.mode.is_tree())
+                        .map(|earlier| earlier.oid.to_owned());
                     pending.push((full, earlier, entry.oid.to_owned()));
                 } else {
                     paths.push(full);
@@ -102,6 +113,7 @@ impl Ancestors {
 impl Repository {
     /// Changes when a shallow clone is deepened. Empty for a whole one.
     pub fn depth_tag(&self) -> String {
-        std::fs::read(self.common_dir().join("shallow")).map_or(String::new(), |ends| format!("-{:08x}", crc32fast::hash(&ends)))
+        std::fs::read(self.common_dir().join("shallow"))
+            .map_or(String::new(), |ends| format!("-{:08x}", crc32fast::hash(&ends)))
     }
 }

@@ -46,6 +46,13 @@ impl Call {
         Self { command, input: Vec::new() }
     }
 
+    /// For a call that needs no repository, and sees the one that git itself finds.
+    pub fn anywhere(arguments: &[&str]) -> Self {
+        let mut command = Command::new("git");
+        command.args(arguments);
+        Self { command, input: Vec::new() }
+    }
+
     pub fn input(self, input: impl Into<Vec<u8>>) -> Self {
         Self { input: input.into(), ..self }
     }
@@ -123,4 +130,15 @@ impl Call {
 pub fn refusal(message: &str, said: &str) -> Error {
     let lines = said.lines().map(str::trim).filter(|line| !line.is_empty());
     Error { causes: lines.map(|line| format!("git: {line}")).collect(), ..Error::failure(message) }
+}
+
+/// For an error that a lock file causes.
+pub fn left_lock(error: Error, lock: &Path) -> Error {
+    error.hint(format!("if no other git is running, remove `{}`", lock.display()))
+}
+
+/// Such as `2.47.1.windows.1`.
+pub fn version() -> Result<String> {
+    let said = Call::anywhere(&["version"]).text("git does not say its version")?;
+    Ok(said.trim_start_matches("git version ").to_owned())
 }

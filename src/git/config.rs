@@ -54,3 +54,11 @@ pub fn global_config(key: &str) -> Option<String> {
     config.append(gix::config::File::from_environment_overrides().ok()?).ok()?;
     config.string(key).map(|value| value.to_string())
 }
+
+/// The command that git would show long output through, if any.
+pub fn pager() -> Option<String> {
+    super::binary::Call::anywhere(&["var", "GIT_PAGER"])
+        .text("")
+        .ok()
+        .filter(|pager| !["", "cat"].contains(&pager.as_str()))
+}

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use gix::ObjectId;
 
+use super::durable::{self, NewObjects};
 use super::{Change, Repository, Trees, binary, identity};
 use crate::error::{Error, OrFail, Result};
 
@@ -53,6 +56,20 @@ impl Repository {
         Ok(self.find_ref(KNOWLEDGE_REF)?.map(KnowledgeCommit))
     }
 
+    /// The file that keeps the ref from moving, if there is one.
+    pub fn knowledge_lock(&self) -> Option<PathBuf> {
+        let locks = [format!("{KNOWLEDGE_REF}.lock"), "reftable/tables.list.lock".to_owned()];
+        locks.into_iter().map(|lock| self.common_dir().join(lock)).find(|lock| lock.exists())
+    }
+
+    /// Fails if an object of its history is missing, other than one that a partial clone can fetch.
+    pub fn check_connected(&self, tip: KnowledgeCommit) -> Result<()> {
+        let missing = if self.is_partial() { "--missing=allow-any" } else { "--missing=error" };
+        let listed = self.git(&["rev-list", "--quiet", "--objects", missing, &tip.0.to_string(), "--"]);
+        let remedy = "run `git fsck`, and copy what is missing from another clone";
+        listed.text("the knowledge is damaged").map(drop).map_err(|error| error.hint(remedy))
+    }
+
     pub fn resolve_knowledge(&self, revision: &str) -> Result<KnowledgeCommit> {
         Ok(KnowledgeCommit(self.resolve(revision)?.id()))
     }
@@ -80,21 +97,35 @@ impl Repository {
     ) -> Result<(Option<KnowledgeCommit>, bool)> {
         self.refuse_overwritten_ref()?;
         let _queue = self.queue_for_writing();
-        for attempt in 1..=MAX_ATTEMPTS {
+        let mut try_once = || {
             let tip = self.knowledge_tip()?;
-            let (commit, message) = match decide(tip)? {
-                Move::Stay => return Ok((tip, false)),
-                Move::Forward(commit, reason) => (commit, reason),
-                Move::Commit { tree, other_parent, message } => (
-                    self.write_commit(tree, &Vec::from_iter(tip.into_iter().chain(other_parent)), &message)?,
-                    message,
-                ),
+            let (commit, message, mut objects) = match decide(tip)? {
+                Move::Stay => return Ok(Some((tip, false))),
+                Move::Forward(commit, reason) => (commit, reason, None),
+                Move::Commit { tree, other_parent, message } => {
+                    let parents = Vec::from_iter(tip.into_iter().chain(other_parent));
+                    let commit = self.write_commit(tree, &parents, &message)?;
+                    (commit, message, Some(NewObjects::of(self, commit.0)?))
+                }
             };
-            if self.swap_knowledge(tip, commit, message.lines().next().unwrap_or_default())? {
-                return Ok((Some(commit), true));
+            objects.iter_mut().try_for_each(NewObjects::secure)?;
+            if !self.swap_knowledge(tip, commit, message.lines().next().unwrap_or_default())? {
+                return Ok(None);
+            }
+            objects.iter_mut().filter(|_| self.is_collecting()).try_for_each(NewObjects::secure)?;
+            Ok(Some((Some(commit), true)))
+        };
+        for attempt in 1..=MAX_ATTEMPTS {
+            let was_collecting = self.is_collecting();
+            match try_once() {
+                Ok(Some(done)) => return Ok(done),
+                Ok(None) => {}
+                // It may have pruned what was written a moment ago.
+                Err(_) if attempt < durable::MAX_TRIES && (was_collecting || self.is_collecting()) => {}
+                Err(error) => return Err(error),
             }
             std::thread::sleep(Duration::from_millis(
-                u64::from(commit.0.as_bytes()[0]) % (4 * u64::from(attempt)),
+                RandomState::new().hash_one(attempt) % (4 * u64::from(attempt)),
             ));
         }
         Err(Error::failure(format!("{KNOWLEDGE_REF} keeps moving, and nothing was written"))
@@ -147,12 +178,26 @@ impl Repository {
         let ids = [new.0, old.map_or(new.0.kind().null(), KnowledgeCommit::id)].map(|id| id.to_string());
         let reason = format!("ctx: {}", crate::quote::line(reason));
         // Git keeps no reflog for a ref of this name unless it is told to.
-        let options = ["-c", "core.filesRefLockTimeout=2000", "update-ref", "--create-reflog", "-m", &reason];
+        let options = [
+            "-c",
+            "core.filesRefLockTimeout=2000",
+            "-c",
+            "core.fsync=reference",
+            "update-ref",
+            "--create-reflog",
+            "-m",
+            &reason,
+        ];
         match self.git(&[&options[..], &[KNOWLEDGE_REF, &ids[0], &ids[1]]].concat()).reply()? {
             Ok(_) => Ok(true),
             Err(_) if self.knowledge_tip()? != old => Ok(false),
             Err(said) => {
-                Err(binary::refusal(&format!("cannot move {KNOWLEDGE_REF}, and nothing was written"), &said))
+                let error =
+                    binary::refusal(&format!("cannot move {KNOWLEDGE_REF}, and nothing was written"), &said);
+                Err(self
+                    .knowledge_lock()
+                    .into_iter()
+                    .fold(error, |error, lock| binary::left_lock(error, &lock)))
             }
         }
     }

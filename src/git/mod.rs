@@ -4,6 +4,7 @@
 mod ancestors;
 mod binary;
 mod config;
+mod durable;
 mod history;
 mod identity;
 mod knowledge_ref;
@@ -20,8 +21,8 @@ mod trees;
 mod worktree;
 
 pub use ancestors::{Ancestor, Ancestors};
-pub use binary::{Prompts, refusal};
-pub use config::global_config;
+pub use binary::{Prompts, left_lock, refusal, version};
+pub use config::{global_config, pager};
 pub use gix::ObjectId;
 pub use knowledge_ref::{Draft, KnowledgeCommit, Move};
 pub use objects::{Blob, Change, Entry, EntryKind};

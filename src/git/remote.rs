@@ -116,6 +116,8 @@ impl Repository {
         let mut arguments = vec![
             "-c",
             "core.filesRefLockTimeout=2000",
+            "-c",
+            "core.fsync=objects,reference",
             "fetch",
             "--quiet",
             "--refmap=",
@@ -175,16 +177,29 @@ impl Repository {
     /// Lets a plain `git fetch` move the tracking ref of one of its refs.
     pub fn track_knowledge(&self, remote: &Remote, name: &str) -> Result<()> {
         let refspec = remote.refspec(name);
-        let is_new = !self
-            .fetch_refspecs()
-            .iter()
-            .any(|(known, refspecs)| *known == remote.key && refspecs.contains(&refspec));
-        if is_new {
+        if !self.fetches(remote, &refspec) {
             let key = format!("remote.{}.fetch", remote.key);
             self.git(&["config", "--local", "--add", "--", &key, &refspec])
                 .text(&format!("cannot set {key} in git's config"))?;
         }
         Ok(())
+    }
+
+    pub fn is_tracking(&self, remote: &Remote) -> bool {
+        self.fetches(remote, &remote.refspec(&remote.refs[0]))
+    }
+
+    /// Fails unless it answers. Nothing is fetched.
+    pub fn reach(&self, remote: &Remote) -> Result<()> {
+        let asked =
+            self.git(&["ls-remote", "--", &remote.address, &remote.refs[0]]).prompts(Prompts::OnTerminal);
+        asked.reply()?.map(drop).map_err(|said| remote.unreachable("reach", &said))
+    }
+
+    fn fetches(&self, remote: &Remote, refspec: &String) -> bool {
+        self.fetch_refspecs()
+            .iter()
+            .any(|(known, refspecs)| *known == remote.key && refspecs.contains(refspec))
     }
 }
 

@@ -67,6 +67,15 @@ impl<'r> Cache<'r> {
         self.directories.iter().flat_map(|directory| listing(directory)).map(|(path, ..)| path).collect()
     }
 
+    /// Where a layer would be written now, and the bytes of all that there are.
+    pub fn state(&self) -> (Option<PathBuf>, u64) {
+        let takes_bytes = |directory: &&PathBuf| {
+            tempfile::tempfile_in(directory).and_then(|mut file| file.write_all(b"?")).is_ok()
+        };
+        let sizes = self.directories.iter().flat_map(|directory| listing(directory)).map(|(_, size, _)| size);
+        (self.writable_directories().find(takes_bytes).cloned(), sizes.sum())
+    }
+
     /// Deletes every layer, and says how many bytes that freed.
     pub fn clear(&self) -> Result<u64> {
         let mut freed = 0;
@@ -108,7 +117,9 @@ impl<'r> Cache<'r> {
 
     /// Every layer that this build can read, most recently used first.
     pub(super) fn all_layers(&self) -> Vec<Layer> {
-        self.paths(&[Shape::Base, Shape::Delta]).filter_map(|path| Layer::new(self.open_file(path)?.0)).collect()
+        self.paths(&[Shape::Base, Shape::Delta])
+            .filter_map(|path| Layer::new(self.open_file(path)?.0))
+            .collect()
     }
 
     pub(super) fn all_pages(&self, shape: Shape) -> impl Iterator<Item = Pages> {
@@ -132,10 +143,17 @@ impl<'r> Cache<'r> {
         base: Option<&Layer>,
     ) -> Layer {
         let beneath = base.and_then(|base| base.pages.file.as_ref());
-        Layer::new(self.publish_pages(key, shape, &|out| layout.write(out), beneath)).expect("it was just written")
+        Layer::new(self.publish_pages(key, shape, &|out| layout.write(out), beneath))
+            .expect("it was just written")
     }
 
-    pub(super) fn publish_pages(&self, key: &str, shape: Shape, write: Writer<'_>, beneath: Option<&PathBuf>) -> Pages {
+    pub(super) fn publish_pages(
+        &self,
+        key: &str,
+        shape: Shape,
+        write: Writer<'_>,
+        beneath: Option<&PathBuf>,
+    ) -> Pages {
         let on_disk = self.writable_directories().find_map(|directory| {
             let path = directory.join(self.file_name(key, shape));
             let pages = write_file(directory, &path, write).ok()??;
@@ -193,8 +211,8 @@ impl<'r> Cache<'r> {
             } else {
                 (bytes, count) = (bytes + size, count + 1);
                 // The two latest are those of the request that a history is written for.
-let is_needed = written == Shape::History && count <= 2;
-(bytes > max_bytes || count > MAX_LAYERS) && !is_needed && !in_use.contains(&Some(&path))
+                let is_needed = written == Shape::History && count <= 2;
+                (bytes > max_bytes || count > MAX_LAYERS) && !is_needed && !in_use.contains(&Some(&path))
             };
             if is_unwanted {
                 let _ = fs::remove_file(path);

@@ -60,7 +60,11 @@ impl<'i> Code<'i> {
 
     /// Another source is usually fetched without its history, and must rank the same however it is had.
     pub fn history(&self) -> History {
-        if self.source == OWN_SOURCE { self.indexer.history(&self.reader.snapshot) } else { History::default() }
+        if self.source == OWN_SOURCE {
+            self.indexer.history(&self.reader.snapshot)
+        } else {
+            History::default()
+        }
     }
 
     pub fn file(&self, path: &str) -> Result<Contents> {

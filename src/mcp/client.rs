@@ -11,9 +11,8 @@ use ureq::tls::{RootCerts, TlsConfig};
 use super::forwarded::{METHOD, Reply, Request};
 use super::http::{ENDPOINT, TOKEN_VARIABLE, token};
 use crate::error::{Error, Result};
-use crate::extract::text::shorten;
 use crate::query::Printed;
-use crate::quote;
+use crate::quote::{self, shorten};
 
 const CONNECT_TIME: Duration = Duration::from_secs(5);
 /// Above the service's own limit, whose error says more.

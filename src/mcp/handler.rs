@@ -21,8 +21,8 @@ use super::tools::{TOOLS, Tool, instructions};
 use crate::api::index;
 use crate::api::served::{Served, Wish};
 use crate::error::{Error, Result};
-use crate::extract::text::shorten;
 use crate::index::Progress;
+use crate::quote::shorten;
 
 /// Further calls wait their turn, which bounds threads and memory.
 const MAX_RUNNING: usize = 16;

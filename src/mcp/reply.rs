@@ -16,7 +16,7 @@ use crate::api::symbols::{Details, Symbols};
 use crate::api::tests::Tests;
 use crate::api::{Answer, Notes, Pins, Selection};
 use crate::error::{Error, Result, UNCOMMITTED_HINT};
-use crate::extract::text::shorten;
+use crate::quote::shorten;
 use crate::render::{self, Markdown};
 use crate::warning::{self, Code, Warning};
 

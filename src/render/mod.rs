@@ -4,6 +4,7 @@ mod bundle;
 mod change;
 mod check;
 mod claims;
+mod doctor;
 mod document;
 mod graph;
 mod json;
@@ -17,6 +18,7 @@ mod tree;
 
 pub use check::github;
 pub use claims::{claim_lines, past_tense, queue_item};
+pub use doctor::diagnosis;
 pub use document::{Document, Markdown, framed, heading, markdown};
 pub use json::{compact_json, json};
 pub use mermaid::{Graphed, mermaid};

@@ -2,9 +2,9 @@
 
 use super::document::Document;
 use crate::api::{Citation, ClaimRecord, Evidence, Freshness, Notes, Origin, SectionRecord};
-use crate::extract::text::{one_line, shorten};
+use crate::extract::text::one_line;
 use crate::hex;
-use crate::quote::{self, code};
+use crate::quote::{self, code, shorten};
 
 const MAX_TEXT_BYTES: usize = 700;
 const MAX_PLACES: usize = 3;

@@ -10,9 +10,8 @@ use crate::api::{
     CallerCount, CriterionRecord, DocRecord, Evidence, Match, Observation, Packet, PacketSymbol, Pins,
     RelationRecord, Status,
 };
-use crate::extract::text::shorten;
 use crate::graph::SymbolId;
-use crate::quote::{self, code};
+use crate::quote::{self, code, shorten};
 
 const MAX_DOC_BYTES: usize = 200;
 

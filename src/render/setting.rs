@@ -4,9 +4,9 @@ use super::document::{Document, Markdown};
 use super::notes::listed;
 use crate::api::routes::Routes;
 use crate::api::{DeclaredRecord, OwnerRecord, PackageRecord, ReachingRoute, RouteRecord, Status};
-use crate::extract::text::{one_line, shorten};
+use crate::extract::text::one_line;
 use crate::graph::UNKNOWN_PREFIX;
-use crate::quote::{code, count};
+use crate::quote::{code, count, shorten};
 
 const MAX_TEXT_BYTES: usize = 300;
 

@@ -116,6 +116,25 @@ pub fn uninstall(repository: &Repository) -> Result<HookFile> {
     })
 }
 
+/// Whether git will run it. `None` if it is nowhere.
+pub fn is_active(repository: &Repository) -> Result<Option<bool>> {
+    let place = Place::of(repository)?;
+    let has_command = |file: &Path| fs::read_to_string(file).is_ok_and(|text| text.contains(COMMAND));
+    if has_command(&place.file) {
+        return Ok(Some(place.is_husky || is_executable(&place.file)));
+    }
+    let managers =
+        [".pre-commit-config.yaml", "lefthook.yml"].map(|name| Some(repository.work_dir()?.join(name)));
+    let is_managed = managers.into_iter().flatten().any(|file| {
+        place.file.exists() && fs::read_to_string(file).is_ok_and(|text| text.contains("ctx hook run"))
+    });
+    Ok(if is_managed {
+        Some(true)
+    } else {
+        has_command(&hooks_folder(repository).join("pre-push")).then_some(false)
+    })
+}
+
 /// A linked worktree's path to it has `..` in it.
 fn hooks_folder(repository: &Repository) -> PathBuf {
     let common = repository.common_dir();

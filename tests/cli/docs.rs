@@ -66,3 +66,27 @@ fn the_readmes_sample_is_real_output() {
     sample
         .for_each(|line| assert!(real.any(|printed| printed == line), "`{line}` is not next in:\n{output}"));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_readmes_tour_leads_to_a_shared_and_reviewed_claim() {
+    let readme = fs::read_to_string(project_file("README.md")).unwrap();
+    let tour = readme.split("\n## ").find(|section| section.starts_with("A five-minute tour")).unwrap();
+    let script: String = tour.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    let repo = Repo::init(&[]);
+    let mut shell = repo.command("sh");
+    shell.args(["-ec", &script]).current_dir(project_file("")).env("TMPDIR", &repo.path);
+    let output = crate::support::Outcome::from(
+        assert_cmd::Command::from_std(shell).write_stdin("a\nThe bank allows no more\n").output().unwrap(),
+    )
+    .success();
+    let (theirs, check) = output.rsplit_once("# Set up").unwrap().1.split_once("\n# 1 finding").unwrap();
+    assert!(
+        theirs.contains("Never tried more than three times") && !theirs.contains("review_required"),
+        "{theirs}"
+    );
+    assert!(
+        check.contains("Never tried more than three times") && check.contains("claim reconfirm"),
+        "{check}"
+    );
+}

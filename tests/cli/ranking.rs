@@ -15,7 +15,9 @@ fn edit(repo: &Repo, paths: &[&str], message: &str) {
 }
 
 fn twins() -> Repo {
-    Repo::with("//- a.py\ndef send(): pass\n//- b.py\ndef send(): pass\n//- tests/test_x.py\ndef test_weekend(): pass")
+    Repo::with(
+        "//- a.py\ndef send(): pass\n//- b.py\ndef send(): pass\n//- tests/test_x.py\ndef test_weekend(): pass",
+    )
 }
 
 #[test]
@@ -27,7 +29,8 @@ fn earlier_messages_lead_to_their_files_and_later_ones_never_do() {
 
     let packet = repo.json(&["context", "timeout"]);
     assert_eq!(column(&packet["files"], "path"), ["b.py"]);
-    let reason = format!("its file changed in {}, whose message has", &repo.git(&["rev-parse", "HEAD"])[..12]);
+    let reason =
+        format!("its file changed in {}, whose message has", &repo.git(&["rev-parse", "HEAD"])[..12]);
     assert!(packet["selected"][0]["reasons"].to_string().contains(&reason), "{}", packet["selected"]);
 }
 
@@ -59,7 +62,11 @@ fn a_history_that_was_kept_up_answers_as_a_fresh_one_does() {
             repo.git(&["switch", "main"]);
             repo.git(&["merge", "--no-edit", "side"]);
         }
-        edit(&repo, &["a.py", "b.py", "tests/test_x.py"][step % 3..], ["Send late", "A timeout, a timeout"][step % 2]);
+        edit(
+            &repo,
+            &["a.py", "b.py", "tests/test_x.py"][step % 3..],
+            ["Send late", "A timeout, a timeout"][step % 2],
+        );
         let kept = repo.ctx(&ask);
         assert_eq!(repo.cloned(&format!("fresh-{step}"), &[]).ctx(&ask), kept, "step {step}");
     }
@@ -78,8 +85,15 @@ fn a_shallow_clone_gains_the_history_that_it_fetches() {
 #[test]
 fn the_prose_of_a_report_counts_more_than_its_form_and_its_logs() {
     let repo = Repo::with("//- a.py\ndef version(): pass\n//- b.py\ndef refund(): pass");
-    let report = "It breaks\n### Version\n```\nversion 1, version 2\n```\nAfter that the refund is lost.";
-    assert_eq!(files(&repo, &[report]), ["b.py", "a.py"]);
+    for (logged, said, expected) in
+        [("version", "refund", ["b.py", "a.py"]), ("refund", "version", ["a.py", "b.py"])]
+    {
+        for aside in ["### WORD of my setup", "```\nthe WORD is 1\n```", "<!-- Give the WORD here -->"] {
+            let report =
+                format!("It breaks\n{}\nAfter that the {said} is lost.", aside.replace("WORD", logged));
+            assert_eq!(files(&repo, &[&report]), expected, "{report}");
+        }
+    }
 }
 
 #[test]
@@ -91,7 +105,10 @@ fn a_question_leads_with_its_answer_and_a_name_with_its_symbol() {
         assert!(id.starts_with(packet["files"][0]["path"].as_str().unwrap()), "{task}");
         (id, packet["selected"][0]["reasons"][0].as_str().unwrap().to_owned())
     };
-    assert_eq!(first("Who calls `Payout.retry`?"), ("shop/admin.py#nightly".to_owned(), "calls `Payout.retry`".to_owned()));
+    assert_eq!(
+        first("Who calls `Payout.retry`?"),
+        ("shop/admin.py#nightly".to_owned(), "calls `Payout.retry`".to_owned())
+    );
     assert_eq!(first("tests for Payout.retry").0, "tests/test_payouts.py#test_retry_sends_again");
     assert_eq!(first("`Payout.retry`").0, "shop/payouts.py#Payout.retry");
     assert_eq!(files(&repo, &["shop/admin.py"])[0], "shop/admin.py");
@@ -100,18 +117,23 @@ fn a_question_leads_with_its_answer_and_a_name_with_its_symbol() {
 #[test]
 fn a_label_shifts_the_budget_and_is_not_searched_for() {
     let steps: String = (0..150).map(|step| format!("    step_{step}()\n")).collect();
-    let users = |name: &str| (0..9).map(|number| format!("def {name}_{number}(): pay()\n")).collect::<String>();
-    let namesakes: String = (0..9).map(|number| format!("//- pay_{number}.py\ndef pay_{number}(): pass\n")).collect();
+    let users =
+        |name: &str| (0..9).map(|number| format!("def {name}_{number}(): pay()\n")).collect::<String>();
+    let namesakes: String =
+        (0..9).map(|number| format!("//- pay_{number}.py\ndef pay_{number}(): pass\n")).collect();
     let repo = Repo::with(&format!(
         "//- pay.py\ndef pay():\n{steps}//- jobs.py\nfrom pay import pay\n{}//- test_a.py\nfrom pay import pay\n{}{namesakes}",
         users("job"),
         users("test")
     ));
-    let [plain, explain, plan, find] = ["", "explain ", "plan-change: ", "find "].map(|label| repo.json(&["context", &format!("{label}to pay")]));
+    let [plain, explain, plan, find] = ["", "explain ", "plan-change: ", "find "]
+        .map(|label| repo.json(&["context", &format!("{label}to pay")]));
     assert!([&explain, &plan, &find].iter().all(|packet| packet["task"]["query"] == "to pay"));
     let count = |packet: &serde_json::Value, key: &str| packet[key].as_array().unwrap().len();
     let lines = |packet: &serde_json::Value| packet["evidence"][0]["text"].as_str().unwrap().lines().count();
-    assert!(count(&plan, "tests") > count(&plain, "tests") && count(&explain, "tests") < count(&plain, "tests"));
+    assert!(
+        count(&plan, "tests") > count(&plain, "tests") && count(&explain, "tests") < count(&plain, "tests")
+    );
     assert!(lines(&explain) >= lines(&plain) && lines(&plain) > lines(&find));
     assert!(count(&find, "evidence") > count(&plain, "evidence") && count(&find, "relations") == 0);
     assert_eq!(repo.json(&["context", "find", "--query=to pay"])["evidence"], find["evidence"]);

@@ -3,8 +3,10 @@
 mod change_impact;
 mod check;
 mod claim;
+mod completions;
 mod context;
 mod describe;
+mod doctor;
 mod export;
 mod files;
 mod grep;
@@ -14,6 +16,7 @@ mod index;
 mod init;
 mod log;
 mod ls;
+mod man;
 mod mcp;
 mod neighborhood;
 mod page;
@@ -68,6 +71,9 @@ pub enum Command {
     Hook(hook::Command),
     #[command(subcommand)]
     Mcp(mcp::Command),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -99,6 +105,9 @@ impl Command {
             Self::Sync(args) => sync::run(session, args),
             Self::Hook(command) => hook::run(session, command),
             Self::Export(args) => export::run(session, args),
+            Self::Doctor(args) => doctor::run(session, args),
+            Self::Completions(args) => completions::run(args),
+            Self::Man(args) => man::run(args),
         }
     }
 }

@@ -8,14 +8,14 @@ use crate::context::{
     CriterionRecord, DeclaredRecord, DocRecord, Evidence, Match, PacketSymbol, ReachingRoute, SectionRecord,
 };
 use crate::extract::config::CONFIG_FILE;
-use crate::extract::text::{one_line, shorten};
+use crate::extract::text::one_line;
 use crate::extract::{Parse, Role};
 use crate::graph::{self, Status, TestRecord, UNKNOWN_PREFIX};
 use crate::knowledge::format::Origin;
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::{ClaimRecord, TrustClass};
 use crate::proof::Observation;
-use crate::quote::count;
+use crate::quote::{count, shorten};
 
 const MAX_LABEL_BYTES: usize = 160;
 const NO_PROOF: &str = "It says what somebody meant, and is no proof of how the code behaves.";

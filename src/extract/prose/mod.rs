@@ -6,8 +6,9 @@ mod status;
 pub use status::Status;
 
 use super::lines::{LineRange, Lines};
-use super::text::{one_line, shorten};
+use super::text::one_line;
 use crate::git::path;
+use crate::quote::shorten;
 
 const MAX_TITLE_BYTES: usize = 100;
 const DECISION_FOLDERS: [&str; 10] = [

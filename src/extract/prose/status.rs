@@ -2,7 +2,8 @@
 
 use super::Section;
 use crate::extract::lines::Lines;
-use crate::extract::text::{one_line, shorten};
+use crate::extract::text::one_line;
+use crate::quote::shorten;
 
 /// A doc speaks of itself near its start. Further down, "deprecated" is about the code.
 const HEAD_LINES: u32 = 30;

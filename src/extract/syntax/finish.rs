@@ -8,7 +8,7 @@ use super::outline::{self, Item};
 use super::scopes::{Owner, Region};
 use super::terms::Term;
 use crate::extract::facts::*;
-use crate::extract::text::shorten;
+use crate::quote::shorten;
 
 const MAX_TYPE_NAME_BYTES: usize = 80;
 

@@ -11,7 +11,8 @@ use zerocopy::little_endian::U32;
 
 use crate::extract::facts::{DefinitionId, FactsBuilder, Finding, Rule, Scope};
 use crate::extract::languages::Mining;
-use crate::extract::text::{one_line, shorten};
+use crate::extract::text::one_line;
+use crate::quote::shorten;
 
 const MAX_TEXT_BYTES: usize = 400;
 const MAX_NAME_BYTES: usize = 80;

@@ -9,7 +9,7 @@ use super::inference::{infer_results, number_type_parameters};
 use super::scopes::{Owner, Scopes};
 use super::terms::TermId;
 use crate::extract::facts::{Kind, Testing, Traits};
-use crate::extract::text::shorten;
+use crate::quote::shorten;
 
 const MAX_SIGNATURE_BYTES: usize = 240;
 const MAX_DOC_BYTES: usize = 400;

@@ -9,7 +9,8 @@ use super::outline::Item;
 use super::routers::{Held, Walker};
 use super::terms::{Term, TermId};
 use crate::extract::facts::{Constant, PATH_HOLE, Routing};
-use crate::extract::text::{one_line, shorten};
+use crate::extract::text::one_line;
+use crate::quote::shorten;
 
 const MAX_PATH_BYTES: usize = 500;
 const MAX_WRITTEN_BYTES: usize = 80;

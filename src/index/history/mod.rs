@@ -45,10 +45,17 @@ impl History {
         let (mut steps, mut next) = (Vec::new(), snapshot.commit.id());
         while steps.len() <= MAX_STEPS {
             if let Some(stored) = open(next) {
-                let steps = steps.iter().map(|step| Some(Commit::new(step, ancestors.changed_paths(step, MAX_FILES)?)));
-                return steps.collect::<Option<_>>().map_or_else(Self::default, |steps| Self::new(steps, stored));
+                let steps = steps
+                    .iter()
+                    .map(|step| Some(Commit::new(step, ancestors.changed_paths(step, MAX_FILES)?)));
+                return steps
+                    .collect::<Option<_>>()
+                    .map_or_else(Self::default, |steps| Self::new(steps, stored));
             }
-            let Some(step) = ancestors.read(next, MAX_MESSAGE_BYTES).filter(|step| step.parents.len() == 1) else { break };
+            let Some(step) = ancestors.read(next, MAX_MESSAGE_BYTES).filter(|step| step.parents.len() == 1)
+            else {
+                break;
+            };
             next = step.parents[0];
             steps.push(step);
         }
@@ -141,7 +148,9 @@ impl History {
 
 impl Commit {
     fn new(ancestor: &Ancestor, paths: Vec<String>) -> Self {
-        let is_trailer = |line: &&str| line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '));
+        let is_trailer = |line: &&str| {
+            line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '))
+        };
         let mut lines = ancestor.message.lines().filter(|_| !paths.is_empty());
         let lines = lines.next().into_iter().chain(lines.filter(|line| !is_trailer(line)));
         let mut terms: Vec<String> = lines.flat_map(words::terms).collect();
@@ -157,9 +166,14 @@ fn read_all(cache: &Cache<'_>, snapshot: &Snapshot, ancestors: &Ancestors) -> Op
     let donors: Vec<Stored> = stored.filter_map(Stored::new).collect();
     let mut known = FxHashMap::default();
     for donor in &donors {
-        known.extend((0..donor.commit_count()).filter(|&commit| donor.is_settled(commit)).map(|commit| (donor.id(commit), (donor, commit))));
+        known.extend(
+            (0..donor.commit_count())
+                .filter(|&commit| donor.is_settled(commit))
+                .map(|commit| (donor.id(commit), (donor, commit))),
+        );
     }
-    let all: Vec<Ancestor> = ancestors.latest(snapshot.commit.id(), MAX_MESSAGE_BYTES).take(MAX_COMMITS).collect();
+    let all: Vec<Ancestor> =
+        ancestors.latest(snapshot.commit.id(), MAX_MESSAGE_BYTES).take(MAX_COMMITS).collect();
     let read = |some: &[Ancestor]| {
         let ancestors = Ancestors::of(&snapshot.repository);
         let paths = |ancestor: &Ancestor| match known.get(&ancestor.id) {
@@ -168,7 +182,10 @@ fn read_all(cache: &Cache<'_>, snapshot: &Snapshot, ancestors: &Ancestors) -> Op
         };
         some.iter().map(|ancestor| Some(Commit::new(ancestor, paths(ancestor)?))).collect::<Option<Vec<_>>>()
     };
-    let parts: Option<Vec<_>> =
-        if all.len() > COMMITS_PER_TASK { all.par_chunks(COMMITS_PER_TASK).map(read).collect() } else { read(&all).map(|only| vec![only]) };
+    let parts: Option<Vec<_>> = if all.len() > COMMITS_PER_TASK {
+        all.par_chunks(COMMITS_PER_TASK).map(read).collect()
+    } else {
+        read(&all).map(|only| vec![only])
+    };
     Some(parts?.into_iter().flatten().collect())
 }

@@ -39,7 +39,10 @@ pub(super) fn encode(commits: &[Commit]) -> [Vec<u8>; PARTS] {
     let number_of: BTreeMap<&str, usize> = paths.iter().copied().zip(0..).collect();
     let mut postings = Postings::default();
     for (number, commit) in commits.iter().enumerate() {
-        commit.terms.chunk_by(|a, b| a == b).for_each(|run| postings.add(run[0].as_bytes(), number, &[run.len() as u32]));
+        commit
+            .terms
+            .chunk_by(|a, b| a == b)
+            .for_each(|run| postings.add(run[0].as_bytes(), number, &[run.len() as u32]));
     }
     let (words, lists) = postings.finish();
     [
@@ -63,7 +66,8 @@ pub(super) fn write(parts: &[Vec<u8>; PARTS], out: &mut dyn Write) -> io::Result
 
 impl Stored {
     pub fn new(pages: Pages) -> Option<Self> {
-        let footer = pages.get(pages.length().checked_sub(PARTS * size_of::<Number>())?..pages.length()).as_chunks().0;
+        let footer =
+            pages.get(pages.length().checked_sub(PARTS * size_of::<Number>())?..pages.length()).as_chunks().0;
         Some(Self { ends: std::array::from_fn(|part| value(footer[part])), pages })
     }
 
@@ -86,7 +90,9 @@ impl Stored {
 
     pub fn paths(&self, commit: usize) -> &[Number] {
         let run = self.run(Part::ChangedEnds, commit);
-        self.bytes(Part::Changed, run.start * size_of::<Number>()..run.end * size_of::<Number>()).as_chunks().0
+        self.bytes(Part::Changed, run.start * size_of::<Number>()..run.end * size_of::<Number>())
+            .as_chunks()
+            .0
     }
 
     /// A commit without paths may have lacked its parent, which a deeper clone has.
@@ -99,7 +105,8 @@ impl Stored {
     }
 
     pub fn path(&self, number: usize) -> &str {
-        std::str::from_utf8(self.bytes(Part::Paths, self.run(Part::PathEnds, number))).unwrap_or_else(|_| self.pages.damaged())
+        std::str::from_utf8(self.bytes(Part::Paths, self.run(Part::PathEnds, number)))
+            .unwrap_or_else(|_| self.pages.damaged())
     }
 
     pub fn find_path(&self, path: &str) -> Option<usize> {
@@ -108,8 +115,11 @@ impl Stored {
     }
 
     pub fn commits_with(&self, term: &str) -> impl Iterator<Item = (usize, u32)> + use<'_> {
-        let words = fst::Map::new(self.pages.get(self.range(Part::Words))).unwrap_or_else(|_| self.pages.damaged());
-        let list = words.get(term).and_then(|offset| Cursor(self.pages.get(self.range(Part::WordLists)).get(offset as usize..)?).bytes());
+        let words =
+            fst::Map::new(self.pages.get(self.range(Part::Words))).unwrap_or_else(|_| self.pages.damaged());
+        let list = words.get(term).and_then(|offset| {
+            Cursor(self.pages.get(self.range(Part::WordLists)).get(offset as usize..)?).bytes()
+        });
         let (mut list, mut next) = (Cursor(list.unwrap_or_default()), 0);
         std::iter::from_fn(move || {
             next += list.number()? as usize + 1;
@@ -127,7 +137,9 @@ impl Stored {
     }
 
     fn number(&self, part: Part, index: usize) -> usize {
-        value(self.bytes(part, index * size_of::<Number>()..(index + 1) * size_of::<Number>()).as_chunks().0[0])
+        value(
+            self.bytes(part, index * size_of::<Number>()..(index + 1) * size_of::<Number>()).as_chunks().0[0],
+        )
     }
 
     fn run(&self, ends: Part, index: usize) -> std::ops::Range<usize> {

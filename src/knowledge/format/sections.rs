@@ -7,7 +7,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::Flaw;
 use crate::extract::lines::{LineRange, Lines};
-use crate::extract::text::{one_line, shorten};
+use crate::extract::text::one_line;
+use crate::quote::shorten;
 
 const MARKER: &str = "context:section";
 const MAX_MARKER_BYTES: usize = 1000;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{HANDLER, TASK, TEST, assert_has};
 use crate::support::{Outcome, Repo, column, warning_codes};
 
+const ENQUEUE: &str = "app/payouts/worker.py#enqueue_retry";
 const CLEAN: &str = "acceptanceCriteria:\n  - id: AC-1\n    text: Retry a failed payout\n    requiredProof:\n      - A test that it queues\n";
 
 fn run(repo: &Repo, text: impl AsRef<[u8]>) -> Outcome {
@@ -26,7 +27,7 @@ fn each_proof_has_a_test_or_is_said_to_lack_one() {
         .map(|criterion| criterion["required_proof"][0]["test"].clone())
         .collect();
     assert_eq!(proofs, [json!(TEST), Value::Null]);
-    assert_eq!(packet["requirements"][0]["code"][0], HANDLER);
+    assert_eq!(packet["requirements"][0]["code"], json!([ENQUEUE, HANDLER]));
     assert_has(
         &column(&packet["warnings"], "code message"),
         &["missing_proof No test is in sight for some required proof of `AC-2`."],
@@ -63,10 +64,8 @@ fn requirements_can_stand_in_for_the_task_and_all_are_kept_whatever_the_budget()
         &repo.run_with_stdin(&["context", "--requirements=-", "--format=json"], many.clone()).success(),
     )
     .unwrap();
-    assert_eq!(
-        (packet["requirements"].as_array().unwrap().len(), &packet["symbols"][0]["id"]),
-        (40, &json!(HANDLER))
-    );
+    assert_eq!(packet["requirements"].as_array().unwrap().len(), 40);
+    assert_eq!(column(&packet["symbols"], "id")[0], ENQUEUE);
     let markdown = repo.run_with_stdin(&["context", "--requirements=-"], many).success();
     assert!(markdown.len() <= 10_000 && markdown.contains("Criteria only in JSON"), "{markdown}");
     repo.run(&["context", "--requirements=-", "--task-file=-"]).fails(2, "cannot both come from stdin");
@@ -109,6 +108,7 @@ fn plain_strings_get_ids_and_may_have_a_colon() {
 
 #[test]
 fn a_broken_file_gets_its_name_line_and_cause() {
+    let repeated = |value: &str| format!("a: &a {value}\nacceptanceCriteria: [{}]", "*a,".repeat(5000));
     let repo = Repo::service();
     let expected = [
         ("acceptanceCriteria:\n  - id: A\n   text: x", "criteria.yaml, line 3: did not find expected"),
@@ -123,6 +123,8 @@ fn a_broken_file_gets_its_name_line_and_cause() {
         ("acceptanceCriteria: []", "it has 0 criteria"),
         ("Just a sentence.", "the file must have keys such as `acceptanceCriteria`"),
         (&"[".repeat(500_000), "line 1: brackets nest over 128 deep"),
+        (&repeated(&format!("[{}]", "1,".repeat(5000))), "aliases expand too far"),
+        (&repeated(&format!("!tag {}", "x".repeat(50_000))), "aliases expand too far"),
     ];
     for (text, message) in expected {
         run(&repo, text).fails(1, message);

@@ -83,7 +83,8 @@ fn ids_stay_when_lines_move() {
     ] {
         repo.write(path, format!("\n\n{}", std::fs::read_to_string(repo.path.join(path)).unwrap()));
     }
-    repo.commit();
+    // A further commit would be history, which moves the ranking.
+    repo.git(&["commit", "--all", "--amend", "--no-edit"]);
     assert_eq!(ids(), before);
 }
 

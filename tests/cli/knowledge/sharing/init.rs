@@ -44,7 +44,9 @@ fn it_never_fails_a_packages_install() {
         (warning_codes(&repo.json(&["init"])), tip(&repo)),
         (vec!["not_synced".to_owned()], String::new())
     );
-    assert_eq!(warning_codes(&remote.cloned("mirror", &["--mirror"]).json(&["init"])), ["not_synced"]);
+    let mirrored = remote.cloned("mirror", &["--mirror"]).json(&["init"]);
+    assert_eq!(warning_codes(&mirrored), ["not_synced"]);
+    assert_eq!(mirrored["remote"], "origin");
     let outside = repo.at("..").run(&["init"]);
     assert!(
         outside.code == Some(0) && outside.stderr.contains("nothing was set up: not a git repository"),

@@ -1,5 +1,7 @@
 //! YAML in and out. Only this module names the crate behind it, which is no longer maintained.
 
+mod aliases;
+
 use std::fmt;
 
 use serde::Serialize;
@@ -16,7 +18,7 @@ pub enum Step {
 /// Reads anything, with merge keys applied. The error is a line, if there is one, and the cause.
 pub fn document(text: &str) -> Result<Value, (Option<usize>, String)> {
     let explain = |error: serde_yaml::Error| (error.location().map(|place| place.line()), error.to_string());
-    let mut value: Value = serde_yaml::from_str(text).map_err(explain)?;
+    let mut value: Value = read(text).map_err(explain)?;
     value.apply_merge().map_err(explain)?;
     Ok(value)
 }
@@ -30,7 +32,12 @@ pub fn line_of(text: &str, way: &[Step]) -> Option<usize> {
 
 /// The error says what is wrong, and where.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_yaml::from_str(text).map_err(|error| error.to_string())
+    read(text).map_err(|error| error.to_string())
+}
+
+fn read<T: DeserializeOwned>(text: &str) -> Result<T, serde_yaml::Error> {
+    aliases::check(text)?;
+    serde_yaml::from_str(text)
 }
 
 pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, String> {

@@ -1,0 +1,34 @@
+//! Warns of what the graph may lack.
+
+use crate::extract::{Parse, Role, Skip};
+use crate::graph::Graph;
+use crate::quote;
+use crate::warning::{Code, Warning};
+
+/// Warns of code whose symbols and references the graph lacks.
+pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
+    let gap = |id| {
+        let file = graph.view.file(id);
+        let reason = match file.status.outcome() {
+            _ if file.format.language().is_none() || file.role == Role::Vendored => return None,
+            Ok(Parse::Complete | Parse::Partial)
+            | Err(Skip::Symlink | Skip::Submodule | Skip::Minified | Skip::Excluded) => {
+                return None;
+            }
+            Ok(parse) => parse.flaw()?,
+            Err(skip) => skip.reason(),
+        };
+        Some((graph.view.path(id), reason))
+    };
+    Warning::skipped_files(&graph.view.files().filter_map(gap).collect::<Vec<_>>())
+}
+
+/// Warns that a list of callers may be incomplete.
+pub(super) fn open_calls_warning(count: usize) -> Option<Warning> {
+    (count > 0).then(|| {
+        Code::UnresolvedRelations.says(format!(
+            "{} of the same name could not be resolved, and may lead here. `git ctx relations search --status unresolved` lists them, given the symbol as `--object`.",
+            quote::count(count, "call")
+        ))
+    })
+}

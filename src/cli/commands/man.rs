@@ -1,0 +1,52 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+
+use crate::cli::{Cli, output};
+use crate::error::{Error, OrFail, Result};
+use crate::quote;
+
+/// Print the manual page, or install the pages so that `git ctx --help` finds them
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  git ctx man --install")]
+pub struct Args {
+    /// Write a page for each command to share/man beside the program's bin folder, or else to ~/.local/share/man
+    #[arg(long)]
+    install: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if !args.install {
+        let mut page = Vec::new();
+        clap_mangen::Man::new(Cli::command())
+            .render(&mut page)
+            .or_fail(|| "cannot make the page".to_owned())?;
+        return output::print(&String::from_utf8_lossy(&page));
+    }
+    let mut failure = Error::failure("there is no folder for manual pages that can be written");
+    for folder in folders() {
+        match fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder)) {
+            Ok(()) => {
+                return output::print(&format!(
+                    "Installed the pages in {}.\n",
+                    quote::code(&folder.display().to_string())
+                ));
+            }
+            Err(cause) => failure = failure.because(format!("{}: {cause}", folder.display())),
+        }
+    }
+    Err(failure.hint("write `git ctx man` to git-ctx.1 in a man1 folder of your MANPATH"))
+}
+
+/// `man` looks beside each folder of `PATH`.
+fn folders() -> impl Iterator<Item = PathBuf> {
+    let program = std::env::current_exe().ok();
+    let prefix = program
+        .as_deref()
+        .and_then(Path::parent)
+        .filter(|folder| folder.ends_with("bin"))
+        .and_then(Path::parent);
+    let prefixes = [prefix.map(Path::to_owned), dirs::home_dir().map(|home| home.join(".local"))];
+    prefixes.into_iter().flatten().map(|prefix| prefix.join("share").join("man").join("man1"))
+}

@@ -1,0 +1,74 @@
+//! Shows Markdown to a person: in colour, and through git's pager if it is longer than the screen.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::{Command, Stdio};
+
+use super::output::print;
+use crate::api;
+use crate::error::Result;
+
+const RESET: &str = "\x1b[m";
+const BOLD: &str = "\x1b[1m";
+const FAINT: &str = "\x1b[2m";
+const YELLOW: &str = "\x1b[33m";
+const CYAN: &str = "\x1b[36m";
+
+pub fn show(markdown: &str) -> Result<()> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_terminal = io::stdout().is_terminal();
+    // Git sets this where it has started the pager itself.
+    if !is_terminal && !is_set("GIT_PAGER_IN_USE") {
+        return print(markdown);
+    }
+    let is_plain = is_set("NO_COLOR")
+        || std::env::var("TERM").is_ok_and(|kind| kind == "dumb")
+        || !anstyle_query::term_supports_ansi_color();
+    let text = if is_plain { markdown.to_owned() } else { coloured(markdown) };
+    let rows = terminal_size::terminal_size().map_or(24, |(_, height)| usize::from(height.0));
+    let pager = (is_terminal && text.lines().count() >= rows).then(api::pager).flatten();
+    match pager.map(|pager| page(&pager, &text)) {
+        Some(Ok(true)) => Ok(()),
+        _ => print(&text),
+    }
+}
+
+/// Says whether the pager could be run.
+fn page(pager: &str, text: &str) -> io::Result<bool> {
+    let mut command = Command::new("sh");
+    for (name, default) in [("LESS", "FRX"), ("LV", "-c")] {
+        command.env(name, std::env::var_os(name).unwrap_or_else(|| default.into()));
+    }
+    let mut child = command.args(["-c", pager]).stdin(Stdio::piped()).spawn()?;
+    // The reader may quit before the end.
+    let _ = child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
+    Ok(!matches!(child.wait()?.code(), Some(126 | 127)))
+}
+
+/// Only adds escapes. What lies between fences is left as it is.
+fn coloured(markdown: &str) -> String {
+    let (mut text, mut fence) = (String::new(), None);
+    for line in markdown.lines() {
+        let ticks = line.len() - line.trim_start_matches('`').len();
+        let is_fence = ticks >= 3
+            && !line[ticks..].contains('`')
+            && fence.is_none_or(|open| ticks >= open && line.len() == ticks);
+        if is_fence {
+            fence = fence.xor(Some(ticks));
+        }
+        text += &match line {
+            _ if is_fence => format!("{FAINT}{line}{RESET}"),
+            _ if fence.is_some() => line.to_owned(),
+            _ if line.starts_with('#') => format!("{BOLD}{line}{RESET}"),
+            _ if line.starts_with("- Warning") => format!("{YELLOW}{line}{RESET}"),
+            _ if line.contains("``") || line.matches('`').count() % 2 == 1 => line.to_owned(),
+            _ => {
+                let span = |(place, part)| {
+                    if place % 2 == 1 { format!("{CYAN}`{part}`{RESET}") } else { String::from(part) }
+                };
+                line.split('`').enumerate().map(span).collect()
+            }
+        };
+        text.push('\n');
+    }
+    text
+}

@@ -1,0 +1,144 @@
+//! Makes sure that a ref never leads to an object that a power cut or `git gc --prune=now` could take away.
+//!
+//! Such a collection deletes loose objects that it found unreachable a moment ago, even if a ref has come to them
+//! since. It never deletes a pack that had a `.keep` file when it looked, and it holds `gc.pid` while it runs.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use gix::ObjectId;
+use gix::objs::{Kind, TreeRefIter, Write};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Repository, binary};
+use crate::error::{Error, OrFail, Result};
+
+/// A collection prunes once, and so spoils few tries.
+pub const MAX_TRIES: u32 = 5;
+
+/// A commit, and the trees and blobs that its parents lack.
+pub struct NewObjects<'r> {
+    repository: &'r Repository,
+    objects: Vec<(ObjectId, Kind, Vec<u8>)>,
+    keeps: Vec<PathBuf>,
+}
+
+impl<'r> NewObjects<'r> {
+    pub fn of(repository: &'r Repository, commit: ObjectId) -> Result<Self> {
+        let local = repository.local();
+        let read = |id: ObjectId| {
+            let object = local
+                .find_object(id)
+                .or_fail(|| format!("cannot read object {id}, and nothing was written"))?;
+            Ok::<_, Error>((id, object.kind, object.detach().data))
+        };
+        let unreadable = || format!("cannot read commit {commit}");
+        let tree_of = |id: ObjectId| {
+            Ok::<_, Error>(local.find_commit(id).or_fail(unreadable)?.tree_id().or_fail(unreadable)?.detach())
+        };
+        let parents: Vec<_> =
+            local.find_commit(commit).or_fail(unreadable)?.parent_ids().map(gix::Id::detach).collect();
+        let mut pending =
+            vec![(tree_of(commit)?, parents.into_iter().map(tree_of).collect::<Result<Vec<_>>>()?)];
+        let mut objects = vec![read(commit)?];
+        while let Some((id, earlier)) = pending.pop() {
+            if earlier.contains(&id) {
+                continue;
+            }
+            let object = read(id)?;
+            if object.1 == Kind::Tree {
+                let entries =
+                    |bytes| TreeRefIter::from_bytes(bytes, id.kind()).map_while(std::result::Result::ok);
+                let earlier = earlier.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+                let mut by_name: FxHashMap<_, Vec<ObjectId>> = FxHashMap::default();
+                for entry in earlier.iter().filter(|old| old.1 == Kind::Tree).flat_map(|old| entries(&old.2))
+                {
+                    by_name.entry(entry.filename).or_default().push(entry.oid.to_owned());
+                }
+                let own = entries(&object.2).filter(|entry| !entry.mode.is_commit());
+                pending.extend(
+                    own.map(|entry| {
+                        (entry.oid.to_owned(), by_name.remove(entry.filename).unwrap_or_default())
+                    }),
+                );
+            }
+            objects.push(object);
+        }
+        Ok(Self { repository, objects, keeps: Vec::new() })
+    }
+
+    /// To be called before the ref moves and again after, since a collection may start in between.
+    pub fn secure(&mut self) -> Result<()> {
+        let mut outcome = Ok(());
+        for _ in (0..MAX_TRIES).filter(|_| self.keeps.is_empty()).collect::<Vec<_>>() {
+            let is_collecting = self.repository.is_collecting();
+            outcome = self.restore().and_then(|()| if is_collecting { self.pack() } else { self.flush() });
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        outcome
+    }
+
+    fn restore(&self) -> Result<()> {
+        let local = self.repository.local();
+        for (id, kind, bytes) in self.objects.iter().filter(|(id, ..)| !local.has_object(id)) {
+            local
+                .objects
+                .write_buf(*kind, bytes)
+                .map_err(|cause| Error::failure(format!("cannot write object {id}")).cause(&cause))?;
+        }
+        Ok(())
+    }
+
+    /// One that is not loose is in a pack, which git has flushed.
+    fn flush(&self) -> Result<()> {
+        let flush = |(id, ..): &(ObjectId, Kind, Vec<u8>)| {
+            let hex = id.to_string();
+            let file = self.folder().join(&hex[..2]).join(&hex[2..]);
+            match File::open(&file).and_then(|file| file.sync_all()) {
+                // Windows flushes only what may be written, and an object may not.
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
+                    Ok(())
+                }
+                outcome => outcome.or_fail(|| format!("cannot write {} to the disk", file.display())),
+            }
+        };
+        if self.objects.len() > 64 {
+            self.objects.par_iter().try_for_each(flush)
+        } else {
+            self.objects.iter().try_for_each(flush)
+        }
+    }
+
+    fn pack(&mut self) -> Result<()> {
+        let failure = "cannot keep new objects from a running `git gc`";
+        let ids: String = self.objects.iter().map(|(id, ..)| format!("{id}\n")).collect();
+        let pack = self.repository.git(&["pack-objects", "--quiet", "--stdout"]).input(ids).reply()?;
+        let pack = pack.map_err(|said| binary::refusal(failure, &said))?;
+        let said =
+            self.repository.git(&["index-pack", "--stdin", "--keep=git ctx"]).input(pack).text(failure)?;
+        let name = said.rsplit('\t').next().unwrap_or_default();
+        self.keeps.push(self.folder().join("pack").join(format!("pack-{name}.keep")));
+        Ok(())
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.repository.common_dir().join("objects")
+    }
+}
+
+impl Drop for NewObjects<'_> {
+    fn drop(&mut self) {
+        self.keeps.iter().for_each(|keep| _ = fs::remove_file(keep));
+    }
+}
+
+impl Repository {
+    /// Also true after a collection was killed, which only costs a pack for each write.
+    pub(super) fn is_collecting(&self) -> bool {
+        self.common_dir().join("gc.pid").exists()
+    }
+}
