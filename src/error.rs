@@ -4,9 +4,6 @@ use std::fmt;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// The end of a hint. A front end without that flag says it in its own way.
-pub const UNCOMMITTED_HINT: &str = "; uncommitted files need --worktree";
-
 /// Whose fault an error is. It picks the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
@@ -28,6 +25,8 @@ pub struct Error {
     pub candidates: Vec<String>,
     /// What to do next.
     pub hint: Option<String>,
+    /// Whether something was not found that may only be uncommitted. The request knows if it could have seen that.
+    pub may_be_uncommitted: bool,
 }
 
 impl Error {
@@ -38,6 +37,7 @@ impl Error {
             causes: Vec::new(),
             candidates: Vec::new(),
             hint: None,
+            may_be_uncommitted: false,
         }
     }
 
@@ -56,7 +56,13 @@ impl Error {
 
     /// For something that may be missing only because it is not committed.
     pub fn hint_or_uncommitted(self, hint: &str) -> Self {
-        self.hint(format!("{hint}{UNCOMMITTED_HINT}"))
+        Self { may_be_uncommitted: true, ..self.hint(hint) }
+    }
+
+    /// Adds to the hint that it has.
+    pub fn further_hint(self, advice: &str) -> Self {
+        let hint = self.hint.iter().map(String::as_str).chain([advice]).collect::<Vec<_>>().join("; ");
+        self.hint(hint)
     }
 
     pub fn because(mut self, cause: impl Into<String>) -> Self {
@@ -67,6 +73,13 @@ impl Error {
     pub fn candidates(mut self, candidates: Vec<String>) -> Self {
         self.candidates = candidates;
         self
+    }
+
+    /// On one line that can stand in a code span. Git goes on for several lines, of which the first says what is wrong.
+    pub fn briefly(&self) -> String {
+        Self { causes: self.causes.iter().take(1).cloned().collect(), ..self.clone() }
+            .to_string()
+            .replace('`', "'")
     }
 
     /// Records `cause` and everything behind it.

@@ -10,8 +10,6 @@ use crate::warning::{Code, Warning};
 use crate::yaml::{self, Step, Value};
 
 pub const MAX_FORM_BYTES: usize = 1 << 20;
-/// The YAML parser takes quadratic time to find out that brackets nest too deeply.
-const MAX_BRACKET_DEPTH: usize = 128;
 const MAX_NAMED_KEYS: usize = 3;
 
 pub struct Form<'t> {
@@ -42,9 +40,6 @@ pub enum Others {
 impl<'t> Form<'t> {
     pub fn parse(name: &'t str, text: &str) -> Result<Self> {
         let text = &as_typed(text);
-        if let Some(line) = line_of_excess_depth(text) {
-            return Err(broken(name, Some(line), format!("brackets nest over {MAX_BRACKET_DEPTH} deep")));
-        }
         let start = text.trim_start();
         let as_json = ["{", "[", "//", "/*"].iter().any(|mark| start.starts_with(mark)).then(|| {
             jsonc_parser::parse_to_serde_value::<Value>(text, &Default::default())
@@ -229,7 +224,7 @@ fn folded(key: &str) -> String {
 
 /// Undoes what pasting does: a Markdown fence around it all, no-break spaces, and tabs for indentation. Lines keep
 /// their numbers.
-fn as_typed(text: &str) -> String {
+pub fn as_typed(text: &str) -> String {
     let is_fenced = text.trim_start().starts_with("```");
     let mend = |line: &str| {
         let rest = line.trim_start_matches('\t');
@@ -241,16 +236,6 @@ fn as_typed(text: &str) -> String {
         )
     };
     text.lines().map(mend).collect()
-}
-
-fn line_of_excess_depth(text: &str) -> Option<usize> {
-    let mut depth = 0_usize;
-    let at = text.bytes().position(|byte| {
-        depth =
-            (depth + usize::from(b"[{".contains(&byte))).saturating_sub(usize::from(b"]}".contains(&byte)));
-        depth > MAX_BRACKET_DEPTH
-    })?;
-    Some(text[..at].matches('\n').count() + 1)
 }
 
 fn broken(name: &str, line: Option<usize>, cause: String) -> Error {

@@ -22,37 +22,42 @@ const TOKENS: [&str; 36] = [
     "<!--", "-->", "```\n", "é", "款", "\u{feff}", "0", "4294967295", "99999999999999999999", "\n#if A\n",
 ];
 
-/// Each edit takes out a piece, and puts a token or another piece in its place.
-fn fuzz(samples: &[&str], parse: impl Fn(usize, &str)) {
+/// A place, a length, another place, and what to put there.
+pub type Edit = (u16, usize, u16, usize);
+
+/// Gives `check` a sample's number and some edits, again and again. It panics to fail.
+pub fn with_edits(samples: usize, check: impl Fn(usize, &[Edit])) {
     let seconds = std::env::var("FUZZ_SECONDS").ok().and_then(|seconds| seconds.parse().ok());
     let (end, mut runs) = (Instant::now() + Duration::from_secs(seconds.unwrap_or(0)), 0);
     let edits = prop::collection::vec((any::<u16>(), 0..12_usize, any::<u16>(), 0..2 * TOKENS.len()), 1..8);
     while runs == 0 || Instant::now() < end {
         let rng_seed = if seconds.is_some() { RngSeed::Random } else { RngSeed::Fixed(1) };
-        let mut runner = TestRunner::new(Config {
-            cases: CASES,
-            rng_seed,
-            failure_persistence: None,
-            ..Config::default()
-        });
-        let outcome = runner.run(&(0..samples.len(), edits.clone()), |(sample, edits)| {
-            let mut text = samples[sample].to_owned();
-            for (at, length, from, token) in edits {
-                let piece = |at: u16, length| {
-                    let start = text.floor_char_boundary(usize::from(at) % (text.len() + 1));
-                    start..text.floor_char_boundary(start + length)
-                };
-                let put = TOKENS.get(token).copied().unwrap_or(&text[piece(from, token)]).to_owned();
-                text.replace_range(piece(at, length), &put);
-            }
-            let parsed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parse(sample, &text)));
-            prop_assert!(parsed.is_ok(), "{text:?}");
+        let config = Config { cases: CASES, rng_seed, failure_persistence: None, ..Config::default() };
+        let outcome = TestRunner::new(config).run(&(0..samples, edits.clone()), |(sample, edits)| {
+            check(sample, &edits);
             Ok(())
         });
         outcome.unwrap();
         runs += CASES;
     }
     println!("{runs} cases");
+}
+
+/// Each edit takes out a piece, and puts a token or another piece in its place.
+fn fuzz(samples: &[&str], parse: impl Fn(usize, &str)) {
+    with_edits(samples.len(), |sample, edits| {
+        let mut text = samples[sample].to_owned();
+        for &(at, length, from, token) in edits {
+            let piece = |at: u16, length| {
+                let start = text.floor_char_boundary(usize::from(at) % (text.len() + 1));
+                start..text.floor_char_boundary(start + length)
+            };
+            let put = TOKENS.get(token).copied().unwrap_or(&text[piece(from, token)]).to_owned();
+            text.replace_range(piece(at, length), &put);
+        }
+        let parsed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parse(sample, &text)));
+        assert!(parsed.is_ok(), "{text:?}");
+    });
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Spells hashes.
 
 pub fn encode(bytes: &[u8]) -> String {
-    let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value)]);
-    bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect()
+    faster_hex::hex_string(bytes)
 }
 
 /// Whether `text` is nothing but lower-case hexadecimal digits.

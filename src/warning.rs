@@ -1,6 +1,7 @@
 //! What an answer says about its own limits.
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use crate::quote::{self, shorten};
 
@@ -8,8 +9,9 @@ use crate::quote::{self, shorten};
 /// work tree, so that the state cannot change what is selected.
 pub const LOCAL_MESSAGE_BYTES: usize = 130;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Code {
     NoMatch,
     Unchanged,
@@ -43,39 +45,11 @@ pub struct Warning {
 
 impl Code {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::NoMatch => "no_match",
-            Self::WorktreeDiffers => "worktree_differs",
-            Self::PinBehind => "pin_behind",
-            Self::KnowledgeBehind => "knowledge_behind",
-            Self::RemoteRewound => "remote_rewound",
-            Self::NotSynced => "not_synced",
-            Self::Unchanged => "unchanged",
-            Self::StaleClaim => "stale_claim",
-            Self::ReviewRequired => "review_required",
-            Self::QuoteNotFound => "quote_not_found",
-            Self::BrokenRecord => "broken_record",
-            Self::Conflict => "conflict",
-            Self::MalformedPage => "malformed_page",
-            Self::MissingProof => "missing_proof",
-            Self::UnknownKey => "unknown_key",
-            Self::NoKnowledge => "no_knowledge",
-            Self::UnmatchedReport => "unmatched_report",
-            Self::SourceUnavailable => "source_unavailable",
-            Self::SkippedFiles => "skipped_files",
-            Self::UnresolvedRelations => "unresolved_relations",
-            Self::Truncated => "truncated",
-        }
+        self.into()
     }
 
     pub fn says(self, message: impl Into<String>) -> Warning {
         Warning { code: self, message: message.into() }
-    }
-}
-
-impl Serialize for Code {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 

@@ -114,7 +114,7 @@ impl Parts<'_> {
 }
 
 /// A glob may be meant for files to come, so this is no error.
-fn unmatched(reading: &Reading<'_>, globs: &[String]) -> Result<Option<Warning>> {
+pub(super) fn unmatched(reading: &Reading<'_>, globs: &[String]) -> Result<Option<Warning>> {
     let files = if globs.is_empty() { Vec::new() } else { reading.snapshot.reader().files("")? };
     let is_idle = |glob: &&String| {
         PathFilter::new(&[(*glob).clone()])

@@ -1,6 +1,7 @@
 //! Reports what needs mending, for a person, a hook or CI.
 
 use serde::Serialize;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{Answer, Page, Paging, Reading};
 use crate::context::unavailable_warning;
@@ -11,7 +12,8 @@ use crate::knowledge::freshness::Freshness;
 use crate::knowledge::{Broken, Citation, ClaimRecord, Knowledge, Standing};
 use crate::warning::Code;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum FailOn {
     Any,
     Tier4,
@@ -48,19 +50,13 @@ pub struct SectionFinding {
 }
 
 impl FailOn {
-    pub const ALL: [Self; 3] = [Self::Any, Self::Tier4, Self::None];
-
     /// Whether a stale claim of this tier fails the check.
     pub fn covers(self, tier: u8) -> bool {
         self == Self::Any || (self == Self::Tier4 && tier >= REVIEWED_TIER)
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Any => "any",
-            Self::Tier4 => "tier4",
-            Self::None => "none",
-        }
+        self.into()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Lists claims and shows one. These answers are for people, and can hold withheld claims.
 
 use serde::Serialize;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::exhibit::{self, Exhibit};
 use super::{Answer, Page, Paging, Reading};
@@ -9,8 +10,10 @@ use crate::error::Result;
 use crate::git::PathFilter;
 use crate::knowledge::format::{Origin, Review};
 use crate::knowledge::{Broken, ClaimRecord, Knowledge, Standing, Status, Verdict, mined};
+use crate::warning::{Code, Warning};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum ClaimFilter {
     All,
     Usable,
@@ -50,26 +53,8 @@ pub struct ClaimDetails {
 }
 
 impl ClaimFilter {
-    pub const ALL: [Self; 7] = [
-        Self::All,
-        Self::Usable,
-        Self::ReviewRequired,
-        Self::Proposed,
-        Self::Stale,
-        Self::Unanchored,
-        Self::Retired,
-    ];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::All => "all",
-            Self::Usable => "usable",
-            Self::ReviewRequired => "review-required",
-            Self::Proposed => "proposed",
-            Self::Stale => "stale",
-            Self::Unanchored => "unanchored",
-            Self::Retired => "retired",
-        }
+        self.into()
     }
 
     fn accepts(self, standing: &Standing) -> bool {
@@ -86,6 +71,16 @@ impl ClaimFilter {
 }
 
 impl Selection<'_> {
+    /// For an empty list: a mistyped command or an id is taken for a path too.
+    pub(super) fn stray_path(&self, reading: &Reading<'_>) -> Result<Option<Warning>> {
+        let advice = " Commands that take an id are `git ctx claim show` and `git ctx review approve`.";
+        let is_word =
+            self.paths.iter().any(|path| path.chars().all(|character| character.is_ascii_alphanumeric()));
+        let warning = super::authoring::unmatched(reading, self.paths)?;
+        Ok(warning
+            .map(|warning| if is_word { Code::NoMatch.says(warning.message + advice) } else { warning }))
+    }
+
     /// In the order of their code.
     pub(super) fn standings(&self, knowledge: &Knowledge<'_>) -> Result<Vec<Standing>> {
         let filter = PathFilter::new(self.paths)?;
@@ -127,11 +122,12 @@ pub fn list(
             ClaimFilter::Usable => knowledge.admit(standing).map(|admitted| ClaimRecord::clone(&admitted)),
             _ => Some(knowledge.record(standing)),
         };
+        let stray = if page.total == 0 { selection.stray_path(reading)? } else { None };
         let claims: Vec<ClaimRecord> = standings.iter().filter_map(record).collect();
         let unavailable = unavailable_warning(claims.iter().flat_map(|claim| &claim.anchors));
         Ok(reading.answer(
             Claims { claims, page },
-            [broken_warning(knowledge), unavailable, page.warning("claims")],
+            [stray, broken_warning(knowledge), unavailable, page.warning("claims")],
         ))
     })
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::reading::{Answer, Reading};
+use super::{Answer, Reading};
 use crate::change::Change;
 use crate::context::{self, Brief, Budget, Filter, Packet, Requirements, Selection};
 use crate::error::{Error, Result};

@@ -76,7 +76,7 @@ pub fn describe(reading: &Reading<'_>, paging: Paging) -> Result<Answer<Descript
             let gap = |reason| Gap { path: path.to_owned(), reason };
             match file.status.outcome() {
                 Err(skip) => {
-                    skipped.push(gap(skip.reason()));
+                    skipped.push((skip, gap(skip.reason())));
                     continue;
                 }
                 Ok(parse) => partly_parsed.extend(parse.flaw().map(gap)),
@@ -97,9 +97,8 @@ pub fn describe(reading: &Reading<'_>, paging: Paging) -> Result<Answer<Descript
         (counts.skipped, counts.partly_parsed) = (skipped.len(), partly_parsed.len());
         let mut languages: Vec<Language> = languages.into_values().collect();
         languages.sort_by_key(|language| Reverse(language.files));
-        skipped.sort_by_key(|gap| {
-            [Skip::Excluded, Skip::Binary].iter().position(|skip| skip.reason() == gap.reason)
-        });
+        skipped.sort_by_key(|(skip, _)| (*skip == Skip::Binary, *skip == Skip::Excluded));
+        let skipped = skipped.into_iter().map(|(_, gap)| gap);
         let ((skipped, page), (partly_parsed, parsed_page)) =
             (paging.apply(skipped), paging.apply(partly_parsed));
         let (packages, packages_page) = paging.apply(project::all_packages(graph.view));

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::{Paging, Reading, Repository, Revision, sources};
+use super::{Repository, sources};
 use crate::error::{Error, Result};
 use crate::git::{self, Remote};
-use crate::index::{Cache, Indexing};
+use crate::index::Cache;
 use crate::knowledge::Bundle;
 use crate::quote::{self, code, count};
+use crate::sync::hook_file::State;
 use crate::sync::{self, hook_file};
 
 /// The first that can be told not to fetch what a partial clone lacks.
@@ -64,7 +65,7 @@ fn check(name: &'static str, finding: Result<Finding>) -> Check {
     let (status, detail, remedy) = finding.unwrap_or_else(|error| {
         let remedy = error.hint.as_deref().unwrap_or("check the repository with `git fsck`");
         let remedy = quote::line(remedy).into_owned();
-        (Health::Problem, code(&Error { hint: None, ..error }.to_string()), Some(remedy))
+        (Health::Problem, code(&Error { hint: None, ..error }.briefly()), Some(remedy))
     });
     Check { name, status, detail, remedy }
 }
@@ -96,7 +97,7 @@ fn knowledge(repository: &Repository) -> Result<Finding> {
     if let Some(lock) = repository.knowledge_lock() {
         return Err(git::left_lock(Error::failure("the knowledge ref is locked"), &lock));
     }
-    if repository.refuse_overwritten_ref().is_err() {
+    if repository.is_mirror() {
         return Ok(note("this clone is a mirror, and can only be read", "write in an ordinary clone"));
     }
     let Some(tip) = tip else {
@@ -128,15 +129,18 @@ fn cache(repository: &Repository) -> Finding {
 }
 
 fn hook(repository: &Repository) -> Result<Finding> {
-    Ok(match hook_file::is_active(repository)? {
-        Some(true) => fine("it checks each push".to_owned()),
-        Some(false) => (
-            Health::Problem,
-            "it is installed where git does not run it".to_owned(),
-            Some("make the hook executable, or run `git ctx hook install` again".to_owned()),
-        ),
-        None => {
+    let problem = |detail: &str, remedy: String| (Health::Problem, detail.to_owned(), Some(remedy));
+    let reinstall = "run `git ctx hook install` again".to_owned();
+    Ok(match hook_file::state(repository)? {
+        State::Active => fine("it checks each push".to_owned()),
+        State::Absent => {
             note("none is installed", "run `git ctx hook install` to hear when a push makes knowledge stale")
+        }
+        State::Displaced => problem("it is installed where git does not run it", reinstall),
+        State::Damaged => problem("its lines are not those that were installed", reinstall),
+        State::NotExecutable(file) => {
+            let command = format!("chmod +x {}", quote::shell(&file.display().to_string()));
+            problem("it is not executable", format!("run {}", code(&command)))
         }
     })
 }
@@ -153,7 +157,7 @@ fn remote(repository: &Repository, is_offline: bool) -> Result<Finding> {
     }
     let (name, unsent) = (code(&remote.name), sync::unsent(repository, &remote)?);
     Ok(match unsent.is_empty() {
-        _ if repository.refuse_overwritten_ref().is_err() => fine(format!("`git fetch` mirrors {name}")),
+        _ if repository.is_mirror() => fine(format!("`git fetch` mirrors {name}")),
         false => note(format!("{name} lacks {unsent}"), "run `git ctx sync`"),
         _ if remote.is_configured && !repository.is_tracking(&remote) => {
             note(format!("`git fetch` does not track the knowledge of {name}"), "run `git ctx init`")
@@ -163,18 +167,25 @@ fn remote(repository: &Repository, is_offline: bool) -> Result<Finding> {
 }
 
 fn registered(repository: &Repository) -> Result<Finding> {
-    let reading = Reading::open(repository, &Revision::default(), Indexing::QUIET)?;
-    let bundle = reading.bundle()?;
-    bundle.source_names()?.iter().try_for_each(|name| bundle.registration(name).map(drop))?;
-    let all = sources::list(&reading, Paging { offset: 0, limit: usize::MAX })?.body.sources;
-    let missing: Vec<String> =
-        all.iter().filter(|source| !source.available).map(|source| code(&source.name)).collect();
-    Ok(match missing.is_empty() {
-        true if all.is_empty() => fine("none is registered".to_owned()),
-        true => fine(format!("{} here", count(all.len(), "source"))),
-        false => note(
-            format!("the recorded commit is not here for {}", missing.join(", ")),
-            "run `git ctx source fetch`",
+    let bundle = Bundle::open(repository, repository.knowledge_tip()?)?;
+    let (names, mut missing) = (bundle.source_names()?, Vec::new());
+    for name in &names {
+        if !sources::record(repository, name, bundle.registration(name)?, None).available {
+            missing.push(name);
+        }
+    }
+    Ok(match missing[..] {
+        [] if names.is_empty() => fine("none is registered".to_owned()),
+        [] => fine(format!("{} here", count(names.len(), "source"))),
+        [first, ..] => note(
+            format!(
+                "the recorded commit is not here for {}",
+                missing.iter().map(|name| code(name)).collect::<Vec<_>>().join(", ")
+            ),
+            &format!(
+                "run `git ctx source fetch {first}`{}",
+                if missing.len() > 1 { ", and so on" } else { "" }
+            ),
         ),
     })
 }

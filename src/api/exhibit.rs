@@ -1,7 +1,6 @@
 //! The code that an anchor cites, and what has become of it, for a person to judge a claim by.
 
 use serde::Serialize;
-use similar::TextDiff;
 
 use crate::error::Result;
 use crate::knowledge::Knowledge;
@@ -38,9 +37,13 @@ pub(super) fn of(knowledge: &Knowledge<'_>, anchor: &Anchor, placement: &Placeme
         (Target::File | Target::Symbol(_), Some(id)) => id,
         _ => format!("{}:{}-{}", place.path, place.start_line, place.end_line),
     });
-    let diff = text
-        .as_ref()
-        .zip(new.as_ref())
-        .map(|(old, new)| TextDiff::from_lines(old, new).unified_diff().to_string());
+    let diff = text.as_ref().zip(new.as_ref()).map(|(old, new)| hunks(old, new));
     Ok(Exhibit { text, suggestion, diff })
+}
+
+/// A unified diff, without the two lines that would name its files.
+fn hunks(old: &str, new: &str) -> String {
+    let patch = diffy::create_patch(old, new);
+    let text = diffy::PatchFormatter::new().suppress_blank_empty(false).fmt_patch(&patch).to_string();
+    text.split_inclusive('\n').skip(2).collect()
 }

@@ -53,11 +53,9 @@ pub fn grep(reading: &Reading<'_>, request: &Request<'_>) -> Result<Answer<Match
         let mut files = reader.files("")?;
         files.retain(|entry| filter.accepts(&entry.path));
         if files.is_empty() && !request.paths.is_empty() {
-            return Err(Error::failure(format!(
-                "no file of this commit is in `{}`",
-                request.paths.join("`, `")
-            ))
-            .hint_or_uncommitted("paths start at the repository's root"));
+            let error =
+                Error::failure(format!("no file of this commit is in `{}`", request.paths.join("`, `")));
+            return Err(reading.explained(error.hint_or_uncommitted("paths start at the repository's root")));
         }
         files.retain(|entry| entry.kind == EntryKind::File && !exclude.covers(&entry.path));
         Ok(files)

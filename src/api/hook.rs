@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::knowledge::Knowledge;
 use crate::knowledge::format::OWN_SOURCE;
 use crate::sync;
-pub use crate::sync::hook_file::{HookFile, install, uninstall};
+pub use crate::sync::hook_file::{HookFile, Options, Outcome, install, uninstall};
 use crate::sync::pushes::{self, Push};
 
 pub struct Request<'a> {
@@ -17,8 +17,7 @@ pub struct Request<'a> {
     pub remote: &'a str,
     /// Git's lines, one for each ref.
     pub input: &'a str,
-    pub is_strict: bool,
-    pub syncs: bool,
+    pub options: Options,
 }
 
 #[derive(Default, Serialize)]
@@ -69,7 +68,7 @@ pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexi
             stale_sections,
         }));
     }
-    verdict.blocked = request.is_strict && !verdict.refs.is_empty();
+    verdict.blocked = request.options.is_strict && !verdict.refs.is_empty();
 
     let remote = match repository.knowledge_remote(None) {
         Ok(Some(remote)) => remote,
@@ -79,7 +78,7 @@ pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexi
         return Ok(verdict);
     }
     verdict.unsent = sync::unsent(repository, &remote)?;
-    if request.syncs
+    if request.options.syncs
         && !verdict.blocked
         && !verdict.unsent.is_empty()
         && remote.is(repository, request.remote)

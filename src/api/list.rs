@@ -33,7 +33,7 @@ pub fn list(
     paging: Paging,
 ) -> Result<Answer<Entries>> {
     let listed = |reader: &Reader| {
-        let top = super::read::find(reader, argument)?;
+        let top = super::read::find(reader, argument).map_err(|error| reading.explained(error))?;
         match top.kind {
             EntryKind::Directory if recursive => reader.files(&top.path),
             EntryKind::Directory => reader.children(&top.path),

@@ -1,5 +1,6 @@
-//! One typed request and response for each operation. Front ends call these and nothing below them.
+//! One typed request and response for each operation. Front ends answer through these alone.
 
+mod answer;
 pub mod authoring;
 pub mod change_impact;
 pub mod check;
@@ -19,6 +20,7 @@ pub mod neighborhood;
 pub mod page_edits;
 pub mod pages;
 mod paging;
+mod pins;
 pub mod proof;
 pub mod read;
 mod reading;
@@ -36,8 +38,10 @@ pub mod tests;
 pub mod transfer;
 mod writing;
 
+pub use answer::{Answer, Circumstances};
 pub use paging::{Page, Paging};
-pub use reading::{Answer, Circumstances, Pins, Reading, Revision};
+pub use pins::{Pins, Revision};
+pub use reading::Reading;
 pub use supply::{Network, unavailable};
 
 pub use crate::change::{ChangeRecord, ChangedFile, ChangedSymbol, Kind as ChangeKind};
@@ -45,12 +49,14 @@ pub use crate::context::{
     CallerCount, CriterionRecord, DeclaredRecord, DocRecord, Evidence, Match, Notes, Packet, PacketSymbol,
     ReachingRoute, Requirements, SectionRecord, Selection,
 };
-pub use crate::git::{Prompts, Repository, global_config, pager};
-pub use crate::graph::{Predicate, RelationRecord, RouteRecord, Status, SymbolRecord, TestRecord};
+pub use crate::git::{Prompts, Repository, allows_colour, global_config, pager, shell};
+pub use crate::graph::{
+    Predicate, RelationRecord, RouteRecord, RouteStatus, Status, SymbolRecord, TestRecord,
+};
 pub use crate::index::Indexing;
-pub use crate::knowledge::format::{Decision, Forge, KINDS, Origin};
+pub use crate::knowledge::format::{Decision, Forge, KINDS, OWN_SOURCE, Origin, PAGES_SOURCE};
 pub use crate::knowledge::freshness::Freshness;
-pub use crate::knowledge::{Citation, ClaimRecord, TrustClass, Verdict};
+pub use crate::knowledge::{Citation, ClaimRecord, Status as ClaimStatus, TrustClass, Verdict};
 pub use crate::project::{OwnerRecord, PackageRecord};
 pub use crate::proof::{Observation, ReportRecord};
 pub use writing::{Reason, Writer};

@@ -74,7 +74,11 @@ pub fn read(reading: &Reading<'_>, ranges: &[Range], max_lines: usize) -> Result
         Ok(Text { path: entry.path, ..text })
     };
     let describe = |range: &Range| {
-        let failed = |error: Error| Text { path: range.path.clone(), error: Some(error), ..Text::default() };
+        let failed = |error: Error| Text {
+            path: range.path.clone(),
+            error: Some(reading.explained(error)),
+            ..Text::default()
+        };
         Text { commit: reading.snapshot.commit.to_string(), ..read_one(range).unwrap_or_else(failed) }
     };
     let files: Vec<Text> = ranges.iter().map(describe).collect();
@@ -99,6 +103,12 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
     let wanted = path::from_argument(argument)?;
     if let Some(entry) = reader.entry(&wanted)? {
         return Ok(entry);
+    }
+    if let Some((file, _)) = wanted.split_once('#')
+        && reader.entry(file)?.is_some()
+    {
+        return Err(Error::failure(format!("`{argument}` is the id of a symbol, not a path"))
+            .hint("show it with `git ctx symbols get`"));
     }
     let mut namesakes: Vec<String> = reader
         .files("")?

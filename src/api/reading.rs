@@ -1,58 +1,19 @@
-//! Pins a request to its two commits, and wraps each answer with its pins and warnings.
+//! What every operation reads through: the code, its graph and the knowledge, at one pair of pins.
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
+use super::Pins;
 use super::context::Safety;
-use super::supply::{Network, Supply};
+use super::supply::Supply;
 use crate::error::{Error, Result};
 use crate::extract::config::{CONFIG_FILE, Config};
-use crate::git::{Entry, KnowledgeCommit, ObjectId, Reader, Repository, Snapshot};
+use crate::git::{Entry, KnowledgeCommit, Reader, Repository, Snapshot};
 use crate::graph::Graph;
 use crate::index::{self, Extractor, Indexer, Indexing};
-use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, is_commit_id, layout};
+use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE};
 use crate::knowledge::{Bundle, Change, Code as SourceCode, Knowledge};
 use crate::proof::{Proofs, Store};
-use crate::warning::{self, Code, Warning};
-
-/// Which code and which knowledge to read.
-#[derive(Clone, Copy, Default)]
-pub struct Revision<'a> {
-    /// `None` means `HEAD`, or a registered source's recorded commit.
-    pub at: Option<&'a str>,
-    /// `None` means the knowledge ref, if there is one.
-    pub knowledge: Option<&'a str>,
-    /// `None` means `self`.
-    pub source: Option<&'a str>,
-    pub worktree: bool,
-    /// Whether code that is missing may be fetched.
-    pub network: Network,
-}
-
-/// What happened to a request before it came to be read here.
-#[derive(Clone, Default)]
-pub struct Circumstances {
-    pub safety: Safety,
-    pub warnings: Vec<Warning>,
-}
-
-#[derive(Clone, Serialize)]
-pub struct Pins {
-    pub source: String,
-    /// `None` only for a command about knowledge, in a repository without commits.
-    pub source_commit: Option<String>,
-    pub knowledge_commit: Option<String>,
-    pub worktree: bool,
-}
-
-#[derive(Serialize)]
-pub struct Answer<T> {
-    pub pins: Pins,
-    pub warnings: Vec<Warning>,
-    #[serde(flatten)]
-    pub body: T,
-}
+use crate::warning::{Code, Warning};
 
 /// A repository at fixed pins. Every operation takes one.
 #[derive(Clone)]
@@ -68,131 +29,14 @@ pub struct Reading<'r> {
     pub(super) indexing: Indexing<'r>,
     pub(super) supply: Arc<Supply>,
     /// What was done before the reading began.
-    safety: Safety,
+    pub(super) safety: Safety,
+    /// How this front end gets to see uncommitted files.
+    pub uncommitted_hint: Option<&'static str>,
     /// About this clone or server, for every answer.
     pub(super) local_warnings: Vec<Warning>,
 }
 
-/// What a [`Reading`] has resolved. A server holds it for all of its calls.
-#[derive(Clone)]
-pub(super) struct Pinned {
-    snapshot: Snapshot,
-    code: Snapshot,
-    knowledge_commit: Option<KnowledgeCommit>,
-    pins: Pins,
-    stands_for_checkout: bool,
-}
-
-impl Pinned {
-    fn new(
-        repository: &Repository,
-        source: &str,
-        code: Snapshot,
-        knowledge_commit: Option<KnowledgeCommit>,
-        worktree: bool,
-    ) -> Result<Self> {
-        let snapshot = match (source, knowledge_commit) {
-            (PAGES_SOURCE, Some(commit)) => Bundle::open(repository, knowledge_commit)
-                .and_then(|_| Snapshot::of_bundle(repository, commit, layout::PAGES))?,
-            (PAGES_SOURCE, None) => Snapshot::empty(repository),
-            _ => code.clone(),
-        };
-        let pins = Pins {
-            source: source.to_owned(),
-            source_commit: Some(snapshot.commit)
-                .filter(|commit| !commit.id().is_null())
-                .map(|commit| commit.to_string()),
-            knowledge_commit: knowledge_commit.map(|commit| commit.id().to_string()),
-            worktree,
-        };
-        Ok(Self { snapshot, code, knowledge_commit, pins, stands_for_checkout: false })
-    }
-}
-
-impl<T> Answer<T> {
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Answer<U> {
-        Answer { pins: self.pins, warnings: self.warnings, body: change(self.body) }
-    }
-}
-
 impl<'r> Reading<'r> {
-    /// There may be no code: the repository has none, or a source could not be had. [`Self::with_code`] insists.
-    pub fn open(repository: &'r Repository, revision: &Revision<'_>, indexing: Indexing<'r>) -> Result<Self> {
-        let source = revision.source.unwrap_or(OWN_SOURCE);
-        if revision.worktree && source != OWN_SOURCE {
-            return Err(
-                Error::usage("--worktree is for this repository's own code").hint("leave out it or --source")
-            );
-        }
-        let named = revision.knowledge.or(revision.at.filter(|_| source == PAGES_SOURCE));
-        let knowledge_commit = match named {
-            Some(named) => Bundle::open(repository, Some(repository.resolve_knowledge(named)?))?.commit,
-            None => repository.knowledge_tip()?,
-        };
-        let supply = Arc::new(Supply::new(revision.network));
-        let code = match source {
-            OWN_SOURCE => own_code(repository, revision, &supply)?,
-            PAGES_SOURCE => own_code(repository, &Revision::default(), &supply)?,
-            _ => {
-                let registration = Bundle::open(repository, knowledge_commit)?.registration(source)?;
-                supply.source(repository, source, &registration, revision.at)?
-            }
-        };
-        let stands_for_checkout = source == OWN_SOURCE && revision.at.is_none() && !revision.worktree;
-        let pinned = Pinned::new(repository, source, code, knowledge_commit, revision.worktree)?;
-        let local_warnings = Vec::from_iter(
-            (named.is_none() && is_behind(repository, knowledge_commit)).then(Warning::knowledge_behind),
-        );
-        Ok(Self {
-            local_warnings,
-            ..Self::at(repository, Pinned { stands_for_checkout, ..pinned }, indexing, supply)
-        })
-    }
-
-    pub(super) fn at(
-        repository: &'r Repository,
-        pinned: Pinned,
-        indexing: Indexing<'r>,
-        supply: Arc<Supply>,
-    ) -> Self {
-        let Pinned { snapshot, code, knowledge_commit, pins, stands_for_checkout } = pinned;
-        let (safety, local_warnings) = (Safety::default(), Vec::new());
-        Self {
-            repository,
-            snapshot,
-            code,
-            knowledge_commit,
-            pins,
-            stands_for_checkout,
-            indexing,
-            supply,
-            safety,
-            local_warnings,
-        }
-    }
-
-    pub(super) fn pinned(self) -> Pinned {
-        let Self { snapshot, code, knowledge_commit, pins, stands_for_checkout, .. } = self;
-        Pinned { snapshot, code, knowledge_commit, pins, stands_for_checkout }
-    }
-
-    /// The same knowledge over other code.
-    pub(super) fn over(&self, source: &str, code: Snapshot) -> Result<Self> {
-        let worktree = source == PAGES_SOURCE && self.pins.worktree;
-        let pinned = Pinned::new(self.repository, source, code, self.knowledge_commit, worktree)?;
-        Ok(Self::at(self.repository, pinned, self.indexing, self.supply.clone()))
-    }
-
-    pub fn under(mut self, circumstances: &Circumstances) -> Self {
-        self.safety = circumstances.safety;
-        self.local_warnings.extend(circumstances.warnings.iter().cloned());
-        self
-    }
-
-    pub(super) fn safety(&self) -> Safety {
-        Safety { network_used: self.safety.network_used || self.supply.has_used_network(), ..self.safety }
-    }
-
     /// Whether the commit itself could not be had.
     pub fn is_absent(&self) -> bool {
         self.snapshot.is_absent
@@ -229,9 +73,7 @@ impl<'r> Reading<'r> {
     pub(super) fn with_graph<T>(&self, answer: impl Fn(&Graph<'_>) -> Result<T>) -> Result<T> {
         self.config()?;
         self.supply_index()?;
-        Indexer::run(self.repository, self.indexing, |indexer| {
-            answer(&Graph::new(indexer.view(&self.code, &Extractor::CODE)?))
-        })
+        self.indexed(|indexer| answer(&Graph::new(indexer.view(&self.code, &Extractor::CODE)?)))
     }
 
     /// `answer` may run more than once, and so must not write.
@@ -246,26 +88,23 @@ impl<'r> Reading<'r> {
         answer: impl Fn(&Knowledge<'_>) -> Result<T>,
     ) -> Result<T> {
         let bundle = self.bundle()?;
-        Indexer::run(self.repository, self.indexing, |indexer| {
-            answer(&Knowledge::open(indexer, &bundle, self.source_code(indexer))?)
-        })
+        self.indexed(|indexer| answer(&Knowledge::open(indexer, &bundle, self.source_code(indexer))?))
     }
 
     /// Like [`Self::with_knowledge`], for an answer that needs no claim or page.
     pub(super) fn with_sources<T>(&self, answer: impl Fn(&Knowledge<'_>) -> Result<T>) -> Result<T> {
         self.supply_index()?;
         let bundle = self.bundle()?;
-        Indexer::run(self.repository, self.indexing, |indexer| {
+        self.indexed(|indexer| {
             answer(&Knowledge::without_records(indexer, &bundle, self.source_code(indexer)))
         })
     }
 
     /// The code where this commit's history left that of `base`.
     pub(super) fn fork_point(&self, base: &str) -> Result<Snapshot> {
-        self.pins
-            .source_commit
-            .as_ref()
-            .map_or_else(|| self.repository.resolve("HEAD").map(drop), |_| Ok(()))?;
+        if self.pins.source_commit.is_none() {
+            self.repository.resolve("HEAD")?;
+        }
         self.code.at(self.code.repository.fork_point(base, self.code.commit)?)
     }
 
@@ -304,7 +143,7 @@ impl<'r> Reading<'r> {
         let lacks_files = |indexer: &Indexer<'_>| {
             Ok(indexer.view(&self.code, &Extractor::CODE)?.missing_files().next().is_some())
         };
-        if self.fetches_files() && Indexer::run(self.repository, self.indexing, lacks_files)? {
+        if self.fetches_files() && self.indexed(lacks_files)? {
             self.supply_all()?;
         }
         Ok(())
@@ -348,98 +187,11 @@ impl<'r> Reading<'r> {
             .hint("leave out --source"))
     }
 
+    fn indexed<T>(&self, answer: impl Fn(&Indexer<'_>) -> Result<T>) -> Result<T> {
+        Indexer::run(self.repository, self.indexing, answer).map_err(|error| self.explained(error))
+    }
+
     fn source_code<'i>(&self, indexer: &'i Indexer<'i>) -> SourceCode<'i> {
         SourceCode::new(indexer, if self.reads_pages() { OWN_SOURCE } else { &self.pins.source }, &self.code)
     }
-
-    pub fn answer<T>(&self, body: T, warnings: impl IntoIterator<Item = Option<Warning>>) -> Answer<T> {
-        let warnings = warnings.into_iter().chain([self.lack_warning()]);
-        let mut warnings = warnings.flatten().chain(self.local_warnings.clone()).collect();
-        warning::tidy(&mut warnings);
-        Answer { pins: self.pins.clone(), warnings, body }
-    }
-
-    /// What [`Self::answer`] adds to an answer for code that could not be had, as a line of any format.
-    pub(super) fn unavailable_bytes(&self) -> usize {
-        let lack = self.lack_warning();
-        let all =
-            self.local_warnings.iter().chain(&lack).filter(|warning| warning.code == Code::SourceUnavailable);
-        all.map(|warning| serde_json::json!(warning).to_string().len() + 1).sum()
-    }
-
-    /// A service's refusal says more than that nothing was fetched in its place.
-    fn lack_warning(&self) -> Option<Warning> {
-        let is_explained = self.local_warnings.iter().any(|warning| warning.code == Code::SourceUnavailable);
-        self.supply.warning().filter(|_| !is_explained)
-    }
-
-    /// Warns if any of these files has uncommitted edits.
-    pub(super) fn worktree_warning<'p>(
-        &self,
-        files: impl IntoIterator<Item = (&'p str, ObjectId)>,
-    ) -> Option<Warning> {
-        if !self.stands_for_checkout {
-            return None;
-        }
-        let (reader, mut seen) = (self.snapshot.reader(), std::collections::BTreeSet::new());
-        let edited =
-            files.into_iter().filter(|&(path, id)| seen.insert(path) && reader.differs_on_disk(path, id));
-        Warning::worktree_differs(&edited.map(|(path, _)| path).collect::<Vec<_>>())
-    }
-
-    /// Like [`Self::worktree_warning`], for files of the index.
-    pub(super) fn edits_warning<'p>(
-        &self,
-        graph: &Graph<'_>,
-        paths: impl IntoIterator<Item = &'p str>,
-    ) -> Option<Warning> {
-        let with_blob = |path| {
-            let file = graph.view.file(graph.view.find(path)?);
-            file.status.skip().is_none().then(|| (path, file.blob()))
-        };
-        self.worktree_warning(paths.into_iter().filter_map(with_blob))
-    }
-}
-
-/// Whether a fetch has brought knowledge that is not merged. What is wrong with the remote is for `sync` to say.
-fn is_behind(repository: &Repository, own: Option<KnowledgeCommit>) -> bool {
-    let remote = repository.knowledge_remote(None).ok().flatten();
-    let tracked = remote.and_then(|remote| repository.tracked_knowledge(&remote).ok()).unwrap_or_default();
-    let is_merged =
-        |theirs: &KnowledgeCommit| own.is_some_and(|own| repository.is_ancestor(theirs.id(), own.id()));
-    tracked
-        .iter()
-        .flatten()
-        .any(|theirs| !is_merged(theirs) && Bundle::open(repository, Some(*theirs)).is_ok())
-}
-
-pub(super) fn own_code(
-    repository: &Repository,
-    revision: &Revision<'_>,
-    supply: &Supply,
-) -> Result<Snapshot> {
-    let full_id =
-        revision.at.map(str::to_ascii_lowercase).filter(|at| is_commit_id(at) && !revision.worktree);
-    if let Some(missing) = full_id.filter(|id| repository.lacks(id))
-        && let Some(fetched) = supply.own_commit(repository, &missing)?
-    {
-        return Ok(fetched);
-    }
-    let commit = match repository.resolve(revision.at.unwrap_or("HEAD")) {
-        Err(_) if revision.at.is_none() && !revision.worktree && repository.is_unborn()? => {
-            return Ok(Snapshot::empty(repository));
-        }
-        resolved => resolved?,
-    };
-    let snapshot = Snapshot::of_code(repository, commit, "")?;
-    if !revision.worktree {
-        return Ok(snapshot);
-    }
-    if revision.at.is_some() && repository.resolve("HEAD")? != commit {
-        return Err(Error::usage(
-            "--worktree lays uncommitted files over HEAD, and --at names another commit",
-        )
-        .hint("leave out one of the two"));
-    }
-    snapshot.with_worktree()
 }

@@ -118,7 +118,8 @@ pub fn queue(
 
         let (waiting, page) = paging.apply(waiting);
         let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
-        Ok(reading.answer(Queue { queue, page }, [broken_warning(knowledge), page.warning("claims")]))
+        let stray = if page.total == 0 { selection.stray_path(reading)? } else { None };
+        Ok(reading.answer(Queue { queue, page }, [stray, broken_warning(knowledge), page.warning("claims")]))
     })
 }
 

@@ -13,9 +13,12 @@ pub struct Routes {
     pub routes: Vec<RouteRecord>,
     #[serde(flatten)]
     pub page: Page,
+    /// Whether there are routes, and only some were asked for.
+    #[serde(skip)]
+    pub is_filtered: bool,
 }
 
-/// `wanted` is a URL that they would serve, or a piece of their method, path or handler.
+/// `wanted` is a URL that they would serve, perhaps after a method, or a piece of their method, path or handler.
 pub fn routes(reading: &Reading<'_>, wanted: Option<&str>, paging: Paging) -> Result<Answer<Routes>> {
     let config = reading.config()?.unwrap_or_default();
     reading.with_graph(|graph| {
@@ -23,18 +26,20 @@ pub fn routes(reading: &Reading<'_>, wanted: Option<&str>, paging: Paging) -> Re
             graph.routes().iter().map(|route| graph.route_record(route)).collect();
         routes.extend(graph.only_declared(&config.endpoints));
         routes.sort_by(|one, other| (&one.path, &one.method).cmp(&(&other.path, &other.method)));
-        routes.retain(|route| {
-            let text =
-                format!("{} {}", route.label(), route.handler.as_deref().unwrap_or_default()).to_lowercase();
-            wanted.is_none_or(|wanted| {
-                text.contains(&wanted.to_lowercase())
-                    || (wanted.contains('/') && matches_url(&route.path, wanted))
-            })
-        });
+        let is_filtered = !routes.is_empty() && wanted.is_some();
+        routes.retain(|route| wanted.is_none_or(|wanted| is_wanted(route, wanted)));
         let (routes, page) = paging.apply(routes);
         Ok(reading.answer(
-            Routes { routes, page },
+            Routes { routes, page, is_filtered },
             [config.warning.clone(), page.warning("routes"), unread_code_warning(graph)],
         ))
     })
+}
+
+fn is_wanted(route: &RouteRecord, wanted: &str) -> bool {
+    let text = format!("{} {}", route.label(), route.handler.as_deref().unwrap_or_default()).to_lowercase();
+    let (method, url) = wanted.trim().split_once(' ').unwrap_or((&route.method, wanted));
+    let takes_method = route.method == "ANY" || route.method.eq_ignore_ascii_case(method);
+    text.contains(&wanted.to_lowercase())
+        || (takes_method && url.contains('/') && matches_url(&route.path, url.trim()))
 }

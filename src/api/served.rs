@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::pins::{Pinned, own_code};
 use super::reading::Reading;
 use super::supply::Supply;
 use super::{Network, Repository, Revision};
@@ -19,7 +20,7 @@ const MIN_ID_DIGITS: usize = 7;
 pub struct Served {
     repository: Repository,
     /// `None` if each call resolves its own.
-    pinned: Option<super::reading::Pinned>,
+    pinned: Option<Pinned>,
     /// Whether the pinned commit was `HEAD`.
     is_at_head: bool,
     source: String,
@@ -52,7 +53,7 @@ impl Served {
         };
         Ok(Self {
             pinned: (!follows).then(open).transpose()?,
-            is_at_head: start.at.is_none() && start.source.is_none_or(|source| source == OWN_SOURCE),
+            is_at_head: start.at.is_none() && start.is_of_own_source(),
             source: start.source.unwrap_or(OWN_SOURCE).to_owned(),
             repository,
             network: start.network,
@@ -204,7 +205,7 @@ impl Reading<'_> {
     /// Another source at its usual commit, with the same knowledge.
     fn of_source(&self, source: &str) -> Result<Self> {
         let code = match source {
-            OWN_SOURCE => super::reading::own_code(self.repository, &Revision::default(), &self.supply)?,
+            OWN_SOURCE => own_code(self.repository, &Revision::default(), &self.supply)?,
             _ => self.supply.source(self.repository, source, &self.bundle()?.registration(source)?, None)?,
         };
         self.over(source, code)

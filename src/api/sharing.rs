@@ -64,7 +64,7 @@ pub fn sync(
 pub fn init(repository: &Repository, is_offline: bool) -> Result<Answer<Initialized>> {
     let mut done = Initialized::default();
     let warnings = set_up(repository, is_offline, &mut done)
-        .unwrap_or_else(|error| vec![Code::NotSynced.says(code(&error.to_string()))]);
+        .unwrap_or_else(|error| vec![Code::NotSynced.says(code(&error.briefly()))]);
     answer(repository, done, warnings)
 }
 

@@ -161,7 +161,5 @@ impl Supply {
 
 /// A packet has little room, so the causes are left to the error.
 pub fn unavailable(error: &Error) -> Warning {
-    let reason =
-        Error { causes: error.causes.iter().take(1).cloned().collect(), ..error.clone() }.to_string();
-    Code::SourceUnavailable.says(code(&crate::quote::shorten(&reason, 400).replace('`', "'")))
+    Code::SourceUnavailable.says(code(&crate::quote::shorten(&error.briefly(), 400)))
 }

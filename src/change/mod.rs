@@ -3,31 +3,31 @@
 mod dangling;
 mod files;
 mod symbols;
+mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use files::ChangedFile;
 use serde::Serialize;
+use strum::IntoStaticStr;
 pub use symbols::ChangedSymbol;
 
 use crate::error::Result;
 use crate::extract::{Role, facts};
 use crate::git::{Snapshot, SourceCommit};
-use crate::graph::{
-    Basis, Effort, Graph, Handler, Incoming, Node, Reach, RelatedTest, RelationRecord, SymbolId,
-};
+use crate::graph::{Basis, Effort, Graph, Incoming, Node, Reach, RelatedTest, RelationRecord, SymbolId};
 use crate::knowledge::format::Anchor;
 use crate::knowledge::pages::SectionKey;
-use crate::knowledge::{Admitted, Code, Knowledge};
+use crate::knowledge::{Admitted, Knowledge};
 use crate::warning::{self, Warning};
 
 /// The callers, routes and tests of so many changed symbols are looked up.
 const MAX_FOLLOWED_SYMBOLS: usize = 200;
-/// No packet has excerpts of more.
-const MAX_FOCUSED_FILES: usize = 100;
 const EFFORT: Effort = Effort { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Added,
     Modified,
@@ -72,18 +72,7 @@ pub struct Effect<'v> {
 
 impl Kind {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Modified => "modified",
-            Self::Renamed => "renamed",
-            Self::Deleted => "deleted",
-        }
-    }
-}
-
-impl Serialize for Kind {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+        self.into()
     }
 }
 
@@ -112,7 +101,7 @@ impl<'v> Change<'v> {
             nodes.iter().partition(|&&node| graph.role(node) == Role::Test);
 
         let (mut effects, mut routes) =
-            (Vec::new(), rewritten_routes(&before.code, &knowledge.code, &files)?);
+            (Vec::new(), text::rewritten_routes(&before.code, &knowledge.code, &files)?);
         let mut tests_of_each = vec![Vec::new()];
         graph.add_requests(reader, &routes, &mut tests_of_each[0])?;
         for &node in of_code.iter().take(MAX_FOLLOWED_SYMBOLS) {
@@ -180,7 +169,7 @@ impl<'v> Change<'v> {
             .map(|(place, changed)| (changed.symbol.path.as_str(), place))
             .collect();
         files.sort_by_key(|file| places.get(file.path.as_str()).copied().unwrap_or(usize::MAX));
-        let first_lines = first_lines(&before.code, &knowledge.code, &files, &effects)?;
+        let first_lines = text::first_lines(&before.code, &knowledge.code, &files, &effects)?;
         let record = ChangeRecord { base: base.commit.to_string(), files, symbols, dangling, untested };
         Ok(Self { record, effects, routes, tests, stale_claims, stale_sections, warning, first_lines })
     }
@@ -199,59 +188,6 @@ fn needs_test(graph: &Graph<'_>, node: Node, effects: &[Effect<'_>]) -> bool {
     });
     let is_implicit = name.starts_with("__") && name.ends_with("__") && !graph.is_constructor(symbol);
     graph.kind(symbol).is_function() && !is_inner && !is_declared && !is_implicit
-}
-
-/// The routes whose own statement is new. A handler that is written in place is no symbol, and changes only so.
-fn rewritten_routes(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]) -> Result<Vec<Reach>> {
-    let (graph, mut found) = (now.graph()?, Vec::new());
-    for route in graph.routes().iter() {
-        let Ok(position) = files.binary_search_by(|file| file.path.as_str().cmp(graph.view.path(route.file)))
-        else {
-            continue;
-        };
-        let file = &files[position];
-        let (old, new) = (before.text(file.old_path.as_ref().unwrap_or(&file.path))?, now.text(&file.path)?);
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-        let is_kept = old
-            .zip(new)
-            .is_some_and(|(old, new)| squeezed(old.as_str()).contains(&squeezed(new.get(&route.lines))));
-        // A decorator is part of its function, which is compared as a symbol.
-        let is_decorator = matches!(route.handler, Handler::Symbol(symbol) if symbol.file == route.file
-            && graph.lines(symbol).contains(route.lines.start()));
-        if !is_kept && !is_decorator {
-            found.push(Reach { route: route.clone(), depth: 0, basis: Basis::Exact });
-        }
-    }
-    Ok(found)
-}
-
-fn first_lines(
-    before: &Code<'_>,
-    now: &Code<'_>,
-    files: &[ChangedFile],
-    effects: &[Effect<'_>],
-) -> Result<BTreeMap<Node, u32>> {
-    let (graph, mut found) = (now.graph()?, BTreeMap::new());
-    for changed in files.iter().take(MAX_FOCUSED_FILES) {
-        let (old, new) =
-            (before.text(changed.old_path.as_ref().unwrap_or(&changed.path))?, now.text(&changed.path)?);
-        let Some(((old, new), file)) = old.zip(new).zip(graph.view.find(&changed.path)) else { continue };
-        let known: BTreeSet<&str> = old.as_str().lines().map(str::trim).collect();
-        for node in effects
-            .iter()
-            .map(|effect| effect.node)
-            .filter(|node| node.file() == file)
-            .chain([Node::File(file)])
-        {
-            let record = graph.symbol_record(node);
-            found.extend(
-                (record.start_line..=record.end_line)
-                    .find(|&line| !known.contains(new.line(line).trim()))
-                    .map(|line| (node, line)),
-            );
-        }
-    }
-    Ok(found)
 }
 
 /// The first of each list, then the second of each, and so on.

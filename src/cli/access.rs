@@ -3,9 +3,9 @@
 use clap::ValueEnum;
 
 use super::Session;
-use super::progress::Bar;
+use super::progress;
 use crate::api::context::Safety;
-use crate::api::{self, Circumstances, Indexing, Network, Pins, Prompts, Reading, Repository, Revision};
+use crate::api::{self, Circumstances, Network, Pins, Prompts, Reading, Repository, Revision};
 use crate::error::{Error, ErrorKind, Result};
 use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, is_commit_id};
 use crate::mcp::{Refusal, Request, Service};
@@ -98,7 +98,7 @@ impl Asking<'_> {
     /// `None` if a service has nothing to add.
     fn request_beyond(&self, at_hand: &Result<Attempt>) -> Result<Option<Request>> {
         let mut request = request(self.query, self.format, &self.revision);
-        let is_own = self.revision.source.is_none_or(|source| source == OWN_SOURCE);
+        let is_own = self.revision.is_of_own_source();
         let Ok(attempt) = at_hand else {
             let is_full_id = self.revision.at.is_some_and(is_commit_id);
             return Ok((!self.has_knowledge()? && !is_own || is_full_id || self.lacks_named_knowledge())
@@ -131,7 +131,7 @@ impl Asking<'_> {
 
     /// A name means what it means in this clone, if it has the code.
     fn at_own_commit(&self, mut request: Request) -> Request {
-        if self.revision.source.is_none_or(|source| source == OWN_SOURCE) {
+        if self.revision.is_of_own_source() {
             let resolved = |name: &str| self.repository.resolve(name).ok().map(|commit| commit.to_string());
             request.revision = resolved(self.revision.at.unwrap_or("HEAD")).or(request.revision);
             if let Some(base) = request.query.base_mut() {
@@ -158,10 +158,13 @@ impl Asking<'_> {
     }
 
     fn here(&self, network: Network, circumstances: &Circumstances) -> Result<Attempt> {
-        let bar = Bar::default();
-        let indexing = Indexing { progress: &|done, total| bar.update(done, total), kept: None };
         let revision = Revision { network, ..self.revision };
-        let reading = Reading::open(self.repository, &revision, indexing)?.under(circumstances);
+        progress::shown(|indexing| {
+            Ok(self.attempt(Reading::open(self.repository, &revision, indexing)?.under(circumstances)))
+        })
+    }
+
+    fn attempt(&self, reading: Reading<'_>) -> Attempt {
         let is_own = reading.pins.source == OWN_SOURCE;
         let printed = match self.query.matter() {
             Matter::Knowledge => self.query.answer(&reading, self.format),
@@ -169,7 +172,7 @@ impl Asking<'_> {
             _ => reading.clone().with_code().and_then(|reading| self.query.answer(&reading, self.format)),
         };
         let (lacked_code, subpath) = (reading.refuse_lack().is_err(), reading.subpath().to_owned());
-        Ok(Attempt { printed, lacked_code, subpath, pins: reading.pins })
+        Attempt { printed, lacked_code, subpath, pins: reading.pins }
     }
 
     fn has_knowledge(&self) -> Result<bool> {

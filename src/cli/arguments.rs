@@ -66,7 +66,7 @@ pub fn read_text(file: &Path, max_bytes: usize) -> Result<String> {
         if is_stdin { read(&mut io::stdin()) } else { File::open(file).and_then(|mut file| read(&mut file)) };
     outcome.or_fail(|| format!("cannot read {name}"))?;
     if bytes.len() > max_bytes {
-        return Err(Error::usage(format!("{name} is over {} KiB, the limit", max_bytes >> 10))
+        return Err(Error::usage(format!("{name} is over {}, the limit", crate::quote::size(max_bytes)))
             .hint("keep the part that matters"));
     }
     let text = text::decode(&bytes).map_err(|skip| {

@@ -1,7 +1,5 @@
 //! Lets the user edit a text in the editor that git would start.
 
-use std::process::Command;
-
 use super::arguments::read_text;
 use crate::api::Repository;
 use crate::error::{Error, OrFail, Result};
@@ -19,7 +17,7 @@ pub fn edit<T>(
     let file = folder.path().join(name);
     std::fs::write(&file, text).or_fail(unwritable)?;
     // As in git, the setting is a piece of shell, and the file's name is passed beside it and never inside it.
-    let status = Command::new("sh").args(["-c", &format!("{editor} \"$@\""), &editor]).arg(&file).status();
+    let status = crate::api::shell().args(["-c", &format!("{editor} \"$@\""), &editor]).arg(&file).status();
     if !status.or_fail(|| format!("cannot start the editor `{editor}`"))?.success() {
         let error = Error::failure(format!("the editor `{editor}` failed, and nothing was written"));
         let is_edited = std::fs::read(&file).is_ok_and(|bytes| bytes != text.as_bytes());
@@ -30,6 +28,5 @@ pub fn edit<T>(
 
 fn kept(error: Error, folder: tempfile::TempDir, file: &std::path::Path) -> Error {
     drop(folder.keep());
-    let advice = error.hint.as_ref().map(|hint| format!("{hint}; ")).unwrap_or_default();
-    error.hint(format!("{advice}your text is kept in {}", file.display()))
+    error.further_hint(&format!("your text is kept in {}", file.display()))
 }

@@ -46,6 +46,8 @@ pub fn report_usage(error: &clap::Error) -> ExitCode {
     if !error.use_stderr() {
         return print(&text).map_or_else(|error| report(&error), |()| ExitCode::SUCCESS);
     }
+    // Git keeps `git ctx --help` for itself, and fails without a manual page.
+    let text = text.replace("try '--help'", "try '-h'");
     let _ = write!(io::stderr(), "{}", quote::lines(&text));
     ExitCode::from(2)
 }

@@ -4,15 +4,23 @@ use std::sync::OnceLock;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::api::Indexing;
+
 /// Fewer blobs are read before anyone would wonder.
 const MIN_BLOBS: usize = 50;
 
+/// Runs `work` with a bar for whatever it has to index.
+pub fn shown<T>(work: impl FnOnce(Indexing<'_>) -> T) -> T {
+    let bar = Bar::default();
+    work(Indexing { progress: &|done, total| bar.update(done, total), kept: None })
+}
+
 /// It appears with the first report of enough work, and is cleared when dropped.
 #[derive(Default)]
-pub struct Bar(OnceLock<ProgressBar>);
+struct Bar(OnceLock<ProgressBar>);
 
 impl Bar {
-    pub fn update(&self, done: usize, total: usize) {
+    fn update(&self, done: usize, total: usize) {
         if total < MIN_BLOBS {
             return;
         }

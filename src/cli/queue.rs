@@ -7,7 +7,7 @@ use super::output::{print, report};
 use crate::api::claims::ClaimDetails;
 use crate::api::reconfirm::{self, Which};
 use crate::api::{ClaimRecord, Decision, Reading, Reason, Writer, review};
-use crate::error::{OrFail, Result};
+use crate::error::{Error, OrFail, Result};
 use crate::quote::{self, count};
 use crate::render;
 
@@ -132,6 +132,10 @@ impl Dialogue<'_> {
             Some(given.to_owned())
         };
         let Some(answer) = answer else { return Ok(None) };
+        if answer.is_empty() && last.is_empty() {
+            return Err(Error::usage("a decision needs a reason, and nothing was written")
+                .hint("give it after the key, as in: a still true"));
+        }
         if !answer.is_empty() {
             *last = answer;
         }

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::access::{self, Mode};
 use super::arguments::ChangeArgs;
 use super::output::print;
-use super::progress::Bar;
+use super::progress;
 use super::terminal;
-use crate::api::{self, Answer, Indexing, Prompts, Reading, Repository, Revision};
+use crate::api::{self, Answer, Prompts, Reading, Repository, Revision};
 use crate::error::{Error, OrFail, Result};
 use crate::query::{self, Query};
 use crate::render::{self, Markdown};
@@ -26,7 +26,7 @@ pub struct Session {
     pub at: Option<String>,
     /// Read the knowledge of this commit [default: refs/ctx/knowledge]
     #[arg(long, value_name = "REV", global = true)]
-    knowledge: Option<String>,
+    pub knowledge: Option<String>,
     /// Read the code of this registered source [default: self]
     #[arg(long, value_name = "NAME", global = true)]
     source: Option<String>,
@@ -122,11 +122,9 @@ impl Session {
         &self,
         access: Access,
         operation: impl FnOnce(&Reading<'_>) -> Result<Answer<T>>,
-    ) -> Result<Answer<T>> {
+    ) -> Result<()> {
         self.allow_format(None)?;
-        let answer = self.open(access, operation)?;
-        self.print(&answer, render::markdown)?;
-        Ok(answer)
+        self.print(&self.open(access, operation)?, render::markdown)
     }
 
     pub fn print<T: Serialize>(&self, value: &T, as_text: fn(&T) -> String) -> Result<()> {
@@ -157,13 +155,14 @@ impl Session {
         if access == Access::Register {
             revision = Revision { network: revision.network, ..Revision::default() };
         }
-        let (repository, bar) = (self.repository()?, Bar::default());
-        let indexing = Indexing { progress: &|done, total| bar.update(done, total), kept: None };
-        let reading = Reading::open(&repository, &revision, indexing)?;
-        match access {
-            Access::ReadCode => operation(&reading.with_code()?),
-            Access::ReadKnowledge => operation(&reading),
-            Access::Write | Access::Register => reading.refuse_lack().and_then(|()| operation(&reading)),
-        }
+        let repository = self.repository()?;
+        progress::shown(|indexing| {
+            let reading = Reading::open(&repository, &revision, indexing)?;
+            match access {
+                Access::ReadCode => operation(&reading.with_code()?),
+                Access::ReadKnowledge => operation(&reading),
+                Access::Write | Access::Register => reading.refuse_lack().and_then(|()| operation(&reading)),
+            }
+        })
     }
 }

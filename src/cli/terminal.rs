@@ -1,28 +1,29 @@
 //! Shows Markdown to a person: in colour, and through git's pager if it is longer than the screen.
 
 use std::io::{self, IsTerminal, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
+
+use anstyle::{AnsiColor, Style};
 
 use super::output::print;
 use crate::api;
 use crate::error::Result;
 
-const RESET: &str = "\x1b[m";
-const BOLD: &str = "\x1b[1m";
-const FAINT: &str = "\x1b[2m";
-const YELLOW: &str = "\x1b[33m";
-const CYAN: &str = "\x1b[36m";
+const HEADING: Style = Style::new().bold();
+const FENCE: Style = Style::new().dimmed();
+const WARNING: Style = AnsiColor::Yellow.on_default();
+const CODE: Style = AnsiColor::Cyan.on_default();
 
 pub fn show(markdown: &str) -> Result<()> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let is_terminal = io::stdout().is_terminal();
     // Git sets this where it has started the pager itself.
-    if !is_terminal && !is_set("GIT_PAGER_IN_USE") {
+    if !is_terminal && std::env::var_os("GIT_PAGER_IN_USE").is_none_or(|value| value.is_empty()) {
         return print(markdown);
     }
-    let is_plain = is_set("NO_COLOR")
+    let is_plain = anstyle_query::no_color()
         || std::env::var("TERM").is_ok_and(|kind| kind == "dumb")
-        || !anstyle_query::term_supports_ansi_color();
+        || !anstyle_query::term_supports_ansi_color()
+        || !api::allows_colour();
     let text = if is_plain { markdown.to_owned() } else { coloured(markdown) };
     let rows = terminal_size::terminal_size().map_or(24, |(_, height)| usize::from(height.0));
     let pager = (is_terminal && text.lines().count() >= rows).then(api::pager).flatten();
@@ -34,7 +35,7 @@ pub fn show(markdown: &str) -> Result<()> {
 
 /// Says whether the pager could be run.
 fn page(pager: &str, text: &str) -> io::Result<bool> {
-    let mut command = Command::new("sh");
+    let mut command = api::shell();
     for (name, default) in [("LESS", "FRX"), ("LV", "-c")] {
         command.env(name, std::env::var_os(name).unwrap_or_else(|| default.into()));
     }
@@ -56,14 +57,14 @@ fn coloured(markdown: &str) -> String {
             fence = fence.xor(Some(ticks));
         }
         text += &match line {
-            _ if is_fence => format!("{FAINT}{line}{RESET}"),
+            _ if is_fence => format!("{FENCE}{line}{FENCE:#}"),
             _ if fence.is_some() => line.to_owned(),
-            _ if line.starts_with('#') => format!("{BOLD}{line}{RESET}"),
-            _ if line.starts_with("- Warning") => format!("{YELLOW}{line}{RESET}"),
+            _ if line.starts_with('#') => format!("{HEADING}{line}{HEADING:#}"),
+            _ if line.starts_with("- Warning") => format!("{WARNING}{line}{WARNING:#}"),
             _ if line.contains("``") || line.matches('`').count() % 2 == 1 => line.to_owned(),
             _ => {
                 let span = |(place, part)| {
-                    if place % 2 == 1 { format!("{CYAN}`{part}`{RESET}") } else { String::from(part) }
+                    if place % 2 == 1 { format!("{CODE}`{part}`{CODE:#}") } else { String::from(part) }
                 };
                 line.split('`').enumerate().map(span).collect()
             }

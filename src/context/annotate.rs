@@ -134,8 +134,9 @@ impl Assembly<'_, '_> {
 
     fn add_claim(&mut self, claim: Admitted) {
         if !self.tally.is_new(&claim) {
-        } else if self.backlog.is_open
-            || self.claim_count() < self.budget.max_nodes.div_ceil(NODES_PER_FIRST_CLAIM)
+            return;
+        }
+        if self.backlog.is_open || self.claim_count() < self.budget.max_nodes.div_ceil(NODES_PER_FIRST_CLAIM)
         {
             self.try_claim(claim);
         } else {

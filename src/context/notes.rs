@@ -34,8 +34,8 @@ pub struct Notes {
 pub struct Tally {
     seen: BTreeSet<ClaimId>,
     stale: usize,
-    /// The written ones, and the mined ones.
-    awaiting: [BTreeSet<ClaimId>; 2],
+    awaiting_written: BTreeSet<ClaimId>,
+    awaiting_mined: BTreeSet<ClaimId>,
     /// Written claims and sections.
     pub left_out: usize,
 }
@@ -112,7 +112,9 @@ impl Notes {
 
     fn add_if_room(&mut self, claim: Admitted, tally: &mut Tally) {
         if !tally.is_new(&claim) {
-        } else if self.code_knowledge.len() + self.claims_to_recheck.len() < MAX_CLAIMS {
+            return;
+        }
+        if self.code_knowledge.len() + self.claims_to_recheck.len() < MAX_CLAIMS {
             self.add(claim);
         } else {
             tally.left_out += 1;
@@ -135,15 +137,13 @@ impl Tally {
     }
 
     pub fn note_withheld(&mut self, related: &Related) {
-        self.awaiting
-            .iter_mut()
-            .zip(&related.awaiting)
-            .for_each(|(all, more)| all.extend(more.iter().cloned()));
+        self.awaiting_written.extend(related.awaiting_written.iter().cloned());
+        self.awaiting_mined.extend(related.awaiting_mined.iter().cloned());
     }
 
     pub fn warnings(&self, notes: &Notes) -> Vec<Warning> {
         let stale = self.stale + notes.sections.iter().filter(|section| section.freshness.is_stale()).count();
-        let [written, mined] = &self.awaiting;
+        let (written, mined) = (&self.awaiting_written, &self.awaiting_mined);
         let withheld = written.len() + mined.len();
         let withheld = (withheld > 0)
             .then(|| withheld_warning(withheld, written.iter().chain(mined), written.is_empty()));

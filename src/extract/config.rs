@@ -1,5 +1,7 @@
 //! `.ctx.yaml`: what a repository tells this tool about itself.
 
+use strum::IntoStaticStr;
+
 use super::languages::METHODS;
 use crate::error::Result;
 use crate::form::{Field, Form, Others};
@@ -20,7 +22,8 @@ pub struct Config {
     pub warning: Option<Warning>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum EntryKind {
     Contract,
     Command,
@@ -72,11 +75,7 @@ impl Config {
 
 impl EntryKind {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Contract => "contract",
-            Self::Command => "command",
-            Self::Probe => "probe",
-        }
+        self.into()
     }
 }
 

@@ -142,3 +142,8 @@ pub fn version() -> Result<String> {
     let said = Call::anywhere(&["version"]).text("git does not say its version")?;
     Ok(said.trim_start_matches("git version ").to_owned())
 }
+
+/// The shell that git runs an editor or a pager with. On Windows it comes with git, and need not be on `PATH`.
+pub fn shell() -> Command {
+    Command::new(gix::path::env::shell())
+}

@@ -31,6 +31,12 @@ impl Repository {
         call.text(&format!("cannot set {key} in git's config")).map(drop)
     }
 
+    /// A shell command, to which the file's name is added.
+    pub fn editor(&self) -> Result<String> {
+        let editor = self.git(&["var", "GIT_EDITOR"]).text("git knows no editor");
+        editor.map_err(|error| error.hint("set core.editor, or the variable EDITOR"))
+    }
+
     pub fn remote_url(&self, name: &str) -> Option<String> {
         self.config(&format!("remote.{name}.url"))
     }
@@ -61,4 +67,10 @@ pub fn pager() -> Option<String> {
         .text("")
         .ok()
         .filter(|pager| !["", "cat"].contains(&pager.as_str()))
+}
+
+/// Whether `color.ctx`, or else `color.ui`, allows colour on a terminal.
+pub fn allows_colour() -> bool {
+    let said = super::binary::Call::anywhere(&["config", "--get-colorbool", "color.ctx", "true"]).text("");
+    !said.is_ok_and(|said| said == "false")
 }

@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use gix::ObjectDetached;
 use gix::ObjectId;
 use gix::objs::{Kind, TreeRefIter, Write};
 use rayon::prelude::*;
@@ -17,11 +18,13 @@ use crate::error::{Error, OrFail, Result};
 
 /// A collection prunes once, and so spoils few tries.
 pub const MAX_TRIES: u32 = 5;
+/// More objects are worth starting threads for.
+const MAX_FLUSHED_IN_TURN: usize = 64;
 
 /// A commit, and the trees and blobs that its parents lack.
 pub struct NewObjects<'r> {
     repository: &'r Repository,
-    objects: Vec<(ObjectId, Kind, Vec<u8>)>,
+    objects: Vec<ObjectDetached>,
     keeps: Vec<PathBuf>,
 }
 
@@ -32,7 +35,7 @@ impl<'r> NewObjects<'r> {
             let object = local
                 .find_object(id)
                 .or_fail(|| format!("cannot read object {id}, and nothing was written"))?;
-            Ok::<_, Error>((id, object.kind, object.detach().data))
+            Ok::<_, Error>(object.detach())
         };
         let unreadable = || format!("cannot read commit {commit}");
         let tree_of = |id: ObjectId| {
@@ -48,16 +51,17 @@ impl<'r> NewObjects<'r> {
                 continue;
             }
             let object = read(id)?;
-            if object.1 == Kind::Tree {
+            if object.kind == Kind::Tree {
                 let entries =
                     |bytes| TreeRefIter::from_bytes(bytes, id.kind()).map_while(std::result::Result::ok);
                 let earlier = earlier.into_iter().map(read).collect::<Result<Vec<_>>>()?;
                 let mut by_name: FxHashMap<_, Vec<ObjectId>> = FxHashMap::default();
-                for entry in earlier.iter().filter(|old| old.1 == Kind::Tree).flat_map(|old| entries(&old.2))
+                for entry in
+                    earlier.iter().filter(|old| old.kind == Kind::Tree).flat_map(|old| entries(&old.data))
                 {
                     by_name.entry(entry.filename).or_default().push(entry.oid.to_owned());
                 }
-                let own = entries(&object.2).filter(|entry| !entry.mode.is_commit());
+                let own = entries(&object.data).filter(|entry| !entry.mode.is_commit());
                 pending.extend(
                     own.map(|entry| {
                         (entry.oid.to_owned(), by_name.remove(entry.filename).unwrap_or_default())
@@ -71,23 +75,26 @@ impl<'r> NewObjects<'r> {
 
     /// To be called before the ref moves and again after, since a collection may start in between.
     pub fn secure(&mut self) -> Result<()> {
-        let mut outcome = Ok(());
-        for _ in (0..MAX_TRIES).filter(|_| self.keeps.is_empty()).collect::<Vec<_>>() {
-            let is_collecting = self.repository.is_collecting();
-            outcome = self.restore().and_then(|()| if is_collecting { self.pack() } else { self.flush() });
-            if outcome.is_ok() {
-                break;
-            }
+        if !self.keeps.is_empty() {
+            return Ok(());
         }
-        outcome
+        let mut try_once = || {
+            let is_collecting = self.repository.is_collecting();
+            self.restore()?;
+            if is_collecting { self.pack() } else { self.flush() }
+        };
+        let first = try_once();
+        (1..MAX_TRIES).fold(first, |outcome, _| outcome.or_else(|_| try_once()))
     }
 
     fn restore(&self) -> Result<()> {
         let local = self.repository.local();
-        for (id, kind, bytes) in self.objects.iter().filter(|(id, ..)| !local.has_object(id)) {
+        for ObjectDetached { id, kind, data } in
+            self.objects.iter().filter(|object| !local.has_object(object.id))
+        {
             local
                 .objects
-                .write_buf(*kind, bytes)
+                .write_buf(*kind, data)
                 .map_err(|cause| Error::failure(format!("cannot write object {id}")).cause(&cause))?;
         }
         Ok(())
@@ -95,8 +102,8 @@ impl<'r> NewObjects<'r> {
 
     /// One that is not loose is in a pack, which git has flushed.
     fn flush(&self) -> Result<()> {
-        let flush = |(id, ..): &(ObjectId, Kind, Vec<u8>)| {
-            let hex = id.to_string();
+        let flush = |object: &ObjectDetached| {
+            let hex = object.id.to_string();
             let file = self.folder().join(&hex[..2]).join(&hex[2..]);
             match File::open(&file).and_then(|file| file.sync_all()) {
                 // Windows flushes only what may be written, and an object may not.
@@ -106,7 +113,7 @@ impl<'r> NewObjects<'r> {
                 outcome => outcome.or_fail(|| format!("cannot write {} to the disk", file.display())),
             }
         };
-        if self.objects.len() > 64 {
+        if self.objects.len() > MAX_FLUSHED_IN_TURN {
             self.objects.par_iter().try_for_each(flush)
         } else {
             self.objects.iter().try_for_each(flush)
@@ -115,7 +122,7 @@ impl<'r> NewObjects<'r> {
 
     fn pack(&mut self) -> Result<()> {
         let failure = "cannot keep new objects from a running `git gc`";
-        let ids: String = self.objects.iter().map(|(id, ..)| format!("{id}\n")).collect();
+        let ids: String = self.objects.iter().map(|object| format!("{}\n", object.id)).collect();
         let pack = self.repository.git(&["pack-objects", "--quiet", "--stdout"]).input(ids).reply()?;
         let pack = pack.map_err(|said| binary::refusal(failure, &said))?;
         let said =

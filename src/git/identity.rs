@@ -1,4 +1,4 @@
-//! What git's settings say about the user.
+//! Who git takes the user for.
 
 use super::{Repository, binary};
 use crate::error::{Error, Result};
@@ -16,12 +16,6 @@ impl Repository {
         let line = String::from_utf8_lossy(&line);
         let (name, time) = line.trim().split_at(line.rfind('>').map_or(0, |end| end + 1));
         Ok(Identity { name: name.to_owned(), time: rfc_3339(time.trim()) })
-    }
-
-    /// A shell command, to which the file's name is added.
-    pub fn editor(&self) -> Result<String> {
-        let editor = self.git(&["var", "GIT_EDITOR"]).text("git knows no editor");
-        editor.map_err(|error| error.hint("set core.editor, or the variable EDITOR"))
     }
 }
 

@@ -211,22 +211,27 @@ impl Repository {
         lock.lock().ok().map(|()| lock)
     }
 
-    /// A `--mirror` clone fetches straight onto the ref, which would drop whatever is not pushed yet.
     pub fn refuse_overwritten_ref(&self) -> Result<()> {
-        for (remote, refspecs) in self.fetch_refspecs() {
+        let Some((remote, refspec)) = self.overwriting_refspec() else { return Ok(()) };
+        Err(Error::failure(format!("the remote `{remote}` fetches `{refspec}`, so the next fetch would overwrite knowledge written here"))
+            .hint("write in an ordinary clone, or take that refspec out of git's config"))
+    }
+
+    /// A `--mirror` clone fetches straight onto the ref, which would drop whatever is not pushed yet.
+    pub fn is_mirror(&self) -> bool {
+        self.overwriting_refspec().is_some()
+    }
+
+    /// With its remote.
+    fn overwriting_refspec(&self) -> Option<(String, String)> {
+        self.fetch_refspecs().into_iter().find_map(|(remote, refspecs)| {
             let is_excluded =
                 refspecs.iter().any(|spec| spec.strip_prefix('^').is_some_and(matches_knowledge));
             let onto = refspecs
-                .iter()
+                .into_iter()
                 .find(|spec| spec.split_once(':').is_some_and(|(_, to)| matches_knowledge(to)));
-            if let Some(refspec) = onto.filter(|_| !is_excluded) {
-                return Err(Error::failure(format!(
-                    "the remote `{remote}` fetches `{refspec}`, so the next fetch would overwrite knowledge written here"
-                ))
-                .hint("write in an ordinary clone, or take that refspec out of git's config"));
-            }
-        }
-        Ok(())
+            Some((remote, onto.filter(|_| !is_excluded)?))
+        })
     }
 }
 

@@ -9,6 +9,7 @@ mod history;
 mod identity;
 mod knowledge_ref;
 mod objects;
+mod partial;
 pub mod path;
 mod path_filter;
 mod pattern;
@@ -21,8 +22,8 @@ mod trees;
 mod worktree;
 
 pub use ancestors::{Ancestor, Ancestors};
-pub use binary::{Prompts, left_lock, refusal, version};
-pub use config::{global_config, pager};
+pub use binary::{Prompts, left_lock, refusal, shell, version};
+pub use config::{allows_colour, global_config, pager};
 pub use gix::ObjectId;
 pub use knowledge_ref::{Draft, KnowledgeCommit, Move};
 pub use objects::{Blob, Change, Entry, EntryKind};

@@ -1,5 +1,7 @@
 //! The remote that knowledge is shared through: its names for the ref, and fetching from and pushing to it.
 
+use std::io::Write;
+
 use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
 
@@ -135,10 +137,9 @@ impl Repository {
             &remote.address,
         ]);
         arguments.extend(refspecs.iter().map(String::as_str));
-        self.git(&arguments)
-            .prompts(Prompts::OnTerminal)
-            .reply()?
-            .map_err(|said| remote.unreachable("fetch knowledge from", &said))?;
+        self.git(&arguments).prompts(Prompts::OnTerminal).reply()?.map_err(|said| {
+            self.unwritable().unwrap_or_else(|| remote.unreachable("fetch knowledge from", &said))
+        })?;
         self.tracked_knowledge(remote)
     }
 
@@ -196,6 +197,14 @@ impl Repository {
         asked.reply()?.map(drop).map_err(|said| remote.unreachable("reach", &said))
     }
 
+    /// A fetch also fails for want of room or rights here, which is no fault of the remote.
+    fn unwritable(&self) -> Option<Error> {
+        let folder = self.common_dir().join("objects");
+        let cause = tempfile::tempfile_in(&folder).and_then(|mut file| file.write_all(b"?")).err()?;
+        let error = Error::failure(format!("cannot write to {}, so nothing was fetched", folder.display()));
+        Some(error.cause(&cause).hint("free some space or make the git directory writable, and sync again"))
+    }
+
     fn fetches(&self, remote: &Remote, refspec: &String) -> bool {
         self.fetch_refspecs()
             .iter()
@@ -230,8 +239,8 @@ impl Remote {
 
     fn unreachable(&self, action: &str, said: &str) -> Error {
         binary::refusal(&format!("cannot {action} {}", self.name), &self.scrubbed(said)).hint(format!(
-            "local knowledge is kept; check that `git ls-remote {}` works, and sync again",
-            self.name
+            "local knowledge is kept; check that `git ls-remote {}` works, and try again",
+            crate::quote::shell(&self.name)
         ))
     }
 

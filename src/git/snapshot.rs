@@ -149,17 +149,6 @@ impl Reader {
         self.snapshot.overlay.size(id).map_or_else(|| self.objects.size(id), |size| Ok(Some(size)))
     }
 
-    /// Whether object storage holds any of `ids`. Meant for long lists that are likely all missing.
-    pub fn has_any(&self, ids: &[ObjectId]) -> bool {
-        // Looking for new packs after every miss would dominate, and the first miss has already done it.
-        let mut store = self.objects.local.objects.clone();
-        ids.iter().any(|id| {
-            let found = gix::objs::Exists::exists(&store, id);
-            store.refresh_never();
-            found
-        })
-    }
-
     /// The blobs that must be fetched before `entries` can be given out: their own, and that of any manifest above them.
     pub fn missing_for(&self, entries: &[Entry]) -> Vec<ObjectId> {
         let manifests = self.objects.unread_manifests.take();

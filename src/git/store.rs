@@ -8,6 +8,7 @@ use gix::ObjectId;
 use sha2::{Digest, Sha256};
 
 use super::binary::{self, Call, Prompts};
+use super::partial::{BATCH_BLOBS, FETCH, blob_fetch, lines};
 use super::{Repository, SourceCommit, without_credentials};
 use crate::error::{Error, ErrorKind, OrFail, Result};
 use crate::hex;
@@ -199,75 +200,6 @@ impl Store {
         let error = binary::refusal(&format!("cannot fetch from {}", self.name()), &said).hint(hint);
         Error { kind: ErrorKind::Unavailable, ..error }
     }
-}
-
-/// Servers bound the size of a request.
-const BATCH_BLOBS: usize = 10_000;
-const FETCH: [&str; 7] = [
-    "fetch",
-    "--quiet",
-    "--no-tags",
-    "--no-write-fetch-head",
-    "--no-recurse-submodules",
-    "--no-auto-gc",
-    "--filter=blob:none",
-];
-
-impl Repository {
-    /// Whether it may lack blobs that a remote has promised.
-    pub fn is_partial(&self) -> bool {
-        self.store().is_some() || self.promisor().is_some()
-    }
-
-    /// Gets blobs of a store or of a partial clone, many in one request.
-    pub fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
-        if let Some(store) = self.store() {
-            return store.fetch_blobs(ids, prompts);
-        }
-        let Some(remote) = self.promisor() else { return Ok(()) };
-        for batch in ids.chunks(BATCH_BLOBS) {
-            let fetch = self.git(&blob_fetch(&remote)).prompts(prompts).input(lines(batch));
-            fetch.reply()?.map_err(|said| {
-                let error = binary::refusal(&format!("cannot fetch files from {remote}"), &said);
-                Error { kind: ErrorKind::Unavailable, ..error }.hint("check that `git fetch` works there")
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Those of `ids` that it lacks, each once.
-    pub fn missing(&self, mut ids: Vec<ObjectId>) -> Vec<ObjectId> {
-        ids.sort_unstable();
-        ids.dedup();
-        // Looking for new packs after every miss would dominate, and the first miss has already done it.
-        let mut objects = self.local().objects;
-        ids.retain(|id| {
-            let is_missing = !gix::objs::Exists::exists(&objects, id);
-            if is_missing {
-                objects.refresh_never();
-            }
-            is_missing
-        });
-        ids
-    }
-
-    fn promisor(&self) -> Option<String> {
-        let local = self.local();
-        let promises = |name: &String| {
-            local.config_snapshot().boolean(format!("remote.{name}.promisor").as_str()) == Some(true)
-        };
-        let mut names = local.remote_names().into_iter().map(|name| name.to_string());
-        self.config("extensions.partialClone").or_else(|| names.find(promises))
-    }
-}
-
-/// The ids go on stdin. Negotiating would tell the server that these blobs are here, since their commit is.
-fn blob_fetch(remote: &str) -> Vec<&str> {
-    [&["-c", "fetch.negotiationAlgorithm=noop"], &FETCH[..], &["--stdin", "--", remote]].concat()
-}
-
-fn lines(ids: &[ObjectId]) -> String {
-    ids.iter().map(|id| format!("{id}\n")).collect()
 }
 
 fn commit_ref(commit: &str) -> String {

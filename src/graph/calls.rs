@@ -7,15 +7,12 @@ use crate::extract::facts::{Expression, ExpressionId, Kind, Traits};
 use crate::extract::languages::{Containers, DEREFERENCE, INDEX};
 use crate::index::FileId;
 
-/// These give a map's keys too, and so say nothing here.
-const WITH_KEYS: [&str; 7] = ["iter", "iter_mut", "into_iter", "drain", "iterator", "filter", "first"];
-
 impl Graph<'_> {
     pub(super) fn result_of_call(&self, file: FileId, callee: ExpressionId) -> Values {
         let of_container = |rules: &Containers, shape, arguments, name: &str| {
             let all = self.all_arguments(arguments);
             let held = if shape == Shape::Map { all.last() } else { all.first() };
-            match held.filter(|_| shape != Shape::Map || !WITH_KEYS.contains(&name)) {
+            match held.filter(|_| shape != Shape::Map || !rules.give_keys.contains(&name)) {
                 Some(held) if [INDEX, DEREFERENCE].contains(&name) || rules.give_element.contains(&name) => {
                     held.clone()
                 }

@@ -1,5 +1,8 @@
 //! Turns references into relations, and says how sure each one is.
 
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
+
 use super::dispatch::Site;
 use super::evaluate::Want;
 use super::values::{Value, Values};
@@ -7,8 +10,22 @@ use super::{Graph, Node, Symbol};
 use crate::extract::facts::{BindingKind, Expression, Heritage, Kind, Reference, Usage};
 use crate::index::FileId;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Predicate {
     Calls,
     References,
@@ -19,29 +36,13 @@ pub enum Predicate {
 }
 
 impl Predicate {
-    pub const ALL: [Self; 6] =
-        [Self::Calls, Self::References, Self::Inherits, Self::Implements, Self::Overrides, Self::Imports];
-
     /// Whether the subject runs or uses the object, as opposed to importing or extending it.
     pub fn is_use(self) -> bool {
         matches!(self, Self::Calls | Self::References)
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Calls => "calls",
-            Self::References => "references",
-            Self::Inherits => "inherits",
-            Self::Implements => "implements",
-            Self::Overrides => "overrides",
-            Self::Imports => "imports",
-        }
-    }
-}
-
-impl serde::Serialize for Predicate {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+        self.into()
     }
 }
 

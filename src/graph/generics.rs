@@ -49,7 +49,7 @@ impl Graph<'_> {
             }
             Value::Outside | Value::OutsideInstance if arguments == Arguments::NONE => Value::OutsideInstance,
             Value::Outside | Value::OutsideInstance => {
-                let is_map = ["Map", "Dict", "dict", "map"].iter().any(|word| name.contains(word));
+                let is_map = self.semantics(file).is_some_and(|rules| (rules.is_map)(name));
                 Value::Holder(if is_map { Shape::Map } else { Shape::Sequence }, arguments)
             }
             Value::Instance(..) | Value::Holder(..) | Value::Variable(..) => value,

@@ -7,9 +7,11 @@ use super::values::{Value, Values};
 use super::{Graph, Node, Symbol};
 use crate::error::{Error, Result};
 use crate::extract::Role;
+use crate::extract::facts::Kind;
 use crate::extract::languages::PACKAGE_CLAUSE;
 use crate::git::path;
 use crate::index::{FileId, Key};
+use crate::quote::shorten;
 
 const MAX_LISTED: usize = 20;
 const MAX_NEAR_MATCHES: usize = 8;
@@ -29,7 +31,7 @@ impl Graph<'_> {
         let shown =
             if nodes.len() > MAX_LISTED { format!("; the first {MAX_LISTED} are") } else { String::new() };
         Err(Error::failure(format!("`{argument}` is ambiguous: it names {} symbols{shown}", nodes.len()))
-            .candidates(nodes.iter().take(MAX_LISTED).map(|&node| self.id(node).to_string()).collect())
+            .candidates(nodes.iter().take(MAX_LISTED).map(|&node| self.candidate(node)).collect())
             .hint("give one of these ids, or a longer dotted name"))
     }
 
@@ -45,12 +47,28 @@ impl Graph<'_> {
         if let Some((file, local)) = argument.match_indices('#').find_map(in_file) {
             return self.matches_in(file, local).into_iter().map(Node::Symbol).collect();
         }
-        let dotted = argument.trim_end_matches("()").trim_end_matches('!').replace("::", ".");
-        let by_name = self.by_qualified_name(&dotted);
+        let spelt = argument.trim_end_matches("()").replace("::", ".");
+        // A `!` is part of a method's name in Ruby, and marks the use of a macro in Rust.
+        let (dotted, mut by_name) = (spelt.trim_end_matches('!'), self.by_qualified_name(&spelt));
+        if by_name.is_empty() && dotted != spelt {
+            by_name = self.by_qualified_name(dotted);
+            by_name.retain(|&symbol| self.kind(symbol) == Kind::Macro);
+        }
         if by_name.is_empty() {
-            self.by_module_path(&dotted)
+            self.by_module_path(&spelt)
         } else {
             by_name.into_iter().map(Node::Symbol).collect()
+        }
+    }
+
+    /// An id with a mark says nothing about which overload it is.
+    fn candidate(&self, node: Node) -> String {
+        let record = self.symbol_record(node);
+        match node.symbol().filter(|&symbol| !record.id.as_str().ends_with(self.name(symbol))) {
+            Some(_) => {
+                format!("{} (line {}: {})", record.id, record.start_line, shorten(&record.signature, 100))
+            }
+            None => record.id.to_string(),
         }
     }
 

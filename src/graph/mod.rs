@@ -36,7 +36,7 @@ pub use incoming::Incoming;
 use memo::{Memo, Numbered};
 pub use reach::{Caller, MAX_FOLLOWED};
 pub use records::{RelationRecord, Status, SymbolRecord, TestRecord};
-pub use routes::{Handler, Reach, Route, RouteRecord, UNKNOWN_PREFIX, matches_url};
+pub use routes::{Handler, Reach, Route, RouteRecord, RouteStatus, UNKNOWN_PREFIX, matches_url};
 pub use tests_for::{Effort, RelatedTest};
 
 use crate::extract::Role;

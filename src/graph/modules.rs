@@ -96,7 +96,8 @@ impl Graph<'_> {
     ) -> Values {
         let clause = |file| self.facts(file).setting(PACKAGE_CLAUSE);
         let is_member = |&file: &FileId| {
-            let is_package = |clause: &str| !clause.ends_with("_test") && clause != "main";
+            let is_package =
+                |clause: &str| self.semantics(file).is_some_and(|rules| (rules.is_importable)(clause));
             path::parent(self.view.path(file)) == folder
                 && seen_from.map_or_else(
                     || clause(file).is_some_and(is_package),

@@ -41,6 +41,10 @@ impl<'v> Graph<'v> {
         };
         // A rival is ruled out by a label that differs only if that is all that tells the two apart.
         let own = self.labels_of(winner);
+        let general = self.namespaces(winner.file).map_or(&[][..], |rules| rules.general_types);
+        // One letter is a type parameter.
+        let is_general =
+            |label: Option<&str>| label.is_none_or(|name| name.len() <= 1 || general.contains(&name));
         let is_rival = |other: Symbol| {
             let theirs = self.labels_of(other);
             let differs = |(position, label): (usize, &Option<&str>)| {
@@ -86,11 +90,6 @@ impl<'v> Graph<'v> {
             Overloads::ByLabel => !is_listed || takes_labels(&own, given),
         }
     }
-}
-
-/// Whether a parameter of this type takes nearly anything.
-fn is_general(label: Option<&str>) -> bool {
-    label.is_none_or(|name| name.len() <= 1 || matches!(name, "Object" | "Any"))
 }
 
 /// Arguments come in the order of the parameters, of which optional ones may be left out.

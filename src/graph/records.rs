@@ -1,6 +1,7 @@
 //! Symbols, relations and tests as answers give them: plain values that outlive the view.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{Basis, Edge, Graph, Node, Object, Predicate, RelatedTest, SymbolId};
 use crate::extract::facts::Text;
@@ -25,8 +26,11 @@ pub struct SymbolRecord {
     pub doc_is_above: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     Exact,
     Inferred,
@@ -54,20 +58,8 @@ pub struct TestRecord {
 }
 
 impl Status {
-    pub const ALL: [Self; 3] = [Self::Exact, Self::Inferred, Self::Unresolved];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Exact => "exact",
-            Self::Inferred => "inferred",
-            Self::Unresolved => "unresolved",
-        }
-    }
-}
-
-impl Serialize for Status {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+        self.into()
     }
 }
 

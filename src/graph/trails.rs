@@ -137,7 +137,9 @@ impl<'v> Graph<'v> {
         let name = self.name(method);
         let is_method =
             matches!(self.kind(method), Kind::Method | Kind::Property) && !self.is_constructor(method);
-        let is_special = ["__", "operator", "~"].iter().any(|start| name.starts_with(start));
+        let is_special = self
+            .semantics(method.file)
+            .is_some_and(|rules| rules.special_methods.iter().any(|start| name.starts_with(start)));
         let serves_outside = || {
             (self.definition(method).contract != ExpressionId::UNKNOWN
                 && self.contracts(method).next().is_none())

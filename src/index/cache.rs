@@ -168,7 +168,11 @@ impl<'r> Cache<'r> {
     }
 
     fn file_name(&self, key: &str, shape: Shape) -> String {
-        let ending = ["base", "delta", HISTORY_ENDING][shape as usize];
+        let ending = match shape {
+            Shape::Base => "base",
+            Shape::Delta => "delta",
+            Shape::History => HISTORY_ENDING,
+        };
         format!("{key}.{}{}.{ending}", env!("INDEX_FINGERPRINT"), self.scope_tag)
     }
 
@@ -185,13 +189,9 @@ impl<'r> Cache<'r> {
     }
 
     fn writable_directories(&self) -> impl Iterator<Item = &PathBuf> {
-        self.directories.iter().enumerate().filter_map(|(position, directory)| {
-            let mut builder = fs::DirBuilder::new();
-            // Outside the git directory, nothing else keeps other users from a private repository's words.
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut builder, if position == 0 { 0o777 } else { 0o700 });
-            builder.recursive(true).create(directory).ok().map(|()| directory)
-        })
+        let exists =
+            |(position, directory): &(usize, &PathBuf)| create_directory(directory, *position > 0).is_ok();
+        self.directories.iter().enumerate().filter(exists).map(|(_, directory)| directory)
     }
 
     fn evict(&self, directory: &Path, in_use: [Option<&PathBuf>; 2], written: Shape) {
@@ -219,6 +219,18 @@ impl<'r> Cache<'r> {
             }
         }
     }
+}
+
+/// Outside the git directory, nothing else keeps other users from a private repository's words.
+#[cfg(unix)]
+fn create_directory(directory: &Path, is_private: bool) -> io::Result<()> {
+    use std::os::unix::fs::DirBuilderExt;
+    fs::DirBuilder::new().recursive(true).mode(if is_private { 0o700 } else { 0o777 }).create(directory)
+}
+
+#[cfg(not(unix))]
+fn create_directory(directory: &Path, _is_private: bool) -> io::Result<()> {
+    fs::create_dir_all(directory)
 }
 
 /// The file is not synced: after a power cut its checksums fail, and it is rebuilt.

@@ -56,7 +56,11 @@ pub(super) fn gather<'l>(
     progress: Progress<'_>,
     work: &mut Work,
 ) -> Result<Gathered<'l>> {
-    let mut contents = Vec::from([Skip::Symlink, Skip::Submodule, Skip::Excluded].map(Content::skipped));
+    let mut contents = Vec::new();
+    let [symlink, submodule, excluded] = [Skip::Symlink, Skip::Submodule, Skip::Excluded].map(|skip| {
+        contents.push(Content::skipped(skip));
+        contents.len() - 1
+    });
     let mut numbers = FxHashMap::default();
     let mut unread = Vec::new();
     let mut content_of = |id: ObjectId, format: Format| {
@@ -73,9 +77,9 @@ pub(super) fn gather<'l>(
     let files = entries.into_iter().map(|entry| {
         let format = (extractor.format_of)(&entry.path);
         let content = match entry.kind {
-            _ if policy.excludes(&entry.path) => 2,
-            EntryKind::Symlink => 0,
-            EntryKind::Submodule => 1,
+            _ if policy.excludes(&entry.path) => excluded,
+            EntryKind::Symlink => symlink,
+            EntryKind::Submodule => submodule,
             _ => content_of(entry.id, format),
         };
         (entry, format, content)

@@ -4,6 +4,8 @@
 //! files and orders its postings exactly as a fresh base does.
 
 mod cache;
+#[cfg(test)]
+mod fuzz;
 mod gather;
 mod history;
 mod indexer;

@@ -53,8 +53,8 @@ impl Updater<'_> {
     /// A blob that was missing may have been fetched since the layer was written.
     fn refreshed(&mut self, snapshot: &Snapshot, view: View) -> Result<View> {
         let is_outdated = |view: &View| {
-            let missing: Vec<ObjectId> = view.missing_files().map(|file| view.file(file).blob()).collect();
-            !missing.is_empty() && snapshot.reader().has_any(&missing)
+            let mut is_here = std::cell::LazyCell::new(|| snapshot.repository.presence());
+            view.missing_files().any(|file| is_here(&view.file(file).blob()))
         };
         if !is_outdated(&view) {
             return Ok(view);

@@ -2,6 +2,9 @@
 
 use std::fmt::Write;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use strum::VariantArray;
+
 use super::format::{Anchor, Forge};
 use crate::git::path;
 
@@ -19,7 +22,7 @@ const HOSTS: [(&str, Forge); 5] = [
 /// `forge` names the kind of a host that is not in the list. Uncommitted text has no link.
 pub fn link(remote: &str, forge: Option<&str>, anchor: &Anchor) -> Option<String> {
     let (site, repository) = web_address(remote).filter(|_| !anchor.dirty)?;
-    let named = Forge::ALL.into_iter().find(|known| Some(known.name()) == forge);
+    let named = Forge::VARIANTS.iter().copied().find(|known| Some(known.name()) == forge);
     let forge = named.or_else(|| {
         HOSTS.iter().find(|(host, _)| site.ends_with(&format!("//{host}"))).map(|(_, forge)| *forge)
     })?;
@@ -70,12 +73,10 @@ fn web_address(remote: &str) -> Option<(String, &str)> {
     Some((site, repository.strip_suffix(".git").unwrap_or(repository)))
 }
 
-fn encode(path: &str) -> String {
-    path.bytes().fold(String::new(), |mut encoded, byte| {
-        let is_plain = byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-        let _ = if is_plain { encoded.write_char(char::from(byte)) } else { write!(encoded, "%{byte:02X}") };
-        encoded
-    })
+fn encode(path: &str) -> impl std::fmt::Display {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(path, ESCAPED)
 }
 
 #[cfg(test)]

@@ -1,13 +1,16 @@
 //! Claims and citations as answers give them: plain values that outlive the index.
 
 use serde::Serialize;
+use strum::IntoStaticStr;
 
 use super::format::{Anchor, ClaimId, Origin};
 use super::freshness::{Freshness, Place, Placement};
 use super::{Knowledge, Standing, Status, Verdict};
 
 /// How far to trust a piece of an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum TrustClass {
     CurrentRevisionFact,
     Memory,
@@ -69,19 +72,7 @@ pub struct Citation {
 
 impl TrustClass {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::CurrentRevisionFact => "current-revision-fact",
-            Self::Memory => "memory",
-            Self::HistoricalContext => "historical-context",
-            Self::StaleContext => "stale-context",
-            Self::AiSuggestion => "ai-suggestion",
-        }
-    }
-}
-
-impl Serialize for TrustClass {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+        self.into()
     }
 }
 

@@ -33,8 +33,9 @@ pub enum Topic {
 pub struct Related {
     pub written: Vec<Admitted>,
     pub mined: Vec<Admitted>,
-    /// Withheld until they are approved: the written ones, and the mined ones.
-    pub awaiting: [Vec<ClaimId>; 2],
+    /// Withheld until they are approved.
+    pub awaiting_written: Vec<ClaimId>,
+    pub awaiting_mined: Vec<ClaimId>,
     pub sections: Vec<SectionKey>,
 }
 
@@ -55,7 +56,7 @@ enum Owner {
 impl Related {
     pub fn forget_mined(&mut self) {
         self.mined.clear();
-        self.awaiting[1].clear();
+        self.awaiting_mined.clear();
     }
 }
 
@@ -113,7 +114,7 @@ impl Knowledge<'_> {
         };
         for (_, standing) in standings.iter().filter(|(_, standing)| !is_told_better(standing)) {
             related.written.extend(self.admit(standing));
-            related.awaiting[0].extend(awaited(standing));
+            related.awaiting_written.extend(awaited(standing));
         }
 
         let mined = match topic {
@@ -124,7 +125,7 @@ impl Knowledge<'_> {
         for claim in mined {
             let standing = self.standing(claim)?;
             related.mined.extend(self.admit(&standing));
-            related.awaiting[1].extend(awaited(&standing));
+            related.awaiting_mined.extend(awaited(&standing));
         }
         Ok(related)
     }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use serde::Serialize;
+use strum::IntoStaticStr;
 
 use super::Knowledge;
 use super::catalog::Reviews;
@@ -14,8 +15,9 @@ use crate::{hex, quote};
 const MIN_ID_DIGITS: usize = 4;
 const MAX_LISTED: usize = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     Proposed,
     Approved,
@@ -45,14 +47,7 @@ pub struct Standing {
 
 impl Status {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Proposed => "proposed",
-            Self::Approved => "approved",
-            Self::Rejected => "rejected",
-            Self::Deferred => "deferred",
-            Self::Retired => "retired",
-            Self::Superseded => "superseded",
-        }
+        self.into()
     }
 }
 

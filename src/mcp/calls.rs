@@ -1,7 +1,10 @@
 //! One function for each tool. Each calls the operation of its twin on the command line.
 
+use strum::VariantArray;
+
 use super::arguments::Arguments;
-use super::reply::{Reply, TaskGraph};
+use super::fit::{Fit, TaskGraph};
+use super::reply::Reply;
 use crate::api::context::{self, DEFAULT_MAX_NODES, MAX_NODES, TaskContext};
 use crate::api::read::{DEFAULT_MAX_LINES, Range};
 use crate::api::served::{self, Served, Wish};
@@ -71,11 +74,15 @@ pub fn relations_search(call: &Call<'_>) -> Result<String> {
     call.paged(50, |reading, paging| {
         let request = api::relations::Request {
             subject: given("subject"),
-            predicate: Predicate::ALL
-                .into_iter()
+            predicate: Predicate::VARIANTS
+                .iter()
+                .copied()
                 .find(|predicate| given("predicate") == Some(predicate.name())),
             object: given("object"),
-            status: Status::ALL.into_iter().find(|status| given("resolution_status") == Some(status.name())),
+            status: Status::VARIANTS
+                .iter()
+                .copied()
+                .find(|status| given("resolution_status") == Some(status.name())),
             paging,
         };
         api::relations::search(reading, &request)
@@ -147,7 +154,10 @@ impl Call<'_> {
             knowledge: given("knowledge_revision"),
             is_for_knowledge: false,
         };
-        self.served.reading(&wish, self.progress)
+        let mut reading = self.served.reading(&wish, self.progress)?;
+        reading.uncommitted_hint =
+            (!self.served.follows()).then_some("only a server started with --follow sees uncommitted files");
+        Ok(reading)
     }
 
     fn base(&self, reading: &Reading<'_>) -> Result<Option<String>> {
@@ -174,7 +184,7 @@ impl Call<'_> {
         }
     }
 
-    fn paged<T: super::reply::Fit>(
+    fn paged<T: Fit>(
         &self,
         usual_limit: usize,
         operation: impl Fn(&Reading<'_>, Paging) -> Result<Answer<T>>,

@@ -103,7 +103,7 @@ impl Request {
 }
 
 impl From<Error> for Failure {
-    fn from(Error { kind, message, causes, candidates, hint }: Error) -> Self {
+    fn from(Error { kind, message, causes, candidates, hint, .. }: Error) -> Self {
         Self { is_usage: kind == ErrorKind::Usage, message, causes, candidates, hint }
     }
 }
@@ -111,6 +111,6 @@ impl From<Error> for Failure {
 impl From<Failure> for Error {
     fn from(Failure { is_usage, message, causes, candidates, hint }: Failure) -> Self {
         let kind = if is_usage { ErrorKind::Usage } else { ErrorKind::Failure };
-        Self { kind, message, causes, candidates, hint }
+        Self { kind, causes, candidates, hint, ..Self::failure(message) }
     }
 }

@@ -183,9 +183,7 @@ impl ServerHandler for Server {
         };
         Ok(match outcome {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => {
-                CallToolResult::error(vec![ContentBlock::text(error_text(&error, self.0.served.follows()))])
-            }
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error_text(&error))]),
         }
         .into())
     }

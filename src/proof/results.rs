@@ -1,6 +1,6 @@
 //! Finds the test that each case of a report is. Every runner names its cases in another way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -37,7 +37,7 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
         names.into_iter().for_each(|name| by_name.entry(one_line(&name)).or_default().push(test));
     }
 
-    let (mut outcomes, mut unmatched) = (BTreeMap::<Node, Outcome>::new(), Vec::new());
+    let (mut outcomes, mut unmatched) = (BTreeMap::<Node, Outcome>::new(), VecDeque::new());
     for case in cases {
         let name = one_line(&case.name);
         let found = readings(&name).find_map(|reading| likeliest(graph, by_name.get(reading)?, case));
@@ -55,8 +55,8 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
                 .or_insert(case.outcome);
         }
         match found {
-            None if has_failed => unmatched.insert(0, format!("{name} (failed)")),
-            None => unmatched.push(name),
+            None if has_failed => unmatched.push_front(format!("{name} (failed)")),
+            None => unmatched.push_back(name),
             Some(_) => {}
         }
     }
@@ -73,7 +73,7 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
             .collect(),
         entries: cases.len(),
         failed: cases.iter().filter(|case| case.outcome == Outcome::Failed).count(),
-        unmatched,
+        unmatched: unmatched.into(),
     }
 }
 

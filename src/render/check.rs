@@ -6,7 +6,7 @@ use super::claims::claim_lines;
 use super::document::{Document, Markdown};
 use super::notes::{listed, place};
 use crate::api::check::{FailOn, Report, SectionFinding};
-use crate::api::{Answer, Citation, ClaimRecord};
+use crate::api::{Answer, Citation, ClaimRecord, OWN_SOURCE};
 use crate::extract::text::one_line;
 use crate::hex;
 use crate::knowledge::audit::Conflict;
@@ -20,7 +20,15 @@ impl Markdown for Report {
 
     fn write(&self, document: &mut Document) {
         document.section("Stale claims", self.stale_claims.iter().map(claim_lines));
-        if !self.stale_claims.is_empty() {
+        let has_successor = |claim: &ClaimRecord| {
+            claim.lineage.as_ref().is_some_and(|lineage| lineage.waiting_successor.is_some())
+        };
+        if self.stale_claims.iter().any(has_successor) {
+            document.block(
+                "One that has a successor is mended once a person approves that, with `git ctx review`.",
+            );
+        }
+        if !self.stale_claims.iter().all(has_successor) {
             let which = self
                 .base
                 .as_ref()
@@ -133,7 +141,7 @@ pub(super) fn section_remedy(section: &SectionFinding, flags: &str) -> String {
 
 /// A place in another source is no file of the pull request.
 fn location(anchor: Option<&Citation>) -> String {
-    match anchor.filter(|anchor| anchor.source == "self").map(|anchor| (anchor, &anchor.current)) {
+    match anchor.filter(|anchor| anchor.source == OWN_SOURCE).map(|anchor| (anchor, &anchor.current)) {
         Some((_, Some(place))) => format!(
             "file={},line={},endLine={},",
             property(&place.path),

@@ -6,7 +6,7 @@ use crate::api::authoring::Authored;
 use crate::api::claims::{ClaimDetails, Claims};
 use crate::api::reconfirm::Reconfirmed;
 use crate::api::review::{Decided, Queue};
-use crate::api::{ClaimRecord, Decision, Verdict};
+use crate::api::{ClaimRecord, ClaimStatus, Decision, Verdict};
 use crate::extract::file_kind::language_name;
 use crate::extract::text::one_line;
 use crate::quote::{self, code, count};
@@ -102,13 +102,7 @@ pub fn past_tense(decision: Decision) -> &'static str {
 }
 
 pub fn claim_lines(claim: &ClaimRecord) -> String {
-    format!(
-        "{} {}\n  {}{}",
-        claim.id.short(),
-        text_of(claim),
-        state(claim),
-        places(claim).replacen(" on ", "; on ", 1)
-    )
+    format!("{} {}\n  {}{}", claim.id.short(), text_of(claim), state(claim), places("; on ", claim))
 }
 
 fn state(claim: &ClaimRecord) -> String {
@@ -128,7 +122,7 @@ fn state(claim: &ClaimRecord) -> String {
         claim.tier,
         claim.origin.name(),
         claim.status.name(),
-        heir.filter(|_| claim.status.name() == "superseded").unwrap_or_default(),
+        heir.filter(|_| claim.status == ClaimStatus::Superseded).unwrap_or_default(),
         waiting.map(|id| format!(", successor {} awaits approval", id.short())).unwrap_or_default()
     )
 }

@@ -1,6 +1,6 @@
 //! The frame that all Markdown answers share: a title with the commit, warnings, and then blocks.
 
-use crate::api::{Answer, Evidence, Pins};
+use crate::api::{Answer, Evidence, OWN_SOURCE, PAGES_SOURCE, Pins};
 use crate::extract::file_kind::language_name;
 use crate::hex;
 use crate::quote::{self, code};
@@ -33,13 +33,13 @@ pub fn framed(pins: &Pins, warnings: &[Warning], body: &impl Markdown) -> String
 }
 
 fn pins_text(pins: &Pins) -> String {
-    let code = pins.source_commit.as_deref().filter(|_| pins.source != "knowledge").map(|commit| {
+    let code = pins.source_commit.as_deref().filter(|_| pins.source != PAGES_SOURCE).map(|commit| {
         let source =
-            if pins.source == "self" { String::new() } else { format!(" of {}", code(&pins.source)) };
+            if pins.source == OWN_SOURCE { String::new() } else { format!(" of {}", code(&pins.source)) };
         format!(
             "{}{source}{}",
             hex::short(commit),
-            if pins.worktree { " with uncommitted changes" } else { "" }
+            if pins.worktree { " with any uncommitted changes" } else { "" }
         )
     });
     let knowledge =

@@ -22,7 +22,7 @@ pub fn mermaid<T: Graphed>(answer: &Answer<T>) -> String {
     let mut out = format!(
         "flowchart LR\n  %% at {}{}\n",
         answer.pins.source_commit.as_deref().unwrap_or_default(),
-        if answer.pins.worktree { " with uncommitted changes" } else { "" }
+        if answer.pins.worktree { " with any uncommitted changes" } else { "" }
     );
     for warning in &answer.warnings {
         // Mermaid reads `%%{ … }%%` as a directive, even inside a comment.

@@ -1,7 +1,7 @@
 //! The knowledge in an answer for an agent, in Markdown: claims with their trust class, and sections of pages.
 
 use super::document::Document;
-use crate::api::{Citation, ClaimRecord, Evidence, Freshness, Notes, Origin, SectionRecord};
+use crate::api::{Citation, ClaimRecord, Evidence, Freshness, Notes, OWN_SOURCE, Origin, SectionRecord};
 use crate::extract::text::one_line;
 use crate::hex;
 use crate::quote::{self, code, shorten};
@@ -22,8 +22,7 @@ pub(super) fn write(document: &mut Document, notes: &Notes, evidence: &[Evidence
 
 /// Where a citation's code is now, and how it stands unless it holds.
 pub(super) fn place(citation: &Citation) -> String {
-    let source =
-        if citation.source == "self" { String::new() } else { format!(" in {}", code(&citation.source)) };
+    let source = source_of(citation);
     let state = match citation.freshness {
         Freshness::Fresh | Freshness::Moved => String::new(),
         other => format!(" ({})", other.name()),
@@ -31,10 +30,10 @@ pub(super) fn place(citation: &Citation) -> String {
     format!("{}{source}{state}", code(&citation.current_label()))
 }
 
-/// As in " on `a`, `b`". Empty for a claim about nothing in particular.
-pub(super) fn places(claim: &ClaimRecord) -> String {
+/// `lead`, and then such as "`a`, `b`". Empty for a claim about nothing in particular.
+pub(super) fn places(lead: &str, claim: &ClaimRecord) -> String {
     let all = claim.anchors.iter().map(place).chain(claim.paths.iter().map(|glob| code(glob)));
-    listed(" on ", all)
+    listed(lead, all)
 }
 
 pub(super) fn text_of(claim: &ClaimRecord) -> String {
@@ -64,7 +63,7 @@ fn claim_line(claim: &ClaimRecord) -> String {
         Origin::Mined => "mined".to_owned(),
         _ => format!("{} {}", kind_of(claim), claim.id.short()),
     };
-    format!("{} ({label}, {}){}", text_of(claim), claim.trust_class.name(), places(claim))
+    format!("{} ({label}, {}){}", text_of(claim), claim.trust_class.name(), places(" on ", claim))
 }
 
 fn is_evident(claim: &ClaimRecord, evidence: &[Evidence]) -> bool {
@@ -94,8 +93,7 @@ fn write_section(document: &mut Document, section: &SectionRecord) {
 
 /// A citation as it was recorded, with its link.
 pub(super) fn reference_line(citation: &Citation) -> String {
-    let source =
-        if citation.source == "self" { String::new() } else { format!(" in {}", code(&citation.source)) };
+    let source = source_of(citation);
     let lines = citation.start_line.zip(citation.end_line).filter(|_| citation.symbol.is_some());
     let lines = lines.map(|(start, end)| format!(", lines {start}-{end},")).unwrap_or_default();
     let dirty = if citation.dirty { " with uncommitted changes" } else { "" };
@@ -114,4 +112,9 @@ pub(super) fn reference_line(citation: &Citation) -> String {
         now.unwrap_or_default(),
         citation.url.as_ref().map(|url| format!(" <{url}>")).unwrap_or_default()
     )
+}
+
+/// Empty for the repository's own code.
+fn source_of(citation: &Citation) -> String {
+    if citation.source == OWN_SOURCE { String::new() } else { format!(" in {}", code(&citation.source)) }
 }

@@ -3,7 +3,9 @@
 use super::document::{Document, Markdown};
 use super::notes::listed;
 use crate::api::routes::Routes;
-use crate::api::{DeclaredRecord, OwnerRecord, PackageRecord, ReachingRoute, RouteRecord, Status};
+use crate::api::{
+    DeclaredRecord, OwnerRecord, PackageRecord, ReachingRoute, RouteRecord, RouteStatus, Status,
+};
 use crate::extract::text::one_line;
 use crate::graph::UNKNOWN_PREFIX;
 use crate::quote::{code, count, shorten};
@@ -22,7 +24,7 @@ impl Markdown for Routes {
                 "`{UNKNOWN_PREFIX}` stands for a part that cannot be worked out without running the code."
             ));
         }
-        if self.page.total == 0 {
+        if self.page.total == 0 && !self.is_filtered {
             document.block("Routes of tests are left out. `endpoints` in `.ctx.yaml` declares those of a framework that is not known.");
         }
     }
@@ -79,8 +81,10 @@ fn route_line(route: &RouteRecord) -> String {
     let place = code(&format!("{}:{}", route.file, route.line));
     let handler = match (route.handler.as_deref(), route.status) {
         (None, _) => format!("is declared at {place}, and no handler is known"),
-        (_, "inline") => format!("is served in place at {place}"),
-        (Some(written), "unresolved") => format!("is served by {} (unresolved) at {place}", code(written)),
+        (_, RouteStatus::Inline) => format!("is served in place at {place}"),
+        (Some(written), RouteStatus::Unresolved) => {
+            format!("is served by {} (unresolved) at {place}", code(written))
+        }
         (Some(id), _) => format!("is served by {}", code(id)),
     };
     format!(

@@ -4,7 +4,7 @@ use super::check::{section_line, section_remedy};
 use super::document::{Document, Markdown};
 use super::notes::{kind_of, places, text_of};
 use crate::api::ClaimRecord;
-use crate::api::hook::{HookFile, StaleRef, Verdict};
+use crate::api::hook::{HookFile, Outcome, StaleRef, Verdict};
 use crate::api::sharing::{Direction, Initialized, Synced};
 use crate::hex;
 use crate::knowledge::freshness::Freshness;
@@ -46,7 +46,7 @@ impl Markdown for Initialized {
             (!self.received.is_empty()).then(|| format!("Received {} from {remote}.", self.received)),
             self.created.then(|| "Began `refs/ctx/knowledge`, since there was none. `git ctx claim add` fills it.".to_owned()),
             self.tracked.then(|| format!("`git fetch` tracks the knowledge of {remote}. `git ctx sync` merges it, and shares yours.")),
-            (!self.created && self.remote.is_none()).then(|| "There is no remote to share knowledge through.".to_owned()),
+            self.remote.is_none().then(|| "There is no remote to share knowledge through.".to_owned()),
         ];
         document.list(lines.into_iter().flatten());
     }
@@ -56,10 +56,10 @@ pub fn hook_file(file: &HookFile) -> String {
     let path = quote::line(&file.path);
     let note = file.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
     match file.outcome {
-        "installed" => format!("Installed the hook in {path}.{note}\n"),
-        "removed" => format!("Removed the hook from {path}.\n"),
-        "manual" => format!("Left {path} alone.{note}\n\n    {}\n", file.line),
-        _ => format!("Nothing to change in {path}.{note}\n"),
+        Outcome::Installed => format!("Installed the hook in {path}.{note}\n"),
+        Outcome::Removed => format!("Removed the hook from {path}.\n"),
+        Outcome::Manual => format!("Left {path} alone.{note}\n\n    {}\n", file.line),
+        Outcome::Unchanged => format!("Nothing to change in {path}.{note}\n"),
     }
 }
 
@@ -112,7 +112,7 @@ fn stale_lines(stale: &StaleRef) -> Vec<String> {
         format!(
             "- {text} ({} {id}){}\n    {keep}{moved}\n    no longer:   git ctx claim retire {id} -m WHY",
             kind_of(claim),
-            places(claim)
+            places(" on ", claim)
         )
     };
     let of_section =

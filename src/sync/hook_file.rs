@@ -17,16 +17,49 @@ const COMMAND: &str = "git ctx hook run pre-push";
 /// A hook that cannot take the lines is renamed so, and run from a new one.
 const SET_ASIDE: &str = "pre-push.before-ctx";
 const CHAIN: &str = "exec \"$0.before-ctx\" \"$@\"\n";
+/// What a hook manager calls itself in the hook that it writes, and a file where it can be told to run ours.
+const MANAGERS: [(&str, &str); 4] = [
+    ("pre-commit", ".pre-commit-config.yaml"),
+    ("lefthook", ".lefthook/pre-push/git-ctx.sh"),
+    ("lefthook", "lefthook.yml"),
+    ("lefthook", ".lefthook.yml"),
+];
 
 #[derive(Serialize)]
 pub struct HookFile {
     pub path: String,
-    /// `installed`, `removed`, `unchanged`, or `manual` if it is not this repository's to change.
-    pub outcome: &'static str,
+    pub outcome: Outcome,
     /// What runs it, for another tool's configuration.
     pub line: String,
     /// What the hook now does, or what is left to do by hand.
     pub note: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Installed,
+    Removed,
+    Unchanged,
+    /// It is not this repository's to change.
+    Manual,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub syncs: bool,
+    pub is_strict: bool,
+}
+
+/// Whether git will run the hook.
+pub enum State {
+    Absent,
+    Active,
+    /// Git has been told to look for hooks in another folder since.
+    Displaced,
+    NotExecutable(PathBuf),
+    /// Its lines were edited, or saved with other line endings.
+    Damaged,
 }
 
 struct Place {
@@ -36,12 +69,19 @@ struct Place {
     is_own: bool,
 }
 
-pub fn install(repository: &Repository, flags: &str) -> Result<HookFile> {
+pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
+    let flags = [(options.syncs, " --push"), (options.is_strict, " --strict")];
+    let flags: String = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
     let (place, command) = (Place::of(repository)?, format!("{COMMAND}{flags}"));
     let done =
-        |outcome| Ok(place.report(repository, outcome, &command, Some(place.effect(repository, flags))));
-    let manual = |why: &str| Ok(place.report(repository, "manual", &command, Some(why.to_owned())));
+        |outcome| Ok(place.report(repository, outcome, &command, Some(place.effect(repository, options))));
+    let manual = |why: &str| Ok(place.report(repository, Outcome::Manual, &command, Some(why.to_owned())));
     let old = place.file.symlink_metadata().ok();
+    if let Some(entry) = place.managers_entry(repository) {
+        return manual(&format!(
+            "It runs the hook already, through {entry}. For these options, the line there is:"
+        ));
+    }
     if !place.is_own {
         return manual("Other repositories may share it. This line in it runs the hook:");
     }
@@ -54,7 +94,8 @@ pub fn install(repository: &Repository, flags: &str) -> Result<HookFile> {
     }
     let text =
         fs::read_to_string(&place.file).ok().filter(|_| old.as_ref().is_some_and(|old| !old.is_symlink()));
-    let new = match text.as_deref().filter(|text| is_shell(text)).map(without_lines) {
+    let script = text.as_deref().map(without_lines).filter(|rest| is_shell(rest));
+    let new = match script.clone() {
         Some(rest) if rest.contains(COMMAND) => {
             return manual(
                 "It runs the hook by a line of its own, which needs git's input unread. For these options, that line is:",
@@ -84,13 +125,13 @@ pub fn install(repository: &Repository, flags: &str) -> Result<HookFile> {
         }
     };
     if Some(&new) == text.as_ref() {
-        return done("unchanged");
+        return done(Outcome::Unchanged);
     }
     crate::atomic::write(&place.file, new.as_bytes()).or_fail(|| place.unwritable())?;
-    if text.as_deref().is_none_or(|text| !is_shell(text)) {
+    if script.is_none() {
         make_executable(&place.file).or_fail(|| place.unwritable())?;
     }
-    done("installed")
+    done(Outcome::Installed)
 }
 
 pub fn uninstall(repository: &Repository) -> Result<HookFile> {
@@ -109,29 +150,31 @@ pub fn uninstall(repository: &Repository) -> Result<HookFile> {
     Ok(match cleaned {
         _ if is_by_hand => {
             let note = "It runs the hook by a line of its own. Remove the one like this:";
-            place.report(repository, "manual", COMMAND, Some(note.to_owned()))
+            place.report(repository, Outcome::Manual, COMMAND, Some(note.to_owned()))
         }
-        Some(place) => place.report(repository, "removed", COMMAND, None),
-        None => place.report(repository, "unchanged", COMMAND, None),
+        Some(place) => place.report(repository, Outcome::Removed, COMMAND, None),
+        None => place.report(repository, Outcome::Unchanged, COMMAND, None),
     })
 }
 
-/// Whether git will run it. `None` if it is nowhere.
-pub fn is_active(repository: &Repository) -> Result<Option<bool>> {
+pub fn state(repository: &Repository) -> Result<State> {
     let place = Place::of(repository)?;
-    let has_command = |file: &Path| fs::read_to_string(file).is_ok_and(|text| text.contains(COMMAND));
-    if has_command(&place.file) {
-        return Ok(Some(place.is_husky || is_executable(&place.file)));
-    }
-    let managers =
-        [".pre-commit-config.yaml", "lefthook.yml"].map(|name| Some(repository.work_dir()?.join(name)));
-    let is_managed = managers.into_iter().flatten().any(|file| {
-        place.file.exists() && fs::read_to_string(file).is_ok_and(|text| text.contains("ctx hook run"))
-    });
-    Ok(if is_managed {
-        Some(true)
-    } else {
-        has_command(&hooks_folder(repository).join("pre-push")).then_some(false)
+    let with_command = |file: &Path| {
+        fs::read_to_string(file).ok().filter(|text| text.contains(COMMAND) || text.contains(MARKS[0]))
+    };
+    let is_whole = |text: &str| {
+        let plain = [" --push", " --strict", "sh -e "]
+            .iter()
+            .fold(text.to_owned(), |text, added| text.replace(added, ""));
+        !text.contains(MARKS[0]) || plain.contains(&SCRIPT[SHEBANG.len()..])
+    };
+    Ok(match with_command(&place.file) {
+        Some(_) if !place.is_husky && !is_executable(&place.file) => State::NotExecutable(place.file),
+        Some(text) if is_whole(&text) => State::Active,
+        Some(_) => State::Damaged,
+        None if place.managers_entry(repository).is_some() => State::Active,
+        None if with_command(&hooks_folder(repository).join("pre-push")).is_some() => State::Displaced,
+        None => State::Absent,
     })
 }
 
@@ -161,6 +204,21 @@ impl Place {
         })
     }
 
+    /// The file by which a hook manager that has taken this place runs the hook.
+    fn managers_entry(&self, repository: &Repository) -> Option<&'static str> {
+        let (root, script) = (repository.work_dir()?, fs::read_to_string(&self.file).ok()?);
+        let runs_it = |file: &str| {
+            let text = fs::read_to_string(root.join(file)).unwrap_or_default();
+            text.lines()
+                .filter(|line| !line.trim_start().starts_with('#'))
+                .any(|line| line.contains("ctx hook run") || line.trim_end().ends_with("id: git-ctx"))
+        };
+        MANAGERS
+            .into_iter()
+            .find(|(manager, file)| script.contains(manager) && runs_it(file))
+            .map(|(_, file)| file)
+    }
+
     /// Says whether the file had the lines.
     fn take_out(&self) -> Result<bool> {
         let text = fs::read_to_string(&self.file).unwrap_or_default();
@@ -177,9 +235,9 @@ impl Place {
         Ok(true)
     }
 
-    fn effect(&self, repository: &Repository, flags: &str) -> String {
-        let verb = if flags.contains("--strict") { "blocks" } else { "warns of" };
-        let sync = if flags.contains("--push") { ", and shares new knowledge" } else { "" };
+    fn effect(&self, repository: &Repository, options: Options) -> String {
+        let verb = if options.is_strict { "blocks" } else { "warns of" };
+        let sync = if options.syncs { ", and shares new knowledge" } else { "" };
         let awaits_husky =
             !self.is_husky && repository.work_dir().is_some_and(|root| root.join(".husky").is_dir());
         let husky =
@@ -190,7 +248,7 @@ impl Place {
     fn report(
         &self,
         repository: &Repository,
-        outcome: &'static str,
+        outcome: Outcome,
         command: &str,
         note: Option<String>,
     ) -> HookFile {
@@ -217,14 +275,12 @@ fn is_shell(text: &str) -> bool {
         && first.strip_prefix("#!").is_none_or(|command| command.split_whitespace().any(is_known))
 }
 
+/// A script that had them gets its line feeds back, since no shell runs it with carriage returns.
 fn without_lines(text: &str) -> String {
-    let range = text
-        .find(MARKS[0])
-        .and_then(|start| Some((start, start + text[start..].find(MARKS[1])? + MARKS[1].len())));
-    range.map_or_else(
-        || text.to_owned(),
-        |(start, end)| [&text[..start], text[end..].strip_prefix('\n').unwrap_or(&text[end..])].concat(),
-    )
+    let text = if text.contains(MARKS[0]) { text.replace("\r\n", "\n") } else { text.to_owned() };
+    let parts =
+        text.split_once(MARKS[0]).and_then(|(before, rest)| Some((before, rest.split_once(MARKS[1])?.1)));
+    parts.map_or(text.clone(), |(before, after)| [before, after.strip_prefix('\n').unwrap_or(after)].concat())
 }
 
 #[cfg(unix)]

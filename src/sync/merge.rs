@@ -6,6 +6,7 @@ use super::structure;
 use crate::error::Result;
 use crate::extract::text;
 use crate::git::{Change, Entry, KnowledgeCommit, ObjectId, Trees, path};
+use crate::knowledge::format::check_file;
 use crate::knowledge::format::layout::{self, CONFLICTS, MAX_FILE_BYTES, Role, STRUCTURE};
 use crate::knowledge::format::structure::Structure;
 
@@ -206,11 +207,7 @@ impl Merge<'_> {
         let mut valid = Vec::new();
         for entry in versions.present() {
             let bytes = self.trees.bytes(entry, MAX_FILE_BYTES)?;
-            valid.extend(
-                bytes
-                    .filter(|bytes| crate::knowledge::import::check_file(file, bytes).is_ok())
-                    .map(|_| entry.clone()),
-            );
+            valid.extend(bytes.filter(|bytes| check_file(file, bytes).is_ok()).map(|_| entry.clone()));
         }
         Ok(valid)
     }

@@ -69,25 +69,11 @@ pub fn sync(
             Direction::Push => (repository.knowledge_tip()?, trees.root(repository.knowledge_tip()?)?),
             _ => pull(repository, remote, &theirs, is_dry, &mut exchange)?,
         };
-        let is_behind =
-            target.is_some_and(|target| tip.is_none_or(|tip| !repository.is_ancestor(target.id(), tip.id())));
-        if direction == Direction::Push
-            && is_behind
-            && tip.is_some_and(|tip| {
-                target.is_some_and(|target| !repository.is_ancestor(tip.id(), target.id()))
-            })
-        {
-            return Err(Error::failure(format!(
-                "{} has knowledge that this clone lacks, so nothing was pushed",
-                remote.name
-            ))
-            .hint("run `git ctx sync`, which merges first"));
-        }
-        let to_send = tip.filter(|&tip| {
-            direction != Direction::Pull
-                && (is_dry || Some(tip) != target)
-                && !(direction == Direction::Push && is_behind)
-        });
+        let to_send = match direction {
+            Direction::Pull => None,
+            Direction::Push if !leads_on(repository, remote, target, tip)? => None,
+            Direction::Both | Direction::Push => tip.filter(|&tip| is_dry || Some(tip) != target),
+        };
         let Some(tip) = to_send else {
             remember(repository, remote, target.filter(|_| !is_dry));
             return Ok(exchange);
@@ -122,6 +108,24 @@ pub fn unsent(repository: &Repository, remote: &Remote) -> Result<Counts> {
     let tracked: Vec<KnowledgeCommit> = repository.tracked_knowledge(remote)?.into_iter().flatten().collect();
     let shared = if tracked.is_empty() { None } else { trees.merge_bases(tip, &tracked)?.first().copied() };
     Counts::between(&trees, trees.root(shared)?, trees.root(Some(tip))?)
+}
+
+/// Whether `tip` can be pushed onto `target` as it is. It is an error if each has commits that the other lacks.
+fn leads_on(
+    repository: &Repository,
+    remote: &Remote,
+    target: Option<KnowledgeCommit>,
+    tip: Option<KnowledgeCommit>,
+) -> Result<bool> {
+    let Some((target, tip)) = target.zip(tip) else { return Ok(tip.is_some()) };
+    if repository.is_ancestor(target.id(), tip.id()) {
+        return Ok(true);
+    }
+    if repository.is_ancestor(tip.id(), target.id()) {
+        return Ok(false);
+    }
+    Err(Error::failure(format!("{} has knowledge that this clone lacks, so nothing was pushed", remote.name))
+        .hint("run `git ctx sync`, which merges first"))
 }
 
 /// Gives the tip and its tree. In a dry run the tip stays, and the tree is the one that it would get.
@@ -178,7 +182,9 @@ fn bundles(
     fetched: &[Option<KnowledgeCommit>],
     exchange: &mut Exchange,
 ) -> Result<Vec<KnowledgeCommit>> {
-    let mut usable = Vec::new();
+    let (trees, mut usable) = (Trees::of(repository), Vec::new());
+    let has_manifest =
+        |commit| Ok::<_, Error>(trees.file(trees.root(Some(commit))?, git::MANIFEST)?.is_some());
     exchange.found.clear();
     for (position, (name, commit)) in remote.refs.iter().zip(fetched).enumerate() {
         let Some(commit) = *commit else { continue };
@@ -187,21 +193,18 @@ fn bundles(
                 usable.push(commit);
                 exchange.found.push(name.clone());
             }
-            Err(_)
-                if position > 0
-                    && Trees::of(repository)
-                        .file(Trees::of(repository).root(Some(commit))?, git::MANIFEST)?
-                        .is_none() => {}
+            Err(_) if position > 0 && !has_manifest(commit)? => {}
             Err(error) => {
+                let hint = match has_manifest(commit)? {
+                    true => error.hint,
+                    false => Some(format!(
+                        "set ctx.remoteRef to a ref that holds no code, such as {KNOWLEDGE_BRANCH}"
+                    )),
+                };
+                let message =
+                    format!("cannot use {name} of {}, and nothing was merged or pushed", remote.name);
                 let causes = [error.message].into_iter().chain(error.causes).collect();
-                return Err(Error {
-                    causes,
-                    message: format!(
-                        "cannot use {name} of {}, and nothing was merged or pushed",
-                        remote.name
-                    ),
-                    ..error
-                });
+                return Err(Error { causes, hint, ..Error::failure(message) });
             }
         }
     }
@@ -245,9 +248,9 @@ fn last_seen(repository: &Repository, remote: &Remote) -> Result<Option<ObjectId
 }
 
 fn remember(repository: &Repository, remote: &Remote, commit: Option<KnowledgeCommit>) {
-    commit.into_iter().for_each(|commit| {
-        _ = crate::atomic::write(&note(repository, remote), commit.id().to_string().as_bytes())
-    });
+    if let Some(commit) = commit {
+        let _ = crate::atomic::write(&note(repository, remote), commit.id().to_string().as_bytes());
+    }
 }
 
 fn note(repository: &Repository, remote: &Remote) -> PathBuf {

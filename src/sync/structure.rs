@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::knowledge::format::structure::Structure;
+use crate::knowledge::format::structure::{LEVELS, Structure};
 use crate::yaml::{self, Mapping, Value};
-
-/// The top, `pages`, a page and `sections`. Below them lies one section, which merges whole.
-const LEVELS: usize = 4;
 
 pub struct Three {
     base: Value,

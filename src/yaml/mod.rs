@@ -1,6 +1,7 @@
 //! YAML in and out. Only this module names the crate behind it, which is no longer maintained.
 
 mod aliases;
+mod outline;
 
 use std::fmt;
 
@@ -18,6 +19,7 @@ pub enum Step {
 /// Reads anything, with merge keys applied. The error is a line, if there is one, and the cause.
 pub fn document(text: &str) -> Result<Value, (Option<usize>, String)> {
     let explain = |error: serde_yaml::Error| (error.location().map(|place| place.line()), error.to_string());
+    outline::check(text).map_err(|(line, cause)| (Some(line), cause))?;
     let mut value: Value = read(text).map_err(explain)?;
     value.apply_merge().map_err(explain)?;
     Ok(value)
@@ -32,6 +34,7 @@ pub fn line_of(text: &str, way: &[Step]) -> Option<usize> {
 
 /// The error says what is wrong, and where.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    outline::check(text).map_err(|(line, cause)| format!("{cause} at line {line}"))?;
     read(text).map_err(|error| error.to_string())
 }
 

@@ -141,8 +141,7 @@ fn a_task_comes_from_words_a_flag_a_file_or_stdin() {
     repo.run(&["context"]).fails(2, "no task was given");
     repo.run(&["context", " "]).fails(2, "the task is empty");
     repo.run(&["context", "--task-file", "none.txt"]).fails(1, "cannot read none.txt");
-    repo.run_with_stdin(&["context", "--task-file=-"], "a ".repeat(600_000))
-        .fails(2, "stdin is over 1024 KiB");
+    repo.run_with_stdin(&["context", "--task-file=-"], "a ".repeat(600_000)).fails(2, "stdin is over 1 MiB");
 }
 
 #[test]

@@ -142,6 +142,9 @@ fn where_no_byte_can_be_written_reads_answer_and_writes_say_so() {
     };
     assert_eq!(without_room(&QUESTION).success(), expected);
     without_room(&add("Lost")).fails(1, "cannot write objects");
+    let remote = repo.cloned("remote", &[]);
+    remote.ctx(&add("Theirs"));
+    without_room(&["sync", "../remote"]).fails(1, "free some space");
     repo.ctx(&add("Later"));
     assert_whole(&repo, &["Kept", "Later"].map(str::to_owned));
 }

@@ -156,6 +156,7 @@ fn an_updated_index_answers_as_a_fresh_one_does() {
                     let unlabelled = ["worktree", "uncommitted"].iter().fold(overlaid, |text, key| {
                         text.replace(&format!("\"{key}\": true"), &format!("\"{key}\": false"))
                     });
+                    let expected = expected.replace("; uncommitted files need --worktree", "");
                     prop_assert_eq!(unlabelled.replace(&before, &commit), expected);
                 }
             }

@@ -92,11 +92,12 @@ fn a_terminal_gets_colour_and_gits_pager() {
     let coloured = on_terminal(&repo, "git ctx read shop/payouts.py:3");
     assert!(coloured.starts_with("\x1b[1m# "), "{coloured:?}");
     assert_eq!(
-        ["\x1b[1m", "\x1b[2m", "\x1b[36m", "\x1b[m"]
+        ["\x1b[1m", "\x1b[2m", "\x1b[36m", "\x1b[0m"]
             .iter()
             .fold(coloured, |text, escape| text.replace(escape, "")),
         short
     );
+    assert_eq!(on_terminal(&repo, "git -c color.ui=never ctx read shop/payouts.py:3"), short);
     assert_eq!(on_terminal(&repo, "NO_COLOR=1 git --no-pager ctx read shop/payouts.py"), long);
     assert_eq!(
         on_terminal(&repo, "NO_COLOR=1 git ctx read shop/payouts.py").replace("paged:", "").len()

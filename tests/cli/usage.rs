@@ -42,3 +42,30 @@ fn a_closed_pipe_ends_quietly() {
         Repo::shop().ctx_command(&["describe"]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!(Outcome::from(output).to_string(), "[exit 0]");
 }
+
+#[test]
+fn a_wrong_turn_is_told_the_right_one() {
+    let repo = Repo::shop();
+    repo.run(&["contxt"]).fails(2, "try '-h'");
+    repo.run(&["sync", "--at=HEAD"]).fails(2, "leave out --at");
+    repo.run(&["read", "shop/payouts.py#Payout"]).fails_with_answer("git ctx symbols get");
+    for words in [&["review", "aprove", "3f9a"][..], &["claim", "list", "3f9a"]] {
+        assert!(repo.ctx(words).contains("Commands that take an id"), "{words:?}");
+    }
+    assert_eq!(
+        repo.ctx(&["symbols", "search", "payout", "retry"]),
+        repo.ctx(&["symbols", "search", "payout retry"])
+    );
+}
+
+#[test]
+fn only_a_read_without_the_work_tree_says_that_a_missing_name_may_be_uncommitted() {
+    let repo = Repo::shop();
+    for words in
+        [&["read", "none.py"][..], &["ls", "none"], &["grep", "a", "none"], &["symbols", "get", "zzz"]]
+    {
+        let says_so =
+            |option| repo.run(&[words, &[option]].concat()).stderr.matches("need --worktree").count();
+        assert_eq!(["--offline", "--worktree"].map(says_so), [1, 0], "{words:?}");
+    }
+}

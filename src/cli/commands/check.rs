@@ -1,3 +1,5 @@
+use strum::VariantArray;
+
 use crate::api::check::{self, FailOn};
 use crate::cli::Session;
 use crate::cli::arguments::{PagingArgs, one_of};
@@ -14,7 +16,7 @@ pub struct Args {
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     /// Which findings end in exit code 1; tier4 means stale claims of that tier
-    #[arg(long, default_value = "any", value_parser = one_of(&FailOn::ALL, FailOn::name))]
+    #[arg(long, default_value = "any", value_parser = one_of(FailOn::VARIANTS, FailOn::name))]
     fail_on: FailOn,
     #[command(flatten)]
     paging: PagingArgs<200>,

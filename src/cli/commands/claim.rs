@@ -1,5 +1,6 @@
 use clap::ArgGroup;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use strum::VariantArray;
 
 use crate::api::authoring::{self, Parts};
 use crate::api::claims::{self, ClaimFilter, Selection};
@@ -33,10 +34,10 @@ pub enum Command {
         #[arg(value_name = "PATH")]
         paths: Vec<String>,
         /// Which claims; usable is what an agent gets
-        #[arg(long, default_value = "all", value_parser = one_of(&ClaimFilter::ALL, ClaimFilter::name))]
+        #[arg(long, default_value = "all", value_parser = one_of(ClaimFilter::VARIANTS, ClaimFilter::name))]
         filter: ClaimFilter,
         /// Only claims of this origin [default: all but mined]
-        #[arg(long, value_parser = one_of(&Origin::ALL, Origin::name))]
+        #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
         origin: Option<Origin>,
         /// Only claims of this kind
         #[arg(long, value_parser = kinds())]
@@ -118,11 +119,9 @@ pub struct ReconfirmArgs {
 
 pub fn run(session: &Session, command: &Command) -> Result<()> {
     match command {
-        Command::Add { text, parts } => session
-            .perform(Access::Write, |reading| {
-                authoring::add(reading, parts.origin.writer(), &parts.with(Some(text)))
-            })
-            .map(drop),
+        Command::Add { text, parts } => session.perform(Access::Write, |reading| {
+            authoring::add(reading, parts.origin.writer(), &parts.with(Some(text)))
+        }),
         Command::List { paths, filter: ClaimFilter::Usable, origin, kind, paging } => {
             session.ask(Query::UsableClaims {
                 origin: *origin,
@@ -133,29 +132,21 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
         }
         Command::List { paths, filter, origin, kind, paging } => {
             let selection = Selection { origin: *origin, kind: kind.as_deref(), paths };
-            session
-                .perform(Access::ReadKnowledge, |reading| {
-                    claims::list(reading, *filter, &selection, paging.get())
-                })
-                .map(drop)
+            session.perform(Access::ReadKnowledge, |reading| {
+                claims::list(reading, *filter, &selection, paging.get())
+            })
         }
-        Command::Show { id } => {
-            session.perform(Access::ReadKnowledge, |reading| claims::show(reading, id)).map(drop)
-        }
+        Command::Show { id } => session.perform(Access::ReadKnowledge, |reading| claims::show(reading, id)),
         Command::Edit { id, text, parts, why } => {
             let (writer, parts) = (parts.origin.writer(), parts.with(text.as_deref()));
-            session
-                .perform(Access::Write, |reading| {
-                    authoring::edit(reading, writer, id, &parts, why.message.as_deref())
-                })
-                .map(drop)
+            session.perform(Access::Write, |reading| {
+                authoring::edit(reading, writer, id, &parts, why.message.as_deref())
+            })
         }
         Command::Reconfirm(args) => reconfirm(session, args),
-        Command::Retire(args) => session
-            .perform(Access::Write, |reading| {
-                review::decide(reading, args.secrets.writer(), Decision::Retire, &args.ids, args.reason())
-            })
-            .map(drop),
+        Command::Retire(args) => session.perform(Access::Write, |reading| {
+            review::decide(reading, args.secrets.writer(), Decision::Retire, &args.ids, args.reason())
+        }),
     }
 }
 
@@ -170,8 +161,10 @@ fn reconfirm(session: &Session, args: &ReconfirmArgs) -> Result<()> {
         approval: why.filter(|_| args.approve).map(|rationale| Reason { reviewer, rationale }),
         why,
     };
+    session.allow_format(None)?;
     let answer = session
-        .perform(Access::Write, |reading| reconfirm::reconfirm(reading, args.origin.writer(), &request))?;
+        .open(Access::Write, |reading| reconfirm::reconfirm(reading, args.origin.writer(), &request))?;
+    session.print(&answer, crate::render::markdown)?;
     match answer.body.unplaced.len() {
         0 => Ok(()),
         left => Err(Error::failure(format!("{} could not be placed", count(left, "stale claim")))

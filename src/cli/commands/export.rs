@@ -15,5 +15,5 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
-    session.perform(Access::ReadKnowledge, |reading| transfer::export(reading, &args.folder)).map(drop)
+    session.perform(Access::ReadKnowledge, |reading| transfer::export(reading, &args.folder))
 }

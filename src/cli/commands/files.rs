@@ -10,7 +10,8 @@ pub enum Command {
     #[command(after_help = "Examples:\n  git ctx files search payout\n  git ctx files search '*.proto'")]
     Search {
         /// Words, a part of a path, or a glob
-        query: String,
+        #[arg(required = true)]
+        query: Vec<String>,
         /// Only files of this language
         #[arg(long)]
         language: Option<String>,
@@ -20,5 +21,5 @@ pub enum Command {
 }
 
 pub fn run(session: &Session, Command::Search { query, language, paging }: &Command) -> Result<()> {
-    session.ask(Query::Files { query: query.clone(), language: language.clone(), paging: paging.get() })
+    session.ask(Query::Files { query: query.join(" "), language: language.clone(), paging: paging.get() })
 }

@@ -1,10 +1,9 @@
 use std::io::IsTerminal;
 use std::path::Path;
 
-use crate::api::Indexing;
 use crate::api::hook::{self, Request, Verdict};
 use crate::cli::arguments::read_text;
-use crate::cli::progress::Bar;
+use crate::cli::progress;
 use crate::cli::session::Format;
 use crate::cli::{Session, output};
 use crate::error::{Error, Result};
@@ -48,10 +47,8 @@ pub struct Options {
 pub fn run(session: &Session, command: &Command) -> Result<()> {
     session.allow_format(None)?;
     match command {
-        Command::Install(Options { push, strict }) => {
-            let flags = [(push, " --push"), (strict, " --strict")].into_iter().filter(|(is_set, _)| **is_set);
-            let flags: String = flags.map(|(_, flag)| flag).collect();
-            session.print(&hook::install(&session.repository()?, &flags)?, render::hook_file)
+        Command::Install(options) => {
+            session.print(&hook::install(&session.repository()?, options.get())?, render::hook_file)
         }
         Command::Uninstall => session.print(&hook::uninstall(&session.repository()?)?, render::hook_file),
         // A fault of ours must not stop anybody's push.
@@ -77,6 +74,12 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
     }
 }
 
+impl Options {
+    fn get(&self) -> hook::Options {
+        hook::Options { syncs: self.push, is_strict: self.strict }
+    }
+}
+
 fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Result<Verdict> {
     let setting = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok();
     let mut input = if std::io::stdin().is_terminal() {
@@ -96,17 +99,11 @@ fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Re
             setting("FROM_REF").unwrap_or_else(|| "0".to_owned())
         );
     }
-    let (remote, bar) =
-        (remote.cloned().or(setting("REMOTE_NAME")).unwrap_or_else(|| "origin".to_owned()), Bar::default());
+    let remote = remote.cloned().or(setting("REMOTE_NAME")).unwrap_or_else(|| "origin".to_owned());
     let request = Request {
         remote: &remote,
         input: &input,
-        is_strict: options.strict,
-        syncs: options.push && !session.offline,
+        options: hook::Options { syncs: options.push && !session.offline, ..options.get() },
     };
-    hook::pre_push(
-        &repository,
-        &request,
-        Indexing { progress: &|done, total| bar.update(done, total), kept: None },
-    )
+    progress::shown(|indexing| hook::pre_push(&repository, &request, indexing))
 }

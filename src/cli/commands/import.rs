@@ -22,9 +22,7 @@ pub struct Args {
 pub fn run(session: &Session, args: &Args) -> Result<()> {
     let piped = (args.path == Path::new("-")).then(|| read_text(&args.path, MAX_INPUT_BYTES)).transpose()?;
     let input = piped.as_deref().map_or(Input::Path(&args.path), Input::Text);
-    session
-        .perform(Access::Write, |reading| {
-            transfer::import(reading, args.origin.writer(), &input, args.why.message.as_deref())
-        })
-        .map(drop)
+    session.perform(Access::Write, |reading| {
+        transfer::import(reading, args.origin.writer(), &input, args.why.message.as_deref())
+    })
 }

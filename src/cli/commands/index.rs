@@ -15,7 +15,7 @@ pub struct Args {
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
     if !args.clear {
-        return session.perform(Access::ReadCode, index::build).map(drop);
+        return session.perform(Access::ReadCode, index::build);
     }
     session.allow_format(None)?;
     session.print(&index::clear(&session.repository()?)?, render::cleared)

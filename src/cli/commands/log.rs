@@ -13,5 +13,5 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
-    session.perform(Access::ReadKnowledge, |reading| log::log(reading, args.paging.get())).map(drop)
+    session.perform(Access::ReadKnowledge, |reading| log::log(reading, args.paging.get()))
 }

@@ -6,7 +6,7 @@ use crate::cli::arguments::one_of;
 use crate::cli::{Session, output};
 use crate::error::{Error, Result};
 use crate::mcp::http::{ENDPOINT, Exposure};
-use crate::mcp::install::{CLIENTS, Client, Installed};
+use crate::mcp::install::{CLIENTS, Client, Installed, InstalledFile, Outcome};
 use crate::mcp::{self, Server};
 
 /// Serve agents over MCP, or set one up
@@ -95,11 +95,11 @@ fn serve(session: &Session, follows: bool, dotted_names: bool, http: &HttpArgs) 
 
 /// One printed file is only its text, so that it can be piped.
 fn summary(installed: &Installed) -> String {
-    let line = |file: &crate::mcp::install::InstalledFile| match (&file.text, file.outcome) {
+    let line = |file: &InstalledFile| match (&file.text, file.outcome) {
         (Some(text), _) if installed.files.len() == 1 => text.clone(),
         (Some(text), _) => format!("==> {} <==\n{text}\n", file.path),
-        (_, "written") => format!("Wrote {}.\n", file.path),
-        (_, "kept") => {
+        (_, Outcome::Written) => format!("Wrote {}.\n", file.path),
+        (_, Outcome::Kept) => {
             format!("Kept {}, which differs from this version's. Delete it to get that one.\n", file.path)
         }
         _ => format!("{} is set up already.\n", file.path),

@@ -80,42 +80,34 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
     match command {
         Command::Put { page, file } => {
             let text = read_text(file, MAX_PAGE_BYTES)?;
-            session
-                .perform(Access::Write, |reading| {
-                    page_edits::put(reading, page.secrets.writer(), &page.put(&text, false))
-                })
-                .map(drop)
-        }
-        Command::Edit(page) => session
-            .perform(Access::Write, |reading| {
-                let (file, text) = page_edits::draft(reading, &page.page)?;
-                editor::edit(
-                    &session.repository()?,
-                    path::file_name(&file),
-                    &text.unwrap_or_default(),
-                    MAX_PAGE_BYTES,
-                    |text| page_edits::put(reading, page.secrets.writer(), &page.put(text, true)),
-                )
+            session.perform(Access::Write, |reading| {
+                page_edits::put(reading, page.secrets.writer(), &page.put(&text, false))
             })
-            .map(drop),
+        }
+        Command::Edit(page) => session.perform(Access::Write, |reading| {
+            let (file, text) = page_edits::draft(reading, &page.page)?;
+            editor::edit(
+                &session.repository()?,
+                path::file_name(&file),
+                &text.unwrap_or_default(),
+                MAX_PAGE_BYTES,
+                |text| page_edits::put(reading, page.secrets.writer(), &page.put(text, true)),
+            )
+        }),
         Command::Cite(args) => {
             let (page, citing) = (&args.page, args.citing());
             let (names, why) = ([page.page.as_str(), &args.section], page.why.message.as_deref());
-            session
-                .perform(Access::Write, |reading| {
-                    page_edits::cite(reading, page.secrets.writer(), names, citing, why)
-                })
-                .map(drop)
+            session.perform(Access::Write, |reading| {
+                page_edits::cite(reading, page.secrets.writer(), names, citing, why)
+            })
         }
         Command::Read(args) => {
             session.ask(Query::ReadPages { ranges: args.ranges.clone(), max_lines: args.limit })
         }
         Command::List { paging } => session.ask(Query::Pages { paging: paging.get() }),
-        Command::Rm(page) => session
-            .perform(Access::Write, |reading| {
-                page_edits::remove(reading, page.secrets.writer(), &page.page, page.why.message.as_deref())
-            })
-            .map(drop),
+        Command::Rm(page) => session.perform(Access::Write, |reading| {
+            page_edits::remove(reading, page.secrets.writer(), &page.page, page.why.message.as_deref())
+        }),
     }
 }
 

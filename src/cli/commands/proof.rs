@@ -30,13 +30,11 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
     match command {
         Command::Add { file } => {
             let text = read_text(file, MAX_REPORT_BYTES)?;
-            session
-                .perform(Access::ReadCode, |reading| proof::add(reading, &input_name(file), &text))
-                .map(drop)
+            session.perform(Access::ReadCode, |reading| proof::add(reading, &input_name(file), &text))
         }
         Command::List { paging } => {
-            session.perform(Access::ReadCode, |reading| proof::list(reading, paging.get())).map(drop)
+            session.perform(Access::ReadCode, |reading| proof::list(reading, paging.get()))
         }
-        Command::Clear => session.perform(Access::ReadCode, proof::clear).map(drop),
+        Command::Clear => session.perform(Access::ReadCode, proof::clear),
     }
 }

@@ -1,3 +1,5 @@
+use strum::VariantArray;
+
 use crate::api::{Predicate, Status};
 use crate::cli::Session;
 use crate::cli::arguments::{PagingArgs, one_of};
@@ -16,13 +18,13 @@ pub enum Command {
         #[arg(long, value_name = "SYMBOL")]
         subject: Option<String>,
         /// Its kind
-        #[arg(long, value_parser = one_of(&Predicate::ALL, Predicate::name))]
+        #[arg(long, value_parser = one_of(Predicate::VARIANTS, Predicate::name))]
         predicate: Option<Predicate>,
         /// The symbol or file that it ends at, or an outside name as it is written
         #[arg(long, value_name = "SYMBOL")]
         object: Option<String>,
         /// How sure it is
-        #[arg(long, value_parser = one_of(&Status::ALL, Status::name))]
+        #[arg(long, value_parser = one_of(Status::VARIANTS, Status::name))]
         status: Option<Status>,
         #[command(flatten)]
         paging: PagingArgs<50>,

@@ -1,3 +1,5 @@
+use strum::VariantArray;
+
 use crate::api::claims::Selection;
 use crate::api::{Decision, Origin, Paging, review};
 use crate::cli::Session;
@@ -21,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     /// Only claims of this origin [default: all but mined]
-    #[arg(long, value_parser = one_of(&Origin::ALL, Origin::name))]
+    #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
     origin: Option<Origin>,
     /// Who decides; with it, answers are read from stdin even if that is no terminal
     #[arg(long, value_name = "NAME")]
@@ -59,22 +61,18 @@ pub fn run(session: &Session, args: &Args) -> Result<()> {
     if decision != Decision::Comment {
         require_reviewer(args.reviewer.as_deref())?;
     }
-    session
-        .perform(Access::Write, |reading| {
-            review::decide(reading, args.secrets.writer(), decision, &args.ids, args.reason())
-        })
-        .map(drop)
+    session.perform(Access::Write, |reading| {
+        review::decide(reading, args.secrets.writer(), decision, &args.ids, args.reason())
+    })
 }
 
 fn queue(session: &Session, args: &Args) -> Result<()> {
     let selection = Selection { origin: args.origin, kind: None, paths: &args.paths };
     let paging: Paging = args.paging.get();
     if session.format != Format::Markdown || !(is_person() || args.reviewer.is_some()) {
-        return session
-            .perform(Access::ReadKnowledge, |reading| {
-                review::queue(reading, &selection, args.base.as_deref(), paging)
-            })
-            .map(drop);
+        return session.perform(Access::ReadKnowledge, |reading| {
+            review::queue(reading, &selection, args.base.as_deref(), paging)
+        });
     }
     session.open(Access::Write, |reading| {
         let answer = review::queue(reading, &selection, args.base.as_deref(), paging)?;

@@ -1,3 +1,5 @@
+use strum::VariantArray;
+
 use crate::api::{Forge, source_update, sources};
 use crate::cli::Session;
 use crate::cli::arguments::{PagingArgs, one_of};
@@ -22,7 +24,7 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         subpath: Option<String>,
         /// The kind of a self-hosted remote, for links
-        #[arg(long, value_parser = one_of(&Forge::ALL, Forge::name))]
+        #[arg(long, value_parser = one_of(Forge::VARIANTS, Forge::name))]
         forge: Option<Forge>,
     },
     /// List the sources, and say which can be read here
@@ -56,17 +58,17 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
     match command {
         Command::Add { name, location, subpath, forge } => {
             let request = sources::Add { name, location, at, subpath: subpath.as_deref(), forge: *forge };
-            session.perform(Access::Register, |reading| sources::add(reading, &request)).map(drop)
+            session.perform(Access::Register, |reading| sources::add(reading, &request))
         }
         Command::List { paging } => session.ask(Query::Sources { paging: paging.get() }),
         Command::Fetch { name } => {
-            session.perform(Access::Register, |reading| source_update::fetch(reading, name, at)).map(drop)
+            session.perform(Access::Register, |reading| source_update::fetch(reading, name, at))
         }
         Command::Update { name } => {
-            session.perform(Access::Register, |reading| source_update::update(reading, name, at)).map(drop)
+            session.perform(Access::Register, |reading| source_update::update(reading, name, at))
         }
         Command::Remove { name } => {
-            session.perform(Access::Register, |reading| sources::remove(reading, name)).map(drop)
+            session.perform(Access::Register, |reading| sources::remove(reading, name))
         }
     }
 }

@@ -10,7 +10,8 @@ pub enum Command {
     #[command(after_help = "Example:\n  git ctx symbols search \"payout retry\"")]
     Search {
         /// A name, or words of one in any order
-        query: String,
+        #[arg(required = true)]
+        query: Vec<String>,
         /// Only symbols of this language
         #[arg(long)]
         language: Option<String>,
@@ -30,7 +31,7 @@ pub enum Command {
 pub fn run(session: &Session, command: &Command) -> Result<()> {
     session.ask(match command {
         Command::Search { query, language, paging } => {
-            Query::Symbols { query: query.clone(), language: language.clone(), paging: paging.get() }
+            Query::Symbols { query: query.join(" "), language: language.clone(), paging: paging.get() }
         }
         Command::Get { symbol, paging } => Query::Symbol { symbol: symbol.clone(), paging: paging.get() },
     })

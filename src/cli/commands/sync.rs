@@ -1,6 +1,6 @@
 use crate::api::sharing::{self, Direction};
 use crate::cli::Session;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::render;
 
 /// Fetch the team's knowledge, merge it with yours, and push the result
@@ -22,6 +22,11 @@ pub struct Args {
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
     session.allow_format(None)?;
+    if session.at.is_some() || session.knowledge.is_some() {
+        return Err(
+            Error::usage("a sync always shares the newest knowledge").hint("leave out --at and --knowledge")
+        );
+    }
     if session.offline {
         return Err(sharing::offline());
     }

@@ -63,10 +63,15 @@ pub fn splitting(source: &str) -> Vec<Range<usize>> {
 }
 
 /// `None` if there is nothing to blank. Offsets and lines stay.
-pub fn blanked(source: &str, parts: Vec<Range<usize>>) -> Option<String> {
+pub fn blanked(source: &str, mut parts: Vec<Range<usize>>) -> Option<String> {
     let mut bytes = Some(source).filter(|_| !parts.is_empty())?.as_bytes().to_vec();
+    parts.sort_by_key(|part| part.start);
+    // Parts may lie inside each other.
+    let mut done = 0;
     for part in parts {
-        bytes[part].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        let (start, end) = (part.start.max(done), part.end.max(done));
+        bytes[start..end].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        done = end;
     }
     String::from_utf8(bytes).ok()
 }

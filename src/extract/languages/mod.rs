@@ -22,7 +22,7 @@ pub use semantics::*;
 use tree_sitter::Node;
 
 use super::facts::{Facts, Step};
-use super::syntax::{Call, Draft, Part, Router, Rules, TermId, Walker, named_children};
+use super::syntax::{Call, Draft, Part, Piece, Router, Rules, TermId, Walker, named_children};
 
 pub static LANGUAGES: &[&Language] = &[
     &python::PYTHON,
@@ -126,6 +126,7 @@ impl Syntax {
             auth_guards: &[],
             shell: &[],
             sql: &[],
+            sql_leads: &[],
         },
     };
 }
@@ -150,6 +151,8 @@ pub(super) struct Mining {
     pub shell: &'static [&'static str],
     /// Calls that run their argument as SQL.
     pub sql: &'static [&'static str],
+    /// What may stand between such a call's bracket and the SQL, in this order.
+    pub sql_leads: &'static [&'static str],
 }
 
 /// The HTTP methods, in the case that most frameworks' functions have.
@@ -168,6 +171,10 @@ pub struct Web {
     pub(super) parameters: for<'s> fn(&Draft<'s>, Node<'s>) -> Vec<(&'s str, Node<'s>)>,
     /// How a type is served, and its framework, if it is a router.
     pub(super) router_type: fn(&str) -> Option<(Step, &'static str)>,
+    /// Whether a condition only says that the file is run as a program.
+    pub(super) is_main_guard: fn(&str) -> bool,
+    /// The pieces of a path that a macro formats.
+    pub(super) formatted: for<'s> fn(&mut Draft<'s>, Node<'s>) -> Option<Vec<Piece>>,
     /// Kinds of node.
     pub(super) calls: &'static [&'static str],
     pub(super) members: &'static [&'static str],
@@ -194,6 +201,8 @@ impl Web {
         visit_call: |_, _| None,
         parameters: |_, _| Vec::new(),
         router_type: |_| None,
+        is_main_guard: |_| false,
+        formatted: |_, _| None,
         calls: &[],
         members: &[],
         functions: &[],

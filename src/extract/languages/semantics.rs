@@ -40,6 +40,12 @@ pub struct Semantics {
     /// The associated type by which a type of the repository's own is such a pointer.
     pub pointer_target: Option<&'static str>,
     pub containers: &'static Containers,
+    /// Whether an outside type with arguments holds the last of them, and not the first.
+    pub is_map: fn(&str) -> bool,
+    /// Whether other folders can import the package of this name.
+    pub is_importable: fn(&str) -> bool,
+    /// How the names of methods start that the language calls by itself, as for an operator.
+    pub special_methods: &'static [&'static str],
     /// The file whose fixtures serve all tests in and below its folder.
     pub fixture_file: Option<&'static str>,
     /// Methods of built-in types. A match by such a name alone is too weak to spend a packet's budget on.
@@ -52,6 +58,8 @@ pub struct Namespaces {
     pub sees_parents: bool,
     pub implied: Implied,
     pub overloads: Overloads,
+    /// A parameter of such a type takes nearly anything.
+    pub general_types: &'static [&'static str],
     /// Whether a receiver of unknown type may be a class, and so have static methods.
     pub classes_are_values: bool,
     /// Whether a file sees only what the files that it includes declare.
@@ -87,6 +95,7 @@ impl Namespaces {
         sees_parents: false,
         implied: Implied::OwnType,
         overloads: Overloads::None,
+        general_types: &["Object", "Any"],
         classes_are_values: false,
         needs_include: false,
     };
@@ -99,6 +108,8 @@ pub struct Containers {
     pub give_container: &'static [&'static str],
     /// These call their first argument with an element.
     pub pass_element: &'static [&'static str],
+    /// Those of the others that give a map's keys too, and so say nothing about a map.
+    pub give_keys: &'static [&'static str],
 }
 
 impl Semantics {
@@ -119,7 +130,10 @@ impl Semantics {
         is_open_type: |_| false,
         wrapper_methods: &[],
         pointer_target: None,
-        containers: &Containers { give_element: &[], give_container: &[], pass_element: &[] },
+        containers: &Containers { give_element: &[], give_container: &[], pass_element: &[], give_keys: &[] },
+        is_map: |name| ["Map", "Dict", "dict", "map"].iter().any(|word| name.contains(word)),
+        is_importable: |_| true,
+        special_methods: &["__", "operator", "~"],
         fixture_file: None,
         common_methods: &[],
     };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{BlockKind, Draft, MAX_DEPTH};
 use super::inference::only_reaching;
@@ -14,6 +14,8 @@ use crate::extract::facts::{DefinitionId, Expression, ExpressionId, FactsBuilder
 const MAX_ALTERNATIVES: usize = 4;
 /// With more assignments than this, their order is not looked at.
 const MAX_ORDERED: usize = 64;
+/// With more than this, they are not looked at at all.
+const MAX_ASSIGNMENTS: usize = 512;
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
@@ -42,6 +44,10 @@ pub struct Binder<'a, 's> {
     locals: FxHashMap<(usize, &'s str), Vec<Local>>,
     /// By region, name, and which of its declarations count.
     variables: FxHashMap<(usize, &'s str, Range<usize>), ExpressionId>,
+    /// The names that a region says belong to an outer one.
+    outer: FxHashSet<(usize, &'s str)>,
+    /// By name and the start of its narrowing: whether it is declared anew within that.
+    rebound: FxHashMap<(&'s str, usize), bool>,
     bound: Vec<Option<ExpressionId>>,
     depth: usize,
 }
@@ -55,6 +61,8 @@ impl<'a, 's> Binder<'a, 's> {
             facts,
             locals: FxHashMap::default(),
             variables: FxHashMap::default(),
+            outer: FxHashSet::default(),
+            rebound: FxHashMap::default(),
             bound,
             depth: 0,
         }
@@ -62,6 +70,7 @@ impl<'a, 's> Binder<'a, 's> {
 
     /// All declarations must come before the first [`Self::bind`].
     pub fn declare(&mut self, region: usize, name: &'s str, local: Local) {
+        self.outer.extend(matches!(local.meaning, Meaning::Outer).then_some((region, name)));
         let locals = self.locals.entry((region, name)).or_default();
         locals.insert(locals.partition_point(|other| other.visible_from <= local.visible_from), local);
     }
@@ -78,7 +87,7 @@ impl<'a, 's> Binder<'a, 's> {
             if let Some(locals) = self.locals.get(&(index, name)) {
                 let visible = locals.partition_point(|local| local.visible_from <= at);
                 let sees_members = self.draft.syntax.class_body_scope && !in_function;
-                let is_outer = locals.iter().any(|local| matches!(local.meaning, Meaning::Outer));
+                let is_outer = self.outer.contains(&(index, name));
                 if visible > 0 && !is_outer && (sees_members || !locals[visible - 1].is_member) {
                     return Some((index, visible));
                 }
@@ -234,15 +243,19 @@ impl<'a, 's> Binder<'a, 's> {
 
     fn bind_name(&mut self, name: &'s str, at: usize) -> ExpressionId {
         if let Some((range, value)) = self.narrowing(name, at) {
-            let later = &self.draft.declarations
-                [self.draft.declarations.partition_point(|declaration| declaration.at < range.start)..];
-            let is_rebound = later
-                .iter()
-                .take_while(|declaration| declaration.at < range.end)
-                .any(|declaration| declaration.name == name);
+            let all = &self.draft.declarations;
+            let is_rebound = *self.rebound.entry((name, range.start)).or_insert_with(|| {
+                let later = all[all.partition_point(|declaration| declaration.at < range.start)..].iter();
+                later
+                    .take_while(|declaration| declaration.at < range.end)
+                    .any(|declaration| declaration.name == name)
+            });
             return if is_rebound { ExpressionId::UNKNOWN } else { self.bind(*value) };
         }
         if let Some((region, visible)) = self.find(name, at) {
+            if visible > MAX_ASSIGNMENTS && !self.draft.syntax.shadowing {
+                return ExpressionId::UNKNOWN;
+            }
             return self.bind_local(region, name, self.reaching(region, name, visible, at));
         }
         let syntax = self.draft.syntax;
@@ -275,6 +288,9 @@ impl<'a, 's> Binder<'a, 's> {
 
     /// Which of the `visible` declarations can give the name its value at a position.
     fn reaching(&self, region: usize, name: &'s str, visible: usize, at: usize) -> Range<usize> {
+        if self.draft.syntax.shadowing {
+            return visible - 1..visible;
+        }
         let locals = &self.locals[&(region, name)][..visible];
         let typed = locals.iter().rposition(|local| matches!(local.meaning, Meaning::Typed(_)));
         let in_order = || {
@@ -286,7 +302,6 @@ impl<'a, 's> Binder<'a, 's> {
                 .filter(|&only| function(statements[only].start) == function(at))
         };
         let only = match typed {
-            _ if self.draft.syntax.shadowing => Some(visible - 1),
             None if (2..=MAX_ORDERED).contains(&visible) => in_order(),
             typed => typed,
         };

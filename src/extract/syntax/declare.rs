@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::draft::{
     Declaration, Declares, Draft, DraftDefinition, DraftHeritage, MAX_DEPTH, field, named_children,
 };
-use super::terms::{Term, TermId};
+use super::terms::{MAX_LISTED, Term, TermId};
 use crate::extract::facts::{Arity, Kind, Traits};
 use crate::extract::languages::{Pattern, Slot};
 
@@ -70,7 +70,7 @@ impl<'s> Draft<'s> {
         )
     }
 
-    /// Declares the names of `pattern`, whose whole has `value`. They are visible after `seen_after`.
+    /// Declares the names of `pattern`, whose whole has `value`. They are visible from `given.visible_from`.
     pub fn declare(&mut self, declares: Declares, pattern: Node<'s>, statement: Range<usize>, given: Given) {
         let names = match declares {
             Declares::Field => vec![(pattern, given.value)],
@@ -100,6 +100,30 @@ impl<'s> Draft<'s> {
         {
             let value = self.add(Term::Parameter(expected, position));
             self.declare(Declares::Parameter, parameter, parameter.byte_range(), Given::value(value));
+        }
+    }
+
+    /// The same for a block that lists its `parameters`, or else calls the first `implicit`.
+    pub fn declare_block(
+        &mut self,
+        expected: TermId,
+        block: Node<'s>,
+        parameters: Option<Node<'s>>,
+        implicit: &'s str,
+    ) {
+        let Some(mut parameters) = parameters.map(named_children) else {
+            let first = self.add(Term::Parameter(expected, 0));
+            return self.imply_variable(implicit, block.start_byte(), first);
+        };
+        parameters.truncate(parameters.iter().take_while(|one| one.named_child_count() == 1).count());
+        self.declare_passed(expected, &parameters);
+    }
+
+    /// Lets the enclosing type implement a supertype that no pattern has taken for its base class.
+    pub fn implement_if_unclaimed(&mut self, node: Node<'s>) {
+        let of = self.type_of(node);
+        if self.last_name(of).is_some_and(|(_, at)| !self.is_claimed(at)) {
+            self.inherit(node, true);
         }
     }
 
@@ -136,9 +160,14 @@ impl<'s> Draft<'s> {
                 Pattern::Except(name) if depth < MAX_DEPTH => field(node, name),
                 _ => continue,
             };
-            let mut children = named_children(node);
-            children.retain(|child| Some(*child) != left_out);
-            for (position, child) in children.into_iter().enumerate().rev() {
+            let (mut children, mut commas) = (Vec::new(), 0);
+            for child in node.children(&mut node.walk()) {
+                commas += usize::from(child.kind() == ",");
+                if child.is_named() && !child.is_extra() && Some(child) != left_out {
+                    children.push((commas, child));
+                }
+            }
+            for (position, child) in children.into_iter().rev() {
                 let part = (self.syntax.part)(self, Part { whole: node, node: child, position }, value);
                 pending.push((child, part, depth + 1));
             }
@@ -171,13 +200,16 @@ impl Given {
 pub struct Part<'s> {
     pub whole: Node<'s>,
     pub node: Node<'s>,
+    /// The number of commas before it, since a hole or a wildcard takes a place without being a named node.
     pub position: usize,
 }
 
 impl Part<'_> {
-    /// Whether something that takes any number of items, spelt `rest`, comes before it or is it.
+    /// Whether something that takes any number of items, spelt `rest`, comes before it or is it. Past the items that
+    /// a list keeps, that is not looked for.
     pub fn follows(&self, draft: &Draft<'_>, rest: &str) -> bool {
-        draft.slice(self.whole.start_byte()..self.node.end_byte()).contains(rest)
+        self.position >= MAX_LISTED
+            || draft.slice(self.whole.start_byte()..self.node.end_byte()).contains(rest)
     }
 }
 

@@ -11,6 +11,7 @@ use typed_arena::Arena;
 use super::terms::{Term, TermId};
 use crate::extract::facts::{Arity, GLOB, Kind, Traits, Usage};
 use crate::extract::languages::{Language, PACKAGE_CLAUSE, Syntax};
+use crate::extract::text::names_in;
 
 /// How deep an expression is followed. Past this, its value is unknown.
 pub(super) const MAX_DEPTH: usize = 48;
@@ -144,6 +145,7 @@ pub struct Draft<'s> {
     /// The positions of names that already have a meaning. This is how an earlier pattern beats a later one.
     claimed: FxHashSet<usize>,
     values: FxHashMap<usize, TermId>,
+    followers: FxHashMap<&'static str, FxHashSet<&'s str>>,
     depth: usize,
 }
 
@@ -172,6 +174,7 @@ impl<'s> Draft<'s> {
             narrowings: FxHashMap::default(),
             claimed: FxHashSet::default(),
             values: FxHashMap::default(),
+            followers: FxHashMap::default(),
             depth: 0,
         }
     }
@@ -182,6 +185,21 @@ impl<'s> Draft<'s> {
 
     pub fn slice(&self, range: Range<usize>) -> &'s str {
         self.source.get(range).unwrap_or_default()
+    }
+
+    /// All of the source that follows a node.
+    pub fn after(&self, node: Node<'_>) -> &'s str {
+        self.slice(node.end_byte()..self.source.len())
+    }
+
+    /// Whether the source has `name` right after `lead` anywhere, in code or not.
+    pub fn has_after(&mut self, lead: &'static str, name: &str) -> bool {
+        let source = self.source;
+        let next = |(at, _): (usize, &str)| names_in(&source[at + lead.len()..]).next();
+        self.followers
+            .entry(lead)
+            .or_insert_with(|| source.match_indices(lead).filter_map(next).collect())
+            .contains(name)
     }
 
     /// A name that the source implies and does not spell.
@@ -317,8 +335,7 @@ impl<'s> Draft<'s> {
 
     /// Puts the definitions in `range` into a namespace, whose names any punctuation may part.
     pub fn namespace(&mut self, range: Range<usize>, written: &str) {
-        let names = written.split(|character: char| !character.is_alphanumeric() && character != '_');
-        let path = names.filter(|name| !name.is_empty()).take(MAX_DEPTH).collect::<Vec<_>>().join(".");
+        let path = names_in(written).take(MAX_DEPTH).collect::<Vec<_>>().join(".");
         self.spaces.push((range, path));
     }
 

@@ -6,6 +6,7 @@ use super::bind::{Binder, Local, Meaning};
 use super::draft::{BlockKind, Declaration, Declares, Draft, DraftReference};
 use super::outline::{self, Item};
 use super::scopes::{Owner, Region};
+use super::spaces::Spaces;
 use super::terms::Term;
 use crate::extract::facts::*;
 use crate::quote::shorten;
@@ -48,8 +49,9 @@ pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
         };
         binder.facts.bindings.push(binding);
     }
+    let spaces = Spaces::of(&draft);
     for item in &items {
-        let definition = define(&mut binder, item, &line);
+        let definition = define(&mut binder, item, &spaces, &line);
         binder.facts.definitions.push(definition);
     }
     for reference in &draft.references {
@@ -154,7 +156,12 @@ fn declare<'s>(binder: &mut Binder<'_, 's>, declaration: &Declaration<'s>) -> Op
     is_member.then_some((field, region.definition))
 }
 
-fn define<'s>(binder: &mut Binder<'_, 's>, item: &Item<'s>, line: &impl Fn(usize) -> U32) -> Definition {
+fn define<'s>(
+    binder: &mut Binder<'_, 's>,
+    item: &Item<'s>,
+    spaces: &Spaces<'_>,
+    line: &impl Fn(usize) -> U32,
+) -> Definition {
     let (definition, scopes) = (&item.definition, binder.scopes);
     let is_member = matches!(definition.kind, Kind::Method | Kind::Property);
     let holder: &Region<'s> =
@@ -175,7 +182,7 @@ fn define<'s>(binder: &mut Binder<'_, 's>, item: &Item<'s>, line: &impl Fn(usize
         traits: definition.traits,
         arity: definition.signature.0,
         parameters: binder.bind(definition.signature.1),
-        space: binder.facts.text(&space_at(binder.draft, content_end.saturating_sub(1), &definition.range)),
+        space: binder.facts.text(&spaces.at(content_end.saturating_sub(1), &definition.range)),
         parent: holder.definition,
         owner: owner.map_or(ExpressionId::UNKNOWN, |(owner, _)| binder.bind(owner)),
         owner_name: owner.map_or(Text::EMPTY, |(_, name)| type_name(binder.facts, name)),
@@ -225,13 +232,6 @@ fn refer<'s>(binder: &mut Binder<'_, 's>, reference: &DraftReference<'s>, line: 
         scope: binder.scopes.definition_at(at),
         line,
     })
-}
-
-/// The namespaces around a definition, which ends at `last`. One that lies inside it does not count.
-fn space_at(draft: &Draft<'_>, last: usize, own: &std::ops::Range<usize>) -> String {
-    let started = &draft.spaces[..draft.spaces.partition_point(|(range, _)| range.start <= last)];
-    let around = started.iter().filter(|(range, _)| range.contains(&last) && range.start <= own.start);
-    around.map(|(_, path)| path.as_str()).filter(|path| !path.is_empty()).collect::<Vec<_>>().join(".")
 }
 
 fn type_name(facts: &mut FactsBuilder, written: &str) -> Text {

@@ -29,6 +29,7 @@ const MARKED_COMMENTS: [(&str, Rule); 5] = [
     ("INVARIANT", Rule::InvariantComment),
     ("Invariant:", Rule::InvariantComment),
 ];
+const DECLARING_WORDS: [&str; 5] = ["function ", "fn ", "func ", "fun ", "def "];
 const SQL_VERBS: [&str; 10] =
     ["select", "insert", "update", "delete", "create", "alter", "drop", "truncate", "with", "replace"];
 
@@ -52,7 +53,7 @@ pub fn mine(mining: &Mining, trees: &[Tree], source: &str, facts: &mut FactsBuil
     }
     for spelling in mining.sql {
         miner.in_code(spelling, Rule::RawSql, "Runs raw SQL with", |rest| {
-            is_sql(rest).then(|| bare(spelling))
+            is_sql(rest, mining.sql_leads).then(|| bare(spelling))
         });
     }
     mining.deprecation.iter().for_each(|spelling| miner.deprecations(spelling));
@@ -97,10 +98,11 @@ impl<'a> Miner<'a> {
                     || (outer.kind().starts_with("assignment")
                         && outer.child_by_field_name("left").is_some_and(|left| at < left.end_byte()))
             });
-            let is_declared = self.source[..at].ends_with("function ")
-                || self.source[..at].ends_with("fn ")
-                || self.source[..at].ends_with("func ");
-            let is_use = place(node) == Place::Code && !is_target && !is_declared;
+            let before = &self.source[..at];
+            let is_declared = DECLARING_WORDS.iter().any(|word| before.ends_with(word));
+            // `logger.error(…)` is not the `error(…)` that raises.
+            let is_method = rule == Rule::Raises && before.ends_with('.');
+            let is_use = place(node) == Place::Code && !is_target && !is_declared && !is_method;
             if let Some(name) = name(self.after(at + spelling.len())).filter(|_| is_use) {
                 self.add(at, 1, rule, verb, shorten(&name, MAX_NAME_BYTES).into_owned());
             }
@@ -237,11 +239,10 @@ fn variable_name(rest: &str, is_bare: bool) -> Option<String> {
     (!name.is_empty() && name.chars().all(is_name)).then(|| name.to_owned())
 }
 
-/// Whether a call's arguments start with SQL, or with a variable named for it, perhaps after a context.
-fn is_sql(arguments: &str) -> bool {
-    let first = arguments.trim_start().trim_start_matches("ctx,").trim_start();
+/// Whether a call's arguments start with SQL, or with a variable named for it, perhaps after some of `leads`.
+fn is_sql(arguments: &str, leads: &[&str]) -> bool {
     let first =
-        first.trim_start_matches("fmt.Sprintf(").trim_start_matches("&format!(").trim_start_matches("text(");
+        leads.iter().fold(arguments.trim_start(), |rest, lead| rest.trim_start_matches(lead).trim_start());
     let word =
         |text: &str| text.trim_start().split(|character| !is_name(character)).next().map(str::to_lowercase);
     match quoted(first) {

@@ -17,6 +17,7 @@ mod route_paths;
 mod routers;
 mod rules;
 mod scopes;
+mod spaces;
 mod terms;
 
 pub use declare::{Given, Part};
@@ -37,8 +38,8 @@ pub fn extract(language: &'static Language, source: &str, facts: &mut FactsBuild
     let rules = language.rules.get_or_init(|| Rules::compile(language));
     let mut draft = Draft::new(language, source, &made_names);
     rules.apply(&trees, &mut draft);
-    routers::follow(language.web, &trees, &mut draft);
+    let has_all_routes = routers::follow(language.web, &trees, &mut draft);
     finish::finish(draft, facts);
     mine::mine(language.syntax.mining, &trees, source, facts);
-    parse
+    if has_all_routes { parse } else { Parse::Abandoned }
 }

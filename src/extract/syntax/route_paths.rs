@@ -7,7 +7,7 @@ use super::bind::Binder;
 use super::draft::{Declaration, MAX_DEPTH, named_children};
 use super::outline::Item;
 use super::routers::{Held, Walker};
-use super::terms::{Term, TermId};
+use super::terms::TermId;
 use crate::extract::facts::{Constant, PATH_HOLE, Routing};
 use crate::extract::text::one_line;
 use crate::quote::shorten;
@@ -32,6 +32,18 @@ impl<'s> Walker<'_, 's> {
         let Some(node) = node.into() else { return Vec::new() };
         let mut pieces = Vec::new();
         self.add_pieces(node, &mut pieces, 0);
+        // A constant is copied to each of its uses.
+        let mut room = MAX_PATH_BYTES;
+        pieces.retain_mut(|piece| {
+            let is_kept = room > 0;
+            if let Piece::Text(text) = piece
+                && text.len() > room
+            {
+                *text = shorten(text, room).into_owned();
+            }
+            room = room.saturating_sub(if let Piece::Text(text) = piece { text.len().max(1) } else { 1 });
+            is_kept
+        });
         pieces
     }
 
@@ -59,7 +71,7 @@ impl<'s> Walker<'_, 's> {
         let is_sum =
             kind.starts_with("binary_") && node.child(1).is_some_and(|operator| operator.kind() == "+");
         match kind {
-            _ if depth > MAX_DEPTH => pieces.push(Piece::UNKNOWN),
+            _ if depth > MAX_DEPTH || !self.goes_on() => pieces.push(Piece::UNKNOWN),
             "string_start" | "string_end" => {}
             "escape_sequence" | "regex" => pieces.push(Piece::Text(text.to_owned())),
             _ if kind.ends_with("_content") || kind.ends_with("_fragment") => {
@@ -71,7 +83,7 @@ impl<'s> Walker<'_, 's> {
                     text.to_owned()
                 }));
             }
-            "macro_invocation" if text.starts_with("format!") => self.add_formatted(node, pieces),
+            _ if let Some(formatted) = (self.web.formatted)(self.draft, node) => pieces.extend(formatted),
             _ if is_sum
                 || kind.contains("string")
                 || ["interpolation", "template_substitution"].contains(&kind)
@@ -85,26 +97,6 @@ impl<'s> Walker<'_, 's> {
                 None => pieces.push(Piece::Value(self.draft.value(node))),
             },
         }
-    }
-
-    /// Rust's `format!("{API}/users/{{id}}")`, with names inside the braces or after the string.
-    fn add_formatted(&mut self, node: Node<'s>, pieces: &mut Vec<Piece>) {
-        let mut parts = self.draft.text(node).trim_end_matches(')').splitn(3, '"').skip(1);
-        let (mut rest, mut arguments) =
-            (parts.next().unwrap_or_default(), parts.next().unwrap_or_default().split(',').skip(1));
-        while let Some((before, after)) = rest.split_once('{') {
-            let is_escaped = after.starts_with('{');
-            let (inside, after) =
-                after.split_once(if is_escaped { "}}" } else { "}" }).unwrap_or((after, ""));
-            let name = if inside.is_empty() { arguments.next().unwrap_or_default().trim() } else { inside };
-            pieces.push(Piece::Text(before.to_owned()));
-            pieces.push(match is_escaped {
-                true => Piece::Text(format!("{inside}}}")),
-                false => Piece::Value(self.draft.add(Term::Name { name, at: node.start_byte() })),
-            });
-            rest = after;
-        }
-        pieces.push(Piece::Text(rest.to_owned()));
     }
 }
 

@@ -14,6 +14,9 @@ use crate::extract::languages::Web;
 
 /// A chain of calls is as deep as it is long, and one may add hundreds of routes.
 const MAX_DEPTH: usize = 600;
+/// Nested blocks and lists of paths multiply, so a file has only so many steps beside two for each of its bytes.
+const FREE_STEPS: usize = 200_000;
+const STEPS_PER_ROUTING: usize = 8;
 /// A parameter or a name from elsewhere that is called so is worth following as a router.
 const USUAL_NAMES: [&str; 7] = ["app", "application", "router", "api", "server", "mux", "routes"];
 
@@ -60,15 +63,18 @@ pub struct Walker<'d, 's> {
     count: u32,
     conditions: usize,
     depth: usize,
+    steps_left: usize,
 }
 
-pub(super) fn follow<'s>(web: &'static Web, trees: &'s [Tree], draft: &mut Draft<'s>) {
+/// Says whether it came to the end within its steps.
+pub(super) fn follow<'s>(web: &'static Web, trees: &'s [Tree], draft: &mut Draft<'s>) -> bool {
     if !(web.is_likely)(draft.source) {
-        return;
+        return true;
     }
-    let mut walker =
-        Walker { draft, web, variables: vec![FxHashMap::default()], count: 0, conditions: 0, depth: 0 };
+    let (variables, steps_left) = (vec![FxHashMap::default()], FREE_STEPS + 2 * draft.source.len());
+    let mut walker = Walker { draft, web, variables, count: 0, conditions: 0, depth: 0, steps_left };
     trees.iter().for_each(|tree| walker.visit_all(&[tree.root_node()]));
+    walker.steps_left > 0
 }
 
 impl<'s> Call<'s> {
@@ -84,7 +90,7 @@ impl<'s> Call<'s> {
 impl<'s> Walker<'_, 's> {
     /// Visits all of `node`, once. Gives the router that it is, if it is known to be one.
     pub fn visit(&mut self, node: Node<'s>) -> Option<Router> {
-        if self.depth >= MAX_DEPTH {
+        if self.depth >= MAX_DEPTH || !self.goes_on() {
             return None;
         }
         self.depth += 1;
@@ -97,11 +103,17 @@ impl<'s> Walker<'_, 's> {
     pub fn within(&mut self, node: Node<'s>, step: impl FnOnce(&mut Self)) {
         let is_condition =
             usize::from(matches!(node.kind(), "if" | "unless") || node.kind().starts_with("if_"));
-        if self.depth < MAX_DEPTH / 4 {
+        if self.depth < MAX_DEPTH / 4 && self.goes_on() {
             (self.depth, self.conditions) = (self.depth + 1, self.conditions + is_condition);
             step(self);
             (self.depth, self.conditions) = (self.depth - 1, self.conditions - is_condition);
         }
+    }
+
+    /// Takes a step. A loop within a loop asks in each round.
+    pub fn goes_on(&mut self) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(1);
+        self.steps_left > 0
     }
 
     pub fn visit_all(&mut self, nodes: &[Node<'s>]) {
@@ -120,7 +132,7 @@ impl<'s> Walker<'_, 's> {
             (Some(Held::Parameter(parameter, position)), _) => {
                 self.add(Step::Parameter, router, parameter).other = position
             }
-            (_, Some(field)) => self.add(Step::Field, router, node).word = field.to_owned(),
+            (_, Some(field)) => self.hold_in_field(field, router, node),
             _ => {}
         }
         self.name(Step::Named, router, node);
@@ -269,10 +281,14 @@ impl<'s> Walker<'_, 's> {
     /// Makes the variable `target` hold a router.
     pub fn assign(&mut self, target: Node<'s>, router: Router, declares: bool) {
         match self.field_name(target) {
-            Some(field) => self.add(Step::Field, router, target).word = field.to_owned(),
+            Some(field) => self.hold_in_field(field, router, target),
             None => self.name(Step::Assigned, router, target),
         }
         self.hold(self.draft.text(target), Held::Router(router), declares);
+    }
+
+    pub fn hold_in_field(&mut self, name: &str, router: Router, node: Node<'s>) {
+        self.add(Step::Field, router, node).word = name.to_owned();
     }
 
     pub fn fresh(&mut self) -> Router {
@@ -307,7 +323,7 @@ impl<'s> Walker<'_, 's> {
             return Some(*router);
         }
         let is_condition = kind.starts_with("if_")
-            && !field(node, "condition").is_some_and(|test| self.draft.text(test).contains("__name__"));
+            && !field(node, "condition").is_some_and(|test| (web.is_main_guard)(self.draft.text(test)));
         self.conditions += usize::from(is_condition);
         let last = named_children(node).into_iter().map(|child| self.visit(child)).last().flatten();
         self.conditions -= usize::from(is_condition);
@@ -393,6 +409,7 @@ impl<'s> Walker<'_, 's> {
     }
 
     fn add(&mut self, step: Step, router: Router, node: Node<'s>) -> &mut DraftRouting<'s> {
+        self.steps_left = self.steps_left.saturating_sub(STEPS_PER_ROUTING);
         let (conditional, targets) = (self.conditions > 0, [TermId::UNKNOWN; 2]);
         let routing = DraftRouting {
             step,

@@ -7,7 +7,7 @@ use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
 
 use super::declare::Given;
 use super::draft::{Block, BlockKind, Declares, Draft, Mark, named_children};
-use super::terms::{Term, TermId};
+use super::terms::{MAX_LISTED, Term, TermId};
 use crate::extract::facts::{Kind, Traits, Usage};
 use crate::extract::languages::Language;
 
@@ -147,7 +147,6 @@ impl Capture {
             "callback" => Action::Callback,
             "return" => Action::Result { is_yielded: false },
             "return.yielded" => Action::Result { is_yielded: true },
-            "definition.mixin" => Action::Define(Kind::Mixin),
             "mark.static" => Action::Mark(Mark::Trait(Traits::STATIC)),
             "mark.private" => Action::Mark(Mark::Trait(Traits::PRIVATE)),
             "mark.open" => Action::Mark(Mark::Trait(Traits::OPEN)),
@@ -280,7 +279,12 @@ fn declare<'s>(draft: &mut Draft<'s>, declares: Declares, found: &Found<'s>) {
 /// The function has the `@type`, or else that of a parameter of the `@value` that it is passed to among `@arguments`.
 fn pass<'s>(draft: &mut Draft<'s>, found: &Found<'s>) {
     let holds = |argument: &Node<'s>| argument.end_byte() >= found.node.end_byte();
-    let expected = match found.arguments.and_then(|list| named_children(list).iter().position(holds)) {
+    let position = |list: Node<'s>| {
+        let mut cursor = list.walk();
+        let arguments = list.named_children(&mut cursor).filter(|argument| !argument.is_extra());
+        arguments.take(MAX_LISTED).position(|argument| holds(&argument)).unwrap_or(MAX_LISTED)
+    };
+    let expected = match found.arguments.map(position) {
         Some(position) => {
             let callee = match found.value {
                 Some(call) if call.end_byte() > found.node.start_byte() => draft.callee(call),

@@ -6,7 +6,7 @@ use super::draft::{Draft, field, named_children};
 use crate::extract::languages::INDEX;
 
 /// Of a list of type arguments, parameters or parts.
-const MAX_LISTED: usize = 12;
+pub(super) const MAX_LISTED: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TermId(pub(super) u32);

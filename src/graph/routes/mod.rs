@@ -51,12 +51,20 @@ pub struct RouteRecord {
     pub path: String,
     /// An id or, if unresolved, the name as written. `None` for an endpoint that is only declared.
     pub handler: Option<String>,
-    /// `exact`, `inline`, `unresolved` or `declared`.
-    pub status: &'static str,
+    pub status: RouteStatus,
     pub framework: Option<String>,
     pub conditional: bool,
     pub file: String,
     pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RouteStatus {
+    Exact,
+    Inline,
+    Unresolved,
+    Declared,
 }
 
 impl Route {
@@ -92,7 +100,7 @@ impl RouteRecord {
             method: endpoint.method.clone(),
             path: endpoint.path.clone(),
             handler: None,
-            status: "declared",
+            status: RouteStatus::Declared,
             framework: None,
             conditional: false,
             file: CONFIG_FILE.to_owned(),
@@ -132,8 +140,7 @@ impl Graph<'_> {
     pub fn only_declared(&self, endpoints: &[Endpoint]) -> Vec<RouteRecord> {
         let is_served = |endpoint: &Endpoint| {
             let serves = |route: &Route| {
-                (route.method == endpoint.method
-                    || [&route.method, &endpoint.method].contains(&&"ANY".to_owned()))
+                (route.method == endpoint.method || route.method == "ANY" || endpoint.method == "ANY")
                     && is_same_path(&route.path, &endpoint.path)
             };
             self.routes().iter().any(serves)
@@ -143,9 +150,9 @@ impl Graph<'_> {
 
     pub fn route_record(&self, route: &Route) -> RouteRecord {
         let (handler, status) = match &route.handler {
-            Handler::Symbol(symbol) => (self.id(Node::Symbol(*symbol)).to_string(), "exact"),
-            Handler::Inline(node) => (self.id(*node).to_string(), "inline"),
-            Handler::Unresolved(written) => (written.clone(), "unresolved"),
+            Handler::Symbol(symbol) => (self.id(Node::Symbol(*symbol)).to_string(), RouteStatus::Exact),
+            Handler::Inline(node) => (self.id(*node).to_string(), RouteStatus::Inline),
+            Handler::Unresolved(written) => (written.clone(), RouteStatus::Unresolved),
         };
         RouteRecord {
             method: route.method.clone(),

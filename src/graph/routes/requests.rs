@@ -18,6 +18,7 @@ use crate::quote;
 /// So many files are read for one route, and the tests of so many routes are looked for.
 const MAX_FILES: usize = 12;
 const MAX_ROUTES: usize = 20;
+const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 impl<'v> Graph<'v> {
     /// The routes that reach `start`, and the tests that do: by calls, or through one of those routes.
@@ -65,10 +66,8 @@ impl<'v> Graph<'v> {
             let Some(text) = self.test_text(reader, file)? else { continue };
             let found = memchr::memmem::find_iter(text.as_str().as_bytes(), last);
             for number in found.map(|at| text.number_at(at)).collect::<BTreeSet<_>>() {
-                let mut strings = text.line(number).split(['"', '\'', '`']).skip(1);
-                if !strings.any(|url| {
-                    url.contains('/') && matches_url(&route.path, url) && self.is_served_first(route, url)
-                }) || !has_method(&text, number, &route.method)
+                let is_requested = |url| matches_url(&route.path, url) && self.is_served_first(route, url);
+                if !urls_in(text.line(number)).any(is_requested) || !has_method(&text, number, &route.method)
                 {
                     continue;
                 }
@@ -123,20 +122,37 @@ impl<'v> Graph<'v> {
     }
 }
 
+/// The strings of a line that may be URLs. One without a slash in front is as often a view or a file, and so must be
+/// the first argument of a method.
+fn urls_in(line: &str) -> impl Iterator<Item = &str> {
+    let parts = line.split(QUOTES);
+    let is_url = |&(before, text): &(&str, &str)| {
+        let callee = before.trim_end_matches(['f', '(', ' ']).to_ascii_lowercase();
+        text.starts_with(['/', '{', '$', '%', '#'])
+            || text.contains("://")
+            || METHODS.iter().any(|method| callee.ends_with(method))
+    };
+    parts
+        .clone()
+        .zip(parts.skip(1))
+        .filter(|(_, text)| text.contains('/'))
+        .filter(is_url)
+        .map(|(_, text)| text)
+}
+
 /// Goes by the nearest line that names a method. A request that names none is a `GET`.
 fn has_method(text: &Lines, number: u32, wanted: &str) -> bool {
     let named = |number: u32| {
         let line = text.line(number).to_ascii_lowercase();
         let is_named = |method: &&&str| {
-            [
-                format!(".{method}("),
-                format!("::{method}"),
-                format!("\"{method}\""),
-                format!("'{method}'"),
-                format!("method{method}"),
-            ]
-            .iter()
-            .any(|spelling| line.contains(spelling))
+            line.match_indices(**method).any(|(at, _)| {
+                let (before, after) = (&line[..at], &line[at + method.len()..]);
+                let is_called = !before.ends_with(|last: char| last.is_alphanumeric() || last == '_')
+                    && after.trim_start_matches("json").starts_with('(');
+                let is_command = before.trim().is_empty() && after.starts_with(' ');
+                let is_quoted = before.ends_with(QUOTES) && after.starts_with(QUOTES);
+                is_called || is_command || is_quoted || before.ends_with("::") || before.ends_with("method")
+            })
         };
         Some(METHODS.iter().filter(is_named).collect::<Vec<_>>()).filter(|found| !found.is_empty())
     };

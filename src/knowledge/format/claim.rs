@@ -1,6 +1,7 @@
 //! One statement about code. It never changes: an edit is a successor.
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::canonical::Canonical;
 use super::{Anchor, Flaw, check_id, is_default};
@@ -28,8 +29,9 @@ pub const KINDS: [(&str, u8); 9] = [
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ClaimId(String);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Origin {
     Human,
     #[default]
@@ -85,14 +87,8 @@ impl ClaimId {
 }
 
 impl Origin {
-    pub const ALL: [Self; 3] = [Self::Human, Self::Agent, Self::Mined];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Human => "human",
-            Self::Agent => "agent",
-            Self::Mined => "mined",
-        }
+        self.into()
     }
 }
 

@@ -6,6 +6,7 @@ mod anchor;
 mod canonical;
 mod claim;
 pub mod documents;
+mod files;
 pub mod layout;
 mod review;
 pub mod sections;
@@ -14,6 +15,7 @@ pub mod structure;
 
 pub use anchor::{Anchor, MAX_STORED_TEXT_BYTES, Target, digest, is_commit_id};
 pub use claim::{Claim, ClaimId, KINDS, MAX_CLAIM_BYTES, Origin, REVIEWED_TIER};
+pub use files::check_file;
 pub use review::{Decision, Review};
 pub use source::{Forge, OWN_SOURCE, PAGES_SOURCE, Registration, check_name, check_remote};
 

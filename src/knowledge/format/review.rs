@@ -1,14 +1,18 @@
 //! One event in the review of a claim. Events are only ever added.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::canonical::Canonical;
 use super::{ClaimId, Flaw, check_id};
 use crate::yaml;
 
 /// From the mildest to the strictest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Decision {
     /// Decides nothing.
     Comment,
@@ -34,20 +38,14 @@ pub struct Review {
 
 impl Decision {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Comment => "comment",
-            Self::Approve => "approve",
-            Self::Defer => "defer",
-            Self::Reject => "reject",
-            Self::Retire => "retire",
-        }
+        self.into()
     }
 
     /// What `events` come to. A decision overrides those that it has seen, and of the rest the strictest wins.
     pub fn of(events: &[Review]) -> Option<Self> {
         let decisions = || events.iter().filter(|event| event.decision != Self::Comment);
-        let stands = |event: &&Review| !decisions().any(|later| later.seen.contains(&event.id));
-        decisions().filter(stands).map(|event| event.decision).max()
+        let overridden: BTreeSet<&String> = decisions().flat_map(|later| &later.seen).collect();
+        decisions().filter(|event| !overridden.contains(&event.id)).map(|event| event.decision).max()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The registration of another repository. It arrives from other people, so it is checked whenever it is read.
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::anchor::is_commit_id;
 use super::{Flaw, is_default};
@@ -25,7 +26,8 @@ pub struct Registration {
 }
 
 /// A kind of host, which decides the form of links.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Forge {
     GitHub,
     GitLab,
@@ -35,16 +37,8 @@ pub enum Forge {
 }
 
 impl Forge {
-    pub const ALL: [Self; 5] = [Self::GitHub, Self::GitLab, Self::Bitbucket, Self::Gitea, Self::Forgejo];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::GitHub => "github",
-            Self::GitLab => "gitlab",
-            Self::Bitbucket => "bitbucket",
-            Self::Gitea => "gitea",
-            Self::Forgejo => "forgejo",
-        }
+        self.into()
     }
 }
 

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Anchor, Flaw, is_default};
 use crate::yaml::{self, Mapping, Value};
 
+/// The top, `pages`, a page and `sections`. Below them lies one section, which is merged or replaced whole.
+pub const LEVELS: usize = 4;
+
 #[derive(Clone, Default, PartialEq)]
 pub struct Structure(Mapping);
 
@@ -104,7 +107,6 @@ impl Structure {
 
     /// Lays `other` over this one, section by section.
     pub fn absorb(&mut self, other: Self) {
-        // The levels are the top, `pages`, a page and `sections`. Below them lies one section.
         fn absorb(own: &mut Mapping, other: Mapping, levels: usize) {
             for (key, value) in other {
                 match (own.get_mut(&key), value) {
@@ -115,7 +117,7 @@ impl Structure {
                 }
             }
         }
-        absorb(&mut self.0, other.0, 4);
+        absorb(&mut self.0, other.0, LEVELS);
     }
 
     /// Forgets one section, or a whole page. Says whether it was there.

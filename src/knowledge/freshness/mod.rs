@@ -15,13 +15,15 @@ pub use mend::best_place;
 pub use normal::is_same_code;
 use serde::Serialize;
 pub use similarity::Bag;
+use strum::IntoStaticStr;
 
 use crate::extract::lines::LineRange;
 use crate::graph::{Graph, Node, Symbol};
 
 /// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Freshness {
     Fresh,
     Moved,
@@ -49,14 +51,7 @@ pub struct Placement {
 
 impl Freshness {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Fresh => "fresh",
-            Self::Moved => "moved",
-            Self::Unanchored => "unanchored",
-            Self::Unknown => "unknown",
-            Self::Changed => "changed",
-            Self::Gone => "gone",
-        }
+        self.into()
     }
 
     pub fn is_stale(self) -> bool {

@@ -3,11 +3,10 @@
 use super::folder::Folder;
 use super::{Import, malformed};
 use crate::error::Result;
-use crate::extract::text;
-use crate::git::{MANIFEST, path};
+use crate::git::MANIFEST;
+use crate::knowledge::format::check_file;
 use crate::knowledge::format::layout::{self, Role};
 use crate::knowledge::format::structure::Structure;
-use crate::knowledge::format::{Claim, Flaw, Registration, Review, check_name};
 
 pub fn read(folder: &Folder) -> Result<Import> {
     layout::check_manifest(Some(&folder.text(MANIFEST)?), &folder.name(""))?;
@@ -16,7 +15,7 @@ pub fn read(folder: &Folder) -> Result<Import> {
     for file in folder.files("", is_litter)?.into_iter().filter(|file| file != MANIFEST) {
         layout::check_path(&file)?;
         let (bytes, role) = (folder.read(&file)?, Role::of(&file));
-        check(&file, &bytes)
+        check_file(&file, &bytes)
             .map_err(|flaw| malformed(&folder.name(&file), flaw).hint("mend or delete that file"))?;
         match role {
             Role::Structure => import.structure = Structure::parse(&folder.text(&file)?).ok(),
@@ -26,18 +25,4 @@ pub fn read(folder: &Folder) -> Result<Import> {
         }
     }
     Ok(import)
-}
-
-pub fn check(file: &str, bytes: &[u8]) -> Result<(), Flaw> {
-    let text = || text::decode(bytes).map_err(|_| "it is not text".to_owned());
-    let place = match Role::of(file) {
-        Role::Claim => layout::claim(&Claim::parse(&text()?)?.id),
-        Role::Review => layout::review(&Review::parse(&text()?)?),
-        Role::Source => {
-            return check_name(path::stem_and_extension(file).0).and(Registration::parse(&text()?).map(drop));
-        }
-        Role::Structure => return Structure::parse_whole(&text()?).map(drop),
-        Role::Page | Role::Other => return Ok(()),
-    };
-    if place == file { Ok(()) } else { Err("its contents do not match its name".to_owned()) }
 }

@@ -7,6 +7,7 @@ use super::folder::Folder;
 use super::{Import, malformed};
 use crate::error::Result;
 use crate::extract::text::tidy;
+use crate::form;
 use crate::git::{PathFilter, path};
 use crate::knowledge::format::{Claim, MAX_CLAIM_BYTES, Origin};
 
@@ -43,7 +44,7 @@ pub fn read(folder: &Folder, file: &str, origin: Origin) -> Result<Import> {
 }
 
 pub fn parse(text: &str, name: &str, origin: Origin) -> Result<Import> {
-    let top: Value = jsonc_parser::parse_to_serde_value(text, &Default::default())
+    let top: Value = jsonc_parser::parse_to_serde_value(&form::as_typed(text), &Default::default())
         .map_err(|error| malformed(name, error.to_string()))?;
     if ARRAYS.iter().all(|(array, _)| top.get(array).is_none()) {
         let arrays = ARRAYS.map(|(array, _)| array).join(", ");

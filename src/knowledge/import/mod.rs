@@ -8,7 +8,6 @@ mod workspace;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub use export::check as check_file;
 use folder::Folder;
 
 use super::format::layout::{self, Role};
@@ -69,7 +68,8 @@ impl Import {
             let old = stored.get(file).and_then(|entry| bundle.bytes_of(entry).ok());
             // One id may have two whole forms, which differ in the commits of their anchors.
             let is_whole = |old: &Vec<u8>| {
-                matches!(Role::of(file), Role::Claim | Role::Review) && export::check(file, old).is_ok()
+                matches!(Role::of(file), Role::Claim | Role::Review)
+                    && super::format::check_file(file, old).is_ok()
             };
             if !old.is_some_and(|old| old == *bytes || is_whole(&old)) {
                 change.put(file, bytes.clone());

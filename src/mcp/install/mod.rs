@@ -88,10 +88,19 @@ pub struct Installed {
 #[derive(Serialize)]
 pub struct InstalledFile {
     pub path: String,
-    /// `written`, `unchanged`, `kept` for a skill that somebody edited, or `printed`.
-    pub outcome: &'static str,
+    pub outcome: Outcome,
     /// Only if it is printed.
     pub text: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Written,
+    Unchanged,
+    /// Somebody has edited the skill.
+    Kept,
+    Printed,
 }
 
 impl Client {
@@ -99,7 +108,8 @@ impl Client {
     pub fn snippets(&self, follows: bool, with_skill: bool) -> Installed {
         let settings = (self.file.to_owned(), self.edited("", follows).expect("an empty file can be edited"));
         let texts = [settings].into_iter().chain(with_skill.then(|| (self.skill_file(), SKILL.to_owned())));
-        let files = texts.map(|(path, text)| InstalledFile { path, outcome: "printed", text: Some(text) });
+        let files =
+            texts.map(|(path, text)| InstalledFile { path, outcome: Outcome::Printed, text: Some(text) });
         Installed { files: files.collect(), next: self.next }
     }
 
@@ -115,12 +125,13 @@ impl Client {
         let new = mark.to_owned() + &self.edited(text, follows).map_err(cannot_edit)?;
         let old_skill = with_skill.then(|| read(root, &self.skill_file())).transpose()?;
 
-        let mut files = vec![write(root, self.file, Some(&new).filter(|new| **new != old), "unchanged")?];
+        let mut files =
+            vec![write(root, self.file, Some(&new).filter(|new| **new != old), Outcome::Unchanged)?];
         if let Some(old) = old_skill {
             let outcome = if old.as_ref().is_some_and(|old| old.replace("\r\n", "\n") == SKILL) {
-                "unchanged"
+                Outcome::Unchanged
             } else {
-                "kept"
+                Outcome::Kept
             };
             files.push(write(
                 root,
@@ -176,11 +187,15 @@ fn read(root: &Path, path: &str) -> Result<Option<String>> {
 }
 
 /// Without a text, the outcome is `otherwise`.
-fn write(root: &Path, path: &str, text: Option<&String>, otherwise: &'static str) -> Result<InstalledFile> {
+fn write(root: &Path, path: &str, text: Option<&String>, otherwise: Outcome) -> Result<InstalledFile> {
     if let Some(text) = text {
         let file = root.join(path);
         crate::atomic::write(&file.canonicalize().unwrap_or(file), text.as_bytes())
             .or_fail(|| format!("cannot write {path}"))?;
     }
-    Ok(InstalledFile { path: path.to_owned(), outcome: text.map_or(otherwise, |_| "written"), text: None })
+    Ok(InstalledFile {
+        path: path.to_owned(),
+        outcome: text.map_or(otherwise, |_| Outcome::Written),
+        text: None,
+    })
 }

@@ -91,3 +91,16 @@ fn a_conditional_may_split_a_statement_or_hold_whole_definitions() {
     );
     assert_eq!(outline(&repo, "a.c", "name"), ["fast", "slow", "run", "last"]);
 }
+
+#[test]
+fn a_namespace_whose_name_only_starts_like_a_class_does_not_take_its_methods() {
+    check(
+        "
+        //- a.cpp
+        namespace parser_detail {}
+        class parser { void step(); void run() { step(); } };
+        void parser::step() {}
+        ",
+        "a.cpp#parser.run calls a.cpp#parser.step",
+    );
+}

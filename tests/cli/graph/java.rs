@@ -104,3 +104,9 @@ fn super_constructs_the_base_and_a_variable_hides_no_method() {
          A.java#Box.Box calls A.java#Base.size",
     );
 }
+
+#[test]
+fn overloads_are_listed_with_their_signatures() {
+    let repo = check("//- A.java\nclass A {\n  void f(int a) {}\n  void f(String a) {}\n}", "");
+    repo.run(&["symbols", "get", "A.f"]).fails(1, "(line 3: void f(String a))");
+}

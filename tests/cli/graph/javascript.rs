@@ -292,3 +292,21 @@ fn namespaces_and_dynamic_imports_are_followed() {
          b.ts#user calls a.ts#two",
     );
 }
+
+#[test]
+fn a_hole_in_an_array_pattern_takes_a_place() {
+    check(
+        "
+        //- a.ts
+        class A { go() {} }
+        class B { go() {} }
+        function run(all: [A, A, B]) {
+          const [a,,b] = all;
+          b.go();
+        }
+        ",
+        "a.ts#run references a.ts#A
+         a.ts#run references a.ts#B
+         a.ts#run calls a.ts#B.go",
+    );
+}

@@ -78,3 +78,32 @@ fn associations_callbacks_and_super() {
          story.rb#Story.announce calls user.rb#Admin.notify ?",
     );
 }
+
+#[test]
+fn a_setter_and_a_bang_method_are_not_their_namesakes() {
+    let repo = check(
+        "
+        //- box.rb
+        class Box
+          def size; end
+          def size=(value); end
+          def save; end
+          def save!; end
+          def aligned
+            self.size  = 1
+          end
+          def tight
+            self.size=1
+          end
+          def compared
+            self.size == 1
+          end
+        end
+        ",
+        "box.rb#Box.aligned calls box.rb#Box.size=
+         box.rb#Box.tight calls box.rb#Box.size=
+         box.rb#Box.compared calls box.rb#Box.size",
+    );
+    assert_eq!(repo.json(&["symbols", "get", "Box.save!"])["symbol"]["id"], "box.rb#Box.save!");
+    repo.run(&["symbols", "get", "Box.size!"]).fails(1, "no symbol or file is named");
+}

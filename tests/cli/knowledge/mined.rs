@@ -225,3 +225,18 @@ fn languages_with_namespaces_and_components() {
     ];
     assert_eq!(texts, expected);
 }
+
+#[test]
+fn logging_raises_nothing_and_a_guard_does_not_guard_itself() {
+    let claims = mined(
+        r#"
+        //- a.kt
+        fun log() { logger.error("could not save") }
+        fun fail() { error("no such user") }
+        //- a.rb
+        def authenticate_user!
+        end
+        "#,
+    );
+    assert_eq!(claims, [r#"3 raises Fails with "no such user"."#]);
+}

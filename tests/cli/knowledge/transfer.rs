@@ -127,6 +127,8 @@ fn each_codedecay_entry_becomes_a_claim() {
         "regressions": [{"title": "Twice", "description": "Paid twice"}]}"#;
     repo.write(".codedecay/memory.json", memory);
     assert_eq!(warning_codes(&import(&repo, ".codedecay/memory.json")), ["review_required"]);
+    repo.write("pasted.json", format!("```json\n{memory}\n```\n"));
+    assert_eq!(warning_codes(&import(&repo, "pasted.json")), ["unchanged"]);
     let mut claims = column(&repo.json(&["claim", "list"])["claims"], "kind tier paths text");
     claims.sort();
     let expected = [
@@ -145,4 +147,13 @@ fn each_codedecay_entry_becomes_a_claim() {
         ("{\"flows\": [{\"name\": \"A\"}, {}]}", "entry 2 of `flows`"),
     ];
     refusals.into_iter().for_each(|(text, words)| repo.refuses(&["import", "-"], text, 1, words));
+}
+
+#[test]
+fn brackets_count_for_depth_only_outside_text() {
+    let repo = Repo::shop();
+    let id = repo.claim(&format!("Opens {}", "[".repeat(500)), &["--on=Payout"]);
+    assert_eq!(repo.state(&id, "usable"), "true");
+    repo.write("wiki/knowledge/structure.yaml", format!("articles: {}", "[']', ".repeat(200_000)));
+    repo.run(&["import", "wiki"]).fails(1, "brackets nest over 128 deep at line 1");
 }

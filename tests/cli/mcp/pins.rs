@@ -206,6 +206,8 @@ fn only_a_pinned_server_says_that_a_missing_file_may_be_uncommitted() {
     let repo = shop_with_knowledge();
     let hint =
         |options| Client::start(&repo, options).try_call("read", json!({"path": "none.py"})).unwrap_err();
+    let many = Client::start(&repo, &[]).try_call("read_many", json!({"files": ["none.py"]})).unwrap();
+    assert!(many.contains("--follow") && !many.contains("--worktree"), "{many}");
     assert!(hint(&[]).ends_with("root; only a server started with --follow sees uncommitted files"));
     assert!(hint(&["--follow"]).ends_with("paths start at the repository's root"));
 }

@@ -122,7 +122,8 @@ fn a_broken_file_gets_its_name_line_and_cause() {
         ("- {id: A, text: x}\n- {id: A, text: y}", "line 2: the id `A` is used twice"),
         ("acceptanceCriteria: []", "it has 0 criteria"),
         ("Just a sentence.", "the file must have keys such as `acceptanceCriteria`"),
-        (&"[".repeat(500_000), "line 1: brackets nest over 128 deep"),
+        (&"[".repeat(500_000), "line 1: Maximum nesting depth exceeded"),
+        (&format!("a: {}", "[']',".repeat(100_000)), "line 1: brackets nest over 128 deep"),
         (&repeated(&format!("[{}]", "1,".repeat(5000))), "aliases expand too far"),
         (&repeated(&format!("!tag {}", "x".repeat(50_000))), "aliases expand too far"),
     ];

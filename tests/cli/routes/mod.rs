@@ -28,6 +28,8 @@ fn a_filter_is_a_url_or_a_piece_of_text() {
     let repo = Repo::service();
     let paths = |filter: &str| column(&repo.json(&["routes", filter])["routes"], "method path");
     assert_eq!(paths("/api/v1/payouts/7/retry"), ["POST /api/v1/payouts/{payout_id}/retry"]);
+    assert_eq!(paths("post /api/v1/payouts/7/retry"), paths("/api/v1/payouts/7/retry"));
+    assert!(!repo.ctx(&["routes", "GET /api/v1/payouts/7/retry"]).contains("\n\n"));
     assert_eq!(paths("put "), ["PUT /api/v1/merchants/{merchant_id}"]);
 }
 
@@ -84,4 +86,48 @@ fn a_url_in_a_task_leads_to_its_handler() {
         column(&packet["routes"], "method path").contains(&"PUT /api/v1/merchants/{merchant_id}".to_owned())
     );
     assert_eq!(packet["files"][0]["path"], "app/merchants/routes.py");
+}
+
+#[test]
+fn the_name_of_a_view_is_no_request_and_a_method_needs_no_receiver() {
+    let repo = Repo::with(
+        r#"
+        //- src/main/java/Owners.java
+        class Owners {
+          @GetMapping("/owners/{id}") void show() {}
+          @PostMapping("/owners/{id}") void save() {}
+        }
+        //- src/test/java/WebTest.java
+        class WebTest {
+          @Test void one() { mvc.perform(get("/owners/1")); }
+          @Test void two() { mvc.perform(post("/owners/1")); }
+          @Test void three() { expect(view().name("owners/form")); }
+          @Test void four() { client.get("owners/1"); }
+        }
+        "#,
+    );
+    let lines = |handler| column(&repo.json(&["tests", "for-symbol", handler])["tests"], "line");
+    assert_eq!([lines("show"), lines("save")], [vec!["2", "5"], vec!["3"]]);
+}
+
+#[test]
+fn routes_that_multiply_are_cut_short_and_listed_as_such() {
+    let repo = Repo::init(&[]);
+    let paths = |start: &str| (0..1000).map(|number| format!("\"/{start}{number}\",\n")).collect::<String>();
+    let blocks = ["resources :a, :b do\n", "end\n"].map(|line| line.repeat(30)).concat();
+    repo.write("routes.rb", format!("Rails.application.routes.draw do\n{blocks}end\n"));
+    repo.write(
+        "A.java",
+        format!(
+            "@RequestMapping({{{}}}) class A {{ @GetMapping({{{}}}) void f() {{}} }}",
+            paths("a"),
+            paths("b")
+        ),
+    );
+    let calls = ["m.Handle(\"/\", m.With(", "))"].map(|part| part.repeat(40)).join("h");
+    repo.write("a.go", format!("package a\nfunc f() {{\nm := chi.NewRouter()\n{calls}\n}}\n"));
+    repo.commit();
+    let cut = column(&repo.json(&["describe"])["partly_parsed"], "path reason");
+    assert_eq!(cut[0], "A.java parsing took over the limit of steps");
+    assert_eq!(cut.last().unwrap(), "routes.rb parsing took over the limit of steps");
 }

@@ -39,7 +39,13 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         "type_definition" => {
             declarators.into_iter().for_each(|declarator| _ = type_alias(draft, node, declarator))
         }
-        _ => declarators.into_iter().for_each(|declarator| _ = declaration(draft, node, declarator)),
+        _ => {
+            let storage = child_of_kind(node, &["storage_class_specifier"]);
+            let is_extern = storage.is_some_and(|word| draft.text(word) == "extern");
+            declarators
+                .into_iter()
+                .for_each(|declarator| _ = declaration(draft, node, declarator, is_extern));
+        }
     }
 }
 
@@ -135,8 +141,7 @@ fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 fn owner_of<'s>(draft: &mut Draft<'s>, node: Node<'s>, outer: &[Node<'s>]) -> Option<(TermId, &'s str)> {
     let (first, last) = (outer.first()?, outer.last()?);
     let name = draft.text(*last);
-    let before = draft.slice(0..node.start_byte());
-    if name.starts_with(char::is_lowercase) && before.contains(&format!("namespace {name}")) {
+    if name.starts_with(char::is_lowercase) && draft.has_after("namespace ", name) {
         draft.namespace(node.byte_range(), draft.slice(first.start_byte()..last.end_byte()));
         return None;
     }
@@ -166,7 +171,7 @@ fn type_alias<'s>(draft: &mut Draft<'s>, node: Node<'s>, declarator: Node<'s>) -
     Some(())
 }
 
-fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>) -> Option<()> {
+fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_extern: bool) -> Option<()> {
     let (declarator, of) = (Declarator::read(written)?, field(node, "type"));
     let is_pure = || field(node, "default_value").is_some_and(|value| draft.text(value) == "0");
     if declarator.parameters.is_some() && node.kind() == "field_declaration" && is_pure() {
@@ -180,8 +185,7 @@ fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>) -> 
     if !declarator.is_plain {
         draft.function_scope(declarator.name.end_byte()..written.end_byte(), None);
     }
-    let is_extern =
-        child_of_kind(node, &["storage_class_specifier"]).is_some_and(|word| draft.text(word) == "extern");
+
     if (declarator.parameters.is_some() && !is_construction) || is_extern || declarator.name.child_count() > 0
     {
         if node.kind() == "declaration" && parent() != "field_declaration_list" {

@@ -61,6 +61,7 @@ static MINING: Mining = Mining {
     auth_guards: &[],
     shell: &["system(", "popen(", "execv(", "execve(", "execvp(", "execl(", "execlp("],
     sql: &[],
+    sql_leads: &[],
 };
 
 #[rustfmt::skip]
@@ -71,7 +72,7 @@ static SEMANTICS: Semantics = Semantics {
     inert_bases: &["enable_shared_from_this"],
     makes_outside_value: |_| false,
     wrapper_methods: &["get", "release", "reset", "swap"],
-    containers: &Containers { give_element: &["at", "back", "front", "top", "value"], give_container: &["begin"], pass_element: &[] },
+    containers: &Containers { give_element: &["at", "back", "front", "top", "value"], give_container: &["begin"], pass_element: &[], give_keys: &[] },
     common_methods: &[
         "append", "at", "begin", "c_str", "clear", "data", "empty", "end", "erase", "find", "get", "insert", "push_back",
         "reset", "resize", "size",

@@ -84,6 +84,9 @@ fn add_controller<'s>(walker: &mut Walker<'_, 's>, class: Node<'s>) -> Option<()
         for (verb, path, node) in actions(walker, method) {
             let is_absolute = matches!(path.first(), Some(Piece::Text(text)) if text.starts_with(['/', '~']));
             for prefix in &prefixes {
+                if !walker.goes_on() {
+                    return None;
+                }
                 // Without any template, a convention that is set up elsewhere decides.
                 let prefix = match (is_absolute, prefix.is_empty() && path.is_empty()) {
                     (true, _) => Vec::new(),
@@ -111,9 +114,12 @@ fn actions<'s>(walker: &mut Walker<'_, 's>, method: Node<'s>) -> Vec<(&'s str, V
             continue;
         };
         match template(walker, attribute) {
-            None if !shared.is_empty() => {
-                found.extend(shared.iter().map(|(path, _)| (verb, path.clone(), attribute.node)))
-            }
+            None if !shared.is_empty() => found.extend(
+                shared
+                    .iter()
+                    .take_while(|_| walker.goes_on())
+                    .map(|(path, _)| (verb, path.clone(), attribute.node)),
+            ),
             own => found.push((verb, own.unwrap_or_default(), attribute.node)),
         }
     }

@@ -27,7 +27,7 @@
 [(anonymous_method_expression) (operator_declaration) (conversion_operator_declaration) (indexer_declaration)] @scope.function
 [(block) (for_statement) (foreach_statement) (catch_clause) (using_statement) (switch_section) (switch_expression_arm)] @scope
 
-(type_parameter name: (_) @name) @custom
+(type_parameter name: (_)) @custom
 (invocation_expression function: (_) @value arguments: (argument_list (argument
   (lambda_expression parameters: [(implicit_parameter) @name (parameter_list) @parameters]) @callback)) @arguments)
 (parameter type: (_)? @type name: (_) @name) @parameter

@@ -45,6 +45,7 @@ const MINING: Mining = Mining {
     auth_guards: &["[Authorize", ".RequireAuthorization("],
     shell: &["Process.Start(", "new ProcessStartInfo"],
     sql: &[".FromSqlRaw(", ".ExecuteSqlRaw(", ".ExecuteSqlRawAsync(", "new SqlCommand(", ".Execute(", ".ExecuteAsync("],
+    sql_leads: &[],
 };
 
 #[rustfmt::skip]
@@ -62,6 +63,7 @@ const SEMANTICS: Semantics = Semantics {
         give_container: &["AsReadOnly", "Distinct", "OrderBy", "OrderByDescending", "Skip", "Take", "ToArray", "ToList", "Where"],
         pass_element: &["All", "Any", "Count", "First", "FirstOrDefault", "ForEach", "GroupBy", "OrderBy",
             "OrderByDescending", "Select", "SelectMany", "Single", "SingleOrDefault", "Sum", "Where"],
+        give_keys: &[],
     },
     common_methods: &[
         "Add", "Any", "Clear", "Contains", "Count", "Dispose", "Equals", "First", "Get", "GetHashCode", "Invoke", "Read",
@@ -97,12 +99,7 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
             draft.declare(Declares::TypeParameter, name, node.byte_range(), Given::value(value));
         }
         ("base_list", _) => {
-            for base in named_children(node) {
-                let of = draft.type_of(base);
-                if draft.last_name(of).is_some_and(|(_, at)| !draft.is_claimed(at)) {
-                    draft.inherit(base, true);
-                }
-            }
+            named_children(node).into_iter().for_each(|base| draft.implement_if_unclaimed(base))
         }
         _ => _ = construct_unnamed(draft, node),
     }

@@ -44,6 +44,7 @@ static MINING: Mining = Mining {
         "RequireRole(", "RequirePermission("],
     shell: &["exec.Command(", "exec.CommandContext("],
     sql: &[".Exec(", ".ExecContext(", ".Query(", ".QueryContext(", ".QueryRow(", ".QueryRowContext(", ".Prepare(", ".Raw("],
+    sql_leads: &["ctx,", "fmt.Sprintf("],
 };
 
 static SEMANTICS: Semantics = Semantics {
@@ -51,6 +52,7 @@ static SEMANTICS: Semantics = Semantics {
     virtual_methods: false,
     structural_interfaces: true,
     folder_is_package: true,
+    is_importable: |package| !package.ends_with("_test") && package != "main",
     glob_includes: is_capitalized,
     makes_outside_value: |name| name.starts_with("New") || matches!(name, "make" | "string" | "append"),
     is_open_type: |name| name.ends_with("er") || matches!(name, "error" | "Conn" | "Context" | "Interface"),

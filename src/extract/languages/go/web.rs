@@ -58,7 +58,7 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
         field(node, "name").zip(field(node, "type")).filter(|_| node.kind() == "field_declaration")?;
     let (step, framework) = router_type(walker.draft.text(of))?;
     let router = walker.make(step, framework, Vec::new(), node);
-    walker.mark(Step::Field, walker.draft.text(name), router, Vec::new(), node);
+    walker.hold_in_field(walker.draft.text(name), router, node);
     Some(None)
 }
 
@@ -139,9 +139,9 @@ fn add_pattern<'s>(
         walker.call(handler).filter(|inner| inner.name == "StripPrefix" && inner.arguments.len() == 2);
     let (prefix, inner) =
         stripping.map_or((None, handler), |inner| (Some(inner.arguments[0]), inner.arguments[1]));
-    let is_router = !walker.is_function(inner) && call.name == "Handle" && walker.visit(inner).is_some();
-    if is_router || prefix.is_some() {
-        let (prefix, child) = (walker.path(prefix), walker.router(inner));
+    let known = (!walker.is_function(inner) && call.name == "Handle").then(|| walker.visit(inner)).flatten();
+    if known.is_some() || prefix.is_some() {
+        let (prefix, child) = (walker.path(prefix), known.unwrap_or_else(|| walker.router(inner)));
         return walker.mount(Step::Mount, router, prefix, child, call.node);
     }
     let (mut path, mut method) = (walker.path(pattern), "any".to_owned());

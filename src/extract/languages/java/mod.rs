@@ -44,6 +44,7 @@ pub(super) const MINING: Mining = Mining {
     shell: &["ProcessBuilder(", "getRuntime().exec("],
     sql: &[".executeQuery(", ".executeUpdate(", ".execute(", ".prepareStatement(", ".createNativeQuery(", ".query(",
         ".queryForObject(", ".queryForList(", ".update("],
+    sql_leads: &[],
 };
 
 #[rustfmt::skip]
@@ -63,6 +64,7 @@ pub(super) const SEMANTICS: Semantics = Semantics {
             "stream", "subList", "toList", "values"],
         pass_element: &["all", "allMatch", "any", "anyMatch", "filter", "find", "first", "flatMap", "forEach",
             "ifPresent", "map", "mapNotNull", "noneMatch", "removeIf", "sortedBy"],
+        give_keys: &["filter", "first", "iterator"],
     },
     common_methods: &[
         "add", "addAll", "append", "apply", "build", "clear", "close", "contains", "equals", "filter", "flush", "forEach",

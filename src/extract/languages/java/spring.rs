@@ -23,11 +23,17 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, class: Node<'s>) -> Option<Option<Rout
     for prefix in mapping.map_or(vec![Vec::new()], |mapping| paths(walker, mapping)) {
         let mut router = None;
         for &member in members.iter().filter(|member| member.kind() != "class_declaration") {
+            if !walker.goes_on() {
+                return None;
+            }
             for annotation in Annotation::all(walker.draft, member) {
                 for method in methods(walker, &annotation) {
                     let router = *router
                         .get_or_insert_with(|| walker.make(Step::Root, "spring", prefix.clone(), class));
                     for path in paths(walker, &annotation) {
+                        if !walker.goes_on() {
+                            return None;
+                        }
                         walker.route(router, method, path, None, annotation.node);
                     }
                 }

@@ -112,6 +112,7 @@ static MINING: Mining = Mining {
     shell: &["execSync(", "execFile(", "execFileSync(", "spawnSync(", "child_process.exec(", "child_process.spawn(",
         "execa(", "Bun.spawn(", "Deno.Command("],
     sql: &[".query(", ".execute(", ".exec(", ".prepare(", ".raw(", "$queryRawUnsafe(", "$executeRawUnsafe("],
+    sql_leads: &[],
 };
 
 #[rustfmt::skip]
@@ -128,6 +129,7 @@ static SEMANTICS: Semantics = Semantics {
         give_element: &["at", "find", "findLast", "get", "pop", "shift"],
         give_container: &["concat", "filter", "reverse", "slice", "sort", "toReversed", "toSorted", "values"],
         pass_element: &["every", "filter", "find", "findIndex", "flatMap", "forEach", "map", "some"],
+        give_keys: &["filter"],
     },
     common_methods: &[
         "add", "append", "apply", "at", "bind", "call", "catch", "charAt", "charCodeAt", "clear", "close",
@@ -199,10 +201,7 @@ fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
             let key = field(part.node, "key").or(field(part.node, "left")).unwrap_or(part.node);
             draft.member(whole, Some(key))
         }
-        // A hole takes a place without being a node.
-        ("array_pattern", _) if !part.follows(draft, "[,") && !part.follows(draft, ", ,") => {
-            draft.nth(whole, part.position)
-        }
+        ("array_pattern", _) => draft.nth(whole, part.position),
         (
             "pair_pattern"
             | "assignment_pattern"

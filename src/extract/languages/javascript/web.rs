@@ -84,9 +84,7 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
         "public_field_definition" | "field_definition" => {
             let (router, name) =
                 (walker.visit(field(node, "value")?), field(node, "name").or(field(node, "property"))?);
-            router.into_iter().for_each(|router| {
-                walker.mark(Step::Field, walker.draft.text(name), router, Vec::new(), node)
-            });
+            router.into_iter().for_each(|router| walker.hold_in_field(walker.draft.text(name), router, node));
         }
         "export_statement" if field(node, "value").is_some_and(|value| walker.call(value).is_some()) => {
             let (router, at) = (walker.visit(field(node, "value")?), node.start_byte());
@@ -182,7 +180,9 @@ fn add_routes<'s>(
     let is_handler = handler
         .is_some_and(|handler| !["object", "string", "number", "template_string"].contains(&handler.kind()));
     for path in path.map_or(vec![Vec::new()], |path| paths(walker, path)).into_iter().filter(|_| is_handler) {
-        methods.iter().for_each(|method| walker.route(router, method, path.clone(), handler, call.node));
+        if walker.goes_on() {
+            methods.iter().for_each(|method| walker.route(router, method, path.clone(), handler, call.node));
+        }
     }
     router
 }
@@ -196,15 +196,19 @@ fn add_controller<'s>(walker: &mut Walker<'_, 's>, controller: &Call<'s>, body: 
         _ => Some(argument),
     });
     // TypeScript's grammar puts a method's decorators before it, and JavaScript's inside it.
-    let decorators: Vec<Node<'s>> = named_children(body)
+    let parts = named_children(body)
         .into_iter()
-        .flat_map(|member| [member].into_iter().chain(named_children(member)))
-        .collect();
+        .flat_map(|member| [member].into_iter().chain(named_children(member)));
+    let decorators: Vec<Call<'s>> = parts.filter_map(|part| decorator_call(walker, part)).collect();
     for prefix in prefix.map_or(vec![Vec::new()], |prefix| paths(walker, prefix)) {
+        if !walker.goes_on() {
+            return;
+        }
         let router = walker.make(Step::Whole, "nestjs", prefix, controller.node);
-        for call in
-            decorators.iter().filter_map(|&decorator| decorator_call(walker, decorator)).collect::<Vec<_>>()
-        {
+        for call in &decorators {
+            if !walker.goes_on() {
+                return;
+            }
             let method = call.name.to_ascii_lowercase().replace("all", "any");
             let paths = call.arguments.first().map_or(vec![Vec::new()], |&path| paths(walker, path));
             for path in paths.into_iter().filter(|_| METHODS.contains(&&*method) || method == "any") {

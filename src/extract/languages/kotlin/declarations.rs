@@ -1,8 +1,5 @@
 //! Reads the declarations whose parts the grammar does not name.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use tree_sitter::Node;
 
 use crate::extract::facts::{GLOB, Kind, Usage};
@@ -47,20 +44,6 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         }
         _ => {}
     }
-}
-
-/// The grammar ends a class at a line break before its primary constructor.
-pub fn reveal(source: &str) -> Option<String> {
-    static BROKEN_HEAD: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern =
-            r"class \w+(?:<[^>\n]*>)?((?:[ \t\r]*(?://[^\n]*)?\n)+)[ \t]*(?:[@\w]+[ \n]+)*constructor\(";
-        Regex::new(pattern).expect("it is valid")
-    });
-    let mut revealed = None;
-    for gap in BROKEN_HEAD.captures_iter(source).filter_map(|head| head.get(1)) {
-        revealed.get_or_insert_with(|| source.to_owned()).replace_range(gap.range(), &" ".repeat(gap.len()));
-    }
-    revealed
 }
 
 fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
@@ -156,15 +139,6 @@ fn call_with_block<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         }
         _ => draft.add(Term::Parameter(callee, if before == 0 { 0 } else { u32::MAX })),
     };
-    match child_of_kind(block, &["lambda_parameters"]).map(named_children) {
-        Some(mut parameters) => {
-            parameters.truncate(parameters.iter().take_while(|one| one.named_child_count() == 1).count());
-            draft.declare_passed(expected, &parameters);
-        }
-        None => {
-            let first = draft.add(Term::Parameter(expected, 0));
-            draft.imply_variable("it", block.start_byte(), first);
-        }
-    }
+    draft.declare_block(expected, block, child_of_kind(block, &["lambda_parameters"]), "it");
     Some(())
 }

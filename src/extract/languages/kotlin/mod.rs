@@ -1,6 +1,7 @@
 //! Kotlin. It shares its packages and its web framework with Java.
 
 mod declarations;
+mod reveal;
 
 use std::sync::OnceLock;
 
@@ -24,7 +25,7 @@ pub static KOTLIN: Language = Language {
         parameter,
         label: Some(label),
         custom: declarations::read,
-        reveal: Some(declarations::reveal),
+        reveal: Some(reveal::joined_constructors),
         mining: &Mining { raises: &[("throw ", "Throws"), ("error(", "Fails with")], ..java::MINING },
         ..Syntax::USUAL
     },

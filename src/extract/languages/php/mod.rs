@@ -42,6 +42,7 @@ const MINING: Mining = Mining {
     auth_guards: &["$this->authorize(", "Gate::authorize(", "#[IsGranted(", "$this->denyAccessUnlessGranted("],
     shell: &["shell_exec(", "passthru(", "proc_open(", "Process::run(", "new Process("],
     sql: &["DB::select(", "DB::statement(", "DB::unprepared(", "->query(", "->prepare(", "->exec("],
+    sql_leads: &[],
 };
 
 #[rustfmt::skip]

@@ -53,6 +53,7 @@ static MINING: Mining = Mining {
     shell: &["os.system(", "os.popen(", "subprocess.run(", "subprocess.call(", "subprocess.Popen(",
         "subprocess.check_call(", "subprocess.check_output(", "subprocess.getoutput(", "create_subprocess_shell("],
     sql: &[".execute(", ".executemany(", ".executescript(", ".raw(", "RawSQL(", ".exec_driver_sql("],
+    sql_leads: &["text("],
 };
 
 #[rustfmt::skip]
@@ -72,6 +73,7 @@ static SEMANTICS: Semantics = Semantics {
         give_element: &["__enter__", "__getitem__", "get", "pop", "popleft", "setdefault"],
         give_container: &["values"],
         pass_element: &[],
+        give_keys: &[],
     },
     fixture_file: Some("conftest.py"),
     common_methods: &[

@@ -10,6 +10,7 @@ pub static WEB: Web = Web {
     is_likely,
     visit,
     visit_call,
+    is_main_guard: |condition| condition.contains("__name__"),
     parameters,
     router_type: |name| {
         maker(name.trim_matches(['"', '\'']).rsplit('.').next()?)

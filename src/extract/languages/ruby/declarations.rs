@@ -42,8 +42,9 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>, method: Node<'s>) {
     let is_open = |argument: &Node<'_>| argument.kind() == "pair" || argument.kind().ends_with("_argument");
     let mut count = Some(arguments.len()).filter(|_| !arguments.iter().any(is_open));
     let mut callee = draft.callee(node);
-    let rest = draft.slice(node.end_byte()..node.end_byte() + 3);
-    if let (Term::Member { object, name, at }, " = ") = (draft.term(callee), rest) {
+    let rest = draft.after(node).trim_start_matches([' ', '\t']);
+    let is_assigned = rest.strip_prefix('=').is_some_and(|after| !after.starts_with(['=', '~', '>']));
+    if let (Term::Member { object, name, at }, true) = (draft.term(callee), is_assigned) {
         let setter = Term::Member { object, name: draft.made_name(&format!("{name}=")), at };
         (callee, count) = (draft.add(setter), Some(1));
     }

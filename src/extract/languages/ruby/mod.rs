@@ -49,6 +49,7 @@ const MINING: Mining = Mining {
     auth_guards: &["authenticate_user!", "authorize!", "authorize(", "authenticate_or_request_with_http_basic"],
     shell: &["system(", "IO.popen(", "Open3.capture2", "Open3.capture3", "Open3.popen3", "Process.spawn("],
     sql: &[".execute(", ".exec_query(", ".find_by_sql(", ".select_all(", ".select_rows("],
+    sql_leads: &[],
 };
 
 #[rustfmt::skip]

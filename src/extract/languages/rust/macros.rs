@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use super::{imports, is_capitalized};
 use crate::extract::facts::Usage;
+use crate::extract::languages::conditionals;
 use crate::extract::syntax::{Draft, Term, TermId, named_children};
 
 /// How far the end of a `let` is looked for.
@@ -33,25 +34,23 @@ pub fn reveal_items(source: &str) -> Option<String> {
         return None;
     }
     let lines: Vec<&str> = source.split_inclusive('\n').collect();
-    let mut blanked = vec![false; lines.len()];
+    let mut blanked = Vec::new();
+    let range = |line: &str| {
+        let start = line.as_ptr() as usize - source.as_ptr() as usize;
+        start..start + line.len()
+    };
     let mut open: Vec<(usize, &str)> = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let (indent, code) = line.trim_end().split_at(line.trim_end().len() - line.trim().len());
         if code == "}"
             && let Some((start, _)) = open.pop_if(|(_, opened)| *opened == indent)
         {
-            (blanked[start], blanked[index]) = (true, true);
+            blanked.extend([range(lines[start]), range(line)]);
         } else if code.strip_suffix("! {").is_some_and(is_wrapper) && starts_with_item(&lines[index + 1..]) {
             open.push((index, indent));
         }
     }
-    let blank = |line: &str| {
-        line.chars().map(|character| if character == '\n' { '\n' } else { ' ' }).collect::<String>()
-    };
-    let revealed = lines.iter().zip(&blanked).map(|(line, &is_blanked)| {
-        if is_blanked && line.is_ascii() { blank(line) } else { (*line).to_owned() }
-    });
-    blanked.contains(&true).then(|| revealed.collect())
+    conditionals::blanked(source, blanked)
 }
 
 /// Quoting macros hold code for another crate, not items of this one.

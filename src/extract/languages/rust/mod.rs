@@ -1,7 +1,9 @@
 //! Rust.
 
 mod imports;
+mod locate;
 mod macros;
+mod manifest;
 mod web;
 
 use std::sync::OnceLock;
@@ -20,7 +22,7 @@ pub static RUST: Language = Language {
     rules: OnceLock::new(),
     syntax: &SYNTAX,
     semantics: &SEMANTICS,
-    modules: &imports::MODULES,
+    modules: &locate::MODULES,
     web: &web::WEB,
 };
 
@@ -60,6 +62,7 @@ static MINING: Mining = Mining {
     shell: &["Command::new("],
     sql: &[".execute(", ".execute_batch(", ".batch_execute(", ".query(", ".query_row(", ".prepare(", "sqlx::query(",
         "sqlx::query_as(", "sql_query("],
+    sql_leads: &["&format!("],
 };
 
 #[rustfmt::skip]
@@ -82,6 +85,7 @@ static SEMANTICS: Semantics = Semantics {
         pass_element: &["all", "and_then", "any", "filter", "filter_map", "find", "find_map", "flat_map", "for_each",
             "is_none_or", "is_ok_and", "is_some_and", "map", "position", "retain", "skip_while", "sort_by_key",
             "take_while", "try_for_each", "try_with", "with"],
+        give_keys: &["drain", "filter", "first", "into_iter", "iter", "iter_mut"],
     },
     common_methods: &[
         "and_then", "as_mut", "as_ref", "as_str", "clear", "clone", "collect", "contains", "expect", "extend",
@@ -311,17 +315,7 @@ fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
             draft.member(holder, field(part.node, "name"))
         }
         _ if part.follows(draft, "..") => TermId::UNKNOWN,
-        "tuple_pattern" => {
-            // A wildcard is no named node, and still takes a place.
-            let before = part
-                .whole
-                .children(&mut part.whole.walk())
-                .take_while(|child| *child != part.node)
-                .filter(|child| child.kind() == ",")
-                .count();
-            draft.nth(whole, before)
-        }
-        "tuple_struct_pattern" if part.follows(draft, "_,") => TermId::UNKNOWN,
+        "tuple_pattern" => draft.nth(whole, part.position),
         "tuple_struct_pattern" => {
             let path = draft.value(of);
             match draft.term(path) {

@@ -14,6 +14,7 @@ pub static WEB: Web = Web {
     },
     visit,
     visit_call,
+    formatted,
     parameters,
     router_type: |name| name.ends_with("ServiceConfig").then_some((Step::Part, "actix-web")),
     calls: &["call_expression"],
@@ -130,4 +131,25 @@ fn add_routes<'s>(
             walker.route(router, method, path.clone(), handler, node);
         }
     }
+}
+
+/// `format!("{API}/users/{{id}}")`, with names inside the braces or after the string.
+fn formatted<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<Vec<Piece>> {
+    let (text, mut pieces) = (draft.text(node).strip_prefix("format!")?, Vec::new());
+    let mut parts = text.trim_end_matches(')').splitn(3, '"').skip(1);
+    let (mut rest, mut arguments) =
+        (parts.next().unwrap_or_default(), parts.next().unwrap_or_default().split(',').skip(1));
+    while let Some((before, after)) = rest.split_once('{') {
+        let is_escaped = after.starts_with('{');
+        let (inside, after) = after.split_once(if is_escaped { "}}" } else { "}" }).unwrap_or((after, ""));
+        let name = if inside.is_empty() { arguments.next().unwrap_or_default().trim() } else { inside };
+        pieces.push(Piece::Text(before.to_owned()));
+        pieces.push(match is_escaped {
+            true => Piece::Text(format!("{inside}}}")),
+            false => Piece::Value(draft.add(Term::Name { name, at: node.start_byte() })),
+        });
+        rest = after;
+    }
+    pieces.push(Piece::Text(rest.to_owned()));
+    Some(pieces)
 }

@@ -80,11 +80,7 @@ fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 
 /// Any supertype that is not a class's first.
 fn conformance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
-    let written = field(node, "inherits_from")?;
-    let of = draft.type_of(written);
-    if !draft.is_claimed(draft.last_name(of)?.1) {
-        draft.inherit(written, true);
-    }
+    draft.implement_if_unclaimed(field(node, "inherits_from")?);
     Some(())
 }
 
@@ -112,15 +108,6 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     draft.call(callee, draft.text(written), &[&before[..], &blocks].concat());
     let &[block] = &blocks[..] else { return None };
     let expected = draft.add(Term::Parameter(callee, if before.is_empty() { 0 } else { u32::MAX }));
-    match field(block, "type").and_then(|head| head.named_child(0)).map(named_children) {
-        Some(mut parameters) => {
-            parameters.truncate(parameters.iter().take_while(|one| one.named_child_count() == 1).count());
-            draft.declare_passed(expected, &parameters);
-        }
-        None => {
-            let first = draft.add(Term::Parameter(expected, 0));
-            draft.imply_variable("$0", block.start_byte(), first);
-        }
-    }
+    draft.declare_block(expected, block, field(block, "type").and_then(|head| head.named_child(0)), "$0");
     Some(())
 }

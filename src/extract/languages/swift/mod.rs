@@ -45,6 +45,7 @@ const MINING: Mining = Mining {
     auth_guards: &["auth.require("],
     shell: &["Process(", "Process.run("],
     sql: &[".raw(", ".execute("],
+    sql_leads: &[],
 };
 
 #[rustfmt::skip]
@@ -58,6 +59,7 @@ const SEMANTICS: Semantics = Semantics {
         give_element: &["first", "last", "popLast", "removeFirst", "removeLast"],
         give_container: &["filter", "reversed", "sorted"],
         pass_element: &["allSatisfy", "compactMap", "contains", "filter", "first", "flatMap", "forEach", "map"],
+        give_keys: &["filter", "first"],
     },
     common_methods: &[
         "append", "async", "cancel", "contains", "decode", "encode", "filter", "first", "flatMap", "forEach", "get", "init",

@@ -1,0 +1,174 @@
+//! How each kind of answer gets shorter, when it is too long for its budget.
+
+use serde::Serialize;
+
+use crate::api::change_impact::Impact;
+use crate::api::context::{Safety, TaskContext};
+use crate::api::describe::Description;
+use crate::api::files::Files;
+use crate::api::grep::Matches;
+use crate::api::list::Entries;
+use crate::api::neighborhood::Neighborhood;
+use crate::api::read::Texts;
+use crate::api::relations::Relations;
+use crate::api::symbols::{Details, Symbols};
+use crate::api::tests::Tests;
+use crate::api::{Notes, Selection};
+use crate::quote::shorten;
+use crate::render::{self, Markdown};
+use crate::warning::{Code, Warning};
+
+/// An answer that gets shorter when it is asked for with a lower limit.
+pub trait Fit: Serialize + Markdown {
+    /// The lowest limit that gives all that it has now.
+    fn length(&self) -> usize;
+
+    /// Cuts down what no limit bounds, so that it keeps in step. Says so if anything was lost.
+    fn trim(&mut self, _limit: usize, _bytes: usize) -> Option<Warning> {
+        None
+    }
+}
+
+/// What `task_context` gives as JSON.
+#[derive(Serialize)]
+pub struct TaskGraph {
+    #[serde(flatten)]
+    selection: Selection,
+    safety: Safety,
+    #[serde(skip)]
+    is_cut: bool,
+}
+
+macro_rules! fit_by_page {
+    ($($answer:ty),*) => {$(
+        impl Fit for $answer {
+            fn length(&self) -> usize {
+                self.page.length
+            }
+        }
+    )*};
+}
+
+fit_by_page!(Files, Symbols, Relations, Neighborhood, Tests, Matches, Entries);
+
+impl Fit for Description {
+    fn length(&self) -> usize {
+        self.skipped.len().max(self.partly_parsed.len()).max(self.packages.len())
+    }
+}
+
+impl Fit for Details {
+    fn length(&self) -> usize {
+        self.relations.len().max(self.members.len()).max(notes_length(&self.notes))
+    }
+
+    fn trim(&mut self, limit: usize, _: usize) -> Option<Warning> {
+        let members = self.members.len().saturating_sub(limit);
+        self.members.truncate(limit);
+        left_out(&[(members, "Members"), (trim_notes(&mut self.notes, limit), "Claims and sections")])
+    }
+}
+
+impl Fit for Impact {
+    fn length(&self) -> usize {
+        let of_change = self.change.as_ref().map_or(0, |change| change.longest_list());
+        [
+            self.callers.len(),
+            self.relations.len(),
+            self.routes.len(),
+            self.tests.len(),
+            notes_length(&self.notes),
+            of_change,
+        ]
+        .into_iter()
+        .max()
+        .unwrap_or(0)
+    }
+
+    fn trim(&mut self, limit: usize, _: usize) -> Option<Warning> {
+        let all = self.relations.len();
+        self.relations
+            .dedup_by(|later, kept| (&later.subject, &later.object) == (&kept.subject, &kept.object));
+        left_out(&[
+            (all - self.relations.len(), "Repeated uses by one caller"),
+            (trim_notes(&mut self.notes, limit), "Claims and sections"),
+        ])
+    }
+}
+
+impl Fit for Texts {
+    fn length(&self) -> usize {
+        self.files.iter().filter_map(|file| Some(file.end_line? + 1 - file.start_line?)).max().unwrap_or(0)
+    }
+
+    /// Only where one line is too much.
+    fn trim(&mut self, limit: usize, bytes: usize) -> Option<Warning> {
+        let share = bytes / 2 / self.files.len().max(1);
+        let texts = self
+            .files
+            .iter_mut()
+            .filter_map(|file| file.text.as_mut())
+            .filter(|text| limit == 1 && text.len() > share);
+        left_out(&[(
+            texts.map(|text| *text = shorten(text, share).into_owned()).count(),
+            "Ends of long lines",
+        )])
+    }
+}
+
+impl TaskGraph {
+    /// `is_cut` says that it has fewer nodes than were asked for.
+    pub fn new(context: TaskContext, is_cut: bool) -> Self {
+        Self { selection: context.selection, safety: context.safety, is_cut }
+    }
+}
+
+impl Markdown for TaskGraph {
+    fn title(&self) -> String {
+        "The graph of a task".to_owned()
+    }
+
+    fn write(&self, document: &mut render::Document) {
+        document.list(self.selection.selected.iter().map(|selected| crate::quote::code(&selected.id)));
+    }
+}
+
+impl Fit for TaskGraph {
+    fn length(&self) -> usize {
+        self.selection.selected.len()
+    }
+
+    fn trim(&mut self, limit: usize, bytes: usize) -> Option<Warning> {
+        let Selection { query, rejected, .. } = &mut self.selection;
+        rejected.truncate(limit / 3);
+        // The caller has its own words.
+        query.task = shorten(&query.task, bytes / 20).into_owned();
+        query.tokens.truncate(bytes / 200);
+        self.is_cut.then(|| Code::Truncated.says(format!("Only {limit} nodes fit as JSON.")))
+    }
+}
+
+/// A claim is about three times as long as a relation.
+fn notes_length(notes: &Notes) -> usize {
+    3 * notes.code_knowledge.len().max(notes.claims_to_recheck.len()).max(notes.sections.len())
+}
+
+/// Says how many were dropped.
+fn trim_notes(notes: &mut Notes, limit: usize) -> usize {
+    let count =
+        |notes: &Notes| notes.code_knowledge.len() + notes.claims_to_recheck.len() + notes.sections.len();
+    let (before, most) = (count(notes), limit.div_ceil(3));
+    notes.code_knowledge.truncate(most);
+    notes.claims_to_recheck.truncate(most);
+    notes.sections.truncate(most / 2);
+    before - count(notes)
+}
+
+fn left_out(counts: &[(usize, &str)]) -> Option<Warning> {
+    let sentences: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!("{what} left out: {count}."))
+        .collect();
+    (!sentences.is_empty()).then(|| Code::Truncated.says(sentences.join(" ")))
+}
