@@ -6,6 +6,7 @@
 
 mod api;
 mod atomic;
+mod bulk;
 mod change;
 mod cli;
 mod context;

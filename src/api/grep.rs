@@ -11,6 +11,7 @@ use crate::extract::text::{self, MAX_INDEXED_BYTES};
 use crate::git::{Blob, Entry, EntryKind, PathFilter, Reader};
 use crate::warning::Warning;
 
+const MAX_PATTERN_BYTES: usize = 64 << 10;
 /// A longer line is cut down to the part around its match.
 const MAX_LINE_BYTES: usize = 300;
 /// So many files are searched at a time, which bounds the matches that are held but not on the page.
@@ -96,6 +97,12 @@ pub fn grep(reading: &Reading<'_>, request: &Request<'_>) -> Result<Answer<Match
 }
 
 fn compile(request: &Request<'_>) -> Result<Regex> {
+    if request.pattern.len() > MAX_PATTERN_BYTES {
+        return Err(Error::usage(format!(
+            "the pattern is over {}, the limit",
+            crate::quote::size(MAX_PATTERN_BYTES)
+        )));
+    }
     let build = |pattern: &str| {
         RegexBuilder::new(pattern).case_insensitive(request.ignore_case).multi_line(true).build().map_err(
             |cause| {

@@ -7,12 +7,11 @@ use super::writing::{Writer, unchanged};
 use super::{Answer, Reading};
 use crate::error::{Error, Result};
 use crate::knowledge::format::Anchor;
+pub use crate::knowledge::format::layout::MAX_PAGE_BYTES;
 use crate::knowledge::format::layout::{self, STRUCTURE};
 use crate::knowledge::format::structure::Structure;
 use crate::knowledge::pages::Page;
 use crate::knowledge::{Bundle, Change, Citation, Knowledge};
-
-pub const MAX_PAGE_BYTES: usize = 4 << 20;
 
 pub struct Put<'a> {
     pub page: &'a str,

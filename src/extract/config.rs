@@ -11,6 +11,8 @@ use crate::warning::Warning;
 pub const CONFIG_FILE: &str = ".ctx.yaml";
 /// How many globs one with braces may stand for.
 const MAX_ALTERNATIVES: usize = 256;
+/// Of one list, with braces spelt out. Each is tried on every file.
+const MAX_GLOBS: usize = 1000;
 
 #[derive(Default)]
 pub struct Config {
@@ -135,6 +137,9 @@ impl Globs {
             let plain = without_braces(glob)
                 .ok_or_else(|| item.error(format!("its braces make over {MAX_ALTERNATIVES} globs")))?;
             globs.rules.extend(plain.iter().map(|glob| (Pattern::new(glob), !written.starts_with('!'))));
+            if globs.rules.len() > MAX_GLOBS {
+                return Err(item.error(format!("this list makes over {MAX_GLOBS} globs, the limit")));
+            }
             globs.written.push(written);
         }
         Ok(globs)

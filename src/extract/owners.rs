@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::git::Pattern;
 
+/// Of one rule. No answer has room for more.
+const MAX_OWNERS: usize = 100;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     GitHub,
@@ -105,6 +108,7 @@ fn owners_in(text: &str) -> Vec<String> {
     words
         .take_while(|word| !word.starts_with('#'))
         .filter(|word| word.contains('@'))
+        .take(MAX_OWNERS)
         .map(str::to_owned)
         .collect()
 }

@@ -12,6 +12,7 @@ use crate::error::{Error, OrFail, Result};
 
 /// A tree can repeat its subtrees, so a few kilobytes of objects can describe billions of paths.
 const MAX_TREE_ENTRIES: usize = 2_000_000;
+const MAX_TREE_PATH_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
@@ -145,7 +146,7 @@ impl Objects {
     pub fn diff(&self, folder: &str, old: Option<ObjectId>, new: ObjectId) -> Result<Change> {
         let mut change = Change::new();
         let mut pending = vec![(folder.to_owned(), old, Some(new))];
-        let mut seen = 0;
+        let (mut seen, mut bytes) = (0, 0);
         while let Some((folder, old, new)) = pending.pop() {
             let mut sides: BTreeMap<String, [Option<(EntryKind, ObjectId)>; 2]> = BTreeMap::new();
             for (side, tree) in [old, new].into_iter().enumerate() {
@@ -158,6 +159,13 @@ impl Objects {
             if seen > MAX_TREE_ENTRIES {
                 return Err(Error::failure(format!(
                     "this commit has over {MAX_TREE_ENTRIES} paths, the limit"
+                )));
+            }
+            bytes += sides.keys().map(String::len).sum::<usize>();
+            if bytes > MAX_TREE_PATH_BYTES {
+                let limit = crate::quote::size(MAX_TREE_PATH_BYTES);
+                return Err(Error::failure(format!(
+                    "the paths of this commit are over {limit} together, the limit"
                 )));
             }
             for (path, [old, new]) in sides.into_iter().filter(|(_, [old, new])| old != new) {

@@ -5,6 +5,10 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use super::path;
 use crate::error::{Error, Result};
 
+/// Of all globs together. Compiling them takes some hundred times that in memory.
+const MAX_GLOB_BYTES: usize = 64 << 10;
+const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+
 /// Accepts a path that any pattern matches; with no pattern, all. As in git's pathspecs, a pattern is a file, a
 /// folder, or a glob in which `*` also matches `/`.
 #[derive(Clone, Default)]
@@ -21,9 +25,17 @@ impl PathFilter {
                 .cause(&cause)
                 .hint("write a literal `[`, `{` or `*` as `[[]`, `[{]` or `[*]`")
         };
+        if patterns.iter().filter(|pattern| pattern.contains(WILDCARDS)).map(String::len).sum::<usize>()
+            > MAX_GLOB_BYTES
+        {
+            return Err(Error::usage(format!(
+                "the globs are over {} together, the limit",
+                crate::quote::size(MAX_GLOB_BYTES)
+            )));
+        }
         for pattern in patterns {
             let literal = path::from_argument(pattern)?;
-            if literal.contains(['*', '?', '[', '{']) {
+            if literal.contains(WILDCARDS) {
                 for glob in [literal.clone(), format!("{literal}/**")] {
                     globs.add(GlobBuilder::new(&glob).build().map_err(invalid)?);
                 }

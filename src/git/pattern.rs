@@ -35,7 +35,59 @@ impl Pattern {
     }
 
     fn fits(&self, whole: &str) -> bool {
-        let subject = if self.is_anchored { whole } else { path::file_name(whole) };
-        gix::glob::wildmatch(self.glob.as_str().into(), subject.into(), Mode::NO_MATCH_SLASH_LITERAL)
+        match self.is_anchored {
+            true if self.glob.matches("**").nth(1).is_some() => fits_by_names(&self.glob, whole),
+            true => wildmatch(&self.glob, whole),
+            false => wildmatch(&self.glob, path::file_name(whole)),
+        }
+    }
+}
+
+fn wildmatch(glob: &str, text: &str) -> bool {
+    gix::glob::wildmatch(glob.into(), text.into(), Mode::NO_MATCH_SLASH_LITERAL)
+}
+
+/// Backtracking takes exponential time over several `**`. This keeps track of how many names the glob can have used up.
+fn fits_by_names(glob: &str, whole: &str) -> bool {
+    let names: Vec<&str> = whole.split('/').collect();
+    let (mut used, mut parts) = (vec![0], glob.split('/').peekable());
+    while let (Some(&fewest), Some(part)) = (used.first(), parts.next()) {
+        used = match part {
+            // At the end it stands for what lies inside a folder.
+            "**" => (fewest + usize::from(parts.peek().is_none())..=names.len()).collect(),
+            _ => used
+                .into_iter()
+                .filter(|&at| names.get(at).is_some_and(|name| wildmatch(part, name)))
+                .map(|at| at + 1)
+                .collect(),
+        };
+    }
+    used.contains(&names.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn matching_by_names_agrees_with_git() {
+        let all = |parts: &[&str]| {
+            let longer = |paths: &Vec<String>| {
+                Some(
+                    paths
+                        .iter()
+                        .flat_map(|start| parts.iter().map(move |part| format!("{start}/{part}")))
+                        .collect(),
+                )
+            };
+            let shortest = parts.iter().map(|part| part.to_string()).collect();
+            std::iter::successors(Some(shortest), longer).take(4).flatten().collect::<Vec<String>>()
+        };
+        for glob in all(&["a", "*", "**"]) {
+            for file in all(&["a", "b"]) {
+                assert_eq!(fits_by_names(&glob, &file), wildmatch(&glob, &file), "{glob} {file}");
+            }
+        }
+        assert!(!Pattern::new(&format!("{}b", "**/a/".repeat(30))).covers(&format!("{}c", "a/".repeat(90))));
     }
 }

@@ -119,11 +119,14 @@ pub fn differs(objects: &Objects, path: &str, id: ObjectId) -> bool {
 }
 
 fn is_bundle(root: &Path, folder: &str) -> bool {
-    locate(root, Path::new(&path::join(folder, MANIFEST))).is_some_and(|(file, metadata)| {
-        metadata.is_file()
-            && metadata.len() <= MAX_MANIFEST_BYTES
-            && read(&file).is_ok_and(|bytes| has_bundle_mark(&bytes))
-    })
+    let manifest = path::join(folder, MANIFEST);
+    // Checking each step of the way is only worth it for one that is there.
+    root.join(&manifest).exists()
+        && locate(root, Path::new(&manifest)).is_some_and(|(file, metadata)| {
+            metadata.is_file()
+                && metadata.len() <= MAX_MANIFEST_BYTES
+                && read(&file).is_ok_and(|bytes| has_bundle_mark(&bytes))
+        })
 }
 
 /// Paths that may differ from `head_tree`: staged, modified, deleted or untracked.

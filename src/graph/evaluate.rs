@@ -9,6 +9,8 @@ use crate::index::FileId;
 
 /// So many pointers within pointers are seen through.
 const MAX_POINTERS: usize = 4;
+/// Aliases of aliases are rare, and this bound ends a cycle of them.
+const MAX_ALIASES: usize = 8;
 
 /// How a name is used. One name can mean a module, a type, a function and a macro at once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,8 +33,7 @@ impl Graph<'_> {
     /// Replaces variables, properties and type aliases by what they stand for.
     pub(super) fn settle(&self, values: &Values, want: Want) -> Values {
         let mut settled = values.clone();
-        // Aliases of aliases are rare, and this bound ends a cycle of them.
-        for _ in 0..8 {
+        for _ in 0..MAX_ALIASES {
             let stands_for = |value: Value| value.symbol().filter(|&symbol| self.stands_for_another(symbol));
             if settled.iter().all(|value| stands_for(value).is_none()) {
                 return settled;

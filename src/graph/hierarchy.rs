@@ -70,12 +70,18 @@ impl<'v> Graph<'v> {
             let definition = self.definition(member);
             definition.parent == Scope::from(of.definition) && definition.owner_name == Text::EMPTY
         };
-        let mut members: Vec<Symbol> = self.symbols_named(of.file, name).filter(is_inside).collect();
+        let (end, namesakes) = (self.definition(of).end_line, self.symbols_named(of.file, name));
+        let within = namesakes
+            .skip_while(|member| *member <= of)
+            .take_while(|&member| self.definition(member).start_line <= end);
+        let mut members: Vec<Symbol> = within.filter(is_inside).collect();
         if self.kind(of).is_function() {
             members.clear();
         }
         // Where methods can be overloaded, those attached from elsewhere add to those inside.
-        if members.is_empty() || self.namespaces(of.file).is_some() {
+        let may_have_more =
+            || self.is_open(of) || !self.view.files_with(Key::Owner, self.name(of)).is_empty();
+        if (members.is_empty() || self.namespaces(of.file).is_some()) && may_have_more() {
             let files = self.view.files_with(Key::Member, &format!("{}.{name}", self.name(of)));
             let attached = files.into_iter().flat_map(|file| self.symbols_named(file, name));
             let has_owner_name = |member: Symbol| {

@@ -174,6 +174,13 @@ impl Bundle {
             if bytes.len() > MAX_FILE_BYTES {
                 return Err(too_large(file));
             }
+            if Role::of(file) == Role::Structure {
+                let too_much = |flaw| {
+                    Error::failure(format!("`{file}` could not be read again, and nothing was written"))
+                        .because(flaw)
+                };
+                yaml::check_size(&String::from_utf8_lossy(bytes)).map_err(too_much)?;
+            }
             // The names of records are hashes, and there may be thousands of them.
             if matches!(Role::of(file), Role::Claim | Role::Review) {
                 continue;

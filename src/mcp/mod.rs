@@ -12,6 +12,7 @@ mod forwarded;
 mod handler;
 pub mod http;
 pub mod install;
+mod message;
 mod reply;
 mod stdio;
 mod tools;
@@ -20,6 +21,3 @@ pub use client::{Refusal, Service};
 pub use forwarded::Request;
 pub use handler::Server;
 pub use stdio::serve;
-
-/// Of one message. It is well above the longest task.
-const MAX_MESSAGE_BYTES: usize = 8 << 20;

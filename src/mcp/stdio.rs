@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::sync::mpsc;
 
-use super::{MAX_MESSAGE_BYTES, Server};
+use super::Server;
+use super::message::{self, MAX_MESSAGE_BYTES};
 use crate::error::{OrFail, Result};
 
 const PIPE_BYTES: usize = 64 << 10;
@@ -20,9 +22,11 @@ pub fn serve(server: Server) -> Result<()> {
         .or_fail(|| "cannot start the server".to_owned())?;
     server.warm_up(false);
     let outcome = runtime.block_on(async {
-        let (input, feed) = tokio::io::duplex(PIPE_BYTES);
+        let ((input, feed), (output, replies)) =
+            (tokio::io::duplex(PIPE_BYTES), tokio::io::duplex(PIPE_BYTES));
+        let (refuse, refusals) = mpsc::channel(1);
         let session = async {
-            match server.serve((input, tokio::io::stdout())).await {
+            match server.serve((input, output)).await {
                 Ok(running) => {
                     running.waiting().await.map(drop).or_fail(|| "the server has failed".to_owned())
                 }
@@ -31,11 +35,11 @@ pub fn serve(server: Server) -> Result<()> {
             }
         };
         let input_ended = async {
-            let _ = pass_on(feed).await;
+            let _ = pass_on(feed, refuse).await;
             tokio::time::sleep(GRACE).await;
         };
         tokio::select! {
-            outcome = session => outcome,
+            (outcome, _) = async { tokio::join!(session, write_out(replies, refusals)) } => outcome,
             () = input_ended => Ok(()),
         }
     });
@@ -43,19 +47,41 @@ pub fn serve(server: Server) -> Result<()> {
     outcome
 }
 
-/// Copies stdin line by line. The transport would drop a line that is no JSON, and leave its sender waiting, so such a
-/// line goes on as JSON that is no message, which it answers with an error.
-async fn pass_on(mut feed: impl AsyncWrite + Unpin) -> std::io::Result<()> {
+/// Copies stdin line by line. The transport would drop a line that it cannot read, and leave its sender waiting, so such a
+/// line is answered here.
+async fn pass_on(mut feed: impl AsyncWrite + Unpin, refusals: mpsc::Sender<String>) -> std::io::Result<()> {
     let (mut stdin, mut line, mut is_skipping) = (BufReader::new(tokio::io::stdin()), Vec::new(), false);
-    while (&mut stdin).take(MAX_MESSAGE_BYTES as u64).read_until(b'\n', &mut line).await? > 0 {
+    while (&mut stdin).take(MAX_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line).await? > 0 {
         let message = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if !is_skipping && !message.is_empty() {
-            let is_json = serde_json::from_slice::<serde::de::IgnoredAny>(message).is_ok();
-            feed.write_all(&[if is_json { message } else { b"{}" }, b"\n"].concat()).await?;
+            match message::check(message) {
+                Ok(()) => feed.write_all(&[message, b"\n"].concat()).await?,
+                Err(why) => _ = refusals.send(message::refusal(message, &why)).await,
+            }
         }
         is_skipping = !line.ends_with(b"\n");
         line.clear();
         line.shrink_to(PIPE_BYTES);
     }
     Ok(())
+}
+
+/// Writes the protocol's lines and the refusals, and never one inside another.
+async fn write_out(
+    replies: impl AsyncRead + Unpin,
+    mut refusals: mpsc::Receiver<String>,
+) -> std::io::Result<()> {
+    let (mut replies, mut stdout) = (BufReader::new(replies).lines(), tokio::io::stdout());
+    loop {
+        let line = tokio::select! {
+            biased;
+            Some(refusal) = refusals.recv() => refusal,
+            reply = replies.next_line() => match reply? {
+                Some(reply) => reply,
+                None => return Ok(()),
+            },
+        };
+        stdout.write_all((line + "\n").as_bytes()).await?;
+        stdout.flush().await?;
+    }
 }

@@ -8,6 +8,10 @@ use crate::extract::text::{self, MAX_INDEXED_BYTES};
 use crate::git::{Blob, EntryKind, Reader};
 use crate::index::View;
 
+/// So many files are looked up, and so many owners of each.
+const MAX_PATHS: usize = 100;
+const MAX_OWNERS: usize = 100;
+
 #[derive(Clone, Serialize)]
 pub struct OwnerRecord {
     /// A user, a team or a mail address, as written.
@@ -24,9 +28,12 @@ pub struct OwnerRecord {
 pub fn owners_of(reader: &Reader, view: &View, paths: &[&str]) -> Result<Vec<OwnerRecord>> {
     let Some((file, rules)) = find(reader, view)? else { return Ok(Vec::new()) };
     let mut records: Vec<OwnerRecord> = Vec::new();
-    for &path in paths {
-        for (rule, owner) in
-            rules.of(path).into_iter().flat_map(|rule| rule.owners.iter().map(move |owner| (rule, owner)))
+    for &path in paths.iter().take(MAX_PATHS) {
+        for (rule, owner) in rules
+            .of(path)
+            .into_iter()
+            .flat_map(|rule| rule.owners.iter().map(move |owner| (rule, owner)))
+            .take(MAX_OWNERS)
         {
             match records.iter_mut().find(|known| known.owner.eq_ignore_ascii_case(owner)) {
                 Some(known) if known.paths.iter().any(|known| known == path) => {}

@@ -3,6 +3,12 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use crate::quote::shorten;
+
+const MAX_CASES: usize = 500_000;
+/// Of a name or a path. Those of the suites are copied to each case.
+const MAX_ATTRIBUTE_BYTES: usize = 500;
+
 /// From the least to the most telling, which is the one that stands for several runs of one test.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
@@ -41,7 +47,7 @@ pub fn cases(text: &str) -> Result<Vec<Case>, (usize, String)> {
         let here = |cause| at(reader.buffer_position(), cause);
         let name = element.name().0.rsplit(':').next().unwrap_or_default().to_ascii_lowercase();
         let in_case = open.last().is_some_and(|(outer, _)| outer == "testcase");
-        let mut place = String::new();
+        let (mut place, count) = (String::new(), cases.len());
         match (name.as_str(), cases.last_mut()) {
             ("testsuites", _) => {}
             ("testsuite", _) => place = attributes(&element, ["name", "file"]).map_err(here)?.join(" "),
@@ -49,6 +55,9 @@ pub fn cases(text: &str) -> Result<Vec<Case>, (usize, String)> {
                 return Err(here(format!(
                     "it starts with <{other}>, and JUnit XML with <testsuites> or <testsuite>"
                 )));
+            }
+            ("testcase", _) if count == MAX_CASES => {
+                return Err(here(format!("it has over {MAX_CASES} test cases, the limit")));
             }
             ("testcase", _) => {
                 let [name, class, file] =
@@ -85,7 +94,8 @@ fn attributes<const N: usize>(element: &BytesStart<'_>, keys: [&str; N]) -> Resu
         let attribute = attribute.map_err(|cause| cause.to_string())?;
         if let Some(position) = keys.iter().position(|key| key.eq_ignore_ascii_case(attribute.key.0)) {
             let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-            values[position] = value.map_or_else(|_| attribute.value.to_string(), |value| value.into_owned());
+            values[position] =
+                shorten(value.as_deref().unwrap_or(&attribute.value), MAX_ATTRIBUTE_BYTES).into_owned();
         }
     }
     Ok(values)

@@ -18,7 +18,7 @@ pub enum Step {
 
 /// Reads anything, with merge keys applied. The error is a line, if there is one, and the cause.
 pub fn document(text: &str) -> Result<Value, (Option<usize>, String)> {
-    let explain = |error: serde_yaml::Error| (error.location().map(|place| place.line()), error.to_string());
+    let explain = |error: serde_yaml::Error| (error.location().map(|place| place.line()), cause(&error));
     outline::check(text).map_err(|(line, cause)| (Some(line), cause))?;
     let mut value: Value = read(text).map_err(explain)?;
     value.apply_merge().map_err(explain)?;
@@ -34,8 +34,20 @@ pub fn line_of(text: &str, way: &[Step]) -> Option<usize> {
 
 /// The error says what is wrong, and where.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    outline::check(text).map_err(|(line, cause)| format!("{cause} at line {line}"))?;
-    read(text).map_err(|error| error.to_string())
+    check_size(text)?;
+    read(text).map_err(|error| cause(&error))
+}
+
+/// Fails for a text that is too deep, or has too many values, to be read.
+pub fn check_size(text: &str) -> Result<(), String> {
+    outline::check(text).map_err(|(line, cause)| format!("{cause} at line {line}"))
+}
+
+/// The parser's errors have no kinds, and this one does not name its limit.
+fn cause(error: &serde_yaml::Error) -> String {
+    error
+        .to_string()
+        .replace("recursion limit exceeded", &format!("it nests over {} deep", outline::MAX_DEPTH))
 }
 
 fn read<T: DeserializeOwned>(text: &str) -> Result<T, serde_yaml::Error> {

@@ -7,15 +7,15 @@ use std::mem::MaybeUninit;
 
 use unsafe_libyaml as libyaml;
 
-/// As deep as the parser lets blocks nest.
-const MAX_BRACKET_DEPTH: usize = 128;
-/// Each takes some hundred bytes of memory. A `structure.yaml` of the largest size has fewer.
-const MAX_VALUES: usize = 5_000_000;
+/// As deep as the parser itself goes.
+pub const MAX_DEPTH: usize = 128;
+/// Each takes some hundred bytes of memory. A `structure.yaml` has so many at about 80,000 anchors.
+const MAX_VALUES: usize = 2_000_000;
 
 /// The error is a line and a cause. A syntax error passes, since the parser stops there too.
 pub fn check(text: &str) -> Result<(), (usize, String)> {
     let brackets = memchr::memchr2_iter(b'[', b'{', text.as_bytes()).count();
-    if brackets <= MAX_BRACKET_DEPTH && text.len() <= MAX_VALUES {
+    if brackets <= MAX_DEPTH && text.len() <= MAX_VALUES {
         return Ok(());
     }
     let (mut depth, mut values, mut outcome) = (0_usize, 0, Ok(()));
@@ -31,8 +31,8 @@ pub fn check(text: &str) -> Result<(), (usize, String)> {
             | libyaml::YAML_VALUE_TOKEN => values += 1,
             _ => {}
         }
-        if depth > MAX_BRACKET_DEPTH {
-            outcome = Err((line, format!("brackets nest over {MAX_BRACKET_DEPTH} deep")));
+        if depth > MAX_DEPTH {
+            outcome = Err((line, format!("brackets nest over {MAX_DEPTH} deep")));
         } else if values > MAX_VALUES {
             outcome = Err((line, format!("it has over {MAX_VALUES} values, the limit")));
         }

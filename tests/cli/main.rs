@@ -10,6 +10,7 @@ mod histories;
 mod index;
 mod knowledge;
 mod layers;
+mod limits;
 mod mcp;
 mod packet;
 mod ranking;

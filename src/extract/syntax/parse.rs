@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use tree_sitter::{ParseOptions, Parser, Point, Range, Tree};
+use tree_sitter::{Node, ParseOptions, Parser, Point, Range, Tree};
 
 use crate::extract::Parse;
 use crate::extract::languages::Language;
@@ -12,6 +12,10 @@ use crate::extract::languages::Language;
 /// bytes. Counting reports instead of seconds keeps the result the same on every machine.
 const BYTES_PER_REPORT: usize = 8;
 const SPARE_REPORTS: usize = 1000;
+/// Each report stands for up to 10 KB of nodes. Real code of the largest size needs fewer.
+const MAX_REPORTS: usize = 50_000;
+/// Queries take quadratic time over a row of bare tokens, which only an error can make long.
+const MAX_BARE_TOKENS: usize = 500;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
@@ -58,26 +62,41 @@ fn best_reading(parser: &mut Parser, readings: &[&str], part: Option<Range>) -> 
     for reading in readings {
         match bounded(parser, reading.as_bytes(), part) {
             Some(tree) if is_clean(&tree) => return Some(tree),
-            tree => trees.extend(tree),
+            tree => trees.extend(tree.filter(|tree| !has_bare_row(tree))),
         }
     }
     trees.into_iter().rev().min_by_key(errors)
 }
 
 fn errors(tree: &Tree) -> usize {
-    let (mut count, mut pending) = (0, vec![tree.root_node()]);
-    while let Some(node) = pending.pop() {
-        count += usize::from(node.is_error() || node.is_missing());
-        pending.extend(node.children(&mut node.walk()).filter(tree_sitter::Node::has_error));
-    }
-    count
+    flawed_nodes(tree).filter(|node| node.is_error() || node.is_missing()).count()
+}
+
+fn has_bare_row(tree: &Tree) -> bool {
+    flawed_nodes(tree).any(|node| {
+        let mut row = 0;
+        node.children(&mut node.walk()).any(|child| {
+            row = if child.is_named() { 0 } else { row + 1 };
+            row > MAX_BARE_TOKENS
+        })
+    })
+}
+
+/// The root, and each node that is or holds an error.
+fn flawed_nodes(tree: &Tree) -> impl Iterator<Item = Node<'_>> {
+    let mut pending = vec![tree.root_node()];
+    std::iter::from_fn(move || {
+        let node = pending.pop()?;
+        pending.extend(node.children(&mut node.walk()).filter(Node::has_error));
+        Some(node)
+    })
 }
 
 fn bounded(parser: &mut Parser, bytes: &[u8], part: Option<Range>) -> Option<Tree> {
     parser.reset();
     parser.set_included_ranges(part.as_slice()).ok()?;
     let length = part.map_or(bytes.len(), |part| part.end_byte - part.start_byte);
-    let mut reports_left = length / BYTES_PER_REPORT + SPARE_REPORTS;
+    let mut reports_left = (length / BYTES_PER_REPORT + SPARE_REPORTS).min(MAX_REPORTS);
     let mut report = |_: &_| {
         reports_left = reports_left.saturating_sub(1);
         if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

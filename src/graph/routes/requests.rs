@@ -109,7 +109,8 @@ impl<'v> Graph<'v> {
         let mut files: Vec<FileId> = all.into_iter().flatten().collect();
         files.retain(|&file| {
             self.view.file(file).definitions.get() > 0
-                && (self.view.file(file).role == Role::Test || file == home)
+                && (self.view.file(file).role == Role::Test
+                    || (file == home && self.symbols_in(file).any(|symbol| self.is_test(symbol))))
         });
         let home_terms = words::terms(self.view.path(home));
         files.sort_by_cached_key(|&file| {

@@ -16,6 +16,8 @@ pub const STRUCTURE: &str = "knowledge/structure.yaml";
 pub const CONFLICTS: &str = "conflicts";
 /// Of any one file. Only `structure.yaml` ever comes near it.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
+/// Parsing Markdown can take a hundred times its size in memory.
+pub const MAX_PAGE_BYTES: usize = 4 << 20;
 const MAX_NAME_BYTES: usize = 255;
 const MAX_DEPTH: usize = 32;
 

@@ -6,9 +6,10 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::Flaw;
+use super::layout::MAX_PAGE_BYTES;
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::one_line;
-use crate::quote::shorten;
+use crate::quote::{shorten, size};
 
 const MARKER: &str = "context:section";
 const MAX_MARKER_BYTES: usize = 1000;
@@ -39,6 +40,14 @@ pub struct Passage {
 impl Outline {
     pub fn of(page: &Lines) -> Self {
         let (text, mut outline, mut code) = (page.as_str(), Self::default(), Vec::new());
+        // A line feed may have been added at its end.
+        if text.len() > MAX_PAGE_BYTES + 1 {
+            outline.flaws.push(format!(
+                "it is over {}, the limit, so its sections are not read",
+                size(MAX_PAGE_BYTES)
+            ));
+            return outline;
+        }
         for (event, range) in Parser::new(text).into_offset_iter() {
             match event {
                 Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => code.push(range),

@@ -1,16 +1,19 @@
 //! Reads CodeDecay's `memory.json`. Each entry becomes a claim.
 
+use jsonc_parser::parse_to_serde_value;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::folder::Folder;
 use super::{Import, malformed};
+use crate::bulk::AtMost;
 use crate::error::Result;
 use crate::extract::text::tidy;
 use crate::form;
 use crate::git::{PathFilter, path};
 use crate::knowledge::format::{Claim, MAX_CLAIM_BYTES, Origin};
 
+const MAX_VALUES: usize = 1_000_000;
 /// Each array, with the kind of its claims.
 const ARRAYS: [(&str, &str); 5] = [
     ("flows", "workflow"),
@@ -44,7 +47,9 @@ pub fn read(folder: &Folder, file: &str, origin: Origin) -> Result<Import> {
 }
 
 pub fn parse(text: &str, name: &str, origin: Origin) -> Result<Import> {
-    let top: Value = jsonc_parser::parse_to_serde_value(&form::as_typed(text), &Default::default())
+    let (text, options) = (form::as_typed(text), Default::default());
+    let top: Value = parse_to_serde_value::<AtMost<MAX_VALUES>>(&text, &options)
+        .and_then(|_| parse_to_serde_value(&text, &options))
         .map_err(|error| malformed(name, error.to_string()))?;
     if ARRAYS.iter().all(|(array, _)| top.get(array).is_none()) {
         let arrays = ARRAYS.map(|(array, _)| array).join(", ");

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use http_body_util::combinators::BoxBody;
-use http_body_util::{BodyExt, Full};
+use http_body_util::{BodyExt, Collected, Full, Limited};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE};
 use hyper::{Request, StatusCode};
@@ -15,8 +15,11 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::sync::Semaphore;
 
+use super::MAX_HEADER_BYTES;
 use super::{ENDPOINT, Exposure};
-use crate::mcp::{MAX_MESSAGE_BYTES, Server};
+use crate::mcp::Server;
+use crate::mcp::message::{self, MAX_MESSAGE_BYTES};
+use crate::quote;
 
 const HEALTH: &str = "/health";
 /// Running or waiting. Each may hold a whole message.
@@ -74,6 +77,13 @@ impl Door {
 impl Entrance {
     pub async fn admit(self, request: Request<Incoming>) -> Result<Response, Infallible> {
         let Self { door, protocol } = self;
+        // The connection's own limit is only checked between reads.
+        if request.headers().iter().map(|(name, value)| name.as_str().len() + value.len()).sum::<usize>()
+            > MAX_HEADER_BYTES
+        {
+            let why = format!("the headers are over {}, the limit", quote::size(MAX_HEADER_BYTES));
+            return Ok(plain(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, &why));
+        }
         match request.uri().path().trim_end_matches('/') {
             HEALTH => return Ok(plain(StatusCode::OK, "ok")),
             ENDPOINT | "" => {}
@@ -91,8 +101,22 @@ impl Entrance {
         };
         // A call ends itself in time, with a better error. This is for a body that never arrives.
         let time = door.exposure.time + std::time::Duration::from_secs(1);
-        let handled = tokio::time::timeout(time, protocol.handle(request)).await;
+        let handled = tokio::time::timeout(time, handle(&protocol, request)).await;
         Ok(handled.unwrap_or_else(|_| plain(StatusCode::REQUEST_TIMEOUT, "the request took too long")))
+    }
+}
+
+async fn handle(
+    protocol: &StreamableHttpService<Server, NeverSessionManager>,
+    request: Request<Incoming>,
+) -> Response {
+    let (head, body) = request.into_parts();
+    let Ok(body) = Limited::new(body, MAX_MESSAGE_BYTES).collect().await.map(Collected::to_bytes) else {
+        return plain(StatusCode::PAYLOAD_TOO_LARGE, &message::too_long());
+    };
+    match message::check(&body) {
+        Err(why) if !body.is_empty() => plain(StatusCode::BAD_REQUEST, &why),
+        _ => protocol.handle(Request::from_parts(head, Full::new(body))).await,
     }
 }
 

@@ -3,6 +3,7 @@
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use super::{Client, PROGRAM, SERVER_NAME};
+use crate::bulk;
 
 /// `arguments` makes the server's new ones of its old ones.
 pub fn edited(
@@ -10,6 +11,7 @@ pub fn edited(
     text: &str,
     arguments: impl Fn(Vec<String>) -> Vec<String>,
 ) -> Result<String, String> {
+    bulk::check_toml(text)?;
     let mut document: DocumentMut =
         text.parse().map_err(|error: toml_edit::TomlError| error.to_string().trim_end().to_owned())?;
     let new_table = || {

@@ -102,6 +102,15 @@ fn malformed_markers_or_structure_still_give_the_text() {
 }
 
 #[test]
+fn a_page_past_the_limit_is_read_without_its_sections() {
+    let repo = cited();
+    repo.store("knowledge/long.md", &(section("one", "First.") + &"x\n".repeat(2 << 20)));
+    let read = repo.json(&["page", "read", "long:1-3"]);
+    assert!(read["files"][0]["text"].as_str().unwrap().contains("First."));
+    assert!(read["files"][0]["diagnostics"][0].as_str().unwrap().contains("over 4 MiB"));
+}
+
+#[test]
 fn invalid_input_writes_nothing() {
     let repo = cited();
     for name in

@@ -71,6 +71,23 @@ fn after_any_bad_message_the_next_call_works() {
 }
 
 #[test]
+fn a_message_past_a_limit_is_refused_under_its_id() {
+    let mut client = Client::start(&Repo::shop(), &[]);
+    let (deep, wide) = ("[".repeat(200) + &"]".repeat(200), format!("[{}0]", "0,".repeat(100_000)));
+    for (value, words) in [(deep, "recursion limit"), (wide, "over 100000 values")] {
+        client.send_line(&format!(
+            r#"{{"jsonrpc":"2.0","id":"mine","method":"ping","params":{{"a":{value}}}}}"#
+        ));
+        let reply = client.response();
+        assert!(
+            reply["id"] == "mine" && reply["error"]["message"].as_str().unwrap().contains(words),
+            "{reply}"
+        );
+        client.json("list", json!({}));
+    }
+}
+
+#[test]
 fn the_handshake_and_other_calls_do_not_wait_for_indexing_and_a_call_can_be_cancelled() {
     let repo = Repo::shop();
     let lock = stall_indexing(&repo);

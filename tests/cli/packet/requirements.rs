@@ -124,8 +124,8 @@ fn a_broken_file_gets_its_name_line_and_cause() {
         ("Just a sentence.", "the file must have keys such as `acceptanceCriteria`"),
         (&"[".repeat(500_000), "line 1: Maximum nesting depth exceeded"),
         (&format!("a: {}", "[']',".repeat(100_000)), "line 1: brackets nest over 128 deep"),
-        (&repeated(&format!("[{}]", "1,".repeat(5000))), "aliases expand too far"),
-        (&repeated(&format!("!tag {}", "x".repeat(50_000))), "aliases expand too far"),
+        (&repeated(&format!("[{}]", "1,".repeat(5000))), "aliases expand it to over 10 times"),
+        (&repeated(&format!("!tag {}", "x".repeat(50_000))), "aliases expand it to over 10 times"),
     ];
     for (text, message) in expected {
         run(&repo, text).fails(1, message);

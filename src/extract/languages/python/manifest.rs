@@ -2,6 +2,7 @@
 
 use toml::Value;
 
+use crate::bulk;
 use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING};
 use crate::extract::languages::{Manifest, Settings};
 
@@ -9,6 +10,7 @@ pub const PYPROJECT: Manifest =
     Manifest { matches: |name| name == "pyproject.toml", package_file: Some("pyproject.toml"), read };
 
 fn read(text: &str) -> Option<Settings> {
+    bulk::check_toml(text).ok()?;
     let (manifest, mut settings) = (Value::Table(text.parse().ok()?), Settings::new());
     let at = |path: &str| path.split('.').try_fold(&manifest, |table, key| table.get(key));
     let entries = |path: &str| at(path).and_then(Value::as_table).into_iter().flatten();

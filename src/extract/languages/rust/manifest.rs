@@ -1,9 +1,11 @@
 //! What `Cargo.toml` says of a package.
 
+use crate::bulk;
 use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING};
 use crate::extract::languages::Settings;
 
 pub fn read(text: &str) -> Option<Settings> {
+    bulk::check_toml(text).ok()?;
     let manifest: toml::Table = text.parse().ok()?;
     let string = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
     let name = string("lib", "name")

@@ -91,6 +91,8 @@ fn size_and_time_are_bounded() {
     repo.ctx(&["source", "add", "slow", &format!("git://{}/x", silent.address), "--at", &"1".repeat(40)]);
     let service = Service::start(&repo, &["--timeout=1"]);
     assert_eq!(service.request("POST /mcp", &[], &" ".repeat((8 << 20) + 1)).0, 413);
+    assert_eq!(service.request("POST /mcp", &[], &format!("[{}0]", "0,".repeat(100_000))).0, 400);
+    assert_eq!(service.request("POST /mcp", &[&format!("More: {}", "a".repeat(64 << 10))], PING).0, 431);
     assert_eq!(service.request("POST /mcp", &["Content-Length: 100"], "{").0, 408);
     assert!(service.call("list", json!({"source": "slow"})).unwrap_err().contains("took over 1 s"));
     assert_eq!(service.request("POST /mcp", &[], PING).0, 200);
