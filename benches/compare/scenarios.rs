@@ -49,8 +49,7 @@ pub fn run(repository: &Path, task: &str) -> io::Result<()> {
 
 impl Scratch {
     pub fn of(repository: &Path) -> io::Result<Self> {
-        let repository = repository
-            .canonicalize()
+        let repository = dunce::canonicalize(repository)
             .map_err(|error| io::Error::other(format!("{}: {error}", repository.display())))?;
         Self::made_by(&["clone", "--quiet", "--", &repository.to_string_lossy(), "."])
     }

@@ -47,7 +47,7 @@ pub fn build(reading: &Reading<'_>) -> Result<Answer<Indexed>> {
             blobs_fetched,
             cache_bytes: layers.iter().map(|(_, bytes)| bytes).sum::<usize>() + history_bytes,
             cache_directory: directory.map(|directory| {
-                directory.canonicalize().as_deref().unwrap_or(directory).display().to_string()
+                dunce::canonicalize(directory).as_deref().unwrap_or(directory).display().to_string()
             }),
         };
         Ok(reading.answer(indexed, []))

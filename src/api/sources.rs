@@ -182,8 +182,7 @@ fn local_folder(location: &str) -> Result<Option<PathBuf>> {
     if !Path::new(location).exists() && (location.contains(':') || location.starts_with('-')) {
         return Ok(None);
     }
-    Path::new(location)
-        .canonicalize()
+    dunce::canonicalize(location)
         .map(Some)
         .or_fail(|| format!("`{location}` is neither an address nor a folder"))
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use crate::error::{Error, Result};
 
@@ -60,9 +61,10 @@ pub fn follow(folder: &str, relative: &str) -> Option<String> {
     Some(names.join("/"))
 }
 
-/// Reads a path that a user gave.
+/// Reads a path that a user gave, with `/` or the system's own separator.
 pub fn from_argument(argument: &str) -> Result<String> {
-    follow("", argument).filter(|_| !argument.starts_with('/')).ok_or_else(|| {
+    let plain = argument.replace(MAIN_SEPARATOR, "/");
+    follow("", &plain).filter(|_| !Path::new(argument).has_root()).ok_or_else(|| {
         Error::failure(format!("`{argument}` is absolute or leaves the repository"))
             .hint("give a path from the repository's root")
     })
@@ -82,6 +84,13 @@ mod tests {
     fn following_cannot_leave_the_repository() {
         assert_eq!(follow("a/b", "../c/./d").as_deref(), Some("a/c/d"));
         assert_eq!(follow("a", "../../c"), None);
+    }
+
+    #[test]
+    fn a_backslash_separates_only_where_the_system_says_so() {
+        assert_eq!(from_argument(r".\a\b").unwrap(), if cfg!(windows) { "a/b" } else { r".\a\b" });
+        assert_eq!(from_argument(r"C:\a").is_err(), cfg!(windows));
+        assert!(from_argument("/a").is_err());
     }
 
     #[test]

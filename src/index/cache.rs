@@ -49,7 +49,7 @@ impl<'r> Cache<'r> {
     pub fn of(repository: &'r Repository) -> Self {
         let git_dir = repository.common_dir();
         let identity = Sha256::digest(
-            git_dir.canonicalize().as_deref().unwrap_or(git_dir).as_os_str().as_encoded_bytes(),
+            dunce::canonicalize(git_dir).as_deref().unwrap_or(git_dir).as_os_str().as_encoded_bytes(),
         );
         let name = crate::hex::encode(&identity[..8]);
         let fallback = dirs::cache_dir().map(|directory| directory.join("git-ctx").join(name));

@@ -182,7 +182,7 @@ pub fn state(repository: &Repository) -> Result<State> {
 fn hooks_folder(repository: &Repository) -> PathBuf {
     let common = repository.common_dir();
     let is_roundabout = common.components().any(|step| step == Component::ParentDir);
-    common.canonicalize().ok().filter(|_| is_roundabout).as_deref().unwrap_or(common).join("hooks")
+    dunce::canonicalize(common).ok().filter(|_| is_roundabout).as_deref().unwrap_or(common).join("hooks")
 }
 
 impl Place {
@@ -192,7 +192,7 @@ impl Place {
         let husky = folder.parent().filter(|parent| {
             folder.ends_with("_") && (parent.ends_with(".husky") || folder.join("h").exists())
         });
-        let real = |path: &Path| path.ancestors().find_map(|step| step.canonicalize().ok());
+        let real = |path: &Path| path.ancestors().find_map(|step| dunce::canonicalize(step).ok());
         let homes =
             [repository.work_dir(), Some(repository.common_dir())].into_iter().flatten().filter_map(real);
         let real_folder =

@@ -5,8 +5,6 @@
 
 use std::mem::MaybeUninit;
 
-use unsafe_libyaml as libyaml;
-
 /// As deep as the parser itself goes.
 pub const MAX_DEPTH: usize = 128;
 /// Each takes some hundred bytes of memory. A `structure.yaml` has so many at about 80,000 anchors.
@@ -21,14 +19,15 @@ pub fn check(text: &str) -> Result<(), (usize, String)> {
     let (mut depth, mut values, mut outcome) = (0_usize, 0, Ok(()));
     scan(text, |token, line| {
         match token {
-            libyaml::YAML_FLOW_SEQUENCE_START_TOKEN | libyaml::YAML_FLOW_MAPPING_START_TOKEN => depth += 1,
-            libyaml::YAML_FLOW_SEQUENCE_END_TOKEN | libyaml::YAML_FLOW_MAPPING_END_TOKEN => {
+            unsafe_libyaml::YAML_FLOW_SEQUENCE_START_TOKEN
+            | unsafe_libyaml::YAML_FLOW_MAPPING_START_TOKEN => depth += 1,
+            unsafe_libyaml::YAML_FLOW_SEQUENCE_END_TOKEN | unsafe_libyaml::YAML_FLOW_MAPPING_END_TOKEN => {
                 depth = depth.saturating_sub(1)
             }
-            libyaml::YAML_FLOW_ENTRY_TOKEN
-            | libyaml::YAML_BLOCK_ENTRY_TOKEN
-            | libyaml::YAML_KEY_TOKEN
-            | libyaml::YAML_VALUE_TOKEN => values += 1,
+            unsafe_libyaml::YAML_FLOW_ENTRY_TOKEN
+            | unsafe_libyaml::YAML_BLOCK_ENTRY_TOKEN
+            | unsafe_libyaml::YAML_KEY_TOKEN
+            | unsafe_libyaml::YAML_VALUE_TOKEN => values += 1,
             _ => {}
         }
         if depth > MAX_DEPTH {
@@ -43,26 +42,28 @@ pub fn check(text: &str) -> Result<(), (usize, String)> {
 
 /// Gives `visit` the kind and the line of each token, for as long as it asks for more.
 #[allow(unsafe_code)]
-fn scan(text: &str, mut visit: impl FnMut(libyaml::yaml_token_type_t, usize) -> bool) {
-    let (mut parser, mut token) =
-        (MaybeUninit::<libyaml::yaml_parser_t>::uninit(), MaybeUninit::<libyaml::yaml_token_t>::uninit());
+fn scan(text: &str, mut visit: impl FnMut(unsafe_libyaml::yaml_token_type_t, usize) -> bool) {
+    let (mut parser, mut token) = (
+        MaybeUninit::<unsafe_libyaml::yaml_parser_t>::uninit(),
+        MaybeUninit::<unsafe_libyaml::yaml_token_t>::uninit(),
+    );
     let (parser, token) = (parser.as_mut_ptr(), token.as_mut_ptr());
     // SAFETY: the parser is initialised before any other use, never moves, and is deleted while `text` still lives. A
     // token is read only after a scan has filled it in, and is deleted once.
     unsafe {
-        if libyaml::yaml_parser_initialize(parser).fail {
+        if unsafe_libyaml::yaml_parser_initialize(parser).fail {
             return;
         }
-        libyaml::yaml_parser_set_encoding(parser, libyaml::YAML_UTF8_ENCODING);
-        libyaml::yaml_parser_set_input_string(parser, text.as_ptr(), text.len() as u64);
-        while !libyaml::yaml_parser_scan(parser, token).fail {
+        unsafe_libyaml::yaml_parser_set_encoding(parser, unsafe_libyaml::YAML_UTF8_ENCODING);
+        unsafe_libyaml::yaml_parser_set_input_string(parser, text.as_ptr(), text.len() as u64);
+        while !unsafe_libyaml::yaml_parser_scan(parser, token).fail {
             let (kind, line) = ((*token).type_, (*token).start_mark.line as usize + 1);
-            libyaml::yaml_token_delete(token);
-            if kind == libyaml::YAML_STREAM_END_TOKEN || !visit(kind, line) {
+            unsafe_libyaml::yaml_token_delete(token);
+            if kind == unsafe_libyaml::YAML_STREAM_END_TOKEN || !visit(kind, line) {
                 break;
             }
         }
-        libyaml::yaml_parser_delete(parser);
+        unsafe_libyaml::yaml_parser_delete(parser);
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::support::{Outcome, Repo, column};
+#[cfg(unix)]
+use crate::support::Outcome;
+use crate::support::{Repo, column};
 
 fn statuses(repo: &Repo) -> Vec<String> {
     let answer: serde_json::Value =

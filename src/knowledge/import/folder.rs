@@ -18,7 +18,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn new(input: &Path) -> Result<Self> {
-        let real = input.canonicalize().or_fail(|| format!("cannot read {}", input.display()))?;
+        let real = dunce::canonicalize(input).or_fail(|| format!("cannot read {}", input.display()))?;
         if real.is_dir() {
             return Ok(Self { root: real, only: None });
         }
@@ -30,7 +30,7 @@ impl Folder {
         let full = self.root.join(file);
         self.only.as_ref().is_none_or(|only| only == file)
             && full.is_file()
-            && full.canonicalize().is_ok_and(|real| real == full)
+            && dunce::canonicalize(&full).is_ok_and(|real| real == full)
     }
 
     /// In order. Files and folders whose name `is_hidden` are left out.

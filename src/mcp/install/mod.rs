@@ -177,7 +177,8 @@ impl Client {
 fn read(root: &Path, path: &str) -> Result<Option<String>> {
     let (file, unreadable) = (root.join(path), || format!("cannot read {path}"));
     let nearest = file.ancestors().find(|step| step.symlink_metadata().is_ok()).unwrap_or(root);
-    if !nearest.canonicalize().or_fail(unreadable)?.starts_with(root.canonicalize().or_fail(unreadable)?) {
+    let real = |path| dunce::canonicalize(path).or_fail(unreadable);
+    if !real(nearest)?.starts_with(real(root)?) {
         return Err(Error::failure(format!("{path} is a link out of the repository")));
     }
     match fs::read_to_string(&file) {
@@ -190,7 +191,7 @@ fn read(root: &Path, path: &str) -> Result<Option<String>> {
 fn write(root: &Path, path: &str, text: Option<&String>, otherwise: Outcome) -> Result<InstalledFile> {
     if let Some(text) = text {
         let file = root.join(path);
-        crate::atomic::write(&file.canonicalize().unwrap_or(file), text.as_bytes())
+        crate::atomic::write(&dunce::canonicalize(&file).unwrap_or(file), text.as_bytes())
             .or_fail(|| format!("cannot write {path}"))?;
     }
     Ok(InstalledFile {

@@ -23,7 +23,7 @@ fn a_local_clone_is_mapped_and_its_origin_recorded() {
     );
     assert_eq!(
         repo.git(&["config", "ctx.source.ledger.path"]),
-        ledger.path.canonicalize().unwrap().to_str().unwrap()
+        dunce::canonicalize(&ledger.path).unwrap().to_str().unwrap()
     );
     assert_eq!(column(&repo.json(&["source", "list"])["sources"], "name available"), ["ledger true"]);
     assert_eq!(column(&repo.json(&["describe"])["sources"], "name"), ["self", "ledger"]);

@@ -1,7 +1,7 @@
 //! Whatever the remote does, local knowledge stays whole and the message says what happened.
 
 use super::super::REF;
-use super::{note, script, sync_all, team, texts, tip};
+use super::{note, script, team, texts, tip};
 use crate::support::{Repo, column, warning_codes};
 
 const BRANCH: &str = "refs/heads/ctx/knowledge";
@@ -113,7 +113,7 @@ fn a_sync_that_is_killed_at_any_step_loses_nothing_and_the_next_one_finishes() {
         assert_eq!(b.ctx_command(&["sync"]).process_group(0).output().unwrap().status.code(), None);
         std::fs::remove_file(holder.path.join(hook)).unwrap();
         assert!(texts(&b).contains(&"Mine".to_owned()));
-        sync_all(&[&b, &a]);
+        super::sync_all(&[&b, &a]);
         assert_eq!(texts(&a), ["Mine", "Theirs"]);
     }
 }
