@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::error::Result;
+use crate::git::hunks;
 use crate::knowledge::Knowledge;
 use crate::knowledge::format::{Anchor, Target};
 use crate::knowledge::freshness::{Placement, best_place};
@@ -39,11 +40,4 @@ pub(super) fn of(knowledge: &Knowledge<'_>, anchor: &Anchor, placement: &Placeme
     });
     let diff = text.as_ref().zip(new.as_ref()).map(|(old, new)| hunks(old, new));
     Ok(Exhibit { text, suggestion, diff })
-}
-
-/// A unified diff, without the two lines that would name its files.
-fn hunks(old: &str, new: &str) -> String {
-    let patch = diffy::create_patch(old, new);
-    let text = diffy::PatchFormatter::new().suppress_blank_empty(false).fmt_patch(&patch).to_string();
-    text.split_inclusive('\n').skip(2).collect()
 }

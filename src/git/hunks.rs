@@ -1,0 +1,35 @@
+//! Compares two texts as git does: the diff need not be the shortest, which can take minutes to find.
+
+use gix::diff::blob::unified_diff::{ConsumeBinaryHunk, ContextSize};
+use gix::diff::blob::{Algorithm, Diff, InternedInput, UnifiedDiff};
+
+/// A unified diff, without the two lines that would name its files.
+pub fn hunks(old: &str, new: &str) -> String {
+    let input = InternedInput::new(old, new);
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_lines(&input);
+    let text = ConsumeBinaryHunk::new(String::new(), "\n");
+    // Only a line that is not UTF-8 can fail.
+    UnifiedDiff::new(&diff, &input, text, ContextSize::default()).consume().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hunk_has_its_lines_and_three_around_them() {
+        let old = "a\nb\nc\nd\n\nf\ng\nh\ni\nj\n";
+        assert_eq!(
+            hunks(old, &old.replace('f', "x\ny")),
+            "@@ -3,7 +3,8 @@\n c\n d\n \n-f\n+x\n+y\n g\n h\n i\n"
+        );
+        assert_eq!(hunks(old, old), "");
+    }
+
+    #[test]
+    fn a_long_file_may_be_rewritten_whole() {
+        let text = |value| (0..100_000).map(|number| format!("x{number} = {value}\n")).collect::<String>();
+        assert_eq!(hunks(&text(1), &text(2)).lines().count(), 200_001);
+    }
+}
