@@ -33,7 +33,7 @@ impl Graph<'_> {
     /// Replaces variables, properties and type aliases by what they stand for.
     pub(super) fn settle(&self, values: &Values, want: Want) -> Values {
         let mut settled = values.clone();
-        for _ in 0..MAX_ALIASES {
+        for _ in 0..=MAX_ALIASES {
             let stands_for = |value: Value| value.symbol().filter(|&symbol| self.stands_for_another(symbol));
             if settled.iter().all(|value| stands_for(value).is_none()) {
                 return settled;
