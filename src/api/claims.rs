@@ -72,7 +72,10 @@ impl ClaimFilter {
 
 impl Selection<'_> {
     /// For an empty list: a mistyped command or an id is taken for a path too.
-    pub(super) fn stray_path(&self, reading: &Reading<'_>) -> Result<Option<Warning>> {
+    pub(super) fn stray_path(&self, reading: &Reading<'_>, page: &Page) -> Result<Option<Warning>> {
+        if page.total > 0 {
+            return Ok(None);
+        }
         let advice = " Commands that take an id are `git ctx claim show` and `git ctx review approve`.";
         let is_word =
             self.paths.iter().any(|path| path.chars().all(|character| character.is_ascii_alphanumeric()));
@@ -122,7 +125,7 @@ pub fn list(
             ClaimFilter::Usable => knowledge.admit(standing).map(|admitted| ClaimRecord::clone(&admitted)),
             _ => Some(knowledge.record(standing)),
         };
-        let stray = if page.total == 0 { selection.stray_path(reading)? } else { None };
+        let stray = selection.stray_path(reading, &page)?;
         let claims: Vec<ClaimRecord> = standings.iter().filter_map(record).collect();
         let unavailable = unavailable_warning(claims.iter().flat_map(|claim| &claim.anchors));
         Ok(reading.answer(

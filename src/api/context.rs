@@ -7,6 +7,7 @@ use crate::change::Change;
 use crate::context::{self, Brief, Budget, Filter, Packet, Requirements, Selection};
 use crate::error::{Error, Result};
 use crate::git::Repository;
+use crate::quote::size;
 use crate::warning::Code;
 
 pub const MAX_TASK_BYTES: usize = 1 << 20;
@@ -139,7 +140,7 @@ pub(super) fn check_query(query: &str, what: &str) -> Result<()> {
             .hint("say what you are looking for, as in \"retry failed payouts\""));
     }
     if query.len() > MAX_TASK_BYTES {
-        return Err(Error::usage(format!("the {what} is over 1 MiB, the limit"))
+        return Err(Error::usage(format!("the {what} is over {}, the limit", size(MAX_TASK_BYTES)))
             .hint("keep the part that describes the problem"));
     }
     Ok(())

@@ -9,7 +9,7 @@ use crate::extract::Skip;
 use crate::extract::lines::split_range;
 use crate::extract::text;
 use crate::git::{Blob, Entry, EntryKind, Reader, path};
-use crate::quote;
+use crate::quote::{self, size};
 use crate::warning::{Code, Warning};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -136,7 +136,10 @@ fn contents(reading: &Reading<'_>, reader: &Reader, entry: &Entry) -> Result<Str
         }
         EntryKind::File => match reader.blob(entry.id, MAX_FILE_BYTES)? {
             Blob::Bytes(bytes) => bytes,
-            Blob::TooLarge => return Err(refuse("is over 64 MiB, the limit").hint("use `git show`")),
+            Blob::TooLarge => {
+                return Err(refuse(&format!("is over {}, the limit", size(MAX_FILE_BYTES as usize)))
+                    .hint("use `git show`"));
+            }
             Blob::Missing => {
                 reading.refuse_lack()?;
                 return Err(refuse("is missing from this clone")

@@ -118,7 +118,7 @@ pub fn queue(
 
         let (waiting, page) = paging.apply(waiting);
         let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
-        let stray = if page.total == 0 { selection.stray_path(reading)? } else { None };
+        let stray = selection.stray_path(reading, &page)?;
         Ok(reading.answer(Queue { queue, page }, [stray, broken_warning(knowledge), page.warning("claims")]))
     })
 }

@@ -6,7 +6,7 @@ use crate::extract::text::{one_line, tidy};
 use crate::knowledge::anchoring::Anchoring;
 use crate::knowledge::format::{Anchor, Claim, Decision, MAX_CLAIM_BYTES, Origin, Review};
 use crate::knowledge::{Author, Knowledge, Screen};
-use crate::quote::{count, shorten};
+use crate::quote::{count, shorten, size};
 use crate::warning::{Code, Warning};
 
 const MAX_ANCHORS: usize = 100;
@@ -47,7 +47,7 @@ impl Writer {
     /// Text that a user typed, fit to be stored. `what` names it.
     pub(super) fn text(self, what: &str, text: &str) -> Result<String> {
         if text.len() > MAX_CLAIM_BYTES {
-            return Err(Error::usage(format!("{what} is over {} KiB, the limit", MAX_CLAIM_BYTES >> 10))
+            return Err(Error::usage(format!("{what} is over {}, the limit", size(MAX_CLAIM_BYTES)))
                 .hint("put a long text in a page"));
         }
         let text = tidy(text);

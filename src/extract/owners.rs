@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::git::Pattern;
 
-/// Of one rule. No answer has room for more.
-const MAX_OWNERS: usize = 100;
+/// Of one rule, and of one file. No answer has room for more.
+pub const MAX_OWNERS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -111,4 +111,16 @@ fn owners_in(text: &str) -> Vec<String> {
         .take(MAX_OWNERS)
         .map(str::to_owned)
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_keeps_its_first_hundred_owners() {
+        let all: Vec<String> = (0..5000).map(|number| format!("@u{number}")).collect();
+        let owners = Owners::parse(&format!("* {}", all.join(" ")), Dialect::GitHub);
+        assert_eq!(owners.of("a.py")[0].owners, all[..100]);
+    }
 }

@@ -7,9 +7,8 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use gix::ObjectDetached;
-use gix::ObjectId;
 use gix::objs::{Kind, TreeRefIter, Write};
+use gix::{ObjectDetached, ObjectId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 

@@ -1,7 +1,7 @@
 //! Turns references into relations, and says how sure each one is.
 
 use serde::{Deserialize, Serialize};
-use strum::{IntoStaticStr, VariantArray};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::dispatch::Site;
 use super::evaluate::Want;
@@ -21,6 +21,7 @@ use crate::index::FileId;
     Hash,
     Serialize,
     Deserialize,
+    EnumString,
     IntoStaticStr,
     VariantArray,
 )]

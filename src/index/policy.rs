@@ -8,6 +8,7 @@ use crate::extract::config::{CONFIG_FILE, Config, Globs};
 use crate::extract::{Role, text};
 use crate::form::MAX_FORM_BYTES;
 use crate::git::{Blob, Entry, EntryKind, Reader, path};
+use crate::quote::size;
 
 #[derive(Default)]
 pub(super) struct Policy {
@@ -70,7 +71,9 @@ pub fn config(reader: &Reader) -> Result<Option<Config>> {
     };
     let parsed = match reader.blob(entry.id, MAX_FORM_BYTES as u64)? {
         Blob::Missing => return Ok(None),
-        Blob::TooLarge => Err(Error::failure(format!("{CONFIG_FILE} is over 1 MiB, the limit"))),
+        Blob::TooLarge => {
+            Err(Error::failure(format!("{CONFIG_FILE} is over {}, the limit", size(MAX_FORM_BYTES))))
+        }
         Blob::Bytes(bytes) => match text::decode(&bytes) {
             Ok(text) => Config::parse(&text),
             Err(skip) => Err(Error::failure(format!("{CONFIG_FILE} is not text: {}", skip.reason()))),

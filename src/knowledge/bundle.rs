@@ -8,6 +8,7 @@ use crate::extract::text;
 use crate::git::{
     Blob, Draft, Entry, EntryKind, KnowledgeCommit, MANIFEST, Reader, Repository, Snapshot, path,
 };
+use crate::quote::size;
 use crate::{hex, yaml};
 
 /// Without a commit, it is empty.
@@ -273,5 +274,5 @@ impl Change {
 }
 
 fn too_large(file: &str) -> Error {
-    Error::failure(format!("`{file}` is over {} MiB, the limit", MAX_FILE_BYTES >> 20))
+    Error::failure(format!("`{file}` is over {}, the limit", size(MAX_FILE_BYTES)))
 }

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use strum::VariantArray;
 
 use super::format::{Anchor, Forge};
 use crate::git::path;
@@ -22,7 +21,7 @@ const HOSTS: [(&str, Forge); 5] = [
 /// `forge` names the kind of a host that is not in the list. Uncommitted text has no link.
 pub fn link(remote: &str, forge: Option<&str>, anchor: &Anchor) -> Option<String> {
     let (site, repository) = web_address(remote).filter(|_| !anchor.dirty)?;
-    let named = Forge::VARIANTS.iter().copied().find(|known| Some(known.name()) == forge);
+    let named = forge.and_then(|name| name.parse::<Forge>().ok());
     let forge = named.or_else(|| {
         HOSTS.iter().find(|(host, _)| site.ends_with(&format!("//{host}"))).map(|(_, forge)| *forge)
     })?;

@@ -1,14 +1,12 @@
 //! One function for each tool. Each calls the operation of its twin on the command line.
 
-use strum::VariantArray;
-
 use super::arguments::Arguments;
 use super::fit::{Fit, TaskGraph};
 use super::reply::Reply;
 use crate::api::context::{self, DEFAULT_MAX_NODES, MAX_NODES, TaskContext};
 use crate::api::read::{DEFAULT_MAX_LINES, Range};
 use crate::api::served::{self, Served, Wish};
-use crate::api::{self, Answer, Paging, Predicate, Reading, Status};
+use crate::api::{self, Answer, Paging, Reading};
 use crate::error::{Error, Result};
 use crate::index::Progress;
 use crate::render;
@@ -74,15 +72,9 @@ pub fn relations_search(call: &Call<'_>) -> Result<String> {
     call.paged(50, |reading, paging| {
         let request = api::relations::Request {
             subject: given("subject"),
-            predicate: Predicate::VARIANTS
-                .iter()
-                .copied()
-                .find(|predicate| given("predicate") == Some(predicate.name())),
+            predicate: given("predicate").and_then(|name| name.parse().ok()),
             object: given("object"),
-            status: Status::VARIANTS
-                .iter()
-                .copied()
-                .find(|status| given("resolution_status") == Some(status.name())),
+            status: given("resolution_status").and_then(|name| name.parse().ok()),
             paging,
         };
         api::relations::search(reading, &request)

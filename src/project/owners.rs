@@ -3,14 +3,13 @@
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::extract::owners::{Dialect, Owners, has_sections};
+use crate::extract::owners::{Dialect, MAX_OWNERS, Owners, has_sections};
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
 use crate::git::{Blob, EntryKind, Reader};
 use crate::index::View;
 
-/// So many files are looked up, and so many owners of each.
+/// So many files are looked up.
 const MAX_PATHS: usize = 100;
-const MAX_OWNERS: usize = 100;
 
 #[derive(Clone, Serialize)]
 pub struct OwnerRecord {

@@ -14,6 +14,8 @@ const SCRIPT: &str = include_str!("../../hooks/pre-push");
 const SHEBANG: &str = "#!/bin/sh\n";
 const MARKS: [&str; 2] = ["# >>> git ctx", "# <<< git ctx"];
 const COMMAND: &str = "git ctx hook run pre-push";
+const PUSH_FLAG: &str = " --push";
+const STRICT_FLAG: &str = " --strict";
 /// A hook that cannot take the lines is renamed so, and run from a new one.
 const SET_ASIDE: &str = "pre-push.before-ctx";
 const CHAIN: &str = "exec \"$0.before-ctx\" \"$@\"\n";
@@ -70,7 +72,7 @@ struct Place {
 }
 
 pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
-    let flags = [(options.syncs, " --push"), (options.is_strict, " --strict")];
+    let flags = [(options.syncs, PUSH_FLAG), (options.is_strict, STRICT_FLAG)];
     let flags: String = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
     let (place, command) = (Place::of(repository)?, format!("{COMMAND}{flags}"));
     let done =
@@ -163,7 +165,7 @@ pub fn state(repository: &Repository) -> Result<State> {
         fs::read_to_string(file).ok().filter(|text| text.contains(COMMAND) || text.contains(MARKS[0]))
     };
     let is_whole = |text: &str| {
-        let plain = [" --push", " --strict", "sh -e "]
+        let plain = [PUSH_FLAG, STRICT_FLAG, "sh -e "]
             .iter()
             .fold(text.to_owned(), |text, added| text.replace(added, ""));
         !text.contains(MARKS[0]) || plain.contains(&SCRIPT[SHEBANG.len()..])

@@ -42,7 +42,7 @@ fn a_report_and_an_import_have_a_number_of_values() {
 }
 
 #[test]
-fn a_rule_gives_its_first_hundred_owners() {
+fn a_rule_with_thousands_of_owners_gives_the_first() {
     let owners: String = (0..5000).map(|number| format!(" @u{number}")).collect();
     let repo = Repo::with(&format!("//- a.py\ndef retry(): pass\n//- CODEOWNERS\n*{owners}"));
     let packet = repo.json(&["context", "retry", "--budget=50000"]);

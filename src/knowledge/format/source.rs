@@ -1,7 +1,7 @@
 //! The registration of another repository. It arrives from other people, so it is checked whenever it is read.
 
 use serde::{Deserialize, Serialize};
-use strum::{IntoStaticStr, VariantArray};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::anchor::is_commit_id;
 use super::{Flaw, is_default};
@@ -26,7 +26,7 @@ pub struct Registration {
 }
 
 /// A kind of host, which decides the form of links.
-#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Forge {
     GitHub,

@@ -7,6 +7,7 @@ use crate::error::{Error, OrFail, Result};
 use crate::extract::text;
 use crate::git::path;
 use crate::knowledge::format::layout::MAX_FILE_BYTES;
+use crate::quote::size;
 
 const MAX_FILES: usize = 1_000_000;
 
@@ -72,9 +73,9 @@ impl Folder {
         let (full, unreadable) = (self.root.join(file), || format!("cannot read {}", self.name(file)));
         if full.metadata().or_fail(unreadable)?.len() > MAX_FILE_BYTES as u64 {
             return Err(Error::failure(format!(
-                "{} is over {} MiB, the limit",
+                "{} is over {}, the limit",
                 self.name(file),
-                MAX_FILE_BYTES >> 20
+                size(MAX_FILE_BYTES)
             )));
         }
         fs::read(full).or_fail(unreadable)

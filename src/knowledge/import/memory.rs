@@ -12,6 +12,7 @@ use crate::extract::text::tidy;
 use crate::form;
 use crate::git::{PathFilter, path};
 use crate::knowledge::format::{Claim, MAX_CLAIM_BYTES, Origin};
+use crate::quote::size;
 
 const MAX_VALUES: usize = 1_000_000;
 /// Each array, with the kind of its claims.
@@ -90,7 +91,7 @@ impl Entry {
         ];
         let text = joined(lines, "\n");
         if text.is_empty() || text.len() > MAX_CLAIM_BYTES {
-            return Err(format!("its text is empty, or over the limit of {} KiB", MAX_CLAIM_BYTES >> 10));
+            return Err(format!("its text is empty, or over the limit of {}", size(MAX_CLAIM_BYTES)));
         }
         let text = joined(vec![text, labelled("Areas", joined(self.areas.unwrap_or_default(), ", "))], "\n");
         let files = self.files.unwrap_or_default();

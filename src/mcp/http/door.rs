@@ -15,8 +15,7 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::sync::Semaphore;
 
-use super::MAX_HEADER_BYTES;
-use super::{ENDPOINT, Exposure};
+use super::{ENDPOINT, Exposure, MAX_HEADER_BYTES};
 use crate::mcp::Server;
 use crate::mcp::message::{self, MAX_MESSAGE_BYTES};
 use crate::quote;
