@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::context::check_query;
 use super::{Answer, Page, Paging, Reading};
-use crate::context::{Filter, Query, Ranking};
+use crate::context::{Filter, Query, Retrieved};
 use crate::error::Result;
 use crate::extract::file_kind::language_name;
 use crate::extract::{Role, words};
@@ -68,7 +68,7 @@ fn by_words(
     wanted: impl Iterator<Item = FileId>,
 ) -> Vec<(FileId, &'static str)> {
     let (view, lower) = (graph.view, text.to_lowercase());
-    let ranking = Ranking::new(graph, &Query::new(text), filter);
+    let ranking = Retrieved::by_words(graph, &Query::new(text), filter);
     let needles = words::needles(text);
     let closeness = |file| {
         let whole = view.path(file).to_lowercase();

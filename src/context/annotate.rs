@@ -2,7 +2,7 @@
 
 use super::assemble::Assembly;
 use super::packet::{Match, Packet};
-use super::recall::Recall;
+use super::retrieve::Recall;
 use super::sections::{Cutter, Lead};
 use crate::error::Result;
 use crate::graph::Node;
@@ -84,7 +84,7 @@ impl Assembly<'_, '_> {
         let mut by_code = keys.iter().map(Lead::Code);
         let mut by_words = recall.passages.iter().map(|(path, line)| Lead::Words(path, *line));
         let max_bytes = (self.budget.bytes * SECTION_PERCENT / 100).max(MIN_SECTION_BYTES);
-        let cutter = Cutter { max_bytes, task: Some((self.query, &self.ranking.term_values)) };
+        let cutter = Cutter { max_bytes, task: Some((self.query, &self.ranking.words.terms.own_values())) };
         let room = self.budget.bytes / BYTES_PER_SECTION + 1;
         for lead in (0..room).flat_map(|_| [by_code.next(), by_words.next()]).flatten() {
             if self.packet.notes.sections.len() == room || !self.may_hold(MIN_SECTION_BYTES, 100) {

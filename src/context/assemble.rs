@@ -3,23 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::annotate::Backlog;
-use super::central::central_symbols;
 use super::code::Excerpt;
 use super::criteria::{self, missing_proof_warning};
 use super::excerpt::Source;
-use super::filter::Filter;
 use super::gaps::Gaps;
-use super::intent::{Label, Question};
-use super::leads;
-use super::lexical::Lexical;
 use super::matches::{self, Candidate, LISTED_FILES, Miss};
 use super::notes::{Tally, broken_warning};
 use super::packet::{CONTEXT_RULES, Match, Packet, PacketSymbol, RankedFile, Shown, Task};
-use super::query::Query;
-use super::rank::Ranking;
-use super::recall::Recall;
-use super::requirements::Criterion;
+use super::retrieve::Recall;
+use super::retrieve::Retrieved;
+use super::retrieve::Words;
+use super::retrieve::central_symbols;
+use super::retrieve::pointers;
 use super::selection::Selection;
+use super::task::Criterion;
+use super::task::Filter;
+use super::task::Query;
+use super::task::{Label, Question};
 use super::widen::Surroundings;
 use crate::change::Change;
 use crate::error::Result;
@@ -76,8 +76,8 @@ pub fn assemble<'v>(
     let (task, label) = (brief.searched_task(), Label::split(brief.task).0);
     let (graph, query) = (knowledge.code.graph()?, Query::new(&task.query));
     let answers = Question::of(&task.query).map(|question| question.pointers(graph)).unwrap_or_default();
-    let lexical = Lexical::new(graph.view, &query);
-    let recall = Recall::new(knowledge, &query, &lexical.term_values)?;
+    let lexical = Words::new(graph.view, &query);
+    let recall = Recall::new(knowledge, &query, &lexical.terms.own_values())?;
     let filter = brief.filter.without(if brief.criteria.is_empty() {
         Vec::new()
     } else {
@@ -88,21 +88,26 @@ pub fn assemble<'v>(
     let mut pointers = answers;
     pointers.extend(recall.pointers(graph, &knowledge.code.source));
     pointers.extend(
-        leads::of_routes(&leads::named_routes(graph, &query))
-            .into_iter()
-            .chain(leads::of_criteria(&requirements)),
+        pointers::of_routes(&pointers::named_routes(graph, &query)).into_iter().chain(pointers::of_criteria(
+            &Vec::from_iter(
+                requirements
+                    .iter()
+                    .map(|linked: &super::CriterionRecord| (linked.id.as_str(), &linked.code_nodes[..])),
+            ),
+        )),
     );
     pointers.extend(
-        brief.change.into_iter().flat_map(|change| leads::of_change(graph, change, brief.has_words())),
+        brief.change.into_iter().flat_map(|change| pointers::of_change(graph, change, brief.has_words())),
     );
     pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
-    let ranking =
-        Ranking::with_pointers(graph, &query, &filter, lexical, &knowledge.code.history(), pointers);
+    let ranking = Retrieved::new(graph, &query, &filter, lexical, &knowledge.code.history(), pointers);
 
     let listed = ranking.files.iter().take(LISTED_FILES);
     let mut packet = Packet {
         warnings: brief.warnings.clone(),
-        files: listed.map(|scored| RankedFile::new(graph.view.path(scored.file), scored.score)).collect(),
+        files: listed
+            .map(|scored| RankedFile::new(graph.view.path(scored.file), scored.signals.score()))
+            .collect(),
         requirements,
         change: brief.change.map(|change| change.record.clone()),
         shown: Shown { sentences: budget.bytes >= MIN_BYTES_FOR_SENTENCES, ..Shown::default() },
@@ -170,7 +175,7 @@ pub(super) struct Assembly<'a, 'v> {
     pub brief: &'a Brief<'a, 'v>,
     pub label: Label,
     pub query: &'a Query<'a>,
-    pub ranking: &'a Ranking,
+    pub ranking: &'a Retrieved,
     pub budget: &'a Budget<'a>,
     pub packet: Packet,
     /// Of the packet, when it last fitted.
@@ -207,7 +212,7 @@ impl Brief<'_, '_> {
         let criteria =
             self.criteria.iter().map(|criterion| criterion.text.as_str()).collect::<Vec<_>>().join(" ");
         let (name, query) = match self.change {
-            Some(change) if !self.has_words() => ("the change", leads::words_of(change)),
+            Some(change) if !self.has_words() => ("the change", pointers::words_of(change)),
             _ => ("the requirements", format!("{}\n{criteria}", self.words().trim_end())),
         };
         Task::new(if self.task.trim().is_empty() { name } else { self.task }, &query)
@@ -298,7 +303,8 @@ impl Assembly<'_, '_> {
         self.show_brief();
         for (position, scored) in self.ranking.files.iter().take(LISTED_FILES).enumerate() {
             let is_in_file = |candidate: &Candidate| candidate.node.file() == scored.file;
-            if scored.score >= LISTED_SHARE * self.ranking.files[0].score || candidates.iter().any(is_in_file)
+            if scored.signals.score() >= LISTED_SHARE * self.ranking.files[0].signals.score()
+                || candidates.iter().any(is_in_file)
             {
                 self.list_file(position);
             }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::assemble::Assembly;
 use super::excerpt::{Evidence, Hits, Source};
-use super::intent::Label;
 use super::matches::{self, Candidate, Miss};
 use super::packet::{CallerCount, Match, Packet, PacketSymbol};
+use super::task::Label;
 use super::widen;
 use crate::error::Result;
 use crate::extract::Role;
@@ -272,7 +272,7 @@ impl Assembly<'_, '_> {
             excerpt.within.clone(),
             excerpt.max_bytes,
             &excerpt.hits,
-            &self.ranking.term_values,
+            &self.ranking.words.terms.own_values(),
         );
         source.evidence(self.graph, excerpt.node, lines, excerpt.max_bytes)
     }

@@ -6,14 +6,13 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::filter::Filter;
-use super::intent::Label;
-use super::lexical::file_terms;
 use super::matches;
-use super::query::Query;
-use super::rank::Ranking;
-use super::requirements::Criterion;
-use super::weights;
+use super::retrieve::Retrieved;
+use super::retrieve::file_terms;
+use super::task::Criterion;
+use super::task::Filter;
+use super::task::Label;
+use super::task::Query;
 use crate::extract::file_kind::language_name;
 use crate::extract::{Role, words};
 use crate::graph::{Graph, Node, SymbolId};
@@ -21,6 +20,13 @@ use crate::knowledge::TrustClass;
 use crate::quote::code;
 use crate::warning::{Code, Warning};
 
+/// The share of a criterion's words that makes code or a test its candidate.
+const CRITERION_SHARE: f32 = 0.3;
+/// The share of a required proof's words that a test must have; of the criterion's, if the proof names only its kind; and
+/// of the criterion's and the task's that its file must. A gap that is hidden does more harm than one that is not there.
+const PROOF_SHARE: f32 = 0.8;
+const BARE_PROOF_SHARE: f32 = 0.6;
+const TOPIC_SHARE: f32 = 0.25;
 const MAX_CANDIDATES: usize = 2;
 const MAX_NAMED: usize = 4;
 /// They say what kind of proof is wanted, and not what it is about.
@@ -54,30 +60,23 @@ pub fn link(graph: &Graph<'_>, filter: &Filter, task: &str, criterion: &Criterio
     // The first line has both, since some signals read no other. The repeat keeps the criterion ahead.
     let text = format!("{0}. {topic}\n{0}", criterion.text);
     let query = Query { subject: None, ..Query::new(&text) };
-    let ranking = Ranking::new(graph, &query, filter);
+    let ranking = Retrieved::by_words(graph, &query, filter);
     let own = positions(&query, &criterion.text);
     let fits = |candidate: &matches::Candidate| {
         !matches!(graph.role(candidate.node), Role::Test | Role::Doc)
-            && share(&ranking, &own, &candidate.terms) >= weights::CRITERION_SHARE
+            && share(&ranking, &own, &candidate.terms) >= CRITERION_SHARE
     };
     let candidates = matches::matches(graph, &query, &ranking, Label::None).0.into_iter().filter(fits);
     let code_nodes: Vec<Node> = candidates.map(|candidate| candidate.node).take(MAX_CANDIDATES).collect();
 
-    let general = best_tests(graph, &criterion.text, topic, weights::CRITERION_SHARE);
+    let general = best_tests(graph, &criterion.text, topic, CRITERION_SHARE);
     let about = format!("{} {topic}", criterion.text);
     let proving = |proof: &String| {
         // "An integration test" asks for a test of the criterion itself.
         let is_bare = words::terms(proof).iter().all(is_proof_word);
         let (claim, about) =
             if is_bare { (criterion.text.as_str(), topic) } else { (proof.as_str(), about.as_str()) };
-        best_tests(
-            graph,
-            claim,
-            about,
-            if is_bare { weights::BARE_PROOF_SHARE } else { weights::PROOF_SHARE },
-        )
-        .first()
-        .copied()
+        best_tests(graph, claim, about, if is_bare { BARE_PROOF_SHARE } else { PROOF_SHARE }).first().copied()
     };
     let proofs: Vec<Option<Node>> = criterion.required_proof.iter().map(proving).collect();
     let mut test_nodes = Vec::new();
@@ -129,9 +128,9 @@ pub fn missing_proof_warning(criteria: &[CriterionRecord]) -> Option<Warning> {
 fn best_tests(graph: &Graph<'_>, claim: &str, about: &str, least: f32) -> Vec<Node> {
     let text = format!("{claim}\n{about}");
     let query = Query { subject: Some(Role::Test), ..Query::new(&text) };
-    let ranking = Ranking::new(graph, &query, &Filter::default());
+    let ranking = Retrieved::by_words(graph, &query, &Filter::default());
     let mut wanted = positions(&query, claim);
-    wanted.retain(|&position| !is_proof_word(&query.terms[position].0));
+    wanted.retain(|&position| !is_proof_word(&query.terms[position].text));
     let background = positions(&query, about);
     let mut found = Vec::new();
     for scored in &ranking.files {
@@ -142,12 +141,16 @@ fn best_tests(graph: &Graph<'_>, claim: &str, about: &str, least: f32) -> Vec<No
         let mut shares = shares.peekable();
         let is_on_topic = || {
             background.is_empty()
-                || share(&ranking, &background, &file_terms(graph, &query, scored.file))
-                    >= weights::TOPIC_SHARE
+                || share(&ranking, &background, &file_terms(graph, &ranking.words.terms, scored.file))
+                    >= TOPIC_SHARE
         };
         if shares.peek().is_some() && is_on_topic() {
             found.extend(shares.map(|(share, test)| {
-                (Reverse((share * 20.0) as u32), test.score * scored.score, Node::Symbol(test.symbol))
+                (
+                    Reverse((share * 20.0) as u32),
+                    test.scores.all * scored.signals.score(),
+                    Node::Symbol(test.symbol),
+                )
             }));
         }
     }
@@ -169,8 +172,8 @@ fn positions(query: &Query<'_>, text: &str) -> Vec<usize> {
 }
 
 /// How much of the worth of the `wanted` terms those `found` have. A rare word counts for more.
-fn share(ranking: &Ranking, wanted: &[usize], found: &[usize]) -> f32 {
-    let worth = |position: &usize| ranking.rarities[*position];
+fn share(ranking: &Retrieved, wanted: &[usize], found: &[usize]) -> f32 {
+    let worth = |position: &usize| ranking.words.terms[*position].idf;
     let all: f32 = wanted.iter().map(worth).sum();
     wanted.iter().filter(|position| found.contains(position)).map(worth).sum::<f32>()
         / all.max(f32::MIN_POSITIVE)

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::assemble::Assembly;
 use super::packet::Packet;
-use super::weights::{self, saturate};
+use super::retrieve::bm25::{self, saturate};
 use crate::error::Result;
 use crate::extract::lines::Lines;
 use crate::extract::prose::{self, Prose, Section, Status};
@@ -15,6 +15,9 @@ use crate::graph::{Graph, Node, SymbolId};
 use crate::index::FileId;
 use crate::knowledge::TrustClass;
 
+/// What a term counts for in the title of a doc's section, and what a section gains by naming a match.
+const SECTION_TITLE: f32 = 6.0;
+const NAMES_MATCH: f32 = 0.15;
 const DOC_PERCENT: usize = 7;
 const DECISION_PERCENT: usize = 6;
 /// The share of the best file's relevance that earns a doc a place beside the code.
@@ -163,22 +166,21 @@ impl Assembly<'_, '_> {
             .iter()
             .find(is_verdict)
             .filter(|_| prose::is_decision(self.graph.view.path(doc.file)));
-        let (source, values) = (self.sources[&doc.file].as_ref()?, &self.ranking.term_values);
-        let whole = weights::whole_task(values);
+        let (source, values) = (self.sources[&doc.file].as_ref()?, &self.ranking.words.terms.own_values());
+        let whole = bm25::whole_task(values);
         let worth = |section: &Section| {
             let (first, last) = (*section.lines.start(), *section.lines.end());
             let in_title: Vec<usize> =
                 words::terms(&section.title).iter().filter_map(|term| self.query.position(term)).collect();
             let counts = source.hits(first as usize - 1..last as usize, self.query).counts();
             let of_term = |(term, count): (usize, u32)| {
-                let in_body = weights::SYMBOL_BODY.frequency(count, last - first + 1, USUAL_SECTION_LINES);
-                values[term]
-                    * saturate(in_body + if in_title.contains(&term) { weights::SECTION_TITLE } else { 0.0 })
+                let in_body = bm25::SYMBOL_BODY.frequency(count, last - first + 1, USUAL_SECTION_LINES);
+                values[term] * saturate(in_body + if in_title.contains(&term) { SECTION_TITLE } else { 0.0 })
             };
             let by_words = counts.into_iter().map(of_term).sum::<f32>() / whole.max(f32::MIN_POSITIVE);
             let names_match =
                 by_words > 0.0 && !mentioned(self.graph, doc.text.get(&section.lines), matches).is_empty();
-            by_words + if names_match { weights::NAMES_MATCH } else { 0.0 }
+            by_words + if names_match { NAMES_MATCH } else { 0.0 }
         };
         let has_prose = |section: &&Section| {
             section.lines.clone().filter(|&line| doc.text.line(line).contains(char::is_alphanumeric)).count()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::query::Query;
+use super::task::Query;
 use crate::error::Result;
 use crate::extract::lines::Lines;
 use crate::extract::words;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::intent::Label;
-use super::lexical::{ScoredSymbol, file_terms};
-use super::query::Query;
-use super::rank::{Ranking, ScoredFile, standing};
-use super::weights;
+use super::retrieve::file_terms;
+use super::retrieve::{FoundFile, Retrieved, role_weight};
+use super::retrieve::{bm25, pointers};
+use super::task::Label;
+use super::task::Query;
 use crate::change::in_turns;
 use crate::extract::facts::Kind;
 use crate::extract::{Role, Skip, words};
@@ -60,11 +60,11 @@ pub enum Miss {
 pub fn matches(
     graph: &Graph<'_>,
     query: &Query<'_>,
-    ranking: &Ranking,
+    ranking: &Retrieved,
     label: Label,
 ) -> (Vec<Candidate>, Vec<(Candidate, Miss)>) {
     let (mut kept, mut missed, mut covered) = (Vec::<Candidate>::new(), Vec::new(), BTreeSet::new());
-    let (whole, mut used) = (weights::whole_task(&ranking.term_values), FxHashMap::default());
+    let (whole, mut used) = (bm25::whole_task(&ranking.words.terms.own_values()), FxHashMap::default());
     for candidate in candidates(graph, query, ranking) {
         let new_terms = candidate.terms.iter().filter(|term| !covered.contains(*term));
         // Common words score little, and yet a task is not answered without half of them.
@@ -73,8 +73,9 @@ pub fn matches(
         let in_name =
             candidate.node.symbol().map(|symbol| words::terms(graph.name(symbol))).unwrap_or_default();
         let telling = new_terms
-            .filter(|&&term| candidate.score >= NEW_IN_TEXT || in_name.contains(&query.terms[term].0));
-        let adds_words = telling.map(|&term| ranking.term_values[term]).sum::<f32>() >= NEW_WORDS * whole;
+            .filter(|&&term| candidate.score >= NEW_IN_TEXT || in_name.contains(&query.terms[term].text));
+        let adds_words =
+            telling.map(|&term| ranking.words.terms.own_values()[term]).sum::<f32>() >= NEW_WORDS * whole;
         let mut uses = |user: Node, other: Node| {
             let targets = used.entry(user).or_insert_with(|| targets_of(graph, user));
             targets.iter().any(|&target| target == other || is_member(graph, target, other))
@@ -105,7 +106,7 @@ pub fn matches(
 }
 
 /// Lets the leads of criteria and of a change take turns with the matches of the task's words.
-pub fn with_leads(ranking: &Ranking, by_words: Vec<Candidate>) -> Vec<Candidate> {
+pub fn with_leads(ranking: &Retrieved, by_words: Vec<Candidate>) -> Vec<Candidate> {
     let mut leads: Vec<Candidate> = Vec::new();
     for pointer in ranking.pointers.iter().filter(|pointer| pointer.is_lead).take(MAX_CANDIDATES) {
         let known = by_words.iter().find(|candidate| candidate.node == pointer.node).cloned();
@@ -113,11 +114,11 @@ pub fn with_leads(ranking: &Ranking, by_words: Vec<Candidate>) -> Vec<Candidate>
     }
     // A URL says more than any word.
     let is_urgent =
-        ranking.pointers.iter().any(|pointer| pointer.is_lead && pointer.weight >= weights::NAMED_ROUTE);
+        ranking.pointers.iter().any(|pointer| pointer.is_lead && pointer.weight >= pointers::NAMED_ROUTE);
     // The first answers to a question come before what it is about, and the others right after.
-    let is_answered = ranking.pointers.first().is_some_and(|pointer| pointer.weight > weights::WHOLE_TASK);
+    let is_answered = ranking.pointers.first().is_some_and(|pointer| pointer.weight > pointers::WHOLE_TASK);
     if is_answered {
-        let subject = by_words.into_iter().find(|candidate| ranking.named.names(candidate.node));
+        let subject = by_words.into_iter().find(|candidate| ranking.mentions.names(candidate.node));
         leads.splice(leads.len().min(2)..leads.len().min(2), subject);
         return distinct(leads);
     }
@@ -130,12 +131,12 @@ fn distinct(all: Vec<Candidate>) -> Vec<Candidate> {
 }
 
 /// The test that has the most of the task's words, in the best test file, if that is relevant enough.
-pub fn best_test(graph: &Graph<'_>, ranking: &Ranking) -> Option<Node> {
-    let scored = ranking.relevant(graph, Role::Test, TEST_ASIDE).next()?;
+pub fn best_test(graph: &Graph<'_>, ranking: &Retrieved) -> Option<Node> {
+    let (scored, _) = ranking.of_role(graph, Role::Test).find(|(_, share)| *share >= TEST_ASIDE)?;
     let tests = scored
         .symbols
         .iter()
-        .filter_map(|test| Some((graph.test_around(Node::Symbol(test.symbol))?, test.score)));
+        .filter_map(|test| Some((graph.test_around(Node::Symbol(test.symbol))?, test.scores.all)));
     let best = tests.min_by(|a, b| b.1.total_cmp(&a.1));
     Some(best.map_or(Node::File(scored.file), |(node, _)| node))
 }
@@ -151,7 +152,7 @@ pub fn skipped<'v>(graph: &Graph<'v>, is_named: impl Fn(FileId) -> bool) -> Vec<
     gaps.filter(matters).map(|(file, skip)| (graph.view.path(file), skip.reason())).collect()
 }
 
-fn candidates(graph: &Graph<'_>, query: &Query<'_>, ranking: &Ranking) -> Vec<Candidate> {
+fn candidates(graph: &Graph<'_>, query: &Query<'_>, ranking: &Retrieved) -> Vec<Candidate> {
     let mut all = Vec::new();
     for (position, scored) in ranking.files.iter().take(LISTED_FILES).enumerate() {
         // These have a place of their own beside the code, unless they are what is asked for.
@@ -159,19 +160,19 @@ fn candidates(graph: &Graph<'_>, query: &Query<'_>, ranking: &Ranking) -> Vec<Ca
         if matches!(role, Role::Doc | Role::Test)
             && position > 0
             && query.subject != Some(role)
-            && !ranking.is_named(scored.file)
+            && !ranking.mentions.paths.contains_key(&scored.file)
         {
             continue;
         }
-        let mut own = symbols_of(graph, query, scored);
+        let mut own = symbols_of(graph, query, ranking, scored);
         if own.is_empty() {
             own.push(Candidate {
                 node: Node::File(scored.file),
                 score: PASSAGE,
-                terms: file_terms(graph, query, scored.file),
+                terms: file_terms(graph, &ranking.words.terms, scored.file),
             });
         }
-        let shares = std::iter::successors(Some(scored.score), |share| Some(share * SAME_FILE));
+        let shares = std::iter::successors(Some(scored.signals.score()), |share| Some(share * SAME_FILE));
         all.extend(
             own.into_iter().zip(shares).map(|(own, share)| Candidate { score: own.score * share, ..own }),
         );
@@ -193,11 +194,35 @@ fn candidates(graph: &Graph<'_>, query: &Query<'_>, ranking: &Ranking) -> Vec<Ca
 }
 
 /// Best first.
-fn symbols_of(graph: &Graph<'_>, query: &Query<'_>, scored: &ScoredFile) -> Vec<Candidate> {
-    let file_standing = standing(query, graph.view.file(scored.file).role);
-    let candidate = |ScoredSymbol { symbol, score, terms }: &ScoredSymbol| {
+fn symbols_of(
+    graph: &Graph<'_>,
+    query: &Query<'_>,
+    ranking: &Retrieved,
+    scored: &FoundFile,
+) -> Vec<Candidate> {
+    let file_standing = role_weight(query, graph.view.file(scored.file).role);
+    let best = scored.symbols.iter().map(|found| found.scores.all).fold(f32::MIN_POSITIVE, f32::max);
+    let mut own = std::collections::BTreeMap::new();
+    for found in &scored.symbols {
+        let named = 0.5 * ranking.mentions.symbols.get(&found.symbol).unwrap_or(&0.0);
+        own.insert(
+            found.symbol,
+            (found.scores.all / best * scored.signals.best_symbol + named, found.terms.clone()),
+        );
+    }
+    let mut pointed = std::collections::BTreeMap::<Node, f32>::new();
+    for pointer in &ranking.pointers {
+        let weight = pointed.entry(pointer.node).or_default();
+        *weight = weight.max(pointer.weight);
+    }
+    for (node, gain) in ranking.mentions.whole.iter().map(|&node| (node, 1.0)).chain(pointed) {
+        if let Some(symbol) = node.symbol().filter(|symbol| symbol.file == scored.file) {
+            own.entry(symbol).or_default().0 += gain;
+        }
+    }
+    let candidate = |(symbol, (score, terms)): (&crate::graph::Symbol, &(f32, Vec<usize>))| {
         // Tests inside a source file stand as tests do, and a variable says less than its few words suggest.
-        let role_share = standing(query, graph.role(Node::Symbol(*symbol))) / file_standing;
+        let role_share = role_weight(query, graph.role(Node::Symbol(*symbol))) / file_standing;
         let kind = graph.kind(*symbol);
         let kind_share =
             if kind.is_variable() || matches!(kind, Kind::Module | Kind::Suite) { 0.7 } else { 1.0 };
@@ -207,7 +232,7 @@ fn symbols_of(graph: &Graph<'_>, query: &Query<'_>, scored: &ScoredFile) -> Vec<
             terms: terms.clone(),
         }
     };
-    let mut symbols: Vec<_> = scored.symbols.iter().map(candidate).collect();
+    let mut symbols: Vec<_> = own.iter().map(candidate).collect();
     symbols.sort_by(|a, b| b.score.total_cmp(&a.score));
     symbols
 }

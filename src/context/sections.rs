@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::excerpt::Source;
-use super::query::Query;
+use super::task::Query;
 use crate::error::Result;
 use crate::knowledge::format::sections::{Passage, is_marker_line};
 use crate::knowledge::freshness::Freshness;

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::Evidence;
 use super::assemble::Assembly;
-use super::{Evidence, weights};
+use super::retrieve::bm25;
 use crate::error::Result;
 use crate::extract::config::{CONFIG_FILE, Entry, EntryKind};
 use crate::extract::lines::overlap;
@@ -15,6 +16,8 @@ use crate::graph::{Basis, Graph, Handler, Node, Reach, Route, RouteRecord, Statu
 use crate::index::FileId;
 use crate::project::{self, PackageRecord};
 
+/// The most that a doc or a config file gains by naming the matches, where the best file has 1.
+const NAMING_FILE: f32 = 0.6;
 const CONFIG_PERCENT: usize = 5;
 /// The share of the best file's relevance that earns a config file a place beside the code.
 const RELEVANT_CONFIG: f32 = 0.45;
@@ -81,7 +84,7 @@ impl Assembly<'_, '_> {
             };
             matches!(route.handler, Handler::Inline(_)) && self.packet.evidence.iter().any(shows)
         };
-        let direct = super::leads::named_routes(graph, self.query)
+        let direct = super::retrieve::pointers::named_routes(graph, self.query)
             .into_iter()
             .chain(graph.routes().iter().filter(is_shown).cloned().collect::<Vec<_>>());
         found.splice(0..0, direct.map(|route| Reach { route, depth: 0, basis: Basis::Exact }));
@@ -124,14 +127,15 @@ impl Assembly<'_, '_> {
             let postings = self.graph.view.postings(&term).into_iter().filter(|posting| posting.in_body > 0);
             postings.for_each(|posting| *naming.entry(posting.file).or_default() += 1);
         }
-        let best = self.ranking.files[0].relevance;
-        let worth = |scored: &super::rank::ScoredFile| {
-            let names = naming.get(&scored.file).map_or(0.0, |&names| weights::saturate(2.0 * names as f32));
-            (scored.file, scored.relevance / best + weights::NAMING_FILE * names)
+        let best = self.ranking.files[0].signals.relevance();
+        let worth = |scored: &super::retrieve::FoundFile| {
+            let names = naming.get(&scored.file).map_or(0.0, |&names| bm25::saturate(2.0 * names as f32));
+            (scored.file, scored.signals.relevance() / best + NAMING_FILE * names)
         };
         let mut files: Vec<_> = self
             .ranking
-            .relevant(self.graph, role, 0.0)
+            .of_role(self.graph, role)
+            .map(|(found, _)| found)
             .map(worth)
             .filter(|(_, worth)| *worth >= least)
             .collect();

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::packet::CallerCount;
-use super::query::Query;
-use super::rank::Ranking;
+use super::retrieve::Retrieved;
+use super::task::Query;
 use crate::error::Result;
 use crate::extract::{Role, words};
 use crate::git::Reader;
@@ -53,7 +53,7 @@ pub fn own_routes<'v>(graph: &Graph<'v>, reader: &Reader, node: Node) -> Result<
 pub fn surroundings<'v>(
     graph: &Graph<'v>,
     reader: &Reader,
-    (query, ranking): (&Query<'_>, &Ranking),
+    (query, ranking): (&Query<'_>, &Retrieved),
     node: Node,
 ) -> Result<Surroundings<'v>> {
     let found = graph.incoming_from(node, |files| {
@@ -88,7 +88,7 @@ pub fn surroundings<'v>(
     let worth = |test: &RelatedTest| {
         let terms = test.node.symbol().map(|symbol| words::terms(graph.name(symbol))).unwrap_or_default();
         let positions: BTreeSet<usize> = terms.iter().filter_map(|term| query.position(term)).collect();
-        positions.into_iter().map(|position| ranking.term_values[position]).sum::<f32>()
+        positions.into_iter().map(|position| ranking.words.terms.own_values()[position]).sum::<f32>()
     };
     let compared = tests.len().min(MAX_COMPARED_TESTS);
     tests[..compared].sort_by_cached_key(|test| (!test.reaches(), std::cmp::Reverse(worth(test) as u32)));
@@ -146,7 +146,7 @@ fn is_call_of(edge: &Edge<'_>, is_wanted: impl Fn(Symbol) -> bool) -> bool {
 /// Keeps one edge for each other end, and a weak one only if that end matches the task too.
 fn best_first<'v>(
     graph: &Graph<'v>,
-    ranking: &Ranking,
+    ranking: &Retrieved,
     mut edges: Vec<Edge<'v>>,
     other_end: impl Fn(&Edge<'v>) -> Node,
 ) -> Vec<Edge<'v>> {
@@ -156,7 +156,7 @@ fn best_first<'v>(
             || (edge.predicate == Predicate::References && other_end(edge) != edge.subject);
         edge.predicate != Predicate::Imports
             && edge.basis < Basis::CommonName
-            && (!is_weak || score(edge) >= RELEVANT * ranking.files[0].score)
+            && (!is_weak || score(edge) >= RELEVANT * ranking.files[0].signals.score())
     });
     let class = |edge: &Edge<'v>| {
         (

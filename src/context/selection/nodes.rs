@@ -3,7 +3,7 @@
 use super::{Confidence, LINKED_SHARE, Node, Provenance, id_of, reasons};
 use crate::change::ChangedFile;
 use crate::context::assemble::Assembly;
-use crate::context::lexical::file_terms;
+use crate::context::retrieve::file_terms;
 use crate::context::{
     CriterionRecord, DeclaredRecord, DocRecord, Evidence, Match, PacketSymbol, ReachingRoute, SectionRecord,
 };
@@ -149,7 +149,7 @@ impl Maker<'_, '_, '_> {
             Some(candidate) => (candidate.score, candidate.terms.clone()),
             None => (
                 assembly.ranking.relevance(of.file()).min(1.0) * LINKED_SHARE,
-                file_terms(assembly.graph, assembly.query, of.file()),
+                file_terms(assembly.graph, &assembly.ranking.words.terms, of.file()),
             ),
         };
         let node = Node { score: Some(score), reasons: reasons::of_match(assembly, of, &terms), ..node };

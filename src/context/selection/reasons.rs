@@ -8,7 +8,7 @@ use crate::graph::Node;
 const MAX_WORDS: usize = 6;
 
 pub fn of_match(assembly: &Assembly<'_, '_>, node: Node, terms: &[usize]) -> Vec<String> {
-    let (graph, named) = (assembly.graph, &assembly.ranking.named);
+    let (graph, named) = (assembly.graph, &assembly.ranking.mentions);
     let own_name =
         node.symbol().map_or_else(|| graph.path(node).to_owned(), |symbol| graph.member_name(symbol));
     let name_terms: Vec<usize> =
@@ -34,11 +34,16 @@ pub fn of_match(assembly: &Assembly<'_, '_>, node: Node, terms: &[usize]) -> Vec
     let mut reasons: Vec<String> = pointers.map(|pointer| pointer.reason.clone()).chain(of_task).collect();
     reasons.extend(having(if node.symbol().is_some() { "name" } else { "path" }, &in_name));
     reasons.extend(having("text", &elsewhere));
-    if let Some((_, commit)) = assembly.ranking.precedents.votes.get(&node.file()) {
+    if let Some((_, commit)) = assembly.ranking.commits.votes.get(&node.file()) {
         let commit = crate::hex::short(&commit.to_string()).to_owned();
         reasons.push(format!("its file changed in {commit}, whose message has words of the task"));
     }
-    if assembly.ranking.files.iter().any(|scored| scored.file == node.file() && scored.follows_tests) {
+    if assembly
+        .ranking
+        .files
+        .iter()
+        .any(|scored| scored.file == node.file() && scored.signals.changes_with_tests >= 0.3)
+    {
         reasons.push("its file often changes with the tests that have the task's words".to_owned());
     }
     reasons.dedup();
@@ -61,7 +66,8 @@ pub fn of_miss(assembly: &Assembly<'_, '_>, candidate: &Candidate, miss: Miss) -
 fn spelt(assembly: &Assembly<'_, '_>, terms: &[usize]) -> String {
     let mut terms = terms.to_vec();
     terms.sort_by(|&one, &other| {
-        assembly.ranking.term_values[other].total_cmp(&assembly.ranking.term_values[one])
+        assembly.ranking.words.terms.own_values()[other]
+            .total_cmp(&assembly.ranking.words.terms.own_values()[one])
     });
     let mut spellings: Vec<&str> = Vec::new();
     for spelling in terms.into_iter().map(|term| assembly.query.spelling(term)) {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::query::Query;
-use super::weights::{self, saturate};
+use super::bm25::{self, saturate};
+use crate::context::task::Query;
 use crate::git::{ObjectId, path};
 use crate::index::{FileId, History, Key, View};
 
@@ -13,7 +13,7 @@ const VOTERS: usize = 30;
 const MAX_PATHS: usize = 100;
 
 #[derive(Default)]
-pub struct Precedents {
+pub struct SimilarCommits {
     /// With the commit that matches best.
     pub votes: BTreeMap<FileId, (f32, ObjectId)>,
     /// From 0 to 1, how much of the task the best commit's message has.
@@ -22,7 +22,7 @@ pub struct Precedents {
     pub messages: BTreeMap<FileId, f32>,
 }
 
-impl Precedents {
+impl SimilarCommits {
     pub fn new(history: &History, view: &View, query: &Query<'_>) -> Self {
         let (mut pools, mut lengths) = (vec![0; history.path_count()], Vec::new());
         for commit in 0..history.commit_count() {
@@ -38,16 +38,15 @@ impl Precedents {
 
     fn count_votes(&mut self, history: &History, view: &View, query: &Query<'_>, messages: &Texts) {
         let (mut scores, mut values) = (vec![0.0; history.commit_count()], Vec::new());
-        for ((term, _), weight) in
-            query.terms.iter().zip(&query.in_prose).filter(|(_, weight)| **weight > 0.0)
-        {
-            values.push(messages.add_term(&history.commits_with(term), *weight, &mut scores));
+        for term in query.terms.iter().filter(|term| term.in_prose > 0.0) {
+            values.push(messages.add_term(&history.commits_with(&term.text), term.in_prose, &mut scores));
         }
         let voters = best(&scores, VOTERS, |commit| commit);
         let Some(top) = voters.first().map(|&commit| scores[commit]) else { return };
-        self.confidence = weights::confidence(top / weights::whole_task(&values));
+        self.confidence = (2.0 * top / bm25::whole_task(&values)).min(1.0);
         for commit in voters {
-            let vote = weights::vote(scores[commit] / top, history.paths(commit).len());
+            let share = scores[commit] / top;
+            let vote = share * share / (history.paths(commit).len() as f32).sqrt();
             for file in history.paths(commit).filter_map(|path| file_of(view, history.path(path))) {
                 self.votes.entry(file).or_insert_with(|| (0.0, history.id(commit))).0 += vote;
             }
@@ -56,11 +55,9 @@ impl Precedents {
 
     fn pool_messages(&mut self, history: &History, view: &View, query: &Query<'_>, pools: &Texts) {
         let (mut scores, mut counts) = (vec![0.0; history.path_count()], vec![0; history.path_count()]);
-        for ((term, _), weight) in
-            query.terms.iter().zip(&query.in_title).filter(|(_, weight)| **weight > 0.0)
-        {
+        for term in query.terms.iter().filter(|term| term.in_title > 0.0) {
             let mut holders = Vec::new();
-            for (commit, count) in history.commits_with(term) {
+            for (commit, count) in history.commits_with(&term.text) {
                 for path in history.paths(commit) {
                     holders.extend((counts[path] == 0).then_some(path));
                     counts[path] += count;
@@ -68,7 +65,7 @@ impl Precedents {
             }
             let holders: Vec<_> =
                 holders.into_iter().map(|path| (path, std::mem::take(&mut counts[path]))).collect();
-            pools.add_term(&holders, *weight, &mut scores);
+            pools.add_term(&holders, term.in_title, &mut scores);
         }
         for path in best(&scores, MAX_PATHS, |path| history.path(path)) {
             file_of(view, history.path(path))
@@ -97,7 +94,8 @@ pub fn changed_with(history: &History, view: &View, files: &[FileId], tests: &[(
         let with = |(&(_, share), test): (&(FileId, f32), _)| {
             let shared =
                 commits(test).iter().filter(|commit| commits(own).binary_search(commit).is_ok()).count();
-            weights::together(share, shared, [commits(own).len(), commits(test).len()])
+            let [own, test] = [own, test].map(|path| (commits(path).len() + 3) as f32);
+            share * share * share * shared as f32 / (own * test).sqrt()
         };
         others.map(with).sum()
     };
@@ -121,10 +119,9 @@ impl Texts {
 
     /// Gives the most that the term could add.
     fn add_term(&self, holders: &[(usize, u32)], weight: f32, scores: &mut [f32]) -> f32 {
-        let value = weight * weights::rarity(holders.len(), self.count);
+        let value = weight * bm25::idf(holders.len(), self.count);
         for &(text, count) in holders {
-            scores[text] +=
-                value * saturate(weights::MESSAGE.frequency(count, self.lengths[text], self.average));
+            scores[text] += value * saturate(bm25::BODY.frequency(count, self.lengths[text], self.average));
         }
         value
     }

@@ -3,26 +3,33 @@
 use std::collections::BTreeMap;
 
 use super::intent::Question;
-use super::weights;
 use crate::extract::languages::METHODS;
 use crate::extract::{Role, words};
 
 /// A pasted log can name thousands. The first ones are kept.
 const MAX_MENTIONS: usize = 300;
+/// How many times a term of the title counts.
+const TITLE_WEIGHT: f32 = 3.0;
 
 pub struct Query<'t> {
     pub text: &'t str,
-    /// In byte order, each with its weight.
-    pub terms: Vec<(String, f32)>,
-    /// For each term, its weight in the first line alone, and in the prose alone.
-    pub(super) in_title: Vec<f32>,
-    pub(super) in_prose: Vec<f32>,
-    /// For each term, where the task first has it: the place among its words, and that word.
-    pub(super) spellings: Vec<(usize, &'t str)>,
+    /// In byte order.
+    pub terms: Vec<QueryTerm<'t>>,
     pub paths: Vec<PathMention<'t>>,
     pub names: Vec<NameMention<'t>>,
     /// Tests or docs, if the task is about those and not about the code.
     pub subject: Option<Role>,
+}
+
+pub struct QueryTerm<'t> {
+    pub text: String,
+    /// Its weight in the whole task, in the title alone, and in the prose alone.
+    pub weight: f32,
+    pub in_title: f32,
+    pub in_prose: f32,
+    /// The first word of the task that has it, and how many other terms come before that.
+    word: &'t str,
+    order: usize,
 }
 
 /// Something like `src/pay.py:12`, `pay.py` or `shop.pay`.
@@ -47,7 +54,7 @@ impl<'t> Query<'t> {
         let first_line = text.lines().next().unwrap_or_default();
         let mut counts = BTreeMap::new();
         for (number, (line, is_prose)) in lines(text).enumerate() {
-            let weight = if number == 0 { weights::FIRST_LINE } else { 1.0 };
+            let weight = if number == 0 { TITLE_WEIGHT } else { 1.0 };
             let shares = [weight, f32::from(number == 0), if is_prose { weight } else { 0.0 }];
             words::each_word(line, |word| {
                 words::each_term(word, |term| {
@@ -57,14 +64,13 @@ impl<'t> Query<'t> {
                 });
             });
         }
-        let weigh = |part: usize| counts.values().map(move |(sums, _)| weights::repeated(sums[part]));
-        let spellings = counts.values().map(|(_, spelling)| *spelling).collect();
+        let terms = counts.into_iter().map(|(text, (counts, (order, word)))| {
+            let [weight, in_title, in_prose] = counts.map(repeated);
+            QueryTerm { text, weight, in_title, in_prose, word, order }
+        });
         let mut query = Self {
             text,
-            terms: counts.keys().cloned().zip(weigh(0)).collect(),
-            in_title: weigh(1).collect(),
-            in_prose: weigh(2).collect(),
-            spellings,
+            terms: terms.collect(),
             paths: Vec::new(),
             names: Vec::new(),
             subject: if let Some(Question::Tests(_)) = Question::of(text) {
@@ -83,21 +89,21 @@ impl<'t> Query<'t> {
 
     /// The position of a term in [`Self::terms`].
     pub fn position(&self, term: &str) -> Option<usize> {
-        self.terms.binary_search_by(|(known, _)| known.as_str().cmp(term)).ok()
+        self.terms.binary_search_by(|known| known.text.as_str().cmp(term)).ok()
     }
 
     /// The word, or the part of one, that a term was made from.
     pub fn spelling(&self, position: usize) -> &'t str {
-        let (word, mut found) = (self.spellings[position].1, None);
+        let (word, mut found) = (self.terms[position].word, None);
         words::each_part(word, |part| {
-            found = found.or((words::terms(part) == [self.terms[position].0.as_str()]).then_some(part));
+            found = found.or((words::terms(part) == [self.terms[position].text.as_str()]).then_some(part));
         });
         found.unwrap_or(word)
     }
 
     /// Those that gave a term, in the task's order and in lower case.
     pub fn words(&self) -> Vec<String> {
-        let mut spellings = self.spellings.clone();
+        let mut spellings = Vec::from_iter(self.terms.iter().map(|term| (term.order, term.word)));
         spellings.sort_unstable();
         spellings.dedup_by_key(|(_, word)| *word);
         spellings.into_iter().map(|(_, word)| word.to_lowercase()).collect()
@@ -159,6 +165,11 @@ impl<'t> Query<'t> {
             }
         }
     }
+}
+
+/// The weight of a term that the task has `count` times.
+fn repeated(count: f32) -> f32 {
+    9.0 * count / (count + 8.0)
 }
 
 /// Each with whether it is the writer's own prose, and no code, output, link or part of a form.

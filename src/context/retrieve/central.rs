@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::filter::Filter;
+use crate::context::task::Filter;
 use crate::extract::Role;
 use crate::extract::facts::Scope;
 use crate::graph::{Basis, Graph, Node, Symbol};

@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::query::Query;
-use super::rank::Pointer;
-use super::weights::{self, saturate};
+use super::bm25::{self, saturate};
+use super::pointers::{self, Pointer};
+use crate::context::task::Query;
 use crate::error::Result;
 use crate::extract::terms;
 use crate::graph::Graph;
@@ -15,6 +15,8 @@ use crate::index::{FileId, View};
 use crate::knowledge::format::layout::Role;
 use crate::knowledge::{Admitted, Knowledge, Verdict};
 
+/// The share of the task that a claim or a passage of a page must have, to be found by its words.
+const RECALLED_SHARE: f32 = 0.4;
 const MAX_CLAIMS: usize = 5;
 const MAX_PAGES: usize = 8;
 /// The length in terms of a passage that is neither short nor long.
@@ -33,18 +35,18 @@ impl Recall {
         let Some(view) = knowledge.catalog.0 else { return Ok(Self::default()) };
         // By file: the worth of the terms that it has, and the same with their frequency.
         let mut scores = FxHashMap::<FileId, (f32, f32)>::default();
-        for ((term, _), value) in query.terms.iter().zip(term_values) {
-            for posting in view.postings(term).into_iter().filter(|posting| posting.in_body > 0) {
+        for (term, value) in query.terms.iter().zip(term_values) {
+            for posting in view.postings(&term.text).into_iter().filter(|posting| posting.in_body > 0) {
                 let length = view.file(posting.file).body_terms.get();
                 let score = scores.entry(posting.file).or_default();
                 score.0 += value;
                 score.1 +=
-                    value * saturate(weights::BODY.frequency(posting.in_body, length, USUAL_PASSAGE_TERMS));
+                    value * saturate(bm25::BODY.frequency(posting.in_body, length, USUAL_PASSAGE_TERMS));
             }
         }
-        let whole = weights::whole_task(term_values);
+        let whole = bm25::whole_task(term_values);
         let mut found: Vec<_> =
-            scores.into_iter().filter(|(_, (worth, _))| *worth >= weights::RECALLED_SHARE * whole).collect();
+            scores.into_iter().filter(|(_, (worth, _))| *worth >= RECALLED_SHARE * whole).collect();
         found.sort_unstable_by(|(a, one), (b, other)| other.1.total_cmp(&one.1).then(a.cmp(b)));
         let having = |role| found.iter().filter(move |(file, _)| Role::of(view.path(*file)) == role);
 
@@ -82,7 +84,7 @@ impl Recall {
             let ids = places.map(|place| place.symbol.as_ref().unwrap_or(&place.path));
             nodes.extend(ids.flat_map(|id| graph.matches(id)).map(|node| Pointer {
                 node,
-                weight: weights::CLAIM_WORDS * share,
+                weight: pointers::CLAIM_WORDS * share,
                 reason: format!("the claim {} on it has the task's words", claim.id.short()),
                 is_lead: false,
                 lines: None,
@@ -115,17 +117,14 @@ fn passages_of(
         };
         for place in term.places() {
             let index = place.definition.index();
-            let in_body = weights::BODY.frequency(place.count, lengths[index], USUAL_PASSAGE_TERMS);
+            let in_body = bm25::BODY.frequency(place.count, lengths[index], USUAL_PASSAGE_TERMS);
             scores[index].0 += term_values[position];
             scores[index].1 += term_values[position]
-                * saturate(in_body + if place.in_name { weights::SYMBOL_NAME } else { 0.0 });
+                * saturate(in_body + if place.in_name { bm25::SYMBOL_NAME } else { 0.0 });
         }
     }
-    let scored = view
-        .facts(page)
-        .definitions()
-        .zip(scores)
-        .filter(|(_, (worth, _))| *worth >= weights::RECALLED_SHARE * whole);
+    let scored =
+        view.facts(page).definitions().zip(scores).filter(|(_, (worth, _))| *worth >= RECALLED_SHARE * whole);
     scored
         .map(|((_, passage), (_, score))| ((view.path(page).to_owned(), passage.start_line.get()), score))
         .collect()

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::intent::Question;
-use super::query::{PathMention, Query};
+use crate::context::task::{PathMention, Query, Question};
 use crate::git::path;
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::{FileId, Key};
@@ -15,7 +14,7 @@ const MAX_DEFINING_FILES: usize = 50;
 
 /// Each value says how strongly the task points there.
 #[derive(Default)]
-pub struct Named {
+pub struct Mentions {
     pub paths: BTreeMap<FileId, f32>,
     pub frames: BTreeMap<FileId, f32>,
     pub definers: BTreeMap<FileId, f32>,
@@ -24,7 +23,7 @@ pub struct Named {
     pub whole: Vec<Node>,
 }
 
-impl Named {
+impl Mentions {
     pub fn new(graph: &Graph<'_>, query: &Query<'_>) -> Self {
         let mut named = Self::default();
         named.add_paths(graph, &query.paths);

@@ -1,12 +1,21 @@
 //! What points at code beside the task's words: criteria, a change, and the URLs that the task spells.
 
-use super::criteria::CriterionRecord;
-use super::query::Query;
-use super::rank::Pointer;
-use super::weights;
 use crate::change::Change;
+use crate::context::task::Query;
+use crate::extract::lines::LineRange;
 use crate::graph::{Graph, Handler, Node, Route, matches_url};
 use crate::quote::code;
+
+/// For a task that is nothing but a path or a symbol's name, or a change. It outweighs all words.
+pub const WHOLE_TASK: f32 = 4.0;
+/// For a caller or a test that a question asks for. Even the last outweighs what it is asked about.
+pub const ANSWER: f32 = 12.0;
+/// For the code of a usable claim that has all of the task's words.
+pub const CLAIM_WORDS: f32 = 1.5;
+/// For the handler of a route whose URL the task has, a criterion's candidate, and changed code beside a task.
+pub const NAMED_ROUTE: f32 = 1.0;
+const CRITERION: f32 = 0.3;
+const CHANGED: f32 = 0.3;
 
 /// A task that is made of a change names so many of its symbols and files.
 const MAX_NAMES: usize = 30;
@@ -14,14 +23,26 @@ const MAX_NAMES: usize = 30;
 const LEAD_LINES: u32 = 3;
 const TRAIL_LINES: u32 = 20;
 
-/// The best candidate of each criterion, and then the second ones.
-pub fn of_criteria(criteria: &[CriterionRecord]) -> Vec<Pointer> {
+/// Points at code for a reason other than the words that it has.
+pub struct Pointer {
+    pub node: Node,
+    /// What it adds to the score of its file, in which all words together give about 2.
+    pub weight: f32,
+    pub reason: String,
+    /// Whether it is shown however it scores.
+    pub is_lead: bool,
+    /// The part of it that is meant, if an excerpt cannot have it all.
+    pub lines: Option<LineRange>,
+}
+
+/// The best candidate of each criterion, and then the second ones. Takes each one's id and candidates.
+pub fn of_criteria(criteria: &[(&str, &[Node])]) -> Vec<Pointer> {
     let in_turn = |turn: usize| {
-        criteria.iter().filter_map(move |criterion| {
-            let reason = format!("has the words of {}", code(&criterion.id));
+        criteria.iter().filter_map(move |(id, candidates)| {
+            let reason = format!("has the words of {}", code(id));
             Some(Pointer {
-                node: *criterion.code_nodes.get(turn)?,
-                weight: weights::CRITERION,
+                node: *candidates.get(turn)?,
+                weight: CRITERION,
                 reason,
                 is_lead: turn == 0,
                 lines: None,
@@ -33,7 +54,7 @@ pub fn of_criteria(criteria: &[CriterionRecord]) -> Vec<Pointer> {
 
 /// The changed symbols, the most used first, and then the changed files.
 pub fn of_change(graph: &Graph<'_>, change: &Change<'_>, has_task: bool) -> Vec<Pointer> {
-    let weight = if has_task { weights::CHANGED } else { weights::WHOLE_TASK };
+    let weight = if has_task { CHANGED } else { WHOLE_TASK };
     let mut effects: Vec<_> = change.effects.iter().collect();
     effects.sort_by_key(|effect| {
         let is_function = effect.node.symbol().is_some_and(|symbol| graph.kind(symbol).is_function());
@@ -76,7 +97,7 @@ pub fn of_routes(routes: &[Route]) -> Vec<Pointer> {
     let pointer = |route: &Route| {
         let reason = format!("serves {}, which the task names", code(&route.label()));
         let lines = matches!(route.handler, Handler::Inline(_)).then(|| route.lines.clone());
-        Some(Pointer { node: route.node()?, weight: weights::NAMED_ROUTE, reason, is_lead: true, lines })
+        Some(Pointer { node: route.node()?, weight: NAMED_ROUTE, reason, is_lead: true, lines })
     };
     routes.iter().filter_map(pointer).collect()
 }

@@ -1,0 +1,60 @@
+//! Answers a question about callers or tests from the graph.
+
+use super::pointers::{self, Pointer};
+use crate::context::task::Question;
+use crate::extract::Role;
+use crate::graph::{Basis, Effort, Graph, Node};
+use crate::quote::code;
+
+/// A name that means more symbols is only a word. So many answers lead a packet.
+const MAX_SUBJECTS: usize = 4;
+const MAX_ANSWERS: usize = 8;
+/// Each further answer is worth this much of the one before.
+const NEXT_ANSWER: f32 = 0.95;
+/// What an excerpt shows before and after a call.
+const LINES_AROUND: u32 = 4;
+const SEARCH: Effort = Effort { depth: 3, farthest: 5, followed: 12, files: 64, enough: MAX_ANSWERS };
+
+impl Question<'_> {
+    /// The answers, best first. There are none if the name is of no symbol.
+    pub fn pointers(self, graph: &Graph<'_>) -> Vec<Pointer> {
+        let mut subjects = graph.matches(self.name());
+        if subjects.iter().any(|&node| graph.role(node) == Role::Source) {
+            subjects.retain(|&node| graph.role(node) == Role::Source);
+        }
+        let answers = subjects
+            .iter()
+            .filter(|_| subjects.len() <= MAX_SUBJECTS)
+            .map(|&subject| self.answers(graph, subject));
+        let mut pointers = crate::change::in_turns(answers.collect());
+        pointers.truncate(MAX_ANSWERS);
+        for (pointer, place) in pointers.iter_mut().zip(0..) {
+            pointer.weight *= NEXT_ANSWER.powi(place);
+        }
+        pointers
+    }
+
+    fn answers(self, graph: &Graph<'_>, subject: Node) -> Vec<Pointer> {
+        let pointer =
+            |node, reason, lines| Pointer { node, weight: pointers::ANSWER, reason, is_lead: true, lines };
+        let incoming = graph.incoming(subject);
+        if let Self::Tests(_) = self {
+            let tests = graph.tests_for(subject, &incoming, &SEARCH).into_iter();
+            return tests.take(MAX_ANSWERS).map(|test| pointer(test.node, test.reason, None)).collect();
+        }
+        let mut callers = graph.callers(&[subject], &incoming, 1).0;
+        callers.retain(|caller| caller.basis < Basis::CommonName && caller.node != subject);
+        callers.sort_by_key(|caller| graph.role(caller.node) != Role::Source);
+        let of_caller = |caller: crate::graph::Caller<'_>| {
+            let (edge, doubt) =
+                (caller.edges[0], if caller.basis == Basis::Exact { "" } else { " (inferred)" });
+            let reason = format!("{} {}{doubt}", edge.predicate.name(), code(self.name()));
+            pointer(
+                caller.node,
+                reason,
+                Some(edge.line.saturating_sub(LINES_AROUND).max(1)..=edge.line + LINES_AROUND),
+            )
+        };
+        callers.into_iter().take(MAX_ANSWERS).map(of_caller).collect()
+    }
+}

@@ -1,0 +1,11 @@
+//! What was asked, as plain values. Nothing here reads a repository.
+
+mod filter;
+mod intent;
+mod query;
+mod requirements;
+
+pub use filter::Filter;
+pub use intent::{Label, Question};
+pub use query::{PathMention, Query};
+pub use requirements::{Criterion, Requirements};
