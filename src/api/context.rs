@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Answer, Reading};
 use crate::change::Change;
-use crate::context::{self, Brief, Budget, Filter, Packet, Requirements, Selection};
+use crate::context::{self, Brief, Budget, Filter, Item, Measure, Packed, Packet, Requirements, Selection};
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::quote::size;
@@ -31,6 +31,8 @@ pub struct Request<'a> {
     pub base: Option<&'a str>,
     /// Whether uncommitted files are only read, and are no change that the packet is about.
     pub ignores_edits: bool,
+    /// Whether to give the features that placed each match.
+    pub explains: bool,
     /// In tokens.
     pub budget: usize,
     pub max_nodes: usize,
@@ -55,16 +57,35 @@ pub struct Safety {
     pub hosted_service_used: bool,
 }
 
-/// `measure` gives the size in bytes of a packet, in the format that the budget bounds.
+/// Adds the warning about code that could not be had, which grows while a packet is made.
+struct WithLack<'a> {
+    measure: &'a dyn Measure,
+    reading: &'a Reading<'a>,
+}
+
+impl Measure for WithLack<'_> {
+    fn item(&self, item: &Item) -> usize {
+        self.measure.item(item)
+    }
+
+    fn packet(&self, packet: &Packet) -> usize {
+        self.measure.packet(packet) + self.reading.unavailable_bytes()
+    }
+
+    fn reply(&self, packed: &Packed) -> usize {
+        self.measure.reply(packed) + self.reading.unavailable_bytes()
+    }
+}
+
 pub fn context(
     reading: &Reading<'_>,
     request: &Request<'_>,
-    measure: &dyn Fn(&Packet) -> usize,
+    measure: &dyn Measure,
 ) -> Result<Answer<TaskContext>> {
     check(reading, request)?;
     let filter = Filter::new(request.language, request.paths)?;
     let bytes = request.budget.min(u32::MAX as usize / 400) * BYTES_PER_TOKEN;
-    let measure = |packet: &Packet| measure(packet) + reading.unavailable_bytes();
+    let measure = WithLack { measure, reading };
     let budget = Budget { bytes, max_nodes: request.max_nodes, measure: &measure };
     let (declared, base, proofs) =
         (reading.config()?, reading.base_of_change(request.base)?, reading.proofs());
@@ -95,9 +116,10 @@ pub fn context(
             change: change.as_ref().filter(|_| !is_empty || !has_purpose),
             config: &config,
             proofs: &proofs,
+            explains: request.explains,
             warnings: warnings.into_iter().flatten().collect(),
         };
-        let (mut packet, selection) = context::assemble(knowledge, &brief, &budget)?;
+        let Packed { mut packet, selection } = context::assemble(knowledge, &brief, &budget)?;
         let cited = packet.evidence.iter().map(|evidence| evidence.path.as_str());
         let cited = cited.chain(packet.files.iter().map(|file| file.path.as_str()));
         let edits = reading.edits_warning(knowledge.code.graph()?, cited);

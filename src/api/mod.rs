@@ -46,8 +46,9 @@ pub use supply::{Network, unavailable};
 
 pub use crate::change::{ChangeRecord, ChangedFile, ChangedSymbol, Kind as ChangeKind};
 pub use crate::context::{
-    CallerCount, CriterionRecord, DeclaredRecord, DocRecord, Evidence, Match, Notes, Packet, PacketSymbol,
-    ReachingRoute, Requirements, SectionRecord, Selection,
+    CallerCount, Confidence, CriterionRecord, DeclaredRecord, DocRecord, Evidence, Explanation, Item, Level,
+    Match, MatchedCode, Measure, Notes, Packed, Packet, ReachingRoute, Requirements, SectionRecord,
+    Selection,
 };
 pub use crate::git::{Prompts, Repository, allows_colour, global_config, pager, shell};
 pub use crate::graph::{

@@ -92,7 +92,7 @@ pub fn get(
         let source = if let Node::Folder(..) = node {
             None
         } else {
-            Source::read(&reading.snapshot.reader(), graph, node.file())?
+            Source::read(&reading.snapshot.reader(), graph.view, node.file())?
         };
         let evidence = source.map(|source| {
             source.evidence(

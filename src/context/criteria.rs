@@ -4,18 +4,12 @@
 
 use std::cmp::Reverse;
 
-use serde::Serialize;
-
-use super::matches;
-use super::retrieve::Retrieved;
-use super::retrieve::file_terms;
-use super::task::Criterion;
-use super::task::Filter;
-use super::task::Label;
-use super::task::Query;
+use super::records::{CriterionRecord, RequiredProof};
+use super::retrieve::{Retrieved, file_terms};
+use super::task::{Criterion, Filter, Query};
 use crate::extract::file_kind::language_name;
 use crate::extract::{Role, words};
-use crate::graph::{Graph, Node, SymbolId};
+use crate::graph::{Graph, Node};
 use crate::knowledge::TrustClass;
 use crate::quote::code;
 use crate::warning::{Code, Warning};
@@ -28,31 +22,15 @@ const PROOF_SHARE: f32 = 0.8;
 const BARE_PROOF_SHARE: f32 = 0.6;
 const TOPIC_SHARE: f32 = 0.25;
 const MAX_CANDIDATES: usize = 2;
+/// Candidates come from so many of the best files, and a second one needs this much of the first one's score.
+const CANDIDATE_FILES: usize = 10;
+const NEXT_CANDIDATE: f32 = 0.33;
+/// What is left of the score of anything but a function, which says less than its few words suggest.
+const DECLARATION: f32 = 0.7;
 const MAX_NAMED: usize = 4;
 /// They say what kind of proof is wanted, and not what it is about.
 const PROOF_WORDS: &str = "test tests unit integration e2e end automated regression acceptance api level show shows \
     prove proves proof verify verifies check checks cover covers covering assert asserts ensure confirm demonstrate must";
-
-#[derive(Serialize)]
-pub struct CriterionRecord {
-    pub id: String,
-    pub text: String,
-    pub trust_class: TrustClass,
-    pub code: Vec<SymbolId>,
-    pub tests: Vec<SymbolId>,
-    pub required_proof: Vec<RequiredProof>,
-    #[serde(skip)]
-    pub code_nodes: Vec<Node>,
-    #[serde(skip)]
-    pub test_nodes: Vec<Node>,
-}
-
-#[derive(Serialize)]
-pub struct RequiredProof {
-    pub text: String,
-    /// `None` if no test is in sight.
-    pub test: Option<SymbolId>,
-}
 
 /// `task` tells apart code that has the same words.
 pub fn link(graph: &Graph<'_>, filter: &Filter, task: &str, criterion: &Criterion) -> CriterionRecord {
@@ -61,13 +39,10 @@ pub fn link(graph: &Graph<'_>, filter: &Filter, task: &str, criterion: &Criterio
     let text = format!("{0}. {topic}\n{0}", criterion.text);
     let query = Query { subject: None, ..Query::new(&text) };
     let ranking = Retrieved::by_words(graph, &query, filter);
-    let own = positions(&query, &criterion.text);
-    let fits = |candidate: &matches::Candidate| {
-        !matches!(graph.role(candidate.node), Role::Test | Role::Doc)
-            && share(&ranking, &own, &candidate.terms) >= CRITERION_SHARE
-    };
-    let candidates = matches::matches(graph, &query, &ranking, Label::None).0.into_iter().filter(fits);
-    let code_nodes: Vec<Node> = candidates.map(|candidate| candidate.node).take(MAX_CANDIDATES).collect();
+    // Code rarely has all the words of a criterion, and those that no file has say nothing about which code it is.
+    let mut own = positions(&query, &criterion.text);
+    own.retain(|&position| ranking.words.terms[position].holders > 0);
+    let code_nodes = best_code(graph, &ranking, &own);
 
     let general = best_tests(graph, &criterion.text, topic, CRITERION_SHARE);
     let about = format!("{} {topic}", criterion.text);
@@ -122,6 +97,38 @@ pub fn missing_proof_warning(criteria: &[CriterionRecord]) -> Option<Warning> {
         let named = lacking[..lacking.len().min(MAX_NAMED)].join(", ");
         Code::MissingProof.says(format!("No test is in sight for some required proof of {named}{more}."))
     })
+}
+
+/// The symbols with enough of the `wanted` terms, best first. A file without symbols stands for itself.
+fn best_code(graph: &Graph<'_>, ranking: &Retrieved, wanted: &[usize]) -> Vec<Node> {
+    let mut candidates = Vec::new();
+    for found in ranking.files.iter().take(CANDIDATE_FILES) {
+        let best = found.symbols.iter().map(|scored| scored.scores.all).fold(0.0, f32::max);
+        let symbols = found.symbols.iter().map(|scored| {
+            let weight = if graph.kind(scored.symbol).is_function() { 1.0 } else { DECLARATION };
+            (
+                Node::Symbol(scored.symbol),
+                weight * found.signals.best_symbol * scored.scores.all / best,
+                scored.terms.clone(),
+            )
+        });
+        let whole = found.symbols.is_empty().then(|| {
+            (Node::File(found.file), DECLARATION, file_terms(graph, &ranking.words.terms, found.file))
+        });
+        for (node, score, terms) in symbols.chain(whole) {
+            if !matches!(graph.role(node), Role::Test | Role::Doc)
+                && share(ranking, wanted, &terms) >= CRITERION_SHARE
+            {
+                candidates.push((node, score * found.signals.score()));
+            }
+        }
+    }
+    candidates.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let near_best = candidates
+        .iter()
+        .take(MAX_CANDIDATES)
+        .filter(|(_, score)| *score >= NEXT_CANDIDATE * candidates[0].1);
+    near_best.map(|(node, _)| *node).collect()
 }
 
 /// The tests with at least `least` of the words of `claim`, in files that have some of `about` too. Best first.

@@ -1,34 +1,48 @@
-//! Ranks a tree against a task, and assembles the packet that answers it.
+//! Makes the packet that answers a task, in four steps through which data flows one way.
 //!
-//! [`task`] reads the task, [`retrieve`] scores files and symbols, and [`matches`] picks what to show. [`assemble`] then
-//! spends the budget, in steps that each add one kind of thing: [`code`], [`docs`], [`annotate`] for knowledge, and
-//! [`setting`] for routes, owners and the like. [`selection`] explains the result as a graph.
+//! [`retrieve`] finds candidates and their features, and [`rank`] scores them; [`search`] runs the two, first for files
+//! and then for the passages of the best ones. [`expand`] finds what stands around the best matches, and [`pack`]
+//! spends the budget. [`selection`] explains the result as a graph.
 
-mod annotate;
-mod assemble;
-mod code;
+mod brief;
 mod criteria;
-mod docs;
-mod excerpt;
-mod gaps;
-mod matches;
+mod expand;
+mod item;
 mod notes;
+mod pack;
 mod packet;
+mod rank;
+mod records;
 mod retrieve;
+mod search;
 mod sections;
 mod selection;
-mod setting;
+mod source;
 mod task;
-mod widen;
 
-pub use assemble::{Brief, Budget, assemble};
-pub use criteria::CriterionRecord;
-pub use docs::DocRecord;
-pub use excerpt::{Evidence, Source};
+pub use brief::Brief;
+pub use item::{Item, MatchedCode};
 pub use notes::{Notes, broken_warning, unavailable_warning};
-pub use packet::{CallerCount, Match, Packet, PacketSymbol};
+pub use pack::{Budget, Measure, Packed};
+pub use packet::Packet;
+pub use rank::{Confidence, Explanation, Level};
+pub use records::{
+    CallerCount, CriterionRecord, DeclaredRecord, DocRecord, Match, PacketSymbol, ReachingRoute,
+};
 pub use retrieve::Retrieved;
 pub use sections::SectionRecord;
 pub use selection::Selection;
-pub use setting::{DeclaredRecord, ReachingRoute};
+pub use source::{Evidence, Source};
 pub use task::{Filter, Query, Requirements};
+
+use crate::error::Result;
+use crate::knowledge::Knowledge;
+
+/// The packet leaves room for one more warning of [`crate::warning::LOCAL_MESSAGE_BYTES`].
+pub fn assemble<'v>(knowledge: &Knowledge<'v>, brief: &Brief<'_, 'v>, budget: &Budget<'_>) -> Result<Packed> {
+    let task = brief.searched_task();
+    let query = Query::new(&task.query);
+    let search = search::Search::new(knowledge, brief, &query)?;
+    let expansion = expand::expand(&search, budget.bytes)?;
+    pack::pack(&search, &expansion, &task, budget)
+}

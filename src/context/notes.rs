@@ -37,7 +37,7 @@ pub struct Tally {
     awaiting_written: BTreeSet<ClaimId>,
     awaiting_mined: BTreeSet<ClaimId>,
     /// Written claims and sections.
-    pub left_out: usize,
+    left_out: usize,
 }
 
 impl Notes {
@@ -123,10 +123,10 @@ impl Notes {
 }
 
 impl Tally {
-    /// As long as [`Self::warnings`] can get.
-    pub fn longest_warnings() -> [Warning; 2] {
+    /// As long as [`Self::withheld_warning`] can get.
+    pub fn longest_withheld_warning() -> Warning {
         let id = ClaimId::new(&"0".repeat(64)).expect("that is a whole id");
-        [stale_warning(MAX_COUNT), withheld_warning(MAX_COUNT, [&id; MAX_NAMED_IDS].into_iter(), true)]
+        withheld_warning(MAX_COUNT, [&id; MAX_NAMED_IDS].into_iter(), true)
     }
 
     /// Counts the claim, and says whether this is the first time.
@@ -143,11 +143,13 @@ impl Tally {
 
     pub fn warnings(&self, notes: &Notes) -> Vec<Warning> {
         let stale = self.stale + notes.sections.iter().filter(|section| section.freshness.is_stale()).count();
+        (stale > 0).then(|| stale_warning(stale)).into_iter().chain(self.withheld_warning()).collect()
+    }
+
+    pub fn withheld_warning(&self) -> Option<Warning> {
         let (written, mined) = (&self.awaiting_written, &self.awaiting_mined);
         let withheld = written.len() + mined.len();
-        let withheld = (withheld > 0)
-            .then(|| withheld_warning(withheld, written.iter().chain(mined), written.is_empty()));
-        (stale > 0).then(|| stale_warning(stale)).into_iter().chain(withheld).collect()
+        (withheld > 0).then(|| withheld_warning(withheld, written.iter().chain(mined), written.is_empty()))
     }
 }
 

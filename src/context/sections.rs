@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::excerpt::Source;
+use super::source::Source;
 use super::task::Query;
 use crate::error::Result;
 use crate::knowledge::format::sections::{Passage, is_marker_line};
@@ -67,9 +67,7 @@ impl Cutter<'_> {
         let within = first as usize - 1..last as usize;
         let source = Source::new(page.text.as_str().to_owned(), knowledge.bundle.reader.commit(), false);
         let shown = match self.task {
-            Some((query, values)) => {
-                source.window(within.clone(), self.max_bytes, &source.hits(within.clone(), query), values)
-            }
+            Some((query, values)) => source.best_window(within.clone(), self.max_bytes, query, values),
             None => source.head(within.clone(), self.max_bytes),
         };
         let start_line = shown.start as u32 + 1;

@@ -1,7 +1,8 @@
 //! One function for each tool. Each calls the operation of its twin on the command line.
 
 use super::arguments::Arguments;
-use super::fit::{Fit, TaskGraph};
+use super::fit::Fit;
+use super::packet::{AsGraph, InJson, TaskGraph};
 use super::reply::Reply;
 use crate::api::context::{self, DEFAULT_MAX_NODES, MAX_NODES, TaskContext};
 use crate::api::read::{DEFAULT_MAX_LINES, Range};
@@ -9,7 +10,7 @@ use crate::api::served::{self, Served, Wish};
 use crate::api::{self, Answer, Paging, Reading};
 use crate::error::{Error, Result};
 use crate::index::Progress;
-use crate::render;
+use crate::render::InMarkdown;
 
 const MAX_LIMIT: usize = 1000;
 const MAX_FILES: usize = 20;
@@ -23,24 +24,25 @@ pub struct Call<'a> {
 pub fn task_context(call: &Call<'_>) -> Result<String> {
     let (reading, reply) = (call.reading()?, Reply::new(call.arguments, true));
     let base = call.base(&reading)?;
-    let ask = |max_nodes| {
-        let requirements = call.arguments.requirements("requirements");
-        let request =
-            context::Request { requirements, base: base.as_deref(), max_nodes, ..call.request(&reply) };
-        context::context(&reading, &request, &|packet| render::packet_bytes(&reading.pins, packet))
-    };
-    let max_nodes = call.request(&reply).max_nodes;
+    let requirements = call.arguments.requirements("requirements");
+    let request = context::Request { requirements, base: base.as_deref(), ..call.request(&reply) };
     if reply.is_markdown {
-        return reply.whole(&ask(max_nodes)?);
+        return reply.whole(&context::context(&reading, &request, &InMarkdown(&reading.pins))?);
     }
-    reply.fitted(max_nodes, |most| Ok(ask(most.max(1))?.map(|body| TaskGraph::new(body, most < max_nodes))))
+    let answer = context::context(&reading, &request, &AsGraph { pins: &reading.pins, reply: &reply })?;
+    reply.whole(
+        &answer
+            .map(|context| TaskGraph::new(&context.packet, context.selection, context.safety, reply.bytes)),
+    )
 }
 
 pub fn code_context(call: &Call<'_>) -> Result<String> {
     let (reading, reply) = (call.reading()?, Reply::new(call.arguments, false));
     let request = context::Request { ignores_edits: true, ..call.request(&reply) };
-    let answer =
-        context::context(&reading, &request, &|packet| reply.size(&reading.pins, &packet.warnings, packet))?;
+    let answer = match reply.is_markdown {
+        true => context::context(&reading, &request, &InMarkdown(&reading.pins))?,
+        false => context::context(&reading, &request, &InJson { pins: &reading.pins, reply: &reply })?,
+    };
     reply.whole(&Answer::map(answer, |TaskContext { packet, .. }| packet))
 }
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::api::Notes;
 use crate::api::change_impact::Impact;
-use crate::api::context::{Safety, TaskContext};
 use crate::api::describe::Description;
 use crate::api::files::Files;
 use crate::api::grep::Matches;
@@ -13,9 +13,8 @@ use crate::api::read::Texts;
 use crate::api::relations::Relations;
 use crate::api::symbols::{Details, Symbols};
 use crate::api::tests::Tests;
-use crate::api::{Notes, Selection};
 use crate::quote::shorten;
-use crate::render::{self, Markdown};
+use crate::render::Markdown;
 use crate::warning::{Code, Warning};
 
 /// An answer that gets shorter when it is asked for with a lower limit.
@@ -27,16 +26,6 @@ pub trait Fit: Serialize + Markdown {
     fn trim(&mut self, _limit: usize, _bytes: usize) -> Option<Warning> {
         None
     }
-}
-
-/// What `task_context` gives as JSON.
-#[derive(Serialize)]
-pub struct TaskGraph {
-    #[serde(flatten)]
-    selection: Selection,
-    safety: Safety,
-    #[serde(skip)]
-    is_cut: bool,
 }
 
 macro_rules! fit_by_page {
@@ -113,38 +102,6 @@ impl Fit for Texts {
             texts.map(|text| *text = shorten(text, share).into_owned()).count(),
             "Ends of long lines",
         )])
-    }
-}
-
-impl TaskGraph {
-    /// `is_cut` says that it has fewer nodes than were asked for.
-    pub fn new(context: TaskContext, is_cut: bool) -> Self {
-        Self { selection: context.selection, safety: context.safety, is_cut }
-    }
-}
-
-impl Markdown for TaskGraph {
-    fn title(&self) -> String {
-        "The graph of a task".to_owned()
-    }
-
-    fn write(&self, document: &mut render::Document) {
-        document.list(self.selection.selected.iter().map(|selected| crate::quote::code(&selected.id)));
-    }
-}
-
-impl Fit for TaskGraph {
-    fn length(&self) -> usize {
-        self.selection.selected.len()
-    }
-
-    fn trim(&mut self, limit: usize, bytes: usize) -> Option<Warning> {
-        let Selection { query, rejected, .. } = &mut self.selection;
-        rejected.truncate(limit / 3);
-        // The caller has its own words.
-        query.task = shorten(&query.task, bytes / 20).into_owned();
-        query.tokens.truncate(bytes / 200);
-        self.is_cut.then(|| Code::Truncated.says(format!("Only {limit} nodes fit as JSON.")))
     }
 }
 

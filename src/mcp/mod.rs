@@ -13,6 +13,7 @@ mod handler;
 pub mod http;
 pub mod install;
 mod message;
+mod packet;
 mod reply;
 mod stdio;
 mod tools;

@@ -71,7 +71,7 @@ pub static TOOLS: [Tool; 14] = [
     Tool {
         name: "task_context",
         dotted: "task_context",
-        about: "Start here for a task, bug or pull request: the code, routes, tests, docs, owners and team knowledge that it needs, cited and labelled by trust.",
+        about: "Start here for a task, bug or pull request: the code, routes, tests, docs, owners and team knowledge that it needs, cited and labelled by trust. If its confidence is low, ask again in other words.",
         own: &[
             optional("task", Kind::Text, "A sentence or a whole bug report"),
             optional("requirements", Kind::Requirements, ""),

@@ -108,6 +108,9 @@ pub struct Task {
     pub base: Option<String>,
     pub budget: usize,
     pub max_nodes: usize,
+    /// It is sent only if set, so that an older service can answer any other request.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub explain: bool,
 }
 
 /// What an answer is made from.
@@ -225,11 +228,11 @@ impl Task {
             requirements: requirements.as_ref(),
             base: self.base.as_deref(),
             ignores_edits: false,
+            explains: self.explain,
             budget: self.budget,
             max_nodes: self.max_nodes,
         };
-        let measure = |packet: &_| render::packet_bytes(&reading.pins, packet);
-        let answer = api::context::context(reading, &request, &measure)?;
+        let answer = api::context::context(reading, &request, &render::InMarkdown(&reading.pins))?;
         let printed = format.print(&answer);
         let packet = if format == Format::Json { printed.text.clone() } else { render::json(&answer) };
         Ok(Printed { packet: Some(packet), ..printed })

@@ -11,9 +11,9 @@ pub trait Markdown {
 
     fn write(&self, document: &mut Document);
 
-    /// Whether there is room only for the commit and the codes of the warnings.
-    fn is_terse(&self) -> bool {
-        false
+    /// If there is room only for the commit and the codes of the warnings, what must be said beside those.
+    fn terse_note(&self) -> Option<&'static str> {
+        None
     }
 }
 
@@ -50,10 +50,10 @@ fn pins_text(pins: &Pins) -> String {
 
 fn start(pins: &Pins, warnings: &[Warning], body: &impl Markdown) -> Document {
     let (mut document, commit) = (Document::default(), pins_text(pins));
-    if body.is_terse() {
+    if let Some(note) = body.terse_note() {
         let codes: Vec<_> = warnings.iter().map(|warning| warning.code.name()).collect();
         document.block(&format!(
-            "At {commit}.{}{}",
+            "At {commit}.{note}{}{}",
             if codes.is_empty() { "" } else { " Warnings: " },
             codes.join(", ")
         ));

@@ -58,7 +58,7 @@ pub(super) fn listed(lead: &str, items: impl Iterator<Item = String>) -> String 
     }
 }
 
-fn claim_line(claim: &ClaimRecord) -> String {
+pub(super) fn claim_line(claim: &ClaimRecord) -> String {
     let label = match claim.origin {
         Origin::Mined => "mined".to_owned(),
         _ => format!("{} {}", kind_of(claim), claim.id.short()),
@@ -82,7 +82,7 @@ fn is_evident(claim: &ClaimRecord, evidence: &[Evidence]) -> bool {
         && claim.anchors.iter().all(|anchor| evidence.iter().any(|shown| shows(anchor, shown)))
 }
 
-fn write_section(document: &mut Document, section: &SectionRecord) {
+pub(super) fn write_section(document: &mut Document, section: &SectionRecord) {
     let title = if section.title.is_empty() { &section.path } else { &section.title };
     document.block(&format!("## Page {} ({})", code(title), section.trust_class.name()));
     let citation = code(&format!("{}:{}-{}", section.path, section.start_line, section.end_line));

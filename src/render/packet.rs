@@ -1,32 +1,27 @@
 //! A task's packet in Markdown. Each relation stands once, under the first match that it touches.
 
-use super::document::{Document, Markdown, framed};
-use super::graph::{incoming_line, outgoing_line, symbol_line, test_line};
+use super::document::{Document, Markdown};
+use super::graph::{symbol_line, test_line};
 use super::proof::observed;
 use super::setting::{self, declared_line, owner_line, package_line, reaching_line};
-use super::{change, notes};
+use super::{change, excerpts, notes};
 use crate::api::context::TaskContext;
 use crate::api::{
-    CallerCount, CriterionRecord, DocRecord, Evidence, Match, Observation, Packet, PacketSymbol, Pins,
+    Confidence, CriterionRecord, Explanation, Item, Level, Match, MatchedCode, Observation, Packet,
     RelationRecord, Status,
 };
 use crate::graph::SymbolId;
-use crate::quote::{self, code, shorten};
+use crate::quote::code;
 
-const MAX_DOC_BYTES: usize = 200;
-
-/// The size of a packet's Markdown, while the packet still holds its own warnings.
-pub fn packet_bytes(pins: &Pins, packet: &Packet) -> usize {
-    framed(pins, &packet.warnings, packet).len()
-}
+const MAX_UNMATCHED_WORDS: usize = 5;
 
 impl Markdown for TaskContext {
     fn title(&self) -> String {
         self.packet.title()
     }
 
-    fn is_terse(&self) -> bool {
-        self.packet.is_terse()
+    fn terse_note(&self) -> Option<&'static str> {
+        self.packet.terse_note()
     }
 
     fn write(&self, document: &mut Document) {
@@ -36,66 +31,143 @@ impl Markdown for TaskContext {
 
 impl Markdown for Packet {
     fn title(&self) -> String {
-        format!("Context for {}", code(&self.task.id))
+        format!("Context for {} ({} confidence)", code(&self.task.id), self.confidence.level.name())
     }
 
-    fn is_terse(&self) -> bool {
-        !self.shown.sentences
+    fn terse_note(&self) -> Option<&'static str> {
+        let note = if self.confidence.level == Level::Low { " Low confidence: try other words." } else { "" };
+        (!self.room.sentences).then_some(note)
     }
 
     fn write(&self, document: &mut Document) {
+        advice(&self.confidence)
+            .filter(|_| self.room.sentences)
+            .iter()
+            .for_each(|advice| document.block(advice));
         document.section(
             "Requirements (memory): links are candidates, by their words",
-            self.requirements[..self.shown.criteria].iter().map(criterion_lines),
+            self.requirements[..self.room.criteria].iter().map(criterion_lines),
         );
-        self.change.iter().for_each(|record| change::write(document, record, self.shown.changes));
-        let files = self.files.iter().zip(self.shown.files).filter(|(_, is_listed)| *is_listed);
-        document.section("Files, best first", files.map(|(file, _)| code(&file.path)));
-        let (matches, asides) = self.evidence.split_at(self.shown.matches.min(self.evidence.len()));
-        let mut relations: Vec<&RelationRecord> = self.relations.iter().collect();
-        matches.iter().for_each(|evidence| write_evidence(self, document, evidence, &mut relations));
-        let with_result = |line: String, id: &SymbolId| {
-            line + &result(self, id).map(|result| format!("; {result}")).unwrap_or_default()
-        };
-        let brief = self.symbols.iter().filter(|listed| listed.matched == Match::Query && !listed.in_full);
-        document.section(
-            "More matches",
-            brief.map(|listed| with_result(symbol_line(&listed.symbol), &listed.symbol.id)),
-        );
+        self.change.iter().for_each(|record| change::write(document, record, self.room.changes));
+        write_docs(self, document, true);
+        write_code(self, document);
         document.section("Routes", self.routes.iter().map(reaching_line));
-        notes::write(document, &self.notes, &self.evidence);
+        let excerpts = self
+            .matches()
+            .filter(|matched| matched.place.is_none())
+            .flat_map(|matched| matched.evidence.clone());
+        notes::write(document, &self.notes, &Vec::from_iter(excerpts));
         let central = self.symbols.iter().filter(|listed| listed.matched == Match::Fallback);
         document.section(
             "Fallback: central symbols, not matches",
             central.map(|listed| symbol_line(&listed.symbol)),
         );
-        let is_of_file = |seen: &&Observation| {
-            self.tests.iter().any(|test| test.path == seen.symbol.as_str() && test.id != seen.symbol)
-        };
-        let of_files =
-            self.proof.iter().filter(is_of_file).map(|seen| {
-                format!("{}, or another test in it, {}", code(seen.symbol.as_str()), observed(seen))
-            });
-        document.section(
-            "Tests",
-            self.tests.iter().map(|test| with_result(test_line(test), &test.id)).chain(of_files),
-        );
-        asides.iter().for_each(|evidence| write_evidence(self, document, evidence, &mut relations));
-        let unshown =
-            self.docs.iter().filter(|doc| self.evidence.iter().all(|evidence| evidence.path != doc.path));
-        document.section(
-            "No longer in force (stale-context)",
-            unshown.map(|doc| format!("{} {}: {}", code(&doc.path), code(&doc.title), standing(doc))),
-        );
+        write_tests(self, document);
+        write_docs(self, document, false);
         document.section("Owners", self.owners.iter().map(owner_line));
         document.section(
             "Contracts, checks and packages",
             self.declared.iter().map(declared_line).chain(self.packages.iter().map(package_line)),
         );
-        if self.shown.rules > 0 {
-            document.block(&self.context_rules[..self.shown.rules].join(" "));
+        if self.room.sentences {
+            document.block(&rules(self));
+        }
+        document.section(
+            "Why these matches: each feature's value, and what it adds to the score",
+            self.explanation.iter().flatten().map(explanation_lines),
+        );
+    }
+}
+
+/// What to ask next, for a guess, and the words that led nowhere.
+fn advice(Confidence { level, unmatched_words }: &Confidence) -> Option<String> {
+    let words: Vec<String> =
+        unmatched_words.iter().take(MAX_UNMATCHED_WORDS).map(|word| code(word)).collect();
+    let unmatched =
+        (!words.is_empty() && *level != Level::High).then(|| format!("No file has {}.", words.join(", ")));
+    let next = (*level == Level::Low).then(|| {
+        "This is a guess. Ask again with a name from the code, a path or the exact text of a message, or try \
+         `git ctx grep PATTERN` or `git ctx symbols search NAME`."
+            .to_owned()
+    });
+    Some(Vec::from_iter(unmatched.into_iter().chain(next)).join(" ")).filter(|advice| !advice.is_empty())
+}
+
+fn write_code(packet: &Packet, document: &mut Document) {
+    let id_of = |matched: &MatchedCode| matched.symbol.as_ref().map(|listed| listed.symbol.id.clone());
+    let mut relations: Vec<&RelationRecord> = packet.relations.iter().collect();
+    for matched in packet.matches().filter(|matched| matched.place.is_none()) {
+        let id = id_of(matched);
+        let touches = |relation: &mut &RelationRecord| {
+            id.as_ref().is_some_and(|id| relation.subject == *id || relation.object == id.as_str())
+        };
+        let own: Vec<_> = relations.extract_if(.., touches).collect();
+        excerpts::write_match(document, matched, &own, id.and_then(|id| result(packet, &id)));
+    }
+    let places = packet.matches().filter(|matched| matched.place.is_some());
+    document.section(
+        "More places",
+        places.map(|place| with_result(packet, excerpts::place_line(place), id_of(place).as_ref())),
+    );
+}
+
+fn write_tests(packet: &Packet, document: &mut Document) {
+    let is_of_file = |seen: &&Observation| {
+        packet.tests.iter().any(|test| test.path == seen.symbol.as_str() && test.id != seen.symbol)
+    };
+    let of_files = packet.proof.iter().filter(is_of_file);
+    let of_files = of_files
+        .map(|seen| format!("{}, or another test in it, {}", code(seen.symbol.as_str()), observed(seen)));
+    let tests = packet.tests.iter().map(|test| with_result(packet, test_line(test), Some(&test.id)));
+    document.section("Tests", tests.chain(of_files));
+}
+
+/// Those that are themselves matches, or the docs and config beside the code.
+fn write_docs(packet: &Packet, document: &mut Document, are_matches: bool) {
+    let mut stale = Vec::new();
+    for item in &packet.items {
+        match item {
+            Item::Doc { record, evidence, is_match } if *is_match == are_matches => match evidence {
+                Some(evidence) => excerpts::write_doc(document, record, evidence),
+                None => stale.push(excerpts::stale_doc_line(record)),
+            },
+            Item::Config(evidence) if !are_matches => {
+                excerpts::write_passages(document, std::slice::from_ref(evidence))
+            }
+            _ => {}
         }
     }
+    document.section("No longer in force (stale-context)", stale);
+}
+
+/// Those that are about something in this packet.
+fn rules(packet: &Packet) -> String {
+    let has_words =
+        packet.items.iter().any(|item| matches!(item, Item::Doc { .. } | Item::Claim(_) | Item::Section(_)));
+    let has_guess = packet.relations.iter().any(|relation| relation.status != Status::Exact);
+    let rules = packet.context_rules.iter().zip([true, has_words, true, has_guess]);
+    Vec::from_iter(rules.filter_map(|(rule, applies)| applies.then_some(*rule))).join(" ")
+}
+
+fn explanation_lines(explanation: &Explanation) -> String {
+    let Explanation { id, probability, start_line, end_line, .. } = explanation;
+    let mut lines =
+        format!("{}: probability {probability}, best at lines {start_line}-{end_line}", code(id.as_str()));
+    explanation.pointers.iter().for_each(|reason| lines += &format!("\n  - {reason}"));
+    for (lead, effects) in [("", &explanation.features), ("its file: ", &explanation.file_features)] {
+        let effects: Vec<String> = effects
+            .iter()
+            .map(|effect| format!("`{}` {:.2} ({:+.1})", effect.name, effect.value, effect.effect))
+            .collect();
+        if !effects.is_empty() {
+            lines += &format!("\n  - {lead}{}", effects.join(", "));
+        }
+    }
+    lines
+}
+
+fn with_result(packet: &Packet, line: String, id: Option<&SymbolId>) -> String {
+    line + &id.and_then(|id| result(packet, id)).map(|result| format!("; {result}")).unwrap_or_default()
 }
 
 fn criterion_lines(criterion: &CriterionRecord) -> String {
@@ -121,113 +193,4 @@ fn criterion_lines(criterion: &CriterionRecord) -> String {
 
 fn result(packet: &Packet, id: &SymbolId) -> Option<String> {
     packet.proof.iter().find(|seen| seen.symbol == *id).map(observed)
-}
-
-/// Its status, and what has replaced it.
-fn standing(doc: &DocRecord) -> String {
-    let successor = doc.superseded_by.as_ref().map(|later| format!(" by {}", code(later)));
-    format!("{}{}", doc.status.unwrap_or_default(), successor.unwrap_or_default())
-}
-
-fn write_evidence(
-    packet: &Packet,
-    document: &mut Document,
-    evidence: &Evidence,
-    relations: &mut Vec<&RelationRecord>,
-) {
-    if let Some(listed) =
-        packet.symbols.iter().find(|listed| Some(&listed.symbol.id) == evidence.symbol.as_ref())
-    {
-        return if listed.in_full {
-            write_match(packet, document, listed, evidence, relations)
-        };
-    }
-    let mut note = String::new();
-    match packet.doc_at(&evidence.path) {
-        Some(doc) => {
-            let (kind, title) =
-                if doc.kind == "decision" { ("Decision", &doc.title) } else { ("Doc", &doc.section) };
-            let status = doc.status.map(|_| standing(doc) + ", ").unwrap_or_default();
-            document.block(&format!(
-                "## {kind} {} ({status}{})",
-                code(if title.is_empty() { &doc.path } else { title }),
-                doc.trust_class.name()
-            ));
-            if (evidence.start_line, evidence.end_line + 2) < (doc.start_line, doc.end_line)
-                || evidence.start_line > doc.start_line
-            {
-                note = format!(", of lines {}-{}", doc.start_line, doc.end_line);
-            }
-        }
-        None if packet.shown.sentences => document.block(&format!("## {}", code(&evidence.path))),
-        None => {}
-    }
-    document.evidence(evidence, &note);
-}
-
-/// Takes the relations that it shows out of `relations`.
-fn write_match(
-    packet: &Packet,
-    document: &mut Document,
-    listed: &PacketSymbol,
-    evidence: &Evidence,
-    relations: &mut Vec<&RelationRecord>,
-) {
-    let symbol = &listed.symbol;
-    document.block(&format!("## {} {}", symbol.kind, code(symbol.id.as_str())));
-    if symbol.doc_is_above && packet.shown.sentences {
-        document.block(&format!("Doc: {}", code(&shorten(&symbol.doc, MAX_DOC_BYTES))));
-    }
-    let mut note = String::new();
-    if evidence.truncated {
-        note = format!(", of lines {}-{}", symbol.start_line, symbol.end_line);
-    }
-    if evidence.start_line > symbol.start_line && packet.shown.sentences {
-        note += &format!(": {}", code(&symbol.signature));
-    }
-    document.evidence(evidence, &note);
-
-    let id = symbol.id.as_str();
-    let own: Vec<_> =
-        relations.extract_if(.., |relation| relation.subject == symbol.id || relation.object == id).collect();
-    let (outgoing, incoming): (Vec<_>, Vec<_>) =
-        own.into_iter().partition(|relation| relation.subject == symbol.id);
-    let is_open_call =
-        |relation: &&RelationRecord| relation.status == Status::Unresolved && relation.predicate.is_use();
-    let (unresolved, outgoing): (Vec<_>, Vec<_>) = outgoing.into_iter().partition(is_open_call);
-    let mut lines: Vec<String> =
-        incoming.into_iter().map(|relation| incoming_line(relation, &[relation.line])).collect();
-    let shown = packet
-        .relations
-        .iter()
-        .filter(|relation| relation.object == id && relation.predicate.is_use())
-        .count();
-    let is_news =
-        |callers: &CallerCount| packet.shown.sentences && (callers.found > shown || callers.found == 0);
-    lines.extend(listed.callers.filter(is_news).map(callers_line));
-    lines.extend(outgoing.into_iter().map(|relation| outgoing_line(relation, &[])));
-    if !unresolved.is_empty() {
-        lines.push(format!(
-            "calls {} (unresolved)",
-            unresolved.iter().map(|relation| code(&relation.object)).collect::<Vec<_>>().join(", ")
-        ));
-    }
-    lines.extend(result(packet, &symbol.id));
-    document.list(lines);
-}
-
-fn callers_line(CallerCount { found, in_tests, unresolved, complete }: CallerCount) -> String {
-    if found == 0 {
-        let scope = if complete { "" } else { " in the nearest files" };
-        return format!(
-            "no known caller{scope}; {} of this name unresolved",
-            quote::count(unresolved, "call")
-        );
-    }
-    let tests = match in_tests {
-        0 => String::new(),
-        _ if in_tests == found => " in tests".to_owned(),
-        _ => format!(", {in_tests} of them in tests"),
-    };
-    format!("used from {}{}{tests}", if complete { "" } else { "at least " }, quote::count(found, "place"))
 }

@@ -1,7 +1,5 @@
 //! What a packet holds, and in which order.
 
-use serde_json::Value;
-
 use crate::support::{Repo, column, warning_codes};
 
 const TASK: &str = "allow admins to retry failed payouts";
@@ -74,12 +72,11 @@ fn the_budget_bounds_the_markdown_and_json_holds_the_same_selection() {
         let command = ["context", TASK, &format!("--budget={budget}")];
         let (markdown, packet) = (repo.ctx(&command), repo.json(&command));
         assert!(markdown.len() <= budget * 4, "{budget}: {} bytes", markdown.len());
-        assert!(
-            warning_codes(&packet).contains(&"truncated".to_owned()) && markdown.contains("truncated"),
-            "{budget}: {markdown}"
-        );
+        let has_excerpt = markdown.contains("```python");
+        assert_eq!(has_excerpt, budget >= 100, "{budget}: {markdown}");
+        assert_eq!(warning_codes(&packet).contains(&"truncated".to_owned()), !has_excerpt, "{budget}");
+        assert_eq!(markdown.contains("truncated"), !has_excerpt, "{budget}: {markdown}");
         assert_eq!(packet["files"], files);
-        assert_eq!(budget >= 100, packet["evidence"] != Value::Array(Vec::new()), "{budget}");
         for id in column(&packet["symbols"], "id").into_iter().chain(column(&packet["tests"], "id")) {
             assert!(markdown.contains(&id), "{budget}: {id}");
         }
@@ -97,7 +94,7 @@ fn a_long_function_is_cut_to_the_lines_that_match() {
     assert!(
         evidence["text"].as_str().unwrap().contains("insufficient funds") && evidence["truncated"] == true
     );
-    assert!(repo.ctx(&["context", "insufficient funds"]).contains("of lines 1-802: `def run(step)`"));
+    assert!(repo.ctx(&["context", "insufficient funds"]).contains(" of 1-802\nIn `def run(step)`"));
 }
 
 #[test]
@@ -169,6 +166,17 @@ fn paths_frames_and_names_point_at_their_files() {
         "y/one.py"
     );
     assert_eq!(repo.json(&["context", "x/one.py#handle"])["symbols"][0]["id"], "x/one.py#handle");
+}
+
+#[test]
+fn a_main_language_without_a_parser_is_not_passed_over_for_a_script() {
+    let others: String =
+        (0..9).map(|number| format!("//- lib/m{number}.ex\ndefmodule M{number} do\nend\n")).collect();
+    let repo = Repo::with(&format!(
+        "//- lib/invoice.ex\ndefmodule Invoice do\n  def void_overdue(invoice), do: cancel(invoice)\nend\n\
+         //- assets/app.js\nfunction showInvoice(row) {{ return paint(row) }}\n{others}"
+    ));
+    assert_eq!(best_file(&repo, "void an overdue invoice"), "lib/invoice.ex");
 }
 
 #[test]

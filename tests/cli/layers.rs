@@ -64,3 +64,23 @@ fn a_module_uses_only_those_below_it() {
         }
     }
 }
+
+/// Each may use only those before it.
+const CONTEXT_STEPS: [&str; 6] = ["task", "retrieve", "rank", "search", "expand", "pack"];
+
+#[test]
+fn a_step_of_context_uses_only_earlier_ones() {
+    let context = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/context");
+    for file in files_below(&context) {
+        let own = file.strip_prefix(&context).unwrap().iter().next().unwrap().to_str().unwrap();
+        let Some(place) = CONTEXT_STEPS.iter().position(|step| *step == own.trim_end_matches(".rs")) else {
+            continue;
+        };
+        let text = fs::read_to_string(&file).unwrap();
+        for later in &CONTEXT_STEPS[place + 1..] {
+            let is_used =
+                ["context", "super"].iter().any(|root| text.contains(&format!("{root}::{later}::")));
+            assert!(!is_used, "{} uses {later}", file.display());
+        }
+    }
+}

@@ -13,6 +13,7 @@ mod layers;
 mod limits;
 mod mcp;
 mod packet;
+mod quality;
 mod ranking;
 mod repositories;
 mod routes;

@@ -135,6 +135,7 @@ fn a_label_shifts_the_budget_and_is_not_searched_for() {
         count(&plan, "tests") > count(&plain, "tests") && count(&explain, "tests") < count(&plain, "tests")
     );
     assert!(lines(&explain) >= lines(&plain) && lines(&plain) > lines(&find));
-    assert!(count(&find, "evidence") > count(&plain, "evidence") && count(&find, "relations") == 0);
+    assert!(count(&find, "evidence") >= count(&plain, "evidence") && count(&find, "relations") == 0);
+    assert_eq!(repo.ctx(&["context", "find to pay"]).matches("```python").count(), 1);
     assert_eq!(repo.json(&["context", "find", "--query=to pay"])["evidence"], find["evidence"]);
 }

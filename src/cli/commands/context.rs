@@ -36,12 +36,15 @@ pub struct Args {
     requirements: Option<PathBuf>,
     #[command(flatten)]
     change: ChangeArgs,
-    /// Select at most N things: symbols, tests, routes, docs, claims and so on
+    /// Select at most N things: excerpts, tests, routes, docs, claims and so on. Fewer than N further places come on top
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_NODES)]
     max_nodes: usize,
     /// Keep the Markdown within so many tokens, at 4 bytes each
     #[arg(long, value_name = "TOKENS", default_value_t = DEFAULT_BUDGET)]
     budget: usize,
+    /// Add the features that placed each match. They do not count against the budget
+    #[arg(long)]
+    explain: bool,
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
@@ -63,5 +66,6 @@ pub fn run(session: &Session, args: &Args) -> Result<()> {
         base: args.change.base.clone(),
         budget: args.budget,
         max_nodes: args.max_nodes,
+        explain: args.explain,
     }))
 }

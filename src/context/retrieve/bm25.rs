@@ -15,6 +15,7 @@ pub const PATH: Field = Field { weight: 5.0, length_effect: 0.5 };
 pub const PATH_ALONE: Field = Field { weight: 1.0, ..PATH };
 pub const DEFINED_NAMES: Field = Field { weight: 3.0, length_effect: 0.5 };
 pub const SYMBOL_BODY: Field = Field { weight: 1.0, length_effect: 0.6 };
+pub const PASSAGE: Field = Field { weight: 2.0, length_effect: 0.3 };
 /// What a term counts for in a symbol's own name, and in the name of the type around it.
 pub const SYMBOL_NAME: f32 = 3.0;
 pub const CONTAINER_NAME: f32 = 1.0;

@@ -75,31 +75,37 @@ impl SimilarCommits {
     }
 }
 
-/// For each of `files`, how often it changed together with the `tests`, each of which comes with its share of the
-/// best one's score.
-pub fn changed_with(history: &History, view: &View, files: &[FileId], tests: &[(FileId, f32)]) -> Vec<f32> {
-    let number = |file| history.find_path(view.path(file));
-    let all: Vec<_> = files.iter().copied().chain(tests.iter().map(|(test, _)| *test)).map(number).collect();
-    let mut changes: Vec<Option<Vec<usize>>> = vec![None; history.path_count()];
-    all.iter().flatten().for_each(|&path| changes[path] = Some(Vec::new()));
-    for commit in 0..history.commit_count() {
-        history
-            .paths(commit)
-            .for_each(|path| changes[path].iter_mut().for_each(|commits| commits.push(commit)));
+/// The commits that changed each of some files, the latest first.
+pub struct Changes(BTreeMap<FileId, Vec<usize>>);
+
+impl Changes {
+    pub fn new(history: &History, view: &View, files: impl Iterator<Item = FileId>) -> Self {
+        let mut by_path = vec![None; history.path_count()];
+        for file in files {
+            history.find_path(view.path(file)).into_iter().for_each(|path| by_path[path] = Some(file));
+        }
+        let mut changes: BTreeMap<FileId, Vec<usize>> = BTreeMap::new();
+        for commit in 0..history.commit_count() {
+            let changed = history.paths(commit).filter_map(|path| by_path[path]);
+            changed.for_each(|file| changes.entry(file).or_default().push(commit));
+        }
+        Self(changes)
     }
-    let commits = |path: &Option<usize>| path.and_then(|path| changes[path].as_deref()).unwrap_or_default();
-    let (of_files, of_tests) = all.split_at(files.len());
-    let score = |own: &Option<usize>| {
-        let others = tests.iter().zip(of_tests).filter(|(_, test)| *test != own);
-        let with = |(&(_, share), test): (&(FileId, f32), _)| {
-            let shared =
-                commits(test).iter().filter(|commit| commits(own).binary_search(commit).is_ok()).count();
-            let [own, test] = [own, test].map(|path| (commits(path).len() + 3) as f32);
-            share * share * share * shared as f32 / (own * test).sqrt()
+
+    pub fn of(&self, file: FileId) -> &[usize] {
+        self.0.get(&file).map_or(&[], Vec::as_slice)
+    }
+
+    /// How often a file changed together with `others`, each of which comes with its share of the best one's score.
+    pub fn together(&self, file: FileId, others: &[(FileId, f32)]) -> f32 {
+        let with = |&(other, share): &(FileId, f32)| {
+            let (own, other) = (self.of(file), self.of(other));
+            let shared = other.iter().filter(|commit| own.binary_search(commit).is_ok()).count();
+            // Three more commits on each side keep a single shared one from counting as a habit.
+            share.powi(3) * shared as f32 / ((own.len() + 3) as f32 * (other.len() + 3) as f32).sqrt()
         };
-        others.map(with).sum()
-    };
-    of_files.iter().map(score).collect()
+        others.iter().filter(|(other, _)| *other != file).map(with).sum()
+    }
 }
 
 /// A collection that BM25 scores, by the length of each text. Empty ones do not count.

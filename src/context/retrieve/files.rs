@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::commits::{SimilarCommits, changed_with};
+use super::commits::{Changes, SimilarCommits};
+use super::literals::LiteralLine;
 use super::mentions::Mentions;
 use super::pointers::{self, Pointer};
 use super::signals::{Signals, role_weight};
@@ -29,6 +30,8 @@ pub struct Retrieved {
     pub mentions: Mentions,
     pub commits: SimilarCommits,
     pub pointers: Vec<Pointer>,
+    /// Empty until they are searched for.
+    pub(super) literals: Vec<LiteralLine>,
     scores: Vec<f32>,
     best_relevance: f32,
 }
@@ -60,6 +63,7 @@ impl Retrieved {
             mentions: Mentions::new(graph, query),
             commits: SimilarCommits::new(history, graph.view, query),
             pointers,
+            literals: Vec::new(),
             scores: vec![0.0; graph.view.files().len()],
             best_relevance: 0.0,
         };
@@ -88,17 +92,6 @@ impl Retrieved {
         self.find(file).map_or(0.0, |found| found.signals.relevance() / self.best_relevance)
     }
 
-    /// Whether the task names it, or something else than its words leads to it.
-    pub fn is_pointed_at(&self, node: Node) -> bool {
-        let is_named = match node.symbol() {
-            Some(symbol) => self.mentions.symbols.get(&symbol) >= Some(&0.5),
-            None => self.mentions.paths.contains_key(&node.file()),
-        };
-        is_named
-            || self.mentions.whole.contains(&node)
-            || self.pointers.iter().any(|pointer| pointer.node == node)
-    }
-
     /// That of the first pass, and 0 for a file that does not match.
     pub fn score(&self, file: FileId) -> f32 {
         self.scores[file.index()]
@@ -120,6 +113,7 @@ impl Retrieved {
                 words: scores.all,
                 title: scores.title,
                 prose: scores.prose,
+                derived: scores.forms + scores.joined + scores.keys,
                 path: words.of(file).path.all,
                 named_path: at(&mentions.paths, file),
                 stack_frame: at(&mentions.frames, file),
@@ -135,13 +129,16 @@ impl Retrieved {
             }
         };
         let is_wanted = |found: &FoundFile| {
-            let Signals { words, named_path, similar_commits, pointer, .. } = found.signals;
-            words + named_path + similar_commits + pointer > 0.0
+            let Signals { words, derived, named_path, similar_commits, pointer, .. } = found.signals;
+            words + derived + named_path + similar_commits + pointer > 0.0
                 && view.file(found.file).status.skip().is_none()
                 && (filter.is_empty() || filter.accepts(view.path(found.file)))
         };
         let all = view.files().map(|file| FoundFile { file, signals: signals_of(file), symbols: Vec::new() });
         let mut files: Vec<_> = all.filter(is_wanted).collect();
+        let best_title =
+            files.iter().map(|found| found.signals.title * found.signals.role_weight).fold(0.0, f32::max);
+        scale_to_best(&mut files, best_title, |signals| &mut signals.derived);
         let scaled: [fn(&mut Signals) -> &mut f32; 7] = [
             |signals| &mut signals.words,
             |signals| &mut signals.title,
@@ -177,9 +174,13 @@ impl Retrieved {
         let leaders = &mut files[..count];
         let best_test = tests.first().map_or(1.0, |(_, score)| score.max(f32::MIN_POSITIVE));
         tests.iter_mut().for_each(|(_, score)| *score /= best_test);
-        let ids: Vec<FileId> = leaders.iter().map(|found| found.file).collect();
-        for (found, together) in leaders.iter_mut().zip(changed_with(history, view, &ids, &tests)) {
-            found.signals.changes_with_tests = together;
+        let changes = Changes::new(
+            history,
+            view,
+            leaders.iter().map(|found| found.file).chain(tests.iter().map(|(test, _)| *test)),
+        );
+        for found in leaders.iter_mut() {
+            found.signals.changes_with_tests = changes.together(found.file, &tests);
             found.signals.logic = found.signals.prose;
         }
         scale_to_best(leaders, LEAST_WITH_TESTS, |signals| &mut signals.changes_with_tests);

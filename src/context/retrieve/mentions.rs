@@ -17,6 +17,8 @@ const MAX_DEFINING_FILES: usize = 50;
 pub struct Mentions {
     pub paths: BTreeMap<FileId, f32>,
     pub frames: BTreeMap<FileId, f32>,
+    /// The lines that it gives by their number.
+    pub lines: Vec<(FileId, u32, f32)>,
     pub definers: BTreeMap<FileId, f32>,
     pub symbols: BTreeMap<Symbol, f32>,
     /// What the task is, if it is nothing but a path, an id or a name.
@@ -37,11 +39,6 @@ impl Mentions {
         named
     }
 
-    /// Whether it is all that the task is about.
-    pub fn names(&self, node: Node) -> bool {
-        self.whole.contains(&node)
-    }
-
     fn add_paths(&mut self, graph: &Graph<'_>, mentions: &[PathMention<'_>]) {
         let mut frames = Vec::new();
         for (mention, files) in mentions.iter().zip(files_of(graph, mentions)) {
@@ -54,6 +51,7 @@ impl Mentions {
         for (depth, (file, line)) in frames.into_iter().enumerate() {
             let strength = 1.0 / (depth + 1) as f32;
             raise(&mut self.frames, file, strength);
+            self.lines.push((file, line, strength));
             graph
                 .symbol_around(file, &(line..=line))
                 .into_iter()
@@ -73,7 +71,7 @@ impl Mentions {
             if files.len() > MAX_DEFINING_FILES {
                 continue;
             }
-            let strength = if mention.in_first_line { 1.0 } else { 0.5 } / files.len() as f32;
+            let strength = if mention.in_title { 1.0 } else { 0.5 } / files.len() as f32;
             for file in files {
                 *self.definers.entry(file).or_default() += strength;
                 let is_meant = |&symbol: &Symbol| {

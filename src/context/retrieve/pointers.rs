@@ -1,6 +1,7 @@
 //! What points at code beside the task's words: criteria, a change, and the URLs that the task spells.
 
 use crate::change::Change;
+use crate::context::records::CriterionRecord;
 use crate::context::task::Query;
 use crate::extract::lines::LineRange;
 use crate::graph::{Graph, Handler, Node, Route, matches_url};
@@ -35,13 +36,13 @@ pub struct Pointer {
     pub lines: Option<LineRange>,
 }
 
-/// The best candidate of each criterion, and then the second ones. Takes each one's id and candidates.
-pub fn of_criteria(criteria: &[(&str, &[Node])]) -> Vec<Pointer> {
+/// The best candidate of each criterion, and then the second ones.
+pub fn of_criteria(criteria: &[CriterionRecord]) -> Vec<Pointer> {
     let in_turn = |turn: usize| {
-        criteria.iter().filter_map(move |(id, candidates)| {
-            let reason = format!("has the words of {}", code(id));
+        criteria.iter().filter_map(move |criterion| {
+            let reason = format!("has the words of {}", code(&criterion.id));
             Some(Pointer {
-                node: *candidates.get(turn)?,
+                node: *criterion.code_nodes.get(turn)?,
                 weight: CRITERION,
                 reason,
                 is_lead: turn == 0,

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::bm25::{self, saturate};
 use super::pointers::{self, Pointer};
-use crate::context::task::Query;
+use super::terms::Terms;
+use crate::context::task::{Part, Query};
 use crate::error::Result;
 use crate::extract::terms;
 use crate::graph::Graph;
@@ -18,6 +19,10 @@ use crate::knowledge::{Admitted, Knowledge, Verdict};
 /// The share of the task that a claim or a passage of a page must have, to be found by its words.
 const RECALLED_SHARE: f32 = 0.4;
 const MAX_CLAIMS: usize = 5;
+/// So many sentences of a task are matched one by one. One counts for less than the title, and needs so many terms.
+const MAX_SENTENCES: usize = 100;
+const SENTENCE_WEIGHT: f32 = 0.7;
+const SENTENCE_TERMS: usize = 2;
 const MAX_PAGES: usize = 8;
 /// The length in terms of a passage that is neither short nor long.
 const USUAL_PASSAGE_TERMS: f32 = 150.0;
@@ -30,28 +35,73 @@ pub struct Recall {
     pub passages: Vec<(String, u32)>,
 }
 
+/// The parts of a task that a claim may match: all of it, its title, and each sentence. A claim that matches a short task
+/// is therefore still found when more is written around that.
+struct Parts {
+    /// For each term, the parts that have it, with the share of each that it is.
+    by_term: Vec<Vec<(usize, f32)>>,
+    count: usize,
+}
+
+impl Parts {
+    fn new(query: &Query<'_>, terms: &Terms) -> Self {
+        let mut parts = Self { by_term: vec![Vec::new(); query.terms.len()], count: 0 };
+        parts.add(terms.own_values().into_iter().enumerate().collect(), 1.0);
+        let by_idf = |text| {
+            Vec::from_iter(
+                terms.positions_in(text).into_iter().map(|position| (position, terms[position].idf)),
+            )
+        };
+        let title = query.lines().find(|(_, part)| *part == Part::Title);
+        parts.add(by_idf(title.map_or("", |(line, _)| line)), 1.0);
+        let prose = query.lines().filter(|(_, part)| *part != Part::Other);
+        let sentences = prose.flat_map(|(line, _)| line.split(". ")).take(MAX_SENTENCES);
+        sentences.for_each(|sentence| parts.add(by_idf(sentence), SENTENCE_WEIGHT));
+        parts
+    }
+
+    fn add(&mut self, values: Vec<(usize, f32)>, weight: f32) {
+        let whole = bm25::whole_task(&Vec::from_iter(values.iter().map(|(_, value)| *value)));
+        values
+            .into_iter()
+            .for_each(|(term, value)| self.by_term[term].push((self.count, weight * value / whole)));
+        self.count += 1;
+    }
+
+    /// The most that a text with these terms has of any part.
+    fn share(&self, terms: &[usize]) -> f32 {
+        let mut shares = vec![(0.0, 0); self.count];
+        for &(part, share) in terms.iter().flat_map(|&term| &self.by_term[term]) {
+            shares[part] = (shares[part].0 + share, shares[part].1 + 1);
+        }
+        let counted =
+            shares.into_iter().enumerate().filter(|(part, (_, count))| *part < 2 || *count >= SENTENCE_TERMS);
+        counted.map(|(_, (share, _))| share).fold(0.0, f32::max).min(1.0)
+    }
+}
+
 impl Recall {
-    pub fn new(knowledge: &Knowledge<'_>, query: &Query<'_>, term_values: &[f32]) -> Result<Self> {
+    pub fn new(knowledge: &Knowledge<'_>, query: &Query<'_>, terms: &Terms) -> Result<Self> {
         let Some(view) = knowledge.catalog.0 else { return Ok(Self::default()) };
-        // By file: the worth of the terms that it has, and the same with their frequency.
-        let mut scores = FxHashMap::<FileId, (f32, f32)>::default();
-        for (term, value) in query.terms.iter().zip(term_values) {
+        let (term_values, parts) = (terms.own_values(), Parts::new(query, terms));
+        // By file: the terms that it has, and its score for them.
+        let mut scores = FxHashMap::<FileId, (Vec<usize>, f32)>::default();
+        for (position, (term, value)) in query.terms.iter().zip(&term_values).enumerate() {
             for posting in view.postings(&term.text).into_iter().filter(|posting| posting.in_body > 0) {
                 let length = view.file(posting.file).body_terms.get();
                 let score = scores.entry(posting.file).or_default();
-                score.0 += value;
+                score.0.push(position);
                 score.1 +=
                     value * saturate(bm25::BODY.frequency(posting.in_body, length, USUAL_PASSAGE_TERMS));
             }
         }
-        let whole = bm25::whole_task(term_values);
-        let mut found: Vec<_> =
-            scores.into_iter().filter(|(_, (worth, _))| *worth >= RECALLED_SHARE * whole).collect();
+        let shares = scores.into_iter().map(|(file, (own, score))| (file, (parts.share(&own), score)));
+        let mut found: Vec<_> = shares.filter(|(_, (share, _))| *share >= RECALLED_SHARE).collect();
         found.sort_unstable_by(|(a, one), (b, other)| other.1.total_cmp(&one.1).then(a.cmp(b)));
         let having = |role| found.iter().filter(move |(file, _)| Role::of(view.path(*file)) == role);
 
         let mut claims = Vec::new();
-        for (file, (worth, _)) in having(Role::Claim) {
+        for (file, (share, _)) in having(Role::Claim) {
             if claims.len() == MAX_CLAIMS {
                 break;
             }
@@ -62,12 +112,12 @@ impl Recall {
             };
             let admitted =
                 knowledge.admit(&knowledge.standing(claim)?).filter(|claim| claim.verdict == Verdict::Usable);
-            claims.extend(admitted.map(|claim| (claim, (worth / whole).min(1.0))));
+            claims.extend(admitted.map(|claim| (claim, *share)));
         }
 
         let pages = having(Role::Page).take(MAX_PAGES);
         let mut passages: Vec<_> =
-            pages.flat_map(|(file, _)| passages_of(view, *file, query, term_values, whole)).collect();
+            pages.flat_map(|(file, _)| passages_of(view, *file, query, &term_values, &parts)).collect();
         passages.sort_by(|one, other| other.1.total_cmp(&one.1));
         Ok(Self { claims, passages: passages.into_iter().map(|(passage, _)| passage).collect() })
     }
@@ -93,12 +143,9 @@ impl Recall {
         nodes
     }
 
-    /// The claims that have no code to be found by, or none that is here.
-    pub fn unanchored(&self) -> impl Iterator<Item = &Admitted> {
-        self.claims
-            .iter()
-            .map(|(claim, _)| claim)
-            .filter(|claim| claim.anchors.iter().all(|anchor| anchor.current.is_none()))
+    /// Best first.
+    pub fn claims(&self) -> impl Iterator<Item = &Admitted> {
+        self.claims.iter().map(|(claim, _)| claim)
     }
 }
 
@@ -107,10 +154,10 @@ fn passages_of(
     page: FileId,
     query: &Query<'_>,
     term_values: &[f32],
-    whole: f32,
+    parts: &Parts,
 ) -> Vec<((String, u32), f32)> {
     let (lengths, page_terms) = terms::decode(view.terms(page));
-    let mut scores = vec![(0.0, 0.0); lengths.len()];
+    let mut scores = vec![(Vec::new(), 0.0); lengths.len()];
     for term in page_terms {
         let Some(position) = std::str::from_utf8(term.text).ok().and_then(|text| query.position(text)) else {
             continue;
@@ -118,13 +165,13 @@ fn passages_of(
         for place in term.places() {
             let index = place.definition.index();
             let in_body = bm25::BODY.frequency(place.count, lengths[index], USUAL_PASSAGE_TERMS);
-            scores[index].0 += term_values[position];
+            scores[index].0.push(position);
             scores[index].1 += term_values[position]
                 * saturate(in_body + if place.in_name { bm25::SYMBOL_NAME } else { 0.0 });
         }
     }
     let scored =
-        view.facts(page).definitions().zip(scores).filter(|(_, (worth, _))| *worth >= RECALLED_SHARE * whole);
+        view.facts(page).definitions().zip(scores).filter(|(_, (own, _))| parts.share(own) >= RECALLED_SHARE);
     scored
         .map(|((_, passage), (_, score))| ((view.path(page).to_owned(), passage.start_line.get()), score))
         .collect()

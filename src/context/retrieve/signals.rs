@@ -17,6 +17,8 @@ pub struct Signals {
     pub words: f32,
     pub title: f32,
     pub prose: f32,
+    /// BM25F for the terms that were derived from the task's, as a share of the best score for its title.
+    pub derived: f32,
     /// BM25 over the path alone.
     pub path: f32,
     /// The task spells its path or module.
@@ -47,6 +49,7 @@ impl Signals {
         0.1 * self.words
             + 0.27 * self.title
             + 0.27 * self.prose
+            + 0.1 * self.derived
             + 0.3 * self.path
             + 0.12 * self.defines_name
             + 0.25 * self.named_path

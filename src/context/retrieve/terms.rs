@@ -20,8 +20,6 @@ pub struct Scores {
     pub joined: f32,
     /// Names that stand beside the task's words in a translation, a template or a config file.
     pub keys: f32,
-    /// The same in a doc.
-    pub documented: f32,
 }
 
 pub struct Term {
@@ -40,6 +38,7 @@ pub struct Terms {
     positions: FxHashMap<String, usize>,
     /// The positions, in the byte order of their terms.
     sorted: Vec<usize>,
+    findable: Scores,
 }
 
 impl Scores {
@@ -53,7 +52,6 @@ impl Scores {
             forms: combine(self.forms, other.forms),
             joined: combine(self.joined, other.joined),
             keys: combine(self.keys, other.keys),
-            documented: combine(self.documented, other.documented),
         }
     }
 
@@ -87,6 +85,12 @@ impl Term {
         self.weights * self.idf
     }
 
+    /// In each part that it belongs to: 1 if one file has it, and less the more do.
+    pub fn rareness(&self) -> Scores {
+        self.weights.with(self.weights, |weight, _| f32::from(weight > 0.0))
+            * (self.holders.max(1) as f32).sqrt().recip()
+    }
+
     /// Whether the task itself has it.
     pub fn is_own(&self) -> bool {
         self.weights.all > 0.0
@@ -98,7 +102,42 @@ impl Terms {
         let place = self.sorted.partition_point(|&known| self.all[known].text < term.text);
         self.sorted.insert(place, self.all.len());
         self.positions.insert(term.text.clone(), self.all.len());
+        self.findable += term.values() * f32::from(term.holders > 0);
         self.all.push(term);
+    }
+
+    /// The value of all the terms that some file has.
+    pub fn findable(&self) -> Scores {
+        self.findable
+    }
+
+    /// How much of the title's terms that some file has are in `text`, by IDF.
+    pub fn title_coverage(&self, text: &str) -> f32 {
+        let found =
+            self.positions_in(text).into_iter().map(|position| self.all[position].values().title).sum();
+        super::bm25::share(found, self.findable.title)
+    }
+
+    pub fn own_count(&self) -> usize {
+        self.all.partition_point(Term::is_own)
+    }
+
+    /// For each part of the search, the share of a name's words that it has. A name that it has whole counts in full.
+    pub fn name_coverage(&self, name: &str) -> Scores {
+        let (mut found, mut last, mut count) = (Scores::default(), Scores::default(), 0);
+        words::each_word(name, |word| {
+            words::each_term(word, |term| {
+                let weights =
+                    self.position(term).map_or(Scores::default(), |position| self.all[position].weights);
+                last = weights.with(weights, |weight, _| f32::from(weight > 0.0));
+                found += last;
+                count += 1;
+            });
+        });
+        found.with(last, |found, last| match count {
+            0..3 => found / count.max(1) as f32,
+            _ => ((found - last) / (count - 1) as f32).max(last * f32::from(!name.contains(['-', '.', ' ']))),
+        })
     }
 
     pub fn position(&self, term: &str) -> Option<usize> {
@@ -121,7 +160,7 @@ impl Terms {
 
     /// For each of the query's own terms, its weight in the whole task times its IDF.
     pub fn own_values(&self) -> Vec<f32> {
-        self.all.iter().take_while(|term| term.is_own()).map(|term| term.values().all).collect()
+        self.all[..self.own_count()].iter().map(|term| term.values().all).collect()
     }
 }
 

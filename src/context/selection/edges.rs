@@ -1,9 +1,8 @@
 //! Links the things of a packet. Edges with an end that is not selected are dropped later.
 
 use super::nodes::page_id;
-use super::{Edge, id_of};
+use super::{Edge, Subject, id_of};
 use crate::context::Match;
-use crate::context::assemble::Assembly;
 use crate::git::PathFilter;
 use crate::graph::{Basis, Node, Predicate, Status};
 use crate::knowledge::Citation;
@@ -29,23 +28,23 @@ impl Edges {
     }
 }
 
-pub fn all(assembly: &Assembly<'_, '_>) -> Vec<Edge> {
+pub fn all(subject: &Subject<'_, '_>) -> Vec<Edge> {
     let mut edges = Edges(Vec::new());
-    of_code(assembly, &mut edges);
-    of_brief(assembly, &mut edges);
-    of_words(assembly, &mut edges);
-    of_paths(assembly, &mut edges);
+    of_code(subject, &mut edges);
+    of_brief(subject, &mut edges);
+    of_words(subject, &mut edges);
+    of_paths(subject, &mut edges);
     edges.0
 }
 
-fn of_code(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
-    let (graph, packet) = (assembly.graph, &assembly.packet);
+fn of_code(subject: &Subject<'_, '_>, edges: &mut Edges) {
+    let (graph, packet) = (subject.search.graph, subject.packet);
     for route in packet.routes.iter().map(|reaching| &reaching.route) {
         route.handler.iter().for_each(|handler| {
             edges.add(handler, "serves", id_of("route", &route.label()), Status::Exact, None)
         });
     }
-    for around in &assembly.around {
+    for around in subject.around {
         let id = graph.id(around.node);
         for reach in &around.routes {
             let route = id_of("route", &reach.route.label());
@@ -54,7 +53,7 @@ fn of_code(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
                 _ => edges.add(route, "depends-on", &id, reach.basis.into(), Some("reaches")),
             }
         }
-        for test in around.tests.iter().filter(|test| assembly.tests.contains(&test.node)) {
+        for test in around.tests.iter().filter(|test| packet.test_nodes().any(|node| node == test.node)) {
             edges.add(
                 graph.id(test.node),
                 "tests",
@@ -95,8 +94,8 @@ fn of_code(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
     }
 }
 
-fn of_brief(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
-    for criterion in &assembly.packet.requirements {
+fn of_brief(subject: &Subject<'_, '_>, edges: &mut Edges) {
+    for criterion in &subject.packet.requirements {
         let id = id_of("requirement", &criterion.id);
         criterion
             .code
@@ -107,7 +106,7 @@ fn of_brief(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
             .iter()
             .for_each(|test| edges.add(test, "tests", &id, Status::Inferred, Some("candidate")));
     }
-    for changed in assembly.packet.change.iter().flat_map(|change| &change.symbols) {
+    for changed in subject.packet.change.iter().flat_map(|change| &change.symbols) {
         edges.add(
             id_of("change", &changed.symbol.path),
             "changes",
@@ -116,7 +115,7 @@ fn of_brief(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
             Some(changed.change.name()),
         );
     }
-    for file in assembly.packet.shown_changes() {
+    for file in subject.packet.shown_changes() {
         edges.add(
             id_of("change", &file.path),
             "changes",
@@ -128,15 +127,15 @@ fn of_brief(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
 }
 
 /// From docs, pages and claims to the code that they speak of.
-fn of_words(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
-    let (packet, placed) = (&assembly.packet, placed(assembly));
+fn of_words(subject: &Subject<'_, '_>, edges: &mut Edges) {
+    let (packet, placed) = (subject.packet, placed(subject));
     let mut documents = |from: &str, target: &str, status| {
         let in_file = placed.iter().filter(|(_, path)| *path == target).map(|(id, _)| id.as_str());
         in_file.chain([target]).for_each(|id| edges.add(from, "documents", id, status, None));
     };
     let target = |citation: &Citation| {
         let place =
-            citation.current.as_ref().filter(|_| citation.source == assembly.knowledge.code.source)?;
+            citation.current.as_ref().filter(|_| citation.source == subject.search.knowledge.code.source)?;
         Some(place.symbol.clone().unwrap_or_else(|| place.path.clone()))
     };
     for doc in &packet.docs {
@@ -170,10 +169,10 @@ fn of_words(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
 }
 
 /// From what applies by path: owners, packages, and the entries of `.ctx.yaml`.
-fn of_paths(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
-    let packet = &assembly.packet;
+fn of_paths(subject: &Subject<'_, '_>, edges: &mut Edges) {
+    let packet = subject.packet;
     let changes = packet.shown_changes().iter().map(|file| (id_of("change", &file.path), file.path.as_str()));
-    for (id, path) in placed(assembly).into_iter().chain(changes) {
+    for (id, path) in placed(subject).into_iter().chain(changes) {
         let is_among = |paths: &[String]| paths.iter().any(|known| known == path);
         for owner in packet.owners.iter().filter(|owner| is_among(&owner.paths)) {
             edges.add(id_of("owner", &owner.owner), "owns", &id, Status::Exact, None);
@@ -204,8 +203,8 @@ fn of_paths(assembly: &Assembly<'_, '_>, edges: &mut Edges) {
 }
 
 /// The id and the path of each match and passage.
-fn placed<'p>(assembly: &'p Assembly<'_, '_>) -> Vec<(String, &'p str)> {
-    let packet = &assembly.packet;
+fn placed<'p>(subject: &'p Subject<'_, '_>) -> Vec<(String, &'p str)> {
+    let packet = subject.packet;
     let symbols = packet
         .symbols
         .iter()

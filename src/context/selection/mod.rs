@@ -10,7 +10,10 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::assemble::Assembly;
+use super::expand::Surroundings;
+use super::packet::Packet;
+use super::rank::{Miss, rounded};
+use super::search::Search;
 use crate::graph::Status;
 use crate::knowledge::TrustClass;
 
@@ -19,7 +22,7 @@ const MAX_REJECTED: usize = 8;
 const LINKED_SHARE: f32 = 0.6;
 const LONE_SCORE: f32 = 0.1;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Selection {
     pub query: QueryRecord,
     pub graph: Graph,
@@ -27,7 +30,7 @@ pub struct Selection {
     pub rejected: Vec<Rejected>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct QueryRecord {
     pub task: String,
     /// The words that were searched for, as the task spells them.
@@ -36,13 +39,13 @@ pub struct QueryRecord {
     pub max_nodes: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Node {
     pub id: String,
     pub kind: &'static str,
@@ -67,7 +70,7 @@ pub enum Confidence {
     Low,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Provenance {
     /// `commit`, `worktree`, `knowledge`, `requirements` or `report`.
     pub origin: &'static str,
@@ -76,7 +79,7 @@ pub struct Provenance {
     pub end_line: Option<u32>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Edge {
     pub from: String,
     pub to: String,
@@ -85,7 +88,7 @@ pub struct Edge {
     pub detail: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Selected {
     pub rank: usize,
     pub id: String,
@@ -95,18 +98,26 @@ pub struct Selected {
     pub evidence: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Rejected {
     pub id: String,
     pub score: f64,
     pub reason: String,
 }
 
+/// A finished packet, and how it was found.
+struct Subject<'s, 'v> {
+    search: &'s Search<'s, 'v>,
+    around: &'s [Surroundings<'v>],
+    packet: &'s Packet,
+}
+
 impl Selection {
-    pub(super) fn of(assembly: &Assembly<'_, '_>) -> Self {
-        let (mut nodes, mut ids) = (nodes::all(assembly), BTreeSet::new());
-        nodes.retain(|node| ids.len() < assembly.budget.max_nodes && ids.insert(node.id.clone()));
-        let (mut edges, mut seen) = (edges::all(assembly), BTreeSet::new());
+    pub(super) fn of<'v>(search: &Search<'_, 'v>, around: &[Surroundings<'v>], packet: &Packet) -> Self {
+        let subject = &Subject { search, around, packet };
+        let (mut nodes, mut ids) = (nodes::all(subject), BTreeSet::new());
+        nodes.retain(|node| ids.len() < packet.room.max_nodes && ids.insert(node.id.clone()));
+        let (mut edges, mut seen) = (edges::all(subject), BTreeSet::new());
         edges.retain(|edge| {
             edge.from != edge.to
                 && ids.contains(&edge.from)
@@ -132,23 +143,28 @@ impl Selection {
             reasons: node.reasons.clone(),
             evidence: node.provenance.iter().filter_map(Provenance::citation).collect(),
         };
-        let mut missed: Vec<_> = assembly.missed.iter().collect();
-        missed.sort_by(|one, other| other.0.score.total_cmp(&one.0.score));
+        let unlisted = search.ranking.matches.iter().filter(|ranked| {
+            packet.matches().all(|code| code.node != ranked.node)
+                && packet.doc_at(search.graph.path(ranked.node)).is_none()
+        });
+        let missed = search.ranking.missed.iter().map(|(ranked, miss)| (ranked, *miss));
+        let mut missed: Vec<_> = unlisted.map(|ranked| (ranked, Miss::NoRoom)).chain(missed).collect();
+        missed.sort_by(|one, other| other.0.probability.total_cmp(&one.0.probability));
         let rejected = missed.into_iter().map(|(candidate, miss)| Rejected {
-            id: assembly.graph.id(candidate.node).to_string(),
-            score: rounded(candidate.score),
-            reason: reasons::of_miss(assembly, candidate, *miss),
+            id: search.graph.id(candidate.node).to_string(),
+            score: rounded(search.score(candidate)),
+            reason: reasons::of_miss(search, candidate, miss),
         });
         Self {
             query: QueryRecord {
-                task: if assembly.brief.task.trim().is_empty() {
-                    assembly.packet.task.id.clone()
+                task: if search.brief.task.trim().is_empty() {
+                    packet.task.id.clone()
                 } else {
-                    crate::extract::text::tidy(assembly.brief.task)
+                    crate::extract::text::tidy(search.brief.task)
                 },
-                tokens: assembly.query.words(),
-                source_revision: assembly.knowledge.code.reader.commit().to_string(),
-                max_nodes: assembly.budget.max_nodes,
+                tokens: search.query.words(),
+                source_revision: search.knowledge.code.reader.commit().to_string(),
+                max_nodes: packet.room.max_nodes,
             },
             selected: nodes.iter().zip(1..).map(selected).collect(),
             rejected: rejected.filter(|rejected| !ids.contains(&rejected.id)).take(MAX_REJECTED).collect(),
@@ -162,10 +178,6 @@ impl Provenance {
         let lines = self.start_line.zip(self.end_line).map(|(start, end)| format!(":{start}-{end}"));
         Some(format!("{}{}", self.path.as_ref()?, lines.unwrap_or_default()))
     }
-}
-
-pub(super) fn rounded(score: f32) -> f64 {
-    (f64::from(score) * 1000.0).round() / 1000.0
 }
 
 /// The id of a node that is no symbol or file.

@@ -1,11 +1,11 @@
 //! Makes a node of each thing in a packet, with where it comes from and how far it can be trusted.
 
-use super::{Confidence, LINKED_SHARE, Node, Provenance, id_of, reasons};
+use super::{Confidence, LINKED_SHARE, Node, Provenance, Subject, id_of, reasons};
 use crate::change::ChangedFile;
-use crate::context::assemble::Assembly;
 use crate::context::retrieve::file_terms;
 use crate::context::{
-    CriterionRecord, DeclaredRecord, DocRecord, Evidence, Match, PacketSymbol, ReachingRoute, SectionRecord,
+    CriterionRecord, DeclaredRecord, DocRecord, Evidence, Item, Match, PacketSymbol, ReachingRoute,
+    SectionRecord,
 };
 use crate::extract::config::CONFIG_FILE;
 use crate::extract::text::one_line;
@@ -20,30 +20,41 @@ use crate::quote::{count, shorten};
 const MAX_LABEL_BYTES: usize = 160;
 const NO_PROOF: &str = "It says what somebody meant, and is no proof of how the code behaves.";
 
-struct Maker<'m, 'a, 'v>(&'m Assembly<'a, 'v>);
+struct Maker<'m, 'v>(&'m Subject<'m, 'v>);
 
 /// First all that counts against `--max-nodes`, and then what is drawn only if there is room left.
-pub fn all(assembly: &Assembly<'_, '_>) -> Vec<Node> {
-    let (make, packet) = (Maker(assembly), &assembly.packet);
-    let (neighbors, own): (Vec<_>, Vec<_>) =
-        packet.symbols.iter().partition(|listed| listed.matched == Match::Neighbor);
+pub fn all(subject: &Subject<'_, '_>) -> Vec<Node> {
+    let (make, packet) = (Maker(subject), subject.packet);
+    let listed = |matched| {
+        packet
+            .symbols
+            .iter()
+            .filter(move |listed| listed.matched == matched)
+            .map(|listed| make.symbol(listed))
+    };
+    let code = |are_places: bool| {
+        let matches = packet.matches().filter(move |code| code.place.is_some() == are_places);
+        matches.map(|code| {
+            code.symbol.as_ref().map_or_else(|| make.passage(&code.evidence[0]), |listed| make.symbol(listed))
+        })
+    };
     let claims = packet.notes.code_knowledge.iter().chain(&packet.notes.claims_to_recheck);
     let (mined, written): (Vec<_>, Vec<_>) = claims.partition(|claim| claim.origin == Origin::Mined);
     let mut criteria =
-        packet.requirements[..packet.shown.criteria].iter().map(|criterion| make.requirement(criterion));
+        packet.requirements[..packet.room.criteria].iter().map(|criterion| make.requirement(criterion));
     let mut changes = packet.shown_changes().iter().map(|file| make.change(file));
-    let passages = packet
-        .evidence
+    let config = packet
+        .items
         .iter()
-        .filter(|evidence| evidence.symbol.is_none() && packet.doc_at(&evidence.path).is_none());
+        .filter_map(|item| if let Item::Config(evidence) = item { Some(evidence) } else { None });
 
-    let mut nodes: Vec<Node> = own.into_iter().map(|listed| make.symbol(listed)).collect();
-    nodes.extend(passages.map(|evidence| make.passage(evidence)));
+    let mut nodes: Vec<Node> = code(false).chain(listed(Match::Fallback)).collect();
+    nodes.extend(config.map(|evidence| make.passage(evidence)));
     nodes.extend(
         criteria.by_ref().take(packet.brief_nodes()).chain(changes.by_ref().take(packet.brief_nodes())),
     );
     nodes.extend(packet.routes.iter().map(|route| make.route(route)));
-    nodes.extend(packet.tests.iter().zip(&assembly.tests).map(|(test, node)| make.test(test, *node)));
+    nodes.extend(packet.tests.iter().zip(packet.test_nodes()).map(|(test, node)| make.test(test, node)));
     nodes.extend(written.into_iter().map(|claim| make.claim(claim)));
     nodes.extend(
         packet
@@ -70,7 +81,7 @@ pub fn all(assembly: &Assembly<'_, '_>) -> Vec<Node> {
     }));
     nodes.extend(packet.declared.iter().map(|declared| make.declared(declared)));
     nodes.extend(packet.proof.iter().map(|observation| make.proof(observation)));
-    nodes.extend(criteria.chain(changes).chain(neighbors.into_iter().map(|listed| make.symbol(listed))));
+    nodes.extend(criteria.chain(changes).chain(code(true)).chain(listed(Match::Neighbor)));
     nodes.extend(mined.into_iter().filter(|claim| claim.kind != "doc").map(|claim| make.claim(claim)));
     nodes
 }
@@ -107,7 +118,7 @@ impl Node {
     }
 }
 
-impl Maker<'_, '_, '_> {
+impl Maker<'_, '_> {
     /// `path` is empty for something that has none.
     fn fact(
         &self,
@@ -117,7 +128,7 @@ impl Maker<'_, '_, '_> {
         path: &str,
         lines: Option<(u32, u32)>,
     ) -> Node {
-        let reader = &self.0.knowledge.code.reader;
+        let reader = &self.0.search.knowledge.code.reader;
         let provenance = Provenance {
             origin: if reader.is_uncommitted(path) { "worktree" } else { "commit" },
             path: (!path.is_empty()).then(|| path.to_owned()),
@@ -144,20 +155,22 @@ impl Maker<'_, '_, '_> {
 
     /// With the score and the reasons that ranking gave it.
     fn ranked(&self, node: Node, of: graph::Node) -> Node {
-        let assembly = self.0;
-        let (score, terms) = match assembly.matched.iter().find(|candidate| candidate.node == of) {
-            Some(candidate) => (candidate.score, candidate.terms.clone()),
-            None => (
-                assembly.ranking.relevance(of.file()).min(1.0) * LINKED_SHARE,
-                file_terms(assembly.graph, &assembly.ranking.words.terms, of.file()),
-            ),
-        };
-        let node = Node { score: Some(score), reasons: reasons::of_match(assembly, of, &terms), ..node };
+        let search = self.0.search;
+        let ranked = search.ranking.matches.iter().find(|ranked| ranked.node == of);
+        let score = ranked.map_or_else(
+            || search.retrieved.relevance(of.file()).min(1.0) * LINKED_SHARE,
+            |ranked| search.score(ranked),
+        );
+        let terms = ranked.map_or_else(
+            || file_terms(search.graph, search.terms(), of.file()),
+            |ranked| ranked.terms.clone(),
+        );
+        let node = Node { score: Some(score), reasons: reasons::of_match(search, of, &terms), ..node };
         if node.reasons.is_empty() { node.because("its file is among the best") } else { node }
     }
 
     fn symbol(&self, listed: &PacketSymbol) -> Node {
-        let (graph, packet, symbol) = (self.0.graph, &self.0.packet, &listed.symbol);
+        let (graph, packet, symbol) = (self.0.search.graph, self.0.packet, &listed.symbol);
         let kind = if graph.test_around(listed.node) == Some(listed.node) { "test" } else { "symbol" };
         let label = listed.node.symbol().map(|symbol| graph.qualified_name(symbol)).unwrap_or_default();
         let evidence = packet.evidence.iter().find(|evidence| evidence.symbol.as_ref() == Some(&symbol.id));
@@ -208,15 +221,15 @@ impl Maker<'_, '_, '_> {
     }
 
     fn ranked_file(&self, node: Node, path: &str) -> Node {
-        match self.0.graph.view.find(path) {
+        match self.0.search.graph.view.find(path) {
             Some(file) => self.ranked(node, graph::Node::File(file)),
             None => node,
         }
     }
 
     fn test(&self, test: &TestRecord, of: graph::Node) -> Node {
-        let record = self.0.graph.symbol_record(of);
-        let of_change = self.0.brief.change.iter().flat_map(|change| &change.tests);
+        let record = self.0.search.graph.symbol_record(of);
+        let of_change = self.0.search.brief.change.iter().flat_map(|change| &change.tests);
         let mut links = self.0.around.iter().flat_map(|around| &around.tests).chain(of_change);
         let is_sure = links.any(|link| link.node == of && link.basis == Some(graph::Basis::Exact));
         let is_observed = self

@@ -1,23 +1,25 @@
 //! Says in words why a candidate was selected, or why not.
 
-use crate::context::assemble::Assembly;
-use crate::context::matches::{Candidate, Miss};
+use crate::context::rank::{Miss, RankedMatch};
+use crate::context::search::Search;
 use crate::extract::words;
 use crate::graph::Node;
 
+/// The share of the best score for changing with the tests that is worth a sentence.
+const OFTEN: f32 = 0.5;
 const MAX_WORDS: usize = 6;
 
-pub fn of_match(assembly: &Assembly<'_, '_>, node: Node, terms: &[usize]) -> Vec<String> {
-    let (graph, named) = (assembly.graph, &assembly.ranking.mentions);
+pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<String> {
+    let (graph, named) = (search.graph, &search.retrieved.mentions);
     let own_name =
         node.symbol().map_or_else(|| graph.path(node).to_owned(), |symbol| graph.member_name(symbol));
     let name_terms: Vec<usize> =
-        words::terms(&own_name).iter().filter_map(|term| assembly.query.position(term)).collect();
+        words::terms(&own_name).iter().filter_map(|term| search.query.position(term)).collect();
     let (in_name, elsewhere): (Vec<usize>, Vec<usize>) =
         terms.iter().partition(|term| name_terms.contains(term));
     let having = |part: &str, terms: &[usize]| {
-        (!terms.is_empty() && assembly.brief.has_words())
-            .then(|| format!("its {part} has the task's words: {}", spelt(assembly, terms)))
+        (!terms.is_empty() && search.brief.has_words())
+            .then(|| format!("its {part} has the task's words: {}", spelt(search, terms)))
     };
     let is_named = named.whole.contains(&node)
         || node.symbol().is_some_and(|symbol| named.symbols.contains_key(&symbol));
@@ -28,34 +30,32 @@ pub fn of_match(assembly: &Assembly<'_, '_>, node: Node, terms: &[usize]) -> Vec
     ];
     let of_task = of_task
         .into_iter()
-        .filter(|(holds, _)| *holds && assembly.brief.has_words())
+        .filter(|(holds, _)| *holds && search.brief.has_words())
         .map(|(_, reason)| reason.to_owned());
-    let pointers = assembly.ranking.pointers.iter().filter(|pointer| pointer.node == node);
+    let pointers = search.retrieved.pointers.iter().filter(|pointer| pointer.node == node);
     let mut reasons: Vec<String> = pointers.map(|pointer| pointer.reason.clone()).chain(of_task).collect();
     reasons.extend(having(if node.symbol().is_some() { "name" } else { "path" }, &in_name));
     reasons.extend(having("text", &elsewhere));
-    if let Some((_, commit)) = assembly.ranking.commits.votes.get(&node.file()) {
+    if let Some((_, commit)) = search.retrieved.commits.votes.get(&node.file()) {
         let commit = crate::hex::short(&commit.to_string()).to_owned();
         reasons.push(format!("its file changed in {commit}, whose message has words of the task"));
     }
-    if assembly
-        .ranking
-        .files
-        .iter()
-        .any(|scored| scored.file == node.file() && scored.signals.changes_with_tests >= 0.3)
-    {
+    if search.retrieved.find(node.file()).is_some_and(|found| found.signals.changes_with_tests >= OFTEN) {
         reasons.push("its file often changes with the tests that have the task's words".to_owned());
     }
     reasons.dedup();
     reasons
 }
 
-pub fn of_miss(assembly: &Assembly<'_, '_>, candidate: &Candidate, miss: Miss) -> String {
-    let words = spelt(assembly, &candidate.terms);
+pub fn of_miss(search: &Search<'_, '_>, candidate: &RankedMatch, miss: Miss) -> String {
+    let words = spelt(search, &candidate.terms);
     match miss {
+        Miss::Weak if words.is_empty() => {
+            "scores far below the best match, and has no word of the task".to_owned()
+        }
         Miss::Weak => format!("scores far below the best match, with these words of the task: {words}"),
         Miss::LookAlike => {
-            format!("has only words that better matches have too ({words}), and no relation to those")
+            format!("has only some of the best match's words: {words}")
         }
         Miss::NoRoom => "better matches filled the budget or the number of nodes".to_owned(),
         Miss::NotChanged => "has names of the change, and is no part of it".to_owned(),
@@ -63,14 +63,13 @@ pub fn of_miss(assembly: &Assembly<'_, '_>, candidate: &Candidate, miss: Miss) -
 }
 
 /// The most telling first.
-fn spelt(assembly: &Assembly<'_, '_>, terms: &[usize]) -> String {
+fn spelt(search: &Search<'_, '_>, terms: &[usize]) -> String {
     let mut terms = terms.to_vec();
     terms.sort_by(|&one, &other| {
-        assembly.ranking.words.terms.own_values()[other]
-            .total_cmp(&assembly.ranking.words.terms.own_values()[one])
+        search.terms()[other].values().all.total_cmp(&search.terms()[one].values().all)
     });
     let mut spellings: Vec<&str> = Vec::new();
-    for spelling in terms.into_iter().map(|term| assembly.query.spelling(term)) {
+    for spelling in terms.into_iter().map(|term| search.query.spelling(term)) {
         spellings.extend(
             Some(spelling).filter(|spelling| spellings.len() < MAX_WORDS && !spellings.contains(spelling)),
         );

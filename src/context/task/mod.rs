@@ -2,10 +2,14 @@
 
 mod filter;
 mod intent;
+mod literals;
+mod parts;
 mod query;
 mod requirements;
 
 pub use filter::Filter;
 pub use intent::{Label, Question};
+pub use literals::literals;
+pub use parts::Part;
 pub use query::{PathMention, Query};
 pub use requirements::{Criterion, Requirements};

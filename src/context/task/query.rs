@@ -3,13 +3,40 @@
 use std::collections::BTreeMap;
 
 use super::intent::Question;
+use super::parts::{self, Part};
 use crate::extract::languages::METHODS;
 use crate::extract::{Role, words};
+use crate::quote::shorten;
 
 /// A pasted log can name thousands. The first ones are kept.
 const MAX_MENTIONS: usize = 300;
+const MAX_LISTED_WORDS: usize = 10;
+const MAX_WORD_BYTES: usize = 80;
 /// How many times a term of the title counts.
 const TITLE_WEIGHT: f32 = 3.0;
+/// At the start of a title, these only say that something is wanted. Code that has them is no better a match.
+const REQUEST_WORDS: [&str; 18] = [
+    "add",
+    "added",
+    "allow",
+    "bug",
+    "change",
+    "ensure",
+    "feat",
+    "fix",
+    "fixed",
+    "fixes",
+    "implement",
+    "improve",
+    "let",
+    "make",
+    "please",
+    "remove",
+    "support",
+    "use",
+];
+/// A shorter title may be about that very word, as "add comment" is.
+const REQUEST_TITLE_WORDS: usize = 4;
 
 pub struct Query<'t> {
     pub text: &'t str,
@@ -27,6 +54,8 @@ pub struct QueryTerm<'t> {
     pub weight: f32,
     pub in_title: f32,
     pub in_prose: f32,
+    /// Whether it stands for all of an identifier that has several words.
+    pub is_identifier: bool,
     /// The first word of the task that has it, and how many other terms come before that.
     word: &'t str,
     order: usize,
@@ -45,18 +74,25 @@ pub struct NameMention<'t> {
     /// The name before the dot or `::`, if any.
     pub container: Option<&'t str>,
     pub name: &'t str,
-    pub in_first_line: bool,
+    pub in_title: bool,
 }
 
 impl<'t> Query<'t> {
     pub fn new(text: &'t str) -> Self {
         let text = text.trim();
-        let first_line = text.lines().next().unwrap_or_default();
+        let title = parts::lines(text).find(|(_, part)| *part == Part::Title).map_or(text, |(line, _)| line);
         let mut counts = BTreeMap::new();
-        for (number, (line, is_prose)) in lines(text).enumerate() {
-            let weight = if number == 0 { TITLE_WEIGHT } else { 1.0 };
-            let shares = [weight, f32::from(number == 0), if is_prose { weight } else { 0.0 }];
+        for (line, part) in parts::lines(text) {
+            let mut is_request =
+                part == Part::Title && line.split_whitespace().nth(REQUEST_TITLE_WORDS - 1).is_some();
             words::each_word(line, |word| {
+                is_request &= REQUEST_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
+                let shares = match part {
+                    _ if is_request => [0.3, 0.0, 0.0],
+                    Part::Title => [TITLE_WEIGHT, 1.0, TITLE_WEIGHT],
+                    Part::Prose => [1.0, 0.0, 1.0],
+                    Part::Other => [1.0, 0.0, 0.0],
+                };
                 words::each_term(word, |term| {
                     let place = counts.len();
                     let (sums, _) = counts.entry(term.to_owned()).or_insert(([0.0; 3], (place, word)));
@@ -66,7 +102,9 @@ impl<'t> Query<'t> {
         }
         let terms = counts.into_iter().map(|(text, (counts, (order, word)))| {
             let [weight, in_title, in_prose] = counts.map(repeated);
-            QueryTerm { text, weight, in_title, in_prose, word, order }
+            let is_identifier =
+                word.is_ascii() && matches!(&words::terms(word)[..], [_, .., whole] if *whole == text);
+            QueryTerm { text, weight, in_title, in_prose, is_identifier, word, order }
         });
         let mut query = Self {
             text,
@@ -76,15 +114,19 @@ impl<'t> Query<'t> {
             subject: if let Some(Question::Tests(_)) = Question::of(text) {
                 Some(Role::Test)
             } else {
-                subject(first_line)
+                subject(title)
             },
         };
         for (start, token) in tokens(text) {
             let (before, after) = (&text[..start], &text[start + token.len()..]);
             query.add_path(token, after);
-            query.add_names(token, before, after, start < first_line.len());
+            query.add_names(token, before, after, title.as_bytes().as_ptr_range().contains(&token.as_ptr()));
         }
         query
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = (&'t str, Part)> + use<'t> {
+        parts::lines(self.text)
     }
 
     /// The position of a term in [`Self::terms`].
@@ -109,6 +151,23 @@ impl<'t> Query<'t> {
         spellings.into_iter().map(|(_, word)| word.to_lowercase()).collect()
     }
 
+    /// The first words of the title and the prose that have a wanted term, as the task spells them.
+    pub fn prose_words(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<String> {
+        let wanted = self
+            .terms
+            .iter()
+            .enumerate()
+            .filter(|(position, term)| term.in_prose > 0.0 && is_wanted(*position));
+        let mut words: Vec<_> = wanted.map(|(_, term)| (term.order, term.word)).collect();
+        words.sort_unstable();
+        words.dedup_by_key(|(_, word)| *word);
+        let words = words
+            .into_iter()
+            .map(|(_, word)| word)
+            .filter(|word| !word.starts_with(char::is_numeric) && !self.has_extension(word));
+        words.take(MAX_LISTED_WORDS).map(|word| shorten(word, MAX_WORD_BYTES).into_owned()).collect()
+    }
+
     /// What looks like the path of a request, and not like that of a file, each with the method before it.
     pub fn urls(&self) -> Vec<(Option<&'t str>, &'t str)> {
         let words =
@@ -120,6 +179,13 @@ impl<'t> Query<'t> {
         let pairs = std::iter::once("").chain(words.clone()).zip(words);
         let urls = pairs.filter(|(_, word)| word.len() > 1 && word.starts_with('/') && !word.contains('.'));
         urls.map(|(before, url)| (as_method(before), url)).take(MAX_MENTIONS).collect()
+    }
+
+    /// Whether a path of the task ends in it. Extensions are not indexed.
+    fn has_extension(&self, word: &str) -> bool {
+        self.paths
+            .iter()
+            .any(|path| path.text.rsplit_once('.').is_some_and(|(_, extension)| extension == word))
     }
 
     fn add_path(&mut self, token: &'t str, after: &str) {
@@ -138,7 +204,7 @@ impl<'t> Query<'t> {
         }
     }
 
-    fn add_names(&mut self, token: &'t str, before: &str, after: &str, in_first_line: bool) {
+    fn add_names(&mut self, token: &'t str, before: &str, after: &str, in_title: bool) {
         if token.contains(['/', '\\']) {
             return;
         }
@@ -154,7 +220,7 @@ impl<'t> Query<'t> {
             let mention = NameMention {
                 container: index.checked_sub(1).map(|previous| names[previous]),
                 name,
-                in_first_line,
+                in_title,
             };
             let is_new = |known: &NameMention<'_>| (known.container, known.name) != (mention.container, name);
             if (is_marked || has_capital || name.contains('_'))
@@ -172,26 +238,6 @@ fn repeated(count: f32) -> f32 {
     9.0 * count / (count + 8.0)
 }
 
-/// Each with whether it is the writer's own prose, and no code, output, link or part of a form.
-fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    let (mut in_block, mut in_comment) = (false, false);
-    text.lines().enumerate().map(move |(number, line)| {
-        let start = line.trim_start();
-        let is_fence = start.starts_with("```") || start.starts_with("~~~");
-        in_block ^= is_fence;
-        let is_comment = in_comment || start.starts_with("<!--");
-        in_comment = is_comment && !line.contains("-->");
-        let is_form = start.starts_with(['#', '>', '$'])
-            || start.starts_with("- [")
-            || (start.starts_with("**") && start.trim_end().ends_with("**"));
-        let is_code = line.starts_with(['\t'])
-            || line.starts_with("  ")
-            || start.starts_with("File \"")
-            || start.split(' ').count() < 4;
-        (line, number == 0 || !(in_block || is_fence || is_comment || is_form || is_code))
-    })
-}
-
 /// The runs of characters that paths and qualified names are made of, each with its offset.
 fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_part = |character: char| character.is_alphanumeric() || "_./\\:-".contains(character);
@@ -203,8 +249,8 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Goes by phrases, since a bare "test" or "docs" as often names a feature: a test runner, a docs generator.
-fn subject(first_line: &str) -> Option<Role> {
-    let lower = first_line.to_lowercase();
+fn subject(title: &str) -> Option<Role> {
+    let lower = title.to_lowercase();
     let words: Vec<&str> = crate::extract::text::names_in(&lower).collect();
     let is_filler = |word: &&str| {
         matches!(
@@ -242,6 +288,17 @@ mod tests {
             paths,
             [("pay.py", None, false), ("/app/shop/cart.py", Some(12), true), ("src/a.ts", Some(7), false)]
         );
+    }
+
+    #[test]
+    fn a_word_that_only_opens_a_request_is_no_part_of_the_title() {
+        let title = |task| {
+            let terms = Query::new(task).terms.into_iter().filter(|term| term.in_title > 0.0);
+            Vec::from_iter(terms.map(|term| term.word))
+        };
+        assert_eq!(title("Please add a tag filter"), ["filter", "tag"]);
+        assert_eq!(title("add tag"), ["add", "tag"]);
+        assert_eq!(title("the button to add a tag"), ["add", "button", "tag"]);
     }
 
     #[test]

@@ -55,6 +55,22 @@ fn a_claim_about_no_code_is_found_by_its_words() {
 }
 
 #[test]
+fn a_claim_that_matches_a_short_task_is_found_when_more_is_written_around_that() {
+    let repo = Repo::shop();
+    repo.claim("Deploy to staging with make ship", &["--kind=command"]);
+    let more = "The nightly job retries every failed payout through the gateway. Admins see the cart total.\n\
+        Prices, attempts and transfers are logged, and the bank answers with an amount for each account.";
+    for task in
+        [format!("Deploy to staging\n{more}"), format!("Payouts\n{more} Then we deploy it to staging.")]
+    {
+        assert_eq!(
+            written(&repo.json(&["context", &task])["code_knowledge"]),
+            ["Deploy to staging with make ship"]
+        );
+    }
+}
+
+#[test]
 fn a_claim_on_a_renamed_symbol_is_offered_for_rechecking_in_its_file() {
     let repo = Repo::shop();
     repo.claim("Words", &["--on=total"]);

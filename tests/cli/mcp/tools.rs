@@ -66,7 +66,7 @@ fn the_two_context_tools_have_their_own_keys_and_formats() {
     let graph = client.json("task_context", json!({"requirements": criteria, "format": "json"}));
     let mut keys: Vec<&String> = graph.as_object().unwrap().keys().collect();
     keys.sort();
-    assert_eq!(keys, ["graph", "pins", "query", "rejected", "safety", "selected", "warnings"]);
+    assert_eq!(keys, ["confidence", "graph", "pins", "query", "rejected", "safety", "selected", "warnings"]);
     assert!(
         column(&graph["selected"], "id").contains(&"requirement:A".to_owned())
             && warning_codes(&graph)[0] == "missing_proof"

@@ -1,6 +1,8 @@
 //! The whole task packet, on `fixtures/service` and on small repositories.
 
 mod changes;
+mod code;
+mod confidence;
 mod config;
 mod docs;
 mod owners;

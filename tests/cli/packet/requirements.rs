@@ -36,6 +36,13 @@ fn each_proof_has_a_test_or_is_said_to_lack_one() {
 }
 
 #[test]
+fn a_file_of_criteria_is_no_match_unless_the_task_names_it() {
+    let repo = Repo::service();
+    assert!(!repo.json(&["context", TASK])["files"].to_string().contains("retry-criteria"));
+    assert_eq!(repo.json(&["context", "retry-criteria.yaml"])["files"][0]["path"], "retry-criteria.yaml");
+}
+
+#[test]
 fn a_criterion_brings_in_code_that_the_task_does_not() {
     let (repo, other) = (Repo::service(), "app/merchants/routes.py#rename_merchant");
     assert!(!column(&repo.json(&["context", TASK])["symbols"], "id").contains(&other.to_owned()));
@@ -44,6 +51,14 @@ fn a_criterion_brings_in_code_that_the_task_does_not() {
         &column(&packet["symbols"], "id match"),
         &[&format!("{HANDLER} query"), &format!("{other} query")],
     );
+}
+
+#[test]
+fn a_criterion_finds_code_that_has_only_some_of_its_words() {
+    for (repo, expected) in [(Repo::shop(), "shop/payouts.py#Payout.retry"), (Repo::service(), HANDLER)] {
+        let packet = packet(&repo, "- A finance admin can retry a failed payout");
+        assert!(packet["requirements"][0]["code"].as_array().unwrap().contains(&json!(expected)), "{packet}");
+    }
 }
 
 #[test]
@@ -65,7 +80,7 @@ fn requirements_can_stand_in_for_the_task_and_all_are_kept_whatever_the_budget()
     )
     .unwrap();
     assert_eq!(packet["requirements"].as_array().unwrap().len(), 40);
-    assert_eq!(column(&packet["symbols"], "id")[0], ENQUEUE);
+    assert_has(&column(&packet["symbols"], "id")[..2], &[ENQUEUE, HANDLER]);
     let markdown = repo.run_with_stdin(&["context", "--requirements=-"], many).success();
     assert!(markdown.len() <= 10_000 && markdown.contains("Criteria only in JSON"), "{markdown}");
     repo.run(&["context", "--requirements=-", "--task-file=-"]).fails(2, "cannot both come from stdin");

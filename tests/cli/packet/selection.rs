@@ -106,23 +106,6 @@ fn reasons_name_the_words_and_a_look_alike_says_what_it_lacks() {
 }
 
 #[test]
-fn the_best_matches_come_in_full_and_the_rest_by_their_signatures() {
-    let file = |number| {
-        format!(
-            "//- job_{number}.py\n@timed\ndef settle_payout_{number}(payout):\n    return payout.body_{number}\n"
-        )
-    };
-    let repo = Repo::with(&(0..6).map(file).collect::<String>());
-    let markdown = repo.ctx(&["context", "settle payout"]);
-    assert_eq!(markdown.matches("return payout.body").count(), 4);
-    assert!(markdown.contains("## More matches\n\n- `job_4.py#settle_payout_4` (function, lines 1-3): `def settle_payout_4(payout)`"), "{markdown}");
-    assert_eq!(
-        repo.json(&["context", "settle payout"])["evidence"][5]["text"],
-        "def settle_payout_5(payout):"
-    );
-}
-
-#[test]
 fn a_config_file_that_names_a_match_beats_one_with_more_of_the_words() {
     let repo = Repo::with(
         "

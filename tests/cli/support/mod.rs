@@ -64,6 +64,11 @@ impl Repo {
         Self::init(&[]).filled_with("service")
     }
 
+    /// A repository with one commit of `fixtures/helpdesk`.
+    pub fn helpdesk() -> Self {
+        Self::init(&[]).filled_with("helpdesk")
+    }
+
     pub fn filled_with_shop(self) -> Self {
         self.filled_with("shop")
     }

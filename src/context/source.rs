@@ -1,6 +1,9 @@
-//! Cuts cited excerpts out of a file: a whole range if it fits, else the part that has most of the task's words.
+//! A file's text by line, and the cited excerpts that are cut out of it.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde::Serialize;
 
@@ -10,7 +13,7 @@ use crate::extract::lines::Lines;
 use crate::extract::words;
 use crate::git::{Reader, SourceCommit};
 use crate::graph::{Graph, Node, SymbolId};
-use crate::index::FileId;
+use crate::index::{FileId, View};
 
 /// A window that starts where its symbol does shows the signature, so it wins unless another is this much better.
 const HEAD_PREFERENCE: f32 = 1.25;
@@ -40,11 +43,33 @@ pub struct Source {
     uncommitted: bool,
 }
 
+/// The files that one request has read.
+pub struct Sources<'a> {
+    pub reader: &'a Reader,
+    view: &'a View,
+    read: RefCell<BTreeMap<FileId, Option<Rc<Source>>>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(reader: &'a Reader, view: &'a View) -> Self {
+        Self { reader, view, read: RefCell::default() }
+    }
+
+    /// `None` as for [`Source::read`].
+    pub fn get(&self, file: FileId) -> Result<Option<Rc<Source>>> {
+        if let Some(known) = self.read.borrow().get(&file) {
+            return Ok(known.clone());
+        }
+        let source = Source::read(self.reader, self.view, file)?.map(Rc::new);
+        Ok(self.read.borrow_mut().entry(file).or_insert(source).clone())
+    }
+}
+
 impl Source {
     /// `None` if the file is no text, or its blob has left this clone since it was indexed.
-    pub fn read(reader: &Reader, graph: &Graph<'_>, file: FileId) -> Result<Option<Self>> {
-        let uncommitted = reader.is_uncommitted(graph.view.path(file));
-        Ok(graph.view.text(reader, file)?.map(|text| Self::new(text, reader.commit(), uncommitted)))
+    pub fn read(reader: &Reader, view: &View, file: FileId) -> Result<Option<Self>> {
+        let uncommitted = reader.is_uncommitted(view.path(file));
+        Ok(view.text(reader, file)?.map(|text| Self::new(text, reader.commit(), uncommitted)))
     }
 
     pub(super) fn new(text: String, commit: SourceCommit, uncommitted: bool) -> Self {
@@ -60,7 +85,7 @@ impl Source {
             ..(definition.end_line.get() as usize).min(self.lines.count() as usize)
     }
 
-    fn text(&self, lines: Range<usize>) -> &str {
+    pub(super) fn text(&self, lines: Range<usize>) -> &str {
         self.lines.get(&(lines.start as u32 + 1..=lines.end as u32))
     }
 
@@ -83,14 +108,15 @@ impl Source {
         within.start..within.start + fitting.max(1).min(within.len())
     }
 
-    /// The lines of `within` that fit and say the most about the task.
-    pub(super) fn window(
+    /// The lines of `within` that fit and say the most about the task, and at least one.
+    pub(super) fn best_window(
         &self,
         within: Range<usize>,
         max_bytes: usize,
-        hits: &Hits,
+        query: &Query<'_>,
         term_values: &[f32],
     ) -> Range<usize> {
+        let hits = self.hits(within.clone(), query);
         let worth = |lines: &Range<usize>| {
             let mut terms: Vec<usize> = hits.within(lines).iter().map(|&(_, term)| term).collect();
             terms.sort_unstable();
@@ -157,6 +183,11 @@ impl Source {
             text: crate::quote::shorten(text, max_bytes).into_owned(),
             truncated: !is_whole || text.len() > max_bytes,
         }
+    }
+
+    /// Exactly these lines, however long they are.
+    pub(super) fn cite(&self, graph: &Graph<'_>, node: Node, lines: Range<usize>) -> Evidence {
+        self.evidence(graph, node, lines, usize::MAX)
     }
 
     fn is_blank(&self, line: usize) -> bool {

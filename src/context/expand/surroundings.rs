@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::packet::CallerCount;
-use super::retrieve::Retrieved;
-use super::task::Query;
+use crate::context::records::CallerCount;
+use crate::context::retrieve::Retrieved;
+use crate::context::search::Search;
 use crate::error::Result;
-use crate::extract::{Role, words};
-use crate::git::Reader;
+use crate::extract::Role;
 use crate::graph::{Basis, Edge, Effort, Graph, Incoming, Node, Predicate, Reach, RelatedTest, Symbol};
 
 /// A popular symbol's users are looked for in this many files, the most relevant first.
@@ -28,34 +27,29 @@ pub struct Surroundings<'v> {
     pub routes: Vec<Reach>,
     pub incoming: Vec<Edge<'v>>,
     pub outgoing: Vec<Edge<'v>>,
-    /// Its own calls that lead outside the repository, or nowhere known.
-    pub unresolved: Vec<Edge<'v>>,
     pub tests: Vec<RelatedTest>,
-    pub callers: CallerCount,
+    /// `None` if they were not looked for, or if having none says nothing.
+    pub callers: Option<CallerCount>,
 }
 
-/// All that is looked up for a match that is shown by its signature: the routes that it serves, and their tests.
-pub fn own_routes<'v>(graph: &Graph<'v>, reader: &Reader, node: Node) -> Result<Surroundings<'v>> {
+/// All that is looked up for a weaker match: the routes that it serves, and their tests.
+pub fn own_routes<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundings<'v>> {
+    let (graph, reader) = (search.graph, search.sources.reader);
     let (routes, mut tests) = (graph.routes_to(node, &Incoming::default(), &ROUTES), Vec::new());
     graph.add_requests(reader, &routes[..routes.len().min(REQUESTED_ROUTES)], &mut tests)?;
     Ok(Surroundings {
         node,
-        uses: graph.outgoing(node),
+        uses: Vec::new(),
         routes,
         incoming: Vec::new(),
         outgoing: Vec::new(),
-        unresolved: Vec::new(),
         tests,
-        callers: CallerCount { found: 0, in_tests: 0, unresolved: 0, complete: false },
+        callers: None,
     })
 }
 
-pub fn surroundings<'v>(
-    graph: &Graph<'v>,
-    reader: &Reader,
-    (query, ranking): (&Query<'_>, &Retrieved),
-    node: Node,
-) -> Result<Surroundings<'v>> {
+pub fn surroundings<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundings<'v>> {
+    let (graph, reader, ranking) = (search.graph, search.sources.reader, &search.retrieved);
     let found = graph.incoming_from(node, |files| {
         files.sort_by(|&a, &b| {
             (b == node.file()).cmp(&(a == node.file())).then(ranking.score(b).total_cmp(&ranking.score(a)))
@@ -86,9 +80,9 @@ pub fn surroundings<'v>(
     }
     // Of the many tests of one function, the task is about those that have its other words.
     let worth = |test: &RelatedTest| {
-        let terms = test.node.symbol().map(|symbol| words::terms(graph.name(symbol))).unwrap_or_default();
-        let positions: BTreeSet<usize> = terms.iter().filter_map(|term| query.position(term)).collect();
-        positions.into_iter().map(|position| ranking.words.terms.own_values()[position]).sum::<f32>()
+        let positions =
+            search.terms().positions_in(test.node.symbol().map_or("", |symbol| graph.name(symbol)));
+        positions.into_iter().map(|position| search.terms()[position].values().all).sum::<f32>()
     };
     let compared = tests.len().min(MAX_COMPARED_TESTS);
     tests[..compared].sort_by_cached_key(|test| (!test.reaches(), std::cmp::Reverse(worth(test) as u32)));
@@ -104,8 +98,7 @@ pub fn surroundings<'v>(
     incoming.retain(|edge| !is_member(edge.subject));
     // Tests have a list of their own.
     incoming.retain(|edge| graph.role(node) == Role::Test || graph.role(edge.subject) != Role::Test);
-    let (mut outgoing, mut unresolved): (Vec<_>, Vec<_>) =
-        uses.iter().copied().partition(|edge| edge.target().is_some());
+    let mut outgoing: Vec<_> = uses.iter().copied().filter(|edge| edge.target().is_some()).collect();
     // The call of a class says enough about that of its constructor.
     let types_called: BTreeSet<u32> = outgoing
         .iter()
@@ -123,17 +116,16 @@ pub fn surroundings<'v>(
                 .any(|reach| reach.route.file == edge.file && reach.route.lines.contains(&edge.line))
     };
     outgoing.retain(|edge| !is_router(edge));
-    let mut names = BTreeSet::new();
-    unresolved.retain(|edge| {
-        edge.predicate != Predicate::Imports && graph.is_notable(edge) && names.insert(edge.object)
-    });
+    // Its route says who calls a handler.
+    let expects_callers =
+        is_function && graph.test_around(node) != Some(node) && routes.iter().all(|reach| reach.depth > 0);
+    let callers = (expects_callers || callers.found + callers.unresolved > 0).then_some(callers);
     Ok(Surroundings {
         node,
         uses,
         routes,
         incoming: best_first(graph, ranking, incoming, |edge| edge.subject),
         outgoing: best_first(graph, ranking, outgoing, |edge| edge.target().unwrap_or(node)),
-        unresolved,
         tests,
         callers,
     })

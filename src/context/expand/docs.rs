@@ -1,25 +1,33 @@
-//! Adds the docs of a packet: the best section of the best doc, and the decisions that bear on the task.
+//! Finds the decisions that bear on a task, and the section of a doc that is about it.
 
-use serde::Serialize;
+use std::rc::Rc;
 
-use super::assemble::Assembly;
-use super::packet::Packet;
-use super::retrieve::bm25::{self, saturate};
+use super::Expander;
+use crate::context::item::{Item, Need, Worth};
+use crate::context::records::DocRecord;
+use crate::context::retrieve::bm25::{self, saturate};
+use crate::context::source::Source;
+use crate::context::task::Label;
 use crate::error::Result;
-use crate::extract::lines::Lines;
+use crate::extract::Role;
 use crate::extract::prose::{self, Prose, Section, Status};
 use crate::extract::text::names_in;
-use crate::extract::{Role, words};
 use crate::git::path;
-use crate::graph::{Graph, Node, SymbolId};
+use crate::graph::{Graph, Node};
 use crate::index::FileId;
 use crate::knowledge::TrustClass;
 
 /// What a term counts for in the title of a doc's section, and what a section gains by naming a match.
 const SECTION_TITLE: f32 = 6.0;
 const NAMES_MATCH: f32 = 0.15;
-const DOC_PERCENT: usize = 7;
-const DECISION_PERCENT: usize = 6;
+/// The percentage of the budget that the excerpt of a doc may take, and that of one that is the best match.
+const DOC_PERCENT: usize = 6;
+const MATCH_PERCENT: usize = 20;
+/// A section is about the task if it has this much of the title, by IDF, and its heading has the second share or it
+/// names the best match. With room to spare, the third share is enough.
+const ABOUT_TASK: f32 = 0.9;
+const IN_HEADING: f32 = 0.5;
+const NEAR_TASK: f32 = 0.5;
 /// The share of the best file's relevance that earns a doc a place beside the code.
 const RELEVANT: f32 = 0.3;
 /// So many docs and so many decisions are opened.
@@ -29,39 +37,20 @@ const NEXT_DECISION: f32 = 0.6;
 /// The length in lines of a section that is neither short nor long.
 const USUAL_SECTION_LINES: f32 = 25.0;
 
-#[derive(Clone, Serialize)]
-pub struct DocRecord {
-    pub id: String,
-    /// `doc`, or `decision` for an ADR or an RFC.
-    pub kind: &'static str,
-    pub path: String,
-    /// Of the whole doc, and of the section that these lines are.
-    pub title: String,
-    pub section: String,
-    pub start_line: u32,
-    pub end_line: u32,
-    pub status: Option<&'static str>,
-    /// A path if it could be found, or else as written.
-    pub superseded_by: Option<String>,
-    pub trust_class: TrustClass,
-    /// The matches and files of the answer that the doc names.
-    pub mentions: Vec<SymbolId>,
-}
-
 struct Doc {
     file: FileId,
-    text: Lines,
+    source: Rc<Source>,
     prose: Prose,
 }
 
-impl Assembly<'_, '_> {
+impl Expander<'_, '_> {
     pub(super) fn add_docs(&mut self) -> Result<()> {
-        let matches: Vec<Node> = self.matched.iter().map(|candidate| candidate.node).collect();
+        let graph = self.search.graph;
         let (decisions, docs): (Vec<_>, Vec<_>) = self
             .files_beside(Role::Doc, RELEVANT)
             .into_iter()
-            .filter(|(file, _)| !is_changelog(self.graph.view.path(*file)))
-            .partition(|(file, _)| prose::is_decision(self.graph.view.path(*file)));
+            .filter(|(file, _)| !is_changelog(graph.view.path(*file)))
+            .partition(|(file, _)| prose::is_decision(graph.view.path(*file)));
 
         let least = decisions.first().map_or(0.0, |(_, best)| best * NEXT_DECISION);
         let mut read = Vec::new();
@@ -71,52 +60,75 @@ impl Assembly<'_, '_> {
         // Whoever is told that a decision is superseded needs the one that stands, whatever words that has.
         let successors: Vec<FileId> = read
             .iter()
-            .filter_map(|doc| referenced(self.graph, doc.file, doc.prose.status.successor.as_ref()?))
+            .filter_map(|doc| referenced(self.search.graph, doc.file, doc.prose.status.successor.as_ref()?))
             .collect();
         for file in successors {
             if read.iter().all(|doc| doc.file != file) {
                 read.extend(self.read_doc(file)?);
             }
         }
-        note_successors(self.graph, &mut read);
+        note_successors(self.search.graph, &mut read);
         read.sort_by_key(|doc| doc.prose.status.is_stale());
-        read.iter().for_each(|doc| _ = self.show_doc(doc, &matches, DECISION_PERCENT, false));
+        for doc in &read {
+            if let Some(section) = self.best_section(doc) {
+                self.offer(
+                    self.doc_item(doc, section, false),
+                    self.unless_guess(Worth::Useful),
+                    Need::Nothing,
+                );
+            }
+        }
 
-        let has_doc = |packet: &Packet| {
-            packet.docs.iter().any(|doc| doc.kind == "doc" && doc.trust_class != TrustClass::StaleContext)
-        };
-        for (file, _) in docs.into_iter().take(MAX_READ) {
-            if !has_doc(&self.packet) {
-                self.add_doc(file, &matches, DOC_PERCENT, false)?;
+        let (terms, words) = (self.search.terms(), &self.search.retrieved.words);
+        let wants_docs = self.label == Label::Explain;
+        let least = if self.has_room || wants_docs { 0.0 } else { ABOUT_TASK };
+        let may_be_about =
+            |&(file, _): &(FileId, f32)| words.of(file).found.share_of(terms.findable()).title >= least;
+        for (file, _) in docs.into_iter().take(MAX_READ).filter(may_be_about) {
+            let Some(doc) = self.read_doc(file)? else { continue };
+            let Some(section) = self.best_section(&doc) else { continue };
+            let text = doc.source.lines.get(&section.lines);
+            let names = |nodes: &[Node]| !mentioned(graph, text, nodes).is_empty();
+            let coverage = terms.title_coverage(text);
+            let is_about = coverage >= ABOUT_TASK
+                && (terms.title_coverage(&section.title) >= IN_HEADING
+                    || names(&self.best[..self.best.len().min(1)]));
+            let worth = match () {
+                () if wants_docs => Worth::Essential,
+                () if is_about => self.unless_guess(Worth::Useful),
+                () if coverage >= NEAR_TASK || names(&self.best) => Worth::Spare,
+                () => continue,
+            };
+            self.offer(self.doc_item(&doc, section, false), worth, Need::Nothing);
+            if !doc.prose.status.is_stale() {
+                break;
             }
         }
         Ok(())
     }
 
-    /// A stale doc is only named, unless it `is_match`.
-    pub(super) fn add_doc(
-        &mut self,
-        file: FileId,
-        matches: &[Node],
-        percent: usize,
-        is_match: bool,
-    ) -> Result<bool> {
-        Ok(self.read_doc(file)?.is_some_and(|doc| self.show_doc(&doc, matches, percent, is_match)))
-    }
-
-    fn read_doc(&mut self, file: FileId) -> Result<Option<Doc>> {
-        let path = self.graph.view.path(file);
-        let text = self.source(file)?.map(|source| source.lines.clone());
-        Ok(text.map(|text| Doc { file, prose: Prose::of(path, &text), text }))
-    }
-
-    fn show_doc(&mut self, doc: &Doc, matches: &[Node], percent: usize, is_match: bool) -> bool {
-        let (graph, Prose { title, status, .. }) = (self.graph, &doc.prose);
-        let path = graph.view.path(doc.file);
-        if self.packet.doc_at(path).is_some() {
-            return false;
+    /// A doc that is itself a match is shown by its best section, whatever its status.
+    pub(super) fn add_matching_doc(&mut self, file: FileId) -> Result<()> {
+        let Some(doc) = self.read_doc(file)? else { return Ok(()) };
+        if let Some(section) = self.best_section(&doc) {
+            self.offer(self.doc_item(&doc, section, true), Worth::Essential, Need::Nothing);
         }
-        let Some(section) = self.best_section(doc, matches) else { return false };
+        Ok(())
+    }
+
+    fn read_doc(&self, file: FileId) -> Result<Option<Doc>> {
+        let path = self.search.graph.view.path(file);
+        Ok(self.search.sources.get(file)?.map(|source| Doc {
+            file,
+            prose: Prose::of(path, &source.lines),
+            source,
+        }))
+    }
+
+    /// A stale doc is only named, unless it `is_match`.
+    fn doc_item(&self, doc: &Doc, section: &Section, is_match: bool) -> Item {
+        let (graph, Prose { title, status, .. }) = (self.search.graph, &doc.prose);
+        let path = graph.view.path(doc.file);
         let is_decision = prose::is_decision(path);
         let successor = |written: &String| {
             referenced(graph, doc.file, written).map_or_else(
@@ -125,7 +137,8 @@ impl Assembly<'_, '_> {
             )
         };
         // A decision is one thought, and a doc is many.
-        let about = doc.text.get(&if is_decision { doc.text.all() } else { section.lines.clone() });
+        let about =
+            doc.source.lines.get(&if is_decision { doc.source.lines.all() } else { section.lines.clone() });
         let record = DocRecord {
             id: if is_decision || section.title.is_empty() {
                 format!("doc:{path}")
@@ -145,18 +158,16 @@ impl Assembly<'_, '_> {
             } else {
                 TrustClass::HistoricalContext
             },
-            mentions: mentioned(graph, about, matches).into_iter().map(|node| graph.id(node)).collect(),
+            mentions: mentioned(graph, about, &self.best).into_iter().map(|node| graph.id(node)).collect(),
         };
-        if status.is_stale() && !is_match {
-            return self.attempt(100, |packet| packet.docs.push(record));
-        }
         let within = *section.lines.start() as usize - 1..*section.lines.end() as usize;
-        self.add_excerpt(Node::File(doc.file), within, (percent, 100), |packet| {
-            packet.docs.push(record.clone())
-        })
+        let percent = if is_match { MATCH_PERCENT } else { DOC_PERCENT };
+        let evidence =
+            (is_match || !status.is_stale()).then(|| self.excerpt(doc.file, &doc.source, within, percent));
+        Item::Doc { record, evidence, is_match }
     }
 
-    fn best_section<'d>(&self, doc: &'d Doc, matches: &[Node]) -> Option<&'d Section> {
+    fn best_section<'d>(&self, doc: &'d Doc) -> Option<&'d Section> {
         let is_verdict = |section: &&Section| {
             ["decision", "decision outcome"].contains(&section.title.to_lowercase().as_str())
         };
@@ -165,25 +176,28 @@ impl Assembly<'_, '_> {
             .sections
             .iter()
             .find(is_verdict)
-            .filter(|_| prose::is_decision(self.graph.view.path(doc.file)));
-        let (source, values) = (self.sources[&doc.file].as_ref()?, &self.ranking.words.terms.own_values());
+            .filter(|_| prose::is_decision(self.search.graph.view.path(doc.file)));
+        let (source, values) = (&doc.source, &self.search.terms().own_values());
         let whole = bm25::whole_task(values);
         let worth = |section: &Section| {
             let (first, last) = (*section.lines.start(), *section.lines.end());
-            let in_title: Vec<usize> =
-                words::terms(&section.title).iter().filter_map(|term| self.query.position(term)).collect();
-            let counts = source.hits(first as usize - 1..last as usize, self.query).counts();
+            let in_title: Vec<usize> = self.search.terms().positions_in(&section.title);
+            let counts = source.hits(first as usize - 1..last as usize, self.search.query).counts();
             let of_term = |(term, count): (usize, u32)| {
                 let in_body = bm25::SYMBOL_BODY.frequency(count, last - first + 1, USUAL_SECTION_LINES);
                 values[term] * saturate(in_body + if in_title.contains(&term) { SECTION_TITLE } else { 0.0 })
             };
             let by_words = counts.into_iter().map(of_term).sum::<f32>() / whole.max(f32::MIN_POSITIVE);
-            let names_match =
-                by_words > 0.0 && !mentioned(self.graph, doc.text.get(&section.lines), matches).is_empty();
+            let names_match = by_words > 0.0
+                && !mentioned(self.search.graph, doc.source.lines.get(&section.lines), &self.best).is_empty();
             by_words + if names_match { NAMES_MATCH } else { 0.0 }
         };
         let has_prose = |section: &&Section| {
-            section.lines.clone().filter(|&line| doc.text.line(line).contains(char::is_alphanumeric)).count()
+            section
+                .lines
+                .clone()
+                .filter(|&line| doc.source.lines.line(line).contains(char::is_alphanumeric))
+                .count()
                 > 1
         };
         let best = || {

@@ -1,0 +1,56 @@
+//! All that a packet is made for, and the text that is searched for it.
+
+use super::records::Task;
+use super::retrieve::pointers;
+use super::task::{Criterion, Filter, Label};
+use crate::change::Change;
+use crate::extract::config::Config;
+use crate::proof::Proofs;
+use crate::warning::Warning;
+
+pub struct Brief<'a, 'v> {
+    /// Empty if there are only criteria or a change.
+    pub task: &'a str,
+    pub query: &'a str,
+    pub filter: &'a Filter,
+    pub criteria: &'a [Criterion],
+    pub change: Option<&'a Change<'v>>,
+    pub config: &'a Config,
+    pub proofs: &'a Proofs,
+    /// Whether the packet gives the features that placed each match.
+    pub explains: bool,
+    /// Those that are known beforehand.
+    pub warnings: Vec<Warning>,
+}
+
+impl Brief<'_, '_> {
+    pub(super) fn label(&self) -> Label {
+        Label::split(self.task).0
+    }
+
+    pub(super) fn has_words(&self) -> bool {
+        !self.words().trim().is_empty() || !self.criteria.is_empty()
+    }
+
+    /// Criteria follow the task, whose first line counts most.
+    pub(super) fn searched_task(&self) -> Task {
+        let criteria =
+            self.criteria.iter().map(|criterion| criterion.text.as_str()).collect::<Vec<_>>().join(" ");
+        // A script that takes a report out of JSON often leaves its quotes on, and its line breaks as `\n`.
+        let unquoted = serde_json::from_str::<String>(self.words()).ok().filter(|text| text.contains('\n'));
+        let (name, query) = match self.change {
+            Some(change) if !self.has_words() => ("the change", pointers::words_of(change)),
+            _ => (
+                "the requirements",
+                format!("{}\n{criteria}", unquoted.as_deref().unwrap_or(self.words()).trim_end()),
+            ),
+        };
+        Task::new(if self.task.trim().is_empty() { name } else { self.task }, &query)
+    }
+
+    /// A label is not searched for, unless nothing else is there.
+    fn words(&self) -> &str {
+        let rest = if self.query == self.task { Label::split(self.query).1 } else { self.query };
+        if rest.is_empty() && self.criteria.is_empty() && self.change.is_none() { self.query } else { rest }
+    }
+}

@@ -1,0 +1,113 @@
+//! Offers the knowledge about what a packet may list: claims, sections of pages, and what the code says of itself.
+
+use std::collections::BTreeSet;
+
+use super::Expander;
+use crate::context::item::{Item, Need, Worth};
+use crate::context::sections::{Cutter, Lead};
+use crate::error::Result;
+use crate::graph::Node;
+use crate::knowledge::pages::SectionKey;
+use crate::knowledge::{Admitted, Status, Topic};
+
+/// Claims are looked up for one match for so many bytes of the budget, which is more than it can list.
+const BYTES_PER_MATCH: usize = 280;
+const SECTION_PERCENT: usize = 6;
+const MIN_SECTION_BYTES: usize = 200;
+/// There is one section for so many bytes of the budget, and one more.
+const BYTES_PER_SECTION: usize = 4000;
+
+impl Expander<'_, '_> {
+    /// What the change makes stale, and what is about the matches, their files, their neighbours and the task itself.
+    pub(super) fn add_knowledge(&mut self) -> Result<()> {
+        let (search, mut sections) = (self.search, Vec::new());
+        let topics = self.topics();
+        if let Some(change) = search.brief.change {
+            change
+                .stale_claims
+                .iter()
+                .for_each(|claim| self.offer(Item::Claim(claim.clone()), Worth::Essential, Need::Nothing));
+            sections.extend(change.stale_sections.iter().map(|key| (key.clone(), Need::Nothing)));
+        }
+        for node in topics {
+            let mut related =
+                search.knowledge.about(node.symbol().map_or(Topic::Path(node.file()), Topic::Symbol))?;
+            // An excerpt says all that a mined claim does, so one that awaits review is missed only if it is asked for.
+            if !search.retrieved.mentions.whole.contains(&node) {
+                related.awaiting_mined.clear();
+            }
+            for claim in std::mem::take(&mut related.written) {
+                self.offer(Item::Claim(claim), Worth::Essential, Need::Listed(node));
+            }
+            for claim in std::mem::take(&mut related.mined) {
+                if let Some(worth) = self.worth_of_mined(&claim, node) {
+                    self.offer(Item::Claim(claim), worth, Need::Listed(node));
+                }
+            }
+            for key in std::mem::take(&mut related.sections) {
+                sections.extend(
+                    sections.iter().all(|(known, _)| *known != key).then_some((key, Need::Listed(node))),
+                );
+            }
+            self.found.withheld.push((node, related));
+        }
+        search
+            .recall
+            .claims()
+            .for_each(|claim| self.offer(Item::Claim(claim.clone()), Worth::Essential, Need::Nothing));
+        self.add_sections(&sections)
+    }
+
+    /// Each match is followed by its file. Without a knowledge ref, only the best matches can have claims that count.
+    fn topics(&self) -> Vec<Node> {
+        if self.search.knowledge.catalog.0.is_none() {
+            return self.best.clone();
+        }
+        let matches = self.search.ranking.matches.iter().take(self.bytes / BYTES_PER_MATCH + 1);
+        let listed = self
+            .found
+            .offers
+            .iter()
+            .filter(|offer| !matches!(offer.item, Item::Test(..) | Item::Fallback(_)));
+        let nodes = matches.flat_map(|ranked| [ranked.node, Node::File(ranked.node.file())]);
+        let mut seen = BTreeSet::new();
+        nodes.chain(listed.flat_map(|offer| offer.item.lists())).filter(|node| seen.insert(*node)).collect()
+    }
+
+    /// One that a person approved counts as a written one does. Any other only repeats the code, and so bears on a task
+    /// that is about that very symbol, or that has its words.
+    fn worth_of_mined(&self, claim: &Admitted, node: Node) -> Option<Worth> {
+        let is_asked_about = self.search.retrieved.mentions.whole.contains(&node)
+            || (claim.kind != "doc" && self.search.terms().title_coverage(&claim.text) > 0.0);
+        match claim.status {
+            Status::Approved => Some(Worth::Essential),
+            _ => (self.best.contains(&node) && is_asked_about).then_some(Worth::Spare),
+        }
+    }
+
+    /// Those that cite the packet's code take turns with those that have the task's words.
+    fn add_sections(&mut self, citing: &[(SectionKey, Need)]) -> Result<()> {
+        let (search, room) = (self.search, self.bytes / BYTES_PER_SECTION + 1);
+        let by_code = citing.iter().map(|(key, need)| (Lead::Code(key), *need));
+        let by_words =
+            search.recall.passages.iter().map(|(path, line)| (Lead::Words(path, *line), Need::Nothing));
+        let (max_bytes, values) =
+            ((self.bytes * SECTION_PERCENT / 100).max(MIN_SECTION_BYTES), search.terms().own_values());
+        let cutter = Cutter { max_bytes, task: Some((search.query, &values)) };
+        let leads =
+            crate::change::in_turns(vec![by_code.take(room).collect(), by_words.take(room).collect()]);
+        let mut offered: Vec<Item> = Vec::new();
+        for (lead, need) in leads {
+            let Some(section) = cutter.section(search.knowledge, &lead)?.map(Item::Section) else { continue };
+            if offered.len() < room && offered.iter().all(|known| !known.repeats(&section)) {
+                self.offer(
+                    section.clone(),
+                    if offered.is_empty() { Worth::Essential } else { Worth::Useful },
+                    need,
+                );
+                offered.push(section);
+            }
+        }
+        Ok(())
+    }
+}

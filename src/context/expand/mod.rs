@@ -1,0 +1,116 @@
+//! Finds what stands around the best matches, and says of each thing how much it bears on the task.
+
+mod docs;
+mod knowledge;
+mod links;
+mod setting;
+mod surroundings;
+
+use std::ops::Range;
+
+pub use surroundings::Surroundings;
+
+use super::item::{Item, Need, Offer, Worth};
+use super::rank::Level;
+use super::records::{Match, PacketSymbol};
+use super::retrieve::central_symbols;
+use super::search::Search;
+use super::source::{Evidence, Source};
+use super::task::Label;
+use crate::error::Result;
+use crate::extract::Role;
+use crate::graph::Node;
+use crate::index::FileId;
+use crate::knowledge::Related;
+
+/// One match counts among the best for so many bytes of the budget, if it has this share of the first one's probability.
+const BYTES_PER_BEST_MATCH: usize = 2500;
+const AMONG_BEST: f32 = 0.1;
+/// If all matches together take less than this percentage of the budget, what is only spare is looked for too.
+const ROOMY_PERCENT: usize = 70;
+const MIN_EXCERPT_BYTES: usize = 240;
+
+#[derive(Default)]
+pub struct Expansion<'v> {
+    /// Within one worth, the most pressing come first.
+    pub offers: Vec<Offer>,
+    /// One for each of the best matches that is a symbol.
+    pub around: Vec<Surroundings<'v>>,
+    /// The claims that await review, by what they are about.
+    pub withheld: Vec<(Node, Related)>,
+}
+
+struct Expander<'a, 'v> {
+    search: &'a Search<'a, 'v>,
+    label: Label,
+    level: Level,
+    /// The budget.
+    bytes: usize,
+    has_room: bool,
+    /// The few matches that the rest of the packet is about.
+    best: Vec<Node>,
+    found: Expansion<'v>,
+}
+
+/// `bytes` is the budget, which bounds how much is worth looking for.
+pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>> {
+    let (graph, matches) = (search.graph, &search.ranking.matches);
+    let best = matches.iter().filter(|ranked| search.score(ranked) >= AMONG_BEST);
+    let mut expander = Expander {
+        search,
+        label: search.brief.label(),
+        level: search.confidence().level,
+        bytes,
+        has_room: matches.iter().map(|ranked| ranked.bytes()).sum::<usize>() < bytes * ROOMY_PERCENT / 100,
+        best: best.map(|ranked| ranked.node).take((bytes / BYTES_PER_BEST_MATCH).max(2)).collect(),
+        found: Expansion::default(),
+    };
+    if search.retrieved.files.is_empty() {
+        let central = search.brief.has_words().then(|| central_symbols(graph, search.brief.filter));
+        for node in central.into_iter().flatten().map(Node::Symbol) {
+            expander.offer(
+                Item::Fallback(PacketSymbol::new(graph, node, Match::Fallback)),
+                Worth::Spare,
+                Need::Nothing,
+            );
+        }
+        expander.add_knowledge()?;
+        return Ok(expander.found);
+    }
+    for node in expander.best.clone().into_iter().filter(|&node| graph.role(node) == Role::Doc) {
+        expander.add_matching_doc(node.file())?;
+    }
+    expander.look_around()?;
+    if expander.label != Label::Find {
+        expander.add_tests();
+    }
+    expander.add_routes();
+    expander.add_relations();
+    expander.add_declared();
+    expander.add_docs()?;
+    expander.add_owners()?;
+    expander.add_proof();
+    expander.add_config()?;
+    expander.add_packages();
+    expander.add_knowledge()?;
+    Ok(expander.found)
+}
+
+impl Expander<'_, '_> {
+    fn offer(&mut self, item: Item, worth: Worth, need: Need) {
+        self.found.offers.push(Offer { item, worth, need });
+    }
+
+    /// What stands around a wild guess bears on nothing.
+    fn unless_guess(&self, worth: Worth) -> Worth {
+        if self.level == Level::Low { Worth::Spare } else { worth }
+    }
+
+    /// The part of some lines that has most of the task's words, within a percentage of the budget.
+    fn excerpt(&self, file: FileId, source: &Source, within: Range<usize>, percent: usize) -> Evidence {
+        let max_bytes = (self.bytes * percent / 100).max(MIN_EXCERPT_BYTES);
+        let lines =
+            source.best_window(within, max_bytes, self.search.query, &self.search.terms().own_values());
+        source.cite(self.search.graph, Node::File(file), lines)
+    }
+}

@@ -1,0 +1,121 @@
+//! The things that compete for a packet's budget, and what each is worth.
+
+use serde::Serialize;
+
+use super::records::{DeclaredRecord, DocRecord, PacketSymbol, ReachingRoute};
+use super::sections::SectionRecord;
+use super::source::Evidence;
+use crate::graph::{Node, RelationRecord, TestRecord};
+use crate::knowledge::Admitted;
+use crate::knowledge::format::Origin;
+use crate::project::{OwnerRecord, PackageRecord};
+use crate::proof::Observation;
+
+/// It is serialised only to learn what it costs as JSON.
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub enum Item {
+    Code(MatchedCode),
+    /// With the symbols at its ends.
+    Relation(RelationRecord, Vec<PacketSymbol>),
+    Test(TestRecord, #[serde(skip)] Node),
+    /// With its handler.
+    Route(ReachingRoute, Vec<PacketSymbol>),
+    Claim(Admitted),
+    Section(SectionRecord),
+    Doc {
+        record: DocRecord,
+        evidence: Option<Evidence>,
+        is_match: bool,
+    },
+    Config(Evidence),
+    Owner(OwnerRecord),
+    Package(PackageRecord),
+    Declared(DeclaredRecord),
+    Proof(Observation),
+    /// A central symbol, where nothing matched.
+    Fallback(PacketSymbol),
+}
+
+/// What a packet has of one match.
+#[derive(Clone, Serialize)]
+pub struct MatchedCode {
+    #[serde(skip)]
+    pub node: Node,
+    /// `None` for the top level of a file.
+    pub symbol: Option<PacketSymbol>,
+    /// Its excerpts in source order, or the one line that stands for a place.
+    pub evidence: Vec<Evidence>,
+    /// Set if it is only listed, to its first and last line.
+    #[serde(skip)]
+    pub place: Option<(u32, u32)>,
+    /// Whether Markdown gives the comment above it.
+    #[serde(skip)]
+    pub has_doc: bool,
+}
+
+/// An item that stands around the code.
+pub struct Offer {
+    pub item: Item,
+    pub worth: Worth,
+    pub need: Need,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Worth {
+    /// It keeps its place however much code there is: a written claim, the best test.
+    Essential,
+    /// It bears on the task, and shares a small part of the budget with its like.
+    Useful,
+    /// It is there only if the code leaves room.
+    Spare,
+}
+
+/// What must be in the packet before an item is of any use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    /// This symbol or file, in any way.
+    Listed(Node),
+    Excerpt(Node),
+}
+
+impl Item {
+    /// Whether it counts against `--max-nodes`.
+    pub(super) fn is_node(&self) -> bool {
+        match self {
+            Self::Code(code) => code.place.is_none(),
+            Self::Relation(..) => false,
+            Self::Claim(claim) => claim.origin != Origin::Mined,
+            _ => true,
+        }
+    }
+
+    /// Whether a packet needs only one of the two.
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Relation(one, _), Self::Relation(other, _)) => {
+                (&one.subject, &one.object) == (&other.subject, &other.object)
+            }
+            (Self::Claim(one), Self::Claim(other)) => one.id == other.id,
+            (Self::Section(one), Self::Section(other)) => {
+                (&one.path, one.start_line) == (&other.path, other.start_line)
+            }
+            (Self::Doc { record: one, .. }, Self::Doc { record: other, .. }) => one.path == other.path,
+            (Self::Proof(one), Self::Proof(other)) => one.symbol == other.symbol,
+            _ => false,
+        }
+    }
+
+    /// The symbols and files that it lists beside the matches.
+    pub(super) fn lists(&self) -> Vec<Node> {
+        match self {
+            Self::Relation(_, symbols) | Self::Route(_, symbols) => {
+                symbols.iter().map(|listed| listed.node).collect()
+            }
+            Self::Test(_, node) => vec![*node],
+            Self::Fallback(listed) => vec![listed.node],
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Cuts the text of a match: as excerpts, or as a place with the one line that stands for it.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::excerpts::windows;
+use crate::context::expand::Expansion;
+use crate::context::item::MatchedCode;
+use crate::context::rank::RankedMatch;
+use crate::context::records::{Match, PacketSymbol};
+use crate::context::search::Search;
+use crate::context::source::Source;
+use crate::error::Result;
+use crate::extract::Role;
+
+/// A match whose line is longer is no place, since a list of those must be cheap.
+const MAX_PLACE_LINE_BYTES: usize = 200;
+
+/// A match with its file's text.
+pub struct Cutter<'c, 'v> {
+    pub ranked: &'c RankedMatch,
+    search: &'c Search<'c, 'v>,
+    expansion: &'c Expansion<'v>,
+    source: Rc<Source>,
+}
+
+impl<'c, 'v> Cutter<'c, 'v> {
+    /// One for each match, best first. Docs are left out, because they are shown by their sections.
+    pub fn all(search: &'c Search<'c, 'v>, expansion: &'c Expansion<'v>) -> Result<Vec<Self>> {
+        let mut cutters = Vec::new();
+        for ranked in
+            search.ranking.matches.iter().filter(|ranked| search.graph.role(ranked.node) != Role::Doc)
+        {
+            cutters.extend(search.sources.get(ranked.node.file())?.map(|source| Self {
+                ranked,
+                search,
+                expansion,
+                source,
+            }));
+        }
+        Ok(cutters)
+    }
+
+    /// `chosen` are positions among its passages.
+    pub fn excerpts(&self, chosen: &BTreeSet<usize>) -> MatchedCode {
+        let is_empty = |line: usize| !self.source.text(line..line + 1).contains(char::is_alphanumeric);
+        let mut windows = windows(&self.ranked.passages, chosen, is_empty);
+        // Closing brackets are no passage, and a symbol does not read as whole without them.
+        let end = self.source.extent(self.search.graph, self.ranked.node).end;
+        if let Some(last) =
+            windows.last_mut().filter(|last| end - last.end.min(end) <= 3 && (last.end..end).all(is_empty))
+        {
+            last.end = last.end.max(end);
+        }
+        self.code(windows)
+    }
+
+    /// The few lines of its best passage that say most, for a budget that has no room for all of it.
+    pub fn glimpse(&self, max_bytes: usize) -> MatchedCode {
+        let evidence =
+            self.source.evidence(self.search.graph, self.ranked.node, self.best_lines(max_bytes), max_bytes);
+        MatchedCode { evidence: vec![evidence], ..self.code(Vec::new()) }
+    }
+
+    /// `None` if its line is too long.
+    pub fn place(&self) -> Option<MatchedCode> {
+        let (graph, node) = (self.search.graph, self.ranked.node);
+        let (line, extent) = match node.symbol() {
+            Some(_) => (self.source.naming_line(graph, node), self.source.extent(graph, node)),
+            None => (self.best_lines(1), self.ranked.best_passage().lines.clone()),
+        };
+        let is_short = self.source.text(line.clone()).len() <= MAX_PLACE_LINE_BYTES;
+        is_short.then(|| MatchedCode {
+            place: Some((extent.start as u32 + 1, extent.end as u32)),
+            ..self.code(vec![line])
+        })
+    }
+
+    fn best_lines(&self, max_bytes: usize) -> Range<usize> {
+        let within = self.ranked.best_passage().lines.clone();
+        self.source.best_window(within, max_bytes, self.search.query, &self.search.terms().own_values())
+    }
+
+    fn code(&self, windows: Vec<Range<usize>>) -> MatchedCode {
+        let (graph, node) = (self.search.graph, self.ranked.node);
+        let around = self.expansion.around.iter().find(|around| around.node == node);
+        let callers = around.and_then(|around| around.callers);
+        MatchedCode {
+            node,
+            symbol: node
+                .symbol()
+                .map(|_| PacketSymbol { callers, ..PacketSymbol::new(graph, node, Match::Query) }),
+            evidence: windows.into_iter().map(|lines| self.source.cite(graph, node, lines)).collect(),
+            place: None,
+            has_doc: self.search.ranking.matches[0].node == node,
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Admits items in the order of their worth, each at the cost that the format gives it. Nothing is ever taken back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Measure;
+use super::code::Cutter;
+use super::excerpts::Step;
+use crate::context::item::{Item, MatchedCode, Need, Offer, Worth};
+use crate::context::source::Evidence;
+use crate::graph::Node;
+
+/// No list has a longer heading. The first item of each kind pays for one.
+const HEADING_BYTES: usize = 24;
+/// After so many steps of code did not fit, no more are tried.
+const MAX_MISSES: usize = 12;
+/// When excerpts are put in order, each counts as so many lines longer, so that no scrap leads for its size alone.
+const ORDERING_LINES: u32 = 20;
+/// What is only spare stops at this percentage, so that it never fills the gap at the end of a full packet.
+const SPARE_UP_TO_PERCENT: usize = 92;
+
+/// How a packet lists a symbol or a file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    Place,
+    Neighbor,
+    Excerpt,
+}
+
+/// What may be spent.
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    pub bytes: usize,
+    pub nodes: usize,
+}
+
+pub struct Fitter<'f, 'v> {
+    cutters: &'f [Cutter<'f, 'v>],
+    offers: &'f [Offer],
+    measure: &'f dyn Measure,
+    capacity: Capacity,
+    spent: Capacity,
+    /// What is left of the shares of the essential and the useful offers.
+    shares: [Capacity; 2],
+    /// By the position of the match: its chosen passages, and what it costs.
+    code: BTreeMap<usize, (BTreeSet<usize>, MatchedCode, usize)>,
+    /// For each offer, whether it was admitted, or `None` if it has not had its turn.
+    decisions: Vec<Option<bool>>,
+    admitted: Vec<usize>,
+    pub present: BTreeMap<Node, Presence>,
+}
+
+impl Capacity {
+    pub fn percent(self, percent: usize) -> Self {
+        Self { bytes: self.bytes * percent / 100, nodes: (self.nodes * percent).div_ceil(100) }
+    }
+
+    fn less(self, cost: Self) -> Option<Self> {
+        Some(Self { bytes: self.bytes.checked_sub(cost.bytes)?, nodes: self.nodes.checked_sub(cost.nodes)? })
+    }
+}
+
+impl<'f, 'v> Fitter<'f, 'v> {
+    /// `shares` are the most that the essential and the useful offers may take.
+    pub fn new(
+        cutters: &'f [Cutter<'f, 'v>],
+        offers: &'f [Offer],
+        measure: &'f dyn Measure,
+        capacity: Capacity,
+        shares: [Capacity; 2],
+    ) -> Self {
+        Self {
+            cutters,
+            offers,
+            measure,
+            capacity,
+            spent: Capacity { bytes: 0, nodes: 0 },
+            shares,
+            code: BTreeMap::new(),
+            decisions: vec![None; offers.len()],
+            admitted: Vec::new(),
+            present: BTreeMap::new(),
+        }
+    }
+
+    pub fn left(&self) -> Capacity {
+        self.capacity.less(self.spent).expect("no more is spent than there is")
+    }
+
+    /// Spends `cost`, unless that would leave less than `reserve` bytes.
+    pub fn spend(&mut self, cost: Capacity, reserve: usize) -> bool {
+        let fits = self.left().less(cost).is_some_and(|left| left.bytes >= reserve);
+        if fits {
+            self.spent =
+                Capacity { bytes: self.spent.bytes + cost.bytes, nodes: self.spent.nodes + cost.nodes };
+        }
+        fits
+    }
+
+    /// The first step, or as much of it as there is room for.
+    pub fn add_best(&mut self, step: &Step, reserve: usize) {
+        let cutter = &self.cutters[step.position];
+        let glimpse = cutter.glimpse(self.capacity.bytes / 4);
+        _ = self.add_step(step, reserve)
+            || self.replace(step.position, BTreeSet::new(), glimpse, 0)
+            || cutter.place().is_some_and(|place| self.replace(step.position, BTreeSet::new(), place, 0));
+    }
+
+    /// Each new match brings along what bears on it.
+    pub fn add_code(&mut self, steps: &[Step], reserve: usize) {
+        let mut misses = 0;
+        for step in steps {
+            match self.add_step(step, reserve) {
+                true => self.add_offers(Worth::Useful),
+                false if misses < MAX_MISSES => misses += 1,
+                false => break,
+            }
+        }
+    }
+
+    /// The best matches that have no excerpt.
+    pub fn add_places(&mut self, most: usize) {
+        let mut listed = 0;
+        for position in 0..self.cutters.len().min(self.code.len() + 2 * most) {
+            let place =
+                (listed < most && !self.code.contains_key(&position)).then(|| self.cutters[position].place());
+            if place.flatten().is_some_and(|place| self.replace(position, BTreeSet::new(), place, 0)) {
+                listed += 1;
+                self.add_offers(Worth::Useful);
+            }
+        }
+    }
+
+    /// Gives each offer of at least this worth its turn, once what it needs is there.
+    pub fn add_offers(&mut self, least: Worth) {
+        loop {
+            let is_due = |&index: &usize| {
+                self.decisions[index].is_none()
+                    && self.offers[index].worth <= least
+                    && self.has(self.offers[index].need)
+            };
+            let Some(index) =
+                (0..self.offers.len()).filter(is_due).min_by_key(|&index| self.offers[index].worth)
+            else {
+                return;
+            };
+            let is_admitted = self.admit(&self.offers[index]);
+            self.decisions[index] = Some(is_admitted);
+            self.admitted.extend(is_admitted.then_some(index));
+        }
+    }
+
+    /// The offers that had their turn and found no room.
+    pub fn refused(&self) -> impl Iterator<Item = &'f Offer> {
+        let refused =
+            self.offers.iter().zip(&self.decisions).filter(|(_, decision)| **decision == Some(false));
+        refused.map(|(offer, _)| offer).filter(|offer| !self.is_known(&offer.item))
+    }
+
+    /// The excerpts, the places, and then the offers. Unless the order of the matches is itself an answer, the excerpts
+    /// that have most probability for their length come first.
+    pub fn items(&self, keeps_order: bool) -> Vec<Item> {
+        let key = |position: usize, code: &MatchedCode| {
+            let lines: u32 = code.evidence.iter().map(|part| part.end_line - part.start_line + 1).sum();
+            let density = self.cutters[position].ranked.probability / (lines + ORDERING_LINES) as f32;
+            (code.place.is_some(), if keeps_order || code.place.is_some() { 0.0 } else { -density })
+        };
+        let mut code: Vec<_> =
+            self.code.iter().map(|(&position, (_, code, _))| (key(position, code), code)).collect();
+        code.sort_by(|(one, _), (other, _)| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        let mut admitted = self.admitted.clone();
+        admitted.sort_unstable();
+        let offers = admitted.into_iter().map(|index| self.offers[index].item.clone());
+        code.into_iter().map(|(_, code)| Item::Code(code.clone())).chain(offers).collect()
+    }
+
+    fn add_step(&mut self, step: &Step, reserve: usize) -> bool {
+        let mut chosen = self.code.get(&step.position).map(|(chosen, ..)| chosen.clone()).unwrap_or_default();
+        if step.passages.clone().all(|passage| chosen.contains(&passage)) {
+            return true;
+        }
+        chosen.extend(step.passages.clone());
+        let code = self.cutters[step.position].excerpts(&chosen);
+        self.replace(step.position, chosen, code, reserve)
+    }
+
+    /// Puts `code` in the place of what the packet has of that match, if the difference fits and no line is then there twice.
+    fn replace(
+        &mut self,
+        position: usize,
+        chosen: BTreeSet<usize>,
+        code: MatchedCode,
+        reserve: usize,
+    ) -> bool {
+        let others = self.code.iter().filter(|(other, _)| **other != position);
+        let mut shown = others.flat_map(|(_, (_, other, _))| &other.evidence);
+        if shown.any(|other| code.evidence.iter().any(|own| overlap(own, other))) {
+            return false;
+        }
+        let (before, item) = (self.code.get(&position), Item::Code(code.clone()));
+        let (bytes, was_node) =
+            (self.measure.item(&item), before.is_some_and(|(_, code, _)| code.place.is_none()));
+        let is_first_place =
+            code.place.is_some() && self.code.values().all(|(_, code, _)| code.place.is_none());
+        let cost = Capacity {
+            bytes: bytes.saturating_sub(before.map_or(0, |(.., bytes)| *bytes))
+                + HEADING_BYTES * usize::from(is_first_place),
+            nodes: usize::from(item.is_node() && !was_node),
+        };
+        if !self.spend(cost, reserve) {
+            return false;
+        }
+        let presence = if code.place.is_some() { Presence::Place } else { Presence::Excerpt };
+        self.note([code.node, Node::File(code.node.file())], presence);
+        self.code.insert(position, (chosen, code, bytes));
+        true
+    }
+
+    fn admit(&mut self, Offer { item, worth, .. }: &Offer) -> bool {
+        if self.is_known(item) {
+            return false;
+        }
+        let is_first =
+            self.admitted_items().all(|other| std::mem::discriminant(other) != std::mem::discriminant(item));
+        let bytes = self.measure.item(item) + HEADING_BYTES * usize::from(is_first);
+        let cost = Capacity { bytes, nodes: usize::from(item.is_node()) };
+        let share = self.shares.get(*worth as usize).map(|share| share.less(cost));
+        let reserve =
+            if share.is_none() { self.capacity.percent(100 - SPARE_UP_TO_PERCENT).bytes } else { 0 };
+        if share.is_some_and(|rest| rest.is_none()) || !self.spend(cost, reserve) {
+            return false;
+        }
+        share.flatten().into_iter().for_each(|rest| self.shares[*worth as usize] = rest);
+        self.note(item.lists(), Presence::Neighbor);
+        true
+    }
+
+    fn admitted_items(&self) -> impl Iterator<Item = &Item> {
+        self.admitted.iter().map(|&index| &self.offers[index].item)
+    }
+
+    fn is_known(&self, item: &Item) -> bool {
+        self.admitted_items().any(|other| other.repeats(item))
+    }
+
+    fn has(&self, need: Need) -> bool {
+        match need {
+            Need::Nothing => true,
+            Need::Listed(node) => self.present.contains_key(&node),
+            Need::Excerpt(node) => self.present.get(&node) == Some(&Presence::Excerpt),
+        }
+    }
+
+    fn note(&mut self, nodes: impl IntoIterator<Item = Node>, presence: Presence) {
+        for node in nodes {
+            let known = self.present.entry(node).or_insert(presence);
+            *known = presence.max(*known);
+        }
+    }
+}
+
+fn overlap(one: &Evidence, other: &Evidence) -> bool {
+    one.start_line <= other.end_line && other.start_line <= one.end_line && one.path == other.path
+}

@@ -1,0 +1,211 @@
+//! Spends a budget: on code first, then on a list of further places, and on the rest as far as it earns its bytes.
+//!
+//! One fitter serves every format. A format only says what an item costs, and how long a finished packet is.
+
+mod code;
+mod excerpts;
+mod fitter;
+mod warnings;
+
+use code::Cutter;
+use excerpts::Step;
+use fitter::{Capacity, Fitter};
+
+use super::expand::Expansion;
+use super::item::{Item, Worth};
+use super::packet::{Packet, Room};
+use super::rank::rounded;
+use super::records::{RankedFile, Task};
+use super::search::Search;
+use super::selection::Selection;
+use super::task::Label;
+use crate::error::Result;
+use crate::warning;
+
+const LISTED_FILES: usize = 10;
+/// The percentage of the budget that the criteria may take, and the same for the change.
+const BRIEF_PERCENT: usize = 25;
+const MIN_BRIEF_BYTES: usize = 600;
+/// The percentages that essential and useful offers may take, and the useful ones for a label or a change.
+const ESSENTIAL_PERCENT: usize = 40;
+const USEFUL_PERCENT: usize = 12;
+const LABELLED_PERCENT: usize = 35;
+/// Room is kept for one place for so many bytes of the budget, but not over this percentage of it. One may be listed for
+/// every so many bytes.
+const BYTES_PER_KEPT_PLACE: usize = 625;
+const PLACES_PERCENT: usize = 27;
+const BYTES_PER_PLACE: usize = 500;
+/// Below this, the title and the warnings' sentences would leave no room for code.
+const MIN_BYTES_FOR_SENTENCES: usize = 1600;
+
+pub struct Budget<'a> {
+    pub bytes: usize,
+    pub max_nodes: usize,
+    pub measure: &'a dyn Measure,
+}
+
+/// Sizes in bytes, in the format that a budget bounds.
+pub trait Measure {
+    /// What an item adds to a packet, beside the heading of its list.
+    fn item(&self, item: &Item) -> usize;
+
+    /// With the packet's own warnings.
+    fn packet(&self, packet: &Packet) -> usize;
+
+    /// For a format that gives the graph of a packet in its place.
+    fn reply(&self, packed: &Packed) -> usize {
+        self.packet(&packed.packet)
+    }
+}
+
+pub struct Packed {
+    pub packet: Packet,
+    pub selection: Selection,
+}
+
+struct Packer<'p, 'v> {
+    search: &'p Search<'p, 'v>,
+    expansion: &'p Expansion<'v>,
+    task: &'p Task,
+    budget: &'p Budget<'p>,
+    cutters: &'p [Cutter<'p, 'v>],
+    steps: Vec<Step>,
+}
+
+/// The costs of items leave out a few sentences that depend on all of them, so the finished packet is measured. If it is
+/// too long, the same items are fitted into that much less.
+pub fn pack<'v>(
+    search: &Search<'_, 'v>,
+    expansion: &Expansion<'v>,
+    task: &Task,
+    budget: &Budget<'_>,
+) -> Result<Packed> {
+    let cutters = Cutter::all(search, expansion)?;
+    let steps =
+        excerpts::steps(&Vec::from_iter(cutters.iter().map(|cutter| cutter.ranked)), 2 * budget.bytes);
+    let packer = Packer { search, expansion, task, budget, cutters: &cutters, steps };
+    let mut capacity = Capacity { bytes: budget.bytes, nodes: budget.max_nodes };
+    let mut margin = 0;
+    loop {
+        let (mut packed, withheld) = packer.fit(capacity);
+        let size = budget.measure.reply(&packed);
+        if size <= budget.bytes || capacity.bytes == 0 {
+            let warnings = &mut packed.packet.warnings;
+            warnings.truncate(warnings.len() - warnings::reserved().len());
+            warnings.extend(withheld);
+            warning::tidy(warnings);
+            packed.packet.explanation = search.explanation_of(&packed.packet);
+            return Ok(packed);
+        }
+        let is_far_off = size > budget.bytes + budget.bytes / 8;
+        capacity = Capacity {
+            bytes: (capacity.bytes * budget.bytes / size).saturating_sub(margin),
+            nodes: if is_far_off || margin > 100 {
+                (capacity.nodes * budget.bytes / size).max(1)
+            } else {
+                capacity.nodes
+            },
+        };
+        margin = 4 * margin + 16;
+    }
+}
+
+impl Packer<'_, '_> {
+    /// The packet's warnings end with the reserved ones. The one about withheld claims comes beside it.
+    fn fit(&self, capacity: Capacity) -> (Packed, Option<warning::Warning>) {
+        let Self { search, expansion, budget, steps, .. } = self;
+        let (mut packet, label) = (self.frame(capacity.nodes), search.brief.label());
+        let is_plain = label == Label::None && search.brief.change.is_none();
+        let useful = Capacity {
+            nodes: capacity.percent(LABELLED_PERCENT).nodes,
+            ..capacity.percent(if is_plain { USEFUL_PERCENT } else { LABELLED_PERCENT })
+        };
+        let room =
+            Capacity { bytes: capacity.bytes.saturating_sub(budget.measure.packet(&packet)), ..capacity };
+        let mut fitter = Fitter::new(
+            self.cutters,
+            &expansion.offers,
+            budget.measure,
+            room,
+            [capacity.percent(ESSENTIAL_PERCENT), useful],
+        );
+
+        steps.iter().take(1).for_each(|best| fitter.add_best(best, 0));
+        self.add_brief(&mut packet, &mut fitter);
+        fitter.add_offers(Worth::Useful);
+        if label == Label::Find {
+            fitter.add_places(2 * capacity.nodes);
+        } else {
+            let per_place = if label == Label::Explain { 2 } else { 1 };
+            fitter.add_code(
+                steps,
+                self.room_for_places(capacity.bytes / BYTES_PER_KEPT_PLACE / per_place, capacity),
+            );
+            fitter.add_places((capacity.bytes / BYTES_PER_PLACE / per_place).min(capacity.nodes - 1));
+            fitter.add_code(steps, 0);
+        }
+        fitter.add_offers(Worth::Spare);
+
+        fitter.items(search.is_directed()).into_iter().for_each(|item| packet.add(item));
+        let own = warnings::of_packet(search, &fitter, &packet);
+        packet.warnings.splice(0..0, own);
+        let selection = Selection::of(search, &expansion.around, &packet);
+        (Packed { packet, selection }, warnings::of_withheld(expansion, &fitter))
+    }
+
+    /// All that a packet holds whatever its budget.
+    fn frame(&self, max_nodes: usize) -> Packet {
+        let search = self.search;
+        let room =
+            Room { sentences: self.budget.bytes >= MIN_BYTES_FOR_SENTENCES, max_nodes, ..Room::default() };
+        let files = search.ranking.files.iter().take(LISTED_FILES);
+        Packet {
+            warnings: warnings::of_search(search).into_iter().chain(warnings::reserved()).collect(),
+            files: files
+                .map(|&(file, score)| RankedFile {
+                    path: search.graph.view.path(file).to_owned(),
+                    score: rounded(score),
+                })
+                .collect(),
+            requirements: search.requirements.clone(),
+            change: search.brief.change.map(|change| change.record.clone()),
+            ..Packet::new(self.task.clone(), search.confidence(), room)
+        }
+    }
+
+    /// As many criteria, and as much of the change, as their shares of the budget hold.
+    fn add_brief(&self, packet: &mut Packet, fitter: &mut Fitter<'_, '_>) {
+        type Count = fn(&mut Room) -> &mut usize;
+        let changes =
+            packet.change.as_ref().map_or([0; 2], |change| [change.longest_list(), change.files.len()]);
+        let parts: [(Count, _); 2] = [
+            (|room| &mut room.criteria, [packet.requirements.len(); 2]),
+            (|room| &mut room.changes, changes),
+        ];
+        for (count, [length, nodes]) in parts.into_iter().filter(|(_, [length, _])| *length > 0) {
+            let share =
+                (self.budget.bytes * BRIEF_PERCENT / 100).max(MIN_BRIEF_BYTES).min(fitter.left().bytes);
+            let before = self.budget.measure.packet(packet);
+            let mut cost_of = |shown: usize| {
+                *count(&mut packet.room) = shown;
+                self.budget.measure.packet(packet).saturating_sub(before)
+            };
+            let shown = Vec::from_iter(1..=length).partition_point(|&shown| cost_of(shown) <= share);
+            let bytes = cost_of(shown);
+            fitter.spend(
+                Capacity {
+                    bytes,
+                    nodes: shown.min(nodes).min(packet.brief_nodes()).min(fitter.left().nodes),
+                },
+                0,
+            );
+        }
+    }
+
+    /// What so many places cost that follow the matches which are likely to get excerpts.
+    fn room_for_places(&self, count: usize, capacity: Capacity) -> usize {
+        let further = self.cutters.iter().skip(count / 2).filter_map(Cutter::place).take(count);
+        let cost: usize = further.map(|place| self.budget.measure.item(&Item::Code(place))).sum();
+        cost.min(capacity.percent(PLACES_PERCENT).bytes)
+    }
+}

@@ -1,0 +1,103 @@
+//! The warnings of a packet. Each asks the reader to do something, so the ordinary end of a budget is none.
+
+use super::fitter::{Fitter, Presence};
+use crate::context::criteria::missing_proof_warning;
+use crate::context::expand::Expansion;
+use crate::context::item::{Item, Need, Worth};
+use crate::context::notes::{Tally, broken_warning};
+use crate::context::packet::Packet;
+use crate::context::search::Search;
+use crate::extract::{Role, Skip};
+use crate::git::path;
+use crate::index::FileId;
+use crate::warning::{Code, LOCAL_MESSAGE_BYTES, Warning};
+
+/// Those that do not depend on what is packed.
+pub fn of_search(search: &Search<'_, '_>) -> Vec<Warning> {
+    let brief = search.brief;
+    let has_no_match =
+        search.retrieved.files.is_empty() && brief.has_words() && search.knowledge.code.exists();
+    let no_match = has_no_match.then(|| {
+        let within = if brief.filter.is_empty() { "" } else { " within `--language` and `--path`" };
+        Code::NoMatch.says(format!("No file{within} has any word of the task."))
+    });
+    let own = [
+        no_match,
+        skipped_files(search),
+        broken_warning(search.knowledge),
+        missing_proof_warning(&search.requirements),
+    ];
+    brief.warnings.iter().cloned().chain(own.into_iter().flatten()).collect()
+}
+
+/// These hold the place of the warnings that must not change what is packed: about the state of this clone, and
+/// about withheld claims.
+pub fn reserved() -> [Warning; 3] {
+    [
+        Code::WorktreeDiffers.says(" ".repeat(LOCAL_MESSAGE_BYTES)),
+        Warning::knowledge_behind(),
+        Tally::longest_withheld_warning(),
+    ]
+}
+
+/// About what is stale, and about what was asked for or must be known and found no room.
+pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Packet) -> Vec<Warning> {
+    let (mut tally, mut claims, mut sections) = (Tally::default(), 0, 0);
+    packet.notes.claims_to_recheck.iter().for_each(|claim| _ = tally.is_new(claim));
+    for offer in fitter.refused().filter(|offer| offer.worth == Worth::Essential) {
+        let is_about_place =
+            matches!(offer.need, Need::Listed(node) if fitter.present[&node] == Presence::Place);
+        match &offer.item {
+            Item::Claim(claim) if !is_about_place => claims += usize::from(tally.is_new(claim)),
+            Item::Section(_) if !is_about_place => sections += 1,
+            _ => {}
+        }
+    }
+    let has_no_code = !search.ranking.matches.is_empty()
+        && packet.docs.is_empty()
+        && packet.matches().all(|code| code.place.is_some());
+    let counts = [
+        (claims + sections, "Claims and sections left out"),
+        (packet.requirements.len() - packet.room.criteria, "Criteria only in JSON"),
+    ];
+    let counts =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{what}: {count}. "));
+    let left_out: String =
+        has_no_code.then(|| "No excerpt fits. ".to_owned()).into_iter().chain(counts).collect();
+    let truncated = (!left_out.is_empty())
+        .then(|| Code::Truncated.says(left_out + "Raise `--budget` and `--max-nodes`."));
+    tally.warnings(&packet.notes).into_iter().chain(truncated).chain(packet.notes.source_warning()).collect()
+}
+
+/// A place is only a guess, and what awaits review there is not worth a warning.
+pub fn of_withheld(expansion: &Expansion<'_>, fitter: &Fitter<'_, '_>) -> Option<Warning> {
+    let mut tally = Tally::default();
+    let close =
+        expansion.withheld.iter().filter(|(node, _)| fitter.present.get(node) > Some(&Presence::Place));
+    close.for_each(|(_, related)| tally.note_withheld(related));
+    tally.withheld_warning()
+}
+
+/// About the files that are not indexed, if they are missing code or the task spells their name.
+fn skipped_files(search: &Search<'_, '_>) -> Option<Warning> {
+    let (view, mentions) = (search.graph.view, &search.query.paths);
+    let matters = |file: FileId, skip: Skip| {
+        let (path, entry) = (view.path(file), view.file(file));
+        let name = path::file_name(path);
+        let is_spelled = mentions.iter().any(|mention| {
+            path::file_name(mention.text) == name
+                && (path.ends_with(mention.text) || mention.text.ends_with(path))
+        });
+        let is_in_title = || {
+            matches!(entry.role, Role::Source | Role::Config)
+                && search.terms().name_coverage(name.split('.').next().unwrap_or(name)).title == 1.0
+        };
+        let is_missing_code = skip == Skip::Missing && entry.format.language().is_some();
+        skip != Skip::Excluded
+            && search.brief.filter.accepts(path)
+            && (is_missing_code || is_spelled || is_in_title())
+    };
+    let skipped = view.files().filter_map(|file| Some((file, view.file(file).status.skip()?)));
+    let skipped = skipped.filter(|&(file, skip)| matters(file, skip));
+    Warning::skipped_files(&Vec::from_iter(skipped.map(|(file, skip)| (view.path(file), skip.reason()))))
+}

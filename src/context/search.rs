@@ -1,0 +1,277 @@
+//! Retrieves and ranks: first files, then the passages of the best ones. Leads then take their place among the matches.
+
+use std::collections::BTreeSet;
+
+use super::brief::Brief;
+use super::criteria;
+use super::packet::Packet;
+use super::rank::{
+    Candidates, Confidence, Explanation, Level, Miss, RankedFile, RankedMatch, RankedPassage, Ranking,
+    rank_files, rounded,
+};
+use super::records::CriterionRecord;
+use super::retrieve::pointers::{self, Pointer};
+use super::retrieve::{Clues, Recall, Retrieved, Terms, Words};
+use super::source::Sources;
+use super::task::{Query, Question};
+use crate::change::in_turns;
+use crate::error::Result;
+use crate::extract::Role;
+use crate::graph::{Graph, Node};
+use crate::knowledge::Knowledge;
+
+/// Up to so many of the best files are read and cut into passages. One needs this share of the best one's probability.
+const READ_FILES: usize = 12;
+const LEAST_READ: f32 = 0.004;
+/// A long file takes long to read, and divides its probability among many passages. So any but the first few also needs
+/// this share for each of its terms.
+const SHARE_PER_TERM: f32 = 1.0 / 130_000.0;
+const READ_HOWEVER_LONG: usize = 2;
+/// So many of the best matches need no lead to be shown.
+const SURELY_SHOWN: usize = 3;
+const MAX_LEADS: usize = 60;
+/// A lead of up to so many bytes is shown whole.
+const LEAD_BYTES: usize = 1400;
+/// The probability that a lead is given, as a share of the best match's.
+const LEAD_SHARE: f32 = 0.7;
+/// A task that is the name of more symbols than this is only a word.
+const FEW_NAMESAKES: usize = 3;
+
+/// A task, and the code that matches it.
+pub struct Search<'a, 'v> {
+    pub graph: &'a Graph<'v>,
+    pub knowledge: &'a Knowledge<'v>,
+    pub brief: &'a Brief<'a, 'v>,
+    pub query: &'a Query<'a>,
+    pub sources: Sources<'a>,
+    pub recall: Recall,
+    pub requirements: Vec<CriterionRecord>,
+    pub retrieved: Retrieved,
+    pub ranking: Ranking,
+    /// One for each match, if the brief asks for them.
+    explanations: Vec<Explanation>,
+}
+
+impl<'a, 'v> Search<'a, 'v> {
+    pub fn new(knowledge: &'a Knowledge<'v>, brief: &'a Brief<'a, 'v>, query: &'a Query<'a>) -> Result<Self> {
+        let graph = knowledge.code.graph()?;
+        let sources = Sources::new(&knowledge.code.reader, graph.view);
+        let mut words = Words::new(graph.view, query);
+        let recall = Recall::new(knowledge, query, &words.terms)?;
+        words.add_derived(graph, query, &sources)?;
+        let mut of_criteria = criteria::their_files(graph);
+        of_criteria.retain(|path| !query.paths.iter().any(|mention| path.ends_with(mention.text)));
+        let filter = brief.filter.without(of_criteria);
+        let link = |criterion| criteria::link(graph, &filter, brief.query, criterion);
+        let requirements: Vec<_> = brief.criteria.iter().map(link).collect();
+
+        let mut pointers =
+            Question::of(query.text).map(|question| question.pointers(graph)).unwrap_or_default();
+        pointers.extend(recall.pointers(graph, &knowledge.code.source));
+        pointers.extend(pointers::of_routes(&pointers::named_routes(graph, query)));
+        pointers.extend(pointers::of_criteria(&requirements));
+        pointers.extend(
+            brief.change.into_iter().flat_map(|change| pointers::of_change(graph, change, brief.has_words())),
+        );
+        pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
+
+        let history = knowledge.code.history();
+        let mut retrieved = Retrieved::new(graph, query, &filter, words, &history, pointers);
+        retrieved.find_literals(graph.view, query, &sources)?;
+        let files = rank_files(retrieved.file_candidates(graph, query, &history));
+        let read = worth_reading(graph, query, &retrieved, &files);
+        let clues = Clues { graph, query, retrieved: &retrieved };
+        let found = clues.passages(&Vec::from_iter(read.iter().map(|file| &file.candidate)), &sources)?;
+        let candidates = Candidates { files: read, found: &found };
+        #[cfg(feature = "fitting")]
+        super::rank::fitting::dump_candidates(graph, &files, &candidates);
+        let ranking =
+            Ranking::new(&files, &candidates, &clues.task_features(), retrieved.words.terms.own_count());
+
+        let mut unseen = retrieved.literal_leads(graph);
+        unseen.retain(|lead| ranking.matches.iter().take(SURELY_SHOWN).all(|best| best.node != lead.node));
+        retrieved.pointers.extend(unseen);
+
+        let explanations = Vec::new();
+        let mut search = Self {
+            graph,
+            knowledge,
+            brief,
+            query,
+            sources,
+            recall,
+            requirements,
+            retrieved,
+            ranking,
+            explanations,
+        };
+        search.add_leads()?;
+        if brief.explains {
+            search.explanations = search.explain(&candidates);
+        }
+        Ok(search)
+    }
+
+    pub fn terms(&self) -> &Terms {
+        &self.retrieved.words.terms
+    }
+
+    /// A match's probability as a share of the best one's.
+    pub fn score(&self, ranked: &RankedMatch) -> f32 {
+        self.ranking.matches.first().map_or(0.0, |best| (ranked.probability / best.probability).min(1.0))
+    }
+
+    /// Whether the brief points at some code outright, and does not only describe it.
+    pub fn is_directed(&self) -> bool {
+        self.retrieved.pointers.iter().any(|pointer| pointer.is_lead)
+            || !self.retrieved.mentions.whole.is_empty()
+    }
+
+    /// What was asked for outright is no guess, whatever its words.
+    pub fn confidence(&self) -> Confidence {
+        let best = self.ranking.matches.first().map(|best| best.node);
+        let pointers = self.retrieved.pointers.iter().filter(|pointer| Some(pointer.node) == best);
+        let of_pointer = |pointer: &Pointer| match pointer.weight >= pointers::NAMED_ROUTE {
+            true if pointer.is_lead => Level::High,
+            true => Level::Medium,
+            false => Level::Low,
+        };
+        let whole = &self.retrieved.mentions.whole;
+        let is_named = whole.len() <= FEW_NAMESAKES
+            && whole.iter().any(|node| Some(node.file()) == best.map(Node::file));
+        let level = pointers
+            .map(of_pointer)
+            .chain(is_named.then_some(Level::High))
+            .fold(self.ranking.level, Level::max);
+        let has_words = self.brief.has_words();
+        let is_unmatched = |position: usize| has_words && self.terms()[position].holders == 0;
+        Confidence { level, unmatched_words: self.query.prose_words(is_unmatched) }
+    }
+
+    /// Of the matches that a packet lists, in its order. `None` unless the brief asks for it.
+    pub fn explanation_of(&self, packet: &Packet) -> Option<Vec<Explanation>> {
+        let position = |node: Node| self.ranking.matches.iter().position(|ranked| ranked.node == node);
+        let listed = packet.matches().filter_map(|code| self.explanations.get(position(code.node)?));
+        self.brief.explains.then(|| listed.cloned().collect())
+    }
+
+    /// Lets the leads of a question, a URL, a literal, criteria and a change take turns with the matches of the task's words.
+    fn add_leads(&mut self) -> Result<()> {
+        let mut leads = Vec::new();
+        let pointers = self.retrieved.pointers.iter().filter(|pointer| pointer.is_lead);
+        for pointer in pointers.clone().take(MAX_LEADS) {
+            leads.extend(self.lead(pointer)?);
+        }
+        let strongest = pointers.map(|pointer| pointer.weight).fold(0.0, f32::max);
+        let mut by_words = std::mem::take(&mut self.ranking.matches);
+        let all = if !self.brief.has_words() {
+            self.ranking.missed.extend(by_words.into_iter().map(|ranked| (ranked, Miss::NotChanged)));
+            leads
+        } else if strongest > pointers::WHOLE_TASK {
+            // The first answers to a question come before what it is about, and the others right after.
+            let subject =
+                by_words.into_iter().find(|ranked| self.retrieved.mentions.whole.contains(&ranked.node));
+            let place = leads.len().min(2);
+            leads.splice(place..place, subject);
+            leads
+        } else {
+            for ranked in &mut by_words {
+                leads
+                    .iter()
+                    .find(|lead| lead.node == ranked.node)
+                    .into_iter()
+                    .for_each(|lead| ranked.clone_from(lead));
+            }
+            // A URL says more than any word.
+            in_turns(if strongest >= pointers::NAMED_ROUTE {
+                vec![leads, by_words]
+            } else {
+                vec![by_words, leads]
+            })
+        };
+        let mut seen = BTreeSet::new();
+        self.ranking.matches = all.into_iter().filter(|ranked| seen.insert(ranked.node)).collect();
+        self.ranking.missed.retain(|(missed, _)| !seen.contains(&missed.node));
+        Ok(())
+    }
+
+    /// `None` if its file cannot be read.
+    fn lead(&self, pointer: &Pointer) -> Result<Option<RankedMatch>> {
+        let Some(source) = self.sources.get(pointer.node.file())? else { return Ok(None) };
+        let Ranking { matches, missed, .. } = &self.ranking;
+        let known = matches
+            .iter()
+            .chain(missed.iter().map(|(missed, _)| missed))
+            .find(|known| known.node == pointer.node);
+        let least = LEAD_SHARE * matches.first().map_or(1.0, |best| best.probability);
+        let probability = known.map_or(least, |known| known.probability.max(least));
+
+        let extent = source.extent(self.graph, pointer.node);
+        let head = source.head(extent.clone(), LEAD_BYTES);
+        let meant = pointer.lines.as_ref().map(|lines| {
+            (*lines.start() as usize - 1).max(extent.start)..(*lines.end() as usize).min(extent.end)
+        });
+        let as_passage = |lines: std::ops::Range<usize>| {
+            let candidate = known.and_then(|known| known.best_passage().candidate);
+            vec![RankedPassage {
+                bytes: source.text(lines.clone()).len(),
+                lines,
+                probability,
+                has_words: true,
+                candidate,
+            }]
+        };
+        let passages = match (meant.filter(|meant| !meant.is_empty()), known) {
+            _ if head == extent && pointer.node.symbol().is_some() => as_passage(head),
+            (Some(meant), _) => as_passage(source.head(meant, LEAD_BYTES)),
+            (None, Some(known)) => known.passages.clone(),
+            (None, None) => as_passage(head),
+        };
+        let terms = known.map(|known| known.terms.clone()).unwrap_or_default();
+        Ok(Some(RankedMatch { node: pointer.node, probability, terms, passages }))
+    }
+
+    fn explain(&self, candidates: &Candidates<'_>) -> Vec<Explanation> {
+        let matches = &self.ranking.matches;
+        let best: Vec<usize> = matches.iter().filter_map(|ranked| ranked.best_passage().candidate).collect();
+        let mut effects = candidates.effects(&best).into_iter();
+        let explanation = |ranked: &RankedMatch| {
+            let passage = ranked.best_passage();
+            let [features, file_features] =
+                passage.candidate.and_then(|_| effects.next()).unwrap_or_default();
+            let pointers = self.retrieved.pointers.iter().filter(|pointer| pointer.node == ranked.node);
+            Explanation {
+                id: self.graph.id(ranked.node),
+                probability: rounded(ranked.probability),
+                start_line: passage.lines.start as u32 + 1,
+                end_line: passage.lines.end as u32,
+                pointers: pointers.map(|pointer| pointer.reason.clone()).collect(),
+                features,
+                file_features,
+            }
+        };
+        matches.iter().map(explanation).collect()
+    }
+}
+
+/// Tests and docs have a place of their own beside the code, unless they are what is asked for.
+fn worth_reading<'f>(
+    graph: &Graph<'_>,
+    query: &Query<'_>,
+    retrieved: &Retrieved,
+    files: &'f [RankedFile],
+) -> Vec<&'f RankedFile> {
+    let is_wanted = |&(position, ranked): &(usize, &RankedFile)| {
+        let file = ranked.candidate.file;
+        let role = graph.view.file(file).role;
+        let is_asked_for = query.subject == Some(role)
+            || ranked.candidate.pointer > 0.0
+            || retrieved.mentions.paths.contains_key(&file);
+        let share = ranked.probability / files[0].probability;
+        let is_short = share >= SHARE_PER_TERM * graph.view.file(file).body_terms.get() as f32;
+        share >= LEAST_READ
+            && (position < READ_HOWEVER_LONG || is_asked_for || is_short)
+            && (position == 0 || is_asked_for || !matches!(role, Role::Doc | Role::Test))
+    };
+    files.iter().enumerate().filter(is_wanted).map(|(_, ranked)| ranked).take(READ_FILES).collect()
+}

@@ -1,0 +1,46 @@
+//! What the items of a packet cost in Markdown.
+
+use super::document::{Document, framed};
+use super::graph::{incoming_line, symbol_line, test_line};
+use super::proof::observed;
+use super::setting::{declared_line, owner_line, package_line, reaching_line};
+use super::{excerpts, notes};
+use crate::api::{Item, Measure, Packet, Pins};
+
+pub struct InMarkdown<'p>(pub &'p Pins);
+
+impl Measure for InMarkdown<'_> {
+    fn item(&self, item: &Item) -> usize {
+        let line = |text: String| text.len() + "- \n".len();
+        let blocks = |write: &dyn Fn(&mut Document)| {
+            let mut document = Document::default();
+            write(&mut document);
+            document.into_text().len() + 1
+        };
+        match item {
+            Item::Code(code) if code.place.is_some() => line(excerpts::place_line(code)),
+            Item::Code(code) => blocks(&|document| excerpts::write_match(document, code, &[], None)),
+            Item::Doc { record, evidence: None, .. } => line(excerpts::stale_doc_line(record)),
+            Item::Doc { record, evidence: Some(evidence), .. } => {
+                blocks(&|document| excerpts::write_doc(document, record, evidence))
+            }
+            Item::Config(evidence) => {
+                blocks(&|document| excerpts::write_passages(document, std::slice::from_ref(evidence)))
+            }
+            Item::Section(section) => blocks(&|document| notes::write_section(document, section)),
+            Item::Relation(relation, _) => line(incoming_line(relation, &[relation.line])),
+            Item::Test(test, _) => line(test_line(test)),
+            Item::Route(route, _) => line(reaching_line(route)),
+            Item::Claim(claim) => line(notes::claim_line(claim)),
+            Item::Owner(owner) => line(owner_line(owner)),
+            Item::Package(package) => line(package_line(package)),
+            Item::Declared(declared) => line(declared_line(declared)),
+            Item::Proof(observation) => line(observed(observation)),
+            Item::Fallback(listed) => line(symbol_line(&listed.symbol)),
+        }
+    }
+
+    fn packet(&self, packet: &Packet) -> usize {
+        framed(self.0, &packet.warnings, packet).len()
+    }
+}
