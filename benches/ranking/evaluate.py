@@ -7,7 +7,14 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from tasks import Task, Workspace, add_arguments, asked_elsewhere, in_parallel, read_tasks
+from tasks import (
+    Task,
+    Workspace,
+    add_arguments,
+    asked_elsewhere,
+    in_parallel,
+    read_tasks,
+)
 
 FIRST_LINES = 40
 LONGEST_NAMED = 200
@@ -21,7 +28,8 @@ def measures(task: Task, packet: Any) -> dict[str, float]:
         return any(first <= line <= last for line in task.lines.get(path, []))
 
     excerpts = packet["evidence"]
-    printed = [(part["path"], line) for part in excerpts for line in range(part["start_line"], part["end_line"] + 1)]
+    spans = [(part["path"], part["start_line"], part["end_line"]) for part in excerpts]
+    printed = [(path, line) for path, first, last in spans for line in range(first, last + 1)]
     is_shown = any(has_change(path, line, line) for path, line in printed)
     is_listed = any(
         has_change(symbol["path"], symbol["start_line"], symbol["end_line"])
@@ -31,6 +39,8 @@ def measures(task: Task, packet: Any) -> dict[str, float]:
     paths = [file["path"] for file in packet["files"]]
     holds = {
         "shown": is_shown,
+        # A further place is one line of evidence, which this leaves out.
+        "in 2+ lines": any(has_change(*span) for span in spans if span[1] < span[2]),
         "named": is_shown or is_listed,
         "first": any(has_change(path, line, line) for path, line in printed[:FIRST_LINES]),
         "Acc@1": set(task.files) <= set(paths[:1]),

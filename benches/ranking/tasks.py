@@ -32,10 +32,14 @@ class Task:
     task: str
     files: list[str]
     lines: dict[str, list[int]]
+    # Only for beside_grep.py.
+    pattern: str = ""
 
     def wordings(self) -> dict[str, str]:
         titles = (line for line in self.task.split("\n") if not NO_TITLE.fullmatch(line))
-        return {"full": self.task, "title": next(titles, self.task)}
+        title = {"title": next(titles, self.task)}
+        # The message of a commit is mostly its title alone.
+        return title if self.set == "history" else {"full": self.task} | title
 
 
 def read_tasks(paths: Iterable[Path]) -> list[Task]:
@@ -50,9 +54,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--binary", default="git-ctx")
 
 
-def asked_elsewhere(tasks: list[Task]) -> list[tuple[Task, Task]]:
+def asked_elsewhere(tasks: list[Task], seed: int = 1) -> list[tuple[Task, Task]]:
     """Pairs every other task, for its commit, with a task of another repository, for its text."""
-    chance = random.Random(1)
+    chance = random.Random(seed)
     strangers = {repo: [task for task in tasks if task.repo != repo] for repo in {task.repo for task in tasks}}
     return [(task, chance.choice(strangers[task.repo])) for task in tasks[::2] if strangers[task.repo]]
 
@@ -78,10 +82,10 @@ class Workspace:
         groups = sorted((list(group) for _, group in by_repository), key=len, reverse=True)
         list(in_parallel(self.index_in_order, groups))
 
-    def ask(self, task: Task, text: str, *options: str, models: Path | None = None) -> Any:
+    def ask(self, task: Task, text: str, models: Path | None = None, dump: Path | None = None) -> Any:
         command = [self.binary, "-C", str(self.directory(task)), "--offline", "--format=json", "context"]
-        environment = os.environ | ({"CTX_MODELS": str(models)} if models else {})
-        command += ["--at", task.commit, "--task-file=-", *options]
+        environment = os.environ | {name: str(path) for name, path in (("CTX_MODELS", models), ("CTX_DUMP", dump)) if path}
+        command += ["--at", task.commit, "--task-file=-"]
         return json.loads(subprocess.check_output(command, input=text.encode(), env=environment))
 
     def directory(self, task: Task) -> Path:
