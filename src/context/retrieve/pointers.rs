@@ -27,7 +27,7 @@ const TRAIL_LINES: u32 = 20;
 /// Points at code for a reason other than the words that it has.
 pub struct Pointer {
     pub node: Node,
-    /// What it adds to the score of its file, in which all words together give about 2.
+    /// What it adds to the first pass, in which all words together give about 2. Ranking raises the odds by it too.
     pub weight: f32,
     pub reason: String,
     /// Whether it is shown however it scores.
