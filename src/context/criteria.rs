@@ -40,7 +40,7 @@ pub fn link(graph: &Graph<'_>, filter: &Filter, task: &str, criterion: &Criterio
     let query = Query { subject: None, ..Query::new(&text) };
     let ranking = Retrieved::by_words(graph, &query, filter);
     // Code rarely has all the words of a criterion, and those that no file has say nothing about which code it is.
-    let mut own = positions(&query, &criterion.text);
+    let mut own = query.positions_in(&criterion.text);
     own.retain(|&position| ranking.words.terms[position].holders > 0);
     let code_nodes = best_code(graph, &ranking, &own);
 
@@ -136,9 +136,9 @@ fn best_tests(graph: &Graph<'_>, claim: &str, about: &str, least: f32) -> Vec<No
     let text = format!("{claim}\n{about}");
     let query = Query { subject: Some(Role::Test), ..Query::new(&text) };
     let ranking = Retrieved::by_words(graph, &query, &Filter::default());
-    let mut wanted = positions(&query, claim);
+    let mut wanted = query.positions_in(claim);
     wanted.retain(|&position| !is_proof_word(&query.terms[position].text));
-    let background = positions(&query, about);
+    let background = query.positions_in(about);
     let mut found = Vec::new();
     for scored in &ranking.files {
         let tests = scored.symbols.iter().filter(|symbol| graph.is_test(symbol.symbol));
@@ -168,14 +168,6 @@ fn best_tests(graph: &Graph<'_>, claim: &str, about: &str, least: f32) -> Vec<No
 fn is_proof_word(term: &String) -> bool {
     static TERMS: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| words::terms(PROOF_WORDS));
     TERMS.contains(term)
-}
-
-fn positions(query: &Query<'_>, text: &str) -> Vec<usize> {
-    let mut positions: Vec<usize> =
-        words::terms(text).iter().filter_map(|term| query.position(term)).collect();
-    positions.sort_unstable();
-    positions.dedup();
-    positions
 }
 
 /// How much of the worth of the `wanted` terms those `found` have. A rare word counts for more.

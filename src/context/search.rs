@@ -58,7 +58,7 @@ impl<'a, 'v> Search<'a, 'v> {
         let sources = Sources::new(&knowledge.code.reader, graph.view);
         let mut words = Words::new(graph.view, query);
         let recall = Recall::new(knowledge, query, &words.terms)?;
-        words.add_derived(graph, query, &sources)?;
+        words.add_derived(graph.view, query, &sources)?;
         let mut of_criteria = criteria::their_files(graph);
         of_criteria.retain(|path| !query.paths.iter().any(|mention| path.ends_with(mention.text)));
         let filter = brief.filter.without(of_criteria);
@@ -127,8 +127,14 @@ impl<'a, 'v> Search<'a, 'v> {
             || !self.retrieved.mentions.whole.is_empty()
     }
 
-    /// What was asked for outright is no guess, whatever its words.
     pub fn confidence(&self) -> Confidence {
+        let has_words = self.brief.has_words();
+        let is_unmatched = |position: usize| has_words && self.terms()[position].holders == 0;
+        Confidence { level: self.level(), unmatched_words: self.query.prose_words(is_unmatched) }
+    }
+
+    /// What was asked for outright is no guess, whatever its words.
+    pub fn level(&self) -> Level {
         let best = self.ranking.matches.first().map(|best| best.node);
         let pointers = self.retrieved.pointers.iter().filter(|pointer| Some(pointer.node) == best);
         let of_pointer = |pointer: &Pointer| match pointer.weight >= pointers::NAMED_ROUTE {
@@ -139,13 +145,7 @@ impl<'a, 'v> Search<'a, 'v> {
         let whole = &self.retrieved.mentions.whole;
         let is_named = whole.len() <= FEW_NAMESAKES
             && whole.iter().any(|node| Some(node.file()) == best.map(Node::file));
-        let level = pointers
-            .map(of_pointer)
-            .chain(is_named.then_some(Level::High))
-            .fold(self.ranking.level, Level::max);
-        let has_words = self.brief.has_words();
-        let is_unmatched = |position: usize| has_words && self.terms()[position].holders == 0;
-        Confidence { level, unmatched_words: self.query.prose_words(is_unmatched) }
+        pointers.map(of_pointer).chain(is_named.then_some(Level::High)).fold(self.ranking.level, Level::max)
     }
 
     /// Of the matches that a packet lists, in its order. `None` unless the brief asks for it.

@@ -59,7 +59,7 @@ pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>
     let mut expander = Expander {
         search,
         label: search.brief.label(),
-        level: search.confidence().level,
+        level: search.level(),
         bytes,
         has_room: matches.iter().map(|ranked| ranked.bytes()).sum::<usize>() < bytes * ROOMY_PERCENT / 100,
         best: best.map(|ranked| ranked.node).take((bytes / BYTES_PER_BEST_MATCH).max(2)).collect(),

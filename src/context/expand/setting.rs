@@ -32,13 +32,7 @@ const MAX_SCRIPTS: usize = 3;
 impl<'a> Expander<'a, '_> {
     pub(super) fn add_routes(&mut self) {
         let (graph, urls) = (self.search.graph, self.search.query.urls());
-        let shared = |path: &str| {
-            words::terms(path)
-                .iter()
-                .filter_map(|term| self.search.query.position(term))
-                .collect::<BTreeSet<_>>()
-                .len()
-        };
+        let shared = |path: &str| self.search.query.positions_in(path).len();
         let of_match = |routes: &'_ [Reach]| {
             let mut routes = routes.to_vec();
             let is_general = routes.len() > FEW_ROUTES;
@@ -143,8 +137,7 @@ impl<'a> Expander<'a, '_> {
         for mut package in project::packages_of(self.search.graph.view, &files).into_iter().take(self.room())
         {
             let rank = |name: &str| {
-                let is_asked_for =
-                    words::terms(name).iter().any(|term| self.search.query.position(term).is_some());
+                let is_asked_for = !self.search.query.positions_in(name).is_empty();
                 CHECKING_SCRIPTS.iter().position(|known| *known == name).or(is_asked_for.then_some(1))
             };
             package.scripts.retain(|script| rank(&script.name).is_some());
@@ -168,10 +161,7 @@ impl<'a> Expander<'a, '_> {
         let record = |entry: &Entry| {
             let applies_to: Vec<String> =
                 paths.iter().filter(|path| entry.paths.covers(path)).map(|&path| path.to_owned()).collect();
-            let terms: BTreeSet<_> = words::terms(&format!("{} {}", entry.name, entry.text))
-                .iter()
-                .filter_map(|term| self.search.query.position(term))
-                .collect();
+            let terms = self.search.query.positions_in(&format!("{} {}", entry.name, entry.text));
             let is_general = entry.paths.written.is_empty()
                 && (entry.kind == EntryKind::Command || terms.len() >= self.search.query.terms.len().min(2));
             let (text, is_contract) =

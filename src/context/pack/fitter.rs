@@ -7,6 +7,7 @@ use super::code::Cutter;
 use super::excerpts::Step;
 use crate::context::item::{Item, MatchedCode, Need, Offer, Worth};
 use crate::context::source::Evidence;
+use crate::extract::lines;
 use crate::graph::Node;
 
 /// No list has a longer heading. The first item of each kind pays for one.
@@ -45,7 +46,6 @@ pub struct Fitter<'f, 'v> {
     code: BTreeMap<usize, (BTreeSet<usize>, MatchedCode, usize)>,
     /// For each offer, whether it was admitted, or `None` if it has not had its turn.
     decisions: Vec<Option<bool>>,
-    admitted: Vec<usize>,
     pub present: BTreeMap<Node, Presence>,
 }
 
@@ -77,7 +77,6 @@ impl<'f, 'v> Fitter<'f, 'v> {
             shares,
             code: BTreeMap::new(),
             decisions: vec![None; offers.len()],
-            admitted: Vec::new(),
             present: BTreeMap::new(),
         }
     }
@@ -97,11 +96,10 @@ impl<'f, 'v> Fitter<'f, 'v> {
     }
 
     /// The first step, or as much of it as there is room for.
-    pub fn add_best(&mut self, step: &Step, reserve: usize) {
+    pub fn add_best(&mut self, step: &Step) {
         let cutter = &self.cutters[step.position];
-        let glimpse = cutter.glimpse(self.capacity.bytes / 4);
-        _ = self.add_step(step, reserve)
-            || self.replace(step.position, BTreeSet::new(), glimpse, 0)
+        _ = self.add_step(step, 0)
+            || self.replace(step.position, BTreeSet::new(), cutter.glimpse(self.capacity.bytes / 4), 0)
             || cutter.place().is_some_and(|place| self.replace(step.position, BTreeSet::new(), place, 0));
     }
 
@@ -143,17 +141,13 @@ impl<'f, 'v> Fitter<'f, 'v> {
             else {
                 return;
             };
-            let is_admitted = self.admit(&self.offers[index]);
-            self.decisions[index] = Some(is_admitted);
-            self.admitted.extend(is_admitted.then_some(index));
+            self.decisions[index] = Some(self.admit(&self.offers[index]));
         }
     }
 
     /// The offers that had their turn and found no room.
     pub fn refused(&self) -> impl Iterator<Item = &'f Offer> {
-        let refused =
-            self.offers.iter().zip(&self.decisions).filter(|(_, decision)| **decision == Some(false));
-        refused.map(|(offer, _)| offer).filter(|offer| !self.is_known(&offer.item))
+        self.decided(false).filter(|offer| !self.is_known(&offer.item))
     }
 
     /// The excerpts, the places, and then the offers. Unless the order of the matches is itself an answer, the excerpts
@@ -167,9 +161,7 @@ impl<'f, 'v> Fitter<'f, 'v> {
         let mut code: Vec<_> =
             self.code.iter().map(|(&position, (_, code, _))| (key(position, code), code)).collect();
         code.sort_by(|(one, _), (other, _)| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-        let mut admitted = self.admitted.clone();
-        admitted.sort_unstable();
-        let offers = admitted.into_iter().map(|index| self.offers[index].item.clone());
+        let offers = self.decided(true).map(|offer| offer.item.clone());
         code.into_iter().map(|(_, code)| Item::Code(code.clone())).chain(offers).collect()
     }
 
@@ -219,8 +211,9 @@ impl<'f, 'v> Fitter<'f, 'v> {
         if self.is_known(item) {
             return false;
         }
-        let is_first =
-            self.admitted_items().all(|other| std::mem::discriminant(other) != std::mem::discriminant(item));
+        let is_first = self
+            .decided(true)
+            .all(|other| std::mem::discriminant(&other.item) != std::mem::discriminant(item));
         let bytes = self.measure.item(item) + HEADING_BYTES * usize::from(is_first);
         let cost = Capacity { bytes, nodes: usize::from(item.is_node()) };
         let share = self.shares.get(*worth as usize).map(|share| share.less(cost));
@@ -234,12 +227,14 @@ impl<'f, 'v> Fitter<'f, 'v> {
         true
     }
 
-    fn admitted_items(&self) -> impl Iterator<Item = &Item> {
-        self.admitted.iter().map(|&index| &self.offers[index].item)
+    /// The offers that were admitted, or those that were not, in their own order.
+    fn decided(&self, is_admitted: bool) -> impl Iterator<Item = &'f Offer> {
+        let all = self.offers.iter().zip(&self.decisions);
+        all.filter(move |(_, decision)| **decision == Some(is_admitted)).map(|(offer, _)| offer)
     }
 
     fn is_known(&self, item: &Item) -> bool {
-        self.admitted_items().any(|other| other.repeats(item))
+        self.decided(true).any(|other| other.item.repeats(item))
     }
 
     fn has(&self, need: Need) -> bool {
@@ -259,5 +254,6 @@ impl<'f, 'v> Fitter<'f, 'v> {
 }
 
 fn overlap(one: &Evidence, other: &Evidence) -> bool {
-    one.start_line <= other.end_line && other.start_line <= one.end_line && one.path == other.path
+    lines::overlap(&(one.start_line..=one.end_line), &(other.start_line..=other.end_line))
+        && one.path == other.path
 }

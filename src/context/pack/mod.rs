@@ -70,6 +70,8 @@ struct Packer<'p, 'v> {
     budget: &'p Budget<'p>,
     cutters: &'p [Cutter<'p, 'v>],
     steps: Vec<Step>,
+    /// Those that are known before anything is packed, and then the reserved ones.
+    warnings: Vec<warning::Warning>,
 }
 
 /// The costs of items leave out a few sentences that depend on all of them, so the finished packet is measured. If it is
@@ -83,7 +85,8 @@ pub fn pack<'v>(
     let cutters = Cutter::all(search, expansion)?;
     let steps =
         excerpts::steps(&Vec::from_iter(cutters.iter().map(|cutter| cutter.ranked)), 2 * budget.bytes);
-    let packer = Packer { search, expansion, task, budget, cutters: &cutters, steps };
+    let warnings = warnings::of_search(search).into_iter().chain(warnings::reserved()).collect();
+    let packer = Packer { search, expansion, task, budget, cutters: &cutters, steps, warnings };
     let mut capacity = Capacity { bytes: budget.bytes, nodes: budget.max_nodes };
     let mut margin = 0;
     loop {
@@ -130,7 +133,7 @@ impl Packer<'_, '_> {
             [capacity.percent(ESSENTIAL_PERCENT), useful],
         );
 
-        steps.iter().take(1).for_each(|best| fitter.add_best(best, 0));
+        steps.iter().take(1).for_each(|best| fitter.add_best(best));
         self.add_brief(&mut packet, &mut fitter);
         fitter.add_offers(Worth::Useful);
         if label == Label::Find {
@@ -160,7 +163,7 @@ impl Packer<'_, '_> {
             Room { sentences: self.budget.bytes >= MIN_BYTES_FOR_SENTENCES, max_nodes, ..Room::default() };
         let files = search.ranking.files.iter().take(LISTED_FILES);
         Packet {
-            warnings: warnings::of_search(search).into_iter().chain(warnings::reserved()).collect(),
+            warnings: self.warnings.clone(),
             files: files
                 .map(|&(file, score)| RankedFile {
                     path: search.graph.view.path(file).to_owned(),

@@ -42,14 +42,14 @@ pub fn reserved() -> [Warning; 3] {
 
 /// About what is stale, and about what was asked for or must be known and found no room.
 pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Packet) -> Vec<Warning> {
-    let (mut tally, mut claims, mut sections) = (Tally::default(), 0, 0);
+    let (mut tally, mut refused) = (Tally::default(), 0);
     packet.notes.claims_to_recheck.iter().for_each(|claim| _ = tally.is_new(claim));
     for offer in fitter.refused().filter(|offer| offer.worth == Worth::Essential) {
         let is_about_place =
             matches!(offer.need, Need::Listed(node) if fitter.present[&node] == Presence::Place);
         match &offer.item {
-            Item::Claim(claim) if !is_about_place => claims += usize::from(tally.is_new(claim)),
-            Item::Section(_) if !is_about_place => sections += 1,
+            Item::Claim(claim) if !is_about_place => refused += usize::from(tally.is_new(claim)),
+            Item::Section(_) if !is_about_place => refused += 1,
             _ => {}
         }
     }
@@ -57,7 +57,7 @@ pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Pack
         && packet.docs.is_empty()
         && packet.matches().all(|code| code.place.is_some());
     let counts = [
-        (claims + sections, "Claims and sections left out"),
+        (refused, "Claims and sections left out"),
         (packet.requirements.len() - packet.room.criteria, "Criteria only in JSON"),
     ];
     let counts =

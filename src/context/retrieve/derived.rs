@@ -8,7 +8,6 @@ use crate::context::source::{Source, Sources};
 use crate::context::task::{Part, Query};
 use crate::error::Result;
 use crate::extract::{Role, words};
-use crate::graph::Graph;
 use crate::index::{FileId, View};
 
 const PREFIXES: [&str; 6] = ["de", "un", "re", "dis", "in", "non"];
@@ -33,8 +32,7 @@ const KEY_WORDS: f32 = 2.0;
 const MAX_BRIDGE_TERMS: u32 = 40_000;
 
 impl Words {
-    pub fn add_derived(&mut self, graph: &Graph<'_>, query: &Query<'_>, sources: &Sources<'_>) -> Result<()> {
-        let view = graph.view;
+    pub fn add_derived(&mut self, view: &View, query: &Query<'_>, sources: &Sources<'_>) -> Result<()> {
         let zero = Scores::default();
         for (term, weight) in joined(query) {
             self.add_if_new(view, &term, Scores { joined: weight, ..zero }, usize::MAX);
@@ -84,8 +82,7 @@ impl Words {
     /// The identifiers on the lines that have most of the title, each with its line's share of the title.
     fn keys_in(&self, source: &Source) -> Vec<(String, f32)> {
         let lines: Vec<&str> = source.lines.as_str().lines().collect();
-        let whole: f32 =
-            self.terms.iter().filter(|term| term.holders > 0).map(|term| term.values().title).sum();
+        let whole = self.terms.findable().title;
         let coverage = |line: &&str| {
             let values =
                 self.terms.positions_in(line).into_iter().map(|position| self.terms[position].values().title);

@@ -5,7 +5,7 @@ use super::commits::Changes;
 use super::features::{FileFeatures, logarithm};
 use super::files::{FoundFile, LEADING_FILES, Retrieved, logic_share};
 use super::symbols::scored_symbols;
-use super::terms::{Scores, Terms};
+use super::terms::{RARE, Scores};
 use crate::context::task::Query;
 use crate::extract::Role;
 use crate::git::path;
@@ -14,8 +14,6 @@ use crate::index::{FileId, History, View};
 
 /// Beside the leading files, so many are ranked for a pointer, a literal or a rare word.
 const MAX_OUTSIDERS: usize = 16;
-/// A word of the title that at most three files have brings them along.
-const RARE: f32 = 0.57;
 const TELLING_FILES: usize = 3;
 const TELLING_TESTS: usize = 5;
 /// Source files that are not parsed count as code in full once they are half of all.
@@ -144,7 +142,7 @@ impl Retrieved {
         let tests: Vec<String> =
             tests.map(|(test, _)| letters(&subject_of_test(graph.view.path(test.file)))).collect();
         for (FileCandidate { features, .. }, name) in candidates.iter_mut().zip(&names) {
-            let coverage = Terms::name_coverage(&self.words.terms, name);
+            let coverage = self.words.terms.name_coverage(name);
             features.name_in_title = coverage.title;
             features.name_in_task = coverage.all;
             features.namesakes = logarithm(names.iter().filter(|other| *other == name).count() - 1);

@@ -24,6 +24,7 @@ pub enum LineKind {
 }
 
 /// Lines count from 0 here, and ranges leave out their end.
+#[derive(Default)]
 pub struct Layout<'s> {
     pub lines: Vec<(&'s str, LineKind)>,
     /// In source order, each with its innermost symbol, or else the file.

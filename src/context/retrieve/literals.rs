@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Retrieved;
 use super::pointers::Pointer;
+use super::terms::RARE;
 use crate::context::source::Sources;
 use crate::context::task::{Query, literals};
 use crate::error::Result;
@@ -15,8 +16,6 @@ use crate::quote::code;
 /// The most terms that the files which are searched may have together, and for a literal outside the title.
 const MAX_TERMS: u32 = 60_000;
 const MAX_PROSE_TERMS: u32 = 15_000;
-/// The strength of a literal of the title that three files have.
-const RARE: f32 = 0.57;
 const LINES_AROUND: u32 = 5;
 
 pub struct LiteralLine {

@@ -17,7 +17,6 @@ const USUAL_BYTES: f32 = 300.0;
 /// A line that the task gives by its number speaks half as much for a passage that is so many lines away.
 const NEAR_LINES: f32 = 6.0;
 
-#[derive(Default)]
 pub struct Passages {
     pub symbols: Vec<SymbolCandidate>,
     /// By file, and in source order.
@@ -39,13 +38,13 @@ impl Clues<'_, '_> {
     /// [`SymbolCandidate::file`] is a position in `files`.
     pub fn passages(&self, files: &[&FileCandidate], sources: &Sources<'_>) -> Result<Passages> {
         let texts = files.iter().map(|file| sources.get(file.file)).collect::<Result<Vec<_>>>()?;
-        let lay_out = |(file, text): (&&'_ FileCandidate, _)| match text {
-            Some(text) => Layout::new(self.graph, file.file, text),
-            None => Layout { lines: Vec::new(), passages: Vec::new() },
-        };
-        let layouts =
-            files.iter().zip(texts.iter().map(|text| text.as_ref().map(|text| &text.lines))).map(lay_out);
-        let files: Vec<(&FileCandidate, Layout<'_>)> = files.iter().copied().zip(layouts).collect();
+        let laid_out = files.iter().zip(&texts).map(|(&file, text)| {
+            (
+                file,
+                text.as_ref().map(|text| Layout::new(self.graph, file.file, &text.lines)).unwrap_or_default(),
+            )
+        });
+        let files: Vec<(&FileCandidate, Layout<'_>)> = laid_out.collect();
         let (symbols, terms) = (self.symbol_candidates(&files), &self.retrieved.words.terms);
         let mut scanner = Scanner::new(self.query, terms);
         let mut passages = Vec::with_capacity(files.iter().map(|(_, layout)| layout.passages.len()).sum());

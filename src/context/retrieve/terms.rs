@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 
 use crate::extract::words;
 
+/// The rareness of what three files have. See [`Term::rareness`].
+pub const RARE: f32 = 0.57;
+
 /// One number for each part of the search, so that one pass over a text scores it for all of them.
 #[derive(Clone, Copy, Default)]
 pub struct Scores {

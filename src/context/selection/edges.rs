@@ -74,7 +74,7 @@ fn of_code(subject: &Subject<'_, '_>, edges: &mut Edges) {
             });
         }
     }
-    for relation in packet.relations.iter().filter(|relation| relation.status != Status::Unresolved) {
+    for relation in &packet.relations {
         edges.add(
             &relation.subject,
             "depends-on",

@@ -2,7 +2,6 @@
 
 use crate::context::rank::{Miss, RankedMatch};
 use crate::context::search::Search;
-use crate::extract::words;
 use crate::graph::Node;
 
 /// The share of the best score for changing with the tests that is worth a sentence.
@@ -13,8 +12,7 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
     let (graph, named) = (search.graph, &search.retrieved.mentions);
     let own_name =
         node.symbol().map_or_else(|| graph.path(node).to_owned(), |symbol| graph.member_name(symbol));
-    let name_terms: Vec<usize> =
-        words::terms(&own_name).iter().filter_map(|term| search.query.position(term)).collect();
+    let name_terms = search.query.positions_in(&own_name);
     let (in_name, elsewhere): (Vec<usize>, Vec<usize>) =
         terms.iter().partition(|term| name_terms.contains(term));
     let having = |part: &str, terms: &[usize]| {

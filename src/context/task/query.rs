@@ -1,6 +1,6 @@
 //! Reads a task's text: its terms, and the paths, stack frames and identifiers that it spells out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::intent::Question;
 use super::parts::{self, Part};
@@ -134,6 +134,12 @@ impl<'t> Query<'t> {
         self.terms.binary_search_by(|known| known.text.as_str().cmp(term)).ok()
     }
 
+    /// The positions of the terms that `text` has, in order and each once.
+    pub fn positions_in(&self, text: &str) -> Vec<usize> {
+        let positions = words::terms(text).into_iter().filter_map(|term| self.position(&term));
+        BTreeSet::from_iter(positions).into_iter().collect()
+    }
+
     /// The word, or the part of one, that a term was made from.
     pub fn spelling(&self, position: usize) -> &'t str {
         let (word, mut found) = (self.terms[position].word, None);
@@ -145,26 +151,13 @@ impl<'t> Query<'t> {
 
     /// Those that gave a term, in the task's order and in lower case.
     pub fn words(&self) -> Vec<String> {
-        let mut spellings = Vec::from_iter(self.terms.iter().map(|term| (term.order, term.word)));
-        spellings.sort_unstable();
-        spellings.dedup_by_key(|(_, word)| *word);
-        spellings.into_iter().map(|(_, word)| word.to_lowercase()).collect()
+        self.words_with(|_| true).map(str::to_lowercase).collect()
     }
 
     /// The first words of the title and the prose that have a wanted term, as the task spells them.
     pub fn prose_words(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<String> {
-        let wanted = self
-            .terms
-            .iter()
-            .enumerate()
-            .filter(|(position, term)| term.in_prose > 0.0 && is_wanted(*position));
-        let mut words: Vec<_> = wanted.map(|(_, term)| (term.order, term.word)).collect();
-        words.sort_unstable();
-        words.dedup_by_key(|(_, word)| *word);
-        let words = words
-            .into_iter()
-            .map(|(_, word)| word)
-            .filter(|word| !word.starts_with(char::is_numeric) && !self.has_extension(word));
+        let words = self.words_with(|position| self.terms[position].in_prose > 0.0 && is_wanted(position));
+        let words = words.filter(|word| !word.starts_with(char::is_numeric) && !self.has_extension(word));
         words.take(MAX_LISTED_WORDS).map(|word| shorten(word, MAX_WORD_BYTES).into_owned()).collect()
     }
 
@@ -179,6 +172,15 @@ impl<'t> Query<'t> {
         let pairs = std::iter::once("").chain(words.clone()).zip(words);
         let urls = pairs.filter(|(_, word)| word.len() > 1 && word.starts_with('/') && !word.contains('.'));
         urls.map(|(before, url)| (as_method(before), url)).take(MAX_MENTIONS).collect()
+    }
+
+    /// The words that gave the wanted terms, in the task's order.
+    fn words_with(&self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = &'t str> {
+        let wanted = self.terms.iter().enumerate().filter(|(position, _)| is_wanted(*position));
+        let mut words: Vec<_> = wanted.map(|(_, term)| (term.order, term.word)).collect();
+        words.sort_unstable();
+        words.dedup_by_key(|(_, word)| *word);
+        words.into_iter().map(|(_, word)| word)
     }
 
     /// Whether a path of the task ends in it. Extensions are not indexed.
