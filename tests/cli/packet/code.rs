@@ -12,7 +12,7 @@ fn crowded() -> Repo {
                 format!("    payout.amount_{line} = settle(payout.ledger, {file}, {number}, {line})\n")
             })
             .collect();
-        format!("def settle_payout_{file}_{number}(payout):\n{body}")
+        format!("@timed\ndef settle_payout_{file}_{number}(payout):\n{body}")
     };
     let file = |file| {
         format!("//- job_{file}.py\n{}", (0..5).map(|number| function(file, number)).collect::<String>())
