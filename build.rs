@@ -6,25 +6,21 @@ use std::path::Path;
 use std::{fs, io};
 
 const INPUTS: &[&str] = &[
+    "src/codec",
     "src/extract",
     "src/index",
     "src/knowledge/format",
-    "src/bulk.rs",
-    "src/form.rs",
     "src/git/ancestors.rs",
     "src/git/path.rs",
     "src/git/pattern.rs",
     "src/git/scope.rs",
-    "src/hex.rs",
-    "src/quote.rs",
-    "src/varint.rs",
-    "src/yaml",
+    "src/message/quote.rs",
     "Cargo.lock",
 ];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for input in INPUTS.iter().map(Path::new).filter(|input| input.exists()) {
+    for input in INPUTS.iter().map(Path::new) {
         println!("cargo::rerun-if-changed={}", input.display());
         hash(input, &mut hasher)?;
     }

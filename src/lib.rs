@@ -4,31 +4,27 @@
 //! Its contract is the command line and its JSON. The library exposes only the program's entry point.
 //! docs/architecture.md describes the modules.
 
+mod access;
 mod api;
-mod atomic;
-mod bulk;
 mod change;
 mod cli;
+mod code;
+mod codec;
 mod context;
-mod error;
 mod extract;
-mod form;
 #[cfg(test)]
 mod fuzz;
 mod git;
 mod graph;
-mod hex;
 mod index;
 mod knowledge;
 mod mcp;
+mod message;
 mod project;
 mod proof;
 mod query;
-mod quote;
 mod render;
 mod sync;
-mod varint;
-mod warning;
-mod yaml;
+mod system;
 
 pub use cli::main;

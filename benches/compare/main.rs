@@ -3,7 +3,7 @@
 //! docs/performance.md has the usage, the method and the figures.
 
 #[cfg(unix)]
-#[path = "../../src/allocator.rs"]
+#[path = "../../src/bin/git-ctx/allocator.rs"]
 mod allocator;
 #[cfg(unix)]
 mod floor;

@@ -2,21 +2,59 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
+use super::PagingArguments;
+use super::gaps::no_change_warning;
 use super::gaps::{open_calls_warning, unread_code_warning};
+use super::reading::Opened;
+use super::request::{Access, Operation};
+use super::request::{MAX_DEPTH, depth_parser, number};
 use super::{Answer, Page, Paging, Reading};
 use crate::change::{Change, ChangeRecord};
 use crate::context::{Notes, ReachingRoute};
-use crate::error::{Error, Result};
 use crate::graph::{
     self, Effort, Graph, Incoming, MAX_FOLLOWED, Node, Predicate, Reach, RelatedTest, RelationRecord, Status,
     SymbolRecord, TestRecord,
 };
-use crate::warning::{Code, Warning};
+use crate::message::error::{Error, Result};
+use crate::message::warning::{Code, Warning};
 
 /// Generated code can use one symbol thousands of times in one function.
 const MAX_USES_OF_A_CALLER: usize = 20;
+
+/// List the callers, routes and tests that a change to a symbol, or a whole branch, can break
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(
+    after_help = "Examples:\n  git ctx change-impact Payout.retry --depth 2\n  git ctx change-impact --base main"
+)]
+pub struct Request {
+    /// An id, a bare or dotted name, or a file. Without one, --base or --worktree says what has changed
+    #[arg(conflicts_with = "base")]
+    #[serde(alias = "symbol_id")]
+    #[schemars(rename = "symbol_id", description = "Id, name or file")]
+    pub symbol: Option<String>,
+    /// Bring in what has changed since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    #[schemars(description = "Branch that a change started from")]
+    pub base: Option<String>,
+    /// The commit that the change leads to; the same as --at
+    #[arg(long, value_name = "REV")]
+    #[serde(skip_serializing)]
+    #[schemars(description = "Its end")]
+    pub head: Option<String>,
+    /// Follow callers N steps, from 1 to 10
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = depth_parser())]
+    #[serde(default = "number::<u32, 1>")]
+    #[schemars(description = "1 to 10")]
+    pub depth: u32,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<40>,
+}
 
 #[derive(Serialize)]
 pub struct Impact {
@@ -58,19 +96,46 @@ struct Inflow<'a, 'v> {
     tests: Vec<RelatedTest>,
 }
 
-pub fn of_symbol(
-    reading: &Reading<'_>,
-    argument: &str,
-    depth: u32,
-    paging: Paging,
-) -> Result<Answer<Impact>> {
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadBoth
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.symbol.iter_mut().collect()
+    }
+
+    fn base_mut(&mut self) -> Option<&mut String> {
+        self.base.as_mut()
+    }
+
+    fn head(&self) -> Option<&str> {
+        self.head.as_deref()
+    }
+}
+
+impl Operation for Request {
+    type Response = Impact;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Impact>> {
+        let depth = self.depth.clamp(1, MAX_DEPTH);
+        match (&self.symbol, &self.base) {
+            (Some(_), Some(_)) => {
+                Err(Error::usage("a symbol and a base both say what changes").hint("give one of the two"))
+            }
+            (Some(symbol), None) => of_symbol(reading, symbol, depth, self.paging.get()),
+            (None, base) => of_change(reading, base.as_deref(), depth, self.paging.get()),
+        }
+    }
+}
+
+fn of_symbol(reading: &Reading<'_>, argument: &str, depth: u32, paging: Paging) -> Result<Answer<Impact>> {
     reading.config()?;
-    reading.with_knowledge(|knowledge| {
-        let graph = knowledge.code.graph()?;
+    reading.with_both(|Opened { code, knowledge, .. }| {
+        let graph = code.graph()?;
         let node = graph.lookup(argument)?;
-        let incoming = graph.incoming(node);
-        let (routes, tests) =
-            graph.routes_and_tests(&knowledge.code.reader, node, &incoming, &Effort::THOROUGH)?;
+        let incoming = graph.relations.incoming(node);
+        let (routes, tests) = graph.tests.with_routes(&code.reader, node, &incoming, &Effort::THOROUGH)?;
         let (impact, callers, mut warnings) =
             describe(graph, Inflow { nodes: &[node], incoming, routes, tests }, depth, paging);
         let (notes, about_notes) = Notes::about(knowledge, node, &callers)?;
@@ -80,7 +145,7 @@ pub fn of_symbol(
 }
 
 /// Without `base`, the change is the uncommitted one.
-pub fn of_change(
+fn of_change(
     reading: &Reading<'_>,
     base: Option<&str>,
     depth: u32,
@@ -88,12 +153,14 @@ pub fn of_change(
 ) -> Result<Answer<Impact>> {
     reading.config()?;
     let base = reading.base_of_change(base)?.ok_or_else(|| {
-        Error::usage("nothing says what has changed").hint("name a symbol, or give --base REV or --worktree")
+        Error::usage("nothing says what has changed")
+            .hint("name a symbol, or give --base REV or --worktree")
+            .tool_hint("give `symbol_id` or `base`")
     })?;
     let proofs = reading.proofs();
-    reading.with_knowledge(|knowledge| {
-        let (graph, mut change) =
-            (knowledge.code.graph()?, Change::since(knowledge, &base, |id| proofs.ran(id))?);
+    reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+        let graph = code.graph()?;
+        let mut change = Change::since(opened.code_at(&base), code, knowledge, |id| proofs.ran(id))?;
         let (nodes, mut incoming) =
             (change.effects.iter().map(|effect| effect.node).collect::<Vec<_>>(), Incoming::default());
         for effect in &change.effects {
@@ -106,32 +173,28 @@ pub fn of_change(
         let (routes, tests) = (std::mem::take(&mut change.routes), std::mem::take(&mut change.tests));
         let (impact, _, mut warnings) =
             describe(graph, Inflow { nodes: &nodes, incoming, routes, tests }, depth, paging);
-        let (notes, about_notes) = Notes::about_change(knowledge, &change)?;
+        let (notes, about_notes) = Notes::about_change(graph.view, knowledge, &change)?;
 
-        let ChangeRecord { base, files, symbols, dangling, untested } = change.record;
-        warnings.extend([change.warning, files.is_empty().then(unchanged_warning)]);
-        let (files, symbols, dangling, untested) =
-            (paging.apply(files), paging.apply(symbols), paging.apply(dangling), paging.apply(untested));
-        let pages = [
-            (files.1, "changed files"),
-            (symbols.1, "changed symbols"),
-            (dangling.1, "dangling uses"),
-            (untested.1, "untested functions"),
-        ];
-        warnings.extend(about_notes.into_iter().map(Some).chain([Page::joint_warning(&pages)]));
-        let change = ChangeRecord {
-            base,
-            files: files.0,
-            symbols: symbols.0,
-            dangling: dangling.0,
-            untested: untested.0,
-        };
+        warnings.extend([change.warning, change.record.files.is_empty().then(no_change_warning)]);
+        let (change, cut) = paged_change(change.record, paging);
+        warnings.extend(about_notes.into_iter().map(Some).chain([cut]));
         Ok(reading.answer(Impact { change: Some(change), notes, ..impact }, warnings))
     })
 }
 
-pub(super) fn unchanged_warning() -> Warning {
-    Code::Unchanged.says("No file differs from the base.")
+/// One page of each of its lists, and a warning if that is not all.
+pub(super) fn paged_change(change: ChangeRecord, paging: Paging) -> (ChangeRecord, Option<Warning>) {
+    let (files, files_page) = paging.apply(change.files);
+    let (symbols, symbols_page) = paging.apply(change.symbols);
+    let (dangling, dangling_page) = paging.apply(change.dangling);
+    let (untested, untested_page) = paging.apply(change.untested);
+    let pages = [
+        (files_page, "changed files"),
+        (symbols_page, "changed symbols"),
+        (dangling_page, "dangling uses"),
+        (untested_page, "untested functions"),
+    ];
+    (ChangeRecord { base: change.base, files, symbols, dangling, untested }, Page::joint_warning(&pages))
 }
 
 /// Without its subject and its knowledge. Also gives the callers that are on the page.
@@ -142,13 +205,13 @@ fn describe<'v>(
     paging: Paging,
 ) -> (Impact, Vec<Node>, Vec<Option<Warning>>) {
     let Inflow { nodes, incoming, routes, tests } = inflow;
-    let (callers, is_cut) = graph.callers(nodes, &incoming, depth);
+    let (callers, is_cut) = graph.relations.callers(nodes, &incoming, depth);
     let ((callers, page), (tests, tests_page), (routes, routes_page)) =
         (paging.apply(callers), paging.apply(tests), paging.apply(routes));
     let mut dependents = incoming.edges.clone();
     let is_of_file = nodes.iter().all(|node| node.symbol().is_none());
     dependents.retain(|edge| !edge.is_use() && (edge.predicate != Predicate::Imports || is_of_file));
-    graph.sort_surest_first(&mut dependents);
+    graph.relations.sort_surest_first(&mut dependents);
     let (dependents, dependents_page) = paging.apply(dependents);
 
     let uses = callers.iter().flat_map(|caller| caller.edges.iter().take(MAX_USES_OF_A_CALLER));
@@ -162,9 +225,9 @@ fn describe<'v>(
         change: None,
         depth,
         callers: callers.iter().map(record).collect(),
-        relations: uses.chain(&dependents).map(|edge| graph.relation_record(edge)).collect(),
+        relations: uses.chain(&dependents).map(|edge| graph.relations.record(edge)).collect(),
         routes: routes.iter().map(|reach| ReachingRoute::new(graph, reach)).collect(),
-        tests: tests.iter().map(|test| graph.test_record(test)).collect(),
+        tests: tests.iter().map(|test| graph.tests.record(test)).collect(),
         tests_total: tests_page.total,
         unresolved_calls: incoming.open_calls(),
         notes: Notes::default(),

@@ -1,21 +1,32 @@
 //! Lists claims and shows one. These answers are for people, and can hold withheld claims.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
+use super::PagingArguments;
+use super::authoring::kind_parser;
 use super::exhibit::{self, Exhibit};
-use super::{Answer, Page, Paging, Reading};
+use super::reading::Opened;
+use super::request::{Access, Operation};
+use super::request::{is_default, one_of};
+use super::{Answer, Page, Reading};
 use crate::context::{broken_warning, unavailable_warning};
-use crate::error::Result;
 use crate::git::PathFilter;
 use crate::knowledge::format::{Origin, Review};
 use crate::knowledge::{Broken, ClaimRecord, Knowledge, Standing, Status, Verdict, mined};
-use crate::warning::{Code, Warning};
+use crate::message::error::Result;
+use crate::message::warning::{Code, Warning};
 
-#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum ClaimFilter {
     All,
+    #[default]
     Usable,
     ReviewRequired,
     Proposed,
@@ -25,11 +36,48 @@ pub enum ClaimFilter {
 }
 
 /// Narrows a list of claims.
-pub struct Selection<'a> {
+pub(super) struct Selection<'a> {
     /// `None` means all but the mined ones.
     pub origin: Option<Origin>,
     pub kind: Option<&'a str>,
     pub paths: &'a [String],
+}
+
+/// List claims, withheld ones too
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx claim list --filter stale src/pay")]
+pub struct List {
+    /// Only claims about these files, folders or globs
+    #[arg(value_name = "PATH")]
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// Which claims; usable is what an agent gets
+    #[arg(long, default_value = "all", value_parser = one_of(ClaimFilter::VARIANTS, ClaimFilter::name))]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub filter: ClaimFilter,
+    /// Only claims of this origin [default: all but mined]
+    #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
+    pub origin: Option<Origin>,
+    /// Only claims of this kind
+    #[arg(long, value_parser = kind_parser())]
+    pub kind: Option<String>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<100>,
+}
+
+/// The one list that a service gives, whatever the filter says. Any other can show withheld claims.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ListUsable(pub List);
+
+/// Show a claim with its code and its reviews
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx claim show 3f9a")]
+pub struct Show {
+    /// A claim's id, or its first digits
+    pub id: String,
 }
 
 #[derive(Serialize)]
@@ -85,12 +133,12 @@ impl Selection<'_> {
     }
 
     /// In the order of their code.
-    pub(super) fn standings(&self, knowledge: &Knowledge<'_>) -> Result<Vec<Standing>> {
+    pub(super) fn standings(&self, Opened { code, knowledge, .. }: &Opened<'_>) -> Result<Vec<Standing>> {
         let filter = PathFilter::new(self.paths)?;
         let mut standings = if self.origin == Some(Origin::Mined) {
-            let graph = knowledge.code.graph()?;
+            let graph = code.graph()?;
             let files = graph.view.files().filter(|&file| filter.accepts(graph.view.path(file)));
-            let claims = files.flat_map(|file| mined::claims_in(&knowledge.code, graph, file));
+            let claims = files.flat_map(|file| mined::claims_in(code, graph, file));
             claims.map(|claim| knowledge.standing(claim)).collect::<Result<_>>()?
         } else {
             knowledge.all_standings()?
@@ -112,35 +160,83 @@ impl Selection<'_> {
     }
 }
 
-pub fn list(
-    reading: &Reading<'_>,
-    filter: ClaimFilter,
-    selection: &Selection<'_>,
-    paging: Paging,
-) -> Result<Answer<Claims>> {
-    reading.with_knowledge(|knowledge| {
-        let (standings, page) = paging
-            .apply(selection.standings(knowledge)?.into_iter().filter(|standing| filter.accepts(standing)));
-        let record = |standing| match filter {
-            ClaimFilter::Usable => knowledge.admit(standing).map(|admitted| ClaimRecord::clone(&admitted)),
-            _ => Some(knowledge.record(standing)),
-        };
-        let stray = selection.stray_path(reading, &page)?;
-        let claims: Vec<ClaimRecord> = standings.iter().filter_map(record).collect();
-        let unavailable = unavailable_warning(claims.iter().flat_map(|claim| &claim.anchors));
-        Ok(reading.answer(
-            Claims { claims, page },
-            [stray, broken_warning(knowledge), unavailable, page.warning("claims")],
-        ))
-    })
+impl super::Request for List {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.paths.iter_mut().collect()
+    }
 }
 
-pub fn show(reading: &Reading<'_>, id: &str) -> Result<Answer<ClaimDetails>> {
-    reading.with_knowledge(|knowledge| {
-        let details = details(knowledge, &knowledge.standing_of(id)?)?;
-        let unavailable = unavailable_warning(&details.claim.anchors);
-        Ok(reading.answer(details, [unavailable]))
-    })
+impl super::Request for ListUsable {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.0.paths.iter_mut().collect()
+    }
+}
+
+impl Operation for ListUsable {
+    type Response = Claims;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Claims>> {
+        List { filter: ClaimFilter::Usable, ..self.0.clone() }.run(reading)
+    }
+}
+
+impl Operation for List {
+    type Response = Claims;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Claims>> {
+        let paging = self.paging.get();
+        let filter = self.filter;
+        let selection = Selection { origin: self.origin, kind: self.kind.as_deref(), paths: &self.paths };
+        reading.with_both(|opened @ Opened { knowledge, .. }| {
+            let (standings, page) = paging
+                .apply(selection.standings(opened)?.into_iter().filter(|standing| filter.accepts(standing)));
+            let record = |standing| match filter {
+                ClaimFilter::Usable => {
+                    knowledge.admit(standing).map(|admitted| ClaimRecord::clone(&admitted))
+                }
+                _ => Some(knowledge.record(standing)),
+            };
+            let stray = selection.stray_path(reading, &page)?;
+            let claims: Vec<ClaimRecord> = standings.iter().filter_map(record).collect();
+            let unavailable = unavailable_warning(claims.iter().flat_map(|claim| &claim.anchors));
+            Ok(reading.answer(
+                Claims { claims, page },
+                [
+                    stray,
+                    reading.no_knowledge_warning(),
+                    broken_warning(knowledge),
+                    unavailable,
+                    page.warning("claims"),
+                ],
+            ))
+        })
+    }
+}
+
+impl super::Request for Show {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+}
+
+impl Operation for Show {
+    type Response = ClaimDetails;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<ClaimDetails>> {
+        reading.with_knowledge(|knowledge| {
+            let details = details(knowledge, &knowledge.standing_of(&self.id)?)?;
+            let unavailable = unavailable_warning(&details.claim.anchors);
+            Ok(reading.answer(details, [unavailable]))
+        })
+    }
 }
 
 pub(super) fn details(knowledge: &Knowledge<'_>, standing: &Standing) -> Result<ClaimDetails> {

@@ -1,41 +1,91 @@
 //! The packet for a task.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Reading};
+use super::change_impact::paged_change;
+use super::criteria::CriteriaText;
+use super::gaps::no_change_warning;
+use super::reading::Opened;
+use super::request::{Access, check_query, is_default, number};
+use super::{Answer, Paging, Reading, Safety};
 use crate::change::Change;
-use crate::context::{self, Brief, Budget, Filter, Item, Measure, Packed, Packet, Requirements, Selection};
-use crate::error::{Error, Result};
+use crate::context::{self, Brief, Budget, Filter, Item, Measure, Packed, Packet, Selection};
 use crate::git::Repository;
-use crate::quote::size;
-use crate::warning::Code;
+use crate::message::Audience;
+use crate::message::error::{Error, Result};
+use crate::message::warning::{self, Code};
+use crate::project;
 
-pub const MAX_TASK_BYTES: usize = 1 << 20;
 pub const DEFAULT_BUDGET: usize = 2500;
-pub const DEFAULT_MAX_NODES: usize = 24;
+const DEFAULT_MAX_NODES: usize = 24;
 pub const MAX_NODES: usize = 1000;
 /// Enough for the commit and the codes of all warnings.
 const MIN_BUDGET: usize = 40;
 pub const BYTES_PER_TOKEN: usize = 4;
 const ARTIFACT: &str = "task-context.json";
 
-#[derive(Default)]
-pub struct Request<'a> {
-    /// It may be left out if there are requirements or a change.
-    pub task: Option<&'a str>,
-    /// `None` means the task itself.
-    pub query: Option<&'a str>,
-    pub language: Option<&'a str>,
-    pub paths: &'a [String],
-    pub requirements: Option<&'a Requirements>,
-    pub base: Option<&'a str>,
-    /// Whether uncommitted files are only read, and are no change that the packet is about.
-    pub ignores_edits: bool,
-    /// Whether to give the features that placed each match.
-    pub explains: bool,
-    /// In tokens.
-    pub budget: usize,
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    /// The task, which may start with a dash
+    #[arg(long, allow_hyphen_values = true)]
+    #[schemars(description = "A sentence or a whole bug report")]
+    pub task: Option<String>,
+    /// Search for TEXT instead of the task
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[schemars(description = "Search this instead of the task")]
+    pub query: Option<String>,
+    /// Match only files of this language
+    #[arg(long)]
+    #[schemars(description = "")]
+    pub language: Option<String>,
+    /// Match only this file, folder or glob; may be repeated
+    #[arg(long = "path", value_name = "GLOB")]
+    #[serde(default)]
+    #[schemars(description = "Folders or globs")]
+    pub paths: Vec<String>,
+    #[arg(skip)]
+    pub requirements: Option<CriteriaText>,
+    /// Bring in what has changed since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    #[schemars(description = "Branch that a change started from")]
+    pub base: Option<String>,
+    /// The commit that the change leads to; the same as --at
+    #[arg(long, value_name = "REV")]
+    #[serde(skip_serializing)]
+    #[schemars(description = "Its end")]
+    pub head: Option<String>,
+    /// Select at most N things: excerpts, tests, routes, docs, claims and so on. Fewer than N further places come on top
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_NODES)]
+    #[serde(default = "number::<usize, DEFAULT_MAX_NODES>", alias = "maxNodes")]
+    #[schemars(rename = "maxNodes", description = "")]
     pub max_nodes: usize,
+    /// Keep the Markdown within so many tokens, at 4 bytes each
+    #[arg(long, value_name = "TOKENS", default_value_t = DEFAULT_BUDGET)]
+    #[serde(default = "number::<usize, DEFAULT_BUDGET>")]
+    #[schemars(description = "")]
+    pub budget: usize,
+    /// Add the features that placed each match. They do not count against the budget
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(skip)]
+    pub explain: bool,
+    /// In JSON, give at most N items of each list of the change [default: all]
+    #[arg(long, value_name = "N")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(skip)]
+    pub limit: Option<usize>,
+    /// In JSON, skip the first N items of each list of the change
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(skip)]
+    pub offset: usize,
+    /// Whether uncommitted files are only read, and are no change that the packet is about.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub ignores_edits: bool,
 }
 
 #[derive(Serialize)]
@@ -45,16 +95,6 @@ pub struct TaskContext {
     #[serde(flatten)]
     pub selection: Selection,
     pub safety: Safety,
-}
-
-/// What a request did beside reading this machine's repositories. Git itself does not count as a command.
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct Safety {
-    pub model_called: bool,
-    pub commands_executed: bool,
-    pub network_used: bool,
-    pub telemetry_sent: bool,
-    pub hosted_service_used: bool,
 }
 
 /// Adds the warning about code that could not be had, which grows while a packet is made.
@@ -75,75 +115,119 @@ impl Measure for WithLack<'_> {
     fn reply(&self, packed: &Packed) -> usize {
         self.measure.reply(packed) + self.reading.unavailable_bytes()
     }
+
+    fn audience(&self) -> Audience {
+        self.measure.audience()
+    }
+
+    fn max_query_bytes(&self) -> usize {
+        self.measure.max_query_bytes()
+    }
 }
 
-pub fn context(
-    reading: &Reading<'_>,
-    request: &Request<'_>,
-    measure: &dyn Measure,
-) -> Result<Answer<TaskContext>> {
-    check(reading, request)?;
-    let filter = Filter::new(request.language, request.paths)?;
-    let bytes = request.budget.min(u32::MAX as usize / 400) * BYTES_PER_TOKEN;
-    let measure = WithLack { measure, reading };
-    let budget = Budget { bytes, max_nodes: request.max_nodes, measure: &measure };
-    let (declared, base, proofs) =
-        (reading.config()?, reading.base_of_change(request.base)?, reading.proofs());
-    let base = base.filter(|_| !request.ignores_edits);
-    let no_knowledge = (declared.is_some() && reading.pins.knowledge_commit.is_none()).then(|| {
-        Code::NoKnowledge
-            .says("There is a `.ctx.yaml`, and this clone has no knowledge. `git ctx init` gets the team's.")
-    });
-    let config = declared.unwrap_or_default();
-    reading.with_knowledge(|knowledge| {
-        let change =
-            base.as_ref().map(|base| Change::since(knowledge, base, |id| proofs.ran(id))).transpose()?;
-        let is_empty = change.as_ref().is_some_and(|change| change.record.files.is_empty());
-        let has_purpose = request.task.or(request.query).is_some() || request.requirements.is_some();
-        let warnings = [
-            config.warning.clone(),
-            request.requirements.and_then(|requirements| requirements.warning.clone()),
-            no_knowledge.clone(),
-            change.as_ref().and_then(|change| change.warning.clone()),
-            (is_empty && (request.base.is_some() || !has_purpose))
-                .then(super::change_impact::unchanged_warning),
-        ];
-        let brief = Brief {
-            task: request.task.or(request.query).unwrap_or_default(),
-            query: request.query.or(request.task).unwrap_or_default(),
-            filter: &filter,
-            criteria: request.requirements.map_or(&[], |requirements| &requirements.criteria),
-            change: change.as_ref().filter(|_| !is_empty || !has_purpose),
-            config: &config,
-            proofs: &proofs,
-            explains: request.explains,
-            warnings: warnings.into_iter().flatten().collect(),
-        };
-        let Packed { mut packet, selection } = context::assemble(knowledge, &brief, &budget)?;
-        let cited = packet.evidence.iter().map(|evidence| evidence.path.as_str());
-        let cited = cited.chain(packet.files.iter().map(|file| file.path.as_str()));
-        let edits = reading.edits_warning(knowledge.code.graph()?, cited);
-        let warnings = std::mem::take(&mut packet.warnings).into_iter().map(Some).chain([edits]);
-        Ok(reading.answer(TaskContext { packet, selection, safety: reading.safety() }, warnings))
-    })
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadBoth
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.paths.iter_mut().collect()
+    }
+
+    fn base_mut(&mut self) -> Option<&mut String> {
+        self.base.as_mut()
+    }
+
+    fn head(&self) -> Option<&str> {
+        self.head.as_deref()
+    }
+}
+
+impl Request {
+    /// A packet is made to fit, so it needs to know what things cost in the format that it will have.
+    pub fn run(&self, reading: &Reading<'_>, measure: &dyn Measure) -> Result<Answer<TaskContext>> {
+        let requirements =
+            self.requirements.as_ref().map(CriteriaText::parse).transpose()?.unwrap_or_default();
+        let has_criteria = !requirements.criteria.is_empty();
+        check(reading, self, has_criteria)?;
+        let base = reading.base_of_change(self.base.as_deref())?.filter(|_| !self.ignores_edits);
+        let filter = Filter::new(self.language.as_deref(), &self.paths)?;
+        let bytes = self.budget.min(u32::MAX as usize / 400) * BYTES_PER_TOKEN;
+        let measure = WithLack { measure, reading };
+        let budget = Budget { bytes, max_nodes: self.max_nodes, measure: &measure };
+        let config = reading.config()?;
+        let no_knowledge = (config.is_some() && reading.pins.knowledge_commit.is_none()).then(|| {
+            Code::NoKnowledge.says(
+                "There is a `.ctx.yaml`, and this clone has no knowledge. `git ctx init` gets the team's.",
+            )
+        });
+        let config = config.unwrap_or_default();
+        let proofs = reading.proofs();
+        let task = self.task.as_deref().or(self.query.as_deref());
+        let has_purpose = task.is_some() || has_criteria;
+        reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+            let since = |base| Change::since(opened.code_at(base), code, knowledge, |id| proofs.ran(id));
+            let change = base.as_ref().map(since).transpose()?;
+            let is_empty = change.as_ref().is_some_and(|change| change.record.files.is_empty());
+            let (of_codedecay, unread) = project::codedecay_entries(code, knowledge)?;
+            let warnings = [
+                config.warning.clone(),
+                unread,
+                requirements.warning.clone(),
+                no_knowledge.clone(),
+                change.as_ref().and_then(|change| change.warning.clone()),
+                (is_empty && (self.base.is_some() || !has_purpose)).then(no_change_warning),
+            ];
+            let brief = Brief {
+                task: task.unwrap_or_default(),
+                query: self.query.as_deref().or(task).unwrap_or_default(),
+                filter: &filter,
+                criteria: &requirements.criteria,
+                change: change.as_ref().filter(|_| !is_empty || !has_purpose),
+                declared: config.entries.iter().chain(&of_codedecay).collect(),
+                endpoints: &config.endpoints,
+                proofs: &proofs,
+                explains: self.explain,
+                warnings: warnings.into_iter().flatten().collect(),
+            };
+            let Packed { mut packet, selection } = context::assemble(code, knowledge, &brief, &budget)?;
+            let cited = packet.evidence.iter().map(|evidence| evidence.path.as_str());
+            let cited = cited.chain(packet.files.iter().map(|file| file.path.as_str()));
+            let local = [
+                reading.edits_warning(code.graph()?, cited),
+                reading.no_knowledge_warning().filter(|_| no_knowledge.is_none()),
+            ];
+            let warnings = std::mem::take(&mut packet.warnings).into_iter().map(Some).chain(local);
+            Ok(reading.answer(TaskContext { packet, selection, safety: reading.safety() }, warnings))
+        })
+    }
+
+    /// For JSON, in which no budget bounds the lists of the change.
+    pub fn page_change(&self, answer: &mut Answer<TaskContext>) {
+        let Some(change) = answer.body.packet.change.take() else { return };
+        let (change, cut) =
+            paged_change(change, Paging { limit: self.limit.unwrap_or(usize::MAX), offset: self.offset });
+        answer.body.packet.change = Some(change);
+        answer.warnings.extend(cut);
+        warning::tidy(&mut answer.warnings);
+    }
 }
 
 /// Leaves the JSON of an answer where other tools can pick it up. A directory that does not allow it is no error.
 pub fn keep(repository: &Repository, json: &str) {
-    let _ = crate::atomic::write(&repository.git_dir().join("ctx").join(ARTIFACT), json.as_bytes());
+    let _ = crate::system::atomic::write(&repository.git_dir().join("ctx").join(ARTIFACT), json.as_bytes());
 }
 
-fn check(reading: &Reading<'_>, request: &Request<'_>) -> Result<()> {
-    let is_implied = request.requirements.is_some()
-        || request.base.is_some()
-        || (reading.pins.worktree && !request.ignores_edits);
-    if request.task.or(request.query).is_none() && !is_implied {
-        return Err(
-            Error::usage("no task was given").hint("give a task in words, such as \"retry failed payouts\"")
-        );
+fn check(reading: &Reading<'_>, request: &Request, has_criteria: bool) -> Result<()> {
+    let is_implied =
+        has_criteria || request.base.is_some() || (reading.pins.worktree && !request.ignores_edits);
+    if request.task.is_none() && request.query.is_none() && !is_implied {
+        let nor = if request.requirements.is_some() { ", and the requirements have no criteria" } else { "" };
+        return Err(Error::usage(format!("no task was given{nor}"))
+            .hint("give a task in words, such as \"retry failed payouts\""));
     }
-    request.task.into_iter().try_for_each(|task| check_query(task, "task"))?;
-    request.query.into_iter().try_for_each(|query| check_query(query, "query"))?;
+    request.task.iter().try_for_each(|task| check_query(task, "task"))?;
+    request.query.iter().try_for_each(|query| check_query(query, "query"))?;
     if request.budget < MIN_BUDGET {
         return Err(Error::usage(format!("a budget of {} tokens holds no answer", request.budget))
             .hint(format!("give at least {MIN_BUDGET}; the default is {DEFAULT_BUDGET}")));
@@ -153,17 +237,4 @@ fn check(reading: &Reading<'_>, request: &Request<'_>) -> Result<()> {
             .hint(format!("give from 1 to {MAX_NODES}; the default is {DEFAULT_MAX_NODES}")));
     }
     reading.refuse_pages()
-}
-
-/// Refuses a query that is empty or far too long.
-pub(super) fn check_query(query: &str, what: &str) -> Result<()> {
-    if query.trim().is_empty() {
-        return Err(Error::usage(format!("the {what} is empty"))
-            .hint("say what you are looking for, as in \"retry failed payouts\""));
-    }
-    if query.len() > MAX_TASK_BYTES {
-        return Err(Error::usage(format!("the {what} is over {}, the limit", size(MAX_TASK_BYTES)))
-            .hint("keep the part that describes the problem"));
-    }
-    Ok(())
 }

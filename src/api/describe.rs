@@ -3,13 +3,28 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Page, Paging, Reading};
-use crate::error::Result;
+use super::PagingArguments;
+use super::request::{Access, Operation};
+use super::{Answer, Page, Reading};
 use crate::extract::file_kind::language_name;
-use crate::extract::{Role, Skip};
+use crate::extract::{Parse, Role, Skip};
+use crate::message::error::Result;
+use crate::message::warning::Warning;
 use crate::project::{self, PackageRecord};
+
+/// Count files and symbols by language, and list what is not indexed
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx describe --at v2.1")]
+pub struct Request {
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<20>,
+}
 
 #[derive(Serialize)]
 pub struct Description {
@@ -59,68 +74,84 @@ pub struct Gap {
     pub reason: &'static str,
 }
 
-pub fn describe(reading: &Reading<'_>, paging: Paging) -> Result<Answer<Description>> {
-    let bundle = reading.bundle()?;
-    let mut sources =
-        vec![Source { name: reading.pins.source.clone(), commit: reading.snapshot.commit.to_string() }];
-    let others = bundle.source_names()?.into_iter().filter(|name| *name != reading.pins.source);
-    sources.extend(
-        others.filter_map(|name| Some(Source { commit: bundle.registration(&name).ok()?.commit, name })),
-    );
-    let config = reading.config()?.unwrap_or_default();
-    reading.with_graph(|graph| {
-        let mut counts = Counts { files: graph.view.files().len(), ..Counts::default() };
-        let (mut languages, mut skipped, mut partly_parsed) = (BTreeMap::new(), Vec::new(), Vec::new());
-        for id in graph.view.files() {
-            let (file, path) = (graph.view.file(id), graph.view.path(id));
-            let gap = |reason| Gap { path: path.to_owned(), reason };
-            match file.status.outcome() {
-                Err(skip) => {
-                    skipped.push((skip, gap(skip.reason())));
-                    continue;
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadBoth
+    }
+}
+
+impl Operation for Request {
+    type Response = Description;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Description>> {
+        let paging = self.paging.get();
+        let bundle = reading.bundle()?;
+        let mut sources =
+            vec![Source { name: reading.pins.source.clone(), commit: reading.snapshot.commit.to_string() }];
+        let others = bundle.source_names()?.into_iter().filter(|name| *name != reading.pins.source);
+        sources.extend(
+            others.filter_map(|name| Some(Source { commit: bundle.registration(&name).ok()?.commit, name })),
+        );
+        let config = reading.config()?.unwrap_or_default();
+        reading.with_graph(|graph| {
+            let mut counts = Counts { files: graph.view.files().len(), ..Counts::default() };
+            let (mut languages, mut skipped, mut partly_parsed) = (BTreeMap::new(), Vec::new(), Vec::new());
+            for id in graph.view.files() {
+                let (file, path) = (graph.view.file(id), graph.view.path(id));
+                let gap = |reason| Gap { path: path.to_owned(), reason };
+                match file.status.outcome() {
+                    Err(skip) => {
+                        skipped.push((skip, gap(skip.reason())));
+                        continue;
+                    }
+                    Ok(parse) => partly_parsed.extend(parse.flaw().map(gap)),
                 }
-                Ok(parse) => partly_parsed.extend(parse.flaw().map(gap)),
+                let (name, symbols) = (language_name(path), file.definitions.get() as usize);
+                let language = languages.entry(name).or_insert(Language {
+                    name,
+                    files: 0,
+                    symbols: 0,
+                    parsed: file.format.language().is_some(),
+                });
+                language.files += 1;
+                language.symbols += symbols;
+                counts.indexed += 1;
+                counts.symbols += symbols;
+                counts.test_files += usize::from(file.role == Role::Test);
             }
-            let (name, symbols) = (language_name(path), file.definitions.get() as usize);
-            let language = languages.entry(name).or_insert(Language {
-                name,
-                files: 0,
-                symbols: 0,
-                parsed: file.format.language().is_some(),
-            });
-            language.files += 1;
-            language.symbols += symbols;
-            counts.indexed += 1;
-            counts.symbols += symbols;
-            counts.test_files += usize::from(file.role == Role::Test);
-        }
-        (counts.skipped, counts.partly_parsed) = (skipped.len(), partly_parsed.len());
-        let mut languages: Vec<Language> = languages.into_values().collect();
-        languages.sort_by_key(|language| Reverse(language.files));
-        skipped.sort_by_key(|(skip, _)| (*skip == Skip::Binary, *skip == Skip::Excluded));
-        let skipped = skipped.into_iter().map(|(_, gap)| gap);
-        let ((skipped, page), (partly_parsed, parsed_page)) =
-            (paging.apply(skipped), paging.apply(partly_parsed));
-        let (packages, packages_page) = paging.apply(project::all_packages(graph.view));
-        let description = Description {
-            counts,
-            languages,
-            sources: sources.clone(),
-            packages,
-            skipped,
-            partly_parsed,
-            page,
-        };
-        Ok(reading.answer(
-            description,
-            [
-                config.warning.clone(),
-                Page::joint_warning(&[
-                    (page, "skipped files"),
-                    (parsed_page, "partly parsed files"),
-                    (packages_page, "packages"),
-                ]),
-            ],
-        ))
-    })
+            (counts.skipped, counts.partly_parsed) = (skipped.len(), partly_parsed.len());
+            let mut languages: Vec<Language> = languages.into_values().collect();
+            languages.sort_by_key(|language| Reverse(language.files));
+            skipped.sort_by_key(|(skip, _)| (*skip == Skip::Binary, *skip == Skip::Excluded));
+            let is_undecodable = |&file: &_| graph.view.file(file).status.outcome() == Ok(Parse::Undecodable);
+            let undecodable: Vec<&str> =
+                graph.view.files().filter(is_undecodable).map(|file| graph.view.path(file)).collect();
+            let skipped = skipped.into_iter().map(|(_, gap)| gap);
+            let ((skipped, page), (partly_parsed, parsed_page)) =
+                (paging.apply(skipped), paging.apply(partly_parsed));
+            let (packages, packages_page) = paging.apply(project::all_packages(graph.view));
+            let description = Description {
+                counts,
+                languages,
+                sources: sources.clone(),
+                packages,
+                skipped,
+                partly_parsed,
+                page,
+            };
+            Ok(reading.answer(
+                description,
+                [
+                    config.warning.clone(),
+                    reading.no_knowledge_warning(),
+                    Warning::undeclared_encoding(&undecodable),
+                    Page::joint_warning(&[
+                        (page, "skipped files"),
+                        (parsed_page, "partly parsed files"),
+                        (packages_page, "packages"),
+                    ]),
+                ],
+            ))
+        })
+    }
 }

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::{Repository, sources};
-use crate::error::{Error, Result};
 use crate::git::{self, Remote};
 use crate::index::Cache;
 use crate::knowledge::Bundle;
-use crate::quote::{self, code, count};
+use crate::message::error::{Error, Result};
+use crate::message::quote::{self, code, count};
 use crate::sync::hook_file::State;
 use crate::sync::{self, hook_file};
 
@@ -107,7 +107,7 @@ fn knowledge(repository: &Repository) -> Result<Finding> {
         ));
     };
     repository.check_connected(tip)?;
-    Ok(fine(format!("whole, at {}", crate::hex::short(&tip.id().to_string()))))
+    Ok(fine(format!("whole, at {}", crate::codec::hex::short(&tip.id().to_string()))))
 }
 
 fn cache(repository: &Repository) -> Finding {
@@ -136,6 +136,18 @@ fn hook(repository: &Repository) -> Result<Finding> {
         State::Absent => {
             note("none is installed", "run `git ctx hook install` to hear when a push makes knowledge stale")
         }
+        State::Legacy => note(
+            "pre-commit has displaced it to `pre-push.legacy`, and runs it from there until `pre-commit install -f` deletes it",
+            "run it from `.pre-commit-config.yaml` instead, with the entry `git ctx hook run pre-push`",
+        ),
+        State::Overwritten => problem(
+            "it was installed, and has been overwritten or deleted since",
+            format!("{reinstall}, or `git ctx hook uninstall` if that was meant"),
+        ),
+        State::Outdated if hook_file::leaves_out_lfs(repository) => {
+            problem("an earlier version wrote it, and it uploads no Git LFS files", reinstall)
+        }
+        State::Outdated => note("it checks each push, but an earlier version wrote it", &reinstall),
         State::Displaced => problem("it is installed where git does not run it", reinstall),
         State::Damaged => problem("its lines are not those that were installed", reinstall),
         State::NotExecutable(file) => {

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::error::Result;
 use crate::git::hunks;
-use crate::knowledge::Knowledge;
 use crate::knowledge::format::{Anchor, Target};
 use crate::knowledge::freshness::{Placement, best_place};
+use crate::knowledge::{Knowledge, cited_text};
+use crate::message::error::Result;
 
 #[derive(Serialize)]
 pub struct Exhibit {
@@ -28,11 +28,13 @@ pub(super) fn of(knowledge: &Knowledge<'_>, anchor: &Anchor, placement: &Placeme
     };
     if !placement.freshness.is_stale() {
         // A mined claim has no hash, and its file may be uncommitted.
-        let as_cited = anchor.sha256.as_ref().and_then(|_| code.cited_text(anchor));
+        let declared =
+            placement.current.as_ref().and_then(|place| code.as_declared(&place.path, &place.lines()));
+        let as_cited = declared.or_else(|| anchor.sha256.as_ref().and_then(|_| cited_text(code, anchor)));
         let text = as_cited.map_or_else(|| text_at(placement.current.as_ref()), |text| Ok(Some(text)))?;
         return Ok(Exhibit { text, suggestion: None, diff: None });
     }
-    let (text, place) = (code.cited_text(anchor), best_place(&code, anchor, placement)?);
+    let (text, place) = (cited_text(code, anchor), best_place(code, anchor, placement)?);
     let new = text_at(place.as_ref().or(placement.current.as_ref()))?;
     let suggestion = place.map(|place| match (anchor.target(), place.symbol) {
         (Target::File | Target::Symbol(_), Some(id)) => id,

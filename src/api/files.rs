@@ -1,17 +1,41 @@
 //! Finds files by their path, and then by what they say.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::context::check_query;
-use super::{Answer, Page, Paging, Reading};
+use super::PagingArguments;
+use super::request::{Access, Operation};
+use super::request::{check_query, words};
+use super::{Answer, Page, Reading};
 use crate::context::{Filter, Query, Retrieved};
-use crate::error::Result;
+use crate::extract::Role;
 use crate::extract::file_kind::language_name;
-use crate::extract::{Role, words};
+use crate::extract::words::needles;
 use crate::git::PathFilter;
 use crate::git::path;
 use crate::graph::Graph;
 use crate::index::FileId;
+use crate::message::error::Result;
+
+/// Find files by their path, and then by their words
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Examples:\n  git ctx files search payout\n  git ctx files search '*.proto'")]
+pub struct Search {
+    /// Words, a part of a path, or a glob
+    #[arg(required = true)]
+    #[serde(with = "words")]
+    #[schemars(with = "String", description = "")]
+    pub query: Vec<String>,
+    /// Only files of this language
+    #[arg(long)]
+    #[schemars(description = "")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<20>,
+}
 
 #[derive(Serialize)]
 pub struct Files {
@@ -29,36 +53,49 @@ pub struct File {
     pub matched: &'static str,
 }
 
-pub fn search(
-    reading: &Reading<'_>,
-    query: &str,
-    language: Option<&str>,
-    paging: Paging,
-) -> Result<Answer<Files>> {
-    check_query(query, "query")?;
-    let (query, filter) = (query.trim(), Filter::new(language, &[])?);
-    let is_glob = query.contains(['*', '?']) && !query.contains(' ');
-    let glob = is_glob.then(|| PathFilter::new(&[query.to_owned(), format!("**/{query}")])).transpose()?;
-    reading.with_graph(|graph| {
-        let view = graph.view;
-        let wanted = view.files().filter(|&file| filter.accepts(view.path(file)));
-        let found: Vec<(FileId, &str)> = match &glob {
-            Some(glob) => {
-                wanted.filter(|&file| glob.accepts(view.path(file))).map(|file| (file, "path")).collect()
-            }
-            None => by_words(graph, query, &filter, wanted),
-        };
-        let (found, page) = paging.apply(found);
-        let describe = |(file, matched)| File {
-            path: view.path(file).to_owned(),
-            language: language_name(view.path(file)),
-            matched,
-        };
-        Ok(reading.answer(
-            Files { files: found.into_iter().map(describe).collect(), page },
-            [page.warning("files")],
-        ))
-    })
+impl super::Request for Search {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.query.iter_mut().collect()
+    }
+}
+
+impl Operation for Search {
+    type Response = Files;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Files>> {
+        let paging = self.paging.get();
+        let query = &self.query.join(" ");
+        check_query(query, "query")?;
+        let query = query.trim();
+        let filter = Filter::new(self.language.as_deref(), &[])?;
+        let is_glob = query.contains(['*', '?']) && !query.contains(' ');
+        let glob =
+            is_glob.then(|| PathFilter::new(&[query.to_owned(), format!("**/{query}")])).transpose()?;
+        reading.with_graph(|graph| {
+            let view = graph.view;
+            let wanted = view.files().filter(|&file| filter.accepts(view.path(file)));
+            let found: Vec<(FileId, &str)> = match &glob {
+                Some(glob) => {
+                    wanted.filter(|&file| glob.accepts(view.path(file))).map(|file| (file, "path")).collect()
+                }
+                None => by_words(graph, query, &filter, wanted),
+            };
+            let (found, page) = paging.apply(found);
+            let describe = |(file, matched)| File {
+                path: view.path(file).to_owned(),
+                language: language_name(view.path(file)),
+                matched,
+            };
+            Ok(reading.answer(
+                Files { files: found.into_iter().map(describe).collect(), page },
+                [page.warning("files")],
+            ))
+        })
+    }
 }
 
 fn by_words(
@@ -69,7 +106,7 @@ fn by_words(
 ) -> Vec<(FileId, &'static str)> {
     let (view, lower) = (graph.view, text.to_lowercase());
     let ranking = Retrieved::by_words(graph, &Query::new(text), filter);
-    let needles = words::needles(text);
+    let needles = needles(text);
     let closeness = |file| {
         let whole = view.path(file).to_lowercase();
         let name = path::file_name(&whole);

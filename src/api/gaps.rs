@@ -1,9 +1,9 @@
-//! Warns of what the graph may lack.
+//! Warns of what an answer from the graph may lack.
 
 use crate::extract::{Parse, Role, Skip};
 use crate::graph::Graph;
-use crate::quote;
-use crate::warning::{Code, Warning};
+use crate::message::quote;
+use crate::message::warning::{Code, Warning};
 
 /// Warns of code whose symbols and references the graph lacks.
 pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
@@ -11,7 +11,7 @@ pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
         let file = graph.view.file(id);
         let reason = match file.status.outcome() {
             _ if file.format.language().is_none() || file.role == Role::Vendored => return None,
-            Ok(Parse::Complete | Parse::Partial)
+            Ok(Parse::Complete | Parse::Partial | Parse::Undecodable)
             | Err(Skip::Symlink | Skip::Submodule | Skip::Minified | Skip::Excluded) => {
                 return None;
             }
@@ -26,9 +26,16 @@ pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
 /// Warns that a list of callers may be incomplete.
 pub(super) fn open_calls_warning(count: usize) -> Option<Warning> {
     (count > 0).then(|| {
-        Code::UnresolvedRelations.says(format!(
-            "{} of the same name could not be resolved, and may lead here. `git ctx relations search --status unresolved` lists them, given the symbol as `--object`.",
-            quote::count(count, "call")
-        ))
+        Code::UnresolvedRelations.tells(|audience| {
+            let advice = audience.pick(
+                "`git ctx relations search --status unresolved` lists them, given the symbol as `--object`",
+                "`code_relations_search` lists them, given the symbol as `object` and the `resolution_status` unresolved",
+            );
+            format!("{} of the same name could not be resolved, and may lead here. {advice}.", quote::count(count, "call"))
+        })
     })
+}
+
+pub(super) fn no_change_warning() -> Warning {
+    Code::Unchanged.says("No file differs from the base.")
 }

@@ -1,15 +1,22 @@
 //! Searches the text of files for a pattern, on all cores. It needs no index.
 
+use clap::Args;
+use encoding_rs::Encoding;
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Page, Paging, Reading};
-use crate::error::{Error, Result};
+use super::PagingArguments;
+use super::request::{Access, Operation};
+use super::{Answer, Page, Reading};
 use crate::extract::Skip;
-use crate::extract::text::{self, MAX_INDEXED_BYTES};
+use crate::extract::text::{self, Decoded, MAX_INDEXED_BYTES};
 use crate::git::{Blob, Entry, EntryKind, PathFilter, Reader};
-use crate::warning::Warning;
+use crate::index;
+use crate::message::error::{Error, Result};
+use crate::message::warning::Warning;
+use crate::system::cancel::Cancellation;
 
 const MAX_PATTERN_BYTES: usize = 64 << 10;
 /// A longer line is cut down to the part around its match.
@@ -17,14 +24,38 @@ const MAX_LINE_BYTES: usize = 300;
 /// So many files are searched at a time, which bounds the matches that are held but not on the page.
 const BATCH_FILES: usize = 512;
 
-pub struct Request<'a> {
-    pub pattern: &'a str,
-    pub paths: &'a [String],
+/// List the lines that match a pattern
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx grep 'retry_\\w+' src '*.md' --at v2.1")]
+pub struct Request {
+    /// A regular expression, in the syntax of ripgrep
+    #[serde(alias = "query")]
+    #[schemars(rename = "query", description = "")]
+    pub pattern: String,
+    /// Search only these files, folders or globs
+    #[arg(value_name = "PATH")]
+    #[serde(default)]
+    #[schemars(description = "Folders or globs")]
+    pub paths: Vec<String>,
+    /// Match upper and lower case alike
+    #[arg(short, long)]
+    #[serde(default)]
+    #[schemars(description = "")]
     pub ignore_case: bool,
-    /// Whether the pattern is plain text, and not a regular expression.
+    /// Take the pattern as plain text
+    #[arg(short = 'F', long = "fixed-strings")]
+    #[serde(default, alias = "fixed_strings")]
+    #[schemars(rename = "fixed_strings", description = "")]
     pub fixed: bool,
-    pub whole_words: bool,
-    pub paging: Paging,
+    /// Match only whole words
+    #[arg(short, long = "word-regexp")]
+    #[serde(default)]
+    #[schemars(skip)]
+    pub words: bool,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<50>,
 }
 
 #[derive(Serialize)]
@@ -44,63 +75,96 @@ pub struct Match {
 /// A file's first matches, and how many it has.
 type Found = (Vec<Match>, usize);
 
-pub fn grep(reading: &Reading<'_>, request: &Request<'_>) -> Result<Answer<Matches>> {
-    let (pattern, filter) = (compile(request)?, PathFilter::new(request.paths)?);
-    let snapshot = &reading.snapshot;
-    // Whoever names a path means it, excluded or not.
-    let is_bounded = request.paths.is_empty() && !reading.reads_pages();
-    let exclude = if is_bounded { reading.config()?.unwrap_or_default().exclude } else { Default::default() };
-    let searched = |reader: &Reader| {
-        let mut files = reader.files("")?;
-        files.retain(|entry| filter.accepts(&entry.path));
-        if files.is_empty() && !request.paths.is_empty() {
-            let error =
-                Error::failure(format!("no file of this commit is in `{}`", request.paths.join("`, `")));
-            return Err(reading.explained(error.hint_or_uncommitted("paths start at the repository's root")));
-        }
-        files.retain(|entry| entry.kind == EntryKind::File && !exclude.covers(&entry.path));
-        Ok(files)
-    };
-    reading.supply_files(searched)?;
-    let files = searched(&snapshot.reader())?;
-
-    let (mut matches, mut matched_files, mut skipped, mut total) = (Vec::new(), Vec::new(), Vec::new(), 0);
-    for batch in files.chunks(BATCH_FILES) {
-        (reading.indexing.progress)(0, 0);
-        let wanted = request.paging.offset.saturating_add(request.paging.limit).saturating_sub(total);
-        let search_one = |reader: &mut Reader, entry| search(reader, entry, &pattern, wanted);
-        let outcomes: Vec<_> =
-            batch.par_iter().with_min_len(32).map_init(|| snapshot.reader(), search_one).collect();
-        for (entry, outcome) in batch.iter().zip(outcomes) {
-            match outcome? {
-                Ok((found, count)) => {
-                    let before = matches.len();
-                    matches.extend(
-                        found
-                            .into_iter()
-                            .zip(total..)
-                            .filter(|(_, index)| request.paging.holds(*index))
-                            .map(|(found, _)| found),
-                    );
-                    matched_files.extend((matches.len() > before).then_some((entry.path.as_str(), entry.id)));
-                    total += count;
-                }
-                Err(Skip::Binary | Skip::LfsPointer) => {}
-                Err(skip) => skipped.push((entry.path.as_str(), skip.reason())),
-            }
-        }
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadCode
     }
-    let page = request.paging.page(total);
-    let warnings =
-        [reading.worktree_warning(matched_files), Warning::skipped_files(&skipped), page.warning("matches")];
-    Ok(reading.answer(Matches { matches, page }, warnings))
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.paths.iter_mut().collect()
+    }
 }
 
-fn compile(request: &Request<'_>) -> Result<Regex> {
+impl Operation for Request {
+    type Response = Matches;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Matches>> {
+        let paging = self.paging.get();
+        let pattern = compile(self)?;
+        let filter = PathFilter::new(&self.paths)?;
+        let snapshot = &reading.snapshot;
+        // Whoever names a path means it, excluded or not.
+        let is_bounded = self.paths.is_empty() && !reading.reads_pages();
+        let exclude =
+            if is_bounded { reading.config()?.unwrap_or_default().exclude } else { Default::default() };
+        let searched = |all: &[Entry]| {
+            let mut files: Vec<Entry> =
+                all.iter().filter(|entry| filter.accepts(&entry.path)).cloned().collect();
+            if files.is_empty() && !self.paths.is_empty() {
+                let error =
+                    Error::failure(format!("no file of this commit is in `{}`", self.paths.join("`, `")));
+                return Err(
+                    reading.explained(error.hint_or_uncommitted("paths start at the repository's root"))
+                );
+            }
+            files.retain(|entry| entry.kind == EntryKind::File && !exclude.covers(&entry.path));
+            Ok(files)
+        };
+        reading.supply_files(|reader| {
+            let files = searched(&reader.files("")?)?;
+            Ok([index::attribute_files(reader, files.iter().map(|file| file.path.as_str()))?, files].concat())
+        })?;
+        let reader = snapshot.reader();
+        let all = reader.files("")?;
+        let files = searched(&all)?;
+        let attributes = index::attributes_among(&reader, &all)?;
+        let cancellation = Cancellation::current();
+
+        let (mut matches, mut matched_files, mut skipped, mut total) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
+        for batch in files.chunks(BATCH_FILES) {
+            let wanted = paging.offset.saturating_add(paging.limit).saturating_sub(total);
+            let search_one = |reader: &mut Reader, entry: &Entry| {
+                cancellation
+                    .within(|| search(reader, entry, attributes.encoding(&entry.path), &pattern, wanted))
+            };
+            let outcomes: Vec<_> =
+                batch.par_iter().with_min_len(32).map_init(|| snapshot.reader(), search_one).collect();
+            for (entry, outcome) in batch.iter().zip(outcomes) {
+                match outcome? {
+                    Ok((found, count)) => {
+                        let before = matches.len();
+                        matches.extend(
+                            found
+                                .into_iter()
+                                .zip(total..)
+                                .filter(|(_, index)| paging.holds(*index))
+                                .map(|(found, _)| found),
+                        );
+                        matched_files
+                            .extend((matches.len() > before).then_some((entry.path.as_str(), entry.id)));
+                        total += count;
+                    }
+                    Err(Skip::Binary | Skip::LfsPointer) => {}
+                    Err(skip) => skipped.push((entry.path.as_str(), skip.reason())),
+                }
+            }
+        }
+        let page = paging.page(total);
+        let warnings = [
+            reading.worktree_warning(matched_files),
+            Warning::skipped_files(&skipped),
+            page.warning("matches"),
+        ];
+        Ok(reading.answer(Matches { matches, page }, warnings))
+    }
+}
+
+fn compile(request: &Request) -> Result<Regex> {
     if request.pattern.len() > MAX_PATTERN_BYTES {
         return Err(Error::usage(format!(
             "the pattern is over {}, the limit",
-            crate::quote::size(MAX_PATTERN_BYTES)
+            crate::message::quote::size(MAX_PATTERN_BYTES)
         )));
     }
     let build = |pattern: &str| {
@@ -109,25 +173,28 @@ fn compile(request: &Request<'_>) -> Result<Regex> {
                 Error::usage("the pattern is not a valid regular expression")
                     .cause(&cause)
                     .hint("search for plain text with --fixed-strings")
+                    .tool_hint("search for plain text with `fixed_strings`")
             },
         )
     };
-    let pattern = if request.fixed { regex::escape(request.pattern) } else { request.pattern.to_owned() };
+    let pattern = if request.fixed { regex::escape(&request.pattern) } else { request.pattern.to_owned() };
     let plain = build(&pattern)?;
-    if request.whole_words {
-        build(&format!(r"\b{{start-half}}(?:{pattern})\b{{end-half}}"))
-    } else {
-        Ok(plain)
-    }
+    if request.words { build(&format!(r"\b{{start-half}}(?:{pattern})\b{{end-half}}")) } else { Ok(plain) }
 }
 
-fn search(reader: &Reader, entry: &Entry, pattern: &Regex, wanted: usize) -> Result<Result<Found, Skip>> {
+fn search(
+    reader: &Reader,
+    entry: &Entry,
+    encoding: Option<&'static Encoding>,
+    pattern: &Regex,
+    wanted: usize,
+) -> Result<Result<Found, Skip>> {
     let bytes = match reader.blob(entry.id, MAX_INDEXED_BYTES)? {
         Blob::Bytes(bytes) => bytes,
         Blob::Missing => return Ok(Err(Skip::Missing)),
         Blob::TooLarge => return Ok(Err(Skip::TooLarge)),
     };
-    Ok(text::decode(&bytes).map(|text| {
+    Ok(text::decode(&bytes, encoding).map(|Decoded { text, .. }| {
         let (mut found, mut count) = (Vec::new(), 0);
         // Most files have no match, and one search of the whole is far quicker than one of each line.
         let lines = pattern.is_match(&text).then(|| text.lines()).into_iter().flatten();
@@ -148,5 +215,9 @@ fn around(line: &str, at: usize) -> String {
     } else {
         line.floor_char_boundary(at.saturating_sub(MAX_LINE_BYTES / 3))
     };
-    format!("{}{}", if start > 0 { "…" } else { "" }, crate::quote::shorten(&line[start..], MAX_LINE_BYTES))
+    format!(
+        "{}{}",
+        if start > 0 { "…" } else { "" },
+        crate::message::quote::shorten(&line[start..], MAX_LINE_BYTES)
+    )
 }

@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::check::{SectionFinding, finding};
-use super::sharing::{self, Counts, Direction, Synced};
+use super::reading::Opened;
+use super::sharing::{self, Counts, Synced};
 use super::{Answer, ClaimRecord, Indexing, Reading, Repository, Revision};
-use crate::error::{Error, Result};
-use crate::knowledge::Knowledge;
 use crate::knowledge::format::OWN_SOURCE;
+use crate::message::error::{Error, Result};
 use crate::sync;
-pub use crate::sync::hook_file::{HookFile, Options, Outcome, install, uninstall};
+pub use crate::sync::hook_file::{HookFile, Options, Outcome, install, leaves_out_lfs, uninstall};
 use crate::sync::pushes::{self, Push};
 
 pub struct Request<'a> {
@@ -54,9 +54,8 @@ pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexi
         if push.base.is_some() && push.paths.is_empty() {
             continue;
         }
-        let (mut stale_claims, mut stale_sections) = head
-            .over(OWN_SOURCE, push.code.clone())?
-            .with_knowledge(|knowledge| made_stale(knowledge, &push))?;
+        let (mut stale_claims, mut stale_sections) =
+            head.over(OWN_SOURCE, push.code.clone())?.with_both(|opened| made_stale(opened, &push))?;
         stale_claims.retain(|claim| reported.insert((claim.id.as_str().to_owned(), String::new())));
         stale_sections.retain(|section| reported.insert((section.page.clone(), section.section.clone())));
         verdict.refs.extend((stale_claims.len() + stale_sections.len() > 0).then(|| StaleRef {
@@ -83,7 +82,7 @@ pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexi
         && !verdict.unsent.is_empty()
         && remote.is(repository, request.remote)
     {
-        match sharing::sync(repository, None, Direction::Both, false) {
+        match sharing::Sync::default().run(repository) {
             Ok(synced) => (verdict.synced, verdict.unsent) = (Some(synced), Counts::default()),
             Err(error) => verdict.sync_error = Some(error),
         }
@@ -91,11 +90,12 @@ pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexi
     Ok(verdict)
 }
 
-fn made_stale(knowledge: &Knowledge<'_>, push: &Push) -> Result<(Vec<ClaimRecord>, Vec<SectionFinding>)> {
+fn made_stale(opened: &Opened<'_>, push: &Push) -> Result<(Vec<ClaimRecord>, Vec<SectionFinding>)> {
+    let knowledge = &opened.knowledge;
     let (claims, sections) = match &push.base {
         Some(base) => {
             let paths: Vec<&str> = push.paths.iter().map(String::as_str).collect();
-            knowledge.made_stale(&knowledge.against(base), &paths, |anchor| {
+            knowledge.made_stale(&opened.knowledge_at(base), &paths, |anchor| {
                 push.commits.contains(&anchor.commit)
             })?
         }

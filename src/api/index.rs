@@ -1,11 +1,16 @@
 //! Builds the index ahead of the first question, or deletes it.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
+use super::request::{Access, Operation};
 use super::{Answer, Reading};
-use crate::error::Result;
 use crate::git::{Repository, Snapshot};
 use crate::index::{Cache, Extractor, Indexer};
+use crate::message::error::Result;
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Build {}
 
 /// Unlike every other answer, this one is about the cache, and so depends on its state.
 #[derive(Serialize)]
@@ -27,36 +32,46 @@ pub struct Cleared {
     pub freed_bytes: u64,
 }
 
-pub fn build(reading: &Reading<'_>) -> Result<Answer<Indexed>> {
-    reading.refuse_pages()?;
-    let knowledge =
-        reading.knowledge_commit.map(|commit| Snapshot::of_bundle(reading.repository, commit, ""));
-    let of_knowledge = knowledge.map(|bundle| reading.supply.files(&bundle?, |reader| reader.files("")));
-    let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + reading.supply_all()?;
-    let history_bytes = reading.with_knowledge(|knowledge| Ok(knowledge.code.history().bytes()))?;
-    Indexer::run(reading.repository, reading.indexing, |indexer| {
-        let (view, work) = (indexer.view(&reading.snapshot, &Extractor::CODE)?, indexer.work());
-        let (totals, layers) = (view.totals(), view.layer_files().collect::<Vec<_>>());
-        let directory = layers.last().and_then(|(file, _)| (*file)?.parent());
-        let indexed = Indexed {
-            files: totals.files.get() as usize,
-            skipped: view.files().len() - totals.files.get() as usize,
-            symbols: totals.definitions.get(),
-            blobs_read: work.blobs_read,
-            blobs_reused: work.blobs_reused,
-            blobs_fetched,
-            cache_bytes: layers.iter().map(|(_, bytes)| bytes).sum::<usize>() + history_bytes,
-            cache_directory: directory.map(|directory| {
-                dunce::canonicalize(directory).as_deref().unwrap_or(directory).display().to_string()
-            }),
-        };
-        Ok(reading.answer(indexed, []))
-    })
+impl super::Request for Build {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
 }
 
-/// Unlike [`build`], it fetches only what a read would.
+impl Operation for Build {
+    type Response = Indexed;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Indexed>> {
+        reading.refuse_pages()?;
+        let knowledge =
+            reading.knowledge_commit.map(|commit| Snapshot::of_bundle(reading.repository, commit, ""));
+        let of_knowledge = knowledge.map(|bundle| reading.supply.files(&bundle?, |reader| reader.files("")));
+        let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + reading.supply_all()?;
+        let history_bytes = reading.with_both(|opened| Ok(opened.code.history().bytes()))?;
+        Indexer::run(reading.repository, reading.indexing, |indexer| {
+            let (view, work) = (indexer.view(&reading.snapshot, &Extractor::CODE)?, indexer.work());
+            let (totals, layers) = (view.totals(), view.layer_files().collect::<Vec<_>>());
+            let directory = layers.last().and_then(|(file, _)| (*file)?.parent());
+            let indexed = Indexed {
+                files: totals.files.get() as usize,
+                skipped: view.files().len() - totals.files.get() as usize,
+                symbols: totals.definitions.get(),
+                blobs_read: work.blobs_read,
+                blobs_reused: work.blobs_reused,
+                blobs_fetched,
+                cache_bytes: layers.iter().map(|(_, bytes)| bytes).sum::<usize>() + history_bytes,
+                cache_directory: directory.map(|directory| {
+                    dunce::canonicalize(directory).as_deref().unwrap_or(directory).display().to_string()
+                }),
+            };
+            Ok(reading.answer(indexed, []))
+        })
+    }
+}
+
+/// Unlike [`Build`], it fetches only what a read would.
 pub fn warm(reading: &Reading<'_>) -> Result<()> {
-    reading.with_knowledge(|knowledge| knowledge.code.graph().map(|_| drop(knowledge.code.history())))
+    reading.with_both(|opened| opened.code.graph().map(|_| drop(opened.code.history())))
 }
 
 pub fn clear(repository: &Repository) -> Result<Cleared> {

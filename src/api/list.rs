@@ -1,12 +1,36 @@
 //! Lists a folder. It needs no index.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Page, Paging, Reading};
-use crate::error::Result;
+use super::PagingArguments;
+use super::request::{Access, Operation};
+use super::{Answer, Page, Reading};
 use crate::git::{self, Blob, EntryKind, Reader, path};
+use crate::message::error::Result;
 
 const MAX_TARGET_BYTES: u64 = 4096;
+
+/// List a folder
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx ls src --at v2.1")]
+pub struct Request {
+    /// A path from the repository's root, or ./PATH from here [default: the root]
+    #[arg(default_value = "", hide_default_value = true)]
+    #[serde(default)]
+    #[schemars(description = "")]
+    pub path: String,
+    /// List all files below it
+    #[arg(short, long)]
+    #[serde(default)]
+    #[schemars(description = "")]
+    pub recursive: bool,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<200>,
+}
 
 #[derive(Serialize)]
 pub struct Entries {
@@ -26,30 +50,40 @@ pub struct Entry {
     pub target: Option<String>,
 }
 
-pub fn list(
-    reading: &Reading<'_>,
-    argument: &str,
-    recursive: bool,
-    paging: Paging,
-) -> Result<Answer<Entries>> {
-    let listed = |reader: &Reader| {
-        let top = super::read::find(reader, argument).map_err(|error| reading.explained(error))?;
-        match top.kind {
-            EntryKind::Directory if recursive => reader.files(&top.path),
-            EntryKind::Directory => reader.children(&top.path),
-            _ => Ok(vec![top]),
-        }
-    };
-    // A link's blob is its target. No other is needed, so a file counts only for the folders above it.
-    let as_folder = |entry: git::Entry| match entry.kind {
-        EntryKind::File => git::Entry { kind: EntryKind::Directory, ..entry },
-        _ => entry,
-    };
-    reading.supply_files(|reader| Ok(listed(reader)?.into_iter().map(as_folder).collect()))?;
-    let reader = reading.snapshot.reader();
-    let (entries, page) = paging.apply(listed(&reader)?);
-    let entries = entries.into_iter().map(|entry| describe(&reader, entry)).collect::<Result<_>>()?;
-    Ok(reading.answer(Entries { entries, page }, [page.warning("entries")]))
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        vec![&mut self.path]
+    }
+}
+
+impl Operation for Request {
+    type Response = Entries;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Entries>> {
+        let paging = self.paging.get();
+        let listed = |reader: &Reader| {
+            let top = super::read::find(reader, &self.path).map_err(|error| reading.explained(error))?;
+            match top.kind {
+                EntryKind::Directory if self.recursive => reader.files(&top.path),
+                EntryKind::Directory => reader.children(&top.path),
+                _ => Ok(vec![top]),
+            }
+        };
+        // A link's blob is its target. No other is needed, so a file counts only for the folders above it.
+        let as_folder = |entry: git::Entry| match entry.kind {
+            EntryKind::File => git::Entry { kind: EntryKind::Directory, ..entry },
+            _ => entry,
+        };
+        reading.supply_files(|reader| Ok(listed(reader)?.into_iter().map(as_folder).collect()))?;
+        let reader = reading.snapshot.reader();
+        let (entries, page) = paging.apply(listed(&reader)?);
+        let entries = entries.into_iter().map(|entry| describe(&reader, entry)).collect::<Result<_>>()?;
+        Ok(reading.answer(Entries { entries, page }, [page.warning("entries")]))
+    }
 }
 
 fn describe(reader: &Reader, entry: git::Entry) -> Result<Entry> {

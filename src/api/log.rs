@@ -1,9 +1,26 @@
 //! Who changed which knowledge, and why.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Page, Paging, Reading};
-use crate::error::Result;
+use super::PagingArguments;
+use super::request::{Access, Operation};
+use super::{Answer, Page, Reading};
+use crate::message::error::Result;
+
+/// Show who changed which knowledge, and why
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx log --limit 5")]
+pub struct Request {
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<30>,
+    /// In JSON, give at most N of each change's paths [default: all]
+    #[arg(long, value_name = "N")]
+    pub max_paths: Option<usize>,
+}
 
 #[derive(Serialize)]
 pub struct Log {
@@ -22,25 +39,38 @@ pub struct LogEntry {
     /// The rest of the message: a rationale and its reviewer.
     pub body: String,
     pub paths: Vec<String>,
+    pub paths_total: usize,
 }
 
-pub fn log(reading: &Reading<'_>, paging: Paging) -> Result<Answer<Log>> {
-    let (repository, bundle) = (reading.repository, reading.bundle()?);
-    let commits = bundle.commit.map(|tip| repository.ancestry(tip.id())).transpose()?;
-    let (commits, page) = paging.apply(commits.unwrap_or_default());
-    let entry = |id| {
-        let commit = repository.logged_commit(id, &bundle.reader.snapshot.scope)?;
-        let (subject, body) = commit.message.split_once('\n').unwrap_or((&commit.message, ""));
-        let (subject, body) = (subject.to_owned(), body.trim().to_owned());
-        Ok(LogEntry {
-            commit: commit.id.to_string(),
-            author: commit.author,
-            time: commit.time,
-            subject,
-            body,
-            paths: commit.paths,
-        })
-    };
-    let entries = commits.into_iter().map(entry).collect::<Result<_>>()?;
-    Ok(reading.answer(Log { entries, page }, [page.warning("changes")]))
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+}
+
+impl Operation for Request {
+    type Response = Log;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Log>> {
+        let paging = self.paging.get();
+        let (repository, bundle) = (reading.repository, reading.bundle()?);
+        let commits = bundle.commit.map(|tip| repository.ancestry(tip.id())).transpose()?;
+        let (commits, page) = paging.apply(commits.unwrap_or_default());
+        let entry = |id| {
+            let commit = repository.logged_commit(id, &bundle.reader.snapshot.scope)?;
+            let (subject, body) = commit.message.split_once('\n').unwrap_or((&commit.message, ""));
+            let (subject, body) = (subject.to_owned(), body.trim().to_owned());
+            Ok(LogEntry {
+                commit: commit.id.to_string(),
+                author: commit.author,
+                time: commit.time,
+                subject,
+                body,
+                paths_total: commit.paths.len(),
+                paths: commit.paths.into_iter().take(self.max_paths.unwrap_or(usize::MAX)).collect(),
+            })
+        };
+        let entries = commits.into_iter().map(entry).collect::<Result<_>>()?;
+        Ok(reading.answer(Log { entries, page }, [reading.no_knowledge_warning(), page.warning("changes")]))
+    }
 }

@@ -2,13 +2,37 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
+use super::PagingArguments;
 use super::gaps::{open_calls_warning, unread_code_warning};
-use super::{Answer, Page, Paging, Reading};
-use crate::error::Result;
+use super::request::{Access, Operation};
+use super::request::{MAX_DEPTH, depth_parser, number};
+use super::{Answer, Page, Reading};
 use crate::graph::{Basis, Edge, MAX_FOLLOWED, Node, Predicate, RelationRecord, SymbolRecord};
-use crate::warning::Code;
+use crate::message::error::Result;
+use crate::message::warning::Code;
+
+/// Show or draw the relations around a symbol or file
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx neighborhood Payout.retry --depth 2 --format mermaid")]
+pub struct Request {
+    /// An id, a bare or dotted name, or a file
+    #[serde(alias = "node_id")]
+    #[schemars(rename = "node_id", description = "Id, name or file")]
+    pub node: String,
+    /// Follow relations N steps in both directions, from 1 to 10
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = depth_parser())]
+    #[serde(default = "number::<u32, 1>")]
+    #[schemars(description = "1 to 10")]
+    pub depth: u32,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<50>,
+}
 
 #[derive(Serialize)]
 pub struct Neighborhood {
@@ -23,61 +47,77 @@ pub struct Neighborhood {
     pub page: Page,
 }
 
-pub fn neighborhood(
-    reading: &Reading<'_>,
-    argument: &str,
-    depth: u32,
-    paging: Paging,
-) -> Result<Answer<Neighborhood>> {
-    reading.with_graph(|graph| {
-        let center = graph.lookup(argument)?;
-        let incoming = graph.incoming(center);
-        let (mut edges, mut said) = (Vec::new(), BTreeSet::new());
-        let (mut reached, mut is_cut) = (BTreeSet::from([center]), false);
-        let mut level = graph.edges_around(center, &incoming);
-        for step in 1..=depth {
-            // Whoever imports a symbol in order to use it is listed already, by that use.
-            level.retain(|edge| edge.predicate != Predicate::Imports || center.symbol().is_none());
-            level.retain(|edge| said.insert((edge.subject, edge.predicate, edge.object)));
-            let sure = level.iter().filter(|edge| edge.basis < Basis::CommonName);
-            let mut next: Vec<Node> =
-                sure.flat_map(ends).filter(|end| end.symbol().is_some() && reached.insert(*end)).collect();
-            edges.append(&mut level);
-            if step < depth {
-                is_cut |= next.len() > MAX_FOLLOWED;
-                next.truncate(MAX_FOLLOWED);
-                level.extend(
-                    next.into_iter()
-                        .flat_map(|node| graph.edges_around(node, &graph.incoming(node)))
-                        .filter(|edge| edge.target().is_some()),
-                );
-            }
-        }
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
 
-        let (edges, page) = paging.apply(edges);
-        let mut listed = BTreeSet::new();
-        let nodes =
-            [center].into_iter().chain(edges.iter().flat_map(ends)).filter(|node| listed.insert(*node));
-        let body = Neighborhood {
-            symbols: nodes.map(|node| graph.symbol_record(node)).collect(),
-            relations: edges.iter().map(|edge| graph.relation_record(edge)).collect(),
-            depth,
-            unresolved_calls: incoming.open_calls(),
-            page,
-        };
-        let cut = is_cut.then(|| {
-            Code::Truncated.says(format!("Only {MAX_FOLLOWED} symbols of each level were followed further."))
-        });
-        Ok(reading.answer(
-            body,
-            [
-                open_calls_warning(incoming.open_calls()),
-                page.warning("relations"),
-                cut,
-                unread_code_warning(graph),
-            ],
-        ))
-    })
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        vec![&mut self.node]
+    }
+}
+
+impl Operation for Request {
+    type Response = Neighborhood;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Neighborhood>> {
+        let paging = self.paging.get();
+        let depth = self.depth.clamp(1, MAX_DEPTH);
+        reading.with_graph(|graph| {
+            let center = graph.lookup(&self.node)?;
+            let incoming = graph.relations.incoming(center);
+            let (mut edges, mut said) = (Vec::new(), BTreeSet::new());
+            let (mut reached, mut is_cut) = (BTreeSet::from([center]), false);
+            let mut level = graph.relations.edges_around(center, &incoming);
+            for step in 1..=depth {
+                // Whoever imports a symbol in order to use it is listed already, by that use.
+                level.retain(|edge| edge.predicate != Predicate::Imports || center.symbol().is_none());
+                level.retain(|edge| said.insert((edge.subject, edge.predicate, edge.object)));
+                let sure = level.iter().filter(|edge| edge.basis < Basis::CommonName);
+                let mut next: Vec<Node> = sure
+                    .flat_map(ends)
+                    .filter(|end| end.symbol().is_some() && reached.insert(*end))
+                    .collect();
+                edges.append(&mut level);
+                if step < depth {
+                    is_cut |= next.len() > MAX_FOLLOWED;
+                    next.truncate(MAX_FOLLOWED);
+                    level.extend(
+                        next.into_iter()
+                            .flat_map(|node| {
+                                graph.relations.edges_around(node, &graph.relations.incoming(node))
+                            })
+                            .filter(|edge| edge.target().is_some()),
+                    );
+                }
+            }
+
+            let (edges, page) = paging.apply(edges);
+            let mut listed = BTreeSet::new();
+            let nodes =
+                [center].into_iter().chain(edges.iter().flat_map(ends)).filter(|node| listed.insert(*node));
+            let body = Neighborhood {
+                symbols: nodes.map(|node| graph.symbol_record(node)).collect(),
+                relations: edges.iter().map(|edge| graph.relations.record(edge)).collect(),
+                depth,
+                unresolved_calls: incoming.open_calls(),
+                page,
+            };
+            let cut = is_cut.then(|| {
+                Code::Truncated
+                    .says(format!("Only {MAX_FOLLOWED} symbols of each level were followed further."))
+            });
+            Ok(reading.answer(
+                body,
+                [
+                    open_calls_warning(incoming.open_calls()),
+                    page.warning("relations"),
+                    cut,
+                    unread_code_warning(graph),
+                ],
+            ))
+        })
+    }
 }
 
 fn ends(edge: &Edge<'_>) -> impl Iterator<Item = Node> + use<> {

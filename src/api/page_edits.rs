@@ -1,34 +1,80 @@
 //! Writes and removes pages, and sets what their sections cite.
 
-use serde::Serialize;
+use clap::{ArgGroup, Args};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::pages::{PageSummary, diagnostics, malformed_warning, summary};
-use super::writing::{Writer, unchanged};
+use super::request::{Access, Operation};
+use super::writing::{Secrets, Why, Writer, unchanged};
 use super::{Answer, Reading};
-use crate::error::{Error, Result};
 use crate::knowledge::format::Anchor;
 pub use crate::knowledge::format::layout::MAX_PAGE_BYTES;
 use crate::knowledge::format::layout::{self, STRUCTURE};
 use crate::knowledge::format::structure::Structure;
 use crate::knowledge::pages::Page;
 use crate::knowledge::{Bundle, Change, Citation, Knowledge};
+use crate::message::error::{Error, Result};
 
-pub struct Put<'a> {
-    pub page: &'a str,
-    pub text: &'a str,
-    /// Whether to refuse if the page has changed since the pinned knowledge.
-    pub is_edit: bool,
-    pub why: Option<&'a str>,
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+pub struct Target {
+    /// A path below knowledge/, with or without that prefix
+    pub page: String,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub why: Why,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub secrets: Secrets,
 }
 
-#[derive(Clone, Copy)]
-pub enum Citing<'a> {
-    /// These, in place of what the section cites in the same source.
-    Replace(&'a [String]),
-    Add(&'a [String]),
-    /// Each stale anchor moves to today's code.
-    Reconfirm,
-    Clear,
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Put {
+    #[serde(flatten)]
+    pub target: Target,
+    pub text: String,
+    /// Whether to refuse if the page has changed since the pinned knowledge.
+    #[serde(default)]
+    pub is_edit: bool,
+}
+
+/// Set the code that a section cites
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[command(
+    after_help = "Example:\n  git ctx page cite payouts/retries.md limits --on Payout.retry --on config.toml:4-9"
+)]
+#[command(group(ArgGroup::new("what").required(true).args(["anchors", "reconfirm", "clear"])))]
+pub struct Cite {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub target: Target,
+    /// The id in the section's marker
+    pub section: String,
+    /// A symbol, or PATH[:A-B]; these replace what it cites in the same source
+    #[arg(long = "on", value_name = "ANCHOR", num_args = 1..)]
+    #[serde(default)]
+    pub anchors: Vec<String>,
+    /// Keep what it cites already
+    #[arg(long, conflicts_with_all = ["reconfirm", "clear"])]
+    #[serde(default)]
+    pub add: bool,
+    /// Move its stale anchors to today's code
+    #[arg(long)]
+    #[serde(default)]
+    pub reconfirm: bool,
+    /// Cite nothing
+    #[arg(long)]
+    #[serde(default)]
+    pub clear: bool,
+}
+
+/// Remove a page and its citations
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[command(after_help = "Example:\n  git ctx page rm payouts/retries.md")]
+pub struct Remove {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub target: Target,
 }
 
 #[derive(Serialize)]
@@ -55,112 +101,143 @@ pub fn draft(reading: &Reading<'_>, page: &str) -> Result<(String, Option<String
     Ok((file, text))
 }
 
-pub fn put(reading: &Reading<'_>, writer: Writer, request: &Put<'_>) -> Result<Answer<Stored>> {
-    let (file, old) =
-        draft(reading, request.page).or_else(|_| Ok::<_, Error>((layout::page(request.page)?, None)))?;
-    if request.text.trim().is_empty() {
-        return Err(Error::failure(format!("the text for `{file}` is empty, and nothing was written"))
-            .hint("`git ctx page rm` removes a page"));
+impl super::Request for Put {
+    fn access(&self) -> Access {
+        Access::Write
     }
-    writer.screen().check("the page", request.text)?;
-    if file == STRUCTURE {
-        let malformed = |flaw| {
-            Error::failure(format!("the text for `{file}` is malformed, and nothing was written"))
-                .because(flaw)
-        };
-        Structure::parse_whole(request.text).map_err(malformed)?;
-    }
-    let verb = if old.is_some() { "Update" } else { "Add" };
-    let message = writer.message(&format!("{verb} page {}", layout::page_name(&file)), request.why)?;
-    let (after, is_new) = reading.write(|bundle| {
-        if request.is_edit && bundle.text(&file)? != old {
-            return Err(Error::failure(format!(
-                "`{file}` was changed while you edited it, and nothing was written"
-            )));
+}
+
+impl Operation for Put {
+    type Response = Stored;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Stored>> {
+        let writer = self.target.secrets.writer(reading);
+        let why = self.target.why.message.as_deref();
+        let page = &self.target.page;
+        let (file, old) = draft(reading, page).or_else(|_| Ok::<_, Error>((layout::page(page)?, None)))?;
+        if self.text.trim().is_empty() {
+            return Err(Error::failure(format!("the text for `{file}` is empty, and nothing was written"))
+                .hint("`git ctx page rm` removes a page"));
         }
-        let mut change = Change::new(&message);
-        change.put(&file, request.text);
+        writer.screen().check("the page", &self.text)?;
         if file == STRUCTURE {
-            change.decide(layout::page_name(&file), None);
+            let malformed = |flaw| {
+                Error::failure(format!("the text for `{file}` is malformed, and nothing was written"))
+                    .because(flaw)
+            };
+            Structure::parse_whole(&self.text).map_err(malformed)?;
         }
-        Ok(change)
-    })?;
-    let page = Page::new(&file, request.text.to_owned());
-    let flaws = after.with_knowledge(|knowledge| Ok(diagnostics(knowledge, &page)))?;
-    Ok(after.answer(
-        Stored { page: summary(&page) },
-        [unchanged(is_new, "The page reads so already"), malformed_warning(&flaws)],
-    ))
+        let verb = if old.is_some() { "Update" } else { "Add" };
+        let message = writer.message(&format!("{verb} page {}", layout::page_name(&file)), why)?;
+        let (after, is_new) = reading.write(|bundle| {
+            if self.is_edit && bundle.text(&file)? != old {
+                return Err(Error::failure(format!(
+                    "`{file}` was changed while you edited it, and nothing was written"
+                )));
+            }
+            let mut change = Change::new(&message);
+            change.put(&file, self.text.as_str());
+            if file == STRUCTURE {
+                change.decide(layout::page_name(&file), None);
+            }
+            Ok(change)
+        })?;
+        let page = Page::new(&file, self.text.to_owned());
+        let flaws = after.with_knowledge(|knowledge| Ok(diagnostics(knowledge, &page)))?;
+        Ok(after.answer(
+            Stored { page: summary(&page) },
+            [unchanged(is_new, "The page reads so already"), malformed_warning(&flaws)],
+        ))
+    }
 }
 
-pub fn cite(
-    reading: &Reading<'_>,
-    writer: Writer,
-    [page, section]: [&str; 2],
-    citing: Citing<'_>,
-    why: Option<&str>,
-) -> Result<Answer<Cited>> {
-    let file = layout::page(page)?;
-    let name = layout::page_name(&file);
-    let (anchors, outdated) = match citing {
-        Citing::Replace(arguments) | Citing::Add(arguments) => {
-            (reading.with_sources(|knowledge| writer.anchors(reading, knowledge, arguments))?, Vec::new())
-        }
-        Citing::Reconfirm => {
+impl super::Request for Cite {
+    fn access(&self) -> Access {
+        Access::Write
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.anchors.iter_mut().collect()
+    }
+}
+
+impl Operation for Cite {
+    type Response = Cited;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Cited>> {
+        let writer = self.target.secrets.writer(reading);
+        let why = self.target.why.message.as_deref();
+        let page = &self.target.page;
+        let section = &crate::extract::text::unescaped(&self.section);
+        let file = layout::page(page)?;
+        let name = layout::page_name(&file);
+        let (anchors, outdated) = if self.clear {
+            Default::default()
+        } else if self.reconfirm {
             reading.with_knowledge(|knowledge| reconfirmed(reading, knowledge, writer, name, section))?
-        }
-        Citing::Clear => Default::default(),
-    };
-    let message = writer.message(&format!("Set the citations of section {section} of page {name}"), why)?;
-    let (after, is_new) = reading.write(|bundle| {
-        let (mut structure, mut change) = (bundle.structure()?, Change::new(&message));
-        change.decide(name, Some(section));
-        let old = structure.clone();
-        if matches!(citing, Citing::Clear) && structure.remove(name, Some(section)) {
-            change.put_structure(&structure);
-            return Ok(change);
-        }
-        require_section(bundle, &file, section)?;
-        structure.cite(name, section, &anchors, |known| match citing {
-            Citing::Replace(_) => known.source == reading.pins.source,
-            _ => outdated.contains(known),
-        });
-        if structure != old && !anchors.is_empty() {
-            change.put_structure(&structure);
-        }
-        Ok(change)
-    })?;
-    let references = after.with_knowledge(|knowledge| {
-        knowledge.references(&knowledge.catalog.citations_of(name, section).anchors)
-    })?;
-    let cited = Cited { page: file.clone(), section: section.to_owned(), references };
-    Ok(after.answer(cited, [unchanged(is_new, "The section cites just that already")]))
-}
-
-pub fn remove(
-    reading: &Reading<'_>,
-    writer: Writer,
-    page: &str,
-    why: Option<&str>,
-) -> Result<Answer<Removed>> {
-    let file = layout::page(page)?;
-    let message = writer.message(&format!("Remove page {}", layout::page_name(&file)), why)?;
-    let (after, _) = reading.write(|bundle| {
-        if !bundle.has(&file)? {
-            Page::open(bundle, &file)?;
-        }
-        let mut change = Change::new(&message);
-        change.remove(&file);
-        change.decide(layout::page_name(&file), None);
-        if file != STRUCTURE {
-            let mut structure = bundle.structure()?;
-            if structure.remove(layout::page_name(&file), None) {
+        } else {
+            (reading.with_sources(|opened| writer.anchors(reading, opened.code, &self.anchors))?, Vec::new())
+        };
+        let replaces = !(self.add || self.reconfirm || self.clear);
+        let message =
+            writer.message(&format!("Set the citations of section {section} of page {name}"), why)?;
+        let (after, is_new) = reading.write(|bundle| {
+            let (mut structure, mut change) = (bundle.structure()?, Change::new(&message));
+            change.decide(name, Some(section));
+            let old = structure.clone();
+            if self.clear && structure.remove(name, Some(section)) {
+                change.put_structure(&structure);
+                return Ok(change);
+            }
+            require_section(bundle, &file, section)?;
+            structure.cite(name, section, &anchors, |known| {
+                if replaces { known.source == reading.pins.source } else { outdated.contains(known) }
+            });
+            if structure != old && !anchors.is_empty() {
                 change.put_structure(&structure);
             }
-        }
-        Ok(change)
-    })?;
-    Ok(after.answer(Removed { removed: file }, []))
+            Ok(change)
+        })?;
+        let references = after.with_knowledge(|knowledge| {
+            knowledge.references(&knowledge.catalog.citations_of(name, section).anchors)
+        })?;
+        let cited = Cited { page: file.clone(), section: section.to_owned(), references };
+        Ok(after.answer(cited, [unchanged(is_new, "The section cites just that already")]))
+    }
+}
+
+impl super::Request for Remove {
+    fn access(&self) -> Access {
+        Access::Write
+    }
+}
+
+impl Operation for Remove {
+    type Response = Removed;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Removed>> {
+        let writer = self.target.secrets.writer(reading);
+        let why = self.target.why.message.as_deref();
+        let page = &self.target.page;
+        let file = layout::page(page)?;
+        let message = writer.message(&format!("Remove page {}", layout::page_name(&file)), why)?;
+        let (after, _) = reading.write(|bundle| {
+            if !bundle.has(&file)? {
+                Page::open(bundle, &file)?;
+            }
+            let mut change = Change::new(&message);
+            change.remove(&file);
+            change.decide(layout::page_name(&file), None);
+            if file != STRUCTURE {
+                let mut structure = bundle.structure()?;
+                if structure.remove(layout::page_name(&file), None) {
+                    change.put_structure(&structure);
+                }
+            }
+            Ok(change)
+        })?;
+        Ok(after.answer(Removed { removed: file }, []))
+    }
 }
 
 /// The section's new anchors, and the stale ones that they replace.

@@ -1,29 +1,40 @@
 //! Lists pages, and reads them with the references of exactly the sections that are read.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::read::{self, Range, Text, Texts};
-use super::{Answer, Page as ListPage, Paging, Reading};
+use super::PagingArguments;
+use super::request::{Access, Operation};
+use super::texts::{self, PageParts, Range, Ranges, Text, Texts};
+use super::{Answer, Page as ListPage, Reading};
 use crate::context::unavailable_warning;
-use crate::error::{Error, Result};
 use crate::extract::lines::overlap;
+use crate::knowledge::Knowledge;
 use crate::knowledge::format::layout::{self, Role};
 use crate::knowledge::pages::{Page, lost_sections};
-use crate::knowledge::{Citation, Knowledge};
-use crate::quote::{code, count};
-use crate::warning::{Code, Warning};
-use crate::yaml;
+use crate::message::error::{Error, Result};
+use crate::message::quote::{code, count};
+use crate::message::warning::{Code, Warning};
 
-/// What a page's lines come with.
-#[derive(Default, Serialize)]
-pub struct PageParts {
-    /// The ids of the sections that overlap the lines.
-    pub sections: Vec<String>,
-    pub references: Vec<Citation>,
-    /// Imported references to things that are not code.
-    pub other_references: Vec<yaml::Value>,
-    /// What is wrong with the page's markers, or with `structure.yaml`.
-    pub diagnostics: Vec<String>,
+/// Print pages, with the references of the sections that are printed
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+#[command(after_help = "Example:\n  git ctx page read payouts/retries.md:10-40")]
+#[command(mut_arg("ranges", |arg| arg.value_name("PAGE[:A-B]").help("A page, with the lines A to B, A to the end (A-), or A alone")))]
+pub struct Read {
+    #[command(flatten)]
+    pub pages: Ranges,
+}
+
+/// List the pages and their sections
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx page list")]
+pub struct List {
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<200>,
 }
 
 #[derive(Serialize)]
@@ -48,67 +59,95 @@ pub struct SectionSummary {
     pub end_line: u32,
 }
 
-pub fn list(reading: &Reading<'_>, paging: Paging) -> Result<Answer<Pages>> {
-    let bundle = reading.bundle()?;
-    let (files, page) = paging.apply(
-        bundle.reader.files(layout::PAGES)?.into_iter().filter(|entry| Role::of(&entry.path) == Role::Page),
-    );
-    let pages = files
-        .iter()
-        .map(|entry| summary(&Page::new(&entry.path, bundle.text_of(entry).unwrap_or_default())))
-        .collect();
-    Ok(reading.answer(Pages { pages, page }, [page.warning("pages")]))
+impl super::Request for List {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
 }
 
-pub fn read(reading: &Reading<'_>, ranges: &[Range], max_lines: usize) -> Result<Answer<Texts>> {
-    reading.with_knowledge(|knowledge| {
-        let read_one = |range: &Range| {
-            let page = Page::open(knowledge.bundle, &range.path)?;
-            let text = read::lines(page.text.as_str(), range, max_lines)?;
-            let parts = parts(knowledge, &page, &text)?;
-            Ok::<_, Error>(Text { path: page.path, page: Some(parts), ..text })
-        };
-        let describe = |range: &Range| {
-            let failed = |error| Text {
-                path: range.path.clone(),
-                error: Some(error),
-                page: Some(PageParts::default()),
-                ..Text::default()
+impl Operation for List {
+    type Response = Pages;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Pages>> {
+        let paging = self.paging.get();
+        let bundle = reading.bundle()?;
+        let (files, page) = paging.apply(
+            bundle
+                .reader
+                .files(layout::PAGES)?
+                .into_iter()
+                .filter(|entry| Role::of(&entry.path) == Role::Page),
+        );
+        let pages = files
+            .iter()
+            .map(|entry| summary(&Page::new(&entry.path, bundle.text_of(entry).unwrap_or_default())))
+            .collect();
+        Ok(reading.answer(Pages { pages, page }, [reading.no_knowledge_warning(), page.warning("pages")]))
+    }
+}
+
+impl super::Request for Read {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+}
+
+impl Operation for Read {
+    type Response = Texts;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Texts>> {
+        let ranges = &self.pages.split(reading)?;
+        let max_lines = self.pages.max_lines.max(1);
+        reading.with_knowledge(|knowledge| {
+            let read_one = |range: &Range| {
+                let page = Page::open(knowledge.bundle, &range.path)?;
+                let text = texts::lines(page.text.as_str(), range, max_lines)?;
+                let parts = parts(knowledge, &page, &text)?;
+                Ok::<_, Error>(Text { path: page.path, page: Some(parts), ..text })
             };
-            Text {
-                commit: reading.pins.knowledge_commit.clone().unwrap_or_default(),
-                ..read_one(range).unwrap_or_else(failed)
-            }
-        };
-        let files: Vec<Text> = ranges.iter().map(describe).collect();
-        let parts = || files.iter().filter_map(|file| file.page.as_ref());
-        let stale = parts()
-            .flat_map(|parts| &parts.references)
-            .filter(|reference| reference.freshness.is_stale())
-            .count();
-        let stale = (stale > 0).then(|| {
-            Code::StaleClaim.says(format!(
-                "The code of {} has changed since it was cited, so the text may be out of date.",
-                count(stale, "reference")
-            ))
-        });
-        let conflicts = knowledge.conflicts();
-        let contested = files.iter().find(|file| conflicts.iter().any(|conflict| conflict.path == file.path));
-        let contested = contested.map(|file| {
-            Code::Conflict.says(format!(
-                "{} is one side of a conflict. `git ctx check` has the other.",
-                code(&file.path)
-            ))
-        });
-        let warnings = [
-            stale,
-            contested,
-            malformed_warning(parts().flat_map(|parts| &parts.diagnostics)),
-            unavailable_warning(parts().flat_map(|parts| &parts.references)),
-            read::cut_warning(&files, ranges, max_lines),
-        ];
-        Ok(reading.answer(Texts { files }, warnings))
-    })
+            let describe = |range: &Range| {
+                let failed = |error| Text {
+                    path: range.path.clone(),
+                    error: Some(error),
+                    page: Some(PageParts::default()),
+                    ..Text::default()
+                };
+                Text {
+                    commit: reading.pins.knowledge_commit.clone().unwrap_or_default(),
+                    ..read_one(range).unwrap_or_else(failed)
+                }
+            };
+            let files: Vec<Text> = ranges.iter().map(describe).collect();
+            let parts = || files.iter().filter_map(|file| file.page.as_ref());
+            let stale = parts()
+                .flat_map(|parts| &parts.references)
+                .filter(|reference| reference.freshness.is_stale())
+                .count();
+            let stale = (stale > 0).then(|| {
+                Code::StaleClaim.says(format!(
+                    "The code of {} has changed since it was cited, so the text may be out of date.",
+                    count(stale, "reference")
+                ))
+            });
+            let conflicts = knowledge.conflicts();
+            let contested =
+                files.iter().find(|file| conflicts.iter().any(|conflict| conflict.path == file.path));
+            let contested = contested.map(|file| {
+                Code::Conflict.says(format!(
+                    "{} is one side of a conflict. `git ctx check` has the other.",
+                    code(&file.path)
+                ))
+            });
+            let warnings = [
+                stale,
+                contested,
+                malformed_warning(parts().flat_map(|parts| &parts.diagnostics)),
+                unavailable_warning(parts().flat_map(|parts| &parts.references)),
+                texts::cut_warning(&files, ranges, max_lines),
+            ];
+            Ok(reading.answer(Texts { files }, warnings))
+        })
+    }
 }
 
 pub(super) fn summary(page: &Page) -> PageSummary {
@@ -137,7 +176,7 @@ pub(super) fn diagnostics(knowledge: &Knowledge<'_>, page: &Page) -> Vec<String>
 
 pub(super) fn malformed_warning<'d>(diagnostics: impl IntoIterator<Item = &'d String>) -> Option<Warning> {
     let mut diagnostics = diagnostics.into_iter();
-    let first = code(&crate::quote::shorten(diagnostics.next()?, 300).replace('`', "'"));
+    let first = code(&crate::message::quote::shorten(diagnostics.next()?, 300).replace('`', "'"));
     let more = Some(diagnostics.count()).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
     Some(
         Code::MalformedPage

@@ -1,10 +1,27 @@
 //! Bounds a list, and says what was left out.
 
+use clap::Args;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::warning::{Code, Warning};
+use crate::message::Audience;
+use crate::message::warning::{Code, Warning};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+// `LIMIT` is the default, and `READABLE` a lower one for Markdown. Clap would share a default between all of them.
+#[derive(Clone, Copy, Default, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "Paging")]
+#[schemars(!into, extend("x-spread" = true))]
+pub struct PagingArguments<const LIMIT: usize, const READABLE: usize = LIMIT> {
+    #[arg(long, value_name = "N", help = limit_help(LIMIT, READABLE))]
+    pub limit: Option<usize>,
+    /// Skip the first N items
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    #[serde(default)]
+    #[schemars(description = "")]
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, Serialize)]
 pub struct Paging {
     pub limit: usize,
     pub offset: usize,
@@ -17,6 +34,28 @@ pub struct Page {
     pub offset: usize,
     #[serde(skip)]
     pub length: usize,
+}
+
+impl<const LIMIT: usize, const READABLE: usize> PagingArguments<LIMIT, READABLE> {
+    pub fn get(self) -> Paging {
+        Paging { limit: self.limit.unwrap_or(LIMIT), offset: self.offset }
+    }
+
+    /// Without a limit of its own, it gets that of Markdown.
+    pub fn keep_readable(&mut self) {
+        self.limit.get_or_insert(READABLE);
+    }
+}
+
+impl<const LIMIT: usize, const READABLE: usize> From<PagingArguments<LIMIT, READABLE>> for Paging {
+    fn from(arguments: PagingArguments<LIMIT, READABLE>) -> Self {
+        arguments.get()
+    }
+}
+
+fn limit_help(limit: usize, readable: usize) -> String {
+    let in_markdown = if readable < limit { format!(", or {readable} in Markdown") } else { String::new() };
+    format!("List at most N items [default: {limit}{in_markdown}]")
 }
 
 impl Paging {
@@ -56,9 +95,14 @@ impl Page {
             .iter()
             .map(|(page, _)| page)
             .find(|page| page.offset.saturating_add(page.length) < page.total);
-        let advice = next
-            .map(|page| format!(" Go on with `--offset {}`, or raise `--limit`.", page.offset + page.length));
+        let advice = |audience: Audience| match next.map(|page| page.offset + page.length) {
+            Some(offset) => audience.pick(
+                format!(" Go on with `--offset {offset}`, or raise `--limit`."),
+                format!(" Go on with an `offset` of {offset}, or raise `limit`."),
+            ),
+            None => String::new(),
+        };
         (!cut.is_empty())
-            .then(|| Code::Truncated.says(format!("Showing {shown}.{}", advice.unwrap_or_default())))
+            .then(|| Code::Truncated.tells(|audience| format!("Showing {shown}.{}", advice(audience))))
     }
 }

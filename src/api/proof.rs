@@ -1,16 +1,44 @@
 //! Records, lists and forgets test and coverage reports.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Page, Paging, Reading};
-use crate::error::{Error, Result};
+use super::PagingArguments;
+use super::request::{Access, Operation};
+use super::{Answer, Page, Reading};
 use crate::extract::Format;
+use crate::message::error::{Error, Result};
+use crate::message::quote::{code, count, shorten};
+use crate::message::warning::Code;
 pub use crate::proof::MAX_REPORT_BYTES;
 use crate::proof::{self, ReportRecord, Store};
-use crate::quote::{code, count, shorten};
-use crate::warning::Code;
 
 const MAX_NAMED: usize = 3;
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Add {
+    /// What messages call the report.
+    pub name: String,
+    /// JUnit XML or LCOV.
+    pub text: String,
+}
+
+/// List the reports, and say which are about this tree
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx proof list")]
+pub struct List {
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<100>,
+}
+
+/// Forget all reports
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx proof clear")]
+pub struct Clear {}
 
 #[derive(Serialize)]
 pub struct Recorded {
@@ -30,45 +58,77 @@ pub struct Forgotten {
     pub removed: usize,
 }
 
-/// `name` is the file that `text` was read from.
-pub fn add(reading: &Reading<'_>, name: &str, text: &str) -> Result<Answer<Recorded>> {
-    refuse_edits(reading)?;
-    let findings = reading.with_graph(|graph| proof::read(graph, &reading.snapshot.reader(), name, text))?;
-    let noun = if findings.format == "junit" { "test case" } else { "file" };
-    let mut named: Vec<String> =
-        findings.unmatched.iter().map(|entry| shorten(entry, 100).into_owned()).collect();
-    named.dedup();
-    named.truncate(MAX_NAMED);
-    if findings.unmatched.len() == findings.entries && findings.results.is_empty() {
-        let message = match findings.entries {
-            0 => format!("{name} has no {noun}"),
-            _ => format!("no {noun} of {name} is in this commit; the first are"),
-        };
-        return Err(Error::failure(message)
-            .candidates(named)
-            .hint("check that the tests ran, and name the commit that they ran on with --at"));
+impl super::Request for Add {
+    fn access(&self) -> Access {
+        Access::ReadCode
     }
-    let report =
-        Store::of(reading.repository).add(name, &reading.pins.source, &reading.snapshot, &findings)?;
-    let unmatched = (!named.is_empty()).then(|| {
-        let named: Vec<String> = named.iter().map(|entry| code(entry)).collect();
-        Code::UnmatchedReport.says(format!(
-            "Matched to no one test or file of this commit: {}, such as {}.",
-            count(report.unmatched, noun),
-            named.join(", ")
-        ))
-    });
-    Ok(reading.answer(Recorded { report }, [unmatched]))
 }
 
-pub fn list(reading: &Reading<'_>, paging: Paging) -> Result<Answer<Reports>> {
-    let (reports, page) =
-        paging.apply(Store::of(reading.repository).list(&reading.pins.source, &reading.snapshot));
-    Ok(reading.answer(Reports { reports, page }, [page.warning("reports")]))
+impl Operation for Add {
+    type Response = Recorded;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Recorded>> {
+        let Self { name, text } = self;
+        refuse_edits(reading)?;
+        let findings =
+            reading.with_graph(|graph| proof::read(graph, &reading.snapshot.reader(), name, text))?;
+        let noun = if findings.format == "junit" { "test case" } else { "file" };
+        let mut named: Vec<String> =
+            findings.unmatched.iter().map(|entry| shorten(entry, 100).into_owned()).collect();
+        named.dedup();
+        named.truncate(MAX_NAMED);
+        if findings.unmatched.len() == findings.entries && findings.results.is_empty() {
+            let message = match findings.entries {
+                0 => format!("{name} has no {noun}"),
+                _ => format!("no {noun} of {name} is in this commit; the first are"),
+            };
+            return Err(Error::failure(message)
+                .candidates(named)
+                .hint("check that the tests ran, and name the commit that they ran on with --at"));
+        }
+        let report =
+            Store::of(reading.repository).add(name, &reading.pins.source, &reading.snapshot, &findings)?;
+        let unmatched = (!named.is_empty()).then(|| {
+            let named: Vec<String> = named.iter().map(|entry| code(entry)).collect();
+            Code::UnmatchedReport.says(format!(
+                "Matched to no one test or file of this commit: {}, such as {}.",
+                count(report.unmatched, noun),
+                named.join(", ")
+            ))
+        });
+        Ok(reading.answer(Recorded { report }, [unmatched]))
+    }
 }
 
-pub fn clear(reading: &Reading<'_>) -> Result<Answer<Forgotten>> {
-    Ok(reading.answer(Forgotten { removed: Store::of(reading.repository).clear()? }, []))
+impl super::Request for List {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
+}
+
+impl Operation for List {
+    type Response = Reports;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Reports>> {
+        let paging = self.paging.get();
+        let (reports, page) =
+            paging.apply(Store::of(reading.repository).list(&reading.pins.source, &reading.snapshot));
+        Ok(reading.answer(Reports { reports, page }, [page.warning("reports")]))
+    }
+}
+
+impl super::Request for Clear {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
+}
+
+impl Operation for Clear {
+    type Response = Forgotten;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Forgotten>> {
+        Ok(reading.answer(Forgotten { removed: Store::of(reading.repository).clear()? }, []))
+    }
 }
 
 /// Tests run on the files on disk. Were those edited, the report would pass for a fact about `HEAD`.

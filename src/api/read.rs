@@ -1,101 +1,86 @@
 //! Reads files, or ranges of their lines. It needs no index.
 
-use serde::Serialize;
+use clap::Args;
+use encoding_rs::Encoding;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::pages::PageParts;
+use super::pages;
+use super::request::{Access, Operation};
+use super::texts::{Range, Ranges, Text, Texts, cut_warning, lines};
 use super::{Answer, Reading};
-use crate::error::{Error, Result};
 use crate::extract::Skip;
-use crate::extract::lines::split_range;
 use crate::extract::text;
 use crate::git::{Blob, Entry, EntryKind, Reader, path};
-use crate::quote::{self, size};
-use crate::warning::{Code, Warning};
+use crate::index;
+use crate::message::error::{Error, Result};
+use crate::message::quote::size;
+use crate::message::warning::Warning;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
-pub const DEFAULT_MAX_LINES: usize = 2000;
 
-pub struct Range {
-    pub path: String,
-    /// `None` means the first line, and the last.
-    pub start_line: Option<usize>,
-    pub end_line: Option<usize>,
+/// Print files, or ranges of their lines
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+#[command(after_help = "Example:\n  git ctx read src/pay.py:10-40 README.md --at v2.1")]
+pub struct Request {
+    #[command(flatten)]
+    pub files: Ranges,
 }
 
-#[derive(Serialize)]
-pub struct Texts {
-    pub files: Vec<Text>,
-}
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
 
-/// Each file fails on its own: with an `error`, the lines and the text are `None`.
-#[derive(Default, Serialize)]
-pub struct Text {
-    pub path: String,
-    pub commit: String,
-    pub start_line: Option<usize>,
-    pub end_line: Option<usize>,
-    pub total_lines: Option<usize>,
-    pub text: Option<String>,
-    /// Where to go on, if the limit cut the range short.
-    pub next_line: Option<usize>,
-    pub error: Option<Error>,
-    /// Only for a knowledge page.
-    #[serde(flatten)]
-    pub page: Option<PageParts>,
-}
-
-impl Range {
-    /// Reads `PATH`, `PATH:A`, `PATH:A-` or `PATH:A-B`. A file whose own name ends like a range is taken whole.
-    pub fn parse(reading: &Reading<'_>, argument: &str) -> Result<Self> {
-        let whole = Self { path: argument.to_owned(), start_line: None, end_line: None };
-        let Some((path, start, end)) = split_range(argument) else { return Ok(whole) };
-        if reading.snapshot.reader().entry(argument)?.is_some() {
-            return Ok(whole);
-        }
-        Ok(Self { path: path.to_owned(), start_line: Some(start), end_line: end })
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.files.ranges.iter_mut().map(|range| &mut range.path).collect()
     }
 }
 
-pub fn read(reading: &Reading<'_>, ranges: &[Range], max_lines: usize) -> Result<Answer<Texts>> {
-    if reading.reads_pages() {
-        return super::pages::read(reading, ranges, max_lines);
-    }
-    reading.supply_files(|reader| {
-        reader.entries(ranges.iter().flat_map(|range| path::from_argument(&range.path)))
-    })?;
-    let (reader, mut entries) = (reading.snapshot.reader(), Vec::new());
-    let mut read_one = |range: &Range| {
-        if reading.is_absent() {
-            reading.refuse_lack()?;
+impl Operation for Request {
+    type Response = Texts;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Texts>> {
+        if reading.reads_pages() {
+            return pages::Read { pages: self.files.clone() }.run(reading);
         }
-        let entry = find(&reader, &range.path)?;
-        let text = lines(&contents(reading, &reader, &entry)?, range, max_lines)?;
-        entries.push(entry.clone());
-        Ok(Text { path: entry.path, ..text })
-    };
-    let describe = |range: &Range| {
-        let failed = |error: Error| Text {
-            path: range.path.clone(),
-            error: Some(reading.explained(error)),
-            ..Text::default()
+        let ranges = &self.files.split(reading)?;
+        let max_lines = self.files.max_lines.max(1);
+        let paths: Vec<String> = ranges.iter().flat_map(|range| path::from_argument(&range.path)).collect();
+        let paths = || paths.iter().map(String::as_str);
+        reading.supply_files(|reader| {
+            Ok([reader.entries(paths())?, index::attribute_files(reader, paths())?].concat())
+        })?;
+        let reader = reading.snapshot.reader();
+        let attributes = index::attributes_of(&reader, paths())?;
+        let mut entries = Vec::new();
+        let mut read_one = |range: &Range| {
+            if reading.is_absent() {
+                reading.refuse_lack()?;
+            }
+            let entry = find(&reader, &range.path)?;
+            let (contents, is_lossy) = contents(reading, &reader, &entry, attributes.encoding(&entry.path))?;
+            let text = lines(&contents, range, max_lines)?;
+            entries.push((entry.clone(), is_lossy));
+            Ok(Text { path: entry.path, ..text })
         };
-        Text { commit: reading.snapshot.commit.to_string(), ..read_one(range).unwrap_or_else(failed) }
-    };
-    let files: Vec<Text> = ranges.iter().map(describe).collect();
-    let cut = cut_warning(&files, ranges, max_lines);
-    let edits = reading.worktree_warning(entries.iter().map(|entry| (entry.path.as_str(), entry.id)));
-    Ok(reading.answer(Texts { files }, [edits, cut]))
-}
-
-pub(super) fn cut_warning(files: &[Text], ranges: &[Range], max_lines: usize) -> Option<Warning> {
-    let rests = files.iter().zip(ranges).filter_map(|(file, range)| {
-        let end = range.end_line.map(|end| end.to_string()).unwrap_or_default();
-        Some(quote::code(&format!("{}:{}-{end}", file.path, file.next_line?)))
-    });
-    let rests = rests.collect::<Vec<_>>().join(", ");
-    (!rests.is_empty()).then(|| {
-        Code::Truncated.says(format!("Cut at {}. Go on with {rests}.", quote::count(max_lines, "line")))
-    })
+        let describe = |range: &Range| {
+            let failed = |error: Error| Text {
+                path: range.path.clone(),
+                error: Some(reading.explained(error)),
+                ..Text::default()
+            };
+            Text { commit: reading.snapshot.commit.to_string(), ..read_one(range).unwrap_or_else(failed) }
+        };
+        let files: Vec<Text> = ranges.iter().map(describe).collect();
+        let cut = cut_warning(&files, ranges, max_lines);
+        let edits =
+            reading.worktree_warning(entries.iter().map(|(entry, _)| (entry.path.as_str(), entry.id)));
+        let garbled = entries.iter().filter(|(_, is_lossy)| *is_lossy).map(|(entry, _)| entry.path.as_str());
+        let garbled = Warning::undeclared_encoding(&garbled.collect::<Vec<_>>());
+        Ok(reading.answer(Texts { files }, [edits, garbled, cut]))
+    }
 }
 
 /// The entry at a path that a user gave.
@@ -108,7 +93,8 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
         && reader.entry(file)?.is_some()
     {
         return Err(Error::failure(format!("`{argument}` is the id of a symbol, not a path"))
-            .hint("show it with `git ctx symbols get`"));
+            .hint("show it with `git ctx symbols get`")
+            .tool_hint("show it with `code_symbols_get`"));
     }
     let mut namesakes: Vec<String> = reader
         .files("")?
@@ -124,15 +110,25 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
         .hint_or_uncommitted("paths start at the repository's root"))
 }
 
-fn contents(reading: &Reading<'_>, reader: &Reader, entry: &Entry) -> Result<String> {
+/// Also says whether any of it is garbled.
+fn contents(
+    reading: &Reading<'_>,
+    reader: &Reader,
+    entry: &Entry,
+    encoding: Option<&'static Encoding>,
+) -> Result<(String, bool)> {
     let refuse = |why: &str| Error::failure(format!("`{}` {why}", entry.path));
     let bytes = match entry.kind {
-        EntryKind::Directory => return Err(refuse("is a folder").hint("list it with `git ctx ls`")),
+        EntryKind::Directory => {
+            return Err(refuse("is a folder")
+                .hint("list it with `git ctx ls`")
+                .tool_hint("list it with `list`"));
+        }
         EntryKind::Submodule => return Err(refuse("is a submodule").hint("run git ctx inside it")),
         EntryKind::Symlink => {
-            return Err(
-                refuse("is a symlink, and links are never followed").hint("`git ctx ls` shows its target")
-            );
+            return Err(refuse("is a symlink, and links are never followed")
+                .hint("`git ctx ls` shows its target")
+                .tool_hint("`list` shows its target"));
         }
         EntryKind::File => match reader.blob(entry.id, MAX_FILE_BYTES)? {
             Blob::Bytes(bytes) => bytes,
@@ -147,31 +143,9 @@ fn contents(reading: &Reading<'_>, reader: &Reader, entry: &Entry) -> Result<Str
             }
         },
     };
-    match text::decode(&bytes) {
-        Ok(text) => Ok(text.into_owned()),
+    match text::decode(&bytes, encoding) {
+        Ok(decoded) => Ok((decoded.text.into_owned(), decoded.is_lossy)),
         Err(Skip::LfsPointer) => Err(refuse("is a Git LFS pointer, and its contents are not in git")),
         Err(_) => Err(refuse("is binary")),
     }
-}
-
-pub(super) fn lines(contents: &str, range: &Range, max_lines: usize) -> Result<Text> {
-    let total = contents.lines().count();
-    let start = range.start_line.unwrap_or(1);
-    if start == 0 || range.end_line.is_some_and(|end| end < start) {
-        return Err(Error::failure(format!("the range of `{}` is empty", range.path))
-            .hint("lines count from 1, and the smaller comes first"));
-    }
-    if start > total.max(1) {
-        return Err(Error::failure(format!("`{}` has only {}", range.path, quote::count(total, "line"))));
-    }
-    let wanted_end = range.end_line.unwrap_or(total).min(total);
-    let end = wanted_end.min((start - 1).saturating_add(max_lines));
-    Ok(Text {
-        start_line: Some(start),
-        end_line: Some(end),
-        total_lines: Some(total),
-        text: Some(contents.split_inclusive('\n').take(end).skip(start - 1).collect()),
-        next_line: (end < wanted_end).then_some(end + 1),
-        ..Text::default()
-    })
 }

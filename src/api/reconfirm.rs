@@ -1,30 +1,54 @@
 //! Moves stale claims onto today's code, many in one commit.
 
-use serde::Serialize;
+use clap::{ArgGroup, Args};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::authoring::clearance_warnings;
-use super::writing::{Reason, Writer, subject, unchanged};
+use super::reading::Opened;
+use super::request::{Access, Operation};
+use super::writing::{Authorship, Reason, Why, require_reviewer, subject, unchanged};
 use super::{Answer, Reading};
-use crate::error::{Error, Result};
+use crate::git::Snapshot;
 use crate::knowledge::format::{Anchor, Claim, Decision};
 use crate::knowledge::{Author, Change, ClaimRecord, Knowledge, Standing};
-use crate::quote::count;
-use crate::warning::Code;
+use crate::message::error::{Error, Result};
+use crate::message::quote::count;
+use crate::message::warning::Code;
 
-#[derive(Clone, Copy)]
-pub enum Which<'a> {
-    Ids(&'a [String]),
-    /// All that `check` finds, with this as its `--base`.
-    Stale(Option<&'a str>),
-}
-
-pub struct Request<'a> {
-    pub which: Which<'a>,
-    /// In place of the stale anchors. Without any, each goes to where its code seems to be.
-    pub anchors: &'a [String],
-    pub approval: Option<Reason<'a>>,
-    /// For the log, if there is no approval.
-    pub why: Option<&'a str>,
+/// Say that stale claims hold for today's code
+#[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
+#[command(after_help = "Example:\n  git ctx claim reconfirm --base main --approve -m \"Only renamed\"")]
+#[command(group(ArgGroup::new("which").required(true).args(["ids", "base", "stale"])))]
+pub struct Request {
+    /// Ids of claims, or their first digits
+    #[arg(value_name = "ID")]
+    #[serde(default)]
+    pub ids: Vec<String>,
+    /// All that went stale since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    /// All that check finds stale
+    #[arg(long)]
+    #[serde(default)]
+    pub stale: bool,
+    /// Put it here [default: where its code seems to be now]
+    #[arg(long = "on", value_name = "ANCHOR", conflicts_with_all = ["base", "stale"])]
+    #[serde(default)]
+    pub anchors: Vec<String>,
+    /// Approve the successors too
+    #[arg(long, requires = "message")]
+    #[serde(default)]
+    pub approve: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub why: Why,
+    /// Who approves [default: git's user, in a terminal]
+    #[arg(long, value_name = "NAME")]
+    pub reviewer: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub authorship: Authorship,
 }
 
 #[derive(Serialize)]
@@ -35,90 +59,113 @@ pub struct Reconfirmed {
     pub unplaced: Vec<ClaimRecord>,
 }
 
-pub fn reconfirm(
-    reading: &Reading<'_>,
-    writer: Writer,
-    request: &Request<'_>,
-) -> Result<Answer<Reconfirmed>> {
-    let signature = request.approval.map(|reason| writer.sign(reading, reason)).transpose()?;
-    let (successors, reviews, unplaced) = reading.with_knowledge(|knowledge| {
-        let given = writer.anchors(reading, knowledge, request.anchors)?;
-        let (mut successors, mut proposals, mut unplaced) = (Vec::<Claim>::new(), Vec::new(), Vec::new());
-        let mut standings = chosen(reading, knowledge, request.which)?;
-        let carried: Vec<_> = standings
-            .iter()
-            .filter_map(|standing| Some(standing.stale_proposal()?.claim.id.clone()))
-            .collect();
-        standings.retain(|standing| !carried.contains(&standing.claim.id));
-        for standing in standings {
-            match successor(knowledge, &standing, writer.author(reading), &given)? {
-                Some(claim) if successors.iter().any(|known| known.id == claim.id) => {}
-                Some(claim) => {
-                    if let Some(proposal) = standing
-                        .stale_proposal()
-                        .filter(|proposal| claim.supersedes.as_ref() == Some(&proposal.claim.id))
-                    {
-                        let proposal = knowledge.standing(proposal.claim.clone())?;
-                        let anchors = mended(knowledge, &proposal, writer.author(reading))?
-                            .unwrap_or_else(|| claim.anchors.clone());
-                        proposals.push(knowledge.reconfirmed(
-                            &proposal,
-                            writer.author(reading),
-                            anchors,
-                            Some(&claim),
-                        )?);
-                    }
-                    successors.push(claim);
-                }
-                None if matches!(request.which, Which::Ids(_)) => return Err(unplaceable(&standing)),
-                None => unplaced.push(knowledge.record(&standing)),
-            }
-        }
-        let approve = |claim| Some(signature.as_ref()?.review(knowledge, claim, Decision::Approve));
-        let reviews: Vec<_> = successors.iter().filter_map(approve).collect();
-        // An edit that nobody has reviewed moves too, and is not approved on the way.
-        successors.extend(proposals);
-        Ok((successors, reviews, unplaced))
-    })?;
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::Write
+    }
 
-    let claims: Vec<&Claim> = successors.iter().collect();
-    let message = match &signature {
-        Some(signature) => format!("{}\n\n{}", subject("Reconfirm and approve", &claims), signature.note()),
-        None => writer.message(&subject("Reconfirm", &claims), request.why)?,
-    };
-    let (after, is_new) = reading.write(|bundle| {
-        let mut change = Change::new(&message);
-        successors.iter().try_for_each(|claim| change.add_claim(bundle, claim))?;
-        reviews.iter().try_for_each(|review| change.add_review(review)).map(|()| change)
-    })?;
-    let (claims, unreplaced) = after.with_knowledge(|knowledge| {
-        let record = |claim: &Claim| Ok(knowledge.record(&knowledge.standing(claim.clone())?));
-        let records = successors.iter().map(record).collect::<Result<Vec<_>>>()?;
-        let usable = successors.iter().zip(&records).filter(|(_, record)| record.usable);
-        let predecessors =
-            usable.filter_map(|(claim, _)| knowledge.catalog.claim_with_id(claim.supersedes.as_ref()?));
-        let predecessors = predecessors.map(|claim| knowledge.standing(claim)).collect::<Result<Vec<_>>>()?;
-        Ok((records, predecessors.iter().filter(|standing| standing.is_live()).count()))
-    })?;
-    let unreplaced = (unreplaced > 0).then(|| {
-        let claims = count(unreplaced, "approved claim");
-        Code::ReviewRequired.says(format!(
-            "For {claims}, the old form stays stale until the new one is approved too: add `--approve`."
-        ))
-    });
-    let idle = unchanged(is_new || !unplaced.is_empty(), "No claim needs a new anchor");
-    let warnings: Vec<_> = [idle, unreplaced].into_iter().chain(clearance_warnings(&claims)).collect();
-    Ok(after.answer(Reconfirmed { claims, unplaced }, warnings))
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.anchors.iter_mut().collect()
+    }
 }
 
-fn chosen(reading: &Reading<'_>, knowledge: &Knowledge<'_>, which: Which<'_>) -> Result<Vec<Standing>> {
-    match which {
-        Which::Ids(ids) => ids.iter().map(|id| knowledge.standing_of(id)).collect(),
-        Which::Stale(base) => {
-            let base =
-                base.map(|base| reading.fork_point(base)).transpose()?.map(|base| knowledge.against(&base));
-            Ok(knowledge.stale_claims(&knowledge.all_standings()?, base.as_ref())?.stale)
+impl Operation for Request {
+    type Response = Reconfirmed;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Reconfirmed>> {
+        let writer = self.authorship.writer(reading);
+        let reviewer = self.reviewer.as_deref();
+        let why = self.why.message.as_deref();
+        if self.approve {
+            require_reviewer(reading, reviewer)?;
         }
+        let approval = self.approve.then(|| Reason { reviewer, rationale: why.unwrap_or_default() });
+        let base = self.base.as_deref().map(|base| reading.fork_point(base)).transpose()?;
+        let signature = approval.map(|reason| writer.sign(reading, reason)).transpose()?;
+        let (successors, reviews, unplaced) =
+            reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+                let given = writer.anchors(reading, code, &self.anchors)?;
+                let (mut successors, mut proposals, mut unplaced) =
+                    (Vec::<Claim>::new(), Vec::new(), Vec::new());
+                let mut standings = self.chosen(opened, base.as_ref())?;
+                let carried: Vec<_> = standings
+                    .iter()
+                    .filter_map(|standing| Some(standing.stale_proposal()?.claim.id.clone()))
+                    .collect();
+                standings.retain(|standing| !carried.contains(&standing.claim.id));
+                for standing in standings {
+                    match successor(knowledge, &standing, writer.author(reading), &given)? {
+                        Some(claim) if successors.iter().any(|known| known.id == claim.id) => {}
+                        Some(claim) => {
+                            if let Some(proposal) = standing
+                                .stale_proposal()
+                                .filter(|proposal| claim.supersedes.as_ref() == Some(&proposal.claim.id))
+                            {
+                                let proposal = knowledge.standing(proposal.claim.clone())?;
+                                let anchors = mended(knowledge, &proposal, writer.author(reading))?
+                                    .unwrap_or_else(|| claim.anchors.clone());
+                                proposals.push(knowledge.reconfirmed(
+                                    &proposal,
+                                    writer.author(reading),
+                                    anchors,
+                                    Some(&claim),
+                                )?);
+                            }
+                            successors.push(claim);
+                        }
+                        None if !self.ids.is_empty() => return Err(unplaceable(&standing)),
+                        None => unplaced.push(knowledge.record(&standing)),
+                    }
+                }
+                let approve = |claim| Some(signature.as_ref()?.review(knowledge, claim, Decision::Approve));
+                let reviews: Vec<_> = successors.iter().filter_map(approve).collect();
+                // An edit that nobody has reviewed moves too, and is not approved on the way.
+                successors.extend(proposals);
+                Ok((successors, reviews, unplaced))
+            })?;
+
+        let claims: Vec<&Claim> = successors.iter().collect();
+        let message = match &signature {
+            Some(signature) => {
+                format!("{}\n\n{}", subject("Reconfirm and approve", &claims), signature.note())
+            }
+            None => writer.message(&subject("Reconfirm", &claims), why)?,
+        };
+        let (after, is_new) = reading.write(|bundle| {
+            let mut change = Change::new(&message);
+            successors.iter().try_for_each(|claim| change.add_claim(bundle, claim))?;
+            reviews.iter().try_for_each(|review| change.add_review(review)).map(|()| change)
+        })?;
+        let (claims, unreplaced) = after.with_knowledge(|knowledge| {
+            let record = |claim: &Claim| Ok(knowledge.record(&knowledge.standing(claim.clone())?));
+            let records = successors.iter().map(record).collect::<Result<Vec<_>>>()?;
+            let usable = successors.iter().zip(&records).filter(|(_, record)| record.usable);
+            let predecessors =
+                usable.filter_map(|(claim, _)| knowledge.catalog.claim_with_id(claim.supersedes.as_ref()?));
+            let predecessors =
+                predecessors.map(|claim| knowledge.standing(claim)).collect::<Result<Vec<_>>>()?;
+            Ok((records, predecessors.iter().filter(|standing| standing.is_live()).count()))
+        })?;
+        let unreplaced = (unreplaced > 0).then(|| {
+            let claims = count(unreplaced, "approved claim");
+            Code::ReviewRequired.says(format!(
+                "For {claims}, the old form stays stale until the new one is approved too: add `--approve`."
+            ))
+        });
+        let idle = unchanged(is_new || !unplaced.is_empty(), "No claim needs a new anchor");
+        let warnings: Vec<_> = [idle, unreplaced].into_iter().chain(clearance_warnings(&claims)).collect();
+        Ok(after.answer(Reconfirmed { claims, unplaced }, warnings))
+    }
+}
+
+impl Request {
+    fn chosen(&self, opened: &Opened<'_>, base: Option<&Snapshot>) -> Result<Vec<Standing>> {
+        let knowledge = &opened.knowledge;
+        if base.is_none() && !self.stale {
+            return self.ids.iter().map(|id| knowledge.standing_of(id)).collect();
+        }
+        let at_base = base.map(|base| opened.knowledge_at(base));
+        Ok(knowledge.stale_claims(&knowledge.all_standings()?, at_base.as_ref())?.stale)
     }
 }
 

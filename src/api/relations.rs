@@ -1,19 +1,45 @@
 //! Lists relations by any of their parts.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
+use super::PagingArguments;
 use super::gaps::{open_calls_warning, unread_code_warning};
-use super::{Answer, Page, Paging, Reading};
-use crate::error::Result;
+use super::request::one_of;
+use super::request::{Access, Operation};
+use super::{Answer, Page, Reading};
 use crate::graph::{Edge, Graph, Node, Predicate, RelationRecord, Status};
+use crate::message::error::Result;
 
-pub struct Request<'a> {
-    pub subject: Option<&'a str>,
+/// List the relations that have all the given parts
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(
+    after_help = "Examples:\n  git ctx relations search --predicate inherits --object Payout\n  git ctx relations search --object requests.post"
+)]
+pub struct Search {
+    /// The symbol that it starts at; a file stands for all that it defines
+    #[arg(long, value_name = "SYMBOL")]
+    #[schemars(description = "")]
+    pub subject: Option<String>,
+    /// Its kind
+    #[arg(long, value_parser = one_of(Predicate::VARIANTS, Predicate::name))]
+    #[schemars(description = "")]
     pub predicate: Option<Predicate>,
-    /// A symbol, a file, or an unresolved name as it is written.
-    pub object: Option<&'a str>,
+    /// The symbol or file that it ends at, or an outside name as it is written
+    #[arg(long, value_name = "SYMBOL")]
+    #[schemars(description = "")]
+    pub object: Option<String>,
+    /// How sure it is
+    #[arg(long, value_parser = one_of(Status::VARIANTS, Status::name))]
+    #[serde(alias = "resolution_status")]
+    #[schemars(rename = "resolution_status", description = "")]
     pub status: Option<Status>,
-    pub paging: Paging,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<50>,
 }
 
 #[derive(Serialize)]
@@ -23,38 +49,55 @@ pub struct Relations {
     pub page: Page,
 }
 
-pub fn search(reading: &Reading<'_>, request: &Request<'_>) -> Result<Answer<Relations>> {
-    reading.with_graph(|graph| {
-        let subject = request.subject.map(|subject| graph.lookup(subject)).transpose()?;
-        let mut open_calls = 0;
-        let edges: Box<dyn Iterator<Item = Edge<'_>>> = match (subject, request.object) {
-            (None, None) => Box::new(graph.view.files().flat_map(|file| graph.outgoing(Node::File(file)))),
-            (Some(subject), None) => Box::new(graph.outgoing(subject).into_iter()),
-            (_, Some(object)) => {
-                let mut edges;
-                (edges, open_calls) = ending_at(graph, object, request.status)?;
-                edges.retain(|edge| {
-                    subject.is_none_or(|subject| subject == edge.subject || subject == Node::File(edge.file))
-                });
-                graph.sort_surest_first(&mut edges);
-                Box::new(edges.into_iter())
-            }
-        };
-        let is_wanted = |edge: &Edge<'_>| {
-            request.predicate.is_none_or(|predicate| predicate == edge.predicate)
-                && request.status.is_none_or(|status| status == edge.basis.into())
-        };
-        let (edges, page) = request.paging.apply(edges.filter(is_wanted));
-        let relations = edges.iter().map(|edge| graph.relation_record(edge)).collect();
-        let asks_for_callers =
-            subject.is_none() && request.predicate.is_none_or(|predicate| predicate == Predicate::Calls);
-        let warnings = [
-            open_calls_warning(open_calls).filter(|_| asks_for_callers),
-            page.warning("relations"),
-            unread_code_warning(graph),
-        ];
-        Ok(reading.answer(Relations { relations, page }, warnings))
-    })
+impl super::Request for Search {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.subject.iter_mut().chain(&mut self.object).collect()
+    }
+}
+
+impl Operation for Search {
+    type Response = Relations;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Relations>> {
+        reading.with_graph(|graph| {
+            let subject = self.subject.as_deref().map(|subject| graph.lookup(subject)).transpose()?;
+            let mut open_calls = 0;
+            let edges: Box<dyn Iterator<Item = Edge<'_>>> = match (subject, self.object.as_deref()) {
+                (None, None) => {
+                    Box::new(graph.view.files().flat_map(|file| graph.relations.outgoing(Node::File(file))))
+                }
+                (Some(subject), None) => Box::new(graph.relations.outgoing(subject).into_iter()),
+                (_, Some(object)) => {
+                    let mut edges;
+                    (edges, open_calls) = ending_at(graph, object, self.status)?;
+                    edges.retain(|edge| {
+                        subject
+                            .is_none_or(|subject| subject == edge.subject || subject == Node::File(edge.file))
+                    });
+                    graph.relations.sort_surest_first(&mut edges);
+                    Box::new(edges.into_iter())
+                }
+            };
+            let is_wanted = |edge: &Edge<'_>| {
+                self.predicate.is_none_or(|predicate| predicate == edge.predicate)
+                    && self.status.is_none_or(|status| status == edge.basis.into())
+            };
+            let (edges, page) = self.paging.get().apply(edges.filter(is_wanted));
+            let relations = edges.iter().map(|edge| graph.relations.record(edge)).collect();
+            let asks_for_callers =
+                subject.is_none() && self.predicate.is_none_or(|predicate| predicate == Predicate::Calls);
+            let warnings = [
+                open_calls_warning(open_calls).filter(|_| asks_for_callers),
+                page.warning("relations"),
+                unread_code_warning(graph),
+            ];
+            Ok(reading.answer(Relations { relations, page }, warnings))
+        })
+    }
 }
 
 /// The edges to `object`, and how many calls that are not among them may lead there.
@@ -62,12 +105,12 @@ fn ending_at<'v>(graph: &Graph<'v>, object: &str, status: Option<Status>) -> Res
     let asks_for_unresolved = status == Some(Status::Unresolved);
     match graph.lookup(object) {
         Ok(node) => {
-            let incoming = graph.incoming(node);
+            let incoming = graph.relations.incoming(node);
             let open_calls = incoming.open_calls();
             Ok(if asks_for_unresolved { (incoming.unresolved, 0) } else { (incoming.edges, open_calls) })
         }
         Err(ambiguous) if !asks_for_unresolved && !graph.matches(object).is_empty() => Err(ambiguous),
-        Err(unknown) => Some(graph.unresolved_named(object))
+        Err(unknown) => Some(graph.relations.unresolved_named(object))
             .filter(|edges| !edges.is_empty())
             .map(|edges| (edges, 0))
             .ok_or(unknown),

@@ -2,17 +2,60 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
+use super::PagingArguments;
 use super::claims::{ClaimDetails, Selection, details};
-use super::writing::{Reason, Writer, subject};
-use super::{Answer, Page, Paging, Reading};
+use super::reading::Opened;
+use super::request::one_of;
+use super::request::{Access, Operation};
+use super::writing::{Reason, Secrets, require_reviewer, subject};
+use super::{Answer, Page, Reading};
 use crate::context::broken_warning;
-use crate::error::Result;
-use crate::knowledge::format::{Claim, Decision};
+use crate::knowledge::format::{Claim, Decision, Origin};
 use crate::knowledge::{Change, ClaimRecord, Knowledge, Standing, Status, Verdict};
-use crate::quote::count;
-use crate::warning::Code;
+use crate::message::error::Result;
+use crate::message::quote::count;
+use crate::message::warning::Code;
+
+// The front end says which decision it is, as the command line does by the subcommand.
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+pub struct Decide {
+    #[arg(skip = Decision::Comment)]
+    pub decision: Decision,
+    /// Ids of claims, or their first digits
+    #[arg(value_name = "ID", required = true)]
+    pub ids: Vec<String>,
+    /// Why
+    #[arg(short, long, value_name = "WHY", allow_hyphen_values = true)]
+    pub message: String,
+    /// Who decides [default: git's user, in a terminal]
+    #[arg(long, value_name = "NAME")]
+    pub reviewer: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub secrets: Secrets,
+}
+
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+pub struct Waiting {
+    /// Only claims about these files, folders or globs
+    #[arg(value_name = "PATH")]
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// Only claims about what has changed since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    /// Only claims of this origin [default: all but mined]
+    #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
+    pub origin: Option<Origin>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<200, 10>,
+}
 
 #[derive(Serialize)]
 pub struct Decided {
@@ -28,99 +71,124 @@ pub struct Queue {
     pub page: Page,
 }
 
-/// One commit for all of `ids`, or none if any of them is unknown.
-pub fn decide(
-    reading: &Reading<'_>,
-    writer: Writer,
-    decision: Decision,
-    ids: &[String],
-    reason: Reason<'_>,
-) -> Result<Answer<Decided>> {
-    let signature = writer.sign(reading, reason)?;
-    let events = reading.with_knowledge(|knowledge| {
-        let mut standings = ids.iter().map(|id| knowledge.standing_of(id)).collect::<Result<Vec<_>>>()?;
-        for position in 0..standings.len() {
-            standings.extend(match decision {
-                Decision::Retire => knowledge.retired_with(&standings[position])?,
-                Decision::Reject => knowledge.rejected_with(&standings[position])?,
-                _ => Vec::new(),
-            });
-        }
-        let mut seen = BTreeSet::new();
-        standings.retain(|standing| seen.insert(standing.claim.id.clone()));
-        let event = |standing: &Standing| {
-            Ok((
-                knowledge.stored_form(&standing.claim)?,
-                signature.review(knowledge, &standing.claim, decision),
-            ))
-        };
-        standings.iter().map(event).collect::<Result<Vec<_>>>()
-    })?;
-    let claims: Vec<&Claim> = events.iter().map(|(claim, _)| claim).collect();
-    let verb = match decision {
-        Decision::Comment => "Comment on",
-        Decision::Approve => "Approve",
-        Decision::Defer => "Defer",
-        Decision::Reject => "Reject",
-        Decision::Retire => "Retire",
-    };
-    let (after, _) = reading.write(|bundle| {
-        let mut change = Change::new(format!("{}\n\n{}", subject(verb, &claims), signature.note()));
-        for (claim, review) in &events {
-            change.add_claim(bundle, claim)?;
-            change.add_review(review)?;
-        }
-        Ok(change)
-    })?;
-    let claims = after.with_knowledge(|knowledge| {
-        let record = |claim: &&Claim| Ok(knowledge.record(&knowledge.standing_of(claim.id.as_str())?));
-        claims.iter().map(record).collect::<Result<Vec<_>>>()
-    })?;
-    let stale = claims
-        .iter()
-        .filter(|claim| decision == Decision::Approve && claim.verdict == Verdict::Stale)
-        .count();
-    let stale = (stale > 0).then(|| {
-        Code::StaleClaim.says(format!(
-            "The code of {} has changed. `git ctx claim reconfirm` moves a claim to today's.",
-            count(stale, "claim")
-        ))
-    });
-    Ok(after.answer(Decided { decision, claims }, [stale]))
+impl super::Request for Decide {
+    fn access(&self) -> Access {
+        Access::Write
+    }
 }
 
-/// With `base`, only the claims about what has changed since.
-pub fn queue(
-    reading: &Reading<'_>,
-    selection: &Selection<'_>,
-    base: Option<&str>,
-    paging: Paging,
-) -> Result<Answer<Queue>> {
-    let base = base.map(|base| reading.fork_point(base)).transpose()?;
-    reading.with_knowledge(|knowledge| {
-        let (all, at_base) =
-            (selection.standings(knowledge)?, base.as_ref().map(|base| knowledge.against(base)));
-        let changed = base.as_ref().map(|base| knowledge.code.reader.change_since(base.tree)).transpose()?;
-        let is_touched = |standing: &&Standing| {
-            let mut places = standing.placements.iter().filter_map(|placement| placement.current.as_ref());
-            changed.as_ref().is_none_or(|changed| places.any(|place| changed.contains_key(&place.path)))
-        };
-        let mut waiting = Vec::new();
-        for standing in knowledge.stale_claims(&all, at_base.as_ref())?.stale {
-            waiting.push(successor_or(knowledge, standing)?);
-        }
-        let mut unreviewed: Vec<&Standing> =
-            all.iter().filter(|standing| awaits_decision(standing)).filter(is_touched).collect();
-        unreviewed.sort_by_key(|standing| standing.status() == Status::Deferred);
-        waiting.extend(unreviewed.into_iter().cloned());
-        let mut seen = BTreeSet::new();
-        waiting.retain(|standing| seen.insert(standing.claim.id.clone()));
+/// One commit for all of the claims, or none if any of them is unknown.
+impl Operation for Decide {
+    type Response = Decided;
 
-        let (waiting, page) = paging.apply(waiting);
-        let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
-        let stray = selection.stray_path(reading, &page)?;
-        Ok(reading.answer(Queue { queue, page }, [stray, broken_warning(knowledge), page.warning("claims")]))
-    })
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Decided>> {
+        let decision = self.decision;
+        let reviewer = self.reviewer.as_deref();
+        if !matches!(decision, Decision::Comment | Decision::Retire) {
+            require_reviewer(reading, reviewer)?;
+        }
+        let signature =
+            self.secrets.writer(reading).sign(reading, Reason { reviewer, rationale: &self.message })?;
+        let events = reading.with_knowledge(|knowledge| {
+            let mut standings =
+                self.ids.iter().map(|id| knowledge.standing_of(id)).collect::<Result<Vec<_>>>()?;
+            for position in 0..standings.len() {
+                standings.extend(match decision {
+                    Decision::Retire => knowledge.retired_with(&standings[position])?,
+                    Decision::Reject => knowledge.rejected_with(&standings[position])?,
+                    _ => Vec::new(),
+                });
+            }
+            let mut seen = BTreeSet::new();
+            standings.retain(|standing| seen.insert(standing.claim.id.clone()));
+            let event = |standing: &Standing| {
+                Ok((
+                    knowledge.stored_form(&standing.claim)?,
+                    signature.review(knowledge, &standing.claim, decision),
+                ))
+            };
+            standings.iter().map(event).collect::<Result<Vec<_>>>()
+        })?;
+        let claims: Vec<&Claim> = events.iter().map(|(claim, _)| claim).collect();
+        let verb = match decision {
+            Decision::Comment => "Comment on",
+            Decision::Approve => "Approve",
+            Decision::Defer => "Defer",
+            Decision::Reject => "Reject",
+            Decision::Retire => "Retire",
+        };
+        let (after, _) = reading.write(|bundle| {
+            let mut change = Change::new(format!("{}\n\n{}", subject(verb, &claims), signature.note()));
+            for (claim, review) in &events {
+                change.add_claim(bundle, claim)?;
+                change.add_review(review)?;
+            }
+            Ok(change)
+        })?;
+        let claims = after.with_knowledge(|knowledge| {
+            let record = |claim: &&Claim| Ok(knowledge.record(&knowledge.standing_of(claim.id.as_str())?));
+            claims.iter().map(record).collect::<Result<Vec<_>>>()
+        })?;
+        let stale = claims
+            .iter()
+            .filter(|claim| decision == Decision::Approve && claim.verdict == Verdict::Stale)
+            .count();
+        let stale = (stale > 0).then(|| {
+            Code::StaleClaim.says(format!(
+                "The code of {} has changed. `git ctx claim reconfirm` moves a claim to today's.",
+                count(stale, "claim")
+            ))
+        });
+        Ok(after.answer(Decided { decision, claims }, [stale]))
+    }
+}
+
+impl super::Request for Waiting {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.paths.iter_mut().collect()
+    }
+}
+
+impl Operation for Waiting {
+    type Response = Queue;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Queue>> {
+        let paging = self.paging.get();
+        let selection = Selection { origin: self.origin, kind: None, paths: &self.paths };
+        let base = self.base.as_deref().map(|base| reading.fork_point(base)).transpose()?;
+        reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+            let all = selection.standings(opened)?;
+            let at_base = base.as_ref().map(|base| opened.knowledge_at(base));
+            let changed = base.as_ref().map(|base| code.reader.change_since(base.tree)).transpose()?;
+            let is_touched = |standing: &&Standing| {
+                let mut places =
+                    standing.placements.iter().filter_map(|placement| placement.current.as_ref());
+                changed.as_ref().is_none_or(|changed| places.any(|place| changed.contains_key(&place.path)))
+            };
+            let mut waiting = Vec::new();
+            for standing in knowledge.stale_claims(&all, at_base.as_ref())?.stale {
+                waiting.push(successor_or(knowledge, standing)?);
+            }
+            let mut unreviewed: Vec<&Standing> =
+                all.iter().filter(|standing| awaits_decision(standing)).filter(is_touched).collect();
+            unreviewed.sort_by_key(|standing| standing.status() == Status::Deferred);
+            waiting.extend(unreviewed.into_iter().cloned());
+            let mut seen = BTreeSet::new();
+            waiting.retain(|standing| seen.insert(standing.claim.id.clone()));
+
+            let (waiting, page) = paging.apply(waiting);
+            let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
+            let stray = selection.stray_path(reading, &page)?;
+            Ok(reading.answer(
+                Queue { queue, page },
+                [stray, reading.no_knowledge_warning(), broken_warning(knowledge), page.warning("claims")],
+            ))
+        })
+    }
 }
 
 /// Of several edits that nobody has reviewed, only the last is worth a person's time.

@@ -1,11 +1,27 @@
 //! The HTTP routes that a commit serves or declares.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
+use super::PagingArguments;
 use super::gaps::unread_code_warning;
-use super::{Answer, Page, Paging, Reading};
-use crate::error::Result;
+use super::request::{Access, Operation};
+use super::{Answer, Page, Reading};
 use crate::graph::{RouteRecord, matches_url};
+use crate::message::error::Result;
+
+/// List the HTTP routes, each with its full path and its handler
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Examples:\n  git ctx routes\n  git ctx routes /api/payouts/7/retry")]
+pub struct Request {
+    /// Only those that would serve this URL, or whose method, path or handler has this text
+    pub filter: Option<String>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<200>,
+}
 
 #[derive(Serialize)]
 pub struct Routes {
@@ -18,24 +34,36 @@ pub struct Routes {
     pub is_filtered: bool,
 }
 
-/// `wanted` is a URL that they would serve, perhaps after a method, or a piece of their method, path or handler.
-pub fn routes(reading: &Reading<'_>, wanted: Option<&str>, paging: Paging) -> Result<Answer<Routes>> {
-    let config = reading.config()?.unwrap_or_default();
-    reading.with_graph(|graph| {
-        let mut routes: Vec<RouteRecord> =
-            graph.routes().iter().map(|route| graph.route_record(route)).collect();
-        routes.extend(graph.only_declared(&config.endpoints));
-        routes.sort_by(|one, other| (&one.path, &one.method).cmp(&(&other.path, &other.method)));
-        let is_filtered = !routes.is_empty() && wanted.is_some();
-        routes.retain(|route| wanted.is_none_or(|wanted| is_wanted(route, wanted)));
-        let (routes, page) = paging.apply(routes);
-        Ok(reading.answer(
-            Routes { routes, page, is_filtered },
-            [config.warning.clone(), page.warning("routes"), unread_code_warning(graph)],
-        ))
-    })
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
 }
 
+impl Operation for Request {
+    type Response = Routes;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Routes>> {
+        let paging = self.paging.get();
+        let wanted = self.filter.as_deref();
+        let config = reading.config()?.unwrap_or_default();
+        reading.with_graph(|graph| {
+            let mut routes: Vec<RouteRecord> =
+                graph.routes.all().iter().map(|route| graph.routes.record(route)).collect();
+            routes.extend(graph.routes.only_declared(&config.endpoints));
+            routes.sort_by(|one, other| (&one.path, &one.method).cmp(&(&other.path, &other.method)));
+            let is_filtered = !routes.is_empty() && wanted.is_some();
+            routes.retain(|route| wanted.is_none_or(|wanted| is_wanted(route, wanted)));
+            let (routes, page) = paging.apply(routes);
+            Ok(reading.answer(
+                Routes { routes, page, is_filtered },
+                [config.warning.clone(), page.warning("routes"), unread_code_warning(graph)],
+            ))
+        })
+    }
+}
+
+/// `wanted` is a URL that it would serve, perhaps after a method, or a piece of its method, path or handler.
 fn is_wanted(route: &RouteRecord, wanted: &str) -> bool {
     let text = format!("{} {}", route.label(), route.handler.as_deref().unwrap_or_default()).to_lowercase();
     let (method, url) = wanted.trim().split_once(' ').unwrap_or((&route.method, wanted));

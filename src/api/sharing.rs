@@ -1,15 +1,38 @@
 //! Shares the knowledge through a remote, and sets a clone up for that.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{Answer, Indexing, Reading, Repository, Revision};
-use crate::error::{Error, Result};
 use crate::git::Remote;
 use crate::knowledge::Bundle;
-use crate::quote::code;
+use crate::message::error::{Error, Result};
+use crate::message::quote::code;
+use crate::message::warning::{Code, Warning};
 use crate::sync::{self, Exchange};
 pub use crate::sync::{Counts, Direction};
-use crate::warning::{Code, Warning};
+
+/// Fetch the team's knowledge, merge it with yours, and push the result
+#[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Examples:\n  git ctx sync\n  git ctx sync upstream --pull")]
+pub struct Sync {
+    /// A remote or an address [default: ctx.remote, or else origin]
+    pub remote: Option<String>,
+    /// Only fetch and merge
+    #[arg(long, conflicts_with = "push")]
+    #[serde(default)]
+    pub pull: bool,
+    /// Only push, and fail if that needs a merge
+    #[arg(long)]
+    #[serde(default)]
+    pub push: bool,
+    /// Fetch and say what would come and go, but merge and push nothing
+    #[arg(long)]
+    #[serde(default)]
+    pub dry_run: bool,
+}
 
 #[derive(Serialize)]
 pub struct Synced {
@@ -35,29 +58,31 @@ pub struct Initialized {
     pub tracked: bool,
 }
 
-pub fn sync(
-    repository: &Repository,
-    remote: Option<&str>,
-    direction: Direction,
-    dry_run: bool,
-) -> Result<Answer<Synced>> {
-    let remote = repository.knowledge_remote(remote)?.ok_or_else(|| {
-        Error::failure("there is no remote `origin` to share knowledge through")
-            .hint("name one, or set it with `git config ctx.remote NAME`")
-    })?;
-    let Exchange { received, sent, pushed, conflicts, warnings, .. } =
-        sync::sync(repository, &remote, direction, dry_run)?;
-    let synced = Synced {
-        remote: remote.name,
-        remote_ref: remote.refs[0].clone(),
-        dry_run,
-        received,
-        sent,
-        pushed,
-        conflicts,
-        direction,
-    };
-    answer(repository, synced, warnings)
+impl Sync {
+    pub fn run(&self, repository: &Repository) -> Result<Answer<Synced>> {
+        let direction = match (self.pull, self.push) {
+            (true, _) => Direction::Pull,
+            (_, true) => Direction::Push,
+            _ => Direction::Both,
+        };
+        let remote = repository.knowledge_remote(self.remote.as_deref())?.ok_or_else(|| {
+            Error::failure("there is no remote `origin` to share knowledge through")
+                .hint("name one, or set it with `git config ctx.remote NAME`")
+        })?;
+        let Exchange { received, sent, pushed, conflicts, warnings, .. } =
+            sync::sync(repository, &remote, direction, self.dry_run)?;
+        let synced = Synced {
+            remote: remote.name,
+            remote_ref: remote.refs[0].clone(),
+            dry_run: self.dry_run,
+            received,
+            sent,
+            pushed,
+            conflicts,
+            direction,
+        };
+        answer(repository, synced, warnings)
+    }
 }
 
 /// It runs unasked in a package's scripts, so what it cannot do is a warning. It never pushes.

@@ -2,18 +2,46 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::check::{SectionFinding, finding};
+use super::reading::Opened;
+use super::request::{Access, Operation};
 use super::sources::{SourceRecord, check_subpath, record};
 use super::writing::unchanged;
 use super::{Answer, ClaimRecord, Reading};
-use crate::error::Result;
+use crate::codec::hex;
 use crate::git::Snapshot;
-use crate::hex;
 use crate::knowledge::format::{Anchor, Registration};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::{Change, Knowledge};
+use crate::message::error::Result;
+
+/// Get all of a source's files now, so that it can be read and checked offline
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx source fetch ledger")]
+pub struct Fetch {
+    /// A registered source
+    pub name: String,
+    /// The revision of the source.
+    #[arg(skip)]
+    pub at: Option<String>,
+}
+
+/// Move a source to the commit that --at names, and list what goes stale [default: its HEAD]
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx source update ledger --at v3.3")]
+pub struct Update {
+    /// A registered source
+    pub name: String,
+    /// The revision of the source.
+    #[arg(skip)]
+    pub at: Option<String>,
+}
 
 #[derive(Serialize)]
 pub struct Fetched {
@@ -30,40 +58,64 @@ pub struct Updated {
     pub stale_sections: Vec<SectionFinding>,
 }
 
-/// Gets every file below the subpath, and each cited file as it was cited.
-pub fn fetch(reading: &Reading<'_>, name: &str, at: Option<&str>) -> Result<Answer<Fetched>> {
-    let registration = reading.bundle()?.registration(name)?;
-    let code = reading.supply.source(reading.repository, name, &registration, at)?;
-    let current = reading.supply.files(&code, |reader| reader.files(""))?;
-    reading.refuse_lack()?;
-    let blobs_fetched = current + fetch_as_cited(reading, name, &registration, &anchors(reading, name)?);
-    let source = record(reading.repository, name, registration, None);
-    Ok(reading.answer(Fetched { source, blobs_fetched }, []))
+impl super::Request for Fetch {
+    fn access(&self) -> Access {
+        Access::Register
+    }
 }
 
-pub fn update(reading: &Reading<'_>, name: &str, at: Option<&str>) -> Result<Answer<Updated>> {
-    let (repository, old) = (reading.repository, reading.bundle()?.registration(name)?);
-    let commit = reading.supply.resolve(repository, name, &old.remote, at.unwrap_or("HEAD"))?;
-    let moved = Registration { commit, ..old.clone() };
-    let code = reading.supply.source(repository, name, &moved, None)?;
-    check_subpath(&code)?;
-    let (stale_claims, stale_sections) = match moved.commit == old.commit {
-        true => Default::default(),
-        false => going_stale(reading, name, &old, &code)?,
-    };
-    let (after, is_new) = reading.write(|bundle| {
-        let stored = bundle.registration(name)?;
-        let (from, to) = (hex::short(&stored.commit), hex::short(&moved.commit));
-        let mut change = Change::new(format!("Move source {name} from {from} to {to}"));
-        if stored.commit != moved.commit {
-            let commit = moved.commit.clone();
-            change.put_registration(bundle, name, &Registration { commit, ..stored })?;
-        }
-        Ok(change)
-    })?;
-    let source = record(repository, name, moved, None);
-    let updated = Updated { source, previous_commit: old.commit, stale_claims, stale_sections };
-    Ok(after.answer(updated, [unchanged(is_new, "The source is at that commit already")]))
+/// Gets every file below the subpath, and each cited file as it was cited.
+impl Operation for Fetch {
+    type Response = Fetched;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Fetched>> {
+        let name = self.name.as_str();
+        let at = self.at.as_deref();
+        let registration = reading.bundle()?.registration(name)?;
+        let code = reading.supply.source(reading.repository, name, &registration, at)?;
+        let current = reading.supply.files(&code, |reader| reader.files(""))?;
+        reading.refuse_lack()?;
+        let blobs_fetched = current + fetch_as_cited(reading, name, &registration, &anchors(reading, name)?);
+        let source = record(reading.repository, name, registration, None);
+        Ok(reading.answer(Fetched { source, blobs_fetched }, []))
+    }
+}
+
+impl super::Request for Update {
+    fn access(&self) -> Access {
+        Access::Register
+    }
+}
+
+impl Operation for Update {
+    type Response = Updated;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Updated>> {
+        let name = self.name.as_str();
+        let at = self.at.as_deref();
+        let (repository, old) = (reading.repository, reading.bundle()?.registration(name)?);
+        let commit = reading.supply.resolve(repository, name, &old.remote, at.unwrap_or("HEAD"))?;
+        let moved = Registration { commit, ..old.clone() };
+        let code = reading.supply.source(repository, name, &moved, None)?;
+        check_subpath(&code)?;
+        let (stale_claims, stale_sections) = match moved.commit == old.commit {
+            true => Default::default(),
+            false => going_stale(reading, name, &old, &code)?,
+        };
+        let (after, is_new) = reading.write(|bundle| {
+            let stored = bundle.registration(name)?;
+            let (from, to) = (hex::short(&stored.commit), hex::short(&moved.commit));
+            let mut change = Change::new(format!("Move source {name} from {from} to {to}"));
+            if stored.commit != moved.commit {
+                let commit = moved.commit.clone();
+                change.put_registration(bundle, name, &Registration { commit, ..stored })?;
+            }
+            Ok(change)
+        })?;
+        let source = record(repository, name, moved, None);
+        let updated = Updated { source, previous_commit: old.commit, stale_claims, stale_sections };
+        Ok(after.answer(updated, [unchanged(is_new, "The source is at that commit already")]))
+    }
 }
 
 /// It fetches the cited files, and the rest only if some code has left its file.
@@ -87,26 +139,26 @@ fn going_stale(
     fetch_as_cited(reading, name, old, &anchors);
 
     let moved = reading.over(name, code.clone())?;
-    let is_in_doubt = moved.with_knowledge_at_hand(|knowledge| {
+    let is_in_doubt = moved.with_both_at_hand(|Opened { knowledge, .. }| {
         let placements = anchors.iter().map(|anchor| knowledge.place(anchor)).collect::<Result<Vec<_>>>()?;
         Ok(placements.iter().any(|placement| placement.freshness == Freshness::Unknown))
     })?;
     if is_in_doubt {
         reading.supply.files(code, |reader| reader.files(""))?;
     }
-    moved.with_knowledge_at_hand(|knowledge| {
-        newly_stale(knowledge, before.as_ref().map(|before| knowledge.against(before)).as_ref())
+    moved.with_both_at_hand(|opened| {
+        newly_stale(opened, before.as_ref().map(|before| opened.knowledge_at(before)).as_ref())
     })
 }
 
 fn newly_stale(
-    knowledge: &Knowledge<'_>,
+    Opened { code, knowledge, .. }: &Opened<'_>,
     before: Option<&Knowledge<'_>>,
 ) -> Result<(Vec<ClaimRecord>, Vec<SectionFinding>)> {
     let went_stale = |anchors: &[Anchor]| {
         let is_stale =
             |at: &Knowledge<'_>, anchor| at.place(anchor).is_ok_and(|now| now.freshness.is_stale());
-        anchors.iter().filter(|anchor| anchor.source == knowledge.code.source).any(|anchor| {
+        anchors.iter().filter(|anchor| anchor.source == code.source).any(|anchor| {
             is_stale(knowledge, anchor) && !before.is_some_and(|before| is_stale(before, anchor))
         })
     };
@@ -121,7 +173,7 @@ fn newly_stale(
 }
 
 fn anchors(reading: &Reading<'_>, name: &str) -> Result<Vec<Anchor>> {
-    reading.with_knowledge_at_hand(|knowledge| {
+    reading.with_both_at_hand(|Opened { knowledge, .. }| {
         Ok(knowledge.anchors().filter(|anchor| anchor.source == name).collect())
     })
 }

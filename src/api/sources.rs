@@ -2,28 +2,67 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
+use super::PagingArguments;
 use super::page_edits::Removed;
+use super::request::one_of;
+use super::request::{Access, Operation};
 use super::writing::unchanged;
-use super::{Answer, Page, Paging, Reading};
-use crate::error::{Error, OrFail, Result};
+use super::{Answer, Page, Reading};
+use crate::codec::hex;
 use crate::git::without_credentials;
 use crate::git::{EntryKind, Repository, Snapshot, Store, path};
-use crate::hex;
 use crate::knowledge::Change;
 use crate::knowledge::format::{Forge, Registration, check_name, check_remote, is_commit_id, layout};
 use crate::knowledge::sources::{self, mapping_key};
-use crate::quote::code;
-use crate::warning::Code;
+use crate::message::error::{Error, OrFail, Result};
+use crate::message::quote::code;
+use crate::message::warning::Code;
 
-pub struct Add<'a> {
-    pub name: &'a str,
-    /// An address, or the folder of a local clone.
-    pub location: &'a str,
-    pub at: Option<&'a str>,
-    pub subpath: Option<&'a str>,
+/// List the sources, and say which can be read here
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx source list")]
+pub struct List {
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<100>,
+}
+
+/// Register a repository at one commit, which --at names [default: its HEAD]
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(
+    after_help = "Examples:\n  git ctx source add ledger https://example.com/ledger.git --at v3.2 --subpath core\n  git ctx source add ledger ../ledger"
+)]
+pub struct Add {
+    /// What --source will call it
+    pub name: String,
+    /// Its address, or a local clone, which is then read and whose origin is recorded
+    #[arg(value_name = "URL|PATH")]
+    pub location: String,
+    /// Only this folder of it
+    #[arg(long, value_name = "DIR")]
+    pub subpath: Option<String>,
+    /// The kind of a self-hosted remote, for links
+    #[arg(long, value_parser = one_of(Forge::VARIANTS, Forge::name))]
     pub forge: Option<Forge>,
+    /// The revision of the source.
+    #[arg(skip)]
+    pub at: Option<String>,
+}
+
+/// Forget a source; what cites it stays
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx source remove ledger")]
+pub struct Remove {
+    /// A registered source
+    pub name: String,
 }
 
 #[derive(Serialize)]
@@ -51,96 +90,135 @@ pub struct Registered {
     pub source: SourceRecord,
 }
 
-pub fn list(reading: &Reading<'_>, paging: Paging) -> Result<Answer<Sources>> {
-    let bundle = reading.bundle()?;
-    let (mut sources, mut warnings) = (Vec::new(), Vec::new());
-    for name in bundle.source_names()? {
-        match bundle.registration(&name) {
-            Ok(registration) => sources.push(record(reading.repository, &name, registration, None)),
-            Err(_) => warnings.push(Some(
-                Code::BrokenRecord
-                    .says(format!("{} is broken. See `git ctx check`.", code(&layout::source(&name)))),
-            )),
+impl super::Request for List {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+}
+
+impl Operation for List {
+    type Response = Sources;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Sources>> {
+        let paging = self.paging.get();
+        let bundle = reading.bundle()?;
+        let (mut sources, mut warnings) = (Vec::new(), Vec::new());
+        for name in bundle.source_names()? {
+            match bundle.registration(&name) {
+                Ok(registration) => sources.push(record(reading.repository, &name, registration, None)),
+                Err(_) => warnings.push(Some(
+                    Code::BrokenRecord
+                        .says(format!("{} is broken. See `git ctx check`.", code(&layout::source(&name)))),
+                )),
+            }
         }
+        if reading.safety().hosted_service_used {
+            // A folder of the service's machine means nothing to its client.
+            sources.iter_mut().for_each(|source| source.path = None);
+        }
+        let (sources, page) = paging.apply(sources);
+        Ok(reading.answer(
+            Sources { sources, page },
+            warnings.into_iter().chain([reading.no_knowledge_warning(), page.warning("sources")]),
+        ))
     }
-    if reading.safety().hosted_service_used {
-        // A folder of the service's machine means nothing to its client.
-        sources.iter_mut().for_each(|source| source.path = None);
+}
+
+impl super::Request for Add {
+    fn access(&self) -> Access {
+        Access::Register
     }
-    let (sources, page) = paging.apply(sources);
-    Ok(reading.answer(Sources { sources, page }, warnings.into_iter().chain([page.warning("sources")])))
 }
 
 /// For a name that is registered already, a local clone only sets the mapping.
-pub fn add(reading: &Reading<'_>, request: &Add<'_>) -> Result<Answer<Registered>> {
-    let name = request.name;
-    check_name(name)
-        .map_err(|flaw| Error::usage(format!("`{name}` is no name for a source")).because(flaw))?;
-    let folder = local_folder(request.location)?;
-    let clone = folder.as_deref().map(Repository::open).transpose()?;
-    let known = reading.bundle()?.registration(name).ok();
-    let wanted = match (known, clone.as_ref().zip(folder.as_deref())) {
-        (Some(known), Some((clone, _))) => Registration {
-            commit: request
-                .at
-                .map_or(Ok(known.commit), |at| clone.resolve(at).map(|commit| commit.to_string()))?,
-            subpath: subpath_of(request)?.or(known.subpath),
-            forge: request.forge.map(|forge| forge.name().to_owned()).or(known.forge),
-            remote: known.remote,
-        },
-        (_, clone) => registration(reading, request, clone)?,
-    };
-    let (after, is_new) = reading.write(|bundle| {
-        let mut change = Change::new(format!("Add source {name} at {}", hex::short(&wanted.commit)));
-        match bundle.registration(name) {
-            Ok(stored) if stored == wanted => {}
-            Ok(_) => {
-                return Err(Error::failure(format!(
-                    "the source `{name}` is registered already, with other settings"
-                ))
-                .hint(format!("move it with `git ctx source update {name}`, or remove it first")));
+impl Operation for Add {
+    type Response = Registered;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Registered>> {
+        let name = &self.name;
+        check_name(name)
+            .map_err(|flaw| Error::usage(format!("`{name}` is no name for a source")).because(flaw))?;
+        let folder = local_folder(&self.location)?;
+        let clone = folder.as_deref().map(Repository::open).transpose()?;
+        let known = reading.bundle()?.registration(name).ok();
+        let wanted = match (known, clone.as_ref().zip(folder.as_deref())) {
+            (Some(known), Some((clone, _))) => Registration {
+                commit: self
+                    .at
+                    .as_deref()
+                    .map_or(Ok(known.commit), |at| clone.resolve(at).map(|commit| commit.to_string()))?,
+                subpath: subpath_of(self)?.or(known.subpath),
+                forge: self.forge.map(|forge| forge.name().to_owned()).or(known.forge),
+                remote: known.remote,
+            },
+            (_, clone) => registration(reading, self, clone)?,
+        };
+        let (after, is_new) = reading.write(|bundle| {
+            let mut change = Change::new(format!("Add source {name} at {}", hex::short(&wanted.commit)));
+            match bundle.registration(name) {
+                Ok(stored) if stored == wanted => {}
+                Ok(_) => {
+                    return Err(Error::failure(format!(
+                        "the source `{name}` is registered already, with other settings"
+                    ))
+                    .hint(format!("move it with `git ctx source update {name}`, or remove it first")));
+                }
+                Err(_) => change.put_registration(bundle, name, &wanted)?,
             }
-            Err(_) => change.put_registration(bundle, name, &wanted)?,
+            Ok(change)
+        })?;
+        if let Some(folder) = &folder {
+            reading.repository.set_config(&mapping_key(name), Some(&folder.to_string_lossy()))?;
         }
-        Ok(change)
-    })?;
-    if let Some(folder) = &folder {
-        reading.repository.set_config(&mapping_key(name), Some(&folder.to_string_lossy()))?;
+        let source = record(reading.repository, name, wanted, folder);
+        Ok(after.answer(
+            Registered { source },
+            [unchanged(is_new || clone.is_some(), "The source is registered so already")],
+        ))
     }
-    let source = record(reading.repository, name, wanted, folder);
-    Ok(after.answer(
-        Registered { source },
-        [unchanged(is_new || clone.is_some(), "The source is registered so already")],
-    ))
 }
 
-pub fn remove(reading: &Reading<'_>, name: &str) -> Result<Answer<Removed>> {
-    let removed = reading.bundle()?.registration(name).ok();
-    let (after, _) = reading.write(|bundle| {
-        if !bundle.source_names()?.iter().any(|known| known == name) {
-            bundle.registration(name)?;
-        }
-        let mut change = Change::new(format!("Remove source {name}"));
-        change.remove(layout::source(name));
-        Ok(change)
-    })?;
-    reading.repository.set_config(&mapping_key(name), None)?;
-    let bundle = after.bundle()?;
-    let others: Vec<_> = bundle.source_names()?.iter().flat_map(|other| bundle.registration(other)).collect();
-    if let Some(removed) = removed.filter(|removed| others.iter().all(|other| other.remote != removed.remote))
-    {
-        Store::of_registered(reading.repository, &removed.remote).delete();
+impl super::Request for Remove {
+    fn access(&self) -> Access {
+        Access::Register
     }
-    let is_cited = after.with_knowledge(|knowledge| Ok(knowledge.catalog.cites(name)))?;
-    let orphaned = is_cited.then(|| {
-        Code::SourceUnavailable.says("Claims or sections still cite it. Their freshness is now `unknown`.")
-    });
-    Ok(after.answer(Removed { removed: layout::source(name) }, [orphaned]))
+}
+
+impl Operation for Remove {
+    type Response = Removed;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Removed>> {
+        let name = self.name.as_str();
+        let removed = reading.bundle()?.registration(name).ok();
+        let (after, _) = reading.write(|bundle| {
+            if !bundle.source_names()?.iter().any(|known| known == name) {
+                bundle.registration(name)?;
+            }
+            let mut change = Change::new(format!("Remove source {name}"));
+            change.remove(layout::source(name));
+            Ok(change)
+        })?;
+        reading.repository.set_config(&mapping_key(name), None)?;
+        let bundle = after.bundle()?;
+        let others: Vec<_> =
+            bundle.source_names()?.iter().flat_map(|other| bundle.registration(other)).collect();
+        if let Some(removed) =
+            removed.filter(|removed| others.iter().all(|other| other.remote != removed.remote))
+        {
+            Store::of_registered(reading.repository, &removed.remote).delete();
+        }
+        let is_cited = after.with_knowledge(|knowledge| Ok(knowledge.catalog.cites(name)))?;
+        let orphaned = is_cited.then(|| {
+            Code::SourceUnavailable
+                .says("Claims or sections still cite it. Their freshness is now `unknown`.")
+        });
+        Ok(after.answer(Removed { removed: layout::source(name) }, [orphaned]))
+    }
 }
 
 fn registration(
     reading: &Reading<'_>,
-    request: &Add<'_>,
+    request: &Add,
     clone: Option<(&Repository, &Path)>,
 ) -> Result<Registration> {
     let remote = match clone {
@@ -154,10 +232,10 @@ fn registration(
             .because(flaw)
             .hint("give a plain address; git's own settings supply credentials")
     })?;
-    let at = request.at.unwrap_or("HEAD");
+    let at = request.at.as_deref().unwrap_or("HEAD");
     let commit = match clone {
         Some((clone, _)) => clone.resolve(at)?.to_string(),
-        None => reading.supply.resolve(reading.repository, request.name, &remote, at)?,
+        None => reading.supply.resolve(reading.repository, &request.name, &remote, at)?,
     };
     let forge = request.forge.map(|forge| forge.name().to_owned());
     let registration = Registration { remote, commit, subpath: subpath_of(request)?, forge };
@@ -171,7 +249,7 @@ fn registration(
         // A full id is taken on trust, so that a source can be registered where it cannot be reached.
         None if is_commit_id(&at.to_ascii_lowercase()) => {}
         None => {
-            check_subpath(&reading.supply.source(reading.repository, request.name, &registration, None)?)?
+            check_subpath(&reading.supply.source(reading.repository, &request.name, &registration, None)?)?
         }
     }
     Ok(registration)
@@ -187,8 +265,8 @@ fn local_folder(location: &str) -> Result<Option<PathBuf>> {
         .or_fail(|| format!("`{location}` is neither an address nor a folder"))
 }
 
-fn subpath_of(request: &Add<'_>) -> Result<Option<String>> {
-    Ok(request.subpath.map(path::from_argument).transpose()?.filter(|subpath| !subpath.is_empty()))
+fn subpath_of(request: &Add) -> Result<Option<String>> {
+    Ok(request.subpath.as_deref().map(path::from_argument).transpose()?.filter(|subpath| !subpath.is_empty()))
 }
 
 /// Code that could not be had passes.

@@ -1,19 +1,61 @@
 //! Finds symbols by name, and shows one with its code and relations.
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::context::check_query;
+use super::PagingArguments;
 use super::gaps::{open_calls_warning, unread_code_warning};
-use super::{Answer, Page, Paging, Reading};
+use super::reading::Opened;
+use super::request::{Access, Operation};
+use super::request::{check_query, words};
+use super::{Answer, Page, Reading};
 use crate::context::{Evidence, Filter, Notes, Source};
-use crate::error::Result;
 use crate::extract::facts::Scope;
 use crate::graph::{Graph, Node, RelationRecord, Symbol, SymbolRecord};
-use crate::quote;
-use crate::warning::Code;
+use crate::message::error::Result;
+use crate::message::quote;
+use crate::message::warning::Code;
 
-pub const MAX_CODE_BYTES: usize = 8000;
+const MAX_CODE_BYTES: usize = 8000;
 const MAX_MEMBERS: usize = 100;
+
+/// Find symbols by the words of their name
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx symbols search \"payout retry\"")]
+pub struct Search {
+    /// A name, or words of one in any order
+    #[arg(required = true)]
+    #[serde(with = "words")]
+    #[schemars(with = "String", description = "")]
+    pub query: Vec<String>,
+    /// Only symbols of this language
+    #[arg(long)]
+    #[schemars(description = "")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<20>,
+}
+
+/// Show a symbol's code, members and relations
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx symbols get 'src/pay.py#Payout.retry'")]
+pub struct Get {
+    /// An id, a bare or dotted name, or a file
+    #[serde(alias = "symbol_id")]
+    #[schemars(rename = "symbol_id", description = "Id, name or file")]
+    pub symbol: String,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<50>,
+    /// For a front end that has a budget of its own.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub max_code_bytes: Option<usize>,
+}
 
 #[derive(Serialize)]
 pub struct Symbols {
@@ -39,117 +81,144 @@ pub struct Details {
     pub page: Page,
 }
 
-pub fn search(
-    reading: &Reading<'_>,
-    query: &str,
-    language: Option<&str>,
-    paging: Paging,
-) -> Result<Answer<Symbols>> {
-    check_query(query, "query")?;
-    let filter = Filter::new(language, &[])?;
-    reading.with_graph(|graph| {
-        let is_wanted = |file| filter.accepts(graph.view.path(file));
-        let mut found = graph.search_symbols(query, is_wanted);
-        if found.is_empty() {
-            found = graph
-                .matches(query)
-                .into_iter()
-                .filter_map(Node::symbol)
-                .filter(|symbol| is_wanted(symbol.file))
-                .collect();
-        }
-        let no_match = found.is_empty().then(|| {
-            let near = graph.near_symbols(query).into_iter().find(|symbol| is_wanted(symbol.file));
-            let near =
-                near.map(|symbol| format!(" The nearest name is {}.", quote::code(graph.name(symbol))));
-            Code::NoMatch.says(format!(
-                "No symbol's name{} has these words.{} `git ctx context` searches bodies and docs too.",
-                if language.is_some() { " in that language" } else { "" },
-                near.unwrap_or_default()
-            ))
-        });
-        let (found, page) = paging.apply(found);
-        let symbols = found.into_iter().map(|symbol| graph.symbol_record(Node::Symbol(symbol))).collect();
-        Ok(reading.answer(
-            Symbols { symbols, page },
-            [no_match, page.warning("symbols"), unread_code_warning(graph)],
-        ))
-    })
+impl super::Request for Search {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
 }
 
-pub fn get(
-    reading: &Reading<'_>,
-    argument: &str,
-    paging: Paging,
-    max_code_bytes: usize,
-) -> Result<Answer<Details>> {
-    reading.config()?;
-    reading.with_knowledge(|knowledge| {
-        let graph = knowledge.code.graph()?;
-        let node = graph.lookup(argument)?;
-        let (notes, about_notes) = Notes::about(knowledge, node, &[])?;
-        let symbol = graph.symbol_record(node);
-        let source = if let Node::Folder(..) = node {
-            None
-        } else {
-            Source::read(&reading.snapshot.reader(), graph.view, node.file())?
-        };
-        let evidence = source.map(|source| {
-            source.evidence(
-                graph,
-                node,
-                source.head(source.extent(graph, node), max_code_bytes),
-                max_code_bytes,
-            )
-        });
-        let code_cut = evidence.iter().find(|evidence| evidence.truncated).map(|evidence| {
-            let rest = format!(
-                "{}:{}-{}",
-                evidence.path,
-                symbol.end_line.min(evidence.end_line + 1),
-                symbol.end_line
-            );
-            Code::Truncated
-                .says(format!("The code is cut short; `git ctx read` takes {}.", quote::code(&rest)))
-        });
+impl Operation for Search {
+    type Response = Symbols;
 
-        let all_members = members(graph, node);
-        let members_cut = (all_members.len() > MAX_MEMBERS).then(|| {
-            Code::Truncated.says(format!("Showing {MAX_MEMBERS} of {} members.", all_members.len()))
-        });
-        let members = all_members
-            .into_iter()
-            .take(MAX_MEMBERS)
-            .map(|member| graph.symbol_record(Node::Symbol(member)))
-            .collect();
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Symbols>> {
+        let paging = self.paging.get();
+        let query = &self.query.join(" ");
+        let language = self.language.as_deref();
+        check_query(query, "query")?;
+        let filter = Filter::new(language, &[])?;
+        reading.with_graph(|graph| {
+            let is_wanted = |file| filter.accepts(graph.view.path(file));
+            let mut found = graph.search_symbols(query, is_wanted);
+            if found.is_empty() {
+                found = graph
+                    .matches(query)
+                    .into_iter()
+                    .filter_map(Node::symbol)
+                    .filter(|symbol| is_wanted(symbol.file))
+                    .collect();
+            }
+            let no_match = found.is_empty().then(|| {
+                let near = graph.near_symbols(query).into_iter().find(|symbol| is_wanted(symbol.file));
+                let near =
+                    near.map(|symbol| format!(" The nearest name is {}.", quote::code(graph.name(symbol))));
+                let near = near.unwrap_or_default();
+                Code::NoMatch.tells(|audience| {
+                    format!(
+                        "No symbol's name{} has these words.{near} `{}` searches bodies and docs too.",
+                        if language.is_some() { " in that language" } else { "" },
+                        audience.pick("git ctx context", "code_context")
+                    )
+                })
+            });
+            let (found, page) = paging.apply(found);
+            let symbols = found.into_iter().map(|symbol| graph.symbol_record(Node::Symbol(symbol))).collect();
+            Ok(reading.answer(
+                Symbols { symbols, page },
+                [no_match, page.warning("symbols"), unread_code_warning(graph)],
+            ))
+        })
+    }
+}
 
-        let incoming = graph.incoming(node);
-        let (edges, page) = paging.apply(graph.edges_around(node, &incoming));
-        let relations = edges.iter().map(|edge| graph.relation_record(edge)).collect();
-        let warnings = [
-            reading.edits_warning(graph, [graph.path(node)]),
-            unread_code_warning(graph),
-            open_calls_warning(incoming.open_calls()),
-            code_cut,
-            members_cut,
-            page.warning("relations"),
-        ];
-        let details = Details {
-            symbol,
-            evidence: evidence.into_iter().collect(),
-            members,
-            relations,
-            unresolved_calls: incoming.open_calls(),
-            notes,
-            page,
-        };
-        Ok(reading.answer(details, warnings.into_iter().chain(about_notes.into_iter().map(Some))))
-    })
+impl super::Request for Get {
+    fn access(&self) -> Access {
+        Access::ReadBoth
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        vec![&mut self.symbol]
+    }
+}
+
+impl Operation for Get {
+    type Response = Details;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Details>> {
+        let paging = self.paging.get();
+        let max_code_bytes = self.max_code_bytes.unwrap_or(MAX_CODE_BYTES);
+        reading.config()?;
+        reading.with_both(|Opened { code, knowledge, .. }| {
+            let graph = code.graph()?;
+            let node = graph.lookup(&self.symbol)?;
+            let (notes, about_notes) = Notes::about(knowledge, node, &[])?;
+            let symbol = graph.symbol_record(node);
+            let source = if let Node::Folder(..) = node {
+                None
+            } else {
+                Source::read(&reading.snapshot.reader(), graph.view, node.file())?
+            };
+            let evidence = source.map(|source| {
+                source.evidence(
+                    graph,
+                    node,
+                    source.head(source.extent(graph, node), max_code_bytes),
+                    max_code_bytes,
+                )
+            });
+            let code_cut = evidence.iter().find(|evidence| evidence.truncated).map(|evidence| {
+                let rest = format!(
+                    "{}:{}-{}",
+                    evidence.path,
+                    symbol.end_line.min(evidence.end_line + 1),
+                    symbol.end_line
+                );
+                Code::Truncated.tells(|audience| {
+                    format!(
+                        "The code is cut short; `{}` takes {}.",
+                        audience.pick("git ctx read", "read"),
+                        quote::code(&rest)
+                    )
+                })
+            });
+
+            let all_members = members(graph, node);
+            let members_cut = (all_members.len() > MAX_MEMBERS).then(|| {
+                Code::Truncated.says(format!("Showing {MAX_MEMBERS} of {} members.", all_members.len()))
+            });
+            let members = all_members
+                .into_iter()
+                .take(MAX_MEMBERS)
+                .map(|member| graph.symbol_record(Node::Symbol(member)))
+                .collect();
+
+            let incoming = graph.relations.incoming(node);
+            let (edges, page) = paging.apply(graph.relations.edges_around(node, &incoming));
+            let relations = edges.iter().map(|edge| graph.relations.record(edge)).collect();
+            let warnings = [
+                reading.edits_warning(graph, [graph.path(node)]),
+                unread_code_warning(graph),
+                open_calls_warning(incoming.open_calls()),
+                code_cut,
+                members_cut,
+                page.warning("relations"),
+            ];
+            let details = Details {
+                symbol,
+                evidence: evidence.into_iter().collect(),
+                members,
+                relations,
+                unresolved_calls: incoming.open_calls(),
+                notes,
+                page,
+            };
+            Ok(reading.answer(details, warnings.into_iter().chain(about_notes.into_iter().map(Some))))
+        })
+    }
 }
 
 fn members(graph: &Graph<'_>, node: Node) -> Vec<Symbol> {
     match node {
-        Node::Symbol(symbol) if !graph.kind(symbol).is_function() => graph.all_members(symbol),
+        Node::Symbol(symbol) if !graph.kind(symbol).is_function() => graph.resolver.all_members(symbol),
         Node::File(file) => {
             graph.symbols_in(file).filter(|&symbol| graph.definition(symbol).parent == Scope::FILE).collect()
         }

@@ -1,29 +1,53 @@
 //! Imports knowledge from files, and exports a bundle as files.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
-use serde::Serialize;
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::pages::malformed_warning;
-use super::writing::{Writer, unchanged};
+use super::request::{Access, Operation};
+use super::writing::{Authorship, Why, unchanged};
 use super::{Answer, Reading};
-use crate::error::{Error, OrFail, Result};
 use crate::git::EntryKind;
 use crate::knowledge::Change;
 use crate::knowledge::format::REVIEWED_TIER;
 use crate::knowledge::format::layout::{self, Role};
-use crate::knowledge::import::Import;
-use crate::quote::count;
+use crate::knowledge::import;
+use crate::message::error::{Error, OrFail, Result};
+use crate::message::quote::count;
+use crate::message::warning::Code;
 use crate::sync::Counts;
-use crate::warning::Code;
 
 pub const MAX_INPUT_BYTES: usize = layout::MAX_FILE_BYTES;
 
-pub enum Input<'a> {
-    Path(&'a Path),
-    /// That of a `memory.json`.
-    Text(&'a str),
+/// Bring in an export, a folder of Markdown, a Context workspace, or CodeDecay's memory.json
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[command(after_help = "Example:\n  git ctx import ../wiki")]
+pub struct Import {
+    /// A folder or a file; - is a memory.json on stdin
+    pub path: PathBuf,
+    /// That of a `memory.json`, in place of the path.
+    #[arg(skip)]
+    pub text: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub why: Why,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub authorship: Authorship,
+}
+
+/// Write all knowledge as plain files, withheld claims too
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx export ../knowledge-backup")]
+pub struct Export {
+    /// A new or empty folder
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
 }
 
 /// How `import` and `export` spell [`Counts`] in JSON.
@@ -55,62 +79,95 @@ pub struct Exported {
     pub written: Counts,
 }
 
-pub fn import(
-    reading: &Reading<'_>,
-    writer: Writer,
-    input: &Input<'_>,
-    why: Option<&str>,
-) -> Result<Answer<Imported>> {
-    let import = match input {
-        Input::Path(path) => Import::read(reading.repository, path, writer.origin, writer.screen())?,
-        Input::Text(text) => Import::of_memory(text, writer.origin, writer.screen())?,
-    };
-    let message = writer.message(&format!("Import knowledge ({})", import.kind), why)?;
-    let mut imported = Imported { input: import.kind, written: Counts::default(), replaced: Vec::new() };
-    let (after, is_new) = reading.write(|bundle| {
-        let mut change = Change::new(&message);
-        import.apply(bundle, &mut change)?;
-        let is_replaced = |path: &&str| {
-            matches!(Role::of(path), Role::Page | Role::Source) && bundle.has(path).unwrap_or(false)
-        };
-        imported.replaced = change.paths().filter(is_replaced).map(str::to_owned).collect();
-        imported.written = Counts::of(change.paths());
-        Ok(change)
-    })?;
-    let withheld = import.claims.iter().filter(|claim| is_new && claim.tier >= REVIEWED_TIER).count();
-    let withheld = (withheld > 0).then(|| {
-        Code::ReviewRequired.says(format!(
-            "No agent gets {} until a person approves, with `git ctx review`.",
-            count(withheld, "Tier 4 claim")
-        ))
-    });
-    Ok(after.answer(
-        imported,
-        [unchanged(is_new, "All of it is there already"), withheld, malformed_warning(&import.flaws)],
-    ))
+impl super::Request for Import {
+    fn access(&self) -> Access {
+        Access::Write
+    }
 }
 
-pub fn export(reading: &Reading<'_>, directory: &Path) -> Result<Answer<Exported>> {
-    let bundle = reading.bundle()?;
-    if bundle.commit.is_none() {
-        return Err(Error::failure("there is no knowledge to export")
-            .hint("`git ctx claim add` and `git ctx page put` make some"));
+impl Operation for Import {
+    type Response = Imported;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Imported>> {
+        let writer = self.authorship.writer(reading);
+        let import = match &self.text {
+            None => import::Import::read(reading.repository, &self.path, writer.origin, writer.screen())?,
+            Some(text) => import::Import::of_memory(text, writer.origin, writer.screen())?,
+        };
+        let message =
+            writer.message(&format!("Import knowledge ({})", import.kind), self.why.message.as_deref())?;
+        let mut imported = Imported { input: import.kind, written: Counts::default(), replaced: Vec::new() };
+        let (after, is_new) = reading.write(|bundle| {
+            let mut change = Change::new(&message);
+            import.apply(bundle, &mut change)?;
+            let is_replaced = |path: &&str| {
+                matches!(Role::of(path), Role::Page | Role::Source) && bundle.has(path).unwrap_or(false)
+            };
+            imported.replaced = change.paths().filter(is_replaced).map(str::to_owned).collect();
+            imported.written = Counts::of(change.paths());
+            Ok(change)
+        })?;
+        let withheld =
+            import.memory.entries.iter().filter(|entry| is_new && entry.claim.tier >= REVIEWED_TIER).count();
+        let withheld = (withheld > 0).then(|| {
+            Code::ReviewRequired.says(format!(
+                "No agent gets {} until a person approves, with `git ctx review`.",
+                count(withheld, "Tier 4 claim")
+            ))
+        });
+        let withdrawn = (import.memory.withdrawn > 0).then(|| {
+            Code::Withdrawn.says(format!(
+                "Left out {} that CodeDecay marks as rejected, superseded, expired or revoked.",
+                count(import.memory.withdrawn, "learning event")
+            ))
+        });
+        Ok(after.answer(
+            imported,
+            [
+                unchanged(is_new, "All of it is there already"),
+                withheld,
+                malformed_warning(&import.flaws),
+                withdrawn,
+            ],
+        ))
     }
-    if fs::read_dir(directory).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Error::failure(format!("{} is not empty, and nothing was written", directory.display()))
+}
+
+impl super::Request for Export {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+}
+
+impl Operation for Export {
+    type Response = Exported;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Exported>> {
+        let directory = self.folder.as_path();
+        let bundle = reading.bundle()?;
+        if bundle.commit.is_none() {
+            return Err(Error::failure("there is no knowledge to export")
+                .hint("`git ctx claim add` and `git ctx page put` make some"));
+        }
+        if fs::read_dir(directory).is_ok_and(|mut entries| entries.next().is_some()) {
+            return Err(Error::failure(format!(
+                "{} is not empty, and nothing was written",
+                directory.display()
+            ))
             .hint("name a new folder, or empty this one"));
+        }
+        let mut files = bundle.reader.files("")?;
+        files.retain(|entry| entry.kind == EntryKind::File);
+        files.iter().try_for_each(|entry| layout::check_path(&entry.path))?;
+        // Without its manifest, an export that is cut short would be read as source.
+        files.sort_by_key(|entry| entry.path != crate::git::MANIFEST);
+        for entry in &files {
+            let (file, bytes) = (directory.join(&entry.path), bundle.bytes_of(entry)?);
+            let written =
+                fs::create_dir_all(file.parent().unwrap_or(directory)).and_then(|()| fs::write(&file, bytes));
+            written.or_fail(|| format!("cannot write {}", file.display()))?;
+        }
+        let written = Counts::of(files.iter().map(|entry| entry.path.as_str()));
+        Ok(reading.answer(Exported { directory: directory.display().to_string(), written }, []))
     }
-    let mut files = bundle.reader.files("")?;
-    files.retain(|entry| entry.kind == EntryKind::File);
-    files.iter().try_for_each(|entry| layout::check_path(&entry.path))?;
-    // Without its manifest, an export that is cut short would be read as source.
-    files.sort_by_key(|entry| entry.path != crate::git::MANIFEST);
-    for entry in &files {
-        let (file, bytes) = (directory.join(&entry.path), bundle.bytes_of(entry)?);
-        let written =
-            fs::create_dir_all(file.parent().unwrap_or(directory)).and_then(|()| fs::write(&file, bytes));
-        written.or_fail(|| format!("cannot write {}", file.display()))?;
-    }
-    let written = Counts::of(files.iter().map(|entry| entry.path.as_str()));
-    Ok(reading.answer(Exported { directory: directory.display().to_string(), written }, []))
 }

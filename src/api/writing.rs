@@ -1,26 +1,58 @@
 //! What every write shares: who makes it, the checks on what they typed, and the events of a review.
 
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use super::Reading;
-use crate::error::{Error, Result};
+use super::request::one_of;
+use crate::code::Code as SourceCode;
 use crate::extract::text::{one_line, tidy};
 use crate::knowledge::anchoring::Anchoring;
 use crate::knowledge::format::{Anchor, Claim, Decision, MAX_CLAIM_BYTES, Origin, Review};
 use crate::knowledge::{Author, Knowledge, Screen};
-use crate::quote::{count, shorten, size};
-use crate::warning::{Code, Warning};
+use crate::message::error::{Error, Result};
+use crate::message::quote::{count, shorten, size};
+use crate::message::warning::{Code, Warning};
 
 const MAX_ANCHORS: usize = 100;
 const MAX_SUMMARY_BYTES: usize = 100;
 
+#[derive(Clone, Copy, Default, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Secrets {
+    /// Store text even if it looks like an access token or a private key
+    #[arg(long)]
+    pub allow_secrets: bool,
+}
+
+#[derive(Clone, Copy, Default, Args, Serialize, Deserialize, JsonSchema)]
+pub struct Authorship {
+    /// Who says so [default: human in a terminal, else agent]
+    #[arg(long, value_parser = one_of(&[Origin::Human, Origin::Agent], Origin::name))]
+    pub origin: Option<Origin>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub secrets: Secrets,
+}
+
+// For a write that needs no reason.
+#[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
+pub struct Why {
+    /// Why, for the log
+    #[arg(short, long, value_name = "WHY", allow_hyphen_values = true)]
+    pub message: Option<String>,
+}
+
 #[derive(Clone, Copy)]
-pub struct Writer {
+pub(super) struct Writer {
     pub origin: Origin,
-    pub allows_secrets: bool,
+    allows_secrets: bool,
 }
 
 /// Who decides, and why.
 #[derive(Clone, Copy)]
-pub struct Reason<'a> {
+pub(super) struct Reason<'a> {
     /// `None` means git's user, or an agent that acts for them.
     pub reviewer: Option<&'a str>,
     pub rationale: &'a str,
@@ -31,6 +63,29 @@ pub(super) struct Signature {
     reviewer: String,
     rationale: String,
     time: String,
+}
+
+impl Secrets {
+    pub(super) fn writer(self, reading: &Reading<'_>) -> Writer {
+        Writer { origin: reading.caller, allows_secrets: self.allow_secrets }
+    }
+}
+
+impl Authorship {
+    /// Only code can be the origin of a mined claim.
+    pub(super) fn writer(self, reading: &Reading<'_>) -> Writer {
+        let origin = self.origin.filter(|&origin| origin != Origin::Mined).unwrap_or(reading.caller);
+        Writer { origin, ..self.secrets.writer(reading) }
+    }
+}
+
+/// Whoever is not known to be a person must name the one who decided.
+pub(super) fn require_reviewer(reading: &Reading<'_>, reviewer: Option<&str>) -> Result<()> {
+    if reviewer.is_some() || reading.caller == Origin::Human {
+        return Ok(());
+    }
+    Err(Error::usage("a review is a person's decision, and stdin is not a terminal")
+        .hint("name the person who decided with --reviewer NAME"))
 }
 
 impl Writer {
@@ -60,7 +115,7 @@ impl Writer {
     pub(super) fn anchors(
         self,
         reading: &Reading<'_>,
-        knowledge: &Knowledge<'_>,
+        code: &SourceCode<'_>,
         arguments: &[String],
     ) -> Result<Vec<Anchor>> {
         reading.refuse_pages()?;
@@ -70,7 +125,7 @@ impl Writer {
             );
         }
         let anchoring = self.author(reading).anchoring;
-        arguments.iter().map(|argument| anchoring.of_argument(&knowledge.code, argument)).collect()
+        arguments.iter().map(|argument| anchoring.of_argument(code, argument)).collect()
     }
 
     pub(super) fn sign(self, reading: &Reading<'_>, reason: Reason<'_>) -> Result<Signature> {

@@ -30,8 +30,12 @@ pub fn uses(
     let mut found = Vec::new();
     for old in gone.into_iter().take(MAX_FOLLOWED_SYMBOLS) {
         let Some(status) = standing(before, now, old) else { continue };
-        for edge in
-            before.incoming(Node::Symbol(old)).edges.iter().filter(|edge| edge.basis <= Basis::Possible)
+        for edge in before
+            .relations
+            .incoming(Node::Symbol(old))
+            .edges
+            .iter()
+            .filter(|edge| edge.basis <= Basis::Possible)
         {
             let Some((subject, line)) = still_made(before, now, files, edge, before.name(old)) else {
                 continue;
@@ -41,7 +45,7 @@ pub fn uses(
                 status,
                 path: now.path(subject).to_owned(),
                 line,
-                ..before.relation_record(edge)
+                ..before.relations.record(edge)
             };
             found.extend(Some(relation).filter(|relation| !found.contains(relation)));
         }
@@ -60,7 +64,7 @@ fn standing(before: &Graph<'_>, now: &Graph<'_>, old: Symbol) -> Option<Status> 
     if now.facts(file).bindings_named(name).iter().any(is_in_place) {
         return None;
     }
-    if !class.is_some_and(|class| now.has_unknown_base(class)) {
+    if !class.is_some_and(|class| now.resolver.has_unknown_base(class)) {
         return Some(Status::Unresolved);
     }
     let language = now.view.file(file).format.language()?;
@@ -105,7 +109,7 @@ fn still_made(
     let clauses = facts.heritage.iter().filter(|clause| {
         !edge.is_use() && spellings.is_empty() && facts.key_name(clause.supertype) == Some(name)
     });
-    let outgoing = std::cell::LazyCell::new(|| now.outgoing(subject));
+    let outgoing = std::cell::LazyCell::new(|| now.relations.outgoing(subject));
     let is_resolved = |line: u32| {
         let leads_to_name = |new: &Edge<'_>| {
             new.target().and_then(Node::symbol).is_some_and(|target| now.name(target) == name)

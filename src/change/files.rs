@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::Kind;
-use crate::error::Result;
+use crate::code::Code;
 use crate::git::{ObjectId, path};
-use crate::knowledge::Code;
 use crate::knowledge::freshness::Bag;
+use crate::message::error::Result;
 
 /// Renames with edits are looked for among so many deleted and so many added files.
 const MAX_COMPARED: usize = 200;

@@ -12,14 +12,15 @@ use serde::Serialize;
 use strum::IntoStaticStr;
 pub use symbols::ChangedSymbol;
 
-use crate::error::Result;
+use crate::code::Code;
 use crate::extract::{Role, facts};
-use crate::git::{Snapshot, SourceCommit};
+use crate::git::SourceCommit;
 use crate::graph::{Basis, Effort, Graph, Incoming, Node, Reach, RelatedTest, RelationRecord, SymbolId};
 use crate::knowledge::format::Anchor;
 use crate::knowledge::pages::SectionKey;
 use crate::knowledge::{Admitted, Knowledge};
-use crate::warning::{self, Warning};
+use crate::message::error::Result;
+use crate::message::warning::{self, Warning};
 
 /// The callers, routes and tests of so many changed symbols are looked up.
 const MAX_FOLLOWED_SYMBOLS: usize = 200;
@@ -88,25 +89,27 @@ impl ChangeRecord {
 impl<'v> Change<'v> {
     /// `was_run` says whether a recorded report shows that tests ran a symbol.
     pub fn since(
+        base: &'v Code<'v>,
+        code: &'v Code<'v>,
         knowledge: &Knowledge<'v>,
-        base: &Snapshot,
         was_run: impl Fn(&SymbolId) -> bool,
     ) -> Result<Self> {
+        let _step = tracing::info_span!("compare with the base", base = %base.reader.commit()).entered();
         let before = knowledge.against(base);
-        let (graph, reader) = (knowledge.code.graph()?, &knowledge.code.reader);
-        let mut files = files::changed(&before.code, &knowledge.code)?;
-        let symbols = symbols::changed(&before.code, &knowledge.code, &files)?;
+        let graph = code.graph()?;
+        let reader = &code.reader;
+        let mut files = files::changed(base, code)?;
+        let symbols = symbols::changed(base, code, &files)?;
         let nodes: Vec<Node> = symbols.iter().filter_map(|changed| changed.node).collect();
         let (of_tests, of_code): (Vec<Node>, Vec<Node>) =
             nodes.iter().partition(|&&node| graph.role(node) == Role::Test);
 
-        let (mut effects, mut routes) =
-            (Vec::new(), text::rewritten_routes(&before.code, &knowledge.code, &files)?);
+        let (mut effects, mut routes) = (Vec::new(), text::rewritten_routes(base, code, &files)?);
         let mut tests_of_each = vec![Vec::new()];
-        graph.add_requests(reader, &routes, &mut tests_of_each[0])?;
+        graph.tests.add_requests(reader, &routes, &mut tests_of_each[0])?;
         for &node in of_code.iter().take(MAX_FOLLOWED_SYMBOLS) {
-            let incoming = graph.incoming(node);
-            let (reaching, tests) = graph.routes_and_tests(reader, node, &incoming, &EFFORT)?;
+            let incoming = graph.relations.incoming(node);
+            let (reaching, tests) = graph.tests.with_routes(reader, node, &incoming, &EFFORT)?;
             // A fixture or a helper is no test, and runs only for one.
             let is_set_up = incoming.edges.iter().any(|edge| {
                 edge.is_use() && edge.basis < Basis::CommonName && graph.role(edge.subject) == Role::Test
@@ -121,7 +124,7 @@ impl<'v> Change<'v> {
         routes
             .retain(|reach| seen.insert((reach.route.label(), reach.route.file, *reach.route.lines.start())));
 
-        let changed_tests = of_tests.iter().filter_map(|&node| graph.test_around(node));
+        let changed_tests = of_tests.iter().filter_map(|&node| graph.tests.around(node));
         let mut tests = in_turns(tests_of_each);
         tests.extend(changed_tests.map(|node| RelatedTest {
             node,
@@ -142,20 +145,22 @@ impl<'v> Change<'v> {
             .map(String::as_str)
             .collect();
         // A claim that was made on the branch, before a later edit, never held at the base.
-        let came_since = |anchor: &Anchor| {
-            let is_before =
-                |own: SourceCommit, tip: SourceCommit| base.repository.is_ancestor(own.id(), tip.id());
-            base.repository
-                .find_commit(&anchor.commit)
-                .is_some_and(|own| is_before(own, reader.commit()) && !is_before(own, base.commit))
-        };
+        let came_since =
+            |anchor: &Anchor| {
+                let is_before = |own: SourceCommit, tip: SourceCommit| {
+                    base.reader.snapshot.repository.is_ancestor(own.id(), tip.id())
+                };
+                base.reader.snapshot.repository.find_commit(&anchor.commit).is_some_and(|own| {
+                    is_before(own, reader.commit()) && !is_before(own, base.reader.commit())
+                })
+            };
         let (claims, sections) = knowledge.made_stale(&before, &paths, came_since)?;
         let stale_claims = claims.iter().filter_map(|standing| knowledge.admit(standing)).collect();
         let stale_sections = sections
             .into_iter()
             .map(|stale| SectionKey { page: stale.entry.page, id: stale.entry.section })
             .collect();
-        let dangling = dangling::uses(before.code.graph()?, graph, &files, &symbols);
+        let dangling = dangling::uses(base.graph()?, graph, &files, &symbols);
         let warning = (of_code.len() > effects.len()).then(|| {
             warning::Code::Truncated.says(format!(
                 "Callers, routes and tests are those of the first {MAX_FOLLOWED_SYMBOLS} of {} changed symbols.",
@@ -169,8 +174,9 @@ impl<'v> Change<'v> {
             .map(|(place, changed)| (changed.symbol.path.as_str(), place))
             .collect();
         files.sort_by_key(|file| places.get(file.path.as_str()).copied().unwrap_or(usize::MAX));
-        let first_lines = text::first_lines(&before.code, &knowledge.code, &files, &effects)?;
-        let record = ChangeRecord { base: base.commit.to_string(), files, symbols, dangling, untested };
+        let first_lines = text::first_lines(base, code, &files, &effects)?;
+        let record =
+            ChangeRecord { base: base.reader.commit().to_string(), files, symbols, dangling, untested };
         Ok(Self { record, effects, routes, tests, stale_claims, stale_sections, warning, first_lines })
     }
 }

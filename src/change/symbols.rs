@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{ChangedFile, Kind};
-use crate::error::Result;
+use crate::code::Code;
 use crate::extract::Role;
 use crate::extract::lines::Lines;
 use crate::graph::{Graph, Node, Symbol, SymbolId, SymbolRecord};
-use crate::knowledge::Code;
 use crate::knowledge::freshness::{Bag, is_same_code};
+use crate::message::error::Result;
 
 /// Renames are looked for among so many deleted and so many added symbols.
 const MAX_COMPARED: usize = 500;

@@ -4,9 +4,9 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ChangedFile, Effect};
-use crate::error::Result;
+use crate::code::Code;
 use crate::graph::{Basis, Handler, Node, Reach};
-use crate::knowledge::Code;
+use crate::message::error::Result;
 
 /// No packet has excerpts of more.
 const MAX_FOCUSED_FILES: usize = 100;
@@ -15,7 +15,7 @@ const MAX_FOCUSED_FILES: usize = 100;
 pub fn rewritten_routes(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]) -> Result<Vec<Reach>> {
     let (graph, mut found, mut old_texts) = (now.graph()?, Vec::new(), BTreeMap::new());
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    for route in graph.routes().iter() {
+    for route in graph.routes.all().iter() {
         let Ok(position) = files.binary_search_by(|file| file.path.as_str().cmp(graph.view.path(route.file)))
         else {
             continue;

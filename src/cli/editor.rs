@@ -1,8 +1,8 @@
 //! Lets the user edit a text in the editor that git would start.
 
-use super::arguments::read_text;
+use super::input::read_text;
 use crate::api::Repository;
-use crate::error::{Error, OrFail, Result};
+use crate::message::error::{Error, OrFail, Result};
 
 /// Gives the edited text to `store`. If that fails, the file is kept, and the error says where.
 pub fn edit<T>(

@@ -1,10 +1,9 @@
 //! The command line: parses arguments, calls one operation, and prints its answer or its error.
 
-mod access;
-mod arguments;
-mod authorship;
 mod commands;
 mod editor;
+mod input;
+mod logging;
 mod output;
 mod progress;
 mod queue;
@@ -37,6 +36,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return output::report_usage(&error),
     };
+    logging::start(cli.session.verbose);
     match cli.session.enter().and_then(|()| cli.command.run(&cli.session)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => output::report(&error),

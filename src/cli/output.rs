@@ -3,15 +3,18 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::error::{Error, ErrorKind, OrFail, Result};
-use crate::quote::{self, shorten};
+use crate::message::error::{Error, ErrorKind, OrFail, Result};
+use crate::message::quote::{self, shorten};
 
 /// An error may quote an argument, which may be a whole pasted file.
 const MAX_MESSAGE_BYTES: usize = 2000;
 
-/// A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
+    print_to(io::stdout().lock(), text)
+}
+
+/// A reader that has gone away, as `head` does, is no error.
+pub fn print_to(mut stdout: impl Write, text: &str) -> Result<()> {
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.or_fail(|| "cannot write the answer".to_owned()),

@@ -5,10 +5,11 @@ use std::io::BufRead;
 
 use super::output::{print, report};
 use crate::api::claims::ClaimDetails;
-use crate::api::reconfirm::{self, Which};
-use crate::api::{ClaimRecord, Decision, Reading, Reason, Writer, review};
-use crate::error::{Error, OrFail, Result};
-use crate::quote::{self, count};
+use crate::api::reconfirm;
+use crate::api::review::Decide;
+use crate::api::{Authorship, ClaimRecord, Decision, Operation, Reading, Secrets, Why};
+use crate::message::error::{Error, OrFail, Result};
+use crate::message::quote::{self, count};
 use crate::render;
 
 /// Each key with what it does for a claim that holds, and for a stale one.
@@ -27,8 +28,8 @@ const KEYS: [(&str, Option<&str>, Option<&str>); 9] = [
 pub struct Dialogue<'a> {
     /// Stays at the knowledge that the queue was made from, so a decision overrides only what was shown.
     pub reading: &'a Reading<'a>,
-    pub writer: Writer,
-    pub reviewer: Option<&'a str>,
+    pub secrets: Secrets,
+    pub reviewer: Option<String>,
     /// For each kind of decision.
     pub last_rationales: BTreeMap<Decision, String>,
 }
@@ -81,7 +82,7 @@ impl Dialogue<'_> {
             "x" => Decision::Retire,
             "d" => Decision::Defer,
             "m" => Decision::Comment,
-            "c" => return self.reconfirm(claim, anchors, None, Some(rest).filter(|why| !why.is_empty())),
+            "c" => return self.reconfirm(claim, anchors, false, Some(rest).filter(|why| !why.is_empty())),
             "o" => {
                 let anchor = if rest.is_empty() { ask("Anchor: ")? } else { Some(rest.to_owned()) };
                 *anchors = anchor.into_iter().filter(|anchor| !anchor.is_empty()).collect();
@@ -96,11 +97,11 @@ impl Dialogue<'_> {
             }
         };
         let Some(rationale) = self.rationale(decision, rest)? else { return Ok(Step::Quit) };
-        let reason = Reason { reviewer: self.reviewer, rationale: &rationale };
         if decision == Decision::Approve && claim.freshness.is_stale() {
-            return self.reconfirm(claim, anchors, Some(reason), None);
+            return self.reconfirm(claim, anchors, true, Some(&rationale));
         }
-        review::decide(self.reading, self.writer, decision, &[claim.id.as_str().to_owned()], reason)?;
+        let (ids, reviewer) = (vec![claim.id.as_str().to_owned()], self.reviewer.clone());
+        Decide { decision, ids, message: rationale, reviewer, secrets: self.secrets }.run(self.reading)?;
         print(&format!("{} {}.\n", render::past_tense(decision), claim.id.short()))?;
         Ok(if decision == Decision::Comment { Step::Again } else { Step::Decided })
     }
@@ -109,12 +110,20 @@ impl Dialogue<'_> {
         &self,
         claim: &ClaimRecord,
         anchors: &[String],
-        approval: Option<Reason<'_>>,
+        approve: bool,
         why: Option<&str>,
     ) -> Result<Step> {
-        let request =
-            reconfirm::Request { which: Which::Ids(&[claim.id.as_str().to_owned()]), anchors, approval, why };
-        let answer = reconfirm::reconfirm(self.reading, self.writer, &request)
+        let request = reconfirm::Request {
+            ids: vec![claim.id.as_str().to_owned()],
+            anchors: anchors.to_vec(),
+            approve,
+            why: Why { message: why.map(str::to_owned) },
+            reviewer: self.reviewer.clone(),
+            authorship: Authorship { origin: None, secrets: self.secrets },
+            ..Default::default()
+        };
+        let answer = request
+            .run(self.reading)
             .map_err(|error| error.hint("choose its anchor with o, or retire it with x"))?;
         let successors =
             answer.body.claims.iter().map(|claim| format!("Reconfirmed as {}\n", render::claim_lines(claim)));
@@ -155,7 +164,7 @@ fn ask(question: &str) -> Result<Option<String>> {
     let mut line = Vec::new();
     let length =
         std::io::stdin().lock().read_until(b'\n', &mut line).or_fail(|| "cannot read stdin".to_owned())?;
-    if length == 0 || !super::authorship::is_person() {
+    if length == 0 || !super::input::is_person() {
         print("\n")?;
     }
     Ok((length > 0).then(|| String::from_utf8_lossy(&line).trim().to_owned()))

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::access::{self, Mode};
-use super::arguments::ChangeArgs;
+use super::input::is_person;
 use super::output::print;
-use super::progress;
-use super::terminal;
-use crate::api::{self, Answer, Prompts, Reading, Repository, Revision};
-use crate::error::{Error, OrFail, Result};
+use super::{progress, terminal};
+use crate::access::{Caller, Mode};
+use crate::api::Answer;
+use crate::api::{Operation, Origin, Prompts, Repository, Revision};
+use crate::message::error::{Error, OrFail, Result};
 use crate::query::{self, Query};
 use crate::render::{self, Markdown};
 
@@ -20,13 +20,13 @@ use crate::render::{self, Markdown};
 pub struct Session {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
-    directory: Option<PathBuf>,
+    pub directory: Option<PathBuf>,
     /// Read this commit [default: HEAD, or a source's recorded commit]
     #[arg(long, value_name = "REV", global = true)]
     pub at: Option<String>,
     /// Read the knowledge of this commit [default: refs/ctx/knowledge]
     #[arg(long, value_name = "REV", global = true)]
-    pub knowledge: Option<String>,
+    knowledge: Option<String>,
     /// Read the code of this registered source [default: self]
     #[arg(long, value_name = "NAME", global = true)]
     source: Option<String>,
@@ -42,6 +42,9 @@ pub struct Session {
     /// How to print the answer; mermaid is for commands that give relations, and github for check
     #[arg(long, value_enum, default_value_t, global = true)]
     pub format: Format,
+    /// Say on stderr what is done and how long it takes; twice for more [env: CTX_LOG]
+    #[arg(short, long, action = clap::ArgAction::Count, global = true)]
+    pub verbose: u8,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -51,17 +54,6 @@ pub enum Format {
     Json,
     Mermaid,
     Github,
-}
-
-/// What a command does, which decides the flags that make sense for it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    ReadCode,
-    /// These work in a repository that has no commit of its own.
-    ReadKnowledge,
-    Write,
-    /// Here `--at` is a revision of the source that is registered.
-    Register,
 }
 
 impl Session {
@@ -75,16 +67,6 @@ impl Session {
             .or_fail(|| format!("cannot change to the directory {}", directory.display()))
     }
 
-    /// The same session at the commit that `--head` names.
-    pub fn at_head(&self, change: &ChangeArgs) -> Result<Self> {
-        if change.head.is_some() && self.at.is_some() {
-            return Err(
-                Error::usage("--head and --at both name the commit to read").hint("leave out one of the two")
-            );
-        }
-        Ok(Self { at: change.head.clone().or(self.at.clone()), ..self.clone() })
-    }
-
     pub fn mode(&self) -> Result<Mode> {
         if self.offline { Ok(Mode::Offline) } else { self.access.map_or_else(Mode::of_environment, Ok) }
     }
@@ -96,35 +78,38 @@ impl Session {
     }
 
     pub fn repository(&self) -> Result<Repository> {
-        Repository::discover(
-            &std::env::current_dir().or_fail(|| "cannot find the current directory".to_owned())?,
-        )
+        Repository::discover(&current_directory()?)
+    }
+
+    /// Runs `work` for whoever has typed the command, with a bar for what it has to index.
+    pub fn call<T>(&self, work: impl FnOnce(&Caller<'_>) -> Result<T>) -> Result<T> {
+        let (mode, revision, directory) = (self.mode()?, self.revision()?, &current_directory()?);
+        let origin = if is_person() { Origin::Human } else { Origin::Agent };
+        progress::shown(|indexing| work(&Caller { directory, revision, mode, origin, indexing }))
     }
 
     /// Has a query answered, here or by a service, and prints the answer.
-    pub fn ask(&self, query: Query) -> Result<()> {
+    pub fn ask(&self, query: impl Into<Query>) -> Result<()> {
+        let query = query.into();
         self.allow_format(query.can_be_drawn().then_some(Format::Mermaid))?;
         let format = match self.format {
             Format::Json => query::Format::Json,
             Format::Mermaid => query::Format::Mermaid,
             _ => query::Format::Markdown,
         };
-        let (printed, repository) = access::ask(self, &query, format)?;
-        if let Some((repository, packet)) = repository.zip(printed.packet) {
-            api::context::keep(&repository, &packet);
-        }
+        let printed = self.call(|caller| caller.ask(query, format))?;
         self.show(&printed.text)?;
         printed.failure.map_or(Ok(()), Err)
     }
 
     /// Runs an operation here, and prints its answer.
-    pub fn perform<T: Serialize + Markdown>(
-        &self,
-        access: Access,
-        operation: impl FnOnce(&Reading<'_>) -> Result<Answer<T>>,
-    ) -> Result<()> {
+    pub fn perform(&self, request: impl Operation<Response: Markdown>) -> Result<()> {
         self.allow_format(None)?;
-        self.print(&self.open(access, operation)?, render::markdown)
+        self.print(&self.run(request)?, render::markdown)
+    }
+
+    pub fn run<R: Operation>(&self, request: R) -> Result<Answer<R::Response>> {
+        self.call(|caller| caller.open(request, |request, reading| request.run(reading)))
     }
 
     pub fn print<T: Serialize>(&self, value: &T, as_text: fn(&T) -> String) -> Result<()> {
@@ -144,25 +129,8 @@ impl Session {
             Format::Github => Err(Error::usage("only check has a form for GitHub").hint("use markdown or json")),
         }
     }
+}
 
-    pub fn open<T>(&self, access: Access, operation: impl FnOnce(&Reading<'_>) -> Result<T>) -> Result<T> {
-        if self.knowledge.is_some() && matches!(access, Access::Write | Access::Register) {
-            return Err(
-                Error::usage("a write always builds on the newest knowledge").hint("leave out --knowledge")
-            );
-        }
-        let mut revision = self.revision()?;
-        if access == Access::Register {
-            revision = Revision { network: revision.network, ..Revision::default() };
-        }
-        let repository = self.repository()?;
-        progress::shown(|indexing| {
-            let reading = Reading::open(&repository, &revision, indexing)?;
-            match access {
-                Access::ReadCode => operation(&reading.with_code()?),
-                Access::ReadKnowledge => operation(&reading),
-                Access::Write | Access::Register => reading.refuse_lack().and_then(|()| operation(&reading)),
-            }
-        })
-    }
+pub fn current_directory() -> Result<PathBuf> {
+    std::env::current_dir().or_fail(|| "cannot find the current directory".to_owned())
 }

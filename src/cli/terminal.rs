@@ -3,11 +3,12 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::Stdio;
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use super::output::print;
+use super::output::{self, print};
 use crate::api;
-use crate::error::Result;
+use crate::message::error::Result;
 
 const HEADING: Style = Style::new().bold();
 const FENCE: Style = Style::new().dimmed();
@@ -20,15 +21,16 @@ pub fn show(markdown: &str) -> Result<()> {
     if !is_terminal && std::env::var_os("GIT_PAGER_IN_USE").is_none_or(|value| value.is_empty()) {
         return print(markdown);
     }
-    let is_plain = anstyle_query::no_color()
-        || std::env::var("TERM").is_ok_and(|kind| kind == "dumb")
-        || !anstyle_query::term_supports_ansi_color()
-        || !api::allows_colour();
+    // A pager stands between us and the terminal, so the choice is made for the terminal that stderr is on.
+    let choice =
+        if is_terminal { AutoStream::choice(&io::stdout()) } else { AutoStream::choice(&io::stderr()) };
+    let is_plain = choice == ColorChoice::Never || !api::allows_colour();
     let text = if is_plain { markdown.to_owned() } else { coloured(markdown) };
     let rows = terminal_size::terminal_size().map_or(24, |(_, height)| usize::from(height.0));
     let pager = (is_terminal && text.lines().count() >= rows).then(api::pager).flatten();
     match pager.map(|pager| page(&pager, &text)) {
         Some(Ok(true)) => Ok(()),
+        _ if is_terminal => output::print_to(AutoStream::always(io::stdout().lock()), &text),
         _ => print(&text),
     }
 }

@@ -4,9 +4,9 @@ use super::records::Task;
 use super::retrieve::pointers;
 use super::task::{Criterion, Filter, Label};
 use crate::change::Change;
-use crate::extract::config::Config;
+use crate::extract::config::{Endpoint, Entry};
+use crate::message::warning::Warning;
 use crate::proof::Proofs;
-use crate::warning::Warning;
 
 pub struct Brief<'a, 'v> {
     /// Empty if there are only criteria or a change.
@@ -15,7 +15,8 @@ pub struct Brief<'a, 'v> {
     pub filter: &'a Filter,
     pub criteria: &'a [Criterion],
     pub change: Option<&'a Change<'v>>,
-    pub config: &'a Config,
+    pub declared: Vec<&'a Entry>,
+    pub endpoints: &'a [Endpoint],
     pub proofs: &'a Proofs,
     /// Whether the packet gives the features that placed each match.
     pub explains: bool,

@@ -11,8 +11,8 @@ use crate::extract::file_kind::language_name;
 use crate::extract::{Role, words};
 use crate::graph::{Graph, Node};
 use crate::knowledge::TrustClass;
-use crate::quote::code;
-use crate::warning::{Code, Warning};
+use crate::message::quote::code;
+use crate::message::warning::{Code, Warning};
 
 /// The share of a criterion's words that makes code or a test its candidate.
 const CRITERION_SHARE: f32 = 0.3;

@@ -35,14 +35,20 @@ pub use selection::Selection;
 pub use source::{Evidence, Source};
 pub use task::{Filter, Query, Requirements};
 
-use crate::error::Result;
+use crate::code::Code;
 use crate::knowledge::Knowledge;
+use crate::message::error::Result;
 
-/// The packet leaves room for one more warning of [`crate::warning::LOCAL_MESSAGE_BYTES`].
-pub fn assemble<'v>(knowledge: &Knowledge<'v>, brief: &Brief<'_, 'v>, budget: &Budget<'_>) -> Result<Packed> {
+/// The packet leaves room for one more warning of [`crate::message::warning::LOCAL_MESSAGE_BYTES`].
+pub fn assemble<'v>(
+    code: &Code<'v>,
+    knowledge: &Knowledge<'v>,
+    brief: &Brief<'_, 'v>,
+    budget: &Budget<'_>,
+) -> Result<Packed> {
     let task = brief.searched_task();
     let query = Query::new(&task.query);
-    let search = search::Search::new(knowledge, brief, &query)?;
-    let expansion = expand::expand(&search, budget.bytes)?;
-    pack::pack(&search, &expansion, &task, budget)
+    let search = search::Search::new(code, knowledge, brief, &query)?;
+    let expansion = tracing::info_span!("expand").in_scope(|| expand::expand(&search, budget.bytes))?;
+    tracing::info_span!("pack").in_scope(|| pack::pack(&search, &expansion, &task, budget))
 }

@@ -6,14 +6,15 @@ use serde::Serialize;
 
 use super::sections::{Cutter, Lead, SectionRecord};
 use crate::change::Change;
-use crate::error::Result;
 use crate::graph::Node;
+use crate::index::View;
 use crate::knowledge::format::ClaimId;
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::pages::SectionKey;
 use crate::knowledge::{Admitted, Citation, Knowledge, Related, Topic, Verdict};
-use crate::quote::{code, count};
-use crate::warning::{Code, Warning};
+use crate::message::error::Result;
+use crate::message::quote::{code, count};
+use crate::message::warning::{Code, Warning};
 
 const MAX_CLAIMS: usize = 40;
 const MAX_SECTIONS: usize = 5;
@@ -54,8 +55,11 @@ impl Notes {
     }
 
     /// What a change makes stale, and what people and agents wrote about the code that it touches.
-    pub fn about_change(knowledge: &Knowledge<'_>, change: &Change<'_>) -> Result<(Self, Vec<Warning>)> {
-        let view = knowledge.code.graph()?.view;
+    pub fn about_change(
+        view: &View,
+        knowledge: &Knowledge<'_>,
+        change: &Change<'_>,
+    ) -> Result<(Self, Vec<Warning>)> {
         let symbols = change.effects.iter().filter_map(|effect| effect.node.symbol()).map(Topic::Symbol);
         let files = change.record.files.iter().filter_map(|file| view.find(&file.path)).map(Topic::Path);
         Self::gather(knowledge, (&change.stale_claims, &change.stale_sections), &[], symbols.chain(files))
@@ -87,9 +91,17 @@ impl Notes {
         for key in keys.iter().take(MAX_SECTIONS) {
             notes.sections.extend(cutter.section(knowledge, &Lead::Code(key))?);
         }
-        let cut = Some(tally.left_out + keys.len().saturating_sub(MAX_SECTIONS)).filter(|&left_out| left_out > 0).map(|left_out| {
-            Code::Truncated.says(format!("Claims and sections left out: {left_out}. `git ctx claim list --filter usable PATH` lists claims."))
-        });
+        let cut = Some(tally.left_out + keys.len().saturating_sub(MAX_SECTIONS))
+            .filter(|&left_out| left_out > 0)
+            .map(|left_out| {
+                Code::Truncated.tells(|audience| {
+                    let advice = audience.pick(
+                        "`git ctx claim list --filter usable PATH` lists claims.",
+                        "Ask about a single symbol to get its own.",
+                    );
+                    format!("Claims and sections left out: {left_out}. {advice}")
+                })
+            });
         let local = [cut, notes.source_warning(), broken_warning(knowledge)].into_iter().flatten();
         let warnings = tally.warnings(&notes).into_iter().chain(local).collect();
         Ok((notes, warnings))

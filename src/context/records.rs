@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use crate::extract::text::tidy;
 use crate::graph::{Graph, Node, Reach, RouteRecord, Status, SymbolId, SymbolRecord};
 use crate::knowledge::TrustClass;
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 const MAX_ID_BYTES: usize = 80;
 
@@ -104,7 +104,7 @@ pub struct ReachingRoute {
     pub reach: Status,
 }
 
-/// A contract, a command or a probe.
+/// A contract, a command, a probe, or an entry of CodeDecay's memory.
 #[derive(Clone, Serialize)]
 pub struct DeclaredRecord {
     pub kind: &'static str,
@@ -115,11 +115,13 @@ pub struct DeclaredRecord {
     pub paths: Vec<String>,
     /// The files of the answer that `paths` cover.
     pub applies_to: Vec<String>,
+    /// The one that declares it.
+    pub file: &'static str,
 }
 
 impl ReachingRoute {
     pub fn new(graph: &Graph<'_>, reach: &Reach) -> Self {
-        Self { route: graph.route_record(&reach.route), depth: reach.depth, reach: reach.basis.into() }
+        Self { route: graph.routes.record(&reach.route), depth: reach.depth, reach: reach.basis.into() }
     }
 }
 
@@ -137,7 +139,7 @@ impl Task {
         if first_line.len() == task.len() && task.len() <= MAX_ID_BYTES {
             return Self { id: task.to_owned(), query };
         }
-        let hash = crate::hex::encode(&Sha256::digest(task)[..3]);
+        let hash = crate::codec::hex::encode(&Sha256::digest(task)[..3]);
         Self { id: format!("{}~{hash}", shorten(first_line, MAX_ID_BYTES - 7)), query }
     }
 }

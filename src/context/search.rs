@@ -15,10 +15,11 @@ use super::retrieve::{Clues, Recall, Retrieved, Terms, Words};
 use super::source::Sources;
 use super::task::{Query, Question};
 use crate::change::in_turns;
-use crate::error::Result;
+use crate::code::Code;
 use crate::extract::Role;
 use crate::graph::{Graph, Node};
 use crate::knowledge::Knowledge;
+use crate::message::error::Result;
 
 /// Up to so many of the best files are read and cut into passages. One needs this share of the best one's probability.
 const READ_FILES: usize = 12;
@@ -39,6 +40,7 @@ const FEW_NAMESAKES: usize = 3;
 
 /// A task, and the code that matches it.
 pub struct Search<'a, 'v> {
+    pub code: &'a Code<'v>,
     pub graph: &'a Graph<'v>,
     pub knowledge: &'a Knowledge<'v>,
     pub brief: &'a Brief<'a, 'v>,
@@ -53,11 +55,17 @@ pub struct Search<'a, 'v> {
 }
 
 impl<'a, 'v> Search<'a, 'v> {
-    pub fn new(knowledge: &'a Knowledge<'v>, brief: &'a Brief<'a, 'v>, query: &'a Query<'a>) -> Result<Self> {
-        let graph = knowledge.code.graph()?;
-        let sources = Sources::new(&knowledge.code.reader, graph.view);
+    pub fn new(
+        code: &'a Code<'v>,
+        knowledge: &'a Knowledge<'v>,
+        brief: &'a Brief<'a, 'v>,
+        query: &'a Query<'a>,
+    ) -> Result<Self> {
+        let graph = code.graph()?;
+        let _step = tracing::info_span!("retrieve and rank").entered();
+        let sources = Sources::new(&code.reader, graph.view);
         let mut words = Words::new(graph.view, query);
-        let recall = Recall::new(knowledge, query, &words.terms)?;
+        let recall = Recall::new(knowledge, &code.source, query, &words.terms)?;
         words.add_derived(graph.view, query, &sources)?;
         let mut of_criteria = criteria::their_files(graph);
         of_criteria.retain(|path| !query.paths.iter().any(|mention| path.ends_with(mention.text)));
@@ -67,7 +75,7 @@ impl<'a, 'v> Search<'a, 'v> {
 
         let mut pointers =
             Question::of(query.text).map(|question| question.pointers(graph)).unwrap_or_default();
-        pointers.extend(recall.pointers(graph, &knowledge.code.source));
+        pointers.extend(recall.pointers(graph, &code.source));
         pointers.extend(pointers::of_routes(&pointers::named_routes(graph, query)));
         pointers.extend(pointers::of_criteria(&requirements));
         pointers.extend(
@@ -75,7 +83,7 @@ impl<'a, 'v> Search<'a, 'v> {
         );
         pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
 
-        let history = knowledge.code.history();
+        let history = code.history();
         let mut retrieved = Retrieved::new(graph, query, &filter, words, &history, pointers);
         retrieved.find_literals(graph.view, query, &sources)?;
         let files = rank_files(retrieved.file_candidates(graph, query, &history));
@@ -94,6 +102,7 @@ impl<'a, 'v> Search<'a, 'v> {
 
         let explanations = Vec::new();
         let mut search = Self {
+            code,
             graph,
             knowledge,
             brief,

@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use super::source::Source;
 use super::task::Query;
-use crate::error::Result;
 use crate::knowledge::format::sections::{Passage, is_marker_line};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::pages::SectionKey;
 use crate::knowledge::{Citation, Knowledge, TrustClass};
-use crate::quote::shorten;
+use crate::message::error::Result;
+use crate::message::quote::shorten;
 
 #[derive(Clone, Serialize)]
 pub struct SectionRecord {

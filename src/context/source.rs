@@ -8,12 +8,12 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::task::Query;
-use crate::error::Result;
 use crate::extract::lines::Lines;
 use crate::extract::words;
 use crate::git::{Reader, SourceCommit};
 use crate::graph::{Graph, Node, SymbolId};
 use crate::index::{FileId, View};
+use crate::message::error::Result;
 
 /// A window that starts where its symbol does shows the signature, so it wins unless another is this much better.
 const HEAD_PREFERENCE: f32 = 1.25;
@@ -180,7 +180,7 @@ impl Source {
             end_line: lines.end.max(1) as u32,
             commit: self.commit.to_string(),
             uncommitted: self.uncommitted,
-            text: crate::quote::shorten(text, max_bytes).into_owned(),
+            text: crate::message::quote::shorten(text, max_bytes).into_owned(),
             truncated: !is_whole || text.len() > max_bytes,
         }
     }

@@ -2,11 +2,11 @@
 
 use strum::IntoStaticStr;
 
-use super::languages::METHODS;
-use crate::error::Result;
-use crate::form::{Field, Form, Others};
+use crate::codec::form::{Field, Form, Others};
+use crate::extract::syntax::METHODS;
 use crate::git::Pattern;
-use crate::warning::Warning;
+use crate::message::error::Result;
+use crate::message::warning::Warning;
 
 pub const CONFIG_FILE: &str = ".ctx.yaml";
 /// How many globs one with braces may stand for.
@@ -30,6 +30,8 @@ pub enum EntryKind {
     Contract,
     Command,
     Probe,
+    /// What another tool remembers about the code.
+    Memory,
 }
 
 pub struct Entry {
@@ -38,6 +40,8 @@ pub struct Entry {
     /// A contract's description, or else what to run.
     pub text: String,
     pub paths: Globs,
+    /// The one that declares it.
+    pub file: &'static str,
 }
 
 pub struct Endpoint {
@@ -87,10 +91,12 @@ impl Entry {
             item.fields(["name", "run", "description", "paths"], Others::Reported)?;
         let name = item.needs("name", name)?.text()?;
         let text = match kind {
-            EntryKind::Contract => description.map(|field| field.text()).transpose()?.unwrap_or_default(),
+            EntryKind::Contract | EntryKind::Memory => {
+                description.map(|field| field.text()).transpose()?.unwrap_or_default()
+            }
             EntryKind::Command | EntryKind::Probe => item.needs("run", run)?.text()?,
         };
-        Ok(Self { kind, name, text, paths: Globs::read(paths)? })
+        Ok(Self { kind, name, text, paths: Globs::read(paths)?, file: CONFIG_FILE })
     }
 }
 
@@ -124,6 +130,12 @@ impl Endpoint {
 }
 
 impl Globs {
+    /// For globs in which `*` also matches `/`.
+    pub fn of_pathspecs(written: Vec<String>) -> Self {
+        let rule = |glob: &String| (Pattern::new(&glob.replace("**", "*").replace("/*", "/**/*")), true);
+        Self { rules: written.iter().take(MAX_GLOBS).map(rule).collect(), written }
+    }
+
     pub fn covers(&self, file: &str) -> bool {
         self.rules.iter().rfind(|(pattern, _)| pattern.covers(file)).is_some_and(|(_, includes)| *includes)
     }

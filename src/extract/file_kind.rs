@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use encoding_rs::Encoding;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, TryFromBytes, Unaligned};
 
-use super::languages::{LANGUAGES, Language, Manifest};
+use super::languages::LANGUAGES;
 use super::prose::is_decision;
+use crate::extract::modules::Manifest;
+use crate::extract::syntax::Language;
 use crate::git::path;
 
 /// How a blob is read: as plain text, in a language, or as a language's manifest. With the blob id, this is the
@@ -30,27 +33,44 @@ pub struct Format {
     /// Positions in the registry, counted from 1, or 0 for none.
     language: u8,
     manifest: u8,
+    /// The name of the one that `.gitattributes` declares, padded with spaces.
+    encoding: [u8; ENCODING_BYTES],
 }
 
+/// Of the longest name.
+const ENCODING_BYTES: usize = 14;
+
 impl Format {
+    const TEXT: Self = Self { language: 0, manifest: 0, encoding: [b' '; ENCODING_BYTES] };
+
     pub fn of(path: &str) -> Self {
         let (name, extension) = (path::file_name(path), path::stem_and_extension(path).1);
         for (language, position) in LANGUAGES.iter().zip(1..) {
             if language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)) {
-                return Self { language: position, manifest: 0 };
+                return Self { language: position, ..Self::TEXT };
             }
             if let Some(index) =
                 language.modules.manifests.iter().position(|manifest| (manifest.matches)(name))
             {
-                return Self { language: position, manifest: index as u8 + 1 };
+                return Self { language: position, manifest: index as u8 + 1, ..Self::TEXT };
             }
         }
-        Self { language: 0, manifest: 0 }
+        Self::TEXT
     }
 
     /// The format of a tree that is no code. Its own extractor says what `kind` means.
     pub const fn document(kind: u8) -> Self {
-        Self { language: 0, manifest: kind }
+        Self { manifest: kind, ..Self::TEXT }
+    }
+
+    pub fn with_encoding(mut self, encoding: Option<&'static Encoding>) -> Self {
+        let name = encoding.map_or("", Encoding::name);
+        self.encoding[..name.len()].copy_from_slice(name.as_bytes());
+        self
+    }
+
+    pub fn encoding(self) -> Option<&'static Encoding> {
+        Encoding::for_label(&self.encoding)
     }
 
     pub fn language(self) -> Option<&'static Language> {

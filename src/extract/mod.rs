@@ -7,8 +7,10 @@ pub mod facts;
 pub mod file_kind;
 pub mod languages;
 pub mod lines;
+pub mod modules;
 pub mod owners;
 pub mod prose;
+pub mod semantics;
 mod syntax;
 pub mod terms;
 pub mod text;
@@ -16,6 +18,8 @@ pub mod words;
 
 use facts::{Facts, FactsBuilder};
 pub use file_kind::{Format, Role};
+pub use syntax::{Language, METHODS};
+use text::Decoded;
 pub use text::Skip;
 
 /// What a text blob says.
@@ -35,6 +39,8 @@ pub enum Parse {
     Partial,
     /// Parsing took far more steps than real code of this size does.
     Abandoned,
+    /// Some of its bytes mean nothing in its encoding, which is UTF-8 unless it declares another.
+    Undecodable,
 }
 
 impl Parse {
@@ -43,13 +49,14 @@ impl Parse {
         match self {
             Self::Complete => None,
             Self::Partial => Some("syntax error, or syntax that the parser does not know"),
+            Self::Undecodable => Some("not UTF-8, nor in an encoding that it declares"),
             Self::Abandoned => Some("parsing took over the limit of steps"),
         }
     }
 }
 
 pub fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
-    let text = text::decode(bytes)?;
+    let Decoded { text, is_lossy } = text::decode(bytes, format.encoding())?;
     if text::is_minified(&text) {
         return Err(Skip::Minified);
     }
@@ -65,5 +72,9 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
     }
     let facts = builder.encode();
     let terms = terms::encode(&text, Facts::decode(&facts).expect("facts were just encoded"));
-    Ok(Extraction { facts, terms, parse })
+    Ok(Extraction {
+        facts,
+        terms,
+        parse: if is_lossy && parse != Parse::Abandoned { Parse::Undecodable } else { parse },
+    })
 }

@@ -41,7 +41,7 @@ impl Owners {
         let (mut rules, mut section, mut defaults) = (Vec::new(), None, Vec::new());
         for (line, number) in text.lines().map(str::trim).zip(1..) {
             if let Some((name, rest)) = section_heading(line).filter(|_| dialect == Dialect::GitLab) {
-                (section, defaults) = (Some(name.to_owned()), owners_in(rest));
+                (section, defaults) = (Some(name.to_owned()), owners_in(rest, dialect));
                 continue;
             }
             let is_unsupported = dialect == Dialect::GitHub && line.starts_with('!');
@@ -51,7 +51,7 @@ impl Owners {
             let ends_pattern = |&(at, _): &(usize, &str)| !line[..at].ends_with('\\');
             let end =
                 line.match_indices(char::is_whitespace).find(ends_pattern).map_or(line.len(), |(at, _)| at);
-            let (written, owners) = (line[..end].trim_start_matches('!'), owners_in(&line[end..]));
+            let (written, owners) = (line[..end].trim_start_matches('!'), owners_in(&line[end..], dialect));
             let (pattern, reaches_below) = match dialect {
                 // GitHub has no character classes, so `[id]` is a folder's name.
                 Dialect::GitHub => {
@@ -102,11 +102,12 @@ fn section_heading(line: &str) -> Option<(&str, &str)> {
     rest.chars().next().is_none_or(char::is_whitespace).then_some((name.trim(), rest))
 }
 
-/// Users, teams, roles and mail addresses all have an `@`.
-fn owners_in(text: &str) -> Vec<String> {
+/// Users, teams, roles and mail addresses all have an `@`. GitLab has no inline comments, and takes the owners in one.
+fn owners_in(text: &str, dialect: Dialect) -> Vec<String> {
     let words = text.split(|character: char| character.is_whitespace() || character == ',');
     words
-        .take_while(|word| !word.starts_with('#'))
+        .take_while(|word| dialect == Dialect::GitLab || !word.starts_with('#'))
+        .map(|word| word.trim_matches(['#', '(', ')', '.', ';', ':']))
         .filter(|word| word.contains('@'))
         .take(MAX_OWNERS)
         .map(str::to_owned)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::facts::{DefinitionId, Facts};
 use super::words;
-use crate::varint::{self, Cursor};
+use crate::codec::varint::{self, Cursor};
 
 pub struct Term<'a> {
     pub text: &'a [u8],

@@ -1,7 +1,10 @@
-//! Decides whether a blob is text, and decodes it as people really save files.
+//! Decides whether a blob is text, and decodes it.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use regex::bytes::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 /// The largest file that is indexed or searched.
@@ -40,18 +43,69 @@ impl Skip {
     }
 }
 
-/// Decodes UTF-8 or UTF-16, drops a byte order mark, and turns CRLF into LF. Bytes that are not UTF-8 are read
-/// as Latin-1. Line numbers stay those that git and editors show.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Skip> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
-        _ if is_unmarked_utf16(bytes, 0) => utf16(bytes, u16::from_le_bytes),
-        _ if is_unmarked_utf16(bytes, 1) => utf16(bytes, u16::from_be_bytes),
-        _ if has_early_nul(bytes) => return Err(Skip::Binary),
-        _ => utf8(bytes),
+pub struct Decoded<'b> {
+    pub text: Cow<'b, str>,
+    /// Whether some bytes mean nothing in the encoding, and became U+FFFD.
+    pub is_lossy: bool,
+}
+
+/// Decodes a repository's file by its byte order mark, else as `declared` in `.gitattributes`, else by its coding
+/// line, else as UTF-8. Lines end in LF, and keep the numbers that git and editors show.
+pub fn decode<'b>(bytes: &'b [u8], declared: Option<&'static Encoding>) -> Result<Decoded<'b>, Skip> {
+    let encoding = declared.or_else(|| coding_line(bytes)).unwrap_or(UTF_8);
+    // This spares decoding a large binary.
+    if Encoding::for_bom(bytes).is_none() && encoding.is_ascii_compatible() && has_early_nul(bytes) {
+        return Err(Skip::Binary);
+    }
+    let (text, _, is_lossy) = encoding.decode(bytes);
+    Ok(Decoded { text: as_lines(text)?, is_lossy })
+}
+
+/// Decodes as format 1 of the knowledge defines: UTF-8 or UTF-16, with any other byte as Latin-1. The hashes of stored
+/// anchors are of this text, so the rule can never change. It also reads what is given to be stored, or to configure.
+pub fn decode_document(bytes: &[u8]) -> Result<Cow<'_, str>, Skip> {
+    let unmarked = [(UTF_16LE, 0), (UTF_16BE, 1)].into_iter().find(|&(_, low)| is_unmarked_utf16(bytes, low));
+    let (encoding, start) =
+        Encoding::for_bom(bytes).or(unmarked.map(|(found, _)| (found, 0))).unwrap_or((UTF_8, 0));
+    let bytes = &bytes[start..];
+    as_lines(match encoding == UTF_8 {
+        true if has_early_nul(bytes) => return Err(Skip::Binary),
+        true => utf8(bytes),
+        false => encoding.decode_without_bom_handling(&bytes[..bytes.len() / 2 * 2]).0,
+    })
+}
+
+/// Takes the names of the web, of Python and of iconv.
+pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
+    let name = name.to_ascii_lowercase().replace('_', "-");
+    let name = match name.trim_end_matches("-bom") {
+        // The web reads ASCII as Windows-1252.
+        "ascii" | "us-ascii" => "utf-8",
+        "cp932" => "shift-jis",
+        "cp936" => "gbk",
+        "cp949" => "euc-kr",
+        "cp950" => "big5",
+        other => other,
     };
+    [name, &name.replace('-', "")]
+        .into_iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+}
+
+/// A comment or an XML declaration on one of the first two lines, as Python, Ruby, Emacs and Vim read it.
+fn coding_line(bytes: &[u8]) -> Option<&'static Encoding> {
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)^\s*(?:#|//|/\*|--|;|%|<\?xml|<!--).*?coding\s*[:=]\s*["']?([-\w.]+)"#)
+            .expect("the pattern is valid")
+    });
+    let lines = bytes[..bytes.len().min(SNIFFED_BYTES)].split(|&byte| byte == b'\n').take(2);
+    let mut likely = lines.filter(|line| memchr::memmem::find(line, b"coding").is_some());
+    let name = likely.find_map(|line| DECLARATION.captures(line)?.get(1))?;
+    // A line that could be read as ASCII is not in UTF-16, whatever it says.
+    encoding_named(str::from_utf8(name.as_bytes()).ok()?).map(Encoding::output_encoding)
+}
+
+fn as_lines(text: Cow<'_, str>) -> Result<Cow<'_, str>, Skip> {
     if has_early_nul(text.as_bytes()) {
         return Err(Skip::Binary);
     }
@@ -68,12 +122,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Skip> {
 /// Text that a person typed or pasted, without what a terminal or an editor added: colour codes, white space at the
 /// ends of lines, no-break spaces, and accents that are stored apart from their letter.
 pub fn tidy(text: &str) -> String {
-    let mut pieces = text.split("\x1b[");
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let rest = piece.trim_start_matches(|character: char| character.is_ascii_digit() || character == ';');
-        plain.push_str(rest.strip_prefix(|character: char| character.is_ascii_alphabetic()).unwrap_or(rest));
-    }
+    // A code that is never closed must not take the lines after it.
+    let plain = |line: &str| {
+        if line.contains('\x1b') { anstream::adapter::strip_str(line).to_string() } else { line.to_owned() }
+    };
+    let plain = text.lines().map(plain).collect::<Vec<_>>().join("\n");
     let lines: Vec<&str> = plain.trim().lines().map(str::trim_end).collect();
     lines.join("\n").replace('\u{a0}', " ").nfc().collect()
 }
@@ -94,6 +147,17 @@ pub fn is_minified(text: &str) -> bool {
 pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character: char| !character.is_alphanumeric() && character != '_')
         .filter(|name| !name.is_empty())
+}
+
+/// Spells out the entities that the value of an attribute needs, however often they were applied. A bare `&` stays.
+pub fn unescaped(text: &str) -> String {
+    let mut plain = text.to_owned();
+    while plain.contains("&amp;") {
+        plain = plain.replace("&amp;", "&");
+    }
+    [("&quot;", "\""), ("&apos;", "'"), ("&lt;", "<"), ("&gt;", ">")]
+        .iter()
+        .fold(plain, |text, (entity, sign)| text.replace(entity, sign))
 }
 
 /// Joins the words of `text` with single spaces.
@@ -124,11 +188,6 @@ fn utf8(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, str> {
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -147,13 +206,13 @@ mod tests {
             units().flat_map(u16::to_le_bytes).collect(),
         ];
         for bytes in saved {
-            assert_eq!(decode(&bytes).as_deref(), Ok(clean), "{bytes:?}");
+            assert_eq!(decode_document(&bytes).as_deref(), Ok(clean), "{bytes:?}");
         }
     }
 
     #[test]
     fn a_binary_that_starts_like_utf16_is_still_binary() {
-        assert_eq!(decode(b"\xff\xfe\0\0\x01\x02"), Err(Skip::Binary));
+        assert_eq!(decode_document(b"\xff\xfe\0\0\x01\x02"), Err(Skip::Binary));
     }
 
     #[test]

@@ -9,6 +9,7 @@ use gix::objs::{FindExt, TreeRefIter};
 use rustc_hash::FxHashSet;
 
 use super::{Repository, path};
+use crate::system::cancel;
 
 /// A tree is read twice in a row: as a parent's, and then as its own commit's.
 const TREE_CACHE_BYTES: usize = 4 << 20;
@@ -34,6 +35,7 @@ impl Ancestors {
 
     /// `None` if this clone lacks it. A message is cut after `max_bytes`.
     pub fn read(&self, id: ObjectId, max_bytes: usize) -> Option<Ancestor> {
+        cancel::checkpoint();
         let mut buffer = Vec::new();
         let commit = self.0.objects.find_commit(&id, &mut buffer).ok()?;
         Some(Ancestor {

@@ -3,8 +3,10 @@
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 
-use crate::error::{Error, Result};
+use super::credentials::without_credentials;
+use crate::message::error::{Error, Result};
 
 /// One run of git in a repository.
 pub struct Call {
@@ -24,6 +26,7 @@ pub enum Prompts {
 
 /// These tie git to the repository of a hook or an alias that started this process.
 const REPOSITORY_VARIABLES: [&str; 8] = [
+    "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_COMMON_DIR",
     "GIT_INDEX_FILE",
@@ -31,7 +34,6 @@ const REPOSITORY_VARIABLES: [&str; 8] = [
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_QUARANTINE_PATH",
     "GIT_SHALLOW_FILE",
-    "GIT_NAMESPACE",
 ];
 
 impl Call {
@@ -51,6 +53,16 @@ impl Call {
         let mut command = Command::new("git");
         command.args(arguments);
         Self { command, input: Vec::new() }
+    }
+
+    pub fn within(mut self, directory: &Path) -> Self {
+        self.command.current_dir(directory);
+        self
+    }
+
+    pub fn without_env(mut self, name: &str) -> Self {
+        self.command.env_remove(name);
+        self
     }
 
     pub fn input(self, input: impl Into<Vec<u8>>) -> Self {
@@ -107,6 +119,10 @@ impl Call {
             Error::failure("cannot start git").cause(&cause).hint("install git and put it on PATH")
         };
         self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let arguments =
+            self.command.get_args().map(|argument| without_credentials(&argument.to_string_lossy()));
+        let _step =
+            tracing::debug_span!("git", arguments = ?arguments.collect::<Vec<_>>().join(" ")).entered();
         let mut child = self.command.spawn().map_err(unstarted)?;
         let stdin = child.stdin.take().filter(|_| !self.input.is_empty());
         let output = std::thread::scope(|scope| {
@@ -135,6 +151,25 @@ pub fn refusal(message: &str, said: &str) -> Error {
 /// For an error that a lock file causes.
 pub fn left_lock(error: Error, lock: &Path) -> Error {
     error.hint(format!("if no other git is running, remove `{}`", lock.display()))
+}
+
+/// The keys and values that were given to `git -c`. Git hands them on in a form of its own, which it is asked to read.
+pub fn command_line_settings() -> &'static [(String, String)] {
+    static SETTINGS: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
+        if std::env::var_os("GIT_CONFIG_PARAMETERS").is_none() {
+            return Vec::new();
+        }
+        // gix reads the numbered variables itself.
+        let list =
+            Call::anywhere(&["config", "--list", "--null", "--show-scope"]).without_env("GIT_CONFIG_COUNT");
+        let listed = list.reply().ok().and_then(Reply::ok).unwrap_or_default();
+        let listed = String::from_utf8_lossy(&listed);
+        let fields: Vec<&str> = listed.split_terminator('\0').collect();
+        let given = fields.chunks_exact(2).filter(|pair| pair[0] == "command");
+        let settings = given.map(|pair| pair[1].split_once('\n').unwrap_or((pair[1], "true")));
+        settings.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
+    });
+    &SETTINGS
 }
 
 /// Such as `2.47.1.windows.1`.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Repository;
-use crate::error::Result;
+use crate::message::error::Result;
 
 impl Repository {
     pub fn config(&self, key: &str) -> Option<String> {
@@ -56,6 +56,10 @@ impl Repository {
 
 /// From the user's and the system's config, for a directory that is no repository.
 pub fn global_config(key: &str) -> Option<String> {
+    let mut given = super::binary::command_line_settings().iter();
+    if let Some((_, value)) = given.rfind(|(name, _)| name.eq_ignore_ascii_case(key)) {
+        return Some(value.clone());
+    }
     let mut config = gix::config::File::from_globals().ok()?;
     config.append(gix::config::File::from_environment_overrides().ok()?).ok()?;
     config.string(key).map(|value| value.to_string())

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Repository, binary};
-use crate::error::{Error, OrFail, Result};
+use crate::message::error::{Error, OrFail, Result};
 
 /// A collection prunes once, and so spoils few tries.
 pub const MAX_TRIES: u32 = 5;

@@ -7,8 +7,8 @@ use gix::ObjectId;
 
 use super::objects::Objects;
 use super::{Repository, Scope, SourceCommit, binary, path};
-use crate::error::{Error, OrFail, Result};
-use crate::quote;
+use crate::message::error::{Error, OrFail, Result};
+use crate::message::quote;
 
 pub struct LoggedCommit {
     pub id: ObjectId,
@@ -43,7 +43,7 @@ impl Repository {
 
     /// Says how to get `base` and the history down to it. A CI checkout is often shallow, and has one branch only.
     fn fetch_hint(&self, base: &str) -> Option<String> {
-        if self.store().is_some() {
+        if self.is_store() {
             return Some("a fetched commit comes without its history; read a clone that has both".to_owned());
         }
         let remotes: Vec<String> = self.fetch_refspecs().into_iter().map(|(name, _)| name).collect();
@@ -61,7 +61,9 @@ impl Repository {
             .map_or("origin", String::as_str);
         let (remote, refspec) = match tracked {
             Some((remote, branch)) => (remote, format!("{branch}:refs/remotes/{remote}/{branch}")),
-            None if crate::hex::is_digits(name) || self.resolve(name).is_ok() => (usual, name.to_owned()),
+            None if crate::codec::hex::is_digits(name) || self.resolve(name).is_ok() => {
+                (usual, name.to_owned())
+            }
             None => (usual, format!("{name}:{name}")),
         };
         let what = format!("{} {}", quote::shell(remote), quote::shell(&refspec));
@@ -131,14 +133,17 @@ impl Repository {
 
     /// Remote-tracking branches count too.
     pub fn is_on_branch_or_tag(&self, commit: SourceCommit) -> Result<bool> {
+        let prefix = self.namespace().unwrap_or_default();
+        let [branches, tags, remotes] =
+            ["heads", "tags", "remotes"].map(|kind| format!("--glob={prefix}refs/{kind}"));
         let unreached = self.git(&[
             "rev-list",
             "--max-count=1",
             &commit.to_string(),
             "--not",
-            "--branches",
-            "--tags",
-            "--remotes",
+            &branches,
+            &tags,
+            &remotes,
             "--",
         ]);
         Ok(unreached.text("cannot read the history")?.is_empty())

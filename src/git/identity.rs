@@ -1,7 +1,7 @@
 //! Who git takes the user for.
 
 use super::{Repository, binary};
-use crate::error::{Error, Result};
+use crate::message::error::{Error, Result};
 
 pub struct Identity {
     /// As in `Name <address>`.

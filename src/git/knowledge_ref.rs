@@ -9,16 +9,12 @@ use std::time::Duration;
 use gix::ObjectId;
 
 use super::durable::{self, NewObjects};
-use super::{Change, Repository, Trees, binary, identity};
-use crate::error::{Error, OrFail, Result};
+use super::{Change, KnowledgeCommit, Repository, Trees, binary, identity};
+use crate::message::error::{Error, OrFail, Result};
 
 pub const KNOWLEDGE_REF: &str = "refs/ctx/knowledge";
 /// Writers queue on a lock, so only one that cannot take it, or plain git, ever wins a race.
 const MAX_ATTEMPTS: u32 = 40;
-
-/// The commit whose knowledge a request reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct KnowledgeCommit(ObjectId);
 
 /// One commit's worth of changes.
 #[derive(Default)]
@@ -38,16 +34,6 @@ pub enum Move {
         other_parent: Option<KnowledgeCommit>,
         message: String,
     },
-}
-
-impl KnowledgeCommit {
-    pub(super) fn new(id: ObjectId) -> Self {
-        Self(id)
-    }
-
-    pub fn id(self) -> ObjectId {
-        self.0
-    }
 }
 
 impl Repository {
@@ -155,7 +141,7 @@ impl Repository {
         if self.local().config_snapshot().boolean("commit.gpgSign") == Some(true) {
             arguments.push("-S".to_owned());
         }
-        let message = format!("{}\n", crate::quote::lines(message.trim()));
+        let message = format!("{}\n", crate::message::quote::lines(message.trim()));
         let reply =
             self.git(&arguments.iter().map(String::as_str).collect::<Vec<_>>()).input(message).reply()?;
         let id = reply.map_err(|said| match self.identity() {
@@ -176,7 +162,7 @@ impl Repository {
         reason: &str,
     ) -> Result<bool> {
         let ids = [new.0, old.map_or(new.0.kind().null(), KnowledgeCommit::id)].map(|id| id.to_string());
-        let reason = format!("ctx: {}", crate::quote::line(reason));
+        let reason = format!("ctx: {}", crate::message::quote::line(reason));
         // Git keeps no reflog for a ref of this name unless it is told to.
         let options = [
             "-c",
@@ -212,6 +198,10 @@ impl Repository {
     }
 
     pub fn refuse_overwritten_ref(&self) -> Result<()> {
+        if self.namespace().is_some() {
+            return Err(Error::failure("a bare repository under GIT_NAMESPACE can only be read")
+                .hint("write in a clone of the namespace, and sync from there"));
+        }
         let Some((remote, refspec)) = self.overwriting_refspec() else { return Ok(()) };
         Err(Error::failure(format!("the remote `{remote}` fetches `{refspec}`, so the next fetch would overwrite knowledge written here"))
             .hint("write in an ordinary clone, or take that refspec out of git's config"))

@@ -1,15 +1,19 @@
 //! Repositories, revisions, trees and blobs. Nothing here knows what a file means, and the only things that it writes
 //! are objects, refs under `refs/ctx/`, git's config, and the stores of other sources.
 
+mod address;
 mod ancestors;
 mod binary;
+mod commit;
 mod config;
+mod credentials;
 mod durable;
 mod history;
 mod hunks;
 mod identity;
 mod knowledge_ref;
 mod objects;
+mod opening;
 mod partial;
 pub mod path;
 mod path_filter;
@@ -22,17 +26,20 @@ mod store;
 mod trees;
 mod worktree;
 
+pub use address::{WebAddress, path_of_file_url};
 pub use ancestors::{Ancestor, Ancestors};
 pub use binary::{Prompts, left_lock, refusal, shell, version};
+pub use commit::{KnowledgeCommit, SourceCommit};
 pub use config::{allows_colour, global_config, pager};
+pub use credentials::without_credentials;
 pub use gix::ObjectId;
 pub use hunks::hunks;
-pub use knowledge_ref::{Draft, KnowledgeCommit, Move};
+pub use knowledge_ref::{Draft, Move};
 pub use objects::{Blob, Change, Entry, EntryKind};
 pub use path_filter::PathFilter;
 pub use pattern::Pattern;
-pub use remote::{KNOWLEDGE_BRANCH, Pushed, Remote, without_credentials};
-pub use repository::{Repository, SourceCommit};
+pub use remote::{KNOWLEDGE_BRANCH, Pushed, Remote};
+pub use repository::Repository;
 pub use scope::{BUNDLE_MARK, MANIFEST, Scope, has_bundle_mark};
 pub use snapshot::{Reader, Snapshot};
 pub use store::Store;

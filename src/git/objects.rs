@@ -8,7 +8,8 @@ use gix::objs::tree::EntryKind as Mode;
 
 use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, Scope, has_bundle_mark};
 use super::{Repository, path};
-use crate::error::{Error, OrFail, Result};
+use crate::message::error::{Error, OrFail, Result};
+use crate::system::cancel;
 
 /// A tree can repeat its subtrees, so a few kilobytes of objects can describe billions of paths.
 const MAX_TREE_ENTRIES: usize = 2_000_000;
@@ -54,6 +55,7 @@ impl Objects {
 
     /// `None` if the object is missing.
     pub fn size(&self, id: ObjectId) -> Result<Option<u64>> {
+        cancel::checkpoint();
         let header = self.local.try_find_header(id).map_err(|cause| corrupt(id, &cause))?;
         Ok(header.map(|header| header.size()))
     }
@@ -105,6 +107,7 @@ impl Objects {
     }
 
     fn all_children(&self, folder: &str, tree: ObjectId) -> Result<Vec<Entry>> {
+        cancel::checkpoint();
         let object = self.local.find_tree(tree).map_err(|cause| {
             Error::failure(format!("cannot read the folder `{folder}/` (tree {tree})")).cause(&cause).hint(
                 "in a treeless clone, run `git ls-tree -r REV` once to fetch it; otherwise run `git fsck`",
@@ -163,7 +166,7 @@ impl Objects {
             }
             bytes += sides.keys().map(String::len).sum::<usize>();
             if bytes > MAX_TREE_PATH_BYTES {
-                let limit = crate::quote::size(MAX_TREE_PATH_BYTES);
+                let limit = crate::message::quote::size(MAX_TREE_PATH_BYTES);
                 return Err(Error::failure(format!(
                     "the paths of this commit are over {limit} together, the limit"
                 )));

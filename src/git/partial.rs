@@ -4,7 +4,7 @@ use gix::ObjectId;
 
 use super::Repository;
 use super::binary::{self, Prompts};
-use crate::error::{Error, ErrorKind, Result};
+use crate::message::error::{Error, ErrorKind, Result};
 
 /// Servers bound the size of a request.
 pub(super) const BATCH_BLOBS: usize = 10_000;
@@ -22,14 +22,10 @@ pub(super) const FETCH: [&str; 7] = [
 impl Repository {
     /// Whether it may lack blobs that a remote has promised.
     pub fn is_partial(&self) -> bool {
-        self.store().is_some() || self.promisor().is_some()
+        self.is_store() || self.promisor().is_some()
     }
 
-    /// Gets blobs of a store or of a partial clone, many in one request.
-    pub fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
-        if let Some(store) = self.store() {
-            return store.fetch_blobs(ids, prompts);
-        }
+    pub(super) fn fetch_promised(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
         let Some(remote) = self.promisor() else { return Ok(()) };
         for batch in ids.chunks(BATCH_BLOBS) {
             let fetch = self.git(&blob_fetch(&remote)).prompts(prompts).input(lines(batch));

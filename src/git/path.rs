@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use crate::error::{Error, Result};
+use crate::message::error::{Error, Result};
 
 /// Spells a name from git as text. A byte that is not UTF-8 becomes `\xNN`, so distinct names stay distinct.
 pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
@@ -65,8 +65,8 @@ pub fn follow(folder: &str, relative: &str) -> Option<String> {
 pub fn from_argument(argument: &str) -> Result<String> {
     let plain = argument.replace(MAIN_SEPARATOR, "/");
     follow("", &plain).filter(|_| !Path::new(argument).has_root()).ok_or_else(|| {
-        Error::failure(format!("`{argument}` is absolute or leaves the repository"))
-            .hint("give a path from the repository's root")
+        Error::failure(format!("`{argument}` leaves the repository"))
+            .hint("give a path inside it; a bare one starts at its root")
     })
 }
 

@@ -3,7 +3,7 @@
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::path;
-use crate::error::{Error, Result};
+use crate::message::error::{Error, Result};
 
 /// Of all globs together. Compiling them takes some hundred times that in memory.
 const MAX_GLOB_BYTES: usize = 64 << 10;
@@ -30,7 +30,7 @@ impl PathFilter {
         {
             return Err(Error::usage(format!(
                 "the globs are over {} together, the limit",
-                crate::quote::size(MAX_GLOB_BYTES)
+                crate::message::quote::size(MAX_GLOB_BYTES)
             )));
         }
         for pattern in patterns {

@@ -1,4 +1,4 @@
-//! One line of a file such as `.gitignore`, `.gitattributes` or CODEOWNERS.
+//! One line of a file such as `.gitignore` or CODEOWNERS.
 
 use gix::glob::wildmatch::Mode;
 

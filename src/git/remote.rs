@@ -6,8 +6,8 @@ use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
 
 use super::knowledge_ref::KNOWLEDGE_REF;
-use super::{KnowledgeCommit, Prompts, Repository, binary};
-use crate::error::{Error, Result};
+use super::{KnowledgeCommit, Prompts, Repository, binary, without_credentials};
+use crate::message::error::{Error, Result};
 
 /// For hosts that take only branches. It is merged whether or not it is pushed to, so that a team cannot split.
 pub const KNOWLEDGE_BRANCH: &str = "refs/heads/ctx/knowledge";
@@ -62,8 +62,11 @@ impl Repository {
         refs.extend(
             [KNOWLEDGE_REF, KNOWLEDGE_BRANCH].map(str::to_owned).into_iter().filter(|other| *other != target),
         );
-        let key =
-            if is_configured { address.clone() } else { crate::hex::encode(&Sha256::digest(&address)[..8]) };
+        let key = if is_configured {
+            address.clone()
+        } else {
+            crate::codec::hex::encode(&Sha256::digest(&address)[..8])
+        };
         Ok(Some(Remote { name: without_credentials(&address), address, is_configured, key, refs }))
     }
 
@@ -74,6 +77,22 @@ impl Repository {
             .iter()
             .map(|name| Ok(self.find_ref(&remote.tracking(name))?.map(KnowledgeCommit::new)))
             .collect()
+    }
+
+    /// Whether the remote has knowledge, as far as that can be told without the network.
+    pub fn remote_has_knowledge(&self, remote: &Remote) -> Option<bool> {
+        let has = |holder: &Self, name: &str| holder.find_ref(name).is_ok_and(|found| found.is_some());
+        let as_branch =
+            |name: &str| Some(format!("refs/remotes/{}/{}", remote.key, name.strip_prefix("refs/heads/")?));
+        if remote.refs.iter().filter_map(|name| as_branch(name)).any(|branch| has(self, &branch)) {
+            return Some(true);
+        }
+        let address = self.remote_url(&remote.address).unwrap_or_else(|| remote.address.clone());
+        let local = self.local();
+        let url = local.remote_at(address.as_str()).ok()?.url(gix::remote::Direction::Fetch)?.clone();
+        let folder = Some(url.path.to_path_lossy()).filter(|_| url.scheme == gix::url::Scheme::File)?;
+        let holder = Self::open(&self.work_dir().unwrap_or(self.common_dir()).join(folder));
+        Some(holder.is_ok_and(|holder| remote.refs.iter().any(|name| has(&holder, name))))
     }
 
     /// Moves only the tracking refs. It never makes this clone shallow or partial.
@@ -224,7 +243,7 @@ impl Remote {
 
     /// A name for a file of this clone's own notes about it.
     pub fn file_name(&self) -> String {
-        crate::hex::encode(&Sha256::digest(format!("{}\n{}", self.key, self.refs[0]))[..8])
+        crate::codec::hex::encode(&Sha256::digest(format!("{}\n{}", self.key, self.refs[0]))[..8])
     }
 
     fn tracking(&self, name: &str) -> String {
@@ -240,27 +259,11 @@ impl Remote {
     fn unreachable(&self, action: &str, said: &str) -> Error {
         binary::refusal(&format!("cannot {action} {}", self.name), &self.scrubbed(said)).hint(format!(
             "local knowledge is kept; check that `git ls-remote {}` works, and try again",
-            crate::quote::shell(&self.name)
+            crate::message::quote::shell(&self.name)
         ))
     }
 
     fn scrubbed(&self, said: &str) -> String {
         said.replace(&self.address, &self.name)
     }
-}
-
-/// An address, less any user or token that was typed into it. SSH keeps its user's name.
-pub fn without_credentials(remote: &str) -> String {
-    let Some((scheme, rest)) = remote.split_once("://") else { return remote.to_owned() };
-    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-    let user = user
-        .split(':')
-        .next()
-        .filter(|user| !user.is_empty() && !scheme.to_ascii_lowercase().starts_with("http"));
-    format!(
-        "{scheme}://{}{host}{}",
-        user.map(|user| format!("{user}@")).unwrap_or_default(),
-        path.split('?').next().unwrap_or(path)
-    )
 }

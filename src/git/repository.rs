@@ -1,34 +1,13 @@
-//! Finding a repository and turning a revision into a commit.
+//! An open repository, and turning a revision into a commit.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gix::ObjectId;
 
-use super::Store;
 use super::binary::Call;
-use crate::error::{Error, OrFail, Result};
-
-/// The commit whose code a request reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SourceCommit(ObjectId);
-
-impl SourceCommit {
-    pub(super) fn new(id: ObjectId) -> Self {
-        Self(id)
-    }
-
-    pub fn id(self) -> ObjectId {
-        self.0
-    }
-}
-
-impl fmt::Display for SourceCommit {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
+use super::{SourceCommit, opening};
+use crate::message::error::{Error, OrFail, Result};
 
 #[derive(Clone)]
 pub struct Repository {
@@ -36,39 +15,27 @@ pub struct Repository {
     common_dir: PathBuf,
     reftable: bool,
     /// Set if it is the private store of a source.
-    store: Option<Arc<Store>>,
+    pub(super) upstream: Option<Arc<Upstream>>,
+}
+
+/// Where the private store of a source gets its objects.
+pub(super) struct Upstream {
+    /// The clone that keeps the store, and whose settings say how to reach a host.
+    pub host: Repository,
+    pub address: String,
+    /// Otherwise somebody else wrote the address, and git treats it as a submodule's.
+    pub is_users_own: bool,
 }
 
 impl Repository {
     /// Finds the repository that holds `directory`, honouring `GIT_DIR` as git does.
     pub fn discover(directory: &Path) -> Result<Self> {
-        // As in git, a ceiling directory that is not above `directory` is no error.
-        let options =
-            gix::discover::upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
-        let shared = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
-            directory,
-            options,
-            |options, _| with_room_for_packs(options),
-        )
-        .map_err(|cause| {
-            if cause.downcast_any_ref::<gix::discover::upwards::Error>().is_some() {
-                Error::unavailable(format!("not a git repository: {}", directory.display()))
-                    .hint("run this inside a repository, or name one with -C DIR")
-            } else {
-                Error::failure(format!("cannot open the repository at {}", directory.display()))
-                    .cause(&cause)
-                    .hint("check that `git status` works there")
-            }
-        })?;
-        Ok(Self::new(shared))
+        opening::discover(directory).map(Self::new)
     }
 
     /// Opens the repository whose root or git directory is `directory`, whatever the environment says.
     pub fn open(directory: &Path) -> Result<Self> {
-        let shared = gix::ThreadSafeRepository::open_opts(directory, with_room_for_packs(Default::default()));
-        shared
-            .map(Self::new)
-            .or_fail(|| format!("{} is not the root of a git repository", directory.display()))
+        opening::open(directory).map(Self::new)
     }
 
     /// With its config as it is now.
@@ -80,15 +47,24 @@ impl Repository {
         let local = shared.to_thread_local();
         let storage = local.config_snapshot().string("extensions.refStorage");
         let reftable = storage.is_some_and(|format| format.eq_ignore_ascii_case(b"reftable"));
-        Self { common_dir: local.common_dir().to_owned(), reftable, store: None, shared: Arc::new(shared) }
+        Self { common_dir: local.common_dir().to_owned(), reftable, upstream: None, shared: Arc::new(shared) }
     }
 
-    pub(super) fn into_store(self, store: Arc<Store>) -> Self {
-        Self { store: Some(store), ..self }
+    /// Whether it is the private store of a source.
+    pub fn is_store(&self) -> bool {
+        self.upstream.is_some()
     }
 
-    pub fn store(&self) -> Option<&Store> {
-        self.store.as_deref()
+    /// What the names of its refs start with, if it is read as one namespace.
+    pub(super) fn namespace(&self) -> Option<String> {
+        self.shared.refs.namespace.as_ref().map(|prefix| prefix.as_bstr().to_string())
+    }
+
+    /// Changes with the objects that `git replace` puts in the place of others. Empty without any.
+    pub fn replacement_tag(&self) -> String {
+        let pairs = self.shared.objects.replacements();
+        let bytes: Vec<u8> = pairs.flat_map(|(old, new)| [old.as_bytes(), new.as_bytes()].concat()).collect();
+        if bytes.is_empty() { String::new() } else { format!("-r{:08x}", crc32fast::hash(&bytes)) }
     }
 
     /// The git directory that all worktrees share.
@@ -157,6 +133,13 @@ impl Repository {
         Call::new(self.shared.git_dir(), None, &[&["--bare"], arguments].concat())
     }
 
+    /// Like [`Self::git`], from the root of the work tree.
+    pub(super) fn git_in_work_tree(&self, arguments: &[&str]) -> Call {
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let root = absolute(self.work_dir().unwrap_or(self.git_dir()));
+        Call::new(&absolute(self.git_dir()), Some(&root), arguments).within(&root)
+    }
+
     /// Takes a full name. Unlike a revision, a ref that is damaged is an error, and does not pass for a missing one.
     pub(super) fn find_ref(&self, name: &str) -> Result<Option<ObjectId>> {
         if self.reftable {
@@ -179,7 +162,8 @@ impl Repository {
     fn unknown_revision(&self, revision: &str) -> Error {
         if revision == "HEAD" {
             return Error::failure("HEAD has no commits yet")
-                .hint("make a first commit, or name another branch with --at REV");
+                .hint("make a first commit, or name another branch with --at REV")
+                .tool_hint("make a first commit");
         }
         let hint = if self.is_shallow() {
             "this clone is shallow: check the spelling, or get more history with `git fetch --unshallow`"
@@ -188,12 +172,4 @@ impl Repository {
         };
         Error::failure(format!("unknown revision `{revision}`")).hint(hint)
     }
-}
-
-/// gix fixes the number of packs that it can hold when it opens a repository, and a server outlives many fetches.
-fn with_room_for_packs(options: gix::open::Options) -> gix::open::Options {
-    options.object_store_slots(gix::odb::store::init::Slots::AsNeededByDiskState {
-        multiplier: 2.0,
-        minimum: 256,
-    })
 }

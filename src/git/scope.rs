@@ -32,7 +32,7 @@ impl Scope {
         if self.subpath.is_empty() {
             return kind.to_owned();
         }
-        format!("{kind}-{}", crate::hex::encode(&Sha256::digest(&self.subpath)[..8]))
+        format!("{kind}-{}", crate::codec::hex::encode(&Sha256::digest(&self.subpath)[..8]))
     }
 }
 

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::objects::{Blob, Change, Entry, EntryKind, Objects};
 use super::worktree::{self, Overlay};
 use super::{KnowledgeCommit, Repository, Scope, SourceCommit, path};
-use crate::error::{Error, Result};
+use crate::message::error::{Error, Result};
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -32,7 +32,8 @@ impl Snapshot {
             return Err(Error::failure(format!(
                 "commit {commit} holds knowledge, and is never read as code"
             ))
-            .hint("name a commit of the code with --at, and this one with --knowledge"));
+            .hint("name a commit of the code with --at, and this one with --knowledge")
+            .tool_hint("name a commit of the code as `revision`"));
         }
         Ok(snapshot)
     }
@@ -85,6 +86,7 @@ impl Snapshot {
 
     /// Lays uncommitted and untracked files over the commit, which must be `HEAD`.
     pub fn with_worktree(self) -> Result<Self> {
+        let _step = tracing::info_span!("scan the work tree").entered();
         Ok(Self { overlay: Arc::new(Overlay::scan(&self.repository, self.tree)?), ..self })
     }
 
@@ -117,6 +119,11 @@ impl Snapshot {
             hasher.update(format!("{path}\0{:?}\0", entry.as_ref().map(|entry| (entry.kind, entry.id))));
         }
         format!("work{}", ObjectId::from_bytes_or_panic(&hasher.finalize()))
+    }
+
+    /// Tells apart, in the name of a file, the ways in which one tree can be read.
+    pub fn tag(&self) -> String {
+        self.scope.tag() + &self.repository.replacement_tag()
     }
 
     /// A handle for the calling thread.
@@ -219,9 +226,9 @@ impl Reader {
         Ok(change)
     }
 
-    /// Whether the checked-out file at `path` says something else than the blob `id`. Line endings do not count.
-    pub fn differs_on_disk(&self, path: &str, id: ObjectId) -> bool {
-        worktree::differs(&self.objects, path, id)
+    /// Those of `files` that are edited in the work tree. Each comes with its blob.
+    pub fn edited_on_disk<'p>(&self, files: &[(&'p str, ObjectId)]) -> Vec<&'p str> {
+        worktree::edited(&self.snapshot.repository, &self.objects, files)
     }
 
     fn overlaid(&self, top: &str) -> impl Iterator<Item = (&String, &Option<Entry>)> {

@@ -9,9 +9,10 @@ use sha2::{Digest, Sha256};
 
 use super::binary::{self, Call, Prompts};
 use super::partial::{BATCH_BLOBS, FETCH, blob_fetch, lines};
+use super::repository::Upstream;
 use super::{Repository, SourceCommit, without_credentials};
-use crate::error::{Error, ErrorKind, OrFail, Result};
-use crate::hex;
+use crate::codec::hex;
+use crate::message::error::{Error, ErrorKind, OrFail, Result};
 
 /// Each fetch adds a pack, and a lookup tries them all.
 const MAX_PACKS: usize = 64;
@@ -25,19 +26,14 @@ const UNSCOPED_SECRETS: [&str; 2] = ["http.extraheader", "http.cookiefile"];
 
 #[derive(Clone)]
 pub struct Store {
-    host: Repository,
-    address: String,
-    /// Otherwise somebody else wrote the address, and git treats it as a submodule's.
-    is_users_own: bool,
+    upstream: Arc<Upstream>,
     directory: PathBuf,
 }
 
 impl Store {
     /// For an address that has passed the checks of a registration.
     pub fn of_registered(host: &Repository, address: &str) -> Self {
-        let name = hex::encode(&Sha256::digest(without_credentials(address))[..10]);
-        let directory = host.common_dir().join("ctx").join("sources").join(format!("{name}.git"));
-        Self { host: host.clone(), address: address.to_owned(), is_users_own: false, directory }
+        Self::new(Upstream { host: host.clone(), address: address.to_owned(), is_users_own: false })
     }
 
     /// For commits that the user's own clone lacks. `None` without a knowledge remote.
@@ -46,12 +42,20 @@ impl Store {
         let address = host.remote_url(remote.address()).unwrap_or_else(|| remote.address().to_owned());
         let folder = host.work_dir().unwrap_or(host.common_dir()).join(&address);
         let address = if folder.exists() { folder.to_string_lossy().into_owned() } else { address };
-        Some(Self { is_users_own: true, ..Self::of_registered(host, &address) })
+        Some(Self::new(Upstream { host: host.clone(), address, is_users_own: true }))
+    }
+
+    fn new(upstream: impl Into<Arc<Upstream>>) -> Self {
+        let upstream = upstream.into();
+        let name = hex::encode(&Sha256::digest(without_credentials(&upstream.address))[..10]);
+        let directory = upstream.host.common_dir().join("ctx").join("sources").join(format!("{name}.git"));
+        Self { upstream, directory }
     }
 
     /// Only a commit whose fetch has finished counts. It may be abbreviated.
     pub fn find(&self, commit: &str) -> Option<(Repository, SourceCommit)> {
-        let repository = Repository::open(&self.directory).ok()?.into_store(Arc::new(self.clone()));
+        let mut repository = Repository::open(&self.directory).ok()?;
+        repository.upstream = Some(self.upstream.clone());
         let found = repository.resolve(Some(commit).filter(|commit| hex::is_digits(commit))?).ok()?;
         repository.find_ref(&commit_ref(&found.to_string())).ok()??;
         Some((repository, found))
@@ -60,7 +64,7 @@ impl Store {
     /// The commit that a branch, a tag or `HEAD` of the remote names now.
     pub fn resolve(&self, name: &str, prompts: Prompts) -> Result<String> {
         let peeled = format!("{name}^{{}}");
-        let arguments = ["ls-remote", "--", &self.address, name, &peeled];
+        let arguments = ["ls-remote", "--", &self.upstream.address, name, &peeled];
         let listed = self.call(&arguments, prompts)?.reply()?.map_err(|said| self.unreachable(&said))?;
         let listed = String::from_utf8_lossy(&listed);
         let id_of = |wanted: &str| {
@@ -72,6 +76,7 @@ impl Store {
         found.map(|(id, _)| id.to_owned()).ok_or_else(|| {
             Error::failure(format!("{} has no branch or tag `{name}`", self.name()))
                 .hint("name a branch, a tag or a full commit id with --at")
+                .tool_hint("name a branch, a tag or a full commit id as `revision`")
         })
     }
 
@@ -92,7 +97,7 @@ impl Store {
         self.find(commit).ok_or_else(|| Error::failure(format!("{commit} is no commit of {}", self.name())))
     }
 
-    pub(super) fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
+    fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
         let _lock = self.lock()?;
         // Whoever held the lock may have wanted the same.
         for batch in Repository::open(&self.directory)?.missing(ids.to_vec()).chunks(BATCH_BLOBS) {
@@ -109,7 +114,7 @@ impl Store {
     }
 
     fn name(&self) -> String {
-        without_credentials(&self.address)
+        without_credentials(&self.upstream.address)
     }
 
     /// Published by rename, so that nobody sees half of one. It never holds the address, which may have a token.
@@ -162,18 +167,22 @@ impl Store {
 
     fn call(&self, arguments: &[&str], prompts: Prompts) -> Result<Call> {
         let own = ["config", "--local", "--includes", "--null", "--get-regexp", TRANSPORT_KEYS];
-        let own = self.host.git(&own).reply()?.unwrap_or_default();
+        let own = self.upstream.host.git(&own).reply()?.unwrap_or_default();
         let own = String::from_utf8_lossy(&own);
         let own = own.split_terminator('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
         let mut settings: Vec<(&str, &str)> =
-            own.filter(|(key, _)| self.is_users_own || !UNSCOPED_SECRETS.contains(key)).collect();
-        settings.push(("remote.origin.url", &self.address));
-        if self.host.config("http.lowSpeedTime").is_none() {
+            own.filter(|(key, _)| self.upstream.is_users_own || !UNSCOPED_SECRETS.contains(key)).collect();
+        settings.push(("remote.origin.url", &self.upstream.address));
+        if self.upstream.host.config("http.lowSpeedTime").is_none() {
             settings.extend([("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", "120")]);
         }
         let call = Call::new(&self.directory, None, arguments).apart().config(&settings).prompts(prompts);
         let call = call.env("LC_ALL", "C");
-        Ok(if self.is_users_own { call } else { call.env("GIT_PROTOCOL_FROM_USER", "0") })
+        Ok(if self.upstream.is_users_own {
+            call
+        } else {
+            call.env("GIT_PROTOCOL_FROM_USER", "0").without_env("GIT_NAMESPACE")
+        })
     }
 
     fn refused(&self, what: &str, said: &str) -> Error {
@@ -194,11 +203,21 @@ impl Store {
         let hint = if said.contains("transport 'file' not allowed") {
             "git fetches no local path that others may have written; set protocol.file.allow to always".into()
         } else {
-            format!("check that `git ls-remote {}` works", crate::quote::shell(&self.name()))
+            format!("check that `git ls-remote {}` works", crate::message::quote::shell(&self.name()))
         };
-        let said = said.replace(&self.address, &self.name());
+        let said = said.replace(&self.upstream.address, &self.name());
         let error = binary::refusal(&format!("cannot fetch from {}", self.name()), &said).hint(hint);
         Error { kind: ErrorKind::Unavailable, ..error }
+    }
+}
+
+impl Repository {
+    /// Gets blobs of a store or of a partial clone, many in one request.
+    pub fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
+        match &self.upstream {
+            Some(upstream) => Store::new(upstream.clone()).fetch_blobs(ids, prompts),
+            None => self.fetch_promised(ids, prompts),
+        }
     }
 }
 

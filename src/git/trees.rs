@@ -5,7 +5,7 @@ use gix::objs::tree::EntryKind as Mode;
 
 use super::objects::Objects;
 use super::{Blob, Change, Entry, EntryKind, KnowledgeCommit, Repository, Scope};
-use crate::error::{Error, OrFail, Result};
+use crate::message::error::{Error, OrFail, Result};
 
 pub struct Trees(Objects);
 

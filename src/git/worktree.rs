@@ -10,7 +10,7 @@ use gix::ObjectId;
 use super::objects::{Blob, Change, Entry, EntryKind, Objects};
 use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, Scope, has_bundle_mark};
 use super::{Repository, path};
-use crate::error::{Error, OrFail, Result};
+use crate::message::error::{Error, OrFail, Result};
 
 /// Files up to this size are read once, so that a save in mid-request cannot mix two versions in one answer.
 /// It must cover every file that the index takes, because larger ones get an id that ignores their bytes.
@@ -36,6 +36,7 @@ impl Overlay {
         let objects = Objects::new(repository, Scope::default());
         let mut bundles = HashMap::new();
         let mut overlay = Self::default();
+        let mut modified = Vec::new();
         for raw_path in status(repository, head_tree)? {
             let path = path::from_bytes(&raw_path).into_owned();
             let committed =
@@ -50,9 +51,18 @@ impl Overlay {
                 Some((file, metadata)) => overlay.add(&path, file, &metadata, head_tree.kind())?,
                 None => None,
             };
-            if current != committed {
-                overlay.change.insert(path, current);
+            if current == committed {
+                continue;
             }
+            if let (Some(Entry { kind: EntryKind::File, .. }), Some(committed)) = (&current, committed) {
+                modified.push((path.clone(), committed.id));
+            }
+            overlay.change.insert(path, current);
+        }
+        let modified: Vec<(&str, ObjectId)> =
+            modified.iter().map(|(path, id)| (path.as_str(), *id)).collect();
+        for path in unchanged_once_filtered(repository, &modified) {
+            overlay.change.remove(path);
         }
         Ok(overlay)
     }
@@ -104,7 +114,35 @@ impl Overlay {
     }
 }
 
-pub fn differs(objects: &Objects, path: &str, id: ObjectId) -> bool {
+/// Those of `files` whose checked-out text says something else than their blob. Line endings do not count.
+pub fn edited<'p>(repository: &Repository, objects: &Objects, files: &[(&'p str, ObjectId)]) -> Vec<&'p str> {
+    let differing: Vec<_> = files.iter().copied().filter(|&(path, id)| differs(objects, path, id)).collect();
+    let unchanged = unchanged_once_filtered(repository, &differing);
+    differing.into_iter().map(|(path, _)| path).filter(|path| !unchanged.contains(path)).collect()
+}
+
+/// Those of `files` that `git add` would store as the blob that they have, through a clean filter, `ident` or
+/// `working-tree-encoding`. Git is asked, since gix lacks some of its encodings.
+fn unchanged_once_filtered<'p>(repository: &Repository, files: &[(&'p str, ObjectId)]) -> BTreeSet<&'p str> {
+    let Some(root) = repository.work_dir() else { return BTreeSet::new() };
+    // Git takes one path a line, unquotes it, and stops at the first that it cannot read.
+    let can_be_hashed = |(path, _): &&(&str, ObjectId)| {
+        !path.contains(['\n', '\r', '"'])
+            && locate(root, Path::new(path)).is_some_and(|(_, file)| file.is_file())
+    };
+    let files: Vec<_> = files.iter().filter(can_be_hashed).collect();
+    if files.is_empty() {
+        return BTreeSet::new();
+    }
+    let lines: String = files.iter().map(|(path, _)| format!("{path}\n")).collect();
+    let hashed = repository.git_in_work_tree(&["hash-object", "--stdin-paths"]).input(lines).output();
+    let ids = hashed.map(|output| output.stdout).unwrap_or_default();
+    let is_same =
+        |((_, id), hex): &(&&(&str, ObjectId), &[u8])| ObjectId::from_hex(hex).is_ok_and(|own| own == *id);
+    files.iter().zip(ids.lines()).filter(is_same).map(|((path, _), _)| *path).collect()
+}
+
+fn differs(objects: &Objects, path: &str, id: ObjectId) -> bool {
     let Some(root) = objects.local.workdir() else { return false };
     let Some((file, metadata)) = locate(root, Path::new(path)) else {
         let sparse = objects.local.config_snapshot().boolean("core.sparseCheckout") == Some(true);
@@ -175,5 +213,6 @@ fn read(file: &Path) -> Result<Vec<u8>> {
         Error::failure(format!("cannot read {}", file.display()))
             .cause(&cause)
             .hint("make it readable, add it to .gitignore, or leave out --worktree")
+            .tool_hint("make it readable, or add it to .gitignore")
     })
 }

@@ -1,17 +1,17 @@
 //! Turns what a user calls a symbol into a node: an id, a path, or a bare or dotted name.
 
+use super::Graph;
+use super::resolver::{Value, Values, Want};
+use super::symbols::{Node, Symbol};
 use std::collections::BTreeSet;
 
-use super::evaluate::Want;
-use super::values::{Value, Values};
-use super::{Graph, Node, Symbol};
-use crate::error::{Error, Result};
 use crate::extract::Role;
 use crate::extract::facts::Kind;
-use crate::extract::languages::PACKAGE_CLAUSE;
+use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::git::path;
 use crate::index::{FileId, Key};
-use crate::quote::shorten;
+use crate::message::error::{Error, Result};
+use crate::message::quote::shorten;
 
 const MAX_LISTED: usize = 20;
 const MAX_NEAR_MATCHES: usize = 8;
@@ -98,7 +98,7 @@ impl Graph<'_> {
         let types: Vec<Symbol> =
             symbols.iter().copied().filter(|&symbol| self.kind(symbol).is_type()).collect();
         symbols.retain(|&symbol| {
-            self.first_part(symbol) == symbol && (types.is_empty() || !self.is_constructor(symbol))
+            self.resolver.first_part(symbol) == symbol && (types.is_empty() || !self.is_constructor(symbol))
         });
         // `describe("pay", …)` is named after a symbol, and nobody means the suite by that name.
         if symbols.iter().any(|&symbol| !self.is_titled(symbol)) {
@@ -111,8 +111,9 @@ impl Graph<'_> {
     fn by_module_path(&self, dotted: &str) -> Vec<Node> {
         let names: Vec<&str> = dotted.split('.').take(32).collect();
         let follow = |module: Node, members: &[&str]| {
-            let step =
-                |values: Values, name: &&str| values.flat_map(|value| self.member(value, name, Want::Any));
+            let step = |values: Values, name: &&str| {
+                values.flat_map(|value| self.resolver.member(value, name, Want::Any))
+            };
             members.iter().fold(Values::from(Value::Node(module)), step)
         };
         let reading = |split: usize| {
@@ -168,7 +169,8 @@ impl Graph<'_> {
     fn unknown(&self, argument: &str) -> Error {
         if self.view.files_below(argument.trim_end_matches('/')).next().is_some() && !argument.is_empty() {
             return Error::failure(format!("`{argument}` is a folder, not a symbol or a file"))
-                .hint("list its files with `git ctx ls PATH`");
+                .hint("list its files with `git ctx ls PATH`")
+                .tool_hint("list its files with `list`");
         }
         let name = argument.rsplit(['#', '.', ':']).next().unwrap_or(argument);
         let mut near: Vec<String> = self
@@ -190,6 +192,7 @@ impl Graph<'_> {
         Error::failure(message)
             .candidates(near)
             .hint_or_uncommitted("find its id with `git ctx symbols search QUERY`")
+            .tool_hint("find its id with `code_symbols_search`")
     }
 }
 

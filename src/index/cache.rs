@@ -3,7 +3,7 @@
 //! A failure to write is never an error. Layers go to the git directory, else to the user's cache directory, else
 //! stay in memory for this one request.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -13,8 +13,9 @@ use sha2::{Digest, Sha256};
 use super::layer::Layer;
 use super::pages::Pages;
 use super::write::Layout;
-use crate::error::{OrFail, Result};
-use crate::git::{Repository, Scope};
+use crate::git::{Repository, Snapshot};
+use crate::message::error::{OrFail, Result};
+use crate::system::cancel;
 
 const DEFAULT_MAX_BYTES: u64 = 512 << 20;
 /// Each layer is searched before a blob is parsed, so their number is bounded as well as their size.
@@ -26,6 +27,8 @@ const HISTORY_ENDING: &str = "history";
 const TOUCH_INTERVAL: Duration = Duration::from_secs(60);
 /// A temporary file this old belongs to a process that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+/// Whoever waits for the lock looks this often, and so can be cancelled.
+const LOCK_INTERVAL: Duration = Duration::from_millis(10);
 const TEMPORARY_PREFIX: &str = "tmp-";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,15 +54,15 @@ impl<'r> Cache<'r> {
         let identity = Sha256::digest(
             dunce::canonicalize(git_dir).as_deref().unwrap_or(git_dir).as_os_str().as_encoded_bytes(),
         );
-        let name = crate::hex::encode(&identity[..8]);
+        let name = crate::codec::hex::encode(&identity[..8]);
         let fallback = dirs::cache_dir().map(|directory| directory.join("git-ctx").join(name));
         let directories = std::iter::once(git_dir.join("ctx").join("cache")).chain(fallback).collect();
         Self { repository, directories, scope_tag: String::new(), discarded: &[] }
     }
 
-    /// Narrows it to the layers of one scope, less the `discarded` ones.
-    pub(super) fn within(self, scope: &Scope, discarded: &'r [PathBuf]) -> Self {
-        Self { scope_tag: scope.tag(), discarded, ..self }
+    /// Narrows it to the layers that are read as `snapshot` is, less the `discarded` ones.
+    pub(super) fn within(self, snapshot: &Snapshot, discarded: &'r [PathBuf]) -> Self {
+        Self { scope_tag: snapshot.tag(), discarded, ..self }
     }
 
     /// Those of all scopes, most recently used first.
@@ -131,7 +134,12 @@ impl<'r> Cache<'r> {
     pub(super) fn lock(&self) -> Option<File> {
         let lock =
             self.writable_directories().find_map(|directory| File::create(directory.join("lock")).ok())?;
-        lock.lock().ok().map(|()| lock)
+        while let Err(refusal) = lock.try_lock() {
+            let TryLockError::WouldBlock = refusal else { return None };
+            cancel::checkpoint();
+            std::thread::sleep(LOCK_INTERVAL);
+        }
+        Some(lock)
     }
 
     /// `base` is the layer beneath this one, which must outlive the eviction that follows.

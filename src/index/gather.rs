@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::layer::{Layer, Section, Status};
 use super::policy::Policy;
-use crate::error::Result;
 use crate::extract::text::MAX_INDEXED_BYTES;
 use crate::extract::{self, Extraction, Format, Skip};
 use crate::git::{Blob, Entry, EntryKind, Reader, Snapshot};
+use crate::message::error::Result;
+use crate::system::cancel::Cancellation;
 
 /// Told how many blobs have been read, of how many.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -75,7 +76,7 @@ pub(super) fn gather<'l>(
         })
     };
     let files = entries.into_iter().map(|entry| {
-        let format = (extractor.format_of)(&entry.path);
+        let format = (extractor.format_of)(&entry.path).with_encoding(policy.encoding(&entry.path));
         let content = match entry.kind {
             _ if policy.excludes(&entry.path) => excluded,
             EntryKind::Symlink => symlink,
@@ -84,11 +85,13 @@ pub(super) fn gather<'l>(
         };
         (entry, format, content)
     });
-    let files = files.collect();
+    let files: Vec<_> = files.collect();
 
     work.blobs_read += unread.len();
+    let _step = tracing::info_span!("parse", blobs = unread.len(), reused = work.blobs_reused).entered();
     // Threads take the next blob in turn, which keeps all busy to the end however the large files are spread.
     let next = AtomicUsize::new(0);
+    let cancellation = Cancellation::current();
     let read_some = || {
         let (reader, mut done) = (snapshot.reader(), Vec::new());
         loop {
@@ -98,11 +101,19 @@ pub(super) fn gather<'l>(
             done.push((number, Content::read(&reader, extractor, id, format)?));
         }
     };
-    let batches: Vec<Result<Vec<_>>> =
-        if unread.len() > 1 { rayon::broadcast(|_| read_some()) } else { vec![read_some()] };
+    let batches: Vec<Result<Vec<_>>> = if unread.len() > 1 {
+        rayon::broadcast(|_| cancellation.within(read_some))
+    } else {
+        vec![read_some()]
+    };
     progress(unread.len(), unread.len());
     for batch in batches {
         batch?.into_iter().for_each(|(number, content)| contents[number] = content);
+    }
+    for (entry, _, content) in files.iter().filter(|_| tracing::enabled!(tracing::Level::TRACE)) {
+        if let Some(skip) = contents[*content].status.skip() {
+            tracing::trace!(path = entry.path, reason = skip.reason(), "skipped");
+        }
     }
     Ok(Gathered { files, contents, policy })
 }

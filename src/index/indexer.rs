@@ -10,12 +10,12 @@ use typed_arena::Arena;
 use super::cache::Cache;
 use super::gather::{Extractor, Progress, Work};
 use super::history::History;
-use super::kept::Kept;
 use super::pages::Damaged;
 use super::update::Updater;
 use super::view::View;
-use crate::error::{Error, Result};
+use super::view_cache::ViewCache;
 use crate::git::{Repository, Snapshot};
+use crate::message::error::{Error, Result};
 
 /// Each attempt gets rid of one damaged layer, and a request reads a few. After these, the whole cache is set aside.
 const MAX_ATTEMPTS: usize = 5;
@@ -23,13 +23,12 @@ const MAX_ATTEMPTS: usize = 5;
 /// How a front end wants the index to be handled.
 #[derive(Clone, Copy)]
 pub struct Indexing<'a> {
-    /// A server also uses it to stop work that nobody waits for, so long loops call it with a total of 0.
     pub progress: Progress<'a>,
-    pub kept: Option<&'a Kept>,
+    pub view_cache: Option<&'a ViewCache>,
 }
 
 impl Indexing<'_> {
-    pub const QUIET: Self = Self { progress: &|_, _| {}, kept: None };
+    pub const QUIET: Self = Self { progress: &|_, _| {}, view_cache: None };
 }
 
 pub struct Indexer<'a> {
@@ -57,7 +56,8 @@ impl Indexer<'_> {
                 Ok(result) => return result,
                 Err(payload) => payload.downcast::<Damaged>().unwrap_or_else(|other| resume_unwind(other)),
             };
-            indexing.kept.into_iter().for_each(Kept::clear);
+            indexing.view_cache.into_iter().for_each(ViewCache::clear);
+            tracing::debug!(layer = ?damaged.0, "a layer of the index is damaged, and is built anew");
             let all = (attempt == MAX_ATTEMPTS).then(|| Cache::of(repository).files());
             for path in damaged.0.into_iter().chain(all.into_iter().flatten()) {
                 let _ = std::fs::remove_file(&path);
@@ -70,14 +70,16 @@ impl Indexer<'_> {
 
     /// Builds or updates the index first, if it has to. Snapshots of one scope must always get the same extractor.
     pub fn view(&self, snapshot: &Snapshot, extractor: &Extractor) -> Result<&View> {
-        let (Indexing { progress, kept }, key) = (self.indexing, snapshot.key() + &snapshot.scope.tag());
-        if let Some(view) = kept.and_then(|kept| kept.get(&key)) {
+        let (Indexing { progress, view_cache }, key) = (self.indexing, snapshot.key() + &snapshot.tag());
+        if let Some(view) = view_cache.and_then(|view_cache| view_cache.get(&key)) {
             return Ok(self.views.alloc(view));
         }
-        let cache = Cache::of(self.repository).within(&snapshot.scope, self.discarded);
+        let what = if snapshot.scope.is_bundle { "knowledge" } else { "code" };
+        let _step = tracing::info_span!("open the index", of = what, commit = %snapshot.commit).entered();
+        let cache = Cache::of(self.repository).within(snapshot, self.discarded);
         let mut updater = Updater { cache: &cache, extractor, progress, work: self.work.get() };
         let view = Arc::new(updater.view(snapshot)?);
-        kept.into_iter().for_each(|kept| kept.put(key.clone(), &view));
+        view_cache.into_iter().for_each(|view_cache| view_cache.put(key.clone(), &view));
         self.work.set(updater.work);
         Ok(self.views.alloc(view))
     }
@@ -87,7 +89,8 @@ impl Indexer<'_> {
         if !snapshot.scope.subpath.is_empty() || snapshot.commit.id().is_null() || snapshot.is_absent {
             return History::default();
         }
-        History::of(&Cache::of(self.repository).within(&snapshot.scope, self.discarded), snapshot)
+        let _step = tracing::info_span!("read the history").entered();
+        History::of(&Cache::of(self.repository).within(snapshot, self.discarded), snapshot)
     }
 
     /// What the views so far have cost.

@@ -10,8 +10,8 @@ use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, TryFromBytes, Unaligned};
 
 use super::pages::Pages;
+use crate::codec::varint::Cursor;
 use crate::extract::{Format, Parse, Role, Skip};
-use crate::varint::Cursor;
 
 #[derive(Clone, Copy)]
 pub(super) enum Section {
@@ -132,10 +132,11 @@ pub struct Span {
 #[repr(transparent)]
 pub struct Status(u8);
 
-const STATUSES: [Result<Parse, Skip>; 11] = [
+const STATUSES: [Result<Parse, Skip>; 12] = [
     Ok(Parse::Complete),
     Ok(Parse::Partial),
     Ok(Parse::Abandoned),
+    Ok(Parse::Undecodable),
     Err(Skip::Binary),
     Err(Skip::LfsPointer),
     Err(Skip::Minified),

@@ -1,20 +1,21 @@
-//! What a tree says about its own files: which to leave out, and which are generated or vendored.
+//! What a tree says about its own files: which to leave out, which are generated or vendored, and how they are encoded.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use crate::error::{Error, Result};
-use crate::extract::attributes::{ATTRIBUTES_FILE, Attributes, Marks};
+use encoding_rs::Encoding;
+
+use crate::codec::form::MAX_FORM_BYTES;
+use crate::extract::attributes::{ATTRIBUTES_FILE, Attributes};
 use crate::extract::config::{CONFIG_FILE, Config, Globs};
 use crate::extract::{Role, text};
-use crate::form::MAX_FORM_BYTES;
 use crate::git::{Blob, Entry, EntryKind, Reader, path};
-use crate::quote::size;
+use crate::message::error::{Error, Result};
+use crate::message::quote::size;
 
 #[derive(Default)]
 pub(super) struct Policy {
     exclude: Globs,
-    /// By folder.
-    attributes: BTreeMap<String, Attributes>,
+    attributes: Attributes,
 }
 
 impl Policy {
@@ -23,23 +24,11 @@ impl Policy {
         if reader.snapshot.scope.is_bundle {
             return Ok(Self::default());
         }
-        let mut files: Vec<Entry> = entries
-            .iter()
-            .filter(|entry| is_whole && path::file_name(&entry.path) == ATTRIBUTES_FILE)
-            .cloned()
-            .collect();
-        let folders: BTreeSet<&str> =
-            entries.iter().filter(|_| !is_whole).flat_map(|entry| path::ancestors(&entry.path)).collect();
-        for folder in folders {
-            files.extend(reader.entry(&path::join(folder, ATTRIBUTES_FILE))?);
-        }
-        let mut attributes = BTreeMap::new();
-        for file in files.iter().filter(|file| file.kind == EntryKind::File) {
-            if let Blob::Bytes(bytes) = reader.blob(file.id, MAX_FORM_BYTES as u64)? {
-                let text = text::decode(&bytes).unwrap_or_default();
-                attributes.insert(path::parent(&file.path).to_owned(), Attributes::parse(&text));
-            }
-        }
+        let attributes = if is_whole {
+            attributes_among(reader, entries)?
+        } else {
+            attributes_of(reader, entries.iter().map(|entry| entry.path.as_str()))?
+        };
         // A request reports its own commit's broken file. That of a commit which it compares with must not stop it.
         let exclude = config(reader).ok().flatten().unwrap_or_default().exclude;
         Ok(Self { exclude, attributes })
@@ -54,14 +43,35 @@ impl Policy {
     }
 
     pub fn role(&self, file: &str) -> Role {
-        let mut marks = Marks::default();
-        for folder in path::ancestors(file) {
-            if let Some(attributes) = self.attributes.get(folder) {
-                attributes.apply(file[folder.len()..].trim_start_matches('/'), &mut marks);
-            }
-        }
-        if marks.contains(&Some(true)) { Role::Vendored } else { Role::of(file) }
+        if self.attributes.is_vendored(file) { Role::Vendored } else { Role::of(file) }
     }
+
+    pub fn encoding(&self, file: &str) -> Option<&'static Encoding> {
+        self.attributes.encoding(file)
+    }
+}
+
+/// The `.gitattributes` files that can say something about any of `paths`.
+pub fn attribute_files<'p>(reader: &Reader, paths: impl IntoIterator<Item = &'p str>) -> Result<Vec<Entry>> {
+    let folders: BTreeSet<&str> = paths.into_iter().flat_map(path::ancestors).collect();
+    reader.entries(folders.into_iter().map(|folder| path::join(folder, ATTRIBUTES_FILE)))
+}
+
+pub fn attributes_of<'p>(reader: &Reader, paths: impl IntoIterator<Item = &'p str>) -> Result<Attributes> {
+    attributes_among(reader, &attribute_files(reader, paths)?)
+}
+
+/// Reads those of `entries` that are `.gitattributes` files.
+pub fn attributes_among(reader: &Reader, entries: &[Entry]) -> Result<Attributes> {
+    let is_wanted =
+        |entry: &&Entry| entry.kind == EntryKind::File && path::file_name(&entry.path) == ATTRIBUTES_FILE;
+    let mut files = Vec::new();
+    for entry in entries.iter().filter(is_wanted) {
+        if let Blob::Bytes(bytes) = reader.blob(entry.id, MAX_FORM_BYTES as u64)? {
+            files.push((entry.path.as_str(), text::decode_document(&bytes).unwrap_or_default().into_owned()));
+        }
+    }
+    Ok(Attributes::parse(files, reader.snapshot.uncommitted_paths()))
 }
 
 /// A tree's `.ctx.yaml`. `None` if it has none, or this clone lacks its blob.
@@ -74,7 +84,7 @@ pub fn config(reader: &Reader) -> Result<Option<Config>> {
         Blob::TooLarge => {
             Err(Error::failure(format!("{CONFIG_FILE} is over {}, the limit", size(MAX_FORM_BYTES))))
         }
-        Blob::Bytes(bytes) => match text::decode(&bytes) {
+        Blob::Bytes(bytes) => match text::decode_document(&bytes) {
             Ok(text) => Config::parse(&text),
             Err(skip) => Err(Error::failure(format!("{CONFIG_FILE} is not text: {}", skip.reason()))),
         },
@@ -82,6 +92,8 @@ pub fn config(reader: &Reader) -> Result<Option<Config>> {
     parsed.map(Some).map_err(|error| match error.hint {
         Some(_) => error,
         None if reader.is_uncommitted(CONFIG_FILE) => error.hint("mend that line, and try again"),
-        None => error.hint("mend it and commit, or add --worktree to read the mended file"),
+        None => error
+            .hint("mend it and commit, or add --worktree to read the mended file")
+            .tool_hint("mend it and commit"),
     })
 }

@@ -8,9 +8,9 @@ use super::layer::{Layer, Section};
 use super::policy::Policy;
 use super::view::View;
 use super::write::{Base, Layout};
-use crate::error::Result;
 use crate::extract::Skip;
 use crate::git::{Change, Entry, Snapshot};
+use crate::message::error::Result;
 
 /// Every new commit rewrites the delta, so it must stay small: at most this many files, and a quarter of the base.
 const MAX_DELTA_FILES: usize = 400;
@@ -116,6 +116,7 @@ impl Updater<'_> {
             let stands_as_before = |entry: &Entry| {
                 number_of(&entry.path).map(|number| base.file(number)).is_some_and(|file| {
                     file.role == policy.role(&entry.path)
+                        && file.format.encoding() == policy.encoding(&entry.path)
                         && (file.status.skip() == Some(Skip::Excluded)) == policy.excludes(&entry.path)
                 })
             };

@@ -1,17 +1,16 @@
 //! One tree's files and postings, read from a base layer and at most one delta.
 
-use std::borrow::Cow;
-
 use fst::{IntoStreamer, Streamer};
 
 use super::keys::Key;
 use super::layer::{File, Layer, Section, Totals, partition_point};
 use super::write::PATH_COUNT_BITS;
-use crate::error::Result;
+use crate::codec::varint::Cursor;
 use crate::extract::facts::Facts;
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
 use crate::git::{Blob, Reader};
-use crate::varint::Cursor;
+use crate::message::error::Result;
+use crate::system::cancel;
 
 /// A file's position among all of the tree's paths, in order. It does not depend on how the layers are stacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,12 +84,14 @@ impl View {
     }
 
     pub fn facts(&self, id: FileId) -> Facts<'_> {
+        cancel::checkpoint();
         let (layer, file) = self.locate(id);
         Facts::decode(layer.span(Section::Facts, file.facts)).unwrap_or_else(|| layer.pages.damaged())
     }
 
     /// Read with [`crate::extract::terms::decode`].
     pub fn terms(&self, id: FileId) -> &[u8] {
+        cancel::checkpoint();
         let (layer, file) = self.locate(id);
         layer.span(Section::Terms, file.terms)
     }
@@ -103,7 +104,9 @@ impl View {
         let Blob::Bytes(bytes) = reader.blob(self.file(id).blob(), MAX_INDEXED_BYTES)? else {
             return Ok(None);
         };
-        Ok(text::decode(&bytes).ok().map(Cow::into_owned))
+        Ok(text::decode(&bytes, self.file(id).format.encoding())
+            .ok()
+            .map(|decoded| decoded.text.into_owned()))
     }
 
     pub fn find(&self, path: &str) -> Option<FileId> {
@@ -143,6 +146,7 @@ impl View {
             let dictionary = layer.dictionary(Section::Keys);
             let mut stream = dictionary.range().ge([key as u8]).lt([key as u8 + 1]).into_stream();
             while let Some((bytes, _)) = stream.next() {
+                cancel::checkpoint();
                 names.extend(
                     std::str::from_utf8(&bytes[1..]).ok().filter(|name| wanted(name)).map(str::to_owned),
                 );
@@ -203,6 +207,7 @@ impl View {
         key: &[u8],
         mut visit: impl FnMut(Option<FileId>, &mut Cursor<'_>),
     ) {
+        cancel::checkpoint();
         for (layer, ids) in &self.layers {
             let Some(offset) = layer.dictionary(dictionary).get(key) else { continue };
             each_in_list(layer, ids, layer.list(lists, offset), &mut visit);

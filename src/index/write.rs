@@ -11,10 +11,11 @@ use super::gather::Gathered;
 use super::keys::each_key;
 use super::layer::{File, Footer, Layer, Section, Span, Totals};
 use super::pages::PageWriter;
+use crate::codec::varint;
 use crate::extract::facts::Facts;
 use crate::extract::{Skip, terms, words};
 use crate::git::path;
-use crate::varint;
+use crate::system::cancel::{self, Cancellation};
 
 /// A posting keeps a term's count in the path in this many low bits, beside its count in names.
 pub(super) const PATH_COUNT_BITS: u32 = 2;
@@ -37,9 +38,15 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn new(gathered: &'a Gathered<'a>, base: Option<&Base<'_>>) -> Self {
         let mut files = file_table(gathered);
+        let _step = tracing::info_span!("build the postings", files = files.len()).entered();
+        let cancellation = Cancellation::current();
         let is_large = files.len() > 64;
         let (mut words, keys) = (|| word_postings(gathered, &mut files), || key_postings(gathered));
-        let (words, keys) = if is_large { rayon::join(words, keys) } else { (words(), keys()) };
+        let (words, keys) = if is_large {
+            rayon::join(|| cancellation.within(words), || cancellation.within(keys))
+        } else {
+            (words(), keys())
+        };
 
         let mut totals = base.map_or_else(Totals::default, |base| base.layer.totals);
         files.iter().for_each(|file| totals.count(file, 1));
@@ -125,6 +132,7 @@ fn file_table(gathered: &Gathered<'_>) -> Vec<File> {
 fn word_postings(gathered: &Gathered<'_>, files: &mut [File]) -> (Vec<u8>, Vec<u8>) {
     let mut postings = Postings::default();
     for (number, ((entry, _, content), file)) in gathered.files.iter().zip(files).enumerate() {
+        cancel::checkpoint();
         if file.status.skip().is_some() {
             continue;
         }
@@ -163,6 +171,7 @@ fn word_postings(gathered: &Gathered<'_>, files: &mut [File]) -> (Vec<u8>, Vec<u
 fn key_postings(gathered: &Gathered<'_>) -> (Vec<u8>, Vec<u8>) {
     let (mut postings, mut bytes) = (Postings::default(), Vec::new());
     for (number, (entry, _, content)) in gathered.files.iter().enumerate() {
+        cancel::checkpoint();
         let facts = Facts::decode(&gathered.contents[*content].facts).unwrap_or_default();
         each_key(&entry.path, facts, |key, name| {
             bytes.clear();
@@ -197,6 +206,7 @@ impl Postings {
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let (mut dictionary, mut lists) = (fst::MapBuilder::memory(), Vec::new());
         for (key, (_, list)) in entries {
+            cancel::checkpoint();
             dictionary.insert(key, lists.len() as u64).expect("keys are distinct and sorted");
             varint::put_bytes(&mut lists, &list);
         }

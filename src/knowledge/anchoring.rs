@@ -1,14 +1,14 @@
 //! Makes anchors, from what a user typed or from a place that was found.
 
 use super::Screen;
-use super::code::{Code, Contents};
 use super::format::{Anchor, MAX_STORED_TEXT_BYTES, OWN_SOURCE, digest};
 use super::freshness::{Place, copies, under};
-use crate::error::{Error, Result};
+use crate::code::{Code, Contents};
 use crate::extract::lines::split_range;
 use crate::git::path;
 use crate::graph::Node;
-use crate::quote;
+use crate::message::error::{Error, Result};
+use crate::message::quote;
 
 #[derive(Clone, Copy)]
 pub struct Anchoring {
@@ -114,7 +114,9 @@ impl Anchoring {
 
     fn text(self, code: &Code<'_>, file: &str) -> Result<std::rc::Rc<crate::extract::lines::Lines>> {
         let checks_disk = self.refuses_edited_files && code.source == OWN_SOURCE;
-        if checks_disk && code.blob_at(file)?.is_some_and(|blob| code.reader.differs_on_disk(file, blob)) {
+        if checks_disk
+            && code.blob_at(file)?.is_some_and(|blob| !code.reader.edited_on_disk(&[(file, blob)]).is_empty())
+        {
             return Err(Error::failure(format!("`{file}` has uncommitted edits, and nothing was written"))
                 .hint("add --worktree to cite the edited text, or --at HEAD to cite the committed one"));
         }

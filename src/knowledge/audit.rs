@@ -9,7 +9,7 @@ use super::format::structure::Entry;
 use super::format::{Anchor, ClaimId};
 use super::freshness::{Freshness, Placement, never_held};
 use super::{Broken, Knowledge, Standing};
-use crate::error::Result;
+use crate::message::error::Result;
 
 /// What is stale at one commit.
 pub struct Staleness<T> {
@@ -185,7 +185,7 @@ impl<'i> Knowledge<'i> {
             let Some(code) = self.code_of(source) else { continue };
             positions
                 .into_iter()
-                .zip(never_held(&code, &anchors)?)
+                .zip(never_held(code, &anchors)?)
                 .for_each(|(position, never)| is_foreign[position] |= never);
         }
         Ok(is_foreign)

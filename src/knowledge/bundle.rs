@@ -3,13 +3,14 @@
 use super::format::layout::{self, MAX_FILE_BYTES, Role};
 use super::format::structure::{self, Structure};
 use super::format::{Claim, Registration, Review, check_name};
-use crate::error::{Error, Result};
+use crate::codec::hex;
+use crate::codec::yaml;
 use crate::extract::text;
 use crate::git::{
     Blob, Draft, Entry, EntryKind, KnowledgeCommit, MANIFEST, Reader, Repository, Snapshot, path,
 };
-use crate::quote::size;
-use crate::{hex, yaml};
+use crate::message::error::{Error, Result};
+use crate::message::quote::size;
 
 /// Without a commit, it is empty.
 pub struct Bundle {
@@ -85,8 +86,8 @@ impl Bundle {
 
     pub fn text_of(&self, entry: &Entry) -> Result<String> {
         let bytes = self.bytes_of(entry)?;
-        let text =
-            text::decode(&bytes).map_err(|_| Error::failure(format!("`{}` is not text", entry.path)))?;
+        let text = text::decode_document(&bytes)
+            .map_err(|_| Error::failure(format!("`{}` is not text", entry.path)))?;
         Ok(text.into_owned())
     }
 
@@ -123,7 +124,8 @@ impl Bundle {
             let lead = if names.is_empty() { "" } else { "; the sources are" };
             return Err(Error::failure(format!("no source is named `{name}`{lead}"))
                 .candidates(names)
-                .hint("register one with `git ctx source add NAME PATH`"));
+                .hint("register one with `git ctx source add NAME PATH`")
+                .tool_hint("`code_repo_describe` lists the sources"));
         };
         Registration::parse(&text).map_err(|flaw| {
             Error::failure(format!("`{file}` is broken"))
@@ -262,7 +264,7 @@ impl Change {
         text: String,
         parse: fn(&str) -> Result<(), String>,
     ) -> Result<()> {
-        let read = text::decode(text.as_bytes())
+        let read = text::decode_document(text.as_bytes())
             .map_err(|skip| skip.reason().to_owned())
             .and_then(|text| parse(&text));
         read.map_err(|flaw| {

@@ -6,17 +6,7 @@ use serde::Serialize;
 
 use super::format::Origin;
 use super::freshness::Freshness;
-use super::{ClaimRecord, Knowledge, Standing};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Usable,
-    /// It passes, but its code has changed or is gone.
-    Stale,
-    /// It is withheld, and an approval would let it pass.
-    AwaitsReview,
-    Withheld,
-}
+use super::{ClaimRecord, Knowledge, Standing, Verdict};
 
 #[derive(Clone, Serialize)]
 pub struct Admitted(ClaimRecord);

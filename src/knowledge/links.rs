@@ -5,10 +5,7 @@ use std::fmt::Write;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::format::{Anchor, Forge};
-use crate::git::path;
-
-/// A remote, and the name of its forge if that was given.
-pub type Host = (String, Option<String>);
+use crate::git::{Repository, WebAddress, path};
 
 const HOSTS: [(&str, Forge); 5] = [
     ("github.com", Forge::GitHub),
@@ -18,58 +15,42 @@ const HOSTS: [(&str, Forge); 5] = [
     ("codeberg.org", Forge::Forgejo),
 ];
 
-/// `forge` names the kind of a host that is not in the list. Uncommitted text has no link.
-pub fn link(remote: &str, forge: Option<&str>, anchor: &Anchor) -> Option<String> {
-    let (site, repository) = web_address(remote).filter(|_| !anchor.dirty)?;
-    let named = forge.and_then(|name| name.parse::<Forge>().ok());
-    let forge = named.or_else(|| {
-        HOSTS.iter().find(|(host, _)| site.ends_with(&format!("//{host}"))).map(|(_, forge)| *forge)
-    })?;
-    let (route, first, between) = match forge {
-        Forge::GitHub => ("blob", "#L", "-L"),
-        Forge::GitLab => ("-/blob", "#L", "-"),
-        Forge::Bitbucket => ("src", "#lines-", ":"),
-        Forge::Gitea | Forge::Forgejo => ("src/commit", "#L", "-L"),
-    };
-    let mut url = format!(
-        "{site}/{}/{route}/{}/{}",
-        encode(&repository.replace("%20", " ")),
-        anchor.commit,
-        encode(&anchor.path)
-    );
-    // A rendered page has no lines to point at.
-    let extension = path::stem_and_extension(&anchor.path).1.to_ascii_lowercase();
-    if forge == Forge::GitHub && ["md", "markdown", "mdx"].contains(&extension.as_str()) {
-        url.push_str("?plain=1");
-    }
-    if anchor.start_line > 0 {
-        let _ = write!(url, "{first}{}{between}{}", anchor.start_line, anchor.end_line);
-    }
-    Some(url)
+pub struct Host {
+    address: WebAddress,
+    forge: Forge,
 }
 
-/// The site and the repository's path on it, without any user or password.
-fn web_address(remote: &str) -> Option<(String, &str)> {
-    let (scheme, authority, repository) = match remote.split_once("://") {
-        Some((scheme, rest)) => {
-            rest.split_once('/').map(|(authority, repository)| (scheme, authority, repository))?
+impl Host {
+    /// `forge` names the kind of a host that is not in the list.
+    pub fn of(repository: &Repository, remote: &str, forge: Option<String>) -> Option<Self> {
+        let known = |name: &str| HOSTS.iter().find(|(host, _)| *host == name).map(|(_, forge)| *forge);
+        let address = repository.web_address(remote, |host| known(host).is_some())?;
+        let forge = forge.and_then(|name| name.parse().ok()).or(known(&address.host))?;
+        Some(Self { address, forge })
+    }
+
+    /// Uncommitted text has no link.
+    pub fn link(&self, anchor: &Anchor) -> Option<String> {
+        let Self { address: WebAddress { site, path: repository, .. }, forge } =
+            Some(self).filter(|_| !anchor.dirty)?;
+        let (route, first, between) = match forge {
+            Forge::GitHub => ("blob", "#L", "-L"),
+            Forge::GitLab => ("-/blob", "#L", "-"),
+            Forge::Bitbucket => ("src", "#lines-", ":"),
+            Forge::Gitea | Forge::Forgejo => ("src/commit", "#L", "-L"),
+        };
+        let mut url =
+            format!("{site}/{}/{route}/{}/{}", encode(repository), anchor.commit, encode(&anchor.path));
+        // A rendered page has no lines to point at.
+        let extension = path::stem_and_extension(&anchor.path).1.to_ascii_lowercase();
+        if *forge == Forge::GitHub && ["md", "markdown", "mdx"].contains(&extension.as_str()) {
+            url.push_str("?plain=1");
         }
-        None => remote.split_once(':').map(|(authority, repository)| ("ssh", authority, repository))?,
-    };
-    let host = authority.rsplit('@').next()?.to_ascii_lowercase();
-    let is_plain =
-        host.chars().all(|character| character.is_ascii_alphanumeric() || ".-:".contains(character));
-    let site = match scheme {
-        _ if host.is_empty() || !is_plain => return None,
-        "http" | "https" => format!("{scheme}://{}", host.trim_end_matches(":443")),
-        // The port of another protocol is not the web server's.
-        "ssh" | "git" | "git+ssh" => {
-            format!("https://{}", host.split(':').next()?.trim_start_matches("ssh."))
+        if anchor.start_line > 0 {
+            let _ = write!(url, "{first}{}{between}{}", anchor.start_line, anchor.end_line);
         }
-        _ => return None,
-    };
-    let repository = repository.split('?').next()?.trim_matches('/');
-    Some((site, repository.strip_suffix(".git").unwrap_or(repository)))
+        Some(url)
+    }
 }
 
 fn encode(path: &str) -> impl std::fmt::Display {
@@ -125,8 +106,12 @@ mod tests {
             ("https://notgithub.com/o/r", None, "a", None),
             ("/srv/r.git", Some("github"), "a", None),
         ];
+        let folder = tempfile::tempdir().unwrap();
+        gix::init_bare(folder.path()).unwrap();
+        let repository = Repository::open(folder.path()).unwrap();
         for (remote, forge, path, url) in expected {
-            assert_eq!(link(remote, forge, &anchor(path)).as_deref(), url);
+            let host = Host::of(&repository, remote, forge.map(str::to_owned));
+            assert_eq!(host.and_then(|host| host.link(&anchor(path))).as_deref(), url);
         }
     }
 }

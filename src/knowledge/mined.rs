@@ -1,15 +1,15 @@
 //! The claims that code makes about itself. They are facts of a blob, and need no bundle.
 
 use super::Knowledge;
-use super::code::Code;
 use super::format::{Anchor, Claim, Origin, digest};
 use super::freshness::{Freshness, Place, Placement};
-use crate::error::Result;
+use crate::code::Code;
 use crate::extract::Role;
 use crate::extract::facts::Rule;
 use crate::extract::lines::LineRange;
 use crate::graph::{Graph, Node};
 use crate::index::FileId;
+use crate::message::error::Result;
 
 pub const DOC_RULE: &str = "doc";
 /// A shorter summary only says the symbol's name again.
@@ -136,13 +136,13 @@ impl Knowledge<'_> {
     pub(super) fn still_mined(&self, copy: &Claim) -> Result<Option<Claim>> {
         let graph = self.code.graph()?;
         let nodes = graph.matches(copy.symbol.as_deref().unwrap_or_default());
-        let mut mined = nodes.into_iter().flat_map(|node| claims_of(&self.code, graph, node));
+        let mut mined = nodes.into_iter().flat_map(|node| claims_of(self.code, graph, node));
         Ok(mined.find(|claim| claim.id == copy.id))
     }
 
     pub(super) fn mined_starting(&self, start: &str) -> Result<Vec<Claim>> {
         let graph = self.code.graph()?;
-        let all = graph.view.files().flat_map(|file| claims_in(&self.code, graph, file));
+        let all = graph.view.files().flat_map(|file| claims_in(self.code, graph, file));
         Ok(all.filter(|claim| claim.id.as_str().starts_with(start)).collect())
     }
 }

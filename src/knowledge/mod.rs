@@ -1,13 +1,13 @@
 //! What a team knows about its code: claims, reviews, pages and sources, and how each stands at one commit.
 //!
-//! [`format`] says what is stored, and [`Bundle`] reads and writes it. A [`Knowledge`] joins one bundle to one
-//! commit's code. Nothing about freshness or status is ever stored.
+//! [`format`] says what is stored, and [`Bundle`] reads and writes it. A [`Knowledge`] judges one bundle by the code that it is
+//! lent. Nothing about freshness or status is ever stored.
 
 pub mod anchoring;
 pub mod audit;
 mod bundle;
 mod catalog;
-mod code;
+mod cited_code;
 pub mod format;
 pub mod freshness;
 mod gate;
@@ -27,49 +27,51 @@ use std::rc::Rc;
 
 pub use bundle::{Bundle, Change};
 pub use catalog::{Broken, Catalog};
-pub use code::Code;
+pub use cited_code::cited_text;
 use format::{Anchor, ClaimId, OWN_SOURCE, documents};
 use freshness::Placement;
-pub use gate::{Admitted, Verdict};
+pub use gate::Admitted;
+use links::Host;
 pub use records::{Citation, ClaimRecord, TrustClass};
 pub use related::{Related, Topic};
 use rustc_hash::FxHashMap;
 pub use secrets::Screen;
-pub use standing::{Standing, Status};
+pub use standing::{Standing, Status, Verdict};
 pub use succession::Author;
 
-use crate::error::Result;
-use crate::git::{Repository, Snapshot};
-use crate::index::Indexer;
+use crate::code::{Code, Codebases};
+use crate::git::Repository;
+use crate::message::error::Result;
 
 /// One bundle, as it stands against one commit of one source. Other sources are read at their recorded commits.
 pub struct Knowledge<'i> {
     pub bundle: &'i Bundle,
     pub catalog: Catalog<'i>,
-    pub code: Rc<Code<'i>>,
-    indexer: &'i Indexer<'i>,
+    code: &'i Code<'i>,
+    codebases: &'i Codebases<'i>,
     /// `None` for a source that is not available here.
-    other_code: RefCell<FxHashMap<String, Option<Rc<Code<'i>>>>>,
-    /// Each source's remote, and the name of its forge.
-    hosts: RefCell<FxHashMap<String, Option<links::Host>>>,
+    other_code: RefCell<FxHashMap<String, Option<&'i Code<'i>>>>,
+    /// `None` for a source that cannot be linked to.
+    hosts: RefCell<FxHashMap<String, Option<Host>>>,
     judged: RefCell<FxHashMap<ClaimId, Rc<standing::Judged>>>,
     orphans: OnceCell<Vec<related::Tagged>>,
 }
 
 impl<'i> Knowledge<'i> {
     /// Builds or updates the bundle's index first, if it has to.
-    pub fn open(indexer: &'i Indexer<'i>, bundle: &'i Bundle, code: Code<'i>) -> Result<Self> {
-        let view = bundle.commit.map(|_| indexer.view(&bundle.reader.snapshot, &documents::EXTRACTOR));
-        Ok(Self { catalog: Catalog(view.transpose()?), ..Self::without_records(indexer, bundle, code) })
+    pub fn open(codebases: &'i Codebases<'i>, bundle: &'i Bundle, code: &'i Code<'i>) -> Result<Self> {
+        let view =
+            bundle.commit.map(|_| codebases.indexer.view(&bundle.reader.snapshot, &documents::EXTRACTOR));
+        Ok(Self { catalog: Catalog(view.transpose()?), ..Self::without_records(codebases, bundle, code) })
     }
 
     /// Knows the bundle's sources, but no claim or page. Its cost does not grow with the bundle.
-    pub fn without_records(indexer: &'i Indexer<'i>, bundle: &'i Bundle, code: Code<'i>) -> Self {
+    pub fn without_records(codebases: &'i Codebases<'i>, bundle: &'i Bundle, code: &'i Code<'i>) -> Self {
         Self {
             bundle,
             catalog: Catalog(None),
-            code: Rc::new(code),
-            indexer,
+            code,
+            codebases,
             other_code: RefCell::default(),
             hosts: RefCell::default(),
             judged: RefCell::default(),
@@ -78,28 +80,24 @@ impl<'i> Knowledge<'i> {
     }
 
     /// The same bundle against another commit of the same source.
-    pub fn against(&self, snapshot: &Snapshot) -> Self {
-        let code = Code::new(self.indexer, &self.code.source, snapshot);
-        Self { catalog: self.catalog, ..Self::without_records(self.indexer, self.bundle, code) }
+    pub fn against(&self, code: &'i Code<'i>) -> Self {
+        Self { catalog: self.catalog, ..Self::without_records(self.codebases, self.bundle, code) }
     }
 
     /// `None` if the source is not available here.
-    pub fn code_of(&self, source: &str) -> Option<Rc<Code<'i>>> {
+    pub fn code_of(&self, source: &str) -> Option<&'i Code<'i>> {
         if source == self.code.source {
-            return self.code.exists().then(|| self.code.clone());
+            return self.code.exists().then_some(self.code);
         }
         let open = || {
-            let snapshot = match source {
-                OWN_SOURCE => {
-                    Snapshot::of_code(self.repository(), self.repository().resolve("HEAD").ok()?, "").ok()
-                }
-                _ => {
-                    sources::local(self.repository(), source, &self.bundle.registration(source).ok()?).ok()?
-                }
-            };
-            Some(Rc::new(Code::new(self.indexer, source, &snapshot?)))
+            if source == OWN_SOURCE {
+                return self.codebases.open_own();
+            }
+            let snapshot =
+                sources::local(self.repository(), source, &self.bundle.registration(source).ok()?).ok()??;
+            Some(self.codebases.open(source, &snapshot))
         };
-        self.other_code.borrow_mut().entry(source.to_owned()).or_insert_with(open).clone()
+        *self.other_code.borrow_mut().entry(source.to_owned()).or_insert_with(open)
     }
 
     /// Those of every written claim and of every section.
@@ -109,7 +107,7 @@ impl<'i> Knowledge<'i> {
     }
 
     pub fn place(&self, anchor: &Anchor) -> Result<Placement> {
-        self.code_of(&anchor.source).map_or(Ok(Placement::UNKNOWN), |code| freshness::place(&code, anchor))
+        self.code_of(&anchor.source).map_or(Ok(Placement::UNKNOWN), |code| freshness::place(code, anchor))
     }
 
     /// The repository that holds the bundle.
@@ -118,14 +116,16 @@ impl<'i> Knowledge<'i> {
     }
 
     fn url_of(&self, anchor: &Anchor) -> Option<String> {
+        let repository = self.repository();
         let find = || match anchor.source.as_str() {
             OWN_SOURCE => {
-                Some((self.repository().remote_url("origin")?, self.repository().config("ctx.forge")))
+                Host::of(repository, &repository.remote_url("origin")?, repository.config("ctx.forge"))
             }
-            source => self.bundle.registration(source).ok().map(|known| (known.remote, known.forge)),
+            source => {
+                let registration = self.bundle.registration(source).ok()?;
+                Host::of(repository, &registration.remote, registration.forge)
+            }
         };
-        let mut hosts = self.hosts.borrow_mut();
-        let (remote, forge) = hosts.entry(anchor.source.clone()).or_insert_with(find).as_ref()?;
-        links::link(remote, forge.as_deref(), anchor)
+        self.hosts.borrow_mut().entry(anchor.source.clone()).or_insert_with(find).as_ref()?.link(anchor)
     }
 }

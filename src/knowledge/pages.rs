@@ -7,9 +7,9 @@ use super::format::layout::{self, Role};
 use super::format::sections::{Outline, Passage};
 use super::format::structure::{Citations, Entry};
 use super::{Bundle, Citation, Knowledge};
-use crate::error::{Error, Result};
 use crate::extract::lines::{LineRange, Lines, overlap};
 use crate::git::{self, EntryKind, path};
+use crate::message::error::{Error, Result};
 
 const MAX_NEAR_PAGES: usize = 5;
 
@@ -48,7 +48,8 @@ impl Page {
         let lead = if near.is_empty() { "" } else { "; near matches are" };
         Err(Error::failure(format!("there is no page `{file}`{lead}"))
             .candidates(near)
-            .hint("`git ctx page list` shows all"))
+            .hint("`git ctx page list` shows all")
+            .tool_hint("`list` shows all, with the source knowledge"))
     }
 
     pub fn name(&self) -> &str {

@@ -5,18 +5,18 @@
 use std::collections::BTreeSet;
 
 use super::audit::CitingSection;
-use super::code::symbols_called;
+use super::cited_code::symbols_called;
 use super::format::documents::{Tag, WORD_MARK, own_name, qualified_name};
 use super::format::structure::Entry;
 use super::format::{Anchor, Claim, ClaimId, OWN_SOURCE, Origin, Target};
 use super::freshness::{Freshness, Placement};
 use super::pages::SectionKey;
 use super::{Admitted, Knowledge, Standing, Verdict, mined};
-use crate::error::Result;
 use crate::extract::lines::overlap;
 use crate::git::{PathFilter, path};
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::{FileId, Key};
+use crate::message::error::Result;
 
 #[derive(Clone, Copy)]
 pub enum Topic {
@@ -118,9 +118,9 @@ impl Knowledge<'_> {
         }
 
         let mined = match topic {
-            Topic::Symbol(symbol) => mined::claims_of(&self.code, graph, Node::Symbol(symbol)),
+            Topic::Symbol(symbol) => mined::claims_of(self.code, graph, Node::Symbol(symbol)),
             Topic::Path(_) => Vec::new(),
-            Topic::Contents(file) => mined::claims_in(&self.code, graph, file),
+            Topic::Contents(file) => mined::claims_in(self.code, graph, file),
         };
         for claim in mined {
             let standing = self.standing(claim)?;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::error::{Error, Result};
+use crate::message::error::{Error, Result};
 
 /// Each with text that it must contain, which spares most writes from compiling any pattern. Tokens are known by
 /// their issuers' prefixes and never by looking random, as commit ids and hashes do too.

@@ -1,8 +1,8 @@
 //! Finds the objects of a registered source, as far as they are on this machine.
 
 use super::format::Registration;
-use crate::error::Result;
 use crate::git::{Repository, Snapshot, SourceCommit, Store};
+use crate::message::error::Result;
 
 /// The key of git's config that maps a source to a local clone.
 pub fn mapping_key(name: &str) -> String {

@@ -9,8 +9,9 @@ use super::Knowledge;
 use super::catalog::Reviews;
 use super::format::{Claim, ClaimId, Decision, Origin, REVIEWED_TIER};
 use super::freshness::{Freshness, Placement};
-use crate::error::{Error, Result};
-use crate::{hex, quote};
+use crate::codec::hex;
+use crate::message::error::{Error, Result};
+use crate::message::quote;
 
 const MIN_ID_DIGITS: usize = 4;
 const MAX_LISTED: usize = 10;
@@ -43,6 +44,17 @@ pub struct Standing {
     pub descendants: Vec<Rc<Judged>>,
     /// Whether it is stale while an earlier form of the same words holds, as on a branch that lacks a refactor.
     pub is_premature: bool,
+}
+
+/// What the gate makes of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Usable,
+    /// It passes, but its code has changed or is gone.
+    Stale,
+    /// It is withheld, and an approval would let it pass.
+    AwaitsReview,
+    Withheld,
 }
 
 impl Status {

@@ -5,8 +5,9 @@ use super::format::{Anchor, Claim, Origin, REVIEWED_TIER, Target};
 use super::freshness::{Placement, best_place};
 use super::standing::Judged;
 use super::{Knowledge, Standing};
-use crate::error::{Error, Result};
 use crate::extract::text::one_line;
+use crate::knowledge::cited_code::cited_text;
+use crate::message::error::{Error, Result};
 
 /// Who writes, and how their anchors are made.
 #[derive(Clone, Copy)]
@@ -19,9 +20,10 @@ impl Knowledge<'_> {
     /// Checks the quote against the anchors, and gives the claim its tier and id.
     pub fn finish(&self, claim: Claim) -> Claim {
         let has = |anchor: &Anchor, quote: &str| {
-            let text =
-                self.code_of(&anchor.source).and_then(|code| code.cited_text(anchor)).or(anchor.text.clone());
-            text.is_some_and(|text| one_line(&text).contains(&one_line(quote)))
+            let code = self.code_of(&anchor.source);
+            let cited = code.and_then(|code| cited_text(code, anchor)).or(anchor.text.clone());
+            let declared = code.and_then(|code| code.as_declared(&anchor.path, &anchor.lines()));
+            cited.into_iter().chain(declared).any(|text| one_line(&text).contains(&one_line(quote)))
         };
         let quote_found =
             claim.quote.as_ref().map(|quote| claim.anchors.iter().any(|anchor| has(anchor, quote)));
@@ -93,10 +95,10 @@ impl Knowledge<'_> {
             return Ok(Some(anchor.clone()));
         };
         let cite = |place| match anchor.target() {
-            Target::Lines { .. } => anchoring.of_lines(&code, &place),
-            Target::File | Target::Symbol(_) => anchoring.of_whole(&code, &place),
+            Target::Lines { .. } => anchoring.of_lines(code, &place),
+            Target::File | Target::Symbol(_) => anchoring.of_whole(code, &place),
         };
-        best_place(&code, anchor, placement)?.map(cite).transpose()
+        best_place(code, anchor, placement)?.map(cite).transpose()
     }
 
     /// The earlier forms of a claim that would be served again if only it were retired.

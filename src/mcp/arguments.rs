@@ -1,140 +1,137 @@
-//! Checks a call's arguments against its tool. What a model plainly meant is taken, and all else is refused by name.
+//! Checks a call's arguments against its tool's schema. What a model plainly meant is taken, and a wrong value is refused
+//! by name.
 
-use std::collections::BTreeMap;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
 
-use serde_json::{Map, Value};
-
-use super::tools::{Kind, Parameter};
-use crate::api::Requirements;
-use crate::error::{Error, Result};
-use crate::form::{MAX_FORM_BYTES, near_miss};
+use super::schema::{Kind, Schema};
+use crate::codec::form::{folded, near_miss};
+use crate::message::error::{Error, Result};
+use crate::message::quote::{code, shorten};
+use crate::message::warning::{Code, Warning};
 
 /// Of any list.
 const MAX_ITEMS: usize = 100;
+/// What clients add to every call for their own use. So is any name that starts with `_`.
+const OF_CLIENTS: [&str; 9] = [
+    "wait_for_previous",
+    "waitForPreviousTools",
+    "toolAction",
+    "toolSummary",
+    "explanation",
+    "sessionId",
+    "action",
+    "chatInput",
+    "toolCallId",
+];
 
-pub struct Arguments(BTreeMap<&'static str, Argument>);
-
-enum Argument {
-    Text(String),
-    Number(usize),
-    Flag(bool),
-    Texts(Vec<String>),
-    Objects(Vec<Arguments>),
-    Requirements(Requirements),
+/// Each has the name and the type that the schema gives it.
+pub struct Arguments {
+    values: Map<String, Value>,
+    ignored: Vec<String>,
 }
 
 impl Arguments {
-    pub fn check(given: Map<String, Value>, parameters: &[Parameter]) -> Result<Self> {
-        let (names, mut arguments) =
-            (parameters.iter().map(|parameter| parameter.name).collect::<Vec<_>>(), BTreeMap::new());
-        let folded = |name: &str| name.replace('_', "").to_ascii_lowercase();
-        for (name, value) in given {
-            let Some(parameter) = parameters.iter().find(|parameter| folded(parameter.name) == folded(&name))
-            else {
-                let hint = near_miss(&name, &names).map_or_else(
-                    || format!("use {}", names.join(", ")),
-                    |meant| format!("is `{meant}` meant?"),
-                );
-                return Err(Error::usage(format!("there is no argument `{name}`")).hint(hint));
-            };
-            // Clients that must send every key send these for the ones that they do not mean.
-            if !value.is_null() && (value != "" || parameter.is_required) {
-                arguments.insert(parameter.name, Argument::read(value, parameter)?);
+    pub fn check(given: Map<String, Value>, schema: &Schema) -> Result<Self> {
+        let mut ignored = Vec::new();
+        Ok(Self { values: object(given, schema, &mut ignored)?, ignored })
+    }
+
+    /// Makes a `T` of those that its `schema` has.
+    pub fn read<T: DeserializeOwned>(&self, schema: &Schema) -> Result<T> {
+        let mut own = json!({});
+        for (name, value) in &self.values {
+            match schema.properties.get(name).map(|property| &property.group) {
+                Some(Some(group)) => own[group][name] = value.clone(),
+                Some(None) => own[name] = value.clone(),
+                None => {}
             }
         }
-        match parameters
-            .iter()
-            .find(|parameter| parameter.is_required && !arguments.contains_key(parameter.name))
-        {
-            Some(missing) => Err(Error::usage(format!("the argument `{}` is missing", missing.name))),
-            None => Ok(Self(arguments)),
-        }
+        serde_json::from_value(own)
+            .map_err(|cause| Error::usage("the arguments cannot be read").cause(&cause))
     }
 
-    pub fn text(&self, name: &str) -> Option<&str> {
-        if let Argument::Text(text) = self.0.get(name)? { Some(text) } else { None }
-    }
-
-    pub fn number(&self, name: &str) -> Option<usize> {
-        if let Argument::Number(number) = self.0.get(name)? { Some(*number) } else { None }
-    }
-
-    pub fn flag(&self, name: &str) -> bool {
-        matches!(self.0.get(name), Some(Argument::Flag(true)))
-    }
-
-    pub fn texts(&self, name: &str) -> &[String] {
-        if let Some(Argument::Texts(texts)) = self.0.get(name) { texts } else { &[] }
-    }
-
-    pub fn objects(&self, name: &str) -> &[Self] {
-        if let Some(Argument::Objects(objects)) = self.0.get(name) { objects } else { &[] }
-    }
-
-    pub fn requirements(&self, name: &str) -> Option<&Requirements> {
-        if let Argument::Requirements(requirements) = self.0.get(name)? { Some(requirements) } else { None }
+    /// A model may have meant something by an argument that the tool does not have.
+    pub fn warning(&self) -> Option<Warning> {
+        let names: Vec<String> = self.ignored.iter().take(3).map(|name| code(&shorten(name, 40))).collect();
+        (!names.is_empty()).then(|| Code::UnknownKey.says(format!("This tool ignores {}.", names.join(", "))))
     }
 }
 
-impl Argument {
-    fn read(value: Value, parameter: &Parameter) -> Result<Self> {
-        let wrong = |wanted: &str| Error::usage(format!("`{}` must be {wanted}", parameter.name));
-        let list = |value: Value| match value {
-            Value::Array(items) if items.len() > MAX_ITEMS => {
-                Err(wrong(&format!("a list of at most {MAX_ITEMS}")))
+fn object(
+    given: Map<String, Value>,
+    schema: &Schema,
+    ignored: &mut Vec<String>,
+) -> Result<Map<String, Value>> {
+    let (names, mut values) = (Vec::from_iter(schema.properties.keys().map(String::as_str)), Map::new());
+    for (written, value) in given {
+        let is_meant = |name: &str| folded(name) == folded(&written);
+        // Clients that must send every key send null or nothing for the ones that they do not mean.
+        match schema.properties.iter().find(|(name, _)| is_meant(name)) {
+            _ if value.is_null() => {}
+            Some((name, _)) if value == "" && !schema.required.contains(name) => {}
+            Some((name, property)) => {
+                _ = values.insert(name.clone(), converted(value, name, property, ignored)?)
             }
-            Value::Array(items) => Ok(items),
-            only => Ok(vec![only]),
-        };
-        let text = |value: Value, wanted: &str| {
-            if let Value::String(text) = value { Ok(text) } else { Err(wrong(wanted)) }
-        };
-        Ok(match parameter.kind {
-            Kind::Text => Self::Text(text(value, "a string")?),
-            Kind::OneOf(words) => {
-                let word = words
-                    .iter()
-                    .find(|word| value.as_str().is_some_and(|given| given.eq_ignore_ascii_case(word)));
-                Self::Text((*word.ok_or_else(|| wrong(&format!("one of {}", words.join(", "))))?).to_owned())
-            }
-            Kind::Number => {
-                let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-                let number = number.filter(|number| *number >= 0.0 && number.fract() == 0.0);
-                Self::Number(
-                    number
-                        .ok_or_else(|| wrong("a whole number that is not negative"))?
-                        .min(f64::from(u32::MAX)) as usize,
-                )
-            }
-            Kind::Flag => Self::Flag(
-                value
-                    .as_bool()
-                    .or_else(|| value.as_str()?.parse().ok())
-                    .ok_or_else(|| wrong("true or false"))?,
-            ),
-            Kind::Texts => Self::Texts(
-                list(value)?
-                    .into_iter()
-                    .map(|item| text(item, "a list of strings"))
-                    .collect::<Result<_>>()?,
-            ),
-            Kind::Objects(parameters) => {
-                let object = |item: Value| match item {
-                    Value::Object(given) => Arguments::check(given, parameters),
-                    Value::String(_) => {
-                        Arguments::check(Map::from_iter([(parameters[0].name.to_owned(), item)]), parameters)
-                    }
-                    _ => Err(wrong("a list of objects")),
-                };
-                Self::Objects(list(value)?.into_iter().map(object).collect::<Result<_>>()?)
-            }
-            Kind::Requirements => {
-                let written = if let Value::String(text) = value { text } else { format!("{value:#}") };
-                if written.len() > MAX_FORM_BYTES {
-                    return Err(wrong("at most 1 MiB"));
+            None if written.starts_with('_') || OF_CLIENTS.into_iter().any(is_meant) => {}
+            None => match near_miss(&written, &names) {
+                Some(meant) => {
+                    return Err(Error::usage(format!("there is no argument `{written}`"))
+                        .hint(format!("is `{meant}` meant?")));
                 }
-                Self::Requirements(Requirements::parse("`requirements`", &written)?)
+                None => ignored.push(written),
+            },
+        }
+    }
+    match schema.required.iter().find(|name| !values.contains_key(*name)) {
+        Some(missing) => Err(Error::usage(format!("the argument `{missing}` is missing"))
+            .hint(format!("use {}", names.join(", ")))),
+        None => Ok(values),
+    }
+}
+
+fn converted(value: Value, name: &str, schema: &Schema, ignored: &mut Vec<String>) -> Result<Value> {
+    let wrong = |wanted: &str| Error::usage(format!("`{name}` must be {wanted}"));
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    match schema.kind {
+        Kind::String if schema.words.is_empty() => {
+            Some(value).filter(Value::is_string).ok_or_else(|| wrong("a string"))
+        }
+        Kind::String => {
+            let word = schema
+                .words
+                .iter()
+                .find(|word| value.as_str().is_some_and(|given| given.eq_ignore_ascii_case(word)));
+            word.map(|word| json!(word)).ok_or_else(|| wrong(&format!("one of {}", schema.words.join(", "))))
+        }
+        Kind::Integer => {
+            let whole = number.filter(|number| *number >= 0.0 && number.fract() == 0.0);
+            whole.map(|whole| json!(whole as u32)).ok_or_else(|| wrong("a whole number that is not negative"))
+        }
+        Kind::Number => number.map(Value::from).ok_or_else(|| wrong("a number")),
+        Kind::Boolean => {
+            let flag = value.as_bool().or_else(|| value.as_str()?.parse().ok());
+            flag.map(Value::from).ok_or_else(|| wrong("true or false"))
+        }
+        Kind::Array => {
+            let items = if let Value::Array(items) = value { items } else { vec![value] };
+            if items.len() > MAX_ITEMS {
+                return Err(wrong(&format!("a list of at most {MAX_ITEMS}")));
             }
-        })
+            let Some(of) = &schema.items else { return Ok(items.into()) };
+            let item = |item: Value| match (of.kind, item, of.required.first()) {
+                (Kind::Object, Value::Object(given), _) => object(given, of, ignored).map(Value::from),
+                (Kind::Object, text @ Value::String(_), Some(first)) => Ok(json!({first: text})),
+                (Kind::Object, ..) => Err(wrong("a list of objects")),
+                (Kind::String, item, _) if !item.is_string() => Err(wrong("a list of strings")),
+                (_, item, _) => converted(item, name, of, ignored),
+            };
+            items.into_iter().map(item).collect()
+        }
+        // A document, which its request checks more leniently than the schema says. A list stands for its first field.
+        Kind::Object => Ok(match schema.properties.keys().next() {
+            Some(first) if value.is_array() => json!({first: value}),
+            _ => value,
+        }),
     }
 }

@@ -1,214 +1,150 @@
-//! One function for each tool. Each calls the operation of its twin on the command line.
+//! Runs a tool's request at the pins that the call asks for, and makes its answer fit.
 
-use super::arguments::Arguments;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use super::fit::Fit;
-use super::packet::{AsGraph, InJson, TaskGraph};
-use super::reply::Reply;
-use crate::api::context::{self, DEFAULT_MAX_NODES, MAX_NODES, TaskContext};
-use crate::api::read::{DEFAULT_MAX_LINES, Range};
-use crate::api::served::{self, Served, Wish};
-use crate::api::{self, Answer, Paging, Reading};
-use crate::error::{Error, Result};
+use super::packet::{AsGraph, AsPacket, TaskGraph};
+use super::reply::{Format, Reply};
+use crate::api::context::{self, MAX_NODES};
+use crate::api::served::{self, RequestedPins, Served};
+use crate::api::texts::{DEFAULT_MAX_LINES, Range, Ranges};
+use crate::api::{self, OWN_SOURCE, Operation, PagingArguments, Reading, Request, read, symbols};
 use crate::index::Progress;
-use crate::render::InMarkdown;
+use crate::message::error::{Error, Result};
+use crate::message::warning::Warning;
 
 const MAX_LIMIT: usize = 1000;
 const MAX_FILES: usize = 20;
 
+// Every tool takes these, and the server's instructions explain them once.
+#[derive(Deserialize, JsonSchema)]
+pub struct Common {
+    budget: Option<usize>,
+    format: Option<Format>,
+    source: Option<String>,
+    revision: Option<String>,
+    knowledge_revision: Option<String>,
+}
+
 pub struct Call<'a> {
     pub served: &'a Served,
-    pub arguments: &'a Arguments,
+    pub common: Common,
+    /// About the arguments.
+    pub warning: Option<Warning>,
     pub progress: Progress<'a>,
 }
 
-pub fn task_context(call: &Call<'_>) -> Result<String> {
-    let (reading, reply) = (call.reading()?, Reply::new(call.arguments, true));
-    let base = call.base(&reading)?;
-    let requirements = call.arguments.requirements("requirements");
-    let request = context::Request { requirements, base: base.as_deref(), ..call.request(&reply) };
-    if reply.is_markdown {
-        return reply.whole(&context::context(&reading, &request, &InMarkdown(&reading.pins))?);
-    }
-    let answer = context::context(&reading, &request, &AsGraph { pins: &reading.pins, reply: &reply })?;
-    reply.whole(
-        &answer
-            .map(|context| TaskGraph::new(&context.packet, context.selection, context.safety, reply.bytes)),
-    )
-}
-
-pub fn code_context(call: &Call<'_>) -> Result<String> {
-    let (reading, reply) = (call.reading()?, Reply::new(call.arguments, false));
-    let request = context::Request { ignores_edits: true, ..call.request(&reply) };
-    let answer = match reply.is_markdown {
-        true => context::context(&reading, &request, &InMarkdown(&reading.pins))?,
-        false => context::context(&reading, &request, &InJson { pins: &reading.pins, reply: &reply })?,
-    };
-    reply.whole(&Answer::map(answer, |TaskContext { packet, .. }| packet))
-}
-
-pub fn describe(call: &Call<'_>) -> Result<String> {
-    call.paged(20, api::describe::describe)
-}
-
-pub fn files_search(call: &Call<'_>) -> Result<String> {
-    call.paged(20, |reading, paging| {
-        api::files::search(reading, call.text("query"), call.arguments.text("language"), paging)
-    })
-}
-
-pub fn symbols_search(call: &Call<'_>) -> Result<String> {
-    call.paged(20, |reading, paging| {
-        api::symbols::search(reading, call.text("query"), call.arguments.text("language"), paging)
-    })
-}
-
-pub fn symbols_get(call: &Call<'_>) -> Result<String> {
-    let max_code_bytes = Reply::new(call.arguments, false).bytes * 2 / 5;
-    call.paged(50, |reading, paging| {
-        api::symbols::get(reading, call.text("symbol_id"), paging, max_code_bytes)
-    })
-}
-
-pub fn relations_search(call: &Call<'_>) -> Result<String> {
-    let given = |name| call.arguments.text(name);
-    call.paged(50, |reading, paging| {
-        let request = api::relations::Request {
-            subject: given("subject"),
-            predicate: given("predicate").and_then(|name| name.parse().ok()),
-            object: given("object"),
-            status: given("resolution_status").and_then(|name| name.parse().ok()),
-            paging,
-        };
-        api::relations::search(reading, &request)
-    })
-}
-
-pub fn neighborhood(call: &Call<'_>) -> Result<String> {
-    call.paged(50, |reading, paging| {
-        api::neighborhood::neighborhood(reading, call.text("node_id"), call.depth(), paging)
-    })
-}
-
-pub fn tests_for_symbol(call: &Call<'_>) -> Result<String> {
-    call.paged(20, |reading, paging| api::tests::for_symbol(reading, call.text("symbol_id"), paging))
-}
-
-pub fn change_impact(call: &Call<'_>) -> Result<String> {
-    call.paged(40, |reading, paging| match (call.arguments.text("symbol_id"), call.base(reading)?) {
-        (Some(_), Some(_)) => {
-            Err(Error::usage("`symbol_id` and `base` both say what changes").hint("give one of the two"))
-        }
-        (Some(symbol), None) => api::change_impact::of_symbol(reading, symbol, call.depth(), paging),
-        (None, base) => api::change_impact::of_change(reading, base.as_deref(), call.depth(), paging),
-    })
-}
-
-pub fn read(call: &Call<'_>) -> Result<String> {
-    call.read(std::slice::from_ref(call.arguments), true)
-}
-
-pub fn read_many(call: &Call<'_>) -> Result<String> {
-    match call.arguments.objects("files") {
-        files if (1..=MAX_FILES).contains(&files.len()) => call.read(files, false),
-        files => Err(Error::usage(format!("`files` has {} items", files.len()))
-            .hint(format!("give from 1 to {MAX_FILES}"))),
-    }
-}
-
-pub fn search(call: &Call<'_>) -> Result<String> {
-    call.paged(50, |reading, paging| {
-        let request = api::grep::Request {
-            pattern: call.text("query"),
-            paths: call.arguments.texts("paths"),
-            ignore_case: call.arguments.flag("ignore_case"),
-            fixed: call.arguments.flag("fixed_strings"),
-            whole_words: false,
-            paging,
-        };
-        api::grep::grep(reading, &request)
-    })
-}
-
-pub fn list(call: &Call<'_>) -> Result<String> {
-    call.paged(200, |reading, paging| {
-        api::list::list(reading, call.text("path"), call.arguments.flag("recursive"), paging)
-    })
-}
-
 impl Call<'_> {
-    fn reading(&self) -> Result<Reading<'_>> {
-        let given = |name| self.arguments.text(name);
-        if given("head").is_some() && given("revision").is_some() {
-            return Err(Error::usage("`head` and `revision` both name the commit to read")
-                .hint("give one of the two"));
+    pub fn task_context(&self, request: context::Request) -> Result<String> {
+        let reply = &self.reply(Format::Markdown);
+        let (request, reading) = self.for_packet(request, reply)?;
+        if reply.format == Format::Markdown {
+            return reply.whole(&request.run(&reading, &AsPacket { pins: &reading.pins, reply })?);
         }
-        let wish = Wish {
-            source: given("source"),
-            revision: given("head").or(given("revision")),
-            knowledge: given("knowledge_revision"),
+        let answer = request.run(&reading, &AsGraph { pins: &reading.pins, reply })?;
+        reply.whole(
+            &answer.map(|context| {
+                TaskGraph::new(&context.packet, context.selection, context.safety, reply.bytes)
+            }),
+        )
+    }
+
+    pub fn code_context(&self, request: context::Request) -> Result<String> {
+        let reply = &self.reply(Format::Json);
+        let (request, reading) =
+            self.for_packet(context::Request { ignores_edits: true, ..request }, reply)?;
+        reply.whole(
+            &request.run(&reading, &AsPacket { pins: &reading.pins, reply })?.map(|context| context.packet),
+        )
+    }
+
+    pub fn symbol(&self, request: symbols::Get) -> Result<String> {
+        let max_code_bytes = Some(self.reply(Format::Json).bytes * 2 / 5);
+        self.paged(symbols::Get { max_code_bytes, ..request }, |request| &mut request.paging)
+    }
+
+    /// The one file's failure is the call's.
+    pub fn read(&self, range: Range) -> Result<String> {
+        self.texts(
+            read::Request { files: Ranges { ranges: vec![range], max_lines: DEFAULT_MAX_LINES } },
+            true,
+        )
+    }
+
+    pub fn read_many(&self, request: read::Request) -> Result<String> {
+        match request.files.ranges.len() {
+            1..=MAX_FILES => self.texts(request, false),
+            files => Err(Error::usage(format!("`files` has {files} items"))
+                .hint(format!("give from 1 to {MAX_FILES}"))),
+        }
+    }
+
+    /// For any request that gives a list. Its limit is lowered until the answer fits.
+    pub fn paged<R: Operation<Response: Fit>, const LIMIT: usize>(
+        &self,
+        mut request: R,
+        paging: fn(&mut R) -> &mut PagingArguments<LIMIT>,
+    ) -> Result<String> {
+        let reading = self.reading(&mut request)?;
+        self.reply(Format::Json).fitted(paging(&mut request).get().limit.min(MAX_LIMIT), |limit| {
+            paging(&mut request).limit = Some(limit);
+            request.run(&reading)
+        })
+    }
+
+    fn texts(&self, mut request: read::Request, is_single: bool) -> Result<String> {
+        let reading = self.reading(&mut request)?;
+        self.reply(Format::Json).fitted(request.files.max_lines, |max_lines| {
+            request.files.max_lines = max_lines;
+            let mut answer = request.run(&reading)?;
+            for file in &mut answer.body.files {
+                match file.error.take() {
+                    Some(error) if is_single => return Err(error),
+                    error => file.error = error.map(Error::for_tools),
+                }
+            }
+            Ok(answer)
+        })
+    }
+
+    fn for_packet(
+        &self,
+        mut request: context::Request,
+        reply: &Reply,
+    ) -> Result<(context::Request, Reading<'_>)> {
+        let reading = self.reading(&mut request)?;
+        Ok((
+            context::Request {
+                budget: reply.tokens(),
+                max_nodes: request.max_nodes.min(MAX_NODES),
+                ..request
+            },
+            reading,
+        ))
+    }
+
+    fn reply(&self, usual: Format) -> Reply {
+        Reply::new(self.common.budget, self.common.format.unwrap_or(usual), self.warning.clone())
+    }
+
+    /// Also makes the request's paths and its base what they mean at those pins.
+    fn reading(&self, request: &mut dyn Request) -> Result<Reading<'_>> {
+        let requested = RequestedPins {
+            source: self.common.source.as_deref(),
+            revision: request.revision(self.common.revision.as_deref())?,
+            knowledge: self.common.knowledge_revision.as_deref(),
             is_for_knowledge: false,
         };
-        let mut reading = self.served.reading(&wish, self.progress)?;
+        let mut reading = self.served.reading(&requested, self.progress)?;
         reading.uncommitted_hint =
             (!self.served.follows()).then_some("only a server started with --follow sees uncommitted files");
-        Ok(reading)
-    }
-
-    fn base(&self, reading: &Reading<'_>) -> Result<Option<String>> {
-        self.arguments.text("base").map(|base| Ok(served::allowed(reading, base)?.to_string())).transpose()
-    }
-
-    fn text(&self, name: &str) -> &str {
-        self.arguments.text(name).unwrap_or_default()
-    }
-
-    fn depth(&self) -> u32 {
-        self.arguments.number("depth").unwrap_or(1).clamp(1, api::MAX_DEPTH as usize) as u32
-    }
-
-    fn request(&self, reply: &Reply) -> context::Request<'_> {
-        context::Request {
-            task: self.arguments.text("task"),
-            query: self.arguments.text("query"),
-            language: self.arguments.text("language"),
-            paths: self.arguments.texts("paths"),
-            budget: reply.tokens(),
-            max_nodes: self.arguments.number("maxNodes").unwrap_or(DEFAULT_MAX_NODES).min(MAX_NODES),
-            ..Default::default()
+        if reading.pins.source == OWN_SOURCE {
+            api::root_paths(request, self.served.repository(), None);
         }
-    }
-
-    fn paged<T: Fit>(
-        &self,
-        usual_limit: usize,
-        operation: impl Fn(&Reading<'_>, Paging) -> Result<Answer<T>>,
-    ) -> Result<String> {
-        let (reading, offset) = (self.reading()?, self.arguments.number("offset").unwrap_or(0));
-        let limit = self.arguments.number("limit").unwrap_or(usual_limit).min(MAX_LIMIT);
-        Reply::new(self.arguments, false).fitted(limit, |limit| operation(&reading, Paging { limit, offset }))
-    }
-
-    /// With `is_single`, the one file's failure is the call's.
-    fn read(&self, files: &[Arguments], is_single: bool) -> Result<String> {
-        let reading = self.reading()?;
-        let range = |file: &Arguments| {
-            let path = file.text("path").unwrap_or_default();
-            match (file.number("start_line"), file.number("end_line")) {
-                // Answers cite lines as `PATH:A-B`, and a model passes that on.
-                (None, None) => Range::parse(&reading, path),
-                (start_line, end_line) => Ok(Range { path: path.to_owned(), start_line, end_line }),
-            }
-        };
-        let ranges = files.iter().map(range).collect::<Result<Vec<_>>>()?;
-        Reply::new(self.arguments, false).fitted(DEFAULT_MAX_LINES, |max_lines| {
-            let mut answer = api::read::read(&reading, &ranges, max_lines.max(1))?;
-            answer
-                .body
-                .files
-                .iter_mut()
-                .filter(|_| is_single)
-                .find_map(|file| file.error.take())
-                .map_or(Ok(answer), Err)
-        })
+        if let Some(base) = request.base_mut() {
+            *base = served::allowed(&reading, base)?.to_string();
+        }
+        Ok(reading)
     }
 }

@@ -9,13 +9,13 @@ use crate::api::files::Files;
 use crate::api::grep::Matches;
 use crate::api::list::Entries;
 use crate::api::neighborhood::Neighborhood;
-use crate::api::read::Texts;
 use crate::api::relations::Relations;
 use crate::api::symbols::{Details, Symbols};
 use crate::api::tests::Tests;
-use crate::quote::shorten;
+use crate::api::texts::Texts;
+use crate::message::quote::shorten;
+use crate::message::warning::{Code, Warning};
 use crate::render::Markdown;
-use crate::warning::{Code, Warning};
 
 /// An answer that gets shorter when it is asked for with a lower limit.
 pub trait Fit: Serialize + Markdown {

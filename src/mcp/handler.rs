@@ -1,28 +1,29 @@
 //! Answers the protocol's requests. A tool runs on a thread of its own, so the async side only ever waits.
 
-use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{
     self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult,
-    ErrorCode, Implementation, InitializeResult, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ServerCapabilities, ToolAnnotations,
+    ErrorCode, Implementation, InitializeResult, ListPromptsResult, ListResourceTemplatesResult,
+    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
+    ServerCapabilities, ToolAnnotations,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::json;
 use tokio::sync::{Semaphore, watch};
 
-use super::arguments::Arguments;
-use super::calls::Call;
-use super::forwarded::{self, Reply};
+use super::project::Project;
 use super::reply::error_text;
 use super::tools::{TOOLS, Tool, instructions};
+use crate::access::forwarded::{self, Reply};
 use crate::api::index;
-use crate::api::served::{Served, Wish};
-use crate::error::{Error, Result};
+use crate::api::served::{RequestedPins, Served};
 use crate::index::Progress;
-use crate::quote::shorten;
+use crate::message::error::{Error, Result};
+use crate::message::quote::shorten;
+use crate::system::cancel::Cancellation;
 
 /// Further calls wait their turn, which bounds threads and memory.
 const MAX_RUNNING: usize = 16;
@@ -32,7 +33,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 pub struct Server(Arc<Shared>);
 
 struct Shared {
-    served: Served,
+    project: Project,
     lists_dotted_names: bool,
     /// For one call, its wait included.
     time_limit: Option<Duration>,
@@ -41,13 +42,19 @@ struct Shared {
     indexed: watch::Sender<(usize, usize)>,
 }
 
-/// Unwinds a call that nobody waits for any more.
-struct Cancelled;
+/// Stops a call's work when the call is dropped, which every way of ending it does.
+struct StopOnDrop(Cancellation);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
 
 impl Server {
-    pub fn new(served: Served, lists_dotted_names: bool, time_limit: Option<Duration>) -> Self {
+    pub fn new(project: Project, lists_dotted_names: bool, time_limit: Option<Duration>) -> Self {
         Self(Arc::new(Shared {
-            served,
+            project,
             lists_dotted_names,
             time_limit,
             running: Arc::new(Semaphore::new(MAX_RUNNING)),
@@ -57,38 +64,44 @@ impl Server {
 
     /// Builds the index behind the handshake. If that fails, the first call will say why.
     pub(super) fn warm_up(&self, with_sources: bool) {
+        if let Some(served) = self.0.project.settled() {
+            self.warm(served, with_sources);
+        }
+    }
+
+    fn warm(&self, served: Arc<Served>, with_sources: bool) {
         let shared = self.0.clone();
         std::thread::spawn(move || {
             let progress = |done, total| _ = shared.indexed.send_replace((done, total));
-            let names = with_sources.then(|| shared.served.source_names().ok()).flatten().unwrap_or_default();
+            let names = with_sources.then(|| served.source_names().ok()).flatten().unwrap_or_default();
             for source in [None].into_iter().chain(names.iter().map(|name| Some(name.as_str()))) {
-                let reading = shared.served.reading(&Wish { source, ..Wish::default() }, &progress);
+                let reading =
+                    served.reading(&RequestedPins { source, ..RequestedPins::default() }, &progress);
                 let _ = reading.and_then(|reading| index::warm(&reading));
             }
         });
     }
 
-    /// Runs `work` on a thread, and stops its indexing or search once nobody waits for it.
+    /// Runs `work` on a thread, and stops it once nobody waits for it.
     async fn run<T: Send + 'static>(
         &self,
         context: &RequestContext<RoleServer>,
         work: impl FnOnce(&Served, Progress<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (shared, token) = (self.0.clone(), context.ct.child_token());
-        let _stop = token.clone().drop_guard();
+        let (shared, cancellation) = (self.0.clone(), Cancellation::new());
+        let _stop = StopOnDrop(cancellation.clone());
         let done = async {
+            let served = shared.project.served(&context.peer).await?;
             let turn = shared.running.clone().acquire_owned().await;
             let thread = tokio::task::spawn_blocking(move || {
                 let _turn = turn;
+                let _span = tracing::debug_span!("call").entered();
                 let progress = |done, total| {
-                    if token.is_cancelled() {
-                        resume_unwind(Box::new(Cancelled));
-                    }
                     if total > 0 {
                         shared.indexed.send_replace((done, total));
                     }
                 };
-                work(&shared.served, &progress)
+                cancellation.within(|| work(&served, &progress))
             });
             thread.await.unwrap_or_else(|_| {
                 Err(Error::failure("the call failed inside the server")
@@ -129,7 +142,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> InitializeResult {
         InitializeResult::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("git-ctx", env!("CARGO_PKG_VERSION")))
-            .with_instructions(instructions(self.0.served.follows()))
+            .with_instructions(instructions(self.0.project.follows))
     }
 
     async fn list_tools(
@@ -139,10 +152,48 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let describe = |tool: &Tool| {
             let name = if self.0.lists_dotted_names { tool.dotted } else { tool.name };
-            model::Tool::new(name, tool.about, tool.schema())
+            model::Tool::new(name, tool.about, model::object(json!(tool.schema())))
                 .with_annotations(ToolAnnotations::new().read_only(true))
         };
         Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
+    }
+
+    // Some clients ask for these three whatever the capabilities say, and drop a server that refuses.
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::default())
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        Ok(ListResourcesResult::default())
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::default())
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        if self.0.project.settled().is_none()
+            && let Ok(served) = self.0.project.served(&context.peer).await
+        {
+            self.warm(served, false);
+        }
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        self.0.project.forget_roots().await;
+        self.on_initialized(context).await;
     }
 
     async fn on_custom_request(
@@ -157,7 +208,7 @@ impl ServerHandler for Server {
             .map_err(|cause| ErrorData::invalid_params(cause.to_string(), None))?;
         let reply = self.run(&context, |served, progress| Ok(query.answer(served, progress))).await;
         let reply = reply.unwrap_or_else(|error| Reply::Declined(error.into()));
-        Ok(CustomResult::new(serde_json::json!(reply)))
+        Ok(CustomResult::new(json!(reply)))
     }
 
     async fn call_tool(
@@ -166,24 +217,17 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = Tool::named(&request.name) else {
-            let names = TOOLS.each_ref().map(|tool| tool.name).join(", ");
+            let names = Vec::from_iter(TOOLS.iter().map(|tool| tool.name)).join(", ");
             return Err(ErrorData::invalid_params(
                 format!("there is no tool `{}`; use {names}", shorten(&request.name, 100)),
                 None,
             ));
         };
-        let outcome = match Arguments::check(request.arguments.unwrap_or_default(), &tool.parameters()) {
-            Err(error) => Err(error),
-            Ok(arguments) => {
-                self.run(&context, move |served, progress| {
-                    (tool.run)(&Call { served, arguments: &arguments, progress })
-                })
-                .await
-            }
-        };
+        let given = request.arguments.unwrap_or_default();
+        let outcome = self.run(&context, move |served, progress| tool.call(served, given, progress)).await;
         Ok(match outcome {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error_text(&error))]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error_text(error))]),
         }
         .into())
     }

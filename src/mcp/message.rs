@@ -1,12 +1,12 @@
 //! The limits of one message, on either transport.
 
 use rmcp::ErrorData;
-use rmcp::model::RequestId;
+use rmcp::model::{ClientJsonRpcMessage, ErrorCode, RequestId};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::bulk::AtMost;
-use crate::quote;
+use crate::codec::bulk::AtMost;
+use crate::message::quote;
 
 /// Well above the longest task.
 pub const MAX_MESSAGE_BYTES: usize = 8 << 20;
@@ -14,26 +14,28 @@ pub const MAX_MESSAGE_BYTES: usize = 8 << 20;
 /// Each takes up to a kilobyte on its way to a tool.
 const MAX_MESSAGE_VALUES: usize = 100_000;
 
-/// Says why a message cannot be handed to the protocol.
+/// Fails with the reply to a message that cannot be handed to the protocol.
 pub fn check(message: &[u8]) -> Result<(), String> {
     if message.len() > MAX_MESSAGE_BYTES {
-        return Err(too_long());
+        return Err(refusal(message, ErrorData::invalid_request(too_long(), None)));
     }
     let measured = serde_json::from_slice::<AtMost<MAX_MESSAGE_VALUES>>(message);
-    measured.map(drop).map_err(|cause| format!("the message cannot be read: {cause}"))
+    measured.and_then(|_| serde_json::from_slice::<ClientJsonRpcMessage>(message)).map(drop).map_err(
+        |cause| {
+            let code = if cause.is_data() { ErrorCode::INVALID_REQUEST } else { ErrorCode::PARSE_ERROR };
+            refusal(message, ErrorData::new(code, format!("the message cannot be read: {cause}"), None))
+        },
+    )
 }
 
-/// The error that answers such a message, under its id if that can be read.
-pub fn refusal(message: &[u8], why: &str) -> String {
+/// It has the message's id if that can be read, and else null.
+fn refusal(message: &[u8], error: ErrorData) -> String {
     #[derive(Deserialize)]
     struct Head {
         id: RequestId,
     }
-    let mut reply = json!({"jsonrpc": "2.0", "error": ErrorData::invalid_request(why.to_owned(), None)});
-    if let Ok(Head { id }) = serde_json::from_slice(message) {
-        reply["id"] = json!(id);
-    }
-    reply.to_string()
+    let id = serde_json::from_slice(message).ok().map(|Head { id }| id);
+    json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()
 }
 
 pub fn too_long() -> String {

@@ -1,20 +1,21 @@
-//! The two JSON forms of a packet, and what things cost in each.
+//! The forms of a packet in a reply, and what things cost in each.
 
 use serde::Serialize;
 
-use super::reply::Reply;
-use crate::api::context::Safety;
+use super::reply::{Format, Reply};
+use crate::api::Safety;
 use crate::api::{Confidence, Item, Measure, Packed, Packet, Pins, Selection};
-use crate::quote::{code, shorten};
+use crate::message::Audience;
+use crate::message::quote::{code, shorten};
 use crate::render::{self, InMarkdown, Markdown};
 
-/// What `code_context` gives.
-pub struct InJson<'a> {
+/// The packet itself, in the reply's format.
+pub struct AsPacket<'a> {
     pub pins: &'a Pins,
     pub reply: &'a Reply,
 }
 
-/// What `task_context` gives: the graph of the packet that Markdown would hold, or of a smaller one.
+/// What `task_context` gives as JSON: the graph of the packet that Markdown would hold, or of a smaller one.
 pub struct AsGraph<'a> {
     pub pins: &'a Pins,
     pub reply: &'a Reply,
@@ -28,13 +29,25 @@ pub struct TaskGraph {
     safety: Safety,
 }
 
-impl Measure for InJson<'_> {
+impl Measure for AsPacket<'_> {
     fn item(&self, item: &Item) -> usize {
-        render::compact_json(item).len()
+        match self.reply.format {
+            Format::Json => render::compact_json(item).len(),
+            Format::Markdown => InMarkdown(self.pins).item(item),
+        }
     }
 
     fn packet(&self, packet: &Packet) -> usize {
         self.reply.size(self.pins, &packet.warnings, packet)
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Tools
+    }
+
+    /// The caller has its own words.
+    fn max_query_bytes(&self) -> usize {
+        if self.reply.format == Format::Json { self.reply.bytes / 25 } else { usize::MAX }
     }
 }
 
@@ -50,6 +63,10 @@ impl Measure for AsGraph<'_> {
     fn reply(&self, Packed { packet, selection }: &Packed) -> usize {
         let graph = TaskGraph::new(packet, selection.clone(), Safety::default(), self.reply.bytes);
         self.reply.size(self.pins, &packet.warnings, &graph).max(self.packet(packet))
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::Tools
     }
 }
 

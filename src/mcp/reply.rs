@@ -1,15 +1,16 @@
 //! Makes an answer into the one text of a reply, within its budget. Some clients cut a longer one without a word.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::arguments::Arguments;
 use super::fit::Fit;
 use crate::api::context::{BYTES_PER_TOKEN, DEFAULT_BUDGET};
 use crate::api::{Answer, Pins};
-use crate::error::{Error, Result};
-use crate::quote::shorten;
+use crate::message::Audience;
+use crate::message::error::{Error, Result};
+use crate::message::quote::shorten;
+use crate::message::warning::{self, Code, Warning};
 use crate::render::{self, Markdown};
-use crate::warning::{self, Code, Warning};
 
 const MAX_BUDGET: usize = 50_000;
 /// An error may quote an argument, which may be a whole pasted file.
@@ -17,7 +18,16 @@ const MAX_ERROR_BYTES: usize = 3000;
 
 pub struct Reply {
     pub bytes: usize,
-    pub is_markdown: bool,
+    pub format: Format,
+    /// About the call itself.
+    warning: Option<Warning>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Json,
+    Markdown,
 }
 
 #[derive(Serialize)]
@@ -29,11 +39,8 @@ struct Framed<'a, T> {
 }
 
 impl Reply {
-    pub fn new(arguments: &Arguments, is_usually_markdown: bool) -> Self {
-        Self {
-            bytes: arguments.number("budget").unwrap_or(DEFAULT_BUDGET).min(MAX_BUDGET) * BYTES_PER_TOKEN,
-            is_markdown: arguments.text("format").map_or(is_usually_markdown, |format| format == "markdown"),
-        }
+    pub fn new(budget: Option<usize>, format: Format, warning: Option<Warning>) -> Self {
+        Self { bytes: budget.unwrap_or(DEFAULT_BUDGET).min(MAX_BUDGET) * BYTES_PER_TOKEN, format, warning }
     }
 
     pub fn tokens(&self) -> usize {
@@ -54,7 +61,7 @@ impl Reply {
     pub fn fitted<T: Fit>(
         &self,
         mut limit: usize,
-        ask: impl Fn(usize) -> Result<Answer<T>>,
+        mut ask: impl FnMut(usize) -> Result<Answer<T>>,
     ) -> Result<String> {
         let mut is_lowered = false;
         loop {
@@ -77,24 +84,28 @@ impl Reply {
     }
 
     fn text(&self, pins: &Pins, warnings: &[Warning], body: &(impl Serialize + Markdown)) -> String {
-        if self.is_markdown {
-            render::framed(pins, warnings, body)
-        } else {
-            render::compact_json(&Framed { warnings, pins, body })
+        let warnings = &Vec::from_iter(warnings.iter().chain(&self.warning).map(Warning::for_tools));
+        match self.format {
+            Format::Markdown => render::framed(pins, warnings, body, Audience::Tools),
+            Format::Json => render::compact_json(&Framed { warnings, pins, body }),
         }
     }
 
     fn too_small(&self, needed: usize) -> Error {
-        let other = if self.is_markdown { "" } else { ", or the format markdown" };
-        Error::usage(format!("a budget of {} tokens holds no answer", self.tokens()))
-            .hint(format!("give a `budget` of {} or more{other}", needed.div_ceil(BYTES_PER_TOKEN) + 20))
+        let other = if self.format == Format::Markdown { "" } else { ", or the format markdown" };
+        let advice = match needed.div_ceil(BYTES_PER_TOKEN) + 20 {
+            enough @ ..=MAX_BUDGET => format!("give a `budget` of {enough} or more"),
+            _ => format!("no budget is above {MAX_BUDGET}, so try a narrower question"),
+        };
+        Error::usage(format!("a budget of {} tokens holds no answer", self.tokens())).hint(advice + other)
     }
 }
 
-pub fn error_text(error: &Error) -> String {
+pub fn error_text(error: Error) -> String {
+    let error = error.for_tools();
     let message = shorten(&error.message, MAX_ERROR_BYTES / 2);
     let rest =
         error.candidates.iter().chain(&error.causes).map(|line| format!("\n- {line}")).collect::<String>();
     let hint = error.hint.as_ref().map(|hint| format!("\nNext: {hint}")).unwrap_or_default();
-    crate::quote::lines(&format!("{message}{}{hint}", shorten(&rest, MAX_ERROR_BYTES))).into_owned()
+    crate::message::quote::lines(&format!("{message}{}{hint}", shorten(&rest, MAX_ERROR_BYTES))).into_owned()
 }

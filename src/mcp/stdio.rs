@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 
 use super::Server;
 use super::message::{self, MAX_MESSAGE_BYTES};
-use crate::error::{OrFail, Result};
+use crate::message::error::{OrFail, Result};
 
 const PIPE_BYTES: usize = 64 << 10;
 /// How long calls may go on after stdin has closed. Indexing that is cut short is simply done again.
@@ -56,7 +56,7 @@ async fn pass_on(mut feed: impl AsyncWrite + Unpin, refusals: mpsc::Sender<Strin
         if !is_skipping && !message.is_empty() {
             match message::check(message) {
                 Ok(()) => feed.write_all(&[message, b"\n"].concat()).await?,
-                Err(why) => _ = refusals.send(message::refusal(message, &why)).await,
+                Err(refusal) => _ = refusals.send(refusal).await,
             }
         }
         is_skipping = !line.ends_with(b"\n");

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::error::Result;
 use crate::extract::owners::{Dialect, MAX_OWNERS, Owners, has_sections};
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
 use crate::git::{Blob, EntryKind, Reader};
 use crate::index::View;
+use crate::message::error::Result;
 
 /// So many files are looked up.
 const MAX_PATHS: usize = 100;
@@ -59,7 +59,7 @@ fn find(reader: &Reader, view: &View) -> Result<Option<(&'static str, Owners)>> 
         return Ok(None);
     };
     let Blob::Bytes(bytes) = reader.blob(entry.id, MAX_INDEXED_BYTES)? else { return Ok(None) };
-    let text = text::decode(&bytes).unwrap_or_default();
+    let text = text::decode_document(&bytes).unwrap_or_default();
     let has_folder = |folder| view.files_below(folder).next().is_some();
     let is_on_gitlab =
         (view.find(".gitlab-ci.yml").is_some() || has_folder(".gitlab")) && !has_folder(".github");

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Findings;
-use crate::error::Result;
 use crate::extract::Role;
 use crate::extract::lines::Lines;
 use crate::git::{Reader, path};
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::FileId;
+use crate::message::error::Result;
 
 /// By the path as written: whether each line ran.
 pub type Files = BTreeMap<String, BTreeMap<u32, bool>>;

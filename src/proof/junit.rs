@@ -3,7 +3,7 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 const MAX_CASES: usize = 500_000;
 /// Of a name or a path. Those of the suites are copied to each case.

@@ -12,10 +12,10 @@ use std::cell::OnceCell;
 use serde::Serialize;
 pub use store::{ReportRecord, Store};
 
-use crate::error::{Error, Result};
 use crate::git::{Reader, Snapshot};
 use crate::graph::{Graph, SymbolId};
 use crate::knowledge::TrustClass;
+use crate::message::error::{Error, Result};
 
 pub const MAX_REPORT_BYTES: usize = 256 << 20;
 

@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::Findings;
 use super::junit::{Case, Outcome};
-use crate::extract::text::{names_in, one_line};
+use crate::extract::text::{names_in, one_line, unescaped};
 use crate::git::path;
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::FileId;
+use crate::project;
 
 pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
     let mut by_name: FxHashMap<String, Vec<Symbol>> = FxHashMap::default();
@@ -40,9 +41,13 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
     let (mut outcomes, mut unmatched) = (BTreeMap::<Node, Outcome>::new(), VecDeque::new());
     for case in cases {
         let name = one_line(&case.name);
-        let found = readings(&name).find_map(|reading| likeliest(graph, by_name.get(reading)?, case));
+        // Node 20 escapes a title twice.
+        let plain = unescaped(&name);
+        let found = readings(&name)
+            .chain(readings(&plain))
+            .find_map(|reading| likeliest(graph, by_name.get(reading)?, case));
         let filled = || {
-            let (title, mut fitting) = (name.replace(" > ", " "), Vec::new());
+            let (title, mut fitting) = (plain.replace(" > ", " "), Vec::new());
             fitting.extend(templates.iter().filter(|(parts, _)| fills(parts, &title)).map(|(_, test)| *test));
             likeliest(graph, &fitting, case)
         };
@@ -105,6 +110,7 @@ fn likeliest(graph: &Graph<'_>, namesakes: &[Symbol], case: &Case) -> Option<Sym
         if (needs_file && !is_file_named) || !containers.all(|outer| said.contains(graph.name(outer))) {
             return None;
         }
+        let in_package = package_fit(graph, test.file, case)?;
         let place = format!("{file} {}", graph.qualified_name(test));
         let own: BTreeSet<&str> = names_in(&place).collect();
         // Rust's names have the modules that hold the test.
@@ -112,9 +118,38 @@ fn likeliest(graph: &Graph<'_>, namesakes: &[Symbol], case: &Case) -> Option<Sym
             case.name.split(['[', '(']).next()?.rsplit("::").skip(1).filter(|_| !graph.is_titled(test));
         modules
             .all(|module| names_in(module).all(|name| own.contains(name)))
-            .then(|| (own.intersection(&said).count(), test))
+            .then(|| ((in_package, own.intersection(&said).count()), test))
     };
     only_best(namesakes.iter().filter_map(fit).collect())
+}
+
+/// Go's reports name a package by its import path, or by the end of that. Gives the length of the path that fits the
+/// file's package, and `None` if the case is of another package.
+fn package_fit(graph: &Graph<'_>, file: FileId, case: &Case) -> Option<usize> {
+    let Some(folder) = graph.view.path(file).strip_suffix("_test.go").map(path::parent) else {
+        return Some(0);
+    };
+    let module = project::packages_of(graph.view, &[file]).pop();
+    let import_path = module.as_ref().map(|module| {
+        let inside = folder[path::parent(&module.manifest).len()..].trim_start_matches('/');
+        path::join(&module.name, inside).trim_end_matches('/').to_owned()
+    });
+    let ends_with = |whole: &str, end: &str| {
+        whole.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+    };
+    let names_package = |word: &&str| {
+        !word.ends_with(".go")
+            && (word.contains('/') || module.as_ref().is_some_and(|module| module.name == *word))
+    };
+    let Some(said) = case.place.split_whitespace().filter(names_package).max_by_key(|word| word.len()) else {
+        return Some(0);
+    };
+    match import_path {
+        Some(own) => ends_with(&own, said).then_some(if own == said { usize::MAX } else { said.len() }),
+        None => {
+            (folder.is_empty() || ends_with(said, folder) || ends_with(folder, said)).then_some(folder.len())
+        }
+    }
 }
 
 /// What stands around the `%s`, `$name` and `${name}` of a title. `None` without any.
@@ -143,7 +178,7 @@ fn file_of(graph: &Graph<'_>, test_files: &[FileId], case: &Case) -> Option<Node
     only_best(test_files.iter().filter(is_named).map(|file| (shared(file), Node::File(*file))).collect())
 }
 
-fn only_best<T: Copy>(mut scored: Vec<(usize, T)>) -> Option<T> {
+fn only_best<S: Copy + Ord, T: Copy>(mut scored: Vec<(S, T)>) -> Option<T> {
     scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
     match scored[..] {
         [(best, _), (next, _), ..] if best == next => None,

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Findings;
-use crate::error::{OrFail, Result};
 use crate::git::{Repository, Snapshot};
 use crate::graph::SymbolId;
+use crate::message::error::{OrFail, Result};
 
 /// Adding one more removes the oldest.
 const MAX_REPORTS: usize = 64;
@@ -71,7 +71,9 @@ impl Store {
             .collect();
         let earlier = self.all();
         let report = ReportRecord {
-            id: crate::hex::encode(&Sha256::digest(format!("{source}\n{}{body}", snapshot.key()))[..6]),
+            id: crate::codec::hex::encode(
+                &Sha256::digest(format!("{source}\n{}{body}", snapshot.key()))[..6],
+            ),
             name: name.to_owned(),
             format: findings.format.to_owned(),
             source: source.to_owned(),
@@ -86,7 +88,7 @@ impl Store {
             number: earlier.first().map_or(1, |newest| newest.number + 1),
         };
         let head = serde_json::to_string(&report).expect("a report is plain data");
-        crate::atomic::write(&self.file(&report), format!("{head}{body}\n").as_bytes())
+        crate::system::atomic::write(&self.file(&report), format!("{head}{body}\n").as_bytes())
             .or_fail(|| format!("cannot write to {}", self.0.display()))?;
         let (same, others): (Vec<_>, Vec<_>) = earlier.iter().partition(|other| other.id == report.id);
         same.into_iter()
@@ -119,7 +121,7 @@ impl Store {
         };
         let mut reports: Vec<_> =
             fs::read_dir(&self.0).into_iter().flatten().flatten().filter_map(read).collect();
-        reports.retain(|report| crate::hex::is_digits(&report.id));
+        reports.retain(|report| crate::codec::hex::is_digits(&report.id));
         reports.sort_by(|one, other| (other.number, &other.id).cmp(&(one.number, &one.id)));
         reports
     }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::read::Texts;
-use crate::api::{Answer, Reading};
-use crate::error::Error;
+use crate::api::texts::Texts;
+use crate::api::{Answer, Operation, Reading, context};
+use crate::message::error::{Error, Result};
+use crate::message::warning::Warning;
 use crate::render::{self, Document, Graphed, Markdown};
-use crate::warning::Warning;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,27 +30,58 @@ pub struct Printed {
 struct Nothing {}
 
 impl Format {
-    pub(super) fn print<T: Serialize + Markdown>(self, answer: &Answer<T>) -> Printed {
-        printed(answer, if self == Self::Json { render::json(answer) } else { render::markdown(answer) })
+    pub(super) fn print(
+        self,
+        request: &impl Operation<Response: Markdown>,
+        reading: &Reading<'_>,
+    ) -> Result<Printed> {
+        Ok(self.spell(&request.run(reading)?))
     }
 
-    pub(super) fn draw<T: Serialize + Markdown + Graphed>(self, answer: &Answer<T>) -> Printed {
-        if self == Self::Mermaid { printed(answer, render::mermaid(answer)) } else { self.print(answer) }
+    pub(super) fn draw(
+        self,
+        request: &impl Operation<Response: Markdown + Graphed>,
+        reading: &Reading<'_>,
+    ) -> Result<Printed> {
+        let answer = request.run(reading)?;
+        Ok(if self == Self::Mermaid {
+            printed(&answer, render::mermaid(&answer))
+        } else {
+            self.spell(&answer)
+        })
     }
 
     /// Prints all that could be read, and fails if anything could not.
-    pub(super) fn texts(self, answer: Answer<Texts>) -> Printed {
-        let printed = self.print(&answer);
+    pub(super) fn texts(
+        self,
+        request: &impl Operation<Response = Texts>,
+        reading: &Reading<'_>,
+    ) -> Result<Printed> {
+        let answer = request.run(reading)?;
+        let printed = self.spell(&answer);
         let mut errors: Vec<Error> = answer.body.files.into_iter().filter_map(|file| file.error).collect();
         if errors.len() > 1 {
             let summary = Error::failure(format!("{} files could not be read", errors.len()));
             errors = vec![summary.candidates(errors.iter().map(Error::to_string).collect())];
         }
-        Printed { failure: errors.pop(), ..printed }
+        Ok(Printed { failure: errors.pop(), ..printed })
+    }
+
+    pub(super) fn packet(self, request: &context::Request, reading: &Reading<'_>) -> Result<Printed> {
+        let mut answer = request.run(reading, &render::InMarkdown(&reading.pins))?;
+        let packet = Some(render::json(&answer));
+        if self == Self::Json {
+            request.page_change(&mut answer);
+        }
+        Ok(Printed { packet, ..self.spell(&answer) })
     }
 
     pub(super) fn unanswered(self, reading: &Reading<'_>) -> Printed {
-        Printed { failure: reading.refuse_lack().err(), ..self.print(&reading.answer(Nothing {}, [])) }
+        Printed { failure: reading.refuse_lack().err(), ..self.spell(&reading.answer(Nothing {}, [])) }
+    }
+
+    fn spell<T: Serialize + Markdown>(self, answer: &Answer<T>) -> Printed {
+        printed(answer, if self == Self::Json { render::json(answer) } else { render::markdown(answer) })
     }
 }
 

@@ -6,13 +6,18 @@ use super::document::{Document, Markdown};
 use super::notes::{listed, reference_line};
 use crate::api::log::Log;
 use crate::api::page_edits::{Cited, Removed, Stored};
-use crate::api::pages::{PageParts, PageSummary, Pages};
+use crate::api::pages::{PageSummary, Pages};
 use crate::api::source_update::{Fetched, Updated};
 use crate::api::sources::{Registered, SourceRecord, Sources};
+use crate::api::texts::PageParts;
 use crate::api::transfer::{Exported, Imported};
+use crate::codec::hex;
 use crate::extract::text::one_line;
-use crate::hex;
-use crate::quote::{code, count};
+use crate::message::quote::shorten;
+use crate::message::quote::{code, count};
+
+/// Of the subject of one change in the log, and of its reason.
+const MAX_LOGGED_BYTES: usize = 400;
 
 impl Markdown for Pages {
     fn title(&self) -> String {
@@ -110,15 +115,19 @@ impl Markdown for Log {
 
     fn write(&self, document: &mut Document) {
         document.list(self.entries.iter().map(|entry| {
-            let paragraphs = entry.body.split("\n\n").filter(|paragraph| !paragraph.is_empty());
-            let why: String =
+            let body = shorten(&entry.body, MAX_LOGGED_BYTES);
+            let paragraphs = body.split("\n\n").filter(|paragraph| !paragraph.is_empty());
+            let mut why: String =
                 paragraphs.map(|paragraph| format!("\n  {}", code(&one_line(paragraph)))).collect();
+            if entry.body.len().max(entry.subject.len()) > MAX_LOGGED_BYTES {
+                why += &format!("\n  `git show --no-patch {}` has the rest.", hex::short(&entry.commit));
+            }
             format!(
                 "{} {} {}\n  {}{why}",
                 hex::short(&entry.commit),
                 entry.time,
                 code(&entry.author),
-                code(&entry.subject)
+                code(&shorten(&entry.subject, MAX_LOGGED_BYTES))
             )
         }));
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::document::Document;
 use crate::api::{ChangeKind, ChangeRecord, ChangedFile, ChangedSymbol, Status};
-use crate::hex;
-use crate::quote::{code, count};
+use crate::codec::hex;
+use crate::message::quote::{code, count};
 
 /// Shows at most `most` of each of its lists.
 pub(super) fn write(document: &mut Document, change: &ChangeRecord, most: usize) {
@@ -27,8 +27,9 @@ pub(super) fn write(document: &mut Document, change: &ChangeRecord, most: usize)
     };
     let rest = (change.files.len() > most).then(|| {
         format!(
-            "… and {}. `git ctx change-impact` lists them.",
-            count(change.files.len() - most, "more file")
+            "… and {}. `{}` lists them.",
+            count(change.files.len() - most, "more file"),
+            document.audience.pick("git ctx change-impact", "code_change_impact")
         )
     });
     document.list(shown.iter().map(line).chain(rest));

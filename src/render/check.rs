@@ -7,10 +7,10 @@ use super::document::{Document, Markdown};
 use super::notes::{listed, place};
 use crate::api::check::{FailOn, Report, SectionFinding};
 use crate::api::{Answer, Citation, ClaimRecord, OWN_SOURCE};
+use crate::codec::hex;
 use crate::extract::text::one_line;
-use crate::hex;
 use crate::knowledge::audit::Conflict;
-use crate::quote::{self, code, count};
+use crate::message::quote::{self, code, count};
 
 impl Markdown for Report {
     fn title(&self) -> String {

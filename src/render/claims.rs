@@ -9,7 +9,7 @@ use crate::api::review::{Decided, Queue};
 use crate::api::{ClaimRecord, ClaimStatus, Decision, Verdict};
 use crate::extract::file_kind::language_name;
 use crate::extract::text::one_line;
-use crate::quote::{self, code, count};
+use crate::message::quote::{self, code, count};
 
 const MAX_CODE_LINES: usize = 60;
 

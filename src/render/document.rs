@@ -1,10 +1,11 @@
 //! The frame that all Markdown answers share: a title with the commit, warnings, and then blocks.
 
 use crate::api::{Answer, Evidence, OWN_SOURCE, PAGES_SOURCE, Pins};
+use crate::codec::hex;
 use crate::extract::file_kind::language_name;
-use crate::hex;
-use crate::quote::{self, code};
-use crate::warning::Warning;
+use crate::message::Audience;
+use crate::message::quote::{self, code};
+use crate::message::warning::Warning;
 
 pub trait Markdown {
     fn title(&self) -> String;
@@ -18,18 +19,18 @@ pub trait Markdown {
 }
 
 pub fn markdown<T: Markdown>(answer: &Answer<T>) -> String {
-    framed(&answer.pins, &answer.warnings, &answer.body)
+    framed(&answer.pins, &answer.warnings, &answer.body, Audience::CommandLine)
 }
 
 /// Only the title and the warnings.
 pub fn heading<T: Markdown>(answer: &Answer<T>) -> String {
-    start(&answer.pins, &answer.warnings, &answer.body).0
+    start(&answer.pins, &answer.warnings, &answer.body).text
 }
 
-pub fn framed(pins: &Pins, warnings: &[Warning], body: &impl Markdown) -> String {
-    let mut document = start(pins, warnings, body);
+pub fn framed(pins: &Pins, warnings: &[Warning], body: &impl Markdown, audience: Audience) -> String {
+    let mut document = Document { audience, ..start(pins, warnings, body) };
     body.write(&mut document);
-    document.0
+    document.text
 }
 
 fn pins_text(pins: &Pins) -> String {
@@ -67,19 +68,22 @@ fn start(pins: &Pins, warnings: &[Warning], body: &impl Markdown) -> Document {
 }
 
 #[derive(Default)]
-pub struct Document(String);
+pub struct Document {
+    text: String,
+    pub(super) audience: Audience,
+}
 
 impl Document {
     pub fn into_text(self) -> String {
-        self.0
+        self.text
     }
 
     pub fn block(&mut self, text: &str) {
-        if !self.0.is_empty() {
-            self.0.push('\n');
+        if !self.text.is_empty() {
+            self.text.push('\n');
         }
-        self.0.push_str(text);
-        self.0.push('\n');
+        self.text.push_str(text);
+        self.text.push('\n');
     }
 
     /// Writes nothing for an empty list.

@@ -4,7 +4,7 @@ use super::document::Document;
 use super::graph::{incoming_line, outgoing_line};
 use crate::api::{CallerCount, DocRecord, Evidence, MatchedCode, RelationRecord};
 use crate::extract::file_kind::language_name;
-use crate::quote::{self, code, shorten};
+use crate::message::quote::{self, code, shorten};
 
 const MAX_DOC_BYTES: usize = 200;
 const MAX_SIGNATURE_BYTES: usize = 110;

@@ -9,7 +9,7 @@ use crate::api::relations::Relations;
 use crate::api::symbols::{Details, Symbols};
 use crate::api::tests::Tests;
 use crate::api::{Predicate, RelationRecord, Status, SymbolRecord, TestRecord};
-use crate::quote::{code, count};
+use crate::message::quote::{code, count};
 
 impl Markdown for Symbols {
     fn title(&self) -> String {
@@ -103,7 +103,10 @@ impl Markdown for Impact {
     fn write(&self, document: &mut Document) {
         let (callers, open) = (count(self.page.total, "caller"), open_calls(self.unresolved_calls));
         document.block(&match self.depth {
-            1 => format!("{callers}, direct ones only (`--depth 2` adds theirs). {open}"),
+            1 => format!(
+                "{callers}, direct ones only ({} adds theirs). {open}",
+                document.audience.pick("`--depth 2`", "a `depth` of 2")
+            ),
             depth => format!("{callers} within {depth} steps. {open}"),
         });
         self.change.iter().for_each(|record| change::write(document, record, usize::MAX));

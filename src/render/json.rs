@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use crate::quote::is_active;
+use crate::message::quote::is_active;
 
 const PLAIN_DATA: &str = "answers have only strings for keys";
 

@@ -6,6 +6,7 @@ use super::proof::observed;
 use super::setting::{declared_line, owner_line, package_line, reaching_line};
 use super::{excerpts, notes};
 use crate::api::{Item, Measure, Packet, Pins};
+use crate::message::Audience;
 
 pub struct InMarkdown<'p>(pub &'p Pins);
 
@@ -41,6 +42,10 @@ impl Measure for InMarkdown<'_> {
     }
 
     fn packet(&self, packet: &Packet) -> usize {
-        framed(self.0, &packet.warnings, packet).len()
+        framed(self.0, &packet.warnings, packet, self.audience()).len()
+    }
+
+    fn audience(&self) -> Audience {
+        Audience::CommandLine
     }
 }

@@ -9,7 +9,7 @@ use crate::api::relations::Relations;
 use crate::api::symbols::Details;
 use crate::api::{Answer, RelationRecord, Status, SymbolRecord};
 use crate::extract::Format;
-use crate::quote;
+use crate::message::quote;
 
 /// An answer that is a part of the graph.
 pub trait Graphed {

@@ -1,4 +1,4 @@
-//! Turns answers into text. Everything that a user or a repository wrote goes through [`crate::quote`].
+//! Turns answers into text. Everything that a user or a repository wrote goes through [`crate::message::quote`].
 
 mod bundle;
 mod change;

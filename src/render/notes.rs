@@ -2,9 +2,9 @@
 
 use super::document::Document;
 use crate::api::{Citation, ClaimRecord, Evidence, Freshness, Notes, OWN_SOURCE, Origin, SectionRecord};
+use crate::codec::hex;
 use crate::extract::text::one_line;
-use crate::hex;
-use crate::quote::{self, code, shorten};
+use crate::message::quote::{self, code, shorten};
 
 const MAX_TEXT_BYTES: usize = 700;
 const MAX_PLACES: usize = 3;
@@ -86,7 +86,14 @@ pub(super) fn write_section(document: &mut Document, section: &SectionRecord) {
     let title = if section.title.is_empty() { &section.path } else { &section.title };
     document.block(&format!("## Page {} ({})", code(title), section.trust_class.name()));
     let citation = code(&format!("{}:{}-{}", section.path, section.start_line, section.end_line));
-    let more = if section.truncated { ", cut short; `git ctx page read` has the rest" } else { "" };
+    let more = if section.truncated {
+        document.audience.pick(
+            ", cut short; `git ctx page read` has the rest",
+            ", cut short; `read` with the source knowledge has the rest",
+        )
+    } else {
+        ""
+    };
     let cites = listed("\nCites ", section.references.iter().map(place));
     document.block(&format!("{citation}{more}\n{}{cites}", quote::fenced("markdown", &section.text)));
 }

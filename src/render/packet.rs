@@ -11,7 +11,8 @@ use crate::api::{
     RelationRecord, Status,
 };
 use crate::graph::SymbolId;
-use crate::quote::code;
+use crate::message::Audience;
+use crate::message::quote::code;
 
 const MAX_UNMATCHED_WORDS: usize = 5;
 
@@ -40,7 +41,7 @@ impl Markdown for Packet {
     }
 
     fn write(&self, document: &mut Document) {
-        advice(&self.confidence)
+        advice(&self.confidence, document.audience)
             .filter(|_| self.room.sentences)
             .iter()
             .for_each(|advice| document.block(advice));
@@ -80,15 +81,14 @@ impl Markdown for Packet {
 }
 
 /// What to ask next, for a guess, and the words that led nowhere.
-fn advice(Confidence { level, unmatched_words }: &Confidence) -> Option<String> {
+fn advice(Confidence { level, unmatched_words }: &Confidence, audience: Audience) -> Option<String> {
     let words: Vec<String> =
         unmatched_words.iter().take(MAX_UNMATCHED_WORDS).map(|word| code(word)).collect();
     let unmatched =
         (!words.is_empty() && *level != Level::High).then(|| format!("No file has {}.", words.join(", ")));
     let next = (*level == Level::Low).then(|| {
-        "This is a guess. Ask again with a name from the code, a path or the exact text of a message, or try \
-         `git ctx grep PATTERN` or `git ctx symbols search NAME`."
-            .to_owned()
+        let others = audience.pick("`git ctx grep PATTERN` or `git ctx symbols search NAME`", "the tools `search` or `code_symbols_search`");
+        format!("This is a guess. Ask again with a name from the code, a path or the exact text of a message, or try {others}.")
     });
     Some(Vec::from_iter(unmatched.into_iter().chain(next)).join(" ")).filter(|advice| !advice.is_empty())
 }

@@ -3,8 +3,8 @@
 use super::document::{Document, Markdown};
 use crate::api::proof::{Forgotten, Recorded, Reports};
 use crate::api::{Observation, ReportRecord, TrustClass};
-use crate::hex;
-use crate::quote::{code, count};
+use crate::codec::hex;
+use crate::message::quote::{code, count};
 
 impl Markdown for Recorded {
     fn title(&self) -> String {

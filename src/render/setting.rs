@@ -6,9 +6,10 @@ use crate::api::routes::Routes;
 use crate::api::{
     DeclaredRecord, OwnerRecord, PackageRecord, ReachingRoute, RouteRecord, RouteStatus, Status,
 };
+use crate::extract::config::CONFIG_FILE;
 use crate::extract::text::one_line;
 use crate::graph::UNKNOWN_PREFIX;
-use crate::quote::{code, count, shorten};
+use crate::message::quote::{code, count, shorten};
 
 const MAX_TEXT_BYTES: usize = 300;
 
@@ -65,8 +66,10 @@ pub(super) fn declared_line(declared: &DeclaredRecord) -> String {
         .chain(&declared.run)
         .map(|said| format!(": {}", text(said)))
         .collect::<String>();
+    let from =
+        if declared.file == CONFIG_FILE { String::new() } else { format!(" of {}", code(declared.file)) };
     format!(
-        "{} {}{}{said}",
+        "{} {}{from}{}{said}",
         declared.kind,
         code(&declared.name),
         if declared.run.is_some() { " (not run)" } else { "" }

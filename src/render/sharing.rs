@@ -6,9 +6,9 @@ use super::notes::{kind_of, places, text_of};
 use crate::api::ClaimRecord;
 use crate::api::hook::{HookFile, Outcome, StaleRef, Verdict};
 use crate::api::sharing::{Direction, Initialized, Synced};
-use crate::hex;
+use crate::codec::hex;
 use crate::knowledge::freshness::Freshness;
-use crate::quote::{self, code, count};
+use crate::message::quote::{self, code, count};
 
 /// More would push the first ones off the screen.
 const MAX_LISTED: usize = 10;

@@ -10,8 +10,8 @@ use crate::api::files::Files;
 use crate::api::grep::Matches;
 use crate::api::index::{Cleared, Indexed};
 use crate::api::list::Entries;
-use crate::api::read::Texts;
-use crate::quote::{self, code, count};
+use crate::api::texts::Texts;
+use crate::message::quote::{self, code, count};
 
 impl Markdown for Description {
     fn title(&self) -> String {
@@ -38,7 +38,9 @@ impl Markdown for Description {
         let others = self.sources.iter().skip(1);
         document.section(
             "Other sources",
-            others.map(|source| format!("{} at {}", code(&source.name), crate::hex::short(&source.commit))),
+            others.map(|source| {
+                format!("{} at {}", code(&source.name), crate::codec::hex::short(&source.commit))
+            }),
         );
         let without_scripts =
             |package: &PackageRecord| package_line(&PackageRecord { scripts: Vec::new(), ..package.clone() });

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::error::Result;
 use crate::git::{MANIFEST, ObjectId, Trees};
 use crate::knowledge::format::layout::Role;
-use crate::quote::count;
+use crate::message::error::Result;
+use crate::message::quote::count;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {

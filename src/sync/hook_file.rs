@@ -7,8 +7,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::error::{Error, OrFail, Result};
 use crate::git::Repository;
+use crate::message::error::{Error, OrFail, Result};
 
 const SCRIPT: &str = include_str!("../../hooks/pre-push");
 const SHEBANG: &str = "#!/bin/sh\n";
@@ -19,6 +19,10 @@ const STRICT_FLAG: &str = " --strict";
 /// A hook that cannot take the lines is renamed so, and run from a new one.
 const SET_ASIDE: &str = "pre-push.before-ctx";
 const CHAIN: &str = "exec \"$0.before-ctx\" \"$@\"\n";
+/// Where pre-commit moves a hook that it finds, and runs it from.
+const LEGACY: &str = "pre-push.legacy";
+/// Only the lines of earlier versions have this.
+const EARLIER_MARK: &str = "GIT_CTX_IN_HOOK=1 ";
 /// What a hook manager calls itself in the hook that it writes, and a file where it can be told to run ours.
 const MANAGERS: [(&str, &str); 4] = [
     ("pre-commit", ".pre-commit-config.yaml"),
@@ -57,6 +61,12 @@ pub struct Options {
 pub enum State {
     Absent,
     Active,
+    /// Pre-commit has moved it aside. It runs it until it is told to overwrite it.
+    Legacy,
+    /// It was installed here, and something else has replaced or deleted it.
+    Overwritten,
+    /// An earlier version wrote its lines.
+    Outdated,
     /// Git has been told to look for hooks in another folder since.
     Displaced,
     NotExecutable(PathBuf),
@@ -92,7 +102,7 @@ pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
     }
     let mut lines = SCRIPT[SHEBANG.len()..].replace(COMMAND, &command);
     if place.is_husky {
-        lines = lines.replace("=1 \"$0\"", "=1 sh -e \"$0\"");
+        lines = lines.replace("=inner \"$0\"", "=inner sh -e \"$0\"");
     }
     let text =
         fs::read_to_string(&place.file).ok().filter(|_| old.as_ref().is_some_and(|old| !old.is_symlink()));
@@ -126,10 +136,12 @@ pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
             format!("{SHEBANG}{lines}{CHAIN}")
         }
     };
+    // Without the record, `doctor` only cannot tell an overwritten hook from none.
+    let _ = crate::system::atomic::write(&record(repository), b"");
     if Some(&new) == text.as_ref() {
         return done(Outcome::Unchanged);
     }
-    crate::atomic::write(&place.file, new.as_bytes()).or_fail(|| place.unwritable())?;
+    crate::system::atomic::write(&place.file, new.as_bytes()).or_fail(|| place.unwritable())?;
     if script.is_none() {
         make_executable(&place.file).or_fail(|| place.unwritable())?;
     }
@@ -138,8 +150,9 @@ pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
 
 pub fn uninstall(repository: &Repository) -> Result<HookFile> {
     let place = Place::of(repository)?;
+    let _ = fs::remove_file(record(repository));
     // A hook manager that came later has turned git's own hook off, or renamed it.
-    let earlier = ["pre-push", "pre-push.legacy"].map(|name| Place {
+    let earlier = ["pre-push", LEGACY].map(|name| Place {
         file: hooks_folder(repository).join(name),
         is_husky: false,
         is_own: true,
@@ -172,12 +185,30 @@ pub fn state(repository: &Repository) -> Result<State> {
     };
     Ok(match with_command(&place.file) {
         Some(_) if !place.is_husky && !is_executable(&place.file) => State::NotExecutable(place.file),
+        Some(text) if text.contains(EARLIER_MARK) && text.contains(COMMAND) && !text.contains('\r') => {
+            State::Outdated
+        }
+        Some(text) if is_whole(&text) && place.file.ends_with(LEGACY) => State::Legacy,
         Some(text) if is_whole(&text) => State::Active,
         Some(_) => State::Damaged,
         None if place.managers_entry(repository).is_some() => State::Active,
         None if with_command(&hooks_folder(repository).join("pre-push")).is_some() => State::Displaced,
+        None if record(repository).exists() => State::Overwritten,
         None => State::Absent,
     })
+}
+
+/// Whether the lines of an earlier version have kept Git LFS from adding its hook, in a clone that has files to upload.
+pub fn leaves_out_lfs(repository: &Repository) -> bool {
+    let script = Place::of(repository).ok().and_then(|place| fs::read_to_string(place.file).ok());
+    script.is_some_and(|script| script.contains(EARLIER_MARK) && !script.contains("lfs"))
+        && fs::read_dir(repository.common_dir().join("lfs/objects"))
+            .is_ok_and(|mut objects| objects.next().is_some())
+}
+
+/// An empty file that says that the hook was installed in this clone.
+fn record(repository: &Repository) -> PathBuf {
+    repository.common_dir().join("ctx").join("hook-installed")
 }
 
 /// A linked worktree's path to it has `..` in it.
@@ -199,11 +230,19 @@ impl Place {
             [repository.work_dir(), Some(repository.common_dir())].into_iter().flatten().filter_map(real);
         let real_folder =
             real(&folder).ok_or_else(|| Error::failure(format!("cannot find {}", folder.display())))?;
-        Ok(Self {
+        let place = Self {
             file: husky.unwrap_or(&folder).join("pre-push"),
             is_husky: husky.is_some(),
             is_own: homes.into_iter().any(|home| real_folder.starts_with(home)),
-        })
+        };
+        let (legacy, says) = (place.file.with_file_name(LEGACY), |file: &Path, words: &str| {
+            fs::read_to_string(file).is_ok_and(|text| text.contains(words))
+        });
+        let is_moved = says(&legacy, MARKS[0])
+            && says(&place.file, "pre-commit")
+            && !says(&place.file, MARKS[0])
+            && place.managers_entry(repository).is_none();
+        Ok(if is_moved { Self { file: legacy, ..place } } else { place })
     }
 
     /// The file by which a hook manager that has taken this place runs the hook.
@@ -231,7 +270,7 @@ impl Place {
         match rest.strip_prefix(SHEBANG) {
             Some("") => fs::remove_file(&self.file),
             Some(CHAIN) => fs::rename(self.file.with_file_name(SET_ASIDE), &self.file),
-            _ => crate::atomic::write(&self.file, rest.as_bytes()),
+            _ => crate::system::atomic::write(&self.file, rest.as_bytes()),
         }
         .or_fail(|| self.unwritable())?;
         Ok(true)

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::structure;
-use crate::error::Result;
 use crate::extract::text;
 use crate::git::{Change, Entry, KnowledgeCommit, ObjectId, Trees, path};
 use crate::knowledge::format::check_file;
 use crate::knowledge::format::layout::{self, CONFLICTS, MAX_FILE_BYTES, Role, STRUCTURE};
 use crate::knowledge::format::structure::Structure;
+use crate::message::error::Result;
 
 /// Merge bases are merged with each other, through so many levels. Below that there is none, which costs only conflicts.
 const MAX_BASE_DEPTH: usize = 16;
@@ -217,7 +217,7 @@ impl Merge<'_> {
         let text = self
             .trees
             .bytes(entry, MAX_FILE_BYTES)?
-            .and_then(|bytes| text::decode(&bytes).ok().map(String::from));
+            .and_then(|bytes| text::decode_document(&bytes).ok().map(String::from));
         Ok(text.map(|text| if text.ends_with('\n') { text } else { text + "\n" }))
     }
 }

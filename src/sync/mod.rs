@@ -12,13 +12,13 @@ use std::time::Duration;
 
 pub use counts::Counts;
 
-use crate::error::{Error, Result};
 use crate::git::{
     self, KNOWLEDGE_BRANCH, KnowledgeCommit, Move, ObjectId, Pushed, Remote, Repository, Trees,
 };
 use crate::knowledge::Bundle;
-use crate::quote::code;
-use crate::warning::{Code, Warning};
+use crate::message::error::{Error, Result};
+use crate::message::quote::code;
+use crate::message::warning::{Code, Warning};
 
 /// In each round one clone gets through, so this many can race.
 const MAX_ROUNDS: u32 = 40;
@@ -249,7 +249,7 @@ fn last_seen(repository: &Repository, remote: &Remote) -> Result<Option<ObjectId
 
 fn remember(repository: &Repository, remote: &Remote, commit: Option<KnowledgeCommit>) {
     if let Some(commit) = commit {
-        let _ = crate::atomic::write(&note(repository, remote), commit.id().to_string().as_bytes());
+        let _ = crate::system::atomic::write(&note(repository, remote), commit.id().to_string().as_bytes());
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::error::Result;
 use crate::git::{Repository, Snapshot, SourceCommit};
+use crate::message::error::Result;
 
 /// A push of all tags has thousands of refs, and nobody reads about more than a few.
 const MAX_UPDATES: usize = 32;
@@ -33,7 +33,11 @@ pub fn updates(input: &str) -> Vec<Update<'_>> {
     let update = |line| {
         let mut fields = str::split_whitespace(line).rev();
         let (old, remote_ref, new) = (fields.next()?, fields.next()?, fields.next()?);
-        [old, new].iter().all(|id| crate::hex::is_digits(id)).then_some(Update { new, remote_ref, old })
+        [old, new].iter().all(|id| crate::codec::hex::is_digits(id)).then_some(Update {
+            new,
+            remote_ref,
+            old,
+        })
     };
     input.lines().filter_map(update).collect()
 }

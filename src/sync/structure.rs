@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::codec::yaml::{self, Mapping, Value};
 use crate::knowledge::format::structure::{LEVELS, Structure};
-use crate::yaml::{self, Mapping, Value};
 
 pub struct Three {
     base: Value,

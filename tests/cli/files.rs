@@ -93,6 +93,7 @@ fn every_way_of_saving_a_file_reads_alike() {
     ];
     let repo = Repo::init(&[]);
     saved.iter().for_each(|(path, bytes)| repo.write(path, bytes));
+    repo.write(".gitattributes", "latin1.py encoding=ISO-8859-1\n");
     repo.commit();
     for (path, _) in &saved {
         let details = repo.json(&["symbols", "get", &format!("{path}#total")]);

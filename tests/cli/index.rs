@@ -75,13 +75,19 @@ fn a_kill_during_indexing_leaves_nothing_wrong() {
     let cache = repo.path.join(".git/ctx/cache");
     // The first file to appear is the lock, and the second is the layer that is being written.
     for files in [1, 2] {
-        let _ = fs::remove_dir_all(&cache);
-        let mut child = repo.ctx_command(&["index"]).stdout(Stdio::null()).spawn().unwrap();
-        while fs::read_dir(&cache).map_or(0, Iterator::count) < files && child.try_wait().unwrap().is_none() {
-            std::thread::yield_now();
-        }
-        child.kill().unwrap();
-        child.wait().unwrap();
+        let is_killed = |_: &usize| {
+            let _ = fs::remove_dir_all(&cache);
+            let mut child = repo.ctx_command(&["index"]).stdout(Stdio::null()).spawn().unwrap();
+            while fs::read_dir(&cache).map_or(0, Iterator::count) < files
+                && child.try_wait().unwrap().is_none()
+            {
+                std::thread::yield_now();
+            }
+            child.kill().unwrap();
+            !child.wait().unwrap().success() && repo.layers().is_empty()
+        };
+        // A busy machine may let it finish first.
+        assert!((0..50).find(is_killed).is_some(), "it was never killed before it had published its layer");
         assert_eq!(repo.ctx(&QUESTION), expected);
     }
 }

@@ -2,7 +2,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::cli::{Cli, output};
-use crate::error::Result;
+use crate::message::error::Result;
 
 /// Git's own completion for Bash calls this function for `git ctx`.
 const FOR_GIT: &str = r#"

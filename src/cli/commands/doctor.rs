@@ -1,7 +1,8 @@
 use crate::api::doctor;
-use crate::cli::Session;
-use crate::error::{Error, Result};
-use crate::{quote, render};
+use crate::cli::session::Session;
+use crate::message::error::{Error, Result};
+use crate::message::quote;
+use crate::render;
 
 /// Check git, the knowledge, the cache, the hook, the remote and the sources, and say how to mend each
 ///

@@ -2,11 +2,12 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use crate::api::hook::{self, Request, Verdict};
-use crate::cli::arguments::read_text;
+use crate::cli::input::read_text;
+use crate::cli::output;
 use crate::cli::progress;
 use crate::cli::session::Format;
-use crate::cli::{Session, output};
-use crate::error::{Error, Result};
+use crate::cli::session::Session;
+use crate::message::error::{Error, Result};
 use crate::render;
 
 const MAX_INPUT_BYTES: usize = 64 << 20;
@@ -88,6 +89,11 @@ fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Re
         read_text(Path::new("-"), MAX_INPUT_BYTES)?
     };
     let repository = session.repository()?;
+    if hook::leaves_out_lfs(&repository) {
+        output::say(
+            "git ctx: WARNING: this push uploads no Git LFS files, since an earlier version of this hook stands in the place of theirs. Run `git ctx hook install`, and then `git lfs push --all REMOTE`.\n",
+        );
+    }
     // The pre-commit framework reads git's input itself, and passes on one ref in variables.
     if let Some((name, new)) = setting("REMOTE_BRANCH")
         .zip(setting("TO_REF").or(setting("LOCAL_BRANCH")))

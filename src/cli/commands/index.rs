@@ -1,7 +1,6 @@
 use crate::api::index;
-use crate::cli::Session;
-use crate::cli::session::Access;
-use crate::error::Result;
+use crate::cli::session::Session;
+use crate::message::error::Result;
 use crate::render;
 
 /// Build the index now, and fetch what a partial clone lacks; any read would index what it needs
@@ -15,7 +14,7 @@ pub struct Args {
 
 pub fn run(session: &Session, args: &Args) -> Result<()> {
     if !args.clear {
-        return session.perform(Access::ReadCode, index::build);
+        return session.perform(index::Build {});
     }
     session.allow_format(None)?;
     session.print(&index::clear(&session.repository()?)?, render::cleared)

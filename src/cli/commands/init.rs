@@ -1,6 +1,7 @@
 use crate::api::sharing;
-use crate::cli::{Session, output};
-use crate::error::Result;
+use crate::cli::output;
+use crate::cli::session::Session;
+use crate::message::error::Result;
 use crate::render;
 
 /// Get the team's knowledge into a fresh clone, and let `git fetch` track it

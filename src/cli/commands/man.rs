@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 
 use crate::cli::{Cli, output};
-use crate::error::{Error, OrFail, Result};
-use crate::quote;
+use crate::message::error::{Error, OrFail, Result};
+use crate::message::quote;
 
 /// Print the manual page, or install the pages so that `git ctx --help` finds them
 #[derive(clap::Args)]

@@ -1,13 +1,15 @@
 use std::time::Duration;
 
+use crate::access::ENDPOINT;
 use crate::api::served::Served;
 use crate::api::{Prompts, Revision};
-use crate::cli::arguments::one_of;
-use crate::cli::{Session, output};
-use crate::error::{Error, Result};
-use crate::mcp::http::{ENDPOINT, Exposure};
+use crate::api::{Repository, one_of};
+use crate::cli::output;
+use crate::cli::session::{Session, current_directory};
+use crate::mcp::http::Exposure;
 use crate::mcp::install::{CLIENTS, Client, Installed, InstalledFile, Outcome};
-use crate::mcp::{self, Server};
+use crate::mcp::{self, Project, Server};
+use crate::message::error::{Error, Result};
 
 /// Serve agents over MCP, or set one up
 #[derive(clap::Subcommand)]
@@ -81,14 +83,21 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
 }
 
 fn serve(session: &Session, follows: bool, dotted_names: bool, http: &HttpArgs) -> Result<()> {
-    let served = || {
-        let start = Revision { network: session.mode()?.network(Prompts::Never), ..session.revision()? };
-        Served::new(session.repository()?, &start, follows)
+    let (network, flags) = (session.mode()?.network(Prompts::Never), session.clone());
+    let serve = move |repository: Repository| {
+        Served::new(repository, &Revision { network, ..flags.revision()? }, follows)
     };
-    let Some(address) = &http.address else { return mcp::serve(Server::new(served()?, dotted_names, None)) };
+    let Some(address) = &http.address else {
+        let project = Project::find(&current_directory()?, session.directory.is_some(), follows, serve)?;
+        if let Some(lack) = project.lack() {
+            output::warn("the server has no repository yet", lack);
+        }
+        return mcp::serve(Server::new(project, dotted_names, None));
+    };
     let time = Duration::from_secs(http.timeout);
     let exposure = Exposure::new(address, &http.allow_host, &http.allow_origin, time)?;
-    mcp::http::serve(Server::new(served()?, dotted_names, Some(time)), exposure, |address| {
+    let project = Project::fixed(serve(session.repository()?)?);
+    mcp::http::serve(Server::new(project, dotted_names, Some(time)), exposure, |address| {
         output::say(&format!("Listening on http://{address}{ENDPOINT}\n"));
     })
 }

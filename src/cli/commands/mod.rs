@@ -1,56 +1,47 @@
-//! One file for each command: its arguments, whose comments are its help, and one function.
+//! The commands. Most are a request of [`crate::api`] as it is, whose comments are the help. One that reads a file,
+//! asks a question or has an exit code of its own has a file here.
 
-mod change_impact;
 mod check;
 mod claim;
 mod completions;
 mod context;
-mod describe;
 mod doctor;
-mod export;
-mod files;
-mod grep;
 mod hook;
-mod import;
 mod index;
 mod init;
-mod log;
-mod ls;
 mod man;
 mod mcp;
-mod neighborhood;
 mod page;
 mod proof;
-mod read;
-mod relations;
 mod review;
-mod routes;
 mod source;
-mod symbols;
-mod sync;
-mod tests;
 
-use super::Session;
-use crate::error::Result;
+use std::path::Path;
+
+use super::input::read_text;
+use super::session::Session;
+use crate::api::{self, transfer};
+use crate::message::error::Result;
+use crate::render;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Context(context::Args),
-    Describe(describe::Args),
+    Describe(api::describe::Request),
     #[command(subcommand)]
-    Files(files::Command),
+    Files(Files),
     #[command(subcommand)]
-    Symbols(symbols::Command),
+    Symbols(Symbols),
     #[command(subcommand)]
-    Relations(relations::Command),
-    Neighborhood(neighborhood::Args),
+    Relations(Relations),
+    Neighborhood(api::neighborhood::Request),
     #[command(subcommand)]
-    Tests(tests::Command),
-    ChangeImpact(change_impact::Args),
-    Routes(routes::Args),
-    Read(read::Args),
-    Grep(grep::Args),
-    Ls(ls::Args),
+    Tests(Tests),
+    ChangeImpact(api::change_impact::Request),
+    Routes(api::routes::Request),
+    Read(api::read::Request),
+    Grep(api::grep::Request),
+    Ls(api::list::Request),
     Index(index::Args),
     #[command(subcommand)]
     Proof(proof::Command),
@@ -61,12 +52,12 @@ pub enum Command {
     Page(page::Command),
     #[command(subcommand)]
     Source(source::Command),
-    Check(check::Args),
-    Log(log::Args),
-    Import(import::Args),
-    Export(export::Args),
+    Check(api::check::Request),
+    Log(api::log::Request),
+    Import(transfer::Import),
+    Export(transfer::Export),
     Init(init::Args),
-    Sync(sync::Args),
+    Sync(api::sharing::Sync),
     #[command(subcommand)]
     Hook(hook::Command),
     #[command(subcommand)]
@@ -76,38 +67,71 @@ pub enum Command {
     Man(man::Args),
 }
 
+/// Find files
+#[derive(clap::Subcommand)]
+pub enum Files {
+    Search(api::files::Search),
+}
+
+/// Find symbols, or show one
+#[derive(clap::Subcommand)]
+pub enum Symbols {
+    Search(api::symbols::Search),
+    Get(api::symbols::Get),
+}
+
+/// Find calls, references, imports and inheritance
+#[derive(clap::Subcommand)]
+pub enum Relations {
+    Search(api::relations::Search),
+}
+
+/// Find tests
+#[derive(clap::Subcommand)]
+pub enum Tests {
+    ForSymbol(api::tests::ForSymbol),
+}
+
 impl Command {
-    pub fn run(&self, session: &Session) -> Result<()> {
+    pub fn run(self, session: &Session) -> Result<()> {
         match self {
             Self::Context(args) => context::run(session, args),
-            Self::Describe(args) => describe::run(session, args),
-            Self::Files(command) => files::run(session, command),
-            Self::Symbols(command) => symbols::run(session, command),
-            Self::Relations(command) => relations::run(session, command),
-            Self::Neighborhood(args) => neighborhood::run(session, args),
-            Self::Tests(command) => tests::run(session, command),
-            Self::ChangeImpact(args) => change_impact::run(session, args),
-            Self::Routes(args) => routes::run(session, args),
+            Self::Describe(request) => session.ask(request),
+            Self::Files(Files::Search(request)) => session.ask(request),
+            Self::Symbols(Symbols::Search(request)) => session.ask(request),
+            Self::Symbols(Symbols::Get(request)) => session.ask(request),
+            Self::Relations(Relations::Search(request)) => session.ask(request),
+            Self::Neighborhood(request) => session.ask(request),
+            Self::Tests(Tests::ForSymbol(request)) => session.ask(request),
+            Self::ChangeImpact(request) => session.ask(request),
+            Self::Routes(request) => session.ask(request),
+            Self::Read(request) => session.ask(request),
+            Self::Grep(request) => session.ask(request),
+            Self::Ls(request) => session.ask(request),
+            Self::Index(args) => index::run(session, &args),
             Self::Proof(command) => proof::run(session, command),
-            Self::Read(args) => read::run(session, args),
-            Self::Grep(args) => grep::run(session, args),
-            Self::Ls(args) => ls::run(session, args),
-            Self::Index(args) => index::run(session, args),
             Self::Claim(command) => claim::run(session, command),
             Self::Review(args) => review::run(session, args),
             Self::Page(command) => page::run(session, command),
             Self::Source(command) => source::run(session, command),
-            Self::Check(args) => check::run(session, args),
-            Self::Log(args) => log::run(session, args),
-            Self::Import(args) => import::run(session, args),
-            Self::Mcp(command) => mcp::run(session, command),
-            Self::Init(args) => init::run(session, args),
-            Self::Sync(args) => sync::run(session, args),
-            Self::Hook(command) => hook::run(session, command),
-            Self::Export(args) => export::run(session, args),
-            Self::Doctor(args) => doctor::run(session, args),
-            Self::Completions(args) => completions::run(args),
-            Self::Man(args) => man::run(args),
+            Self::Check(request) => check::run(session, request),
+            Self::Log(request) => session.perform(request),
+            Self::Import(request) => {
+                let piped = (request.path == Path::new("-"))
+                    .then(|| read_text(&request.path, transfer::MAX_INPUT_BYTES));
+                session.perform(transfer::Import { text: piped.transpose()?, ..request })
+            }
+            Self::Export(request) => session.perform(request),
+            Self::Init(args) => init::run(session, &args),
+            Self::Sync(request) => {
+                session.allow_format(None)?;
+                session.print(&session.call(|caller| caller.sync(&request))?, render::markdown)
+            }
+            Self::Hook(command) => hook::run(session, &command),
+            Self::Mcp(command) => mcp::run(session, &command),
+            Self::Doctor(args) => doctor::run(session, &args),
+            Self::Completions(args) => completions::run(&args),
+            Self::Man(args) => man::run(&args),
         }
     }
 }

@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
 use crate::api::proof::{self, MAX_REPORT_BYTES};
-use crate::cli::Session;
-use crate::cli::arguments::{PagingArgs, input_name, read_text};
-use crate::cli::session::Access;
-use crate::error::Result;
+use crate::cli::input::{input_name, read_text};
+use crate::cli::session::Session;
+use crate::message::error::Result;
 
 /// Record test results and coverage in this clone, for packets to cite
 #[derive(clap::Subcommand)]
@@ -15,26 +14,16 @@ pub enum Command {
         /// JUnit XML or LCOV, or - for stdin
         file: PathBuf,
     },
-    /// List the reports, and say which are about this tree
-    #[command(after_help = "Example:\n  git ctx proof list")]
-    List {
-        #[command(flatten)]
-        paging: PagingArgs<100>,
-    },
-    /// Forget all reports
-    #[command(after_help = "Example:\n  git ctx proof clear")]
-    Clear,
+    List(proof::List),
+    Clear(proof::Clear),
 }
 
-pub fn run(session: &Session, command: &Command) -> Result<()> {
+pub fn run(session: &Session, command: Command) -> Result<()> {
     match command {
         Command::Add { file } => {
-            let text = read_text(file, MAX_REPORT_BYTES)?;
-            session.perform(Access::ReadCode, |reading| proof::add(reading, &input_name(file), &text))
+            session.perform(proof::Add { name: input_name(&file), text: read_text(&file, MAX_REPORT_BYTES)? })
         }
-        Command::List { paging } => {
-            session.perform(Access::ReadCode, |reading| proof::list(reading, paging.get()))
-        }
-        Command::Clear => session.perform(Access::ReadCode, proof::clear),
+        Command::List(request) => session.perform(request),
+        Command::Clear(request) => session.perform(request),
     }
 }

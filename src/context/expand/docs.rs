@@ -8,7 +8,6 @@ use crate::context::records::DocRecord;
 use crate::context::retrieve::bm25::{self, saturate};
 use crate::context::source::Source;
 use crate::context::task::Label;
-use crate::error::Result;
 use crate::extract::Role;
 use crate::extract::prose::{self, Prose, Section, Status};
 use crate::extract::text::names_in;
@@ -16,6 +15,7 @@ use crate::git::path;
 use crate::graph::{Graph, Node};
 use crate::index::FileId;
 use crate::knowledge::TrustClass;
+use crate::message::error::Result;
 
 /// What a term counts for in the title of a doc's section, and what a section gains by naming a match.
 const SECTION_TITLE: f32 = 6.0;

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::Expander;
 use crate::context::item::{Item, Need, Worth};
 use crate::context::sections::{Cutter, Lead};
-use crate::error::Result;
 use crate::graph::Node;
 use crate::knowledge::pages::SectionKey;
 use crate::knowledge::{Admitted, Status, Topic};
+use crate::message::error::Result;
 
 /// Claims are looked up for one match for so many bytes of the budget, which is more than it can list.
 const BYTES_PER_MATCH: usize = 280;

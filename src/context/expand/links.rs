@@ -6,10 +6,10 @@ use crate::context::item::{Item, Need, Worth};
 use crate::context::rank::Level;
 use crate::context::records::{Match, PacketSymbol};
 use crate::context::task::Label;
-use crate::error::Result;
 use crate::extract::Role;
 use crate::graph::{Edge, Node, RelatedTest};
-use crate::quote::code;
+use crate::message::error::Result;
+use crate::message::quote::code;
 
 /// There is one test, and one caller and callee of each match, for so many bytes of the budget, and one more.
 const BYTES_PER_TEST: usize = 2500;
@@ -74,7 +74,7 @@ impl Expander<'_, '_> {
             if nodes.len() < room && !nodes.contains(&test.node) {
                 let reaching =
                     around.iter().flat_map(|around| &around.tests).find(|other| other.node == test.node);
-                let item = Item::Test(search.graph.test_record(reaching.unwrap_or(test)), test.node);
+                let item = Item::Test(search.graph.tests.record(reaching.unwrap_or(test)), test.node);
                 offers.push((item, if position < essential { Worth::Essential } else { further }));
                 nodes.push(test.node);
             }
@@ -116,7 +116,7 @@ impl Expander<'_, '_> {
             .target()
             .into_iter()
             .chain(Some(edge.subject).filter(|&subject| Some(subject) != edge.target()));
-        Item::Relation(self.search.graph.relation_record(edge), self.neighbors(ends))
+        Item::Relation(self.search.graph.relations.record(edge), self.neighbors(ends))
     }
 
     /// The test that has the most of the task's words, in the best test file, if that is relevant enough.
@@ -127,7 +127,7 @@ impl Expander<'_, '_> {
         let tests = found
             .symbols
             .iter()
-            .filter_map(|test| Some((graph.test_around(Node::Symbol(test.symbol))?, test.scores.all)));
+            .filter_map(|test| Some((graph.tests.around(Node::Symbol(test.symbol))?, test.scores.all)));
         Some(
             tests
                 .min_by(|one, other| other.1.total_cmp(&one.1))

@@ -17,11 +17,11 @@ use super::retrieve::central_symbols;
 use super::search::Search;
 use super::source::{Evidence, Source};
 use super::task::Label;
-use crate::error::Result;
 use crate::extract::Role;
 use crate::graph::Node;
 use crate::index::FileId;
 use crate::knowledge::Related;
+use crate::message::error::Result;
 
 /// One match counts among the best for so many bytes of the budget, if it has this share of the first one's probability.
 const BYTES_PER_BEST_MATCH: usize = 2500;

@@ -7,13 +7,13 @@ use crate::context::item::{Item, Need, Worth};
 use crate::context::rank::Level;
 use crate::context::records::{DeclaredRecord, ReachingRoute};
 use crate::context::retrieve::{FoundFile, bm25, pointers};
-use crate::error::Result;
 use crate::extract::config::{CONFIG_FILE, Entry, EntryKind};
 use crate::extract::lines::overlap;
 use crate::extract::{Role, words};
 use crate::git::path;
 use crate::graph::{Basis, Handler, Node, Reach, Route, RouteRecord, Status, matches_url};
 use crate::index::FileId;
+use crate::message::error::Result;
 use crate::project::{self, PackageRecord};
 
 /// The most that a doc or a config file gains by naming the matches, where the best file has 1.
@@ -57,14 +57,14 @@ impl<'a> Expander<'a, '_> {
         };
         let direct = pointers::named_routes(graph, self.search.query)
             .into_iter()
-            .chain(graph.routes().iter().filter(is_shown).cloned().collect::<Vec<_>>());
+            .chain(graph.routes.all().iter().filter(is_shown).cloned().collect::<Vec<_>>());
         found.splice(0..0, direct.map(|route| Reach { route, depth: 0, basis: Basis::Exact }));
         let mut routes: Vec<_> =
             found.iter().map(|reach| (ReachingRoute::new(graph, reach), reach.route.node())).collect();
         let is_meant = |route: &RouteRecord| {
             urls.iter().any(|(_, url)| matches_url(&route.path, url)) || shared(&route.path) > 1
         };
-        let declared = graph.only_declared(&self.search.brief.config.endpoints).into_iter().filter(is_meant);
+        let declared = graph.routes.only_declared(self.search.brief.endpoints).into_iter().filter(is_meant);
         routes
             .extend(declared.map(|route| (ReachingRoute { route, depth: 0, reach: Status::Inferred }, None)));
         let mut labels = BTreeSet::new();
@@ -164,19 +164,20 @@ impl<'a> Expander<'a, '_> {
             let terms = self.search.query.positions_in(&format!("{} {}", entry.name, entry.text));
             let is_general = entry.paths.written.is_empty()
                 && (entry.kind == EntryKind::Command || terms.len() >= self.search.query.terms.len().min(2));
-            let (text, is_contract) =
-                (Some(entry.text.clone()).filter(|text| !text.is_empty()), entry.kind == EntryKind::Contract);
+            let text = Some(entry.text.clone()).filter(|text| !text.is_empty());
+            let is_prose = matches!(entry.kind, EntryKind::Contract | EntryKind::Memory);
             (is_general || !applies_to.is_empty()).then(|| DeclaredRecord {
                 kind: entry.kind.name(),
                 name: entry.name.clone(),
-                description: text.clone().filter(|_| is_contract),
-                run: text.filter(|_| !is_contract),
+                description: text.clone().filter(|_| is_prose),
+                run: text.filter(|_| !is_prose),
                 paths: entry.paths.written.clone(),
                 applies_to,
+                file: entry.file,
             })
         };
         let mut records: Vec<DeclaredRecord> =
-            self.search.brief.config.entries.iter().filter_map(record).collect();
+            self.search.brief.declared.iter().copied().filter_map(record).collect();
         records.sort_by_key(|record| record.applies_to.is_empty());
         let mut offered: Vec<(&str, String)> = Vec::new();
         for record in records {

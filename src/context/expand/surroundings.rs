@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use crate::context::records::CallerCount;
 use crate::context::retrieve::Retrieved;
 use crate::context::search::Search;
-use crate::error::Result;
 use crate::extract::Role;
 use crate::graph::{Basis, Edge, Effort, Graph, Incoming, Node, Predicate, Reach, RelatedTest, Symbol};
+use crate::message::error::Result;
 
 /// A popular symbol's users are looked for in this many files, the most relevant first.
 const MAX_FILES: usize = 48;
@@ -35,8 +35,8 @@ pub struct Surroundings<'v> {
 /// All that is looked up for a weaker match: the routes that it serves, and their tests.
 pub fn own_routes<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundings<'v>> {
     let (graph, reader) = (search.graph, search.sources.reader);
-    let (routes, mut tests) = (graph.routes_to(node, &Incoming::default(), &ROUTES), Vec::new());
-    graph.add_requests(reader, &routes[..routes.len().min(REQUESTED_ROUTES)], &mut tests)?;
+    let (routes, mut tests) = (graph.routes.reaching(node, &Incoming::default(), &ROUTES), Vec::new());
+    graph.tests.add_requests(reader, &routes[..routes.len().min(REQUESTED_ROUTES)], &mut tests)?;
     Ok(Surroundings {
         node,
         uses: Vec::new(),
@@ -50,7 +50,7 @@ pub fn own_routes<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surrounding
 
 pub fn surroundings<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundings<'v>> {
     let (graph, reader, ranking) = (search.graph, search.sources.reader, &search.retrieved);
-    let found = graph.incoming_from(node, |files| {
+    let found = graph.relations.incoming_from(node, |files| {
         files.sort_by(|&a, &b| {
             (b == node.file()).cmp(&(a == node.file())).then(ranking.score(b).total_cmp(&ranking.score(a)))
         });
@@ -66,17 +66,16 @@ pub fn surroundings<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundi
     };
     // A test that is two steps from a type or a constant rarely has anything to do with it.
     let is_function = node.symbol().is_some_and(|symbol| graph.kind(symbol).is_function());
-    let mut tests =
-        graph.tests_for(node, &found, &Effort { depth: if is_function { 2 } else { 1 }, ..TESTS });
+    let mut tests = graph.tests.of(node, &found, &Effort { depth: if is_function { 2 } else { 1 }, ..TESTS });
     // Any number of handlers use a type or a constant, and that says nothing about the task.
-    let routes = graph.routes_to(
+    let routes = graph.routes.reaching(
         node,
         &found,
         &Effort { depth: if is_function { ROUTES.depth } else { 0 }, ..ROUTES },
     );
     // The tests of one among many routes say nothing about the code that they all share.
     if routes.len() <= REQUESTED_ROUTES || routes[0].depth == 0 {
-        graph.add_requests(reader, &routes[..routes.len().min(REQUESTED_ROUTES)], &mut tests)?;
+        graph.tests.add_requests(reader, &routes[..routes.len().min(REQUESTED_ROUTES)], &mut tests)?;
     }
     // Of the many tests of one function, the task is about those that have its other words.
     let worth = |test: &RelatedTest| {
@@ -86,7 +85,7 @@ pub fn surroundings<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundi
     };
     let compared = tests.len().min(MAX_COMPARED_TESTS);
     tests[..compared].sort_by_cached_key(|test| (!test.reaches(), std::cmp::Reverse(worth(test) as u32)));
-    let uses = graph.outgoing(node);
+    let uses = graph.relations.outgoing(node);
 
     let mut incoming = found.edges;
     let is_member = |user: Node| {
@@ -118,7 +117,7 @@ pub fn surroundings<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundi
     outgoing.retain(|edge| !is_router(edge));
     // Its route says who calls a handler.
     let expects_callers =
-        is_function && graph.test_around(node) != Some(node) && routes.iter().all(|reach| reach.depth > 0);
+        is_function && graph.tests.around(node) != Some(node) && routes.iter().all(|reach| reach.depth > 0);
     let callers = (expects_callers || callers.found + callers.unresolved > 0).then_some(callers);
     Ok(Surroundings {
         node,

@@ -11,8 +11,8 @@ use crate::context::rank::RankedMatch;
 use crate::context::records::{Match, PacketSymbol};
 use crate::context::search::Search;
 use crate::context::source::Source;
-use crate::error::Result;
 use crate::extract::Role;
+use crate::message::error::Result;
 
 /// A match whose line is longer is no place, since a list of those must be cheap.
 const MAX_PLACE_LINE_BYTES: usize = 200;

@@ -19,8 +19,10 @@ use super::records::{RankedFile, Task};
 use super::search::Search;
 use super::selection::Selection;
 use super::task::Label;
-use crate::error::Result;
-use crate::warning;
+use crate::message::Audience;
+use crate::message::error::Result;
+use crate::message::quote::shorten;
+use crate::message::warning;
 
 const LISTED_FILES: usize = 10;
 /// The percentage of the budget that the criteria may take, and the same for the change.
@@ -55,6 +57,13 @@ pub trait Measure {
     /// For a format that gives the graph of a packet in its place.
     fn reply(&self, packed: &Packed) -> usize {
         self.packet(&packed.packet)
+    }
+
+    fn audience(&self) -> Audience;
+
+    /// How much of what was searched for a packet repeats, in a format where that costs budget.
+    fn max_query_bytes(&self) -> usize {
+        usize::MAX
     }
 }
 
@@ -161,6 +170,9 @@ impl Packer<'_, '_> {
         let search = self.search;
         let room =
             Room { sentences: self.budget.bytes >= MIN_BYTES_FOR_SENTENCES, max_nodes, ..Room::default() };
+        let measure = self.budget.measure;
+        let query = shorten(&self.task.query, measure.max_query_bytes()).into_owned();
+        let task = Task { id: self.task.id.clone(), query };
         let files = search.ranking.files.iter().take(LISTED_FILES);
         Packet {
             warnings: self.warnings.clone(),
@@ -172,7 +184,7 @@ impl Packer<'_, '_> {
                 .collect(),
             requirements: search.requirements.clone(),
             change: search.brief.change.map(|change| change.record.clone()),
-            ..Packet::new(self.task.clone(), search.confidence(), room)
+            ..Packet::new(task, search.confidence(), room, measure.audience())
         }
     }
 

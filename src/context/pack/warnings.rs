@@ -10,16 +10,18 @@ use crate::context::search::Search;
 use crate::extract::{Role, Skip};
 use crate::git::path;
 use crate::index::FileId;
-use crate::warning::{Code, LOCAL_MESSAGE_BYTES, Warning};
+use crate::message::warning::{Code, LOCAL_MESSAGE_BYTES, Warning};
 
 /// Those that do not depend on what is packed.
 pub fn of_search(search: &Search<'_, '_>) -> Vec<Warning> {
     let brief = search.brief;
-    let has_no_match =
-        search.retrieved.files.is_empty() && brief.has_words() && search.knowledge.code.exists();
+    let has_no_match = search.retrieved.files.is_empty() && brief.has_words() && search.code.exists();
     let no_match = has_no_match.then(|| {
-        let within = if brief.filter.is_empty() { "" } else { " within `--language` and `--path`" };
-        Code::NoMatch.says(format!("No file{within} has any word of the task."))
+        Code::NoMatch.tells(|audience| {
+            let filters =
+                audience.pick(" within `--language` and `--path`", " within `language` and `paths`");
+            format!("No file{} has any word of the task.", if brief.filter.is_empty() { "" } else { filters })
+        })
     });
     let own = [
         no_match,
@@ -64,8 +66,14 @@ pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Pack
         counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{what}: {count}. "));
     let left_out: String =
         has_no_code.then(|| "No excerpt fits. ".to_owned()).into_iter().chain(counts).collect();
-    let truncated = (!left_out.is_empty())
-        .then(|| Code::Truncated.says(left_out + "Raise `--budget` and `--max-nodes`."));
+    let truncated = (!left_out.is_empty()).then(|| {
+        Code::Truncated.tells(|audience| {
+            format!(
+                "{left_out}Raise {}.",
+                audience.pick("`--budget` and `--max-nodes`", "`budget` and `maxNodes`")
+            )
+        })
+    });
     tally.warnings(&packet.notes).into_iter().chain(truncated).chain(packet.notes.source_warning()).collect()
 }
 

@@ -52,7 +52,7 @@ pub fn central_symbols(graph: &Graph<'_>, filter: &Filter) -> Vec<Symbol> {
 /// How many files use a symbol, going by an even sample of those that have its name.
 fn estimated_users(graph: &Graph<'_>, symbol: Symbol) -> usize {
     let mut step = 1;
-    let incoming = graph.incoming_from(Node::Symbol(symbol), |files| {
+    let incoming = graph.relations.incoming_from(Node::Symbol(symbol), |files| {
         step = files.len().div_ceil(CHECKED_FILES).max(1);
         *files = files.iter().copied().step_by(step).collect();
     });

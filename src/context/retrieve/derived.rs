@@ -6,9 +6,9 @@ use super::terms::Scores;
 use super::words::Words;
 use crate::context::source::{Source, Sources};
 use crate::context::task::{Part, Query};
-use crate::error::Result;
 use crate::extract::{Role, words};
 use crate::index::{FileId, View};
+use crate::message::error::Result;
 
 const PREFIXES: [&str; 6] = ["de", "un", "re", "dis", "in", "non"];
 /// As they are left by the stemmer.

@@ -71,7 +71,7 @@ features! {
         rare_title_word,
         /// The same for the task's identifiers.
         rare_identifier,
-        /// It has a quoted text, a header or a flag of the task letter for letter. See [`super::literals::LiteralLine`].
+        /// It has a quoted text, a header or a flag of the task letter for letter. See [`super::files::LiteralLine`].
         literal,
         /// How much of its name the title has, and all of the task.
         name_in_title,

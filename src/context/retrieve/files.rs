@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::commits::{Changes, SimilarCommits};
-use super::literals::LiteralLine;
 use super::mentions::Mentions;
 use super::pointers::{self, Pointer};
 use super::signals::{Signals, role_weight};
@@ -41,6 +40,16 @@ pub struct FoundFile {
     pub signals: Signals,
     /// In source order. Empty also for a file too far down to have them scored.
     pub symbols: Vec<ScoredSymbol>,
+}
+
+/// A line that has one of the task's literals.
+pub struct LiteralLine {
+    pub file: FileId,
+    /// It counts from 0.
+    pub line: usize,
+    /// 1 if its file alone has a literal of the title, and less the more files do.
+    pub strength: f32,
+    pub text: String,
 }
 
 impl Retrieved {

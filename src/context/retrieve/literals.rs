@@ -3,29 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::Retrieved;
+use super::files::LiteralLine;
 use super::pointers::Pointer;
 use super::terms::RARE;
 use crate::context::source::Sources;
 use crate::context::task::{Query, literals};
-use crate::error::Result;
 use crate::extract::{Role, words};
 use crate::graph::{Graph, Node};
 use crate::index::{FileId, View};
-use crate::quote::code;
+use crate::message::error::Result;
+use crate::message::quote::code;
 
 /// The most terms that the files which are searched may have together, and for a literal outside the title.
 const MAX_TERMS: u32 = 60_000;
 const MAX_PROSE_TERMS: u32 = 15_000;
 const LINES_AROUND: u32 = 5;
-
-pub struct LiteralLine {
-    pub file: FileId,
-    /// It counts from 0.
-    pub line: usize,
-    /// 1 if its file alone has a literal of the title, and less the more files do.
-    pub strength: f32,
-    pub text: String,
-}
 
 impl Retrieved {
     /// The key of a quoted message is one too. A literal whose words are in too much code is not looked for.

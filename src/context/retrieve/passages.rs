@@ -10,7 +10,7 @@ use super::scan::{Hit, Hits, Scanner};
 use super::symbol_features::{Clues, SymbolCandidate};
 use super::terms::{Scores, Terms};
 use crate::context::source::Sources;
-use crate::error::Result;
+use crate::message::error::Result;
 
 /// The length in bytes of a passage that is neither short nor long.
 const USUAL_BYTES: f32 = 300.0;

@@ -5,7 +5,7 @@ use crate::context::records::CriterionRecord;
 use crate::context::task::Query;
 use crate::extract::lines::LineRange;
 use crate::graph::{Graph, Handler, Node, Route, matches_url};
-use crate::quote::code;
+use crate::message::quote::code;
 
 /// For a task that is nothing but a path or a symbol's name, or a change. It outweighs all words.
 pub const WHOLE_TASK: f32 = 4.0;
@@ -84,7 +84,7 @@ pub fn of_change(graph: &Graph<'_>, change: &Change<'_>, has_task: bool) -> Vec<
 /// The routes whose URL the task has, with the method that it gives.
 pub fn named_routes(graph: &Graph<'_>, query: &Query<'_>) -> Vec<Route> {
     let urls = query.urls();
-    let routes = if urls.is_empty() { Default::default() } else { graph.routes() };
+    let routes = if urls.is_empty() { Default::default() } else { graph.routes.all() };
     let is_named = |route: &&Route| {
         urls.iter().any(|(method, url)| {
             matches_url(&route.path, url)

@@ -4,7 +4,7 @@ use super::pointers::{self, Pointer};
 use crate::context::task::Question;
 use crate::extract::Role;
 use crate::graph::{Basis, Effort, Graph, Node};
-use crate::quote::code;
+use crate::message::quote::code;
 
 /// A name that means more symbols is only a word. So many answers lead a packet.
 const MAX_SUBJECTS: usize = 4;
@@ -37,12 +37,12 @@ impl Question<'_> {
     fn answers(self, graph: &Graph<'_>, subject: Node) -> Vec<Pointer> {
         let pointer =
             |node, reason, lines| Pointer { node, weight: pointers::ANSWER, reason, is_lead: true, lines };
-        let incoming = graph.incoming(subject);
+        let incoming = graph.relations.incoming(subject);
         if let Self::Tests(_) = self {
-            let tests = graph.tests_for(subject, &incoming, &SEARCH).into_iter();
+            let tests = graph.tests.of(subject, &incoming, &SEARCH).into_iter();
             return tests.take(MAX_ANSWERS).map(|test| pointer(test.node, test.reason, None)).collect();
         }
-        let mut callers = graph.callers(&[subject], &incoming, 1).0;
+        let mut callers = graph.relations.callers(&[subject], &incoming, 1).0;
         callers.retain(|caller| caller.basis < Basis::CommonName && caller.node != subject);
         callers.sort_by_key(|caller| graph.role(caller.node) != Role::Source);
         let of_caller = |caller: crate::graph::Caller<'_>| {

@@ -9,12 +9,12 @@ use super::bm25::{self, saturate};
 use super::pointers::{self, Pointer};
 use super::terms::Terms;
 use crate::context::task::{Part, Query};
-use crate::error::Result;
 use crate::extract::terms;
 use crate::graph::Graph;
 use crate::index::{FileId, View};
 use crate::knowledge::format::layout::Role;
 use crate::knowledge::{Admitted, Knowledge, Verdict};
+use crate::message::error::Result;
 
 /// The share of the task that a claim or a passage of a page must have, to be found by its words.
 const RECALLED_SHARE: f32 = 0.4;
@@ -81,7 +81,7 @@ impl Parts {
 }
 
 impl Recall {
-    pub fn new(knowledge: &Knowledge<'_>, query: &Query<'_>, terms: &Terms) -> Result<Self> {
+    pub fn new(knowledge: &Knowledge<'_>, source: &str, query: &Query<'_>, terms: &Terms) -> Result<Self> {
         let Some(view) = knowledge.catalog.0 else { return Ok(Self::default()) };
         let (term_values, parts) = (terms.own_values(), Parts::new(query, terms));
         // By file: the terms that it has, and its score for them.
@@ -105,8 +105,7 @@ impl Recall {
             if claims.len() == MAX_CLAIMS {
                 break;
             }
-            let Some(claim) =
-                knowledge.catalog.claim(*file).ok().filter(|claim| claim.is_about(&knowledge.code.source))
+            let Some(claim) = knowledge.catalog.claim(*file).ok().filter(|claim| claim.is_about(source))
             else {
                 continue;
             };

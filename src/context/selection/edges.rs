@@ -134,8 +134,7 @@ fn of_words(subject: &Subject<'_, '_>, edges: &mut Edges) {
         in_file.chain([target]).for_each(|id| edges.add(from, "documents", id, status, None));
     };
     let target = |citation: &Citation| {
-        let place =
-            citation.current.as_ref().filter(|_| citation.source == subject.search.knowledge.code.source)?;
+        let place = citation.current.as_ref().filter(|_| citation.source == subject.search.code.source)?;
         Some(place.symbol.clone().unwrap_or_else(|| place.path.clone()))
     };
     for doc in &packet.docs {

@@ -163,7 +163,7 @@ impl Selection {
                     crate::extract::text::tidy(search.brief.task)
                 },
                 tokens: search.query.words(),
-                source_revision: search.knowledge.code.reader.commit().to_string(),
+                source_revision: search.code.reader.commit().to_string(),
                 max_nodes: packet.room.max_nodes,
             },
             selected: nodes.iter().zip(1..).map(selected).collect(),

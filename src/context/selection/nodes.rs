@@ -7,15 +7,14 @@ use crate::context::{
     CriterionRecord, DeclaredRecord, DocRecord, Evidence, Item, Match, PacketSymbol, ReachingRoute,
     SectionRecord,
 };
-use crate::extract::config::CONFIG_FILE;
 use crate::extract::text::one_line;
 use crate::extract::{Parse, Role};
 use crate::graph::{self, Status, TestRecord, UNKNOWN_PREFIX};
 use crate::knowledge::format::Origin;
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::{ClaimRecord, TrustClass};
+use crate::message::quote::{count, shorten};
 use crate::proof::Observation;
-use crate::quote::{count, shorten};
 
 const MAX_LABEL_BYTES: usize = 160;
 const NO_PROOF: &str = "It says what somebody meant, and is no proof of how the code behaves.";
@@ -128,7 +127,7 @@ impl Maker<'_, '_> {
         path: &str,
         lines: Option<(u32, u32)>,
     ) -> Node {
-        let reader = &self.0.search.knowledge.code.reader;
+        let reader = &self.0.search.code.reader;
         let provenance = Provenance {
             origin: if reader.is_uncommitted(path) { "worktree" } else { "commit" },
             path: (!path.is_empty()).then(|| path.to_owned()),
@@ -171,7 +170,7 @@ impl Maker<'_, '_> {
 
     fn symbol(&self, listed: &PacketSymbol) -> Node {
         let (graph, packet, symbol) = (self.0.search.graph, self.0.packet, &listed.symbol);
-        let kind = if graph.test_around(listed.node) == Some(listed.node) { "test" } else { "symbol" };
+        let kind = if graph.tests.around(listed.node) == Some(listed.node) { "test" } else { "symbol" };
         let label = listed.node.symbol().map(|symbol| graph.qualified_name(symbol)).unwrap_or_default();
         let evidence = packet.evidence.iter().find(|evidence| evidence.symbol.as_ref() == Some(&symbol.id));
         let open_calls = listed.callers.map_or(0, |callers| callers.unresolved);
@@ -381,7 +380,7 @@ impl Maker<'_, '_> {
             Some(path) => format!("its paths cover {path}"),
             None => "it is declared for the whole repository".to_owned(),
         };
-        self.fact(declared.kind, id_of(declared.kind, &declared.name), &text, CONFIG_FILE, None)
+        self.fact(declared.kind, id_of(declared.kind, &declared.name), &text, declared.file, None)
             .because(reason)
             .limited(declared.run.is_some(), "It is reported, and was not run.")
             .limited(declared.run.is_none(), "It is declared, and nothing checks that the code keeps it.")

@@ -35,7 +35,7 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
     reasons.extend(having(if node.symbol().is_some() { "name" } else { "path" }, &in_name));
     reasons.extend(having("text", &elsewhere));
     if let Some((_, commit)) = search.retrieved.commits.votes.get(&node.file()) {
-        let commit = crate::hex::short(&commit.to_string()).to_owned();
+        let commit = crate::codec::hex::short(&commit.to_string()).to_owned();
         reasons.push(format!("its file changed in {commit}, whose message has words of the task"));
     }
     if search.retrieved.find(node.file()).is_some_and(|found| found.signals.changes_with_tests >= OFTEN) {

@@ -1,8 +1,8 @@
 //! Narrows a request to some paths or one language.
 
-use crate::error::{Error, Result};
 use crate::extract::file_kind::{language_name, language_named, language_names};
 use crate::git::PathFilter;
+use crate::message::error::{Error, Result};
 
 #[derive(Clone, Default)]
 pub struct Filter {

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::intent::Question;
 use super::parts::{self, Part};
-use crate::extract::languages::METHODS;
+use crate::extract::METHODS;
 use crate::extract::{Role, words};
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 /// A pasted log can name thousands. The first ones are kept.
 const MAX_MENTIONS: usize = 300;

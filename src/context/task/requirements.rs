@@ -1,9 +1,10 @@
 //! Reads the acceptance criteria that come with a task.
 
-use crate::error::Result;
+use crate::codec::form::{Field, Form, Others, near_miss};
 use crate::extract::text::{one_line, tidy};
-use crate::form::{Field, Form, Others, near_miss};
-use crate::warning::Warning;
+use crate::message::error::Result;
+use crate::message::quote;
+use crate::message::warning::{Code, Warning};
 
 /// Each criterion and each proof is ranked on its own.
 const MAX_CRITERIA: usize = 200;
@@ -15,7 +16,7 @@ const CRITERION_KEYS: [&str; 3] = ["id", "text", "requiredProof|requiredProofs"]
 #[derive(Default)]
 pub struct Requirements {
     pub criteria: Vec<Criterion>,
-    /// About keys that look misspelt.
+    /// About keys that look misspelt, or about there being no criteria.
     pub warning: Option<Warning>,
 }
 
@@ -32,15 +33,20 @@ impl Requirements {
         let (root, key) = (form.root(), "acceptanceCriteria");
         let list = match root.is_list() {
             true => root,
-            false => {
-                let [list] = root.fields([key], Others::Allowed)?;
-                root.needs(key, list)?
-            }
+            false => match root.fields([key], Others::Allowed)? {
+                [Some(list)] => list,
+                [None] if root.entries().is_empty() || root.has(key) => {
+                    return Ok(Self::without_criteria(name));
+                }
+                [None] => root.needs(key, None)?,
+            },
         };
         let items = list.items();
-        if items.is_empty() || items.len() > MAX_CRITERIA {
-            return Err(list
-                .error(format!("it has {} criteria, and must have from 1 to {MAX_CRITERIA}", items.len())));
+        if items.is_empty() {
+            return Ok(Self::without_criteria(name));
+        }
+        if items.len() > MAX_CRITERIA {
+            return Err(list.error(format!("it has {} criteria, and may have {MAX_CRITERIA}", items.len())));
         }
         let mut criteria: Vec<Criterion> = Vec::new();
         for item in &items {
@@ -58,6 +64,13 @@ impl Requirements {
             }
         }
         Ok(Self { criteria, warning: form.warning() })
+    }
+
+    /// A script that makes the file of a ticket leaves it empty if the ticket has none.
+    fn without_criteria(name: &str) -> Self {
+        let warning =
+            Code::NoCriteria.says(format!("{} has no criteria.", quote::code(name.trim_matches('`'))));
+        Self { criteria: Vec::new(), warning: Some(warning) }
     }
 }
 

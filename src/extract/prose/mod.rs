@@ -8,7 +8,7 @@ pub use status::Status;
 use super::lines::{LineRange, Lines};
 use super::text::one_line;
 use crate::git::path;
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 const MAX_TITLE_BYTES: usize = 100;
 const DECISION_FOLDERS: [&str; 10] = [

@@ -3,7 +3,7 @@
 use super::Section;
 use crate::extract::lines::Lines;
 use crate::extract::text::one_line;
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 /// A doc speaks of itself near its start. Further down, "deprecated" is about the code.
 const HEAD_LINES: u32 = 30;

@@ -10,7 +10,7 @@ use super::draft::{
 };
 use super::terms::{MAX_LISTED, Term, TermId};
 use crate::extract::facts::{Arity, Kind, Traits};
-use crate::extract::languages::{Pattern, Slot};
+use crate::extract::syntax::{Pattern, Slot};
 
 impl<'s> Draft<'s> {
     /// `None` if the name already has a meaning.

@@ -10,7 +10,8 @@ use typed_arena::Arena;
 
 use super::terms::{Term, TermId};
 use crate::extract::facts::{Arity, GLOB, Kind, Traits, Usage};
-use crate::extract::languages::{Language, PACKAGE_CLAUSE, Syntax};
+use crate::extract::modules::PACKAGE_CLAUSE;
+use crate::extract::syntax::{Language, Syntax};
 use crate::extract::text::names_in;
 
 /// How deep an expression is followed. Past this, its value is unknown.
@@ -134,7 +135,7 @@ pub struct Draft<'s> {
     pub(super) declarations: Vec<Declaration<'s>>,
     pub(super) references: Vec<DraftReference<'s>>,
     pub(super) heritage: Vec<DraftHeritage<'s>>,
-    pub(super) routings: Vec<super::routers::DraftRouting<'s>>,
+    pub(super) routings: Vec<super::routing::DraftRouting<'s>>,
     pub(super) marks: Vec<(Mark, Range<usize>)>,
     pub(super) comments: Vec<Range<usize>>,
     pub(super) attributes: Vec<Range<usize>>,

@@ -9,7 +9,7 @@ use super::scopes::{Owner, Region};
 use super::spaces::Spaces;
 use super::terms::Term;
 use crate::extract::facts::*;
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 const MAX_TYPE_NAME_BYTES: usize = 80;
 

@@ -1,4 +1,4 @@
-//! Says what the source leaves unsaid: the results of functions, the positions of type parameters, and which of a
+//! Says what the source leaves unsaid: the positions of type parameters, and which of a
 //! variable's assignments reaches a use.
 
 use std::ops::Range;
@@ -6,32 +6,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::draft::{BlockKind, Declares, Draft};
-use super::outline::Item;
-use super::scopes::{Owner, Region, Scopes};
+use super::scopes::{Owner, Scopes};
 use super::terms::{Term, TermId};
-use crate::extract::facts::Traits;
 
 /// An assignment further above a use than this is not told from the others.
 const MAX_REACH_BYTES: usize = 4000;
-
-/// A function that declares no result has those of its `return` statements.
-pub fn infer_results(draft: &mut Draft<'_>, scopes: &Scopes<'_>, items: &mut [Item<'_>]) {
-    for (at, value, is_yielded) in std::mem::take(&mut draft.results) {
-        let function = &scopes[scopes.innermost(at, Region::is_function)];
-        let Some(item) = function.definition.get().map(|id| &mut items[id.index()]) else { continue };
-        let definition = &mut item.definition;
-        if !definition.kind.is_function() || definition.body != Some(function.body) {
-            continue;
-        }
-        if is_yielded {
-            definition.traits.add(Traits::YIELDS);
-        }
-        if [TermId::UNKNOWN, TermId::NOTHING].contains(&definition.value) {
-            definition.value = TermId::NOTHING;
-            item.more_values.push(if is_yielded { draft.applied(TermId::LITERAL, &[value]) } else { value });
-        }
-    }
-}
 
 /// Only those of a type get a position, since only a type's arguments are followed.
 pub fn number_type_parameters(draft: &mut Draft<'_>, scopes: &Scopes<'_>) {

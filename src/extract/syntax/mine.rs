@@ -10,9 +10,9 @@ use tree_sitter::{Node, Tree};
 use zerocopy::little_endian::U32;
 
 use crate::extract::facts::{DefinitionId, FactsBuilder, Finding, Rule, Scope};
-use crate::extract::languages::Mining;
+use crate::extract::syntax::Mining;
 use crate::extract::text::one_line;
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 const MAX_TEXT_BYTES: usize = 400;
 const MAX_NAME_BYTES: usize = 80;

@@ -1,4 +1,4 @@
-//! The one extractor that all languages share.
+//! The one extractor that all languages share, and what a [`Language`] has to give it.
 //!
 //! [`parse`] gets syntax trees, [`rules`] runs a language's queries over them and fills a [`Draft`], and [`finish`]
 //! turns the draft into facts, using [`scopes`] and [`bind`] to replace local names by what they stand for.
@@ -8,6 +8,7 @@
 mod bind;
 mod declare;
 mod draft;
+mod expressions;
 mod finish;
 mod inference;
 mod mine;
@@ -15,6 +16,7 @@ mod outline;
 mod parse;
 mod route_paths;
 mod routers;
+mod routing;
 mod rules;
 mod scopes;
 mod spaces;
@@ -22,14 +24,19 @@ mod terms;
 
 pub use declare::{Given, Part};
 pub use draft::{Declares, Draft, child_after, child_of_kind, field, last_child, leaves, named_children};
-pub use route_paths::Piece;
-pub use routers::{Call, Router, Walker};
+pub use routers::{Call, Walker};
+pub use routing::{Piece, Router};
 pub use rules::Rules;
 pub use terms::{Term, TermId};
 
+use std::sync::OnceLock;
+
+use tree_sitter::Node;
+
 use super::Parse;
-use super::facts::FactsBuilder;
-use super::languages::Language;
+use super::facts::{FactsBuilder, Step};
+use super::modules::{Modules, Project};
+use super::semantics::Semantics;
 
 pub fn extract(language: &'static Language, source: &str, facts: &mut FactsBuilder) -> Parse {
     let script = language.script.map(|script| script(source));
@@ -42,4 +49,192 @@ pub fn extract(language: &'static Language, source: &str, facts: &mut FactsBuild
     finish::finish(draft, facts);
     mine::mine(language.syntax.mining, &trees, source, facts);
     if has_all_routes { parse } else { Parse::Abandoned }
+}
+
+pub struct Language {
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+    /// For a file in which only some parts are code: the same text, with all else blanked.
+    pub(in crate::extract) script: Option<fn(&str) -> String>,
+    pub(in crate::extract) grammar: fn() -> tree_sitter::Language,
+    /// Query files, joined in this order.
+    pub(in crate::extract) queries: &'static [&'static str],
+    /// Compiled on first use, because answering from the index never needs them.
+    pub(in crate::extract) rules: OnceLock<Rules>,
+    pub(in crate::extract) syntax: &'static Syntax,
+    pub semantics: &'static Semantics,
+    pub modules: &'static Modules,
+    pub web: &'static Web,
+}
+
+impl Language {
+    /// Whether code in one can call code in the other.
+    pub fn is_kin_of(&self, other: &Self) -> bool {
+        self.semantics.family == other.semantics.family
+    }
+}
+
+type Reader = for<'s> fn(&mut Draft<'s>, Node<'s>) -> TermId;
+
+/// How to read the nodes that the queries capture.
+pub(in crate::extract) struct Syntax {
+    /// The value of an expression.
+    pub value: Reader,
+    /// A value that has the given type.
+    pub instance: Reader,
+    /// Which part of a pattern binds names.
+    pub pattern: fn(Node<'_>, &str) -> Pattern,
+    /// The value of a part of a pattern, given that of the whole.
+    pub part: for<'s> fn(&mut Draft<'s>, Part<'s>, TermId) -> TermId,
+    /// What a child of `@parameters` takes, with a value of its type. `None` if it is no parameter.
+    pub parameter: for<'s> fn(&mut Draft<'s>, Node<'s>) -> Option<(Slot, TermId)>,
+    /// How many `@arguments` a call has. `None` if that cannot be told.
+    pub count_arguments: fn(Node<'_>) -> Option<usize>,
+    /// What an argument says about the overload that it is for.
+    pub label: Option<Reader>,
+    /// Reads a `@custom` capture, such as an import, whose shape is too free for a query.
+    pub custom: for<'s> fn(&mut Draft<'s>, Node<'s>),
+    /// Rewrites the source, keeping every offset, so that the grammar sees more of it.
+    pub reveal: Option<fn(&str) -> Option<String>>,
+    /// How a line at the left margin starts a definition. After a syntax error, parsing starts anew there.
+    pub definition_starts: &'static [&'static str],
+    /// What a method calls its object and its class. Empty where there is no such word.
+    pub self_value: &'static str,
+    pub self_type: &'static str,
+    /// Whether a declaration hides earlier ones from there on. If not, all that share a name and scope are one
+    /// variable.
+    pub shadowing: bool,
+    /// Whether statements in a class body see its members by their bare names.
+    pub class_body_scope: bool,
+    pub mining: &'static Mining,
+}
+
+impl Syntax {
+    /// What most languages have, for each to start from.
+    pub const USUAL: Self = Self {
+        value: |_, _| TermId::UNKNOWN,
+        instance: |_, _| TermId::UNKNOWN,
+        pattern: |node, _| if node.named_child_count() == 0 { Pattern::Name } else { Pattern::Children },
+        part: |_, _, _| TermId::UNKNOWN,
+        parameter: |_, _| None,
+        count_arguments: |list| Some(named_children(list).len()),
+        label: None,
+        custom: |_, _| {},
+        reveal: None,
+        definition_starts: &[],
+        self_value: "this",
+        self_type: "",
+        shadowing: true,
+        class_body_scope: false,
+        mining: &Mining {
+            raises: &[],
+            environment: &[],
+            deprecation: &[],
+            auth_guards: &[],
+            shell: &[],
+            sql: &[],
+            sql_leads: &[],
+        },
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::extract) enum Slot {
+    Required,
+    Optional,
+    /// Any number of arguments.
+    Rest,
+}
+
+/// The spellings that claims are mined from. Each counts only in code, and only where a name starts.
+pub(in crate::extract) struct Mining {
+    /// What comes before the name or message of an error, each with the verb for it.
+    pub raises: &'static [(&'static str, &'static str)],
+    /// What comes before the name of an environment variable.
+    pub environment: &'static [&'static str],
+    /// These also count in comments and docstrings, at the start of a line.
+    pub deprecation: &'static [&'static str],
+    pub auth_guards: &'static [&'static str],
+    pub shell: &'static [&'static str],
+    /// Calls that run their argument as SQL.
+    pub sql: &'static [&'static str],
+    /// What may stand between such a call's bracket and the SQL, in this order.
+    pub sql_leads: &'static [&'static str],
+}
+
+/// The HTTP methods, in the case that most frameworks' functions have.
+pub const METHODS: [&str; 8] = ["get", "post", "put", "patch", "delete", "head", "options", "trace"];
+
+/// `None` leaves a node to the walker. Otherwise it has been dealt with, and may be a router.
+pub(in crate::extract) type Visited = Option<Option<Router>>;
+
+/// How a language's web frameworks declare routes.
+pub struct Web {
+    /// Whether a file is worth walking.
+    pub(in crate::extract) is_likely: fn(&str) -> bool,
+    pub(in crate::extract) visit: for<'d, 's> fn(&mut Walker<'d, 's>, Node<'s>) -> Visited,
+    pub(in crate::extract) visit_call: for<'d, 's> fn(&mut Walker<'d, 's>, &Call<'s>) -> Visited,
+    /// The name and the declaration of each of a function's parameters, but its receiver.
+    pub(in crate::extract) parameters: for<'s> fn(&Draft<'s>, Node<'s>) -> Vec<(&'s str, Node<'s>)>,
+    /// How a type is served, and its framework, if it is a router.
+    pub(in crate::extract) router_type: fn(&str) -> Option<(Step, &'static str)>,
+    /// Whether a condition only says that the file is run as a program.
+    pub(in crate::extract) is_main_guard: fn(&str) -> bool,
+    /// The pieces of a path that a macro formats.
+    pub(in crate::extract) formatted: for<'s> fn(&mut Draft<'s>, Node<'s>) -> Option<Vec<Piece>>,
+    /// Kinds of node.
+    pub(in crate::extract) calls: &'static [&'static str],
+    pub(in crate::extract) members: &'static [&'static str],
+    pub(in crate::extract) functions: &'static [&'static str],
+    /// Each with the fields of its target and its value, and whether it declares the target.
+    pub(in crate::extract) assignments: &'static [(&'static str, [&'static str; 2], bool)],
+    /// Kinds of node whose value is that of their last child.
+    pub(in crate::extract) wrappers: &'static [&'static str],
+    /// Methods that make a handler of their object.
+    pub(in crate::extract) adapters: &'static [&'static str],
+    /// Whether a method calls its object by a short name of its own choice.
+    pub(in crate::extract) has_receivers: bool,
+    /// Where a file's place is its route. Without a project, it says only whether that could be so.
+    pub file_routes: Option<RouteOfFile>,
+    /// What a file's path puts before all of its routes.
+    pub file_prefix: fn(&str) -> &'static str,
+}
+
+impl Web {
+    /// For a language without a known framework, and for one whose `visit` does all the work.
+    pub(in crate::extract) const NONE: Self = Self {
+        is_likely: |_| false,
+        visit: |_, _| None,
+        visit_call: |_, _| None,
+        parameters: |_, _| Vec::new(),
+        router_type: |_| None,
+        is_main_guard: |_| false,
+        formatted: |_, _| None,
+        calls: &[],
+        members: &[],
+        functions: &[],
+        assignments: &[],
+        wrappers: &[],
+        adapters: &[],
+        has_receivers: false,
+        file_routes: None,
+        file_prefix: |_| "",
+    };
+}
+
+type RouteOfFile = fn(Option<&dyn Project>, &str) -> Option<FileRoute>;
+
+pub struct FileRoute {
+    pub framework: &'static str,
+    pub path: String,
+    /// Each export that would serve it, with its method.
+    pub handlers: &'static [(&'static str, &'static str)],
+}
+
+pub(in crate::extract) enum Pattern {
+    Name,
+    Children,
+    /// Every child but the one in this field.
+    Except(&'static str),
+    Nothing,
 }

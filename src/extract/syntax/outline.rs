@@ -5,11 +5,11 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{BlockKind, Declares, Draft, DraftDefinition, Mark};
-use super::inference::{infer_results, number_type_parameters};
-use super::scopes::{Owner, Scopes};
+use super::inference::number_type_parameters;
+use super::scopes::{Owner, Region, Scopes};
 use super::terms::TermId;
 use crate::extract::facts::{Kind, Testing, Traits};
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 const MAX_SIGNATURE_BYTES: usize = 240;
 const MAX_DOC_BYTES: usize = 400;
@@ -273,4 +273,23 @@ fn first_paragraph(text: &str) -> String {
         .take_while(|line| !line.is_empty() && !line.starts_with('@'))
         .collect();
     shorten(&paragraph.join(" "), MAX_DOC_BYTES).into_owned()
+}
+
+/// A function that declares no result has those of its `return` statements.
+fn infer_results(draft: &mut Draft<'_>, scopes: &Scopes<'_>, items: &mut [Item<'_>]) {
+    for (at, value, is_yielded) in std::mem::take(&mut draft.results) {
+        let function = &scopes[scopes.innermost(at, Region::is_function)];
+        let Some(item) = function.definition.get().map(|id| &mut items[id.index()]) else { continue };
+        let definition = &mut item.definition;
+        if !definition.kind.is_function() || definition.body != Some(function.body) {
+            continue;
+        }
+        if is_yielded {
+            definition.traits.add(Traits::YIELDS);
+        }
+        if [TermId::UNKNOWN, TermId::NOTHING].contains(&definition.value) {
+            definition.value = TermId::NOTHING;
+            item.more_values.push(if is_yielded { draft.applied(TermId::LITERAL, &[value]) } else { value });
+        }
+    }
 }

@@ -6,7 +6,8 @@ use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, Parser, Point, Range, Tree};
 
 use crate::extract::Parse;
-use crate::extract::languages::Language;
+use crate::extract::syntax::Language;
+use crate::system::cancel;
 
 /// The parser reports progress about every hundred steps. Real code needs about one report for each hundred
 /// bytes. Counting reports instead of seconds keeps the result the same on every machine.
@@ -99,10 +100,20 @@ fn bounded(parser: &mut Parser, bytes: &[u8], part: Option<Range>) -> Option<Tre
     let mut reports_left = (length / BYTES_PER_REPORT + SPARE_REPORTS).min(MAX_REPORTS);
     let mut report = |_: &_| {
         reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if reports_left == 0 || cancel::is_cancelled() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     let options = ParseOptions::new().progress_callback(&mut report);
-    parser.parse_with_options(&mut |offset, _| bytes.get(offset..).unwrap_or_default(), None, Some(options))
+    let tree = parser.parse_with_options(
+        &mut |offset, _| bytes.get(offset..).unwrap_or_default(),
+        None,
+        Some(options),
+    );
+    cancel::checkpoint();
+    tree
 }
 
 fn is_clean(tree: &Tree) -> bool {

@@ -7,24 +7,13 @@ use super::bind::Binder;
 use super::draft::{Declaration, MAX_DEPTH, named_children};
 use super::outline::Item;
 use super::routers::{Held, Walker};
-use super::terms::TermId;
+use super::routing::Piece;
 use crate::extract::facts::{Constant, PATH_HOLE, Routing};
 use crate::extract::text::one_line;
-use crate::quote::shorten;
+use crate::message::quote::shorten;
 
 const MAX_PATH_BYTES: usize = 500;
 const MAX_WRITTEN_BYTES: usize = 80;
-
-#[derive(Clone)]
-pub enum Piece {
-    Text(String),
-    /// A constant, perhaps of another file.
-    Value(TermId),
-}
-
-impl Piece {
-    pub const UNKNOWN: Self = Self::Value(TermId::UNKNOWN);
-}
 
 impl<'s> Walker<'_, 's> {
     /// Empty without a node.

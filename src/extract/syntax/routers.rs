@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
 use super::draft::{Draft, field, named_children};
-use super::route_paths::Piece;
+use super::routing::{DraftRouting, Piece, Router};
 use super::terms::TermId;
 use crate::extract::facts::Step;
-use crate::extract::languages::Web;
+use crate::extract::syntax::Web;
 
 /// A chain of calls is as deep as it is long, and one may add hundreds of routes.
 const MAX_DEPTH: usize = 600;
@@ -19,22 +19,6 @@ const FREE_STEPS: usize = 200_000;
 const STEPS_PER_ROUTING: usize = 8;
 /// A parameter or a name from elsewhere that is called so is worth following as a router.
 const USUAL_NAMES: [&str; 7] = ["app", "application", "router", "api", "server", "mux", "routes"];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Router(pub(super) u32);
-
-/// See `Routing` for the fields.
-pub(super) struct DraftRouting<'s> {
-    pub step: Step,
-    pub conditional: bool,
-    pub router: Router,
-    pub other: u32,
-    pub word: String,
-    pub path: Vec<Piece>,
-    pub targets: [TermId; 2],
-    pub written: &'s str,
-    pub node: Node<'s>,
-}
 
 /// A call, in any language.
 pub struct Call<'s> {

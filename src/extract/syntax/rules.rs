@@ -9,7 +9,7 @@ use super::declare::Given;
 use super::draft::{Block, BlockKind, Declares, Draft, Mark, named_children};
 use super::terms::{MAX_LISTED, Term, TermId};
 use crate::extract::facts::{Kind, Traits, Usage};
-use crate::extract::languages::Language;
+use crate::extract::syntax::Language;
 
 /// Nodes nested deeper than this are not searched. It bounds the time that machine-made nesting can take.
 const MAX_NESTING: u32 = 256;

@@ -3,24 +3,34 @@
 mod mounts;
 mod paths;
 mod reach;
-mod requests;
 
+use super::edge::Edge;
+use super::relations::Relations;
+use super::resolver::{Resolver, Value, Want};
+use super::symbols::{Node, Symbol, Symbols};
+use crate::index::View;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use mounts::Mounts;
 use paths::is_same_path;
-pub use paths::{UNKNOWN_PREFIX, matches_url};
+pub use paths::{UNKNOWN_PREFIX, is_variable, matches_url};
 pub use reach::Reach;
 use serde::Serialize;
 
-use super::evaluate::Want;
-use super::values::Value;
-use super::{Edge, Graph, Node, Symbol};
 use crate::extract::Role;
 use crate::extract::config::{CONFIG_FILE, Endpoint};
 use crate::extract::facts::{Routing, Step};
 use crate::extract::lines::LineRange;
 use crate::index::{FileId, Key};
+
+pub struct Routes<'v> {
+    view: &'v View,
+    symbols: Rc<Symbols<'v>>,
+    resolver: Rc<Resolver<'v>>,
+    relations: Rc<Relations<'v>>,
+    all: OnceCell<Rc<[Route]>>,
+}
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Route {
@@ -81,16 +91,16 @@ impl Route {
     }
 
     /// Whether its handler makes this use.
-    pub fn makes(&self, graph: &Graph<'_>, edge: &Edge<'_>) -> bool {
+    pub fn makes(&self, symbols: &Symbols<'_>, edge: &Edge<'_>) -> bool {
         match self.handler {
             Handler::Inline(_) => edge.file == self.file && self.lines.contains(&edge.line),
-            _ => edge.subject.symbol().is_some_and(|subject| self.is_served_by(graph, subject)),
+            _ => edge.subject.symbol().is_some_and(|subject| self.is_served_by(symbols, subject)),
         }
     }
 
     /// A class that is a view serves through its methods.
-    pub fn is_served_by(&self, graph: &Graph<'_>, symbol: Symbol) -> bool {
-        matches!(self.handler, Handler::Symbol(handler) if handler.file == symbol.file && graph.enclosing(symbol).any(|outer| outer == handler))
+    pub fn is_served_by(&self, symbols: &Symbols<'_>, symbol: Symbol) -> bool {
+        matches!(self.handler, Handler::Symbol(handler) if handler.file == symbol.file && symbols.enclosing(symbol).any(|outer| outer == handler))
     }
 }
 
@@ -113,14 +123,24 @@ impl RouteRecord {
     }
 }
 
-impl Graph<'_> {
+impl<'v> Routes<'v> {
+    pub(super) fn new(
+        symbols: Rc<Symbols<'v>>,
+        resolver: Rc<Resolver<'v>>,
+        relations: Rc<Relations<'v>>,
+    ) -> Self {
+        Self { view: symbols.view, symbols, resolver, relations, all: OnceCell::new() }
+    }
+
     /// In the order of their paths. Those of tests and of vendored code are left out.
-    pub fn routes(&self) -> Rc<[Route]> {
+    pub fn all(&self) -> Rc<[Route]> {
         let find = || {
             let files = self.files_that_route(Key::Routing);
             let (mounts, mut routes) = (Mounts::new(self, &files), Vec::new());
             for &file in &files {
-                for routing in self.facts(file).routings.iter().filter(|routing| routing.step.is_route()) {
+                for routing in
+                    self.symbols.facts(file).routings.iter().filter(|routing| routing.step.is_route())
+                {
                     self.add_routes(&mounts, file, routing, &mut routes);
                 }
             }
@@ -133,7 +153,7 @@ impl Graph<'_> {
             routes.dedup_by_key(|route| key(route));
             routes.into()
         };
-        self.routes.get_or_init(find).clone()
+        self.all.get_or_init(find).clone()
     }
 
     /// Those of `endpoints` that no route of the code serves.
@@ -143,15 +163,17 @@ impl Graph<'_> {
                 (route.method == endpoint.method || route.method == "ANY" || endpoint.method == "ANY")
                     && is_same_path(&route.path, &endpoint.path)
             };
-            self.routes().iter().any(serves)
+            self.all().iter().any(serves)
         };
         endpoints.iter().filter(|endpoint| !is_served(endpoint)).map(RouteRecord::declared).collect()
     }
 
-    pub fn route_record(&self, route: &Route) -> RouteRecord {
+    pub fn record(&self, route: &Route) -> RouteRecord {
         let (handler, status) = match &route.handler {
-            Handler::Symbol(symbol) => (self.id(Node::Symbol(*symbol)).to_string(), RouteStatus::Exact),
-            Handler::Inline(node) => (self.id(*node).to_string(), RouteStatus::Inline),
+            Handler::Symbol(symbol) => {
+                (self.symbols.id(Node::Symbol(*symbol)).to_string(), RouteStatus::Exact)
+            }
+            Handler::Inline(node) => (self.symbols.id(*node).to_string(), RouteStatus::Inline),
             Handler::Unresolved(written) => (written.clone(), RouteStatus::Unresolved),
         };
         RouteRecord {
@@ -174,20 +196,23 @@ impl Graph<'_> {
 
     fn add_routes(&self, mounts: &Mounts, file: FileId, routing: &Routing, routes: &mut Vec<Route>) {
         let Some((framework, prefixes)) = mounts.prefixes(file, routing.router.get()) else { return };
-        let (facts, own) = (self.facts(file), Node::of_scope(file, routing.scope));
+        let (facts, own) = (self.symbols.facts(file), Node::of_scope(file, routing.scope));
         let lines = routing.start_line.get()..=routing.end_line.get();
         let handler = match routing.step {
-            _ if self.role(own) == Role::Test => return,
+            _ if self.symbols.role(own) == Role::Test => return,
             Step::Inline => Handler::Inline(own),
             Step::Decorated => self
+                .symbols
                 .symbol_around(file, &(*lines.start()..=*lines.start()))
                 .map_or(Handler::Inline(own), Handler::Symbol),
             _ => self
                 .handler_named(file, routing)
                 .map_or_else(|| Handler::Unresolved(facts.text(routing.written).to_owned()), Handler::Symbol),
         };
-        let by_place =
-            self.language(file).map_or("", |language| (language.web.file_prefix)(self.view.path(file)));
+        let by_place = self
+            .symbols
+            .language(file)
+            .map_or("", |language| (language.web.file_prefix)(self.view.path(file)));
         let own_path = self.spelt_path(file, routing.path);
         routes.extend(prefixes.into_iter().map(|(prefix, conditional)| Route {
             path: paths::absolute(&paths::join(by_place, &paths::join(&prefix, &own_path))),
@@ -202,23 +227,27 @@ impl Graph<'_> {
 
     /// A function or a class if there is one, or else a variable, which may hold a wrapped function.
     fn handler_named(&self, file: FileId, routing: &Routing) -> Option<Symbol> {
-        let only = |values: super::values::Values| {
+        let only = |values: super::resolver::Values| {
             values.iter().find_map(Value::symbol).filter(|_| values.iter().count() == 1)
         };
-        let mut functions =
-            routing.targets.iter().filter_map(|&target| only(self.denoted(file, target, Want::Callable)));
-        let variable = || only(self.evaluate(file, routing.targets[0], Want::Any));
+        let mut functions = routing
+            .targets
+            .iter()
+            .filter_map(|&target| only(self.resolver.denoted(file, target, Want::Callable)));
+        let variable = || only(self.resolver.evaluate(file, routing.targets[0], Want::Any));
         functions.next().or_else(variable)
     }
 
     fn add_file_routes(&self, file: FileId, routes: &mut Vec<Route>) {
-        let by_place = self.language(file).and_then(|language| language.web.file_routes);
-        let Some(found) = by_place.and_then(|route_of| route_of(Some(self), self.view.path(file))) else {
+        let by_place = self.symbols.language(file).and_then(|language| language.web.file_routes);
+        let Some(found) = by_place.and_then(|route_of| route_of(Some(&*self.symbols), self.view.path(file)))
+        else {
             return;
         };
         for &(export, method) in found.handlers {
-            let Some(binding) = self.facts(file).bindings_named(export).first() else { continue };
-            let handler = self.exported(Node::File(file), export, Want::Any).iter().find_map(Value::symbol);
+            let Some(binding) = self.symbols.facts(file).bindings_named(export).first() else { continue };
+            let handler =
+                self.resolver.exported(Node::File(file), export, Want::Any).iter().find_map(Value::symbol);
             routes.push(Route {
                 path: paths::absolute(&found.path),
                 method: method.to_owned(),

@@ -1,13 +1,13 @@
 //! Joins the routers of all files into one graph, and finds the prefixes under which each is served.
 
+use super::Routes;
+use super::paths::{UNKNOWN_PREFIX, join};
+use crate::graph::resolver::{Value, Want};
+use crate::graph::symbols::{Node, Symbol};
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::paths::{UNKNOWN_PREFIX, join};
 use crate::extract::facts::{Expression, ExpressionId, Routing, Step};
 use crate::git::path;
-use crate::graph::evaluate::Want;
-use crate::graph::values::Value;
-use crate::graph::{Graph, Node, Symbol};
 use crate::index::FileId;
 
 /// How many mounts, aliases or calls are followed in a row.
@@ -54,20 +54,20 @@ pub struct Mounts {
 }
 
 impl Mounts {
-    pub fn new(graph: &Graph<'_>, files: &[FileId]) -> Self {
+    pub fn new(routes: &Routes<'_>, files: &[FileId]) -> Self {
         let mut mounts = Self::default();
         let all = || {
-            files
-                .iter()
-                .flat_map(|&file| graph.facts(file).routings.iter().map(move |routing| (file, routing)))
+            files.iter().flat_map(|&file| {
+                routes.symbols.facts(file).routings.iter().map(move |routing| (file, routing))
+            })
         };
         // Only now is it known which variables hold a router of their own, and which only name another.
-        all().for_each(|(file, routing)| mounts.identify(graph, file, routing));
+        all().for_each(|(file, routing)| mounts.identify(routes, file, routing));
         let assigned: BTreeSet<Identity> = mounts.identities.values().cloned().collect();
         for (file, routing) in all().filter(|(_, routing)| routing.step == Step::Named) {
-            mounts.follow_name(graph, (file, routing.router.get()), routing.targets[0], &assigned);
+            mounts.follow_name(routes, (file, routing.router.get()), routing.targets[0], &assigned);
         }
-        all().for_each(|(file, routing)| mounts.connect(graph, file, routing));
+        all().for_each(|(file, routing)| mounts.connect(routes, file, routing));
         mounts.spread_frameworks();
         mounts
     }
@@ -150,19 +150,22 @@ impl Mounts {
         self.identities.get(&(file, router)).cloned().unwrap_or(Identity::Local(file, router))
     }
 
-    fn identify(&mut self, graph: &Graph<'_>, file: FileId, routing: &Routing) {
-        let facts = graph.facts(file);
+    fn identify(&mut self, routes: &Routes<'_>, file: FileId, routing: &Routing) {
+        let facts = routes.symbols.facts(file);
         let identity = match routing.step {
             Step::Assigned if matches!(facts.expression(routing.targets[0]), Expression::Name(..)) => {
-                symbol_of(graph, file, routing.targets[0], Want::Any).map(Identity::Variable)
+                symbol_of(routes, file, routing.targets[0], Want::Any).map(Identity::Variable)
             }
             Step::Parameter => {
                 Some(Identity::Parameter(Node::of_scope(file, routing.scope), routing.other.get()))
             }
             Step::Field => {
                 let (file_path, is_shared) = (
-                    graph.view.path(file),
-                    graph.language(file).is_some_and(|language| language.semantics.folder_is_package),
+                    routes.view.path(file),
+                    routes
+                        .symbols
+                        .language(file)
+                        .is_some_and(|language| language.semantics.folder_is_package),
                 );
                 Some(Identity::Field(
                     if is_shared { path::parent(file_path) } else { file_path }.to_owned(),
@@ -180,7 +183,7 @@ impl Mounts {
 
     fn follow_name(
         &mut self,
-        graph: &Graph<'_>,
+        routes: &Routes<'_>,
         place: (FileId, u32),
         mut expression: ExpressionId,
         assigned: &BTreeSet<Identity>,
@@ -190,9 +193,9 @@ impl Mounts {
         }
         let mut file = place.0;
         for _ in 0..MAX_STEPS {
-            let facts = graph.facts(file);
+            let facts = routes.symbols.facts(file);
             if let Expression::Call(callee) = facts.expression(expression) {
-                match (symbol_of(graph, file, callee, Want::Callable), facts.expression(callee)) {
+                match (symbol_of(routes, file, callee, Want::Callable), facts.expression(callee)) {
                     (Some(function), _) => {
                         return self.derive(self.identity(place.0, place.1), Identity::Result(function));
                     }
@@ -202,26 +205,26 @@ impl Mounts {
                 }
                 continue;
             }
-            let Some(variable) = symbol_of(graph, file, expression, Want::Any) else { return };
-            let (identity, value) = (Identity::Variable(variable), graph.definition(variable).value);
+            let Some(variable) = symbol_of(routes, file, expression, Want::Any) else { return };
+            let (identity, value) = (Identity::Variable(variable), routes.symbols.definition(variable).value);
             let is_alias = matches!(
-                graph.facts(variable.file).expression(value),
+                routes.symbols.facts(variable.file).expression(value),
                 Expression::Name(..) | Expression::Member(..) | Expression::Import(..)
             );
             if assigned.contains(&identity) || !is_alias {
                 self.identities.entry(place).or_insert(identity.clone());
             }
-            if assigned.contains(&identity) || !graph.kind(variable).is_variable() {
+            if assigned.contains(&identity) || !routes.symbols.kind(variable).is_variable() {
                 return;
             }
             (file, expression) = (variable.file, value);
         }
     }
 
-    fn connect(&mut self, graph: &Graph<'_>, file: FileId, routing: &Routing) {
+    fn connect(&mut self, routes: &Routes<'_>, file: FileId, routing: &Routing) {
         let (router, word) =
-            (self.identity(file, routing.router.get()), graph.facts(file).text(routing.word));
-        let (prefix, conditional) = (|| graph.spelt_path(file, routing.path), routing.conditional);
+            (self.identity(file, routing.router.get()), routes.symbols.facts(file).text(routing.word));
+        let (prefix, conditional) = (|| routes.spelt_path(file, routing.path), routing.conditional);
         match routing.step {
             Step::Root | Step::Part | Step::Whole => {
                 self.rooted.extend((routing.step == Step::Root).then(|| word.to_owned()));
@@ -245,7 +248,7 @@ impl Mounts {
                 self.attach(self.identity(file, routing.other.get()), parent);
             }
             Step::Passed => {
-                if let Some(function) = symbol_of(graph, file, routing.targets[0], Want::Callable) {
+                if let Some(function) = symbol_of(routes, file, routing.targets[0], Want::Callable) {
                     let parent =
                         Parent { router, prefix: String::new(), replaces_own_prefix: false, conditional };
                     self.attach(Identity::Parameter(Node::Symbol(function), routing.other.get()), parent);
@@ -254,7 +257,7 @@ impl Mounts {
             Step::Returned => {
                 let function = Node::of_scope(file, routing.scope)
                     .symbol()
-                    .filter(|&function| graph.kind(function).is_function());
+                    .filter(|&function| routes.symbols.kind(function).is_function());
                 // One that is only handed back stays where its caller put it.
                 if let Some(function) = function.filter(|_| !matches!(router, Identity::Parameter(..))) {
                     self.derive(Identity::Result(function), router);
@@ -312,10 +315,11 @@ impl Mounts {
 }
 
 /// Of several definitions of one name, as after `urlpatterns += …`, the first stands for all.
-fn symbol_of(graph: &Graph<'_>, file: FileId, expression: ExpressionId, want: Want) -> Option<Symbol> {
-    graph
+fn symbol_of(routes: &Routes<'_>, file: FileId, expression: ExpressionId, want: Want) -> Option<Symbol> {
+    routes
+        .resolver
         .evaluate(file, expression, want)
-        .flat_map(|value| graph.main_export(value, want))
+        .flat_map(|value| routes.resolver.main_export(value, want))
         .iter()
         .filter_map(Value::symbol)
         .min()

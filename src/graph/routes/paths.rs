@@ -1,18 +1,17 @@
 //! Spells, joins and matches the paths of routes.
 
+use super::Routes;
+use crate::graph::resolver::{Ancestor, Value, Want};
+use crate::graph::symbols::Symbol;
 use std::collections::BTreeSet;
 
 use crate::extract::facts::{Expression, ExpressionId, PATH_HOLE, Scope, Text};
-use crate::graph::evaluate::Want;
-use crate::graph::hierarchy::Ancestor;
-use crate::graph::values::Value;
-use crate::graph::{Graph, Symbol};
 use crate::index::FileId;
 
 /// Stands for a part of a path that cannot be worked out without running the code.
 pub const UNKNOWN_PREFIX: &str = "<unknown>";
 
-impl Graph<'_> {
+impl Routes<'_> {
     /// With each constant that it names put in.
     pub(super) fn spelt_path(&self, file: FileId, path: Text) -> String {
         let spell = |(position, part): (usize, &str)| match position % 2 {
@@ -24,13 +23,13 @@ impl Graph<'_> {
                 .unwrap_or(UNKNOWN_PREFIX)
                 .to_owned(),
         };
-        self.facts(file).text(path).split(PATH_HOLE).enumerate().map(spell).collect()
+        self.symbols.facts(file).text(path).split(PATH_HOLE).enumerate().map(spell).collect()
     }
 
     fn constant(&self, file: FileId, expression: ExpressionId) -> Option<&str> {
-        let facts = self.facts(file);
+        let facts = self.symbols.facts(file);
         let held = |file: FileId, scope: Scope, name: &str| {
-            let facts = self.facts(file);
+            let facts = self.symbols.facts(file);
             let named = facts
                 .constants
                 .iter()
@@ -38,23 +37,29 @@ impl Graph<'_> {
             let values: BTreeSet<&str> = named.map(|constant| facts.text(constant.value)).collect();
             values.first().copied().filter(|_| values.len() == 1)
         };
-        let variables = self.evaluate(file, expression, Want::Any);
+        let variables = self.resolver.evaluate(file, expression, Want::Any);
         if let Some(variable) = variables.iter().find_map(Value::symbol).filter(|_| variables.is_certain()) {
-            return held(variable.file, self.definition(variable).parent, self.name(variable));
+            return held(
+                variable.file,
+                self.symbols.definition(variable).parent,
+                self.symbols.name(variable),
+            );
         }
         if let Expression::Name(name, scope) = facts.expression(expression) {
-            let mut classes =
-                self.types_around(file, scope, name).filter(|_| self.namespaces(file).is_some());
+            let mut classes = self
+                .resolver
+                .types_around(file, scope, name)
+                .filter(|_| self.symbols.namespaces(file).is_some());
             return classes.find_map(|class| held(class.file, class.definition.into(), facts.text(name)));
         }
         // A field's default, as in a class of settings.
         let Expression::Member(object, name) = facts.expression(expression) else { return None };
-        let receivers = self.receivers(file, object, facts.text(name));
+        let receivers = self.resolver.receivers(file, object, facts.text(name));
         let class = receivers.iter().find_map(Value::type_symbol)?;
         let known =
             |ancestor: &Ancestor| if let Ancestor::Known(base) = ancestor { Some(*base) } else { None };
         let classes: Vec<Symbol> =
-            std::iter::once(class).chain(self.ancestors(class).iter().filter_map(known)).collect();
+            std::iter::once(class).chain(self.resolver.ancestors(class).iter().filter_map(known)).collect();
         classes.into_iter().find_map(|class| held(class.file, class.definition.into(), facts.text(name)))
     }
 }

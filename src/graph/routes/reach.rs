@@ -1,10 +1,13 @@
 //! Finds the routes whose handlers reach a node.
 
+use super::{Route, Routes};
+use crate::graph::edge::{Basis, Edge};
+use crate::graph::effort::Effort;
+use crate::graph::relations::Incoming;
+use crate::graph::symbols::Node;
 use std::collections::BTreeSet;
 
-use super::Route;
 use crate::extract::Role;
-use crate::graph::{Basis, Edge, Effort, Graph, Incoming, Node};
 
 #[derive(Clone)]
 pub struct Reach {
@@ -15,10 +18,10 @@ pub struct Reach {
     pub basis: Basis,
 }
 
-impl<'v> Graph<'v> {
+impl<'v> Routes<'v> {
     /// Nearest first. `direct` are the uses of `start`.
-    pub fn routes_to(&self, start: Node, direct: &Incoming<'v>, effort: &Effort) -> Vec<Reach> {
-        let (routes, mut found) = (self.routes(), Vec::new());
+    pub fn reaching(&self, start: Node, direct: &Incoming<'v>, effort: &Effort) -> Vec<Reach> {
+        let (routes, mut found) = (self.all(), Vec::new());
         let mut pending: Vec<&Route> = routes.iter().collect();
         let mut take = |depth: u32, basis: Basis, is_reaching: &dyn Fn(&Route) -> bool| {
             let reaching = pending.extract_if(.., |route| is_reaching(route));
@@ -26,22 +29,22 @@ impl<'v> Graph<'v> {
             !pending.is_empty()
         };
         let mut goes_on = take(0, Basis::Exact, &|route| match start {
-            Node::Symbol(symbol) => route.is_served_by(self, symbol),
+            Node::Symbol(symbol) => route.is_served_by(&self.symbols, symbol),
             _ => {
                 route.file == start.file()
                     || route.node().is_some_and(|handler| handler.file() == start.file())
             }
         });
         let leads_on = |(edge, _): &(Edge<'v>, Basis)| {
-            edge.basis <= Basis::Name && self.role(edge.subject) != Role::Test
+            edge.basis <= Basis::Name && self.symbols.role(edge.subject) != Role::Test
         };
         let mut edges: Vec<_> = direct.edges.iter().map(|&edge| (edge, Basis::Exact)).collect();
         let mut seen = BTreeSet::from([start]);
         for depth in 1..=effort.depth {
-            let level = self.next_level(depth, edges.into_iter().filter(leads_on), &mut seen);
+            let level = self.relations.next_level(depth, edges.into_iter().filter(leads_on), &mut seen);
             for caller in &level {
                 goes_on = take(depth, caller.basis, &|route| {
-                    caller.edges.iter().any(|edge| route.makes(self, edge))
+                    caller.edges.iter().any(|edge| route.makes(&self.symbols, edge))
                 });
             }
             if !goes_on || depth == effort.depth {
@@ -49,7 +52,7 @@ impl<'v> Graph<'v> {
             }
             let followed = level.iter().filter(|caller| caller.node.symbol().is_some()).take(effort.followed);
             let uses_of = |node| {
-                self.incoming_from(node, |files| {
+                self.relations.incoming_from(node, |files| {
                     files.retain(|&file| self.view.file(file).role != Role::Test);
                     files.truncate(effort.files);
                 })

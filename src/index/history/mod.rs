@@ -13,6 +13,7 @@ use stored::{Number, Stored};
 use super::cache::{Cache, Shape};
 use crate::extract::words;
 use crate::git::{Ancestor, Ancestors, Snapshot};
+use crate::system::cancel::Cancellation;
 
 const MAX_COMMITS: usize = 5000;
 /// A commit that changes more says little about any one file.
@@ -183,7 +184,8 @@ fn read_all(cache: &Cache<'_>, snapshot: &Snapshot, ancestors: &Ancestors) -> Op
         some.iter().map(|ancestor| Some(Commit::new(ancestor, paths(ancestor)?))).collect::<Option<Vec<_>>>()
     };
     let parts: Option<Vec<_>> = if all.len() > COMMITS_PER_TASK {
-        all.par_chunks(COMMITS_PER_TASK).map(read).collect()
+        let cancellation = Cancellation::current();
+        all.par_chunks(COMMITS_PER_TASK).map(|some| cancellation.within(|| read(some))).collect()
     } else {
         read(&all).map(|only| vec![only])
     };

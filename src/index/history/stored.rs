@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use gix::ObjectId;
 
 use super::Commit;
+use crate::codec::varint::Cursor;
 use crate::index::layer::partition_point;
 use crate::index::pages::{PageWriter, Pages};
 use crate::index::write::Postings;
-use crate::varint::Cursor;
 
 /// All but the first and the last three are arrays of numbers.
 #[derive(Clone, Copy)]

@@ -5,9 +5,9 @@ use sha2::{Digest, Sha256};
 
 use super::canonical::Canonical;
 use super::{Flaw, is_default};
+use crate::codec::hex;
 use crate::extract::lines::LineRange;
 use crate::git::path;
-use crate::hex;
 
 pub const MAX_STORED_TEXT_BYTES: usize = 64 << 10;
 

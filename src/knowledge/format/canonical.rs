@@ -20,6 +20,6 @@ impl Canonical {
     }
 
     pub fn id(self) -> String {
-        crate::hex::encode(&self.0.finalize())
+        crate::codec::hex::encode(&self.0.finalize())
     }
 }

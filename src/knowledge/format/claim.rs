@@ -1,11 +1,13 @@
 //! One statement about code. It never changes: an edit is a successor.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::canonical::Canonical;
 use super::{Anchor, Flaw, check_id, is_default};
-use crate::{hex, yaml};
+use crate::codec::hex;
+use crate::codec::yaml;
 
 /// The tier that reaches no agent until it is approved.
 pub const REVIEWED_TIER: u8 = 4;
@@ -29,7 +31,19 @@ pub const KINDS: [(&str, u8); 9] = [
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ClaimId(String);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Origin {

@@ -68,7 +68,7 @@ const fn format_of(role: Role) -> Format {
 fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
     let role = Role::ALL.into_iter().find(|&role| format_of(role) == format).unwrap_or(Role::Other);
     let mut facts = FactsBuilder::default();
-    let words = match text::decode(bytes) {
+    let words = match text::decode_document(bytes) {
         _ if role == Role::Other => Ok(String::new()),
         Ok(text) => describe(role, &text, &mut facts),
         Err(_) => Err("it is not text".to_owned()),

@@ -7,7 +7,7 @@ use crate::extract::text;
 use crate::git::path;
 
 pub fn check_file(file: &str, bytes: &[u8]) -> Result<(), Flaw> {
-    let text = || text::decode(bytes).map_err(|_| "it is not text".to_owned());
+    let text = || text::decode_document(bytes).map_err(|_| "it is not text".to_owned());
     let place = match Role::of(file) {
         Role::Claim => layout::claim(&Claim::parse(&text()?)?.id),
         Role::Review => layout::review(&Review::parse(&text()?)?),

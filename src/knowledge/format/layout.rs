@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::{ClaimId, Review};
-use crate::error::{Error, Result};
+use crate::codec::yaml;
 use crate::git::{BUNDLE_MARK, MANIFEST, path};
-use crate::yaml;
+use crate::message::error::{Error, Result};
 
 pub const VERSION: u64 = 1;
 pub const CLAIMS: &str = "claims";
@@ -124,8 +124,9 @@ pub fn check_path(file: &str) -> Result<()> {
         let bare = name.trim_end_matches(['.', ' ']).to_ascii_lowercase();
         ["", ".git", "git~1"].contains(&bare.as_str())
             || name.len() > MAX_NAME_BYTES
-            || name
-                .contains(|character: char| crate::quote::is_active(character) || "\\:".contains(character))
+            || name.contains(|character: char| {
+                crate::message::quote::is_active(character) || "\\:".contains(character)
+            })
     };
     if file.split('/').any(is_unsafe) || file.split('/').count() > MAX_DEPTH {
         return Err(Error::failure(format!("`{file}` is not a plain path below `{PAGES}/`"))

@@ -8,8 +8,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use super::Flaw;
 use super::layout::MAX_PAGE_BYTES;
 use crate::extract::lines::{LineRange, Lines};
-use crate::extract::text::one_line;
-use crate::quote::{shorten, size};
+use crate::extract::text::{one_line, unescaped};
+use crate::message::quote::{shorten, size};
 
 const MARKER: &str = "context:section";
 const MAX_MARKER_BYTES: usize = 1000;
@@ -74,10 +74,10 @@ impl Outline {
                 continue;
             }
             outline.flaws.extend(open.take().map(never_closed));
-            let id = id_of(marker).ok_or("has no id");
-            let id = id.and_then(|id| if ids.insert(id) { Ok(id) } else { Err("repeats an id") });
-            outline.flaws.extend(id.err().map(|flaw| format!("the section at line {line} {flaw}")));
-            open = Some((id.ok().map(str::to_owned), line));
+            let id = id_of(marker).map(unescaped).ok_or("has no id");
+            let id = id.and_then(|id| if ids.insert(id.clone()) { Ok(id) } else { Err("repeats an id") });
+            outline.flaws.extend(id.as_ref().err().map(|flaw| format!("the section at line {line} {flaw}")));
+            open = Some((id.ok(), line));
         }
         outline.flaws.extend(open.map(never_closed));
         outline

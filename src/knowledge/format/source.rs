@@ -1,15 +1,15 @@
 //! The registration of another repository. It arrives from other people, so it is checked whenever it is read.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr, VariantArray};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::anchor::is_commit_id;
 use super::{Flaw, is_default};
+pub use crate::code::OWN_SOURCE;
+use crate::codec::yaml;
 use crate::git::path;
-use crate::yaml;
 
-/// The repository that holds the knowledge.
-pub const OWN_SOURCE: &str = "self";
 /// The pages, for commands that read files.
 pub const PAGES_SOURCE: &str = "knowledge";
 const MAX_NAME_BYTES: usize = 200;
@@ -26,7 +26,19 @@ pub struct Registration {
 }
 
 /// A kind of host, which decides the form of links.
-#[derive(Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Forge {
     GitHub,

@@ -5,7 +5,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Flaw, is_default};
-use crate::yaml::{self, Mapping, Value};
+use crate::codec::yaml::{self, Mapping, Value};
+use crate::extract::text::unescaped;
 
 /// The top, `pages`, a page and `sections`. Below them lies one section, which is merged or replaced whole.
 pub const LEVELS: usize = 4;
@@ -64,7 +65,9 @@ impl Structure {
                     found.anchors.iter().try_for_each(Anchor::check).map(|()| found)
                 });
                 entries.push(match checked {
-                    Ok(citations) => Ok(Entry { page: page.clone(), section, citations }),
+                    Ok(citations) => {
+                        Ok(Entry { page: page.clone(), section: unescaped(&section), citations })
+                    }
                     Err(flaw) => Err(format!("the section `{section}` of `{page}`: {flaw}")),
                 });
             }
@@ -122,7 +125,8 @@ impl Structure {
 
     /// Forgets one section, or a whole page. Says whether it was there.
     pub fn remove(&mut self, page: &str, section: Option<&str>) -> bool {
-        let pages = self.0.get_mut("pages");
+        let section = section.map(|section| self.key_of(page, section));
+        let (pages, section) = (self.0.get_mut("pages"), section.as_deref());
         let holder = if section.is_some() {
             pages.and_then(|pages| pages.get_mut(page)?.get_mut("sections"))
         } else {
@@ -147,7 +151,19 @@ impl Structure {
         yaml::write(&self.0)
     }
 
+    /// The first release stored a section's id as its marker spells it, with any entities.
+    fn key_of(&self, page: &str, section: &str) -> String {
+        let stored = named(self.0.get("pages").and_then(|pages| pages.get(page)?.get("sections")));
+        stored
+            .into_iter()
+            .map(|(key, _)| key)
+            .find(|key| unescaped(key) == section)
+            .unwrap_or_else(|| section.to_owned())
+    }
+
     fn section(&mut self, page: &str, section: &str) -> &mut Mapping {
+        let section = self.key_of(page, section);
+        let section = section.as_str();
         ["pages", page, "sections", section].into_iter().fold(&mut self.0, |outer, name| {
             let key = outer.keys().find(|key| yaml::scalar_text(key).as_deref() == Some(name)).cloned();
             let inner = outer.entry(key.unwrap_or_else(|| name.into())).or_insert(Value::Null);

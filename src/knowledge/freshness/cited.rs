@@ -6,11 +6,12 @@ use memchr::memmem;
 
 use super::normal::Normal;
 use super::tokens::Dialect;
+use crate::code::Code;
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::names_in;
 use crate::extract::words::terms;
 use crate::index::{FileId, View};
-use crate::knowledge::code::Code;
+use crate::knowledge::cited_code::cited_text;
 use crate::knowledge::format::{Anchor, digest};
 
 /// More copies than this are not told apart.
@@ -57,7 +58,7 @@ pub fn under(path: &str, file: &Lines, line: u32) -> Option<String> {
 
 impl<'a> Cited<'a> {
     pub fn new(code: &'a Code<'_>, anchor: &'a Anchor) -> Self {
-        Self::with(anchor, || code.cited_text(anchor))
+        Self::with(anchor, || cited_text(code, anchor))
     }
 
     fn with(anchor: &'a Anchor, recover: impl Fn() -> Option<String> + 'a) -> Self {

@@ -5,15 +5,16 @@
 use super::cited::Cited;
 use super::similarity::Bag;
 use super::{Freshness, Place, Placement};
-use crate::error::Result;
+use crate::code::{Code, Contents};
 use crate::extract::Parse;
 use crate::extract::lines::{LineRange, Lines};
 use crate::git::path;
 use crate::graph::{Graph, Symbol};
 use crate::index::{FileId, Key};
-use crate::knowledge::code::{Code, Contents, symbols_called};
+use crate::knowledge::cited_code::{file_as_cited, symbols_called};
 use crate::knowledge::format::documents::{own_name, qualified_name};
 use crate::knowledge::format::{Anchor, Target};
+use crate::message::error::Result;
 
 /// Something of the same name in another file is the same thing, edited, if it is this alike.
 const EDITED_LIKENESS: f32 = 0.5;
@@ -207,7 +208,7 @@ impl Search<'_, '_> {
 
     /// Whether that file had a copy of its own when the code was cited. Then the code has not moved there.
     fn was_a_copy(&self, place: &Place) -> bool {
-        let old = self.code.file_as_cited(&Anchor { path: place.path.clone(), ..self.anchor.clone() });
+        let old = file_as_cited(self.code, &Anchor { path: place.path.clone(), ..self.anchor.clone() });
         let own = if place.path == self.anchor.path { self.anchor.twins + 1 } else { 0 };
         old.is_some_and(|old| self.cited.find(&old, &old.all()).len() > own)
     }

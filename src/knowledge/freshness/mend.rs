@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::cited::Cited;
 use super::similarity::Bag;
 use super::{Place, Placement};
-use crate::error::Result;
+use crate::code::Code;
 use crate::extract::text::names_in;
 use crate::index::FileId;
-use crate::knowledge::code::Code;
+use crate::knowledge::cited_code::file_as_cited;
 use crate::knowledge::format::documents::own_name;
 use crate::knowledge::format::{Anchor, Target};
+use crate::message::error::Result;
 
 /// How alike a symbol must be to pass for the renamed one: in the same file, and in another.
 const RENAMED_LIKENESS: [f32; 2] = [0.6, 0.75];
@@ -51,7 +52,7 @@ fn renamed(code: &Code<'_>, cited: &Cited<'_>, local: Option<&str>) -> Result<Op
     let mut scored = Vec::new();
     for (path, least) in near_files(code, cited)? {
         let Some((file, text)) = graph.view.find(&path).zip(code.text(&path)?) else { continue };
-        let before = code.file_as_cited(&Anchor { path: path.clone(), ..anchor.clone() });
+        let before = file_as_cited(code, &Anchor { path: path.clone(), ..anchor.clone() });
         if local.is_none() && before.is_none() {
             let place = Place { symbol: Some(path.clone()), ..Place::new(&path, text.all()) };
             scored.push((old.likeness(&Bag::of(text.as_str())), least, place));

@@ -2,11 +2,11 @@
 
 use super::folder::Folder;
 use super::{Import, malformed};
-use crate::error::Result;
 use crate::git::MANIFEST;
 use crate::knowledge::format::check_file;
 use crate::knowledge::format::layout::{self, Role};
 use crate::knowledge::format::structure::Structure;
+use crate::message::error::Result;
 
 pub fn read(folder: &Folder) -> Result<Import> {
     layout::check_manifest(Some(&folder.text(MANIFEST)?), &folder.name(""))?;

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, OrFail, Result};
 use crate::extract::text;
 use crate::git::path;
 use crate::knowledge::format::layout::MAX_FILE_BYTES;
-use crate::quote::size;
+use crate::message::error::{Error, OrFail, Result};
+use crate::message::quote::size;
 
 const MAX_FILES: usize = 1_000_000;
 
@@ -83,7 +83,7 @@ impl Folder {
 
     pub fn text(&self, file: &str) -> Result<String> {
         let bytes = self.read(file)?;
-        let text = text::decode(&bytes).map_err(|skip| {
+        let text = text::decode_document(&bytes).map_err(|skip| {
             super::malformed(&self.name(file), format!("it is not text: {}", skip.reason()))
         })?;
         Ok(text.into_owned())

@@ -1,31 +1,45 @@
-//! Reads CodeDecay's `memory.json`. Each entry becomes a claim.
+//! Reads CodeDecay's `memory.json`. Each entry and each learning event that stands is a claim.
 
 use jsonc_parser::parse_to_serde_value;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::folder::Folder;
-use super::{Import, malformed};
-use crate::bulk::AtMost;
-use crate::error::Result;
+use crate::codec::bulk::AtMost;
+use crate::codec::form;
 use crate::extract::text::tidy;
-use crate::form;
 use crate::git::{PathFilter, path};
-use crate::knowledge::format::{Claim, MAX_CLAIM_BYTES, Origin};
-use crate::quote::size;
+use crate::knowledge::format::{Claim, ClaimId, Flaw, MAX_CLAIM_BYTES, Origin, REVIEWED_TIER};
+use crate::message::quote::size;
 
 const MAX_VALUES: usize = 1_000_000;
+const EVENTS: &str = "learningEvents";
 /// Each array, with the kind of its claims.
-const ARRAYS: [(&str, &str); 5] = [
+const ARRAYS: [(&str, &str); 6] = [
     ("flows", "workflow"),
     ("commands", "command"),
     ("invariants", "invariant"),
     ("architecture", "architecture"),
     ("regressions", "regression"),
+    (EVENTS, "note"),
 ];
 
+#[derive(Default)]
+pub struct Memory {
+    pub entries: Vec<Remembered>,
+    /// How many learning events were rejected, superseded, revoked or have expired.
+    pub withdrawn: usize,
+}
+
+pub struct Remembered {
+    pub claim: Claim,
+    /// Whether it is a learning event that nobody has approved.
+    pub is_proposed: bool,
+    /// The claim's text without its severity, which is how the first release imported it.
+    earlier_text: String,
+}
+
 #[derive(Deserialize)]
-#[serde(expecting = "an object with a name and a description")]
+#[serde(rename_all = "camelCase", expecting = "an object with a name and a description")]
 struct Entry {
     name: Option<String>,
     title: Option<String>,
@@ -33,71 +47,151 @@ struct Entry {
     note: Option<String>,
     command: Option<String>,
     check: Option<String>,
+    checks: Option<Vec<String>>,
+    severity: Option<String>,
     files: Option<Vec<String>>,
     areas: Option<Vec<String>>,
-    checks: Option<Vec<String>>,
 }
 
-pub fn find(folder: &Folder) -> Option<String> {
-    let named = folder.only.iter().filter(|name| name.to_ascii_lowercase().ends_with(".json")).cloned();
-    named.chain(["memory.json", ".codedecay/memory.json"].map(str::to_owned)).find(|file| folder.has(file))
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object with a title and a summary")]
+struct Event {
+    kind: Option<String>,
+    title: Option<String>,
+    summary: Option<String>,
+    invariant: Option<String>,
+    proof_recipe: Option<String>,
+    scope: Option<Scope>,
+    review_status: Option<String>,
+    expires_at: Option<String>,
 }
 
-pub fn read(folder: &Folder, file: &str, origin: Origin) -> Result<Import> {
-    parse(&folder.text(file)?, &folder.name(file), origin)
+#[derive(Default, Deserialize)]
+struct Scope {
+    files: Option<Vec<String>>,
+    areas: Option<Vec<String>>,
+    symbols: Option<Vec<String>>,
 }
 
-pub fn parse(text: &str, name: &str, origin: Origin) -> Result<Import> {
-    let (text, options) = (form::as_typed(text), Default::default());
-    let top: Value = parse_to_serde_value::<AtMost<MAX_VALUES>>(&text, &options)
-        .and_then(|_| parse_to_serde_value(&text, &options))
-        .map_err(|error| malformed(name, error.to_string()))?;
-    if ARRAYS.iter().all(|(array, _)| top.get(array).is_none()) {
-        let arrays = ARRAYS.map(|(array, _)| array).join(", ");
-        return Err(malformed(name, format!("it has none of CodeDecay's arrays: {arrays}")));
-    }
-    let mut claims = Vec::new();
-    for (array, kind) in ARRAYS {
-        let entries = match &top[array] {
-            Value::Null => continue,
-            Value::Array(entries) => entries,
-            _ => return Err(malformed(name, format!("`{array}` is not an array"))),
-        };
-        for (entry, number) in entries.iter().zip(1..) {
-            let claim =
-                Entry::deserialize(entry).map_err(|error| error.to_string()).and_then(Entry::into_claim);
-            let claim =
-                claim.map_err(|flaw| malformed(name, format!("entry {number} of `{array}`: {flaw}")))?;
-            claims.push(Claim { kind: kind.to_owned(), origin, ..claim }.sealed());
+impl Memory {
+    pub fn parse(text: &str, origin: Origin) -> Result<Self, Flaw> {
+        let (text, options) = (form::as_typed(text), Default::default());
+        let top: Value = parse_to_serde_value::<AtMost<MAX_VALUES>>(&text, &options)
+            .and_then(|_| parse_to_serde_value(&text, &options))
+            .map_err(|error| error.to_string())?;
+        if ARRAYS.iter().all(|(array, _)| top.get(array).is_none()) {
+            return Err(format!(
+                "it has none of CodeDecay's arrays: {}",
+                ARRAYS.map(|(array, _)| array).join(", ")
+            ));
         }
+        let mut memory = Self::default();
+        for (array, kind) in ARRAYS {
+            let values = match &top[array] {
+                Value::Null => continue,
+                Value::Array(values) => values,
+                _ => return Err(format!("`{array}` is not an array")),
+            };
+            let blank = Claim { kind: kind.to_owned(), origin, ..Claim::default() };
+            for (value, number) in values.iter().zip(1..) {
+                let read = match array {
+                    EVENTS => Event::deserialize(value).map(|event| event.remembered(blank.clone())),
+                    _ => Entry::deserialize(value).map(|entry| entry.remembered(blank.clone()).map(Some)),
+                };
+                let read = read.map_err(|error| error.to_string()).flatten();
+                match read.map_err(|flaw| format!("entry {number} of `{array}`: {flaw}"))? {
+                    Some(remembered) => memory.entries.push(remembered),
+                    None => memory.withdrawn += 1,
+                }
+            }
+        }
+        Ok(memory)
     }
-    Ok(Import { kind: "codedecay", claims, ..Import::default() })
+}
+
+impl Remembered {
+    fn new(text: String, files: Option<Vec<String>>, blank: Claim) -> Result<Self, Flaw> {
+        let files = files.unwrap_or_default();
+        let plain = files.iter().map(|file| path::from_argument(&tidy(file).replace('\\', "/")));
+        let paths =
+            plain.collect::<Result<Vec<_>, _>>().and_then(|paths| PathFilter::new(&paths).map(|_| paths));
+        let claim =
+            Claim { text: text.clone(), paths: paths.map_err(|error| error.message)?, ..blank }.sealed();
+        Ok(Self { claim, is_proposed: false, earlier_text: text })
+    }
+
+    /// The ids that an import may have given it. The origin depends on who ran that, and must not make the words new.
+    pub fn ids(&self) -> impl Iterator<Item = ClaimId> {
+        [Origin::Human, Origin::Agent].into_iter().flat_map(move |origin| {
+            [&self.claim.text, &self.earlier_text]
+                .map(|text| Claim { origin, text: text.clone(), ..self.claim.clone() }.sealed().id)
+        })
+    }
 }
 
 impl Entry {
-    fn into_claim(self) -> Result<Claim, String> {
-        let joined = |parts: Vec<String>, separator: &str| {
-            let parts: Vec<String> =
-                parts.iter().map(|part| tidy(part)).filter(|part| !part.is_empty()).collect();
-            parts.join(separator)
-        };
-        let labelled =
-            |label: &str, text: String| if text.is_empty() { text } else { format!("{label}: {text}") };
-        let body = joined(self.description.into_iter().chain(self.note).collect(), "\n");
-        let lines = vec![
-            joined(self.name.into_iter().chain(self.title).chain([body]).collect(), ": "),
-            labelled("Command", self.command.unwrap_or_default()),
-            labelled("Checks", joined(self.checks.into_iter().flatten().chain(self.check).collect(), "; ")),
-        ];
-        let text = joined(lines, "\n");
-        if text.is_empty() || text.len() > MAX_CLAIM_BYTES {
-            return Err(format!("its text is empty, or over the limit of {}", size(MAX_CLAIM_BYTES)));
-        }
-        let text = joined(vec![text, labelled("Areas", joined(self.areas.unwrap_or_default(), ", "))], "\n");
-        let files = self.files.unwrap_or_default();
-        let plain = files.iter().map(|file| path::from_argument(&tidy(file).replace('\\', "/")));
-        let paths =
-            plain.collect::<Result<Vec<_>>>().and_then(|paths| PathFilter::new(&paths).map(|_| paths));
-        Ok(Claim { text, paths: paths.map_err(|error| error.message)?, ..Claim::default() })
+    fn remembered(self, blank: Claim) -> Result<Remembered, Flaw> {
+        let body = joined(self.description.into_iter().chain(self.note), "\n");
+        let statement = checked([
+            joined(self.name.into_iter().chain(self.title).chain([body]), ": "),
+            labelled("Command", self.command, ""),
+            labelled("Checks", self.checks.into_iter().flatten().chain(self.check), "; "),
+        ])?;
+        let earlier_text =
+            joined([statement, labelled("Areas", self.areas.into_iter().flatten(), ", ")], "\n");
+        let text = joined([earlier_text.clone(), labelled("Severity", self.severity, "")], "\n");
+        Ok(Remembered { earlier_text, ..Remembered::new(text, self.files, blank)? })
     }
+}
+
+impl Event {
+    /// `None` if it has been withdrawn.
+    fn remembered(self, blank: Claim) -> Result<Option<Remembered>, Flaw> {
+        let is_proposed = match self.review_status.as_deref() {
+            Some("approved") => false,
+            Some("rejected" | "superseded" | "expired" | "revoked") => return Ok(None),
+            _ => true,
+        };
+        let kind = match self.kind.as_deref() {
+            _ if self.invariant.is_some() => "invariant",
+            Some("confirmed-regression" | "verified-repair" | "incident") => "regression",
+            Some("architecture-decision") => "architecture",
+            Some("proof-recipe") => "command",
+            _ => &blank.kind,
+        };
+        let scope = self.scope.unwrap_or_default();
+        let statement = checked([
+            joined(self.title.into_iter().chain(self.summary), ": "),
+            labelled("Invariant", self.invariant, ""),
+            labelled("Proof", self.proof_recipe, ""),
+        ])?;
+        let about = [
+            labelled("Event", self.kind, ""),
+            labelled("Symbols", scope.symbols.into_iter().flatten(), ", "),
+            labelled("Areas", scope.areas.into_iter().flatten(), ", "),
+            labelled("Expires", self.expires_at, ""),
+        ];
+        let blank =
+            Claim { kind: kind.to_owned(), tier: if is_proposed { REVIEWED_TIER } else { 0 }, ..blank };
+        let remembered =
+            Remembered::new(joined([statement].into_iter().chain(about), "\n"), scope.files, blank)?;
+        Ok(Some(Remembered { is_proposed, ..remembered }))
+    }
+}
+
+fn checked(lines: [String; 3]) -> Result<String, Flaw> {
+    let text = Some(joined(lines, "\n")).filter(|text| (1..=MAX_CLAIM_BYTES).contains(&text.len()));
+    text.ok_or_else(|| format!("its text is empty, or over the limit of {}", size(MAX_CLAIM_BYTES)))
+}
+
+fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    let parts: Vec<String> =
+        parts.into_iter().map(|part| tidy(&part)).filter(|part| !part.is_empty()).collect();
+    parts.join(separator)
+}
+
+/// Empty without any part.
+fn labelled(label: &str, parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    let text = joined(parts, separator);
+    if text.is_empty() { text } else { format!("{label}: {text}") }
 }

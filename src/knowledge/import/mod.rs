@@ -9,14 +9,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use folder::Folder;
+pub use memory::{Memory, Remembered};
 
 use super::format::layout::{self, Role};
 use super::format::structure::Structure;
-use super::format::{Claim, Origin, Registration};
+use super::format::{Origin, Registration};
 use super::pages::Page;
 use super::{Bundle, Change, Screen};
-use crate::error::{Error, Result};
 use crate::git::{MANIFEST, Repository, has_bundle_mark};
+use crate::message::error::{Error, Result};
 
 /// All that one input holds, checked and ready to be stored.
 #[derive(Default)]
@@ -25,7 +26,7 @@ pub struct Import {
     pub kind: &'static str,
     /// Pages, and the records of an export, by their path in the bundle.
     files: BTreeMap<String, Vec<u8>>,
-    pub claims: Vec<Claim>,
+    pub memory: Memory,
     sources: BTreeMap<String, Registration>,
     structure: Option<Structure>,
     /// What is wrong, but does not stop the import.
@@ -36,8 +37,8 @@ impl Import {
     pub fn read(repository: &Repository, input: &Path, origin: Origin, screen: Screen) -> Result<Self> {
         let folder = Folder::new(input)?;
         let marks = |file| folder.read(file).is_ok_and(|bytes| has_bundle_mark(&bytes));
-        let import = if let Some(file) = memory::find(&folder) {
-            memory::read(&folder, &file, origin)?
+        let import = if let Some(file) = memory_file(&folder) {
+            Self::remembering(&folder.text(&file)?, &folder.name(&file), origin)?
         } else if marks(MANIFEST) {
             export::read(&folder)?
         } else if workspace::is_one(&folder) {
@@ -56,7 +57,7 @@ impl Import {
 
     /// The text of a `memory.json`, from wherever it came.
     pub fn of_memory(text: &str, origin: Origin, screen: Screen) -> Result<Self> {
-        let import = memory::parse(text, "stdin", origin)?;
+        let import = Self::remembering(text, "stdin", origin)?;
         import.screen(screen).map(|()| import)
     }
 
@@ -75,12 +76,9 @@ impl Import {
                 change.put(file, bytes.clone());
             }
         }
-        for claim in &self.claims {
-            // The default origin depends on who runs the import, and must not make the same words new.
-            let twins =
-                [Origin::Human, Origin::Agent].map(|origin| Claim { origin, ..claim.clone() }.sealed());
-            if !twins.iter().any(|twin| stored.contains_key(&layout::claim(&twin.id))) {
-                change.add_claim(bundle, claim)?;
+        for remembered in &self.memory.entries {
+            if !remembered.ids().any(|id| stored.contains_key(&layout::claim(&id))) {
+                change.add_claim(bundle, &remembered.claim)?;
             }
         }
         for (name, registration) in &self.sources {
@@ -104,6 +102,11 @@ impl Import {
         Ok(())
     }
 
+    fn remembering(text: &str, name: &str, origin: Origin) -> Result<Self> {
+        let memory = Memory::parse(text, origin).map_err(|flaw| malformed(name, flaw))?;
+        Ok(Self { kind: "codedecay", memory, ..Self::default() })
+    }
+
     /// Takes the Markdown files below `top` as pages.
     fn add_pages(&mut self, folder: &Folder, top: &str) -> Result<()> {
         let is_hidden = |name: &str| name.starts_with('.') || name == "node_modules";
@@ -124,11 +127,19 @@ impl Import {
 
     fn screen(&self, screen: Screen) -> Result<()> {
         for (file, bytes) in &self.files {
-            screen.check(&format!("`{file}`"), &crate::extract::text::decode(bytes).unwrap_or_default())?;
+            screen.check(
+                &format!("`{file}`"),
+                &crate::extract::text::decode_document(bytes).unwrap_or_default(),
+            )?;
         }
-        self.claims.iter().try_for_each(|claim| screen.check("an entry", &claim.text))?;
+        self.memory.entries.iter().try_for_each(|entry| screen.check("an entry", &entry.claim.text))?;
         self.structure.iter().try_for_each(|structure| screen.check("`structure.yaml`", &structure.write()))
     }
+}
+
+fn memory_file(folder: &Folder) -> Option<String> {
+    let named = folder.only.iter().filter(|name| name.to_ascii_lowercase().ends_with(".json")).cloned();
+    named.chain(["memory.json", ".codedecay/memory.json"].map(str::to_owned)).find(|file| folder.has(file))
 }
 
 fn malformed(name: &str, flaw: impl Into<String>) -> Error {

@@ -6,13 +6,13 @@ use serde::Deserialize;
 
 use super::folder::Folder;
 use super::{Import, malformed};
-use crate::error::Result;
+use crate::codec::yaml::{self, Value};
 use crate::git::{Repository, path};
 use crate::knowledge::format::layout::{self, PAGES, STRUCTURE};
 use crate::knowledge::format::structure::{Citations, Structure};
-use crate::knowledge::format::{Anchor, Flaw, Registration, check_name, is_commit_id};
+use crate::knowledge::format::{Anchor, Flaw, OWN_SOURCE, Registration, check_name, is_commit_id};
 use crate::knowledge::sources;
-use crate::yaml::{self, Value};
+use crate::message::error::Result;
 
 const SOURCES: &str = "sources/repo/index.yaml";
 const SCHEMA: &str = "context.approved-structure.v1";
@@ -55,6 +55,8 @@ struct Source {
 
 #[derive(Deserialize)]
 struct Module {
+    /// References may give it in place of the name.
+    id: Option<String>,
     name: String,
     subpath: Option<String>,
     git: Option<Pin>,
@@ -65,6 +67,13 @@ struct Pin {
     remote: String,
     #[serde(rename = "ref")]
     revision: String,
+}
+
+/// Where a locator's path starts.
+struct Cited<'a> {
+    source: &'a str,
+    commit: &'a str,
+    subpath: &'a str,
 }
 
 pub fn is_one(folder: &Folder) -> bool {
@@ -86,6 +95,9 @@ pub fn read(folder: &Folder, repository: &Repository) -> Result<Import> {
                 import
                     .sources
                     .insert(name.clone(), registration.map_err(|flaw| flawed(format!("`{name}`: {flaw}")))?);
+                if let Some(id) = module.id {
+                    names.entry(format!("repo:{}/{id}", source.name)).or_insert_with(|| name.clone());
+                }
                 names.insert(format!("repo:{}/{}", source.name, module.name), name);
             }
         }
@@ -142,11 +154,16 @@ fn convert(text: &str, names: &BTreeMap<String, String>, import: &mut Import) ->
                 (Citations::default(), format!("the section `{}` of `{page}`", section.id));
             for reference in section.references.into_iter().flatten() {
                 let source_ref = reference.get("source_ref").and_then(Value::as_str).unwrap_or_default();
-                match names.get(source_ref).zip(reference.get("locator").filter(|locator| !locator.is_null()))
-                {
-                    Some((name, locator)) => {
-                        let anchor = anchor(name, &import.sources[name], locator);
-                        citations.anchors.push(anchor.map_err(|flaw| format!("{place}: {flaw}"))?);
+                let cited = names.get(source_ref).map(|name| {
+                    let Registration { commit, subpath, .. } = &import.sources[name];
+                    Cited { source: name, commit, subpath: subpath.as_deref().unwrap_or_default() }
+                });
+                let cited = cited.or_else(|| own_content(source_ref));
+                match cited.zip(reference.get("locator").filter(|locator| !locator.is_null())) {
+                    Some((cited, locator)) => {
+                        citations
+                            .anchors
+                            .push(anchor(&cited, locator).map_err(|flaw| format!("{place}: {flaw}"))?);
                     }
                     None => {
                         let is_unlisted = source_ref.starts_with("repo:") && !names.contains_key(source_ref);
@@ -159,19 +176,30 @@ fn convert(text: &str, names: &BTreeMap<String, String>, import: &mut Import) ->
                     }
                 }
             }
-            structure.set(layout::page_name(&page), &section.id, &citations);
+            structure.set(
+                layout::page_name(&page),
+                &crate::extract::text::unescaped(&section.id),
+                &citations,
+            );
         }
     }
     Ok(structure)
 }
 
-fn anchor(source: &str, registration: &Registration, locator: &Value) -> Result<Anchor, Flaw> {
+/// `repo-content:ID@COMMIT` cites the repository that holds the workspace, by paths from its root.
+fn own_content(source_ref: &str) -> Option<Cited<'_>> {
+    let (_, commit) = source_ref.strip_prefix("repo-content:")?.rsplit_once('@')?;
+    let commit = Some(commit.trim_end_matches("+worktree")).filter(|commit| is_commit_id(commit))?;
+    Some(Cited { source: OWN_SOURCE, commit, subpath: "" })
+}
+
+fn anchor(cited: &Cited<'_>, locator: &Value) -> Result<Anchor, Flaw> {
     let locator: Locator = yaml::from_value(locator.clone())?;
     let inside = path::follow("", &locator.path).ok_or("a locator's path leaves its module")?;
-    let file = path::join(registration.subpath.as_deref().unwrap_or_default(), &inside);
+    let file = path::join(cited.subpath, &inside);
     let anchor = Anchor {
-        source: source.to_owned(),
-        commit: registration.commit.clone(),
+        source: cited.source.to_owned(),
+        commit: cited.commit.to_owned(),
         start_line: locator.start_line.unwrap_or(0),
         end_line: locator.end_line.or(locator.start_line).unwrap_or(0),
         symbol: locator.start_line.is_none().then(|| file.clone()),

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use hyper::Uri;
 
-use crate::error::{Error, Result};
-
-pub const TOKEN_VARIABLE: &str = "CTX_SERVICE_TOKEN";
+use crate::access::{TOKEN_VARIABLE, token};
+use crate::message::error::{Error, Result};
 
 pub struct Exposure {
     pub(super) address: SocketAddr,
@@ -46,17 +45,11 @@ impl Exposure {
         let origins = origins.iter().map(|origin| with_port(origin)).collect::<Result<_>>()?;
         Ok(Self { address, token, hosts: hosts.to_vec(), origins, time })
     }
-}
 
-/// For the service and for its clients. A file that it was read from often ends in a line break.
-pub fn token() -> Result<Option<String>> {
-    let Some(token) = std::env::var_os(TOKEN_VARIABLE) else { return Ok(None) };
-    let token = token.to_string_lossy().trim().to_owned();
-    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(Error::usage(format!("{TOKEN_VARIABLE} has a character that a header cannot carry"))
-            .hint("use only ASCII letters, digits and punctuation"));
+    pub(super) fn allows_origin(&self, origin: &str) -> bool {
+        with_port(origin)
+            .is_ok_and(|origin| self.origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(&origin)))
     }
-    Ok(Some(token).filter(|token| !token.is_empty()))
 }
 
 /// Without a port, an origin would stand for every port of its host.

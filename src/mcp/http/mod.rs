@@ -1,14 +1,15 @@
 //! Serves many clients over stateless Streamable HTTP, until a signal ends it.
 
-mod door;
+mod cors;
 mod exposure;
+mod guard;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use door::Door;
-pub use exposure::{Exposure, TOKEN_VARIABLE, token};
+pub use exposure::Exposure;
+use guard::RequestGuard;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -17,9 +18,8 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use super::Server;
-use crate::error::{Error, OrFail, Result};
+use crate::message::error::{Error, OrFail, Result};
 
-pub const ENDPOINT: &str = "/mcp";
 /// Further ones wait to be accepted. It stays below the usual limit of open files.
 const MAX_CONNECTIONS: usize = 512;
 /// For the headers of a request to arrive, and so also for a connection to sit idle.
@@ -41,9 +41,9 @@ pub fn serve(server: Server, exposure: Exposure, announce: impl FnOnce(SocketAdd
         })?;
         announce(listener.local_addr().or_fail(unstarted)?);
         server.warm_up(true);
-        let (door, graceful) = (Door::new(server, exposure), GracefulShutdown::new());
+        let (guard, graceful) = (RequestGuard::new(server, exposure), GracefulShutdown::new());
         tokio::select! {
-            () = accept(&listener, &door, &graceful) => {}
+            () = accept(&listener, &guard, &graceful) => {}
             () = &mut stop => {}
         }
         drop(listener);
@@ -55,7 +55,7 @@ pub fn serve(server: Server, exposure: Exposure, announce: impl FnOnce(SocketAdd
 }
 
 /// Never ends.
-async fn accept(listener: &TcpListener, door: &Door, graceful: &GracefulShutdown) {
+async fn accept(listener: &TcpListener, guard: &RequestGuard, graceful: &GracefulShutdown) {
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
         let place = places.clone().acquire_owned().await;
@@ -67,14 +67,14 @@ async fn accept(listener: &TcpListener, door: &Door, graceful: &GracefulShutdown
             continue;
         };
         let _ = stream.set_nodelay(true);
-        let entrance = door.at(reached.ip());
+        let endpoint = guard.at(reached.ip());
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(HEADER_TIME)
             .max_buf_size(MAX_HEADER_BYTES)
             .serve_connection(
                 TokioIo::new(stream),
-                service_fn(move |request| entrance.clone().admit(request)),
+                service_fn(move |request| endpoint.clone().admit(request)),
             );
         let connection = graceful.watch(connection);
         tokio::spawn(async move {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::error::{Error, OrFail, Result};
+use crate::message::error::{Error, OrFail, Result};
 
 const SERVER_NAME: &str = "git-ctx";
 const PROGRAM: &str = "git-ctx";
@@ -191,7 +191,7 @@ fn read(root: &Path, path: &str) -> Result<Option<String>> {
 fn write(root: &Path, path: &str, text: Option<&String>, otherwise: Outcome) -> Result<InstalledFile> {
     if let Some(text) = text {
         let file = root.join(path);
-        crate::atomic::write(&dunce::canonicalize(&file).unwrap_or(file), text.as_bytes())
+        crate::system::atomic::write(&dunce::canonicalize(&file).unwrap_or(file), text.as_bytes())
             .or_fail(|| format!("cannot write {path}"))?;
     }
     Ok(InstalledFile {

@@ -3,7 +3,7 @@
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use super::{Client, PROGRAM, SERVER_NAME};
-use crate::bulk;
+use crate::codec::bulk;
 
 /// `arguments` makes the server's new ones of its old ones.
 pub fn edited(

@@ -8,6 +8,7 @@ mod inference;
 mod java;
 mod javascript;
 mod kotlin;
+mod order;
 mod php;
 mod python;
 mod ruby;

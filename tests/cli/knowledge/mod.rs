@@ -1,7 +1,9 @@
 //! The knowledge ref: claims, reviews, sources and pages. These helpers act as a user would.
 
+mod bounds;
 mod check;
 mod claims;
+mod codedecay;
 mod freshness;
 mod gate;
 mod mending;

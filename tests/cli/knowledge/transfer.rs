@@ -157,3 +157,33 @@ fn brackets_count_for_depth_only_outside_text() {
     repo.write("wiki/knowledge/structure.yaml", format!("articles: {}", "[']', ".repeat(200_000)));
     repo.run(&["import", "wiki"]).fails(1, "brackets nest over 128 deep at line 1");
 }
+
+#[test]
+fn a_context_page_keeps_aliases_its_own_repositorys_content_and_ids_with_entities() {
+    let repo = Repo::shop();
+    let commit = repo.git(&["rev-parse", "HEAD"]);
+    let sources = format!(
+        "sources:\n- name: all\n  modules:\n  - {{id: m1, name: pay, git: {{remote: 'https://example.com/shop', ref: '{commit}'}}}}\n"
+    );
+    let structure = format!(
+        "schema_version: context.approved-structure.v1
+articles:
+- path: a.md
+  sections:
+  - id: Q&A
+    references:
+    - {{source_ref: 'repo:all/m1', locator: {{path: shop/cart.py}}}}
+    - {{source_ref: 'repo-content:docs@{commit}', locator: {{path: shop/payouts.py, start_line: 22, end_line: 25}}}}
+"
+    );
+    repo.write("../space/sources/repo/index.yaml", sources);
+    repo.write("../space/knowledge/structure.yaml", structure);
+    repo.write("../space/knowledge/a.md", section("Q&amp;A", "Three."));
+    assert_eq!(repo.json(&["import", "../space"])["warnings"], serde_json::json!([]));
+    let references =
+        || column(&repo.json(&["page", "read", "a"])["files"][0]["references"], "source path freshness");
+    assert_eq!(references(), ["all.pay shop/cart.py unknown", "self shop/payouts.py fresh"]);
+    assert_eq!(column(&repo.json(&["context", RETRY])["sections"], "id"), ["Q&A"]);
+    repo.replace("shop/payouts.py", "self.attempts < MAX_ATTEMPTS", "True");
+    assert_eq!(references()[1], "self shop/payouts.py changed");
+}

@@ -1,21 +1,22 @@
 //! The MCP server: its tools, its pins, what it must never give out, and how clients are set up.
 
-mod client;
+mod cancelling;
+mod clients;
 mod install;
 mod pins;
 mod protocol;
 mod tools;
 
-use client::Client;
 use serde_json::{Value, json};
 
 use crate::support::Repo;
+use crate::support::client::Client;
 
 const PAGE: &str =
     "# Retries\n\n<!-- context:section id=\"why\" -->\nBanks fail.\n<!-- /context:section -->\n";
 
 /// Each tool, with arguments that suit the shop, and the same request on the command line.
-fn twins() -> Vec<(&'static str, Value, Vec<&'static str>)> {
+pub fn twins() -> Vec<(&'static str, Value, Vec<&'static str>)> {
     let symbol = || json!({"symbol_id": "Payout.retry"});
     vec![
         (

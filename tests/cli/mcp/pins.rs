@@ -211,3 +211,17 @@ fn only_a_pinned_server_says_that_a_missing_file_may_be_uncommitted() {
     assert!(hint(&[]).ends_with("root; only a server started with --follow sees uncommitted files"));
     assert!(hint(&["--follow"]).ends_with("paths start at the repository's root"));
 }
+
+#[test]
+fn under_another_source_the_own_code_is_pinned_too() {
+    let repo = super::shop_with_knowledge();
+    repo.cloned("other", &[]);
+    repo.ctx(&["source", "add", "other", "../other"]);
+    repo.ctx(&["page", "cite", "retries.md", "why", "--source=other", "--on=Payout.retry"]);
+    let mut client = Client::start(&repo, &["--source=other"]);
+    let mut ask = || client.json("code_symbols_get", json!({"symbol_id": "Payout.retry", "budget": 9000}));
+    let before = ask();
+    assert!(before["sections"][0].to_string().contains(r#""source":"self""#), "{before}");
+    repo.commit_files("//- shop/payouts.py\npass");
+    assert_eq!(ask(), before);
+}

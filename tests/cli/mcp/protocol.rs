@@ -150,5 +150,5 @@ fn a_server_that_cannot_start_says_why_on_stderr() {
     let repo = Repo::shop();
     repo.run(&["mcp", "serve", "--at=nowhere"]).fails(1, "unknown revision");
     repo.run(&["mcp", "serve", "--follow", "--at=HEAD"]).fails(2, "--follow tracks HEAD");
-    repo.at("..").run(&["mcp", "serve"]).fails(1, "not a git repository");
+    repo.at("..").run(&["mcp", "serve", "--http=0"]).fails(1, "not a git repository");
 }

@@ -25,6 +25,17 @@ fn check_flat(schema: &Value) {
         .for_each(check_flat);
 }
 
+/// The command line's hints, as a tool words them.
+fn for_tools(printed: &str) -> String {
+    let words = [
+        ("`git ctx read PATH:A-B`", "the tool `read`"),
+        ("`git ctx change-impact ID`", "`code_change_impact`"),
+        ("`--depth 2`", "a `depth` of 2"),
+        ("`--offset 2`, or raise `--limit`", "an `offset` of 2, or raise `limit`"),
+    ];
+    words.iter().fold(printed.to_owned(), |text, (command, tool)| text.replace(command, tool))
+}
+
 #[test]
 fn the_list_is_small_flat_and_read_only() {
     let listed = Client::start(&Repo::shop(), &[]).request("tools/list", json!({}));
@@ -48,9 +59,12 @@ fn each_tool_agrees_with_its_twin_in_both_formats() {
                 .try_call(tool, with(arguments.clone(), &json!({"format": format, "budget": 9000})))
                 .unwrap()
         };
-        assert_eq!(ask("markdown"), repo.ctx(&command), "{tool}");
-        let (reply, expected): (Value, Value) =
-            (serde_json::from_str(&ask("json")).unwrap(), repo.json(&command));
+        let printed = for_tools(&repo.ctx(&command));
+        assert_eq!(ask("markdown"), printed, "{tool}");
+        let (reply, expected): (Value, Value) = (
+            serde_json::from_str(&ask("json")).unwrap(),
+            serde_json::from_str(&for_tools(&repo.json(&command).to_string())).unwrap(),
+        );
         let keys: Vec<&String> =
             if tool.ends_with("context") { &reply } else { &expected }.as_object().unwrap().keys().collect();
         assert!(keys.len() > 2, "{tool}");
@@ -139,7 +153,7 @@ fn every_reply_fits_its_budget_and_says_how_to_get_the_rest() {
         seen.extend(column(&page["symbols"], "id"));
         assert!(
             seen.len() >= page["total"].as_u64().unwrap() as usize
-                || page["warnings"].to_string().contains(&format!("--offset {}", seen.len()))
+                || page["warnings"].to_string().contains(&format!("an `offset` of {}", seen.len()))
         );
     }
     let mut next = json!(1);

@@ -51,3 +51,11 @@ fn a_file_that_both_hosts_would_read_is_told_by_the_tree() {
     check(&format!("{rules}//- .gitlab-ci.yml\n"), &[("deep/a/b.md", "@ab")]);
     check("//- docs/CODEOWNERS\n[Docs] @writers\n*.md", &[("deep/a/b.md", "@writers")]);
 }
+
+#[test]
+fn gitlab_takes_the_owners_in_an_inline_comment() {
+    check(
+        "//- .gitlab/CODEOWNERS\n*.js @js # ask @web, or (@lead).\n[Docs] @writers #@editors\n*.md # nobody in particular",
+        &[("a.js", "@js @web @lead"), ("a.md", "@writers @editors")],
+    );
+}

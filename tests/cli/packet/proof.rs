@@ -171,3 +171,45 @@ fn a_title_from_a_template_is_matched_and_a_failure_that_fits_no_test_counts_aga
     let markdown = repo.ctx(&["context", "total"]);
     assert!(markdown.contains("`tests/test_sum.py`, or another test in it, failed in `stdin`"), "{markdown}");
 }
+
+#[test]
+fn a_title_that_node_has_escaped_twice_finds_its_test() {
+    let repo = Repo::with(
+        "//- fee.test.js\nimport test from 'node:test';\ntest('says \"free\" & <none>', () => {});\ntest('keeps &quot;', () => {});",
+    );
+    let case = |name: &str| format!(r#"<testcase name="{name}" classname="test"/>"#);
+    let report = format!(
+        "<testsuites>{}{}</testsuites>",
+        case("says &amp;quot;free&amp;quot; &amp; &lt;none>"),
+        case("keeps &amp;quot;")
+    );
+    repo.write("../report.xml", report);
+    assert_eq!(warning_codes(&repo.json(&["proof", "add", "../report.xml"])), [""; 0]);
+}
+
+#[test]
+fn go_tests_of_one_name_are_told_apart_by_their_package() {
+    let folders = ["", "store/", "v2/store/", "store/v2/", "unrun/"];
+    let file = |folder: &str| {
+        format!(
+            "//- api/{folder}a_test.go\npackage p\nimport \"testing\"\nfunc TestOpen(t *testing.T) {{}}\n"
+        )
+    };
+    let repo = Repo::with(&(folders.map(file).concat() + "//- api/go.mod\nmodule example.com/store"));
+    let suite = |(package, inside): (&str, &str)| {
+        format!(
+            r#"<testsuite name="example.com/store{package}"><testcase classname="example.com/store{package}" name="TestOpen">{inside}</testcase></testsuite>"#
+        )
+    };
+    let suites = [
+        ("", "<failure/>"),
+        ("/store", ""),
+        ("/v2/store", "<skipped/>"),
+        ("/store/v2", "<failure/>"),
+        ("/gone/unrun", ""),
+    ];
+    repo.write("../report.xml", format!("<testsuites>{}</testsuites>", suites.map(suite).concat()));
+    repo.ctx(&["proof", "add", "../report.xml"]);
+    let results = folders.map(|folder| result(&repo, &format!("api/{folder}a_test.go#TestOpen")));
+    assert_eq!(results, ["failed", "passed", "skipped", "failed", "none"]);
+}

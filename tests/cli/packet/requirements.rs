@@ -135,7 +135,6 @@ fn a_broken_file_gets_its_name_line_and_cause() {
         ("{\"acceptanceCriteria\": [\n\"x\",\n{\"id\": 1, \"text\": []}]}", "line 3: `text` must be text"),
         ("acceptanceCritera: [x]", "has no `acceptanceCriteria`\nhint: it has `acceptanceCritera`"),
         ("- {id: A, text: x}\n- {id: A, text: y}", "line 2: the id `A` is used twice"),
-        ("acceptanceCriteria: []", "it has 0 criteria"),
         ("Just a sentence.", "the file must have keys such as `acceptanceCriteria`"),
         (&"[".repeat(500_000), "line 1: Maximum nesting depth exceeded"),
         (&format!("a: {}", "[']',".repeat(100_000)), "line 1: brackets nest over 128 deep"),
@@ -165,4 +164,15 @@ fn a_test_that_lacks_one_telling_word_of_a_proof_hides_no_gap() {
         "- {text: Retry a failed payout, requiredProof: Retrying a paid payout does not queue it}",
     );
     assert_eq!(packet["requirements"][0]["required_proof"][0]["test"], Value::Null);
+}
+
+#[test]
+fn a_file_without_criteria_is_a_warning_beside_a_task_and_no_task_on_its_own() {
+    let repo = Repo::service();
+    for text in ["", "\u{feff}\r\n", "# Later\n", "{}", "[]", "acceptanceCriteria:", "acceptanceCriteria: []"]
+    {
+        assert!(run(&repo, text).success().contains("no_criteria"), "{text:?}");
+        repo.run(&["context", "--requirements=../criteria.yaml"])
+            .fails(2, "the requirements have no criteria");
+    }
 }

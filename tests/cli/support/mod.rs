@@ -1,6 +1,9 @@
 //! Scratch repositories, and running git and `git ctx` in them, cut off from the machine's own settings.
 
+pub mod client;
+pub mod imports;
 mod outcome;
+pub mod servers;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,6 +31,11 @@ pub const READS: [&[&str]; 14] = [
     &["grep", "retry"],
     &["ls", "shop"],
 ];
+
+/// `TESTED_PROGRAM` names another build of `git-ctx`, such as a release.
+fn program() -> PathBuf {
+    std::env::var_os("TESTED_PROGRAM").map_or(env!("CARGO_BIN_EXE_git-ctx").into(), PathBuf::from)
+}
 
 #[derive(Clone)]
 pub struct Repo {
@@ -130,7 +138,7 @@ impl Repo {
     }
 
     pub fn ctx_command(&self, arguments: &[&str]) -> Command {
-        let mut command = self.command(env!("CARGO_BIN_EXE_git-ctx"));
+        let mut command = self.command(program().to_str().unwrap());
         command.args(arguments);
         command.envs(self.variables.clone());
         command
@@ -181,7 +189,7 @@ impl Repo {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        let binary_folder = Path::new(env!("CARGO_BIN_EXE_git-ctx")).parent().unwrap().to_owned();
+        let binary_folder = self::program().parent().unwrap().to_owned();
         let path = std::env::join_paths(
             [binary_folder].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())),
         );

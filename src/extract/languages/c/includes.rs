@@ -3,7 +3,8 @@
 use tree_sitter::Node;
 
 use crate::extract::facts::Usage;
-use crate::extract::languages::{Import, Location, Modules, Project, first_file, nearest};
+use crate::extract::languages::{first_file, nearest};
+use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::extract::syntax::{Draft, Term, field};
 use crate::git::path;
 

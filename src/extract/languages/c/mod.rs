@@ -8,8 +8,9 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Containers, Language, Mining, Namespaces, Semantics, Slot, Syntax, Web};
+use crate::extract::semantics::{Containers, Namespaces, Semantics};
 use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use crate::extract::syntax::{Language, Mining, Slot, Syntax, Web};
 
 const DEFINITIONS: &str = include_str!("definitions.scm");
 const REFERENCES: &str = include_str!("references.scm");

@@ -4,10 +4,10 @@ use tree_sitter::Node;
 
 use crate::extract::facts::Step;
 use crate::extract::languages::annotations::Annotation;
-use crate::extract::languages::{METHODS, Web};
 use crate::extract::syntax::{
     Call, Piece, Router, Walker, child_after, child_of_kind, field, last_child, named_children,
 };
+use crate::extract::syntax::{METHODS, Web};
 
 const FRAMEWORK: &str = "aspnet";
 

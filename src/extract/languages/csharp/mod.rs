@@ -7,13 +7,13 @@ use std::sync::OnceLock;
 use tree_sitter::Node;
 
 use super::conditionals::{blanked, splitting};
-use super::{
-    Containers, GLOBAL_IMPORTS, Language, Mining, Modules, Namespaces, Overloads, Semantics, Slot, Syntax,
-};
 use crate::extract::facts::{GLOB, TAG_SETTING};
+use crate::extract::modules::Modules;
+use crate::extract::semantics::{Containers, GLOBAL_IMPORTS, Namespaces, Overloads, Semantics};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
+use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
 pub static CSHARP: Language = Language {
     name: "csharp",

@@ -5,8 +5,9 @@ use tree_sitter::Node;
 use crate::extract::facts::{
     BindingKind, DEPENDENCY_SETTING, Expression, NAME_SETTING, PACKAGE_SETTING, Usage,
 };
-use crate::extract::languages::{
-    Import, Location, Manifest, Modules, PACKAGE_CLAUSE, Project, Settings, nearest, no_module,
+use crate::extract::languages::nearest;
+use crate::extract::modules::{
+    Import, Location, Manifest, Modules, PACKAGE_CLAUSE, Project, Settings, no_module,
 };
 use crate::extract::syntax::{Draft, Term, field};
 use crate::git::path;

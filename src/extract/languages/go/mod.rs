@@ -7,8 +7,10 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
+use super::is_capitalized;
+use crate::extract::semantics::Semantics;
 use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
 pub static GO: Language = Language {
     name: "go",

@@ -3,8 +3,8 @@
 use tree_sitter::Node;
 
 use crate::extract::facts::Step;
-use crate::extract::languages::{METHODS, Web};
 use crate::extract::syntax::{Call, Draft, Piece, Router, Walker, field, named_children};
+use crate::extract::syntax::{METHODS, Web};
 
 pub static WEB: Web = Web {
     is_likely: |source| {

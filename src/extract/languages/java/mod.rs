@@ -6,13 +6,14 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{
-    Containers, Language, Mining, Modules, Namespaces, Overloads, Semantics, Slot, Syntax, is_capitalized,
-};
+use super::is_capitalized;
 use crate::extract::facts::GLOB;
+use crate::extract::modules::Modules;
+use crate::extract::semantics::{Containers, Namespaces, Overloads, Semantics};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
+use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
 pub static JAVA: Language = Language {
     name: "java",

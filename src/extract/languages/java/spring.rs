@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::extract::facts::Step;
 use crate::extract::languages::annotations::Annotation;
-use crate::extract::languages::{METHODS, Web};
+use crate::extract::syntax::{METHODS, Web};
 use crate::extract::syntax::{Piece, Router, Walker, child_of_kind, named_children};
 
 pub const WEB: Web = Web { is_likely: |source| source.contains("Mapping"), visit, ..Web::NONE };

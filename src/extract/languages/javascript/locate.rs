@@ -4,9 +4,8 @@
 use serde_json::Value;
 
 use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING};
-use crate::extract::languages::{
-    Import, Location, Manifest, Modules, Project, Settings, first_file, nearest, no_module,
-};
+use crate::extract::languages::{first_file, nearest};
+use crate::extract::modules::{Import, Location, Manifest, Modules, Project, Settings, no_module};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {

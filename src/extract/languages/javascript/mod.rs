@@ -11,8 +11,10 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Containers, Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
+use super::is_capitalized;
+use crate::extract::semantics::{Containers, Semantics};
 use crate::extract::syntax::{Draft, Part, Term, TermId, field};
+use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
 const COMMONJS: &str = include_str!("commonjs.scm");
 const DEFINITIONS: &str = include_str!("definitions.scm");

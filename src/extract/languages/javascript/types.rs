@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::extract::languages::Slot;
+use crate::extract::syntax::Slot;
 use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
 
 /// Of the types that the overloads of a callable interface take.

@@ -3,8 +3,9 @@
 use tree_sitter::Node;
 
 use crate::extract::facts::Step;
-use crate::extract::languages::{FileRoute, METHODS, Project, Web};
+use crate::extract::modules::Project;
 use crate::extract::syntax::{Call, Draft, Piece, Router, Term, Walker, field, named_children};
+use crate::extract::syntax::{FileRoute, METHODS, Web};
 use crate::git::path;
 
 pub static WEB: Web = Web {

@@ -7,10 +7,13 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Implied, Language, Mining, Modules, Namespaces, Overloads, Semantics, Slot, Syntax, java};
+use super::java;
+use crate::extract::modules::Modules;
+use crate::extract::semantics::{Implied, Namespaces, Overloads, Semantics};
 use crate::extract::syntax::{
     Draft, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
 };
+use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
 pub static KOTLIN: Language = Language {
     name: "kotlin",

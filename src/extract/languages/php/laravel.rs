@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::extract::facts::Step;
 use crate::extract::languages::resources::{below, singular};
-use crate::extract::languages::{METHODS, Web};
+use crate::extract::syntax::{METHODS, Web};
 use crate::extract::syntax::{Piece, Router, Term, TermId, Walker, field, last_child, named_children};
 
 pub const WEB: Web = Web {

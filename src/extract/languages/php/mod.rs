@@ -6,8 +6,10 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Implied, Language, Mining, Modules, Namespaces, Pattern, Semantics, Slot, Syntax};
+use crate::extract::modules::Modules;
+use crate::extract::semantics::{Implied, Namespaces, Semantics};
 use crate::extract::syntax::{Draft, Term, TermId, child_of_kind, field, last_child, leaves, named_children};
+use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 
 pub static PHP: Language = Language {
     name: "php",

@@ -3,8 +3,8 @@
 use tree_sitter::Node;
 
 use crate::extract::facts::Usage;
-use crate::extract::file_kind::Role;
-use crate::extract::languages::{Import, Location, Modules, Project, first_file, nearest, no_module};
+use crate::extract::languages::{first_file, nearest};
+use crate::extract::modules::{Import, Location, Modules, Project, no_module};
 use crate::extract::syntax::{Draft, Term, field, named_children};
 use crate::git::path;
 
@@ -82,7 +82,7 @@ fn roots(project: &dyn Project, from: &str) -> Vec<String> {
     let is_package =
         |folder: &&str| !folder.is_empty() && project.has_file(&path::join(folder, "__init__.py"));
     // A folder without `__init__.py` inside a package is a namespace package, unless tests treat it as a root.
-    if let Some(outermost) = folders.iter().rposition(is_package).filter(|_| Role::of(from) != Role::Test) {
+    if let Some(outermost) = folders.iter().rposition(is_package).filter(|_| !project.is_test(from)) {
         folders.drain(..outermost);
     }
     folders.retain(|folder| !is_package(folder));
@@ -95,10 +95,11 @@ fn installed_root<'p>(project: &'p dyn Project, from: &str, name: &str) -> Optio
         let root = path::parent(path::parent(init));
         let home = if ["src", "lib"].contains(&path::file_name(root)) { path::parent(root) } else { root };
         let has = |folder, file| project.has_file(&path::join(folder, file));
-        let is_reachable = match Role::of(init) {
-            Role::Test => Role::of(from) == Role::Test,
-            Role::Vendored => false,
-            _ => ["pyproject.toml", "setup.py", "setup.cfg"].into_iter().any(|manifest| has(home, manifest)),
+        let is_reachable = if project.is_test(init) {
+            project.is_test(from)
+        } else {
+            let manifests = ["pyproject.toml", "setup.py", "setup.cfg"];
+            !project.is_vendored(init) && manifests.into_iter().any(|manifest| has(home, manifest))
         };
         is_reachable && !has(root, "__init__.py")
     };

@@ -2,9 +2,9 @@
 
 use toml::Value;
 
-use crate::bulk;
+use crate::codec::bulk;
 use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING};
-use crate::extract::languages::{Manifest, Settings};
+use crate::extract::modules::{Manifest, Settings};
 
 pub const PYPROJECT: Manifest =
     Manifest { matches: |name| name == "pyproject.toml", package_file: Some("pyproject.toml"), read };

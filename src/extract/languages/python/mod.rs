@@ -9,8 +9,10 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Containers, Language, Mining, Pattern, Semantics, Syntax, is_capitalized};
+use super::is_capitalized;
+use crate::extract::semantics::{Containers, Semantics};
 use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
 pub static PYTHON: Language = Language {
     name: "python",

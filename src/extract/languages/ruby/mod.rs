@@ -7,12 +7,11 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{
-    Implied, Import, Language, Location, Mining, Modules, Namespaces, Pattern, Project, Semantics, Slot,
-    Syntax,
-};
 use super::{first_file, nearest};
+use crate::extract::modules::{Import, Location, Modules, Project};
+use crate::extract::semantics::{Implied, Namespaces, Semantics};
 use crate::extract::syntax::{Draft, Term, TermId, field, last_child};
+use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 use crate::git::path;
 
 pub static RUBY: Language = Language {

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::extract::facts::Step;
 use crate::extract::languages::resources::{below, camel, plural, singular};
-use crate::extract::languages::{METHODS, Web};
+use crate::extract::syntax::{METHODS, Web};
 use crate::extract::syntax::{Piece, Router, Term, TermId, Walker, field, named_children};
 
 pub const WEB: Web = Web { is_likely: |source| source.contains("routes.draw"), visit, ..Web::NONE };

@@ -1,8 +1,7 @@
 //! Finds the file of a module, and the root of a crate.
 
-use crate::extract::languages::{
-    Import, Location, Manifest, Modules, PARENT_MODULE, Project, first_file, nearest, no_module,
-};
+use crate::extract::languages::{first_file, nearest};
+use crate::extract::modules::{Import, Location, Manifest, Modules, PARENT_MODULE, Project, no_module};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {

@@ -1,8 +1,8 @@
 //! What `Cargo.toml` says of a package.
 
-use crate::bulk;
+use crate::codec::bulk;
 use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING};
-use crate::extract::languages::Settings;
+use crate::extract::modules::Settings;
 
 pub fn read(text: &str) -> Option<Settings> {
     bulk::check_toml(text).ok()?;

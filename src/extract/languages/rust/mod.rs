@@ -10,8 +10,10 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{Containers, DEREFERENCE, Language, Mining, Pattern, Semantics, Slot, Syntax, is_capitalized};
+use super::is_capitalized;
+use crate::extract::semantics::{Containers, DEREFERENCE, Semantics};
 use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 
 pub static RUST: Language = Language {
     name: "rust",

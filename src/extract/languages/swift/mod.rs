@@ -6,11 +6,12 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use super::{
-    Containers, Language, Mining, Modules, NO_LABEL, Namespaces, OPTIONAL_LABEL, Overloads, Pattern,
-    Semantics, Slot, Syntax, TRAILING_BLOCK, Web,
+use crate::extract::modules::Modules;
+use crate::extract::semantics::{
+    Containers, NO_LABEL, Namespaces, OPTIONAL_LABEL, Overloads, Semantics, TRAILING_BLOCK,
 };
 use crate::extract::syntax::{Draft, Term, TermId, child_after, field, last_child, named_children};
+use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax, Web};
 
 pub static SWIFT: Language = Language {
     name: "swift",

@@ -2,13 +2,11 @@
 
 mod fetching;
 mod modes;
-mod servers;
 mod service;
-
-use servers::{Listener, Service};
 
 use super::{REF, section};
 use crate::support::Repo;
+use crate::support::servers::{Listener, Service};
 
 const LEDGER: &str = "
     //- core/book.py

@@ -4,6 +4,7 @@ mod convergence;
 mod faults;
 mod hook;
 mod hook_file;
+mod hook_neighbours;
 mod init;
 mod merges;
 

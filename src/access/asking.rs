@@ -1,0 +1,188 @@
+//! Decides who answers a query: this clone, a service, or this clone after a fetch.
+
+use super::Caller;
+use super::forwarded::Request;
+use super::mode::Mode;
+use super::service::{Refusal, Service};
+use crate::api::{
+    self, Access, Indexing, Network, OWN_SOURCE, PAGES_SOURCE, Pins, Reading, Repository, Revision, Safety,
+};
+use crate::knowledge::format::is_commit_id;
+use crate::message::error::{ErrorKind, Result};
+use crate::message::warning::{Code, Warning};
+use crate::query::{Format, Printed, Query};
+
+/// One query, in a repository.
+struct Asking<'a> {
+    repository: &'a Repository,
+    query: &'a Query,
+    format: Format,
+    revision: Revision<'a>,
+    mode: Mode,
+    indexing: Indexing<'a>,
+}
+
+/// An answer from this machine, with what a service would need to give a better one.
+struct Attempt {
+    printed: Result<Printed>,
+    pins: Pins,
+    subpath: String,
+    lacked_code: bool,
+}
+
+impl Caller<'_> {
+    pub fn ask(&self, mut query: Query, format: Format) -> Result<Printed> {
+        let at = query.request().revision(self.revision.at)?.map(str::to_owned);
+        let (mode, revision) = (self.mode, Revision { at: at.as_deref(), ..self.revision });
+        let repository = match Repository::discover(self.directory) {
+            Ok(repository) => repository,
+            Err(error) => {
+                let is_outside = error.kind == ErrorKind::Unavailable && !revision.worktree;
+                let Some(service) = service(None, mode)?.filter(|_| is_outside) else { return Err(error) };
+                return service.ask(&request(&query, format, &revision)).map_err(|refusal| *refusal.error);
+            }
+        };
+        self.root_paths(query.request_mut(), &repository);
+        let printed = Asking {
+            repository: &repository,
+            query: &query,
+            format,
+            revision,
+            mode,
+            indexing: self.indexing,
+        }
+        .answer()?;
+        if let Some(packet) = &printed.packet {
+            api::context::keep(&repository, packet);
+        }
+        Ok(printed)
+    }
+}
+
+impl Asking<'_> {
+    fn answer(&self) -> Result<Printed> {
+        let stays_here = matches!(self.query, Query::Context(_)) && self.revision.source.is_none();
+        if stays_here && matches!(self.mode, Mode::Auto | Mode::Local) {
+            return self.here(Network::Forbidden("add `--source self` to get it"))?.printed;
+        }
+        let Some(service) = service(Some(self.repository), self.mode)?.filter(|_| !self.revision.worktree)
+        else {
+            let network = match self.mode {
+                Mode::Remote => Network::Forbidden("set CTX_SERVICE_URL, or use --access local to fetch it"),
+                _ => self.revision.network,
+            };
+            return self.here(network)?.printed;
+        };
+        let at_hand = self.here(Network::default());
+        let Some(request) = self.request_beyond(&at_hand)? else { return at_hand?.printed };
+        service.ask(&request).or_else(|refusal| self.after(refusal))
+    }
+
+    /// `None` if a service has nothing to add.
+    fn request_beyond(&self, at_hand: &Result<Attempt>) -> Result<Option<Request>> {
+        let mut request = request(self.query, self.format, &self.revision);
+        let is_own = self.revision.is_of_own_source();
+        let Ok(attempt) = at_hand else {
+            let is_full_id = self.revision.at.is_some_and(is_commit_id);
+            return Ok((!self.has_knowledge()? && !is_own || is_full_id || self.lacks_named_knowledge())
+                .then(|| self.at_own_commit(request)));
+        };
+        let warnings = attempt.printed.as_ref().map_or(&[][..], |printed| &printed.warnings);
+        let lacks_knowledge =
+            attempt.pins.knowledge_commit.is_none() && (!is_own || self.query.access() != Access::ReadCode);
+        let is_registered = !is_own && self.revision.source != Some(PAGES_SOURCE);
+        let lacks_cited = warnings.iter().any(|warning| warning.code == Code::SourceUnavailable);
+        let lacks_commit =
+            attempt.pins.source_commit.is_none() && is_own && self.query.access() == Access::ReadCode;
+        if !(attempt.lacked_code
+            || lacks_knowledge
+            || lacks_commit
+            || self.mode == Mode::Remote && (is_registered || lacks_cited))
+        {
+            return Ok(None);
+        }
+        if self.revision.source != Some(PAGES_SOURCE) {
+            request.revision = attempt.pins.source_commit.clone().or(request.revision);
+        }
+        request.knowledge = attempt.pins.knowledge_commit.clone();
+        request.subpath = request.knowledge.as_ref().map(|_| attempt.subpath.clone());
+        let is_local_state =
+            |warning: &&Warning| [Code::WorktreeDiffers, Code::KnowledgeBehind].contains(&warning.code);
+        request.warnings = warnings.iter().filter(is_local_state).cloned().collect();
+        Ok(Some(self.at_own_commit(request)))
+    }
+
+    /// A name means what it means in this clone, if it has the code.
+    fn at_own_commit(&self, mut request: Request) -> Request {
+        if self.revision.is_of_own_source() {
+            let resolved = |name: &str| self.repository.resolve(name).ok().map(|commit| commit.to_string());
+            request.revision = resolved(self.revision.at.unwrap_or("HEAD")).or(request.revision);
+            if let Some(base) = request.query.request_mut().base_mut() {
+                *base = resolved(base).unwrap_or(base.clone());
+            }
+        }
+        request
+    }
+
+    /// Gives what this machine has, or in the mode `auto` can fetch.
+    fn after(&self, Refusal { error, was_sent }: Refusal) -> Result<Printed> {
+        let safety = Safety { network_used: true, hosted_service_used: was_sent, ..Safety::default() };
+        let is_made_good = self.mode == Mode::Auto && self.has_knowledge()?;
+        let warnings = Vec::from_iter((!is_made_good).then(|| api::unavailable(&error)));
+        let attempt =
+            self.open(self.revision.network).map(|reading| self.attempt(reading.after(safety, &warnings)));
+        match attempt {
+            Ok(Attempt { printed: Ok(printed), lacked_code: true, .. }) if !is_made_good => {
+                Ok(Printed { failure: printed.failure.map(|_| *error), ..printed })
+            }
+            Ok(attempt) if attempt.pins.source_commit.is_some() || attempt.printed.is_ok() => attempt.printed,
+            Err(own) if self.has_knowledge()? && !self.lacks_named_knowledge() => Err(own),
+            _ => Err(*error),
+        }
+    }
+
+    fn here(&self, network: Network) -> Result<Attempt> {
+        self.open(network).map(|reading| self.attempt(reading))
+    }
+
+    fn open(&self, network: Network) -> Result<Reading<'_>> {
+        Reading::open(self.repository, &Revision { network, ..self.revision }, self.indexing)
+    }
+
+    fn attempt(&self, reading: Reading<'_>) -> Attempt {
+        let is_own = reading.pins.source == OWN_SOURCE;
+        let printed = match self.query.access() {
+            Access::ReadKnowledge => self.query.answer(&reading, self.format),
+            _ if reading.is_absent() && !is_own => self.query.answer(&reading, self.format),
+            _ => reading.clone().with_code().and_then(|reading| self.query.answer(&reading, self.format)),
+        };
+        let (lacked_code, subpath) = (reading.refuse_lack().is_err(), reading.subpath().to_owned());
+        Attempt { printed, lacked_code, subpath, pins: reading.pins }
+    }
+
+    fn has_knowledge(&self) -> Result<bool> {
+        Ok(self.repository.knowledge_tip()?.is_some())
+    }
+
+    fn lacks_named_knowledge(&self) -> bool {
+        self.revision.knowledge.is_some_and(|named| self.repository.resolve(named).is_err())
+    }
+}
+
+fn request(query: &Query, format: Format, revision: &Revision<'_>) -> Request {
+    let owned = |given: Option<&str>| given.map(str::to_owned);
+    Request {
+        query: query.clone(),
+        format,
+        source: owned(revision.source.or(Some(OWN_SOURCE))),
+        revision: owned(revision.at),
+        knowledge: owned(revision.knowledge),
+        subpath: None,
+        warnings: Vec::new(),
+    }
+}
+
+/// `None` if none is set, or the mode does not use one.
+fn service(repository: Option<&Repository>, mode: Mode) -> Result<Option<Service>> {
+    if matches!(mode, Mode::Auto | Mode::Remote) { Service::configured(repository) } else { Ok(None) }
+}

@@ -1,0 +1,118 @@
+//! The request by which the command line has a service answer a query. It is a method beside the tools, so that no
+//! model pays for its description.
+
+use serde::{Deserialize, Serialize};
+
+use crate::api::served::{self, RequestedPins, Served};
+use crate::api::{Access, Reading, Safety};
+use crate::api::{pages, read};
+use crate::index::Progress;
+use crate::knowledge::format::PAGES_SOURCE;
+use crate::message::error::{Error, ErrorKind, Result};
+use crate::message::warning::Warning;
+use crate::query::{Format, Printed, Query};
+
+pub const METHOD: &str = "git-ctx/query";
+const MAX_FILES: usize = 100;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    pub query: Query,
+    pub format: Format,
+    pub source: Option<String>,
+    pub revision: Option<String>,
+    /// The client's knowledge commit. An answer with any knowledge in it needs the service to read the same.
+    pub knowledge: Option<String>,
+    /// The subpath that the client has registered, if it has knowledge of its own. Its pin then stands in an answer
+    /// that is made of code alone.
+    pub subpath: Option<String>,
+    /// About the client's clone.
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    /// The service does not read what was asked for. Another way may still get it.
+    Declined(Failure),
+    Answered {
+        text: String,
+        failure: Option<Failure>,
+        packet: Option<String>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Failure {
+    is_usage: bool,
+    message: String,
+    causes: Vec<String>,
+    candidates: Vec<String>,
+    hint: Option<String>,
+}
+
+impl Request {
+    pub fn answer(mut self, served: &Served, progress: Progress<'_>) -> Reply {
+        let reading = match self.reading(served, progress) {
+            Ok(reading) => reading,
+            Err(error) => return Reply::Declined(error.into()),
+        };
+        let answer = self.query.answer(&reading, self.format);
+        if let (Err(lack), false) = (reading.refuse_lack(), self.query.access() == Access::ReadKnowledge) {
+            return Reply::Declined(lack.into());
+        }
+        match answer {
+            Ok(Printed { text, failure, packet, .. }) => {
+                Reply::Answered { text, failure: failure.map(Into::into), packet }
+            }
+            Err(error) => Reply::Answered { text: String::new(), failure: Some(error.into()), packet: None },
+        }
+    }
+
+    fn reading<'s>(&mut self, served: &'s Served, progress: Progress<'s>) -> Result<Reading<'s>> {
+        if let Query::Read(read::Request { files }) | Query::ReadPages(pages::Read { pages: files }) =
+            &self.query
+            && files.ranges.len() > MAX_FILES
+        {
+            return Err(Error::usage(format!("a service reads at most {MAX_FILES} files at a time")));
+        }
+        let access = self.query.access();
+        let keeps_own_pin = access == Access::ReadCode
+            && self.subpath.is_some()
+            && self.source.as_deref() != Some(PAGES_SOURCE);
+        let requested = RequestedPins {
+            source: self.source.as_deref(),
+            revision: self.revision.as_deref(),
+            knowledge: self.knowledge.as_deref().filter(|_| !keeps_own_pin),
+            is_for_knowledge: access == Access::ReadKnowledge,
+        };
+        let mut reading = served.reading(&requested, progress)?;
+        if self.subpath.as_ref().is_some_and(|subpath| !reading.reads_pages() && subpath != reading.subpath())
+        {
+            return Err(Error::failure("the service has registered another subpath of this source")
+                .hint("run `git ctx sync`, so that both have the same knowledge"));
+        }
+        if let Some(base) = self.query.request_mut().base_mut() {
+            *base = served::allowed(&reading, base)?.to_string();
+        }
+        if keeps_own_pin {
+            reading.pins.knowledge_commit = self.knowledge.clone();
+        }
+        let safety = Safety { network_used: true, hosted_service_used: true, ..Safety::default() };
+        Ok(reading.after(safety, &self.warnings))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(Error { kind, message, causes, candidates, hint, .. }: Error) -> Self {
+        Self { is_usage: kind == ErrorKind::Usage, message, causes, candidates, hint }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(Failure { is_usage, message, causes, candidates, hint }: Failure) -> Self {
+        let kind = if is_usage { ErrorKind::Usage } else { ErrorKind::Failure };
+        Self { kind, causes, candidates, hint, ..Self::failure(message) }
+    }
+}

@@ -1,0 +1,79 @@
+//! Decides where and how a request is answered, whichever front end has made it.
+//!
+//! [`asking`] has a query answered by this clone, by a [`service`], or by this clone after a fetch. [`forwarded`] is what
+//! a client and a service say to each other. Any other request runs here, through [`Caller::open`].
+
+mod asking;
+pub mod forwarded;
+mod mode;
+mod service;
+mod settings;
+
+use std::path::Path;
+
+pub use mode::Mode;
+pub use settings::{ENDPOINT, TOKEN_VARIABLE, token};
+
+use crate::api::sharing::{self, Synced};
+use crate::api::{self, Access, Answer, Indexing, Origin, Reading, Repository, Request, Revision};
+use crate::message::error::{Error, Result};
+
+/// Who asks, from where, and at which pins.
+pub struct Caller<'a> {
+    /// It leads to the repository, and `./x` starts there.
+    pub directory: &'a Path,
+    pub revision: Revision<'a>,
+    pub mode: Mode,
+    /// Who writes, unless the request says otherwise.
+    pub origin: Origin,
+    pub indexing: Indexing<'a>,
+}
+
+impl Caller<'_> {
+    /// Resolves the pins that `request` may have, and runs `operation` at them in this clone.
+    pub fn open<R: Request, T>(
+        &self,
+        mut request: R,
+        operation: impl FnOnce(R, &Reading<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let access = request.access();
+        if self.revision.knowledge.is_some() && matches!(access, Access::Write | Access::Register) {
+            return Err(
+                Error::usage("a write always builds on the newest knowledge").hint("leave out --knowledge")
+            );
+        }
+        let repository = Repository::discover(self.directory)?;
+        self.root_paths(&mut request, &repository);
+        let revision = match access {
+            Access::Register => Revision { network: self.revision.network, ..Revision::default() },
+            _ => Revision { at: request.revision(self.revision.at)?, ..self.revision },
+        };
+        let mut reading = Reading::open(&repository, &revision, self.indexing)?;
+        reading.caller = self.origin;
+        match access {
+            Access::ReadCode | Access::ReadBoth => operation(request, &reading.with_code()?),
+            Access::ReadKnowledge => operation(request, &reading),
+            Access::Write | Access::Register => {
+                reading.refuse_lack().and_then(|()| operation(request, &reading))
+            }
+        }
+    }
+
+    pub fn sync(&self, request: &sharing::Sync) -> Result<Answer<Synced>> {
+        if self.revision.at.is_some() || self.revision.knowledge.is_some() {
+            return Err(Error::usage("a sync always shares the newest knowledge")
+                .hint("leave out --at and --knowledge"));
+        }
+        if self.mode == Mode::Offline {
+            return Err(sharing::offline());
+        }
+        request.run(&Repository::discover(self.directory)?)
+    }
+
+    /// Another source's files are in no folder that the caller could be in.
+    fn root_paths(&self, request: &mut dyn Request, repository: &Repository) {
+        if self.revision.is_of_own_source() {
+            api::root_paths(request, repository, Some(self.directory));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What a service and its clients agree on, and take from the environment.
+
+use crate::message::error::{Error, Result};
+
+pub const ENDPOINT: &str = "/mcp";
+pub const TOKEN_VARIABLE: &str = "CTX_SERVICE_TOKEN";
+
+/// `None` if it is not set, or blank. A file that it was read from often ends in a line break.
+pub(super) fn variable(name: &str) -> Option<String> {
+    let value = std::env::var_os(name)?.to_string_lossy().trim().to_owned();
+    Some(value).filter(|value| !value.is_empty())
+}
+
+pub fn token() -> Result<Option<String>> {
+    let token = variable(TOKEN_VARIABLE);
+    if token.as_ref().is_some_and(|token| !token.bytes().all(|byte| byte.is_ascii_graphic())) {
+        return Err(Error::usage(format!("{TOKEN_VARIABLE} has a character that a header cannot carry"))
+            .hint("use only ASCII letters, digits and punctuation"));
+    }
+    Ok(token)
+}

@@ -1,0 +1,213 @@
+//! Resolves what a request names to its commits, once and at its start.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Reading;
+use super::Safety;
+use super::supply::{Network, Supply};
+use crate::git::{KnowledgeCommit, Repository, Snapshot};
+use crate::index::Indexing;
+use crate::knowledge::Bundle;
+use crate::knowledge::format::{OWN_SOURCE, Origin, PAGES_SOURCE, is_commit_id, layout};
+use crate::message::error::{Error, Result};
+use crate::message::warning::Warning;
+
+/// Which code and which knowledge to read.
+#[derive(Clone, Copy, Default)]
+pub struct Revision<'a> {
+    /// `None` means `HEAD`, or a registered source's recorded commit.
+    pub at: Option<&'a str>,
+    /// `None` means the knowledge ref, if there is one.
+    pub knowledge: Option<&'a str>,
+    /// `None` means `self`.
+    pub source: Option<&'a str>,
+    pub worktree: bool,
+    /// Whether code that is missing may be fetched.
+    pub network: Network,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Pins {
+    pub source: String,
+    /// `None` only for a command about knowledge, in a repository without commits.
+    pub source_commit: Option<String>,
+    pub knowledge_commit: Option<String>,
+    pub worktree: bool,
+}
+
+/// What a [`Reading`] has resolved. A server holds it for all of its calls.
+#[derive(Clone)]
+pub(in crate::api) struct Pinned {
+    snapshot: Snapshot,
+    code: Snapshot,
+    own_code: Option<Snapshot>,
+    knowledge_commit: Option<KnowledgeCommit>,
+    pins: Pins,
+    stands_for_checkout: bool,
+}
+
+impl Revision<'_> {
+    pub fn is_of_own_source(&self) -> bool {
+        self.source.is_none_or(|source| source == OWN_SOURCE)
+    }
+}
+
+impl Pinned {
+    fn new(
+        repository: &Repository,
+        source: &str,
+        code: Snapshot,
+        own_code: Option<Snapshot>,
+        knowledge_commit: Option<KnowledgeCommit>,
+        worktree: bool,
+    ) -> Result<Self> {
+        let snapshot = match (source, knowledge_commit) {
+            (PAGES_SOURCE, Some(commit)) => Bundle::open(repository, knowledge_commit)
+                .and_then(|_| Snapshot::of_bundle(repository, commit, layout::PAGES))?,
+            (PAGES_SOURCE, None) => Snapshot::empty(repository),
+            _ => code.clone(),
+        };
+        let pins = Pins {
+            source: source.to_owned(),
+            source_commit: Some(snapshot.commit)
+                .filter(|commit| !commit.id().is_null())
+                .map(|commit| commit.to_string()),
+            knowledge_commit: knowledge_commit.map(|commit| commit.id().to_string()),
+            worktree,
+        };
+        let own_code =
+            if [OWN_SOURCE, PAGES_SOURCE].contains(&source) { Some(code.clone()) } else { own_code };
+        Ok(Self { snapshot, code, own_code, knowledge_commit, pins, stands_for_checkout: false })
+    }
+}
+
+impl<'r> Reading<'r> {
+    /// There may be no code: the repository has none, or a source could not be had. [`Self::with_code`] insists.
+    pub fn open(repository: &'r Repository, revision: &Revision<'_>, indexing: Indexing<'r>) -> Result<Self> {
+        let source = revision.source.unwrap_or(OWN_SOURCE);
+        if revision.worktree && source != OWN_SOURCE {
+            return Err(
+                Error::usage("--worktree is for this repository's own code").hint("leave out it or --source")
+            );
+        }
+        let named = revision.knowledge.or(revision.at.filter(|_| source == PAGES_SOURCE));
+        let knowledge_commit = match named {
+            Some(named) => Bundle::open(repository, Some(repository.resolve_knowledge(named)?))?.commit,
+            None => repository.knowledge_tip()?,
+        };
+        let supply = Arc::new(Supply::new(revision.network));
+        let is_registered = ![OWN_SOURCE, PAGES_SOURCE].contains(&source);
+        let head = is_registered.then(|| own_code(repository, &Revision::default(), &supply).ok()).flatten();
+        let code = match source {
+            OWN_SOURCE => own_code(repository, revision, &supply)?,
+            PAGES_SOURCE => own_code(repository, &Revision::default(), &supply)?,
+            _ => {
+                let registration = Bundle::open(repository, knowledge_commit)?.registration(source)?;
+                supply.source(repository, source, &registration, revision.at)?
+            }
+        };
+        let stands_for_checkout = source == OWN_SOURCE && revision.at.is_none() && !revision.worktree;
+        let pinned = Pinned::new(repository, source, code, head, knowledge_commit, revision.worktree)?;
+        tracing::info!(
+            source,
+            commit = pinned.pins.source_commit,
+            knowledge = pinned.pins.knowledge_commit,
+            "pinned"
+        );
+        let local_warnings = Vec::from_iter(
+            (named.is_none() && is_behind(repository, knowledge_commit)).then(Warning::knowledge_behind),
+        );
+        Ok(Self {
+            local_warnings,
+            ..Self::at(repository, Pinned { stands_for_checkout, ..pinned }, indexing, supply)
+        })
+    }
+
+    pub(in crate::api) fn at(
+        repository: &'r Repository,
+        pinned: Pinned,
+        indexing: Indexing<'r>,
+        supply: Arc<Supply>,
+    ) -> Self {
+        let Pinned { snapshot, code, own_code, knowledge_commit, pins, stands_for_checkout } = pinned;
+        Self {
+            repository,
+            snapshot,
+            code,
+            own_code,
+            knowledge_commit,
+            pins,
+            stands_for_checkout,
+            indexing,
+            supply,
+            safety: Safety::default(),
+            caller: Origin::Agent,
+            uncommitted_hint: Some("uncommitted files need --worktree"),
+            local_warnings: Vec::new(),
+        }
+    }
+
+    pub(in crate::api) fn pinned(self) -> Pinned {
+        let Self { snapshot, code, own_code, knowledge_commit, pins, stands_for_checkout, .. } = self;
+        Pinned { snapshot, code, own_code, knowledge_commit, pins, stands_for_checkout }
+    }
+
+    /// The same knowledge over other code.
+    pub(in crate::api) fn over(&self, source: &str, code: Snapshot) -> Result<Self> {
+        let worktree = source == PAGES_SOURCE && self.pins.worktree;
+        let pinned = Pinned::new(
+            self.repository,
+            source,
+            code,
+            self.own_code.clone(),
+            self.knowledge_commit,
+            worktree,
+        )?;
+        Ok(Self::at(self.repository, pinned, self.indexing, self.supply.clone()))
+    }
+}
+
+pub(in crate::api) fn own_code(
+    repository: &Repository,
+    revision: &Revision<'_>,
+    supply: &Supply,
+) -> Result<Snapshot> {
+    let full_id =
+        revision.at.map(str::to_ascii_lowercase).filter(|at| is_commit_id(at) && !revision.worktree);
+    if let Some(missing) = full_id.filter(|id| repository.lacks(id))
+        && let Some(fetched) = supply.own_commit(repository, &missing)?
+    {
+        return Ok(fetched);
+    }
+    let commit = match repository.resolve(revision.at.unwrap_or("HEAD")) {
+        Err(_) if revision.at.is_none() && !revision.worktree && repository.is_unborn()? => {
+            return Ok(Snapshot::empty(repository));
+        }
+        resolved => resolved?,
+    };
+    let snapshot = Snapshot::of_code(repository, commit, "")?;
+    if !revision.worktree {
+        return Ok(snapshot);
+    }
+    if revision.at.is_some() && repository.resolve("HEAD")? != commit {
+        return Err(Error::usage(
+            "--worktree lays uncommitted files over HEAD, and --at names another commit",
+        )
+        .hint("leave out one of the two"));
+    }
+    snapshot.with_worktree()
+}
+
+/// Whether a fetch has brought knowledge that is not merged. What is wrong with the remote is for `sync` to say.
+fn is_behind(repository: &Repository, own: Option<KnowledgeCommit>) -> bool {
+    let remote = repository.knowledge_remote(None).ok().flatten();
+    let tracked = remote.and_then(|remote| repository.tracked_knowledge(&remote).ok()).unwrap_or_default();
+    let is_merged =
+        |theirs: &KnowledgeCommit| own.is_some_and(|own| repository.is_ancestor(theirs.id(), own.id()));
+    tracked
+        .iter()
+        .flatten()
+        .any(|theirs| !is_merged(theirs) && Bundle::open(repository, Some(*theirs)).is_ok())
+}

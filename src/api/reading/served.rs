@@ -1,0 +1,248 @@
+//! A repository as a server offers it: at its pins, and at the other revisions that a client may name.
+
+use std::sync::Arc;
+
+use super::pins::{Pinned, own_code};
+use super::supply::Supply;
+use super::{Network, Reading, Revision};
+use crate::codec::form::MAX_FORM_BYTES;
+use crate::codec::hex;
+use crate::git::{Blob, KnowledgeCommit, Repository, Snapshot, SourceCommit};
+use crate::index::{Indexing, Progress, ViewCache};
+use crate::knowledge::format::{Anchor, OWN_SOURCE, PAGES_SOURCE, Registration, is_commit_id, layout};
+use crate::message::error::{Error, Result};
+use crate::message::warning::Code;
+
+const MAX_REVISION_BYTES: usize = 250;
+const MIN_ID_DIGITS: usize = 7;
+
+pub struct Served {
+    repository: Repository,
+    /// `None` if each call resolves its own.
+    pinned: Option<Pinned>,
+    /// Whether the pinned commit was `HEAD`.
+    is_at_head: bool,
+    source: String,
+    network: Network,
+    view_cache: ViewCache,
+}
+
+/// What one call asks for. Each defaults to the server's own.
+#[derive(Default)]
+pub struct RequestedPins<'a> {
+    pub source: Option<&'a str>,
+    pub revision: Option<&'a str>,
+    /// It selects nothing: the call fails unless this is the server's knowledge commit.
+    pub knowledge: Option<&'a str>,
+    /// Whether the answer stands without the code. Its anchors are then `unknown`.
+    pub is_for_knowledge: bool,
+}
+
+impl Served {
+    pub fn new(repository: Repository, start: &Revision<'_>, follows: bool) -> Result<Self> {
+        if follows && (start.at.is_some() || start.knowledge.is_some()) {
+            return Err(Error::usage(
+                "--follow tracks HEAD and the knowledge ref, and --at and --knowledge pin them",
+            )
+            .hint("leave out one or the other"));
+        }
+        let open = || {
+            let reading = Reading::open(&repository, start, Indexing::QUIET)?;
+            reading.refuse_lack().map(|()| reading.pinned())
+        };
+        Ok(Self {
+            pinned: (!follows).then(open).transpose()?,
+            is_at_head: start.at.is_none() && start.is_of_own_source(),
+            source: start.source.unwrap_or(OWN_SOURCE).to_owned(),
+            repository,
+            network: start.network,
+            view_cache: ViewCache::default(),
+        })
+    }
+
+    pub fn repository(&self) -> &Repository {
+        &self.repository
+    }
+
+    pub fn follows(&self) -> bool {
+        self.pinned.is_none()
+    }
+
+    pub fn reading<'s>(
+        &'s self,
+        requested: &RequestedPins<'_>,
+        progress: Progress<'s>,
+    ) -> Result<Reading<'s>> {
+        let (source, indexing) = (
+            requested.source.unwrap_or(&self.source),
+            Indexing { progress, view_cache: Some(&self.view_cache) },
+        );
+        let is_default = source == self.source && requested.revision.is_none();
+        let own = match &self.pinned {
+            Some(pinned) => {
+                Reading::at(&self.repository, pinned.clone(), indexing, Arc::new(Supply::new(self.network)))
+            }
+            None => {
+                let has_files = self.repository.work_dir().is_some() && self.source == OWN_SOURCE;
+                let worktree =
+                    has_files && (is_default || source == PAGES_SOURCE) && !self.repository.is_unborn()?;
+                Reading::open(
+                    &self.repository,
+                    &Revision {
+                        source: Some(&self.source),
+                        worktree,
+                        network: self.network,
+                        ..Revision::default()
+                    },
+                    indexing,
+                )?
+            }
+        };
+        let of_pages = requested.revision.filter(|_| source == PAGES_SOURCE);
+        requested
+            .knowledge
+            .into_iter()
+            .chain(of_pages)
+            .try_for_each(|asserted| assert_knowledge(own.knowledge_commit, asserted))?;
+        let reading = match source {
+            _ if is_default => self.noting_head(own),
+            PAGES_SOURCE => return own.of_pages(),
+            _ => {
+                let usual = if source == self.source { own } else { own.of_source(source)? };
+                match requested.revision.map(|revision| (revision, usual.of_revision(revision))) {
+                    Some((revision, Err(_))) if requested.is_for_knowledge && is_commit_id(revision) => {
+                        usual.over(source, Snapshot::absent(&self.repository, revision, usual.subpath()))?
+                    }
+                    Some((_, reading)) => reading?,
+                    None => usual,
+                }
+            }
+        };
+        if requested.is_for_knowledge { Ok(reading) } else { reading.with_code() }
+    }
+
+    /// The registered sources, as a call that starts now would see them.
+    pub fn source_names(&self) -> Result<Vec<String>> {
+        self.reading(&RequestedPins { is_for_knowledge: true, ..RequestedPins::default() }, &|_, _| {})?
+            .bundle()?
+            .source_names()
+    }
+
+    /// A moved `HEAD` says more than the edits that the pinned commit then seems to have.
+    fn noting_head<'s>(&self, mut reading: Reading<'s>) -> Reading<'s> {
+        if self.is_at_head
+            && !self.follows()
+            && let Ok(head) = self.repository.resolve("HEAD")
+            && head != reading.snapshot.commit
+        {
+            reading.stands_for_checkout = false;
+            reading.local_warnings.push(Code::PinBehind.says(format!(
+                "HEAD has moved to {}. Pass that as `revision`, or restart the server; `--follow` would track it.",
+                hex::short(&head.to_string())
+            )));
+        }
+        reading
+    }
+}
+
+/// The commit that a client's `revision` names in the reading's source. `HEAD` is the reading's own.
+///
+/// Every refusal reads alike, so that it tells nothing about commits that are not served.
+pub fn allowed(reading: &Reading<'_>, revision: &str) -> Result<SourceCommit> {
+    let (snapshot, own) = (&reading.snapshot, reading.snapshot.commit);
+    let refused = || {
+        Error::failure(format!("`{revision}` is no revision that this server reads")).hint(
+            "name a branch, a tag, a commit that one of them reaches, or a commit that a reference gave",
+        )
+    };
+    // Other syntax searches messages and reflogs, of the knowledge ref too.
+    let is_plain = |character: char| character.is_alphanumeric() || "._-/~^+@".contains(character);
+    if revision.len() > MAX_REVISION_BYTES || !revision.chars().all(is_plain) {
+        return Err(refused());
+    }
+    let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
+    let spelt = if matches!(name, "HEAD" | "@") { format!("{own}{steps}") } else { revision.to_owned() };
+    let commit = snapshot
+        .repository
+        .resolve(&spelt)
+        .ok()
+        .filter(|&commit| snapshot.at(commit).is_ok())
+        .ok_or_else(refused)?;
+    let is_served = snapshot.repository.is_ancestor(commit.id(), own.id())
+        || snapshot.repository.is_on_branch_or_tag(commit)?
+        || (is_recorded(reading, &commit.to_string())? && !snapshot.repository.is_stashed(commit)?);
+    if is_served { Ok(commit) } else { Err(refused()) }
+}
+
+/// Whether a claim or a section cites it, or the source was once registered at it. After a squash merge, no branch
+/// reaches such a commit.
+fn is_recorded(reading: &Reading<'_>, commit: &str) -> Result<bool> {
+    let source = &reading.pins.source;
+    let cites = |anchor: Anchor| anchor.commit == commit && anchor.source == *source;
+    Ok(reading.with_both_at_hand(|opened| Ok(opened.knowledge.anchors().any(cites)))?
+        || was_registered(reading, commit)?)
+}
+
+/// A client whose knowledge is a little behind asks for such a commit.
+fn was_registered(reading: &Reading<'_>, commit: &str) -> Result<bool> {
+    let (bundle, file) = (reading.bundle()?, layout::source(&reading.pins.source));
+    let Ok(now) = bundle.registration(&reading.pins.source) else { return Ok(false) };
+    let versions = reading.repository.versions(bundle.reader.commit(), &[file.as_str()].into())?;
+    let parse = |blob| match bundle.reader.blob(blob, MAX_FORM_BYTES as u64) {
+        Ok(Blob::Bytes(bytes)) => Registration::parse(&String::from_utf8_lossy(&bytes)).ok(),
+        _ => None,
+    };
+    Ok(versions
+        .into_values()
+        .flatten()
+        .filter_map(parse)
+        .any(|old| old.commit == commit && old.remote == now.remote))
+}
+
+fn assert_knowledge(own: Option<KnowledgeCommit>, asserted: &str) -> Result<()> {
+    let own = own.map(|commit| commit.id().to_string());
+    if asserted.len() >= MIN_ID_DIGITS
+        && own.as_ref().is_some_and(|own| own.starts_with(&asserted.to_ascii_lowercase()))
+    {
+        return Ok(());
+    }
+    let own = own.map_or_else(|| "no knowledge".to_owned(), |own| format!("the knowledge commit {own}"));
+    Err(Error::failure(format!("this server reads {own}, and not `{asserted}`"))
+        .hint("leave the argument out to read what it has"))
+}
+
+impl Reading<'_> {
+    /// Another source at its usual commit, with the same knowledge.
+    fn of_source(&self, source: &str) -> Result<Self> {
+        let code = match source {
+            OWN_SOURCE => match &self.own_code {
+                Some(pinned) => pinned.clone(),
+                None => own_code(self.repository, &Revision::default(), &self.supply)?,
+            },
+            _ => self.supply.source(self.repository, source, &self.bundle()?.registration(source)?, None)?,
+        };
+        self.over(source, code)
+    }
+
+    /// Only a recorded commit is fetched, so a client cannot make the server get or show any other.
+    fn of_revision(&self, revision: &str) -> Result<Self> {
+        let source = &self.pins.source;
+        if self.pins.source_commit.as_deref() == Some(revision) {
+            return self.over(source, self.snapshot.committed());
+        }
+        if *source != OWN_SOURCE
+            && is_commit_id(revision)
+            && self.snapshot.repository.find_commit(revision).is_none()
+            && is_recorded(self, revision)?
+        {
+            let registration = self.bundle()?.registration(source)?;
+            return self
+                .over(source, self.supply.source(self.repository, source, &registration, Some(revision))?);
+        }
+        self.over(source, self.snapshot.at(allowed(self, revision)?)?)
+    }
+
+    fn of_pages(&self) -> Result<Self> {
+        self.over(PAGES_SOURCE, self.code.clone())
+    }
+}

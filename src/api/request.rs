@@ -1,0 +1,117 @@
+//! What all requests have in common.
+//!
+//! A request is one struct. Clap makes the flags of it, serde the form that goes to a service, and schemars the
+//! arguments of a tool. Its doc comments are the help. Serde's names travel between versions and never change, so
+//! where a tool has another name for an argument, serde takes that as an alias.
+
+use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
+use serde::Serialize;
+
+use super::{Answer, Reading};
+use crate::message::error::{Error, Result};
+use crate::message::quote::size;
+
+/// Of a task or any other query.
+pub const MAX_TASK_BYTES: usize = 1 << 20;
+/// Of a walk through the graph.
+pub const MAX_DEPTH: u32 = 10;
+
+/// What an operation reads or changes. That decides who may answer it, and which global flags make sense.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    ReadCode,
+    /// These work in a repository that has no commit of its own.
+    ReadKnowledge,
+    ReadBoth,
+    Write,
+    /// Here `--at` is a revision of the source that is registered.
+    Register,
+}
+
+/// What a front end must know of a request before it runs.
+pub trait Request {
+    fn access(&self) -> Access;
+
+    /// The arguments that may be paths of the code.
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        Vec::new()
+    }
+
+    /// The revision that a change is measured from.
+    fn base_mut(&mut self) -> Option<&mut String> {
+        None
+    }
+
+    /// The commit to read, if the request names it itself.
+    fn head(&self) -> Option<&str> {
+        None
+    }
+
+    /// The commit to read, where the front end names `at`.
+    fn revision<'a>(&'a self, at: Option<&'a str>) -> Result<Option<&'a str>> {
+        if self.head().is_some() && at.is_some() {
+            return Err(Error::usage("two arguments both name the commit to read")
+                .hint("leave out one of --head and --at")
+                .tool_hint("leave out one of `head` and `revision`"));
+        }
+        Ok(self.head().or(at))
+    }
+}
+
+/// A request that needs nothing but a reading.
+pub trait Operation: Request {
+    type Response: Serialize;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Self::Response>>;
+}
+
+/// Parses one of `values` by its name.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let by_name = move |given: String| {
+        *values.iter().find(|&&value| name(value) == given).expect("clap has checked the name")
+    };
+    PossibleValuesParser::new(values.iter().map(|&value| name(value))).map(by_name)
+}
+
+pub(super) fn depth_parser() -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH))
+}
+
+/// For serde, which takes a default from a function.
+pub(super) fn number<T: TryFrom<usize, Error: std::fmt::Debug>, const VALUE: usize>() -> T {
+    T::try_from(VALUE).expect("the default fits its field")
+}
+
+/// A field that is sent only if it is set lets an older service answer every other request.
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Several words on the command line, and one text everywhere else.
+pub(super) mod words {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(words: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&words.join(" "))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+        Ok(vec![String::deserialize(deserializer)?])
+    }
+}
+
+/// Refuses a query that is empty or far too long.
+pub(super) fn check_query(query: &str, what: &str) -> Result<()> {
+    if query.trim().is_empty() {
+        return Err(Error::usage(format!("the {what} is empty"))
+            .hint("say what you are looking for, as in \"retry failed payouts\""));
+    }
+    if query.len() > MAX_TASK_BYTES {
+        return Err(Error::usage(format!("the {what} is over {}, the limit", size(MAX_TASK_BYTES)))
+            .hint("keep the part that describes the problem"));
+    }
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! One source's code at one commit: its files, its graph and its history. Its index is opened only if a symbol is
+//! asked about.
+
+mod codebases;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+pub use codebases::Codebases;
+
+use crate::extract::lines::{LineRange, Lines};
+use crate::extract::text::{self, MAX_INDEXED_BYTES};
+use crate::git::{Blob, EntryKind, ObjectId, Reader, Snapshot};
+use crate::graph::Graph;
+use crate::index::{self, Extractor, History, Indexer};
+use crate::message::error::Result;
+
+/// The name of the repository that holds the knowledge, among its sources.
+pub const OWN_SOURCE: &str = "self";
+
+/// Checking every claim of a large repository must not hold all of its text.
+const MAX_HELD_FILES: usize = 512;
+
+pub struct Code<'i> {
+    pub source: String,
+    pub reader: Reader,
+    indexer: &'i Indexer<'i>,
+    graph: OnceCell<Graph<'i>>,
+    files: RefCell<FxHashMap<String, Contents>>,
+}
+
+#[derive(Clone)]
+pub enum Contents {
+    Text(Rc<Lines>),
+    /// There is no such file, or it is no text.
+    Absent,
+    /// This clone lacks its blob, or it is too large.
+    Unavailable,
+}
+
+impl<'i> Code<'i> {
+    fn new(indexer: &'i Indexer<'i>, source: &str, snapshot: &Snapshot) -> Self {
+        Self {
+            source: source.to_owned(),
+            reader: snapshot.reader(),
+            indexer,
+            graph: OnceCell::new(),
+            files: RefCell::default(),
+        }
+    }
+
+    /// False before a repository's first commit, and for a commit that could not be had.
+    pub fn exists(&self) -> bool {
+        !self.reader.commit().id().is_null() && !self.reader.snapshot.is_absent
+    }
+
+    pub fn graph(&self) -> Result<&Graph<'i>> {
+        if let Some(graph) = self.graph.get() {
+            return Ok(graph);
+        }
+        let view = self.indexer.view(&self.reader.snapshot, &Extractor::CODE)?;
+        Ok(self.graph.get_or_init(|| Graph::new(view)))
+    }
+
+    /// Another source is usually fetched without its history, and must rank the same however it is had.
+    pub fn history(&self) -> History {
+        if self.source == OWN_SOURCE {
+            self.indexer.history(&self.reader.snapshot)
+        } else {
+            History::default()
+        }
+    }
+
+    /// As anchors cite it, which is by [`text::decode_document`].
+    pub fn file(&self, path: &str) -> Result<Contents> {
+        if let Some(known) = self.files.borrow().get(path) {
+            return Ok(known.clone());
+        }
+        let contents = self.blob_at(path)?.map_or(Ok(Contents::Absent), |id| read(&self.reader, id))?;
+        let mut files = self.files.borrow_mut();
+        if files.len() >= MAX_HELD_FILES {
+            files.clear();
+        }
+        Ok(files.entry(path.to_owned()).or_insert(contents).clone())
+    }
+
+    pub fn text(&self, path: &str) -> Result<Option<Rc<Lines>>> {
+        Ok(self.file(path)?.text())
+    }
+
+    /// Some lines in the encoding that their file declares. `None` unless that reads otherwise than anchors do.
+    pub fn as_declared(&self, path: &str, lines: &LineRange) -> Option<String> {
+        let Blob::Bytes(bytes) = self.reader.blob(self.blob_at(path).ok()??, MAX_INDEXED_BYTES).ok()? else {
+            return None;
+        };
+        let bytes = Some(bytes).filter(|bytes| str::from_utf8(bytes).is_err())?;
+        let encoding = index::attributes_of(&self.reader, [path]).ok()?.encoding(path);
+        let decoded = text::decode(&bytes, encoding).ok().filter(|decoded| !decoded.is_lossy)?;
+        Some(Lines::new(decoded.text.into_owned()).get(lines).to_owned())
+    }
+
+    pub fn blob_at(&self, path: &str) -> Result<Option<ObjectId>> {
+        let indexed = self.graph.get().and_then(|graph| Some(graph.view.file(graph.view.find(path)?)));
+        if let Some(file) = indexed.filter(|file| file.status.skip().is_none()) {
+            return Ok(Some(file.blob()));
+        }
+        Ok(self.reader.entry(path)?.filter(|entry| entry.kind == EntryKind::File).map(|entry| entry.id))
+    }
+}
+
+impl Contents {
+    pub fn text(self) -> Option<Rc<Lines>> {
+        if let Self::Text(lines) = self { Some(lines) } else { None }
+    }
+}
+
+pub fn read(reader: &Reader, id: ObjectId) -> Result<Contents> {
+    Ok(match reader.blob(id, MAX_INDEXED_BYTES)? {
+        Blob::Bytes(bytes) => text::decode_document(&bytes)
+            .map_or(Contents::Absent, |text| Contents::Text(Rc::new(Lines::new(text.into_owned())))),
+        Blob::Missing | Blob::TooLarge => Contents::Unavailable,
+    })
+}

@@ -1,0 +1,7 @@
+//! Reads and writes general formats, within limits. Nothing here knows what the values mean.
+
+pub mod bulk;
+pub mod form;
+pub mod hex;
+pub mod varint;
+pub mod yaml;

@@ -1,0 +1,80 @@
+//! What a language provides for finding the file that an import names, and what its rules may ask about the tree.
+
+use super::facts::Facts;
+
+/// The rules for finding the file that an import names.
+pub struct Modules {
+    pub locate: fn(&dyn Project, &Import<'_>) -> Option<Location>,
+    /// A module that is reached as a member of the module at the given path, without an import.
+    pub submodule: fn(&dyn Project, &str, &str) -> Option<Location>,
+    /// A module that the given file can name without importing it.
+    pub global: fn(&dyn Project, &str, &str) -> Option<Location>,
+    /// File stems that stand for their folder, such as `index`.
+    pub folder_stems: &'static [&'static str],
+    pub manifests: &'static [Manifest],
+}
+
+impl Modules {
+    /// For a language whose imports name no files.
+    pub(super) const NONE: Self = Self {
+        locate: |_, _| None,
+        submodule: no_module,
+        global: no_module,
+        folder_stems: &[],
+        manifests: &[],
+    };
+}
+
+/// The specifier by which the graph asks for a module's parent.
+pub const PARENT_MODULE: &str = "super";
+
+/// The setting under which a source file names its package, where a folder is one.
+pub const PACKAGE_CLAUSE: &str = "package clause";
+
+pub struct Import<'a> {
+    /// The path of the importing file.
+    pub from: &'a str,
+    /// The modules inside that file that hold the import, outermost first.
+    pub inside: &'a [&'a str],
+    pub specifier: &'a str,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Location {
+    File(String),
+    Folder(String),
+}
+
+/// A file that configures how imports are found.
+pub struct Manifest {
+    /// Takes a file name.
+    pub matches: fn(&str) -> bool,
+    /// Its name, if such a file makes its folder a package.
+    pub package_file: Option<&'static str>,
+    /// Gives `None` if the file is malformed.
+    pub read: fn(&str) -> Option<Settings>,
+}
+
+/// Keys and values, in the manifest's order.
+pub type Settings = Vec<(String, String)>;
+
+/// What import rules may ask about the tree. The graph answers from the index, which this module must not know.
+pub trait Project {
+    fn has_file(&self, path: &str) -> bool;
+    fn has_folder(&self, path: &str) -> bool;
+    /// These two go by the path alone.
+    fn is_test(&self, path: &str) -> bool;
+    fn is_vendored(&self, path: &str) -> bool;
+    /// The first file directly in `folder` that is wanted.
+    fn find_in(&self, folder: &str, is_wanted: &dyn Fn(&str) -> bool) -> Option<&str>;
+    /// `None` if there is no such file.
+    fn facts(&self, path: &str) -> Option<Facts<'_>>;
+    /// The files named `name` in any folder named `folder`.
+    fn files_named(&self, folder: &str, name: &str) -> Vec<&str>;
+    /// The manifests named `file_name` that declare the package `name`.
+    fn manifests_of(&self, name: &str, file_name: &str) -> Vec<&str>;
+}
+
+pub(super) fn no_module(_: &dyn Project, _: &str, _: &str) -> Option<Location> {
+    None
+}

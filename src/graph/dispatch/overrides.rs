@@ -1,0 +1,122 @@
+//! Which methods override or implement which.
+
+use super::Dispatch;
+use crate::extract::facts::{ExpressionId, Kind};
+use crate::graph::resolver::{Ancestor, Value, Want};
+use crate::graph::symbols::Symbol;
+use crate::index::Key;
+use std::rc::Rc;
+
+impl<'v> Dispatch<'v> {
+    /// The methods that can run instead when `name` is called on a value of type `of`.
+    pub(super) fn overriders(&self, of: Symbol, name: &'v str) -> Rc<[Symbol]> {
+        self.overriders.get((of, name), || {
+            let Some(semantics) = self.symbols.language(of.file).map(|language| language.semantics) else {
+                return Rc::default();
+            };
+            let is_interface = self.symbols.kind(of).is_interface();
+            let is_structural = is_interface && semantics.structural_interfaces;
+            let is_named_as = |key| !self.view.files_with(key, self.symbols.name(of)).is_empty();
+            let can_have_subtypes = is_structural || is_named_as(Key::Supertype) || is_named_as(Key::Aliased);
+            if !(is_interface || semantics.virtual_methods) || !can_have_subtypes {
+                return Rc::default();
+            }
+            let is_subtype = |&other: &Symbol| {
+                other != of
+                    && (self.resolver.ancestors(other).contains(&Ancestor::Known(of))
+                        || (is_structural && self.satisfies(other, of)))
+            };
+            let overrides = |&method: &Symbol| {
+                let contract = self.symbols.definition(method).contract;
+                self.symbols.are_kin(method.file, of.file)
+                    && match contract {
+                        ExpressionId::UNKNOWN => {
+                            self.resolver.owners(method).iter().any(is_subtype)
+                                && (semantics.virtual_methods || is_structural)
+                        }
+                        _ => self.resolver.contracts(method).any(|contract| {
+                            contract == of || self.resolver.ancestors(of).contains(&Ancestor::Known(contract))
+                        }),
+                    }
+            };
+            self.methods_named(name).iter().copied().filter(overrides).collect()
+        })
+    }
+
+    /// The nearest declarations that a method overrides or implements, each with whether the source says so.
+    pub fn overridden(&self, method: Symbol) -> Vec<(Symbol, bool)> {
+        let Some(semantics) = self.symbols.language(method.file).map(|language| language.semantics) else {
+            return Vec::new();
+        };
+        if !matches!(self.symbols.kind(method), Kind::Method | Kind::Property) {
+            return Vec::new();
+        }
+        let name = self.symbols.name(method);
+        let mut found: Vec<(Symbol, bool)> = self
+            .resolver
+            .contracts(method)
+            .flat_map(|contract| self.resolver.own_members(contract, name))
+            .map(|base| (base, true))
+            .collect();
+        for owner in self.resolver.owners(method) {
+            if semantics.virtual_methods {
+                let above = self.resolver.type_member(owner, true, name, Want::Callable);
+                let above = self.fitting(above, self.symbols.definition(method).arity.exactly());
+                let above = above.prefer(|base| {
+                    base.symbol().is_some_and(|base| self.labels_of(base) == self.labels_of(method))
+                });
+                let bases = above.iter().filter_map(Value::symbol).filter(|&base| {
+                    self.symbols.name(base) == name
+                        && self.takes(base, self.symbols.definition(method).arity.exactly())
+                });
+                found.extend(bases.map(|base| (base, above.is_certain())));
+            }
+            if semantics.structural_interfaces && !self.symbols.kind(owner).is_interface() {
+                let is_met = |interface: &Symbol| {
+                    self.symbols.kind(*interface).is_interface() && self.satisfies(owner, *interface)
+                };
+                let declared = self
+                    .methods_named(name)
+                    .to_vec()
+                    .into_iter()
+                    .filter(|&other| self.symbols.are_kin(other.file, method.file));
+                found.extend(
+                    declared
+                        .filter(|&other| self.resolver.owners(other).iter().any(is_met))
+                        .map(|base| (base, false)),
+                );
+            }
+        }
+        found
+    }
+
+    /// Every method and property of the tree with this name.
+    fn methods_named(&self, name: &'v str) -> Rc<[Symbol]> {
+        self.methods.get(name, || self.each_method_named(name).collect())
+    }
+
+    pub(super) fn each_method_named(&self, name: &'v str) -> impl Iterator<Item = Symbol> {
+        let symbols = self
+            .view
+            .files_with(Key::Defined, name)
+            .into_iter()
+            .flat_map(move |file| self.symbols.symbols_named(file, name));
+        symbols.filter(|&symbol| matches!(self.symbols.kind(symbol), Kind::Method | Kind::Property))
+    }
+
+    /// Whether `candidate` has a method of each name that `interface` asks for.
+    fn satisfies(&self, candidate: Symbol, interface: Symbol) -> bool {
+        let embedded = self.resolver.ancestors(interface);
+        let known = embedded
+            .iter()
+            .filter_map(|ancestor| if let Ancestor::Known(known) = ancestor { Some(*known) } else { None });
+        let mut required = [interface].into_iter().chain(known).flat_map(|part| self.symbols.members(part));
+        !self.symbols.kind(candidate).is_interface()
+            && required.all(|method| {
+                !self
+                    .resolver
+                    .type_member(candidate, false, self.symbols.name(method), Want::Callable)
+                    .is_empty()
+            })
+    }
+}

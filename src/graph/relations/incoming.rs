@@ -1,0 +1,208 @@
+//! Finds the edges that end at a node: the references that bear one of its names and resolve to it.
+
+use super::Relations;
+use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
+use crate::graph::resolver::{MAIN_EXPORT, Value, Want};
+use crate::graph::symbols::{Node, Symbol};
+use std::collections::BTreeSet;
+
+use crate::extract::facts::{Expression, Reference, Text};
+use crate::git::path;
+use crate::index::{FileId, Key};
+
+#[derive(Default)]
+pub struct Incoming<'v> {
+    pub edges: Vec<Edge<'v>>,
+    /// Calls of the same name that lead to no definition. Those not known to leave the repository may be callers.
+    pub unresolved: Vec<Edge<'v>>,
+    /// How many files that use one of its names were not looked at.
+    pub files_left_out: usize,
+}
+
+impl Incoming<'_> {
+    /// How many calls of the same name might be callers, for all that is known.
+    pub fn open_calls(&self) -> usize {
+        self.unresolved.iter().filter(|edge| edge.basis == Basis::Unresolved).count()
+    }
+}
+
+impl<'v> Relations<'v> {
+    /// A file stands for itself and all that it defines, as seen from other files.
+    pub fn incoming(&self, node: Node) -> Incoming<'v> {
+        self.incoming_from(node, |_| {})
+    }
+
+    /// Like [`Self::incoming`], but `choose` may thin out the list of files to look at, to bound the work.
+    pub fn incoming_from(&self, node: Node, choose: impl FnOnce(&mut Vec<FileId>)) -> Incoming<'v> {
+        let symbols: Vec<Symbol> = match node {
+            Node::Symbol(symbol) => vec![symbol],
+            Node::File(file) => self
+                .symbols
+                .symbols_in(file)
+                .filter(|&symbol| {
+                    self.symbols
+                        .enclosing(symbol)
+                        .skip(1)
+                        .all(|outer| !self.symbols.kind(outer).is_function())
+                })
+                .collect(),
+            Node::Folder(..) => Vec::new(),
+        };
+        let mut names: BTreeSet<&str> = symbols.iter().flat_map(|&symbol| self.names_of(symbol)).collect();
+        for &symbol in symbols.iter().filter(|&&symbol| self.symbols.is_constructor(symbol)) {
+            names.extend(self.built_by(symbol).into_iter().flat_map(|class| self.names_of(class)));
+        }
+        if node.symbol().is_none() {
+            names.extend(self.module_names(node));
+        }
+        let keys = [Key::Referenced, Key::Supertype];
+        let mut files: Vec<FileId> =
+            names.iter().flat_map(|name| keys.map(|key| self.view.files_with(key, name))).flatten().collect();
+        files.extend(
+            symbols
+                .iter()
+                .filter(|&&symbol| self.can_be_overridden(symbol))
+                .flat_map(|&symbol| self.view.files_with(Key::Defined, self.symbols.name(symbol))),
+        );
+        files.sort_unstable();
+        files.dedup();
+        files.retain(|&file| self.symbols.are_kin(file, node.file()) && Node::File(file) != node);
+        let candidates = files.len();
+        choose(&mut files);
+
+        let mut found = Incoming { files_left_out: candidates - files.len(), ..Incoming::default() };
+        let is_hit =
+            |target: Node| target == node || (node == Node::File(target.file()) && target.symbol().is_some());
+        for file in files {
+            for edge in self.edges_naming(file, &names) {
+                match edge.object {
+                    Object::Node(target) if is_hit(target) => found.edges.push(edge),
+                    Object::Name(_) if edge.predicate == Predicate::Calls && node.symbol().is_some() => {
+                        found.unresolved.push(edge)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        tidy(&mut found.edges);
+        tidy(&mut found.unresolved);
+        found
+    }
+
+    /// The unresolved edges whose target is written as `written`, or ends in it.
+    pub fn unresolved_named(&self, written: &str) -> Vec<Edge<'v>> {
+        let last = written.rsplit(['.', ':', '/']).next().unwrap_or(written);
+        let names = BTreeSet::from([last]);
+        let files: BTreeSet<FileId> = [Key::Referenced, Key::Supertype]
+            .into_iter()
+            .flat_map(|key| self.view.files_with(key, last))
+            .collect();
+        let mut edges: Vec<_> = files.into_iter().flat_map(|file| self.edges_naming(file, &names)).collect();
+        edges.retain(|edge| {
+            edge.basis >= Basis::Unresolved
+                && matches!(edge.object, Object::Name(name) if name.ends_with(written))
+        });
+        tidy(&mut edges);
+        edges
+    }
+
+    /// The edges in `file` whose target is written with one of `names`.
+    fn edges_naming(&self, file: FileId, names: &BTreeSet<&str>) -> Vec<Edge<'v>> {
+        let facts = self.symbols.facts(file);
+        let mut texts: Vec<Text> = names.iter().filter_map(|name| facts.find_text(name)).collect();
+        texts.sort_unstable();
+        let is_named = |target| match facts.expression(target) {
+            Expression::Import(..) => facts.key_name(target).is_some_and(|name| names.contains(name)),
+            _ => facts.last_name(target).is_some_and(|name| texts.binary_search(&name).is_ok()),
+        };
+        let mut edges = Vec::new();
+        let references = facts.references.iter().filter(|reference: &&Reference| is_named(reference.target));
+        references.for_each(|reference| self.add_reference(file, reference, &mut edges));
+        facts
+            .heritage
+            .iter()
+            .filter(|clause| is_named(clause.supertype))
+            .for_each(|clause| self.add_heritage(file, clause, &mut edges));
+        let namesakes = texts.iter().flat_map(|&name| self.symbols.symbols_named(file, facts.text(name)));
+        namesakes.for_each(|method| self.add_overrides(method, &mut edges));
+        edges
+    }
+
+    /// The symbol's own name, and every name that imports, exports and assignments give it.
+    fn names_of(&self, symbol: Symbol) -> Vec<&'v str> {
+        let mut names = vec![self.symbols.name(symbol)];
+        let mut next = 0;
+        while let Some(&name) = names.get(next) {
+            next += 1;
+            let mut found =
+                if name == MAIN_EXPORT { self.module_names(Node::File(symbol.file)) } else { Vec::new() };
+            for file in self.view.files_with(Key::Aliased, name) {
+                let leads_here = |value| {
+                    let is_here = |value: Value| value.symbol() == Some(symbol);
+                    self.resolver.evaluate(file, value, Want::Any).iter().any(is_here)
+                        || self.resolver.denoted(file, value, Want::Callable).iter().any(is_here)
+                };
+                let aliases = self
+                    .symbols
+                    .facts(file)
+                    .aliases()
+                    .filter(|&(original, value, _)| original == name && leads_here(value));
+                found.extend(aliases.map(|(.., alias)| alias));
+            }
+            for alias in found {
+                if !names.contains(&alias) {
+                    names.push(alias);
+                }
+            }
+        }
+        names
+    }
+
+    /// The last words of the specifiers that can name a module.
+    fn module_names(&self, module: Node) -> Vec<&'v str> {
+        let path = self.symbols.path(module);
+        let stem = path::file_name(path).split('.').next().unwrap_or_default();
+        let stands_for_folder = self
+            .symbols
+            .language(module.file())
+            .is_some_and(|language| language.modules.folder_stems.contains(&stem));
+        // The empty name is that of specifiers such as `..`.
+        if stands_for_folder { vec![stem, path::file_name(path::parent(path)), ""] } else { vec![stem] }
+    }
+
+    fn can_be_overridden(&self, symbol: Symbol) -> bool {
+        let is_open = |owner: &Symbol| {
+            self.symbols.kind(*owner).is_interface()
+                || !self.view.files_with(Key::Supertype, self.symbols.name(*owner)).is_empty()
+        };
+        self.resolver.owners(symbol).iter().any(is_open)
+    }
+
+    /// The classes whose construction runs this constructor: its own, and the subclasses that have none.
+    fn built_by(&self, constructor: Symbol) -> Vec<Symbol> {
+        let mut classes = self.resolver.owners(constructor);
+        let mut seen: BTreeSet<Symbol> = classes.iter().copied().collect();
+        let mut next = 0;
+        while let Some(&class) = classes.get(next) {
+            next += 1;
+            let names = BTreeSet::from_iter(self.names_of(class));
+            let mut edges = Vec::new();
+            for file in names.iter().flat_map(|name| self.view.files_with(Key::Supertype, name)) {
+                let facts = self.symbols.facts(file);
+                let clauses = facts.heritage.iter().filter(|clause| {
+                    facts.key_name(clause.supertype).is_some_and(|name| names.contains(name))
+                });
+                clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
+            }
+            let subclasses = edges
+                .iter()
+                .filter(|edge| edge.target() == Some(Node::Symbol(class)))
+                .filter_map(|edge| edge.subject.symbol());
+            classes.extend(subclasses.filter(|&subclass| {
+                self.resolver.own_members(subclass, self.symbols.name(constructor)).is_empty()
+                    && seen.insert(subclass)
+            }));
+        }
+        classes
+    }
+}

@@ -1,0 +1,240 @@
+//! Turns references into relations, and says how sure each one is.
+
+use super::Relations;
+use crate::graph::dispatch::Site;
+use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
+use crate::graph::resolver::{Value, Values, Want};
+use crate::graph::symbols::{Node, Symbol};
+use crate::system::cancel;
+
+use crate::extract::facts::{BindingKind, Expression, Heritage, Kind, Reference, Usage};
+use crate::index::FileId;
+
+impl<'v> Relations<'v> {
+    /// The edges that start at a node. A file stands for itself and all that it defines.
+    pub fn outgoing(&self, node: Node) -> Vec<Edge<'v>> {
+        let (file, mut edges) = (node.file(), Vec::new());
+        let facts = self.symbols.facts(file);
+        match node {
+            Node::Folder(..) => {}
+            Node::File(_) => {
+                facts.references.iter().for_each(|reference| self.add_reference(file, reference, &mut edges));
+                facts.heritage.iter().for_each(|clause| self.add_heritage(file, clause, &mut edges));
+                self.symbols.symbols_in(file).for_each(|symbol| self.add_overrides(symbol, &mut edges));
+            }
+            Node::Symbol(symbol) => {
+                let own = facts
+                    .references
+                    .iter()
+                    .filter(|reference| reference.scope.get() == Some(symbol.definition));
+                own.for_each(|reference| self.add_reference(file, reference, &mut edges));
+                self.resolver
+                    .heritage(symbol)
+                    .into_iter()
+                    .for_each(|(file, clause)| self.add_heritage(file, clause, &mut edges));
+                self.add_overrides(symbol, &mut edges);
+            }
+        }
+        tidy(&mut edges);
+        edges
+    }
+
+    /// Whether an unresolved edge says something about its subject. A call of a built-in does not.
+    pub fn is_notable(&self, edge: &Edge<'_>) -> bool {
+        let (Object::Name(written), Predicate::Calls) = (edge.object, edge.predicate) else { return true };
+        let mut names = written.split(['.', ':']);
+        let first = names.next().unwrap_or_default();
+        let is_common = |name| {
+            self.symbols
+                .language(edge.file)
+                .is_some_and(|language| language.semantics.common_methods.contains(&name))
+        };
+        match edge.basis {
+            Basis::Outside => self
+                .symbols
+                .facts(edge.file)
+                .bindings_named(first)
+                .iter()
+                .any(|binding| binding.kind == BindingKind::Alias),
+            // A bare name that is not found is a parameter or a variable, which the code itself shows better.
+            _ => names.next_back().is_some_and(|last| !is_common(last)),
+        }
+    }
+
+    pub(super) fn add_reference(&self, file: FileId, reference: &Reference, edges: &mut Vec<Edge<'v>>) {
+        cancel::checkpoint();
+        let (predicate, want) = match reference.usage {
+            Usage::Call => (Predicate::Calls, Want::Callable),
+            Usage::MacroCall => (Predicate::Calls, Want::Macro),
+            Usage::Mention => (Predicate::References, Want::Any),
+            Usage::Import => (Predicate::Imports, Want::Any),
+        };
+        let subject = Node::of_scope(file, reference.scope);
+        let edge =
+            |object, basis| Edge { file, line: reference.line.get(), subject, predicate, object, basis };
+        let (mut targets, is_outside) = self.targets(subject, reference, want);
+        match reference.usage {
+            // `models` in `models.Model` is only the way to something else.
+            Usage::Mention => targets.retain(|&(node, _)| {
+                node != subject
+                    && node.symbol().is_some_and(|symbol| self.symbols.kind(symbol) != Kind::Module)
+            }),
+            Usage::Import => {}
+            Usage::Call | Usage::MacroCall => targets.retain(|(node, _)| node.symbol().is_some()),
+        }
+        if targets.is_empty() && reference.usage != Usage::Mention {
+            let basis = if is_outside { Basis::Outside } else { Basis::Unresolved };
+            edges.push(edge(Object::Name(self.symbols.facts(file).text(reference.written)), basis));
+        }
+        edges.extend(targets.into_iter().map(|(node, basis)| edge(Object::Node(node), basis)));
+    }
+
+    pub(super) fn add_heritage(&self, file: FileId, clause: &Heritage, edges: &mut Vec<Edge<'v>>) {
+        let mut subjects: Vec<Node> =
+            self.resolver.extended_types(file, clause.subtype).into_iter().map(Node::Symbol).collect();
+        if subjects.is_empty() {
+            subjects.push(Node::File(file));
+        }
+        let bases = self.resolver.denoted(file, clause.supertype, Want::Type);
+        let mut objects: Vec<_> = bases
+            .iter()
+            .filter_map(Value::type_symbol)
+            .map(|base| (Object::Node(Node::Symbol(base)), basis_of(&bases)))
+            .collect();
+        // Some languages list a base class and interfaces alike.
+        let is_interface = |symbol: Symbol| self.symbols.kind(symbol).is_interface();
+        let implements = match bases.symbols().next().filter(|_| self.symbols.namespaces(file).is_some()) {
+            Some(base) => {
+                is_interface(base) && !subjects.iter().filter_map(|node| node.symbol()).any(is_interface)
+            }
+            None => clause.implements,
+        };
+        let predicate = if implements { Predicate::Implements } else { Predicate::Inherits };
+        if objects.is_empty() {
+            objects.push((
+                Object::Name(self.symbols.facts(file).text(clause.written)),
+                if bases.is_outside() { Basis::Outside } else { Basis::Unresolved },
+            ));
+        }
+        for subject in subjects {
+            edges.extend(objects.iter().map(|&(object, basis)| Edge {
+                file,
+                line: clause.line.get(),
+                subject,
+                predicate,
+                object,
+                basis,
+            }));
+        }
+    }
+
+    pub(super) fn add_overrides(&self, method: Symbol, edges: &mut Vec<Edge<'v>>) {
+        edges.extend(self.dispatch.overridden(method).into_iter().map(|(base, is_certain)| Edge {
+            file: method.file,
+            line: self.symbols.definition(method).start_line.get(),
+            subject: Node::Symbol(method),
+            predicate: Predicate::Overrides,
+            object: Object::Node(Node::Symbol(base)),
+            basis: if is_certain { Basis::Exact } else { Basis::Possible },
+        }));
+    }
+
+    /// Where a reference can lead, and whether it surely leads outside the repository.
+    fn targets(&self, subject: Node, reference: &Reference, want: Want) -> (Vec<(Node, Basis)>, bool) {
+        let file = subject.file();
+        let facts = self.symbols.facts(file);
+        let mut values = self.resolver.evaluate(file, reference.target, want);
+        let labels = self.dispatch.labels(file, reference.labels);
+        if want == Want::Callable {
+            let found = values.flat_map(|value| self.resolver.main_export(value, want));
+            values = self.dispatch.chosen(self.dispatch.fitting(found, reference.arguments), &labels);
+        }
+        // Seeming recursion on another receiver, as in `Pin::new(self).read()`, is usually delegation.
+        let is_own = |value: Value| value == Value::Node(subject);
+        if let Expression::Member(object, _) = facts.expression(reference.target)
+            && matches!(facts.expression(object), Expression::Wrapped(_))
+        {
+            let is_recursion = values.iter().any(is_own);
+            values.guessed |= is_recursion;
+        }
+        let basis = basis_of(&values);
+        let mut targets: Vec<(Node, Basis)> = values
+            .iter()
+            .filter_map(|value| if let Value::Node(node) = value { Some((node, basis)) } else { None })
+            .collect();
+        if reference.usage == Usage::Mention && values.guessed {
+            // Reading a field does not name what the field holds.
+            let name = facts.key_name(reference.target);
+            targets.retain(|(node, _)| node.symbol().map(|symbol| self.symbols.name(symbol)) == name);
+        }
+        if want == Want::Callable {
+            targets.extend(self.also_called(&values, reference.arguments, &labels));
+            let twins = values.symbols().flat_map(|symbol| self.dispatch.dormant_twins(symbol));
+            let twins = twins.filter(|&twin| {
+                self.dispatch.takes(twin, reference.arguments)
+                    && self.dispatch.may_stand_for(twin, &values, &labels)
+            });
+            targets.extend(twins.map(|twin| (Node::Symbol(twin), Basis::Possible)));
+        }
+        let name = facts.key_name(reference.target).unwrap_or_default();
+        let site = Site { subject, name, want, arguments: reference.arguments };
+        let others = match facts.expression(reference.target) {
+            _ if reference.usage == Usage::Import => {
+                let spaces = values.iter().filter_map(|value| {
+                    if let Value::Space(space) = value { self.resolver.home_of(space) } else { None }
+                });
+                targets.extend(
+                    spaces.map(|(folder, is_only)| {
+                        (folder, if is_only { Basis::Exact } else { Basis::Possible })
+                    }),
+                );
+                Vec::new()
+            }
+            // Rust's macros are in scope by their order in the text, without any import.
+            _ if want == Want::Macro && targets.is_empty() => {
+                return (self.dispatch.macros_named(file, name), values.is_outside());
+            }
+            Expression::Member(object, _) => self
+                .resolver
+                .receivers(file, object, name)
+                .iter()
+                .flat_map(|receiver| self.dispatch.other_methods(site, receiver))
+                .collect(),
+            Expression::Name(text, scope) if want == Want::Callable => {
+                self.dispatch.without_receiver(site, &values, self.resolver.types_around(file, scope, text))
+            }
+            _ => Vec::new(),
+        };
+        let is_meant = |&(method, _): &(Symbol, Basis)| match want {
+            Want::Callable => self.dispatch.may_stand_for(method, &values, &labels),
+            _ => self.symbols.kind(method) == Kind::Property,
+        };
+        targets
+            .extend(others.into_iter().filter(is_meant).map(|(method, basis)| (Node::Symbol(method), basis)));
+        (targets, values.is_outside())
+    }
+
+    /// Calling an alias calls what it stands for, and calling a class calls its constructor.
+    fn also_called(&self, callees: &Values, arguments: u8, labels: &[Option<&str>]) -> Vec<(Node, Basis)> {
+        let settled = self.resolver.settle(callees, Want::Callable);
+        let mut called = Vec::new();
+        for callee in settled.symbols() {
+            called.push((Node::Symbol(callee), basis_of(&settled)));
+            let found = self
+                .dispatch
+                .chosen(self.dispatch.fitting(self.resolver.constructors(callee), arguments), labels);
+            // One that is implied, or part of the class's head, takes the other numbers of arguments.
+            let is_strict = self.symbols.namespaces(callee.file).is_some_and(|rules| !rules.needs_include);
+            let found = found.filter(|value| {
+                !is_strict || value.symbol().is_none_or(|one| self.dispatch.takes(one, arguments))
+            });
+            let basis = basis_of(&settled).max(basis_of(&found));
+            called.extend(found.symbols().map(|method| (Node::Symbol(method), basis)));
+        }
+        called
+    }
+}
+
+fn basis_of(values: &Values) -> Basis {
+    if values.is_certain() { Basis::Exact } else { Basis::Possible }
+}

@@ -1,0 +1,354 @@
+//! Types: their members and their ancestors.
+
+use super::Resolver;
+use super::values::{Ancestor, Value, Values, Want};
+use crate::graph::symbols::{Node, Symbol};
+use std::rc::Rc;
+
+use crate::extract::facts::{BindingKind, Expression, ExpressionId, Heritage, Kind, Scope, Text};
+use crate::index::{FileId, Key};
+
+/// Real hierarchies are far smaller. The limit keeps a generated one from taking quadratic time.
+const MAX_ANCESTORS: usize = 128;
+
+impl<'v> Resolver<'v> {
+    /// Whether it may inherit members that this tree does not define.
+    pub fn has_unknown_base(&self, class: Symbol) -> bool {
+        self.ancestors(class).iter().any(|ancestor| !matches!(ancestor, Ancestor::Known(_)))
+    }
+
+    /// The member `name` of a type or its ancestors. With `above`, the type's own members are passed over.
+    pub fn type_member(&self, of: Symbol, above: bool, name: &str, want: Want) -> Values {
+        let own = if above { Values::default() } else { self.own_member(of, name, want) };
+        own.or_else(|| {
+            let mut after_opaque = false;
+            for &ancestor in self.ancestors(of).iter() {
+                let Ancestor::Known(ancestor) = ancestor else {
+                    after_opaque = true;
+                    continue;
+                };
+                let mut found = self.own_member(ancestor, name, want);
+                if !found.is_empty() {
+                    found.guessed |= after_opaque;
+                    return found;
+                }
+            }
+            Values::default()
+        })
+    }
+
+    /// Like [`Self::type_member`], but for an instance, whose field a subclass may have set.
+    pub(super) fn instance_member(&self, of: Symbol, name: &str, want: Want) -> Values {
+        let found = self.type_member(of, false, name, want);
+        let is_open =
+            self.symbols.language(of.file).is_some_and(|language| language.semantics.virtual_methods);
+        let holds_instance = found.iter().any(|value| matches!(value, Value::Instance(..)));
+        if !is_open
+            || !holds_instance
+            || self.view.files_with(Key::Supertype, self.symbols.name(of)).is_empty()
+        {
+            return found;
+        }
+        let setters = self.view.files_with(Key::Field, name).into_iter().flat_map(|file| {
+            let fields = self
+                .symbols
+                .facts(file)
+                .bindings_named(name)
+                .iter()
+                .filter(|binding| binding.kind == BindingKind::Field);
+            fields.filter_map(move |binding| Node::of_scope(file, binding.scope).symbol())
+        });
+        let subclasses = setters.filter(|&class| self.ancestors(class).contains(&Ancestor::Known(of)));
+        [found].into_iter().chain(subclasses.map(|class| self.field(class, name, want))).collect()
+    }
+
+    /// The definitions named `name` that are written in `of`, or attached to it from anywhere.
+    pub fn own_members(&self, of: Symbol, name: &str) -> Vec<Symbol> {
+        let is_inside = |&member: &Symbol| {
+            let definition = self.symbols.definition(member);
+            definition.parent == Scope::from(of.definition) && definition.owner_name == Text::EMPTY
+        };
+        let (end, namesakes) =
+            (self.symbols.definition(of).end_line, self.symbols.symbols_named(of.file, name));
+        let within = namesakes
+            .skip_while(|member| *member <= of)
+            .take_while(|&member| self.symbols.definition(member).start_line <= end);
+        let mut members: Vec<Symbol> = within.filter(is_inside).collect();
+        if self.symbols.kind(of).is_function() {
+            members.clear();
+        }
+        // Where methods can be overloaded, those attached from elsewhere add to those inside.
+        let may_have_more =
+            || self.is_open(of) || !self.view.files_with(Key::Owner, self.symbols.name(of)).is_empty();
+        if (members.is_empty() || self.symbols.namespaces(of.file).is_some()) && may_have_more() {
+            let files = self.view.files_with(Key::Member, &format!("{}.{name}", self.symbols.name(of)));
+            let attached = files.into_iter().flat_map(|file| self.symbols.symbols_named(file, name));
+            let has_owner_name = |member: Symbol| {
+                self.symbols.facts(member.file).text(self.symbols.definition(member).owner_name)
+                    == self.symbols.name(of)
+                    || (self.is_open(of) && !(member.file == of.file && is_inside(&member)))
+            };
+            members.extend(attached.filter(|&member| {
+                self.symbols.kind(member) != Kind::Test
+                    && has_owner_name(member)
+                    && self.owners(member).contains(&of)
+            }));
+        }
+        // A type's own method hides those that it has through traits.
+        let is_inherent =
+            |member: &Symbol| self.symbols.definition(*member).contract == ExpressionId::UNKNOWN;
+        if members.iter().any(is_inherent) {
+            members.retain(is_inherent);
+        }
+        members
+    }
+
+    /// The type that a member belongs to. Conditional compilation can make that several.
+    pub fn owners(&self, member: Symbol) -> Vec<Symbol> {
+        let definition = self.symbols.definition(member);
+        if definition.owner_name == Text::EMPTY {
+            return self
+                .symbols
+                .enclosing(member)
+                .nth(1)
+                .filter(|&outer| self.symbols.kind(outer).is_type())
+                .map(|outer| self.first_part(outer))
+                .into_iter()
+                .collect();
+        }
+        self.extended_types(member.file, definition.owner)
+    }
+
+    /// The types that an `impl` or a receiver names. A type parameter names none, whatever its bound.
+    pub fn extended_types(&self, file: FileId, owner: ExpressionId) -> Vec<Symbol> {
+        if matches!(self.symbols.facts(file).expression(owner), Expression::Generic(..)) {
+            return Vec::new();
+        }
+        let named = self.evaluate(file, owner, Want::Type);
+        let is_alias = |symbol: &Symbol| self.symbols.kind(*symbol) == Kind::Type;
+        let aliased = |value: Value| {
+            if value.symbol().filter(is_alias).is_some() {
+                self.settle(&value.into(), Want::Type)
+            } else {
+                value.into()
+            }
+        };
+        named.flat_map(aliased).iter().filter_map(Value::type_symbol).collect()
+    }
+
+    /// In the order that members are looked up in.
+    pub fn ancestors(&self, of: Symbol) -> Rc<[Ancestor]> {
+        let by_depth =
+            self.symbols.language(of.file).is_some_and(|language| language.semantics.structural_interfaces);
+        let order = || if by_depth { self.ancestors_by_depth(of) } else { self.linearized_ancestors(of) };
+        self.ancestors.get(of, order).unwrap_or_else(|| [Ancestor::Opaque].into())
+    }
+
+    /// As for inheritance: each base with its own ancestors, but one that several share after all of them.
+    fn linearized_ancestors(&self, of: Symbol) -> Rc<[Ancestor]> {
+        let mut all = Vec::new();
+        for base in self.bases(of) {
+            all.push(base);
+            if let Ancestor::Known(base) = base {
+                all.extend(self.ancestors(base).iter());
+            }
+        }
+        all.truncate(4 * MAX_ANCESTORS);
+        let is_last = |&(index, ancestor): &(usize, &Ancestor)| {
+            *ancestor != Ancestor::Known(of) && !all[index + 1..].contains(ancestor)
+        };
+        all.iter().enumerate().filter(is_last).map(|(_, ancestor)| *ancestor).take(MAX_ANCESTORS).collect()
+    }
+
+    /// As for embedding: the shallowest first. A name cannot be at one depth twice, so an opaque type hides only
+    /// what is deeper.
+    fn ancestors_by_depth(&self, of: Symbol) -> Rc<[Ancestor]> {
+        let (mut all, mut level) = (vec![Ancestor::Known(of)], vec![of]);
+        while !level.is_empty() && all.len() < MAX_ANCESTORS {
+            let mut bases: Vec<Ancestor> = level.drain(..).flat_map(|known| self.bases(known)).collect();
+            bases.sort_by_key(|base| *base == Ancestor::Opaque);
+            for base in bases {
+                if let (false, Ancestor::Known(known)) = (all.contains(&base), base) {
+                    level.push(known);
+                }
+                all.extend(Some(base).filter(|base| !all.contains(base)));
+            }
+        }
+        all[1..].into()
+    }
+
+    fn bases(&self, of: Symbol) -> Vec<Ancestor> {
+        let mut bases = Vec::new();
+        for (file, heritage) in self.heritage(of) {
+            let written = self.symbols.facts(file).text(heritage.written);
+            let is_inert = self
+                .symbols
+                .language(file)
+                .is_some_and(|language| language.semantics.inert_bases.contains(&written));
+            for base in self.denoted(file, heritage.supertype, Want::Type).iter() {
+                match base.type_symbol() {
+                    Some(base) => bases.push(Ancestor::Known(base)),
+                    None if heritage.implements || is_inert || self.symbols.kind(of).is_interface() => {}
+                    None => bases.push(Ancestor::Opaque),
+                }
+            }
+        }
+        // What is mixed in hides the base class, and a later mixin an earlier one.
+        let is_mixin = |base: &mut Ancestor| {
+            matches!(*base, Ancestor::Known(known) if matches!(self.symbols.kind(known), Kind::Mixin | Kind::Trait))
+                && self.symbols.namespaces(of.file).is_some()
+        };
+        let mixins: Vec<Ancestor> = bases.extract_if(.., is_mixin).collect();
+        mixins.into_iter().rev().chain(bases).collect()
+    }
+
+    /// The clauses that give `of` a supertype, each with the file that it is written in.
+    pub fn heritage(&self, of: Symbol) -> Vec<(FileId, &'v Heritage)> {
+        if !self.symbols.kind(of).is_type() {
+            return Vec::new();
+        }
+        let name = self.symbols.name(of);
+        let mut files = self.view.files_with(Key::Extended, name);
+        let parts = self.parts(of);
+        files.extend(parts.iter().map(|part| part.file));
+        files.sort_unstable_by_key(|&file| (file != of.file, file));
+        files.dedup();
+        let clauses = files
+            .into_iter()
+            .flat_map(|file| self.symbols.facts(file).heritage.iter().map(move |clause| (file, clause)));
+        let is_about =
+            |&(file, clause): &(FileId, &Heritage)| match self.symbols.facts(file).expression(clause.subtype)
+            {
+                Expression::Definition(definition) => parts.contains(&Symbol { file, definition }),
+                _ => {
+                    self.symbols.facts(file).key_name(clause.subtype) == Some(name)
+                        && self.extended_types(file, clause.subtype).contains(&of)
+                }
+            };
+        clauses.filter(is_about).collect()
+    }
+
+    /// The traits of this repository that a member is written to implement.
+    pub fn contracts(&self, member: Symbol) -> impl Iterator<Item = Symbol> {
+        let contract = self.symbols.definition(member).contract;
+        let traits = match contract {
+            ExpressionId::UNKNOWN => Values::default(),
+            _ => self.denoted(member.file, contract, Want::Type),
+        };
+        traits.iter().filter_map(Value::symbol).collect::<Vec<_>>().into_iter()
+    }
+
+    /// The definitions written inside a symbol, and then those attached to it from anywhere.
+    pub fn all_members(&self, of: Symbol) -> Vec<Symbol> {
+        let files = self.view.files_with(Key::Owner, self.symbols.name(of)).into_iter();
+        let is_attached = |&member: &Symbol| {
+            self.symbols.facts(member.file).text(self.symbols.definition(member).owner_name)
+                == self.symbols.name(of)
+                && self.owners(member).contains(&of)
+        };
+        self.symbols
+            .members(of)
+            .chain(files.flat_map(|file| self.symbols.symbols_in(file)).filter(is_attached))
+            .collect()
+    }
+
+    pub(super) fn has_member(&self, of: Symbol, name: &str) -> bool {
+        self.has_field(of, name) || !self.own_members(of, name).is_empty()
+    }
+
+    pub(super) fn has_field(&self, of: Symbol, name: &str) -> bool {
+        self.symbols
+            .facts(of.file)
+            .bindings_named(name)
+            .iter()
+            .any(|binding| binding.scope == Scope::from(of.definition))
+    }
+
+    pub fn own_member(&self, of: Symbol, name: &str, want: Want) -> Values {
+        let members = self.own_members(of, name);
+        // In Rust, a field and the method that returns it share a name.
+        let prefers_member =
+            want == Want::Callable || members.iter().any(|&member| self.symbols.kind(member) != Kind::Method);
+        let is_method = members.iter().any(|&member| self.symbols.kind(member) == Kind::Method);
+        let mut members =
+            members.into_iter().map(Value::of).collect::<Values>().prefer(|member| !self.is_dormant(member));
+        // Elsewhere, assigning to a field of a method's name replaces the method.
+        let is_field = || {
+            self.symbols.facts(of.file).bindings_named(name).iter().any(|binding| {
+                binding.scope == Scope::from(of.definition) && binding.kind == BindingKind::Field
+            })
+        };
+        members.guessed = is_method
+            && self.symbols.language(of.file).is_some_and(|language| language.semantics.virtual_methods)
+            && is_field();
+        if prefers_member {
+            members.or_else(|| self.field(of, name, want))
+        } else {
+            self.field(of, name, want).or_else(|| members)
+        }
+    }
+
+    fn field(&self, of: Symbol, name: &str, want: Want) -> Values {
+        let facts = self.symbols.facts(of.file);
+        let all = || {
+            facts.bindings_named(name).iter().filter(|binding| binding.scope == Scope::from(of.definition))
+        };
+        if all().next().is_none() {
+            let parts =
+                Some(of).filter(|&of| self.is_open(of) && self.first_part(of) == of).map(|of| self.parts(of));
+            let setter = parts.and_then(|parts| {
+                parts.iter().copied().take(MAX_ANCESTORS).find(|&part| self.has_field(part, name))
+            });
+            return setter.map(|part| self.field(part, name, want)).unwrap_or_default();
+        }
+        let kind = if all().any(|binding| binding.kind == BindingKind::TypedField) {
+            BindingKind::TypedField
+        } else {
+            BindingKind::Field
+        };
+        let given = all()
+            .filter(|binding| binding.kind == kind && facts.expression(binding.value) != Expression::Nothing);
+        let mut values = given
+            .map(|binding| self.evaluate(of.file, binding.value, want).or_unknown())
+            .collect::<Values>()
+            .or_unknown();
+        // A field that holds a class or function, as in `form_class = Form`, is there to be replaced.
+        let holds_symbol = values.iter().any(|value| value.symbol().is_some());
+        values.guessed |= holds_symbol && self.symbols.kind(of).is_type();
+        values
+    }
+
+    /// The method that a type has through `impl<T: Bound> Trait for T`, if `file` has that trait in scope.
+    pub(super) fn through_blanket(&self, file: FileId, of: Symbol, name: &str) -> Values {
+        let provided = |method: Symbol| {
+            let contract =
+                *self.owners(method).first().filter(|&&owner| self.symbols.kind(owner) == Kind::Trait)?;
+            let facts = self.symbols.facts(contract.file);
+            let bounds = facts.heritage.iter().find_map(|clause| match facts.expression(clause.subtype) {
+                Expression::Generic(bound, _)
+                    if facts.text(clause.written) == self.symbols.name(contract) =>
+                {
+                    Some(bound)
+                }
+                _ => None,
+            })?;
+            let is_in_scope = self.symbols.facts(file).find_text(self.symbols.name(contract)).is_some()
+                || self
+                    .visible(Node::File(file), self.symbols.name(contract), Want::Type)
+                    .symbols()
+                    .any(|seen| seen == contract);
+            let bound =
+                self.evaluate(contract.file, bounds, Want::Qualifier).iter().find_map(Value::type_symbol);
+            let is_met =
+                bound.is_none_or(|bound| bound == of || self.ancestors(of).contains(&Ancestor::Known(bound)));
+            (is_in_scope && is_met).then(|| Values::from(Value::of(method)).guessed_if(bound.is_none()))
+        };
+        let has_traits = self.symbols.semantics(file).is_some_and(|rules| rules.pointer_target.is_some());
+        let files = if has_traits { self.view.files_with(Key::Defined, name) } else { Vec::new() };
+        files
+            .into_iter()
+            .flat_map(|other| self.symbols.symbols_named(other, name))
+            .filter_map(provided)
+            .collect()
+    }
+}

@@ -1,0 +1,59 @@
+//! Works out what a name or an expression stands for: through scopes, imports, types and their ancestors.
+//!
+//! Its questions lead to each other, and in other people's code they may lead back to themselves. [`memo`] keeps that
+//! finite.
+
+mod calls;
+mod evaluate;
+mod fixtures;
+mod generics;
+mod hierarchy;
+mod memo;
+mod modules;
+mod namespaces;
+mod values;
+
+pub use modules::MAIN_EXPORT;
+pub use values::{Ancestor, Shape, Value, Values, Want};
+
+use super::cache::{Cache, Numbered};
+use super::symbols::{Node, Symbol, Symbols};
+use crate::extract::facts::{ExpressionId, Scope, Text};
+use crate::index::{FileId, View};
+use memo::Memo;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+pub struct Resolver<'v> {
+    view: &'v View,
+    symbols: Rc<Symbols<'v>>,
+    values: Memo<(FileId, ExpressionId, Want), Values>,
+    globs: Memo<(Node, bool), Rc<[Node]>>,
+    ancestors: Memo<Symbol, Rc<[Ancestor]>>,
+    /// The namespaces and types that a file takes all names from.
+    opened: Memo<FileId, Rc<[Value]>>,
+    imports: Cache<(FileId, Scope, Text), Option<Node>>,
+    includes: Cache<FileId, Rc<FxHashSet<FileId>>>,
+    parts: Cache<Symbol, Rc<[Symbol]>>,
+    lists: Numbered<Rc<[Values]>>,
+    spaces: Numbered<Rc<str>>,
+}
+
+impl<'v> Resolver<'v> {
+    pub(super) fn new(symbols: Rc<Symbols<'v>>) -> Self {
+        let stack = Rc::default();
+        Self {
+            view: symbols.view,
+            symbols,
+            values: Memo::on(&stack),
+            globs: Memo::on(&stack),
+            ancestors: Memo::on(&stack),
+            opened: Memo::on(&stack),
+            imports: Cache::default(),
+            includes: Cache::default(),
+            parts: Cache::default(),
+            lists: Numbered::default(),
+            spaces: Numbered::default(),
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Looks names up where files do not count: in the types around a use, and in namespaces that any file can add to.
+
+use super::Resolver;
+use super::values::{Value, Values, Want};
+use crate::graph::symbols::{Node, Symbol};
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::extract::Role;
+use crate::extract::facts::{BindingKind, ExpressionId, GLOB, Kind, Scope, Text, Traits, qualified};
+use crate::extract::modules::PACKAGE_CLAUSE;
+use crate::extract::semantics::{GLOBAL_IMPORTS, Implied};
+use crate::git::path;
+use crate::index::{FileId, Key};
+
+impl<'v> Resolver<'v> {
+    pub(super) fn space(&self, name: &str) -> Value {
+        Value::Space(self.spaces.number(name.into()))
+    }
+
+    /// What a bare name means to code in `scope`.
+    pub(super) fn visible_within(&self, file: FileId, scope: Scope, name: Text, want: Want) -> Values {
+        let (facts, Some(rules)) = (self.symbols.facts(file), self.symbols.namespaces(file)) else {
+            return Values::default();
+        };
+        let own = match scope.get() {
+            Some(definition) => facts.text(facts.definition(definition).space),
+            None => facts.setting(PACKAGE_CLAUSE).unwrap_or_default(),
+        };
+        let parents =
+            std::iter::successors(Some(own), |space| space.rsplit_once('.').map(|(outer, _)| outer));
+        let mut spaces =
+            parents.take(if rules.sees_parents { usize::MAX } else { 1 }).filter(|space| !space.is_empty());
+        let members = if rules.implied != Implied::Nobody {
+            self.in_types_around(file, scope, name, want)
+        } else {
+            Values::default()
+        };
+        let name = facts.text(name);
+        let in_space = |space| Some(self.in_space(file, space, name, want)).filter(|found| !found.is_empty());
+        members
+            .or_else(|| self.bound(file, Scope::FILE, name, false, want).collect())
+            .or_else(|| spaces.find_map(in_space).unwrap_or_default())
+            .or_else(|| self.in_opened_spaces(file, name, want))
+            .or_else(|| self.in_space(file, "", name, want))
+            .or_else(|| Value::Outside.into())
+    }
+
+    /// The definitions named `name` in a namespace that `file` can reach, or else the namespace of that name.
+    pub(super) fn in_space(&self, file: FileId, space: &str, name: &str, want: Want) -> Values {
+        let full = qualified(space, name);
+        let is_product = self.view.file(file).role == Role::Source;
+        let mut found = self.named_fully(file, &full);
+        found.retain(|symbol| !is_product || self.view.file(symbol.file).role != Role::Test);
+        if let Some(&first) = found.first().filter(|&&first| self.is_open(first)) {
+            return Value::of(self.first_part(first)).into();
+        }
+        let found = match self.symbols.namespaces(file).is_some_and(|rules| rules.needs_include) {
+            true => self.linked(file, found, name),
+            false => found.into_iter().map(Value::of).collect(),
+        };
+        let is_own = |value: Value| value.symbol().is_some_and(|symbol| symbol.file == file);
+        let found = self.best_fit(found, want);
+        // A function of another file may be an overload of this one's.
+        let found = if found.symbols().any(|symbol| self.symbols.kind(symbol).is_function()) {
+            found
+        } else {
+            found.prefer(is_own)
+        };
+        let is_public = |value: Value| {
+            value.symbol().is_none_or(|symbol| !self.is_private(symbol) || self.sees(file, symbol.file))
+        };
+        found.filter(is_public).or_else(|| {
+            let exists = want != Want::Callable && !self.view.files_with(Key::Namespace, &full).is_empty();
+            exists.then(|| self.space(&full)).into_iter().collect()
+        })
+    }
+
+    /// The folder that a namespace's files lie in, and whether that is all of them.
+    pub fn home_of(&self, space: u32) -> Option<(Node, bool)> {
+        let files = self.view.files_with(Key::Namespace, &self.spaces.get(space));
+        let folder = |file: &FileId| path::parent(self.view.path(*file));
+        let first = files
+            .iter()
+            .min_by_key(|file| (self.view.file(**file).role != Role::Source, folder(file).len()))?;
+        let is_only = files.iter().all(|file| path::is_within(folder(file), folder(first)));
+        let start = self.view.files_below(folder(first)).find(|&file| self.symbols.are_kin(file, *first))?;
+        Some((Node::Folder(start, folder(first).len() as u32), is_only))
+    }
+
+    /// Whether other files can add to this type.
+    pub(super) fn is_open(&self, symbol: Symbol) -> bool {
+        self.symbols.definition(symbol).traits.has(Traits::OPEN)
+    }
+
+    /// The definitions that make up a type. The first stands for all: the one in a file of its name, if there is one.
+    pub(super) fn parts(&self, of: Symbol) -> Rc<[Symbol]> {
+        if !self.is_open(of) {
+            return [of].into();
+        }
+        self.parts.get(of, || {
+            let mut parts = self.named_fully(of.file, &self.symbols.full_name(of));
+            parts.retain(|&part| self.is_open(part));
+            let is_named = |part: &Symbol| {
+                let stem = path::stem_and_extension(self.view.path(part.file)).0;
+                stem.replace('_', "").eq_ignore_ascii_case(self.symbols.name(of))
+            };
+            parts
+                .sort_by_cached_key(|part| (self.view.file(part.file).role != Role::Source, !is_named(part)));
+            if parts.contains(&of) { parts.into() } else { [of].into() }
+        })
+    }
+
+    pub fn first_part(&self, of: Symbol) -> Symbol {
+        if self.is_open(of) { self.parts(of).first().copied().unwrap_or(of) } else { of }
+    }
+
+    /// The types whose members code in `scope` can name, innermost first. `name` is what is being looked up.
+    pub fn types_around(&self, file: FileId, scope: Scope, name: Text) -> impl Iterator<Item = Symbol> {
+        let facts = self.symbols.facts(file);
+        let around =
+            Node::of_scope(file, scope).symbol().into_iter().flat_map(|inner| self.symbols.enclosing(inner));
+        around.flat_map(move |outer| match self.symbols.definition(outer) {
+            definition if definition.kind.is_type() => vec![self.first_part(outer)],
+            // The name of the owner itself is not looked up in the owner.
+            definition
+                if definition.owner == ExpressionId::UNKNOWN
+                    || facts.first_name(definition.owner) == Some(name) =>
+            {
+                Vec::new()
+            }
+            _ => self.owners(outer),
+        })
+    }
+
+    fn in_types_around(&self, file: FileId, scope: Scope, text: Text, want: Want) -> Values {
+        let (name, mut may_be_hidden) = (self.symbols.facts(file).text(text), false);
+        for outer in self.types_around(file, scope, text) {
+            if self.symbols.name(outer) == name {
+                return Value::of(outer).into();
+            }
+            // A base's name is not looked up among what the type inherits, which depends on the answer.
+            let is_base = self.heritage(outer).iter().any(|(file, clause)| {
+                let facts = self.symbols.facts(*file);
+                facts.first_name(clause.supertype).is_some_and(|first| facts.text(first) == name)
+            });
+            let found = if is_base {
+                self.own_member(outer, name, want)
+            } else {
+                self.type_member(outer, false, name, want)
+            };
+            // A constructor has the name of its type, and only the type can be meant by it.
+            let found = found
+                .filter(|value| value.symbol().is_none_or(|member| !self.symbols.is_constructor(member)));
+            let found = if want == Want::Type {
+                found.filter(|value| value.symbol().is_some_and(|inner| self.symbols.kind(inner).is_type()))
+            } else {
+                found
+            };
+            if !found.is_empty() {
+                let is_method = found.symbols().any(|member| self.symbols.kind(member).is_function());
+                return self.of_own_side(found, file, scope).guessed_if(may_be_hidden && is_method);
+            }
+            may_be_hidden |= !is_base && want == Want::Callable && self.has_unknown_base(outer);
+        }
+        Values::default()
+    }
+
+    /// In the namespaces and types whose names `file` takes in wholesale.
+    fn in_opened_spaces(&self, file: FileId, name: &str, want: Want) -> Values {
+        if self.view.files_with(Key::Defined, name).is_empty() {
+            return Values::default();
+        }
+        let opened = self.opened.get(file, || {
+            let files = [file].into_iter().chain(self.view.files_with(Key::Tag, GLOBAL_IMPORTS));
+            let globs = files.filter(|&other| self.symbols.are_kin(other, file));
+            let globs = globs.flat_map(|file| self.bound(file, Scope::FILE, GLOB, false, Want::Qualifier));
+            globs.flat_map(|values| values.iter().collect::<Vec<_>>()).collect()
+        });
+        let within = |&value: &Value| match value {
+            Value::Space(space) => self
+                .in_space(file, &self.spaces.get(space), name, want)
+                .filter(|found| found.symbol().is_some()),
+            Value::Node(Node::Symbol(of)) => self.type_member(of, false, name, want),
+            _ => Values::default(),
+        };
+        self.best_fit(opened.unwrap_or_default().iter().map(within).collect(), want)
+    }
+
+    fn named_fully(&self, seen_from: FileId, full: &str) -> Vec<Symbol> {
+        let name = full.rsplit('.').next().unwrap_or(full);
+        let files = self.view.files_with(Key::Qualified, full).into_iter();
+        let symbols = files
+            .filter(|&file| self.symbols.are_kin(file, seen_from))
+            .flat_map(|file| self.symbols.symbols_named(file, name));
+        symbols
+            .filter(|&symbol| {
+                self.symbols.facts(symbol.file).is_in_namespace(self.symbols.definition(symbol))
+                    && self.symbols.full_name(symbol) == full
+            })
+            .collect()
+    }
+
+    /// As C does it: what the included files define, or else what is defined under a declaration that they have.
+    /// Anything else is a guess, since headers may be found in ways that only the build knows.
+    fn linked(&self, file: FileId, mut found: Vec<Symbol>, name: &str) -> Values {
+        let values = |symbols: Vec<Symbol>| symbols.into_iter().map(Value::of).collect::<Values>();
+        let (own, seen): (Vec<Symbol>, Vec<Symbol>) = found
+            .iter()
+            .filter(|symbol| self.sees(file, symbol.file))
+            .partition(|symbol| symbol.file == file);
+        let nearest = if own.is_empty() { seen } else { own };
+        found.retain(|&symbol| !self.is_private(symbol) && !nearest.contains(&symbol));
+        let declares = |header: &FileId| {
+            self.sees(file, *header)
+                && self
+                    .symbols
+                    .facts(*header)
+                    .bindings_named(name)
+                    .iter()
+                    .any(|binding| binding.kind == BindingKind::Declared)
+        };
+        let headers: Vec<FileId> =
+            self.view.files_with(Key::Bound, name).into_iter().filter(declares).collect();
+        let is_declared = |symbol: &Symbol| {
+            !self.symbols.kind(*symbol).is_type()
+                && headers.iter().any(|&header| header == file || self.sees(symbol.file, header))
+        };
+        if nearest.iter().any(|&symbol| self.is_private(symbol) || self.symbols.kind(symbol).is_type()) {
+            return values(nearest);
+        }
+        let declared = nearest.iter().copied().chain(found.iter().copied().filter(is_declared));
+        let top = |file| self.view.path(file).split('/').next();
+        // Other parts of a tree often have macros of their own for the system's functions.
+        let is_likely =
+            |symbol: &&Symbol| self.symbols.kind(**symbol) != Kind::Macro || top(symbol.file) == top(file);
+        values(declared.collect())
+            .or_else(|| values(found.iter().filter(is_likely).copied().collect()).guessed_if(true))
+    }
+
+    fn is_private(&self, symbol: Symbol) -> bool {
+        self.symbols.definition(symbol).traits.has(Traits::PRIVATE)
+    }
+
+    /// Whether `other` is the file itself, or one that it includes, however indirectly.
+    fn sees(&self, file: FileId, other: FileId) -> bool {
+        let included = || {
+            let (mut seen, mut pending) = (FxHashSet::from_iter([file]), vec![file]);
+            while let Some(next) = pending.pop() {
+                let facts = self.symbols.facts(next);
+                let includes =
+                    facts.bindings_named(GLOB).iter().filter_map(|glob| self.included(next, glob.value));
+                pending.extend(includes.filter(|&header| seen.insert(header)));
+            }
+            Rc::new(seen)
+        };
+        file == other || self.includes.get(file, included).contains(&other)
+    }
+
+    fn included(&self, file: FileId, glob: ExpressionId) -> Option<FileId> {
+        let crate::extract::facts::Expression::Import(specifier, scope) =
+            self.symbols.facts(file).expression(glob)
+        else {
+            return None;
+        };
+        self.imported(file, scope, specifier).map(Node::file)
+    }
+}

@@ -1,0 +1,92 @@
+//! Symbol ids: `path#Qualified.name`, with `~` and a mark where a file defines one name several times.
+
+use super::{Node, Symbol, Symbols};
+use std::fmt;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+
+use crate::extract::facts::Text;
+use crate::index::FileId;
+
+/// Names a symbol or, as a bare path, a file or folder. It stays the same when lines move.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct SymbolId(String);
+
+impl SymbolId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for SymbolId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl Symbols<'_> {
+    pub fn id(&self, node: Node) -> SymbolId {
+        SymbolId(match (node, self.path(node)) {
+            (Node::Symbol(symbol), path) => {
+                format!("{path}#{}", self.local_ids(symbol.file)[symbol.definition.index()])
+            }
+            (_, "") => ".".to_owned(),
+            (_, path) => path.to_owned(),
+        })
+    }
+
+    /// The names from the top of the file down to the symbol, joined by dots.
+    pub fn qualified_name(&self, symbol: Symbol) -> String {
+        let facts = self.facts(symbol.file);
+        let steps = self
+            .enclosing(symbol)
+            .map(|step| self.definition(step))
+            .flat_map(|step| [step.name, step.owner_name]);
+        let mut names: Vec<&str> =
+            steps.filter(|name| *name != Text::EMPTY).map(|name| facts.text(name)).collect();
+        names.reverse();
+        names.join(".")
+    }
+
+    /// The part after `#` for each of a file's definitions.
+    pub fn local_ids(&self, file: FileId) -> Rc<[String]> {
+        self.ids.get(file, || {
+            let mut ids: Vec<String> =
+                self.symbols_in(file).map(|symbol| self.qualified_name(symbol)).collect();
+            let mut namesakes: FxHashMap<&str, Vec<Symbol>> = FxHashMap::default();
+            self.symbols_in(file)
+                .zip(&ids)
+                .for_each(|(symbol, id)| namesakes.entry(id).or_default().push(symbol));
+            let groups: Vec<Vec<Symbol>> = namesakes.into_values().filter(|group| group.len() > 1).collect();
+            for group in groups {
+                for (symbol, mark) in group.iter().zip(self.marks(&group)) {
+                    ids[symbol.definition.index()] += &format!("~{mark}");
+                }
+            }
+            ids.into()
+        })
+    }
+
+    /// For each namesake, the first of its trait, its signature's hash and its ordinal that tells it apart.
+    fn marks(&self, group: &[Symbol]) -> Vec<String> {
+        let facts = self.facts(group[0].file);
+        let options = |&symbol: &Symbol| {
+            let definition = self.definition(symbol);
+            let hash = Sha256::digest(facts.text(definition.signature));
+            let contract = facts.last_name(definition.contract).map(|name| facts.text(name).to_owned());
+            contract.into_iter().chain([crate::codec::hex::encode(&hash[..3])]).collect::<Vec<_>>()
+        };
+        let options: Vec<Vec<String>> = group.iter().map(options).collect();
+        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+        options.iter().flatten().for_each(|option| *uses.entry(option).or_default() += 1);
+        let choose = |(own, ordinal): (&Vec<String>, usize)| {
+            own.iter()
+                .find(|option| uses[option.as_str()] == 1)
+                .cloned()
+                .unwrap_or_else(|| ordinal.to_string())
+        };
+        options.iter().zip(1..).map(choose).collect()
+    }
+}

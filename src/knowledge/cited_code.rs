@@ -1,0 +1,47 @@
+//! Finds what an anchor names in some code.
+
+use std::rc::Rc;
+
+use super::format::documents::{own_name, qualified_name};
+use super::format::{Anchor, digest};
+use crate::code::{self, Code};
+use crate::extract::lines::Lines;
+use crate::git::EntryKind;
+use crate::graph::{Graph, Symbol};
+use crate::index::FileId;
+
+/// The anchor's file as it was at the anchor's commit, if this clone has that.
+pub fn file_as_cited(code: &Code<'_>, anchor: &Anchor) -> Option<Rc<Lines>> {
+    let snapshot = &code.reader.snapshot;
+    let reader = snapshot.at(snapshot.repository.find_commit(&anchor.commit)?).ok()?.reader();
+    let entry = reader.entry(&anchor.path).ok()?.filter(|entry| entry.kind == EntryKind::File)?;
+    code::read(&reader, entry.id).ok()?.text()
+}
+
+/// What an anchor cites: from the record, or else from its commit.
+pub fn cited_text(code: &Code<'_>, anchor: &Anchor) -> Option<String> {
+    anchor.text.clone().or_else(|| {
+        let text = file_as_cited(code, anchor)?.get(&anchor.lines()).to_owned();
+        anchor.sha256.as_ref().is_none_or(|sha256| *sha256 == digest(&text)).then_some(text)
+    })
+}
+
+/// The symbols of a file that `local` may stand for, the one with that very id first. A mark after `~` can change
+/// while its symbol does not.
+pub fn symbols_called(graph: &Graph<'_>, file: FileId, local: &str) -> Vec<Symbol> {
+    let named = graph.symbols_named(file, own_name(local));
+    let mut symbols: Vec<Symbol> =
+        named.filter(|&symbol| graph.qualified_name(symbol) == qualified_name(local)).collect();
+    // A test's title may itself hold dots and tildes.
+    if symbols.is_empty() && local.contains([' ', '~', '.']) {
+        let titled = graph.symbols_in(file).filter(|&symbol| local.contains(graph.name(symbol)));
+        symbols.extend(
+            titled.filter(|&symbol| [local, qualified_name(local)].contains(&&*graph.qualified_name(symbol))),
+        );
+    }
+    if symbols.len() > 1 {
+        let ids = graph.local_ids(file);
+        symbols.sort_by_key(|symbol| ids[symbol.definition.index()] != local);
+    }
+    symbols
+}

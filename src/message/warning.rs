@@ -1,0 +1,128 @@
+//! What an answer says about its own limits.
+
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use super::Audience;
+use crate::message::quote::{self, shorten};
+
+/// The longest that [`Warning::worktree_differs`] gets. A packet sets this much aside whatever the state of the
+/// work tree, so that the state cannot change what is selected.
+pub const LOCAL_MESSAGE_BYTES: usize = 130;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Code {
+    NoMatch,
+    Unchanged,
+    PinBehind,
+    WorktreeDiffers,
+    KnowledgeBehind,
+    RemoteRewound,
+    NotSynced,
+    StaleClaim,
+    MissingProof,
+    ReviewRequired,
+    QuoteNotFound,
+    BrokenRecord,
+    Conflict,
+    MalformedPage,
+    UnknownKey,
+    NoCriteria,
+    Withdrawn,
+    UnreadFile,
+    NoKnowledge,
+    SourceUnavailable,
+    UnmatchedReport,
+    SkippedFiles,
+    UndeclaredEncoding,
+    UnresolvedRelations,
+    Truncated,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Warning {
+    pub code: Code,
+    /// One line of Markdown.
+    pub message: String,
+    /// The same for a client of the tools, where that differs.
+    #[serde(skip)]
+    tool_message: Option<String>,
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn says(self, message: impl Into<String>) -> Warning {
+        Warning { code: self, message: message.into(), tool_message: None }
+    }
+
+    /// For a message that names a flag or a command.
+    pub fn tells(self, message: impl Fn(Audience) -> String) -> Warning {
+        Warning { tool_message: Some(message(Audience::Tools)), ..self.says(message(Audience::CommandLine)) }
+    }
+}
+
+impl Warning {
+    /// `None` without any path.
+    pub fn worktree_differs(paths: &[&str]) -> Option<Self> {
+        let others = match paths.len().checked_sub(1)? {
+            0 => String::new(),
+            others => format!(" and {others} more"),
+        };
+        let about = |subject: String| {
+            Code::WorktreeDiffers.tells(|audience| {
+                let advice = audience.pick("Add `--worktree` to see them.", "Read them from the disk.");
+                format!("Uncommitted edits to {subject} are not shown. {advice}")
+            })
+        };
+        let named = Some(about(quote::code(paths[0]) + &others))
+            .filter(|named| named.message.len() <= LOCAL_MESSAGE_BYTES);
+        Some(named.unwrap_or_else(|| about(quote::count(paths.len(), "file"))))
+    }
+
+    pub fn for_tools(&self) -> Self {
+        self.code.says(self.tool_message.as_ref().unwrap_or(&self.message))
+    }
+
+    /// `None` without any path.
+    pub fn undeclared_encoding(paths: &[&str]) -> Option<Self> {
+        let first = quote::code(&shorten(paths.first()?, 120));
+        let others = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
+        Some(Code::UndeclaredEncoding.says(format!(
+            "Some text of {first}{others} is garbled, since it is not UTF-8. Declare its encoding in `.gitattributes`, as with `*.c encoding=Shift_JIS`, or in a coding line."
+        )))
+    }
+
+    /// A packet always sets its length aside, too.
+    pub fn knowledge_behind() -> Self {
+        Code::KnowledgeBehind.says("Newer knowledge was fetched. `git ctx sync --pull` merges it.")
+    }
+
+    /// Takes each path with its reason. `None` without any.
+    pub fn skipped_files(files: &[(&str, &str)]) -> Option<Self> {
+        let (path, reason) = files.first()?;
+        let others = if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
+        let path = quote::code(&shorten(path, 120));
+        Some(Code::SkippedFiles.tells(|audience| {
+            let describe = audience.pick("git ctx describe", "code_repo_describe");
+            format!("Not searched: {path} ({reason}){others}. `{describe}` lists them.")
+        }))
+    }
+}
+
+/// Orders warnings by weight, and joins those of one code into one line.
+pub fn tidy(warnings: &mut Vec<Warning>) {
+    warnings.sort_by_key(|warning| warning.code);
+    warnings.dedup_by(|later, kept| {
+        let is_same = later.code == kept.code;
+        if is_same {
+            kept.tool_message = Some(format!("{} {}", kept.for_tools().message, later.for_tools().message));
+            kept.message = format!("{} {}", kept.message, later.message);
+        }
+        is_same
+    });
+}

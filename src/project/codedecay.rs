@@ -1,0 +1,97 @@
+//! Reads CodeDecay's memory and its commands where they lie, as if `.ctx.yaml` declared them.
+
+use crate::code::Code;
+use crate::codec::form::{Field, Form, Others};
+use crate::extract::config::{Entry, EntryKind, Globs};
+use crate::knowledge::Knowledge;
+use crate::knowledge::format::Origin;
+use crate::knowledge::import::{Memory, Remembered};
+use crate::message::error::{Error, Result};
+use crate::message::quote::{code, shorten};
+use crate::message::warning::{self, Warning};
+
+const MEMORY: &str = ".codedecay/memory.json";
+/// In the order in which CodeDecay looks.
+const CONFIGS: [&str; 6] = [
+    ".codedecay/config.yml",
+    ".codedecay/config.yaml",
+    ".codedecay/config.json",
+    "codedecay.config.yml",
+    "codedecay.config.yaml",
+    "codedecay.config.json",
+];
+
+/// Another tool's file must not stop an answer, so a broken one is only a warning.
+pub fn codedecay_entries(
+    source: &Code<'_>,
+    knowledge: &Knowledge<'_>,
+) -> Result<(Vec<Entry>, Option<Warning>)> {
+    let view = source.graph()?.view;
+    let config = CONFIGS.into_iter().find(|file| view.find(file).is_some());
+    let (mut entries, mut unread) = (Vec::new(), None);
+    for file in view.find(MEMORY).map(|_| MEMORY).into_iter().chain(config) {
+        let Some(text) = source.text(file)?.filter(|text| !text.as_str().trim().is_empty()) else { continue };
+        match if file == MEMORY {
+            remembered(text.as_str(), knowledge)
+        } else {
+            commands(file, text.as_str())
+        } {
+            Ok(read) => entries.extend(read),
+            Err(error) => {
+                let cause = Error { hint: None, ..error }.briefly();
+                unread = Some(
+                    warning::Code::UnreadFile.says(format!("Passed over: {}.", code(&shorten(&cause, 200)))),
+                );
+            }
+        }
+    }
+    Ok((entries, unread))
+}
+
+/// What has been imported is a claim, and its reviews decide whether it is served.
+fn remembered(text: &str, knowledge: &Knowledge<'_>) -> Result<Vec<Entry>> {
+    let memory = Memory::parse(text, Origin::Agent)
+        .map_err(|flaw| Error::failure(format!("{MEMORY} is broken")).because(flaw))?;
+    let has_claims = knowledge.catalog.claims().next().is_some();
+    let is_imported = |entry: &Remembered| {
+        has_claims && entry.ids().any(|id| knowledge.catalog.claim_with_id(&id).is_some())
+    };
+    let entry = |Remembered { claim, .. }: Remembered| {
+        let first = claim.text.lines().next().unwrap_or_default();
+        let name = first.split_once(": ").map_or(first, |(name, _)| name);
+        let text = claim.text[name.len()..].trim_start_matches(':').trim().to_owned();
+        Entry {
+            kind: EntryKind::Memory,
+            name: name.to_owned(),
+            text,
+            paths: Globs::of_pathspecs(claim.paths),
+            file: MEMORY,
+        }
+    };
+    Ok(memory
+        .entries
+        .into_iter()
+        .filter(|entry| !entry.is_proposed && !is_imported(entry))
+        .map(entry)
+        .collect())
+}
+
+fn commands(file: &'static str, text: &str) -> Result<Vec<Entry>> {
+    let form = Form::parse(file, text)?;
+    let [commands, probes] = form.root().fields(["commands", "probes"], Others::Allowed)?;
+    let entry = |kind, name, text| Entry { kind, name, text, paths: Globs::default(), file };
+    let mut entries = Vec::new();
+    for (name, lines) in commands.iter().flat_map(Field::entries) {
+        let lines: Vec<String> = lines.items().iter().filter_map(|line| line.text().ok()).collect();
+        entries.extend((!lines.is_empty()).then(|| entry(EntryKind::Command, name, lines.join(" && "))));
+    }
+    for probe in probes.iter().flat_map(Field::items) {
+        let [name, command] = probe.fields(["name", "command"], Others::Allowed)?;
+        entries.push(entry(
+            EntryKind::Probe,
+            probe.needs("name", name)?.text()?,
+            probe.needs("command", command)?.text()?,
+        ));
+    }
+    Ok(entries)
+}
