@@ -6,6 +6,8 @@
 #[path = "../../src/bin/git-ctx/allocator.rs"]
 mod allocator;
 #[cfg(unix)]
+mod cancel;
+#[cfg(unix)]
 mod floor;
 #[cfg(unix)]
 mod knowledge;
@@ -36,6 +38,9 @@ fn main() -> ExitCode {
         [remote::FLAG, repository, task] => scenarios::Scratch::of(repository.as_ref())
             .and_then(|scratch| remote::run(&scratch, task))
             .map(|findings| println!("{findings}")),
+        [cancel::FLAG, repository, symbol] => {
+            scenarios::Scratch::of(repository.as_ref()).and_then(|scratch| cancel::run(&scratch, symbol))
+        }
         [scale::FLAG, repository, task] => scale::run(repository.as_ref(), task),
         [scenarios::FLAG, repository, task] => scenarios::run(repository.as_ref(), task),
         [repository] => speed::run(repository.as_ref(), "retry a request that failed with a timeout", None),
@@ -44,6 +49,7 @@ fn main() -> ExitCode {
         _ => {
             eprintln!("usage: cargo bench --bench compare -- REPOSITORY [TASK [REPORT]]");
             eprintln!("       cargo bench --bench compare -- --scale|--team|--remote REPOSITORY TASK");
+            eprintln!("       cargo bench --bench compare -- --cancel REPOSITORY SYMBOL");
             return ExitCode::from(2);
         }
     };
