@@ -80,7 +80,11 @@ impl super::Request for Add {
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.parts.paths_mut()
+        self.parts.anchors.iter_mut().collect()
+    }
+
+    fn globs_mut(&mut self) -> Vec<&mut String> {
+        self.parts.paths.iter_mut().collect()
     }
 }
 
@@ -118,7 +122,11 @@ impl super::Request for Edit {
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.parts.paths_mut()
+        self.parts.anchors.iter_mut().collect()
+    }
+
+    fn globs_mut(&mut self) -> Vec<&mut String> {
+        self.parts.paths.iter_mut().collect()
     }
 }
 
@@ -159,10 +167,6 @@ impl Operation for Edit {
 }
 
 impl Parts {
-    fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.anchors.iter_mut().chain(&mut self.paths).collect()
-    }
-
     fn laid_over(
         &self,
         mut claim: Claim,

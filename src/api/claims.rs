@@ -165,7 +165,7 @@ impl super::Request for List {
         Access::ReadKnowledge
     }
 
-    fn paths_mut(&mut self) -> Vec<&mut String> {
+    fn globs_mut(&mut self) -> Vec<&mut String> {
         self.paths.iter_mut().collect()
     }
 }
@@ -175,7 +175,7 @@ impl super::Request for ListUsable {
         Access::ReadKnowledge
     }
 
-    fn paths_mut(&mut self) -> Vec<&mut String> {
+    fn globs_mut(&mut self) -> Vec<&mut String> {
         self.0.paths.iter_mut().collect()
     }
 }

@@ -130,7 +130,15 @@ impl super::Request for Request {
         Access::ReadBoth
     }
 
+    /// A task may be just a path. In a longer one, a path starts wherever its log was written.
     fn paths_mut(&mut self) -> Vec<&mut String> {
+        self.task
+            .iter_mut()
+            .filter(|task| task.starts_with('.') && !task.contains(char::is_whitespace))
+            .collect()
+    }
+
+    fn globs_mut(&mut self) -> Vec<&mut String> {
         self.paths.iter_mut().collect()
     }
 

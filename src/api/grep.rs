@@ -80,7 +80,7 @@ impl super::Request for Request {
         Access::ReadCode
     }
 
-    fn paths_mut(&mut self) -> Vec<&mut String> {
+    fn globs_mut(&mut self) -> Vec<&mut String> {
         self.paths.iter_mut().collect()
     }
 }

@@ -5,22 +5,36 @@ use std::path::{MAIN_SEPARATOR, Path};
 use super::Request;
 use crate::git::{Repository, path};
 
+const WILDCARDS: [char; 2] = ['*', '?'];
+
 /// Makes every path of `request` start at the root. One that leaves the work tree stays as it is, for the operation to
 /// refuse. Without a `directory`, `./x` starts at the root too.
 pub fn root_paths(request: &mut dyn Request, repository: &Repository, directory: Option<&Path>) {
-    let arguments = request.paths_mut();
-    let root = repository.work_dir().filter(|_| !arguments.is_empty());
+    let has_any = !request.paths_mut().is_empty() || !request.globs_mut().is_empty();
+    let root = repository.work_dir().filter(|_| has_any);
     let Some(root) = root.and_then(|root| dunce::canonicalize(root).ok()) else { return };
     let folder = directory.and_then(|directory| within(&root, directory)).unwrap_or_default();
-    for argument in arguments {
-        let rooted = match Path::new(argument).is_absolute() {
-            true => within(&root, Path::new(argument)),
+    let make_rooted = |argument: &mut String, is_glob: bool| {
+        let parts = match Path::new(argument).is_absolute() {
+            true => within(&root, Path::new(argument)).map(|inside| before_wildcard(&inside)),
             false => from_folder(&folder, &argument.replace(MAIN_SEPARATOR, "/")),
         };
-        if let Some(rooted) = rooted {
-            *argument = if rooted.is_empty() { ".".to_owned() } else { rooted };
-        }
-    }
+        let Some((start, rest)) = parts else { return };
+        // The name of a folder such as `[id]` must not become a part of the glob.
+        let start = if is_glob || rest.contains(WILDCARDS) { globset::escape(&start) } else { start };
+        *argument = match path::join(&start, &rest).trim_end_matches('/') {
+            "" => ".".to_owned(),
+            rooted => rooted.to_owned(),
+        };
+    };
+    request.paths_mut().into_iter().for_each(|argument| make_rooted(argument, false));
+    request.globs_mut().into_iter().for_each(|argument| make_rooted(argument, true));
+}
+
+/// The steps that have no wildcard, and the rest.
+fn before_wildcard(path: &str) -> (String, String) {
+    let end = path.find(WILDCARDS).map_or(path.len(), |at| path[..at].rfind('/').unwrap_or(0));
+    (path[..end].to_owned(), path[end..].trim_start_matches('/').to_owned())
 }
 
 /// Links are followed on the way to the work tree, and never inside it. What follows need not exist.
@@ -33,13 +47,10 @@ fn within(root: &Path, absolute: &Path) -> Option<String> {
     })
 }
 
-/// `None` for a bare path. Only the leading steps are followed, since a test's title may come after the path.
-fn from_folder(folder: &str, argument: &str) -> Option<String> {
+/// Where it starts, and the rest. `None` for a bare path. Only the leading steps are followed, since a test's title may come after the path.
+fn from_folder(folder: &str, argument: &str) -> Option<(String, String)> {
     let steps = argument.split('/').take_while(|step| matches!(*step, "." | ".."));
     let length = steps.map(|step| step.len() + 1).sum::<usize>().min(argument.len());
     let (steps, rest) = Some(argument.split_at(length)).filter(|_| length > 0)?;
-    let start = path::follow(folder, steps)?;
-    // The name of a folder such as `[id]` must not become a part of the glob.
-    let start = if rest.contains(['*', '?']) { globset::escape(&start) } else { start };
-    Some(path::join(&start, rest))
+    Some((path::follow(folder, steps)?, rest.to_owned()))
 }

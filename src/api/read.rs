@@ -146,6 +146,7 @@ fn contents(
     match text::decode(&bytes, encoding) {
         Ok(decoded) => Ok((decoded.text.into_owned(), decoded.is_lossy)),
         Err(Skip::LfsPointer) => Err(refuse("is a Git LFS pointer, and its contents are not in git")),
-        Err(_) => Err(refuse("is binary")),
+        Err(_) => Err(refuse("is binary")
+            .hint("if it is UTF-16, declare that in .gitattributes, as with `encoding=UTF-16LE`")),
     }
 }

@@ -37,6 +37,11 @@ pub trait Request {
         Vec::new()
     }
 
+    /// Those that may also be globs.
+    fn globs_mut(&mut self) -> Vec<&mut String> {
+        Vec::new()
+    }
+
     /// The revision that a change is measured from.
     fn base_mut(&mut self) -> Option<&mut String> {
         None

@@ -148,7 +148,7 @@ impl super::Request for Waiting {
         Access::ReadKnowledge
     }
 
-    fn paths_mut(&mut self) -> Vec<&mut String> {
+    fn globs_mut(&mut self) -> Vec<&mut String> {
         self.paths.iter_mut().collect()
     }
 }

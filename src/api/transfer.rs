@@ -1,5 +1,6 @@
 //! Imports knowledge from files, and exports a bundle as files.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -15,10 +16,10 @@ use crate::git::EntryKind;
 use crate::knowledge::Change;
 use crate::knowledge::format::REVIEWED_TIER;
 use crate::knowledge::format::layout::{self, Role};
-use crate::knowledge::import;
+use crate::knowledge::import::{self, Remembered};
 use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote::count;
-use crate::message::warning::Code;
+use crate::message::warning::{Code, Warning};
 use crate::sync::Counts;
 
 pub const MAX_INPUT_BYTES: usize = layout::MAX_FILE_BYTES;
@@ -92,7 +93,9 @@ impl Operation for Import {
         let writer = self.authorship.writer(reading);
         let import = match &self.text {
             None => import::Import::read(reading.repository, &self.path, writer.origin, writer.screen())?,
-            Some(text) => import::Import::of_memory(text, writer.origin, writer.screen())?,
+            Some(text) => {
+                import::Import::of_memory(reading.repository, text, writer.origin, writer.screen())?
+            }
         };
         let message =
             writer.message(&format!("Import knowledge ({})", import.kind), self.why.message.as_deref())?;
@@ -111,16 +114,11 @@ impl Operation for Import {
             import.memory.entries.iter().filter(|entry| is_new && entry.claim.tier >= REVIEWED_TIER).count();
         let withheld = (withheld > 0).then(|| {
             Code::ReviewRequired.says(format!(
-                "No agent gets {} until a person approves, with `git ctx review`.",
+                "Until a person approves with `git ctx review`, agents do not get {}.",
                 count(withheld, "Tier 4 claim")
             ))
         });
-        let withdrawn = (import.memory.withdrawn > 0).then(|| {
-            Code::Withdrawn.says(format!(
-                "Left out {} that CodeDecay marks as rejected, superseded, expired or revoked.",
-                count(import.memory.withdrawn, "learning event")
-            ))
-        });
+        let withdrawn = withdrawn_warning(&after, &import.memory.withdrawn)?;
         Ok(after.answer(
             imported,
             [
@@ -131,6 +129,29 @@ impl Operation for Import {
             ],
         ))
     }
+}
+
+/// Only a person can retire the claim that an earlier import has made of such an event.
+fn withdrawn_warning(reading: &Reading<'_>, events: &[Remembered]) -> Result<Option<Warning>> {
+    if events.is_empty() {
+        return Ok(None);
+    }
+    let live = reading.with_both_at_hand(|opened| {
+        let ids: BTreeSet<_> = events.iter().flat_map(Remembered::ids).collect();
+        let all = opened.knowledge.all_standings()?;
+        let live = all.iter().filter(|standing| standing.is_live() && ids.contains(&standing.claim.id));
+        Ok(Vec::from_iter(live.map(|standing| standing.claim.id.short().to_owned())).join(" "))
+    })?;
+    let advice = if live.is_empty() {
+        live
+    } else {
+        format!(" An earlier import has some: run `git ctx claim retire {live} -m WHY`.")
+    };
+    let events = count(events.len(), "learning event");
+    Ok(Some(
+        Code::Withdrawn
+            .says(format!("Left out {events} as rejected, superseded, expired or revoked.{advice}")),
+    ))
 }
 
 impl super::Request for Export {

@@ -75,10 +75,13 @@ pub fn decode_document(bytes: &[u8]) -> Result<Cow<'_, str>, Skip> {
     })
 }
 
-/// Takes the names of the web, of Python and of iconv.
+/// Takes the names of the web, of Python, of Emacs and of iconv.
 pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
     let name = name.to_ascii_lowercase().replace('_', "-");
-    let name = match name.trim_end_matches("-bom") {
+    let name = match ["-bom", "-sig", "-unix", "-dos", "-mac"]
+        .iter()
+        .fold(name.as_str(), |name, end| name.trim_end_matches(end))
+    {
         // The web reads ASCII as Windows-1252.
         "ascii" | "us-ascii" => "utf-8",
         "cp932" => "shift-jis",
@@ -95,12 +98,17 @@ pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
 /// A comment or an XML declaration on one of the first two lines, as Python, Ruby, Emacs and Vim read it.
 fn coding_line(bytes: &[u8]) -> Option<&'static Encoding> {
     static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)^\s*(?:#|//|/\*|--|;|%|<\?xml|<!--).*?coding\s*[:=]\s*["']?([-\w.]+)"#)
-            .expect("the pattern is valid")
+        let (comment, name) = (r"(?:#|//|/\*|--|;|%|<!--)", r#"coding\s*[:=]\s*["']?([-\w.]+)"#);
+        let forms = [
+            format!(r"(?:<\?xml|{comment}.*(?:-\*-|\bvim?:)).*?{name}"),
+            // A sentence about some encoding declares none. Python takes any words before it.
+            format!(r"(?:#.*?|{comment}\s*(?:en)?){name}\s*(?:\*/|-->)?\s*$"),
+        ];
+        Regex::new(&format!(r"(?-u)^\s*(?:{})", forms.join("|"))).expect("the pattern is valid")
     });
     let lines = bytes[..bytes.len().min(SNIFFED_BYTES)].split(|&byte| byte == b'\n').take(2);
     let mut likely = lines.filter(|line| memchr::memmem::find(line, b"coding").is_some());
-    let name = likely.find_map(|line| DECLARATION.captures(line)?.get(1))?;
+    let name = likely.find_map(|line| DECLARATION.captures(line)?.iter().skip(1).flatten().next())?;
     // A line that could be read as ASCII is not in UTF-16, whatever it says.
     encoding_named(str::from_utf8(name.as_bytes()).ok()?).map(Encoding::output_encoding)
 }

@@ -100,6 +100,15 @@ impl Snapshot {
         Self::of_code(&self.repository, commit, &self.scope.subpath)
     }
 
+    /// When the commit was made, in RFC 3339 form. Empty without one.
+    pub fn time(&self) -> String {
+        let local = self.repository.local();
+        let commit = local.find_commit(self.commit.id()).ok();
+        commit
+            .and_then(|commit| Some(super::identity::rfc_3339(commit.committer().ok()?.time)))
+            .unwrap_or_default()
+    }
+
     pub fn has_overlay(&self) -> bool {
         !self.overlay.change.is_empty()
     }

@@ -56,10 +56,9 @@ impl Project {
         let here = Repository::discover(directory);
         let is_settled = is_named || here.as_ref().is_ok_and(|repository| !is_home(repository));
         let named = std::env::var_os(PROJECT_VARIABLE).filter(|named| !is_settled && !named.is_empty());
-        if let Some(repository) = named.and_then(|named| Repository::discover(Path::new(&named)).ok()) {
-            return serve(repository).map(Self::fixed);
-        }
-        let found = match here {
+        let named = named.and_then(|named| holder(Path::new(&named)));
+        let is_settled = is_settled || named.is_some();
+        let found = match named.unwrap_or(here) {
             Ok(repository) => Ok(Arc::new(serve(repository)?)),
             Err(error) => Err(explained(error)),
         };
@@ -82,12 +81,8 @@ impl Project {
         let mut known = self.of_roots.lock().await;
         if known.is_none() {
             let roots = roots(client).await;
-            let open = move || {
-                roots
-                    .iter()
-                    .find_map(|root| Repository::discover(root).ok())
-                    .map(|found| serve(found).map(Arc::new))
-            };
+            let open =
+                move || roots.iter().find_map(|root| holder(root)).map(|found| serve(found?).map(Arc::new));
             *known = Some(
                 tokio::task::spawn_blocking(open).await.ok().flatten().unwrap_or_else(|| self.found.clone()),
             );
@@ -112,6 +107,12 @@ async fn roots(client: &Peer<RoleServer>) -> Vec<PathBuf> {
         return Vec::new();
     };
     listed.roots.iter().filter_map(|root| git::path_of_file_url(&root.uri)).collect()
+}
+
+/// `None` if the folder is in no repository. One that cannot be opened is still the one that was meant.
+fn holder(folder: &Path) -> Option<Result<Repository>> {
+    Some(Repository::discover(folder))
+        .filter(|found| !matches!(found, Err(error) if error.kind == ErrorKind::Unavailable))
 }
 
 fn explained(error: Error) -> Error {

@@ -93,7 +93,7 @@ impl Warning {
         let first = quote::code(&shorten(paths.first()?, 120));
         let others = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
         Some(Code::UndeclaredEncoding.says(format!(
-            "Some text of {first}{others} is garbled, since it is not UTF-8. Declare its encoding in `.gitattributes`, as with `*.c encoding=Shift_JIS`, or in a coding line."
+            "Some text of {first}{others} is garbled, since it is not UTF-8 and declares no known encoding. Declare one in `.gitattributes`, as with `*.c encoding=Shift_JIS`, or in a coding line."
         )))
     }
 

@@ -32,7 +32,7 @@ pub fn codedecay_entries(
     for file in view.find(MEMORY).map(|_| MEMORY).into_iter().chain(config) {
         let Some(text) = source.text(file)?.filter(|text| !text.as_str().trim().is_empty()) else { continue };
         match if file == MEMORY {
-            remembered(text.as_str(), knowledge)
+            remembered(text.as_str(), knowledge, &source.reader.snapshot.time())
         } else {
             commands(file, text.as_str())
         } {
@@ -48,9 +48,10 @@ pub fn codedecay_entries(
     Ok((entries, unread))
 }
 
-/// What has been imported is a claim, and its reviews decide whether it is served.
-fn remembered(text: &str, knowledge: &Knowledge<'_>) -> Result<Vec<Entry>> {
-    let memory = Memory::parse(text, Origin::Agent)
+/// What has been imported is a claim, and its reviews decide whether it is served. `now` is the commit's time, since
+/// the clock changes no answer.
+fn remembered(text: &str, knowledge: &Knowledge<'_>, now: &str) -> Result<Vec<Entry>> {
+    let memory = Memory::parse(text, Origin::Agent, now)
         .map_err(|flaw| Error::failure(format!("{MEMORY} is broken")).because(flaw))?;
     let has_claims = knowledge.catalog.claims().next().is_some();
     let is_imported = |entry: &Remembered| {
@@ -59,7 +60,7 @@ fn remembered(text: &str, knowledge: &Knowledge<'_>) -> Result<Vec<Entry>> {
     let entry = |Remembered { claim, .. }: Remembered| {
         let first = claim.text.lines().next().unwrap_or_default();
         let name = first.split_once(": ").map_or(first, |(name, _)| name);
-        let text = claim.text[name.len()..].trim_start_matches(':').trim().to_owned();
+        let text = claim.text[name.len()..].trim_start_matches(':').trim().replace('\n', "; ");
         Entry {
             kind: EntryKind::Memory,
             name: name.to_owned(),

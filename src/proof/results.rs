@@ -14,6 +14,9 @@ use crate::graph::{Graph, Node, Symbol};
 use crate::index::FileId;
 use crate::project;
 
+static ESCAPE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"\\(["'`\\])"#).expect("the pattern is valid"));
+
 pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
     let mut by_name: FxHashMap<String, Vec<Symbol>> = FxHashMap::default();
     let files = graph.view.files().filter(|&file| graph.view.file(file).definitions.get() > 0);
@@ -30,6 +33,14 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
             titles.reverse();
             names.extend([titles.join(" "), titles.join(" > ")]);
         }
+        // A title keeps the backslashes of its string.
+        names.extend(
+            names
+                .clone()
+                .iter()
+                .filter(|name| name.contains('\\'))
+                .map(|name| ESCAPE.replace_all(name, "$1").into_owned()),
+        );
         names.dedup();
         templates.extend(
             names.get(1).or(names.first()).and_then(|name| fixed_parts(name)).map(|parts| (parts, test)),
@@ -41,10 +52,11 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
     let (mut outcomes, mut unmatched) = (BTreeMap::<Node, Outcome>::new(), VecDeque::new());
     for case in cases {
         let name = one_line(&case.name);
-        // Node 20 escapes a title twice.
-        let plain = unescaped(&name);
-        let found = readings(&name)
-            .chain(readings(&plain))
+        // Node 20 escapes a title's quotes twice.
+        let (quoted, plain) = (name.replace("&quot;", "\""), unescaped(&name));
+        let found = [&name, &quoted, &plain]
+            .into_iter()
+            .flat_map(|name| readings(name))
             .find_map(|reading| likeliest(graph, by_name.get(reading)?, case));
         let filled = || {
             let (title, mut fitting) = (plain.replace(" > ", " "), Vec::new());

@@ -57,7 +57,7 @@ pub fn hook_file(file: &HookFile) -> String {
     let note = file.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
     match file.outcome {
         Outcome::Installed => format!("Installed the hook in {path}.{note}\n"),
-        Outcome::Removed => format!("Removed the hook from {path}.\n"),
+        Outcome::Removed => format!("Removed the hook from {path}.{note}\n"),
         Outcome::Manual => format!("Left {path} alone.{note}\n\n    {}\n", file.line),
         Outcome::Unchanged => format!("Nothing to change in {path}.{note}\n"),
     }

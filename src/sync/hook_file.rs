@@ -167,7 +167,15 @@ pub fn uninstall(repository: &Repository) -> Result<HookFile> {
             let note = "It runs the hook by a line of its own. Remove the one like this:";
             place.report(repository, Outcome::Manual, COMMAND, Some(note.to_owned()))
         }
-        Some(place) => place.report(repository, Outcome::Removed, COMMAND, None),
+        Some(place) => {
+            let note = "Nothing uploads Git LFS files on a push now: run `git lfs install`, or `git lfs update --manual` for its lines.";
+            place.report(
+                repository,
+                Outcome::Removed,
+                COMMAND,
+                lacks_lfs(repository, place).then(|| note.to_owned()),
+            )
+        }
         None => place.report(repository, Outcome::Unchanged, COMMAND, None),
     })
 }
@@ -200,8 +208,13 @@ pub fn state(repository: &Repository) -> Result<State> {
 
 /// Whether the lines of an earlier version have kept Git LFS from adding its hook, in a clone that has files to upload.
 pub fn leaves_out_lfs(repository: &Repository) -> bool {
-    let script = Place::of(repository).ok().and_then(|place| fs::read_to_string(place.file).ok());
-    script.is_some_and(|script| script.contains(EARLIER_MARK) && !script.contains("lfs"))
+    let is_earlier =
+        |place: &Place| fs::read_to_string(&place.file).is_ok_and(|script| script.contains(EARLIER_MARK));
+    Place::of(repository).is_ok_and(|place| is_earlier(&place) && lacks_lfs(repository, &place))
+}
+
+fn lacks_lfs(repository: &Repository, place: &Place) -> bool {
+    !fs::read_to_string(&place.file).is_ok_and(|script| script.contains("lfs"))
         && fs::read_dir(repository.common_dir().join("lfs/objects"))
             .is_ok_and(|mut objects| objects.next().is_some())
 }

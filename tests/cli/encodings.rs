@@ -51,3 +51,29 @@ fn an_undeclared_one_is_named_with_its_remedy_until_it_is_declared() {
     assert_eq!(repo.json(&["grep", "表"])["total"], 1);
     assert_eq!(repo.json(&["claim", "show", id.as_str().unwrap()])["claim"]["freshness"], "fresh");
 }
+
+#[test]
+fn a_coding_line_declares_and_a_sentence_about_encodings_does_not() {
+    let declaring = [
+        "# -*- coding: latin-1-unix; mode: python -*-",
+        "# This file uses the following encoding: latin1",
+        "#coding=cp1252\r",
+        "/* vim: set fileencoding=latin1 ts=4 : */",
+        "// encoding: ISO-8859-1",
+        "<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>",
+    ];
+    let prose = [
+        "// Default encoding: latin1 is used for headers",
+        "// The default encoding: GBK",
+        "# encoding: GBK to UTF-8",
+    ];
+    let (repo, mut lines) = (Repo::init(&[]), Vec::new());
+    lines.extend(declaring.map(|line| (line, encoding_rs::WINDOWS_1252)));
+    lines.extend(prose.map(|line| (line, encoding_rs::UTF_8)));
+    for (number, (line, encoding)) in lines.iter().enumerate() {
+        write(&repo, &format!("{number}.txt"), encoding, &format!("{line}\ncafé\n"));
+    }
+    repo.commit();
+    let all: Vec<String> = (0..lines.len()).map(|number| format!("{number}.txt")).collect();
+    assert_eq!(column(&repo.json(&["grep", "^café$"])["matches"], "path"), all);
+}

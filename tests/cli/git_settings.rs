@@ -69,6 +69,12 @@ fn another_users_repository_is_refused_until_it_is_a_safe_directory() {
     for command in [&["sync"][..], &["claim", "add", "Mine", "--on=Payout.retry"], &["context", "retry"]] {
         repo.run(command).fails(1, "safe.directory");
     }
+    let outside = repo.at("..").with_variable("CLAUDE_PROJECT_DIR", repo.path.to_str().unwrap());
+    crate::support::client::Client::start(&outside, &[]).refuses(
+        "list",
+        serde_json::json!({}),
+        "safe.directory",
+    );
     assert!(!repo.path.join("../ran").exists());
     repo.write(
         "../home/.gitconfig",

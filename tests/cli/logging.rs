@@ -24,3 +24,12 @@ fn the_log_names_each_call_of_git_without_its_credentials() {
     let outcome = Repo::shop().run(&["-vv", "sync", "https://user:hunter2@example.com/shop.git"]);
     assert!(outcome.stderr.contains("fetch") && !outcome.stderr.contains("hunter2"), "{outcome}");
 }
+
+#[test]
+fn after_grep_a_short_v_is_refused_and_not_taken_for_verbose() {
+    let repo = Repo::shop();
+    repo.run(&["grep", "-iv", "retry"]).fails(2, "unexpected argument '-v'");
+    for command in [["-v", "grep", "retry"], ["grep", "--verbose", "retry"]] {
+        assert!(repo.run(&command).stderr.contains("pinned"), "{command:?}");
+    }
+}

@@ -4,7 +4,7 @@ use crate::support::{Repo, column};
 
 fn nested() -> (Repo, Repo) {
     let repo = Repo::with(
-        "//- README.md\nOf the root\n//- pay/README.md\nOf pay\n//- pay/fee.py\ndef fee(): return 1\n//- cart/fee.py\ndef fee(): return 2\n//- [id]/page.py\ndef fee(): return 3",
+        "//- README.md\nOf the root\n//- pay/README.md\nOf pay\n//- pay/fee.py\ndef fee(): return 1\n//- cart/fee.py\ndef fee(): return 2\n//- [id]/page.py\ndef fee(): return 3\n//- i/page.py\ndef fee(): return 4",
     );
     (repo.at("pay"), repo)
 }
@@ -57,10 +57,18 @@ fn every_argument_that_is_a_path_follows_the_same_rule() {
         (column(&claim["anchors"], "path"), &claim["paths"][0]),
         (vec!["pay/fee.py".to_owned()], &"pay/*.md".into())
     );
-    assert_eq!(
-        column(&repo.at("[id]").json(&["grep", "fee", "./*.py"])["matches"], "path"),
-        ["[id]/page.py"]
-    );
+    assert_eq!(pay.json(&["context", "./README.md"])["files"][0]["path"], "pay/README.md");
+    let odd = repo.at("[id]");
+    for given in
+        [".", "./*.py", "./page.py", odd.path.to_str().unwrap(), odd.path.join("*.py").to_str().unwrap()]
+    {
+        assert_eq!(
+            column(&odd.json(&["grep", "fee", given])["matches"], "path"),
+            ["[id]/page.py"],
+            "{given}"
+        );
+    }
+    assert_eq!(column(&odd.json(&["ls", "."])["entries"], "path"), ["[id]/page.py"]);
 }
 
 #[cfg(unix)]

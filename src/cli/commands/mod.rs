@@ -18,6 +18,8 @@ mod source;
 
 use std::path::Path;
 
+use clap::{Arg, ArgAction};
+
 use super::input::read_text;
 use super::session::Session;
 use crate::api::{self, transfer};
@@ -40,6 +42,8 @@ pub enum Command {
     ChangeImpact(api::change_impact::Request),
     Routes(api::routes::Request),
     Read(api::read::Request),
+    // To any user of grep, `-v` inverts the match. So here the global flag has only its long form.
+    #[command(arg = Arg::new("verbose").long("verbose").action(ArgAction::Count).hide(true))]
     Grep(api::grep::Request),
     Ls(api::list::Request),
     Index(index::Args),

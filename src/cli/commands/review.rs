@@ -46,8 +46,8 @@ impl Request for ToDecide {
         Access::Write
     }
 
-    fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.0.paths_mut()
+    fn globs_mut(&mut self) -> Vec<&mut String> {
+        self.0.globs_mut()
     }
 }
 

@@ -89,9 +89,7 @@ impl Search<'_, '_> {
                 same.map_or_else(|| Placement::changed(whole(first)), |symbol| self.same(whole(symbol)))
             );
         }
-        // A syntax error may hide a symbol whose text is still there.
-        let outcome = graph.view.find(&self.anchor.path).map(|file| graph.view.file(file).status.outcome());
-        if let Some(text) = file.filter(|_| outcome != Some(Ok(Parse::Complete)))
+        if let Some(text) = file.filter(|_| self.may_hide_symbols(graph))
             && let [lines] = &self.cited.find(text, &text.all())[..]
         {
             let symbol = self.anchor.symbol.clone();
@@ -138,6 +136,13 @@ impl Search<'_, '_> {
             return Ok(same.unwrap_or_else(|| Placement::changed(first.clone())));
         }
 
+        if let Some(text) = file.filter(|_| self.may_hide_symbols(graph))
+            && let [lines] = &self.cited.find(text, &text.all())[..]
+            && self.anchor.twins == 0
+        {
+            return Ok(self.same(enclosed(graph, &self.anchor.path, lines.clone())));
+        }
+
         let mut found = Vec::new();
         for path in few(self.cited.likely_files(graph.view)).into_iter().map(|file| graph.view.path(file)) {
             let runs =
@@ -162,6 +167,12 @@ impl Search<'_, '_> {
             .flatten()
             .min_by_key(|place| place.start_line.abs_diff(self.anchor.start_line));
         Ok(nearest.map_or(Placement::GONE, |place| self.same(place)))
+    }
+
+    /// A syntax error or an undeclared encoding may hide a symbol whose text is still there.
+    fn may_hide_symbols(&self, graph: &Graph<'_>) -> bool {
+        graph.view.find(&self.anchor.path).map(|file| graph.view.file(file).status.outcome())
+            != Some(Ok(Parse::Complete))
     }
 
     fn find(&self, text: &Lines, region: &LineRange) -> Vec<LineRange> {

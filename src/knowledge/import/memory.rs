@@ -1,5 +1,7 @@
 //! Reads CodeDecay's `memory.json`. Each entry and each learning event that stands is a claim.
 
+use std::collections::BTreeSet;
+
 use jsonc_parser::parse_to_serde_value;
 use serde::Deserialize;
 use serde_json::Value;
@@ -26,8 +28,8 @@ const ARRAYS: [(&str, &str); 6] = [
 #[derive(Default)]
 pub struct Memory {
     pub entries: Vec<Remembered>,
-    /// How many learning events were rejected, superseded, revoked or have expired.
-    pub withdrawn: usize,
+    /// The learning events that were rejected, superseded or revoked, or have expired.
+    pub withdrawn: Vec<Remembered>,
 }
 
 pub struct Remembered {
@@ -56,6 +58,8 @@ struct Entry {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object with a title and a summary")]
 struct Event {
+    id: Option<String>,
+    supersedes: Option<Vec<String>>,
     kind: Option<String>,
     title: Option<String>,
     summary: Option<String>,
@@ -74,7 +78,8 @@ struct Scope {
 }
 
 impl Memory {
-    pub fn parse(text: &str, origin: Origin) -> Result<Self, Flaw> {
+    /// Events expire by `now`, in RFC 3339 form.
+    pub fn parse(text: &str, origin: Origin, now: &str) -> Result<Self, Flaw> {
         let (text, options) = (form::as_typed(text), Default::default());
         let top: Value = parse_to_serde_value::<AtMost<MAX_VALUES>>(&text, &options)
             .and_then(|_| parse_to_serde_value(&text, &options))
@@ -93,16 +98,26 @@ impl Memory {
                 _ => return Err(format!("`{array}` is not an array")),
             };
             let blank = Claim { kind: kind.to_owned(), origin, ..Claim::default() };
+            let flawed = |number: usize, flaw: String| format!("entry {number} of `{array}`: {flaw}");
+            let mut events = Vec::new();
             for (value, number) in values.iter().zip(1..) {
-                let read = match array {
-                    EVENTS => Event::deserialize(value).map(|event| event.remembered(blank.clone())),
-                    _ => Entry::deserialize(value).map(|entry| entry.remembered(blank.clone()).map(Some)),
-                };
-                let read = read.map_err(|error| error.to_string()).flatten();
-                match read.map_err(|flaw| format!("entry {number} of `{array}`: {flaw}"))? {
-                    Some(remembered) => memory.entries.push(remembered),
-                    None => memory.withdrawn += 1,
+                let unreadable = |error: serde_json::Error| flawed(number, error.to_string());
+                if array == EVENTS {
+                    events.push(Event::deserialize(value).map_err(unreadable)?);
+                } else {
+                    let entry = Entry::deserialize(value).map_err(unreadable)?;
+                    memory
+                        .entries
+                        .push(entry.remembered(blank.clone()).map_err(|flaw| flawed(number, flaw))?);
                 }
+            }
+            let approved = events.iter().filter(|event| event.is_approved());
+            let superseded: BTreeSet<String> =
+                approved.flat_map(|event| event.supersedes.clone()).flatten().collect();
+            for (event, number) in events.into_iter().zip(1..) {
+                let list =
+                    if event.stands(&superseded, now) { &mut memory.entries } else { &mut memory.withdrawn };
+                list.push(event.remembered(blank.clone()).map_err(|flaw| flawed(number, flaw))?);
             }
         }
         Ok(memory)
@@ -120,11 +135,14 @@ impl Remembered {
         Ok(Self { claim, is_proposed: false, earlier_text: text })
     }
 
-    /// The ids that an import may have given it. The origin depends on who ran that, and must not make the words new.
+    /// The ids that an import may have given it. Who ran that, and whether it was approved then, must not make the
+    /// words new.
     pub fn ids(&self) -> impl Iterator<Item = ClaimId> {
+        let forms = [(&self.claim.text, 0), (&self.claim.text, REVIEWED_TIER), (&self.earlier_text, 0)];
         [Origin::Human, Origin::Agent].into_iter().flat_map(move |origin| {
-            [&self.claim.text, &self.earlier_text]
-                .map(|text| Claim { origin, text: text.clone(), ..self.claim.clone() }.sealed().id)
+            forms.map(|(text, tier)| {
+                Claim { origin, tier, text: text.clone(), ..self.claim.clone() }.sealed().id
+            })
         })
     }
 }
@@ -145,13 +163,19 @@ impl Entry {
 }
 
 impl Event {
-    /// `None` if it has been withdrawn.
-    fn remembered(self, blank: Claim) -> Result<Option<Remembered>, Flaw> {
-        let is_proposed = match self.review_status.as_deref() {
-            Some("approved") => false,
-            Some("rejected" | "superseded" | "expired" | "revoked") => return Ok(None),
-            _ => true,
-        };
+    fn is_approved(&self) -> bool {
+        self.review_status.as_deref() == Some("approved")
+    }
+
+    fn stands(&self, superseded: &BTreeSet<String>, now: &str) -> bool {
+        let day = |time: &str| time.split('T').next().map(str::to_owned);
+        !matches!(self.review_status.as_deref(), Some("rejected" | "superseded" | "expired" | "revoked"))
+            && self.id.as_ref().is_none_or(|id| !superseded.contains(id))
+            && self.expires_at.as_ref().is_none_or(|end| day(end) >= day(now))
+    }
+
+    fn remembered(self, blank: Claim) -> Result<Remembered, Flaw> {
+        let is_proposed = !self.is_approved();
         let kind = match self.kind.as_deref() {
             _ if self.invariant.is_some() => "invariant",
             Some("confirmed-regression" | "verified-repair" | "incident") => "regression",
@@ -175,7 +199,7 @@ impl Event {
             Claim { kind: kind.to_owned(), tier: if is_proposed { REVIEWED_TIER } else { 0 }, ..blank };
         let remembered =
             Remembered::new(joined([statement].into_iter().chain(about), "\n"), scope.files, blank)?;
-        Ok(Some(Remembered { is_proposed, ..remembered }))
+        Ok(Remembered { is_proposed, ..remembered })
     }
 }
 

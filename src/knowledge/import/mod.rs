@@ -38,7 +38,7 @@ impl Import {
         let folder = Folder::new(input)?;
         let marks = |file| folder.read(file).is_ok_and(|bytes| has_bundle_mark(&bytes));
         let import = if let Some(file) = memory_file(&folder) {
-            Self::remembering(&folder.text(&file)?, &folder.name(&file), origin)?
+            Self::remembering(repository, &folder.text(&file)?, &folder.name(&file), origin)?
         } else if marks(MANIFEST) {
             export::read(&folder)?
         } else if workspace::is_one(&folder) {
@@ -56,8 +56,8 @@ impl Import {
     }
 
     /// The text of a `memory.json`, from wherever it came.
-    pub fn of_memory(text: &str, origin: Origin, screen: Screen) -> Result<Self> {
-        let import = Self::remembering(text, "stdin", origin)?;
+    pub fn of_memory(repository: &Repository, text: &str, origin: Origin, screen: Screen) -> Result<Self> {
+        let import = Self::remembering(repository, text, "stdin", origin)?;
         import.screen(screen).map(|()| import)
     }
 
@@ -102,8 +102,9 @@ impl Import {
         Ok(())
     }
 
-    fn remembering(text: &str, name: &str, origin: Origin) -> Result<Self> {
-        let memory = Memory::parse(text, origin).map_err(|flaw| malformed(name, flaw))?;
+    fn remembering(repository: &Repository, text: &str, name: &str, origin: Origin) -> Result<Self> {
+        let memory = Memory::parse(text, origin, &repository.identity()?.time)
+            .map_err(|flaw| malformed(name, flaw))?;
         Ok(Self { kind: "codedecay", memory, ..Self::default() })
     }
 

@@ -56,7 +56,7 @@ fn the_memory_and_the_commands_are_read_in_place_until_a_review_can_decide() {
         [&["memory Cap .codedecay/memory.json", "memory Approved .codedecay/memory.json"][..], &commands]
             .concat()
     );
-    assert!(repo.ctx(&["context", "Payout.retry"]).contains("Three tries Severity: high"));
+    assert!(repo.ctx(&["context", "Payout.retry"]).contains("Three tries; Severity: high"));
     repo.ctx(&["import", MEMORY]);
     repo.json(&["claim", "list"])["claims"]
         .as_array()
@@ -75,5 +75,34 @@ fn a_broken_file_costs_a_warning_and_not_the_answer() {
         column(&packet["warnings"], "code message")[0].contains("'flows' is not an array")
             && packet["evidence"][0].is_object(),
         "{packet}"
+    );
+}
+
+#[test]
+fn an_event_that_has_expired_or_was_superseded_is_left_out_and_its_earlier_claim_is_named() {
+    let repo = Repo::shop();
+    let event = |id: &str, more: &str| {
+        format!(
+            r#"{{"id": "{id}", "title": "{id}", "reviewStatus": "approved", "scope": {{"files": ["shop"]}}{more}}}"#
+        )
+    };
+    let commit = |events: &[String]| {
+        repo.commit_files(&format!("//- {MEMORY}\n{{\"learningEvents\": [{}]}}", events.join(",")))
+    };
+    let events = [
+        event("Old", ""),
+        event("New", r#", "supersedes": ["Old"], "expiresAt": "2026-06-01T00:00:00Z""#),
+        event("Past", r#", "expiresAt": "2025-06-01T00:00:00Z""#),
+    ];
+    commit(&events);
+    assert_eq!(declared(&repo), ["memory New .codedecay/memory.json"]);
+    commit(&events[..1]);
+    repo.ctx(&["import", MEMORY]);
+    let old = id_of(&repo.json(&["claim", "list"])["claims"][0]);
+    commit(&events);
+    let said = repo.json(&["import", MEMORY])["warnings"].to_string();
+    assert!(
+        said.contains("2 learning events") && said.contains(&format!("claim retire {} -m", &old[..12])),
+        "{said}"
     );
 }

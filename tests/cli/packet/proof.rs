@@ -175,11 +175,12 @@ fn a_title_from_a_template_is_matched_and_a_failure_that_fits_no_test_counts_aga
 #[test]
 fn a_title_that_node_has_escaped_twice_finds_its_test() {
     let repo = Repo::with(
-        "//- fee.test.js\nimport test from 'node:test';\ntest('says \"free\" & <none>', () => {});\ntest('keeps &quot;', () => {});",
+        "//- fee.test.js\nimport test from 'node:test';\ntest('says \"free\" & <none>', () => {});\ntest('keeps &quot;', () => {});\ntest('it\\'s &lt; \"so\"', () => {});",
     );
     let case = |name: &str| format!(r#"<testcase name="{name}" classname="test"/>"#);
     let report = format!(
-        "<testsuites>{}{}</testsuites>",
+        "<testsuites>{}{}{}</testsuites>",
+        case("it's &amp;lt; &amp;quot;so&amp;quot;"),
         case("says &amp;quot;free&amp;quot; &amp; &lt;none>"),
         case("keeps &amp;quot;")
     );

@@ -13,6 +13,7 @@ claim add Three_tries --on Payout.retry --kind behaviour --quote MAX_ATTEMPTS --
 claim add Never_twice --on shop/payouts.py:22-25 --kind invariant --paths shop
 claim add Table --on sjis.py:1-2 --allow-secrets
 claim add Accent --on latin1.py#greet
+claim add Wide --on wide.py:2
 claim add Wrong --on Payout.send
 claim add Gone --on shop/cart.py
 claim edit @Three --text Three_tries_at_most -m Clearer
@@ -88,10 +89,14 @@ claim list --filter usable shop";
 const PAGE: &str = "# Retries\n<!-- context:section id=\"why\" -->\nBanks fail.\n<!-- /context:section -->\n\
     <!-- context:section id=\"Q&amp;A\" -->\nAsk.\n<!-- /context:section -->\n";
 
-/// The shop with a route, an owner and two files that are not UTF-8, a branch that changes it, and the files that the steps read.
+/// The shop with a route, an owner and three files that are not UTF-8, a branch that changes it, and the files that the steps read.
 pub fn code() -> Repo {
     let repo = Repo::shop();
     repo.write("sjis.py", b"def table():\n    return '\x95\x5c '\n");
+    repo.write(
+        "wide.py",
+        "def wide():\n    return 16\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     repo.write("latin1.py", b"def greet():\n    return 'caf\xe9'\n");
     repo.commit_files(
         "//- CODEOWNERS\n* @team\n//- .ctx.yaml\ncommands: [{name: test, run: pytest}]\n//- web.py\nfrom flask import Flask\nfrom shop.payouts import Payout\napp = Flask(__name__)\n@app.post('/retry')\ndef retry_view(payout: Payout):\n    payout.retry()",

@@ -36,6 +36,7 @@ fn large_files_are_uploaded_whichever_is_installed_first() {
             std::fs::read_dir(remote.path.join("lfs/objects")).is_ok_and(|objects| objects.count() == 1),
             "{is_ours_first}"
         );
+        assert_eq!(repo.ctx(&["hook", "uninstall"]).contains("run `git lfs install`"), is_ours_first);
     }
 }
 
