@@ -2,15 +2,18 @@
 //!
 //! A shell script gets a few lines at its top. It keeps its name and folder, which scripts find their own files by.
 
+mod state;
+
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
+pub use state::{State, leaves_out_lfs, state};
 
 use crate::git::Repository;
 use crate::message::error::{Error, OrFail, Result};
 
-const SCRIPT: &str = include_str!("../../hooks/pre-push");
+const SCRIPT: &str = include_str!("../../../hooks/pre-push");
 const SHEBANG: &str = "#!/bin/sh\n";
 const MARKS: [&str; 2] = ["# >>> git ctx", "# <<< git ctx"];
 const COMMAND: &str = "git ctx hook run pre-push";
@@ -21,8 +24,6 @@ const SET_ASIDE: &str = "pre-push.before-ctx";
 const CHAIN: &str = "exec \"$0.before-ctx\" \"$@\"\n";
 /// Where pre-commit moves a hook that it finds, and runs it from.
 const LEGACY: &str = "pre-push.legacy";
-/// Only the lines of earlier versions have this.
-const EARLIER_MARK: &str = "GIT_CTX_IN_HOOK=1 ";
 /// What a hook manager calls itself in the hook that it writes, and a file where it can be told to run ours.
 const MANAGERS: [(&str, &str); 4] = [
     ("pre-commit", ".pre-commit-config.yaml"),
@@ -55,23 +56,6 @@ pub enum Outcome {
 pub struct Options {
     pub syncs: bool,
     pub is_strict: bool,
-}
-
-/// Whether git will run the hook.
-pub enum State {
-    Absent,
-    Active,
-    /// Pre-commit has moved it aside. It runs it until it is told to overwrite it.
-    Legacy,
-    /// It was installed here, and something else has replaced or deleted it.
-    Overwritten,
-    /// An earlier version wrote its lines.
-    Outdated,
-    /// Git has been told to look for hooks in another folder since.
-    Displaced,
-    NotExecutable(PathBuf),
-    /// Its lines were edited, or saved with other line endings.
-    Damaged,
 }
 
 struct Place {
@@ -178,39 +162,6 @@ pub fn uninstall(repository: &Repository) -> Result<HookFile> {
         }
         None => place.report(repository, Outcome::Unchanged, COMMAND, None),
     })
-}
-
-pub fn state(repository: &Repository) -> Result<State> {
-    let place = Place::of(repository)?;
-    let with_command = |file: &Path| {
-        fs::read_to_string(file).ok().filter(|text| text.contains(COMMAND) || text.contains(MARKS[0]))
-    };
-    let is_whole = |text: &str| {
-        let plain = [PUSH_FLAG, STRICT_FLAG, "sh -e "]
-            .iter()
-            .fold(text.to_owned(), |text, added| text.replace(added, ""));
-        !text.contains(MARKS[0]) || plain.contains(&SCRIPT[SHEBANG.len()..])
-    };
-    Ok(match with_command(&place.file) {
-        Some(_) if !place.is_husky && !is_executable(&place.file) => State::NotExecutable(place.file),
-        Some(text) if text.contains(EARLIER_MARK) && text.contains(COMMAND) && !text.contains('\r') => {
-            State::Outdated
-        }
-        Some(text) if is_whole(&text) && place.file.ends_with(LEGACY) => State::Legacy,
-        Some(text) if is_whole(&text) => State::Active,
-        Some(_) => State::Damaged,
-        None if place.managers_entry(repository).is_some() => State::Active,
-        None if with_command(&hooks_folder(repository).join("pre-push")).is_some() => State::Displaced,
-        None if record(repository).exists() => State::Overwritten,
-        None => State::Absent,
-    })
-}
-
-/// Whether the lines of an earlier version have kept Git LFS from adding its hook, in a clone that has files to upload.
-pub fn leaves_out_lfs(repository: &Repository) -> bool {
-    let is_earlier =
-        |place: &Place| fs::read_to_string(&place.file).is_ok_and(|script| script.contains(EARLIER_MARK));
-    Place::of(repository).is_ok_and(|place| is_earlier(&place) && lacks_lfs(repository, &place))
 }
 
 fn lacks_lfs(repository: &Repository, place: &Place) -> bool {
