@@ -8,9 +8,10 @@ use super::change_impact::paged_change;
 use super::criteria::CriteriaText;
 use super::gaps::no_change_warning;
 use super::reading::Opened;
-use super::request::{Access, check_query, is_default, number};
+use super::request::{Access, check_query, number};
 use super::{Answer, Paging, Reading, Safety};
 use crate::change::Change;
+use crate::codec::is_default;
 use crate::context::{self, Brief, Budget, Filter, Item, Measure, Packed, Packet, Selection};
 use crate::git::Repository;
 use crate::message::Audience;
@@ -208,6 +209,10 @@ impl Request {
             let warnings = std::mem::take(&mut packet.warnings).into_iter().map(Some).chain(local);
             Ok(reading.answer(TaskContext { packet, selection, safety: reading.safety() }, warnings))
         })
+    }
+
+    pub fn is_paged(&self) -> bool {
+        self.limit.is_some() || self.offset > 0
     }
 
     /// For JSON, in which no budget bounds the lists of the change.

@@ -96,6 +96,7 @@ impl Operation for Request {
         reading.with_graph(|graph| {
             let mut counts = Counts { files: graph.view.files().len(), ..Counts::default() };
             let (mut languages, mut skipped, mut partly_parsed) = (BTreeMap::new(), Vec::new(), Vec::new());
+            let mut undecodable = Vec::new();
             for id in graph.view.files() {
                 let (file, path) = (graph.view.file(id), graph.view.path(id));
                 let gap = |reason| Gap { path: path.to_owned(), reason };
@@ -104,7 +105,10 @@ impl Operation for Request {
                         skipped.push((skip, gap(skip.reason())));
                         continue;
                     }
-                    Ok(parse) => partly_parsed.extend(parse.flaw().map(gap)),
+                    Ok(parse) => {
+                        partly_parsed.extend(parse.flaw().map(gap));
+                        undecodable.extend((parse == Parse::Undecodable).then_some(path));
+                    }
                 }
                 let (name, symbols) = (language_name(path), file.definitions.get() as usize);
                 let language = languages.entry(name).or_insert(Language {
@@ -123,9 +127,6 @@ impl Operation for Request {
             let mut languages: Vec<Language> = languages.into_values().collect();
             languages.sort_by_key(|language| Reverse(language.files));
             skipped.sort_by_key(|(skip, _)| (*skip == Skip::Binary, *skip == Skip::Excluded));
-            let is_undecodable = |&file: &_| graph.view.file(file).status.outcome() == Ok(Parse::Undecodable);
-            let undecodable: Vec<&str> =
-                graph.view.files().filter(is_undecodable).map(|file| graph.view.path(file)).collect();
             let skipped = skipped.into_iter().map(|(_, gap)| gap);
             let ((skipped, page), (partly_parsed, parsed_page)) =
                 (paging.apply(skipped), paging.apply(partly_parsed));

@@ -2,7 +2,8 @@
 //!
 //! A request is one struct. Clap makes the flags of it, serde the form that goes to a service, and schemars the
 //! arguments of a tool. Its doc comments are the help. Serde's names travel between versions and never change, so
-//! where a tool has another name for an argument, serde takes that as an alias.
+//! where a tool has another name for an argument, serde takes that as an alias. A new field is sent only if it is
+//! set, which lets an older service answer every other request.
 
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use serde::Serialize;
@@ -88,11 +89,6 @@ pub(super) fn depth_parser() -> RangedI64ValueParser<u32> {
 /// For serde, which takes a default from a function.
 pub(super) fn number<T: TryFrom<usize, Error: std::fmt::Debug>, const VALUE: usize>() -> T {
     T::try_from(VALUE).expect("the default fits its field")
-}
-
-/// A field that is sent only if it is set lets an older service answer every other request.
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 /// Several words on the command line, and one text everywhere else.

@@ -5,3 +5,8 @@ pub mod form;
 pub mod hex;
 pub mod varint;
 pub mod yaml;
+
+/// For serde, to leave out a field that says nothing.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

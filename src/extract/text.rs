@@ -159,10 +159,9 @@ pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
 
 /// Spells out the entities that the value of an attribute needs, however often they were applied. A bare `&` stays.
 pub fn unescaped(text: &str) -> String {
-    let mut plain = text.to_owned();
-    while plain.contains("&amp;") {
-        plain = plain.replace("&amp;", "&");
-    }
+    let mut pieces = text.split('&');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    let plain = pieces.fold(start, |plain, piece| plain + "&" + piece.trim_start_matches("amp;"));
     [("&quot;", "\""), ("&apos;", "'"), ("&lt;", "<"), ("&gt;", ">")]
         .iter()
         .fold(plain, |text, (entity, sign)| text.replace(entity, sign))

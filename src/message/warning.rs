@@ -69,18 +69,14 @@ impl Code {
 impl Warning {
     /// `None` without any path.
     pub fn worktree_differs(paths: &[&str]) -> Option<Self> {
-        let others = match paths.len().checked_sub(1)? {
-            0 => String::new(),
-            others => format!(" and {others} more"),
-        };
+        let named = quote::code(paths.first()?) + &and_others(paths);
         let about = |subject: String| {
             Code::WorktreeDiffers.tells(|audience| {
                 let advice = audience.pick("Add `--worktree` to see them.", "Read them from the disk.");
                 format!("Uncommitted edits to {subject} are not shown. {advice}")
             })
         };
-        let named = Some(about(quote::code(paths[0]) + &others))
-            .filter(|named| named.message.len() <= LOCAL_MESSAGE_BYTES);
+        let named = Some(about(named)).filter(|named| named.message.len() <= LOCAL_MESSAGE_BYTES);
         Some(named.unwrap_or_else(|| about(quote::count(paths.len(), "file"))))
     }
 
@@ -91,7 +87,7 @@ impl Warning {
     /// `None` without any path.
     pub fn undeclared_encoding(paths: &[&str]) -> Option<Self> {
         let first = quote::code(&shorten(paths.first()?, 120));
-        let others = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
+        let others = and_others(paths);
         Some(Code::UndeclaredEncoding.says(format!(
             "Some text of {first}{others} is garbled, since it is not UTF-8 and declares no known encoding. Declare one in `.gitattributes`, as with `*.c encoding=Shift_JIS`, or in a coding line."
         )))
@@ -105,13 +101,18 @@ impl Warning {
     /// Takes each path with its reason. `None` without any.
     pub fn skipped_files(files: &[(&str, &str)]) -> Option<Self> {
         let (path, reason) = files.first()?;
-        let others = if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
+        let others = and_others(files);
         let path = quote::code(&shorten(path, 120));
         Some(Code::SkippedFiles.tells(|audience| {
             let describe = audience.pick("git ctx describe", "code_repo_describe");
             format!("Not searched: {path} ({reason}){others}. `{describe}` lists them.")
         }))
     }
+}
+
+/// What follows the first of `items`, which is named.
+fn and_others<T>(items: &[T]) -> String {
+    if items.len() > 1 { format!(" and {} more", items.len() - 1) } else { String::new() }
 }
 
 /// Orders warnings by weight, and joins those of one code into one line.

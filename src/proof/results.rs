@@ -17,6 +17,13 @@ use crate::project;
 static ESCAPE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"\\(["'`\\])"#).expect("the pattern is valid"));
 
+struct GoPackage<'v> {
+    folder: &'v str,
+    /// Both are `None` without a `go.mod`.
+    module: Option<String>,
+    import_path: Option<String>,
+}
+
 pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
     let mut by_name: FxHashMap<String, Vec<Symbol>> = FxHashMap::default();
     let files = graph.view.files().filter(|&file| graph.view.file(file).definitions.get() > 0);
@@ -49,6 +56,7 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
         names.into_iter().for_each(|name| by_name.entry(one_line(&name)).or_default().push(test));
     }
 
+    let packages = test_files.iter().filter_map(|&file| Some((file, GoPackage::of(graph, file)?))).collect();
     let (mut outcomes, mut unmatched) = (BTreeMap::<Node, Outcome>::new(), VecDeque::new());
     for case in cases {
         let name = one_line(&case.name);
@@ -57,11 +65,11 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
         let found = [&name, &quoted, &plain]
             .into_iter()
             .flat_map(|name| readings(name))
-            .find_map(|reading| likeliest(graph, by_name.get(reading)?, case));
+            .find_map(|reading| likeliest(graph, &packages, by_name.get(reading)?, case));
         let filled = || {
             let (title, mut fitting) = (plain.replace(" > ", " "), Vec::new());
             fitting.extend(templates.iter().filter(|(parts, _)| fills(parts, &title)).map(|(_, test)| *test));
-            likeliest(graph, &fitting, case)
+            likeliest(graph, &packages, &fitting, case)
         };
         let (found, has_failed) = (found.or_else(filled).map(Node::Symbol), case.outcome == Outcome::Failed);
         // A failure must not vanish, so one that fits no test counts against its file.
@@ -101,7 +109,12 @@ fn readings(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `None` in a tie, and if the case says that it is from somewhere else. A result on the wrong test would be false proof.
-fn likeliest(graph: &Graph<'_>, namesakes: &[Symbol], case: &Case) -> Option<Symbol> {
+fn likeliest(
+    graph: &Graph<'_>,
+    packages: &FxHashMap<FileId, GoPackage<'_>>,
+    namesakes: &[Symbol],
+    case: &Case,
+) -> Option<Symbol> {
     let said = format!("{} {}", case.place, case.name).replace('-', "_");
     let said: BTreeSet<&str> = names_in(&said).collect();
     let names_file = case
@@ -122,7 +135,7 @@ fn likeliest(graph: &Graph<'_>, namesakes: &[Symbol], case: &Case) -> Option<Sym
         if (needs_file && !is_file_named) || !containers.all(|outer| said.contains(graph.name(outer))) {
             return None;
         }
-        let in_package = package_fit(graph, test.file, case)?;
+        let in_package = packages.get(&test.file).map_or(Some(0), |package| package.fit(case))?;
         let place = format!("{file} {}", graph.qualified_name(test));
         let own: BTreeSet<&str> = names_in(&place).collect();
         // Rust's names have the modules that hold the test.
@@ -135,31 +148,35 @@ fn likeliest(graph: &Graph<'_>, namesakes: &[Symbol], case: &Case) -> Option<Sym
     only_best(namesakes.iter().filter_map(fit).collect())
 }
 
-/// Go's reports name a package by its import path, or by the end of that. Gives the length of the path that fits the
-/// file's package, and `None` if the case is of another package.
-fn package_fit(graph: &Graph<'_>, file: FileId, case: &Case) -> Option<usize> {
-    let Some(folder) = graph.view.path(file).strip_suffix("_test.go").map(path::parent) else {
-        return Some(0);
-    };
-    let module = project::packages_of(graph.view, &[file]).pop();
-    let import_path = module.as_ref().map(|module| {
-        let inside = folder[path::parent(&module.manifest).len()..].trim_start_matches('/');
-        path::join(&module.name, inside).trim_end_matches('/').to_owned()
-    });
-    let ends_with = |whole: &str, end: &str| {
-        whole.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
-    };
-    let names_package = |word: &&str| {
-        !word.ends_with(".go")
-            && (word.contains('/') || module.as_ref().is_some_and(|module| module.name == *word))
-    };
-    let Some(said) = case.place.split_whitespace().filter(names_package).max_by_key(|word| word.len()) else {
-        return Some(0);
-    };
-    match import_path {
-        Some(own) => ends_with(&own, said).then_some(if own == said { usize::MAX } else { said.len() }),
-        None => {
-            (folder.is_empty() || ends_with(said, folder) || ends_with(folder, said)).then_some(folder.len())
+impl<'v> GoPackage<'v> {
+    /// `None` unless the file holds Go's tests.
+    fn of(graph: &Graph<'v>, file: FileId) -> Option<Self> {
+        let folder = path::parent(graph.view.path(file).strip_suffix("_test.go")?);
+        let module = project::packages_of(graph.view, &[file]).pop();
+        let import_path = module.as_ref().map(|module| {
+            let inside = folder[path::parent(&module.manifest).len()..].trim_start_matches('/');
+            path::join(&module.name, inside).trim_end_matches('/').to_owned()
+        });
+        Some(Self { folder, module: module.map(|module| module.name), import_path })
+    }
+
+    /// Go's reports name a package by its import path, or by the end of that. Gives the length of the path that fits, and
+    /// `None` if the case is of another package.
+    fn fit(&self, case: &Case) -> Option<usize> {
+        let Self { folder, module, import_path } = self;
+        let ends_with = |whole: &str, end: &str| {
+            whole.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+        };
+        let names_package =
+            |word: &&str| !word.ends_with(".go") && (word.contains('/') || module.as_deref() == Some(word));
+        let Some(said) = case.place.split_whitespace().filter(names_package).max_by_key(|word| word.len())
+        else {
+            return Some(0);
+        };
+        match import_path {
+            Some(own) => ends_with(own, said).then_some(if own == said { usize::MAX } else { said.len() }),
+            None => (folder.is_empty() || ends_with(said, folder) || ends_with(folder, said))
+                .then_some(folder.len()),
         }
     }
 }

@@ -69,11 +69,16 @@ impl Format {
 
     pub(super) fn packet(self, request: &context::Request, reading: &Reading<'_>) -> Result<Printed> {
         let mut answer = request.run(reading, &render::InMarkdown(&reading.pins))?;
-        let packet = Some(render::json(&answer));
-        if self == Self::Json {
-            request.page_change(&mut answer);
-        }
-        Ok(Printed { packet, ..self.spell(&answer) })
+        let packet = render::json(&answer);
+        let text = match self {
+            Self::Json if request.is_paged() => {
+                request.page_change(&mut answer);
+                render::json(&answer)
+            }
+            Self::Json => packet.clone(),
+            _ => render::markdown(&answer),
+        };
+        Ok(Printed { packet: Some(packet), ..printed(&answer, text) })
     }
 
     pub(super) fn unanswered(self, reading: &Reading<'_>) -> Printed {

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::Flaw;
 use super::canonical::Canonical;
-use super::{Flaw, is_default};
 use crate::codec::hex;
+use crate::codec::is_default;
 use crate::extract::lines::LineRange;
 use crate::git::path;
 

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::canonical::Canonical;
-use super::{Anchor, Flaw, check_id, is_default};
+use super::{Anchor, Flaw, check_id};
 use crate::codec::hex;
+use crate::codec::is_default;
 use crate::codec::yaml;
 
 /// The tier that reaches no agent until it is approved.

@@ -26,7 +26,3 @@ pub type Flaw = String;
 fn check_id(stated: &str, computed: &str) -> Result<(), Flaw> {
     if stated == computed { Ok(()) } else { Err("its contents do not match its id".to_owned()) }
 }
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

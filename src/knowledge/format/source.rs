@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
+use super::Flaw;
 use super::anchor::is_commit_id;
-use super::{Flaw, is_default};
 pub use crate::code::OWN_SOURCE;
+use crate::codec::is_default;
 use crate::codec::yaml;
 use crate::git::path;
 

@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Flaw, is_default};
+use super::{Anchor, Flaw};
+use crate::codec::is_default;
 use crate::codec::yaml::{self, Mapping, Value};
 use crate::extract::text::unescaped;
 

@@ -145,7 +145,7 @@ pub fn uninstall(repository: &Repository) -> Result<HookFile> {
     for place in [&place].into_iter().chain(&earlier) {
         cleaned = cleaned.or(place.take_out()?.then_some(place));
     }
-    let is_by_hand = fs::read_to_string(&place.file).is_ok_and(|text| text.contains(COMMAND));
+    let is_by_hand = says(&place.file, COMMAND);
     Ok(match cleaned {
         _ if is_by_hand => {
             let note = "It runs the hook by a line of its own. Remove the one like this:";
@@ -164,8 +164,12 @@ pub fn uninstall(repository: &Repository) -> Result<HookFile> {
     })
 }
 
+fn says(file: &Path, words: &str) -> bool {
+    fs::read_to_string(file).is_ok_and(|text| text.contains(words))
+}
+
 fn lacks_lfs(repository: &Repository, place: &Place) -> bool {
-    !fs::read_to_string(&place.file).is_ok_and(|script| script.contains("lfs"))
+    !says(&place.file, "lfs")
         && fs::read_dir(repository.common_dir().join("lfs/objects"))
             .is_ok_and(|mut objects| objects.next().is_some())
 }
@@ -199,9 +203,7 @@ impl Place {
             is_husky: husky.is_some(),
             is_own: homes.into_iter().any(|home| real_folder.starts_with(home)),
         };
-        let (legacy, says) = (place.file.with_file_name(LEGACY), |file: &Path, words: &str| {
-            fs::read_to_string(file).is_ok_and(|text| text.contains(words))
-        });
+        let legacy = place.file.with_file_name(LEGACY);
         let is_moved = says(&legacy, MARKS[0])
             && says(&place.file, "pre-commit")
             && !says(&place.file, MARKS[0])

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     COMMAND, LEGACY, MARKS, PUSH_FLAG, Place, SCRIPT, SHEBANG, STRICT_FLAG, hooks_folder, is_executable,
-    lacks_lfs, record,
+    lacks_lfs, record, says,
 };
 use crate::git::Repository;
 use crate::message::error::Result;
@@ -58,7 +58,5 @@ pub fn state(repository: &Repository) -> Result<State> {
 
 /// Whether the lines of an earlier version have kept Git LFS from adding its hook, in a clone that has files to upload.
 pub fn leaves_out_lfs(repository: &Repository) -> bool {
-    let is_earlier =
-        |place: &Place| fs::read_to_string(&place.file).is_ok_and(|script| script.contains(EARLIER_MARK));
-    Place::of(repository).is_ok_and(|place| is_earlier(&place) && lacks_lfs(repository, &place))
+    Place::of(repository).is_ok_and(|place| says(&place.file, EARLIER_MARK) && lacks_lfs(repository, &place))
 }

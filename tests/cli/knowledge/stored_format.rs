@@ -9,14 +9,7 @@ use crate::support::{Repo, column};
 
 /// The shop, with the fixture put into the ref by plain git.
 fn with_format_1() -> Repo {
-    let repo = Repo::shop();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format-1");
-    repo.git(&["read-tree", "--empty"]);
-    repo.git(&["--work-tree", fixture.to_str().unwrap(), "add", "--all"]);
-    let commit = repo.git(&["commit-tree", &repo.git(&["write-tree"]), "-m", "Format 1"]);
-    repo.git(&["update-ref", REF, &commit]);
-    repo.git(&["reset", "--quiet"]);
-    repo
+    Repo::shop().with_knowledge_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format-1"))
 }
 
 #[test]

@@ -25,12 +25,7 @@ fn recorded(release: &Path, name: &str) -> String {
 
 /// The scenario's code, with the release's bundle put into the ref by plain git.
 fn with_bundle(release: &Path) -> Repo {
-    let repo = scenario::code();
-    repo.git(&["read-tree", "--empty"]);
-    repo.git(&["--work-tree", release.join("bundle").to_str().unwrap(), "add", "--all"]);
-    repo.git(&["update-ref", REF, &repo.git(&["commit-tree", &repo.git(&["write-tree"]), "-m", "Released"])]);
-    repo.git(&["reset", "--quiet"]);
-    repo
+    scenario::code().with_knowledge_of(&release.join("bundle"))
 }
 
 #[test]

@@ -89,6 +89,16 @@ impl Repo {
         self
     }
 
+    /// Makes the files of `folder` the knowledge, with plain git.
+    pub fn with_knowledge_of(self, folder: &Path) -> Self {
+        self.git(&["read-tree", "--empty"]);
+        self.git(&["--work-tree", folder.to_str().unwrap(), "add", "--all"]);
+        let commit = self.git(&["commit-tree", &self.git(&["write-tree"]), "-m", "Stored"]);
+        self.git(&["update-ref", "refs/ctx/knowledge", &commit]);
+        self.git(&["reset", "--quiet"]);
+        self
+    }
+
     /// Another directory, given from this one. It need not exist.
     pub fn at(&self, relative: &str) -> Self {
         Self { path: self.path.join(relative), ..self.clone() }
