@@ -58,3 +58,13 @@ fn the_change_of_a_packet_can_be_paged_in_json() {
     );
     assert!(page["warnings"].to_string().contains("--offset 15"), "{page}");
 }
+
+#[test]
+fn the_log_cuts_a_long_reason_in_markdown_and_says_where_the_rest_is() {
+    let (repo, reason) = (Repo::shop(), "Because. ".repeat(1000) + "End.");
+    let id = repo.claim("Three tries", &["--on=Payout.retry"]);
+    repo.ctx(&["review", "comment", &id, "-m", &reason]);
+    let log = repo.ctx(&["log"]);
+    assert!(log.len() < 1000 && log.contains("`git show --no-patch "), "{log}");
+    assert!(repo.json(&["log"])["entries"][0]["body"].as_str().unwrap().starts_with(&reason));
+}
