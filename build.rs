@@ -19,12 +19,18 @@ const INPUTS: &[&str] = &[
 ];
 
 fn main() -> io::Result<()> {
+    fingerprint("INDEX_FINGERPRINT", INPUTS)?;
+    // A memo holds results, which any of the code may bear on.
+    fingerprint("PROGRAM_FINGERPRINT", &["src"])
+}
+
+fn fingerprint(name: &str, inputs: &[&str]) -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for input in INPUTS.iter().map(Path::new) {
+    for input in inputs.iter().map(Path::new) {
         println!("cargo::rerun-if-changed={}", input.display());
         hash(input, &mut hasher)?;
     }
-    println!("cargo::rustc-env=INDEX_FINGERPRINT={:016x}", hasher.finish());
+    println!("cargo::rustc-env={name}={:016x}", hasher.finish());
     Ok(())
 }
 

@@ -5,17 +5,23 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::asserting::Asserting;
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::writing::{Authorship, Why, Writer, subject, unchanged};
 use super::{Answer, Reading};
 use crate::code::Code as SourceCode;
+use crate::extract::lines::Lines;
 use crate::git::{PathFilter, path};
-use crate::knowledge::format::{Claim, KINDS, OWN_SOURCE};
-use crate::knowledge::{Change, ClaimRecord, Verdict};
+use crate::knowledge::format::{Anchor, Claim, KINDS, OWN_SOURCE, Origin};
+use crate::knowledge::similar::Similar;
+use crate::knowledge::verdict::{Cause, Wording, lines_rested_on};
+use crate::knowledge::{Change, ClaimRecord, Clearance, Knowledge, cited_text};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{self, count};
 use crate::message::warning::{Code, Warning};
+
+const MAX_LINE_BYTES: usize = 200;
 
 // In an edit, each that is left out stays as it is.
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
@@ -42,7 +48,7 @@ pub struct Parts {
 /// Record a claim, pinned to the code that it describes
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(
-    after_help = "Example:\n  git ctx claim add \"Never retried twice a day\" --on Payout.retry --kind invariant"
+    after_help = "Example:\n  git ctx claim add \"Never retried twice a day\" --on Payout.retry --kind invariant\n  git ctx claim add \"Views never touch the database\" --paths shop/views --never-use shop/db"
 )]
 pub struct Add {
     /// What is so
@@ -50,9 +56,12 @@ pub struct Add {
     #[command(flatten)]
     #[serde(flatten)]
     pub parts: Parts,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub asserting: Asserting,
 }
 
-/// Make a successor with other words or anchors
+/// Make a successor with other words, anchors or assertions
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Example:\n  git ctx claim edit 3f9a --text \"Retried at most three times\"")]
 pub struct Edit {
@@ -67,11 +76,37 @@ pub struct Edit {
     #[command(flatten)]
     #[serde(flatten)]
     pub why: Why,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub asserting: Asserting,
+    /// Drop its assertion, or start a new one
+    #[arg(long)]
+    #[serde(default)]
+    pub no_assertion: bool,
 }
 
 #[derive(Serialize)]
 pub struct Authored {
     pub claim: ClaimRecord,
+    /// For a claim whose quote does not say: the lines that it is taken to rest on.
+    pub rests_on: Vec<RestsOn>,
+    pub related: Vec<Similar>,
+}
+
+/// The lines of one anchor.
+#[derive(Serialize)]
+pub struct RestsOn {
+    pub anchor: String,
+    /// If so, none is listed.
+    pub whole: bool,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Serialize)]
+pub struct Line {
+    pub path: String,
+    pub line: u32,
+    pub text: String,
 }
 
 impl super::Request for Add {
@@ -80,11 +115,11 @@ impl super::Request for Add {
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.parts.anchors.iter_mut().collect()
+        self.parts.anchors.iter_mut().chain(self.asserting.targets_mut()).collect()
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
-        self.parts.paths.iter_mut().collect()
+        self.parts.paths.iter_mut().chain(&mut self.asserting.only_used_from).collect()
     }
 }
 
@@ -94,25 +129,21 @@ impl Operation for Add {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Authored>> {
         let parts = &self.parts;
         let writer = parts.authorship.writer(reading);
-        let draft = |Opened { code, knowledge, .. }: &Opened<'_>| {
+        let (claim, draft) = reading.with_both(|opened @ Opened { code, knowledge, .. }| {
             let blank = Claim { kind: "note".to_owned(), origin: writer.origin, ..Claim::default() };
-            let claim = knowledge.finish(parts.laid_over(blank, Some(&self.text), reading, code, writer)?);
-            Ok((knowledge.record(&knowledge.standing(claim.clone())?), claim))
-        };
-        let (record, claim) = reading.with_sources(draft)?;
-        let mut has_reviews = false;
+            let claim = parts.laid_over(blank, Some(&self.text), reading, code, writer)?;
+            let claim = knowledge.finish(self.asserting.laid_over(claim, opened, writer)?);
+            Ok((claim.clone(), Authored::of(knowledge, claim, reading.caller)?))
+        })?;
         let (after, is_new) = reading.write(|bundle| {
-            has_reviews = bundle.has(&crate::knowledge::format::layout::reviews(&claim.id))?;
             let mut change = Change::new(subject("Add", &[&claim]));
             change.add_claim(bundle, &claim).map(|()| change)
         })?;
-        // A new claim has no reviews or successors, so the bundle's index can wait for the next read.
-        let record = if is_new && !has_reviews { record } else { stored_record(&after, &claim)? };
-        Ok(authored(
-            &after,
-            record,
-            [unchanged(is_new, "This claim is there already"), unmatched(reading, &parts.paths)?],
-        ))
+        // The draft says all there is to say of a new claim, so the bundle's index can wait for the next read.
+        let authored = if is_new { draft } else { Authored::of_stored(&after, &claim)? };
+        let warnings =
+            [unchanged(is_new, "This claim is there already"), self.asserting.package_warning(&claim)];
+        Ok(authored.answer(&after, warnings))
     }
 }
 
@@ -122,11 +153,11 @@ impl super::Request for Edit {
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.parts.anchors.iter_mut().collect()
+        self.parts.anchors.iter_mut().chain(self.asserting.targets_mut()).collect()
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
-        self.parts.paths.iter_mut().collect()
+        self.parts.paths.iter_mut().chain(&mut self.asserting.only_used_from).collect()
     }
 }
 
@@ -136,19 +167,26 @@ impl Operation for Edit {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Authored>> {
         let parts = &self.parts;
         let writer = parts.authorship.writer(reading);
-        if [&self.text, &parts.kind, &parts.quote].iter().all(|part| part.is_none())
-            && parts.anchors.is_empty()
-            && parts.paths.is_empty()
-        {
-            return Err(
-                Error::usage("no change was given").hint("add --text, --on, --paths, --kind or --quote")
-            );
+        let has_subjects = !parts.anchors.is_empty() || !parts.paths.is_empty();
+        let says_more = [&self.text, &parts.kind, &parts.quote].iter().any(|part| part.is_some())
+            || self.asserting.is_given()
+            || self.no_assertion;
+        if !has_subjects && !says_more {
+            return Err(Error::usage("no change was given")
+                .hint("add --text, --on, --paths, --kind, --quote or an assertion"));
         }
-        let (old, successor) = reading.with_both(|Opened { code, knowledge, .. }| {
+        let (old, successor) = reading.with_both(|opened @ Opened { code, knowledge, .. }| {
             let standing = knowledge.standing_of(&self.id)?;
-            let edited =
+            let mut edited =
                 parts.laid_over(standing.claim.clone(), self.text.as_deref(), reading, code, writer)?;
-            Ok((standing.claim.id.clone(), knowledge.edited(&standing, writer.author(reading), edited)?))
+            edited.assertion.take_if(|_| self.no_assertion);
+            if has_subjects || self.asserting.is_given() {
+                edited = self.asserting.laid_over(edited, opened, writer)?;
+            }
+            // Whoever only moves a claim has not written it.
+            let origin =
+                if says_more || parts.authorship.origin.is_some() { writer.origin } else { edited.origin };
+            Ok((standing.claim.id.clone(), knowledge.edited(&standing, origin, edited)?))
         })?;
         let message = writer.message(
             &format!("{} (was {})", subject("Edit to", &[&successor]), old.short()),
@@ -158,11 +196,70 @@ impl Operation for Edit {
             let mut change = Change::new(&message);
             change.add_claim(bundle, &successor).map(|()| change)
         })?;
-        Ok(authored(
-            &after,
-            stored_record(&after, &successor)?,
-            [unchanged(is_new, "The claim reads so already"), unmatched(reading, &parts.paths)?],
-        ))
+        let warnings =
+            [unchanged(is_new, "The claim reads so already"), self.asserting.package_warning(&successor)];
+        Ok(Authored::of_stored(&after, &successor)?.answer(&after, warnings))
+    }
+}
+
+impl Authored {
+    /// An agent is told which withheld claims are alike, and not what they say.
+    fn of(knowledge: &Knowledge<'_>, claim: Claim, caller: Origin) -> Result<Self> {
+        let mut related = knowledge.similar_to(&claim)?;
+        if caller != Origin::Human {
+            related.iter_mut().for_each(|similar| similar.claim = similar.claim.clone().for_anyone());
+        }
+        let needs_showing = claim.quote_found != Some(true) && claim.assertion.is_none();
+        let rests_on = claim
+            .anchors
+            .iter()
+            .filter(|_| needs_showing)
+            .filter_map(|anchor| RestsOn::of(knowledge, &claim, anchor))
+            .collect();
+        Ok(Self { claim: knowledge.record(&knowledge.standing(claim)?)?, rests_on, related })
+    }
+
+    fn of_stored(reading: &Reading<'_>, claim: &Claim) -> Result<Self> {
+        reading.with_knowledge(|knowledge| {
+            Self::of(knowledge, knowledge.standing_of(claim.id.as_str())?.claim.clone(), reading.caller)
+        })
+    }
+
+    fn answer(self, reading: &Reading<'_>, warnings: [Option<Warning>; 2]) -> Answer<Self> {
+        let (claim, id) = (&self.claim, self.claim.id.short());
+        let stale = claim.can_be_reconfirmed.then(|| {
+            let command = quote::code(&format!("git ctx claim reconfirm {id}"));
+            Code::StaleClaim
+                .says(format!("Its code has changed. If it holds for today's code, run {command}."))
+        });
+        let inferred = claim.doubts.iter().any(|doubt| doubt.cause == Cause::Inferred).then(|| {
+            let command = quote::code(&format!("git ctx claim edit {id} --allow-existing"));
+            Code::UnresolvedRelations.says(format!(
+                "Its assertion hangs on an inferred relation. If that does no harm, run {command}."
+            ))
+        });
+        // A glob may be meant for files to come, so this is no error.
+        let unmatched = claim.unmatched_paths.first().map(|glob| no_file_warning(glob));
+        let warnings = warnings.into_iter().chain([stale, inferred, unmatched]);
+        let warnings: Vec<_> = warnings.chain(clearance_warnings(std::slice::from_ref(claim))).collect();
+        reading.answer(self, warnings)
+    }
+}
+
+impl RestsOn {
+    /// `None` if this clone lacks the cited text.
+    fn of(knowledge: &Knowledge<'_>, claim: &Claim, anchor: &Anchor) -> Option<Self> {
+        let text = Lines::new(cited_text(knowledge.code_of(&anchor.source)?, anchor)?);
+        let numbers = lines_rested_on(anchor, text.as_str(), &Wording::new(&claim.text, None));
+        let line = |&line: &u32| {
+            let text = text.line(line + 1 - anchor.start_line).trim_end();
+            Line { path: anchor.path.clone(), line, text: quote::shorten(text, MAX_LINE_BYTES).into_owned() }
+        };
+        Some(Self {
+            anchor: anchor.label(),
+            whole: numbers.is_none(),
+            lines: numbers.iter().flatten().map(line).collect(),
+        })
     }
 }
 
@@ -208,42 +305,14 @@ pub(super) fn kind_parser() -> impl TypedValueParser<Value = String> {
     PossibleValuesParser::new(values).map(|kind| kind.replace("behavior", "behaviour"))
 }
 
-/// A glob may be meant for files to come, so this is no error.
-pub(super) fn unmatched(reading: &Reading<'_>, globs: &[String]) -> Result<Option<Warning>> {
-    let files = if globs.is_empty() { Vec::new() } else { reading.snapshot.reader().files("")? };
-    let is_idle = |glob: &&String| {
-        PathFilter::new(&[(*glob).clone()])
-            .is_ok_and(|filter| files.iter().all(|file| !filter.accepts(&file.path)))
-    };
-    Ok(globs
-        .iter()
-        .find(is_idle)
-        .map(|glob| Code::NoMatch.says(format!("No file of this commit is in {}.", quote::code(glob)))))
-}
-
-fn stored_record(reading: &Reading<'_>, claim: &Claim) -> Result<ClaimRecord> {
-    reading.with_knowledge(|knowledge| Ok(knowledge.record(&knowledge.standing_of(claim.id.as_str())?)))
-}
-
-fn authored(
-    reading: &Reading<'_>,
-    claim: ClaimRecord,
-    [unchanged, unmatched]: [Option<Warning>; 2],
-) -> Answer<Authored> {
-    let stale = claim.freshness.is_stale().then(|| {
-        let command = quote::code(&format!("git ctx claim reconfirm {}", claim.id.short()));
-        Code::StaleClaim.says(format!("Its code has changed. If it holds for today's code, run {command}."))
-    });
-    let warnings =
-        [unchanged, unmatched, stale].into_iter().chain(clearance_warnings(std::slice::from_ref(&claim)));
-    let warnings: Vec<_> = warnings.collect();
-    reading.answer(Authored { claim }, warnings)
+pub(super) fn no_file_warning(glob: &str) -> Warning {
+    Code::NoMatch.says(format!("No file of this commit is in {}.", quote::code(glob)))
 }
 
 /// Says which of some claims that were just written reach no agent yet, and why.
 pub(super) fn clearance_warnings(claims: &[ClaimRecord]) -> [Option<Warning>; 2] {
     let waiting: Vec<&ClaimRecord> =
-        claims.iter().filter(|claim| claim.verdict == Verdict::AwaitsReview).collect();
+        claims.iter().filter(|claim| claim.clearance == Clearance::AwaitsReview).collect();
     let review = match waiting[..] {
         [] => None,
         [only] => Some(format!(

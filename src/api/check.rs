@@ -6,17 +6,19 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::PagingArguments;
+use super::findings::SectionFinding;
 use super::reading::Opened;
 use super::request::one_of;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Paging, Reading};
 use crate::context::unavailable_warning;
-use crate::knowledge::audit::{CitingSection, Conflict};
+use crate::knowledge::audit::{CitingSection, Conflict, Records};
 use crate::knowledge::format::REVIEWED_TIER;
 use crate::knowledge::freshness::Freshness;
-use crate::knowledge::{Broken, Citation, ClaimRecord, Knowledge, Standing};
+use crate::knowledge::{Broken, Citation, ClaimRecord, Knowledge, Standing, Verdict};
 use crate::message::error::Result;
-use crate::message::warning::Code;
+use crate::message::quote;
+use crate::message::warning::{Code, Warning};
 
 #[derive(
     Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr, VariantArray,
@@ -26,19 +28,20 @@ use crate::message::warning::Code;
 pub enum FailOn {
     #[default]
     Any,
+    Recheck,
     Tier4,
     None,
 }
 
-/// List stale claims and sections, broken records and conflicts
+/// List claims and sections that are violated, in doubt or stale, broken records and conflicts
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[command(after_help = "Example:\n  git ctx check --base origin/main --format github")]
+#[command(after_help = "Example:\n  git ctx check --base origin/main --fail-on recheck --format github")]
 pub struct Request {
-    /// Only what went stale since the merge base with REV; also list the claims that are new since
+    /// Only what has changed since the merge base with REV; also list the claims that are new since
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
-    /// Which findings end in exit code 1; tier4 means stale claims of that tier
+    /// Which findings end in exit code 1: any that is stale, those to recheck, or stale claims of tier 4; all three fail on a violation
     #[arg(long, default_value = "any", value_parser = one_of(FailOn::VARIANTS, FailOn::name))]
     #[serde(default)]
     pub fail_on: FailOn,
@@ -52,11 +55,18 @@ pub struct Request {
 pub struct Report {
     /// The merge base that was compared with.
     pub base: Option<String>,
-    /// The number of findings: stale claims and sections, broken records and conflicts.
+    /// The number of findings: what is stale or violated, broken records and conflicts.
     pub total: usize,
     pub failed: bool,
     #[serde(skip)]
     pub fail_on: FailOn,
+    /// How many findings make it fail.
+    #[serde(skip)]
+    pub failures: usize,
+    pub verdicts: Verdicts,
+    /// Violated ones first. Most are stale too.
+    pub claims_to_recheck: Vec<ClaimRecord>,
+    pub sections_to_recheck: Vec<SectionFinding>,
     pub stale_claims: Vec<ClaimRecord>,
     pub stale_sections: Vec<SectionFinding>,
     pub broken: Vec<Broken>,
@@ -68,18 +78,25 @@ pub struct Report {
     pub new_claims: Vec<ClaimRecord>,
 }
 
-#[derive(Serialize)]
-pub struct SectionFinding {
-    pub page: String,
-    pub section: String,
-    pub freshness: Freshness,
-    pub references: Vec<Citation>,
+/// How many of the findings have each verdict. One that `holds` is stale, and its assertion passes.
+#[derive(Default, Serialize)]
+pub struct Verdicts {
+    pub violated: usize,
+    pub recheck: usize,
+    pub likely: usize,
+    pub holds: usize,
 }
 
 impl FailOn {
-    /// Whether a stale claim of this tier fails the check.
-    pub fn covers(self, tier: u8) -> bool {
-        self == Self::Any || (self == Self::Tier4 && tier >= REVIEWED_TIER)
+    /// Whether a claim or a section that is a finding fails the check. A section has no tier.
+    pub fn covers(self, verdict: Verdict, freshness: Freshness, tier: Option<u8>) -> bool {
+        match self {
+            Self::None => false,
+            _ if verdict == Verdict::Violated => true,
+            Self::Recheck => verdict.is_alarm(),
+            Self::Any => freshness.is_stale(),
+            Self::Tier4 => freshness.is_stale() && tier >= Some(REVIEWED_TIER),
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -97,91 +114,149 @@ impl Operation for Request {
     type Response = Report;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Report>> {
-        let paging = self.paging.get();
-        let fail_on = self.fail_on;
-        let base = self.base.as_deref().map(|base| reading.fork_point(base)).transpose()?;
-        reading.with_both(|opened @ Opened { code, knowledge, .. }| {
-            let at_base = base.as_ref().map(|base| opened.knowledge_at(base));
-            let (all, all_sections) = (knowledge.all_standings()?, knowledge.all_sections()?);
-            let nothing = (all.is_empty() && all_sections.is_empty()).then(|| {
-                Code::NoKnowledge
-                    .says("There is no claim or citation to check. `git ctx sync --pull` gets the team's.")
-            });
-            let unavailable = unavailable_warning(&unknown_citations(knowledge, &all, &all_sections));
-            let places = all
-                .iter()
-                .filter(|standing| standing.is_live())
-                .flat_map(|standing| standing.claim.anchors.iter().zip(&standing.placements));
-            let cited = places
-                .filter(|(anchor, _)| anchor.source == reading.pins.source)
-                .filter_map(|(_, placement)| placement.current.as_ref());
-            let cited =
-                cited.filter_map(|place| Some((place.path.as_str(), code.blob_at(&place.path).ok()??)));
-            let edits = reading.worktree_warning(cited);
-            let claims = knowledge.stale_claims(&all, at_base.as_ref())?;
-            let sections = knowledge.stale_sections(all_sections, at_base.as_ref())?;
-            let (mut broken, mut conflicts, mut new_claims) =
-                (knowledge.broken()?, knowledge.conflicts(), Vec::new());
-            let mut elsewhere = None;
-            if let Some(at_base) = &at_base {
-                for standing in &all {
-                    new_claims.extend(knowledge.is_new_since(standing, at_base)?.then(|| standing.clone()));
-                }
-                // No change to the code causes these, so they must not fail one.
-                elsewhere = Some(broken.drain(..).count() + conflicts.drain(..).count())
-                    .filter(|&found| found > 0)
-                    .map(|found| {
-                        Code::BrokenRecord.says(format!(
-                        "Broken records and conflicts: {found}. `git ctx check` without `--base` lists them."
-                    ))
-                    });
+        let (branch, fail_on) = (reading.branch_since(self.base.as_deref())?, self.fail_on);
+        reading.with_both(|opened @ Opened { knowledge, .. }| {
+            let (all, at_base) = opened.records_of(branch.as_ref())?;
+            let at_base = at_base.as_ref();
+            let claims = knowledge.claim_findings(&all.claims, at_base)?;
+            let sections = knowledge.section_findings(&all.sections, at_base)?;
+            let mut new_claims = Vec::new();
+            for (standing, base) in
+                at_base.iter().flat_map(|base| all.claims.iter().map(move |standing| (standing, base)))
+            {
+                new_claims.extend(knowledge.is_new_since(standing, base)?.then(|| standing.clone()));
             }
-
-            let total = claims.stale.len() + sections.stale.len() + broken.len() + conflicts.len();
-            let failed = (fail_on == FailOn::Any && total > 0)
-                || claims.stale.iter().any(|standing| fail_on.covers(standing.claim.tier));
-            let mut pages = Vec::new();
-            let record = |standing| knowledge.record(&standing);
-            let report = Report {
-                base: base.as_ref().map(|base| base.commit.to_string()),
-                total,
-                failed,
-                fail_on,
-                stale_claims: paged(claims.stale, "stale claims", paging, &mut pages).map(record).collect(),
-                stale_sections: paged(sections.stale, "stale sections", paging, &mut pages)
-                    .map(|section| finding(knowledge, section))
-                    .collect(),
-                broken: paged(broken, "broken records", paging, &mut pages).collect(),
-                conflicts: paged(conflicts, "conflicts", paging, &mut pages).collect(),
-                pending_claims: paged(claims.pending, "pending claims", paging, &mut pages)
-                    .map(record)
-                    .collect(),
-                pending_sections: paged(sections.pending, "pending sections", paging, &mut pages)
-                    .map(|section| finding(knowledge, section))
-                    .collect(),
-                new_claims: paged(new_claims, "new claims", paging, &mut pages).map(record).collect(),
+            // No change to the code causes these, so they must not fail one.
+            let (broken, conflicts) = match at_base {
+                Some(_) => Default::default(),
+                None => (knowledge.broken()?, knowledge.conflicts()),
             };
-            Ok(reading.answer(report, [nothing, elsewhere, unavailable, edits, Page::joint_warning(&pages)]))
+
+            let mut tally = Tally { fail_on, verdicts: Verdicts::default(), total: 0, failures: 0 };
+            for standing in claims.each_once() {
+                tally.add(knowledge.assess(standing)?.verdict, standing.freshness, Some(standing.claim.tier));
+            }
+            for section in sections.each_once() {
+                tally.add(knowledge.assess_section(section)?.verdict, section.freshness(), None);
+            }
+            let failures = tally.failures
+                + match fail_on {
+                    FailOn::Any => broken.len() + conflicts.len(),
+                    FailOn::Recheck => broken.len(),
+                    FailOn::Tier4 | FailOn::None => 0,
+                };
+
+            let mut pages = Pages { paging: self.paging.get(), pages: Vec::new() };
+            let records = |standings: Vec<Standing>| {
+                standings
+                    .iter()
+                    .map(|standing| knowledge.record_since(standing, at_base))
+                    .collect::<Result<Vec<_>>>()
+            };
+            let findings = |sections| SectionFinding::of_all(knowledge, sections);
+            let report = Report {
+                base: branch.as_ref().map(|branch| branch.base.commit.to_string()),
+                total: tally.total + broken.len() + conflicts.len(),
+                failed: failures > 0,
+                fail_on,
+                failures,
+                verdicts: tally.verdicts,
+                claims_to_recheck: records(pages.of(claims.alarms, "claims to recheck"))?,
+                sections_to_recheck: findings(pages.of(sections.alarms, "sections to recheck"))?,
+                stale_claims: records(pages.of(claims.stale, "stale claims"))?,
+                stale_sections: findings(pages.of(sections.stale, "stale sections"))?,
+                broken: pages.of(broken, "broken records"),
+                conflicts: pages.of(conflicts, "conflicts"),
+                pending_claims: records(pages.of(claims.pending, "pending claims"))?,
+                pending_sections: findings(pages.of(sections.pending, "pending sections"))?,
+                new_claims: records(pages.of(new_claims, "new claims"))?,
+            };
+            let warnings = warnings(reading, opened, &all, at_base.is_some())?;
+            Ok(reading.answer(report, warnings.into_iter().chain([Page::joint_warning(&pages.pages)])))
         })
     }
 }
 
-fn paged<T>(
-    items: Vec<T>,
-    name: &'static str,
-    paging: Paging,
-    pages: &mut Vec<(Page, &'static str)>,
-) -> std::vec::IntoIter<T> {
-    let (items, page) = paging.apply(items);
-    pages.push((page, name));
-    items.into_iter()
+struct Tally {
+    fail_on: FailOn,
+    verdicts: Verdicts,
+    total: usize,
+    failures: usize,
 }
 
-pub(super) fn finding(knowledge: &Knowledge<'_>, section: CitingSection) -> SectionFinding {
-    let freshness = section.freshness();
-    let anchors = section.entry.citations.anchors.iter().zip(section.placements);
-    let references = anchors.map(|(anchor, placement)| knowledge.citation(anchor, placement)).collect();
-    SectionFinding { page: section.entry.page, section: section.entry.section, freshness, references }
+impl Tally {
+    fn add(&mut self, verdict: Verdict, freshness: Freshness, tier: Option<u8>) {
+        let Verdicts { violated, recheck, likely, holds } = &mut self.verdicts;
+        *match verdict {
+            Verdict::Violated => violated,
+            Verdict::Recheck => recheck,
+            Verdict::Likely => likely,
+            Verdict::Holds => holds,
+        } += 1;
+        self.total += usize::from(FailOn::Any.covers(verdict, freshness, tier));
+        self.failures += usize::from(self.fail_on.covers(verdict, freshness, tier));
+    }
+}
+
+struct Pages {
+    paging: Paging,
+    pages: Vec<(Page, &'static str)>,
+}
+
+impl Pages {
+    fn of<T>(&mut self, items: Vec<T>, name: &'static str) -> Vec<T> {
+        let (items, page) = self.paging.apply(items);
+        self.pages.push((page, name));
+        items
+    }
+}
+
+fn warnings(
+    reading: &Reading<'_>,
+    opened: &Opened<'_>,
+    all: &Records,
+    has_base: bool,
+) -> Result<[Option<Warning>; 5]> {
+    let Opened { code, knowledge, .. } = opened;
+    let cited_paths = knowledge.cited_paths();
+    let is_empty =
+        all.claims.is_empty() && all.sections.is_empty() && (!has_base || knowledge.catalog.is_empty());
+    let nothing = is_empty.then(|| {
+        Code::NoKnowledge
+            .says("There is no claim or citation to check. `git ctx sync --pull` gets the team's.")
+    });
+    let elsewhere = has_base.then(|| knowledge.catalog.unreadable().len() + knowledge.conflicts().len());
+    let elsewhere = elsewhere.filter(|&found| found > 0).map(|found| {
+        Code::BrokenRecord.says(format!(
+            "Broken records and conflicts: {found}. `git ctx check` without `--base` lists them."
+        ))
+    });
+
+    let mut unmatched = Vec::new();
+    for standing in
+        all.claims.iter().filter(|standing| standing.is_current() && !standing.claim.paths.is_empty())
+    {
+        let assessment = knowledge.assess(standing)?;
+        let globs = assessment.unmatched_paths.iter().filter(|_| !assessment.verdict.is_alarm());
+        unmatched.extend(
+            globs.map(|glob| format!("{} of claim {}", quote::code(glob), standing.claim.id.short())),
+        );
+    }
+    let more = Some(unmatched.len().saturating_sub(1))
+        .filter(|&more| more > 0)
+        .map(|more| format!(", nor in {more} more"));
+    let unmatched = unmatched
+        .first()
+        .map(|first| Code::NoMatch.says(format!("No file is in {first}{}.", more.unwrap_or_default())));
+
+    let moved = all
+        .claims
+        .iter()
+        .flat_map(|standing| &standing.placements)
+        .filter_map(|placement| Some(&placement.current.as_ref()?.path));
+    let edits = reading.edits_warning(code.graph()?, cited_paths.iter().chain(moved).map(String::as_str));
+    let unavailable = unavailable_warning(&unknown_citations(knowledge, &all.claims, &all.sections));
+    Ok([nothing, elsewhere, unmatched, unavailable, edits])
 }
 
 fn unknown_citations(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::PagingArguments;
-use super::authoring::kind_parser;
+use super::authoring::{kind_parser, no_file_warning};
 use super::exhibit::{self, Exhibit};
 use super::reading::Opened;
 use super::request::one_of;
@@ -16,24 +16,29 @@ use crate::codec::is_default;
 use crate::context::{broken_warning, unavailable_warning};
 use crate::git::PathFilter;
 use crate::knowledge::format::{Origin, Review};
-use crate::knowledge::{Broken, ClaimRecord, Knowledge, Standing, Status, Verdict, mined};
+use crate::knowledge::similar::Similar;
+use crate::knowledge::{
+    Broken, ClaimRecord, Clearance, Knowledge, Standing, Status, Verdict, ViolationRecord, mined,
+};
 use crate::message::error::Result;
 use crate::message::warning::{Code, Warning};
 
-#[derive(
-    Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr, VariantArray,
-)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum ClaimFilter {
+    Current,
     All,
-    #[default]
     Usable,
     ReviewRequired,
     Proposed,
     Stale,
     Unanchored,
     Retired,
+    Superseded,
+    Likely,
+    Recheck,
+    Violated,
 }
 
 /// Narrows a list of claims.
@@ -53,10 +58,10 @@ pub struct List {
     #[arg(value_name = "PATH")]
     #[serde(default)]
     pub paths: Vec<String>,
-    /// Which claims; usable is what an agent gets
-    #[arg(long, default_value = "all", value_parser = one_of(ClaimFilter::VARIANTS, ClaimFilter::name))]
+    /// Which claims; usable is what an agent gets, and current leaves out superseded ones [default: all, or current in Markdown]
+    #[arg(long, value_parser = one_of(ClaimFilter::VARIANTS, ClaimFilter::name))]
     #[serde(default, skip_serializing_if = "is_default")]
-    pub filter: ClaimFilter,
+    pub filter: Option<ClaimFilter>,
     /// Only claims of this origin [default: all but mined]
     #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
     pub origin: Option<Origin>,
@@ -84,6 +89,8 @@ pub struct Show {
 #[derive(Serialize)]
 pub struct Claims {
     pub claims: Vec<ClaimRecord>,
+    /// How many earlier forms the filter `current` has left out.
+    pub superseded: usize,
     #[serde(flatten)]
     pub page: Page,
 }
@@ -99,6 +106,9 @@ pub struct ClaimDetails {
     pub previous_text: Option<String>,
     /// How the code has changed since that form, for each of its stale anchors.
     pub previous_diffs: Vec<String>,
+    /// The lines that its assertion lets pass.
+    pub known_exceptions: Vec<ViolationRecord>,
+    pub related: Vec<Similar>,
 }
 
 impl ClaimFilter {
@@ -106,17 +116,29 @@ impl ClaimFilter {
         self.into()
     }
 
-    fn accepts(self, standing: &Standing) -> bool {
-        match self {
+    fn accepts(self, knowledge: &Knowledge<'_>, standing: &Standing) -> Result<bool> {
+        let has = |verdict| Ok(standing.is_current() && knowledge.assess(standing)?.verdict == verdict);
+        Ok(match self {
+            Self::Current => !is_replaced(standing),
             Self::All => true,
-            Self::Usable => standing.verdict() == Verdict::Usable,
-            Self::ReviewRequired => standing.verdict() == Verdict::AwaitsReview,
+            Self::Usable => knowledge.admit(standing)?.is_some_and(|claim| claim.usable),
+            Self::ReviewRequired => standing.clearance() == Clearance::AwaitsReview,
             Self::Proposed => standing.status() == Status::Proposed,
             Self::Stale => standing.is_last_to_mend(),
             Self::Unanchored => standing.claim.anchors.is_empty() && standing.is_live(),
             Self::Retired => standing.status() == Status::Retired,
-        }
+            Self::Superseded => is_replaced(standing),
+            Self::Likely => return has(Verdict::Likely),
+            Self::Recheck => return has(Verdict::Recheck),
+            Self::Violated => return has(Verdict::Violated),
+        })
     }
+}
+
+/// A stale claim is superseded only where its successor's code is. For a list, that it has one is enough.
+fn is_replaced(standing: &Standing) -> bool {
+    standing.replacement().is_some()
+        || (standing.freshness.is_stale() && standing.stale_heirs().any(|heir| !heir.is_dismissed()))
 }
 
 impl Selection<'_> {
@@ -128,7 +150,12 @@ impl Selection<'_> {
         let advice = " Commands that take an id are `git ctx claim show` and `git ctx review approve`.";
         let is_word =
             self.paths.iter().any(|path| path.chars().all(|character| character.is_ascii_alphanumeric()));
-        let warning = super::authoring::unmatched(reading, self.paths)?;
+        let files = if self.paths.is_empty() { Vec::new() } else { reading.snapshot.reader().files("")? };
+        let is_idle = |glob: &&String| {
+            PathFilter::new(&[(*glob).clone()])
+                .is_ok_and(|filter| files.iter().all(|file| !filter.accepts(&file.path)))
+        };
+        let warning = self.paths.iter().find(is_idle).map(|glob| no_file_warning(glob));
         Ok(warning
             .map(|warning| if is_word { Code::NoMatch.says(warning.message + advice) } else { warning }))
     }
@@ -141,9 +168,16 @@ impl Selection<'_> {
             let files = graph.view.files().filter(|&file| filter.accepts(graph.view.path(file)));
             let claims = files.flat_map(|file| mined::claims_in(code, graph, file));
             claims.map(|claim| knowledge.standing(claim)).collect::<Result<_>>()?
-        } else {
+        } else if filter.is_empty() {
             knowledge.all_standings()?
+        } else {
+            knowledge.standings(knowledge.claims_near(self.paths)?)?
         };
+        self.narrow(&mut standings).map(|()| standings)
+    }
+
+    pub(super) fn narrow(&self, standings: &mut Vec<Standing>) -> Result<()> {
+        let filter = PathFilter::new(self.paths)?;
         standings.retain(|standing| {
             let claim = &standing.claim;
             let current =
@@ -157,7 +191,7 @@ impl Selection<'_> {
                     || paths.any(|path| filter.accepts(path))
                     || PathFilter::new(&claim.paths).is_ok_and(covers))
         });
-        Ok(standings)
+        Ok(())
     }
 }
 
@@ -185,7 +219,7 @@ impl Operation for ListUsable {
     type Response = Claims;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Claims>> {
-        List { filter: ClaimFilter::Usable, ..self.0.clone() }.run(reading)
+        List { filter: Some(ClaimFilter::Usable), ..self.0.clone() }.run(reading)
     }
 }
 
@@ -194,22 +228,29 @@ impl Operation for List {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Claims>> {
         let paging = self.paging.get();
-        let filter = self.filter;
+        let filter = self.filter.unwrap_or(ClaimFilter::All);
         let selection = Selection { origin: self.origin, kind: self.kind.as_deref(), paths: &self.paths };
         reading.with_both(|opened @ Opened { knowledge, .. }| {
-            let (standings, page) = paging
-                .apply(selection.standings(opened)?.into_iter().filter(|standing| filter.accepts(standing)));
+            let (mut standings, mut superseded) = (Vec::new(), 0);
+            for standing in selection.standings(opened)? {
+                match filter.accepts(knowledge, &standing)? {
+                    true => standings.push(standing),
+                    false => superseded += usize::from(filter == ClaimFilter::Current),
+                }
+            }
+            let (standings, page) = paging.apply(standings);
             let record = |standing| match filter {
                 ClaimFilter::Usable => {
-                    knowledge.admit(standing).map(|admitted| ClaimRecord::clone(&admitted))
+                    Ok(knowledge.admit(standing)?.map(|admitted| ClaimRecord::clone(&admitted)))
                 }
-                _ => Some(knowledge.record(standing)),
+                _ => knowledge.record(standing).map(Some),
             };
             let stray = selection.stray_path(reading, &page)?;
-            let claims: Vec<ClaimRecord> = standings.iter().filter_map(record).collect();
+            let claims: Vec<ClaimRecord> =
+                standings.iter().map(record).filter_map(Result::transpose).collect::<Result<_>>()?;
             let unavailable = unavailable_warning(claims.iter().flat_map(|claim| &claim.anchors));
             Ok(reading.answer(
-                Claims { claims, page },
+                Claims { claims, superseded, page },
                 [
                     stray,
                     reading.no_knowledge_warning(),
@@ -251,7 +292,9 @@ pub(super) fn details(knowledge: &Knowledge<'_>, standing: &Standing) -> Result<
     }
     Ok(ClaimDetails {
         previous_diffs,
-        claim: knowledge.record(standing),
+        known_exceptions: knowledge.assess(standing)?.excused.iter().map(Into::into).collect(),
+        related: knowledge.similar_to(&standing.claim)?,
+        claim: knowledge.record(standing)?,
         evidence: anchors
             .map(|(anchor, placement)| exhibit::of(knowledge, anchor, placement))
             .collect::<Result<_>>()?,

@@ -1,11 +1,14 @@
-//! What the pre-push hook has to say: which knowledge a push makes stale, and which has not been shared.
+//! What the pre-push hook has to say: which knowledge a push puts in doubt or makes stale, and which has not been shared.
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::check::{SectionFinding, finding};
+use super::findings::SectionFinding;
 use super::reading::Opened;
 use super::sharing::{self, Counts, Synced};
 use super::{Answer, ClaimRecord, Indexing, Reading, Repository, Revision};
+use crate::knowledge::Standing;
 use crate::knowledge::format::OWN_SOURCE;
 use crate::message::error::{Error, Result};
 use crate::sync;
@@ -21,7 +24,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Default, Serialize)]
-pub struct Verdict {
+pub struct Report {
     pub refs: Vec<StaleRef>,
     pub blocked: bool,
     /// Knowledge that the remote still lacks.
@@ -39,73 +42,92 @@ pub struct StaleRef {
     /// Whether it is the commit that is checked out, and so needs no `--at`.
     #[serde(skip)]
     pub is_head: bool,
+    /// Violated ones first. Only these block a push.
+    pub claims_to_recheck: Vec<ClaimRecord>,
+    pub sections_to_recheck: Vec<SectionFinding>,
     pub stale_claims: Vec<ClaimRecord>,
     pub stale_sections: Vec<SectionFinding>,
 }
 
-pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexing<'_>) -> Result<Verdict> {
-    let (mut verdict, updates) = (Verdict::default(), pushes::updates(request.input));
+pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexing<'_>) -> Result<Report> {
+    let (mut report, updates) = (Report::default(), pushes::updates(request.input));
     if repository.knowledge_tip()?.is_none() {
-        return Ok(verdict);
+        return Ok(report);
     }
     let head = Reading::open(repository, &Revision::default(), indexing)?;
-    let mut reported = std::collections::BTreeSet::new();
+    let mut reported = [BTreeSet::new(), BTreeSet::new()];
     for push in pushes::pushes(repository, request.remote, &updates)? {
         if push.base.is_some() && push.paths.is_empty() {
             continue;
         }
-        let (mut stale_claims, mut stale_sections) =
-            head.over(OWN_SOURCE, push.code.clone())?.with_both(|opened| made_stale(opened, &push))?;
-        stale_claims.retain(|claim| reported.insert((claim.id.as_str().to_owned(), String::new())));
-        stale_sections.retain(|section| reported.insert((section.page.clone(), section.section.clone())));
-        verdict.refs.extend((stale_claims.len() + stale_sections.len() > 0).then(|| StaleRef {
-            name: push.remote_ref,
-            commit: push.code.commit.to_string(),
-            base: push.base.map(|base| base.commit.to_string()),
-            is_head: push.code.commit == head.snapshot.commit,
-            stale_claims,
-            stale_sections,
-        }));
+        let mut found =
+            head.over(OWN_SOURCE, push.code.clone())?.with_both(|opened| findings(opened, &push))?;
+        found.is_head = push.code.commit == head.snapshot.commit;
+        let lists = [
+            (&mut found.claims_to_recheck, &mut found.sections_to_recheck),
+            (&mut found.stale_claims, &mut found.stale_sections),
+        ];
+        let mut is_empty = true;
+        for ((claims, sections), reported) in lists.into_iter().zip(&mut reported) {
+            claims.retain(|claim| reported.insert((claim.id.as_str().to_owned(), String::new())));
+            sections.retain(|section| reported.insert((section.page.clone(), section.section.clone())));
+            is_empty &= claims.is_empty() && sections.is_empty();
+        }
+        report.refs.extend((!is_empty).then_some(found));
     }
-    verdict.blocked = request.options.is_strict && !verdict.refs.is_empty();
+    report.blocked = request.options.is_strict && report.refs.iter().any(|found| found.alarms() > 0);
 
     let remote = match repository.knowledge_remote(None) {
         Ok(Some(remote)) => remote,
-        unusable => return Ok(Verdict { sync_error: unusable.err(), ..verdict }),
+        unusable => return Ok(Report { sync_error: unusable.err(), ..report }),
     };
     if updates.iter().any(|update| remote.refs.iter().any(|name| name == update.remote_ref)) {
-        return Ok(verdict);
+        return Ok(report);
     }
-    verdict.unsent = sync::unsent(repository, &remote)?;
+    report.unsent = sync::unsent(repository, &remote)?;
     if request.options.syncs
-        && !verdict.blocked
-        && !verdict.unsent.is_empty()
+        && !report.blocked
+        && !report.unsent.is_empty()
         && remote.is(repository, request.remote)
     {
         match sharing::Sync::default().run(repository) {
-            Ok(synced) => (verdict.synced, verdict.unsent) = (Some(synced), Counts::default()),
-            Err(error) => verdict.sync_error = Some(error),
+            Ok(synced) => (report.synced, report.unsent) = (Some(synced), Counts::default()),
+            Err(error) => report.sync_error = Some(error),
         }
     }
-    Ok(verdict)
+    Ok(report)
 }
 
-fn made_stale(opened: &Opened<'_>, push: &Push) -> Result<(Vec<ClaimRecord>, Vec<SectionFinding>)> {
-    let knowledge = &opened.knowledge;
-    let (claims, sections) = match &push.base {
+impl StaleRef {
+    pub fn alarms(&self) -> usize {
+        self.claims_to_recheck.len() + self.sections_to_recheck.len()
+    }
+}
+
+fn findings(opened: &Opened<'_>, push: &Push) -> Result<StaleRef> {
+    let (knowledge, at_base) = (&opened.knowledge, push.base.as_ref().map(|base| opened.knowledge_at(base)));
+    let (claims, sections) = match &at_base {
         Some(base) => {
             let paths: Vec<&str> = push.paths.iter().map(String::as_str).collect();
-            knowledge.made_stale(&opened.knowledge_at(base), &paths, |anchor| {
-                push.commits.contains(&anchor.commit)
-            })?
+            knowledge.findings_of_change(base, &paths, |anchor| push.commits.contains(&anchor.commit))?
         }
-        None => (
-            knowledge.stale_claims(&knowledge.all_standings()?, None)?.stale,
-            knowledge.stale_sections(knowledge.all_sections()?, None)?.stale,
-        ),
+        None => {
+            let all = knowledge.all_records()?;
+            (knowledge.claim_findings(&all.claims, None)?, knowledge.section_findings(&all.sections, None)?)
+        }
     };
-    Ok((
-        claims.iter().map(|standing| knowledge.record_for_anyone(standing)).collect(),
-        sections.into_iter().map(|section| finding(knowledge, section)).collect(),
-    ))
+    let records = |standings: &[Standing]| {
+        let record = |standing| Ok(knowledge.record_since(standing, at_base.as_ref())?.for_anyone());
+        standings.iter().map(record).collect::<Result<Vec<_>>>()
+    };
+    Ok(StaleRef {
+        name: push.remote_ref.clone(),
+        commit: push.code.commit.to_string(),
+        base: push.base.as_ref().map(|base| base.commit.to_string()),
+        is_head: false,
+        claims_to_recheck: records(&claims.alarms)?,
+        sections_to_recheck: SectionFinding::of_all(knowledge, sections.alarms)?,
+        stale_claims: records(&claims.stale)?,
+        stale_sections: SectionFinding::of_all(knowledge, sections.stale)?,
+    })
 }

@@ -1,5 +1,6 @@
 //! One typed request and response for each operation. Front ends answer through these alone.
 
+mod asserting;
 pub mod authoring;
 pub mod change_impact;
 pub mod check;
@@ -10,6 +11,7 @@ pub mod describe;
 pub mod doctor;
 pub mod exhibit;
 pub mod files;
+pub mod findings;
 mod gaps;
 pub mod grep;
 pub mod hook;
@@ -55,7 +57,7 @@ pub use crate::graph::{
 pub use crate::index::Indexing;
 pub use crate::knowledge::format::{Decision, OWN_SOURCE, Origin, PAGES_SOURCE};
 pub use crate::knowledge::freshness::Freshness;
-pub use crate::knowledge::{Citation, ClaimRecord, Status as ClaimStatus, TrustClass, Verdict};
+pub use crate::knowledge::{Citation, ClaimRecord, Clearance, Status as ClaimStatus, TrustClass, Verdict};
 pub use crate::project::{OwnerRecord, PackageRecord};
 pub use crate::proof::{Observation, ReportRecord};
 pub use writing::{Authorship, Secrets, Why};

@@ -58,7 +58,7 @@ pub struct Cite {
     #[arg(long, conflicts_with_all = ["reconfirm", "clear"])]
     #[serde(default)]
     pub add: bool,
-    /// Move its stale anchors to today's code
+    /// Move its stale or doubted anchors to today's code
     #[arg(long)]
     #[serde(default)]
     pub reconfirm: bool,
@@ -190,9 +190,9 @@ impl Operation for Cite {
                 return Ok(change);
             }
             require_section(bundle, &file, section)?;
-            structure.cite(name, section, &anchors, |known| {
-                if replaces { known.source == reading.pins.source } else { outdated.contains(known) }
-            });
+            // These go first, since one may be replaced by the same text at a later commit.
+            structure.cite(name, section, &[], |known| outdated.contains(known));
+            structure.cite(name, section, &anchors, |known| replaces && known.source == reading.pins.source);
             if structure != old && !anchors.is_empty() {
                 change.put_structure(&structure);
             }
@@ -240,7 +240,7 @@ impl Operation for Remove {
     }
 }
 
-/// The section's new anchors, and the stale ones that they replace.
+/// The section's new anchors, and the ones that they replace.
 fn reconfirmed(
     reading: &Reading<'_>,
     knowledge: &Knowledge<'_>,
@@ -248,25 +248,21 @@ fn reconfirmed(
     page: &str,
     section: &str,
 ) -> Result<(Vec<Anchor>, Vec<Anchor>)> {
-    let (mut mended, mut outdated) = (Vec::new(), Vec::new());
-    for anchor in knowledge.catalog.citations_of(page, section).anchors {
-        let placement = knowledge.place(&anchor)?;
-        if placement.freshness.is_stale() {
-            mended.push(
-                knowledge.mended(&anchor, &placement, writer.author(reading).anchoring)?.ok_or_else(
-                    || {
-                        Error::failure(format!(
-                            "nothing is clearly what became of `{}`, and nothing was written",
-                            anchor.label()
-                        ))
-                        .hint("name all that the section cites with --on")
-                    },
-                )?,
-            );
-            outdated.push(anchor);
-        }
-    }
-    Ok((mended, outdated))
+    let cited = knowledge.section(page, section)?;
+    let (old, assessment) = (&cited.entry.citations.anchors, knowledge.assess_section(&cited)?);
+    let new = knowledge.mended(old, &cited.placements, &assessment, writer.anchoring(reading))?.map_err(
+        |lost| {
+            Error::failure(format!(
+                "nothing is clearly what became of `{}`, and nothing was written",
+                lost.label()
+            ))
+            .hint("name all that the section cites with --on")
+        },
+    )?;
+    let without = |own: &[Anchor], other: &[Anchor]| {
+        own.iter().filter(|anchor| !other.contains(anchor)).cloned().collect()
+    };
+    Ok((without(&new, old), without(old, &new)))
 }
 
 fn require_section(bundle: &Bundle, file: &str, section: &str) -> Result<()> {

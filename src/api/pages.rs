@@ -12,6 +12,7 @@ use crate::context::unavailable_warning;
 use crate::extract::lines::overlap;
 use crate::knowledge::Knowledge;
 use crate::knowledge::format::layout::{self, Role};
+use crate::knowledge::format::sections::Section;
 use crate::knowledge::pages::{Page, lost_sections};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{code, count};
@@ -119,10 +120,8 @@ impl Operation for Read {
             };
             let files: Vec<Text> = ranges.iter().map(describe).collect();
             let parts = || files.iter().filter_map(|file| file.page.as_ref());
-            let stale = parts()
-                .flat_map(|parts| &parts.references)
-                .filter(|reference| reference.freshness.is_stale())
-                .count();
+            let references = parts().flat_map(|parts| &parts.references);
+            let stale = references.filter(|reference| reference.freshness.is_stale()).count();
             let stale = (stale > 0).then(|| {
                 Code::StaleClaim.says(format!(
                     "The code of {} has changed since it was cited, so the text may be out of date.",
@@ -188,7 +187,13 @@ fn parts(knowledge: &Knowledge<'_>, page: &Page, text: &Text) -> Result<PagePart
     let lines = text.start_line.unwrap_or(1) as u32..=text.end_line.unwrap_or(0) as u32;
     let cited = page.cited_by(&lines, &knowledge.catalog.citations(Some(page.name())));
     let sections = page.outline.sections.iter().filter(|section| overlap(&section.lines, &lines));
+    let verdict = |section: &Section| {
+        let assessment =
+            knowledge.assess_section_of(Some(page), &knowledge.section(page.name(), &section.id)?)?;
+        Ok((section.id.clone(), assessment.verdict))
+    };
     Ok(PageParts {
+        verdicts: sections.clone().map(verdict).collect::<Result<_>>()?,
         sections: sections.map(|section| section.id.clone()).collect(),
         references: knowledge.references(&cited.anchors)?,
         other_references: cited.other_references,

@@ -5,18 +5,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::authoring::clearance_warnings;
+use super::findings::Branch;
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::writing::{Authorship, Reason, Why, require_reviewer, subject, unchanged};
 use super::{Answer, Reading};
-use crate::git::Snapshot;
-use crate::knowledge::format::{Anchor, Claim, Decision};
-use crate::knowledge::{Author, Change, ClaimRecord, Knowledge, Standing};
+use crate::knowledge::anchoring::Anchoring;
+use crate::knowledge::format::{Anchor, Claim, Decision, Origin};
+use crate::knowledge::{Change, ClaimRecord, Knowledge, Standing};
 use crate::message::error::{Error, Result};
 use crate::message::quote::count;
 use crate::message::warning::Code;
 
-/// Say that stale claims hold for today's code
+/// Say that stale or doubted claims hold for today's code
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Example:\n  git ctx claim reconfirm --base main --approve -m \"Only renamed\"")]
 #[command(group(ArgGroup::new("which").required(true).args(["ids", "base", "stale"])))]
@@ -25,10 +26,10 @@ pub struct Request {
     #[arg(value_name = "ID")]
     #[serde(default)]
     pub ids: Vec<String>,
-    /// All that went stale since the merge base with REV
+    /// All that went stale or into doubt since the merge base with REV
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
-    /// All that check finds stale
+    /// All that check finds stale or in doubt
     #[arg(long)]
     #[serde(default)]
     pub stale: bool,
@@ -80,21 +81,22 @@ impl Operation for Request {
             require_reviewer(reading, reviewer)?;
         }
         let approval = self.approve.then(|| Reason { reviewer, rationale: why.unwrap_or_default() });
-        let base = self.base.as_deref().map(|base| reading.fork_point(base)).transpose()?;
+        let branch = reading.branch_since(self.base.as_deref())?;
+        let (origin, anchoring) = (self.authorship.origin.map(|_| writer.origin), writer.anchoring(reading));
         let signature = approval.map(|reason| writer.sign(reading, reason)).transpose()?;
         let (successors, reviews, unplaced) =
             reading.with_both(|opened @ Opened { code, knowledge, .. }| {
                 let given = writer.anchors(reading, code, &self.anchors)?;
                 let (mut successors, mut proposals, mut unplaced) =
                     (Vec::<Claim>::new(), Vec::new(), Vec::new());
-                let mut standings = self.chosen(opened, base.as_ref())?;
+                let mut standings = self.chosen(opened, branch.as_ref())?;
                 let carried: Vec<_> = standings
                     .iter()
                     .filter_map(|standing| Some(standing.stale_proposal()?.claim.id.clone()))
                     .collect();
                 standings.retain(|standing| !carried.contains(&standing.claim.id));
                 for standing in standings {
-                    match successor(knowledge, &standing, writer.author(reading), &given)? {
+                    match successor(knowledge, &standing, origin, anchoring, &given)? {
                         Some(claim) if successors.iter().any(|known| known.id == claim.id) => {}
                         Some(claim) => {
                             if let Some(proposal) = standing
@@ -102,11 +104,11 @@ impl Operation for Request {
                                 .filter(|proposal| claim.supersedes.as_ref() == Some(&proposal.claim.id))
                             {
                                 let proposal = knowledge.standing(proposal.claim.clone())?;
-                                let anchors = mended(knowledge, &proposal, writer.author(reading))?
+                                let anchors = mended(knowledge, &proposal, anchoring)?
                                     .unwrap_or_else(|| claim.anchors.clone());
                                 proposals.push(knowledge.reconfirmed(
                                     &proposal,
-                                    writer.author(reading),
+                                    origin,
                                     anchors,
                                     Some(&claim),
                                 )?);
@@ -114,7 +116,7 @@ impl Operation for Request {
                             successors.push(claim);
                         }
                         None if !self.ids.is_empty() => return Err(unplaceable(&standing)),
-                        None => unplaced.push(knowledge.record(&standing)),
+                        None => unplaced.push(knowledge.record(&standing)?),
                     }
                 }
                 let approve = |claim| Some(signature.as_ref()?.review(knowledge, claim, Decision::Approve));
@@ -137,7 +139,7 @@ impl Operation for Request {
             reviews.iter().try_for_each(|review| change.add_review(review)).map(|()| change)
         })?;
         let (claims, unreplaced) = after.with_knowledge(|knowledge| {
-            let record = |claim: &Claim| Ok(knowledge.record(&knowledge.standing(claim.clone())?));
+            let record = |claim: &Claim| knowledge.record(&knowledge.standing(claim.clone())?);
             let records = successors.iter().map(record).collect::<Result<Vec<_>>>()?;
             let usable = successors.iter().zip(&records).filter(|(_, record)| record.usable);
             let predecessors =
@@ -159,13 +161,17 @@ impl Operation for Request {
 }
 
 impl Request {
-    fn chosen(&self, opened: &Opened<'_>, base: Option<&Snapshot>) -> Result<Vec<Standing>> {
+    fn chosen(&self, opened: &Opened<'_>, branch: Option<&Branch>) -> Result<Vec<Standing>> {
         let knowledge = &opened.knowledge;
-        if base.is_none() && !self.stale {
+        if branch.is_none() && !self.stale {
             return self.ids.iter().map(|id| knowledge.standing_of(id)).collect();
         }
-        let at_base = base.map(|base| opened.knowledge_at(base));
-        Ok(knowledge.stale_claims(&knowledge.all_standings()?, at_base.as_ref())?.stale)
+        let ((all, at_base), mut chosen) = (opened.records_of(branch)?, Vec::new());
+        let findings = knowledge.claim_findings(&all.claims, at_base.as_ref())?;
+        for standing in findings.alarms.iter().filter(|standing| !standing.freshness.is_stale()) {
+            chosen.extend(knowledge.assess(standing)?.doubts_any_anchor().then(|| standing.clone()));
+        }
+        Ok([findings.stale, chosen].concat())
     }
 }
 
@@ -173,7 +179,8 @@ impl Request {
 fn successor(
     knowledge: &Knowledge<'_>,
     standing: &Standing,
-    author: Author,
+    origin: Option<Origin>,
+    anchoring: Anchoring,
     given: &[Anchor],
 ) -> Result<Option<Claim>> {
     if standing.is_dismissed() {
@@ -188,23 +195,38 @@ fn successor(
             standing.freshness.is_stale() && !placement.freshness.is_stale()
         };
         let kept = anchors.filter(|(_, placement)| holds(placement)).map(|(anchor, _)| anchor);
-        return knowledge.reconfirmed(standing, author, kept.chain(given).cloned().collect(), None).map(Some);
+        return knowledge.reconfirmed(standing, origin, kept.chain(given).cloned().collect(), None).map(Some);
     }
     let heir = standing.waiting_successor().filter(|heir| heir.claim.text == standing.claim.text);
-    if let Some(holding) =
-        standing.replacement().or(heir).or((!standing.freshness.is_stale()).then_some(standing))
-    {
-        return knowledge.stored_form(&holding.claim).map(Some);
+    let holding = standing.replacement().or(heir).or((!standing.freshness.is_stale()).then_some(standing));
+    if let Some(holding) = holding {
+        if !knowledge.assess(holding)?.doubts_any_anchor() {
+            return knowledge.stored_form(&holding.claim).map(Some);
+        }
+        if holding.claim.id != standing.claim.id {
+            return successor(
+                knowledge,
+                &knowledge.standing(holding.claim.clone())?,
+                origin,
+                anchoring,
+                given,
+            );
+        }
     }
-    mended(knowledge, standing, author)?
-        .map(|anchors| knowledge.reconfirmed(standing, author, anchors, None))
+    mended(knowledge, standing, anchoring)?
+        .map(|anchors| knowledge.reconfirmed(standing, origin, anchors, None))
         .transpose()
 }
 
 /// `None` if any anchor has no clear place.
-fn mended(knowledge: &Knowledge<'_>, standing: &Standing, author: Author) -> Result<Option<Vec<Anchor>>> {
-    let anchors = standing.claim.anchors.iter().zip(&standing.placements);
-    anchors.map(|(anchor, placement)| knowledge.mended(anchor, placement, author.anchoring)).collect()
+fn mended(
+    knowledge: &Knowledge<'_>,
+    standing: &Standing,
+    anchoring: Anchoring,
+) -> Result<Option<Vec<Anchor>>> {
+    Ok(knowledge
+        .mended(&standing.claim.anchors, &standing.placements, &*knowledge.assess(standing)?, anchoring)?
+        .ok())
 }
 
 fn unplaceable(standing: &Standing) -> Error {

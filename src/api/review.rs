@@ -15,8 +15,9 @@ use super::request::{Access, Operation};
 use super::writing::{Reason, Secrets, require_reviewer, subject};
 use super::{Answer, Page, Reading};
 use crate::context::broken_warning;
+use crate::knowledge::audit::Records;
 use crate::knowledge::format::{Claim, Decision, Origin};
-use crate::knowledge::{Change, ClaimRecord, Knowledge, Standing, Status, Verdict};
+use crate::knowledge::{Change, ClaimRecord, Clearance, Knowledge, Standing, Status};
 use crate::message::error::Result;
 use crate::message::quote::count;
 use crate::message::warning::Code;
@@ -52,6 +53,10 @@ pub struct Waiting {
     /// Only claims of this origin [default: all but mined]
     #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
     pub origin: Option<Origin>,
+    /// Also those whose code was edited, but not the lines that they rest on
+    #[arg(long)]
+    #[serde(default)]
+    pub all: bool,
     #[command(flatten)]
     #[serde(default)]
     pub paging: PagingArguments<200, 10>,
@@ -65,8 +70,10 @@ pub struct Decided {
 
 #[derive(Serialize)]
 pub struct Queue {
-    /// Stale claims, then unreviewed ones, then deferred ones.
+    /// Violated claims, then those to recheck, then unreviewed ones, then deferred ones.
     pub queue: Vec<ClaimDetails>,
+    /// How many are left out that are stale and need no look.
+    pub likely: usize,
     #[serde(flatten)]
     pub page: Page,
 }
@@ -126,12 +133,17 @@ impl Operation for Decide {
             Ok(change)
         })?;
         let claims = after.with_knowledge(|knowledge| {
-            let record = |claim: &&Claim| Ok(knowledge.record(&knowledge.standing_of(claim.id.as_str())?));
+            let record = |claim: &&Claim| knowledge.record(&knowledge.standing_of(claim.id.as_str())?);
             claims.iter().map(record).collect::<Result<Vec<_>>>()
         })?;
         let stale = claims
             .iter()
-            .filter(|claim| decision == Decision::Approve && claim.verdict == Verdict::Stale)
+            .filter(|claim| {
+                decision == Decision::Approve
+                    && claim.clearance == Clearance::Cleared
+                    && claim.can_be_reconfirmed
+                    && !claim.usable
+            })
             .count();
         let stale = (stale > 0).then(|| {
             Code::StaleClaim.says(format!(
@@ -159,24 +171,38 @@ impl Operation for Waiting {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Queue>> {
         let paging = self.paging.get();
         let selection = Selection { origin: self.origin, kind: None, paths: &self.paths };
-        let base = self.base.as_deref().map(|base| reading.fork_point(base)).transpose()?;
+        let branch = reading.branch_since(self.base.as_deref())?;
         reading.with_both(|opened @ Opened { code, knowledge, .. }| {
-            let all = selection.standings(opened)?;
-            let at_base = base.as_ref().map(|base| opened.knowledge_at(base));
-            let changed = base.as_ref().map(|base| code.reader.change_since(base.tree)).transpose()?;
+            let (all, at_base) = match &branch {
+                Some(_) if self.origin != Some(Origin::Mined) => {
+                    let (Records { mut claims, .. }, at_base) = opened.records_of(branch.as_ref())?;
+                    selection.narrow(&mut claims).map(|()| (claims, at_base))?
+                }
+                _ => (
+                    selection.standings(opened)?,
+                    branch.as_ref().map(|branch| opened.knowledge_at(&branch.base)),
+                ),
+            };
+            let changed =
+                branch.as_ref().map(|branch| code.reader.change_since(branch.base.tree)).transpose()?;
             let is_touched = |standing: &&Standing| {
                 let mut places =
                     standing.placements.iter().filter_map(|placement| placement.current.as_ref());
                 changed.as_ref().is_none_or(|changed| places.any(|place| changed.contains_key(&place.path)))
             };
-            let mut waiting = Vec::new();
-            for standing in knowledge.stale_claims(&all, at_base.as_ref())?.stale {
-                waiting.push(successor_or(knowledge, standing)?);
-            }
+            let findings = knowledge.claim_findings(&all, at_base.as_ref())?;
+            let with_successors = |standing: &Standing| successor_or(knowledge, standing.clone());
+            let stale = findings.each_once().map(with_successors).collect::<Result<Vec<_>>>()?;
+            let (alarms, edited) = stale.split_at(findings.alarms.len());
             let mut unreviewed: Vec<&Standing> =
                 all.iter().filter(|standing| awaits_decision(standing)).filter(is_touched).collect();
+            // These need a person anyway.
+            let (unapproved, edited): (Vec<_>, Vec<_>) =
+                edited.iter().partition(|standing| standing.clearance() == Clearance::AwaitsReview);
+            unreviewed.extend(unapproved);
             unreviewed.sort_by_key(|standing| standing.status() == Status::Deferred);
-            waiting.extend(unreviewed.into_iter().cloned());
+            let (shown, likely) = if self.all { (edited, 0) } else { (Vec::new(), edited.len()) };
+            let mut waiting: Vec<&Standing> = alarms.iter().chain(unreviewed).chain(shown).collect();
             let mut seen = BTreeSet::new();
             waiting.retain(|standing| seen.insert(standing.claim.id.clone()));
 
@@ -184,7 +210,7 @@ impl Operation for Waiting {
             let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
             let stray = selection.stray_path(reading, &page)?;
             Ok(reading.answer(
-                Queue { queue, page },
+                Queue { queue, likely, page },
                 [stray, reading.no_knowledge_warning(), broken_warning(knowledge), page.warning("claims")],
             ))
         })
@@ -193,7 +219,7 @@ impl Operation for Waiting {
 
 /// Of several edits that nobody has reviewed, only the last is worth a person's time.
 fn awaits_decision(standing: &Standing) -> bool {
-    standing.verdict() == Verdict::AwaitsReview
+    standing.clearance() == Clearance::AwaitsReview
         && !standing.freshness.is_stale()
         && standing.waiting_successor().is_none()
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::check::{SectionFinding, finding};
+use super::findings::SectionFinding;
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::sources::{SourceRecord, check_subpath, record};
@@ -14,6 +14,7 @@ use super::writing::unchanged;
 use super::{Answer, ClaimRecord, Reading};
 use crate::codec::hex;
 use crate::git::Snapshot;
+use crate::knowledge::audit::Records;
 use crate::knowledge::format::{Anchor, Registration};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::{Change, Knowledge};
@@ -162,13 +163,13 @@ fn newly_stale(
             is_stale(knowledge, anchor) && !before.is_some_and(|before| is_stale(before, anchor))
         })
     };
-    let claims = knowledge.all_standings()?.into_iter();
-    let claims = claims.filter(|standing| standing.is_last_to_mend() && went_stale(&standing.claim.anchors));
-    let sections = knowledge.all_sections()?.into_iter();
-    let sections = sections.filter(|section| went_stale(&section.entry.citations.anchors));
+    let Records { claims, sections } = knowledge.all_records()?;
+    let claims =
+        claims.iter().filter(|standing| standing.is_last_to_mend() && went_stale(&standing.claim.anchors));
+    let sections = sections.into_iter().filter(|section| went_stale(&section.entry.citations.anchors));
     Ok((
-        claims.map(|standing| knowledge.record_for_anyone(&standing)).collect(),
-        sections.map(|section| finding(knowledge, section)).collect(),
+        claims.map(|standing| Ok(knowledge.record(standing)?.for_anyone())).collect::<Result<_>>()?,
+        SectionFinding::of_all(knowledge, sections)?,
     ))
 }
 

@@ -69,6 +69,8 @@ pub struct Text {
 pub struct PageParts {
     /// The ids of the sections that overlap the lines.
     pub sections: Vec<String>,
+    /// By those ids.
+    pub verdicts: std::collections::BTreeMap<String, super::Verdict>,
     pub references: Vec<Citation>,
     /// Imported references to things that are not code.
     pub other_references: Vec<yaml::Value>,

@@ -10,7 +10,7 @@ use crate::code::Code as SourceCode;
 use crate::extract::text::{one_line, tidy};
 use crate::knowledge::anchoring::Anchoring;
 use crate::knowledge::format::{Anchor, Claim, Decision, MAX_CLAIM_BYTES, Origin, Review};
-use crate::knowledge::{Author, Knowledge, Screen};
+use crate::knowledge::{Knowledge, Screen};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{count, shorten, size};
 use crate::message::warning::{Code, Warning};
@@ -93,10 +93,8 @@ impl Writer {
         Screen { allows_secrets: self.allows_secrets }
     }
 
-    pub(super) fn author(self, reading: &Reading<'_>) -> Author {
-        let anchoring =
-            Anchoring { refuses_edited_files: reading.stands_for_checkout, screen: self.screen() };
-        Author { origin: self.origin, anchoring }
+    pub(super) fn anchoring(self, reading: &Reading<'_>) -> Anchoring {
+        Anchoring { refuses_edited_files: reading.stands_for_checkout, screen: self.screen() }
     }
 
     /// Text that a user typed, fit to be stored. `what` names it.
@@ -124,7 +122,7 @@ impl Writer {
                 Error::usage(format!("there are over {MAX_ANCHORS} anchors, the limit")).hint("use --paths")
             );
         }
-        let anchoring = self.author(reading).anchoring;
+        let anchoring = self.anchoring(reading);
         arguments.iter().map(|argument| anchoring.of_argument(code, argument)).collect()
     }
 

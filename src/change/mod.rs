@@ -57,9 +57,9 @@ pub struct Change<'v> {
     /// Nearest first.
     pub routes: Vec<Reach>,
     pub tests: Vec<RelatedTest>,
-    /// What held at the base and is stale now.
-    pub stale_claims: Vec<Admitted>,
-    pub stale_sections: Vec<SectionKey>,
+    /// What the change puts in doubt, and then what it makes stale.
+    pub touched_claims: Vec<Admitted>,
+    pub touched_sections: Vec<SectionKey>,
     pub warning: Option<Warning>,
     /// For a modified symbol or file, its first line that was not there before.
     pub first_lines: BTreeMap<Node, u32>,
@@ -154,12 +154,12 @@ impl<'v> Change<'v> {
                     is_before(own, reader.commit()) && !is_before(own, base.reader.commit())
                 })
             };
-        let (claims, sections) = knowledge.made_stale(&before, &paths, came_since)?;
-        let stale_claims = claims.iter().filter_map(|standing| knowledge.admit(standing)).collect();
-        let stale_sections = sections
-            .into_iter()
-            .map(|stale| SectionKey { page: stale.entry.page, id: stale.entry.section })
-            .collect();
+        let (claims, sections) = knowledge.findings_of_change(&before, &paths, came_since)?;
+        let admitted = claims.each_once().filter_map(|standing| knowledge.admit(standing).transpose());
+        let touched_claims = admitted.collect::<Result<_>>()?;
+        let entries = sections.each_once().map(|section| &section.entry);
+        let touched_sections =
+            entries.map(|entry| SectionKey { page: entry.page.clone(), id: entry.section.clone() }).collect();
         let dangling = dangling::uses(base.graph()?, graph, &files, &symbols);
         let warning = (of_code.len() > effects.len()).then(|| {
             warning::Code::Truncated.says(format!(
@@ -177,7 +177,7 @@ impl<'v> Change<'v> {
         let first_lines = text::first_lines(base, code, &files, &effects)?;
         let record =
             ChangeRecord { base: base.reader.commit().to_string(), files, symbols, dangling, untested };
-        Ok(Self { record, effects, routes, tests, stale_claims, stale_sections, warning, first_lines })
+        Ok(Self { record, effects, routes, tests, touched_claims, touched_sections, warning, first_lines })
     }
 }
 

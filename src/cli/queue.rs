@@ -97,7 +97,7 @@ impl Dialogue<'_> {
             }
         };
         let Some(rationale) = self.rationale(decision, rest)? else { return Ok(Step::Quit) };
-        if decision == Decision::Approve && claim.freshness.is_stale() {
+        if decision == Decision::Approve && claim.can_be_reconfirmed {
             return self.reconfirm(claim, anchors, true, Some(&rationale));
         }
         let (ids, reviewer) = (vec![claim.id.as_str().to_owned()], self.reviewer.clone());
@@ -153,7 +153,7 @@ impl Dialogue<'_> {
 }
 
 fn keys(claim: &ClaimRecord) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let is_stale = claim.freshness.is_stale();
+    let is_stale = claim.can_be_reconfirmed;
     KEYS.into_iter()
         .filter_map(move |(key, holding, stale)| Some((key, if is_stale { stale } else { holding }?)))
 }

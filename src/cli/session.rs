@@ -39,7 +39,7 @@ pub struct Session {
     /// Use no network at all
     #[arg(long, global = true)]
     pub offline: bool,
-    /// How to print the answer; mermaid is for commands that give relations, and github for check
+    /// How to print the answer; mermaid is for commands that give relations, and github and sarif for check
     #[arg(long, value_enum, default_value_t, global = true)]
     pub format: Format,
     /// Say on stderr what is done and how long it takes; twice for more [env: CTX_LOG]
@@ -54,6 +54,7 @@ pub enum Format {
     Json,
     Mermaid,
     Github,
+    Sarif,
 }
 
 impl Session {
@@ -127,6 +128,7 @@ impl Session {
             Format::Markdown | Format::Json => Ok(()),
             Format::Mermaid => Err(Error::usage("this command has no Mermaid form").hint("use markdown or json; neighborhood, change-impact, relations search and symbols get can be drawn")),
             Format::Github => Err(Error::usage("only check has a form for GitHub").hint("use markdown or json")),
+            Format::Sarif => Err(Error::usage("only check writes SARIF").hint("use markdown or json")),
         }
     }
 }

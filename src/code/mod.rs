@@ -26,9 +26,12 @@ const MAX_HELD_FILES: usize = 512;
 pub struct Code<'i> {
     pub source: String,
     pub reader: Reader,
-    indexer: &'i Indexer<'i>,
+    pub indexer: &'i Indexer<'i>,
     graph: OnceCell<Graph<'i>>,
     files: RefCell<FxHashMap<String, Contents>>,
+    /// By commit, and then by tree and path. `None` for what this clone lacks.
+    earlier_trees: RefCell<FxHashMap<String, Option<ObjectId>>>,
+    earlier_blobs: RefCell<FxHashMap<(ObjectId, String), Option<Option<ObjectId>>>>,
 }
 
 #[derive(Clone)]
@@ -48,6 +51,8 @@ impl<'i> Code<'i> {
             indexer,
             graph: OnceCell::new(),
             files: RefCell::default(),
+            earlier_trees: RefCell::default(),
+            earlier_blobs: RefCell::default(),
         }
     }
 
@@ -99,6 +104,22 @@ impl<'i> Code<'i> {
         let encoding = index::attributes_of(&self.reader, [path]).ok()?.encoding(path);
         let decoded = text::decode(&bytes, encoding).ok().filter(|decoded| !decoded.is_lossy)?;
         Some(Lines::new(decoded.text.into_owned()).get(lines).to_owned())
+    }
+
+    /// The blob that an earlier commit of this source has at `path`, if any. `None` if this clone lacks that commit.
+    pub fn blob_as_of(&self, commit: &str, path: &str) -> Option<Option<ObjectId>> {
+        let snapshot = &self.reader.snapshot;
+        let find_tree = || Some(snapshot.at(snapshot.repository.find_commit(commit)?).ok()?.tree);
+        let tree = (*self.earlier_trees.borrow_mut().entry(commit.to_owned()).or_insert_with(find_tree))?;
+        let find_blob = || {
+            let entry = self.reader.entry_in(tree, path).ok()?;
+            Some(entry.filter(|entry| entry.kind == EntryKind::File).map(|entry| entry.id))
+        };
+        *self.earlier_blobs.borrow_mut().entry((tree, path.to_owned())).or_insert_with(find_blob)
+    }
+
+    pub fn text_as_of(&self, commit: &str, path: &str) -> Option<Rc<Lines>> {
+        read(&self.reader, self.blob_as_of(commit, path)??).ok()?.text()
     }
 
     pub fn blob_at(&self, path: &str) -> Result<Option<ObjectId>> {

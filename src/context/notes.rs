@@ -11,7 +11,7 @@ use crate::index::View;
 use crate::knowledge::format::ClaimId;
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::pages::SectionKey;
-use crate::knowledge::{Admitted, Citation, Knowledge, Related, Topic, Verdict};
+use crate::knowledge::{Admitted, Citation, Knowledge, Related, Topic, TrustClass};
 use crate::message::error::Result;
 use crate::message::quote::{code, count};
 use crate::message::warning::{Code, Warning};
@@ -62,7 +62,7 @@ impl Notes {
     ) -> Result<(Self, Vec<Warning>)> {
         let symbols = change.effects.iter().filter_map(|effect| effect.node.symbol()).map(Topic::Symbol);
         let files = change.record.files.iter().filter_map(|file| view.find(&file.path)).map(Topic::Path);
-        Self::gather(knowledge, (&change.stale_claims, &change.stale_sections), &[], symbols.chain(files))
+        Self::gather(knowledge, (&change.touched_claims, &change.touched_sections), &[], symbols.chain(files))
     }
 
     /// Starts with some claims and sections. Mined claims are only those about `own`.
@@ -108,12 +108,11 @@ impl Notes {
     }
 
     pub fn add(&mut self, claim: Admitted) {
-        let list = if claim.verdict == Verdict::Stale {
-            &mut self.claims_to_recheck
-        } else {
-            &mut self.code_knowledge
-        };
-        list.push(claim);
+        if claim.usable {
+            return self.code_knowledge.push(claim);
+        }
+        let place = self.claims_to_recheck.partition_point(|known| known.verdict >= claim.verdict);
+        self.claims_to_recheck.insert(place, claim);
     }
 
     pub fn source_warning(&self) -> Option<Warning> {
@@ -144,7 +143,7 @@ impl Tally {
     /// Counts the claim, and says whether this is the first time.
     pub fn is_new(&mut self, claim: &Admitted) -> bool {
         let is_new = self.seen.insert(claim.id.clone());
-        self.stale += usize::from(is_new && claim.verdict == Verdict::Stale);
+        self.stale += usize::from(is_new && !claim.usable);
         is_new
     }
 
@@ -154,7 +153,8 @@ impl Tally {
     }
 
     pub fn warnings(&self, notes: &Notes) -> Vec<Warning> {
-        let stale = self.stale + notes.sections.iter().filter(|section| section.freshness.is_stale()).count();
+        let stale = self.stale
+            + notes.sections.iter().filter(|section| section.trust_class == TrustClass::StaleContext).count();
         (stale > 0).then(|| stale_warning(stale)).into_iter().chain(self.withheld_warning()).collect()
     }
 
@@ -189,8 +189,7 @@ pub fn broken_warning(knowledge: &Knowledge<'_>) -> Option<Warning> {
 }
 
 fn stale_warning(stale: usize) -> Warning {
-    Code::StaleClaim
-        .says(format!("Claims and sections whose code is not the same here: {}.", stale.min(MAX_COUNT)))
+    Code::StaleClaim.says(format!("Claims and sections that may not be true here: {}.", stale.min(MAX_COUNT)))
 }
 
 fn withheld_warning<'c>(all: usize, ids: impl Iterator<Item = &'c ClaimId>, are_mined: bool) -> Warning {

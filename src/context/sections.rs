@@ -7,7 +7,8 @@ use super::task::Query;
 use crate::knowledge::format::sections::{Passage, is_marker_line};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::pages::SectionKey;
-use crate::knowledge::{Citation, Knowledge, TrustClass};
+use crate::knowledge::verdict::Doubt;
+use crate::knowledge::{Citation, Knowledge, TrustClass, Verdict};
 use crate::message::error::Result;
 use crate::message::quote::shorten;
 
@@ -25,6 +26,9 @@ pub struct SectionRecord {
     #[serde(rename = "match")]
     pub matched: &'static str,
     pub freshness: Freshness,
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
     pub trust_class: TrustClass,
     pub references: Vec<Citation>,
 }
@@ -74,9 +78,10 @@ impl Cutter<'_> {
         let end_line = (start_line..=shown.end as u32).rfind(has_text).unwrap_or(start_line);
         let text = page.text.get(&(start_line..=end_line)).trim_end();
 
-        let anchors = id.as_ref().map(|id| knowledge.catalog.citations_of(page.name(), id).anchors);
-        let references = knowledge.references(&anchors.unwrap_or_default())?;
-        let freshness = Freshness::worst(references.iter().map(|reference| reference.freshness));
+        let cited = knowledge.section(page.name(), id.as_deref().unwrap_or_default())?;
+        let (anchors, freshness) = (&cited.entry.citations.anchors, cited.freshness());
+        let assessment = knowledge.assess_section_of(Some(&page), &cited)?;
+        let references = knowledge.citations(anchors, &cited.placements, &assessment);
         Ok(Some(SectionRecord {
             path: page.path.clone(),
             id,
@@ -87,7 +92,9 @@ impl Cutter<'_> {
             truncated: shown != within || text.len() > self.max_bytes,
             matched,
             freshness,
-            trust_class: if freshness.is_stale() {
+            verdict: assessment.verdict,
+            doubts: assessment.doubts,
+            trust_class: if assessment.verdict.is_alarm() && freshness != Freshness::Unknown {
                 TrustClass::StaleContext
             } else {
                 TrustClass::HistoricalContext

@@ -94,6 +94,24 @@ pub fn needles(text: &str) -> Vec<String> {
     needles
 }
 
+/// The `t` is that of "doesn't".
+pub fn is_negation(word: &str) -> bool {
+    ["not", "never", "no", "nothing", "none", "cannot", "without", "t"]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(word))
+        && word != "None"
+}
+
+/// The whole number that a word in lower case stands for, in digits or in English.
+pub fn number_of(word: &str) -> Option<usize> {
+    let spelt = [
+        "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+        "twelve",
+    ];
+    let times = || ["once", "twice"].iter().position(|known| *known == word).map(|position| position + 1);
+    word.parse().ok().or_else(|| spelt.iter().position(|known| *known == word)).or_else(times)
+}
+
 /// Splits at underscores and changes of case: `parseHTTPBody_v2` gives `parse`, `HTTP`, `Body` and `v2`.
 pub fn each_part<'t>(word: &'t str, mut found: impl FnMut(&'t str)) {
     for piece in word.split('_').filter(|piece| !piece.is_empty()) {

@@ -161,6 +161,21 @@ impl Repository {
             .any(|line| line.split(' ').enumerate().any(|(position, id)| position != 1 && id == commit)))
     }
 
+    /// The paths that any commit after `base` and up to `tip` has changed.
+    pub fn paths_changed_between(&self, base: SourceCommit, tip: SourceCommit) -> Result<BTreeSet<String>> {
+        let failure = "cannot read the history since the base";
+        let commits =
+            self.git_at_root(&["rev-list", &tip.to_string(), &format!("^{base}"), "--"]).text(failure)?;
+        let options = ["diff-tree", "--stdin", "-r", "-c", "-z", "--name-only", "--no-commit-id"];
+        let names = self.git_at_root(&options).input(commits + "\n").reply()?;
+        let names = names.map_err(|said| binary::refusal(failure, &said))?;
+        Ok(names
+            .split_str("\0")
+            .map(|name| path::from_bytes(name).trim_matches('\n').to_owned())
+            .filter(|name| !name.is_empty())
+            .collect())
+    }
+
     /// Every blob that each of `paths` has ever held in the history of `commit`, newest first.
     pub fn versions(
         &self,

@@ -1,5 +1,8 @@
 //! Compares two texts as git does: the diff need not be the shortest, which can take minutes to find.
 
+use std::hash::Hash;
+use std::ops::Range;
+
 use gix::diff::blob::unified_diff::{ConsumeBinaryHunk, ContextSize};
 use gix::diff::blob::{Algorithm, Diff, InternedInput, UnifiedDiff};
 
@@ -11,6 +14,19 @@ pub fn hunks(old: &str, new: &str) -> String {
     let text = ConsumeBinaryHunk::new(String::new(), "\n");
     // Only a line that is not UTF-8 can fail.
     UnifiedDiff::new(&diff, &input, text, ContextSize::default()).consume().unwrap_or_default()
+}
+
+/// The runs of `old` that are replaced, each with the run of `new` that replaces it. Either may be empty.
+pub fn replacements<T: Eq + Hash + Default>(
+    old: impl Iterator<Item = T>,
+    new: impl Iterator<Item = T>,
+) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut input = InternedInput::default();
+    input.update_before(old);
+    input.update_after(new);
+    let widen = |range: Range<u32>| range.start as usize..range.end as usize;
+    let diff = Diff::compute(Algorithm::Myers, &input);
+    diff.hunks().map(|hunk| (widen(hunk.before), widen(hunk.after))).collect()
 }
 
 #[cfg(test)]

@@ -33,7 +33,7 @@ pub use commit::{KnowledgeCommit, SourceCommit};
 pub use config::{allows_colour, global_config, pager};
 pub use credentials::without_credentials;
 pub use gix::ObjectId;
-pub use hunks::hunks;
+pub use hunks::{hunks, replacements};
 pub use knowledge_ref::{Draft, Move};
 pub use objects::{Blob, Change, Entry, EntryKind};
 pub use path_filter::PathFilter;

@@ -6,6 +6,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use crate::message::error::{Error, Result};
 
+pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+
 /// Spells a name from git as text. A byte that is not UTF-8 becomes `\xNN`, so distinct names stay distinct.
 pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = std::str::from_utf8(bytes) {
@@ -74,6 +76,16 @@ pub fn from_argument(argument: &str) -> Result<String> {
 pub fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty()
         || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Whether a glob matches all that lies in its [`start_of_glob`].
+pub fn takes_whole_start(glob: &str) -> bool {
+    ["", "*", "**"].contains(&glob[start_of_glob(glob).len()..].trim_start_matches('/'))
+}
+
+/// The file or folder in which all that a glob can match lies.
+pub fn start_of_glob(glob: &str) -> &str {
+    glob.find(WILDCARDS).map_or(glob, |at| parent(&glob[..at]))
 }
 
 #[cfg(test)]

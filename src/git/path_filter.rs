@@ -2,12 +2,11 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::path;
+use super::path::{self, WILDCARDS};
 use crate::message::error::{Error, Result};
 
 /// Of all globs together. Compiling them takes some hundred times that in memory.
 const MAX_GLOB_BYTES: usize = 64 << 10;
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 /// Accepts a path that any pattern matches; with no pattern, all. As in git's pathspecs, a pattern is a file, a
 /// folder, or a glob in which `*` also matches `/`.
@@ -44,6 +43,13 @@ impl PathFilter {
             literals.push(literal);
         }
         Ok(Self { literals, globs: globs.build().map_err(invalid)? })
+    }
+
+    /// For one pattern and one path. Most patterns need not be compiled for that.
+    pub fn is_match(pattern: &str, file: &str) -> bool {
+        let compiled = || Self::new(&[pattern.to_owned()]).is_ok_and(|filter| filter.accepts(file));
+        path::is_within(file, path::start_of_glob(pattern))
+            && (path::takes_whole_start(pattern) || compiled())
     }
 
     pub fn is_empty(&self) -> bool {

@@ -194,6 +194,11 @@ impl Reader {
         Ok((!self.files(wanted)?.is_empty()).then(|| self.folder(wanted)))
     }
 
+    /// The entry at `path` of another commit's tree.
+    pub fn entry_in(&self, tree: ObjectId, path: &str) -> Result<Option<Entry>> {
+        self.objects.find(tree, path)
+    }
+
     /// Every entry at or below `top` that is not a folder, in path order.
     pub fn files(&self, top: &str) -> Result<Vec<Entry>> {
         let mut files = match self.objects.find(self.snapshot.tree, top)? {

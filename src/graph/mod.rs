@@ -21,7 +21,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use dispatch::Dispatch;
-pub use edge::{Basis, Edge, Predicate, Status};
+pub use edge::{Basis, Edge, Object, Predicate, Status};
 pub use effort::Effort;
 use relations::Relations;
 pub use relations::{Caller, Incoming, MAX_FOLLOWED, RelationRecord};

@@ -20,9 +20,10 @@ use crate::system::cancel;
 const DEFAULT_MAX_BYTES: u64 = 512 << 20;
 /// Each layer is searched before a blob is parsed, so their number is bounded as well as their size.
 const MAX_LAYERS: usize = 256;
-/// Histories are cheap to make from each other, and must not crowd out the layers that hold parsed blobs.
-const MAX_HISTORIES: usize = 4;
 const HISTORY_ENDING: &str = "history";
+const MEMO_ENDING: &str = "memo";
+/// These are cheap to make again, and must not crowd out the layers that hold parsed blobs. So many of each are kept.
+const SIDE_FILES: [(&str, usize); 2] = [(HISTORY_ENDING, 4), (MEMO_ENDING, 16)];
 /// A layer's modification time says when it was last used, to this precision, so that most reads write nothing.
 const TOUCH_INTERVAL: Duration = Duration::from_secs(60);
 /// A temporary file this old belongs to a process that was killed.
@@ -36,6 +37,7 @@ pub(super) enum Shape {
     Base,
     Delta,
     History,
+    Memo,
 }
 
 type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
@@ -180,6 +182,7 @@ impl<'r> Cache<'r> {
             Shape::Base => "base",
             Shape::Delta => "delta",
             Shape::History => HISTORY_ENDING,
+            Shape::Memo => MEMO_ENDING,
         };
         format!("{key}.{}{}.{ending}", env!("INDEX_FINGERPRINT"), self.scope_tag)
     }
@@ -206,20 +209,23 @@ impl<'r> Cache<'r> {
         let max_bytes = self.repository.config_size("ctx.cacheSize").unwrap_or(DEFAULT_MAX_BYTES);
         let mut files = listing(directory);
         files.sort_by_key(|(path, ..)| !in_use.contains(&Some(path)));
-        let (mut bytes, mut count, mut histories) = (0, 0, 0);
+        let (mut bytes, mut count, mut side_counts) = (0, 0, [0; SIDE_FILES.len()]);
         for (path, size, used) in files {
             let is_unwanted = if path
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()))
             {
                 age(used) > ABANDONED_AFTER
-            } else if path.extension().is_some_and(|ending| ending == HISTORY_ENDING) {
-                (bytes, histories) = (bytes + size, histories + 1);
-                (bytes > max_bytes || histories > MAX_HISTORIES) && !in_use.contains(&Some(&path))
+            } else if let Some(kind) =
+                SIDE_FILES.iter().position(|(ending, _)| path.extension() == Some(ending.as_ref()))
+            {
+                (bytes, side_counts[kind]) = (bytes + size, side_counts[kind] + 1);
+                (bytes > max_bytes || side_counts[kind] > SIDE_FILES[kind].1)
+                    && !in_use.contains(&Some(&path))
             } else {
                 (bytes, count) = (bytes + size, count + 1);
-                // The two latest are those of the request that a history is written for.
-                let is_needed = written == Shape::History && count <= 2;
+                // The two latest are those of the request that a history or a memo is written for.
+                let is_needed = matches!(written, Shape::History | Shape::Memo) && count <= 2;
                 (bytes > max_bytes || count > MAX_LAYERS) && !is_needed && !in_use.contains(&Some(&path))
             };
             if is_unwanted {

@@ -1,15 +1,19 @@
 //! Hands out the views that one request needs, and answers again if one of them proves damaged.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use typed_arena::Arena;
 
 use super::cache::Cache;
 use super::gather::{Extractor, Progress, Work};
 use super::history::History;
+use super::memo::Memo;
 use super::pages::Damaged;
 use super::update::Updater;
 use super::view::View;
@@ -39,6 +43,7 @@ pub struct Indexer<'a> {
     discarded: &'a [PathBuf],
     views: Arena<Arc<View>>,
     work: Cell<Work>,
+    memos: RefCell<BTreeMap<String, Memo>>,
 }
 
 impl Indexer<'_> {
@@ -51,8 +56,17 @@ impl Indexer<'_> {
         let (answer, mut discarded) = (&answer, Vec::new());
         for attempt in 1..=MAX_ATTEMPTS + 1 {
             let (views, work) = (Arena::new(), Cell::default());
-            let indexer = Indexer { repository, indexing, discarded: &discarded, views, work };
-            let damaged = match catch_unwind(AssertUnwindSafe(move || answer(&indexer))) {
+            let indexer = Indexer {
+                repository,
+                indexing,
+                discarded: &discarded,
+                views,
+                work,
+                memos: RefCell::default(),
+            };
+            let damaged = match catch_unwind(AssertUnwindSafe(move || {
+                answer(&indexer).inspect(|_| indexer.publish_memos())
+            })) {
                 Ok(result) => return result,
                 Err(payload) => payload.downcast::<Damaged>().unwrap_or_else(|other| resume_unwind(other)),
             };
@@ -76,7 +90,7 @@ impl Indexer<'_> {
         }
         let what = if snapshot.scope.is_bundle { "knowledge" } else { "code" };
         let _step = tracing::info_span!("open the index", of = what, commit = %snapshot.commit).entered();
-        let cache = Cache::of(self.repository).within(snapshot, self.discarded);
+        let cache = self.cache_of(snapshot);
         let mut updater = Updater { cache: &cache, extractor, progress, work: self.work.get() };
         let view = Arc::new(updater.view(snapshot)?);
         view_cache.into_iter().for_each(|view_cache| view_cache.put(key.clone(), &view));
@@ -90,11 +104,46 @@ impl Indexer<'_> {
             return History::default();
         }
         let _step = tracing::info_span!("read the history").entered();
-        History::of(&Cache::of(self.repository).within(snapshot, self.discarded), snapshot)
+        History::of(&self.cache_of(snapshot), snapshot)
+    }
+
+    /// What `work` gives, which must depend on nothing but `key` and the snapshot's files. It is taken from the cache
+    /// if a request has worked it out before, and kept there if it `is_lasting`.
+    pub fn memoized<T: Serialize + DeserializeOwned>(
+        &self,
+        snapshot: &Snapshot,
+        key: String,
+        work: impl FnOnce() -> Result<T>,
+        is_lasting: impl FnOnce(&T) -> bool,
+    ) -> Result<T> {
+        if let Some(known) =
+            self.with_memo(snapshot, |memo| serde_json::from_str(memo.results.get(&key)?).ok())
+        {
+            return Ok(known);
+        }
+        let result = work()?;
+        if let Some(json) = serde_json::to_string(&result).ok().filter(|_| is_lasting(&result)) {
+            self.with_memo(snapshot, |memo| memo.has_news |= memo.results.insert(key, json).is_none());
+        }
+        Ok(result)
     }
 
     /// What the views so far have cost.
     pub fn work(&self) -> Work {
         self.work.get()
+    }
+
+    fn cache_of(&self, snapshot: &Snapshot) -> Cache<'_> {
+        Cache::of(self.repository).within(snapshot, self.discarded)
+    }
+
+    fn with_memo<T>(&self, snapshot: &Snapshot, work: impl FnOnce(&mut Memo) -> T) -> T {
+        let (mut memos, key) = (self.memos.borrow_mut(), snapshot.key() + &snapshot.tag());
+        work(memos.entry(key).or_insert_with(|| Memo::open(&self.cache_of(snapshot), snapshot)))
+    }
+
+    fn publish_memos(&self) {
+        let memos = self.memos.take().into_values().filter(|memo| memo.has_news);
+        memos.for_each(|memo| memo.publish(&self.cache_of(&memo.snapshot)));
     }
 }

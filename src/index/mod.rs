@@ -11,6 +11,7 @@ mod history;
 mod indexer;
 mod keys;
 mod layer;
+mod memo;
 mod pages;
 mod policy;
 mod update;

@@ -8,7 +8,7 @@ use super::write::PATH_COUNT_BITS;
 use crate::codec::varint::Cursor;
 use crate::extract::facts::Facts;
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
-use crate::git::{Blob, Reader};
+use crate::git::{Blob, PathFilter, Reader, path};
 use crate::message::error::Result;
 use crate::system::cancel;
 
@@ -119,6 +119,20 @@ impl View {
         self.files_from(&prefix).take_while(move |&id| self.path(id).starts_with(&prefix))
     }
 
+    /// The files that a glob, a folder or a path names. None for a glob that is not valid.
+    pub fn files_matching(&self, glob: &str) -> impl Iterator<Item = FileId> + use<'_> {
+        let start = path::start_of_glob(glob);
+        // Most name a file or a folder, and compiling a glob takes longer than finding those.
+        let filter = if path::takes_whole_start(glob) {
+            Some(PathFilter::default())
+        } else {
+            PathFilter::new(&[glob.to_owned()]).ok()
+        };
+        let accepts =
+            move |file: &FileId| filter.as_ref().is_some_and(|filter| filter.accepts(self.path(*file)));
+        self.find(glob).filter(|_| start == glob).into_iter().chain(self.files_below(start).filter(accepts))
+    }
+
     /// In file order.
     pub fn postings(&self, term: &str) -> Vec<Posting> {
         let mut postings = Vec::new();
@@ -175,6 +189,19 @@ impl View {
         }
         tags.sort();
         tags
+    }
+
+    /// Like [`Self::tags`], without the files. It may have tags that only a removed file had.
+    pub fn tag_names(&self, prefix: &str) -> Vec<String> {
+        let (start, mut names) = (Key::Tag.bytes(prefix), Vec::new());
+        for (layer, _) in &self.layers {
+            let dictionary = layer.dictionary(Section::Keys);
+            let mut stream = dictionary.range().ge(&start).into_stream();
+            while let Some(rest) = stream.next().and_then(|(bytes, _)| bytes.strip_prefix(&start[..])) {
+                names.push(String::from_utf8_lossy(rest).into_owned());
+            }
+        }
+        names
     }
 
     /// The files whose blob this clone lacked when they were indexed.

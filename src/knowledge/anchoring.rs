@@ -55,9 +55,7 @@ impl Anchoring {
         }
         let graph = code.graph()?;
         match graph.lookup(argument)? {
-            Node::Symbol(symbol) => {
-                self.of_whole(code, &Place::of_symbol(graph, symbol, graph.lines(symbol)))
-            }
+            Node::Symbol(symbol) => self.of_whole(code, &Place::of_whole(graph, symbol)),
             Node::File(file) if code.blob_at(graph.view.path(file))?.is_some() => {
                 self.of_argument(code, graph.view.path(file))
             }

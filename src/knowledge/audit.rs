@@ -1,23 +1,38 @@
-//! Finds all that needs a person's hand: stale claims and sections, broken records, and conflicts.
+//! Finds all that needs a person's hand: claims and sections that are stale or in doubt, broken records, and conflicts.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use serde::Serialize;
 
 use super::format::layout::{self, CONFLICTS, STRUCTURE};
 use super::format::structure::Entry;
-use super::format::{Anchor, ClaimId};
+use super::format::{Anchor, Claim, ClaimId};
 use super::freshness::{Freshness, Placement, never_held};
-use super::{Broken, Knowledge, Standing};
+use super::pages::Page;
+use super::verdict::Wording;
+use super::{Assessment, Broken, Clearance, Knowledge, Standing};
 use crate::message::error::Result;
 
-/// What is stale at one commit.
-pub struct Staleness<T> {
+/// All claims and sections, or those that a change may bear on.
+#[derive(Default)]
+pub struct Records {
+    /// In the order of their code.
+    pub claims: Vec<Standing>,
+    pub sections: Vec<CitingSection>,
+}
+
+/// What is stale or in doubt at one commit.
+pub struct Findings<T> {
     pub stale: Vec<T>,
     /// Their code was never in this commit's history: they belong to another branch.
     pub pending: Vec<T>,
+    /// What is violated, and then what is to be rechecked. These need not be stale.
+    pub alarms: Vec<T>,
 }
 
+#[derive(Clone)]
 pub struct CitingSection {
     pub entry: Entry,
     /// One for each anchor.
@@ -35,23 +50,67 @@ pub struct Conflict {
 }
 
 /// A claim or a section.
-trait Anchored {
+pub trait Anchored: Clone {
+    /// Tells it from all others.
+    fn key(&self) -> (&str, &str);
+
     fn anchors(&self) -> impl Iterator<Item = (&Anchor, &Placement)>;
 
     fn stale_anchors(&self) -> impl Iterator<Item = &Anchor> {
         self.anchors().filter(|(_, placement)| placement.freshness.is_stale()).map(|(anchor, _)| anchor)
     }
+
+    fn assessment(&self, knowledge: &Knowledge<'_>) -> Result<Rc<Assessment>>;
+
+    /// The same against other code.
+    fn at(&self, base: &Knowledge<'_>) -> Result<Self>;
 }
 
 impl Anchored for Standing {
+    fn key(&self) -> (&str, &str) {
+        (self.claim.id.as_str(), "")
+    }
+
     fn anchors(&self) -> impl Iterator<Item = (&Anchor, &Placement)> {
         self.claim.anchors.iter().zip(&self.placements)
+    }
+
+    fn assessment(&self, knowledge: &Knowledge<'_>) -> Result<Rc<Assessment>> {
+        knowledge.assess(self)
+    }
+
+    fn at(&self, base: &Knowledge<'_>) -> Result<Self> {
+        base.standing(self.claim.clone())
     }
 }
 
 impl Anchored for CitingSection {
+    fn key(&self) -> (&str, &str) {
+        (&self.entry.page, &self.entry.section)
+    }
+
     fn anchors(&self) -> impl Iterator<Item = (&Anchor, &Placement)> {
         self.entry.citations.anchors.iter().zip(&self.placements)
+    }
+
+    fn assessment(&self, knowledge: &Knowledge<'_>) -> Result<Rc<Assessment>> {
+        knowledge.assess_section(self).map(Rc::new)
+    }
+
+    fn at(&self, base: &Knowledge<'_>) -> Result<Self> {
+        base.placed(self.entry.clone())
+    }
+}
+
+impl<T: Anchored> Findings<T> {
+    pub(super) fn of_stale(stale: Vec<T>) -> Self {
+        Self { stale, pending: Vec::new(), alarms: Vec::new() }
+    }
+
+    /// The alarms, and then the rest of what is stale.
+    pub fn each_once(&self) -> impl Iterator<Item = &T> {
+        let mut seen = BTreeSet::new();
+        self.alarms.iter().chain(&self.stale).filter(move |item| seen.insert(item.key()))
     }
 }
 
@@ -62,9 +121,17 @@ impl CitingSection {
 }
 
 impl<'i> Knowledge<'i> {
-    /// How every written claim stands, in the order of their code.
+    pub fn all_records(&self) -> Result<Records> {
+        let sections = self.catalog.citations(None).into_iter().map(|entry| self.placed(entry));
+        Ok(Records { claims: self.all_standings()?, sections: sections.collect::<Result<_>>()? })
+    }
+
     pub fn all_standings(&self) -> Result<Vec<Standing>> {
-        let mut claims: Vec<_> = self.written_claims().collect();
+        self.standings(self.written_claims().collect())
+    }
+
+    /// How they stand, in the order of their code.
+    pub fn standings(&self, mut claims: Vec<Claim>) -> Result<Vec<Standing>> {
         // This order also reads each file once.
         claims.sort_by_cached_key(|claim| {
             let first = claim
@@ -76,33 +143,87 @@ impl<'i> Knowledge<'i> {
         claims.into_iter().map(|claim| self.standing(claim)).collect()
     }
 
-    pub fn all_sections(&self) -> Result<Vec<CitingSection>> {
-        self.catalog.citations(None).into_iter().map(|entry| self.placed(entry)).collect()
-    }
-
-    pub(super) fn placed(&self, entry: Entry) -> Result<CitingSection> {
+    fn placed(&self, entry: Entry) -> Result<CitingSection> {
         let placements =
             entry.citations.anchors.iter().map(|anchor| self.place(anchor)).collect::<Result<_>>()?;
         Ok(CitingSection { entry, placements })
     }
 
-    /// With `base`, only those that went stale since. Of several forms of one claim, only the last is given.
-    pub fn stale_claims(&self, all: &[Standing], base: Option<&Self>) -> Result<Staleness<Standing>> {
+    pub fn assess_section(&self, section: &CitingSection) -> Result<Assessment> {
+        self.assess_section_of(
+            self.page(&format!("{}/{}", layout::PAGES, section.entry.page)).as_ref(),
+            section,
+        )
+    }
+
+    /// For a page that is open already.
+    pub fn assess_section_of(&self, page: Option<&Page>, section: &CitingSection) -> Result<Assessment> {
+        let text = page.and_then(|page| page.section_text(&section.entry.section)).unwrap_or_default();
+        self.assess_words(&Wording::new(text, None), &section.entry.citations.anchors, &section.placements)
+    }
+
+    /// `page` is without `knowledge/`.
+    pub fn section(&self, page: &str, id: &str) -> Result<CitingSection> {
+        let citations = self.catalog.citations_of(page, id);
+        self.placed(Entry { page: page.to_owned(), section: id.to_owned(), citations })
+    }
+
+    /// With `base`, only what went stale or into doubt since. Of several forms of one claim, only the last is given.
+    pub fn claim_findings(&self, all: &[Standing], base: Option<&Self>) -> Result<Findings<Standing>> {
         let mut found =
             self.sort_out(all.iter().filter(|standing| standing.needs_mending()).cloned().collect(), base)?;
         for list in [&mut found.stale, &mut found.pending] {
             let ids: BTreeSet<ClaimId> = list.iter().map(|standing| standing.claim.id.clone()).collect();
             list.retain(|standing| !standing.stale_heirs().any(|heir| ids.contains(&heir.claim.id)));
         }
+        self.with_claim_alarms(found, all, base)
+    }
+
+    pub fn section_findings(
+        &self,
+        all: &[CitingSection],
+        base: Option<&Self>,
+    ) -> Result<Findings<CitingSection>> {
+        let stale = all.iter().filter(|section| section.freshness().is_stale()).cloned().collect();
+        self.with_alarms(self.sort_out(stale, base)?, all.iter(), base)
+    }
+
+    /// A claim that was reconfirmed and waits for approval is mended along with its predecessor, and is no alarm of its own.
+    pub(super) fn with_claim_alarms(
+        &self,
+        found: Findings<Standing>,
+        all: &[Standing],
+        base: Option<&Self>,
+    ) -> Result<Findings<Standing>> {
+        let mut found = self.with_alarms(found, all.iter().filter(|standing| standing.is_current()), base)?;
+        let heirs = found.alarms.iter().flat_map(|standing| {
+            standing.descendants.iter().filter(|heir| heir.claim.text == standing.claim.text)
+        });
+        let heirs: BTreeSet<ClaimId> = heirs.map(|heir| heir.claim.id.clone()).collect();
+        found.alarms.retain(|standing| {
+            standing.clearance() == Clearance::Cleared || !heirs.contains(&standing.claim.id)
+        });
         Ok(found)
     }
 
-    pub fn stale_sections(
+    /// Adds the stale ones that are in doubt, and those of `others` that have come into doubt since `base`.
+    pub(super) fn with_alarms<'t, T: Anchored + 't>(
         &self,
-        all: Vec<CitingSection>,
+        found: Findings<T>,
+        others: impl Iterator<Item = &'t T>,
         base: Option<&Self>,
-    ) -> Result<Staleness<CitingSection>> {
-        self.sort_out(all.into_iter().filter(|section| section.freshness().is_stale()).collect(), base)
+    ) -> Result<Findings<T>> {
+        let listed: BTreeSet<_> = found.stale.iter().chain(&found.pending).map(T::key).collect();
+        let others = others.filter(|item| !listed.contains(&item.key())).map(|item| (item.clone(), base));
+        let mut alarms = Vec::new();
+        for (item, base) in found.stale.iter().map(|item| (item.clone(), None)).chain(others) {
+            let now = item.assessment(self)?;
+            if now.verdict.is_alarm() && base.map_or(Ok(true), |base| is_news(&item, &now, base))? {
+                alarms.push((Reverse(now.verdict), item));
+            }
+        }
+        alarms.sort_by_key(|(verdict, _)| *verdict);
+        Ok(Findings { alarms: alarms.into_iter().map(|(_, item)| item).collect(), ..found })
     }
 
     /// Whether the claim's code holds here and does not at `base`.
@@ -142,14 +263,14 @@ impl<'i> Knowledge<'i> {
         self.catalog.files_below(CONFLICTS).into_iter().map(conflict).collect()
     }
 
-    fn sort_out<T: Anchored>(&self, items: Vec<T>, base: Option<&Self>) -> Result<Staleness<T>> {
+    fn sort_out<T: Anchored>(&self, items: Vec<T>, base: Option<&Self>) -> Result<Findings<T>> {
         let Some(base) = base else {
             let is_foreign = self.foreign(&items)?;
             let (mut stale, mut pending) = (Vec::new(), Vec::new());
             for (item, is_foreign) in items.into_iter().zip(is_foreign) {
                 if is_foreign { pending.push(item) } else { stale.push(item) }
             }
-            return Ok(Staleness { stale, pending });
+            return Ok(Findings { stale, pending, alarms: Vec::new() });
         };
         // Its code was there at the base, or it came and went since.
         let (mut stale, mut doubtful) = (Vec::new(), Vec::new());
@@ -167,7 +288,7 @@ impl<'i> Knowledge<'i> {
                 .filter(|(_, (here, there))| !here && *there)
                 .map(|(item, _)| item),
         );
-        Ok(Staleness { stale, pending: Vec::new() })
+        Ok(Findings::of_stale(stale))
     }
 
     /// For each item, whether any of its stale anchors cites code that was never in this commit's history.
@@ -190,4 +311,16 @@ impl<'i> Knowledge<'i> {
         }
         Ok(is_foreign)
     }
+}
+
+/// Whether an alarm says more than was known at `base`.
+fn is_news<T: Anchored>(item: &T, now: &Assessment, base: &Knowledge<'_>) -> Result<bool> {
+    let earlier = item.at(base)?;
+    let before = earlier.assessment(base)?;
+    // It was made on the branch, and so could not hold at the base.
+    let has_come = item.stale_anchors().next().is_none() && earlier.stale_anchors().next().is_some();
+    let is_worse = now.doubts.len() > before.doubts.len()
+        && item.stale_anchors().count() <= earlier.stale_anchors().count()
+        && now.traces.is_empty();
+    Ok(!before.verdict.is_alarm() || has_come || is_worse || !now.violations_since(&before).is_empty())
 }

@@ -230,7 +230,7 @@ impl Change {
         if bundle.text(&file).ok().flatten().is_some_and(is_whole) {
             return Ok(());
         }
-        self.put_checked(file, yaml::write(claim), |text| Claim::parse(text).map(drop))
+        self.put_checked(file, claim.write(), |text| Claim::parse(text).map(drop))
     }
 
     pub fn add_review(&mut self, review: &Review) -> Result<()> {

@@ -33,6 +33,12 @@ impl<'v> Catalog<'v> {
         self.0.map_or("", |view| view.path(file))
     }
 
+    /// Whether it has no claim and no citation.
+    pub fn is_empty(self) -> bool {
+        self.0.is_none_or(|view| view.files_below(layout::CLAIMS).next().is_none())
+            && self.find(layout::STRUCTURE).is_none()
+    }
+
     pub fn find(self, path: &str) -> Option<FileId> {
         self.0?.find(path)
     }
@@ -57,13 +63,32 @@ impl<'v> Catalog<'v> {
         self.0.map(|view| view.tags(&tag.with(fields))).unwrap_or_default()
     }
 
+    /// Like [`Self::tagged`], for the tags of `source` whose path is `folder` or lies in it.
+    pub fn tagged_from(self, tag: Tag, source: &str, folder: &str) -> Vec<(String, FileId)> {
+        let below = tag.with(&[source]) + folder + if folder.is_empty() { "" } else { "/" };
+        [self.tagged(tag, &[source, folder]), self.0.map(|view| view.tags(&below)).unwrap_or_default()]
+            .concat()
+    }
+
     /// Whether any claim or section has an anchor in `source`.
     pub fn cites(self, source: &str) -> bool {
-        !self.tagged(Tag::Path, &[source]).is_empty()
+        !self.tagged(Tag::File, &[source]).is_empty()
     }
 
     pub fn claim(self, file: FileId) -> Result<Claim, Broken> {
-        self.record(file, |claim: &Claim| layout::claim(&claim.id))
+        let stored = |file| self.record(file, |claim: &Claim| layout::claim(&claim.id));
+        let claim = stored(file)?;
+        if claim.assertion.is_some() || claim.assertion_id.is_none() {
+            return Ok(claim);
+        }
+        let predecessor = |heir: &Claim| stored(self.find(&layout::claim(heir.supersedes.as_ref()?))?).ok();
+        let ancestors = std::iter::successors(predecessor(&claim), predecessor);
+        let inherited = ancestors
+            .filter(|earlier| earlier.assertion_id == claim.assertion_id)
+            .find_map(|earlier| earlier.assertion);
+        let missing =
+            || Broken { path: self.path(file).to_owned(), reason: "its assertion is missing".to_owned() };
+        Ok(Claim { assertion: Some(inherited.ok_or_else(missing)?), ..claim })
     }
 
     /// All that are whole.

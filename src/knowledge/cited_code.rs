@@ -4,18 +4,22 @@ use std::rc::Rc;
 
 use super::format::documents::{own_name, qualified_name};
 use super::format::{Anchor, digest};
-use crate::code::{self, Code};
+use crate::code::Code;
 use crate::extract::lines::Lines;
-use crate::git::EntryKind;
 use crate::graph::{Graph, Symbol};
 use crate::index::FileId;
+use crate::message::error::Result;
 
 /// The anchor's file as it was at the anchor's commit, if this clone has that.
 pub fn file_as_cited(code: &Code<'_>, anchor: &Anchor) -> Option<Rc<Lines>> {
-    let snapshot = &code.reader.snapshot;
-    let reader = snapshot.at(snapshot.repository.find_commit(&anchor.commit)?).ok()?.reader();
-    let entry = reader.entry(&anchor.path).ok()?.filter(|entry| entry.kind == EntryKind::File)?;
-    code::read(&reader, entry.id).ok()?.text()
+    code.text_as_of(&anchor.commit, &anchor.path)
+}
+
+/// Whether the file at `path` is as it was at the anchor's commit. `None` if this clone lacks that commit.
+pub fn is_file_as_cited(code: &Code<'_>, anchor: &Anchor, path: &str) -> Result<Option<bool>> {
+    let before = code.blob_as_of(&anchor.commit, path);
+    let now = code.blob_at(path)?;
+    Ok(before.map(|before| before == now))
 }
 
 /// What an anchor cites: from the record, or else from its commit.

@@ -1,4 +1,4 @@
-//! The one decision on whether a claim may reach an agent.
+//! The one decision on whether a claim may reach an agent. No verdict has a say in it.
 //!
 //! Answers for agents hold claims only as [`Admitted`], which nothing outside this file can make.
 
@@ -6,40 +6,48 @@ use serde::Serialize;
 
 use super::format::Origin;
 use super::freshness::Freshness;
-use super::{ClaimRecord, Knowledge, Standing, Verdict};
+use super::{ClaimRecord, Clearance, Knowledge, Standing};
+use crate::message::error::Result;
+
+/// An answer for an agent has so many of a claim's offending lines, and of its doubts.
+const MAX_ADMITTED_LINES: usize = 5;
 
 #[derive(Clone, Serialize)]
 pub struct Admitted(ClaimRecord);
 
 impl Standing {
-    pub fn verdict(&self) -> Verdict {
+    pub fn clearance(&self) -> Clearance {
         let is_no_longer_mined = self.claim.origin == Origin::Mined && self.freshness != Freshness::Fresh;
         if !self.is_live() || !self.reviews.broken.is_empty() || is_no_longer_mined {
-            Verdict::Withheld
+            Clearance::Withheld
         } else if !self.is_cleared() {
-            Verdict::AwaitsReview
-        } else if self.freshness.is_stale() {
-            Verdict::Stale
+            Clearance::AwaitsReview
         } else {
-            Verdict::Usable
+            Clearance::Cleared
         }
     }
 }
 
 impl Knowledge<'_> {
-    pub fn admit(&self, standing: &Standing) -> Option<Admitted> {
-        let passes = matches!(standing.verdict(), Verdict::Usable | Verdict::Stale);
+    /// Of several forms of one claim, only the one that counts here passes.
+    pub fn admit(&self, standing: &Standing) -> Result<Option<Admitted>> {
+        if standing.clearance() != Clearance::Cleared || standing.is_outranked() {
+            return Ok(None);
+        }
         // Its relatives may be withheld, so not even their ids go along.
-        passes.then(|| Admitted(ClaimRecord { lineage: None, ..self.record(standing) }))
+        let mut record = ClaimRecord { lineage: None, ..self.record(standing)? };
+        record.violations.truncate(MAX_ADMITTED_LINES);
+        record.doubts.truncate(MAX_ADMITTED_LINES);
+        Ok(Some(Admitted(record)))
     }
+}
 
+impl ClaimRecord {
     /// For a report that an agent may read too. It names a withheld claim, and gives none of its words.
-    pub fn record_for_anyone(&self, standing: &Standing) -> ClaimRecord {
-        let record = self.record(standing);
-        if self.admit(standing).is_some() {
-            record
-        } else {
-            ClaimRecord { text: String::new(), quote: None, ..record }
+    pub fn for_anyone(self) -> Self {
+        match self.clearance {
+            Clearance::Cleared => self,
+            _ => Self { text: String::new(), quote: None, assertion: None, ..self },
         }
     }
 }

@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 use super::format::{Anchor, Forge};
 use crate::git::{Repository, WebAddress, path};
+use crate::message::quote::url_path;
 
 const HOSTS: [(&str, Forge); 5] = [
     ("github.com", Forge::GitHub),
@@ -40,7 +39,7 @@ impl Host {
             Forge::Gitea | Forge::Forgejo => ("src/commit", "#L", "-L"),
         };
         let mut url =
-            format!("{site}/{}/{route}/{}/{}", encode(repository), anchor.commit, encode(&anchor.path));
+            format!("{site}/{}/{route}/{}/{}", url_path(repository), anchor.commit, url_path(&anchor.path));
         // A rendered page has no lines to point at.
         let extension = path::stem_and_extension(&anchor.path).1.to_ascii_lowercase();
         if *forge == Forge::GitHub && ["md", "markdown", "mdx"].contains(&extension.as_str()) {
@@ -51,12 +50,6 @@ impl Host {
         }
         Some(url)
     }
-}
-
-fn encode(path: &str) -> impl std::fmt::Display {
-    const ESCAPED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-    utf8_percent_encode(path, ESCAPED)
 }
 
 #[cfg(test)]

@@ -1,9 +1,12 @@
 //! What a team knows about its code: claims, reviews, pages and sources, and how each stands at one commit.
 //!
 //! [`format`] says what is stored, and [`Bundle`] reads and writes it. A [`Knowledge`] judges one bundle by the code that it is
-//! lent. Nothing about freshness or status is ever stored.
+//! lent. Nothing about freshness, verdicts or status is ever stored.
 
 pub mod anchoring;
+pub mod assertion;
+mod assessing;
+mod assessment;
 pub mod audit;
 mod bundle;
 mod catalog;
@@ -11,20 +14,27 @@ mod cited_code;
 pub mod format;
 pub mod freshness;
 mod gate;
+mod impact;
 pub mod import;
+mod lexer;
 mod links;
+mod lookup;
 pub mod mined;
 pub mod pages;
 mod records;
 mod related;
 mod secrets;
+pub mod similar;
 pub mod sources;
 mod standing;
+mod statements;
 mod succession;
+pub mod verdict;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+pub use assessment::Assessment;
 pub use bundle::{Bundle, Change};
 pub use catalog::{Broken, Catalog};
 pub use cited_code::cited_text;
@@ -32,12 +42,13 @@ use format::{Anchor, ClaimId, OWN_SOURCE, documents};
 use freshness::Placement;
 pub use gate::Admitted;
 use links::Host;
-pub use records::{Citation, ClaimRecord, TrustClass};
-pub use related::{Related, Topic};
+pub use lookup::Topic;
+pub use records::{Citation, ClaimRecord, TrustClass, ViolationRecord};
+pub use related::Related;
 use rustc_hash::FxHashMap;
 pub use secrets::Screen;
-pub use standing::{Standing, Status, Verdict};
-pub use succession::Author;
+pub use standing::{Clearance, Standing, Status};
+pub use verdict::Verdict;
 
 use crate::code::{Code, Codebases};
 use crate::git::Repository;
@@ -54,7 +65,8 @@ pub struct Knowledge<'i> {
     /// `None` for a source that cannot be linked to.
     hosts: RefCell<FxHashMap<String, Option<Host>>>,
     judged: RefCell<FxHashMap<ClaimId, Rc<standing::Judged>>>,
-    orphans: OnceCell<Vec<related::Tagged>>,
+    orphans: OnceCell<Vec<lookup::Tagged>>,
+    namesakes: RefCell<FxHashMap<String, Rc<lookup::Namesakes>>>,
 }
 
 impl<'i> Knowledge<'i> {
@@ -76,6 +88,7 @@ impl<'i> Knowledge<'i> {
             hosts: RefCell::default(),
             judged: RefCell::default(),
             orphans: OnceCell::new(),
+            namesakes: RefCell::default(),
         }
     }
 

@@ -60,6 +60,11 @@ impl Page {
         self.outline.sections.iter().any(|section| section.id == id)
     }
 
+    pub fn section_text(&self, id: &str) -> Option<&str> {
+        let lines = &self.outline.sections.iter().find(|section| section.id == id)?.lines;
+        Some(self.text.get(&(lines.start() + 1..=lines.end() - 1)))
+    }
+
     pub fn passages(&self) -> Vec<Passage> {
         self.outline.passages(&self.text)
     }

@@ -3,9 +3,16 @@
 use serde::Serialize;
 use strum::IntoStaticStr;
 
-use super::format::{Anchor, ClaimId, Origin};
+use super::assertion::Violation;
+use super::format::{Anchor, ClaimId, OWN_SOURCE, Origin, Rules};
 use super::freshness::{Freshness, Place, Placement};
-use super::{Knowledge, Standing, Status, Verdict};
+use super::verdict::Doubt;
+use super::{Assessment, Clearance, Knowledge, Standing, Status, Verdict};
+use crate::codec::is_default;
+use crate::message::error::Result;
+
+/// A record has so many offending lines, and so many doubts.
+const MAX_LISTED: usize = 100;
 
 /// How far to trust a piece of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
@@ -28,11 +35,21 @@ pub struct ClaimRecord {
     pub origin: Origin,
     pub status: Status,
     pub freshness: Freshness,
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
+    pub assertion: Option<AssertionRecord>,
+    pub violations: Vec<ViolationRecord>,
+    /// With those that are not listed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub violation_count: usize,
     /// For a claim that is withheld, the class that it would have.
     pub trust_class: TrustClass,
     pub usable: bool,
     pub anchors: Vec<Citation>,
     pub paths: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unmatched_paths: Vec<String>,
     pub quote: Option<String>,
     pub quote_found: Option<bool>,
     /// What mined it.
@@ -40,7 +57,27 @@ pub struct ClaimRecord {
     #[serde(flatten)]
     pub lineage: Option<Lineage>,
     #[serde(skip)]
-    pub verdict: Verdict,
+    pub clearance: Clearance,
+    /// Whether `reconfirm` would give it other anchors.
+    #[serde(skip)]
+    pub can_be_reconfirmed: bool,
+    #[serde(skip)]
+    pub is_in_own_source: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct AssertionRecord {
+    #[serde(flatten)]
+    pub rules: Rules,
+    pub known_exceptions: usize,
+}
+
+#[derive(Clone, Serialize)]
+pub struct ViolationRecord {
+    pub path: String,
+    pub line: u32,
+    pub text: String,
+    pub reason: String,
 }
 
 #[derive(Clone, Serialize)]
@@ -66,6 +103,9 @@ pub struct Citation {
     pub sha256: Option<String>,
     pub freshness: Freshness,
     pub current: Option<Place>,
+    /// Where the lines that the words rest on are now, if `current` does not have them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub followed_to: Option<Place>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
 }
@@ -76,7 +116,18 @@ impl TrustClass {
     }
 }
 
+impl From<&Violation> for ViolationRecord {
+    fn from(Violation { path, line, text, reason, .. }: &Violation) -> Self {
+        Self { path: path.clone(), line: *line, text: text.clone(), reason: reason.clone() }
+    }
+}
+
 impl Citation {
+    /// Where a reader finds its code.
+    pub fn place(&self) -> Option<&Place> {
+        self.current.as_ref().or(self.followed_to.as_ref())
+    }
+
     /// What a user would type to cite it as it was recorded.
     pub fn label(&self) -> String {
         match (&self.symbol, self.start_line.zip(self.end_line)) {
@@ -87,7 +138,7 @@ impl Citation {
 
     /// The same for where it is now, as far as that is known.
     pub fn current_label(&self) -> String {
-        match &self.current {
+        match self.place() {
             Some(Place { symbol: Some(symbol), .. })
                 if self.symbol.is_some() || self.freshness.is_stale() =>
             {
@@ -102,10 +153,12 @@ impl Citation {
 
 impl Knowledge<'_> {
     /// For people. An answer for an agent takes what [`Knowledge::admit`] gives.
-    pub fn record(&self, standing: &Standing) -> ClaimRecord {
-        let (claim, verdict) = (&standing.claim, standing.verdict());
-        let anchors = claim.anchors.iter().zip(&standing.placements);
-        ClaimRecord {
+    pub fn record(&self, standing: &Standing) -> Result<ClaimRecord> {
+        let (claim, clearance, assessment) = (&standing.claim, standing.clearance(), self.assess(standing)?);
+        // Code that this clone lacks says nothing against a claim, and a reader without the code needs it most.
+        let is_only_unseen = standing.freshness == Freshness::Unknown;
+        let is_in_doubt = assessment.verdict.is_alarm() && !is_only_unseen;
+        Ok(ClaimRecord {
             id: claim.id.clone(),
             text: claim.text.clone(),
             kind: claim.kind.clone(),
@@ -113,14 +166,23 @@ impl Knowledge<'_> {
             origin: claim.origin,
             status: standing.status(),
             freshness: standing.freshness,
+            verdict: assessment.verdict,
+            doubts: assessment.doubts.iter().take(MAX_LISTED).cloned().collect(),
+            assertion: claim.assertion.as_ref().map(|assertion| AssertionRecord {
+                rules: assertion.rules.clone(),
+                known_exceptions: assertion.exceptions.len(),
+            }),
+            violations: assessment.violations.iter().take(MAX_LISTED).map(Into::into).collect(),
+            violation_count: assessment.violations.len(),
+            unmatched_paths: assessment.unmatched_paths.clone(),
             trust_class: match claim.origin {
-                _ if standing.freshness.is_stale() => TrustClass::StaleContext,
+                _ if is_in_doubt => TrustClass::StaleContext,
                 Origin::Mined => TrustClass::CurrentRevisionFact,
                 Origin::Agent if !standing.is_approved() => TrustClass::AiSuggestion,
                 Origin::Agent | Origin::Human => TrustClass::Memory,
             },
-            usable: verdict == Verdict::Usable,
-            anchors: anchors.map(|(anchor, placement)| self.citation(anchor, placement.clone())).collect(),
+            usable: clearance == Clearance::Cleared && !is_in_doubt && !standing.is_outranked(),
+            anchors: self.citations(&claim.anchors, &standing.placements, &assessment),
             paths: claim.paths.clone(),
             quote: claim.quote.clone(),
             quote_found: claim.quote_found,
@@ -130,8 +192,40 @@ impl Knowledge<'_> {
                 superseded_by: standing.replacement().map(|heir| heir.claim.id.clone()),
                 waiting_successor: standing.waiting_successor().map(|heir| heir.claim.id.clone()),
             }),
-            verdict,
-        }
+            clearance,
+            is_in_own_source: claim.is_about(OWN_SOURCE)
+                && claim.anchors.iter().all(|anchor| anchor.source == OWN_SOURCE),
+            can_be_reconfirmed: standing.freshness.is_stale() || assessment.doubts_any_anchor(),
+        })
+    }
+
+    /// Has only the violations that `base` lacks, if there are any.
+    pub fn record_since(&self, standing: &Standing, base: Option<&Self>) -> Result<ClaimRecord> {
+        let record = self.record(standing)?;
+        let Some(base) = base.filter(|_| record.verdict == Verdict::Violated) else { return Ok(record) };
+        let (now, before) = (self.assess(standing)?, base.assess(&*base.standing(standing.claim.clone())?)?);
+        let new = now.violations_since(&before);
+        let violations = new.iter().take(MAX_LISTED).map(|&found| found.into()).collect();
+        Ok(if new.is_empty() {
+            record
+        } else {
+            ClaimRecord { violations, violation_count: new.len(), ..record }
+        })
+    }
+
+    pub fn citations(
+        &self,
+        anchors: &[Anchor],
+        placements: &[Placement],
+        assessment: &Assessment,
+    ) -> Vec<Citation> {
+        let followed =
+            assessment.traces.iter().map(|trace| trace.followed_to.clone()).chain(std::iter::repeat(None));
+        let citation = |((anchor, placement), followed_to): ((_, &Placement), _)| Citation {
+            followed_to,
+            ..self.citation(anchor, placement.clone())
+        };
+        anchors.iter().zip(placements).zip(followed).map(citation).collect()
     }
 
     pub fn citation(&self, anchor: &Anchor, placement: Placement) -> Citation {
@@ -147,6 +241,7 @@ impl Knowledge<'_> {
             sha256: anchor.sha256.clone(),
             freshness: placement.freshness,
             current: placement.current,
+            followed_to: None,
             url: self.url_of(anchor),
         }
     }

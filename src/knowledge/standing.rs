@@ -1,11 +1,13 @@
 //! How a claim stands at one commit: what its reviews decide, whether its code holds, and what has replaced it.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use serde::Serialize;
 use strum::IntoStaticStr;
 
 use super::Knowledge;
+use super::assessment::Assessment;
 use super::catalog::Reviews;
 use super::format::{Claim, ClaimId, Decision, Origin, REVIEWED_TIER};
 use super::freshness::{Freshness, Placement};
@@ -35,6 +37,7 @@ pub struct Judged {
     /// One for each anchor.
     pub placements: Vec<Placement>,
     pub freshness: Freshness,
+    pub(super) assessment: OnceCell<Rc<Assessment>>,
 }
 
 #[derive(Clone)]
@@ -48,10 +51,8 @@ pub struct Standing {
 
 /// What the gate makes of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Usable,
-    /// It passes, but its code has changed or is gone.
-    Stale,
+pub enum Clearance {
+    Cleared,
     /// It is withheld, and an approval would let it pass.
     AwaitsReview,
     Withheld,
@@ -114,9 +115,19 @@ impl Standing {
         self.freshness.is_stale() && self.is_live() && !self.is_premature
     }
 
+    /// Whether it is stale, and another form of the claim speaks for it here.
+    pub fn is_outranked(&self) -> bool {
+        self.freshness.is_stale() && (self.is_premature || self.stale_heirs().next().is_some())
+    }
+
+    /// Whether it is the form of a claim that counts here.
+    pub fn is_current(&self) -> bool {
+        self.is_live() && !self.is_outranked()
+    }
+
     /// Of several stale forms of one claim, only the last is to be mended.
     pub fn is_last_to_mend(&self) -> bool {
-        self.needs_mending() && self.stale_heirs().next().is_none()
+        self.freshness.is_stale() && self.is_current()
     }
 
     /// The last descendant that supersedes it here.
@@ -231,8 +242,13 @@ impl Knowledge<'_> {
             _ => claim.anchors.iter().map(|anchor| self.place(anchor)).collect::<Result<_>>()?,
         };
         let freshness = Freshness::worst(placements.iter().map(|placement| placement.freshness));
-        let judged =
-            Rc::new(Judged { reviews: self.catalog.reviews(&claim.id), claim, placements, freshness });
+        let judged = Rc::new(Judged {
+            reviews: self.catalog.reviews(&claim.id),
+            claim,
+            placements,
+            freshness,
+            assessment: OnceCell::new(),
+        });
         self.judged.borrow_mut().insert(judged.claim.id.clone(), judged.clone());
         Ok(judged)
     }

@@ -4,17 +4,11 @@ use super::anchoring::Anchoring;
 use super::format::{Anchor, Claim, Origin, REVIEWED_TIER, Target};
 use super::freshness::{Placement, best_place};
 use super::standing::Judged;
-use super::{Knowledge, Standing};
+use super::{Assessment, Knowledge, Standing};
+use crate::extract::lines::overlap;
 use crate::extract::text::one_line;
 use crate::knowledge::cited_code::cited_text;
 use crate::message::error::{Error, Result};
-
-/// Who writes, and how their anchors are made.
-#[derive(Clone, Copy)]
-pub struct Author {
-    pub origin: Origin,
-    pub anchoring: Anchoring,
-}
 
 impl Knowledge<'_> {
     /// Checks the quote against the anchors, and gives the claim its tier and id.
@@ -32,7 +26,7 @@ impl Knowledge<'_> {
 
     /// The successor that reads as `claim`, which is `standing`'s with some parts changed. If one reads so already,
     /// it is that one.
-    pub fn edited(&self, standing: &Standing, author: Author, claim: Claim) -> Result<Claim> {
+    pub fn edited(&self, standing: &Standing, origin: Origin, claim: Claim) -> Result<Claim> {
         refuse_mined(standing)?;
         // It follows the latest edit, so that two edits of one claim do not both come to be served.
         let latest = latest(standing, |_| true);
@@ -43,33 +37,32 @@ impl Knowledge<'_> {
         let is_vouched =
             standing.is_approved() || latest.is_approved() || self.has_approved_ancestor(&claim)?;
         let tier = claim.tier.max(if is_vouched || standing.is_dismissed() { REVIEWED_TIER } else { 0 });
-        Ok(self.successor(Claim { tier, ..claim }, &latest.claim, author))
+        Ok(self.successor(Claim { tier, ..claim }, &latest.claim, origin))
     }
 
-    /// The same words on `anchors`. With `after`, it is the successor of that claim, which is not stored yet.
+    /// The same words on `anchors`, with the claim's own origin unless `origin` says otherwise. With `after`, it is the
+    /// successor of that claim, which is not stored yet.
     pub fn reconfirmed(
         &self,
         standing: &Standing,
-        author: Author,
+        origin: Option<Origin>,
         anchors: Vec<Anchor>,
         after: Option<&Claim>,
     ) -> Result<Claim> {
         refuse_mined(standing)?;
+        // The same text at a later commit settles a doubt about the code around it.
+        let renews = !standing.freshness.is_stale() && self.assess(standing)?.doubts_any_anchor();
         // A fork in the lineage could come to be served twice.
         let follows = |heir: &Judged| {
-            heir.freshness.is_stale()
+            (renews || heir.freshness.is_stale())
                 && (heir.claim.text == standing.claim.text || standing.is_overtaking(heir))
         };
         let claim = Claim { anchors, ..standing.claim.clone() };
-        if after.is_none() && says_the_same(&claim, &standing.claim) {
+        if after.is_none() && !renews && says_the_same(&claim, &standing.claim) {
             return Ok(standing.claim.clone());
         }
-        let origin = if claim.origin == Origin::Agent { Origin::Agent } else { author.origin };
-        Ok(self.successor(
-            claim,
-            after.unwrap_or(&latest(standing, follows).claim),
-            Author { origin, ..author },
-        ))
+        let origin = origin.filter(|_| claim.origin != Origin::Agent).unwrap_or(claim.origin);
+        Ok(self.successor(claim, after.unwrap_or(&latest(standing, follows).claim), origin))
     }
 
     /// The forms of a claim that have its very words. To reject those is to reject them all.
@@ -84,21 +77,41 @@ impl Knowledge<'_> {
         Ok(alike.collect::<Result<Vec<_>>>()?.into_iter().filter(goes_too).collect())
     }
 
-    /// The anchor on today's code. One that is not stale stays as it is. `None` if nothing clearly is that code.
-    pub fn mended(
+    /// Each anchor on today's code, followed by the helper that its lines have moved into. One that is neither stale nor
+    /// in doubt stays as it is. Gives the first anchor of which nothing clearly is today's code, if there is one.
+    pub fn mended<'a>(
         &self,
-        anchor: &Anchor,
-        placement: &Placement,
+        anchors: &'a [Anchor],
+        placements: &[Placement],
+        assessment: &Assessment,
         anchoring: Anchoring,
-    ) -> Result<Option<Anchor>> {
-        let Some(code) = self.code_of(&anchor.source).filter(|_| placement.freshness.is_stale()) else {
-            return Ok(Some(anchor.clone()));
-        };
-        let cite = |place| match anchor.target() {
-            Target::Lines { .. } => anchoring.of_lines(code, &place),
-            Target::File | Target::Symbol(_) => anchoring.of_whole(code, &place),
-        };
-        best_place(code, anchor, placement)?.map(cite).transpose()
+    ) -> Result<Result<Vec<Anchor>, &'a Anchor>> {
+        let mut mended = Vec::new();
+        for (position, (anchor, placement)) in anchors.iter().zip(placements).enumerate() {
+            let needs_mending = placement.freshness.is_stale() || assessment.doubts_anchor(position);
+            let Some(code) = self.code_of(&anchor.source).filter(|_| needs_mending) else {
+                mended.push(anchor.clone());
+                continue;
+            };
+            let own = best_place(code, anchor, placement)?;
+            let followed = assessment.traces.get(position).and_then(|trace| trace.followed_to.as_ref());
+            let followed = followed.filter(|place| {
+                place.symbol.is_some()
+                    && own
+                        .as_ref()
+                        .is_none_or(|own| own.path != place.path || !overlap(&own.lines(), &place.lines()))
+            });
+            if own.is_none() && followed.is_none() {
+                return Ok(Err(anchor));
+            }
+            let cite = |place| match anchor.target() {
+                Target::Lines { .. } => anchoring.of_lines(code, &place),
+                Target::File | Target::Symbol(_) => anchoring.of_whole(code, &place),
+            };
+            mended.extend(own.map(cite).transpose()?);
+            mended.extend(followed.map(|place| anchoring.of_whole(code, place)).transpose()?);
+        }
+        Ok(Ok(mended))
     }
 
     /// The earlier forms of a claim that would be served again if only it were retired.
@@ -120,10 +133,10 @@ impl Knowledge<'_> {
         Ok(standings.collect::<Result<Vec<_>>>()?.iter().any(|ancestor| ancestor.is_approved()))
     }
 
-    fn successor(&self, claim: Claim, old: &Claim, author: Author) -> Claim {
+    fn successor(&self, claim: Claim, old: &Claim, origin: Origin) -> Claim {
         // An agent's words do not become a person's by being moved.
         let origin =
-            if claim.text == old.text && old.origin == Origin::Agent { Origin::Agent } else { author.origin };
+            if claim.text == old.text && old.origin == Origin::Agent { Origin::Agent } else { origin };
         let claim =
             Claim { supersedes: Some(old.id.clone()), tier: claim.tier.max(old.tier), origin, ..claim };
         // The cited text may be out of reach here, which must not unsay that the quote was found in it.

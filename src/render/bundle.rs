@@ -4,6 +4,7 @@ use super::check::section_line;
 use super::claims::claim_lines;
 use super::document::{Document, Markdown};
 use super::notes::{listed, reference_line};
+use crate::api::Verdict;
 use crate::api::log::Log;
 use crate::api::page_edits::{Cited, Removed, Stored};
 use crate::api::pages::{PageSummary, Pages};
@@ -161,6 +162,16 @@ pub(super) fn write_references(document: &mut Document, parts: &PageParts) {
     if !lines.is_empty() {
         document.block("References:");
         document.list(lines);
+    }
+    for (verdict, lead) in [
+        (Verdict::Recheck, "Sections to recheck: "),
+        (Verdict::Likely, "Sections that are likely still true: "),
+    ] {
+        let ids = parts.verdicts.iter().filter(|(_, own)| **own == verdict).map(|(id, _)| code(id));
+        Some(listed(lead, ids))
+            .filter(|line| !line.is_empty())
+            .into_iter()
+            .for_each(|line| document.block(&line));
     }
 }
 

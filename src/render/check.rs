@@ -1,46 +1,64 @@
-//! What `check` found, in Markdown and as annotations for GitHub Actions.
-
-use std::fmt::Write;
+//! What `check` found, in Markdown.
 
 use super::claims::claim_lines;
 use super::document::{Document, Markdown};
 use super::notes::{listed, place};
-use crate::api::check::{FailOn, Report, SectionFinding};
-use crate::api::{Answer, Citation, ClaimRecord, OWN_SOURCE};
+use super::verdicts::{doubts, reasons, remedies, section_remedy};
+use crate::api::check::Report;
+use crate::api::findings::SectionFinding;
+use crate::api::{ClaimRecord, Verdict};
 use crate::codec::hex;
-use crate::extract::text::one_line;
 use crate::knowledge::audit::Conflict;
 use crate::message::quote::{self, code, count};
 
 impl Markdown for Report {
     fn title(&self) -> String {
         let since = self.base.as_ref().map(|base| format!(" since {}", hex::short(base))).unwrap_or_default();
-        format!("{}{since}", count(self.total, "finding"))
+        let (edited_claims, edited_sections) = failing_though_likely(self);
+        let has_edited = !edited_claims.is_empty() || !edited_sections.is_empty();
+        let alarms =
+            self.verdicts.violated + self.verdicts.recheck + self.broken.len() + self.conflicts.len();
+        format!("{}{since}", count(if has_edited { alarms.max(self.failures) } else { alarms }, "finding"))
     }
 
     fn write(&self, document: &mut Document) {
-        document.section("Stale claims", self.stale_claims.iter().map(claim_lines));
-        let has_successor = |claim: &ClaimRecord| {
-            claim.lineage.as_ref().is_some_and(|lineage| lineage.waiting_successor.is_some())
+        let with_remedy = |claim: &ClaimRecord| {
+            let (when, command) = remedies(claim, "").swap_remove(0);
+            format!("{}{}\n  - {when}: {}", claim_lines(claim), reasons(claim), code(&command))
         };
-        if self.stale_claims.iter().any(has_successor) {
-            document.block(
-                "One that has a successor is mended once a person approves that, with `git ctx review`.",
+        for (verdict, heading) in [(Verdict::Violated, "Violated"), (Verdict::Recheck, "Claims to recheck")] {
+            document.section(
+                heading,
+                self.claims_to_recheck.iter().filter(|claim| claim.verdict == verdict).map(with_remedy),
             );
         }
-        if !self.stale_claims.iter().all(has_successor) {
+        let with_remedy = |section: &SectionFinding| {
+            format!(
+                "{}{}\n  - still true: {}",
+                section_line(section),
+                doubts(&section.doubts),
+                code(&section_remedy(section, ""))
+            )
+        };
+        document.section("Sections to recheck", self.sections_to_recheck.iter().map(with_remedy));
+
+        let (edited_claims, edited_sections) = failing_though_likely(self);
+        let edited = edited_claims
+            .iter()
+            .copied()
+            .map(claim_lines)
+            .chain(edited_sections.into_iter().map(with_remedy));
+        document.section("Stale, and likely still true; `--fail-on recheck` lets these pass", edited);
+        unlisted(self).into_iter().for_each(|rest| document.block(&rest));
+        if self.claims_to_recheck.iter().chain(edited_claims).any(|claim| claim.can_be_reconfirmed) {
             let which = self
                 .base
                 .as_ref()
                 .map_or("--stale".to_owned(), |base| format!("--base {}", hex::short(base)));
             document.block(&format!(
-                "`git ctx review` shows each with its diff. If all still hold, `git ctx claim reconfirm {which}` moves them to today's code."
+                "`git ctx review` steps through the claims to recheck. If all still hold, `git ctx claim reconfirm {which}` moves them to today's code."
             ));
         }
-        let with_remedy = |section| {
-            format!("{}\n  If it still holds: {}", section_line(section), code(&section_remedy(section, "")))
-        };
-        document.section("Stale sections", self.stale_sections.iter().map(with_remedy));
         document.section(
             "Broken",
             self.broken.iter().map(|broken| format!("{}: {}", code(&broken.path), code(&broken.reason))),
@@ -64,99 +82,41 @@ impl Markdown for Report {
     }
 }
 
-pub fn github(answer: &Answer<Report>) -> String {
-    let (report, mut out) = (&answer.body, String::new());
-    let level_of = |fails: bool| if fails { "error" } else { "warning" };
-    let level = level_of(report.fail_on == FailOn::Any);
-    let mut annotate = |level: &str, title: &str, anchor: Option<&Citation>, message: &str| {
-        let _ = writeln!(out, "::{level} {}title={}::{}", location(anchor), property(title), data(message));
+/// What is stale and needs no look, and fails the check all the same.
+pub(super) fn failing_though_likely(report: &Report) -> (Vec<&ClaimRecord>, Vec<&SectionFinding>) {
+    let fails = |verdict: Verdict, freshness, tier| {
+        !verdict.is_alarm() && report.fail_on.covers(verdict, freshness, tier)
     };
-    let about =
-        |claim: &ClaimRecord| format!("{} ({} {})", one_line(&claim.text), claim.kind, claim.id.short());
-    for claim in &report.stale_claims {
-        let message =
-            format!("{}\nIf it still holds: git ctx claim reconfirm {}", about(claim), claim.id.short());
-        annotate(
-            level_of(report.fail_on.covers(claim.tier)),
-            "Stale claim",
-            claim.anchors.iter().find(|anchor| anchor.freshness.is_stale()),
-            &message,
-        );
-    }
-    for section in &report.stale_sections {
-        let message = format!(
-            "The section {} of {} cites this code.\nIf it still holds: {}",
-            section.section,
-            section.page,
-            section_remedy(section, "")
-        );
-        annotate(
-            level,
-            "Stale section",
-            section.references.iter().find(|anchor| anchor.freshness.is_stale()),
-            &message,
-        );
-    }
-    report.broken.iter().for_each(|broken| {
-        annotate(level, "Broken record", None, &format!("{}: {}", broken.path, broken.reason))
-    });
-    for conflict in &report.conflicts {
-        annotate(
-            level,
-            "Conflict",
-            None,
-            &format!("{}: the other side is at {}", conflict.path, conflict.kept_at),
-        );
-    }
-    report
-        .new_claims
-        .iter()
-        .for_each(|claim| annotate("notice", "New claim", claim.anchors.first(), &about(claim)));
-    answer
-        .warnings
-        .iter()
-        .for_each(|warning| annotate("warning", warning.code.name(), None, &warning.message));
-    out
+    (
+        report
+            .stale_claims
+            .iter()
+            .filter(|claim| fails(claim.verdict, claim.freshness, Some(claim.tier)))
+            .collect(),
+        report
+            .stale_sections
+            .iter()
+            .filter(|section| fails(section.verdict, section.freshness, None))
+            .collect(),
+    )
+}
+
+/// Counts the rest of what is stale.
+pub(super) fn unlisted(report: &Report) -> Option<String> {
+    let (claims, sections) = failing_though_likely(report);
+    let rest = report.verdicts.likely + report.verdicts.holds - claims.len() - sections.len();
+    (rest > 0).then(|| {
+        format!("Claims and sections whose code was edited, and that are likely still true: {rest}.")
+    })
 }
 
 pub(super) fn section_line(section: &SectionFinding) -> String {
-    let stale = section.references.iter().filter(|reference| reference.freshness.is_stale());
+    let is_shown =
+        |reference: &&crate::api::Citation| reference.freshness.is_stale() || !section.freshness.is_stale();
     format!(
         "Section {} of {}{}",
         code(&section.section),
         code(&section.page),
-        listed(" cites ", stale.map(place))
+        listed(" cites ", section.references.iter().filter(is_shown).map(place))
     )
-}
-
-/// `flags` start with a space.
-pub(super) fn section_remedy(section: &SectionFinding, flags: &str) -> String {
-    let guard = if section.page.starts_with('-') || section.section.starts_with('-') { " --" } else { "" };
-    format!(
-        "git ctx page cite --reconfirm{flags}{guard} {} {}",
-        quote::shell(&section.page),
-        quote::shell(&section.section)
-    )
-}
-
-/// A place in another source is no file of the pull request.
-fn location(anchor: Option<&Citation>) -> String {
-    match anchor.filter(|anchor| anchor.source == OWN_SOURCE).map(|anchor| (anchor, &anchor.current)) {
-        Some((_, Some(place))) => format!(
-            "file={},line={},endLine={},",
-            property(&place.path),
-            place.start_line,
-            place.end_line.max(1)
-        ),
-        Some((anchor, None)) => format!("file={},", property(&anchor.path)),
-        None => String::new(),
-    }
-}
-
-fn data(text: &str) -> String {
-    quote::lines(text).replace('%', "%25").replace('\n', "%0A")
-}
-
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
 }

@@ -1,17 +1,21 @@
 //! Claims and their reviews for people, in Markdown.
 
 use super::document::{Document, Markdown};
-use super::notes::{kind_of, places, reference_line, text_of};
-use crate::api::authoring::Authored;
+use super::notes::{kind_of, listed, places, reference_line, text_of};
+use super::verdicts::{assertion, reasons};
+use crate::api::authoring::{Authored, RestsOn};
 use crate::api::claims::{ClaimDetails, Claims};
 use crate::api::reconfirm::Reconfirmed;
 use crate::api::review::{Decided, Queue};
-use crate::api::{ClaimRecord, ClaimStatus, Decision, Verdict};
+use crate::api::{ClaimRecord, ClaimStatus, Clearance, Decision, Verdict};
 use crate::extract::file_kind::language_name;
 use crate::extract::text::one_line;
+use crate::knowledge::similar::{Relation, Similar};
 use crate::message::quote::{self, code, count};
 
 const MAX_CODE_LINES: usize = 60;
+const MAX_BRIEF_LINES: usize = 20;
+const MAX_BRIEF_RELATED: usize = 2;
 
 impl Markdown for Claims {
     fn title(&self) -> String {
@@ -20,6 +24,9 @@ impl Markdown for Claims {
 
     fn write(&self, document: &mut Document) {
         document.list(self.claims.iter().map(claim_lines));
+        if self.superseded > 0 {
+            document.block(&format!("`--filter all` adds {}.", count(self.superseded, "superseded claim")));
+        }
     }
 }
 
@@ -29,7 +36,30 @@ impl Markdown for Authored {
     }
 
     fn write(&self, document: &mut Document) {
-        document.list([claim_lines(&self.claim)]);
+        let asserts = assertion(&self.claim).map(|asserts| format!("\n  {asserts}")).unwrap_or_default();
+        document.list([format!("{}{asserts}{}", claim_lines(&self.claim), reasons(&self.claim))]);
+        for RestsOn { anchor, whole, lines } in &self.rests_on {
+            let numbered: String =
+                lines.iter().map(|line| format!("{:>4} {}\n", line.line, line.text)).collect();
+            document.block(&match whole {
+                true => format!(
+                    "It is taken to rest on all of {}, so any edit there puts it in doubt.",
+                    code(anchor)
+                ),
+                false => format!(
+                    "It is taken to rest on these lines of {}:\n{}",
+                    code(anchor),
+                    quote::fenced("text", &head(&numbered))
+                ),
+            });
+        }
+        if !self.rests_on.is_empty() {
+            document.block(&format!(
+                "To name the lines yourself: `git ctx claim edit {} --quote TEXT`.",
+                self.claim.id.short()
+            ));
+        }
+        write_related(document, &self.related);
     }
 }
 
@@ -63,7 +93,7 @@ impl Markdown for ClaimDetails {
     }
 
     fn write(&self, document: &mut Document) {
-        write_details(document, self);
+        write_details(document, self, false);
     }
 }
 
@@ -75,19 +105,28 @@ impl Markdown for Queue {
     fn write(&self, document: &mut Document) {
         for details in &self.queue {
             document.block(&format!("## Claim {}", details.claim.id.short()));
-            write_details(document, details);
+            write_details(document, details, true);
         }
+        likely_note(self).into_iter().for_each(|note| document.block(&note));
         if !self.queue.is_empty() {
             document.block("In a terminal, `git ctx review` steps through these. Elsewhere, use `git ctx review approve ID -m WHY --reviewer NAME`.");
         }
     }
 }
 
+/// Counts the claims that the queue leaves out.
+pub fn likely_note(queue: &Queue) -> Option<String> {
+    let claims = count(queue.likely, "claim");
+    (queue.likely > 0).then(|| {
+        format!("Left out as likely still true: {claims} whose code was edited. `--all` adds those.")
+    })
+}
+
 /// One claim of the queue, with its position in it.
 pub fn queue_item(details: &ClaimDetails, number: usize, total: usize) -> String {
     let mut document = Document::default();
     document.block(&format!("## Claim {} ({number} of {total})", details.claim.id.short()));
-    write_details(&mut document, details);
+    write_details(&mut document, details, true);
     document.into_text()
 }
 
@@ -110,11 +149,16 @@ fn state(claim: &ClaimRecord) -> String {
     let heir =
         lineage.and_then(|lineage| lineage.superseded_by.as_ref()).map(|id| format!(" by {}", id.short()));
     let waiting = lineage.and_then(|lineage| lineage.waiting_successor.as_ref());
-    let verdict = match claim.verdict {
-        Verdict::Usable => "usable",
-        Verdict::Stale => "stale",
-        Verdict::AwaitsReview => "withheld until approved",
-        Verdict::Withheld => "withheld",
+    let verdict = match (claim.clearance, claim.verdict) {
+        (Clearance::Withheld, _) => "withheld",
+        (Clearance::AwaitsReview, Verdict::Violated) => "violated, withheld until approved",
+        (Clearance::AwaitsReview, Verdict::Recheck) => "to recheck, withheld until approved",
+        (Clearance::AwaitsReview, _) => "withheld until approved",
+        (Clearance::Cleared, Verdict::Likely) if claim.usable => "usable, likely still true",
+        (Clearance::Cleared, _) if claim.usable => "usable",
+        (Clearance::Cleared, Verdict::Violated) => "violated",
+        (Clearance::Cleared, Verdict::Recheck) => "to recheck",
+        (Clearance::Cleared, _) => "stale",
     };
     format!(
         "{} (tier {}, {}), {}{}, {verdict}{}",
@@ -127,16 +171,21 @@ fn state(claim: &ClaimRecord) -> String {
     )
 }
 
-fn write_details(document: &mut Document, details: &ClaimDetails) {
+/// If it `is_brief`, the lines of a doubt stand for a long diff.
+fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool) {
     let claim = &details.claim;
     document.block(&quote::fenced("text", &claim.text));
-    let mut facts = vec![state(claim)];
+    let mut facts = vec![state(claim) + &reasons(claim)];
     let predecessor = claim.lineage.as_ref().and_then(|lineage| lineage.supersedes.as_ref());
     let before = details.previous_text.as_ref().map(|text| format!(", which says {}", code(&one_line(text))));
     facts.extend(predecessor.map(|id| format!("supersedes {}{}", id.short(), before.unwrap_or_default())));
     let missing = if claim.quote_found == Some(true) { "" } else { ", which is in none of its anchors" };
     facts.extend(claim.quote.iter().map(|quote| format!("quotes {}{missing}", code(&one_line(quote)))));
-    facts.extend(claim.paths.iter().map(|glob| format!("applies to {}", code(glob))));
+    let emptiness = |glob| if claim.unmatched_paths.contains(glob) { ", which matches no file" } else { "" };
+    facts.extend(claim.paths.iter().map(|glob| format!("applies to {}{}", code(glob), emptiness(glob))));
+    let excused =
+        details.known_exceptions.iter().map(|found| code(&format!("{}:{}", found.path, found.line)));
+    facts.extend(assertion(claim).map(|asserts| asserts + &listed(", at ", excused)));
     facts.extend(details.reviews.iter().map(|review| {
         let verb = past_tense(review.decision).to_lowercase();
         format!(
@@ -155,8 +204,12 @@ fn write_details(document: &mut Document, details: &ClaimDetails) {
         document
             .block(&format!("Since the form that it supersedes:\n{}", quote::fenced("diff", &head(diff))));
     }
+    let has_shown_lines = claim.doubts.iter().any(|doubt| !doubt.diff.is_empty());
     for (anchor, exhibit) in claim.anchors.iter().zip(&details.evidence) {
         let shown = match (&exhibit.diff, &exhibit.text) {
+            (Some(diff), _) if is_brief && has_shown_lines && diff.lines().count() > MAX_BRIEF_LINES => {
+                Some(format!("`git ctx claim show {}` has the whole diff.", claim.id.short()))
+            }
             (Some(diff), _) if !diff.is_empty() => Some(quote::fenced("diff", &head(diff))),
             (_, text) => text.as_ref().map(|text| quote::fenced(language_name(&anchor.path), &head(text))),
         };
@@ -170,6 +223,22 @@ fn write_details(document: &mut Document, details: &ClaimDetails) {
         {
             document.block(&format!("Suggested anchor: {}", code(suggestion)));
         }
+    }
+    write_related(
+        document,
+        &details.related[..details.related.len().min(if is_brief { MAX_BRIEF_RELATED } else { usize::MAX })],
+    );
+}
+
+fn write_related(document: &mut Document, related: &[Similar]) {
+    let kinds = [(Relation::Contradict, "It may contradict:"), (Relation::Repeat, "It may repeat:")];
+    for (relation, lead) in
+        kinds.into_iter().filter(|(relation, _)| related.iter().any(|other| other.may == *relation))
+    {
+        document.block(lead);
+        document.list(
+            related.iter().filter(|other| other.may == relation).map(|other| claim_lines(&other.claim)),
+        );
     }
 }
 

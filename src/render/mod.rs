@@ -1,5 +1,6 @@
 //! Turns answers into text. Everything that a user or a repository wrote goes through [`crate::message::quote`].
 
+mod annotations;
 mod bundle;
 mod change;
 mod check;
@@ -14,16 +15,19 @@ mod mermaid;
 mod notes;
 mod packet;
 mod proof;
+mod sarif;
 mod setting;
 mod sharing;
 mod tree;
+mod verdicts;
 
-pub use check::github;
-pub use claims::{claim_lines, past_tense, queue_item};
+pub use annotations::github;
+pub use claims::{claim_lines, likely_note, past_tense, queue_item};
 pub use doctor::diagnosis;
 pub use document::{Document, Markdown, framed, heading, markdown};
 pub use json::{compact_json, json};
 pub use measure::InMarkdown;
 pub use mermaid::{Graphed, mermaid};
-pub use sharing::{hook_file, verdict};
+pub use sarif::sarif;
+pub use sharing::{hook_file, hook_report};
 pub use tree::cleared;

@@ -1,7 +1,10 @@
 //! The knowledge in an answer for an agent, in Markdown: claims with their trust class, and sections of pages.
 
 use super::document::Document;
-use crate::api::{Citation, ClaimRecord, Evidence, Freshness, Notes, OWN_SOURCE, Origin, SectionRecord};
+use super::verdicts::{doubt_line, violations};
+use crate::api::{
+    Citation, ClaimRecord, Evidence, Freshness, Notes, OWN_SOURCE, Origin, SectionRecord, Verdict,
+};
 use crate::codec::hex;
 use crate::extract::text::one_line;
 use crate::message::quote::{self, code, shorten};
@@ -14,7 +17,7 @@ pub(super) fn write(document: &mut Document, notes: &Notes, evidence: &[Evidence
     let usable = notes.code_knowledge.iter().filter(|claim| !is_evident(claim, evidence));
     document.section("Claims", usable.map(|claim| claim_line(claim)));
     document.section(
-        "Claims to recheck: their code is not the same here",
+        "Claims to recheck: they may not be true here",
         notes.claims_to_recheck.iter().map(|claim| claim_line(claim)),
     );
     notes.sections.iter().for_each(|section| write_section(document, section));
@@ -25,6 +28,7 @@ pub(super) fn place(citation: &Citation) -> String {
     let source = source_of(citation);
     let state = match citation.freshness {
         Freshness::Fresh | Freshness::Moved => String::new(),
+        Freshness::Gone if citation.followed_to.is_some() => " (moved and changed)".to_owned(),
         other => format!(" ({})", other.name()),
     };
     format!("{}{source}{state}", code(&citation.current_label()))
@@ -37,7 +41,10 @@ pub(super) fn places(lead: &str, claim: &ClaimRecord) -> String {
 }
 
 pub(super) fn text_of(claim: &ClaimRecord) -> String {
-    code(&shorten(&one_line(&claim.text), MAX_TEXT_BYTES))
+    match claim.text.as_str() {
+        "" => "A withheld claim".to_owned(),
+        text => code(&shorten(&one_line(text), MAX_TEXT_BYTES)),
+    }
 }
 
 /// A later version, or a hand, may have stored any text as a kind.
@@ -63,7 +70,18 @@ pub(super) fn claim_line(claim: &ClaimRecord) -> String {
         Origin::Mined => "mined".to_owned(),
         _ => format!("{} {}", kind_of(claim), claim.id.short()),
     };
-    format!("{} ({label}, {}){}", text_of(claim), claim.trust_class.name(), places(" on ", claim))
+    let (trust, verdict) = (claim.trust_class.name(), verdict_label(claim.verdict));
+    let doubt = claim.doubts.first().filter(|_| !claim.usable && claim.violations.is_empty());
+    let why = doubt.map_or_else(|| violations(claim), |doubt| format!("\n  - {}", doubt_line(doubt)));
+    format!("{} ({label}, {trust}{verdict}){}{why}", text_of(claim), places(" on ", claim))
+}
+
+fn verdict_label(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Likely => ", likely: its code was edited since",
+        Verdict::Violated => ", violated",
+        Verdict::Holds | Verdict::Recheck => "",
+    }
 }
 
 fn is_evident(claim: &ClaimRecord, evidence: &[Evidence]) -> bool {
@@ -84,7 +102,12 @@ fn is_evident(claim: &ClaimRecord, evidence: &[Evidence]) -> bool {
 
 pub(super) fn write_section(document: &mut Document, section: &SectionRecord) {
     let title = if section.title.is_empty() { &section.path } else { &section.title };
-    document.block(&format!("## Page {} ({})", code(title), section.trust_class.name()));
+    document.block(&format!(
+        "## Page {} ({}{})",
+        code(title),
+        section.trust_class.name(),
+        verdict_label(section.verdict)
+    ));
     let citation = code(&format!("{}:{}-{}", section.path, section.start_line, section.end_line));
     let more = if section.truncated {
         document.audience.pick(

@@ -1,11 +1,13 @@
 //! What `sync`, `init` and the hook say.
 
-use super::check::{section_line, section_remedy};
+use super::check::section_line;
 use super::document::{Document, Markdown};
 use super::notes::{kind_of, places, text_of};
-use crate::api::ClaimRecord;
-use crate::api::hook::{HookFile, Outcome, StaleRef, Verdict};
+use super::verdicts::{claims_and_sections, doubts, reasons, remedies, section_remedy};
+use crate::api::findings::SectionFinding;
+use crate::api::hook::{HookFile, Outcome, Report, StaleRef};
 use crate::api::sharing::{Direction, Initialized, Synced};
+use crate::api::{ClaimRecord, Verdict};
 use crate::codec::hex;
 use crate::knowledge::freshness::Freshness;
 use crate::message::quote::{self, code, count};
@@ -64,9 +66,9 @@ pub fn hook_file(file: &HookFile) -> String {
 }
 
 /// Nothing at all if all is well.
-pub fn verdict(verdict: &Verdict) -> String {
-    let mut lines: Vec<String> = verdict.refs.iter().flat_map(stale_lines).collect();
-    if let Some(synced) = &verdict.synced {
+pub fn hook_report(report: &Report) -> String {
+    let mut lines: Vec<String> = report.refs.iter().flat_map(stale_lines).collect();
+    if let Some(synced) = &report.synced {
         let Synced { remote, sent, received, conflicts, .. } = &synced.body;
         lines.push(format!("git ctx: sent {sent} to {}, and received {received}.", quote::line(remote)));
         lines.extend(synced.warnings.iter().map(|warning| format!("git ctx: {}", warning.message)));
@@ -74,61 +76,65 @@ pub fn verdict(verdict: &Verdict) -> String {
             format!("git ctx: {} to settle; see `git ctx check`.", count(conflicts.len(), "conflict"))
         }));
     }
-    let lead = if verdict.blocked { "" } else { "your code goes ahead, but " };
+    let lead = if report.blocked { "" } else { "your code goes ahead, but " };
     lines.extend(
-        verdict.sync_error.iter().map(|error| format!("git ctx: {lead}{}", quote::line(&error.to_string()))),
+        report.sync_error.iter().map(|error| format!("git ctx: {lead}{}", quote::line(&error.to_string()))),
     );
-    if !verdict.unsent.is_empty() && verdict.sync_error.is_none() {
-        lines.push(format!("git ctx: not shared yet: {}. Run `git ctx sync`.", verdict.unsent));
+    if !report.unsent.is_empty() && report.sync_error.is_none() {
+        lines.push(format!("git ctx: not shared yet: {}. Run `git ctx sync`.", report.unsent));
     }
     lines.into_iter().map(|line| line + "\n").collect()
 }
 
-fn stale_lines(stale: &StaleRef) -> Vec<String> {
-    let at = if stale.is_head { String::new() } else { format!(" --at {}", hex::short(&stale.commit)) };
-    let kinds = [(stale.stale_claims.len(), "claim"), (stale.stale_sections.len(), "section")];
-    let what: Vec<String> =
-        kinds.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| count(number, noun)).collect();
-    let mut lines = vec![format!(
-        "git ctx: pushing {} makes {} stale:",
-        quote::line(stale.name.trim_start_matches("refs/heads/")),
-        what.join(" and ")
-    )];
+fn stale_lines(found: &StaleRef) -> Vec<String> {
+    let at = if found.is_head { String::new() } else { format!(" --at {}", hex::short(&found.commit)) };
+    let pushing = format!("git ctx: pushing {}", quote::line(found.name.trim_start_matches("refs/heads/")));
+    let violated = found.claims_to_recheck.iter().filter(|claim| claim.verdict == Verdict::Violated).count();
+    let doubted =
+        claims_and_sections(found.claims_to_recheck.len() - violated, found.sections_to_recheck.len());
+    let claims = found.claims_to_recheck[violated..].iter().map(|claim| claim.freshness);
+    let are_stale = claims
+        .chain(found.sections_to_recheck.iter().map(|section| section.freshness))
+        .all(Freshness::is_stale);
+    let effects = [
+        (violated > 0).then(|| format!("violates {}", count(violated, "claim"))),
+        (!doubted.is_empty()).then(|| {
+            if are_stale { format!("makes {doubted} stale") } else { format!("puts {doubted} in doubt") }
+        }),
+    ];
+    let effects = Vec::from_iter(effects.into_iter().flatten()).join(", and ");
+    let mut lines = Vec::from_iter((found.alarms() > 0).then(|| format!("{pushing} {effects}:")));
+
     let of_claim = |claim: &ClaimRecord| {
-        let (id, text) = (
-            claim.id.short(),
-            if claim.text.is_empty() { "A withheld claim".to_owned() } else { text_of(claim) },
-        );
-        let keep = match claim.lineage.as_ref().and_then(|lineage| lineage.waiting_successor.as_ref()) {
-            Some(heir) => format!("to approve:  git ctx review approve {} -m WHY{at}", heir.short()),
-            None => format!("still true:  git ctx claim reconfirm {id}{at}"),
-        };
-        let is_gone = claim.anchors.iter().any(|anchor| anchor.freshness == Freshness::Gone);
-        let moved = if is_gone {
-            format!("\n    elsewhere:   git ctx claim reconfirm {id} --on SYMBOL{at}")
-        } else {
-            String::new()
-        };
+        let remedies = remedies(claim, &at)
+            .into_iter()
+            .map(|(when, command)| format!("\n    {:<13}{command}", format!("{when}:")));
+        let about = format!("({} {}){}", kind_of(claim), claim.id.short(), places(" on ", claim));
+        format!("- {} {about}{}{}", text_of(claim), reasons(claim), String::from_iter(remedies))
+    };
+    let of_section = |section: &SectionFinding| {
         format!(
-            "- {text} ({} {id}){}\n    {keep}{moved}\n    no longer:   git ctx claim retire {id} -m WHY",
-            kind_of(claim),
-            places(" on ", claim)
+            "- {}{}\n    still true:  {}",
+            section_line(section),
+            doubts(&section.doubts),
+            section_remedy(section, &at)
         )
     };
-    let of_section =
-        |section| format!("- {}\n    still true:  {}", section_line(section), section_remedy(section, &at));
-    lines.extend(
-        stale
-            .stale_claims
-            .iter()
-            .map(of_claim)
-            .chain(stale.stale_sections.iter().map(of_section))
-            .take(MAX_LISTED),
-    );
-    if stale.stale_claims.len() + stale.stale_sections.len() > MAX_LISTED {
+    let claims = found.claims_to_recheck.iter().map(of_claim);
+    lines.extend(claims.chain(found.sections_to_recheck.iter().map(of_section)).take(MAX_LISTED));
+    if found.alarms() > MAX_LISTED {
         let base =
-            stale.base.as_ref().map(|base| format!(" --base {}", hex::short(base))).unwrap_or_default();
+            found.base.as_ref().map(|base| format!(" --base {}", hex::short(base))).unwrap_or_default();
         lines.push(format!("- … `git ctx check{base}{at}` lists all, and `git ctx review{base}{at}` steps through the claims."));
     }
+
+    let edited = claims_and_sections(
+        found.stale_claims.iter().filter(|claim| !claim.verdict.is_alarm()).count(),
+        found.stale_sections.iter().filter(|section| !section.verdict.is_alarm()).count(),
+    );
+    let also = if found.alarms() > 0 { "git ctx: it also" } else { &pushing };
+    lines.extend(
+        (!edited.is_empty()).then(|| format!("{also} edits the code of {edited}, likely still true.")),
+    );
     lines
 }

@@ -5,15 +5,18 @@ use crate::message::quote::count;
 use crate::render;
 
 pub fn run(session: &Session, mut request: Request) -> Result<()> {
-    session.allow_format(Some(Format::Github))?;
+    let as_text = match session.format {
+        Format::Github => render::github,
+        Format::Sarif => render::sarif,
+        _ => session.allow_format(None).map(|()| render::markdown)?,
+    };
     if session.format == Format::Markdown {
         request.paging.keep_readable();
     }
     let answer = session.run(request)?;
-    session
-        .print(&answer, if session.format == Format::Github { render::github } else { render::markdown })?;
+    session.print(&answer, as_text)?;
     if !answer.body.failed {
         return Ok(());
     }
-    Err(Error::failure(format!("the knowledge has {}", count(answer.body.total, "finding"))))
+    Err(Error::failure(format!("the knowledge has {}", count(answer.body.failures, "finding"))))
 }

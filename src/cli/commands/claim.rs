@@ -1,7 +1,7 @@
 use crate::api::claims::{self, ClaimFilter};
 use crate::api::review::Decide;
 use crate::api::{Decision, authoring, reconfirm};
-use crate::cli::session::Session;
+use crate::cli::session::{Format, Session};
 use crate::message::error::{Error, Result};
 use crate::message::quote::count;
 use crate::render;
@@ -22,10 +22,13 @@ pub enum Command {
 pub fn run(session: &Session, command: Command) -> Result<()> {
     match command {
         Command::Add(request) => session.perform(request),
-        Command::List(request) if request.filter == ClaimFilter::Usable => {
-            session.ask(claims::ListUsable(request))
+        Command::List(request) if request.filter == Some(ClaimFilter::Usable) => {
+            session.ask(claims::ListUsable(claims::List { filter: None, ..request }))
         }
-        Command::List(request) => session.perform(request),
+        Command::List(request) => {
+            let readable = (session.format == Format::Markdown).then_some(ClaimFilter::Current);
+            session.perform(claims::List { filter: request.filter.or(readable), ..request })
+        }
         Command::Show(request) => session.perform(request),
         Command::Edit(request) => session.perform(request),
         Command::Reconfirm(request) => reconfirm(session, request),

@@ -1,7 +1,7 @@
 use std::io::IsTerminal;
 use std::path::Path;
 
-use crate::api::hook::{self, Request, Verdict};
+use crate::api::hook::{self, Report, Request};
 use crate::cli::input::read_text;
 use crate::cli::output;
 use crate::cli::progress;
@@ -12,7 +12,7 @@ use crate::render;
 
 const MAX_INPUT_BYTES: usize = 64 << 20;
 
-/// Have each push say which knowledge it makes stale
+/// Have each push say which knowledge it violates or puts in doubt
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Add the pre-push hook, beside any that is there
@@ -40,7 +40,7 @@ pub struct Options {
     /// Also sync unshared knowledge on a push to the knowledge remote, even on `git push --dry-run`
     #[arg(long)]
     push: bool,
-    /// Block a push that makes knowledge stale
+    /// Block a push that violates knowledge or puts it in doubt
     #[arg(long)]
     strict: bool,
 }
@@ -58,14 +58,14 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
                 output::warn("this push was not checked", &error);
                 Ok(())
             }
-            Ok(verdict) => {
+            Ok(report) => {
                 if session.format == Format::Json {
-                    output::print(&render::json(&verdict))?
+                    output::print(&render::json(&report))?
                 } else {
-                    output::say(&render::verdict(&verdict))
+                    output::say(&render::hook_report(&report))
                 }
-                if verdict.blocked {
-                    Err(Error::failure("this push makes knowledge stale")
+                if report.blocked {
+                    Err(Error::failure("this push violates knowledge or puts it in doubt")
                         .hint("mend it, or use `git push --no-verify`"))
                 } else {
                     Ok(())
@@ -81,7 +81,7 @@ impl Options {
     }
 }
 
-fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Result<Verdict> {
+fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Result<Report> {
     let setting = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok();
     let mut input = if std::io::stdin().is_terminal() {
         String::new()

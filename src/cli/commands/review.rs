@@ -7,7 +7,7 @@ use crate::cli::session::{Format, Session};
 use crate::message::error::Result;
 use crate::render;
 
-/// Step through the claims that are stale or wait for approval, or decide on some
+/// Step through the claims that are violated, in doubt or wait for approval, or decide on some
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, after_help = "Example:\n  git ctx review --base main")]
 pub struct Args {
@@ -74,6 +74,9 @@ fn queue(session: &Session, Args { mut waiting, reviewer, secrets, .. }: Args) -
         caller.open(ToDecide(waiting), |ToDecide(waiting), reading| {
             let answer = waiting.run(reading)?;
             print(&render::heading(&answer))?;
+            render::likely_note(&answer.body)
+                .into_iter()
+                .try_for_each(|note| print(&format!("\n{note}\n")))?;
             if answer.body.queue.is_empty() {
                 return Ok(());
             }

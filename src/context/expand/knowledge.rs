@@ -24,10 +24,10 @@ impl Expander<'_, '_> {
         let topics = self.topics();
         if let Some(change) = search.brief.change {
             change
-                .stale_claims
+                .touched_claims
                 .iter()
                 .for_each(|claim| self.offer(Item::Claim(claim.clone()), Worth::Essential, Need::Nothing));
-            sections.extend(change.stale_sections.iter().map(|key| (key.clone(), Need::Nothing)));
+            sections.extend(change.touched_sections.iter().map(|key| (key.clone(), Need::Nothing)));
         }
         for node in topics {
             let mut related =

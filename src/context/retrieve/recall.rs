@@ -29,7 +29,7 @@ const USUAL_PASSAGE_TERMS: f32 = 150.0;
 
 #[derive(Default)]
 pub struct Recall {
-    /// Usable claims, best first, each with the share of the task that it covers.
+    /// Best first, each with the share of the task that it covers.
     claims: Vec<(Admitted, f32)>,
     /// Best first: each page's path, and the first line of the passage.
     pub passages: Vec<(String, u32)>,
@@ -109,8 +109,10 @@ impl Recall {
             else {
                 continue;
             };
-            let admitted =
-                knowledge.admit(&knowledge.standing(claim)?).filter(|claim| claim.verdict == Verdict::Usable);
+            // One whose own code has changed under it is given with that code, and leads nowhere by itself.
+            let is_wanted =
+                |claim: &Admitted| claim.verdict != Verdict::Recheck || !claim.freshness.is_stale();
+            let admitted = knowledge.admit(&knowledge.standing(claim)?)?.filter(is_wanted);
             claims.extend(admitted.map(|claim| (claim, *share)));
         }
 
@@ -129,7 +131,7 @@ impl Recall {
                 .anchors
                 .iter()
                 .filter(|anchor| anchor.source == source)
-                .filter_map(|anchor| anchor.current.as_ref());
+                .filter_map(|anchor| anchor.place());
             let ids = places.map(|place| place.symbol.as_ref().unwrap_or(&place.path));
             nodes.extend(ids.flat_map(|id| graph.matches(id)).map(|node| Pointer {
                 node,

@@ -12,7 +12,7 @@ use crate::extract::{Parse, Role};
 use crate::graph::{self, Status, TestRecord, UNKNOWN_PREFIX};
 use crate::knowledge::format::Origin;
 use crate::knowledge::freshness::Freshness;
-use crate::knowledge::{ClaimRecord, TrustClass};
+use crate::knowledge::{ClaimRecord, TrustClass, Verdict};
 use crate::message::quote::{count, shorten};
 use crate::proof::Observation;
 
@@ -316,7 +316,7 @@ impl Maker<'_, '_> {
     }
 
     fn claim(&self, claim: &ClaimRecord) -> Node {
-        let place = claim.anchors.iter().find_map(|anchor| anchor.current.as_ref());
+        let place = claim.anchors.iter().find_map(|anchor| anchor.place());
         let (path, lines) =
             place.map_or(("", None), |place| (&place.path, Some((place.start_line, place.end_line))));
         let node = self
@@ -334,7 +334,7 @@ impl Maker<'_, '_> {
         if claim.origin == Origin::Mined {
             return node.limited(true, "It is mined from the code's spelling.");
         }
-        self.known(node, claim.freshness).limited(
+        self.known(node, claim.freshness, claim.verdict).limited(
             claim.trust_class == TrustClass::AiSuggestion,
             "An agent wrote it, and nobody has approved it.",
         )
@@ -347,14 +347,16 @@ impl Maker<'_, '_> {
             .trusted(section.trust_class);
         let reason =
             if section.matched == "code" { "cites code of this answer" } else { "has the task's words" };
-        self.known(node.because(reason), section.freshness)
+        self.known(node.because(reason), section.freshness, section.verdict)
     }
 
     /// For what the knowledge ref holds.
-    fn known(&self, node: Node, freshness: Freshness) -> Node {
+    fn known(&self, node: Node, freshness: Freshness, verdict: Verdict) -> Node {
         Node { limitations: Vec::new(), ..node.from("knowledge") }
             .limited(true, NO_PROOF)
             .limited(freshness.is_stale(), "The code that it cites is not the same here.")
+            .limited(verdict == Verdict::Violated, "The code breaks its assertion here.")
+            .limited(verdict == Verdict::Recheck, "It is to be rechecked here.")
             .limited(freshness == Freshness::Unknown, "The code that it cites is not in this clone.")
     }
 

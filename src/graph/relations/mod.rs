@@ -3,6 +3,7 @@
 mod callers;
 mod incoming;
 mod outgoing;
+mod outside;
 
 pub use callers::{Caller, MAX_FOLLOWED};
 pub use incoming::Incoming;

@@ -8,6 +8,7 @@ use crate::graph::symbols::{Node, Symbol};
 use crate::system::cancel;
 
 use crate::extract::facts::{BindingKind, Expression, Heritage, Kind, Reference, Usage};
+use crate::extract::lines::LineRange;
 use crate::index::FileId;
 
 impl<'v> Relations<'v> {
@@ -35,6 +36,22 @@ impl<'v> Relations<'v> {
                 self.add_overrides(symbol, &mut edges);
             }
         }
+        tidy(&mut edges);
+        edges
+    }
+
+    /// The edges of the references on `lines` whose last name `is_wanted`.
+    pub fn edges_within(
+        &self,
+        file: FileId,
+        lines: &LineRange,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Vec<Edge<'v>> {
+        let (facts, mut edges) = (self.symbols.facts(file), Vec::new());
+        let references = facts.references.iter().filter(|reference| lines.contains(&reference.line.get()));
+        references
+            .filter(|reference| is_wanted(facts.key_name(reference.target).unwrap_or_default()))
+            .for_each(|reference| self.add_reference(file, reference, &mut edges));
         tidy(&mut edges);
         edges
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::canonical::Canonical;
-use super::{Anchor, Flaw, check_id};
+use super::{Anchor, Assertion, Flaw, check_id};
 use crate::codec::hex;
 use crate::codec::is_default;
 use crate::codec::yaml;
@@ -15,6 +15,10 @@ pub const REVIEWED_TIER: u8 = 4;
 
 /// Of the text, the quote or the rationale in one write.
 pub const MAX_CLAIM_BYTES: usize = 16 << 10;
+
+/// A claim's id must cover its assertion, and version 0.1.0 must get the same id. So the assertion's id is stored among
+/// the paths, after this mark, where that version takes it for a glob that matches nothing.
+const ASSERTION_MARK: &str = ":(assertion)";
 
 /// Each kind with its lowest tier.
 pub const KINDS: [(&str, u8); 9] = [
@@ -74,6 +78,12 @@ pub struct Claim {
     pub paths: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub anchors: Vec<Anchor>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub assertion: Option<Assertion>,
+    /// It is stored as one of the paths, after [`ASSERTION_MARK`]. A successor that version 0.1.0 has made has only this,
+    /// and the assertion of its predecessor.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub assertion_id: Option<String>,
     /// For a mined claim: what mined it, and from which symbol.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rule: Option<String>,
@@ -114,13 +124,17 @@ impl Claim {
         self.anchors.dedup_by(|one, other| one.identity() == other.identity());
         self.paths.sort();
         self.paths.dedup();
+        self.assertion.iter_mut().for_each(Assertion::sort);
+        self.assertion_id = self.assertion.as_ref().map(Assertion::id);
         self.tier = self.tier.max(self.lowest_tier());
         self.id = ClaimId(self.computed_id());
         self
     }
 
     pub fn parse(text: &str) -> Result<Self, Flaw> {
-        let claim: Self = yaml::parse(text)?;
+        let mut claim: Self = yaml::parse(text)?;
+        let marked = claim.paths.iter().position(|glob| glob.starts_with(ASSERTION_MARK));
+        claim.assertion_id = marked.map(|at| claim.paths.remove(at).split_off(ASSERTION_MARK.len()));
         check_id(claim.id.as_str(), &claim.computed_id())?;
         claim.anchors.iter().try_for_each(Anchor::check)?;
         if claim.tier < claim.lowest_tier() {
@@ -129,12 +143,32 @@ impl Claim {
         if claim.anchors.iter().any(|anchor| anchor.sha256.is_none()) {
             return Err("an anchor has no hash".to_owned());
         }
+        if claim.assertion.as_ref().is_some_and(|assertion| Some(assertion.id()) != claim.assertion_id) {
+            return Err("its assertion does not match its id".to_owned());
+        }
         Ok(claim)
+    }
+
+    pub fn write(&self) -> String {
+        yaml::write(&Self { paths: self.stored_paths(), assertion_id: None, ..self.clone() })
+    }
+
+    /// The source that its `paths` are in.
+    pub fn source_of_paths(&self) -> &str {
+        self.source.as_deref().unwrap_or(super::OWN_SOURCE)
     }
 
     pub fn is_about(&self, source: &str) -> bool {
         self.anchors.iter().any(|anchor| anchor.source == source)
-            || (self.anchors.is_empty() && self.source.as_deref().unwrap_or(super::OWN_SOURCE) == source)
+            || (self.anchors.is_empty() && self.source_of_paths() == source)
+    }
+
+    fn stored_paths(&self) -> Vec<String> {
+        let mut paths = self.paths.clone();
+        if let Some(marked) = self.assertion_id.as_ref().map(|id| format!("{ASSERTION_MARK}{id}")) {
+            paths.insert(paths.partition_point(|glob| *glob < marked), marked);
+        }
+        paths
     }
 
     fn lowest_tier(&self) -> u8 {
@@ -160,7 +194,7 @@ impl Claim {
             .each("quote", &self.quote)
             .each("quote_found", self.quote_found.map(|found| found.to_string()))
             .each("source", &self.source)
-            .each("path", &self.paths);
+            .each("path", self.stored_paths());
         self.anchors.iter().fold(encoding, |encoding, anchor| anchor.encode(encoding)).id()
     }
 }

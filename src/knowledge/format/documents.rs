@@ -3,10 +3,13 @@
 //! A record is checked once, when its blob is indexed, and kept as JSON. It is found by its words and by *tags*: a
 //! letter for the kind of tag, and then fields that each end in a NUL.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use super::layout::{MAX_FILE_BYTES, Role};
 use super::sections::Outline;
 use super::structure::Structure;
-use super::{Anchor, Claim, Flaw, OWN_SOURCE, Origin, Registration, Review};
+use super::{Anchor, Claim, Flaw, Origin, Registration, Review};
 use crate::extract::facts::{Facts, FactsBuilder, TAG_SETTING};
 use crate::extract::lines::Lines;
 use crate::extract::{Extraction, Format, Parse, Skip, terms, text, words};
@@ -34,7 +37,20 @@ pub enum Tag {
     /// The id of the predecessor.
     Supersedes,
     Flawed,
+    /// Source, a constant or a callee that the words may name, page, section.
+    Uses,
+    /// Source, the [`line_key`] of a long line of the code, page, section. By this it is found after a rename and a move.
+    Line,
+    /// Source of a claim that has an assertion.
+    Asserts,
+    /// Source and path of any anchor.
+    File,
 }
+
+/// So many lines of an anchor get a [`Tag::Line`].
+const TAGGED_LINES: usize = 2;
+const MIN_LINE_KEY_BYTES: usize = 16;
+const MAX_LINE_KEY_BYTES: usize = 60;
 
 /// Starts the word that stands in for a symbol in a [`Tag::Path`].
 pub const WORD_MARK: char = '\u{1}';
@@ -59,6 +75,21 @@ pub fn own_name(local: &str) -> &str {
 
 pub fn qualified_name(local: &str) -> &str {
     local.rsplit_once('~').filter(|(name, _)| !name.is_empty()).map_or(local, |(name, _)| name)
+}
+
+/// Such as `MAX_AGE`.
+pub fn is_constant_name(name: &str) -> bool {
+    name.len() > 2
+        && name.contains(char::is_uppercase)
+        && !name.contains(char::is_lowercase)
+        && !name.starts_with(char::is_numeric)
+}
+
+/// `None` for a line that is too short to tell code by.
+pub fn line_key(line: &str) -> Option<String> {
+    let mut key: String = text::names_in(line).collect();
+    key.truncate(key.floor_char_boundary(MAX_LINE_KEY_BYTES));
+    (key.len() >= MIN_LINE_KEY_BYTES).then_some(key)
 }
 
 const fn format_of(role: Role) -> Format {
@@ -105,7 +136,7 @@ fn describe(role: Role, text: &str, facts: &mut FactsBuilder) -> Result<String, 
                 let added = entry.and_then(|entry| {
                     let owner = [entry.page.as_str(), &entry.section];
                     add_json(facts, &section_key(owner[0], owner[1]), &entry.citations)?;
-                    entry.citations.anchors.iter().for_each(|anchor| tag_anchor(facts, anchor, owner));
+                    entry.citations.anchors.iter().for_each(|anchor| tag_anchor(facts, anchor, None, owner));
                     Ok(())
                 });
                 added.unwrap_or_else(|flaw| add_flaw(facts, &flaw));
@@ -122,13 +153,14 @@ fn describe_claim(claim: Claim, facts: &mut FactsBuilder) -> String {
     if claim.origin == Origin::Mined {
         return String::new();
     }
-    claim.anchors.iter().for_each(|anchor| tag_anchor(facts, anchor, ["", ""]));
+    claim.anchors.iter().for_each(|anchor| tag_anchor(facts, anchor, Some(&claim), ["", ""]));
+    if claim.assertion_id.is_some() {
+        let source = claim.anchors.first().map_or(claim.source_of_paths(), |anchor| &anchor.source);
+        facts.add_setting(TAG_SETTING, &Tag::Asserts.with(&[source]));
+    }
     for glob in &claim.paths {
-        let start = glob.find(['*', '?', '[', '{']).map_or(glob.as_str(), |at| path::parent(&glob[..at]));
-        facts.add_setting(
-            TAG_SETTING,
-            &Tag::Glob.with(&[claim.source.as_deref().unwrap_or(OWN_SOURCE), start]),
-        );
+        facts
+            .add_setting(TAG_SETTING, &Tag::Glob.with(&[claim.source_of_paths(), path::start_of_glob(glob)]));
     }
     if let Some(predecessor) = &claim.supersedes {
         facts.add_setting(TAG_SETTING, &Tag::Supersedes.with(&[predecessor.as_str()]));
@@ -136,7 +168,7 @@ fn describe_claim(claim: Claim, facts: &mut FactsBuilder) -> String {
     claim.text
 }
 
-fn tag_anchor(facts: &mut FactsBuilder, anchor: &Anchor, [page, section]: [&str; 2]) {
+fn tag_anchor(facts: &mut FactsBuilder, anchor: &Anchor, claim: Option<&Claim>, [page, section]: [&str; 2]) {
     let (source, file) = (anchor.source.as_str(), anchor.path.as_str());
     let tags = match anchor.target().symbol() {
         Some(local) => [
@@ -150,7 +182,30 @@ fn tag_anchor(facts: &mut FactsBuilder, anchor: &Anchor, [page, section]: [&str;
             [Tag::Path.with(&[source, file, &word, page, section]), Tag::Bare.with(&[source, file])]
         }
     };
-    tags.iter().for_each(|tag| facts.add_setting(TAG_SETTING, tag));
+    let (cited, quote) =
+        (anchor.text.as_deref().unwrap_or_default(), claim.and_then(|claim| claim.quote.as_deref()));
+    let words = claim.map(|claim| claim.text.as_str()).into_iter().chain(quote);
+    let words: BTreeSet<&str> = words.flat_map(text::names_in).collect();
+    let names: BTreeSet<&str> =
+        text::names_in(cited).filter(|name| is_constant_name(name) || words.contains(name)).collect();
+    let uses = names.into_iter().map(|name| Tag::Uses.with(&[source, name, page, section]));
+
+    let mut lines: Vec<(bool, String)> = cited
+        .lines()
+        .filter_map(|line| {
+            Some((
+                quote.is_some_and(|quote| quote.lines().any(|part| line.contains(part.trim()))),
+                line_key(line)?,
+            ))
+        })
+        .collect();
+    lines.sort_by_key(|(is_quoted, key)| Reverse((*is_quoted, key.len())));
+    let lines = lines.iter().take(TAGGED_LINES).map(|(_, key)| Tag::Line.with(&[source, key, page, section]));
+    tags.into_iter()
+        .chain([Tag::File.with(&[source, file])])
+        .chain(uses)
+        .chain(lines)
+        .for_each(|tag| facts.add_setting(TAG_SETTING, &tag));
 }
 
 fn add_json(facts: &mut FactsBuilder, key: &str, value: &impl serde::Serialize) -> Result<(), Flaw> {

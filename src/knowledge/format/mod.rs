@@ -3,6 +3,7 @@
 //! Everything here is pure, and none of it may change in a way that a stored bundle would notice.
 
 mod anchor;
+mod assertion;
 mod canonical;
 mod claim;
 pub mod documents;
@@ -14,6 +15,7 @@ mod source;
 pub mod structure;
 
 pub use anchor::{Anchor, MAX_STORED_TEXT_BYTES, Target, digest, is_commit_id};
+pub use assertion::{Assertion, Exception, Rules, Used};
 pub use claim::{Claim, ClaimId, KINDS, MAX_CLAIM_BYTES, Origin, REVIEWED_TIER};
 pub use files::check_file;
 pub use review::{Decision, Review};

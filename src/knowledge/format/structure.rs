@@ -24,6 +24,7 @@ pub struct Citations {
     pub other_references: Vec<Value>,
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub page: String,
     pub section: String,

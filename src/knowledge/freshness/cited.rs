@@ -5,7 +5,6 @@ use std::cell::OnceCell;
 use memchr::memmem;
 
 use super::normal::Normal;
-use super::tokens::Dialect;
 use crate::code::Code;
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::names_in;
@@ -13,6 +12,7 @@ use crate::extract::words::terms;
 use crate::index::{FileId, View};
 use crate::knowledge::cited_code::cited_text;
 use crate::knowledge::format::{Anchor, digest};
+use crate::knowledge::lexer::Dialect;
 
 /// More copies than this are not told apart.
 const MAX_COPIES: usize = 200;
@@ -41,7 +41,7 @@ pub fn under(path: &str, file: &Lines, line: u32) -> Option<String> {
     let indent = |text: &str| text.len() - text.trim_start().len();
     let first = (line..=file.count()).map(|line| file.line(line)).find(|text| !text.trim().is_empty())?;
     let (mut depth, mut heads) = (indent(first), Vec::new());
-    for text in (1..line).rev().map(|line| file.line(line)).take_while(|_| Dialect::of(path).has_layout) {
+    for text in (1..line).rev().map(|line| file.line(line)).take_while(|_| Dialect::of(path).stores_nesting) {
         let is_statement = !text.trim().is_empty() && !text.trim_start().starts_with(['#', ')', ']', '}']);
         if is_statement && indent(text) < depth {
             depth = indent(text);
@@ -54,6 +54,22 @@ pub fn under(path: &str, file: &Lines, line: u32) -> Option<String> {
         }
     }
     (!heads.is_empty()).then(|| heads.join(" "))
+}
+
+/// The files that may hold `text`.
+pub fn files_with_text(view: &View, text: &str) -> Vec<FileId> {
+    let mut holders = holders_of_longest_terms(view, text).into_iter();
+    let mut files = holders.next().unwrap_or_default();
+    holders.for_each(|other| files.retain(|file| other.binary_search(file).is_ok()));
+    files
+}
+
+pub fn holders_of_longest_terms(view: &View, text: &str) -> Vec<Vec<FileId>> {
+    let mut terms = terms(text);
+    terms.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
+    terms.dedup();
+    let holders = |term: &String| view.postings(term).into_iter().map(|posting| posting.file).collect();
+    terms.iter().take(SIFTING_TERMS).map(holders).collect()
 }
 
 impl<'a> Cited<'a> {
@@ -109,20 +125,9 @@ impl<'a> Cited<'a> {
             || under(&self.anchor.path, file, *lines.start()) == self.anchor.under
     }
 
-    /// The files that may hold the text. Without the text, that is none.
+    /// Without the text, that is none.
     pub fn likely_files(&self, view: &View) -> Vec<FileId> {
-        let mut holders = self.holders_of_longest_terms(view).into_iter();
-        let mut files = holders.next().unwrap_or_default();
-        holders.for_each(|other| files.retain(|file| other.binary_search(file).is_ok()));
-        files
-    }
-
-    pub fn holders_of_longest_terms(&self, view: &View) -> Vec<Vec<FileId>> {
-        let mut terms = terms(self.text().unwrap_or_default());
-        terms.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
-        terms.dedup();
-        let holders = |term: &String| view.postings(term).into_iter().map(|posting| posting.file).collect();
-        terms.iter().take(SIFTING_TERMS).map(holders).collect()
+        files_with_text(view, self.text().unwrap_or_default())
     }
 
     /// A formatter changes what lies between words, and never the words.

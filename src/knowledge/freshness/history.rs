@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::cited::Cited;
 use crate::code::{self, Code, Contents};
 use crate::extract::lines::Lines;
-use crate::knowledge::cited_code::file_as_cited;
 use crate::knowledge::format::{Anchor, Target};
 use crate::message::error::Result;
 
@@ -70,7 +69,7 @@ impl<'c> Novelty<'c> {
         let (all, repository) =
             (lines_of(cited.text().unwrap_or_default()), &code.reader.snapshot.repository);
         let added = repository.fork_point(&cited.anchor.commit, code.reader.commit()).ok().map(|fork| {
-            let before = file_as_cited(code, &Anchor { commit: fork.to_string(), ..cited.anchor.clone() });
+            let before = code.text_as_of(&fork.to_string(), &cited.anchor.path);
             let before = before.as_ref().map(|file| lines_of(file.as_str())).unwrap_or_default();
             all.iter().copied().filter(|line| !before.contains(line)).collect()
         });

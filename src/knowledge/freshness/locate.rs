@@ -3,6 +3,7 @@
 //! Elsewhere, only a unique match counts. So an untouched copy never hides a change to the original.
 
 use super::cited::Cited;
+use super::copies::{may_be_in_missing_file, without_copies};
 use super::similarity::Bag;
 use super::{Freshness, Place, Placement};
 use crate::code::{Code, Contents};
@@ -11,7 +12,7 @@ use crate::extract::lines::{LineRange, Lines};
 use crate::git::path;
 use crate::graph::{Graph, Symbol};
 use crate::index::{FileId, Key};
-use crate::knowledge::cited_code::{file_as_cited, symbols_called};
+use crate::knowledge::cited_code::symbols_called;
 use crate::knowledge::format::documents::{own_name, qualified_name};
 use crate::knowledge::format::{Anchor, Target};
 use crate::message::error::Result;
@@ -37,9 +38,7 @@ pub fn place(code: &Code<'_>, anchor: &Anchor) -> Result<Placement> {
         Target::Symbol(local) => search.symbol(file.as_deref(), local),
         Target::Lines { within } => search.lines(file.as_deref(), within),
     }?;
-    // It may have moved to a file that this clone lacks.
-    let is_unsearched =
-        placement.freshness == Freshness::Gone && code.graph()?.view.missing_files().next().is_some();
+    let is_unsearched = placement.freshness == Freshness::Gone && may_be_in_missing_file(code, anchor)?;
     Ok(if is_unsearched { Placement::UNKNOWN } else { placement })
 }
 
@@ -66,7 +65,7 @@ impl Search<'_, '_> {
         let view = self.code.graph()?.view;
         let wholes = |files: Vec<FileId>| -> Result<Vec<Place>> {
             let read = |file| Ok(self.code.text(view.path(file))?.map(|text| whole(view.path(file), &text)));
-            few(files).into_iter().filter_map(|file| read(file).transpose()).collect()
+            self.searchable(files)?.into_iter().filter_map(|file| read(file).transpose()).collect()
         };
         let name = path::file_name(&self.anchor.path);
         let namesakes = view.files().filter(|&file| path::file_name(view.path(file)) == name);
@@ -81,7 +80,7 @@ impl Search<'_, '_> {
 
     fn symbol(&self, file: Option<&Lines>, local: &str) -> Result<Placement> {
         let graph = self.code.graph()?;
-        let whole = |symbol: Symbol| Place::of_symbol(graph, symbol, graph.lines(symbol));
+        let whole = |symbol: Symbol| Place::of_whole(graph, symbol);
         let own = self.symbols_at_path(graph, local);
         if let (Some(text), Some(&first)) = (file, own.first()) {
             let same = own.into_iter().find(|&symbol| self.cited.covers(text, &graph.lines(symbol)));
@@ -104,11 +103,15 @@ impl Search<'_, '_> {
             true => symbols_called(graph, file, local),
             false => graph.symbols_named(file, name).collect(),
         };
-        let namesakes = definers.iter().flat_map(|&file| graph.symbols_named(file, name));
-        let namesakes = namesakes.filter(|&symbol| graph.qualified_name(symbol) == qualified_name(local));
+        let namesakes_in = |file| {
+            graph
+                .symbols_named(file, name)
+                .filter(|&symbol| graph.qualified_name(symbol) == qualified_name(local))
+        };
+        let with_namesake = definers.iter().copied().filter(|&file| namesakes_in(file).next().is_some());
         self.elsewhere(
-            few(likely).into_iter().flat_map(called).map(whole).collect(),
-            few(namesakes.collect()).into_iter().map(whole).collect(),
+            self.searchable(likely)?.into_iter().flat_map(called).map(whole).collect(),
+            self.searchable(with_namesake.collect())?.into_iter().flat_map(namesakes_in).map(whole).collect(),
         )
     }
 
@@ -119,8 +122,7 @@ impl Search<'_, '_> {
             (Some(text), None) => vec![Place::new(&self.anchor.path, text.all())],
             (Some(_), Some(local)) => {
                 let own = self.symbols_at_path(graph, local).into_iter();
-                let mut own: Vec<_> =
-                    own.map(|symbol| Place::of_symbol(graph, symbol, graph.lines(symbol))).collect();
+                let mut own: Vec<_> = own.map(|symbol| Place::of_whole(graph, symbol)).collect();
                 // Its namesakes count only if it has lost its id.
                 own.truncate(if own.first().is_some_and(|first| first.symbol == self.anchor.within) {
                     1
@@ -144,7 +146,11 @@ impl Search<'_, '_> {
         }
 
         let mut found = Vec::new();
-        for path in few(self.cited.likely_files(graph.view)).into_iter().map(|file| graph.view.path(file)) {
+        for path in self
+            .searchable(self.cited.likely_files(graph.view))?
+            .into_iter()
+            .map(|file| graph.view.path(file))
+        {
             let runs =
                 self.code.text(path)?.map(|text| self.cited.find(&text, &text.all())).unwrap_or_default();
             found.extend(runs.into_iter().map(|lines| enclosed(graph, path, lines)));
@@ -167,6 +173,14 @@ impl Search<'_, '_> {
             .flatten()
             .min_by_key(|place| place.start_line.abs_diff(self.anchor.start_line));
         Ok(nearest.map_or(Placement::GONE, |place| self.same(place)))
+    }
+
+    fn searchable(&self, files: Vec<FileId>) -> Result<Vec<FileId>> {
+        if files.len() > MAX_SEARCHED_FILES {
+            Ok(Vec::new())
+        } else {
+            without_copies(self.code, self.anchor, files)
+        }
     }
 
     /// A syntax error or an undeclared encoding may hide a symbol whose text is still there.
@@ -219,7 +233,7 @@ impl Search<'_, '_> {
 
     /// Whether that file had a copy of its own when the code was cited. Then the code has not moved there.
     fn was_a_copy(&self, place: &Place) -> bool {
-        let old = file_as_cited(self.code, &Anchor { path: place.path.clone(), ..self.anchor.clone() });
+        let old = self.code.text_as_of(&self.anchor.commit, &place.path);
         let own = if place.path == self.anchor.path { self.anchor.twins + 1 } else { 0 };
         old.is_some_and(|old| self.cited.find(&old, &old.all()).len() > own)
     }
@@ -243,8 +257,4 @@ fn enclosed(graph: &Graph<'_>, path: &str, lines: LineRange) -> Place {
         Some(symbol) => Place::of_symbol(graph, symbol, lines),
         None => Place::new(path, lines),
     }
-}
-
-fn few<T>(candidates: Vec<T>) -> Vec<T> {
-    if candidates.len() <= MAX_SEARCHED_FILES { candidates } else { Vec::new() }
 }

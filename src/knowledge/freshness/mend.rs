@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::cited::Cited;
+use super::cited::{Cited, holders_of_longest_terms};
+use super::copies::{is_placed_as_copy, without_copies};
 use super::similarity::Bag;
 use super::{Place, Placement};
 use crate::code::Code;
 use crate::extract::text::names_in;
 use crate::index::FileId;
-use crate::knowledge::cited_code::file_as_cited;
 use crate::knowledge::format::documents::own_name;
 use crate::knowledge::format::{Anchor, Target};
 use crate::message::error::Result;
@@ -45,14 +45,37 @@ fn edited_lines(code: &Code<'_>, cited: &Cited<'_>, region: &Place, least: f32) 
     Ok(best.filter(|(_, likeness)| *likeness >= least).map(|(lines, _)| Place::new(&region.path, lines)))
 }
 
+/// The symbols or files that may be the cited one under another name or in another place, the most alike first.
+pub fn lookalikes(code: &Code<'_>, anchor: &Anchor, least: f32) -> Result<Vec<(f32, Place)>> {
+    let scored = scored(code, &Cited::new(code, anchor), anchor.target().symbol(), |_| least)?;
+    Ok(scored.into_iter().rev().map(|(likeness, _, place)| (likeness, place)).collect())
+}
+
 /// The symbol, or without `local` the file, that is the cited one under another name.
 fn renamed(code: &Code<'_>, cited: &Cited<'_>, local: Option<&str>) -> Result<Option<Place>> {
+    let mut scored = scored(code, cited, local, |least| least - CLEAR_LEAD)?;
+    let best = scored.pop().filter(|(likeness, least, _)| {
+        // Of many alike siblings that were renamed together, just one has the very same words.
+        let lead = if *likeness == 1.0 { f32::EPSILON } else { CLEAR_LEAD };
+        likeness >= least && scored.last().is_none_or(|(next, ..)| likeness - next >= lead)
+    });
+    Ok(best.map(|(.., place)| place))
+}
+
+/// Each candidate with its likeness and with what it needs to be clearly the one, the least alike first. `floor` gives
+/// what it needs to be listed.
+fn scored(
+    code: &Code<'_>,
+    cited: &Cited<'_>,
+    local: Option<&str>,
+    floor: impl Fn(f32) -> f32,
+) -> Result<Vec<(f32, f32, Place)>> {
     let (graph, anchor) = (code.graph()?, cited.anchor);
     let old = Bag::of(cited.text().unwrap_or_default()).without(local.map_or("", own_name));
     let mut scored = Vec::new();
     for (path, least) in near_files(code, cited)? {
         let Some((file, text)) = graph.view.find(&path).zip(code.text(&path)?) else { continue };
-        let before = file_as_cited(code, &Anchor { path: path.clone(), ..anchor.clone() });
+        let before = code.text_as_of(&anchor.commit, &path);
         if local.is_none() && before.is_none() {
             let place = Place { symbol: Some(path.clone()), ..Place::new(&path, text.all()) };
             scored.push((old.likeness(&Bag::of(text.as_str())), least, place));
@@ -63,33 +86,28 @@ fn renamed(code: &Code<'_>, cited: &Cited<'_>, local: Option<&str>) -> Result<Op
             // What had its name already is a neighbour, however alike.
             let is_new =
                 || before.as_ref().is_none_or(|before| names_in(before.as_str()).all(|word| word != name));
-            if likeness >= least - CLEAR_LEAD && (Some(name) == local.map(own_name) || is_new()) {
+            if likeness >= floor(least) && (Some(name) == local.map(own_name) || is_new()) {
                 scored.push((likeness, least, Place::of_symbol(graph, symbol, lines)));
             }
         }
     }
     scored.sort_by(|one, other| one.0.total_cmp(&other.0));
-    let best = scored.pop().filter(|(likeness, least, _)| {
-        // Of many alike siblings that were renamed together, just one has the very same words.
-        let lead = if *likeness == 1.0 { f32::EPSILON } else { CLEAR_LEAD };
-        likeness >= least && scored.last().is_none_or(|(next, ..)| likeness - next >= lead)
-    });
-    Ok(best.map(|(.., place)| place))
+    Ok(scored)
 }
 
 /// The anchor's own file and those with most of its rare terms, each with the likeness that it takes there.
 fn near_files(code: &Code<'_>, cited: &Cited<'_>) -> Result<Vec<(String, f32)>> {
     let view = code.graph()?.view;
     let mut votes: BTreeMap<FileId, f32> = BTreeMap::new();
-    for holders in cited.holders_of_longest_terms(view) {
+    for holders in holders_of_longest_terms(view, cited.text().unwrap_or_default()) {
         holders.iter().for_each(|&file| *votes.entry(file).or_default() += 1.0 / holders.len() as f32);
     }
-    let mut others: Vec<_> =
-        votes.into_iter().filter(|(file, _)| view.path(*file) != cited.anchor.path).collect();
+    let is_other =
+        |file| view.path(file) != cited.anchor.path && !is_placed_as_copy(view, cited.anchor, file);
+    let mut others: Vec<_> = votes.into_iter().filter(|(file, _)| is_other(*file)).collect();
     others.sort_by(|one, other| other.1.total_cmp(&one.1));
-    let others = others
-        .into_iter()
-        .take(SEARCHED_FILES)
-        .map(|(file, _)| (view.path(file).to_owned(), RENAMED_LIKENESS[1]));
+    let others = others.into_iter().take(SEARCHED_FILES).map(|(file, _)| file).collect();
+    let others = without_copies(code, cited.anchor, others)?.into_iter();
+    let others = others.map(|file| (view.path(file).to_owned(), RENAMED_LIKENESS[1]));
     Ok([(cited.anchor.path.clone(), RENAMED_LIKENESS[0])].into_iter().chain(others).collect())
 }

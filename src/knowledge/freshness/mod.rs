@@ -1,18 +1,19 @@
 //! Finds an anchor's code at the commit that is asked about, and says whether it is still the same.
 
 mod cited;
+mod copies;
 mod history;
 mod locate;
 mod mend;
 mod normal;
 mod similarity;
-mod tokens;
 
-pub use cited::{copies, under};
+pub use cited::{copies, files_with_text, under};
+pub use copies::without_copies;
 pub use history::never_held;
 pub use locate::place;
-pub use mend::best_place;
-pub use normal::is_same_code;
+pub use mend::{best_place, lookalikes};
+pub use normal::{comment_words, is_same_code};
 use serde::Serialize;
 pub use similarity::Bag;
 use strum::IntoStaticStr;
@@ -71,6 +72,10 @@ impl Place {
     pub fn of_symbol(graph: &Graph<'_>, symbol: Symbol, lines: LineRange) -> Self {
         let node = Node::Symbol(symbol);
         Self { symbol: Some(graph.id(node).to_string()), ..Self::new(graph.path(node), lines) }
+    }
+
+    pub fn of_whole(graph: &Graph<'_>, symbol: Symbol) -> Self {
+        Self::of_symbol(graph, symbol, graph.lines(symbol))
     }
 
     pub fn lines(&self) -> LineRange {

@@ -3,7 +3,7 @@
 //! It uses no grammar, because an anchor may be any run of lines. When in doubt it sees a difference: a false alarm
 //! costs one `reconfirm`, and a missed change misleads an agent.
 
-use super::tokens::{Dialect, Kind, Token, tokenize};
+use crate::knowledge::lexer::{Dialect, Kind, Token, tokenize};
 
 /// After these, parentheses around a whole expression only let it span lines.
 const WRAPS_AFTER: [&str; 16] = [
@@ -32,6 +32,10 @@ impl Normal {
 /// Takes two texts of the file at `path`.
 pub fn is_same_code(path: &str, one: &str, other: &str) -> bool {
     one == other || Normal::of(one, Dialect::of(path)) == Normal::of(other, Dialect::of(path))
+}
+
+pub fn comment_words(path: &str, text: &str) -> Vec<String> {
+    tokenize(text, Dialect::of(path)).1
 }
 
 /// A pair of brackets, and what stands directly between them.
@@ -64,7 +68,7 @@ fn without_options(mut tokens: Vec<Token>, dialect: &Dialect) -> Vec<Token> {
 
         let ends_expression = tokens.get(group.close + 1).is_none_or(|next| {
             matches!(next.kind, Kind::Line(_))
-                || [";", ":", ",", ")", "]", "}", "{"].contains(&after)
+                || [";", ":", ",", ")", "]", "}", "{", "\n"].contains(&after)
                 || (next.starts_line && next.kind == Kind::Word && dialect.optional_semicolons)
         });
         let wraps = opener == "("
@@ -180,6 +184,26 @@ mod tests {
             ("a.ts", "type A = B | C", "type A =\n  | B\n  | C;"),
             ("a.toml", "a=[1,2]", "a = [\n  1,\n  2,\n]"),
             ("a.go", "func f() { a(); b() }", "func f() {\n\ta()\n\tb()\n}"),
+            (
+                "a.kt",
+                "fun f(a: Int) = g(a, 1).h()",
+                "fun f(\n  a: Int,\n) =\n  g(\n    a,\n    1,\n  )\n    .h()",
+            ),
+            ("a.kt", "if (a && b) { c(); d() }", "if (a &&\n  b\n) {\n  c()\n  d()\n}"),
+            (
+                "a.swift",
+                "guard let a = b, c else { return }",
+                "guard\n  let a = b,\n  c\nelse {\n  return\n}",
+            ),
+            (
+                "a.php",
+                "function f($a) { g(['b', $a]); }",
+                "function f(\n  $a,\n)\n{\n  g([\n \"b\",\n $a,\n ]);\n}",
+            ),
+            ("a.php", "f(<<<SQL\n  a\n  SQL);", "  f(<<<SQL\n    a\n    SQL);"),
+            ("a.rb", "f(a, b: 'c').g\nh a, b", "f(\n  a,\n  b: \"c\",\n)\n  .g\nh a,\n  b"),
+            ("a.rb", "a = b && c\nd.each { |e| f(e) }", "a =\n  b &&\n  c\nd.each { |e|\n  f(e)\n}"),
+            ("a.rb", "a = <<~SQL\n  it's\nSQL\nf(b, c)", "  a = <<~SQL\n    it's\n  SQL\n  f(b,\n c)"),
             ("a.yaml", "a:\n  b: 1\n", "a:\n\n    b:   1"),
             ("a.md", "One two\nthree.", "One\ntwo three."),
         ];
@@ -214,6 +238,17 @@ mod tests {
             ("a.rs", "fn f() { g(); }", "fn f() { g() }"),
             ("a.rs", "f(' ', r#\"a\" b\"#)", "f(' ', r#\"a\"  b\"#)"),
             ("a.yaml", "a:\n  b: 1\n  c: 2", "a:\n  b: 1\nc: 2"),
+            ("a.kt", "return\n x", "return x"),
+            ("a.swift", "f(\"a b\")", "f(\"a  b\")"),
+            ("a.php", "f('$a')", "f(\"$a\")"),
+            ("a.php", "#[A(1)]\nf();", "# [A(1)]\nf();"),
+            ("a.php", "f(<<<T\na b\nT);", "f(<<<T\na\nb\nT);"),
+            ("a.rb", "pay\nlater", "pay later"),
+            ("a.rb", "pay?\nlater", "pay? later"),
+            ("a.rb", "a\n-b", "a - b"),
+            ("a.rb", "f('#{a}')", "f(\"#{a}\")"),
+            ("a.rb", "f(%q(a b), /c d/)", "f(%q(a  b), /c d/)"),
+            ("a.rb", "a = <<~T\n b\n c\nT", "a = <<~T\n b\n  c\nT"),
             ("a.sh", "a b\nc", "a\nb c"),
         ];
         for (path, one, other) in pairs {

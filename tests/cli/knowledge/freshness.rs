@@ -130,7 +130,7 @@ fn symbols_survive_in_each_language() {
         repo.git(&["rm", path]);
         repo.commit_files(&format!("//- moved/{path}\n{formatted}"));
         assert_eq!([repo.served("A.run")[0].clone(), repo.served("A")[0].clone()], [["Words"]; 2], "{path}");
-        repo.replace(&format!("moved/{path}"), "(x", "(y");
+        repo.replace(&format!("moved/{path}"), "o(x", "o(x + 1");
         assert_eq!(repo.served("A.run")[1], ["Words"], "{path}");
     }
 }

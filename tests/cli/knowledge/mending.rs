@@ -109,7 +109,7 @@ fn reconfirming_carries_no_approval_and_repeats_harmlessly() {
     let successor = id_of(&repo.json(&["claim", "reconfirm", &id])["claims"][0]);
     assert_eq!(
         repo.state(&successor, "origin tier status usable supersedes"),
-        format!("agent 4 proposed false {id}")
+        format!("human 4 proposed false {id}")
     );
     assert_eq!(repo.served(RETRY), [vec![], vec!["Words"]]);
     assert_eq!(column(&repo.json(&["claim", "reconfirm", &id])["claims"], "id"), [successor.as_str()]);

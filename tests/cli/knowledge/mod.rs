@@ -1,5 +1,6 @@
 //! The knowledge ref: claims, reviews, sources and pages. These helpers act as a user would.
 
+mod assertions;
 mod bounds;
 mod check;
 mod claims;
@@ -10,6 +11,7 @@ mod mending;
 mod mined;
 mod pages;
 mod queue;
+mod related;
 mod remote;
 mod retrieval;
 mod sharing;
@@ -17,6 +19,8 @@ mod sources;
 mod storage;
 mod stored_format;
 mod transfer;
+mod verdicts;
+mod withholding;
 
 use serde_json::Value;
 

@@ -27,8 +27,10 @@ fn waiting(repo: &Repo, options: &[&str]) -> Vec<String> {
 #[test]
 fn the_queue_is_ordered_and_can_be_narrowed() {
     let (repo, base) = backlog();
-    assert_eq!(waiting(&repo, &[]), ["Renamed", "Gone", "Changed", "Unreviewed", "Deferred"]);
-    assert_eq!(waiting(&repo, &["--base", &base]), ["Renamed", "Gone", "Changed", "Deferred"]);
+    assert_eq!(waiting(&repo, &[]), ["Gone", "Changed", "Unreviewed", "Deferred"]);
+    assert_eq!(repo.json(&["review"])["likely"], 1);
+    assert_eq!(waiting(&repo, &["--all"]), ["Gone", "Changed", "Unreviewed", "Deferred", "Renamed"]);
+    assert_eq!(waiting(&repo, &["--base", &base]), ["Gone", "Changed", "Deferred"]);
     assert_eq!(waiting(&repo, &["shop/gateway.py"]), ["Unreviewed"]);
     assert_eq!(waiting(&repo, &["--origin=human"]), [""; 0]);
 }
@@ -36,7 +38,7 @@ fn the_queue_is_ordered_and_can_be_narrowed() {
 #[test]
 fn one_pass_empties_it() {
     let (repo, _) = backlog();
-    let answers = "?\nc\nc\no Gateway.transfer\nc\na\nStill true\nm Which bank?\napprove\n\nr Not so\n";
+    let answers = "?\nc\no Gateway.transfer\nc\na\nStill true\nm Which bank?\napprove\n\nr Not so\n";
     let outcome = repo.run_with_stdin(&["review", "--reviewer=Reviewer"], answers);
     insta::assert_snapshot!(outcome.to_string());
     assert_eq!(waiting(&repo, &[]), [""; 0]);
@@ -48,11 +50,10 @@ fn one_pass_empties_it() {
 fn what_was_decided_before_quitting_stays() {
     for ending in ["q\n", "", "x\n"] {
         let (repo, _) = backlog();
-        let printed = repo
-            .run_with_stdin(&["review", "--reviewer=Reviewer"], format!("s\nx Removed\n{ending}"))
-            .success();
-        assert!(printed.ends_with("Decided 1 of 5 claims.\n"), "{printed}");
-        assert_eq!(waiting(&repo, &[]), ["Renamed", "Changed", "Unreviewed", "Deferred"]);
+        let printed =
+            repo.run_with_stdin(&["review", "--reviewer=Reviewer"], format!("x Removed\n{ending}")).success();
+        assert!(printed.ends_with("Decided 1 of 4 claims.\n"), "{printed}");
+        assert_eq!(waiting(&repo, &[]), ["Changed", "Unreviewed", "Deferred"]);
     }
 }
 
@@ -60,7 +61,7 @@ fn what_was_decided_before_quitting_stays() {
 fn without_a_terminal_or_a_reviewer_it_only_lists() {
     let (repo, _) = backlog();
     assert!(repo.run_with_stdin(&["review"], "a Yes\n".repeat(5)).success().contains("steps through these"));
-    assert_eq!(waiting(&repo, &[]).len(), 5);
+    assert_eq!(waiting(&repo, &[]).len(), 4);
 }
 
 #[test]

@@ -71,11 +71,11 @@ fn a_claim_that_matches_a_short_task_is_found_when_more_is_written_around_that()
 }
 
 #[test]
-fn a_claim_on_a_renamed_symbol_is_offered_for_rechecking_in_its_file() {
+fn a_claim_on_a_renamed_symbol_is_served_under_its_new_name() {
     let repo = Repo::shop();
     repo.claim("Words", &["--on=total"]);
     repo.replace("shop/cart.py", "def total", "def amount");
-    assert_eq!(written(&repo.json(&["context", "amount"])["claims_to_recheck"]), ["Words"]);
+    assert_eq!(written(&repo.json(&["context", "amount"])["code_knowledge"]), ["Words"]);
 }
 
 #[test]

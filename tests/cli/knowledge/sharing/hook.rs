@@ -40,7 +40,7 @@ fn it_reports_what_this_push_makes_stale_with_commands_that_mend_it() {
     let report = said(&repo, &["--dry-run"]);
     insta::assert_snapshot!(report);
     for line in report.lines().filter_map(|line| line.strip_prefix("    still true:  git ctx ")) {
-        repo.ctx(&line.split(' ').collect::<Vec<_>>());
+        repo.ctx(&line.split(' ').take_while(|word| *word != "--approve").collect::<Vec<_>>());
     }
     // The withheld claim's successor needs a person, so reconfirming it again would mend nothing.
     let report = said(&repo, &[]);
@@ -250,4 +250,59 @@ fn a_claim_whose_code_is_gone_can_be_moved_by_the_printed_command() {
     let command = report.lines().find_map(|line| line.strip_prefix("    elsewhere:   git ctx ")).unwrap();
     repo.ctx(&command.replace("SYMBOL", "nightly").split(' ').collect::<Vec<_>>());
     said(&repo, &[]);
+}
+
+#[test]
+fn a_strict_hook_stops_a_violation_says_where_and_lets_a_likely_claim_pass() {
+    let (_, repo) = clone_with_hook(&["--strict"]);
+    repo.ctx(&["claim", "add", "Only admins retry", "--on=Payout.retry", "--only-used-from=shop/admin.py"]);
+    repo.ctx(&["sync"]);
+    repo.replace("shop/payouts.py", "payout again.", "payout once more.");
+    assert_eq!(said(&repo, &[]), "git ctx: pushing main edits the code of 2 claims, likely still true.\n");
+    repo.commit_files(
+        "//- shop/cron.py\nfrom shop.payouts import Payout\n\ndef tick(payout: Payout):\n    payout.retry()",
+    );
+    let refused = push(&repo, &[]);
+    assert_eq!(refused.code, Some(1));
+    insta::assert_snapshot!(refused.stderr.split("error: failed").next().unwrap());
+}
+
+#[test]
+fn it_sees_a_likely_claim_go_into_doubt_also_in_a_file_that_it_does_not_cite() {
+    let (_, repo) = clone_with_hook(&[]);
+    repo.ctx(&["claim", "add", "It is limited", "--on=Payout.retry", "--quote=self.attempts < MAX_ATTEMPTS"]);
+    repo.git(&["mv", "shop/payouts.py", "shop/money.py"]);
+    repo.replace("shop/money.py", "def retry", "def again");
+    assert!(!said(&repo, &[]).contains("It is limited"));
+    repo.replace("shop/money.py", "< MAX_ATTEMPTS", "<= MAX_ATTEMPTS");
+    assert!(said(&repo, &[]).contains("It is limited"));
+}
+
+#[test]
+fn the_command_that_it_prints_mends_an_approved_claim_each_time() {
+    let (_, repo) = clone_with_hook(&["--strict"]);
+    let id = super::super::id_of(
+        &repo.json(&["claim", "add", "Vital", "--on=Payout.send", "--kind=safety"])["claim"],
+    );
+    repo.ctx(&["review", "approve", &id, "-m", "Yes", "--reviewer=Test"]);
+    for (round, is_reconfirmed_first) in [false, true, false].into_iter().enumerate() {
+        let edit = |name: &str| {
+            repo.replace(
+                "shop/payouts.py",
+                "self.attempts += 1",
+                &format!("self.attempts += 1\n        {name}{round}()"),
+            )
+        };
+        if is_reconfirmed_first {
+            edit("first");
+            repo.ctx(&["claim", "reconfirm", "--stale"]);
+        }
+        edit("second");
+        let report = push(&repo, &[]).stderr;
+        let commands: Vec<&str> =
+            report.lines().filter_map(|line| line.strip_prefix("    still true:  git ctx ")).collect();
+        assert_eq!(commands.len(), 1, "{report}");
+        repo.ctx(&commands[0].split(' ').chain(["--reviewer=Test"]).collect::<Vec<_>>());
+        said(&repo, &[]);
+    }
 }

@@ -1,0 +1,175 @@
+//! The flags that give a claim an assertion, and the check that it passes when it is written.
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::reading::Opened;
+use super::writing::Writer;
+use crate::git::{PathFilter, path};
+use crate::knowledge::assertion::{Violation, compile, resolved_callee, resolved_target};
+use crate::knowledge::format::{Assertion, Claim, MAX_CLAIM_BYTES, Rules, Used};
+use crate::knowledge::verdict::Cause;
+use crate::message::error::{Error, Result};
+use crate::message::quote::{code, count, size};
+use crate::message::warning::{Code, Warning};
+
+const MAX_RULES: usize = 100;
+const MAX_EXCEPTIONS: usize = 5000;
+const MAX_SHOWN: usize = 20;
+
+// In an edit, each list that is left out stays as it is.
+#[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[command(next_help_heading = "Assertions, about its anchors or else its --paths; each may be repeated")]
+pub struct Asserting {
+    /// Each of them has such text
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    pub must_match: Vec<String>,
+    /// None of them has such text
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    pub never_match: Vec<String>,
+    /// Each of their functions reaches SYMBOL within three calls
+    #[arg(long, value_name = "SYMBOL")]
+    pub must_call: Vec<String>,
+    /// None of them imports, calls or mentions TARGET: a symbol, a glob of paths, or an outside package
+    #[arg(long, value_name = "TARGET")]
+    pub never_use: Vec<String>,
+    /// Every use of the anchored symbol lies there, tests aside
+    #[arg(long, value_name = "GLOB")]
+    pub only_used_from: Vec<String>,
+    /// Record the lines that break the assertion today as known exceptions
+    #[arg(long)]
+    pub allow_existing: bool,
+}
+
+impl Asserting {
+    pub(super) fn is_given(&self) -> bool {
+        self.allow_existing || self.lists().iter().any(|list| !list.is_empty())
+    }
+
+    pub(super) fn targets_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.must_call.iter_mut().chain(&mut self.never_use)
+    }
+
+    /// Gives the claim the rules, and refuses it unless it passes them.
+    pub(super) fn laid_over(&self, mut claim: Claim, opened: &Opened<'_>, writer: Writer) -> Result<Claim> {
+        if claim.assertion.is_none() && !self.is_given() {
+            return Ok(claim);
+        }
+        let old = claim.assertion.take().unwrap_or_default();
+        let rules = self.rules_over(old.rules, opened, writer)?;
+        check_subjects(&claim, &rules, &opened.code.source)?;
+        let exceptions = if self.allow_existing { Vec::new() } else { old.exceptions };
+        let assertion = Assertion { rules, exceptions };
+        let draft = Claim { assertion: Some(assertion.clone()), ..claim.clone() }.sealed();
+        let outcome = opened.knowledge.outcome(&*opened.knowledge.standing(draft)?, &assertion)?;
+
+        if let Some(doubt) = outcome.doubts.iter().find(|doubt| doubt.cause != Cause::Inferred) {
+            return Err(Error::failure("the assertion cannot be run, and nothing was written")
+                .because(doubt.reason.clone()));
+        }
+        if !self.allow_existing && !outcome.violations.is_empty() {
+            return Err(failure(&outcome.violations));
+        }
+        let existing = outcome.violations.iter().chain(&outcome.suspects).filter(|_| self.allow_existing);
+        let exceptions: Vec<_> = existing.map(Violation::exception).chain(assertion.exceptions).collect();
+        if exceptions.len() > MAX_EXCEPTIONS {
+            return Err(Error::failure(format!(
+                "there would be over {MAX_EXCEPTIONS} known exceptions, the limit"
+            ))
+            .hint("narrow the rule or its --paths"));
+        }
+        Ok(Claim { assertion: Some(Assertion { exceptions, ..assertion }), ..claim })
+    }
+
+    /// Says which targets were taken for outside packages, since a mistyped symbol would be too.
+    pub(super) fn package_warning(&self, claim: &Claim) -> Option<Warning> {
+        let targets = claim.assertion.iter().flat_map(|assertion| assertion.rules.targets());
+        let mut guessed = targets.filter_map(|target| match target {
+            Used::Package(name) => self.never_use.iter().find(|given| *given == name),
+            _ => None,
+        });
+        Some(
+            Code::NoMatch
+                .says(format!("{} is taken for a package outside this repository.", code(guessed.next()?))),
+        )
+    }
+
+    fn lists(&self) -> [&Vec<String>; 5] {
+        [&self.must_match, &self.never_match, &self.must_call, &self.never_use, &self.only_used_from]
+    }
+
+    fn rules_over(&self, old: Rules, opened: &Opened<'_>, writer: Writer) -> Result<Rules> {
+        if self.lists().iter().map(|list| list.len()).sum::<usize>() > MAX_RULES {
+            return Err(
+                Error::usage(format!("there are over {MAX_RULES} rules, the limit")).hint("split the claim")
+            );
+        }
+        let over = |old: Vec<String>, given: &[String], store: &dyn Fn(&str) -> Result<String>| match given {
+            [] => Ok(old),
+            _ => given.iter().map(|argument| store(argument)).collect(),
+        };
+        let pattern = |pattern: &str| checked_pattern(pattern, writer);
+        let glob = |glob: &str| {
+            let glob = path::from_argument(&writer.text("a path", glob)?)?;
+            PathFilter::new(std::slice::from_ref(&glob)).map(|_| glob)
+        };
+        Ok(Rules {
+            must_match: over(old.must_match, &self.must_match, &pattern)?,
+            never_match: over(old.never_match, &self.never_match, &pattern)?,
+            must_call: over(old.must_call, &self.must_call, &|name| {
+                resolved_callee(opened.code.graph()?, &writer.text("the symbol", name)?)
+            })?,
+            never_use: over(old.never_use, &self.never_use, &|name| {
+                resolved_target(opened.code.graph()?, &writer.text("the target", name)?)
+            })?,
+            only_used_from: over(old.only_used_from, &self.only_used_from, &glob)?,
+        })
+    }
+}
+
+/// It is stored as it was typed, since its white space counts.
+fn checked_pattern(pattern: &str, writer: Writer) -> Result<String> {
+    if pattern.is_empty() || pattern.len() > MAX_CLAIM_BYTES {
+        return Err(Error::usage(format!("a pattern is empty or over {}, the limit", size(MAX_CLAIM_BYTES))));
+    }
+    writer.screen().check("a pattern", pattern)?;
+    let invalid = |cause| {
+        Error::usage("a pattern is not a valid regular expression")
+            .cause(&cause)
+            .hint(r"write a literal `(` as `\(`")
+    };
+    compile(pattern).map(|_| pattern.to_owned()).map_err(invalid)
+}
+
+fn check_subjects(claim: &Claim, rules: &Rules, source: &str) -> Result<()> {
+    let (message, hint) = if *rules == Rules::default() {
+        ("--allow-existing needs an assertion", "add one, such as --never-match REGEX")
+    } else if claim.anchors.is_empty() && !rules.only_used_from.is_empty() {
+        ("--only-used-from needs the symbol or file that is used", "name it with --on")
+    } else if claim.anchors.is_empty() && claim.paths.is_empty() {
+        ("an assertion needs code to be about", "add --on or --paths")
+    } else if !claim.is_about(source) || claim.anchors.iter().any(|anchor| anchor.source != source) {
+        (
+            "an assertion is about the code of the one source that is read",
+            "name the claim's source with --source",
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Error::usage(message).hint(hint))
+}
+
+fn failure(violations: &[Violation]) -> Error {
+    let shown =
+        if violations.len() > MAX_SHOWN { format!("; the first {MAX_SHOWN} are") } else { String::new() };
+    let line =
+        |found: &Violation| format!("{}:{}: {} ({})", found.path, found.line, found.text, found.reason);
+    Error::failure(format!(
+        "the assertion fails at {}, and nothing was written{shown}",
+        count(violations.len(), "line")
+    ))
+    .candidates(violations.iter().take(MAX_SHOWN).map(line).collect())
+    .hint("mend the code, or add --allow-existing to record these as known exceptions")
+}

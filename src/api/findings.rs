@@ -1,0 +1,74 @@
+//! Claims and sections that are stale or in doubt, as `check`, the hook and `source update` give them.
+
+use serde::Serialize;
+
+use super::Reading;
+use super::reading::Opened;
+use crate::git::Snapshot;
+use crate::knowledge::audit::{CitingSection, Records};
+use crate::knowledge::freshness::Freshness;
+use crate::knowledge::verdict::Doubt;
+use crate::knowledge::{Citation, Knowledge, Verdict};
+use crate::message::error::Result;
+
+#[derive(Serialize)]
+pub struct SectionFinding {
+    pub page: String,
+    pub section: String,
+    pub freshness: Freshness,
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
+    pub references: Vec<Citation>,
+}
+
+impl SectionFinding {
+    pub(super) fn of(knowledge: &Knowledge<'_>, section: CitingSection) -> Result<Self> {
+        let (freshness, assessment) = (section.freshness(), knowledge.assess_section(&section)?);
+        Ok(Self {
+            references: knowledge.citations(
+                &section.entry.citations.anchors,
+                &section.placements,
+                &assessment,
+            ),
+            page: section.entry.page,
+            section: section.entry.section,
+            freshness,
+            verdict: assessment.verdict,
+            doubts: assessment.doubts,
+        })
+    }
+
+    pub(super) fn of_all(
+        knowledge: &Knowledge<'_>,
+        sections: impl IntoIterator<Item = CitingSection>,
+    ) -> Result<Vec<Self>> {
+        sections.into_iter().map(|section| Self::of(knowledge, section)).collect()
+    }
+}
+
+impl Reading<'_> {
+    /// The commit where this history left that of `base`, with every path that has been changed since. A file that came
+    /// and went again is among those.
+    pub(super) fn branch_since(&self, base: Option<&str>) -> Result<Option<Branch>> {
+        let Some(base) = base.map(|base| self.fork_point(base)).transpose()? else { return Ok(None) };
+        let mut paths = self.code.repository.paths_changed_between(base.commit, self.code.commit)?;
+        paths.extend(self.code.reader().change_since(base.tree)?.into_keys());
+        Ok(Some(Branch { base, paths: paths.into_iter().collect() }))
+    }
+}
+
+pub(super) struct Branch {
+    pub base: Snapshot,
+    paths: Vec<String>,
+}
+
+impl<'i> Opened<'i> {
+    /// All claims and sections; or those that `branch` may bear on, and the knowledge against its base.
+    pub fn records_of(&self, branch: Option<&Branch>) -> Result<(Records, Option<Knowledge<'i>>)> {
+        let Some(branch) = branch else { return Ok((self.knowledge.all_records()?, None)) };
+        let (at_base, paths) =
+            (self.knowledge_at(&branch.base), Vec::from_iter(branch.paths.iter().map(String::as_str)));
+        Ok((self.knowledge.touched_by(&at_base, &paths)?, Some(at_base)))
+    }
+}

@@ -1,0 +1,83 @@
+//! What an assertion has found, and which of that its known exceptions let pass.
+
+use serde::{Deserialize, Serialize};
+
+use crate::extract::text::one_line;
+use crate::knowledge::format::{Exception, digest};
+use crate::knowledge::verdict::{Cause, Doubt};
+use crate::message::quote::shorten;
+
+const MAX_TEXT_BYTES: usize = 200;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Violation {
+    pub path: String,
+    pub line: u32,
+    pub text: String,
+    /// Which kind of rule it breaks, as a phrase.
+    pub reason: String,
+    /// What an exception knows it by.
+    pub sha256: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub violations: Vec<Violation>,
+    /// Lines that break a rule if an inferred relation is right.
+    pub suspects: Vec<Violation>,
+    pub excused: Vec<Violation>,
+    pub doubts: Vec<Doubt>,
+}
+
+impl Violation {
+    pub(super) fn new(path: &str, line: u32, text: &str, reason: &str, what: Option<&str>) -> Self {
+        let dense: String = what.unwrap_or(text).split_whitespace().collect();
+        let text = shorten(&one_line(text), MAX_TEXT_BYTES).into_owned();
+        Self { path: path.to_owned(), line, text, reason: reason.to_owned(), sha256: digest(&dense) }
+    }
+
+    pub fn exception(&self) -> Exception {
+        Exception { path: self.path.clone(), sha256: self.sha256.clone() }
+    }
+}
+
+impl Outcome {
+    /// Each exception lets one line pass, so a further copy of that line is a violation. It follows a file that is renamed.
+    pub(super) fn excusing(mut self, exceptions: &[Exception], exists: impl Fn(&str) -> bool) -> Self {
+        let mut unused = rustc_hash::FxHashMap::<(Option<&str>, &str), usize>::default();
+        for Exception { path, sha256 } in exceptions {
+            *unused.entry((Some(path.as_str()).filter(|path| exists(path)), sha256)).or_default() += 1;
+        }
+        let mut unused: rustc_hash::FxHashMap<_, _> = unused
+            .into_iter()
+            .map(|((path, sha256), count)| ((path.map(str::to_owned), sha256.to_owned()), count))
+            .collect();
+        let mut is_excused = |found: &mut Violation| {
+            [Some(found.path.clone()), None].into_iter().any(|path| {
+                unused
+                    .get_mut(&(path, found.sha256.clone()))
+                    .filter(|left| **left > 0)
+                    .map(|left| *left -= 1)
+                    .is_some()
+            })
+        };
+        self.suspects.retain(|suspect| {
+            !self.violations.iter().any(|sure| (&sure.path, sure.line) == (&suspect.path, suspect.line))
+        });
+        for list in [&mut self.violations, &mut self.suspects] {
+            list.sort_by(|one, other| {
+                (&one.path, one.line, &one.sha256).cmp(&(&other.path, other.line, &other.sha256))
+            });
+            list.dedup_by(|one, other| {
+                (&one.path, one.line, &one.sha256) == (&other.path, other.line, &other.sha256)
+            });
+            self.excused.extend(list.extract_if(.., &mut is_excused));
+        }
+        self.doubts.extend(self.suspects.iter().map(|suspect| Doubt {
+            line: Some(suspect.line),
+            diff: format!("+ {}\n", suspect.text),
+            ..Doubt::about(Cause::Inferred, &suspect.path, &suspect.reason)
+        }));
+        self
+    }
+}

@@ -1,0 +1,94 @@
+//! Settles what the target of a rule is when it is written, and finds it again at another commit.
+
+use crate::git::path::{self, WILDCARDS};
+use crate::graph::{Graph, Node, Symbol};
+use crate::index::Key;
+use crate::knowledge::cited_code::symbols_called;
+use crate::knowledge::format::Used;
+use crate::knowledge::format::documents::{own_name, qualified_name};
+use crate::message::error::{Error, Result};
+
+/// What `--never-use` is given, as it is stored.
+pub fn resolved_target(graph: &Graph<'_>, argument: &str) -> Result<String> {
+    let has_files = |glob: &str| graph.view.files_matching(glob).next().is_some();
+    let as_path = path::from_argument(argument).unwrap_or_default();
+    let is_in_folder = as_path.split_once('/').is_some_and(|(top, _)| has_files(top));
+    let is_path =
+        !argument.contains('#') && (argument.contains(WILDCARDS) || has_files(&as_path) || is_in_folder);
+    match Used::parse(argument).or((is_path && !as_path.is_empty()).then_some(Used::Paths(&as_path))) {
+        Some(Used::Paths(glob)) => paths(graph, glob),
+        Some(Used::Symbol(name)) => node(graph, graph.lookup(name)?),
+        Some(package) => Ok(package.stored()),
+        None if is_outside(graph, argument) => Ok(Used::Package(argument).stored()),
+        None => node(graph, graph.lookup(argument)?),
+    }
+}
+
+/// What `--must-call` is given, as it is stored.
+pub fn resolved_callee(graph: &Graph<'_>, argument: &str) -> Result<String> {
+    let name = match Used::parse(argument) {
+        Some(package @ Used::Package(_)) => return Ok(package.stored()),
+        Some(Used::Symbol(name)) => name,
+        None if is_outside(graph, argument)
+            && !graph.relations.unresolved_named(own_name(&argument.replace("::", "."))).is_empty() =>
+        {
+            return Ok(Used::Package(argument).stored());
+        }
+        _ => argument,
+    };
+    match graph.lookup(name)? {
+        found @ Node::Symbol(_) => node(graph, found),
+        _ => Err(Error::usage(format!("`{argument}` is a file or a package, and cannot be called"))
+            .hint("name a function")),
+    }
+}
+
+/// The symbol with this id, or the only one of its name if it has left its file.
+pub(super) fn find_symbol(graph: &Graph<'_>, id: &str) -> Option<Symbol> {
+    let (file, local) = id.rsplit_once('#')?;
+    let at_home = graph.view.find(file).and_then(|file| symbols_called(graph, file, local).first().copied());
+    at_home.or_else(|| {
+        let files = graph.view.files_with(Key::Defined, own_name(local)).into_iter();
+        let mut namesakes =
+            files.flat_map(|file| graph.symbols_named(file, own_name(local))).filter(|&symbol| {
+                graph.qualified_name(symbol) == qualified_name(local)
+                    && graph.role(Node::Symbol(symbol)) == crate::extract::Role::Source
+            });
+        namesakes.next().filter(|_| namesakes.next().is_none())
+    })
+}
+
+/// Nothing here has the name, or some file imports a package by it.
+fn is_outside(graph: &Graph<'_>, name: &str) -> bool {
+    let is_imported = || {
+        graph.relations.unresolved_named(name).iter().any(|edge| {
+            edge.predicate == crate::graph::Predicate::Imports
+                && graph.relations.lines_using_outside(edge.file, name).contains(&edge.line)
+        })
+    };
+    !name.contains('#') && (graph.matches(name).is_empty() || is_imported())
+}
+
+fn paths(graph: &Graph<'_>, glob: &str) -> Result<String> {
+    let glob = path::from_argument(glob)?;
+    crate::git::PathFilter::new(std::slice::from_ref(&glob))?;
+    if graph.view.files_matching(&glob).next().is_none() {
+        return Err(Error::failure(format!(
+            "no file of this commit is in `{glob}`, and nothing was written"
+        ))
+        .hint("paths start at the repository's root; for a package outside it, write package:NAME"));
+    }
+    Ok(Used::Paths(&glob).stored())
+}
+
+/// A module that stands for its folder, as `__init__.py` does, bans all of that folder.
+fn node(graph: &Graph<'_>, node: Node) -> Result<String> {
+    let (own, language) = (graph.path(node), graph.language(node.file()));
+    let is_index = language
+        .is_some_and(|language| language.modules.folder_stems.contains(&path::stem_and_extension(own).0));
+    match node {
+        Node::Symbol(_) => Ok(Used::Symbol(graph.id(node).as_str()).stored()),
+        Node::File(_) if is_index => paths(graph, path::parent(own)),
+        Node::File(_) | Node::Folder(..) => paths(graph, own),
+    }
+}

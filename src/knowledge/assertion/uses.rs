@@ -1,0 +1,126 @@
+//! The rules on who uses what: `never_use` and `only_used_from`.
+
+use std::collections::BTreeSet;
+
+use super::Run;
+use super::targets::find_symbol;
+use crate::extract::Role;
+use crate::git::PathFilter;
+use crate::graph::{Basis, Edge, Node, Predicate, Symbol};
+use crate::index::FileId;
+use crate::knowledge::format::Used;
+use crate::knowledge::verdict::Cause;
+use crate::message::error::Result;
+
+const BANNED: [&str; 2] =
+    ["uses what it must not use", "may use what it must not use, by an inferred relation"];
+const STRAY: [&str; 2] = ["uses it from elsewhere", "may use it from elsewhere, by an inferred relation"];
+
+impl<'i> Run<'_, 'i> {
+    pub(super) fn never_use(&mut self, target: Used<'_>) -> Result<()> {
+        self.require_graph();
+        let graph = self.graph;
+        let files: BTreeSet<FileId> = self
+            .subjects
+            .iter()
+            .map(|subject| subject.file)
+            .filter(|&file| self.is_looked_at(file))
+            .collect();
+        let mut edges = Vec::new();
+        match target {
+            Used::Package(name) => {
+                for &file in &files {
+                    for line in graph.relations.lines_using_outside(file, name) {
+                        if self.is_in_subject(file, line) {
+                            self.outcome.violations.push(self.violation(file, line, BANNED[0], None)?);
+                        }
+                    }
+                }
+            }
+            Used::Symbol(id) => match find_symbol(graph, id) {
+                Some(symbol) => edges = self.uses_of(symbol, |file| files.contains(&file)),
+                None => self.doubt(Cause::Gone, "", "the symbol that it bans is gone"),
+            },
+            Used::Paths(glob) if self.require_files(glob) && !files.is_empty() => {
+                let banned: BTreeSet<FileId> = graph.view.files_matching(glob).collect();
+                let all =
+                    files.difference(&banned).flat_map(|&file| graph.relations.outgoing(Node::File(file)));
+                // Some method of a whole folder has nearly any name, so a name that several share is no evidence.
+                let is_banned = |edge: &Edge<'_>| {
+                    edge.basis <= Basis::Name
+                        && edge.target().is_some_and(|target| banned.contains(&target.file()))
+                };
+                edges = all.filter(is_banned).collect();
+            }
+            Used::Paths(_) => {}
+        }
+        edges.retain(|edge| {
+            edge.predicate != Predicate::Overrides && self.is_in_subject(edge.file, edge.line)
+        });
+        self.add_edges(&edges, BANNED)
+    }
+
+    /// An import is no use, since a package's index file has one.
+    pub(super) fn only_used_from(&mut self, globs: &[String]) -> Result<()> {
+        if globs.is_empty() {
+            return Ok(());
+        }
+        self.require_graph();
+        globs.iter().for_each(|glob| _ = self.require_files(glob));
+        let (graph, allowed) = (self.graph, PathFilter::new(globs).unwrap_or_default());
+        let is_stray = |file: FileId| self.is_looked_at(file) && !allowed.accepts(graph.view.path(file));
+        let uses = self.subjects.iter().flat_map(|subject| match subject.symbol {
+            Some(symbol) => self.uses_of(symbol, is_stray),
+            None => {
+                graph
+                    .relations
+                    .incoming_from(Node::File(subject.file), |files| files.retain(|&file| is_stray(file)))
+                    .edges
+            }
+        });
+        let counts = |edge: &Edge<'_>| {
+            !matches!(edge.predicate, Predicate::Imports | Predicate::Overrides)
+                && graph.role(edge.subject) != Role::Test
+                && !self.is_in_subject(edge.file, edge.line)
+        };
+        let edges: Vec<_> = uses.filter(counts).collect();
+        self.add_edges(&edges, STRAY)
+    }
+
+    /// The uses of a symbol and of its members, other than their uses of each other.
+    fn uses_of(&self, symbol: Symbol, is_wanted: impl Fn(FileId) -> bool) -> Vec<Edge<'i>> {
+        let graph = self.graph;
+        let is_member = |other: &Symbol| {
+            graph.kind(symbol).is_type()
+                && graph.facts(other.file).container_name(graph.definition(*other))
+                    == Some(graph.name(symbol))
+        };
+        let own: Vec<Symbol> =
+            std::iter::once(symbol).chain(graph.symbols_in(symbol.file).filter(is_member)).collect();
+        let incoming = own.iter().map(|&symbol| {
+            graph.relations.incoming_from(Node::Symbol(symbol), |files| files.retain(|&file| is_wanted(file)))
+        });
+        let is_foreign = |edge: &Edge<'_>| {
+            edge.subject.symbol().is_none_or(|user| !graph.enclosing(user).any(|outer| own.contains(&outer)))
+        };
+        incoming.flat_map(|incoming| incoming.edges).filter(is_foreign).collect()
+    }
+
+    fn is_in_subject(&self, file: FileId, line: u32) -> bool {
+        let of_file = &self.subjects[self.subjects.partition_point(|subject| subject.file < file)..];
+        of_file.iter().take_while(|subject| subject.file == file).any(|subject| subject.lines.contains(&line))
+    }
+
+    /// A name that built-in types have too, such as `get`, is no evidence.
+    fn add_edges(&mut self, edges: &[Edge<'_>], [sure, inferred]: [&str; 2]) -> Result<()> {
+        for edge in edges.iter().filter(|edge| edge.basis < Basis::CommonName) {
+            match edge.basis {
+                Basis::Exact => {
+                    self.outcome.violations.push(self.violation(edge.file, edge.line, sure, None)?)
+                }
+                _ => self.outcome.suspects.push(self.violation(edge.file, edge.line, inferred, None)?),
+            }
+        }
+        Ok(())
+    }
+}

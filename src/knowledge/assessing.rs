@@ -1,0 +1,117 @@
+//! Works out the verdict on a claim or a section. That is done only when it is asked for.
+
+use std::rc::Rc;
+
+use super::assertion::{self, Outcome};
+use super::format::{Anchor, Assertion, Claim, Origin, Target};
+use super::freshness::{Freshness, Place, Placement, best_place};
+use super::standing::Judged;
+use super::verdict::{self, Cause, Doubt, Trace, Verdict, Wording};
+use super::{Assessment, Knowledge};
+use crate::code::Code;
+use crate::message::error::Result;
+
+impl<'i> Knowledge<'i> {
+    pub fn assess(&self, judged: &Judged) -> Result<Rc<Assessment>> {
+        if let Some(known) = judged.assessment.get() {
+            return Ok(known.clone());
+        }
+        let assessment = Rc::new(self.assess_claim(judged)?);
+        Ok(judged.assessment.get_or_init(|| assessment).clone())
+    }
+
+    pub(super) fn assess_words(
+        &self,
+        wording: &Wording<'_>,
+        anchors: &[Anchor],
+        placements: &[Placement],
+    ) -> Result<Assessment> {
+        let trace = |(anchor, placement): (&Anchor, _)| {
+            verdict::trace(self.code_of(&anchor.source), anchor, placement, wording)
+        };
+        let traces: Vec<Trace> = anchors.iter().zip(placements).map(trace).collect::<Result<_>>()?;
+        let assessment = Assessment::of_doubts(traces.iter().filter_map(|trace| trace.doubt.clone()));
+        let is_edited = placements.iter().any(|placement| placement.freshness.is_stale());
+        let verdict = assessment.verdict.max(if is_edited { Verdict::Likely } else { Verdict::Holds });
+        Ok(Assessment { verdict, traces, ..assessment })
+    }
+
+    /// What the claim's assertion finds here. It is a doubt if the code of an anchor cannot be found.
+    pub fn outcome(&self, judged: &Judged, assertion: &Assertion) -> Result<Outcome> {
+        Ok(match self.subjects(judged)? {
+            Ok((code, places)) => assertion::outcome(code, &judged.claim, assertion, &places)?,
+            Err(doubt) => Outcome { doubts: vec![doubt], ..Outcome::default() },
+        })
+    }
+
+    /// The code that an assertion is about, and where each anchor is in it.
+    pub(super) fn subjects(&self, judged: &Judged) -> Result<Result<(&'i Code<'i>, Vec<Place>), Doubt>> {
+        let claim = &judged.claim;
+        let source = claim.anchors.first().map_or(claim.source_of_paths(), |anchor| &anchor.source);
+        let is_whole = judged.freshness != Freshness::Unknown
+            && claim.anchors.iter().all(|anchor| anchor.source == source);
+        let Some(code) = self.code_of(source).filter(|_| is_whole) else {
+            return Ok(Err(Doubt::about(Cause::Unknown, "", "its code is not in this clone")));
+        };
+        let mut places = Vec::new();
+        for (anchor, placement) in claim.anchors.iter().zip(&judged.placements) {
+            let is_lines = matches!(anchor.target(), Target::Lines { .. });
+            match best_place(code, anchor, placement)?.or(placement.current.clone().filter(|_| !is_lines)) {
+                Some(place) => places.push(Place {
+                    symbol: place.symbol.or(placement.current.as_ref().and_then(|own| own.symbol.clone())),
+                    ..place
+                }),
+                None => return Ok(Err(Doubt::about(Cause::Gone, &anchor.path, "its code is gone"))),
+            }
+        }
+        Ok(Ok((code, places)))
+    }
+
+    fn assess_claim(&self, judged: &Judged) -> Result<Assessment> {
+        let claim = &judged.claim;
+        if claim.origin == Origin::Mined {
+            let is_gone = judged.freshness != Freshness::Fresh;
+            return Ok(Assessment::of_doubts(
+                is_gone.then(|| Doubt::about(Cause::Gone, "", "the code no longer says so")),
+            ));
+        }
+        let unmatched_paths = self.unmatched_paths(claim)?;
+        let assessment = match &claim.assertion {
+            Some(assertion) => Assessment::of_outcome(self.outcome(judged, assertion)?),
+            None if claim.anchors.is_empty() && unmatched_paths.len() == claim.paths.len() => {
+                Assessment::of_doubts(unmatched_paths.iter().map(|glob| Doubt::unmatched(glob)))
+            }
+            None => self.assess_anchors(judged)?,
+        };
+        Ok(Assessment { unmatched_paths, ..assessment })
+    }
+
+    fn assess_anchors(&self, judged: &Judged) -> Result<Assessment> {
+        let (claim, placements) = (&judged.claim, &judged.placements);
+        let wording = Wording::new(&claim.text, claim.quote.as_deref());
+        let own = self.assess_words(&wording, &claim.anchors, placements)?;
+        // It may have been reconfirmed because a constant changed, and this branch may still have the constant as it was.
+        let hashes = |claim: &Claim| Vec::from_iter(claim.anchors.iter().map(|anchor| anchor.sha256.clone()));
+        let is_twin = |earlier: &Claim| (&earlier.text, hashes(earlier)) == (&claim.text, hashes(claim));
+        if own.doubts_any_anchor() {
+            for earlier in self.ancestors(claim).take_while(is_twin) {
+                let other = self.assess_words(&wording, &earlier.anchors, placements)?;
+                if !other.verdict.is_alarm() {
+                    return Ok(other);
+                }
+            }
+        }
+        Ok(own)
+    }
+
+    fn unmatched_paths(&self, claim: &Claim) -> Result<Vec<String>> {
+        let Some(code) = Some(claim)
+            .filter(|claim| !claim.paths.is_empty())
+            .and_then(|claim| self.code_of(claim.source_of_paths()))
+        else {
+            return Ok(Vec::new());
+        };
+        let view = code.graph()?.view;
+        Ok(claim.paths.iter().filter(|glob| view.files_matching(glob).next().is_none()).cloned().collect())
+    }
+}

@@ -1,0 +1,107 @@
+//! A claim's own test, as it is stored.
+
+use serde::{Deserialize, Serialize};
+
+use super::canonical::Canonical;
+use crate::codec::is_default;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Assertion {
+    #[serde(flatten)]
+    pub rules: Rules,
+    /// What broke the rules when they were written, and is let pass.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exceptions: Vec<Exception>,
+}
+
+/// All of them must pass.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rules {
+    #[serde(skip_serializing_if = "is_default")]
+    pub must_match: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub never_match: Vec<String>,
+    /// Each is the id of a symbol, or a name that lies outside the repository.
+    #[serde(skip_serializing_if = "is_default")]
+    pub must_call: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub never_use: Vec<String>,
+    /// Globs. A use may lie in any of them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub only_used_from: Vec<String>,
+}
+
+/// One offending line. It holds a hash and no text, since a rule may be there to keep secrets out.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Exception {
+    pub path: String,
+    pub sha256: String,
+}
+
+/// What a rule calls or bans. Its kind is settled when it is written, so that a symbol which is gone can never pass
+/// for a package that nothing uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Used<'u> {
+    Symbol(&'u str),
+    Paths(&'u str),
+    Package(&'u str),
+}
+
+impl<'u> Used<'u> {
+    /// `None` without the prefix of a kind.
+    pub fn parse(text: &'u str) -> Option<Self> {
+        match text.split_once(':')? {
+            ("symbol", id) => Some(Self::Symbol(id)),
+            ("path", glob) => Some(Self::Paths(glob)),
+            ("package", name) => Some(Self::Package(name)),
+            _ => None,
+        }
+    }
+
+    pub fn stored(self) -> String {
+        match self {
+            Self::Symbol(id) => format!("symbol:{id}"),
+            Self::Paths(glob) => format!("path:{glob}"),
+            Self::Package(name) => format!("package:{name}"),
+        }
+    }
+}
+
+impl Rules {
+    /// Each list, under the name of its field.
+    pub fn lists(&self) -> [(&'static str, &[String]); 5] {
+        [
+            ("must_match", &self.must_match),
+            ("never_match", &self.never_match),
+            ("must_call", &self.must_call),
+            ("never_use", &self.never_use),
+            ("only_used_from", &self.only_used_from),
+        ]
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = Used<'_>> {
+        self.must_call.iter().chain(&self.never_use).filter_map(|target| Used::parse(target))
+    }
+}
+
+impl Assertion {
+    pub(super) fn sort(&mut self) {
+        let Rules { must_match, never_match, must_call, never_use, only_used_from } = &mut self.rules;
+        for list in [must_match, never_match, must_call, never_use, only_used_from] {
+            list.sort();
+            list.dedup();
+        }
+        self.exceptions.sort();
+    }
+
+    pub(super) fn id(&self) -> String {
+        let lists = self.rules.lists().into_iter();
+        let encoding =
+            lists.fold(Canonical::new("assertion"), |encoding, (name, list)| encoding.each(name, list));
+        let add = |encoding: Canonical, exception: &Exception| {
+            encoding.field("exception.path", &exception.path).field("exception.sha256", &exception.sha256)
+        };
+        self.exceptions.iter().fold(encoding, add).id()
+    }
+}

@@ -1,0 +1,126 @@
+//! The smallest parts of a statement: names, keywords, literals and operators.
+
+use crate::knowledge::lexer::{Dialect, Kind, tokenize};
+
+#[rustfmt::skip]
+const KEYWORDS: [&str; 63] = [
+    "and", "as", "assert", "async", "await", "begin", "break", "case", "catch", "class", "const", "continue", "def",
+    "default", "defer", "del", "do", "elif", "else", "elseif", "elsif", "ensure", "except", "final", "finally", "fn",
+    "for", "foreach", "fun", "func", "function", "go", "guard", "if", "in", "instanceof", "is", "lambda", "let", "loop",
+    "match", "mut", "new", "next", "not", "or", "raise", "range", "rescue", "return", "switch", "synchronized", "throw",
+    "try", "typeof", "unless", "until", "val", "var", "when", "while", "with", "yield",
+];
+/// These are usual names of variables too, and are keywords only where a statement can start.
+const SOFT_KEYWORDS: [&str; 9] =
+    ["begin", "default", "ensure", "go", "guard", "match", "next", "val", "when"];
+const LITERALS: [&str; 9] = ["true", "false", "True", "False", "None", "null", "nil", "undefined", "nullptr"];
+#[rustfmt::skip]
+const OPERATORS: [&str; 24] = [
+    "||", "!=", "<=", ">=", "->", "::", ":=", "+=", "-=", "*=", "/=", "|=", "&=", "?.", "??", "?:", "&.", "..", "===",
+    "!==", "||=", "&&=", "??=", "...",
+];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Class {
+    #[default]
+    Name,
+    Keyword,
+    String,
+    /// A number, or a word such as `true`.
+    Literal,
+    Mark,
+}
+
+#[derive(Clone, Eq)]
+pub struct Atom {
+    pub class: Class,
+    pub text: String,
+    /// Its first byte in the excerpt.
+    pub offset: usize,
+    pub(super) starts_line: bool,
+}
+
+impl Atom {
+    /// Its text, unless it is a string, whose contents must not pass for code.
+    pub fn code(&self) -> &str {
+        if self.class == Class::String { "\"" } else { &self.text }
+    }
+
+    pub fn is_any(&self, texts: &[&str]) -> bool {
+        texts.contains(&self.code())
+    }
+
+    pub fn is_keyword(&self, keywords: &[&str]) -> bool {
+        self.class == Class::Keyword && self.is_any(keywords)
+    }
+
+    pub fn is_value(&self) -> bool {
+        matches!(self.class, Class::String | Class::Literal)
+    }
+
+    /// Whether a member's name follows it.
+    pub fn is_dot(&self) -> bool {
+        self.is_any(&[".", "?.", "&.", "::", "->"])
+    }
+
+    /// 1 for an opening bracket, and -1 for a closing one.
+    pub fn nesting(&self) -> i32 {
+        i32::from(self.is_any(&["(", "["])) - i32::from(self.is_any(&[")", "]"]))
+    }
+}
+
+impl PartialEq for Atom {
+    fn eq(&self, other: &Self) -> bool {
+        (self.class, &self.text) == (other.class, &other.text)
+    }
+}
+
+pub(super) fn atoms(text: &str, dialect: &Dialect) -> Vec<Atom> {
+    let mut atoms: Vec<Atom> = Vec::new();
+    let tokens = tokenize(text, dialect).0.into_iter();
+    for token in tokens.filter(|token| !matches!(token.kind, Kind::Line(_)) && token.syntax() != "\n") {
+        let last = atoms.last_mut();
+        let is_member = last.as_ref().is_some_and(|last| last.is_any(&[".", "?.", "&.", "::", "$"]));
+        let word = token.text.as_str();
+        let class = match token.kind {
+            Kind::String => Class::String,
+            Kind::Word if word.starts_with(|first: char| first.is_ascii_digit()) => Class::Literal,
+            Kind::Word if is_member || !dialect.has_brackets => Class::Name,
+            Kind::Word if LITERALS.contains(&word) => Class::Literal,
+            Kind::Word if KEYWORDS.contains(&word) => Class::Keyword,
+            Kind::Word => Class::Name,
+            Kind::Mark | Kind::Line(_) => Class::Mark,
+        };
+        let continues = |last: &&mut Atom| {
+            last.class != Class::String
+                && last.offset + last.text.len() == token.offset
+                && class == Class::Mark
+                && (OPERATORS.iter().any(|both| both.strip_prefix(&last.text) == Some(word))
+                    // In Ruby, these end a method's name.
+                    || (dialect.lines_end_statements && last.class != Class::Mark && ["?", "!"].contains(&word)
+                        && !text[token.offset + 1..].starts_with('=')))
+        };
+        match last.filter(continues) {
+            Some(last) => last.text += word,
+            None => atoms.push(Atom {
+                class,
+                text: token.text,
+                offset: token.offset,
+                starts_line: token.starts_line,
+            }),
+        }
+    }
+    for position in 0..atoms.len() {
+        let is_used = atoms.get(position + 1).is_some_and(|next| {
+            !next.starts_line
+                && (next.is_dot() || next.is_any(&["=", ":=", ",", ")", "]", "[", "==", "!=", "+", "-"]))
+        });
+        let follows_mark =
+            !atoms[position].starts_line && atoms[position - 1].is_any(&["(", ",", "==", "!=", "return"]);
+        let is_foreign = atoms[position].text == "next" && !dialect.lines_end_statements;
+        if atoms[position].is_keyword(&SOFT_KEYWORDS) && (is_used || follows_mark || is_foreign) {
+            atoms[position].class = Class::Name;
+        }
+    }
+    atoms
+}

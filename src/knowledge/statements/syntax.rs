@@ -1,0 +1,128 @@
+//! What kind of statement one is, by the keywords that most languages share.
+
+use super::{Atom, Class, Statement};
+
+const FUNCTIONS: [&str; 6] = ["def", "fn", "fun", "func", "function", "lambda"];
+const LOOPS: [&str; 5] = ["for", "foreach", "while", "until", "loop"];
+const FAILURES: [&str; 8] = ["raise", "throw", "panic", "bail", "abort", "fail", "unreachable", "fatalError"];
+const ERRORS: [&str; 6] = ["err", "error", "errors", "Errorf", "diags", "reject"];
+const ASSIGNMENTS: [&str; 11] = ["=", ":=", "+=", "-=", "*=", "/=", "|=", "&=", "||=", "&&=", "??="];
+const MUTATORS: [&str; 9] =
+    ["clear", "pop", "remove", "delete", "update", "reverse", "sort", "truncate", "discard"];
+
+/// How a statement leaves the code around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Return,
+    /// It raises an error, or returns one.
+    Failure,
+    /// It leaves a loop, or one round of it.
+    Jump,
+}
+
+impl Statement {
+    pub fn has_keyword(&self, keywords: &[&str]) -> bool {
+        self.atoms.iter().any(|atom| atom.is_keyword(keywords))
+    }
+
+    /// Whether it looks like the head of a function or a closure.
+    pub fn is_function(&self) -> bool {
+        let last = self.atoms.iter().rfind(|atom| atom.nesting() >= 0);
+        let is_closure = last.is_some_and(|last| last.is_any(&["=>", "->", "|", "||"])) && !self.is_arm();
+        self.has_keyword(&FUNCTIONS) || is_closure || self.is_bare_method()
+    }
+
+    pub fn is_loop(&self) -> bool {
+        self.has_keyword(&LOOPS)
+    }
+
+    pub fn is_switch(&self) -> bool {
+        self.has_keyword(&["switch", "match"]) || (self.has_keyword(&["when"]) && self.is_in("kt"))
+    }
+
+    pub fn is_decorator(&self) -> bool {
+        self.atoms[0].is_any(&["@", "#"]) && self.assigned().is_empty()
+    }
+
+    /// An entry of an object, such as `timeout: 5`.
+    pub fn is_entry(&self) -> bool {
+        self.atoms[0].class != Class::Keyword
+            && self.atoms.get(1).is_some_and(|second| second.is_any(&[":", "=>"]))
+    }
+
+    pub fn mentions_error(&self) -> bool {
+        self.atoms.iter().any(|atom| {
+            atom.is_any(&ERRORS) || atom.code().starts_with("Err") || atom.code().ends_with("Error")
+        })
+    }
+
+    pub fn exit(&self) -> Option<Exit> {
+        let starts_with_failure = self.atoms[0].is_any(&FAILURES) && self.assigned().is_empty();
+        if starts_with_failure || self.has_keyword(&FAILURES) {
+            Some(Exit::Failure)
+        } else if self.has_keyword(&["return"]) {
+            Some(if self.mentions_error() { Exit::Failure } else { Exit::Return })
+        } else {
+            self.has_keyword(&["break", "continue", "next"]).then_some(Exit::Jump)
+        }
+    }
+
+    /// The variables, members or keys to which it gives a value, each as its atoms.
+    pub fn assigned(&self) -> Vec<&[Atom]> {
+        let (atoms, mut depth) = (&self.atoms[..], 0);
+        let operator = atoms.iter().position(|atom| {
+            depth += atom.nesting();
+            depth == 0 && atom.is_any(&ASSIGNMENTS)
+        });
+        let mutation = || atoms.windows(2).position(|pair| pair[0].is_dot() && pair[1].is_any(&MUTATORS));
+        let left = match operator {
+            _ if self.is_entry() => &atoms[..1],
+            _ if atoms[0].is_any(&["del", "delete"]) => &atoms[1..],
+            Some(at) => &atoms[..at],
+            None => &atoms[..mutation().filter(|_| atoms[0].class != Class::Keyword).unwrap_or(0)],
+        };
+        left.split(|atom| atom.code() == ",")
+            .map(without_declaration)
+            .filter(|target| !target.is_empty())
+            .collect()
+    }
+
+    /// The atoms after its `=`.
+    pub fn value(&self) -> Option<&[Atom]> {
+        Some(&self.atoms[self.atoms.iter().position(|atom| atom.is_any(&["=", ":="]))? + 1..])
+    }
+
+    /// Whether it starts with the keyword of a function.
+    pub fn is_definition(&self) -> bool {
+        self.atoms.iter().take(2).any(|atom| atom.is_keyword(&FUNCTIONS))
+    }
+
+    /// An arm of Rust's `match` or of Kotlin's `when`.
+    pub(super) fn is_arm(&self) -> bool {
+        let last = self.atoms[self.atoms.len() - 1].code();
+        (last == "=>" && self.is_in("rs")) || (last == "->" && self.is_in("kt"))
+    }
+
+    /// Such as `void pay(int amount)` before braces.
+    fn is_bare_method(&self) -> bool {
+        let is_in_head = |atom: &Atom| {
+            !atom.is_any(&["=", ".", "using", "lock"])
+                && (atom.class != Class::Keyword || atom.is_any(&["async", "final", "const"]))
+        };
+        let opener = self.atoms.iter().position(|atom| atom.code() == "(");
+        self.may_be_method
+            && opener.is_some_and(|opener| opener > 0 && self.atoms[..opener].iter().all(is_in_head))
+    }
+
+    fn is_in(&self, extension: &str) -> bool {
+        crate::git::path::stem_and_extension(&self.excerpt.path).1 == extension
+    }
+}
+
+/// `x` of `let mut x` or of `int x`.
+fn without_declaration(target: &[Atom]) -> &[Atom] {
+    let is_word = |atom: &Atom| matches!(atom.class, Class::Name | Class::Keyword);
+    let starts_anew = |pair: &[Atom]| (is_word(&pair[0]) || pair[0].is_any(&[">", "]"])) && is_word(&pair[1]);
+    let target = &target[target.windows(2).rposition(starts_anew).map_or(0, |at| at + 1)..];
+    &target[target.iter().take_while(|atom| atom.is_any(&["*", "(", "[", "$"])).count()..]
+}

@@ -1,0 +1,270 @@
+//! Tells an edit that may change what a statement does from one that only follows the code around it.
+
+use std::ops::Range;
+
+use super::pairing::{Pairing, is_variable};
+use crate::knowledge::format::documents::is_constant_name;
+use crate::knowledge::statements::{Atom, Class, Exit, Statement};
+
+/// These change how a value is held, and not which one it is.
+const OWNERSHIP: [&str; 9] = ["&", "mut", "move", "clone", "as_ref", "as_mut", "into", "to_owned", "async"];
+const DECLARATIONS: [&str; 7] = ["let", "const", "var", "val", "final", "=", ":="];
+const LOGIC: [&str; 20] = [
+    "&&", "||", "and", "or", "not", "!", "?", "?:", "??", "if", "unless", "==", "!=", "===", "!==", "<", ">",
+    "<=", ">=", "is",
+];
+const ARITHMETIC: [&str; 9] = ["+", "-", "*", "/", "%", "+=", "-=", "++", "--"];
+
+/// How much of a statement a claim rests on.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Reliance {
+    /// On all that it says, since nothing tells which part is meant.
+    Total,
+    /// On these of its atoms. Elsewhere in it, only an operator counts.
+    Exact(Range<usize>),
+    /// On its values, its operators, and the words that it shares with the claim.
+    Loose,
+}
+
+/// One difference between two forms of a statement.
+struct Edit<'e> {
+    pairing: &'e Pairing<'e>,
+    old: &'e Statement,
+    new: &'e Statement,
+    removed: Range<usize>,
+    added: Range<usize>,
+    is_in_helper: bool,
+}
+
+impl Reliance {
+    pub const WHOLE: Self = Self::Exact(0..usize::MAX);
+}
+
+impl Pairing<'_> {
+    /// Whether the statement has changed in a way that bears on a claim.
+    pub fn is_edited(&self, old: usize, new: usize, reliance: &Reliance) -> bool {
+        self.differences(old, new).into_iter().any(|(removed, added)| {
+            let is_in_helper = self.new.is_grafted(new);
+            let edit = Edit {
+                pairing: self,
+                old: &self.old[old],
+                new: &self.new[new],
+                removed,
+                added,
+                is_in_helper,
+            };
+            !edit.names_its_value()
+                && !edit.renames_function()
+                && (edit.drops_what_is_named() || (edit.is_felt(reliance) && !edit.is_harmless(reliance)))
+        })
+    }
+}
+
+impl Edit<'_> {
+    fn removed(&self) -> &[Atom] {
+        &self.old.atoms[self.removed.clone()]
+    }
+
+    fn added(&self) -> &[Atom] {
+        &self.new.atoms[self.added.clone()]
+    }
+
+    fn atoms(&self) -> impl Iterator<Item = &Atom> {
+        self.removed().iter().chain(self.added())
+    }
+
+    fn is_felt(&self, reliance: &Reliance) -> bool {
+        let has_operator = self.atoms().any(|atom| atom.is_any(&LOGIC) || atom.is_any(&ARITHMETIC));
+        match reliance {
+            Reliance::Total => true,
+            Reliance::Exact(meant) => {
+                let overlaps = self.removed.start < meant.end && meant.start < self.removed.end;
+                let adjoins =
+                    self.removed.is_empty() && (meant.start..=meant.end).contains(&self.removed.start);
+                overlaps || adjoins || (has_operator && !self.old.is_function())
+            }
+            Reliance::Loose => {
+                has_operator || self.removed().iter().any(Atom::is_value) || self.drops_a_word()
+            }
+        }
+    }
+
+    fn is_harmless(&self, reliance: &Reliance) -> bool {
+        let is_refactor = self.is_bookkeeping() || (self.is_in_helper && self.fits_helper());
+        let is_beside_the_point = || {
+            self.changes_receiver()
+                || self.passes_variable()
+                || self.describes_error()
+                || self.changes_signature()
+                || self.renames_loop_variable()
+        };
+        is_refactor || (*reliance != Reliance::Total && is_beside_the_point())
+    }
+
+    fn drops_what_is_named(&self) -> bool {
+        self.removed().iter().any(|atom| self.pairing.wording.names(atom) && !self.new.atoms.contains(atom))
+    }
+
+    fn drops_a_word(&self) -> bool {
+        let wording = self.pairing.wording;
+        !wording.shared_terms(self.removed()).is_subset(&wording.shared_terms(&self.new.atoms))
+    }
+
+    /// An expression has given way to a variable or a constant that holds just that.
+    fn names_its_value(&self) -> bool {
+        matches!(self.added(), [name] if name.class == Class::Name && self.pairing.value_of(&name.text).is_some_and(|value| value == self.removed()))
+    }
+
+    /// Ownership, the word that declares a variable, the quotes around a key, or the style in which a name is spelt.
+    fn is_bookkeeping(&self) -> bool {
+        let is_binary_and = |atoms: &[Atom], run: &Range<usize>| {
+            let ends_value =
+                |atom: &Atom| !matches!(atom.class, Class::Mark | Class::Keyword) || atom.nesting() < 0;
+            run.clone().any(|at| at > 0 && atoms[at].code() == "&" && ends_value(&atoms[at - 1]))
+        };
+        let is_ownership = self.atoms().any(|atom| atom.is_any(&OWNERSHIP))
+            && self.atoms().all(|atom| atom.is_any(&OWNERSHIP) || atom.is_dot() || atom.is_any(&["(", ")"]))
+            && !is_binary_and(&self.old.atoms, &self.removed)
+            && !is_binary_and(&self.new.atoms, &self.added);
+        // `Addr()` for `addr`, or `_count` for `count`.
+        let spelling = |atoms: &[Atom]| match atoms {
+            [name] if name.class == Class::Name || self.removed.start == 0 => {
+                Some(name.text.trim_matches('_').to_lowercase())
+            }
+            [name @ .., open, close] if name.len() < 2 && (open.code(), close.code()) == ("(", ")") => {
+                Some(name.first().map(|name| name.text.to_lowercase()).unwrap_or_default())
+            }
+            _ => None,
+        };
+        let is_respelt = match (self.removed(), self.added()) {
+            ([], added) => spelling(added).is_some_and(|name| name.is_empty()),
+            (removed, added) => {
+                spelling(removed).is_some()
+                    && spelling(removed) == spelling(added)
+                    && (self.removed.start == 0 || self.old.atoms[self.removed.start - 1].is_dot())
+            }
+        };
+        is_ownership || is_respelt || self.atoms().all(|atom| atom.is_any(&DECLARATIONS))
+    }
+
+    /// The same member is reached by another way, as with `self.shared.config` and `self.handle.config`.
+    fn changes_receiver(&self) -> bool {
+        let Pairing { old_names, new_names, .. } = self.pairing;
+        let goes_on = |atoms: &[Atom], run: &Range<usize>| {
+            run.is_empty() || atoms[run.end - 1].is_dot() || atoms.get(run.end).is_some_and(Atom::is_dot)
+        };
+        // `old.balance` and `new.balance` are two things, if the code has both.
+        let is_swap = !self.removed.is_empty()
+            && !self.added.is_empty()
+            && self.removed().iter().all(|atom| atom.is_dot() || new_names.contains(atom.text.as_str()))
+            && self.added().iter().all(|atom| atom.is_dot() || old_names.contains(atom.text.as_str()));
+        self.atoms().all(|atom| atom.class == Class::Name || atom.is_dot())
+            && goes_on(&self.old.atoms, &self.removed)
+            && goes_on(&self.new.atoms, &self.added)
+            && !is_swap
+            && (self.added.is_empty() || !self.drops_a_word())
+    }
+
+    /// A call gains an argument that only hands a variable on.
+    fn passes_variable(&self) -> bool {
+        let atoms = &self.new.atoms;
+        let is_passed = |at: usize| match atoms[at].class {
+            Class::Name if is_variable(atoms, at) => {
+                self.pairing.value_of(&atoms[at].text).is_none_or(|value| !value.iter().all(Atom::is_value))
+            }
+            Class::Name => at > 0 && atoms[at - 1].is_dot() && !is_constant_name(&atoms[at].text),
+            _ => atoms[at].is_dot() || atoms[at].is_any(&[",", "&", "$", "=", ":", "(", ")"]),
+        };
+        let is_only_argument = |opener: usize| {
+            opener + 1 == self.added.start && atoms.get(self.added.end).is_some_and(|next| next.code() == ")")
+        };
+        let is_argument =
+            |opener| is_only_argument(opener) || self.added().iter().any(|atom| atom.code() == ",");
+        let is_call = |opener: &usize| !atoms[opener - 1].is_any(&["min", "max", "Min", "Max"]);
+        self.removed.is_empty()
+            && self.call_around().filter(is_call).is_some_and(is_argument)
+            && self.added.clone().all(is_passed)
+    }
+
+    /// An error or a sentence for people has other details, and still has the words that it shared with the claim.
+    fn describes_error(&self) -> bool {
+        let is_sentence = |atom: &Atom| {
+            let words =
+                atom.text.split(' ').filter(|word| word.len() > 1 && word.chars().all(char::is_lowercase));
+            atom.class == Class::String && words.count() >= 2
+        };
+        let is_reworded = self.atoms().all(|atom| is_sentence(atom) || atom.code() == "f")
+            && [self.old, self.new].iter().all(|statement| statement.atoms.iter().any(is_sentence));
+        let is_code = |atom: &Atom| {
+            atom.class != Class::String
+                && (atom.text.starts_with(char::is_numeric)
+                    || is_constant_name(&atom.text)
+                    || atom.text.contains("Status")
+                    || atom.text.contains("Err"))
+        };
+        let is_detail = self.new.exit() == Some(Exit::Failure)
+            && self.call_around().is_some()
+            && !self.removed().iter().any(is_code)
+            && !self.atoms().any(|atom| atom.is_any(&LOGIC));
+        (is_reworded || is_detail) && !self.drops_a_word()
+    }
+
+    /// The head of the cited function or type has another name, or another receiver.
+    fn renames_function(&self) -> bool {
+        let is_name = |next: Option<&Atom>| next.is_none_or(|next| next.is_any(&["(", ")", "<"]));
+        let is_head = self.old.is_function() || self.old.has_keyword(&["class"]);
+        let is_before_parameters =
+            self.call_around().is_none() && is_name(self.new.atoms.get(self.added.end));
+        is_head
+            && self.old.parent.is_none()
+            && is_before_parameters
+            && self.atoms().all(|atom| atom.class == Class::Name)
+    }
+
+    /// Parameters come and go. Their defaults count.
+    fn changes_signature(&self) -> bool {
+        let is_default = self.removed().iter().any(Atom::is_value)
+            || (!self.removed.is_empty()
+                && self.removed.start > 0
+                && self.old.atoms[self.removed.start - 1].code() == "=");
+        self.old.is_function()
+            && self.old.parent.is_none()
+            && self.old.value().is_none_or(|_| self.call_around().is_some())
+            && !is_default
+    }
+
+    /// What is done with it shows in the loop's statements.
+    fn renames_loop_variable(&self) -> bool {
+        let binder = self.new.atoms.iter().position(|atom| atom.is_any(&["in", "of", ":=", ":"]));
+        self.new.is_loop()
+            && binder >= Some(self.added.end)
+            && self.atoms().all(|atom| atom.class == Class::Name)
+    }
+
+    /// A helper returns what was assigned, and has its own names for what it is given.
+    fn fits_helper(&self) -> bool {
+        let is_returned = self.removed.start == 0
+            && self.added().iter().all(|atom| atom.code() == "return")
+            && self.removed().last().is_none_or(|last| last.is_any(&["=", ":="]));
+        let mut heads = self
+            .pairing
+            .new
+            .iter()
+            .filter(|head| head.is_function() && std::rc::Rc::ptr_eq(&head.excerpt, &self.new.excerpt));
+        let is_parameter = matches!(self.added(), [name] if name.class == Class::Name && heads.any(|head| head.atoms.contains(name)));
+        is_returned
+            || (is_parameter && self.removed().iter().all(|atom| atom.class == Class::Name || atom.is_dot()))
+    }
+
+    /// The opening parenthesis of the call in whose arguments the edit lies.
+    fn call_around(&self) -> Option<usize> {
+        let (atoms, mut depth) = (&self.new.atoms, 0);
+        let opener = (1..self.added.start).rev().find(|&at| {
+            depth += atoms[at].nesting();
+            depth > 0
+        })?;
+        (atoms[opener].code() == "("
+            && (atoms[opener - 1].class == Class::Name || atoms[opener - 1].is_any(&["!", "function"])))
+        .then_some(opener)
+    }
+}

@@ -1,0 +1,63 @@
+//! Changes outside the basis that the claim's own words point to.
+
+use super::Effects;
+use crate::knowledge::freshness::comment_words;
+use crate::knowledge::statements::{Atom, Class};
+use crate::knowledge::verdict::basis::without_layout;
+use crate::knowledge::verdict::pairing::Pairing;
+use crate::knowledge::verdict::{Cause, Doubt};
+
+impl Effects<'_> {
+    /// A comment counts if it is all that is quoted, or if the claim speaks of comments and the code does not.
+    pub(super) fn comment(&self) -> Option<Doubt> {
+        let Pairing { old, new, wording, .. } = self.pairing;
+        let (before, after) = (&old.first()?.excerpt, &new.first()?.excerpt);
+        let is_edited = match &self.basis.comment {
+            Some(quote) => {
+                let mut heads = new.positions().filter(|&at| at == 0 || new.starts_graft(at));
+                heads.all(|head| !without_layout(new[head].excerpt.text.as_str()).contains(quote))
+            }
+            None => {
+                wording.is_about_comments()
+                    && !old
+                        .iter()
+                        .flat_map(|statement| statement.names())
+                        .any(|name| name.to_lowercase().contains("comment"))
+                    && comment_words(&before.path, before.text.as_str())
+                        != comment_words(&after.path, after.text.as_str())
+            }
+        };
+        is_edited.then(|| Doubt::about(Cause::Edited, &after.path, "a comment that it rests on changed"))
+    }
+
+    /// An identifier or a literal of the claim has left the code altogether.
+    pub(super) fn lost_word(&self) -> Option<Doubt> {
+        let Pairing { old, wording, .. } = self.pairing;
+        let is_lost = |atom: &Atom| {
+            wording.names(atom)
+                && !self.pairing.new_statements().any(|statement| statement.atoms.contains(atom))
+        };
+        // A function's own name is no loss.
+        let is_head = |at: usize| old[at].parent.is_none() && old[at].is_function();
+        let gone = old.positions().find(|&at| !is_head(at) && old[at].atoms.iter().any(is_lost))?;
+        Some(self.removal(gone, Cause::Removed, "a name or a value that it mentions is gone"))
+    }
+
+    /// The claim rules something out, and the code has gained a name for that.
+    pub(super) fn gained_word(&self) -> Option<Doubt> {
+        let Pairing { old, new, backward, wording, .. } = self.pairing;
+        let known = wording.shared_terms(old.iter().flat_map(|statement| &statement.atoms));
+        let has_gained = |at: &usize| {
+            let names = new[*at].atoms.iter().filter(|atom| atom.class == Class::Name);
+            wording.shared_terms(names).iter().any(|term| wording.rules_out(term) && !known.contains(term))
+        };
+        let at = new.positions().filter(|&at| !new.is_grafted(at)).find(has_gained)?;
+        let former = Vec::from_iter(backward[at].map(|was| &old[was]));
+        Some(Doubt::showing(
+            Cause::Edited,
+            "the code has gained something that it rules out",
+            &former,
+            &[&new[at]],
+        ))
+    }
+}

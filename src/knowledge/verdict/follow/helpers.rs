@@ -1,0 +1,73 @@
+//! Brings in what a refactor has taken out of a function: its new helpers, and the constants that it uses.
+
+use std::collections::BTreeSet;
+
+use super::Follower;
+use crate::graph::{Basis, Predicate, Symbol};
+use crate::index::Key;
+use crate::knowledge::freshness::{Place, without_copies};
+use crate::knowledge::statements::{Statement, Tree};
+use crate::message::error::Result;
+
+/// So many new helpers are read, through so many calls.
+const MAX_HELPERS: usize = 24;
+const MAX_HELPER_DEPTH: usize = 2;
+/// So many of the files that define a name are looked at, to tell whether it may be a constant.
+const MAX_DEFINERS: usize = 8;
+
+impl Follower<'_, '_> {
+    /// Puts each function that the old code did not call below the statement that calls it. Gives their places.
+    pub(super) fn graft_helpers(&self, tree: &mut Tree, home: &Place) -> Result<Vec<Place>> {
+        let known: BTreeSet<&str> = self.old.iter().flat_map(Statement::names).collect();
+        let (mut helpers, mut callers) = (Vec::<Place>::new(), vec![home.clone()]);
+        for _ in 0..MAX_HELPER_DEPTH {
+            let first = helpers.len();
+            for caller in &callers {
+                for (line, callee) in self.used_at(caller, Basis::SharedName, |name| !known.contains(name)) {
+                    let (name, place) = (self.graph.name(callee), Place::of_whole(self.graph, callee));
+                    let is_call = |statement: &Statement| {
+                        statement.excerpt.path == caller.path
+                            && statement.has_name(name)
+                            && statement.lines().contains(&line)
+                    };
+                    let is_new =
+                        self.graph.kind(callee).is_function() && place != *home && !helpers.contains(&place);
+                    if let Some(call) =
+                        tree.iter().position(is_call).filter(|_| is_new && helpers.len() < MAX_HELPERS)
+                        && !without_copies(self.code, self.anchor, vec![callee.file])?.is_empty()
+                    {
+                        tree.graft(call, self.tree_at(&place)?);
+                        helpers.push(place);
+                    }
+                }
+            }
+            callers = helpers[first..].to_vec();
+        }
+        Ok(helpers)
+    }
+
+    /// The definitions of the constants that are used at `home`.
+    pub(super) fn constants_at(&self, home: &Place) -> Vec<Tree> {
+        let graph = self.graph;
+        let may_be_constant = |name: &str| {
+            let definers = graph.view.files_with(Key::Defined, name).into_iter().take(MAX_DEFINERS);
+            definers
+                .flat_map(|file| graph.symbols_named(file, name))
+                .any(|symbol| graph.kind(symbol).is_variable())
+        };
+        let used = self.used_at(home, Basis::Exact, may_be_constant).into_iter().map(|(_, symbol)| symbol);
+        let constants: BTreeSet<Symbol> = used.filter(|&symbol| graph.kind(symbol).is_variable()).collect();
+        constants
+            .into_iter()
+            .filter_map(|symbol| self.tree_at(&Place::of_whole(graph, symbol)).ok())
+            .collect()
+    }
+
+    /// The symbols that are called or mentioned at `place`, each with its line.
+    fn used_at(&self, place: &Place, least: Basis, is_wanted: impl Fn(&str) -> bool) -> Vec<(u32, Symbol)> {
+        let Some(file) = self.graph.view.find(&place.path) else { return Vec::new() };
+        let edges = self.graph.relations.edges_within(file, &place.lines(), is_wanted).into_iter();
+        let uses = edges.filter(|edge| edge.predicate != Predicate::Imports && edge.basis <= least);
+        uses.filter_map(|edge| Some((edge.line, edge.target()?.symbol()?))).collect()
+    }
+}

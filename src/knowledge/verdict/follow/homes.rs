@@ -1,0 +1,143 @@
+//! Finds where else the basis may have gone. Code that had it all along is a twin, and never its new home.
+
+use super::Follower;
+use crate::extract::Role;
+use crate::extract::lines::Lines;
+use crate::extract::text::names_in;
+use crate::graph::Node;
+use crate::knowledge::format::Target;
+use crate::knowledge::format::documents::{own_name, qualified_name};
+use crate::knowledge::freshness::{Bag, Place, files_with_text, lookalikes, without_copies};
+use crate::knowledge::statements::{Atom, Statement};
+use crate::knowledge::verdict::basis::Kind;
+use crate::message::error::Result;
+
+/// So many places are compared.
+const MAX_HOMES: usize = 4;
+/// How alike a symbol must be to be compared at all.
+const MIN_LIKENESS: f32 = 0.4;
+/// How alike it must be to take the place of one that is still there, or if the old commit cannot tell it from a twin.
+const CLEAR_LIKENESS: f32 = 0.8;
+/// A line is looked for by itself if it has so many words, and lies in at most so many files.
+const MIN_TELLING_WORDS: usize = 3;
+const MAX_HOLDERS: usize = 64;
+
+impl Follower<'_, '_> {
+    /// The most alike come first. `own` is the cited symbol, if that is still there.
+    pub(super) fn other_homes(&self, own: Option<&Place>) -> Result<Vec<Place>> {
+        let alike = lookalikes(self.code, self.anchor, MIN_LIKENESS)?.into_iter().map(|(_, place)| place);
+        let old = Bag::of(self.old[0].excerpt.text.get(&self.old_lines()));
+        let mut homes: Vec<(f32, Place)> = Vec::new();
+        for place in alike.chain(self.holders()?).chain(self.unlisted_namesake()?) {
+            let Some(file) = self.code.text(&place.path)? else { continue };
+            let likeness = old.likeness(&Bag::of(file.get(&place.lines())));
+            let has_history =
+                self.code.blob_as_of(&self.anchor.commit, &place.path).is_some() && !self.anchor.dirty;
+            let is_clear = likeness >= CLEAR_LIKENESS || (own.is_none() && has_history);
+            let is_known = Some(&place) == own || homes.iter().any(|(_, known)| *known == place);
+            if is_clear && !is_known && !self.was_a_twin(&place) && !self.has_become_a_test(&place) {
+                homes.push((likeness, place));
+            }
+        }
+        homes.sort_by(|one, other| other.0.total_cmp(&one.0));
+        Ok(homes.into_iter().take(MAX_HOMES).map(|(_, place)| place).collect())
+    }
+
+    /// Whether the file of `place` had the telling line as often when it was cited, not counting the cited code.
+    pub(super) fn was_a_twin(&self, place: &Place) -> bool {
+        let local = place.symbol.as_deref().and_then(|id| id.strip_prefix(&place.path)?.strip_prefix('#'));
+        if place.path == self.anchor.path
+            && local.map(qualified_name) == self.anchor.target().symbol().map(qualified_name)
+        {
+            return false;
+        }
+        let before = self.code.text_as_of(&self.anchor.commit, &place.path);
+        let Some((before, now)) = before.zip(self.code.text(&place.path).ok().flatten()) else {
+            return false;
+        };
+        let is_elsewhere =
+            |line: &u32| place.path != self.anchor.path || !self.old_lines_in_file().contains(line);
+        let known = self.copies_in(&before).into_iter().filter(is_elsewhere).count();
+        known > 0 && self.copies_in(&now).len() <= known
+    }
+
+    fn has_become_a_test(&self, place: &Place) -> bool {
+        let nodes = place.symbol.iter().flat_map(|id| self.graph.matches(id));
+        Role::of(&self.anchor.path) != Role::Test
+            && nodes.into_iter().any(|node: Node| self.graph.role(node) == Role::Test)
+    }
+
+    /// The functions that have the telling line.
+    fn holders(&self) -> Result<Vec<Place>> {
+        let (graph, words) = (self.graph, self.telling_words());
+        if words.len() < MIN_TELLING_WORDS || self.basis.kind == Kind::Whole {
+            return Ok(Vec::new());
+        }
+        let files =
+            Some(files_with_text(graph.view, &words.join(" "))).filter(|files| files.len() <= MAX_HOLDERS);
+        let mut holders = Vec::new();
+        for file in without_copies(self.code, self.anchor, files.unwrap_or_default())? {
+            let Some(text) = self.code.text(graph.view.path(file))? else { continue };
+            let inner = self
+                .copies_in(&text)
+                .into_iter()
+                .filter_map(|line| graph.symbol_around(file, &(line..=line)));
+            let function = |inner| {
+                graph.enclosing(inner).find(|&outer| graph.kind(outer).is_function()).unwrap_or(inner)
+            };
+            holders.extend(inner.map(|symbol| Place::of_whole(graph, function(symbol))));
+        }
+        Ok(holders)
+    }
+
+    /// A function of the cited name in the cited file that is no symbol any more, as inside an anonymous one.
+    fn unlisted_namesake(&self) -> Result<Option<Place>> {
+        let (path, Target::Symbol(local)) = (&self.anchor.path, self.anchor.target()) else {
+            return Ok(None);
+        };
+        let name = own_name(local);
+        let Some(file) =
+            self.code.text(path)?.filter(|file| file.as_str().contains(&format!("function {name}")))
+        else {
+            return Ok(None);
+        };
+        let tree = self.wording.tree(path, 1, file.as_str());
+        let is_named = |pair: &[Atom]| pair[0].code() == "function" && pair[1].text == name;
+        let mut heads = tree.positions().filter(|&at| tree[at].atoms.windows(2).any(is_named));
+        Ok(heads.next().filter(|_| heads.next().is_none()).map(|head| {
+            let last = tree[head..tree.descendants(head).end].iter().flat_map(Statement::lines).max();
+            Place::new(path, tree[head].first_line()..=last.unwrap_or_default())
+        }))
+    }
+
+    /// Those of the line of the basis that has most, a function's head aside.
+    fn telling_words(&self) -> Vec<&str> {
+        let statements = self.basis.statements().map(|at| &self.old[at]);
+        let lines = statements.flat_map(|statement| {
+            let is_body = statement.parent.is_some() || !statement.is_function();
+            statement
+                .lines()
+                .into_iter()
+                .map(move |line| (is_body, Vec::from_iter(names_in(statement.excerpt.line(line)))))
+        });
+        lines
+            .max_by_key(|(is_body, words)| (*is_body, words.len()))
+            .map(|(_, words)| words)
+            .unwrap_or_default()
+    }
+
+    fn copies_in(&self, file: &Lines) -> Vec<u32> {
+        let words = self.telling_words();
+        file.all().filter(|&line| names_in(file.line(line)).eq(words.iter().copied())).collect()
+    }
+
+    fn old_lines_in_file(&self) -> crate::extract::lines::LineRange {
+        self.old[0].first_line()..=self.old.iter().flat_map(Statement::lines).max().unwrap_or_default()
+    }
+
+    /// The same lines, counted from the start of their excerpt.
+    fn old_lines(&self) -> crate::extract::lines::LineRange {
+        let (lines, skipped) = (self.old_lines_in_file(), self.old[0].excerpt.first_line - 1);
+        lines.start() - skipped..=lines.end() - skipped
+    }
+}

@@ -1,0 +1,79 @@
+//! Decides whether an edit to cited code bears on what is said about it.
+//!
+//! [`basis`] finds the statements that the words rest on. [`follow`] finds today's code, and [`pairing`] pairs its
+//! statements with the old ones. [`edits`] then judges each pair, [`effects`] the code around them, and [`named`] the
+//! constants and callees that they use. All of it is worked out from the stored text, when a claim is read.
+
+mod basis;
+mod doubt;
+mod edits;
+mod effects;
+mod follow;
+mod named;
+mod pairing;
+mod wording;
+
+pub use basis::lines_rested_on;
+pub use doubt::{Cause, Doubt};
+use serde::Serialize;
+use strum::IntoStaticStr;
+pub use wording::Wording;
+
+use super::format::Anchor;
+use super::freshness::{Freshness, Place, Placement};
+use crate::code::Code;
+use crate::message::error::Result;
+
+/// What a reader should do about a claim or a section, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Verdict {
+    Holds,
+    Likely,
+    Recheck,
+    Violated,
+}
+
+/// What has become of the lines of one anchor that some words rest on.
+#[derive(Clone, Default)]
+pub struct Trace {
+    pub doubt: Option<Doubt>,
+    /// The symbol or file that has them now, if the anchor's own placement does not lead there.
+    pub followed_to: Option<Place>,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether somebody should look at it.
+    pub fn is_alarm(self) -> bool {
+        self >= Self::Recheck
+    }
+}
+
+/// `code` is `None` if the anchor's source is not available.
+pub fn trace(
+    code: Option<&Code<'_>>,
+    anchor: &Anchor,
+    placement: &Placement,
+    wording: &Wording<'_>,
+) -> Result<Trace> {
+    let Some(code) = code.filter(|_| placement.freshness != Freshness::Unknown) else {
+        return Ok(Doubt::about(Cause::Unknown, &anchor.path, "its code is not in this clone").into());
+    };
+    let mut trace = follow::trace(code, anchor, placement, wording)?;
+    if trace.doubt.is_none() {
+        let places = placement.current.iter().chain(&trace.followed_to);
+        trace.doubt = named::edited(code, anchor, &Vec::from_iter(places), wording)?;
+    }
+    Ok(trace)
+}
+
+impl From<Doubt> for Trace {
+    fn from(doubt: Doubt) -> Self {
+        Self { doubt: Some(doubt), followed_to: None }
+    }
+}

@@ -1,0 +1,248 @@
+//! Pairs each old statement with the one that it has become, and finds the locals that were only renamed.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Wording;
+use crate::git::replacements;
+use crate::knowledge::statements::{Atom, Class, Statement, Tree};
+
+/// How alike two statements must be to be one, edited.
+const MIN_LIKENESS: f32 = 0.5;
+/// What the likeness of their parents and of each of their neighbours adds, where several are alike.
+const PARENT_WEIGHT: f32 = 0.4;
+const NEIGHBOUR_WEIGHT: f32 = 0.15;
+/// Old statements times new ones, between the first and the last that differ.
+const MAX_PAIRS: usize = 1_000_000;
+
+pub struct Pairing<'p> {
+    pub old: &'p Tree,
+    pub new: &'p Tree,
+    pub wording: &'p Wording<'p>,
+    /// For each old statement its new one, and the other way round.
+    pub forward: Vec<Option<usize>>,
+    pub backward: Vec<Option<usize>>,
+    pub old_names: FxHashSet<&'p str>,
+    pub new_names: FxHashSet<&'p str>,
+    renames: FxHashMap<&'p str, &'p str>,
+    /// The definitions of the constants that the new code uses.
+    constants: &'p [Tree],
+}
+
+/// A statement's atoms by number, in order, each with its weight.
+struct Bag(Vec<(usize, f32)>);
+
+impl<'p> Pairing<'p> {
+    /// `None` if so much differs that comparing would take long.
+    pub fn new(
+        old: &'p Tree,
+        new: &'p Tree,
+        constants: &'p [Tree],
+        wording: &'p Wording<'p>,
+    ) -> Option<Self> {
+        let [old_names, new_names] = [old, new].map(|tree| tree.iter().flat_map(Statement::names).collect());
+        let (forward, backward) = (vec![None; old.len()], vec![None; new.len()]);
+        let mut pairing = Self {
+            old,
+            new,
+            wording,
+            forward,
+            backward,
+            old_names,
+            new_names,
+            renames: FxHashMap::default(),
+            constants,
+        };
+        let (old_rest, new_rest) = pairing.pair_ends();
+        (old_rest.len() * new_rest.len() <= MAX_PAIRS).then(|| {
+            pairing.pair_alike(old_rest, new_rest);
+            pairing.find_renames();
+            pairing
+        })
+    }
+
+    /// The runs of atoms that differ between an old statement and a new one, renamed locals aside.
+    pub fn differences(&self, old: usize, new: usize) -> Vec<(Range<usize>, Range<usize>)> {
+        let (old, new) = (&self.old[old].atoms, &self.new[new].atoms);
+        if old == new {
+            return Vec::new();
+        }
+        let renamed = (0..old.len()).map(|at| (old[at].class, self.renamed(old, at)));
+        replacements(renamed, new.iter().map(|atom| (atom.class, atom.text.as_str())))
+    }
+
+    /// What today's code calls the old atom at `at`.
+    fn renamed(&self, atoms: &'p [Atom], at: usize) -> &'p str {
+        let text = atoms[at].text.as_str();
+        self.renames.get(text).filter(|_| is_variable(atoms, at)).copied().unwrap_or(text)
+    }
+
+    /// With those that define its constants.
+    pub fn new_statements(&self) -> impl Iterator<Item = &'p Statement> {
+        self.new.iter().chain(self.constants.iter().flat_map(|definition| definition.iter()))
+    }
+
+    /// What a variable or a constant of the new code holds, if it is set just once.
+    pub fn value_of(&self, name: &str) -> Option<&'p [Atom]> {
+        let mut setters = self.new_statements().filter(|statement| {
+            statement.assigned().iter().any(|target| target.iter().any(|atom| atom.text == name))
+        });
+        setters.next().filter(|_| setters.next().is_none())?.value()
+    }
+
+    fn pair(&mut self, old: usize, new: usize) {
+        (self.forward[old], self.backward[new]) = (Some(new), Some(old));
+    }
+
+    /// Pairs what is the same at the start and at the end. Gives what lies between.
+    fn pair_ends(&mut self) -> (Range<usize>, Range<usize>) {
+        let (old, new) = (self.old, self.new);
+        let is_same = |&(one, other): &(usize, usize)| {
+            let texts =
+                |tree: &'p Tree, at| std::iter::once(at).chain(tree.ancestors(at)).map(|at| &tree[at].atoms);
+            texts(old, one).eq(texts(new, other))
+        };
+        let start = old.positions().zip(new.positions()).take_while(is_same).count();
+        let end = (start..old.len()).rev().zip((start..new.len()).rev()).take_while(is_same).count();
+        // A new `if` that looks like its neighbour must be compared with that, so the statements around stay open.
+        let outermost = |tree: &Tree, at: usize| {
+            tree.ancestors(at).take_while(|&outer| tree[outer].parent.is_some()).last()
+        };
+        let open = [old, new]
+            .into_iter()
+            .filter(|tree| start < tree.len())
+            .filter_map(|tree| outermost(tree, start));
+        let start = open.min().unwrap_or(start);
+        (0..start).for_each(|at| self.pair(at, at));
+        (1..=end).for_each(|back| self.pair(old.len() - back, new.len() - back));
+        (start..old.len() - end, start..new.len() - end)
+    }
+
+    /// The most alike go first.
+    fn pair_alike(&mut self, old_rest: Range<usize>, new_rest: Range<usize>) {
+        let mut numbers = FxHashMap::default();
+        let [old_bags, new_bags] =
+            [(self.old, &self.new_names), (self.new, &self.old_names)].map(|(tree, known)| {
+                Vec::from_iter(tree.iter().map(|statement| Bag::of(statement, known, &mut numbers)))
+            });
+        let likeness = |one: Option<usize>, other: Option<usize>| match (
+            one.and_then(|at| old_bags.get(at)),
+            other.and_then(|at| new_bags.get(at)),
+        ) {
+            (Some(one), Some(other)) => one.likeness(other),
+            (one, other) => f32::from(u8::from(one.is_none() && other.is_none())),
+        };
+        let mut candidates = Vec::new();
+        for (one, other) in old_rest.flat_map(|one| new_rest.clone().map(move |other| (one, other))) {
+            let own = likeness(Some(one), Some(other));
+            if own >= MIN_LIKENESS {
+                let neighbours = likeness(one.checked_sub(1), other.checked_sub(1))
+                    + likeness(Some(one + 1), Some(other + 1));
+                let parents = likeness(self.old[one].parent, self.new[other].parent);
+                candidates.push((
+                    own * own + PARENT_WEIGHT * parents + NEIGHBOUR_WEIGHT * neighbours,
+                    one,
+                    other,
+                ));
+            }
+        }
+        candidates.sort_by(|one, other| other.0.total_cmp(&one.0));
+        for (_, one, other) in candidates {
+            if self.forward[one].is_none() && self.backward[other].is_none() {
+                self.pair(one, other);
+            }
+        }
+    }
+
+    /// A local is renamed if one new name has taken its place wherever the statements can be compared.
+    fn find_renames(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let [old_locals, new_locals] = [(old, &self.new_names), (new, &self.old_names)]
+            .map(|(tree, known)| locals(tree).filter(|name| !known.contains(name)).collect::<FxHashSet<_>>());
+        let mut seen: FxHashSet<(&str, &str)> = FxHashSet::default();
+        for (one, other) in
+            old.positions().filter_map(|at| Some((&old[at].atoms, &new[self.forward[at]?].atoms)))
+        {
+            for (removed, added) in replacements(one.iter().map(Atom::code), other.iter().map(Atom::code)) {
+                let same_length = removed.len() == added.len();
+                let names =
+                    removed.zip(added).map(|(was, is)| (one[was].text.as_str(), other[is].text.as_str()));
+                seen.extend(
+                    names.filter(|(was, is)| {
+                        same_length && old_locals.contains(was) && new_locals.contains(is)
+                    }),
+                );
+            }
+        }
+        let is_only = |&&(was, is): &&(&str, &str)| {
+            seen.iter().filter(|(one, other)| *one == was || *other == is).count() == 1
+        };
+        let renames = seen.iter().filter(is_only).filter(|(was, _)| !self.wording.has_identifier(was));
+        self.renames = renames.copied().collect();
+    }
+}
+
+impl Bag {
+    /// Variables that the other side lacks may have been renamed, and all get one number.
+    fn of<'t>(
+        statement: &'t Statement,
+        known: &FxHashSet<&str>,
+        numbers: &mut FxHashMap<&'t str, usize>,
+    ) -> Self {
+        let atoms = &statement.atoms;
+        let weigh = |at: usize| {
+            let is_open = is_variable(atoms, at) && !known.contains(atoms[at].text.as_str());
+            let next = numbers.len();
+            let number = *numbers.entry(if is_open { "" } else { &atoms[at].text }).or_insert(next);
+            (
+                number,
+                if atoms[at].class == Class::Mark {
+                    0.3
+                } else if is_open {
+                    0.5
+                } else {
+                    1.0
+                },
+            )
+        };
+        let mut bag: Vec<_> = (0..atoms.len()).map(weigh).collect();
+        bag.sort_by_key(|(number, _)| *number);
+        Self(bag)
+    }
+
+    /// The share of their weight that both have, from 0 to 1.
+    fn likeness(&self, other: &Self) -> f32 {
+        let (mut others, mut shared) = (other.0.iter().peekable(), 0.0);
+        for (number, weight) in &self.0 {
+            while others.next_if(|(next, _)| next < number).is_some() {}
+            shared += others.next_if(|(next, _)| next == number).map_or(0.0, |_| *weight);
+        }
+        2.0 * shared / self.0.iter().chain(&other.0).map(|(_, weight)| weight).sum::<f32>()
+    }
+}
+
+/// A name that is no member, no callee and no constant.
+pub fn is_variable(atoms: &[Atom], at: usize) -> bool {
+    atoms[at].class == Class::Name
+        && !atoms[at].text.starts_with(char::is_uppercase)
+        && (at == 0 || !(atoms[at - 1].is_dot() || atoms[at - 1].code() == "@"))
+        && atoms.get(at + 1).is_none_or(|next| next.code() != "(")
+}
+
+/// The parameters, and the variables that get their values in the tree.
+fn locals(tree: &Tree) -> impl Iterator<Item = &str> {
+    tree.iter().flat_map(|statement| {
+        let binds = statement.is_function()
+            || statement.is_loop()
+            || statement.has_keyword(&["as", "let", "var", "do", "catch", "rescue"])
+            || statement.atoms[0].code() == "|";
+        let is_assigned = |at: usize| {
+            statement.assigned().iter().any(|target| std::ptr::eq(*target, &statement.atoms[at..=at]))
+        };
+        let is_key = statement.atoms.get(1).is_some_and(|second| second.code() == ":");
+        let bound = (0..statement.atoms.len())
+            .filter(move |&at| is_variable(&statement.atoms, at) && (binds || !is_key && is_assigned(at)));
+        bound.map(|at| statement.atoms[at].text.as_str())
+    })
+}

@@ -1,0 +1,131 @@
+//! The words of a claim or a section, as far as code can have them too.
+
+use rustc_hash::FxHashSet;
+
+use crate::extract::text::names_in;
+use crate::extract::words::{is_negation, number_of, terms};
+use crate::knowledge::statements::{Atom, Class, Tree};
+
+const ORDER: [&str; 12] = [
+    "before",
+    "after",
+    "first",
+    "last",
+    "then",
+    "order",
+    "precedence",
+    "ahead",
+    "until",
+    "while",
+    "once",
+    "wins",
+];
+/// So many words after a negation are taken to be what it rules out.
+const NEGATED_WORDS: usize = 4;
+/// Words that make types and docstrings the subject.
+const ABOUT_ANNOTATIONS: [&str; 4] = ["annotat", "type hint", "docstring", "pragma"];
+
+pub struct Wording<'w> {
+    text: &'w str,
+    pub(super) quote: Option<&'w str>,
+    words: FxHashSet<&'w str>,
+    /// Those that are spelt as code, such as `max_age`, `retryPayout`, `send()` or a word in backticks.
+    identifiers: FxHashSet<&'w str>,
+    terms: FxHashSet<String>,
+    /// The terms that closely follow a negation.
+    ruled_out: FxHashSet<String>,
+}
+
+impl<'w> Wording<'w> {
+    pub fn new(text: &'w str, quote: Option<&'w str>) -> Self {
+        let is_identifier = |word: &&str| {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            let (before, after) = (&text[..start], &text[start + word.len()..]);
+            let starts_sentence =
+                before.trim_end().is_empty() || before.trim_end().ends_with(['.', '#', '-']);
+            word.contains(|character: char| character == '_' || character.is_ascii_digit())
+                || word.chars().skip(usize::from(starts_sentence)).any(char::is_uppercase)
+                || before.ends_with(['`', '"', '.', '$', '@', ':'])
+                || after.starts_with(['(', '`', '='])
+                || after.strip_prefix('.').is_some_and(|member| member.starts_with(char::is_alphabetic))
+        };
+        Self {
+            text,
+            quote,
+            words: names_in(text).collect(),
+            identifiers: names_in(text).filter(is_identifier).collect(),
+            terms: terms(text).into_iter().collect(),
+            ruled_out: text.split([',', ';', ':', '.']).flat_map(negated_terms).collect(),
+        }
+    }
+
+    /// The statements of `text`, with only those annotations that the words are about.
+    pub(super) fn tree(&self, path: &str, first_line: u32, text: &str) -> Tree {
+        Tree::parse(path, first_line, text, &|annotation| self.is_about(annotation))
+    }
+
+    /// Whether the words have this name, in plain English or as code.
+    pub(super) fn has_word(&self, name: &str) -> bool {
+        self.words.contains(name.trim_end_matches(['?', '!']))
+    }
+
+    pub(super) fn quotes(&self, name: &str) -> bool {
+        names_in(self.quote.unwrap_or_default()).any(|quoted| quoted == name)
+    }
+
+    pub(super) fn has_identifier(&self, name: &str) -> bool {
+        self.identifiers.contains(name.trim_end_matches(['?', '!']))
+    }
+
+    /// Whether the words spell out this identifier or literal.
+    pub(super) fn names(&self, atom: &Atom) -> bool {
+        match atom.class {
+            Class::Name => self.has_identifier(&atom.text),
+            Class::Literal => {
+                // "One" and "once" are seldom about a 1 in the code.
+                let number = number_of(&atom.text).filter(|&number| number != 1);
+                self.has_identifier(&atom.text)
+                    || (number.is_some() && self.words.iter().any(|word| number_of(word) == number))
+            }
+            Class::String => {
+                let mut words = names_in(&atom.text).peekable();
+                let is_whole = self.text.contains(atom.text.trim_start_matches(['"', '\'']));
+                is_whole && words.peek().is_some() && words.any(|word| self.has_identifier(word))
+            }
+            Class::Keyword | Class::Mark => false,
+        }
+    }
+
+    /// The search terms of names and strings that the words have too.
+    pub(super) fn shared_terms<'a>(&self, atoms: impl IntoIterator<Item = &'a Atom>) -> FxHashSet<String> {
+        let telling = atoms.into_iter().filter(|atom| matches!(atom.class, Class::Name | Class::String));
+        telling.flat_map(|atom| terms(&atom.text)).filter(|term| self.terms.contains(term)).collect()
+    }
+
+    /// Whether the words are about this type annotation, docstring or pragma.
+    fn is_about(&self, annotation: &[Atom]) -> bool {
+        ABOUT_ANNOTATIONS.iter().any(|topic| self.text.contains(topic))
+            || annotation.iter().any(|atom| atom.class == Class::Name && self.has_identifier(&atom.text))
+    }
+
+    pub(super) fn rules_out(&self, term: &str) -> bool {
+        self.ruled_out.contains(term)
+    }
+
+    pub(super) fn is_exclusive(&self) -> bool {
+        ["only", "Only", "solely", "else"].iter().any(|word| self.has_word(word))
+    }
+
+    pub(super) fn speaks_of_order(&self) -> bool {
+        self.words.iter().any(|word| ORDER.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    }
+
+    pub(super) fn is_about_comments(&self) -> bool {
+        ["comment", "comments", "noqa", "TODO"].iter().any(|word| self.has_word(word))
+    }
+}
+
+fn negated_terms(clause: &str) -> Vec<String> {
+    let negated = names_in(clause).skip_while(|word| !is_negation(word)).skip(1);
+    negated.take(NEGATED_WORDS).flat_map(terms).collect()
+}
