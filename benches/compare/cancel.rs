@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::scenarios::{OURS, Scratch};
+use crate::scratch::{OURS, Scratch};
 
 pub const FLAG: &str = "--cancel";
 /// As many as the service runs at once.

@@ -8,11 +8,12 @@ use std::process::Command;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::scenarios::OURS;
+use crate::scratch::OURS;
 
 /// Makes the benchmark write the export, and do nothing else.
 pub const FLAG: &str = "--write-export";
-pub const CLAIMS: usize = 10_000;
+/// So many of the claims are left out, and are added with an assertion.
+pub const ASSERTIONS: usize = 200;
 pub const PAGES: usize = 1_000;
 const SECTIONS_PER_PAGE: usize = 3;
 const SENTENCES_PER_SECTION: usize = 10;
@@ -21,8 +22,8 @@ const WITHHELD_EVERY: usize = 10;
 const STALE_EVERY: usize = 19;
 const MAX_STORED_BYTES: usize = 64 << 10;
 
-/// Is about the checkout in the current directory. Prints the id of one symbol.
-pub fn write_export(folder: &Path) -> io::Result<()> {
+/// Is about the checkout in the current directory. Prints the ids of some symbols, one on each line.
+pub fn write_export(folder: &Path, claims: usize) -> io::Result<()> {
     let search =
         Command::new(OURS).args(["symbols", "search", "e", "--limit=1000000", "--format=json"]).output()?;
     let symbols: Value = serde_json::from_slice(&search.stdout)?;
@@ -34,14 +35,15 @@ pub fn write_export(folder: &Path) -> io::Result<()> {
         return Err(io::Error::other("the repository has no symbols outside its tests"));
     }
     let symbol = |number: usize| symbols[number % symbols.len()];
-    println!("{}", field(symbol(0), "id"));
+    let functions = symbols.iter().filter(|symbol| ["function", "method"].contains(&field(symbol, "kind")));
+    functions.take(2 * ASSERTIONS).for_each(|function| println!("{}", field(function, "id")));
     let write = |file: String, text: String| {
         let file = folder.join(file);
         fs::create_dir_all(file.parent().unwrap_or(folder)).and_then(|()| fs::write(file, text))
     };
     write("manifest.yaml".to_owned(), "git-ctx-bundle: 1\n".to_owned())?;
 
-    for number in 0..CLAIMS {
+    for number in 0..claims.saturating_sub(ASSERTIONS) {
         let anchor = anchor(commit, symbol(number), number % STALE_EVERY == 0)?;
         let (kind, tier) = if number % WITHHELD_EVERY == 0 { ("invariant", 4) } else { ("note", 3) };
         let text = format!("Note {number}: {}", sentence(symbol(number)));

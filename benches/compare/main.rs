@@ -18,11 +18,13 @@ mod remote;
 #[cfg(unix)]
 mod scale;
 #[cfg(unix)]
-mod scenarios;
+mod scratch;
 #[cfg(unix)]
 mod server;
 #[cfg(unix)]
 mod speed;
+#[cfg(unix)]
+mod team;
 
 use std::process::ExitCode;
 
@@ -34,21 +36,26 @@ fn main() -> ExitCode {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let outcome = match arguments[..] {
         [floor::FLAG] => floor::run(),
-        [knowledge::FLAG, folder] => knowledge::write_export(folder.as_ref()),
-        [remote::FLAG, repository, task] => scenarios::Scratch::of(repository.as_ref())
+        [knowledge::FLAG, folder, claims] => claims
+            .parse()
+            .map_err(std::io::Error::other)
+            .and_then(|claims| knowledge::write_export(folder.as_ref(), claims)),
+        [remote::FLAG, repository, task] => scratch::Scratch::of(repository.as_ref())
             .and_then(|scratch| remote::run(&scratch, task))
             .map(|findings| println!("{findings}")),
         [cancel::FLAG, repository, symbol] => {
-            scenarios::Scratch::of(repository.as_ref()).and_then(|scratch| cancel::run(&scratch, symbol))
+            scratch::Scratch::of(repository.as_ref()).and_then(|scratch| cancel::run(&scratch, symbol))
         }
         [scale::FLAG, repository, task] => scale::run(repository.as_ref(), task),
-        [scenarios::FLAG, repository, task] => scenarios::run(repository.as_ref(), task),
+        [team::FLAG, repository, task] => team::run(repository.as_ref(), task, team::CLAIMS),
+        [team::FLAG, repository, task, claims] => team::run(repository.as_ref(), task, claims),
         [repository] => speed::run(repository.as_ref(), "retry a request that failed with a timeout", None),
         [repository, task] => speed::run(repository.as_ref(), task, None),
         [repository, task, report] => speed::run(repository.as_ref(), task, Some(report.as_ref())),
         _ => {
             eprintln!("usage: cargo bench --bench compare -- REPOSITORY [TASK [REPORT]]");
-            eprintln!("       cargo bench --bench compare -- --scale|--team|--remote REPOSITORY TASK");
+            eprintln!("       cargo bench --bench compare -- --scale|--remote REPOSITORY TASK");
+            eprintln!("       cargo bench --bench compare -- --team REPOSITORY TASK [CLAIMS]");
             eprintln!("       cargo bench --bench compare -- --cancel REPOSITORY SYMBOL");
             return ExitCode::from(2);
         }

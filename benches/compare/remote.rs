@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::scenarios::{OURS, Scratch};
+use crate::scratch::{OURS, Scratch};
 
 pub const FLAG: &str = "--remote";
 const CLIENTS: usize = 32;

@@ -8,7 +8,7 @@ use std::process::Stdio;
 
 use crate::floor;
 use crate::measure::{Cost, measure};
-use crate::scenarios::{OURS, Scratch, file_to_edit, report};
+use crate::scratch::{OURS, Scratch, file_to_edit, report};
 
 pub const FLAG: &str = "--scale";
 const COPIES: usize = 10;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use crate::measure::{measure, median};
-use crate::scenarios::{OURS, Scratch};
+use crate::scratch::{OURS, Scratch};
 
 const RUNS: usize = 51;
 const CALLS: usize = 10_000;

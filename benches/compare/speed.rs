@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use crate::floor;
 use crate::measure::{Cost, measure};
-use crate::scenarios::{OURS, Scratch, file_to_edit, report};
+use crate::scratch::{OURS, Scratch, file_to_edit, report};
 
 const COLD_RUNS: usize = 3;
 const WARM_RUNS: usize = 11;

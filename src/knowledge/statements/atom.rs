@@ -13,6 +13,7 @@ const KEYWORDS: [&str; 63] = [
 /// These are usual names of variables too, and are keywords only where a statement can start.
 const SOFT_KEYWORDS: [&str; 9] =
     ["begin", "default", "ensure", "go", "guard", "match", "next", "val", "when"];
+const AFTER_VARIABLE: [&str; 10] = ["=", ":=", ",", ")", "]", "[", "==", "!=", "+", "-"];
 const LITERALS: [&str; 9] = ["true", "false", "True", "False", "None", "null", "nil", "undefined", "nullptr"];
 #[rustfmt::skip]
 const OPERATORS: [&str; 24] = [
@@ -92,13 +93,16 @@ pub(super) fn atoms(text: &str, dialect: &Dialect) -> Vec<Atom> {
             Kind::Mark | Kind::Line(_) => Class::Mark,
         };
         let continues = |last: &&mut Atom| {
-            last.class != Class::String
-                && last.offset + last.text.len() == token.offset
-                && class == Class::Mark
-                && (OPERATORS.iter().any(|both| both.strip_prefix(&last.text) == Some(word))
-                    // In Ruby, these end a method's name.
-                    || (dialect.lines_end_statements && last.class != Class::Mark && ["?", "!"].contains(&word)
-                        && !text[token.offset + 1..].starts_with('=')))
+            let is_operator = OPERATORS.iter().any(|both| both.strip_prefix(&last.text) == Some(word));
+            // In Ruby, these end a method's name.
+            let ends_name = || {
+                dialect.lines_end_statements
+                    && last.class != Class::Mark
+                    && ["?", "!"].contains(&word)
+                    && !text[token.offset + 1..].starts_with('=')
+            };
+            let is_adjacent = last.class != Class::String && last.offset + last.text.len() == token.offset;
+            class == Class::Mark && is_adjacent && (is_operator || ends_name())
         };
         match last.filter(continues) {
             Some(last) => last.text += word,
@@ -111,16 +115,21 @@ pub(super) fn atoms(text: &str, dialect: &Dialect) -> Vec<Atom> {
         }
     }
     for position in 0..atoms.len() {
-        let is_used = atoms.get(position + 1).is_some_and(|next| {
-            !next.starts_line
-                && (next.is_dot() || next.is_any(&["=", ":=", ",", ")", "]", "[", "==", "!=", "+", "-"]))
-        });
-        let follows_mark =
-            !atoms[position].starts_line && atoms[position - 1].is_any(&["(", ",", "==", "!=", "return"]);
-        let is_foreign = atoms[position].text == "next" && !dialect.lines_end_statements;
-        if atoms[position].is_keyword(&SOFT_KEYWORDS) && (is_used || follows_mark || is_foreign) {
+        if atoms[position].is_keyword(&SOFT_KEYWORDS) && !is_meant_as_keyword(&atoms, position, dialect) {
             atoms[position].class = Class::Name;
         }
     }
     atoms
+}
+
+fn is_meant_as_keyword(atoms: &[Atom], position: usize, dialect: &Dialect) -> bool {
+    let next = atoms.get(position + 1).filter(|next| !next.starts_line);
+    let is_used = next.is_some_and(|next| next.is_dot() || next.is_any(&AFTER_VARIABLE));
+    let is_operand =
+        !atoms[position].starts_line && atoms[position - 1].is_any(&["(", ",", "==", "!=", "return"]);
+    match atoms[position].text.as_str() {
+        "default" => next.is_some_and(|next| next.is_any(&[":", "->"])),
+        "next" if !dialect.lines_end_statements => false,
+        _ => !is_used && !is_operand,
+    }
 }

@@ -16,7 +16,7 @@ pub use flow::WayOut;
 pub use syntax::Exit;
 
 use super::lexer::Dialect;
-use crate::extract::lines::Lines;
+use crate::extract::lines::{LineRange, Lines};
 
 /// One statement, the head of a block, or an entry between braces.
 #[derive(Clone)]
@@ -87,6 +87,12 @@ impl Tree {
 
     pub fn positions(&self) -> Range<usize> {
         0..self.0.len()
+    }
+
+    /// From the first line of these statements to their last.
+    pub fn lines_of(&self, positions: Range<usize>) -> LineRange {
+        let last = self[positions.clone()].iter().flat_map(Statement::lines).max();
+        self[positions.start].first_line()..=last.unwrap_or_default()
     }
 
     /// Innermost first.

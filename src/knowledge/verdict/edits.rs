@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::pairing::{Pairing, is_variable};
+use crate::extract::words::{is_negation, needles, terms};
 use crate::knowledge::format::documents::is_constant_name;
 use crate::knowledge::statements::{Atom, Class, Exit, Statement};
 
@@ -84,18 +85,23 @@ impl Edit<'_> {
                 overlaps || adjoins || (has_operator && !self.old.is_function())
             }
             Reliance::Loose => {
-                has_operator || self.removed().iter().any(Atom::is_value) || self.drops_a_word()
+                has_operator
+                    || self.removed().iter().any(Atom::is_value)
+                    || self.drops_a_word()
+                    || self.adds_a_word()
             }
         }
     }
 
     fn is_harmless(&self, reliance: &Reliance) -> bool {
-        let is_refactor = self.is_bookkeeping() || (self.is_in_helper && self.fits_helper());
+        let is_refactor =
+            self.is_bookkeeping() || self.changes_signature() || (self.is_in_helper && self.fits_helper());
         let is_beside_the_point = || {
             self.changes_receiver()
                 || self.passes_variable()
+                || self.takes_new_local()
+                || self.follows_rename()
                 || self.describes_error()
-                || self.changes_signature()
                 || self.renames_loop_variable()
         };
         is_refactor || (*reliance != Reliance::Total && is_beside_the_point())
@@ -108,6 +114,13 @@ impl Edit<'_> {
     fn drops_a_word(&self) -> bool {
         let wording = self.pairing.wording;
         !wording.shared_terms(self.removed()).is_subset(&wording.shared_terms(&self.new.atoms))
+    }
+
+    fn adds_a_word(&self) -> bool {
+        let wording = self.pairing.wording;
+        self.added().iter().any(|atom| {
+            atom.class == Class::Name && wording.has_word(&atom.text) && !self.old.atoms.contains(atom)
+        })
     }
 
     /// An expression has given way to a variable or a constant that holds just that.
@@ -163,6 +176,49 @@ impl Edit<'_> {
             && goes_on(&self.new.atoms, &self.added)
             && !is_swap
             && (self.added.is_empty() || !self.drops_a_word())
+    }
+
+    /// A plain value now comes through a new parameter, or through a new local that is set once and computes nothing.
+    fn takes_new_local(&self) -> bool {
+        let is_plain = |atoms: &[Atom]| {
+            !atoms.iter().any(|atom| {
+                atom.is_value()
+                    || atom.is_any(&ARITHMETIC)
+                    || atom.is_any(&["!", "not"])
+                    || is_constant_name(&atom.text)
+            })
+        };
+        let [name] = self.added() else { return false };
+        let is_new = is_variable(&self.new.atoms, self.added.start)
+            && !self.pairing.old_names.contains(name.text.as_str());
+        let is_derived = |value: &[Atom]| {
+            is_plain(value)
+                && self.removed().iter().any(|atom| atom.class == Class::Name && value.contains(atom))
+        };
+        let is_parameter =
+            || self.pairing.new.iter().any(|head| head.is_function() && head.atoms.contains(name));
+        let has_plain_source = match self.pairing.setters(&name.text)[..] {
+            [] => is_parameter(),
+            [only] => only.value().is_some_and(is_derived),
+            _ => false,
+        };
+        is_new
+            && !self.removed.is_empty()
+            && is_plain(self.removed())
+            && !self.atoms().any(|atom| atom.is_any(&LOGIC))
+            && has_plain_source
+    }
+
+    /// A callee or a member has a like name now, and the old name is nowhere in the repository.
+    fn follows_rename(&self) -> bool {
+        let ([old], [new]) = (self.removed(), self.added()) else { return false };
+        let [old_terms, new_terms] = [old, new].map(|atom| terms(&atom.text));
+        let is_negated = |atom: &Atom| needles(&atom.text).iter().any(|part| is_negation(part));
+        self.pairing.surroundings.retired_names.contains(&old.text)
+            && new.class == Class::Name
+            && old_terms.iter().any(|term| new_terms.contains(term))
+            && is_negated(old) == is_negated(new)
+            && !self.drops_a_word()
     }
 
     /// A call gains an argument that only hands a variable on.
@@ -221,7 +277,7 @@ impl Edit<'_> {
             && self.atoms().all(|atom| atom.class == Class::Name)
     }
 
-    /// Parameters come and go. Their defaults count.
+    /// Parameters come and go, unless the claim speaks of them. Their defaults count.
     fn changes_signature(&self) -> bool {
         let is_default = self.removed().iter().any(Atom::is_value)
             || (!self.removed.is_empty()
@@ -231,6 +287,7 @@ impl Edit<'_> {
             && self.old.parent.is_none()
             && self.old.value().is_none_or(|_| self.call_around().is_some())
             && !is_default
+            && !self.pairing.wording.speaks_of_parameters()
     }
 
     /// What is done with it shows in the loop's statements.

@@ -4,11 +4,12 @@
 
 use std::collections::BTreeSet;
 
-use super::basis::{Basis, Kind};
+use super::basis::Basis;
 use super::effects::first_doubt;
-use super::pairing::Pairing;
+use super::pairing::{Pairing, Surroundings};
 use super::{Cause, Doubt, Wording};
 use crate::code::Code;
+use crate::extract::file_kind::language_name;
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::names_in;
 use crate::graph::{Basis as Certainty, Predicate, Symbol};
@@ -20,6 +21,8 @@ use crate::knowledge::freshness::Place;
 use crate::knowledge::statements::{Atom, Statement, Tree};
 use crate::message::error::Result;
 use crate::message::quote;
+
+const MAX_PREDICATE_LINES: usize = 12;
 
 /// Something that today's code uses, and where that is defined.
 #[derive(PartialEq)]
@@ -63,13 +66,31 @@ pub fn edited(
     }
     let old = wording.tree(&anchor.path, *anchor.lines().start(), &text);
     let basis = Basis::of(&old, anchor, wording);
-    let rested_on: BTreeSet<&str> =
-        basis.with_guards(&old).into_iter().flat_map(|at| old[at].names()).collect();
+    let rested_on = basis.with_guards(&old);
+    let is_in = |name: &str, is_wanted: &dyn Fn(usize) -> bool| {
+        rested_on.iter().any(|&at| is_wanted(at) && old[at].has_name(name))
+    };
     for used in edited {
-        let is_in_words = !used.is_function || wording.has_word(used.name);
-        let is_named = wording.has_identifier(used.name)
-            || (rested_on.contains(used.name) && (is_in_words || wording.quotes(used.name)));
-        if is_named && let Some(doubt) = compare(code, anchor, &used, wording, is_in_words)? {
+        // A short predicate in a quoted condition is part of that condition.
+        let is_predicate = used.lines.clone().is_some_and(|lines| lines.count() <= MAX_PREDICATE_LINES)
+            && wording.quotes(used.name)
+            && is_in(used.name, &|at| old.is_guard(at));
+        // Plain English has `lock`, `read` and `response` too, so a member needs more than the word.
+        let is_own_call = |at: usize| {
+            let atoms = &old[at].atoms;
+            let is_foreign = |name: usize| {
+                name >= 2 && atoms[name - 1].is_dot() && !atoms[name - 2].is_any(&["self", "this"])
+            };
+            (0..atoms.len()).any(|name| {
+                atoms[name].code() == used.name && (wording.speaks_of_calls() || !is_foreign(name))
+            })
+        };
+        let is_rested_on = match used.is_function {
+            true => wording.has_word(used.name) && is_in(used.name, &is_own_call),
+            false => is_in(used.name, &|_| true),
+        };
+        let is_named = wording.has_identifier(used.name) || is_rested_on || is_predicate;
+        if is_named && let Some(doubt) = compare(code, anchor, &used, wording)? {
             let reason = format!("{}, which it rests on, changed", quote::code(used.name));
             return Ok(Some(Doubt { cause: Cause::NamedEdit, reason, ..doubt }));
         }
@@ -86,9 +107,21 @@ fn used_at<'u>(code: &'u Code<'_>, place: &'u Place, names: &BTreeSet<&'u str>) 
     let edges = graph.relations.edges_within(file, &place.lines(), |name| names.contains(name)).into_iter();
     let sure = edges.filter(|edge| edge.predicate != Predicate::Imports && edge.basis <= Certainty::Name);
     let targets: Vec<Symbol> = sure.filter_map(|edge| edge.target()?.symbol()).collect();
+    // In JavaScript, a function with a capital is a class.
+    let is_class_function = |symbol| {
+        graph.name(symbol).starts_with(char::is_uppercase)
+            && graph.kind(symbol).is_function()
+            && language_name(graph.view.path(symbol.file)) == "javascript"
+    };
     let is_wanted = |symbol: &&Symbol| {
         let is_inside = symbol.file == file && place.lines().contains(graph.lines(**symbol).start());
-        !is_inside && !graph.kind(**symbol).is_type() && names.contains(graph.name(**symbol))
+        !is_inside
+            && targets.iter().all(|other| {
+                other == *symbol || graph.name(*other) != graph.name(**symbol) || other.file == symbol.file
+            })
+            && !graph.kind(**symbol).is_type()
+            && !is_class_function(**symbol)
+            && names.contains(graph.name(**symbol))
     };
     let symbols = targets.iter().filter(is_wanted).map(|&symbol| Used {
         name: graph.name(symbol),
@@ -127,13 +160,11 @@ fn may_be_edited(code: &Code<'_>, anchor: &Anchor, used: &Used<'_>) -> Result<bo
     })
 }
 
-/// Of a callee that is only in the quote, just the lines with the claim's words count.
 fn compare(
     code: &Code<'_>,
     anchor: &Anchor,
     used: &Used<'_>,
     wording: &Wording<'_>,
-    is_in_words: bool,
 ) -> Result<Option<Doubt>> {
     let definitions = |path: &str, file: &Lines| {
         let tree = wording.tree(path, 1, file.as_str());
@@ -159,18 +190,14 @@ fn compare(
     if !used.is_function && !is_constant_name(used.name) && after.iter().all(is_made) {
         return Ok(None);
     }
-    let symbol = Some(format!("{}#{}", used.path, used.name));
-    let as_anchor = Anchor { path: used.path.to_owned(), symbol, ..Anchor::default() };
     let doubt = |old: &Tree, new: &Tree| {
-        let by_words = || Some(Basis::of(old, &as_anchor, wording)).filter(|basis| basis.kind != Kind::Whole);
-        let basis = if is_in_words { Basis::whole(old) } else { by_words()? };
-        Some(
-            first_doubt(&Pairing::new(old, new, &[], wording)?, &basis)?
-                .or_at(used.path, new.first()?.first_line()),
-        )
+        let doubt =
+            first_doubt(&Pairing::new(old, new, &Surroundings::default(), wording)?, &Basis::whole(old))?;
+        Some(doubt.or_at(used.path, new.first()?.first_line()))
     };
     // Of several old definitions of the name, one that is still the same is the one that was meant.
-    let changed = |new: &Tree| before.iter().map(|old| doubt(old, new)).collect::<Option<Vec<_>>>()?.pop();
+    let changed =
+        |new: &Tree| before.iter().rev().map(|old| doubt(old, new)).collect::<Option<Vec<_>>>()?.pop();
     Ok(after.iter().find_map(changed))
 }
 

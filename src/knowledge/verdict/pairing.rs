@@ -26,8 +26,16 @@ pub struct Pairing<'p> {
     pub old_names: FxHashSet<&'p str>,
     pub new_names: FxHashSet<&'p str>,
     renames: FxHashMap<&'p str, &'p str>,
+    pub surroundings: &'p Surroundings,
+}
+
+/// What today's repository says about the names in the code.
+#[derive(Default)]
+pub struct Surroundings {
     /// The definitions of the constants that the new code uses.
-    constants: &'p [Tree],
+    pub constants: Vec<Tree>,
+    /// The names of the old code that nothing defines or uses any more.
+    pub retired_names: FxHashSet<String>,
 }
 
 /// A statement's atoms by number, in order, each with its weight.
@@ -38,7 +46,7 @@ impl<'p> Pairing<'p> {
     pub fn new(
         old: &'p Tree,
         new: &'p Tree,
-        constants: &'p [Tree],
+        surroundings: &'p Surroundings,
         wording: &'p Wording<'p>,
     ) -> Option<Self> {
         let [old_names, new_names] = [old, new].map(|tree| tree.iter().flat_map(Statement::names).collect());
@@ -52,7 +60,7 @@ impl<'p> Pairing<'p> {
             old_names,
             new_names,
             renames: FxHashMap::default(),
-            constants,
+            surroundings,
         };
         let (old_rest, new_rest) = pairing.pair_ends();
         (old_rest.len() * new_rest.len() <= MAX_PAIRS).then(|| {
@@ -80,15 +88,20 @@ impl<'p> Pairing<'p> {
 
     /// With those that define its constants.
     pub fn new_statements(&self) -> impl Iterator<Item = &'p Statement> {
-        self.new.iter().chain(self.constants.iter().flat_map(|definition| definition.iter()))
+        self.new.iter().chain(self.surroundings.constants.iter().flat_map(|definition| definition.iter()))
     }
 
-    /// What a variable or a constant of the new code holds, if it is set just once.
+    /// The new statements that give a variable or a constant its value.
+    pub fn setters(&self, name: &str) -> Vec<&'p Statement> {
+        let is_it = |target: &&[Atom]| {
+            target[0].text == name && target.get(1).is_none_or(|next| next.class == Class::Name)
+        };
+        self.new_statements().filter(|statement| statement.assigned().iter().any(is_it)).collect()
+    }
+
+    /// What it holds, if it is set just once.
     pub fn value_of(&self, name: &str) -> Option<&'p [Atom]> {
-        let mut setters = self.new_statements().filter(|statement| {
-            statement.assigned().iter().any(|target| target.iter().any(|atom| atom.text == name))
-        });
-        setters.next().filter(|_| setters.next().is_none())?.value()
+        if let [only] = self.setters(name)[..] { only.value() } else { None }
     }
 
     fn pair(&mut self, old: usize, new: usize) {

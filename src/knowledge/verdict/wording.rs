@@ -116,6 +116,14 @@ impl<'w> Wording<'w> {
         ["only", "Only", "solely", "else"].iter().any(|word| self.has_word(word))
     }
 
+    pub(super) fn speaks_of_parameters(&self) -> bool {
+        ["signature", "parameters", "arguments"].iter().any(|word| self.has_word(word))
+    }
+
+    pub(super) fn speaks_of_calls(&self) -> bool {
+        ["call", "calls", "Calls", "called", "via", "through"].iter().any(|word| self.has_word(word))
+    }
+
     pub(super) fn speaks_of_order(&self) -> bool {
         self.words.iter().any(|word| ORDER.iter().any(|known| known.eq_ignore_ascii_case(word)))
     }

@@ -23,7 +23,16 @@ impl Effects<'_> {
         }
         // What ran many times already may run for more things.
         let was_in_loop = before.iter().any(|&guard| old[guard].is_loop());
-        let conditions = after.iter().copied().filter(|&guard| !(was_in_loop && new[guard].is_loop()));
+        // A lock or a context runs its block all the same.
+        let is_wrapper = |guard: &Statement| {
+            guard.atoms.iter().take(2).any(|atom| atom.is_keyword(&["with", "synchronized"]))
+                && !guard.has_name("suppress")
+                && self.pairing.wording.shared_terms(&guard.atoms).is_empty()
+        };
+        let conditions = after
+            .iter()
+            .copied()
+            .filter(|&guard| !(is_wrapper(&new[guard]) || was_in_loop && new[guard].is_loop()));
         let is_caught = |outer: &usize| {
             new[*outer].atoms[0].is_keyword(&["try", "begin"]) && new[now].exit() == Some(Exit::Failure)
         };
@@ -55,7 +64,18 @@ impl Effects<'_> {
         let is_for_error = |way: &WayOut| {
             way.exit == Exit::Failure || way.conditions.last().is_some_and(|&last| new[last].has_name("err"))
         };
-        let mut telling = after.iter().filter(|way| !is_for_error(way) || is_related(new, way));
+        // If the claim is about that very error, one more reason for it takes nothing away.
+        let is_its_error = |way: &WayOut| {
+            self.basis.statements().any(|own| {
+                old[own].exit() == Some(Exit::Failure)
+                    && old[own].atoms.get(..2) == new[way.position].atoms.get(..2)
+                    && !old[own].has_keyword(&["return"])
+            })
+        };
+        let mut telling = after.iter().filter(|way| {
+            !is_for_error(way)
+                || (is_related(new, way) && (self.pairing.wording.is_exclusive() || !is_its_error(way)))
+        });
         if let Some(way) = telling.find(|way| !before.iter().any(|known| is_same(known, way))) {
             let is_edited = way.conditions.iter().any(|&at| backward[at].is_some());
             let former: Vec<_> =
@@ -81,6 +101,17 @@ impl Effects<'_> {
         let new = self.pairing.new;
         let mut cases = new.children(now).filter(|&inner| new[now].is_switch() && new.is_guard(inner));
         cases.find_map(|case| self.change_at(case, Cause::Guard, "a switch that it rests on has other cases"))
+    }
+
+    /// The claim says "only", and its condition has gained another branch.
+    pub(super) fn further_branch(&self, Pair { now, .. }: Pair) -> Option<Doubt> {
+        let Pairing { new, backward, wording, .. } = self.pairing;
+        let next = new.descendants(now).end;
+        let is_added =
+            backward.get(next) == Some(&None) && wording.is_exclusive() && new.are_alternatives(now, next);
+        is_added.then(|| {
+            Doubt::showing(Cause::Guard, "a condition that it rests on has a new branch", &[], &[&new[next]])
+        })
     }
 
     /// A decorator wraps all that a function does.

@@ -39,6 +39,7 @@ pub fn first_doubt(pairing: &Pairing<'_>, basis: &Basis) -> Option<Doubt> {
         .or_else(|| effects.any(Effects::overwrite))
         .or_else(|| effects.any(Effects::input))
         .or_else(|| effects.any(Effects::cases))
+        .or_else(|| effects.any(Effects::further_branch))
         .or_else(|| effects.any(Effects::further_case))
         .or_else(|| effects.addition())
         .or_else(|| effects.order())

@@ -7,6 +7,7 @@ use crate::graph::{Basis, Predicate, Symbol};
 use crate::index::Key;
 use crate::knowledge::freshness::{Place, without_copies};
 use crate::knowledge::statements::{Statement, Tree};
+use crate::knowledge::verdict::pairing::Surroundings;
 use crate::message::error::Result;
 
 /// So many new helpers are read, through so many calls.
@@ -46,8 +47,21 @@ impl Follower<'_, '_> {
         Ok(helpers)
     }
 
-    /// The definitions of the constants that are used at `home`.
-    pub(super) fn constants_at(&self, home: &Place) -> Vec<Tree> {
+    /// `new` is the code at `home`.
+    pub(super) fn surroundings(&self, new: &Tree, home: &Place) -> Surroundings {
+        let kept: BTreeSet<&str> = new.iter().flat_map(Statement::names).collect();
+        let is_retired = |name: &&str| {
+            !kept.contains(name)
+                && [Key::Defined, Key::Field, Key::Referenced]
+                    .into_iter()
+                    .all(|key| self.graph.view.files_with(key, name).is_empty())
+        };
+        let retired_names =
+            self.old.iter().flat_map(Statement::names).filter(is_retired).map(str::to_owned).collect();
+        Surroundings { constants: self.constants_at(home), retired_names }
+    }
+
+    fn constants_at(&self, home: &Place) -> Vec<Tree> {
         let graph = self.graph;
         let may_be_constant = |name: &str| {
             let definers = graph.view.files_with(Key::Defined, name).into_iter().take(MAX_DEFINERS);

@@ -2,13 +2,10 @@
 
 use super::Follower;
 use crate::extract::Role;
-use crate::extract::lines::Lines;
+use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::names_in;
-use crate::graph::Node;
-use crate::knowledge::format::Target;
-use crate::knowledge::format::documents::{own_name, qualified_name};
+use crate::knowledge::format::documents::qualified_name;
 use crate::knowledge::freshness::{Bag, Place, files_with_text, lookalikes, without_copies};
-use crate::knowledge::statements::{Atom, Statement};
 use crate::knowledge::verdict::basis::Kind;
 use crate::message::error::Result;
 
@@ -26,9 +23,9 @@ impl Follower<'_, '_> {
     /// The most alike come first. `own` is the cited symbol, if that is still there.
     pub(super) fn other_homes(&self, own: Option<&Place>) -> Result<Vec<Place>> {
         let alike = lookalikes(self.code, self.anchor, MIN_LIKENESS)?.into_iter().map(|(_, place)| place);
-        let old = Bag::of(self.old[0].excerpt.text.get(&self.old_lines()));
+        let old = Bag::of(self.old_text());
         let mut homes: Vec<(f32, Place)> = Vec::new();
-        for place in alike.chain(self.holders()?).chain(self.unlisted_namesake()?) {
+        for place in alike.chain(self.holders()?) {
             let Some(file) = self.code.text(&place.path)? else { continue };
             let likeness = old.likeness(&Bag::of(file.get(&place.lines())));
             let has_history =
@@ -55,8 +52,7 @@ impl Follower<'_, '_> {
         let Some((before, now)) = before.zip(self.code.text(&place.path).ok().flatten()) else {
             return false;
         };
-        let is_elsewhere =
-            |line: &u32| place.path != self.anchor.path || !self.old_lines_in_file().contains(line);
+        let is_elsewhere = |line: &u32| place.path != self.anchor.path || !self.old_lines().contains(line);
         let known = self.copies_in(&before).into_iter().filter(is_elsewhere).count();
         known > 0 && self.copies_in(&now).len() <= known
     }
@@ -64,7 +60,7 @@ impl Follower<'_, '_> {
     fn has_become_a_test(&self, place: &Place) -> bool {
         let nodes = place.symbol.iter().flat_map(|id| self.graph.matches(id));
         Role::of(&self.anchor.path) != Role::Test
-            && nodes.into_iter().any(|node: Node| self.graph.role(node) == Role::Test)
+            && nodes.into_iter().any(|node| self.graph.role(node) == Role::Test)
     }
 
     /// The functions that have the telling line.
@@ -78,36 +74,27 @@ impl Follower<'_, '_> {
         let mut holders = Vec::new();
         for file in without_copies(self.code, self.anchor, files.unwrap_or_default())? {
             let Some(text) = self.code.text(graph.view.path(file))? else { continue };
-            let inner = self
-                .copies_in(&text)
-                .into_iter()
-                .filter_map(|line| graph.symbol_around(file, &(line..=line)));
-            let function = |inner| {
-                graph.enclosing(inner).find(|&outer| graph.kind(outer).is_function()).unwrap_or(inner)
-            };
-            holders.extend(inner.map(|symbol| Place::of_whole(graph, function(symbol))));
+            for line in self.copies_in(&text) {
+                let Some(inner) = graph.symbol_around(file, &(line..=line)) else {
+                    holders.extend(self.unlisted_functions(graph.view.path(file), &text, line));
+                    continue;
+                };
+                let function = graph.enclosing(inner).find(|&outer| graph.kind(outer).is_function());
+                holders.push(Place::of_whole(graph, function.unwrap_or(inner)));
+            }
         }
         Ok(holders)
     }
 
-    /// A function of the cited name in the cited file that is no symbol any more, as inside an anonymous one.
-    fn unlisted_namesake(&self) -> Result<Option<Place>> {
-        let (path, Target::Symbol(local)) = (&self.anchor.path, self.anchor.target()) else {
-            return Ok(None);
-        };
-        let name = own_name(local);
-        let Some(file) =
-            self.code.text(path)?.filter(|file| file.as_str().contains(&format!("function {name}")))
-        else {
-            return Ok(None);
-        };
-        let tree = self.wording.tree(path, 1, file.as_str());
-        let is_named = |pair: &[Atom]| pair[0].code() == "function" && pair[1].text == name;
-        let mut heads = tree.positions().filter(|&at| tree[at].atoms.windows(2).any(is_named));
-        Ok(heads.next().filter(|_| heads.next().is_none()).map(|head| {
-            let last = tree[head..tree.descendants(head).end].iter().flat_map(Statement::lines).max();
-            Place::new(path, tree[head].first_line()..=last.unwrap_or_default())
-        }))
+    /// The functions around a line of the cited file that are no symbols, such as anonymous ones.
+    fn unlisted_functions(&self, path: &str, file: &Lines, line: u32) -> Vec<Place> {
+        let tree = self.wording.tree(path, 1, if path == self.anchor.path { file.as_str() } else { "" });
+        let inner = tree.iter().position(|statement| statement.lines().contains(&line));
+        let heads = inner
+            .into_iter()
+            .flat_map(|inner| tree.ancestors(inner))
+            .filter(|&outer| tree[outer].is_function());
+        heads.map(|head| Place::new(path, tree.lines_of(head..tree.descendants(head).end))).collect()
     }
 
     /// Those of the line of the basis that has most, a function's head aside.
@@ -131,13 +118,13 @@ impl Follower<'_, '_> {
         file.all().filter(|&line| names_in(file.line(line)).eq(words.iter().copied())).collect()
     }
 
-    fn old_lines_in_file(&self) -> crate::extract::lines::LineRange {
-        self.old[0].first_line()..=self.old.iter().flat_map(Statement::lines).max().unwrap_or_default()
+    /// The cited symbol, or the one around the cited lines.
+    fn old_lines(&self) -> LineRange {
+        self.old.lines_of(self.old.positions())
     }
 
-    /// The same lines, counted from the start of their excerpt.
-    fn old_lines(&self) -> crate::extract::lines::LineRange {
-        let (lines, skipped) = (self.old_lines_in_file(), self.old[0].excerpt.first_line - 1);
-        lines.start() - skipped..=lines.end() - skipped
+    fn old_text(&self) -> &str {
+        let (lines, excerpt) = (self.old_lines(), &self.old[0].excerpt);
+        excerpt.text.get(&(lines.start() + 1 - excerpt.first_line..=lines.end() + 1 - excerpt.first_line))
     }
 }

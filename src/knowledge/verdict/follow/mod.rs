@@ -122,8 +122,8 @@ impl Follower<'_, '_> {
 
     /// The statements that the basis has become, and the first doubt.
     fn compare(&self, new: &Tree, home: &Place) -> (Vec<usize>, Option<Doubt>) {
-        let constants = self.constants_at(home);
-        let (found, doubt) = match Pairing::new(&self.old, new, &constants, self.wording) {
+        let surroundings = self.surroundings(new, home);
+        let (found, doubt) = match Pairing::new(&self.old, new, &surroundings, self.wording) {
             Some(pairing) => {
                 let found = self.basis.statements().filter_map(|at| pairing.forward[at]).collect();
                 (found, first_doubt(&pairing, &self.basis))
