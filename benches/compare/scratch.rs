@@ -19,7 +19,7 @@ const PEER_SETTINGS: [(&str, &str); 5] = [
 ];
 
 pub struct Scratch {
-    directory: tempfile::TempDir,
+    _directory: tempfile::TempDir,
     pub clone: PathBuf,
     home: PathBuf,
 }
@@ -42,8 +42,11 @@ impl Scratch {
 
     fn made_by(git_arguments: &[&str]) -> io::Result<Self> {
         let directory = tempfile::tempdir()?;
-        let scratch =
-            Self { clone: directory.path().join("clone"), home: directory.path().join("home"), directory };
+        let scratch = Self {
+            clone: directory.path().join("clone"),
+            home: directory.path().join("home"),
+            _directory: directory,
+        };
         [&scratch.clone, &scratch.home].into_iter().try_for_each(fs::create_dir)?;
         scratch.text("git", git_arguments)?;
         scratch.text("git", &["config", "user.name", "Benchmark"])?;

@@ -90,10 +90,12 @@ impl Asserting {
             Used::Package(name) => self.never_use.iter().find(|given| *given == name),
             _ => None,
         });
-        Some(
-            Code::NoMatch
-                .says(format!("{} is taken for a package outside this repository.", code(guessed.next()?))),
-        )
+        let name = guessed.next()?;
+        Some(Code::NoMatch.says(format!(
+            "{} is no symbol or path here, and is taken for an outside package. Write {} to say so.",
+            code(name),
+            code(&format!("package:{name}"))
+        )))
     }
 
     fn lists(&self) -> [&Vec<String>; 5] {

@@ -63,6 +63,9 @@ pub struct Report {
     /// How many findings make it fail.
     #[serde(skip)]
     pub failures: usize,
+    /// How many of those are no alarms, and fail it only by being stale.
+    #[serde(skip)]
+    pub likely_failures: usize,
     pub verdicts: Verdicts,
     /// Violated ones first. Most are stale too.
     pub claims_to_recheck: Vec<ClaimRecord>,
@@ -132,7 +135,8 @@ impl Operation for Request {
                 None => (knowledge.broken()?, knowledge.conflicts()),
             };
 
-            let mut tally = Tally { fail_on, verdicts: Verdicts::default(), total: 0, failures: 0 };
+            let mut tally =
+                Tally { fail_on, verdicts: Verdicts::default(), total: 0, failures: 0, likely_failures: 0 };
             for standing in claims.each_once() {
                 tally.add(knowledge.assess(standing)?.verdict, standing.freshness, Some(standing.claim.tier));
             }
@@ -160,6 +164,7 @@ impl Operation for Request {
                 failed: failures > 0,
                 fail_on,
                 failures,
+                likely_failures: tally.likely_failures,
                 verdicts: tally.verdicts,
                 claims_to_recheck: records(pages.of(claims.alarms, "claims to recheck"))?,
                 sections_to_recheck: findings(pages.of(sections.alarms, "sections to recheck"))?,
@@ -182,6 +187,7 @@ struct Tally {
     verdicts: Verdicts,
     total: usize,
     failures: usize,
+    likely_failures: usize,
 }
 
 impl Tally {
@@ -194,7 +200,9 @@ impl Tally {
             Verdict::Holds => holds,
         } += 1;
         self.total += usize::from(FailOn::Any.covers(verdict, freshness, tier));
-        self.failures += usize::from(self.fail_on.covers(verdict, freshness, tier));
+        let fails = self.fail_on.covers(verdict, freshness, tier);
+        self.failures += usize::from(fails);
+        self.likely_failures += usize::from(fails && !verdict.is_alarm());
     }
 }
 

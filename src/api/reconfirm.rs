@@ -12,6 +12,7 @@ use super::writing::{Authorship, Reason, Why, require_reviewer, subject, unchang
 use super::{Answer, Reading};
 use crate::knowledge::anchoring::Anchoring;
 use crate::knowledge::format::{Anchor, Claim, Decision, Origin};
+use crate::knowledge::freshness::Placement;
 use crate::knowledge::{Change, ClaimRecord, Knowledge, Standing};
 use crate::message::error::{Error, Result};
 use crate::message::quote::count;
@@ -191,9 +192,7 @@ fn successor(
     }
     let anchors = standing.claim.anchors.iter().zip(&standing.placements);
     if !given.is_empty() {
-        let holds = |placement: &crate::knowledge::freshness::Placement| {
-            standing.freshness.is_stale() && !placement.freshness.is_stale()
-        };
+        let holds = |placement: &Placement| standing.freshness.is_stale() && !placement.freshness.is_stale();
         let kept = anchors.filter(|(_, placement)| holds(placement)).map(|(anchor, _)| anchor);
         return knowledge.reconfirmed(standing, origin, kept.chain(given).cloned().collect(), None).map(Some);
     }

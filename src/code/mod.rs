@@ -29,10 +29,16 @@ pub struct Code<'i> {
     pub indexer: &'i Indexer<'i>,
     graph: OnceCell<Graph<'i>>,
     files: RefCell<FxHashMap<String, Contents>>,
-    /// By commit, and then by tree and path. `None` for what this clone lacks.
-    earlier_trees: RefCell<FxHashMap<String, Option<ObjectId>>>,
-    earlier_blobs: RefCell<FxHashMap<(ObjectId, String), Option<Option<ObjectId>>>>,
+    /// By commit.
+    earlier_trees: RefCell<FxHashMap<String, IfInClone<ObjectId>>>,
+    /// By tree and path.
+    earlier_blobs: RefCell<FxHashMap<(ObjectId, String), IfInClone<BlobAtPath>>>,
 }
+
+/// `None` for what this clone lacks.
+type IfInClone<T> = Option<T>;
+/// `None` where there is no file.
+type BlobAtPath = Option<ObjectId>;
 
 #[derive(Clone)]
 pub enum Contents {

@@ -24,7 +24,7 @@ use dispatch::Dispatch;
 pub use edge::{Basis, Edge, Object, Predicate, Status};
 pub use effort::Effort;
 use relations::Relations;
-pub use relations::{Caller, Incoming, MAX_FOLLOWED, RelationRecord};
+pub use relations::{Caller, Incoming, MAX_FOLLOWED, RelationRecord, segments};
 use resolver::Resolver;
 use routes::Routes;
 pub use routes::{Handler, Reach, Route, RouteRecord, RouteStatus, UNKNOWN_PREFIX, matches_url};

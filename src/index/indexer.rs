@@ -107,25 +107,18 @@ impl Indexer<'_> {
         History::of(&self.cache_of(snapshot), snapshot)
     }
 
-    /// What `work` gives, which must depend on nothing but `key` and the snapshot's files. It is taken from the cache
-    /// if a request has worked it out before, and kept there if it `is_lasting`.
-    pub fn memoized<T: Serialize + DeserializeOwned>(
-        &self,
-        snapshot: &Snapshot,
-        key: String,
-        work: impl FnOnce() -> Result<T>,
-        is_lasting: impl FnOnce(&T) -> bool,
-    ) -> Result<T> {
-        if let Some(known) =
-            self.with_memo(snapshot, |memo| serde_json::from_str(memo.results.get(&key)?).ok())
-        {
-            return Ok(known);
-        }
-        let result = work()?;
-        if let Some(json) = serde_json::to_string(&result).ok().filter(|_| is_lasting(&result)) {
-            self.with_memo(snapshot, |memo| memo.has_news |= memo.results.insert(key, json).is_none());
-        }
-        Ok(result)
+    /// What a request has kept under `key` for exactly these files.
+    pub fn recall<T: DeserializeOwned>(&self, snapshot: &Snapshot, key: &str) -> Option<T> {
+        self.with_memo(snapshot, |memo| serde_json::from_str(memo.results.get(key)?).ok())
+    }
+
+    /// Keeps a result that depends on nothing but `key` and the snapshot's files.
+    pub fn remember(&self, snapshot: &Snapshot, key: String, result: &impl Serialize) {
+        let Ok(json) = serde_json::to_string(result) else { return };
+        self.with_memo(snapshot, |memo| {
+            memo.has_news |= memo.results.get(&key) != Some(&json);
+            memo.results.insert(key, json);
+        });
     }
 
     /// What the views so far have cost.

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use super::audit::{Anchored, CitingSection, Findings, Records};
 use super::format::documents::{Tag, is_constant_name, line_key, own_name};
 use super::format::{Anchor, Claim, Used};
+use super::freshness::Placement;
 use super::lookup::{Owner, Topic};
 use super::pages::SectionKey;
 use super::{Knowledge, Standing, assertion};
@@ -42,18 +43,12 @@ impl<'i> Knowledge<'i> {
         }
         owners.extend(edits.names.iter().flat_map(|name| self.owners_of(Tag::Uses, name)));
         owners.extend(edits.lines.iter().flat_map(|key| self.owners_of(Tag::Line, key)));
-        owners.extend(
-            self.catalog
-                .tagged(Tag::Asserts, &[&self.code.source])
-                .into_iter()
-                .map(|(_, file)| Owner::Claim(file))
-                .filter(|owner| {
-                    let graphs = base.code.graph().into_iter().chain(self.code.graph()).collect::<Vec<_>>();
-                    self.claims_of(&[owner.clone()].into())
-                        .iter()
-                        .any(|claim| edits.reach_from_afar(claim, &graphs))
-                }),
-        );
+        let graphs = [base.code.graph()?, self.code.graph()?];
+        for (_, file) in self.catalog.tagged(Tag::Asserts, &[&self.code.source]) {
+            let claims = self.claims_of(&[Owner::Claim(file)].into());
+            let is_reached = claims.iter().any(|claim| edits.reach_from_afar(claim, &graphs));
+            owners.extend(is_reached.then_some(Owner::Claim(file)));
+        }
 
         let mut claims = Vec::new();
         for standing in self.standings(self.claims_of(&owners))? {
@@ -86,7 +81,11 @@ impl<'i> Knowledge<'i> {
     /// A rule may cover thousands of files, and is first tried on the edited ones alone.
     fn may_differ(&self, standing: &Standing, edits: &Edits<'_>) -> Result<bool> {
         let claim = &standing.claim;
-        let Some(assertion) = claim.assertion.as_ref().filter(|_| claim.anchors.is_empty()) else {
+        let is_edited = |placement: &Placement| {
+            placement.current.as_ref().is_none_or(|place| edits.paths.contains(place.path.as_str()))
+        };
+        let Some(assertion) = claim.assertion.as_ref().filter(|_| !standing.placements.iter().any(is_edited))
+        else {
             return Ok(true);
         };
         let Ok((code, places)) = self.subjects(standing)? else { return Ok(true) };

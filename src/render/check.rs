@@ -6,7 +6,7 @@ use super::notes::{listed, place};
 use super::verdicts::{doubts, reasons, remedies, section_remedy};
 use crate::api::check::Report;
 use crate::api::findings::SectionFinding;
-use crate::api::{ClaimRecord, Verdict};
+use crate::api::{Citation, ClaimRecord, Verdict};
 use crate::codec::hex;
 use crate::knowledge::audit::Conflict;
 use crate::message::quote::{self, code, count};
@@ -14,11 +14,9 @@ use crate::message::quote::{self, code, count};
 impl Markdown for Report {
     fn title(&self) -> String {
         let since = self.base.as_ref().map(|base| format!(" since {}", hex::short(base))).unwrap_or_default();
-        let (edited_claims, edited_sections) = failing_though_likely(self);
-        let has_edited = !edited_claims.is_empty() || !edited_sections.is_empty();
         let alarms =
             self.verdicts.violated + self.verdicts.recheck + self.broken.len() + self.conflicts.len();
-        format!("{}{since}", count(if has_edited { alarms.max(self.failures) } else { alarms }, "finding"))
+        format!("{}{since}", count(alarms + self.likely_failures, "finding"))
     }
 
     fn write(&self, document: &mut Document) {
@@ -111,8 +109,7 @@ pub(super) fn unlisted(report: &Report) -> Option<String> {
 }
 
 pub(super) fn section_line(section: &SectionFinding) -> String {
-    let is_shown =
-        |reference: &&crate::api::Citation| reference.freshness.is_stale() || !section.freshness.is_stale();
+    let is_shown = |reference: &&Citation| reference.freshness.is_stale() || !section.freshness.is_stale();
     format!(
         "Section {} of {}{}",
         code(&section.section),

@@ -43,7 +43,7 @@ impl Markdown for Authored {
                 lines.iter().map(|line| format!("{:>4} {}\n", line.line, line.text)).collect();
             document.block(&match whole {
                 true => format!(
-                    "It is taken to rest on all of {}, so any edit there puts it in doubt.",
+                    "It is taken to rest on all of {}, so most edits there put it in doubt.",
                     code(anchor)
                 ),
                 false => format!(

@@ -1,7 +1,7 @@
 //! Why a claim or a section is violated or in doubt, and the commands that mend it.
 
 use crate::api::findings::SectionFinding;
-use crate::api::{ClaimRecord, ClaimStatus, Clearance, Verdict};
+use crate::api::{Citation, ClaimRecord, ClaimStatus, Clearance, Verdict};
 use crate::knowledge::format::{REVIEWED_TIER, Used};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::verdict::{Cause, Doubt};
@@ -66,12 +66,15 @@ pub(super) fn remedies(claim: &ClaimRecord, flags: &str) -> Vec<(&'static str, S
         || claim.status == ClaimStatus::Approved
         || claim.clearance != Clearance::Cleared;
     let approval = if needs_approval { " --approve -m WHY" } else { "" };
+    let is_lost = |anchor: &Citation| anchor.freshness == Freshness::Gone && anchor.followed_to.is_none();
     let mut remedies =
         Vec::from_iter(claim.text.is_empty().then(|| ("to read", format!("git ctx claim show {id}{flags}"))));
     if let Some(heir) = heir {
         remedies.push(("to approve", format!("git ctx review approve {} -m WHY{flags}", heir.short())));
     } else if claim.verdict == Verdict::Violated || has(Cause::Inferred) {
         remedies.push(("to allow", format!("git ctx claim edit {id} --allow-existing{flags}")));
+    } else if claim.anchors.iter().any(is_lost) {
+        remedies.push(("elsewhere", format!("git ctx claim reconfirm {id} --on SYMBOL{approval}{flags}")));
     } else if claim.can_be_reconfirmed {
         remedies.push(("still true", format!("git ctx claim reconfirm {id}{approval}{flags}")));
     } else if claim.freshness != Freshness::Unknown {
@@ -81,10 +84,6 @@ pub(super) fn remedies(claim: &ClaimRecord, flags: &str) -> Vec<(&'static str, S
             "--paths GLOB"
         };
         remedies.push(("to change", format!("git ctx claim edit {id} {part}{flags}")));
-    }
-    if claim.anchors.iter().any(|anchor| anchor.freshness == Freshness::Gone && anchor.followed_to.is_none())
-    {
-        remedies.push(("elsewhere", format!("git ctx claim reconfirm {id} --on SYMBOL{approval}{flags}")));
     }
     remedies.push(("no longer", format!("git ctx claim retire {id} -m WHY")));
     remedies

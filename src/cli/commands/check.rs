@@ -18,5 +18,5 @@ pub fn run(session: &Session, mut request: Request) -> Result<()> {
     if !answer.body.failed {
         return Ok(());
     }
-    Err(Error::failure(format!("the knowledge has {}", count(answer.body.failures, "finding"))))
+    Err(Error::failure(format!("the check fails on {}", count(answer.body.failures, "finding"))))
 }

@@ -7,6 +7,7 @@ mod outside;
 
 pub use callers::{Caller, MAX_FOLLOWED};
 pub use incoming::Incoming;
+pub use outside::segments;
 
 use super::dispatch::Dispatch;
 use super::edge::{Edge, Object, Predicate, Status};

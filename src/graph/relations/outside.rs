@@ -1,7 +1,9 @@
 //! Finds the uses of a package that lies outside the repository, by the names that its imports give it.
 
 use super::Relations;
+use crate::extract::facts::Usage;
 use crate::extract::facts::{BindingKind, Expression, ExpressionId, Facts};
+use crate::graph::Basis;
 use crate::graph::edge::Edge;
 use crate::graph::resolver::MAIN_EXPORT;
 use crate::index::FileId;
@@ -21,15 +23,13 @@ impl Relations<'_> {
         let mut lines = Vec::new();
         for reference in facts.references {
             let as_written = || segments(facts.text(reference.written)).collect();
-            if spelt_out(facts, reference.target, MAX_STEPS).map_or_else(
-                || reference.usage == crate::extract::facts::Usage::Import && is_wanted(as_written()),
-                is_wanted,
-            ) {
+            if spelt_out(facts, reference.target, MAX_STEPS)
+                .map_or_else(|| reference.usage == Usage::Import && is_wanted(as_written()), is_wanted)
+            {
                 let mut edges: Vec<Edge<'_>> = Vec::new();
                 self.add_reference(file, reference, &mut edges);
-                let is_inside = edges
-                    .iter()
-                    .any(|edge| edge.target().is_some() && edge.basis <= crate::graph::Basis::Possible);
+                let is_inside =
+                    edges.iter().any(|edge| edge.target().is_some() && edge.basis <= Basis::Possible);
                 lines.extend((!is_inside).then_some(reference.line.get()));
             }
         }
@@ -60,6 +60,7 @@ fn spelt_out(facts: Facts<'_>, expression: ExpressionId, steps: usize) -> Option
     }
 }
 
-fn segments(name: &str) -> impl Iterator<Item = &str> {
+/// `os` and `path` of `os.path`, however a language parts them.
+pub fn segments(name: &str) -> impl Iterator<Item = &str> {
     name.trim_start_matches("node:").split(['.', '/', ':', '\\']).filter(|segment| !segment.is_empty())
 }

@@ -19,6 +19,7 @@ use super::format::{Assertion, Claim, Rules, Used, digest};
 use super::freshness::Place;
 use super::verdict::{Cause, Doubt};
 use crate::code::Code;
+use crate::extract::Role;
 use crate::extract::lines::LineRange;
 use crate::extract::text::Skip;
 use crate::graph::{Graph, Symbol};
@@ -47,11 +48,15 @@ struct Run<'r, 'i> {
 /// `places` are where the claim's anchors are now. Without any, the subjects are the files of its paths.
 pub fn outcome(code: &Code<'_>, claim: &Claim, assertion: &Assertion, places: &[Place]) -> Result<Outcome> {
     let key = digest(&format!("{} {places:?}", claim.id.as_str()));
-    let is_whole = code.graph()?.view.missing_files().next().is_none();
-    let work = || run(code, claim, assertion, places, None);
-    let is_lasting =
-        |outcome: &Outcome| is_whole && outcome.doubts.iter().all(|doubt| doubt.cause != Cause::Unknown);
-    code.indexer.memoized(&code.reader.snapshot, key, work, is_lasting)
+    if let Some(known) = code.indexer.recall(&code.reader.snapshot, &key) {
+        return Ok(known);
+    }
+    let outcome = run(code, claim, assertion, places, None)?;
+    // What this clone lacks may arrive.
+    if code.graph()?.view.missing_files().next().is_none() {
+        code.indexer.remember(&code.reader.snapshot, key, &outcome);
+    }
+    Ok(outcome)
 }
 
 /// Whether an edit to `paths` alone may have anything to do with the outcome. This costs little however many files
@@ -86,7 +91,7 @@ fn run(
     run.leave_out_unread();
 
     let Rules { must_match, never_match, must_call, never_use, only_used_from } = &assertion.rules;
-    run.match_text(must_match, never_match)?;
+    run.match_text(&claim.id, must_match, never_match)?;
     must_call.iter().filter_map(|target| Used::parse(target)).try_for_each(|target| run.must_call(target))?;
     never_use.iter().filter_map(|target| Used::parse(target)).try_for_each(|target| run.never_use(target))?;
     if assertion.rules.targets().count() < must_call.len() + never_use.len() {
@@ -97,6 +102,10 @@ fn run(
 }
 
 impl Subject {
+    fn is_whole_file(&self) -> bool {
+        *self.lines.end() == u32::MAX
+    }
+
     fn at(graph: &Graph<'_>, place: &Place) -> Option<Self> {
         let file = graph.view.find(&place.path)?;
         let is_file = place.symbol.as_ref().is_none_or(|id| *id == place.path);
@@ -130,8 +139,7 @@ impl Run<'_, '_> {
         let view = self.graph.view;
         let skip = |subject: &Subject| view.file(subject.file).status.skip();
         let is_unread = |subject: &&Subject| {
-            skip(subject) == Some(Skip::Missing)
-                && view.file(subject.file).role != crate::extract::Role::Other
+            skip(subject) == Some(Skip::Missing) && view.file(subject.file).role != Role::Other
         };
         if let Some(path) = self.subjects.iter().find(is_unread).map(|subject| view.path(subject.file)) {
             self.doubt(Cause::Unknown, path, format!("{} is not in this clone", quote::code(path)));

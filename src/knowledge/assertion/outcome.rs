@@ -1,5 +1,6 @@
 //! What an assertion has found, and which of that its known exceptions let pass.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::extract::text::one_line;
@@ -44,22 +45,16 @@ impl Violation {
 impl Outcome {
     /// Each exception lets one line pass, so a further copy of that line is a violation. It follows a file that is renamed.
     pub(super) fn excusing(mut self, exceptions: &[Exception], exists: impl Fn(&str) -> bool) -> Self {
-        let mut unused = rustc_hash::FxHashMap::<(Option<&str>, &str), usize>::default();
+        let mut unused = FxHashMap::<(Option<String>, String), usize>::default();
         for Exception { path, sha256 } in exceptions {
-            *unused.entry((Some(path.as_str()).filter(|path| exists(path)), sha256)).or_default() += 1;
+            *unused.entry((exists(path).then(|| path.clone()), sha256.clone())).or_default() += 1;
         }
-        let mut unused: rustc_hash::FxHashMap<_, _> = unused
-            .into_iter()
-            .map(|((path, sha256), count)| ((path.map(str::to_owned), sha256.to_owned()), count))
-            .collect();
+        let mut spend = |path: Option<String>, sha256: &str| {
+            let left = unused.get_mut(&(path, sha256.to_owned())).filter(|left| **left > 0);
+            left.map(|left| *left -= 1).is_some()
+        };
         let mut is_excused = |found: &mut Violation| {
-            [Some(found.path.clone()), None].into_iter().any(|path| {
-                unused
-                    .get_mut(&(path, found.sha256.clone()))
-                    .filter(|left| **left > 0)
-                    .map(|left| *left -= 1)
-                    .is_some()
-            })
+            spend(Some(found.path.clone()), &found.sha256) || spend(None, &found.sha256)
         };
         self.suspects.retain(|suspect| {
             !self.violations.iter().any(|sure| (&sure.path, sure.line) == (&suspect.path, suspect.line))

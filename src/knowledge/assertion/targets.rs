@@ -1,7 +1,9 @@
 //! Settles what the target of a rule is when it is written, and finds it again at another commit.
 
+use crate::extract::Role;
+use crate::git::PathFilter;
 use crate::git::path::{self, WILDCARDS};
-use crate::graph::{Graph, Node, Symbol};
+use crate::graph::{Graph, Node, Predicate, Symbol};
 use crate::index::Key;
 use crate::knowledge::cited_code::symbols_called;
 use crate::knowledge::format::Used;
@@ -52,7 +54,7 @@ pub(super) fn find_symbol(graph: &Graph<'_>, id: &str) -> Option<Symbol> {
         let mut namesakes =
             files.flat_map(|file| graph.symbols_named(file, own_name(local))).filter(|&symbol| {
                 graph.qualified_name(symbol) == qualified_name(local)
-                    && graph.role(Node::Symbol(symbol)) == crate::extract::Role::Source
+                    && graph.role(Node::Symbol(symbol)) == Role::Source
             });
         namesakes.next().filter(|_| namesakes.next().is_none())
     })
@@ -62,7 +64,7 @@ pub(super) fn find_symbol(graph: &Graph<'_>, id: &str) -> Option<Symbol> {
 fn is_outside(graph: &Graph<'_>, name: &str) -> bool {
     let is_imported = || {
         graph.relations.unresolved_named(name).iter().any(|edge| {
-            edge.predicate == crate::graph::Predicate::Imports
+            edge.predicate == Predicate::Imports
                 && graph.relations.lines_using_outside(edge.file, name).contains(&edge.line)
         })
     };
@@ -71,7 +73,7 @@ fn is_outside(graph: &Graph<'_>, name: &str) -> bool {
 
 fn paths(graph: &Graph<'_>, glob: &str) -> Result<String> {
     let glob = path::from_argument(glob)?;
-    crate::git::PathFilter::new(std::slice::from_ref(&glob))?;
+    PathFilter::new(std::slice::from_ref(&glob))?;
     if graph.view.files_matching(&glob).next().is_none() {
         return Err(Error::failure(format!(
             "no file of this commit is in `{glob}`, and nothing was written"

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use super::Run;
 use super::targets::find_symbol;
 use crate::extract::Role;
+use crate::extract::words::terms;
 use crate::git::PathFilter;
-use crate::graph::{Basis, Edge, Node, Predicate, Symbol};
+use crate::graph::{Basis, Edge, Node, Predicate, Symbol, segments};
 use crate::index::FileId;
 use crate::knowledge::format::Used;
+use crate::knowledge::freshness::files_with_text;
 use crate::knowledge::verdict::Cause;
 use crate::message::error::Result;
 
@@ -29,7 +31,14 @@ impl<'i> Run<'_, 'i> {
         let mut edges = Vec::new();
         match target {
             Used::Package(name) => {
-                for &file in &files {
+                // A file that uses a package has its name, unless that has no word to be found by.
+                let top = segments(name).next().unwrap_or_default();
+                let holders = Some(files_with_text(graph.view, top))
+                    .filter(|_| terms(top).len() == 1 && self.only.is_none());
+                for &file in files
+                    .iter()
+                    .filter(|file| holders.as_ref().is_none_or(|holders| holders.binary_search(file).is_ok()))
+                {
                     for line in graph.relations.lines_using_outside(file, name) {
                         if self.is_in_subject(file, line) {
                             self.outcome.violations.push(self.violation(file, line, BANNED[0], None)?);

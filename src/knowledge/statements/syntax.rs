@@ -1,6 +1,7 @@
 //! What kind of statement one is, by the keywords that most languages share.
 
 use super::{Atom, Class, Statement};
+use crate::git::path;
 
 const FUNCTIONS: [&str; 6] = ["def", "fn", "fun", "func", "function", "lambda"];
 const LOOPS: [&str; 5] = ["for", "foreach", "while", "until", "loop"];
@@ -115,7 +116,7 @@ impl Statement {
     }
 
     fn is_in(&self, extension: &str) -> bool {
-        crate::git::path::stem_and_extension(&self.excerpt.path).1 == extension
+        path::stem_and_extension(&self.excerpt.path).1 == extension
     }
 }
 

@@ -384,3 +384,17 @@ fn a_missing_blob_makes_a_claim_unknown_only_if_its_code_may_be_there() {
     repo.commit();
     assert_eq!(state("other.git"), "unknown recheck");
 }
+
+#[test]
+fn a_default_export_is_no_branch_of_a_switch() {
+    let repo = Repo::init(&[]);
+    repo.write("pay.js", "function retry(payout) {\n  log(payout);\n  bank.send(payout);\n}\n");
+    repo.commit();
+    let id = repo.claim("The bank gets it", &["--on=retry", "--quote=bank.send(payout)"]);
+    check(
+        &repo,
+        &id,
+        "pay.js",
+        &[("function retry(payout) {\n  log", "export default function retry(payout) {\n  note", "likely")],
+    );
+}

@@ -62,7 +62,10 @@ fn take(repo: &Repo, step: &Step, words: &str) {
         }
         Step::Reword(claim) => repo.run(&["claim", "edit", &id(claim), "--text", words]),
         Step::Reconfirm(claim) => repo.run(&["claim", "reconfirm", &id(claim)]),
-        Step::EditCode(edit) => return drop(repo.replace("shop/payouts.py", EDITS[edit].0, EDITS[edit].1)),
+        Step::EditCode(edit) => {
+            repo.replace("shop/payouts.py", EDITS[edit].0, EDITS[edit].1);
+            repo.run(&["index"])
+        }
     };
 }
 
