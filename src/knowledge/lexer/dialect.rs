@@ -27,6 +27,8 @@ pub struct Dialect {
     pub has_annotations: bool,
     /// Whether a method is defined without a keyword such as `fn`.
     pub has_bare_methods: bool,
+    /// Whether `#` before a name makes a member private.
+    pub has_private_names: bool,
     /// Whether an anchor stores what its lines are indented below. Format 1 fixes this for each language.
     pub stores_nesting: bool,
 }
@@ -47,6 +49,7 @@ const PROSE: Dialect = Dialect {
     optional_semicolons: false,
     has_annotations: false,
     has_bare_methods: false,
+    has_private_names: false,
     stores_nesting: false,
 };
 /// For a language of which nothing is known.
@@ -70,8 +73,14 @@ const PYTHON: Dialect = Dialect {
     ..TOML
 };
 const GO: Dialect = Dialect { quotes: &["\"", "'", "`"], optional_semicolons: true, ..BRACES };
-const JAVASCRIPT: Dialect =
-    Dialect { free_quotes: true, has_patterns: true, has_annotations: true, has_bare_methods: true, ..GO };
+const JAVASCRIPT: Dialect = Dialect {
+    free_quotes: true,
+    has_patterns: true,
+    has_annotations: true,
+    has_bare_methods: true,
+    has_private_names: true,
+    ..GO
+};
 const RUST: Dialect =
     Dialect { quotes: &["\"", "'"], has_tuples: true, has_arms: true, has_annotations: true, ..BRACES };
 const KOTLIN_AND_SWIFT: Dialect =

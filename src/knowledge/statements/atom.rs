@@ -114,6 +114,14 @@ pub(super) fn atoms(text: &str, dialect: &Dialect) -> Vec<Atom> {
             }),
         }
     }
+    // `#count` is the member `count`, made private.
+    atoms.dedup_by(|name, mark| {
+        let is_private = dialect.has_private_names && mark.code() == "#";
+        if is_private {
+            (mark.class, mark.text) = (Class::Name, std::mem::take(&mut name.text));
+        }
+        is_private
+    });
     for position in 0..atoms.len() {
         if atoms[position].is_keyword(&SOFT_KEYWORDS) && !is_meant_as_keyword(&atoms, position, dialect) {
             atoms[position].class = Class::Name;

@@ -5,6 +5,7 @@
 mod annotations;
 mod atom;
 mod flow;
+mod inlining;
 mod parse;
 mod syntax;
 
@@ -27,6 +28,8 @@ pub struct Statement {
     pub excerpt: Rc<Excerpt>,
     /// Whether braces follow it, in a language where that may be all that marks a method.
     may_be_method: bool,
+    /// Whether it has a closure with braces, such as the first argument of `setTimeout(() => { … }, 5)`.
+    has_closure: bool,
 }
 
 /// The text that statements were read from.

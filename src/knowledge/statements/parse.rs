@@ -85,8 +85,9 @@ impl Parser<'_> {
         match atom.code() {
             _ if !self.dialect.has_brackets => drop(self.add(atom)),
             "{" => {
-                if let Some(head) = self.block().current.filter(|_| is_outside_brackets) {
-                    self.statements[head].may_be_method = self.dialect.has_bare_methods;
+                if let Some(head) = self.block().current.map(|head| &mut self.statements[head]) {
+                    head.may_be_method |= is_outside_brackets && self.dialect.has_bare_methods;
+                    head.has_closure |= !is_outside_brackets && head.ends_in_closure();
                 }
                 self.block().braced = self.block().current;
                 let owner = self.block().current.or(self.block().open_head.take());
@@ -193,6 +194,7 @@ impl Parser<'_> {
             parent,
             excerpt: self.excerpt.clone(),
             may_be_method: false,
+            has_closure: false,
         });
         position
     }

@@ -28,9 +28,17 @@ impl Statement {
 
     /// Whether it looks like the head of a function or a closure.
     pub fn is_function(&self) -> bool {
-        let last = self.atoms.iter().rfind(|atom| atom.nesting() >= 0);
-        let is_closure = last.is_some_and(|last| last.is_any(&["=>", "->", "|", "||"])) && !self.is_arm();
-        self.has_keyword(&FUNCTIONS) || is_closure || self.is_bare_method()
+        self.has_keyword(&FUNCTIONS) || self.has_closure || self.ends_in_closure() || self.is_bare_method()
+    }
+
+    /// Whether a closure's body would come next. In `options || {}`, none does.
+    pub(super) fn ends_in_closure(&self) -> bool {
+        match self.atoms.iter().rfind(|atom| atom.nesting() >= 0).map_or("", Atom::code) {
+            "=>" | "->" => !self.is_arm(),
+            "|" => self.atoms.iter().filter(|atom| atom.code() == "|").count() >= 2,
+            "||" => self.is_in("rs"),
+            _ => false,
+        }
     }
 
     pub fn is_loop(&self) -> bool {

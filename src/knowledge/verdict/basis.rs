@@ -65,6 +65,20 @@ impl Basis {
         Self { parts, kind: Kind::Whole, comment: None }
     }
 
+    /// The same basis in a tree where statements were joined. `places` has each one's position there.
+    pub fn moved(&self, places: &[usize]) -> Self {
+        let moved = |part: &Part| {
+            let statement = places[part.statement];
+            let is_joined =
+                places.get(places.partition_point(|&place| place < statement) + 1) == Some(&statement);
+            let is_widened = is_joined && part.reliance != Reliance::Total;
+            Part { statement, reliance: if is_widened { Reliance::WHOLE } else { part.reliance.clone() } }
+        };
+        let mut parts: Vec<Part> = self.parts.iter().map(moved).collect();
+        parts.dedup_by_key(|part| part.statement);
+        Self { parts, kind: self.kind, comment: self.comment.clone() }
+    }
+
     pub fn statements(&self) -> impl Iterator<Item = usize> + Clone {
         self.parts.iter().map(|part| part.statement)
     }

@@ -157,7 +157,15 @@ impl Edit<'_> {
                     && (self.removed.start == 0 || self.old.atoms[self.removed.start - 1].is_dot())
             }
         };
-        is_ownership || is_respelt || self.atoms().all(|atom| atom.is_any(&DECLARATIONS))
+        // `double x = …` has become `x = …`.
+        let is_declared_elsewhere = self.removed.start == 0
+            && self.added.is_empty()
+            && matches!(self.removed(), [name] if name.class == Class::Name)
+            && self.new.atoms.get(1).is_some_and(|second| second.code() == "=");
+        is_ownership
+            || is_respelt
+            || is_declared_elsewhere
+            || self.atoms().all(|atom| atom.is_any(&DECLARATIONS))
     }
 
     /// The same member is reached by another way, as with `self.shared.config` and `self.handle.config`.

@@ -62,7 +62,9 @@ impl Effects<'_> {
                 && one.conditions.iter().zip(&other.conditions).all(is_kept)
         };
         let is_for_error = |way: &WayOut| {
-            way.exit == Exit::Failure || way.conditions.last().is_some_and(|&last| new[last].has_name("err"))
+            way.exit == Exit::Failure
+                || way.conditions.last().is_some_and(|&last| new[last].has_name("err"))
+                || way.conditions.iter().any(|&at| new[at].has_keyword(&["catch", "except", "rescue"]))
         };
         // If the claim is about that very error, one more reason for it takes nothing away.
         let is_its_error = |way: &WayOut| {

@@ -8,7 +8,7 @@ use crate::knowledge::verdict::pairing::Pairing;
 use crate::knowledge::verdict::{Cause, Doubt};
 
 impl Effects<'_> {
-    /// A comment counts if it is all that is quoted, or if the claim speaks of comments and the code does not.
+    /// A comment counts if it is all that is quoted, or if the claim speaks of comments, the code does not, and any quote has one.
     pub(super) fn comment(&self) -> Option<Doubt> {
         let Pairing { old, new, wording, .. } = self.pairing;
         let (before, after) = (&old.first()?.excerpt, &new.first()?.excerpt);
@@ -19,6 +19,7 @@ impl Effects<'_> {
             }
             None => {
                 wording.is_about_comments()
+                    && wording.quote.is_none_or(|quote| !comment_words(&before.path, quote).is_empty())
                     && !old
                         .iter()
                         .flat_map(|statement| statement.names())

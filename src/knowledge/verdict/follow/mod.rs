@@ -126,7 +126,7 @@ impl Follower<'_, '_> {
         let (found, doubt) = match Pairing::new(&self.old, new, &surroundings, self.wording) {
             Some(pairing) => {
                 let found = self.basis.statements().filter_map(|at| pairing.forward[at]).collect();
-                (found, first_doubt(&pairing, &self.basis))
+                (found, first_doubt(&pairing, &self.basis).filter(|_| !self.is_same_inlined(&pairing)))
             }
             None => (
                 Vec::new(),
@@ -134,6 +134,17 @@ impl Follower<'_, '_> {
             ),
         };
         (found, doubt.map(|doubt| doubt.or_at(&home.path, home.start_line)))
+    }
+
+    /// Whether no doubt is left once the variables that only one side has are inlined.
+    fn is_same_inlined(&self, pairing: &Pairing<'_>) -> bool {
+        let (old, places) = pairing
+            .old
+            .inlined(|name| !pairing.new_names.contains(name) && !self.wording.has_identifier(name));
+        let (new, _) = pairing.new.inlined(|name| !pairing.old_names.contains(name));
+        (old.len() < pairing.old.len() || new.len() < pairing.new.len())
+            && Pairing::new(&old, &new, pairing.surroundings, self.wording)
+                .is_some_and(|inlined| first_doubt(&inlined, &self.basis.moved(&places)).is_none())
     }
 
     /// For cited lines, their symbol or file.

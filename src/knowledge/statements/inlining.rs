@@ -1,0 +1,58 @@
+//! Undoes "extract variable", so that code compares equal with and without such a variable.
+
+use rustc_hash::FxHashMap;
+
+use super::{Atom, Class, Statement, Tree};
+use crate::extract::text::names_in;
+
+impl Tree {
+    /// Puts the value in place of each variable that `is_wanted`, if only the next statement reads it, and just once.
+    ///
+    /// Also gives the position at which each statement has ended up.
+    pub fn inlined(&self, is_wanted: impl Fn(&str) -> bool) -> (Self, Vec<usize>) {
+        let mut mentions: FxHashMap<&str, usize> = FxHashMap::default();
+        // A string may interpolate a variable.
+        for name in self.iter().flat_map(|statement| &statement.atoms).flat_map(|atom| names_in(&atom.text)) {
+            *mentions.entry(name).or_default() += 1;
+        }
+        let (mut tree, mut homes) = (self.clone(), Vec::from_iter(self.positions()));
+        for position in self.positions().rev().skip(1) {
+            let next = homes[position + 1];
+            let definition = self[position].definition_of_local();
+            let definition = definition.filter(|(name, _)| mentions.get(&*name.text) == Some(&2));
+            if let Some((name, value)) = definition.filter(|(name, _)| is_wanted(&name.text))
+                && self[next].parent == self[position].parent
+                && let Some(at) = tree[next].place_for(name, value)
+            {
+                tree.0[next].atoms.splice(at..=at, value.iter().cloned());
+                homes[position] = next;
+            }
+        }
+        let kept: Vec<usize> = self.positions().filter(|&position| homes[position] == position).collect();
+        let places = homes.iter().map(|&home| kept.partition_point(|&other| other < home)).collect();
+        (tree.filtered(|position| homes[position] == position), places)
+    }
+}
+
+impl Statement {
+    /// The name and the value, if all that it does is to set one variable.
+    fn definition_of_local(&self) -> Option<(&Atom, &[Atom])> {
+        let [[name]] = self.assigned()[..] else { return None };
+        let value = self.value().filter(|value| !value.is_empty())?;
+        let is_set = self.atoms[..self.atoms.len() - value.len() - 1].last() == Some(name);
+        (is_set && name.class == Class::Name && !self.is_function()).then_some((name, value))
+    }
+
+    /// Where it reads `name`, if `value` could stand there: without brackets, and to be worked out once.
+    fn place_for(&self, name: &Atom, value: &[Atom]) -> Option<usize> {
+        let at = self.atoms.iter().position(|atom| atom == name)?;
+        let (before, after) = (self.atoms[..at].last(), self.atoms.get(at + 1));
+        let stands_alone = before.is_none_or(|atom| atom.is_any(&["(", "[", ",", ":", "=", "if", "return"]))
+            && after.is_none_or(|atom| atom.is_any(&[")", "]", ","]));
+        let is_operand = value.iter().all(|atom| {
+            !matches!(atom.class, Class::Mark | Class::Keyword) || atom.is_dot() || atom.nesting() != 0
+        });
+        let runs_once = !self.is_loop() && !self.is_function() && !self.has_keyword(&["defer", "go"]);
+        (runs_once && (stands_alone || is_operand)).then_some(at)
+    }
+}
