@@ -13,6 +13,8 @@ pub struct Dialect {
     /// What starts a heredoc.
     pub(super) heredoc: Option<&'static str>,
     pub(super) has_patterns: bool,
+    /// Its keywords that are usual names in other languages.
+    pub keywords: &'static [&'static str],
     /// Whether line breaks and indentation mean something, outside brackets.
     pub has_layout: bool,
     /// Whether a line break after a value means something, and indentation does not.
@@ -41,6 +43,7 @@ const PROSE: Dialect = Dialect {
     interpolates: false,
     heredoc: None,
     has_patterns: false,
+    keywords: &[],
     has_layout: false,
     lines_end_statements: false,
     has_brackets: false,
@@ -61,10 +64,11 @@ const BRACES: Dialect = Dialect {
     has_brackets: true,
     ..PROSE
 };
-const C: Dialect = Dialect { has_bare_methods: true, ..BRACES };
+const C: Dialect = Dialect { keywords: &["final"], has_bare_methods: true, ..BRACES };
 const TOML: Dialect =
     Dialect { line_comments: &["#"], quotes: &["\"\"\"", "'''", "\"", "'"], has_brackets: true, ..PROSE };
 const PYTHON: Dialect = Dialect {
+    keywords: &["def", "del", "lambda", "match", "with"],
     free_quotes: true,
     has_layout: true,
     has_tuples: true,
@@ -72,8 +76,14 @@ const PYTHON: Dialect = Dialect {
     stores_nesting: true,
     ..TOML
 };
-const GO: Dialect = Dialect { quotes: &["\"", "'", "`"], optional_semicolons: true, ..BRACES };
+const GO: Dialect = Dialect {
+    keywords: &["defer", "func", "go", "range"],
+    quotes: &["\"", "'", "`"],
+    optional_semicolons: true,
+    ..BRACES
+};
 const JAVASCRIPT: Dialect = Dialect {
+    keywords: &["function"],
     free_quotes: true,
     has_patterns: true,
     has_annotations: true,
@@ -81,11 +91,23 @@ const JAVASCRIPT: Dialect = Dialect {
     has_private_names: true,
     ..GO
 };
-const RUST: Dialect =
-    Dialect { quotes: &["\"", "'"], has_tuples: true, has_arms: true, has_annotations: true, ..BRACES };
-const KOTLIN_AND_SWIFT: Dialect =
-    Dialect { optional_semicolons: true, has_annotations: true, stores_nesting: true, ..BRACES };
+const RUST: Dialect = Dialect {
+    keywords: &["fn", "loop", "match"],
+    quotes: &["\"", "'"],
+    has_tuples: true,
+    has_arms: true,
+    has_annotations: true,
+    ..BRACES
+};
+const KOTLIN_AND_SWIFT: Dialect = Dialect {
+    keywords: &["defer", "final", "fun", "func", "guard", "val", "when"],
+    optional_semicolons: true,
+    has_annotations: true,
+    stores_nesting: true,
+    ..BRACES
+};
 const PHP: Dialect = Dialect {
+    keywords: &["final", "fn", "function", "match"],
     line_comments: &["//", "#"],
     quotes: &["\"", "'", "`"],
     interpolates: true,
@@ -94,6 +116,7 @@ const PHP: Dialect = Dialect {
     ..BRACES
 };
 const RUBY: Dialect = Dialect {
+    keywords: &["begin", "def", "ensure", "lambda", "loop", "next", "rescue", "until", "when"],
     line_comments: &["#"],
     block_comments: false,
     heredoc: Some("<<"),

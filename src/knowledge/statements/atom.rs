@@ -2,13 +2,13 @@
 
 use crate::knowledge::lexer::{Dialect, Kind, tokenize};
 
+/// Where a language lacks one of these, it is seldom a name there. A [`Dialect`] has the rest.
 #[rustfmt::skip]
-const KEYWORDS: [&str; 63] = [
-    "and", "as", "assert", "async", "await", "begin", "break", "case", "catch", "class", "const", "continue", "def",
-    "default", "defer", "del", "do", "elif", "else", "elseif", "elsif", "ensure", "except", "final", "finally", "fn",
-    "for", "foreach", "fun", "func", "function", "go", "guard", "if", "in", "instanceof", "is", "lambda", "let", "loop",
-    "match", "mut", "new", "next", "not", "or", "raise", "range", "rescue", "return", "switch", "synchronized", "throw",
-    "try", "typeof", "unless", "until", "val", "var", "when", "while", "with", "yield",
+const KEYWORDS: [&str; 41] = [
+    "and", "as", "assert", "async", "await", "break", "case", "catch", "class", "const", "continue", "default", "do",
+    "elif", "else", "elseif", "elsif", "except", "finally", "for", "foreach", "if", "in", "instanceof", "is", "let",
+    "mut", "new", "not", "or", "raise", "return", "switch", "synchronized", "throw", "try", "typeof", "unless", "var",
+    "while", "yield",
 ];
 /// These are usual names of variables too, and are keywords only where a statement can start.
 const SOFT_KEYWORDS: [&str; 9] =
@@ -88,7 +88,7 @@ pub(super) fn atoms(text: &str, dialect: &Dialect) -> Vec<Atom> {
             Kind::Word if word.starts_with(|first: char| first.is_ascii_digit()) => Class::Literal,
             Kind::Word if is_member || !dialect.has_brackets => Class::Name,
             Kind::Word if LITERALS.contains(&word) => Class::Literal,
-            Kind::Word if KEYWORDS.contains(&word) => Class::Keyword,
+            Kind::Word if KEYWORDS.contains(&word) || dialect.keywords.contains(&word) => Class::Keyword,
             Kind::Word => Class::Name,
             Kind::Mark | Kind::Line(_) => Class::Mark,
         };
@@ -123,21 +123,20 @@ pub(super) fn atoms(text: &str, dialect: &Dialect) -> Vec<Atom> {
         is_private
     });
     for position in 0..atoms.len() {
-        if atoms[position].is_keyword(&SOFT_KEYWORDS) && !is_meant_as_keyword(&atoms, position, dialect) {
+        if atoms[position].is_keyword(&SOFT_KEYWORDS) && !is_meant_as_keyword(&atoms, position) {
             atoms[position].class = Class::Name;
         }
     }
     atoms
 }
 
-fn is_meant_as_keyword(atoms: &[Atom], position: usize, dialect: &Dialect) -> bool {
+fn is_meant_as_keyword(atoms: &[Atom], position: usize) -> bool {
     let next = atoms.get(position + 1).filter(|next| !next.starts_line);
     let is_used = next.is_some_and(|next| next.is_dot() || next.is_any(&AFTER_VARIABLE));
     let is_operand =
         !atoms[position].starts_line && atoms[position - 1].is_any(&["(", ",", "==", "!=", "return"]);
     match atoms[position].text.as_str() {
         "default" => next.is_some_and(|next| next.is_any(&[":", "->"])),
-        "next" if !dialect.lines_end_statements => false,
         _ => !is_used && !is_operand,
     }
 }

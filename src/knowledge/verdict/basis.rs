@@ -20,11 +20,14 @@ const MIN_WEIGHT: f32 = 0.5;
 /// What an identifier or a literal weighs, beside a plain word.
 const IDENTIFIER_WEIGHT: f32 = 2.0;
 
+#[derive(Clone)]
 pub struct Basis {
     pub parts: Vec<Part>,
     pub kind: Kind,
     /// A quote that is all comment, without its white space.
     pub comment: Option<String>,
+    /// The cited symbol's qualified name. It says which code is meant, and not which of its lines.
+    pub own_name: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +37,7 @@ pub enum Kind {
     Whole,
 }
 
+#[derive(Clone)]
 pub struct Part {
     pub statement: usize,
     pub reliance: Reliance,
@@ -44,25 +48,26 @@ impl Basis {
     pub fn of(tree: &Tree, anchor: &Anchor, wording: &Wording<'_>) -> Self {
         let cited: Vec<usize> =
             tree.positions().filter(|&at| is_within(&tree[at], &anchor.lines())).collect();
+        let own_name = anchor.target().symbol().map_or("", qualified_name);
         let quoted = wording.quote.map(|quote| by_quote(tree, &cited, quote)).unwrap_or_default();
         let (kind, parts, comment) = match quoted {
             Some(parts) if !parts.is_empty() => (Kind::Quote, parts, None),
             found => {
                 let comment = found.and(wording.quote).map(without_layout);
-                match by_words(tree, &cited, anchor, wording) {
+                match by_words(tree, &cited, own_name, wording) {
                     Some(parts) => (Kind::Words, parts, comment),
                     None => (Kind::Whole, cited.into_iter().map(Part::whole).collect(), comment),
                 }
             }
         };
-        let mut basis = Self { parts, kind, comment };
+        let mut basis = Self { parts, kind, comment, own_name: own_name.to_owned() };
         basis.add_bodies(tree, wording);
         basis
     }
 
     pub fn whole(tree: &Tree) -> Self {
         let parts = tree.positions().map(Part::whole).collect();
-        Self { parts, kind: Kind::Whole, comment: None }
+        Self { parts, kind: Kind::Whole, comment: None, own_name: String::new() }
     }
 
     /// The same basis in a tree where statements were joined. `places` has each one's position there.
@@ -76,7 +81,7 @@ impl Basis {
         };
         let mut parts: Vec<Part> = self.parts.iter().map(moved).collect();
         parts.dedup_by_key(|part| part.statement);
-        Self { parts, kind: self.kind, comment: self.comment.clone() }
+        Self { parts, ..self.clone() }
     }
 
     pub fn statements(&self) -> impl Iterator<Item = usize> + Clone {
@@ -163,9 +168,7 @@ fn by_quote(tree: &Tree, cited: &[usize], quote: &str) -> Option<Vec<Part>> {
 }
 
 /// A word weighs less the more statements have it. `None` if too few of the words are in the code.
-fn by_words(tree: &Tree, cited: &[usize], anchor: &Anchor, wording: &Wording<'_>) -> Option<Vec<Part>> {
-    // The symbol's own name says which code is meant, and not which of its lines.
-    let own_name = anchor.target().symbol().map_or("", qualified_name);
+fn by_words(tree: &Tree, cited: &[usize], own_name: &str, wording: &Wording<'_>) -> Option<Vec<Part>> {
     let own_terms = terms(own_name);
     let clues = |&statement: &usize| -> FxHashSet<(String, bool)> {
         let atoms =

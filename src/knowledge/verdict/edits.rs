@@ -14,6 +14,8 @@ const LOGIC: [&str; 20] = [
     "&&", "||", "and", "or", "not", "!", "?", "?:", "??", "if", "unless", "==", "!=", "===", "!==", "<", ">",
     "<=", ">=", "is",
 ];
+/// These only turn a sentence into a string or a plain error: Python's `f"…"`, and Go's `fmt.Errorf` and `errors.New`.
+const MESSAGE_MAKERS: [&str; 5] = ["f", "fmt", "Errorf", "errors", "New"];
 const ARITHMETIC: [&str; 9] = ["+", "-", "*", "/", "%", "+=", "-=", "++", "--"];
 
 /// How much of a statement a claim rests on.
@@ -103,6 +105,7 @@ impl Edit<'_> {
                 || self.follows_rename()
                 || self.describes_error()
                 || self.renames_loop_variable()
+                || self.prolongs_loop(reliance)
         };
         is_refactor || (*reliance != Reliance::Total && is_beside_the_point())
     }
@@ -257,7 +260,7 @@ impl Edit<'_> {
                 atom.text.split(' ').filter(|word| word.len() > 1 && word.chars().all(char::is_lowercase));
             atom.class == Class::String && words.count() >= 2
         };
-        let is_reworded = self.atoms().all(|atom| is_sentence(atom) || atom.code() == "f")
+        let is_reworded = self.atoms().all(|atom| is_sentence(atom) || atom.is_any(&MESSAGE_MAKERS))
             && [self.old, self.new].iter().all(|statement| statement.atoms.iter().any(is_sentence));
         let is_code = |atom: &Atom| {
             atom.class != Class::String
@@ -304,6 +307,14 @@ impl Edit<'_> {
         self.new.is_loop()
             && binder >= Some(self.added.end)
             && self.atoms().all(|atom| atom.class == Class::Name)
+    }
+
+    /// A loop has one more reason to go on. That takes nothing from its statements.
+    fn prolongs_loop(&self, reliance: &Reliance) -> bool {
+        self.new.has_keyword(&["while"])
+            && *reliance == Reliance::Loose
+            && self.removed.is_empty()
+            && self.added()[0].is_any(&["||", "or"])
     }
 
     /// A helper returns what was assigned, and has its own names for what it is given.

@@ -85,9 +85,12 @@ pub fn edited(
                 atoms[name].code() == used.name && (wording.speaks_of_calls() || !is_foreign(name))
             })
         };
+        // In `errors.create(…)`, `errors` only says where the function is.
+        let is_value =
+            |at: usize| !old[at].atoms.windows(2).any(|pair| pair[0].code() == used.name && pair[1].is_dot());
         let is_rested_on = match used.is_function {
             true => wording.has_word(used.name) && is_in(used.name, &is_own_call),
-            false => is_in(used.name, &|_| true),
+            false => is_in(used.name, &|at| is_constant_name(used.name) || is_value(at)),
         };
         let is_named = wording.has_identifier(used.name) || is_rested_on || is_predicate;
         if is_named && let Some(doubt) = compare(code, anchor, &used, wording)? {

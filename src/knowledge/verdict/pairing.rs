@@ -10,6 +10,8 @@ use crate::knowledge::statements::{Atom, Class, Statement, Tree};
 
 /// How alike two statements must be to be one, edited.
 const MIN_LIKENESS: f32 = 0.5;
+/// Helpers bring in many statements, and some look alike by chance.
+const MIN_LIKENESS_IN_HELPER: f32 = 0.65;
 /// What the likeness of their parents and of each of their neighbours adds, where several are alike.
 const PARENT_WEIGHT: f32 = 0.4;
 const NEIGHBOUR_WEIGHT: f32 = 0.15;
@@ -149,7 +151,7 @@ impl<'p> Pairing<'p> {
         let mut candidates = Vec::new();
         for (one, other) in old_rest.flat_map(|one| new_rest.clone().map(move |other| (one, other))) {
             let own = likeness(Some(one), Some(other));
-            if own >= MIN_LIKENESS {
+            if own >= if self.new.is_grafted(other) { MIN_LIKENESS_IN_HELPER } else { MIN_LIKENESS } {
                 let neighbours = likeness(one.checked_sub(1), other.checked_sub(1))
                     + likeness(Some(one + 1), Some(other + 1));
                 let parents = likeness(self.old[one].parent, self.new[other].parent);
@@ -171,8 +173,10 @@ impl<'p> Pairing<'p> {
     /// A local is renamed if one new name has taken its place wherever the statements can be compared.
     fn find_renames(&mut self) {
         let (old, new) = (self.old, self.new);
-        let [old_locals, new_locals] = [(old, &self.new_names), (new, &self.old_names)]
-            .map(|(tree, known)| locals(tree).filter(|name| !known.contains(name)).collect::<FxHashSet<_>>());
+        let [old_locals, new_locals] = [(old, new), (new, old)].map(|(tree, other)| {
+            let taken: FxHashSet<&str> = other.iter().flat_map(unqualified_names).collect();
+            locals(tree).filter(|name| !taken.contains(name)).collect::<FxHashSet<_>>()
+        });
         let mut seen: FxHashSet<(&str, &str)> = FxHashSet::default();
         for (one, other) in
             old.positions().filter_map(|at| Some((&old[at].atoms, &new[self.forward[at]?].atoms)))
@@ -241,6 +245,12 @@ pub fn is_variable(atoms: &[Atom], at: usize) -> bool {
         && !atoms[at].text.starts_with(char::is_uppercase)
         && (at == 0 || !(atoms[at - 1].is_dot() || atoms[at - 1].code() == "@"))
         && atoms.get(at + 1).is_none_or(|next| next.code() != "(")
+}
+
+/// Without those of members, which no local can clash with.
+fn unqualified_names(statement: &Statement) -> impl Iterator<Item = &str> {
+    let atoms = &statement.atoms;
+    (0..atoms.len()).filter(|&at| at == 0 || !atoms[at - 1].is_dot()).map(|at| atoms[at].code())
 }
 
 /// The parameters, and the variables that get their values in the tree.

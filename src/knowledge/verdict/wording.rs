@@ -116,6 +116,11 @@ impl<'w> Wording<'w> {
         ["only", "Only", "solely", "else"].iter().any(|word| self.has_word(word))
     }
 
+    /// Whether "only" limits when one thing happens, and not which things do.
+    pub(super) fn limits_occasions(&self) -> bool {
+        ["only if", "only when", "only after"].iter().any(|phrase| self.text.contains(phrase))
+    }
+
     pub(super) fn speaks_of_parameters(&self) -> bool {
         ["signature", "parameters", "arguments"].iter().any(|word| self.has_word(word))
     }

@@ -11,6 +11,7 @@ mod mending;
 mod mined;
 mod pages;
 mod queue;
+mod refactorings;
 mod related;
 mod remote;
 mod retrieval;

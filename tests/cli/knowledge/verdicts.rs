@@ -19,10 +19,10 @@ def retry(payout, bank):
     return payout
 "#;
 const LIMITS: &str = "MAX_ATTEMPTS = 3\nOTHER = 1\n\n\ndef is_blocked(payout):\n    return payout.frozen\n";
-const QUOTE: &str = "--quote=bank.send(payout, fee, delay)";
-const SENDING: &str = "        fee = payout.cents * 2\n        bank.send(payout, fee, delay)\n";
+pub(super) const QUOTE: &str = "--quote=bank.send(payout, fee, delay)";
+pub(super) const SENDING: &str = "        fee = payout.cents * 2\n        bank.send(payout, fee, delay)\n";
 
-fn with_pay() -> Repo {
+pub(super) fn with_pay() -> Repo {
     let repo = Repo::init(&[]);
     repo.write("pay.py", PAY);
     repo.write("limits.py", LIMITS);
@@ -42,7 +42,7 @@ fn text(value: &Value) -> &str {
 
 /// Makes each edit to `path` on its own, and compares the verdict that it leads to.
 #[track_caller]
-fn check(repo: &Repo, id: &str, path: &str, cases: &[(&str, &str, &str)]) {
+pub(super) fn check(repo: &Repo, id: &str, path: &str, cases: &[(&str, &str, &str)]) {
     for (old, new, expected) in cases {
         repo.replace(path, old, new);
         assert_eq!(verdict(repo, id), *expected, "{old:?} to {new:?}");
@@ -383,73 +383,4 @@ fn a_missing_blob_makes_a_claim_unknown_only_if_its_code_may_be_there() {
     repo.write("table.py", filler("other"));
     repo.commit();
     assert_eq!(state("other.git"), "unknown recheck");
-}
-
-#[test]
-fn a_default_export_is_no_branch_of_a_switch() {
-    let repo = Repo::init(&[]);
-    repo.write("pay.js", "function retry(payout) {\n  log(payout);\n  bank.send(payout);\n}\n");
-    repo.commit();
-    let id = repo.claim("The bank gets it", &["--on=retry", "--quote=bank.send(payout)"]);
-    check(
-        &repo,
-        &id,
-        "pay.js",
-        &[("function retry(payout) {\n  log", "export default function retry(payout) {\n  note", "likely")],
-    );
-}
-
-#[test]
-fn a_variable_may_be_extracted_or_inlined_while_its_value_is_the_same() {
-    let repo = with_pay();
-    let id = repo.claim("The bank gets it", &["--on=retry", QUOTE]);
-    let guard = "if payout.attempts < MAX_ATTEMPTS:";
-    let cases = [
-        (guard, "is_due = payout.attempts < MAX_ATTEMPTS\n    if is_due:", "likely"),
-        (guard, "is_due = payout.attempts <= MAX_ATTEMPTS\n    if is_due:", "recheck guard"),
-        (guard, "is_due = payout.attempts < MAX_ATTEMPTS\n    if not is_due:", "recheck guard"),
-        (
-            guard,
-            "is_due = payout.attempts < MAX_ATTEMPTS\n    count(payout)\n    if is_due:",
-            "recheck guard",
-        ),
-        (SENDING, "        bank.send(payout, payout.cents * 2, delay)\n", "likely"),
-        (SENDING, "        bank.send(payout, payout.cents * 3, delay)\n", "recheck edited"),
-    ];
-    check(&repo, &id, "pay.py", &cases);
-    let id = repo.claim("The fee is double the cents", &["--on=retry"]);
-    check(&repo, &id, "pay.py", &cases[4..5]);
-    check(&repo, &id, "pay.py", &[(SENDING, cases[5].1, "recheck removed")]);
-}
-
-#[test]
-fn private_members_closures_and_handlers_of_errors_raise_no_alarm() {
-    let repo = Repo::with(
-        "//- pay.js\nclass Payout {\n  retry(bank) {\n    log(1);\n    bank.send(this.cents);\n  }\n}",
-    );
-    let id = repo.claim("The bank gets it", &["--on=retry", "--quote=bank.send(this.cents)"]);
-    let cases = [
-        ("this.cents", "this.#cents", "likely"),
-        ("this.cents", "this.#euros", "recheck edited"),
-        ("retry(bank)", "#retry(bank)", "likely"),
-        ("log(1);", "setTimeout(() => {\n      if (late()) return;\n    }, 5);", "likely"),
-        ("log(1);", "bank = bank.next || {};", "recheck input"),
-        ("log(1);", "try { log(1); } catch (fault) { return null; }", "likely"),
-        ("log(1);", "try { if (late()) return null; } catch (fault) {}", "recheck early-exit"),
-    ];
-    check(&repo, &id, "pay.js", &cases);
-}
-
-#[test]
-fn a_declaration_may_move_up_and_a_claim_on_code_may_speak_of_comments() {
-    let repo = Repo::with(
-        "//- A.java\nclass A {\n  void skip(Line line) {\n    // One a line.\n    int end = line.find('#');\n    line.cut(end, end);\n  }\n}",
-    );
-    let id = repo.claim("A hash starts a comment", &["--on=skip", "--quote=int end = line.find('#');"]);
-    let cases = [
-        ("int end =", "int end;\n    end =", "likely"),
-        ("int end =", "short end =", "recheck edited"),
-        ("One a line", "At most one", "likely"),
-    ];
-    check(&repo, &id, "A.java", &cases);
 }

@@ -111,7 +111,9 @@ impl Effects<'_> {
         let next = new.descendants(now).end;
         let is_added =
             backward.get(next) == Some(&None) && wording.is_exclusive() && new.are_alternatives(now, next);
-        is_added.then(|| {
+        // A last `else` takes only the cases in which nothing was done, so it matters if it does the same.
+        let is_repeated = |inner: usize| new.descendants(now).any(|own| new[own].is_same(&new[inner]));
+        (is_added && (new[next].atoms.len() > 1 || new.descendants(next).any(is_repeated))).then(|| {
             Doubt::showing(Cause::Guard, "a condition that it rests on has a new branch", &[], &[&new[next]])
         })
     }

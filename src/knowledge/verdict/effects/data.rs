@@ -57,8 +57,12 @@ impl Effects<'_> {
         let callee = |statement: &'_ Statement| statement.atoms.iter().position(|atom| atom.code() == "(");
         let start =
             &new[now].atoms[..callee(&new[now]).filter(|_| wording.is_exclusive() && !new.is_guard(now))?];
-        let is_alike =
-            |statement: &&Statement| statement.atoms.starts_with(start) && statement.exit().is_none();
+        let own_terms = wording.shared_terms(&new[now].atoms);
+        let is_alike = |statement: &&Statement| {
+            statement.atoms.starts_with(start)
+                && statement.exit().is_none()
+                && (!wording.limits_occasions() || wording.shared_terms(&statement.atoms) == own_terms)
+        };
         let has_more = new.iter().filter(is_alike).count() > old.iter().filter(is_alike).count();
         let added = new.positions().find(|&at| has_more && backward[at].is_none() && is_alike(&&new[at]))?;
         Some(Doubt::showing(Cause::Edited, "the code does the same in one more case", &[], &[&new[added]]))

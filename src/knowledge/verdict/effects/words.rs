@@ -31,14 +31,14 @@ impl Effects<'_> {
         is_edited.then(|| Doubt::about(Cause::Edited, &after.path, "a comment that it rests on changed"))
     }
 
-    /// An identifier or a literal of the claim has left the code altogether.
+    /// An identifier or a literal of the claim has left the code altogether. The symbol's own name is no loss.
     pub(super) fn lost_word(&self) -> Option<Doubt> {
         let Pairing { old, wording, .. } = self.pairing;
         let is_lost = |atom: &Atom| {
             wording.names(atom)
+                && self.basis.own_name.split('.').all(|own| own != atom.text)
                 && !self.pairing.new_statements().any(|statement| statement.atoms.contains(atom))
         };
-        // A function's own name is no loss.
         let is_head = |at: usize| old[at].parent.is_none() && old[at].is_function();
         let gone = old.positions().find(|&at| !is_head(at) && old[at].atoms.iter().any(is_lost))?;
         Some(self.removal(gone, Cause::Removed, "a name or a value that it mentions is gone"))
