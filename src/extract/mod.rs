@@ -78,3 +78,13 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
         parse: if is_lossy && parse != Parse::Abandoned { Parse::Undecodable } else { parse },
     })
 }
+
+/// Starts to compile the queries that these files will need, which takes longer than parsing a few of them.
+pub fn prepare_for<'p>(paths: impl IntoIterator<Item = &'p String>) {
+    let languages: Vec<_> = paths.into_iter().filter_map(|path| Format::of(path).language()).collect();
+    std::thread::spawn(move || {
+        for language in languages {
+            syntax::rules_of(language);
+        }
+    });
+}

@@ -19,6 +19,8 @@ use crate::system::cancel::{self, Cancellation};
 
 /// A posting keeps a term's count in the path in this many low bits, beside its count in names.
 pub(super) const PATH_COUNT_BITS: u32 = 2;
+/// For fewer facts and terms, a second thread costs more than it saves.
+const MAX_BYTES_FOR_ONE_THREAD: usize = 64 << 10;
 
 /// The layer that a delta is laid over.
 pub(super) struct Base<'a> {
@@ -40,9 +42,10 @@ impl<'a> Layout<'a> {
         let mut files = file_table(gathered);
         let _step = tracing::info_span!("build the postings", files = files.len()).entered();
         let cancellation = Cancellation::current();
-        let is_large = files.len() > 64;
+        let bytes: usize =
+            gathered.contents.iter().map(|content| content.facts.len() + content.terms.len()).sum();
         let (mut words, keys) = (|| word_postings(gathered, &mut files), || key_postings(gathered));
-        let (words, keys) = if is_large {
+        let (words, keys) = if bytes > MAX_BYTES_FOR_ONE_THREAD {
             rayon::join(|| cancellation.within(words), || cancellation.within(keys))
         } else {
             (words(), keys())

@@ -42,13 +42,16 @@ pub fn extract(language: &'static Language, source: &str, facts: &mut FactsBuild
     let script = language.script.map(|script| script(source));
     let (source, made_names) = (script.as_deref().unwrap_or(source), typed_arena::Arena::new());
     let (trees, parse) = parse::parse(language, source);
-    let rules = language.rules.get_or_init(|| Rules::compile(language));
     let mut draft = Draft::new(language, source, &made_names);
-    rules.apply(&trees, &mut draft);
+    rules_of(language).apply(&trees, &mut draft);
     let has_all_routes = routers::follow(language.web, &trees, &mut draft);
     finish::finish(draft, facts);
     mine::mine(language.syntax.mining, &trees, source, facts);
     if has_all_routes { parse } else { Parse::Abandoned }
+}
+
+pub fn rules_of(language: &Language) -> &Rules {
+    language.rules.get_or_init(|| Rules::compile(language))
 }
 
 pub struct Language {
