@@ -7,7 +7,9 @@ first and last line.
 
 import argparse
 import json
+import sys
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,24 @@ from typing import Any
 from clone import Clone, add_arguments, explained, is_flagged, quote_of, scratch_clone
 
 WAYS = ("with quotes", "without quotes")
+TEXTS = ("repo", "anchor", "text", "base", "later")
+
+
+def read_claims(path: Path) -> Iterator[Any]:
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+        except json.JSONDecodeError as error:
+            sys.exit(f"{path}:{number}: the line is not JSON: {error.msg}")
+        if not isinstance(row, dict) or not all(isinstance(row.get(key), str) and row[key] for key in TEXTS):
+            sys.exit(f"{path}:{number}: a claim needs text in each of {', '.join(TEXTS)}")
+        if not isinstance(row.get("holds"), bool):
+            sys.exit(f"{path}:{number}: `holds` must be true or false")
+        if not all(isinstance(end, int) for end in row.get("quote_lines") or []):
+            sys.exit(f"{path}:{number}: `quote_lines` must be whole numbers")
+        yield row
 
 
 def judged(clone: Clone, rows: list[Any], way: str) -> list[Any]:
@@ -33,8 +53,7 @@ def main() -> None:
     parser.add_argument("claims", type=Path)
     add_arguments(parser)
     arguments = parser.parse_args()
-    rows = [json.loads(line) for line in arguments.claims.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
-    rows.sort(key=lambda row: row["repo"])
+    rows = sorted(read_claims(arguments.claims), key=lambda row: row["repo"])
 
     counts: Counter[tuple[str, str, bool, bool]] = Counter()
     for repo, group in groupby(rows, lambda row: row["repo"]):
