@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::pairing::{Pairing, is_variable};
+use super::pairing::{Pairing, is_member, is_variable};
 use crate::extract::words::{is_negation, needles, terms};
 use crate::knowledge::format::documents::is_constant_name;
 use crate::knowledge::statements::{Atom, Class, Exit, Statement};
@@ -239,7 +239,7 @@ impl Edit<'_> {
             Class::Name if is_variable(atoms, at) => {
                 self.pairing.value_of(&atoms[at].text).is_none_or(|value| !value.iter().all(Atom::is_value))
             }
-            Class::Name => at > 0 && atoms[at - 1].is_dot() && !is_constant_name(&atoms[at].text),
+            Class::Name => is_member(atoms, at) && !is_constant_name(&atoms[at].text),
             _ => atoms[at].is_dot() || atoms[at].is_any(&[",", "&", "$", "=", ":", "(", ")"]),
         };
         let is_only_argument = |opener: usize| {

@@ -239,18 +239,24 @@ impl Bag {
     }
 }
 
+/// Whether it follows a dot.
+pub fn is_member(atoms: &[Atom], at: usize) -> bool {
+    at > 0 && atoms[at - 1].is_dot()
+}
+
 /// A name that is no member, no callee and no constant.
 pub fn is_variable(atoms: &[Atom], at: usize) -> bool {
     atoms[at].class == Class::Name
         && !atoms[at].text.starts_with(char::is_uppercase)
-        && (at == 0 || !(atoms[at - 1].is_dot() || atoms[at - 1].code() == "@"))
+        && !is_member(atoms, at)
+        && (at == 0 || atoms[at - 1].code() != "@")
         && atoms.get(at + 1).is_none_or(|next| next.code() != "(")
 }
 
 /// Without those of members, which no local can clash with.
 fn unqualified_names(statement: &Statement) -> impl Iterator<Item = &str> {
     let atoms = &statement.atoms;
-    (0..atoms.len()).filter(|&at| at == 0 || !atoms[at - 1].is_dot()).map(|at| atoms[at].code())
+    (0..atoms.len()).filter(|&at| !is_member(atoms, at)).map(|at| atoms[at].code())
 }
 
 /// The parameters, and the variables that get their values in the tree.

@@ -5,9 +5,7 @@ use crate::support::Repo;
 
 #[test]
 fn a_default_export_is_no_branch_of_a_switch() {
-    let repo = Repo::init(&[]);
-    repo.write("pay.js", "function retry(payout) {\n  log(payout);\n  bank.send(payout);\n}\n");
-    repo.commit();
+    let repo = Repo::with("//- pay.js\nfunction retry(payout) {\n  log(payout);\n  bank.send(payout);\n}");
     let id = repo.claim("The bank gets it", &["--on=retry", "--quote=bank.send(payout)"]);
     check(
         &repo,
