@@ -157,7 +157,7 @@ impl Edit<'_> {
             (removed, added) => {
                 spelling(removed).is_some()
                     && spelling(removed) == spelling(added)
-                    && (self.removed.start == 0 || self.old.atoms[self.removed.start - 1].is_dot())
+                    && (self.removed.start == 0 || is_member(&self.old.atoms, self.removed.start))
             }
         };
         // `double x = …` has become `x = …`.

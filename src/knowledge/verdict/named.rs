@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::basis::Basis;
 use super::effects::first_doubt;
-use super::pairing::{Pairing, Surroundings};
+use super::pairing::{Pairing, Surroundings, is_member};
 use super::{Cause, Doubt, Wording};
 use crate::code::Code;
 use crate::extract::file_kind::language_name;
@@ -79,7 +79,7 @@ pub fn edited(
         let is_own_call = |at: usize| {
             let atoms = &old[at].atoms;
             let is_foreign = |name: usize| {
-                name >= 2 && atoms[name - 1].is_dot() && !atoms[name - 2].is_any(&["self", "this"])
+                name >= 2 && is_member(atoms, name) && !atoms[name - 2].is_any(&["self", "this"])
             };
             (0..atoms.len()).any(|name| {
                 atoms[name].code() == used.name && (wording.speaks_of_calls() || !is_foreign(name))
