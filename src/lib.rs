@@ -5,6 +5,7 @@
 //! docs/architecture.md describes the modules.
 
 mod access;
+mod agent;
 mod api;
 mod change;
 mod cli;

@@ -71,7 +71,7 @@ impl Request {
     }
 
     fn reading<'s>(&mut self, served: &'s Served, progress: Progress<'s>) -> Result<Reading<'s>> {
-        if let Query::Read(read::Request { files }) | Query::ReadPages(pages::Read { pages: files }) =
+        if let Query::Read(read::Request { files, .. }) | Query::ReadPages(pages::Read { pages: files }) =
             &self.query
             && files.ranges.len() > MAX_FILES
         {

@@ -12,15 +12,18 @@ use super::gaps::{open_calls_warning, unread_code_warning};
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::request::{MAX_DEPTH, depth_parser, number};
+use super::tests::with_commands;
 use super::{Answer, Page, Paging, Reading};
-use crate::change::{Change, ChangeRecord};
+use crate::change::{Change, ChangeRecord, Extent};
 use crate::context::{Notes, ReachingRoute};
+use crate::git::Reader;
 use crate::graph::{
     self, Effort, Graph, Incoming, MAX_FOLLOWED, Node, Predicate, Reach, RelatedTest, RelationRecord, Status,
     SymbolRecord, TestRecord,
 };
 use crate::message::error::{Error, Result};
 use crate::message::warning::{Code, Warning};
+use crate::project::TestCommands;
 
 /// Generated code can use one symbol thousands of times in one function.
 const MAX_USES_OF_A_CALLER: usize = 20;
@@ -65,11 +68,14 @@ pub struct Impact {
     pub depth: u32,
     /// Nearest and surest first. The page is of this list.
     pub callers: Vec<Caller>,
-    /// The uses by these callers, and then what inherits, implements, overrides or (for a file) imports it.
+    /// The uses by these callers, and then what overrides it, inherits or implements it at any depth, or imports a file.
     pub relations: Vec<RelationRecord>,
     pub routes: Vec<ReachingRoute>,
     pub tests: Vec<TestRecord>,
     pub tests_total: usize,
+    /// For the tests of this page.
+    #[serde(flatten)]
+    pub commands: TestCommands,
     /// Calls of the same name that could not be resolved.
     pub unresolved_calls: usize,
     /// About the symbols and these callers.
@@ -137,7 +143,7 @@ fn of_symbol(reading: &Reading<'_>, argument: &str, depth: u32, paging: Paging) 
         let incoming = graph.relations.incoming(node);
         let (routes, tests) = graph.tests.with_routes(&code.reader, node, &incoming, &Effort::THOROUGH)?;
         let (impact, callers, mut warnings) =
-            describe(graph, Inflow { nodes: &[node], incoming, routes, tests }, depth, paging);
+            describe(graph, &code.reader, Inflow { nodes: &[node], incoming, routes, tests }, depth, paging);
         let (notes, about_notes) = Notes::about(knowledge, node, &callers)?;
         warnings.extend(about_notes.into_iter().map(Some));
         Ok(reading.answer(Impact { symbol: Some(graph.symbol_record(node)), notes, ..impact }, warnings))
@@ -155,12 +161,13 @@ fn of_change(
     let base = reading.base_of_change(base)?.ok_or_else(|| {
         Error::usage("nothing says what has changed")
             .hint("name a symbol, or give --base REV or --worktree")
-            .tool_hint("give `symbol_id` or `base`")
+            .tool_hints("give `symbol_id` or `base`", "give `symbol` or `base`")
     })?;
     let proofs = reading.proofs();
     reading.with_both(|opened @ Opened { code, knowledge, .. }| {
         let graph = code.graph()?;
-        let mut change = Change::since(opened.code_at(&base), code, knowledge, |id| proofs.ran(id))?;
+        let mut change =
+            Change::since(opened.code_at(&base), code, knowledge, Extent::USUAL, |id| proofs.ran(id))?;
         let (nodes, mut incoming) =
             (change.effects.iter().map(|effect| effect.node).collect::<Vec<_>>(), Incoming::default());
         for effect in &change.effects {
@@ -172,7 +179,7 @@ fn of_change(
         incoming.unresolved = Vec::from_iter(BTreeSet::from_iter(incoming.unresolved));
         let (routes, tests) = (std::mem::take(&mut change.routes), std::mem::take(&mut change.tests));
         let (impact, _, mut warnings) =
-            describe(graph, Inflow { nodes: &nodes, incoming, routes, tests }, depth, paging);
+            describe(graph, &code.reader, Inflow { nodes: &nodes, incoming, routes, tests }, depth, paging);
         let (notes, about_notes) = Notes::about_change(graph.view, knowledge, &change)?;
 
         warnings.extend([change.warning, change.record.files.is_empty().then(no_change_warning)]);
@@ -200,6 +207,7 @@ pub(super) fn paged_change(change: ChangeRecord, paging: Paging) -> (ChangeRecor
 /// Without its subject and its knowledge. Also gives the callers that are on the page.
 fn describe<'v>(
     graph: &Graph<'v>,
+    reader: &Reader,
     inflow: Inflow<'_, 'v>,
     depth: u32,
     paging: Paging,
@@ -212,6 +220,12 @@ fn describe<'v>(
     let is_of_file = nodes.iter().all(|node| node.symbol().is_none());
     dependents.retain(|edge| !edge.is_use() && (edge.predicate != Predicate::Imports || is_of_file));
     graph.relations.sort_surest_first(&mut dependents);
+    let types = nodes.iter().filter_map(|node| node.symbol()).filter(|&symbol| graph.kind(symbol).is_type());
+    let mut listed = BTreeSet::from_iter(dependents.iter().map(|edge| (edge.subject, edge.object)));
+    let heirs = types.flat_map(|symbol| graph.relations.subtypes(symbol)).map(|subtype| subtype.edge);
+    dependents.extend(
+        heirs.filter(|edge| !nodes.contains(&edge.subject) && listed.insert((edge.subject, edge.object))),
+    );
     let (dependents, dependents_page) = paging.apply(dependents);
 
     let uses = callers.iter().flat_map(|caller| caller.edges.iter().take(MAX_USES_OF_A_CALLER));
@@ -220,6 +234,7 @@ fn describe<'v>(
         status: caller.basis.into(),
         depth: caller.depth,
     };
+    let (tests, commands) = with_commands(graph, reader, &tests);
     let impact = Impact {
         symbol: None,
         change: None,
@@ -227,7 +242,8 @@ fn describe<'v>(
         callers: callers.iter().map(record).collect(),
         relations: uses.chain(&dependents).map(|edge| graph.relations.record(edge)).collect(),
         routes: routes.iter().map(|reach| ReachingRoute::new(graph, reach)).collect(),
-        tests: tests.iter().map(|test| graph.tests.record(test)).collect(),
+        tests,
+        commands,
         tests_total: tests_page.total,
         unresolved_calls: incoming.open_calls(),
         notes: Notes::default(),

@@ -10,7 +10,7 @@ use super::gaps::no_change_warning;
 use super::reading::Opened;
 use super::request::{Access, check_query, number};
 use super::{Answer, Paging, Reading, Safety};
-use crate::change::Change;
+use crate::change::{self, Change, Extent};
 use crate::codec::is_default;
 use crate::context::{self, Brief, Budget, Filter, Item, Measure, Packed, Packet, Selection};
 use crate::git::Repository;
@@ -27,7 +27,7 @@ const MIN_BUDGET: usize = 40;
 pub const BYTES_PER_TOKEN: usize = 4;
 const ARTIFACT: &str = "task-context.json";
 
-#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Request {
     /// The task, which may start with a dash
@@ -153,6 +153,11 @@ impl super::Request for Request {
 }
 
 impl Request {
+    /// For a task alone, whatever is uncommitted.
+    pub(super) fn brief(task: &str, budget: usize, max_nodes: usize) -> Self {
+        Self { task: Some(task.to_owned()), budget, max_nodes, ignores_edits: true, ..Self::default() }
+    }
+
     /// A packet is made to fit, so it needs to know what things cost in the format that it will have.
     pub fn run(&self, reading: &Reading<'_>, measure: &dyn Measure) -> Result<Answer<TaskContext>> {
         let requirements =
@@ -175,8 +180,15 @@ impl Request {
         let task = self.task.as_deref().or(self.query.as_deref());
         let has_purpose = task.is_some() || has_criteria;
         reading.with_both(|opened @ Opened { code, knowledge, .. }| {
-            let since = |base| Change::since(opened.code_at(base), code, knowledge, |id| proofs.ran(id));
-            let change = base.as_ref().map(since).transpose()?;
+            let before = base.as_ref().map(|base| opened.code_at(base));
+            let since = |before| Change::since(before, code, knowledge, Extent::USUAL, |id| proofs.ran(id));
+            let change = before.map(since).transpose()?;
+            // Who asks about a task in the midst of their own edits is no reviewer of them.
+            let hunks = before
+                .filter(|_| self.base.is_some() || !has_purpose)
+                .zip(change.as_ref())
+                .map(|(before, change)| change::hunks(before, code, &change.record.files));
+            let hunks = hunks.transpose()?.unwrap_or_default();
             let is_empty = change.as_ref().is_some_and(|change| change.record.files.is_empty());
             let (of_codedecay, unread) = project::codedecay_entries(code, knowledge)?;
             let warnings = [
@@ -193,6 +205,7 @@ impl Request {
                 filter: &filter,
                 criteria: &requirements.criteria,
                 change: change.as_ref().filter(|_| !is_empty || !has_purpose),
+                hunks: &hunks,
                 declared: config.entries.iter().chain(&of_codedecay).collect(),
                 endpoints: &config.endpoints,
                 proofs: &proofs,
@@ -231,6 +244,11 @@ pub fn keep(repository: &Repository, json: &str) {
     let _ = crate::system::atomic::write(&repository.git_dir().join("ctx").join(ARTIFACT), json.as_bytes());
 }
 
+pub(super) fn budget_error(given: usize, least: usize, default: usize) -> Error {
+    Error::usage(format!("a budget of {given} tokens holds no answer"))
+        .hint(format!("give at least {least}; the default is {default}"))
+}
+
 fn check(reading: &Reading<'_>, request: &Request, has_criteria: bool) -> Result<()> {
     let is_implied =
         has_criteria || request.base.is_some() || (reading.pins.worktree && !request.ignores_edits);
@@ -242,8 +260,7 @@ fn check(reading: &Reading<'_>, request: &Request, has_criteria: bool) -> Result
     request.task.iter().try_for_each(|task| check_query(task, "task"))?;
     request.query.iter().try_for_each(|query| check_query(query, "query"))?;
     if request.budget < MIN_BUDGET {
-        return Err(Error::usage(format!("a budget of {} tokens holds no answer", request.budget))
-            .hint(format!("give at least {MIN_BUDGET}; the default is {DEFAULT_BUDGET}")));
+        return Err(budget_error(request.budget, MIN_BUDGET, DEFAULT_BUDGET));
     }
     if !(1..=MAX_NODES).contains(&request.max_nodes) {
         return Err(Error::usage(format!("a packet cannot have {} nodes", request.max_nodes))

@@ -2,11 +2,19 @@
 
 use crate::extract::{Parse, Role, Skip};
 use crate::graph::Graph;
+use crate::index::FileId;
 use crate::message::quote;
 use crate::message::warning::{Code, Warning};
 
 /// Warns of code whose symbols and references the graph lacks.
 pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
+    unread_files_warning(graph, graph.view.files())
+}
+
+pub(super) fn unread_files_warning(
+    graph: &Graph<'_>,
+    files: impl IntoIterator<Item = FileId>,
+) -> Option<Warning> {
     let gap = |id| {
         let file = graph.view.file(id);
         let reason = match file.status.outcome() {
@@ -20,17 +28,16 @@ pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
         };
         Some((graph.view.path(id), reason))
     };
-    Warning::skipped_files(&graph.view.files().filter_map(gap).collect::<Vec<_>>())
+    Warning::skipped_files(&files.into_iter().filter_map(gap).collect::<Vec<_>>())
 }
 
 /// Warns that a list of callers may be incomplete.
 pub(super) fn open_calls_warning(count: usize) -> Option<Warning> {
     (count > 0).then(|| {
         Code::UnresolvedRelations.tells(|audience| {
-            let advice = audience.pick(
-                "`git ctx relations search --status unresolved` lists them, given the symbol as `--object`",
-                "`code_relations_search` lists them, given the symbol as `object` and the `resolution_status` unresolved",
-            );
+            let command = "`git ctx relations search --status unresolved` lists them, given the symbol as `--object`";
+            let tool = "`code_relations_search` lists them, given the symbol as `object` and the `resolution_status` unresolved";
+            let advice = audience.pick_each(command, tool, command);
             format!("{} of the same name could not be resolved, and may lead here. {advice}.", quote::count(count, "call"))
         })
     })

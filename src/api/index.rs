@@ -47,7 +47,7 @@ impl Operation for Build {
             reading.knowledge_commit.map(|commit| Snapshot::of_bundle(reading.repository, commit, ""));
         let of_knowledge = knowledge.map(|bundle| reading.supply.files(&bundle?, |reader| reader.files("")));
         let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + reading.supply_all()?;
-        let history_bytes = reading.with_both(|opened| Ok(opened.code.history().bytes()))?;
+        let history_bytes = reading.with_both(|opened| Ok(opened.code.history()?.bytes()))?;
         Indexer::run(reading.repository, reading.indexing, |indexer| {
             let (view, work) = (indexer.view(&reading.snapshot, &Extractor::CODE)?, indexer.work());
             let (totals, layers) = (view.totals(), view.layer_files().collect::<Vec<_>>());
@@ -71,7 +71,7 @@ impl Operation for Build {
 
 /// Unlike [`Build`], it fetches only what a read would.
 pub fn warm(reading: &Reading<'_>) -> Result<()> {
-    reading.with_both(|opened| opened.code.graph().map(|_| drop(opened.code.history())))
+    reading.with_both(|opened| opened.code.graph().and_then(|_| opened.code.history()).map(drop))
 }
 
 pub fn clear(repository: &Repository) -> Result<Cleared> {

@@ -31,6 +31,12 @@ pub fn root_paths(request: &mut dyn Request, repository: &Repository, directory:
     request.globs_mut().into_iter().for_each(|argument| make_rooted(argument, true));
 }
 
+/// A path on this machine as one of the work tree. `None` if it lies outside.
+pub fn path_in_work_tree(repository: &Repository, directory: &Path, given: &str) -> Option<String> {
+    let root = dunce::canonicalize(repository.work_dir()?).ok()?;
+    path::follow("", &within(&root, &directory.join(given))?).filter(|inside| !inside.is_empty())
+}
+
 /// The steps that have no wildcard, and the rest.
 fn before_wildcard(path: &str) -> (String, String) {
     let end = path.find(WILDCARDS).map_or(path.len(), |at| path[..at].rfind('/').unwrap_or(0));

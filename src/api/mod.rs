@@ -2,6 +2,7 @@
 
 mod asserting;
 pub mod authoring;
+pub mod briefing;
 pub mod change_impact;
 pub mod check;
 pub mod claims;
@@ -19,10 +20,13 @@ pub mod index;
 pub mod list;
 mod location;
 pub mod log;
+pub mod map;
 pub mod neighborhood;
+pub mod outline;
 pub mod page_edits;
 pub mod pages;
 mod paging;
+pub mod path;
 pub mod proof;
 pub mod read;
 mod reading;
@@ -31,21 +35,24 @@ pub mod relations;
 mod request;
 pub mod review;
 pub mod routes;
+mod selecting;
 pub mod sharing;
 pub mod source_update;
 pub mod sources;
+pub mod subclasses;
 pub mod symbols;
 pub mod tests;
 pub mod texts;
 pub mod transfer;
+pub mod unused;
 mod writing;
 
-pub use location::root_paths;
+pub use location::{path_in_work_tree, root_paths};
 pub use paging::{Page, Paging, PagingArguments};
 pub use reading::{Answer, Network, Pins, Reading, Revision, Safety, served, unavailable};
 pub use request::{Access, MAX_TASK_BYTES, Operation, Request, one_of};
 
-pub use crate::change::{ChangeRecord, ChangedFile, ChangedSymbol, Kind as ChangeKind};
+pub use crate::change::{ChangeRecord, ChangedFile, ChangedSymbol, Hunk, Kind as ChangeKind};
 pub use crate::context::{
     CallerCount, Confidence, CriterionRecord, DeclaredRecord, DocRecord, Evidence, Explanation, Item, Level,
     Match, MatchedCode, Measure, Notes, Packed, Packet, ReachingRoute, SectionRecord, Selection,
@@ -58,6 +65,8 @@ pub use crate::index::Indexing;
 pub use crate::knowledge::format::{Decision, OWN_SOURCE, Origin, PAGES_SOURCE};
 pub use crate::knowledge::freshness::Freshness;
 pub use crate::knowledge::{Citation, ClaimRecord, Clearance, Status as ClaimStatus, TrustClass, Verdict};
-pub use crate::project::{OwnerRecord, PackageRecord};
+pub use crate::project::{
+    Command, EntryPoint, NamedCommand, OwnerRecord, PackageRecord, Place, RuleRecord, TestCommands,
+};
 pub use crate::proof::{Observation, ReportRecord};
 pub use writing::{Authorship, Secrets, Why};

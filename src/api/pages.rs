@@ -144,7 +144,7 @@ impl Operation for Read {
                 unavailable_warning(parts().flat_map(|parts| &parts.references)),
                 texts::cut_warning(&files, ranges, max_lines),
             ];
-            Ok(reading.answer(Texts { files }, warnings))
+            Ok(reading.answer(Texts { files, notes: None }, warnings))
         })
     }
 }

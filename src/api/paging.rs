@@ -41,6 +41,11 @@ impl<const LIMIT: usize, const READABLE: usize> PagingArguments<LIMIT, READABLE>
         Paging { limit: self.limit.unwrap_or(LIMIT), offset: self.offset }
     }
 
+    /// The same arguments, with another operation's default.
+    pub fn into_any<const OTHER: usize>(self) -> PagingArguments<OTHER> {
+        PagingArguments { limit: self.limit, offset: self.offset }
+    }
+
     /// Without a limit of its own, it gets that of Markdown.
     pub fn keep_readable(&mut self) {
         self.limit.get_or_insert(READABLE);

@@ -136,7 +136,7 @@ fn refuse_edits(reading: &Reading<'_>) -> Result<()> {
     if !reading.stands_for_checkout || reading.repository.work_dir().is_none() {
         return Ok(());
     }
-    let on_disk = reading.snapshot.clone().with_worktree()?;
+    let on_disk = reading.snapshot.clone().with_worktree(None)?;
     match on_disk
         .uncommitted_paths()
         .find(|path| Format::of(path).language().is_some() && !is_coverage_page(path))

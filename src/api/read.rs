@@ -1,4 +1,4 @@
-//! Reads files, or ranges of their lines. It needs no index.
+//! Reads files, or ranges of their lines. The text needs no index.
 
 use clap::Args;
 use encoding_rs::Encoding;
@@ -6,13 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::pages;
+use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::texts::{Range, Ranges, Text, Texts, cut_warning, lines};
 use super::{Answer, Reading};
+use crate::context::Notes;
 use crate::extract::Skip;
 use crate::extract::text;
 use crate::git::{Blob, Entry, EntryKind, Reader, path};
 use crate::index;
+use crate::knowledge::Topic;
 use crate::message::error::{Error, Result};
 use crate::message::quote::size;
 use crate::message::warning::Warning;
@@ -26,6 +29,10 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 pub struct Request {
     #[command(flatten)]
     pub files: Ranges,
+    /// Whether the claims on the lines come with them, which needs the index.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub with_claims: bool,
 }
 
 impl super::Request for Request {
@@ -79,8 +86,21 @@ impl Operation for Request {
             reading.worktree_warning(entries.iter().map(|(entry, _)| (entry.path.as_str(), entry.id)));
         let garbled = entries.iter().filter(|(_, is_lossy)| *is_lossy).map(|(entry, _)| entry.path.as_str());
         let garbled = Warning::undeclared_encoding(&garbled.collect::<Vec<_>>());
-        Ok(reading.answer(Texts { files }, [edits, garbled, cut]))
+        let wants_claims = self.with_claims && reading.knowledge_commit.is_some() && !entries.is_empty();
+        let (notes, about_notes) = wants_claims.then(|| notes_on(reading, &files)).transpose()?.unzip();
+        let warnings = [edits, garbled, cut].into_iter().chain(about_notes.into_iter().flatten().map(Some));
+        Ok(reading.answer(Texts { files, notes }, warnings))
     }
+}
+
+fn notes_on(reading: &Reading<'_>, files: &[Text]) -> Result<(Notes, Vec<Warning>)> {
+    reading.with_both(|Opened { code, knowledge, .. }| {
+        let view = code.graph()?.view;
+        let topic = |text: &Text| {
+            Some(Topic::Lines(view.find(&text.path)?, text.start_line? as u32, text.end_line? as u32))
+        };
+        Notes::written_about(knowledge, files.iter().filter_map(topic))
+    })
 }
 
 /// The entry at a path that a user gave.
@@ -94,7 +114,7 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
     {
         return Err(Error::failure(format!("`{argument}` is the id of a symbol, not a path"))
             .hint("show it with `git ctx symbols get`")
-            .tool_hint("show it with `code_symbols_get`"));
+            .tool_hints("show it with `code_symbols_get`", "show it with `symbol`"));
     }
     let mut namesakes: Vec<String> = reader
         .files("")?
@@ -122,13 +142,13 @@ fn contents(
         EntryKind::Directory => {
             return Err(refuse("is a folder")
                 .hint("list it with `git ctx ls`")
-                .tool_hint("list it with `list`"));
+                .tool_hints("list it with `list`", "see what it holds with `map`"));
         }
         EntryKind::Submodule => return Err(refuse("is a submodule").hint("run git ctx inside it")),
         EntryKind::Symlink => {
             return Err(refuse("is a symlink, and links are never followed")
                 .hint("`git ctx ls` shows its target")
-                .tool_hint("`list` shows its target"));
+                .tool_hints("`list` shows its target", "`git ctx ls` shows its target"));
         }
         EntryKind::File => match reader.blob(entry.id, MAX_FILE_BYTES)? {
             Blob::Bytes(bytes) => bytes,

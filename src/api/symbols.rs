@@ -116,7 +116,7 @@ impl Operation for Search {
                     format!(
                         "No symbol's name{} has these words.{near} `{}` searches bodies and docs too.",
                         if language.is_some() { " in that language" } else { "" },
-                        audience.pick("git ctx context", "code_context")
+                        audience.pick_each("git ctx context", "code_context", "context")
                     )
                 })
             });

@@ -1,17 +1,21 @@
-//! The tests that reach a symbol.
+//! The tests that reach a symbol or a change, and the commands that run them.
 
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{open_calls_warning, unread_code_warning};
+use super::gaps::{no_change_warning, open_calls_warning, unread_code_warning};
+use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
-use crate::graph::{Effort, SymbolRecord, TestRecord};
-use crate::message::error::Result;
+use crate::change::{Change, Extent};
+use crate::git::Reader;
+use crate::graph::{Effort, Graph, RelatedTest, SymbolId, SymbolRecord, TestRecord};
+use crate::message::error::{Error, Result};
+use crate::project::{self, TestCommands};
 
-/// List the tests that reach a symbol, nearest first
+/// List the tests that reach a symbol, nearest first, and the commands that run just those
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx tests for-symbol Payout.retry")]
@@ -25,13 +29,44 @@ pub struct ForSymbol {
     pub paging: PagingArguments<20>,
 }
 
+/// List the tests that a change calls for, and the commands that run just those
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Examples:\n  git ctx tests for-change\n  git ctx tests for-change --base main")]
+pub struct ForChange {
+    /// Take what has changed since the merge base with REV [default: uncommitted edits, or with --at that commit's own change]
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<50>,
+}
+
 #[derive(Serialize)]
 pub struct Tests {
     pub symbol: SymbolRecord,
     /// Nearest first.
     pub tests: Vec<TestRecord>,
+    /// For the tests of this page.
+    #[serde(flatten)]
+    pub commands: TestCommands,
     /// Calls of the same name that could not be resolved.
     pub unresolved_calls: usize,
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+#[derive(Serialize)]
+pub struct TestsOfChange {
+    /// The commit that the change is measured from.
+    pub base: String,
+    /// Those that are part of the change, and then the nearest of each changed symbol in turn.
+    pub tests: Vec<TestRecord>,
+    /// For the tests of this page.
+    #[serde(flatten)]
+    pub commands: TestCommands,
+    /// Changed functions that no test is known to reach.
+    pub untested: Vec<SymbolId>,
     #[serde(flatten)]
     pub page: Page,
 }
@@ -57,10 +92,11 @@ impl Operation for ForSymbol {
             let (_, tests) =
                 graph.tests.with_routes(&reading.snapshot.reader(), node, &incoming, &Effort::THOROUGH)?;
             let (tests, page) = paging.apply(tests);
-            let tests = tests.iter().map(|test| graph.tests.record(test)).collect();
+            let (tests, commands) = with_commands(graph, &reading.snapshot.reader(), &tests);
             let body = Tests {
                 symbol: graph.symbol_record(node),
                 tests,
+                commands,
                 unresolved_calls: incoming.open_calls(),
                 page,
             };
@@ -74,4 +110,55 @@ impl Operation for ForSymbol {
             ))
         })
     }
+}
+
+impl super::Request for ForChange {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
+
+    fn base_mut(&mut self) -> Option<&mut String> {
+        self.base.as_mut()
+    }
+}
+
+impl Operation for ForChange {
+    type Response = TestsOfChange;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<TestsOfChange>> {
+        reading.config()?;
+        let base = match reading.base_of_change(self.base.as_deref())? {
+            Some(base) => base,
+            None => reading.fork_point(&format!("{}^", reading.code.commit)).map_err(|_| {
+                Error::failure("this commit has no parent here to compare it with").hint("name a base")
+            })?,
+        };
+        let (paging, proofs) = (self.paging.get(), reading.proofs());
+        reading.with_sources(|opened @ Opened { code, knowledge, .. }| {
+            let change =
+                Change::since(opened.code_at(&base), code, knowledge, Extent::THOROUGH, |id| proofs.ran(id))?;
+            let ((tests, page), (untested, untested_page)) =
+                (paging.apply(change.tests), paging.apply(change.record.untested));
+            let (tests, commands) = with_commands(code.graph()?, &code.reader, &tests);
+            let warnings = [
+                change.warning,
+                change.record.files.is_empty().then(no_change_warning),
+                Page::joint_warning(&[(page, "tests"), (untested_page, "untested functions")]),
+                unread_code_warning(code.graph()?),
+            ];
+            Ok(reading.answer(
+                TestsOfChange { base: change.record.base, tests, commands, untested, page },
+                warnings,
+            ))
+        })
+    }
+}
+
+pub(super) fn with_commands(
+    graph: &Graph<'_>,
+    reader: &Reader,
+    tests: &[RelatedTest],
+) -> (Vec<TestRecord>, TestCommands) {
+    let records = tests.iter().map(|test| graph.tests.record(test)).collect();
+    (records, project::test_commands(graph, reader, tests.iter().map(|test| test.node)))
 }

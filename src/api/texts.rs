@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::Reading;
 use super::request::number;
 use crate::codec::yaml;
+use crate::context::Notes;
 use crate::extract::lines::split_range;
 use crate::knowledge::Citation;
 use crate::message::error::{Error, Result};
@@ -45,6 +46,9 @@ pub struct Range {
 #[derive(Serialize)]
 pub struct Texts {
     pub files: Vec<Text>,
+    /// What people and agents wrote about those lines, if that was asked for.
+    #[serde(flatten)]
+    pub notes: Option<Notes>,
 }
 
 /// Each file fails on its own: with an `error`, the lines and the text are `None`.

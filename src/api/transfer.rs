@@ -24,7 +24,7 @@ use crate::sync::Counts;
 
 pub const MAX_INPUT_BYTES: usize = layout::MAX_FILE_BYTES;
 
-/// Bring in an export, a folder of Markdown, a Context workspace, or CodeDecay's memory.json
+/// Bring in an export, a folder of Markdown, Cursor's .mdc rules, a Context workspace, or CodeDecay's memory.json
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Example:\n  git ctx import ../wiki")]
 pub struct Import {
@@ -65,7 +65,7 @@ struct Written {
 
 #[derive(Serialize)]
 pub struct Imported {
-    /// `export`, `markdown`, `context-workspace` or `codedecay`.
+    /// `export`, `markdown`, `rules`, `context-workspace` or `codedecay`.
     pub input: &'static str,
     #[serde(with = "Written")]
     pub written: Counts,

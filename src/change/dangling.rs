@@ -13,8 +13,7 @@ pub fn uses(
 ) -> Vec<RelationRecord> {
     // A new signature may be one that is no longer exported.
     let may_be_gone = |changed: &&ChangedSymbol| {
-        let old_signature =
-            changed.old.map(|old| before.facts(old.file).text(before.definition(old).signature));
+        let old_signature = changed.old.map(|old| before.signature(old));
         changed.change != Kind::Modified || old_signature != Some(&changed.symbol.signature)
     };
     let mut gone: Vec<Symbol> =

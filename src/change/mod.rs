@@ -2,12 +2,15 @@
 
 mod dangling;
 mod files;
+mod hunks;
 mod symbols;
+mod tests;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use files::ChangedFile;
+pub use hunks::{Hunk, hunks};
 use serde::Serialize;
 use strum::IntoStaticStr;
 pub use symbols::ChangedSymbol;
@@ -21,10 +24,10 @@ use crate::knowledge::pages::SectionKey;
 use crate::knowledge::{Admitted, Knowledge};
 use crate::message::error::Result;
 use crate::message::warning::{self, Warning};
+use crate::system::turns::in_turns;
 
 /// The callers, routes and tests of so many changed symbols are looked up.
 const MAX_FOLLOWED_SYMBOLS: usize = 200;
-const EFFORT: Effort = Effort { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
@@ -40,7 +43,7 @@ pub enum Kind {
 pub struct ChangeRecord {
     /// The merge base.
     pub base: String,
-    /// In the order of their symbols, and then those without a changed symbol.
+    /// In the order of their symbols, then those without a changed symbol, and untracked ones last.
     pub files: Vec<ChangedFile>,
     /// Those of product code first.
     pub symbols: Vec<ChangedSymbol>,
@@ -65,10 +68,26 @@ pub struct Change<'v> {
     pub first_lines: BTreeMap<Node, u32>,
 }
 
+/// How much of a change is looked at.
+#[derive(Clone, Copy)]
+pub struct Extent<'a> {
+    /// For the routes and tests of each symbol.
+    pub effort: &'a Effort,
+    /// `None` for all files.
+    pub only: Option<&'a [String]>,
+}
+
 pub struct Effect<'v> {
     pub node: Node,
     pub incoming: Incoming<'v>,
     pub is_tested: bool,
+}
+
+impl Extent<'_> {
+    /// For an answer in which routes and tests are a sample.
+    pub const USUAL: Self =
+        Self { effort: &Effort { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 }, only: None };
+    pub const THOROUGH: Self = Self { effort: &Effort::THOROUGH, only: None };
 }
 
 impl Kind {
@@ -92,6 +111,7 @@ impl<'v> Change<'v> {
         base: &'v Code<'v>,
         code: &'v Code<'v>,
         knowledge: &Knowledge<'v>,
+        Extent { effort, only }: Extent<'_>,
         was_run: impl Fn(&SymbolId) -> bool,
     ) -> Result<Self> {
         let _step = tracing::info_span!("compare with the base", base = %base.reader.commit()).entered();
@@ -99,7 +119,10 @@ impl<'v> Change<'v> {
         let graph = code.graph()?;
         let reader = &code.reader;
         let mut files = files::changed(base, code)?;
-        let symbols = symbols::changed(base, code, &files)?;
+        let is_wanted = |path: &String| only.is_none_or(|paths| paths.contains(path));
+        files.retain(|file| file.old_path.iter().chain([&file.path]).any(is_wanted));
+        let mut symbols = symbols::changed(base, code, &files)?;
+        symbols.sort_by_key(|changed| reader.snapshot.is_untracked(&changed.symbol.path));
         let nodes: Vec<Node> = symbols.iter().filter_map(|changed| changed.node).collect();
         let (of_tests, of_code): (Vec<Node>, Vec<Node>) =
             nodes.iter().partition(|&&node| graph.role(node) == Role::Test);
@@ -109,7 +132,7 @@ impl<'v> Change<'v> {
         graph.tests.add_requests(reader, &routes, &mut tests_of_each[0])?;
         for &node in of_code.iter().take(MAX_FOLLOWED_SYMBOLS) {
             let incoming = graph.relations.incoming(node);
-            let (reaching, tests) = graph.tests.with_routes(reader, node, &incoming, &EFFORT)?;
+            let (reaching, tests) = graph.tests.with_routes(reader, node, &incoming, effort)?;
             // A fixture or a helper is no test, and runs only for one.
             let is_set_up = incoming.edges.iter().any(|edge| {
                 edge.is_use() && edge.basis < Basis::CommonName && graph.role(edge.subject) == Role::Test
@@ -124,6 +147,8 @@ impl<'v> Change<'v> {
         routes
             .retain(|reach| seen.insert((reach.route.label(), reach.route.file, *reach.route.lines.start())));
 
+        let dangling = dangling::uses(base.graph()?, graph, &files, &symbols);
+        tests_of_each.extend(tests::further((base, code), &files, &symbols, &dangling, effort)?);
         let changed_tests = of_tests.iter().filter_map(|&node| graph.tests.around(node));
         let mut tests = in_turns(tests_of_each);
         tests.extend(changed_tests.map(|node| RelatedTest {
@@ -160,7 +185,6 @@ impl<'v> Change<'v> {
         let entries = sections.each_once().map(|section| &section.entry);
         let touched_sections =
             entries.map(|entry| SectionKey { page: entry.page.clone(), id: entry.section.clone() }).collect();
-        let dangling = dangling::uses(base.graph()?, graph, &files, &symbols);
         let warning = (of_code.len() > effects.len()).then(|| {
             warning::Code::Truncated.says(format!(
                 "Callers, routes and tests are those of the first {MAX_FOLLOWED_SYMBOLS} of {} changed symbols.",
@@ -173,7 +197,12 @@ impl<'v> Change<'v> {
             .rev()
             .map(|(place, changed)| (changed.symbol.path.as_str(), place))
             .collect();
-        files.sort_by_key(|file| places.get(file.path.as_str()).copied().unwrap_or(usize::MAX));
+        files.sort_by_key(|file| {
+            (
+                reader.snapshot.is_untracked(&file.path),
+                places.get(file.path.as_str()).copied().unwrap_or(usize::MAX),
+            )
+        });
         let first_lines = text::first_lines(base, code, &files, &effects)?;
         let record =
             ChangeRecord { base: base.reader.commit().to_string(), files, symbols, dangling, untested };
@@ -194,12 +223,4 @@ fn needs_test(graph: &Graph<'_>, node: Node, effects: &[Effect<'_>]) -> bool {
     });
     let is_implicit = name.starts_with("__") && name.ends_with("__") && !graph.is_constructor(symbol);
     graph.kind(symbol).is_function() && !is_inner && !is_declared && !is_implicit
-}
-
-/// The first of each list, then the second of each, and so on.
-pub fn in_turns<T>(lists: Vec<Vec<T>>) -> Vec<T> {
-    let mut numbered: Vec<(usize, T)> =
-        lists.into_iter().flat_map(|list| list.into_iter().enumerate()).collect();
-    numbered.sort_by_key(|(turn, _)| *turn);
-    numbered.into_iter().map(|(_, item)| item).collect()
 }

@@ -12,7 +12,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 
 use commands::Command;
 use session::Session;
@@ -32,6 +32,16 @@ struct Cli {
 
 /// Runs `git ctx` with the arguments of this process. The code is 0 on success, 1 on failure and 2 on wrong usage.
 pub fn main() -> ExitCode {
+    let code = run();
+    // To an agent's program, any other code blocks or fails the agent's step, also if the hook's own arguments are wrong.
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    let first_command = words.iter().position(|word| word.to_str().is_some_and(Command::has_subcommand));
+    let is_agent_hook =
+        first_command.is_some_and(|at| words[at..].starts_with(&["agent".into(), "hook".into()]));
+    if is_agent_hook { ExitCode::SUCCESS } else { code }
+}
+
+fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => return output::report_usage(&error),

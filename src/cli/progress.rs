@@ -12,7 +12,7 @@ const MIN_BLOBS: usize = 50;
 /// Runs `work` with a bar for whatever it has to index.
 pub fn shown<T>(work: impl FnOnce(Indexing<'_>) -> T) -> T {
     let bar = Bar::default();
-    work(Indexing { progress: &|done, total| bar.update(done, total), view_cache: None })
+    work(Indexing { progress: &|done, total| bar.update(done, total), ..Indexing::QUIET })
 }
 
 /// It appears with the first report of enough work, and is cleared when dropped.

@@ -103,6 +103,15 @@ impl Session {
         printed.failure.map_or(Ok(()), Err)
     }
 
+    /// The same, with uncommitted files unless another commit or source is named or there is no work tree.
+    pub fn with_edits(&self) -> Self {
+        let has_files = self.repository().is_ok_and(|repository| repository.work_dir().is_some());
+        Self {
+            worktree: self.worktree || (has_files && self.at.is_none() && self.source.is_none()),
+            ..self.clone()
+        }
+    }
+
     /// Runs an operation here, and prints its answer.
     pub fn perform(&self, request: impl Operation<Response: Markdown>) -> Result<()> {
         self.allow_format(None)?;
@@ -126,7 +135,7 @@ impl Session {
         match self.format {
             format if Some(format) == special => Ok(()),
             Format::Markdown | Format::Json => Ok(()),
-            Format::Mermaid => Err(Error::usage("this command has no Mermaid form").hint("use markdown or json; neighborhood, change-impact, relations search and symbols get can be drawn")),
+            Format::Mermaid => Err(Error::usage("this command has no Mermaid form").hint("use markdown or json; neighborhood, change-impact, path, relations search and symbols get can be drawn")),
             Format::Github => Err(Error::usage("only check has a form for GitHub").hint("use markdown or json")),
             Format::Sarif => Err(Error::usage("only check writes SARIF").hint("use markdown or json")),
         }

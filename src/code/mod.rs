@@ -76,11 +76,11 @@ impl<'i> Code<'i> {
     }
 
     /// Another source is usually fetched without its history, and must rank the same however it is had.
-    pub fn history(&self) -> History {
+    pub fn history(&self) -> Result<History> {
         if self.source == OWN_SOURCE {
             self.indexer.history(&self.reader.snapshot)
         } else {
-            History::default()
+            Ok(History::default())
         }
     }
 

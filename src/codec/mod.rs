@@ -4,6 +4,7 @@ pub mod bulk;
 pub mod form;
 pub mod hex;
 pub mod varint;
+pub mod xml;
 pub mod yaml;
 
 /// For serde, to leave out a field that says nothing.

@@ -3,7 +3,7 @@
 use super::records::Task;
 use super::retrieve::pointers;
 use super::task::{Criterion, Filter, Label};
-use crate::change::Change;
+use crate::change::{Change, Hunk};
 use crate::extract::config::{Endpoint, Entry};
 use crate::message::warning::Warning;
 use crate::proof::Proofs;
@@ -15,6 +15,8 @@ pub struct Brief<'a, 'v> {
     pub filter: &'a Filter,
     pub criteria: &'a [Criterion],
     pub change: Option<&'a Change<'v>>,
+    /// Those of the change, the most telling first.
+    pub hunks: &'a [Hunk],
     pub declared: Vec<&'a Entry>,
     pub endpoints: &'a [Endpoint],
     pub proofs: &'a Proofs,

@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::records::{DeclaredRecord, DocRecord, PacketSymbol, ReachingRoute};
 use super::sections::SectionRecord;
 use super::source::Evidence;
+use crate::change::Hunk;
 use crate::graph::{Node, RelationRecord, TestRecord};
 use crate::knowledge::Admitted;
 use crate::knowledge::format::Origin;
-use crate::project::{OwnerRecord, PackageRecord};
+use crate::project::{OwnerRecord, PackageRecord, RuleRecord};
 use crate::proof::Observation;
 
 /// It is serialised only to learn what it costs as JSON.
@@ -23,6 +24,8 @@ pub enum Item {
     Route(ReachingRoute, Vec<PacketSymbol>),
     Claim(Admitted),
     Section(SectionRecord),
+    Rule(RuleRecord),
+    Hunk(Hunk),
     Doc {
         record: DocRecord,
         evidence: Option<Evidence>,
@@ -65,6 +68,8 @@ pub struct Offer {
 pub enum Worth {
     /// It keeps its place however much code there is: a written claim, the best test.
     Essential,
+    /// It shows what a change did, and shares a large part of the budget with its like.
+    Changed,
     /// It bears on the task, and shares a small part of the budget with its like.
     Useful,
     /// It is there only if the code leaves room.
@@ -85,7 +90,7 @@ impl Item {
     pub(super) fn is_node(&self) -> bool {
         match self {
             Self::Code(code) => code.place.is_none(),
-            Self::Relation(..) => false,
+            Self::Relation(..) | Self::Hunk(_) => false,
             Self::Claim(claim) => claim.origin != Origin::Mined,
             _ => true,
         }

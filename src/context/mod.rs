@@ -33,7 +33,7 @@ pub use retrieve::Retrieved;
 pub use sections::SectionRecord;
 pub use selection::Selection;
 pub use source::{Evidence, Source};
-pub use task::{Filter, Query, Requirements};
+pub use task::{Filter, Query, Requirements, is_task};
 
 use crate::code::Code;
 use crate::knowledge::Knowledge;

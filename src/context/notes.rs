@@ -54,6 +54,14 @@ impl Notes {
         Self::gather(knowledge, (&[], &[]), &own, others)
     }
 
+    /// Only what people and agents wrote.
+    pub fn written_about(
+        knowledge: &Knowledge<'_>,
+        topics: impl Iterator<Item = Topic>,
+    ) -> Result<(Self, Vec<Warning>)> {
+        Self::gather(knowledge, (&[], &[]), &[], topics)
+    }
+
     /// What a change makes stale, and what people and agents wrote about the code that it touches.
     pub fn about_change(
         view: &View,

@@ -11,15 +11,17 @@ use super::rank::{
 };
 use super::records::CriterionRecord;
 use super::retrieve::pointers::{self, Pointer};
-use super::retrieve::{Clues, Recall, Retrieved, Terms, Words};
+use super::retrieve::{Aside, Clues, Recall, Retrieved, Terms, Words};
 use super::source::Sources;
-use super::task::{Query, Question};
-use crate::change::in_turns;
+use super::task::{Filter, Query, Question};
+use crate::change::Change;
 use crate::code::Code;
 use crate::extract::Role;
 use crate::graph::{Graph, Node};
+use crate::index::FileId;
 use crate::knowledge::Knowledge;
 use crate::message::error::Result;
+use crate::system::turns::in_turns;
 
 /// Up to so many of the best files are read and cut into passages. One needs this share of the best one's probability.
 const READ_FILES: usize = 12;
@@ -50,6 +52,8 @@ pub struct Search<'a, 'v> {
     pub requirements: Vec<CriterionRecord>,
     pub retrieved: Retrieved,
     pub ranking: Ranking,
+    /// The untracked file among the matches that must not lead the packet.
+    pub scratch: Option<FileId>,
     /// One for each match, if the brief asks for them.
     explanations: Vec<Explanation>,
 }
@@ -69,7 +73,26 @@ impl<'a, 'v> Search<'a, 'v> {
         words.add_derived(graph.view, query, &sources)?;
         let mut of_criteria = criteria::their_files(graph);
         of_criteria.retain(|path| !query.paths.iter().any(|mention| path.ends_with(mention.text)));
-        let filter = brief.filter.without(of_criteria);
+        let aside = Aside::new(graph, &code.reader, brief.has_words().then_some(query));
+        let paths = |files: &BTreeSet<FileId>| {
+            Vec::from_iter(files.iter().map(|&file| graph.view.path(file).to_owned()))
+        };
+        let with_scratch = brief.filter.without(of_criteria).without(paths(&aside.rules));
+        let is_tracked_match = |file: FileId| {
+            !aside.scratch.contains(&file)
+                && words.of(file).scores().all > 0.0
+                && with_scratch.accepts(graph.view.path(file))
+        };
+        let is_changed = |change: &Change<'_>| {
+            change.record.files.iter().any(|file| !code.reader.snapshot.is_untracked(&file.path))
+        };
+        let sets_scratch_aside = !aside.scratch.is_empty()
+            && if brief.has_words() {
+                graph.view.files().any(is_tracked_match)
+            } else {
+                brief.change.is_some_and(is_changed)
+            };
+        let filter = with_scratch.without(paths(&aside.scratch).into_iter().filter(|_| sets_scratch_aside));
         let link = |criterion| criteria::link(graph, &filter, brief.query, criterion);
         let requirements: Vec<_> = brief.criteria.iter().map(link).collect();
 
@@ -83,7 +106,7 @@ impl<'a, 'v> Search<'a, 'v> {
         );
         pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
 
-        let history = code.history();
+        let history = code.history()?;
         let mut retrieved = Retrieved::new(graph, query, &filter, words, &history, pointers);
         retrieved.find_literals(graph.view, query, &sources)?;
         let files = rank_files(retrieved.file_candidates(graph, query, &history));
@@ -112,9 +135,13 @@ impl<'a, 'v> Search<'a, 'v> {
             requirements,
             retrieved,
             ranking,
+            scratch: None,
             explanations,
         };
         search.add_leads()?;
+        if sets_scratch_aside {
+            search.add_scratch(&aside.scratch, &with_scratch)?;
+        }
         if brief.explains {
             search.explanations = search.explain(&candidates);
         }
@@ -201,6 +228,33 @@ impl<'a, 'v> Search<'a, 'v> {
         let mut seen = BTreeSet::new();
         self.ranking.matches = all.into_iter().filter(|ranked| seen.insert(ranked.node)).collect();
         self.ranking.missed.retain(|(missed, _)| !seen.contains(&missed.node));
+        Ok(())
+    }
+
+    /// An untracked file may be new code, so the one that has most of the task's words follows the best tracked matches.
+    fn add_scratch(&mut self, scratch: &BTreeSet<FileId>, filter: &Filter) -> Result<()> {
+        let by_words = Retrieved::by_words(self.graph, self.query, filter);
+        let mut leaders = by_words.files.iter().take(SURELY_SHOWN);
+        let Some(found) = leaders.find(|found| scratch.contains(&found.file)) else { return Ok(()) };
+        let best = found.symbols.iter().max_by(|one, other| one.scores.all.total_cmp(&other.scores.all));
+        let node = best.map_or(Node::File(found.file), |best| Node::Symbol(best.symbol));
+        let reason = "is untracked, and has the task's words".to_owned();
+        let pointer = Pointer { node, weight: 0.0, reason, is_lead: false, lines: None };
+        let (Some(mut ranked), Ranking { matches, files, .. }) = (self.lead(&pointer)?, &mut self.ranking)
+        else {
+            return Ok(());
+        };
+        let place = matches.len().min(SURELY_SHOWN);
+        ranked.probability =
+            matches[..place].iter().map(|ranked| ranked.probability).fold(1.0, f32::min) * LEAD_SHARE;
+        ranked.passages.iter_mut().for_each(|passage| passage.probability = ranked.probability);
+        matches.insert(place, ranked);
+        files.insert(
+            files.len().min(1),
+            (found.file, files.get(1).or(files.first()).map_or(0.0, |(_, score)| *score)),
+        );
+        self.retrieved.pointers.push(pointer);
+        self.scratch = Some(found.file);
         Ok(())
     }
 

@@ -136,6 +136,14 @@ impl Globs {
         Self { rules: written.iter().take(MAX_GLOBS).map(rule).collect(), written }
     }
 
+    /// For another tool's file, which must not stop an answer: what is past a limit is passed over.
+    pub fn lenient(written: Vec<String>) -> Self {
+        Self {
+            rules: written.iter().filter_map(|glob| rules_of(glob)).flatten().take(MAX_GLOBS).collect(),
+            written,
+        }
+    }
+
     pub fn covers(&self, file: &str) -> bool {
         self.rules.iter().rfind(|(pattern, _)| pattern.covers(file)).is_some_and(|(_, includes)| *includes)
     }
@@ -144,11 +152,10 @@ impl Globs {
         let mut globs = Self::default();
         for item in list.iter().flat_map(Field::items) {
             let written = item.text()?;
-            let glob = written.strip_prefix('!').unwrap_or(&written);
-            let glob = glob.strip_prefix("./").map_or_else(|| glob.to_owned(), |rest| format!("/{rest}"));
-            let plain = without_braces(glob)
-                .ok_or_else(|| item.error(format!("its braces make over {MAX_ALTERNATIVES} globs")))?;
-            globs.rules.extend(plain.iter().map(|glob| (Pattern::new(glob), !written.starts_with('!'))));
+            let rules = rules_of(&written);
+            globs.rules.extend(
+                rules.ok_or_else(|| item.error(format!("its braces make over {MAX_ALTERNATIVES} globs")))?,
+            );
             if globs.rules.len() > MAX_GLOBS {
                 return Err(item.error(format!("this list makes over {MAX_GLOBS} globs, the limit")));
             }
@@ -156,6 +163,13 @@ impl Globs {
         }
         Ok(globs)
     }
+}
+
+/// `None` if its braces stand for too many.
+fn rules_of(written: &str) -> Option<Vec<(Pattern, bool)>> {
+    let glob = written.strip_prefix('!').unwrap_or(written);
+    let glob = glob.strip_prefix("./").map_or_else(|| glob.to_owned(), |rest| format!("/{rest}"));
+    Some(without_braces(glob)?.iter().map(|glob| (Pattern::new(glob), !written.starts_with('!'))).collect())
 }
 
 /// `*.{js,ts}` gives `*.js` and `*.ts`.

@@ -7,7 +7,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, TryFromBytes, Unali
 
 use super::languages::LANGUAGES;
 use super::prose::is_decision;
-use crate::extract::modules::Manifest;
+use crate::extract::modules::{Manifest, Tool};
 use crate::extract::syntax::Language;
 use crate::git::path;
 
@@ -33,6 +33,8 @@ pub struct Format {
     /// Positions in the registry, counted from 1, or 0 for none.
     language: u8,
     manifest: u8,
+    /// 1 or 0. A manifest may be code too, as `build.gradle.kts` is.
+    is_code: u8,
     /// The name of the one that `.gitattributes` declares, padded with spaces.
     encoding: [u8; ENCODING_BYTES],
 }
@@ -41,21 +43,22 @@ pub struct Format {
 const ENCODING_BYTES: usize = 14;
 
 impl Format {
-    const TEXT: Self = Self { language: 0, manifest: 0, encoding: [b' '; ENCODING_BYTES] };
+    const TEXT: Self = Self { language: 0, manifest: 0, is_code: 0, encoding: [b' '; ENCODING_BYTES] };
 
     pub fn of(path: &str) -> Self {
         let (name, extension) = (path::file_name(path), path::stem_and_extension(path).1);
-        for (language, position) in LANGUAGES.iter().zip(1..) {
-            if language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)) {
-                return Self { language: position, ..Self::TEXT };
-            }
-            if let Some(index) =
-                language.modules.manifests.iter().position(|manifest| (manifest.matches)(name))
-            {
-                return Self { language: position, manifest: index as u8 + 1, ..Self::TEXT };
-            }
-        }
-        Self::TEXT
+        let has_extension = |language: &Language| {
+            language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        };
+        let as_read_by = |(language, position): (&&Language, u8)| {
+            let manifest = language.modules.manifests.iter().position(|manifest| (manifest.matches)(name));
+            let manifest = manifest.map_or(0, |index| index as u8 + 1);
+            Self { language: position, manifest, is_code: has_extension(language).into(), ..Self::TEXT }
+        };
+        let mut numbered = LANGUAGES.iter().zip(1..);
+        let as_code = numbered.clone().find(|(language, _)| has_extension(language)).map(as_read_by);
+        let as_manifest = || numbered.by_ref().map(as_read_by).find(|format| format.manifest > 0);
+        as_code.or_else(as_manifest).unwrap_or(Self::TEXT)
     }
 
     /// The format of a tree that is no code. Its own extractor says what `kind` means.
@@ -74,11 +77,16 @@ impl Format {
     }
 
     pub fn language(self) -> Option<&'static Language> {
-        self.registered().filter(|_| self.manifest == 0)
+        self.registered().filter(|_| self.is_code == 1)
     }
 
     pub fn manifest(self) -> Option<&'static Manifest> {
         self.registered()?.modules.manifests.get(usize::from(self.manifest).checked_sub(1)?)
+    }
+
+    /// Set for the manifest of a package.
+    pub fn tool(self) -> Option<Tool> {
+        self.manifest()?.tool
     }
 
     fn registered(self) -> Option<&'static Language> {
@@ -86,8 +94,21 @@ impl Format {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, TryFromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    TryFromBytes,
+    IntoBytes,
+    Immutable,
+    KnownLayout,
+    Unaligned,
+    strum::IntoStaticStr,
+)]
 #[repr(u8)]
+#[strum(serialize_all = "lowercase")]
 pub enum Role {
     Source,
     Test,
@@ -102,6 +123,10 @@ pub enum Role {
 }
 
 impl Role {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
     pub fn of(path: &str) -> Self {
         let lower = path.to_ascii_lowercase();
         let (stem, extension) = path::stem_and_extension(&lower);

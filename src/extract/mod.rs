@@ -10,6 +10,7 @@ pub mod lines;
 pub mod modules;
 pub mod owners;
 pub mod prose;
+pub mod rules;
 pub mod semantics;
 mod syntax;
 pub mod terms;
@@ -64,7 +65,8 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
     let mut parse = Parse::Complete;
     if let Some(language) = format.language() {
         parse = syntax::extract(language, &text, &mut builder);
-    } else if let Some(manifest) = format.manifest() {
+    }
+    if let Some(manifest) = format.manifest() {
         match (manifest.read)(&text) {
             Some(settings) => settings.iter().for_each(|(key, value)| builder.add_setting(key, value)),
             None => parse = Parse::Partial,

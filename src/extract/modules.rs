@@ -1,6 +1,7 @@
 //! What a language provides for finding the file that an import names, and what its rules may ask about the tree.
 
 use super::facts::Facts;
+use crate::git::path;
 
 /// The rules for finding the file that an import names.
 pub struct Modules {
@@ -45,14 +46,47 @@ pub enum Location {
     Folder(String),
 }
 
-/// A file that configures how imports are found.
+/// A file that declares a package, or configures how imports are found.
 pub struct Manifest {
     /// Takes a file name.
     pub matches: fn(&str) -> bool,
-    /// Its name, if such a file makes its folder a package.
-    pub package_file: Option<&'static str>,
+    /// Set if such a file makes its folder a package. Only packages of one tool depend on each other.
+    pub tool: Option<Tool>,
     /// Gives `None` if the file is malformed.
     pub read: fn(&str) -> Option<Settings>,
+}
+
+/// What builds a package.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tool {
+    Cargo,
+    Dotnet,
+    Go,
+    Gradle,
+    Maven,
+    Npm,
+    Python,
+}
+
+impl Tool {
+    /// The names by which others may depend on the manifest at this path, if they name it by its place.
+    pub fn names_by_path(self, manifest: &str) -> Vec<String> {
+        match self {
+            Self::Dotnet => vec![path::file_name(manifest).to_lowercase()],
+            // A build may start in any folder above.
+            Self::Gradle => {
+                let folder = path::parent(manifest);
+                let starts = [0].into_iter().chain(folder.match_indices('/').map(|(at, _)| at));
+                starts.map(|start| gradle_name(&folder[start..])).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// The one spelling of `:core:data-api`, `projects.core.dataApi` without its first word, and `core/data-api`.
+pub(super) fn gradle_name(written: &str) -> String {
+    written.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Keys and values, in the manifest's order.

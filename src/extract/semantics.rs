@@ -46,6 +46,10 @@ pub struct Semantics {
     pub is_importable: fn(&str) -> bool,
     /// How the names of methods start that the language calls by itself, as for an operator.
     pub special_methods: &'static [&'static str],
+    /// The functions that the runtime, or a library that nearly every program has, calls by their names.
+    pub entry_points: &'static [&'static str],
+    /// Whether code outside the repository may name a definition, given its name and its signature.
+    pub is_public: fn(&str, &str) -> bool,
     /// The file whose fixtures serve all tests in and below its folder.
     pub fixture_file: Option<&'static str>,
     /// Methods of built-in types. A match by such a name alone is too weak to spend a packet's budget on.
@@ -134,6 +138,8 @@ impl Semantics {
         is_map: |name| ["Map", "Dict", "dict", "map"].iter().any(|word| name.contains(word)),
         is_importable: |_| true,
         special_methods: &["__", "operator", "~"],
+        entry_points: &["main"],
+        is_public: |_, signature| !has_modifier(signature, &["private", "internal"]),
         fixture_file: None,
         common_methods: &[],
     };
@@ -141,4 +147,9 @@ impl Semantics {
 
 pub(super) fn is_capitalized(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
+}
+
+/// Whether one of these words stands before a signature's parameters.
+pub fn has_modifier(signature: &str, modifiers: &[&str]) -> bool {
+    signature.split('(').next().unwrap_or_default().split(' ').any(|word| modifiers.contains(&word))
 }

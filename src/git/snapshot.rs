@@ -85,9 +85,10 @@ impl Snapshot {
     }
 
     /// Lays uncommitted and untracked files over the commit, which must be `HEAD`.
-    pub fn with_worktree(self) -> Result<Self> {
+    /// With `only`, it takes just those paths.
+    pub fn with_worktree(self, only: Option<&[String]>) -> Result<Self> {
         let _step = tracing::info_span!("scan the work tree").entered();
-        Ok(Self { overlay: Arc::new(Overlay::scan(&self.repository, self.tree)?), ..self })
+        Ok(Self { overlay: Arc::new(Overlay::scan(&self.repository, self.tree, only)?), ..self })
     }
 
     /// The same commit without the overlay.
@@ -116,6 +117,15 @@ impl Snapshot {
     /// The paths that the overlay adds, changes or removes.
     pub fn uncommitted_paths(&self) -> impl Iterator<Item = &str> {
         self.overlay.change.keys().map(String::as_str)
+    }
+
+    /// Those of them that are neither committed nor staged.
+    pub fn untracked_paths(&self) -> impl Iterator<Item = &str> {
+        self.overlay.untracked.iter().map(String::as_str)
+    }
+
+    pub fn is_untracked(&self, path: &str) -> bool {
+        self.overlay.untracked.contains(path)
     }
 
     /// Names this exact set of files: equal keys mean equal contents at equal paths.

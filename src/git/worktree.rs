@@ -1,11 +1,12 @@
 //! Reading the work tree: which files differ from `HEAD`, and their bytes. A symlink is never followed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use bstr::{BString, ByteSlice};
 use gix::ObjectId;
+use gix::status::{Item, index_worktree};
 
 use super::objects::{Blob, Change, Entry, EntryKind, Objects};
 use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, Scope, has_bundle_mark};
@@ -19,6 +20,8 @@ const MAX_HELD_BYTES: u64 = 4 << 20;
 #[derive(Default)]
 pub struct Overlay {
     pub change: Change,
+    /// The paths of `change` that are neither committed nor staged.
+    pub untracked: BTreeSet<String>,
     contents: HashMap<ObjectId, Content>,
 }
 
@@ -28,7 +31,8 @@ enum Content {
 }
 
 impl Overlay {
-    pub fn scan(repository: &Repository, head_tree: ObjectId) -> Result<Self> {
+    /// With `only`, no other path is looked at, which spares the walk of the work tree.
+    pub fn scan(repository: &Repository, head_tree: ObjectId, only: Option<&[String]>) -> Result<Self> {
         let root = repository.work_dir().ok_or_else(|| {
             Error::failure("--worktree needs a work tree, and this repository is bare")
                 .hint("leave out --worktree to read committed files")
@@ -37,7 +41,11 @@ impl Overlay {
         let mut bundles = HashMap::new();
         let mut overlay = Self::default();
         let mut modified = Vec::new();
-        for raw_path in status(repository, head_tree)? {
+        let paths = match only {
+            Some(paths) => unignored(repository, &objects, head_tree, paths)?,
+            None => status(repository, head_tree)?,
+        };
+        for (raw_path, is_staged) in paths {
             let path = path::from_bytes(&raw_path).into_owned();
             let committed =
                 objects.find(head_tree, &path)?.filter(|entry| entry.kind != EntryKind::Directory);
@@ -53,6 +61,9 @@ impl Overlay {
             };
             if current == committed {
                 continue;
+            }
+            if committed.is_none() && !is_staged {
+                overlay.untracked.insert(path.clone());
             }
             if let (Some(Entry { kind: EntryKind::File, .. }), Some(committed)) = (&current, committed) {
                 modified.push((path.clone(), committed.id));
@@ -167,9 +178,9 @@ fn is_bundle(root: &Path, folder: &str) -> bool {
         })
 }
 
-/// Paths that may differ from `head_tree`: staged, modified, deleted or untracked.
-fn status(repository: &Repository, head_tree: ObjectId) -> Result<BTreeSet<BString>> {
-    let by_gix = || -> gix::Result<BTreeSet<BString>> {
+/// Paths that may differ from `head_tree`: staged, modified, deleted or untracked. Each says whether the index has it.
+fn status(repository: &Repository, head_tree: ObjectId) -> Result<BTreeMap<BString, bool>> {
+    let by_gix = || -> gix::Result<BTreeMap<BString, bool>> {
         let local = repository.local();
         let items = local
             .status(gix::progress::Discard)?
@@ -179,7 +190,12 @@ fn status(repository: &Repository, head_tree: ObjectId) -> Result<BTreeSet<BStri
             .index_worktree_rewrites(None)
             .tree_index_track_renames(gix::status::tree_index::TrackRenames::Disabled)
             .into_iter(None)?;
-        items.map(|item| Ok(item?.location().to_owned())).collect()
+        let entry = |item: Item| {
+            let is_untracked =
+                matches!(item, Item::IndexWorktree(index_worktree::Item::DirectoryContents { .. }));
+            (item.location().to_owned(), !is_untracked)
+        };
+        items.map(|item| Ok(entry(item?))).collect()
     };
     // gix refuses some index formats that git writes, such as a sparse index.
     by_gix().or_else(|cause| {
@@ -190,8 +206,37 @@ fn status(repository: &Repository, head_tree: ObjectId) -> Result<BTreeSet<BStri
                 .cause(&cause)
                 .hint("check that `git status` works")
         })?;
-        Ok(output.split_str("\0").filter_map(|line| line.get(3..)).map(BString::from).collect())
+        Ok(output
+            .split_str("\0")
+            .filter_map(|line| Some((line.get(3..)?.into(), !line.starts_with(b"??"))))
+            .collect())
     })
+}
+
+/// Like [`status`], but of these paths only, and whether or not they differ.
+fn unignored(
+    repository: &Repository,
+    objects: &Objects,
+    head_tree: ObjectId,
+    paths: &[String],
+) -> Result<BTreeMap<BString, bool>> {
+    let (mut found, mut new) = (BTreeMap::new(), Vec::new());
+    for path in paths {
+        match objects.find(head_tree, path)? {
+            Some(_) => _ = found.insert(path.as_str().into(), true),
+            None => new.push(path.as_str()),
+        }
+    }
+    if !new.is_empty() {
+        let arguments =
+            [&["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--"], &new[..]]
+                .concat();
+        let listed = repository.git_in_work_tree(&arguments).output()?.stdout;
+        found.extend(
+            listed.split_str("\0").filter_map(|line| Some((line.get(2..)?.into(), !line.starts_with(b"?")))),
+        );
+    }
+    Ok(found)
 }
 
 /// Finds `relative` below `root`, unless the way there leads through a symlink or out of `root`.

@@ -170,7 +170,7 @@ impl Graph<'_> {
         if self.view.files_below(argument.trim_end_matches('/')).next().is_some() && !argument.is_empty() {
             return Error::failure(format!("`{argument}` is a folder, not a symbol or a file"))
                 .hint("list its files with `git ctx ls PATH`")
-                .tool_hint("list its files with `list`");
+                .tool_hints("list its files with `list`", "see what it holds with `map`");
         }
         let name = argument.rsplit(['#', '.', ':']).next().unwrap_or(argument);
         let mut near: Vec<String> = self
@@ -192,7 +192,7 @@ impl Graph<'_> {
         Error::failure(message)
             .candidates(near)
             .hint_or_uncommitted("find its id with `git ctx symbols search QUERY`")
-            .tool_hint("find its id with `code_symbols_search`")
+            .tool_hints("find its id with `code_symbols_search`", "find its id with `symbol` or `context`")
     }
 }
 

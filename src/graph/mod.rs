@@ -16,6 +16,7 @@ mod resolver;
 mod routes;
 mod symbols;
 mod testing;
+pub mod unused;
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -24,7 +25,7 @@ use dispatch::Dispatch;
 pub use edge::{Basis, Edge, Object, Predicate, Status};
 pub use effort::Effort;
 use relations::Relations;
-pub use relations::{Caller, Incoming, MAX_FOLLOWED, RelationRecord, segments};
+pub use relations::{Caller, Incoming, MAX_FOLLOWED, MAX_VISITED, RelationRecord, segments};
 use resolver::Resolver;
 use routes::Routes;
 pub use routes::{Handler, Reach, Route, RouteRecord, RouteStatus, UNKNOWN_PREFIX, matches_url};

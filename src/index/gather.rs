@@ -54,6 +54,7 @@ pub(super) fn gather<'l>(
     extractor: &Extractor,
     (entries, policy): (Vec<Entry>, Policy),
     donors: &'l [Layer],
+    max_blobs: usize,
     progress: Progress<'_>,
     work: &mut Work,
 ) -> Result<Gathered<'l>> {
@@ -87,6 +88,7 @@ pub(super) fn gather<'l>(
     });
     let files: Vec<_> = files.collect();
 
+    super::hurry::refuse_if(unread.len() > max_blobs)?;
     work.blobs_read += unread.len();
     let _step = tracing::info_span!("parse", blobs = unread.len(), reused = work.blobs_reused).entered();
     // Threads take the next blob in turn, which keeps all busy to the end however the large files are spread.

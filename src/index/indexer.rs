@@ -29,10 +29,13 @@ const MAX_ATTEMPTS: usize = 5;
 pub struct Indexing<'a> {
     pub progress: Progress<'a>,
     pub view_cache: Option<&'a ViewCache>,
+    /// Whether only the work of a moment may be done. Any more is an error of the kind `Unavailable`.
+    pub is_hurried: bool,
 }
 
 impl Indexing<'_> {
-    pub const QUIET: Self = Self { progress: &|_, _| {}, view_cache: None };
+    pub const QUIET: Self = Self { progress: &|_, _| {}, view_cache: None, is_hurried: false };
+    pub const HURRIED: Self = Self { is_hurried: true, ..Self::QUIET };
 }
 
 pub struct Indexer<'a> {
@@ -84,14 +87,15 @@ impl Indexer<'_> {
 
     /// Builds or updates the index first, if it has to. Snapshots of one scope must always get the same extractor.
     pub fn view(&self, snapshot: &Snapshot, extractor: &Extractor) -> Result<&View> {
-        let (Indexing { progress, view_cache }, key) = (self.indexing, snapshot.key() + &snapshot.tag());
+        let (Indexing { progress, view_cache, is_hurried }, key) =
+            (self.indexing, snapshot.key() + &snapshot.tag());
         if let Some(view) = view_cache.and_then(|view_cache| view_cache.get(&key)) {
             return Ok(self.views.alloc(view));
         }
         let what = if snapshot.scope.is_bundle { "knowledge" } else { "code" };
         let _step = tracing::info_span!("open the index", of = what, commit = %snapshot.commit).entered();
         let cache = self.cache_of(snapshot);
-        let mut updater = Updater { cache: &cache, extractor, progress, work: self.work.get() };
+        let mut updater = Updater { cache: &cache, extractor, progress, is_hurried, work: self.work.get() };
         let view = Arc::new(updater.view(snapshot)?);
         view_cache.into_iter().for_each(|view_cache| view_cache.put(key.clone(), &view));
         self.work.set(updater.work);
@@ -99,12 +103,12 @@ impl Indexer<'_> {
     }
 
     /// Empty for a part of a repository, since messages speak of the rest too.
-    pub fn history(&self, snapshot: &Snapshot) -> History {
+    pub fn history(&self, snapshot: &Snapshot) -> Result<History> {
         if !snapshot.scope.subpath.is_empty() || snapshot.commit.id().is_null() || snapshot.is_absent {
-            return History::default();
+            return Ok(History::default());
         }
         let _step = tracing::info_span!("read the history").entered();
-        History::of(&self.cache_of(snapshot), snapshot)
+        History::of(&self.cache_of(snapshot), snapshot, self.indexing.is_hurried)
     }
 
     /// What a request has kept under `key` for exactly these files.

@@ -1,9 +1,9 @@
 //! The exact names under which a file can be found. They narrow a search to the files worth resolving.
 
-use crate::extract::Format;
 use crate::extract::facts::{
     BindingKind, Expression, Facts, PACKAGE_SETTING, TAG_SETTING, Text, Traits, qualified,
 };
+use crate::extract::{Format, rules};
 use crate::git::path;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,9 +31,13 @@ pub enum Key {
     Package,
     /// The file is the manifest of a package that depends on this one.
     Dependency,
+    /// The file is the manifest of a package, and lies directly in this folder.
+    Manifest,
     /// Without a name: the file does something with a router, or lies where a file may be a route.
     Routing,
     RoutedByPlace,
+    /// Without a name: the file holds rules for agents.
+    Rules,
     /// The file's folder and name, as `folder/name`. One that can be included also has `*/name`.
     Located,
     /// The file defines this name, which starts with its namespace.
@@ -58,7 +62,15 @@ pub(super) fn each_key(file_path: &str, facts: Facts<'_>, mut found: impl FnMut(
         Key::Located,
         &format!("{}/{}", path::file_name(path::parent(file_path)), path::file_name(file_path)),
     );
-    let (language, mut last_space) = (Format::of(file_path).language(), Text::EMPTY);
+    if rules::folder_of(file_path).is_some() {
+        found(Key::Rules, "");
+    }
+    let format = Format::of(file_path);
+    if let Some(tool) = format.tool() {
+        found(Key::Manifest, path::parent(file_path));
+        tool.names_by_path(file_path).iter().for_each(|name| found(Key::Package, name));
+    }
+    let (language, mut last_space) = (format.language(), Text::EMPTY);
     let namespaces = language.and_then(|language| language.semantics.namespaces);
     if namespaces.is_some_and(|rules| rules.needs_include) {
         found(Key::Located, &format!("*/{}", path::file_name(file_path)));

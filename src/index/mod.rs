@@ -8,6 +8,7 @@ mod cache;
 mod fuzz;
 mod gather;
 mod history;
+mod hurry;
 mod indexer;
 mod keys;
 mod layer;

@@ -1,9 +1,12 @@
 //! Gets a view of a snapshot with the least work: an existing layer, else a delta over a near base, else a new base.
 
+use std::fs::File;
+
 use gix::ObjectId;
 
 use super::cache::{Cache, Shape};
 use super::gather::{Extractor, Progress, Work, gather};
+use super::hurry;
 use super::layer::{Layer, Section};
 use super::policy::Policy;
 use super::view::View;
@@ -21,6 +24,7 @@ pub(super) struct Updater<'a> {
     pub cache: &'a Cache<'a>,
     pub extractor: &'a Extractor,
     pub progress: Progress<'a>,
+    pub is_hurried: bool,
     pub work: Work,
 }
 
@@ -32,11 +36,17 @@ impl Updater<'_> {
         if let Some(view) = self.over_near_base(snapshot)? {
             return self.refreshed(snapshot, view);
         }
-        let _lock = self.cache.lock();
+        hurry::refuse_if(self.is_hurried && !snapshot.scope.is_bundle && self.cache.base_keys().is_empty())?;
+        let _lock = self.lock();
         match self.existing(snapshot) {
             Some(built_meanwhile) => Ok(built_meanwhile),
             None => self.over_new_base(snapshot),
         }
+    }
+
+    /// What a hurried request may write is less work than the wait could be.
+    fn lock(&self) -> Option<File> {
+        (!self.is_hurried).then(|| self.cache.lock()).flatten()
     }
 
     fn existing(&self, snapshot: &Snapshot) -> Option<View> {
@@ -60,7 +70,7 @@ impl Updater<'_> {
             return Ok(view);
         }
         // All who waited for one fetch arrive here together.
-        let _lock = self.cache.lock();
+        let _lock = self.lock();
         self.existing(snapshot)
             .filter(|built| !is_outdated(built))
             .map_or_else(|| self.over_new_base(snapshot), Ok)
@@ -133,10 +143,19 @@ impl Updater<'_> {
     }
 
     fn write(&mut self, snapshot: &Snapshot, entries: Vec<Entry>, base: Option<&Base<'_>>) -> Result<Layer> {
+        hurry::refuse_if(self.is_hurried && entries.len() > hurry::MAX_FILES)?;
+        let max_blobs = if self.is_hurried { hurry::max_blobs(snapshot) } else { usize::MAX };
         let donors = self.cache.all_layers();
         let policy = Policy::of(&snapshot.reader(), &entries, base.is_none())?;
-        let gathered =
-            gather(snapshot, self.extractor, (entries, policy), &donors, self.progress, &mut self.work)?;
+        let gathered = gather(
+            snapshot,
+            self.extractor,
+            (entries, policy),
+            &donors,
+            max_blobs,
+            self.progress,
+            &mut self.work,
+        )?;
         let shape = if base.is_some() { Shape::Delta } else { Shape::Base };
         Ok(self.cache.publish(
             &snapshot.key(),

@@ -125,7 +125,10 @@ impl Bundle {
             return Err(Error::failure(format!("no source is named `{name}`{lead}"))
                 .candidates(names)
                 .hint("register one with `git ctx source add NAME PATH`")
-                .tool_hint("`code_repo_describe` lists the sources"));
+                .tool_hints(
+                    "`code_repo_describe` lists the sources",
+                    "`git ctx source list` lists the sources",
+                ));
         };
         Registration::parse(&text).map_err(|flaw| {
             Error::failure(format!("`{file}` is broken"))

@@ -26,6 +26,8 @@ pub enum Topic {
     Path(FileId),
     /// A file and all that it has.
     Contents(FileId),
+    /// A file as a whole, and what lies between its first and last line here.
+    Lines(FileId, u32, u32),
 }
 
 /// An anchor, as one of its tags gives it.
@@ -54,7 +56,10 @@ pub(super) struct Namesakes {
 impl Topic {
     pub(super) fn file(self) -> FileId {
         match self {
-            Self::Symbol(Symbol { file, .. }) | Self::Path(file) | Self::Contents(file) => file,
+            Self::Symbol(Symbol { file, .. })
+            | Self::Path(file)
+            | Self::Contents(file)
+            | Self::Lines(file, ..) => file,
         }
     }
 }
@@ -140,7 +145,7 @@ impl Knowledge<'_> {
             _ if local.starts_with(WORD_MARK) => true,
             Topic::Symbol(symbol) => is_nested(local, &graph.qualified_name(symbol)) || is_absent(local),
             Topic::Path(_) => is_absent(local),
-            Topic::Contents(_) => true,
+            Topic::Contents(_) | Topic::Lines(..) => true,
         });
 
         let has_term = |term: &str| {
@@ -163,7 +168,7 @@ impl Knowledge<'_> {
                 graph.symbols_in(file).filter(is_kin).collect()
             }
             Topic::Path(_) => Vec::new(),
-            Topic::Contents(_) => graph.symbols_in(file).collect(),
+            Topic::Contents(_) | Topic::Lines(..) => graph.symbols_in(file).collect(),
         };
         tagged.extend(arrivals.into_iter().flat_map(|symbol| self.moved_to(graph, symbol)));
 

@@ -49,7 +49,7 @@ impl Page {
         Err(Error::failure(format!("there is no page `{file}`{lead}"))
             .candidates(near)
             .hint("`git ctx page list` shows all")
-            .tool_hint("`list` shows all, with the source knowledge"))
+            .tool_hints("`list` shows all, with the source knowledge", "`git ctx page list` shows all"))
     }
 
     pub fn name(&self) -> &str {

@@ -65,7 +65,7 @@ impl Knowledge<'_> {
 
         let mined = match topic {
             Topic::Symbol(symbol) => mined::claims_of(self.code, graph, Node::Symbol(symbol)),
-            Topic::Path(_) => Vec::new(),
+            Topic::Path(_) | Topic::Lines(..) => Vec::new(),
             Topic::Contents(file) => mined::claims_in(self.code, graph, file),
         };
         for claim in mined {
@@ -117,6 +117,10 @@ fn distance(graph: &Graph<'_>, topic: Topic, anchor: &Anchor, placement: &Placem
     let local = current.and_then(|place| place.symbol.as_deref()?.strip_prefix(file_path)?.strip_prefix('#'));
     match topic {
         Topic::Contents(_) => Some(u8::from(local.is_some())),
+        Topic::Lines(_, first, last) => match current.filter(|_| anchor.target() != Target::File) {
+            Some(place) => overlap(&place.lines(), &(first..=last)).then_some(0),
+            None => Some(1),
+        },
         Topic::Path(_) => local.is_none().then_some(0),
         Topic::Symbol(symbol) => {
             let has_lines =

@@ -11,6 +11,7 @@ use crate::api::served::{self, RequestedPins, Served};
 use crate::api::texts::{DEFAULT_MAX_LINES, Range, Ranges};
 use crate::api::{self, OWN_SOURCE, Operation, PagingArguments, Reading, Request, read, symbols};
 use crate::index::Progress;
+use crate::message::Audience;
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
 
@@ -30,6 +31,7 @@ pub struct Common {
 pub struct Call<'a> {
     pub served: &'a Served,
     pub common: Common,
+    pub audience: Audience,
     /// About the arguments.
     pub warning: Option<Warning>,
     pub progress: Progress<'a>,
@@ -67,7 +69,10 @@ impl Call<'_> {
     /// The one file's failure is the call's.
     pub fn read(&self, range: Range) -> Result<String> {
         self.texts(
-            read::Request { files: Ranges { ranges: vec![range], max_lines: DEFAULT_MAX_LINES } },
+            read::Request {
+                files: Ranges { ranges: vec![range], max_lines: DEFAULT_MAX_LINES },
+                with_claims: self.audience == Audience::CoreTools,
+            },
             true,
         )
     }
@@ -78,6 +83,21 @@ impl Call<'_> {
             files => Err(Error::usage(format!("`files` has {files} items"))
                 .hint(format!("give from 1 to {MAX_FILES}"))),
         }
+    }
+
+    pub fn map(&self, path: Option<String>) -> Result<String> {
+        let reply = self.reply(Format::Markdown);
+        let mut request = api::map::Request { path, budget: reply.tokens() };
+        let reading = self.reading(&mut request)?;
+        reply.whole(
+            &request.run(&reading, &|answer| reply.size(&answer.pins, &answer.warnings, &answer.body))?,
+        )
+    }
+
+    pub fn path(&self, mut request: api::path::Request) -> Result<String> {
+        let reading = self.reading(&mut request)?;
+        self.reply(Format::Markdown)
+            .fitted(request.limit, |limit| api::path::Request { limit, ..request.clone() }.run(&reading))
     }
 
     /// For any request that gives a list. Its limit is lowered until the answer fits.
@@ -101,7 +121,7 @@ impl Call<'_> {
             for file in &mut answer.body.files {
                 match file.error.take() {
                     Some(error) if is_single => return Err(error),
-                    error => file.error = error.map(Error::for_tools),
+                    error => file.error = error.map(|error| error.worded_for(self.audience)),
                 }
             }
             Ok(answer)
@@ -125,7 +145,12 @@ impl Call<'_> {
     }
 
     fn reply(&self, usual: Format) -> Reply {
-        Reply::new(self.common.budget, self.common.format.unwrap_or(usual), self.warning.clone())
+        let format = if self.audience == Audience::CoreTools {
+            Format::Markdown
+        } else {
+            self.common.format.unwrap_or(usual)
+        };
+        Reply::new(self.common.budget, format, self.audience, self.warning.clone())
     }
 
     /// Also makes the request's paths and its base what they mean at those pins.

@@ -9,13 +9,21 @@ use crate::api::files::Files;
 use crate::api::grep::Matches;
 use crate::api::list::Entries;
 use crate::api::neighborhood::Neighborhood;
+use crate::api::outline::Outline;
+use crate::api::path::Paths;
 use crate::api::relations::Relations;
+use crate::api::routes::Routes;
+use crate::api::subclasses::Subclasses;
 use crate::api::symbols::{Details, Symbols};
-use crate::api::tests::Tests;
+use crate::api::tests::{Tests, TestsOfChange};
 use crate::api::texts::Texts;
+use crate::api::unused::UnusedSymbols;
 use crate::message::quote::shorten;
 use crate::message::warning::{Code, Warning};
 use crate::render::Markdown;
+
+/// About what a claim takes, with its labels.
+const BYTES_PER_CLAIM: usize = 250;
 
 /// An answer that gets shorter when it is asked for with a lower limit.
 pub trait Fit: Serialize + Markdown {
@@ -38,7 +46,31 @@ macro_rules! fit_by_page {
     )*};
 }
 
-fit_by_page!(Files, Symbols, Relations, Neighborhood, Tests, Matches, Entries);
+fit_by_page!(
+    Files,
+    Symbols,
+    Relations,
+    Neighborhood,
+    Tests,
+    Matches,
+    Entries,
+    Outline,
+    Routes,
+    Subclasses,
+    UnusedSymbols
+);
+
+impl Fit for TestsOfChange {
+    fn length(&self) -> usize {
+        self.tests.len().max(self.untested.len())
+    }
+}
+
+impl Fit for Paths {
+    fn length(&self) -> usize {
+        self.paths.len()
+    }
+}
 
 impl Fit for Description {
     fn length(&self) -> usize {
@@ -90,7 +122,7 @@ impl Fit for Texts {
         self.files.iter().filter_map(|file| Some(file.end_line? + 1 - file.start_line?)).max().unwrap_or(0)
     }
 
-    /// Only where one line is too much.
+    /// Claims keep a third of the room. A line is cut only where one is too much.
     fn trim(&mut self, limit: usize, bytes: usize) -> Option<Warning> {
         let share = bytes / 2 / self.files.len().max(1);
         let texts = self
@@ -98,10 +130,12 @@ impl Fit for Texts {
             .iter_mut()
             .filter_map(|file| file.text.as_mut())
             .filter(|text| limit == 1 && text.len() > share);
-        left_out(&[(
-            texts.map(|text| *text = shorten(text, share).into_owned()).count(),
-            "Ends of long lines",
-        )])
+        let ends = texts.map(|text| *text = shorten(text, share).into_owned()).count();
+        let notes = self
+            .notes
+            .as_mut()
+            .map_or(0, |notes| trim_notes(notes, (bytes / BYTES_PER_CLAIM).min(3 * limit)));
+        left_out(&[(ends, "Ends of long lines"), (notes, "Claims and sections")])
     }
 }
 

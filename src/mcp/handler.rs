@@ -16,7 +16,7 @@ use tokio::sync::{Semaphore, watch};
 
 use super::project::Project;
 use super::reply::error_text;
-use super::tools::{TOOLS, Tool, instructions};
+use super::tools::{Tool, Toolset};
 use crate::access::forwarded::{self, Reply};
 use crate::api::index;
 use crate::api::served::{RequestedPins, Served};
@@ -34,6 +34,7 @@ pub struct Server(Arc<Shared>);
 
 struct Shared {
     project: Project,
+    toolset: Toolset,
     lists_dotted_names: bool,
     /// For one call, its wait included.
     time_limit: Option<Duration>,
@@ -52,9 +53,15 @@ impl Drop for StopOnDrop {
 }
 
 impl Server {
-    pub fn new(project: Project, lists_dotted_names: bool, time_limit: Option<Duration>) -> Self {
+    pub fn new(
+        project: Project,
+        toolset: Toolset,
+        lists_dotted_names: bool,
+        time_limit: Option<Duration>,
+    ) -> Self {
         Self(Arc::new(Shared {
             project,
+            toolset,
             lists_dotted_names,
             time_limit,
             running: Arc::new(Semaphore::new(MAX_RUNNING)),
@@ -142,7 +149,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> InitializeResult {
         InitializeResult::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("git-ctx", env!("CARGO_PKG_VERSION")))
-            .with_instructions(instructions(self.0.project.follows))
+            .with_instructions(self.0.toolset.instructions(self.0.project.follows))
     }
 
     async fn list_tools(
@@ -152,10 +159,10 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let describe = |tool: &Tool| {
             let name = if self.0.lists_dotted_names { tool.dotted } else { tool.name };
-            model::Tool::new(name, tool.about, model::object(json!(tool.schema())))
+            model::Tool::new(name, tool.about, model::object(json!(self.0.toolset.schema(tool))))
                 .with_annotations(ToolAnnotations::new().read_only(true))
         };
-        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(self.0.toolset.tools().iter().map(describe).collect()))
     }
 
     // Some clients ask for these three whatever the capabilities say, and drop a server that refuses.
@@ -216,18 +223,22 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = Tool::named(&request.name) else {
-            let names = Vec::from_iter(TOOLS.iter().map(|tool| tool.name)).join(", ");
+        let toolset = self.0.toolset;
+        let Some(tool) = toolset.find(&request.name) else {
+            let names = Vec::from_iter(self.0.toolset.tools().iter().map(|tool| tool.name)).join(", ");
             return Err(ErrorData::invalid_params(
                 format!("there is no tool `{}`; use {names}", shorten(&request.name, 100)),
                 None,
             ));
         };
         let given = request.arguments.unwrap_or_default();
-        let outcome = self.run(&context, move |served, progress| tool.call(served, given, progress)).await;
+        let outcome =
+            self.run(&context, move |served, progress| toolset.call(tool, served, given, progress)).await;
         Ok(match outcome {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error_text(error))]),
+            Err(error) => {
+                CallToolResult::error(vec![ContentBlock::text(error_text(error, toolset.audience()))])
+            }
         }
         .into())
     }

@@ -1,4 +1,4 @@
-//! The MCP front end: a read-only server over the operations of [`crate::api`], and the set-up of its clients.
+//! The MCP front end: a read-only server over the operations of [`crate::api`].
 //!
 //! [`tools`] says what can be called, and [`schema`] derives each tool's arguments from its request. [`arguments`] checks a
 //! call, [`calls`] runs it, and [`reply`] and [`fit`] keep the answer within its budget. [`project`] finds the repository.
@@ -9,7 +9,6 @@ mod calls;
 mod fit;
 mod handler;
 pub mod http;
-pub mod install;
 mod message;
 mod packet;
 mod project;
@@ -21,3 +20,4 @@ mod tools;
 pub use handler::Server;
 pub use project::Project;
 pub use stdio::serve;
+pub use tools::Toolset;

@@ -42,7 +42,7 @@ impl Measure for AsPacket<'_> {
     }
 
     fn audience(&self) -> Audience {
-        Audience::Tools
+        self.reply.audience
     }
 
     /// The caller has its own words.
@@ -66,7 +66,7 @@ impl Measure for AsGraph<'_> {
     }
 
     fn audience(&self) -> Audience {
-        Audience::Tools
+        self.reply.audience
     }
 }
 

@@ -19,6 +19,7 @@ const MAX_ERROR_BYTES: usize = 3000;
 pub struct Reply {
     pub bytes: usize,
     pub format: Format,
+    pub audience: Audience,
     /// About the call itself.
     warning: Option<Warning>,
 }
@@ -39,8 +40,13 @@ struct Framed<'a, T> {
 }
 
 impl Reply {
-    pub fn new(budget: Option<usize>, format: Format, warning: Option<Warning>) -> Self {
-        Self { bytes: budget.unwrap_or(DEFAULT_BUDGET).min(MAX_BUDGET) * BYTES_PER_TOKEN, format, warning }
+    pub fn new(budget: Option<usize>, format: Format, audience: Audience, warning: Option<Warning>) -> Self {
+        Self {
+            bytes: budget.unwrap_or(DEFAULT_BUDGET).min(MAX_BUDGET) * BYTES_PER_TOKEN,
+            format,
+            audience,
+            warning,
+        }
     }
 
     pub fn tokens(&self) -> usize {
@@ -84,9 +90,11 @@ impl Reply {
     }
 
     fn text(&self, pins: &Pins, warnings: &[Warning], body: &(impl Serialize + Markdown)) -> String {
-        let warnings = &Vec::from_iter(warnings.iter().chain(&self.warning).map(Warning::for_tools));
+        let warnings = &Vec::from_iter(
+            warnings.iter().chain(&self.warning).map(|warning| warning.worded_for(self.audience)),
+        );
         match self.format {
-            Format::Markdown => render::framed(pins, warnings, body, Audience::Tools),
+            Format::Markdown => render::framed(pins, warnings, body, self.audience),
             Format::Json => render::compact_json(&Framed { warnings, pins, body }),
         }
     }
@@ -101,8 +109,8 @@ impl Reply {
     }
 }
 
-pub fn error_text(error: Error) -> String {
-    let error = error.for_tools();
+pub fn error_text(error: Error, audience: Audience) -> String {
+    let error = error.worded_for(audience);
     let message = shorten(&error.message, MAX_ERROR_BYTES / 2);
     let rest =
         error.candidates.iter().chain(&error.causes).map(|line| format!("\n- {line}")).collect::<String>();

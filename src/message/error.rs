@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Audience;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Whose fault an error is. It picks the exit code.
@@ -25,8 +27,8 @@ pub struct Error {
     pub candidates: Vec<String>,
     /// What to do next.
     pub hint: Option<String>,
-    /// The same for a client of the tools, where that differs.
-    pub tool_hint: Option<Box<str>>,
+    /// The same for a client of all the tools and of the core ones, where that differs.
+    pub tool_hint: Option<Box<[String; 2]>>,
     /// Whether something was not found that may only be uncommitted. The request knows if it could have seen that.
     pub may_be_uncommitted: bool,
 }
@@ -60,11 +62,17 @@ impl Error {
 
     /// Follows a hint that names a flag or a command.
     pub fn tool_hint(self, hint: &str) -> Self {
-        Self { tool_hint: Some(hint.into()), ..self }
+        self.tool_hints(hint, hint)
     }
 
-    pub fn for_tools(self) -> Self {
-        Self { hint: self.tool_hint.map(String::from).or(self.hint), tool_hint: None, ..self }
+    /// The same, where the two sets of tools differ.
+    pub fn tool_hints(self, for_all_tools: &str, for_core_tools: &str) -> Self {
+        Self { tool_hint: Some(Box::new([for_all_tools, for_core_tools].map(str::to_owned))), ..self }
+    }
+
+    pub fn worded_for(self, audience: Audience) -> Self {
+        let [all, core] = self.tool_hint.map_or([None, None], |hints| hints.map(Some));
+        Self { hint: audience.pick_each(None, all, core).or(self.hint), tool_hint: None, ..self }
     }
 
     /// For something that may be missing only because it is not committed.
@@ -75,7 +83,10 @@ impl Error {
     /// Adds to the hint that it has.
     pub fn further_hint(self, advice: &str) -> Self {
         let hint = self.hint.iter().map(String::as_str).chain([advice]).collect::<Vec<_>>().join("; ");
-        let tool_hint = self.tool_hint.as_ref().map(|hint| format!("{hint}; {advice}").into());
+        let tool_hint = self
+            .tool_hint
+            .as_ref()
+            .map(|hints| Box::new(hints.each_ref().map(|hint| format!("{hint}; {advice}"))));
         Self { tool_hint, ..self.hint(hint) }
     }
 

@@ -46,9 +46,9 @@ pub struct Warning {
     pub code: Code,
     /// One line of Markdown.
     pub message: String,
-    /// The same for a client of the tools, where that differs.
+    /// The same for each audience, where that differs.
     #[serde(skip)]
-    tool_message: Option<String>,
+    wordings: Option<Box<[String; 3]>>,
 }
 
 impl Code {
@@ -57,12 +57,15 @@ impl Code {
     }
 
     pub fn says(self, message: impl Into<String>) -> Warning {
-        Warning { code: self, message: message.into(), tool_message: None }
+        Warning { code: self, message: message.into(), wordings: None }
     }
 
     /// For a message that names a flag or a command.
     pub fn tells(self, message: impl Fn(Audience) -> String) -> Warning {
-        Warning { tool_message: Some(message(Audience::Tools)), ..self.says(message(Audience::CommandLine)) }
+        Warning {
+            wordings: Some(Box::new(Audience::ALL.map(&message))),
+            ..self.says(message(Audience::CommandLine))
+        }
     }
 }
 
@@ -80,8 +83,8 @@ impl Warning {
         Some(named.unwrap_or_else(|| about(quote::count(paths.len(), "file"))))
     }
 
-    pub fn for_tools(&self) -> Self {
-        self.code.says(self.tool_message.as_ref().unwrap_or(&self.message))
+    pub fn worded_for(&self, audience: Audience) -> Self {
+        self.code.says(self.wordings.as_ref().map_or(&self.message, |all| &all[audience as usize]))
     }
 
     /// `None` without any path.
@@ -104,7 +107,7 @@ impl Warning {
         let others = and_others(files);
         let path = quote::code(&shorten(path, 120));
         Some(Code::SkippedFiles.tells(|audience| {
-            let describe = audience.pick("git ctx describe", "code_repo_describe");
+            let describe = audience.pick_each("git ctx describe", "code_repo_describe", "git ctx describe");
             format!("Not searched: {path} ({reason}){others}. `{describe}` lists them.")
         }))
     }
@@ -121,8 +124,9 @@ pub fn tidy(warnings: &mut Vec<Warning>) {
     warnings.dedup_by(|later, kept| {
         let is_same = later.code == kept.code;
         if is_same {
-            kept.tool_message = Some(format!("{} {}", kept.for_tools().message, later.for_tools().message));
-            kept.message = format!("{} {}", kept.message, later.message);
+            *kept = kept.code.tells(|audience| {
+                format!("{} {}", kept.worded_for(audience).message, later.worded_for(audience).message)
+            });
         }
         is_same
     });

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::extract::Role;
 use crate::extract::facts::{NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING};
+use crate::extract::modules::Tool;
 use crate::git::path;
 use crate::index::{FileId, Key, View};
 
@@ -47,43 +48,80 @@ pub fn packages_of(view: &View, files: &[FileId]) -> Vec<PackageRecord> {
 }
 
 /// Only a manifest of the file's own language counts: a `package.json` at the root does not hold the Python below it.
-fn nearest_manifest(view: &View, file: FileId) -> Option<FileId> {
+pub(super) fn nearest_manifest(view: &View, file: FileId) -> Option<FileId> {
     if is_package(view, file) {
         return Some(file);
     }
-    let manifests = view.file(file).format.language()?.modules.manifests;
+    let kinds = view.file(file).format.language()?.modules.manifests;
     let in_folder = |folder| {
-        let found =
-            manifests.iter().filter_map(|manifest| view.find(&path::join(folder, manifest.package_file?)));
-        found.into_iter().find(|&manifest| is_package(view, manifest))
+        let manifests = view.files_with(Key::Manifest, folder);
+        let of_tool = |tool| {
+            let is_wanted = |&manifest: &FileId| {
+                view.file(manifest).format.tool() == Some(tool) && is_package(view, manifest)
+            };
+            manifests.iter().copied().find(is_wanted)
+        };
+        kinds.iter().filter_map(|kind| kind.tool).find_map(of_tool)
     };
     path::ancestors(view.path(file)).find_map(in_folder)
 }
 
-fn is_package(view: &View, file: FileId) -> bool {
-    view.file(file).format.manifest().is_some_and(|manifest| manifest.package_file.is_some())
-        && view.facts(file).settings().next().is_some()
+/// A manifest that says nothing only configures some tool, unless its place is what names it.
+pub(super) fn is_package(view: &View, file: FileId) -> bool {
+    let is_indexed = view.file(file).status.skip().is_none();
+    view.file(file).format.tool().is_some_and(|tool| {
+        view.facts(file).settings().next().is_some()
+            || (is_indexed && !tool.names_by_path(view.path(file)).is_empty())
+    })
 }
 
-fn is_own(view: &View, file: FileId) -> bool {
+pub(super) fn is_own(view: &View, file: FileId) -> bool {
     !matches!(view.file(file).role, Role::Test | Role::Vendored)
 }
 
 fn name_of(view: &View, manifest: FileId) -> String {
-    let folder = Some(path::parent(view.path(manifest))).filter(|folder| !folder.is_empty());
-    view.facts(manifest).setting(NAME_SETTING).or(folder).unwrap_or(".").to_owned()
+    let file = view.path(manifest);
+    let by_path = match view.file(manifest).format.tool() {
+        Some(Tool::Dotnet) => path::stem_and_extension(file).0,
+        _ => path::parent(file),
+    };
+    view.facts(manifest)
+        .setting(NAME_SETTING)
+        .unwrap_or(if by_path.is_empty() { "." } else { by_path })
+        .to_owned()
+}
+
+/// The manifests that `from` means by a dependency. Of several that a path may name, that is the nearest.
+fn named(view: &View, from: FileId, name: &str) -> Vec<FileId> {
+    let mut found = view.files_with(Key::Package, name);
+    found.retain(|&other| view.file(other).format.tool() == view.file(from).format.tool());
+    if !names_by_path(view, from).is_empty() {
+        let distance = |&other: &FileId| {
+            let (own, file) = (view.path(from), view.path(other));
+            let above = path::ancestors(own).position(|folder| path::is_within(file, folder));
+            (file.matches('/').count(), above)
+        };
+        found = Vec::from_iter(found.into_iter().min_by_key(distance));
+    }
+    found
+}
+
+fn names_by_path(view: &View, manifest: FileId) -> Vec<String> {
+    view.file(manifest).format.tool().map(|tool| tool.names_by_path(view.path(manifest))).unwrap_or_default()
 }
 
 fn record(view: &View, manifest: FileId) -> PackageRecord {
     let facts = view.facts(manifest);
-    let is_peer = |&other: &FileId| {
-        other != manifest && view.file(other).format == view.file(manifest).format && is_own(view, other)
-    };
     let names = |files: Vec<FileId>| {
-        Vec::from_iter(
-            files.into_iter().filter(is_peer).map(|other| name_of(view, other)).collect::<BTreeSet<_>>(),
-        )
+        let peers = files.into_iter().filter(|&other| other != manifest && is_own(view, other));
+        Vec::from_iter(peers.map(|other| name_of(view, other)).collect::<BTreeSet<_>>())
     };
+    let mut own_names = names_by_path(view, manifest);
+    own_names.extend(facts.setting(PACKAGE_SETTING).map(str::to_owned));
+    let dependents = own_names.iter().flat_map(|name| {
+        let users = view.files_with(Key::Dependency, name).into_iter();
+        users.filter(|&user| named(view, user, name).contains(&manifest))
+    });
     let script = |(key, run): (&str, &str)| Script {
         name: key[SCRIPT_SETTING.len()..].to_owned(),
         run: run.to_owned(),
@@ -91,15 +129,8 @@ fn record(view: &View, manifest: FileId) -> PackageRecord {
     PackageRecord {
         name: name_of(view, manifest),
         manifest: view.path(manifest).to_owned(),
-        dependencies: names(
-            facts.dependencies().flat_map(|name| view.files_with(Key::Package, name)).collect(),
-        ),
-        dependents: names(
-            facts
-                .setting(PACKAGE_SETTING)
-                .map(|name| view.files_with(Key::Dependency, name))
-                .unwrap_or_default(),
-        ),
+        dependencies: names(facts.dependencies().flat_map(|name| named(view, manifest, name)).collect()),
+        dependents: names(dependents.collect()),
         scripts: facts.settings_starting(SCRIPT_SETTING).map(script).collect(),
     }
 }

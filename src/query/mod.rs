@@ -56,6 +56,12 @@ queries! {
     Relations(api::relations::Search) => draw,
     Neighborhood(api::neighborhood::Request) => draw,
     Tests(api::tests::ForSymbol) => print,
+    TestsOfChange(api::tests::ForChange) => print,
+    Outline(api::outline::Request) => print,
+    Map(api::map::Request) => map,
+    Path(api::path::Request) => draw,
+    Subclasses(api::subclasses::Request) => print,
+    Unused(api::unused::Request) => print,
     ChangeImpact(api::change_impact::Request) => draw,
     Routes(api::routes::Request) => print,
     Read(api::read::Request) => texts,
@@ -73,7 +79,14 @@ impl Query {
     }
 
     pub fn can_be_drawn(&self) -> bool {
-        matches!(self, Self::Symbol(_) | Self::Relations(_) | Self::Neighborhood(_) | Self::ChangeImpact(_))
+        matches!(
+            self,
+            Self::Symbol(_)
+                | Self::Relations(_)
+                | Self::Neighborhood(_)
+                | Self::ChangeImpact(_)
+                | Self::Path(_)
+        )
     }
 
     /// Without its code, a packet still has the knowledge and a read its paths. Other answers would pass for "none".

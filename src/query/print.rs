@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::api::texts::Texts;
-use crate::api::{Answer, Operation, Reading, context};
+use crate::api::{Answer, Operation, Reading, context, map};
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
 use crate::render::{self, Document, Graphed, Markdown};
@@ -79,6 +79,10 @@ impl Format {
             _ => render::markdown(&answer),
         };
         Ok(Printed { packet: Some(packet), ..printed(&answer, text) })
+    }
+
+    pub(super) fn map(self, request: &map::Request, reading: &Reading<'_>) -> Result<Printed> {
+        Ok(self.spell(&request.run(reading, &|answer| render::markdown(answer).len())?))
     }
 
     pub(super) fn unanswered(self, reading: &Reading<'_>) -> Printed {

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::document::Document;
-use crate::api::{ChangeKind, ChangeRecord, ChangedFile, ChangedSymbol, Status};
+use crate::api::{ChangeKind, ChangeRecord, ChangedFile, ChangedSymbol, Hunk, RelationRecord, Status};
 use crate::codec::hex;
-use crate::message::quote::{code, count};
+use crate::message::quote::{self, code, count};
+
+pub(super) const UNTESTED: &str = "Changed, and no test is known to reach it";
 
 /// Shows at most `most` of each of its lists.
 pub(super) fn write(document: &mut Document, change: &ChangeRecord, most: usize) {
@@ -29,26 +31,49 @@ pub(super) fn write(document: &mut Document, change: &ChangeRecord, most: usize)
         format!(
             "… and {}. `{}` lists them.",
             count(change.files.len() - most, "more file"),
-            document.audience.pick("git ctx change-impact", "code_change_impact")
+            document.audience.pick_each("git ctx change-impact", "code_change_impact", "impact")
         )
     });
     document.list(shown.iter().map(line).chain(rest));
 
-    let dangling = change.dangling.iter().map(|relation| {
-        format!(
-            "{} {} {} at line {}{}",
-            code(relation.subject.as_str()),
-            relation.predicate.name(),
-            code(&relation.object),
-            relation.line,
-            if relation.status == Status::Inferred { ", unless a base class has that too" } else { "" }
-        )
+    document.section("Still using what is gone", at_most(change.dangling.iter().map(dangling_line), most));
+    document.section(UNTESTED, at_most(change.untested.iter().map(|id| code(id.as_str())), most));
+}
+
+pub(super) fn dangling_line(relation: &RelationRecord) -> String {
+    format!(
+        "{} {} {} at line {}{}",
+        code(relation.subject.as_str()),
+        relation.predicate.name(),
+        code(&relation.object),
+        relation.line,
+        if relation.status == Status::Inferred { ", unless a base class has that too" } else { "" }
+    )
+}
+
+/// By file, and there in the order of their lines. `total` counts those that found no room too.
+pub(super) fn write_hunks(document: &mut Document, hunks: &[Hunk], total: usize) {
+    if hunks.is_empty() {
+        return;
+    }
+    document.block(&if hunks.len() < total {
+        format!("## Diff: {} of {total} hunks", hunks.len())
+    } else {
+        "## Diff".to_owned()
     });
-    document.section("Still using what is gone", at_most(dangling, most));
-    document.section(
-        "Changed, and no test is known to reach it",
-        at_most(change.untested.iter().map(|id| code(id.as_str())), most),
-    );
+    let mut ordered = Vec::from_iter(hunks);
+    ordered.sort_by_key(|hunk| (hunks.iter().position(|first| first.path == hunk.path), hunk.start_line));
+    ordered.into_iter().for_each(|hunk| write_hunk(document, hunk));
+}
+
+pub(super) fn write_hunk(document: &mut Document, hunk: &Hunk) {
+    let place = code(hunk.symbol.as_ref().map_or(&hunk.path, |id| id.as_str()));
+    let cut = if hunk.truncated {
+        format!(", cut short; it ends at line {}", hunk.end_line)
+    } else {
+        String::new()
+    };
+    document.block(&format!("{place}{cut}\n{}", quote::fenced("diff", &hunk.text)));
 }
 
 fn at_most(lines: impl ExactSizeIterator<Item = String>, most: usize) -> impl Iterator<Item = String> {

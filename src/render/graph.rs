@@ -2,13 +2,14 @@
 
 use super::document::{Document, Markdown};
 use super::setting::reaching_line;
-use super::{change, notes};
+use super::{change, commands, notes};
 use crate::api::change_impact::Impact;
 use crate::api::neighborhood::Neighborhood;
 use crate::api::relations::Relations;
 use crate::api::symbols::{Details, Symbols};
-use crate::api::tests::Tests;
+use crate::api::tests::{Tests, TestsOfChange};
 use crate::api::{Predicate, RelationRecord, Status, SymbolRecord, TestRecord};
+use crate::codec::hex;
 use crate::message::quote::{code, count};
 
 impl Markdown for Symbols {
@@ -85,10 +86,24 @@ impl Markdown for Tests {
 
     fn write(&self, document: &mut Document) {
         document.list(self.tests.iter().map(test_line));
+        commands::write(document, &self.commands);
         document.block(&match self.page.total {
             0 => format!("{NO_TESTS} {}", open_calls(self.unresolved_calls)),
-            _ => "Tests that are many calls away, or reach it dynamically, may be missing.".to_owned(),
+            _ => MAY_BE_MISSING.to_owned(),
         });
+    }
+}
+
+impl Markdown for TestsOfChange {
+    fn title(&self) -> String {
+        format!("{} for the change since {}", count(self.page.total, "test"), hex::short(&self.base))
+    }
+
+    fn write(&self, document: &mut Document) {
+        document.list(self.tests.iter().map(test_line));
+        commands::write(document, &self.commands);
+        document.section(change::UNTESTED, self.untested.iter().map(|id| code(id.as_str())));
+        document.block(MAY_BE_MISSING);
     }
 }
 
@@ -144,22 +159,27 @@ impl Markdown for Impact {
         document.section("Other dependents", merged(dependents, full_line));
         document.section("Routes", self.routes.iter().map(reaching_line));
         document.section("Tests", self.tests.iter().map(test_line));
+        commands::write(document, &self.commands);
         if self.tests_total == 0 && self.symbol.is_some() {
             document.block(NO_TESTS);
         }
     }
 }
 
+const MAY_BE_MISSING: &str = "Tests that are many calls away, or reach it dynamically, may be missing.";
 const NO_TESTS: &str = "No test is known to reach it within 3 calls. Tests that go through a command line, reflection or a URL that they compute are not seen.";
 
 pub(super) fn symbol_line(symbol: &SymbolRecord) -> String {
     let signature =
         if symbol.signature.is_empty() { String::new() } else { format!(": {}", code(&symbol.signature)) };
-    let lines = match (symbol.start_line, symbol.end_line) {
+    format!("{} ({}, {}){signature}", code(symbol.id.as_str()), symbol.kind, line_span(symbol))
+}
+
+pub(super) fn line_span(symbol: &SymbolRecord) -> String {
+    match (symbol.start_line, symbol.end_line) {
         (start, end) if start == end => format!("line {start}"),
         (start, end) => format!("lines {start}-{end}"),
-    };
-    format!("{} ({}, {lines}){signature}", code(symbol.id.as_str()), symbol.kind)
+    }
 }
 
 pub(super) fn test_line(test: &TestRecord) -> String {
@@ -242,10 +262,10 @@ fn at_lines(lines: &[u32]) -> String {
     }
 }
 
-fn doubt(status: Status) -> String {
+pub(super) fn doubt(status: Status) -> String {
     if status == Status::Exact { String::new() } else { format!(" ({})", status.name()) }
 }
 
-fn open_calls(number: usize) -> String {
+pub(super) fn open_calls(number: usize) -> String {
     format!("Unresolved calls of the same name: {number}.")
 }

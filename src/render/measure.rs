@@ -4,7 +4,7 @@ use super::document::{Document, framed};
 use super::graph::{incoming_line, symbol_line, test_line};
 use super::proof::observed;
 use super::setting::{declared_line, owner_line, package_line, reaching_line};
-use super::{excerpts, notes};
+use super::{change, excerpts, notes};
 use crate::api::{Item, Measure, Packet, Pins};
 use crate::message::Audience;
 
@@ -29,6 +29,8 @@ impl Measure for InMarkdown<'_> {
                 blocks(&|document| excerpts::write_passages(document, std::slice::from_ref(evidence)))
             }
             Item::Section(section) => blocks(&|document| notes::write_section(document, section)),
+            Item::Rule(rule) => blocks(&|document| notes::write_rule(document, rule)),
+            Item::Hunk(hunk) => blocks(&|document| change::write_hunk(document, hunk)),
             Item::Relation(relation, _) => line(incoming_line(relation, &[relation.line])),
             Item::Test(test, _) => line(test_line(test)),
             Item::Route(route, _) => line(reaching_line(route)),

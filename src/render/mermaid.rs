@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use crate::api::change_impact::Impact;
 use crate::api::neighborhood::Neighborhood;
+use crate::api::path::Paths;
 use crate::api::relations::Relations;
 use crate::api::symbols::Details;
 use crate::api::{Answer, RelationRecord, Status, SymbolRecord};
@@ -14,7 +15,7 @@ use crate::message::quote;
 /// An answer that is a part of the graph.
 pub trait Graphed {
     /// The symbol that it is about, if there is one, and the relations.
-    fn graph(&self) -> (Option<&SymbolRecord>, &[RelationRecord]);
+    fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>);
 }
 
 pub fn mermaid<T: Graphed>(answer: &Answer<T>) -> String {
@@ -82,26 +83,32 @@ fn escape(text: &str) -> String {
     characters.iter().enumerate().map(escape_one).collect()
 }
 
+impl Graphed for Paths {
+    fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
+        (None, self.paths.iter().flatten().collect())
+    }
+}
+
 impl Graphed for Neighborhood {
-    fn graph(&self) -> (Option<&SymbolRecord>, &[RelationRecord]) {
-        (self.symbols.first(), &self.relations)
+    fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
+        (self.symbols.first(), self.relations.iter().collect())
     }
 }
 
 impl Graphed for Impact {
-    fn graph(&self) -> (Option<&SymbolRecord>, &[RelationRecord]) {
-        (self.symbol.as_ref(), &self.relations)
+    fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
+        (self.symbol.as_ref(), self.relations.iter().collect())
     }
 }
 
 impl Graphed for Details {
-    fn graph(&self) -> (Option<&SymbolRecord>, &[RelationRecord]) {
-        (Some(&self.symbol), &self.relations)
+    fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
+        (Some(&self.symbol), self.relations.iter().collect())
     }
 }
 
 impl Graphed for Relations {
-    fn graph(&self) -> (Option<&SymbolRecord>, &[RelationRecord]) {
-        (None, &self.relations)
+    fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
+        (None, self.relations.iter().collect())
     }
 }

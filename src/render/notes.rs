@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::verdicts::{doubt_line, violations};
 use crate::api::{
-    Citation, ClaimRecord, Evidence, Freshness, Notes, OWN_SOURCE, Origin, SectionRecord, Verdict,
+    Citation, ClaimRecord, Evidence, Freshness, Notes, OWN_SOURCE, Origin, RuleRecord, SectionRecord, Verdict,
 };
 use crate::codec::hex;
 use crate::extract::text::one_line;
@@ -119,6 +119,19 @@ pub(super) fn write_section(document: &mut Document, section: &SectionRecord) {
     };
     let cites = listed("\nCites ", section.references.iter().map(place));
     document.block(&format!("{citation}{more}\n{}{cites}", quote::fenced("markdown", &section.text)));
+}
+
+pub(super) fn write_rule(document: &mut Document, rule: &RuleRecord) {
+    let scope = listed(" for ", rule.scope.iter().filter(|glob| *glob != "**").map(|glob| code(glob)));
+    let citation = code(&format!("{}:{}-{}", rule.path, rule.start_line, rule.end_line));
+    let lead = rule
+        .lead
+        .as_ref()
+        .map(|lead| format!(", under {}", code(&shorten(lead, MAX_TEXT_BYTES))))
+        .unwrap_or_default();
+    let more = if rule.truncated { "; the file has more" } else { "" };
+    let text = quote::fenced("markdown", &rule.text);
+    document.block(&format!("## Rules{scope} ({})\n{citation}{lead}{more}\n{text}", rule.trust_class.name()));
 }
 
 /// A citation as it was recorded, with its link.

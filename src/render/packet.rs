@@ -50,6 +50,7 @@ impl Markdown for Packet {
             self.requirements[..self.room.criteria].iter().map(criterion_lines),
         );
         self.change.iter().for_each(|record| change::write(document, record, self.room.changes));
+        change::write_hunks(document, &self.hunks, self.hunks_total);
         write_docs(self, document, true);
         write_code(self, document);
         document.section("Routes", self.routes.iter().map(reaching_line));
@@ -58,6 +59,7 @@ impl Markdown for Packet {
             .filter(|matched| matched.place.is_none())
             .flat_map(|matched| matched.evidence.clone());
         notes::write(document, &self.notes, &Vec::from_iter(excerpts));
+        self.rules.iter().for_each(|rule| notes::write_rule(document, rule));
         let central = self.symbols.iter().filter(|listed| listed.matched == Match::Fallback);
         document.section(
             "Fallback: central symbols, not matches",
@@ -87,7 +89,7 @@ fn advice(Confidence { level, unmatched_words }: &Confidence, audience: Audience
     let unmatched =
         (!words.is_empty() && *level != Level::High).then(|| format!("No file has {}.", words.join(", ")));
     let next = (*level == Level::Low).then(|| {
-        let others = audience.pick("`git ctx grep PATTERN` or `git ctx symbols search NAME`", "the tools `search` or `code_symbols_search`");
+        let others = audience.pick_each("`git ctx grep PATTERN` or `git ctx symbols search NAME`", "the tools `search` or `code_symbols_search`", "the tools `symbol` or `map`");
         format!("This is a guess. Ask again with a name from the code, a path or the exact text of a message, or try {others}.")
     });
     Some(Vec::from_iter(unmatched.into_iter().chain(next)).join(" ")).filter(|advice| !advice.is_empty())
@@ -142,8 +144,10 @@ fn write_docs(packet: &Packet, document: &mut Document, are_matches: bool) {
 
 /// Those that are about something in this packet.
 fn rules(packet: &Packet) -> String {
-    let has_words =
-        packet.items.iter().any(|item| matches!(item, Item::Doc { .. } | Item::Claim(_) | Item::Section(_)));
+    let has_words = packet
+        .items
+        .iter()
+        .any(|item| matches!(item, Item::Doc { .. } | Item::Claim(_) | Item::Section(_) | Item::Rule(_)));
     let has_guess = packet.relations.iter().any(|relation| relation.status != Status::Exact);
     let rules = packet.context_rules.iter().zip([true, has_words, true, has_guess]);
     Vec::from_iter(rules.filter_map(|(rule, applies)| applies.then_some(*rule))).join(" ")

@@ -59,6 +59,11 @@ pub(super) fn package_line(package: &PackageRecord) -> String {
     )
 }
 
+/// Without its scripts.
+pub(super) fn bare_package_line(package: &PackageRecord) -> String {
+    package_line(&PackageRecord { scripts: Vec::new(), ..package.clone() })
+}
+
 pub(super) fn declared_line(declared: &DeclaredRecord) -> String {
     let said = declared
         .description

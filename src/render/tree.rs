@@ -3,8 +3,7 @@
 use indicatif::HumanBytes;
 
 use super::document::{Document, Markdown};
-use super::setting::package_line;
-use crate::api::PackageRecord;
+use super::setting::bare_package_line;
 use crate::api::describe::{Description, Gap};
 use crate::api::files::Files;
 use crate::api::grep::Matches;
@@ -42,9 +41,7 @@ impl Markdown for Description {
                 format!("{} at {}", code(&source.name), crate::codec::hex::short(&source.commit))
             }),
         );
-        let without_scripts =
-            |package: &PackageRecord| package_line(&PackageRecord { scripts: Vec::new(), ..package.clone() });
-        document.section("Packages", self.packages.iter().map(without_scripts));
+        document.section("Packages", self.packages.iter().map(bare_package_line));
         let gap_line = |gap: &Gap| format!("{}: {}", code(&gap.path), gap.reason);
         document.section("Skipped", self.skipped.iter().map(gap_line));
         document.section("Partly parsed", self.partly_parsed.iter().map(gap_line));
@@ -82,6 +79,7 @@ impl Markdown for Texts {
             }
             file.page.iter().for_each(|parts| super::bundle::write_references(document, parts));
         }
+        self.notes.iter().for_each(|notes| super::notes::write(document, notes, &[]));
     }
 }
 

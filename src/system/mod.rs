@@ -1,4 +1,5 @@
-//! Files and threads, as the operating system gives them.
+//! Plumbing that knows nothing of this product: files, threads and lists.
 
 pub mod atomic;
 pub mod cancel;
+pub mod turns;

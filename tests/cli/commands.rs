@@ -18,8 +18,9 @@ fn markdown_of_each_command() {
 #[test]
 fn json_of_each_command() {
     let repo = Repo::shop();
+    let short = |read: &[&str]| if read[0] == "map" { "--budget=150" } else { "--limit=1" };
     let commands: Vec<_> =
-        READS[1..].iter().map(|read| [read, &["--limit=1", "--format=json"][..]].concat()).collect();
+        READS[1..].iter().map(|read| [read, &[short(read), "--format=json"][..]].concat()).collect();
     insta::assert_snapshot!(transcript(&repo, &commands.iter().map(Vec::as_slice).collect::<Vec<_>>()));
 }
 

@@ -1,5 +1,6 @@
 //! Runs the real binary on real git repositories. All of it is one test binary, to keep linking short.
 
+mod agent;
 mod commands;
 mod context;
 mod docs;
@@ -15,6 +16,7 @@ mod layers;
 mod limits;
 mod logging;
 mod mcp;
+mod navigation;
 mod packet;
 mod paths;
 mod quality;

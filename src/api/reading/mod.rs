@@ -215,7 +215,10 @@ impl<'r> Reading<'r> {
         }
         Err(Error::usage("the source `knowledge` is the pages, and only read, grep and ls take it")
             .hint("leave out --source")
-            .tool_hint("leave out `source`, or use `read`, `search` or `list`"))
+            .tool_hints(
+                "leave out `source`, or use `read`, `search` or `list`",
+                "leave out `source`, or use `read`",
+            ))
     }
 
     fn indexed<T>(&self, answer: impl Fn(&Indexer<'_>) -> Result<T>) -> Result<T> {

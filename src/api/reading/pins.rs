@@ -154,6 +154,13 @@ impl<'r> Reading<'r> {
         Pinned { snapshot, code, own_code, knowledge_commit, pins, stands_for_checkout }
     }
 
+    /// Lays only these files of the work tree over `HEAD`.
+    pub(in crate::api) fn with_edits(&self, paths: &[String]) -> Result<Self> {
+        let mut edited = self.over(OWN_SOURCE, self.code.clone().with_worktree(Some(paths))?)?;
+        edited.pins.worktree = edited.code.has_overlay();
+        Ok(Self { stands_for_checkout: true, ..edited })
+    }
+
     /// The same knowledge over other code.
     pub(in crate::api) fn over(&self, source: &str, code: Snapshot) -> Result<Self> {
         let worktree = source == PAGES_SOURCE && self.pins.worktree;
@@ -197,7 +204,7 @@ pub(in crate::api) fn own_code(
         )
         .hint("leave out one of the two"));
     }
-    snapshot.with_worktree()
+    snapshot.with_worktree(None)
 }
 
 /// Whether a fetch has brought knowledge that is not merged. What is wrong with the remote is for `sync` to say.

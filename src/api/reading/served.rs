@@ -75,7 +75,7 @@ impl Served {
     ) -> Result<Reading<'s>> {
         let (source, indexing) = (
             requested.source.unwrap_or(&self.source),
-            Indexing { progress, view_cache: Some(&self.view_cache) },
+            Indexing { progress, view_cache: Some(&self.view_cache), is_hurried: false },
         );
         let is_default = source == self.source && requested.revision.is_none();
         let own = match &self.pinned {

@@ -1,15 +1,19 @@
 use std::time::Duration;
 
+use strum::VariantArray;
+
+use super::agent::{client_parser, install};
 use crate::access::ENDPOINT;
+use crate::agent::Client;
+use crate::agent::install::Setup;
 use crate::api::served::Served;
 use crate::api::{Prompts, Revision};
 use crate::api::{Repository, one_of};
 use crate::cli::output;
 use crate::cli::session::{Session, current_directory};
 use crate::mcp::http::Exposure;
-use crate::mcp::install::{CLIENTS, Client, Installed, InstalledFile, Outcome};
-use crate::mcp::{self, Project, Server};
-use crate::message::error::{Error, Result};
+use crate::mcp::{self, Project, Server, Toolset};
+use crate::message::error::Result;
 
 /// Serve agents over MCP, or set one up
 #[derive(clap::Subcommand)]
@@ -22,17 +26,20 @@ pub enum Command {
         /// See HEAD, uncommitted files and the knowledge ref anew in each call
         #[arg(long)]
         follow: bool,
+        /// Which tools: all, or six core ones that answer in Markdown
+        #[arg(long, value_name = "SET", default_value = "all", value_parser = one_of(Toolset::VARIANTS, Toolset::name))]
+        tools: Toolset,
         /// List the tools as code.context and so on
         #[arg(long)]
         dotted_names: bool,
         #[command(flatten)]
         http: HttpArgs,
     },
-    /// Add the server to a client's settings for this project
+    /// Add only the server, with all tools, to a client's settings for this project
     #[command(after_help = "Example:\n  git ctx mcp install claude --follow --skill")]
     Install {
         /// The agent's program
-        #[arg(value_parser = one_of(&CLIENT_LIST, |client| client.name))]
+        #[arg(value_parser = client_parser())]
         client: &'static Client,
         /// Start it with --follow, which suits an agent that edits
         #[arg(long)]
@@ -62,27 +69,25 @@ pub struct HttpArgs {
     timeout: u64,
 }
 
-static CLIENT_LIST: [&Client; CLIENTS.len()] = CLIENTS.each_ref();
-
 pub fn run(session: &Session, command: &Command) -> Result<()> {
     session.allow_format(None)?;
     match *command {
-        Command::Serve { follow, dotted_names, ref http } => serve(session, follow, dotted_names, http),
-        Command::Install { client, follow, print: true, skill } => {
-            session.print(&client.snippets(follow, skill), summary)
+        Command::Serve { follow, tools, dotted_names, ref http } => {
+            serve(session, follow, tools, dotted_names, http)
         }
-        Command::Install { client, follow, skill, .. } => {
-            let repository = session.repository()?;
-            let root = repository.work_dir().ok_or_else(|| {
-                Error::failure("a bare repository has no place for a client's settings")
-                    .hint("add --print to see them")
-            })?;
-            session.print(&client.install(root, follow, skill)?, summary)
+        Command::Install { client, follow, print, skill } => {
+            install(session, client, Setup { follows: follow, with_skill: skill, with_hooks: false }, print)
         }
     }
 }
 
-fn serve(session: &Session, follows: bool, dotted_names: bool, http: &HttpArgs) -> Result<()> {
+fn serve(
+    session: &Session,
+    follows: bool,
+    tools: Toolset,
+    dotted_names: bool,
+    http: &HttpArgs,
+) -> Result<()> {
     let (network, flags) = (session.mode()?.network(Prompts::Never), session.clone());
     let serve = move |repository: Repository| {
         Served::new(repository, &Revision { network, ..flags.revision()? }, follows)
@@ -92,27 +97,12 @@ fn serve(session: &Session, follows: bool, dotted_names: bool, http: &HttpArgs) 
         if let Some(lack) = project.lack() {
             output::warn("the server has no repository yet", lack);
         }
-        return mcp::serve(Server::new(project, dotted_names, None));
+        return mcp::serve(Server::new(project, tools, dotted_names, None));
     };
     let time = Duration::from_secs(http.timeout);
     let exposure = Exposure::new(address, &http.allow_host, &http.allow_origin, time)?;
     let project = Project::fixed(serve(session.repository()?)?);
-    mcp::http::serve(Server::new(project, dotted_names, Some(time)), exposure, |address| {
+    mcp::http::serve(Server::new(project, tools, dotted_names, Some(time)), exposure, |address| {
         output::say(&format!("Listening on http://{address}{ENDPOINT}\n"));
     })
-}
-
-/// One printed file is only its text, so that it can be piped.
-fn summary(installed: &Installed) -> String {
-    let line = |file: &InstalledFile| match (&file.text, file.outcome) {
-        (Some(text), _) if installed.files.len() == 1 => text.clone(),
-        (Some(text), _) => format!("==> {} <==\n{text}\n", file.path),
-        (_, Outcome::Written) => format!("Wrote {}.\n", file.path),
-        (_, Outcome::Kept) => {
-            format!("Kept {}, which differs from this version's. Delete it to get that one.\n", file.path)
-        }
-        _ => format!("{} is set up already.\n", file.path),
-    };
-    let is_printed = installed.files.iter().any(|file| file.text.is_some());
-    installed.files.iter().map(line).chain((!is_printed).then(|| format!("{}\n", installed.next))).collect()
 }

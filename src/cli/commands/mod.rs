@@ -1,6 +1,7 @@
 //! The commands. Most are a request of [`crate::api`] as it is, whose comments are the help. One that reads a file,
 //! asks a question or has an exit code of its own has a file here.
 
+mod agent;
 mod check;
 mod claim;
 mod completions;
@@ -29,6 +30,8 @@ use crate::render;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Context(context::Args),
+    Map(api::map::Request),
+    Outline(api::outline::Request),
     Describe(api::describe::Request),
     #[command(subcommand)]
     Files(Files),
@@ -37,6 +40,9 @@ pub enum Command {
     #[command(subcommand)]
     Relations(Relations),
     Neighborhood(api::neighborhood::Request),
+    Path(api::path::Request),
+    Subclasses(api::subclasses::Request),
+    Unused(api::unused::Request),
     #[command(subcommand)]
     Tests(Tests),
     ChangeImpact(api::change_impact::Request),
@@ -65,6 +71,8 @@ pub enum Command {
     #[command(subcommand)]
     Hook(hook::Command),
     #[command(subcommand)]
+    Agent(agent::Command),
+    #[command(subcommand)]
     Mcp(mcp::Command),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -90,10 +98,11 @@ pub enum Relations {
     Search(api::relations::Search),
 }
 
-/// Find tests
+/// Find tests, and the commands that run them
 #[derive(clap::Subcommand)]
 pub enum Tests {
     ForSymbol(api::tests::ForSymbol),
+    ForChange(api::tests::ForChange),
 }
 
 impl Command {
@@ -107,6 +116,15 @@ impl Command {
             Self::Relations(Relations::Search(request)) => session.ask(request),
             Self::Neighborhood(request) => session.ask(request),
             Self::Tests(Tests::ForSymbol(request)) => session.ask(request),
+            Self::Tests(Tests::ForChange(request)) if request.base.is_none() => {
+                session.with_edits().ask(request)
+            }
+            Self::Tests(Tests::ForChange(request)) => session.ask(request),
+            Self::Map(request) => session.ask(request),
+            Self::Outline(request) => session.ask(request),
+            Self::Path(request) => session.ask(request),
+            Self::Subclasses(request) => session.ask(request),
+            Self::Unused(request) => session.ask(request),
             Self::ChangeImpact(request) => session.ask(request),
             Self::Routes(request) => session.ask(request),
             Self::Read(request) => session.ask(request),
@@ -132,6 +150,7 @@ impl Command {
                 session.print(&session.call(|caller| caller.sync(&request))?, render::markdown)
             }
             Self::Hook(command) => hook::run(session, &command),
+            Self::Agent(command) => agent::run(session, &command),
             Self::Mcp(command) => mcp::run(session, &command),
             Self::Doctor(args) => doctor::run(session, &args),
             Self::Completions(args) => completions::run(&args),

@@ -95,7 +95,7 @@ impl Expander<'_, '_> {
             ((self.bytes * SECTION_PERCENT / 100).max(MIN_SECTION_BYTES), search.terms().own_values());
         let cutter = Cutter { max_bytes, task: Some((search.query, &values)) };
         let leads =
-            crate::change::in_turns(vec![by_code.take(room).collect(), by_words.take(room).collect()]);
+            crate::system::turns::in_turns(vec![by_code.take(room).collect(), by_words.take(room).collect()]);
         let mut offered: Vec<Item> = Vec::new();
         for (lead, need) in leads {
             let Some(section) = cutter.section(search.knowledge, &lead)?.map(Item::Section) else { continue };

@@ -59,7 +59,7 @@ impl Expander<'_, '_> {
             basis: None,
         }));
         let lists = around.iter().map(|around| &around.tests[..]).chain([of_change]);
-        tests.extend(crate::change::in_turns(
+        tests.extend(crate::system::turns::in_turns(
             lists.map(|tests| tests.iter().take(MAX_ROUNDS).cloned().collect()).collect(),
         ));
 

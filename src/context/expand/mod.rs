@@ -3,6 +3,7 @@
 mod docs;
 mod knowledge;
 mod links;
+mod rules;
 mod setting;
 mod surroundings;
 
@@ -29,6 +30,9 @@ const AMONG_BEST: f32 = 0.1;
 /// If all matches together take less than this percentage of the budget, what is only spare is looked for too.
 const ROOMY_PERCENT: usize = 70;
 const MIN_EXCERPT_BYTES: usize = 240;
+/// The percentage of the budget that one hunk of a change may take, and about the least that one does.
+const HUNK_PERCENT: usize = 15;
+const MIN_HUNK_BYTES: usize = 80;
 
 #[derive(Default)]
 pub struct Expansion<'v> {
@@ -74,7 +78,9 @@ pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>
                 Need::Nothing,
             );
         }
+        expander.add_hunks();
         expander.add_knowledge()?;
+        expander.add_rules()?;
         return Ok(expander.found);
     }
     for node in expander.best.clone().into_iter().filter(|&node| graph.role(node) == Role::Doc) {
@@ -92,13 +98,22 @@ pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>
     expander.add_proof();
     expander.add_config()?;
     expander.add_packages();
+    expander.add_hunks();
     expander.add_knowledge()?;
+    expander.add_rules()?;
     Ok(expander.found)
 }
 
 impl Expander<'_, '_> {
     fn offer(&mut self, item: Item, worth: Worth, need: Need) {
         self.found.offers.push(Offer { item, worth, need });
+    }
+
+    fn add_hunks(&mut self) {
+        for hunk in self.search.brief.hunks.iter().take(self.bytes / MIN_HUNK_BYTES) {
+            let max_bytes = (self.bytes * HUNK_PERCENT / 100).max(MIN_EXCERPT_BYTES);
+            self.offer(Item::Hunk(hunk.shortened(max_bytes)), Worth::Changed, Need::Nothing);
+        }
     }
 
     /// What stands around a wild guess bears on nothing.

@@ -209,7 +209,7 @@ impl<'a> Expander<'a, '_> {
     }
 
     /// The files that the work is likely to touch: those of the best matches, and the changed ones.
-    fn subject_paths(&self) -> Vec<&'a str> {
+    pub(super) fn subject_paths(&self) -> Vec<&'a str> {
         let changed = self
             .search
             .brief

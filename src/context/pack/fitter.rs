@@ -9,6 +9,7 @@ use crate::context::item::{Item, MatchedCode, Need, Offer, Worth};
 use crate::context::source::Evidence;
 use crate::extract::lines;
 use crate::graph::Node;
+use crate::index::FileId;
 
 /// No list has a longer heading. The first item of each kind pays for one.
 const HEADING_BYTES: usize = 24;
@@ -40,8 +41,8 @@ pub struct Fitter<'f, 'v> {
     measure: &'f dyn Measure,
     capacity: Capacity,
     spent: Capacity,
-    /// What is left of the shares of the essential and the useful offers.
-    shares: [Capacity; 2],
+    /// What is left of the shares of each worth but the last.
+    shares: [Capacity; 3],
     /// By the position of the match: its chosen passages, and what it costs.
     code: BTreeMap<usize, (BTreeSet<usize>, MatchedCode, usize)>,
     /// For each offer, whether it was admitted, or `None` if it has not had its turn.
@@ -60,13 +61,13 @@ impl Capacity {
 }
 
 impl<'f, 'v> Fitter<'f, 'v> {
-    /// `shares` are the most that the essential and the useful offers may take.
+    /// `shares` are the most that the offers of each worth may take.
     pub fn new(
         cutters: &'f [Cutter<'f, 'v>],
         offers: &'f [Offer],
         measure: &'f dyn Measure,
         capacity: Capacity,
-        shares: [Capacity; 2],
+        shares: [Capacity; 3],
     ) -> Self {
         Self {
             cutters,
@@ -152,11 +153,12 @@ impl<'f, 'v> Fitter<'f, 'v> {
 
     /// The excerpts, the places, and then the offers. Unless the order of the matches is itself an answer, the excerpts
     /// that have most probability for their length come first.
-    pub fn items(&self, keeps_order: bool) -> Vec<Item> {
+    pub fn items(&self, keeps_order: bool, scratch: Option<FileId>) -> Vec<Item> {
         let key = |position: usize, code: &MatchedCode| {
             let lines: u32 = code.evidence.iter().map(|part| part.end_line - part.start_line + 1).sum();
             let density = self.cutters[position].ranked.probability / (lines + ORDERING_LINES) as f32;
-            (code.place.is_some(), if keeps_order || code.place.is_some() { 0.0 } else { -density })
+            let is_sorted = !keeps_order && code.place.is_none() && Some(code.node.file()) != scratch;
+            (code.place.is_some(), if is_sorted { -density } else { 0.0 })
         };
         let mut code: Vec<_> =
             self.code.iter().map(|(&position, (_, code, _))| (key(position, code), code)).collect();

@@ -32,6 +32,9 @@ const MIN_BRIEF_BYTES: usize = 600;
 const ESSENTIAL_PERCENT: usize = 40;
 const USEFUL_PERCENT: usize = 12;
 const LABELLED_PERCENT: usize = 35;
+/// The percentage that the hunks of a change may take, and the same where there is a task too.
+const HUNKS_PERCENT: usize = 50;
+const HUNKS_BESIDE_TASK_PERCENT: usize = 30;
 /// Room is kept for one place for so many bytes of the budget, but not over this percentage of it. One may be listed for
 /// every so many bytes.
 const BYTES_PER_KEPT_PLACE: usize = 625;
@@ -132,6 +135,7 @@ impl Packer<'_, '_> {
             nodes: capacity.percent(LABELLED_PERCENT).nodes,
             ..capacity.percent(if is_plain { USEFUL_PERCENT } else { LABELLED_PERCENT })
         };
+        let of_hunks = if search.brief.has_words() { HUNKS_BESIDE_TASK_PERCENT } else { HUNKS_PERCENT };
         let room =
             Capacity { bytes: capacity.bytes.saturating_sub(budget.measure.packet(&packet)), ..capacity };
         let mut fitter = Fitter::new(
@@ -139,7 +143,7 @@ impl Packer<'_, '_> {
             &expansion.offers,
             budget.measure,
             room,
-            [capacity.percent(ESSENTIAL_PERCENT), useful],
+            [capacity.percent(ESSENTIAL_PERCENT), capacity.percent(of_hunks), useful],
         );
 
         steps.iter().take(1).for_each(|best| fitter.add_best(best));
@@ -158,7 +162,7 @@ impl Packer<'_, '_> {
         }
         fitter.add_offers(Worth::Spare);
 
-        fitter.items(search.is_directed()).into_iter().for_each(|item| packet.add(item));
+        fitter.items(search.is_directed(), search.scratch).into_iter().for_each(|item| packet.add(item));
         let own = warnings::of_packet(search, &fitter, &packet);
         packet.warnings.splice(0..0, own);
         let selection = Selection::of(search, &expansion.around, &packet);
@@ -184,6 +188,7 @@ impl Packer<'_, '_> {
                 .collect(),
             requirements: search.requirements.clone(),
             change: search.brief.change.map(|change| change.record.clone()),
+            hunks_total: search.brief.hunks.len(),
             ..Packet::new(task, search.confidence(), room, measure.audience())
         }
     }

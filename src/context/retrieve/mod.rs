@@ -3,6 +3,7 @@
 //! [`files`] makes a cheap pass over all files, from the index. [`file_features`] describes the leading ones, and
 //! [`passages`] reads those that ranking then prefers.
 
+mod aside;
 pub mod bm25;
 mod central;
 mod commits;
@@ -25,6 +26,7 @@ mod task_features;
 mod terms;
 mod words;
 
+pub use aside::Aside;
 pub use central::central_symbols;
 pub use file_features::FileCandidate;
 pub use files::{FoundFile, Retrieved};

@@ -1,4 +1,4 @@
-//! Answers a question about callers or tests from the graph.
+//! Answers a question about callers, tests or subclasses from the graph.
 
 use super::pointers::{self, Pointer};
 use crate::context::task::Question;
@@ -26,7 +26,7 @@ impl Question<'_> {
             .iter()
             .filter(|_| subjects.len() <= MAX_SUBJECTS)
             .map(|&subject| self.answers(graph, subject));
-        let mut pointers = crate::change::in_turns(answers.collect());
+        let mut pointers = crate::system::turns::in_turns(answers.collect());
         pointers.truncate(MAX_ANSWERS);
         for (pointer, place) in pointers.iter_mut().zip(0..) {
             pointer.weight *= NEXT_ANSWER.powi(place);
@@ -37,6 +37,14 @@ impl Question<'_> {
     fn answers(self, graph: &Graph<'_>, subject: Node) -> Vec<Pointer> {
         let pointer =
             |node, reason, lines| Pointer { node, weight: pointers::ANSWER, reason, is_lead: true, lines };
+        if let Self::Subclasses(_) = self {
+            let heirs = subject.symbol().into_iter().flat_map(|base| graph.relations.subtypes(base));
+            let reason = format!("is a subtype of {}", code(self.name()));
+            return heirs
+                .take(MAX_ANSWERS)
+                .map(|heir| pointer(heir.edge.subject, reason.clone(), None))
+                .collect();
+        }
         let incoming = graph.relations.incoming(subject);
         if let Self::Tests(_) = self {
             let tests = graph.tests.of(subject, &incoming, &SEARCH).into_iter();

@@ -167,7 +167,7 @@ fn of_words(subject: &Subject<'_, '_>, edges: &mut Edges) {
     }
 }
 
-/// From what applies by path: owners, packages, and the entries of `.ctx.yaml`.
+/// From what applies by path: owners, packages, rules, and the entries of `.ctx.yaml`.
 fn of_paths(subject: &Subject<'_, '_>, edges: &mut Edges) {
     let packet = subject.packet;
     let changes = packet.shown_changes().iter().map(|file| (id_of("change", &file.path), file.path.as_str()));
@@ -178,6 +178,9 @@ fn of_paths(subject: &Subject<'_, '_>, edges: &mut Edges) {
         }
         for declared in packet.declared.iter().filter(|declared| is_among(&declared.applies_to)) {
             edges.add(id_of(declared.kind, &declared.name), "applies-to", &id, Status::Exact, None);
+        }
+        for rule in packet.rules.iter().filter(|rule| is_among(&rule.applies_to)) {
+            edges.add(id_of("rule", &rule.path), "applies-to", &id, Status::Exact, None);
         }
         let nearest = packet
             .packages

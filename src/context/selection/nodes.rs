@@ -79,6 +79,23 @@ pub fn all(subject: &Subject<'_, '_>) -> Vec<Node> {
             .limited(true, "Only dependencies inside the repository are listed.")
     }));
     nodes.extend(packet.declared.iter().map(|declared| make.declared(declared)));
+    nodes.extend(packet.rules.iter().map(|rule| {
+        let reason = rule
+            .applies_to
+            .first()
+            .map_or("has the task's words".to_owned(), |path| format!("applies to {path}"));
+        make.fact(
+            "rule",
+            id_of("rule", &rule.path),
+            &rule.path,
+            &rule.path,
+            Some((rule.start_line, rule.end_line)),
+        )
+        .trusted(rule.trust_class)
+        .because(reason)
+        .limited(true, NO_PROOF)
+        .limited(rule.truncated, "Only a part of it is shown.")
+    }));
     nodes.extend(packet.proof.iter().map(|observation| make.proof(observation)));
     nodes.extend(criteria.chain(changes).chain(code(true)).chain(listed(Match::Neighbor)));
     nodes.extend(mined.into_iter().filter(|claim| claim.kind != "doc").map(|claim| make.claim(claim)));

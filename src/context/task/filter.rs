@@ -1,5 +1,7 @@
 //! Narrows a request to some paths or one language.
 
+use std::collections::BTreeSet;
+
 use crate::extract::file_kind::{language_name, language_named, language_names};
 use crate::git::PathFilter;
 use crate::message::error::{Error, Result};
@@ -8,7 +10,7 @@ use crate::message::error::{Error, Result};
 pub struct Filter {
     language: Option<&'static str>,
     paths: PathFilter,
-    except: Vec<String>,
+    except: BTreeSet<String>,
 }
 
 impl Filter {
@@ -19,11 +21,11 @@ impl Filter {
                 .hint(format!("use one of {}", names.join(", ")))
         };
         let language = language.map(|word| language_named(word).ok_or_else(|| unknown(word))).transpose()?;
-        Ok(Self { language, paths: PathFilter::new(patterns)?, except: Vec::new() })
+        Ok(Self { language, paths: PathFilter::new(patterns)?, except: BTreeSet::new() })
     }
 
-    pub fn without(&self, files: Vec<String>) -> Self {
-        Self { except: files, ..self.clone() }
+    pub fn without(&self, files: impl IntoIterator<Item = String>) -> Self {
+        Self { except: self.except.iter().cloned().chain(files).collect(), ..self.clone() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -33,6 +35,6 @@ impl Filter {
     pub fn accepts(&self, path: &str) -> bool {
         self.language.is_none_or(|language| language_name(path) == language)
             && self.paths.accepts(path)
-            && self.except.iter().all(|file| file != path)
+            && !self.except.contains(path)
     }
 }

@@ -1,5 +1,13 @@
 //! What a task wants beside its words: a kind of packet, by a label, or the answer to a question.
 
+use crate::extract::words;
+
+/// The words of steering a conversation, which say nothing about what it is for.
+const SMALL_TALK: &str = "again ahead approve change commit continue cool done everything finish fine fix go good great hello hi keep \
+    let look looks make next nice now ok okay perfect please proceed push rest revert right run sense sorry sound sounds step \
+    stop sure test thank thanks try undo wait work wrong yeah yep yes";
+const MIN_TASK_TERMS: usize = 2;
+
 /// What the budget is spent on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Label {
@@ -17,6 +25,27 @@ pub enum Label {
 pub enum Question<'t> {
     Callers(&'t str),
     Tests(&'t str),
+    Subclasses(&'t str),
+}
+
+/// Whether something that a person said to an agent is about code at all. "Thanks, go on" is not, even where `go` is a name.
+pub fn is_task(prompt: &str) -> bool {
+    let is_name = |word: &str| {
+        let inside = word.trim_matches(|character: char| !character.is_alphanumeric());
+        let has_hump = inside
+            .chars()
+            .zip(inside.chars().skip(1))
+            .any(|(one, next)| one.is_lowercase() && next.is_uppercase());
+        word.contains('`') || has_hump || (inside.contains(['_', '.', '/', ':']) && inside.len() > 4)
+    };
+    let small_talk = words::terms(SMALL_TALK);
+    let terms = || words::terms(prompt).into_iter().filter(|term| !small_talk.contains(term));
+    let is_command = prompt.trim_start().starts_with(['/', '<'])
+        && !prompt.trim_start()[1..].split(' ').next().is_some_and(|first| first.contains('/'));
+    !is_command
+        && (Question::of(prompt).is_some()
+            || prompt.split_whitespace().any(is_name)
+            || terms().count() >= MIN_TASK_TERMS)
 }
 
 impl Label {
@@ -61,12 +90,15 @@ impl<'t> Question<'t> {
                 Self::Tests(name(3))
             }
             ["where" | "how", _, "tested"] => Self::Tests(name(1)),
+            ["subclasses" | "subtypes" | "implementations" | "implementers", "of", _]
+            | ["who" | "what", "extends" | "implements" | "subclasses", _] => Self::Subclasses(name(2)),
+            ["who" | "what", "inherits", "from", _] => Self::Subclasses(name(3)),
             _ => return None,
         })
     }
 
     pub fn name(self) -> &'t str {
-        let (Self::Callers(name) | Self::Tests(name)) = self;
+        let (Self::Callers(name) | Self::Tests(name) | Self::Subclasses(name)) = self;
         name
     }
 }

@@ -17,6 +17,9 @@ pub const PACKAGE_SETTING: &str = "package";
 pub const NAME_SETTING: &str = "name";
 pub const DEPENDENCY_SETTING: &str = "depends on";
 pub const SCRIPT_SETTING: &str = "script ";
+/// The file of a program that a package installs, and the one that importing the package loads.
+pub const PROGRAM_SETTING: &str = "program";
+pub const MAIN_SETTING: &str = "main";
 /// A setting whose value the index finds the file by. It may be repeated.
 pub const TAG_SETTING: &str = "index tag";
 

@@ -90,6 +90,25 @@ impl<'v> Dispatch<'v> {
         found
     }
 
+    /// The types that implement an interface merely by having its methods, where the language allows that.
+    pub fn implicit_implementers(&self, interface: Symbol) -> Vec<Symbol> {
+        let is_structural = self.symbols.kind(interface).is_interface()
+            && self.symbols.semantics(interface.file).is_some_and(|rules| rules.structural_interfaces);
+        if !is_structural {
+            return Vec::new();
+        }
+        let embedded = self.resolver.ancestors(interface);
+        let known = embedded.iter().filter_map(|ancestor| ancestor.known());
+        let first = [interface].into_iter().chain(known).find_map(|part| self.symbols.members(part).next());
+        let methods = first.map(|method| self.methods_named(self.symbols.name(method))).unwrap_or_default();
+        let owners = methods.iter().flat_map(|&method| self.resolver.owners(method));
+        owners
+            .filter(|&owner| {
+                self.symbols.are_kin(owner.file, interface.file) && self.satisfies(owner, interface)
+            })
+            .collect()
+    }
+
     /// Every method and property of the tree with this name.
     fn methods_named(&self, name: &'v str) -> Rc<[Symbol]> {
         self.methods.get(name, || self.each_method_named(name).collect())
@@ -107,9 +126,7 @@ impl<'v> Dispatch<'v> {
     /// Whether `candidate` has a method of each name that `interface` asks for.
     fn satisfies(&self, candidate: Symbol, interface: Symbol) -> bool {
         let embedded = self.resolver.ancestors(interface);
-        let known = embedded
-            .iter()
-            .filter_map(|ancestor| if let Ancestor::Known(known) = ancestor { Some(*known) } else { None });
+        let known = embedded.iter().filter_map(|ancestor| ancestor.known());
         let mut required = [interface].into_iter().chain(known).flat_map(|part| self.symbols.members(part));
         !self.symbols.kind(candidate).is_interface()
             && required.all(|method| {

@@ -107,7 +107,7 @@ impl<'v> Relations<'v> {
     }
 
     /// The edges in `file` whose target is written with one of `names`.
-    fn edges_naming(&self, file: FileId, names: &BTreeSet<&str>) -> Vec<Edge<'v>> {
+    pub fn edges_naming(&self, file: FileId, names: &BTreeSet<&str>) -> Vec<Edge<'v>> {
         let facts = self.symbols.facts(file);
         let mut texts: Vec<Text> = names.iter().filter_map(|name| facts.find_text(name)).collect();
         texts.sort_unstable();
@@ -129,7 +129,7 @@ impl<'v> Relations<'v> {
     }
 
     /// The symbol's own name, and every name that imports, exports and assignments give it.
-    fn names_of(&self, symbol: Symbol) -> Vec<&'v str> {
+    pub(super) fn names_of(&self, symbol: Symbol) -> Vec<&'v str> {
         let mut names = vec![self.symbols.name(symbol)];
         let mut next = 0;
         while let Some(&name) = names.get(next) {
@@ -180,28 +180,11 @@ impl<'v> Relations<'v> {
 
     /// The classes whose construction runs this constructor: its own, and the subclasses that have none.
     fn built_by(&self, constructor: Symbol) -> Vec<Symbol> {
+        let name = self.symbols.name(constructor);
         let mut classes = self.resolver.owners(constructor);
-        let mut seen: BTreeSet<Symbol> = classes.iter().copied().collect();
-        let mut next = 0;
-        while let Some(&class) = classes.get(next) {
-            next += 1;
-            let names = BTreeSet::from_iter(self.names_of(class));
-            let mut edges = Vec::new();
-            for file in names.iter().flat_map(|name| self.view.files_with(Key::Supertype, name)) {
-                let facts = self.symbols.facts(file);
-                let clauses = facts.heritage.iter().filter(|clause| {
-                    facts.key_name(clause.supertype).is_some_and(|name| names.contains(name))
-                });
-                clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
-            }
-            let subclasses = edges
-                .iter()
-                .filter(|edge| edge.target() == Some(Node::Symbol(class)))
-                .filter_map(|edge| edge.subject.symbol());
-            classes.extend(subclasses.filter(|&subclass| {
-                self.resolver.own_members(subclass, self.symbols.name(constructor)).is_empty()
-                    && seen.insert(subclass)
-            }));
+        for class in classes.clone() {
+            let heirs = self.subtypes_while(class, |heir| self.resolver.own_members(heir, name).is_empty());
+            classes.extend(heirs.iter().filter_map(|heir| heir.edge.subject.symbol()));
         }
         classes
     }

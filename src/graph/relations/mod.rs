@@ -1,11 +1,14 @@
 //! The relations that start or end at a node, and the callers of its callers.
 
 mod callers;
+mod chains;
 mod incoming;
 mod outgoing;
 mod outside;
+mod subtypes;
 
 pub use callers::{Caller, MAX_FOLLOWED};
+pub use chains::MAX_VISITED;
 pub use incoming::Incoming;
 pub use outside::segments;
 

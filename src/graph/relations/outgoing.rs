@@ -56,6 +56,11 @@ impl<'v> Relations<'v> {
         edges
     }
 
+    /// Whether it overrides or implements a method of the repository.
+    pub fn is_override(&self, method: Symbol) -> bool {
+        !self.dispatch.overridden(method).is_empty()
+    }
+
     /// Whether an unresolved edge says something about its subject. A call of a built-in does not.
     pub fn is_notable(&self, edge: &Edge<'_>) -> bool {
         let (Object::Name(written), Predicate::Calls) = (edge.object, edge.predicate) else { return true };

@@ -59,6 +59,12 @@ pub enum Ancestor {
     Opaque,
 }
 
+impl Ancestor {
+    pub fn known(self) -> Option<Symbol> {
+        if let Self::Known(symbol) = self { Some(symbol) } else { None }
+    }
+}
+
 impl Arguments {
     pub const NONE: Self = Self(0);
 }

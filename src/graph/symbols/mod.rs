@@ -10,7 +10,7 @@ pub use record::SymbolRecord;
 
 use super::cache::Cache;
 use crate::extract::facts::qualified;
-use crate::extract::facts::{Definition, DefinitionId, Facts, Kind, Scope, Testing};
+use crate::extract::facts::{Definition, DefinitionId, Facts, Kind, Scope, Testing, Text};
 use crate::extract::lines::LineRange;
 use crate::extract::semantics::{Namespaces, Overloads, Semantics};
 use crate::extract::{Language, Role};
@@ -90,6 +90,10 @@ impl<'v> Symbols<'v> {
         self.facts(symbol.file).text(self.definition(symbol).name)
     }
 
+    pub fn signature(&self, symbol: Symbol) -> &'v str {
+        self.facts(symbol.file).text(self.definition(symbol).signature)
+    }
+
     pub fn path(&self, node: Node) -> &'v str {
         let path = self.view.path(node.file());
         if let Node::Folder(_, length) = node { &path[..length as usize] } else { path }
@@ -109,6 +113,11 @@ impl<'v> Symbols<'v> {
         std::iter::successors(Some(symbol), |&inner| {
             Node::of_scope(inner.file, self.definition(inner).parent).symbol()
         })
+    }
+
+    /// Whether it is a member of a type that it is written outside of, as in an `impl` or with a receiver.
+    pub fn is_attached(&self, symbol: Symbol) -> bool {
+        self.definition(symbol).owner_name != Text::EMPTY
     }
 
     /// Whether a test runner would run it.

@@ -13,6 +13,8 @@ use stored::{Number, Stored};
 use super::cache::{Cache, Shape};
 use crate::extract::words;
 use crate::git::{Ancestor, Ancestors, Snapshot};
+use crate::index::hurry;
+use crate::message::error::Result;
 use crate::system::cancel::Cancellation;
 
 const MAX_COMMITS: usize = 5000;
@@ -40,7 +42,7 @@ struct Commit {
 }
 
 impl History {
-    pub(super) fn of(cache: &Cache<'_>, snapshot: &Snapshot) -> Self {
+    pub(super) fn of(cache: &Cache<'_>, snapshot: &Snapshot, is_hurried: bool) -> Result<Self> {
         let (ancestors, depth) = (Ancestors::of(&snapshot.repository), snapshot.repository.depth_tag());
         let open = |id: ObjectId| Stored::new(cache.open_pages(&format!("{id}{depth}"), Shape::History)?);
         let (mut steps, mut next) = (Vec::new(), snapshot.commit.id());
@@ -49,9 +51,9 @@ impl History {
                 let steps = steps
                     .iter()
                     .map(|step| Some(Commit::new(step, ancestors.changed_paths(step, MAX_FILES)?)));
-                return steps
+                return Ok(steps
                     .collect::<Option<_>>()
-                    .map_or_else(Self::default, |steps| Self::new(steps, stored));
+                    .map_or_else(Self::default, |steps| Self::new(steps, stored)));
             }
             let Some(step) = ancestors.read(next, MAX_MESSAGE_BYTES).filter(|step| step.parents.len() == 1)
             else {
@@ -60,11 +62,14 @@ impl History {
             next = step.parents[0];
             steps.push(step);
         }
+        hurry::refuse_if(
+            is_hurried && ancestors.latest(snapshot.commit.id(), 0).nth(hurry::MAX_COMMITS).is_some(),
+        )?;
         // Without some tree, as in a treeless clone, it would depend on what has been fetched so far.
-        let Some(commits) = read_all(cache, snapshot, &ancestors) else { return Self::default() };
+        let Some(commits) = read_all(cache, snapshot, &ancestors) else { return Ok(Self::default()) };
         let (key, bytes) = (format!("{}{depth}", snapshot.commit), stored::encode(&commits));
         let pages = cache.publish_pages(&key, Shape::History, &|out| stored::write(&bytes, out), None);
-        Stored::new(pages).map_or_else(Self::default, |stored| Self::new(Vec::new(), stored))
+        Ok(Stored::new(pages).map_or_else(Self::default, |stored| Self::new(Vec::new(), stored)))
     }
 
     pub fn commit_count(&self) -> usize {

@@ -125,7 +125,7 @@ impl Memory {
 }
 
 impl Remembered {
-    fn new(text: String, files: Option<Vec<String>>, blank: Claim) -> Result<Self, Flaw> {
+    pub(super) fn new(text: String, files: Option<Vec<String>>, blank: Claim) -> Result<Self, Flaw> {
         let files = files.unwrap_or_default();
         let plain = files.iter().map(|file| path::from_argument(&tidy(file).replace('\\', "/")));
         let paths =

@@ -3,6 +3,7 @@
 mod export;
 mod folder;
 mod memory;
+mod rules;
 mod workspace;
 
 use std::collections::BTreeMap;
@@ -10,12 +11,15 @@ use std::path::Path;
 
 use folder::Folder;
 pub use memory::{Memory, Remembered};
+pub use rules::claim_of_block;
 
 use super::format::layout::{self, Role};
 use super::format::structure::Structure;
 use super::format::{Origin, Registration};
 use super::pages::Page;
 use super::{Bundle, Change, Screen};
+use crate::extract::lines::Lines;
+use crate::extract::rules::{Rules, Scope, folder_of};
 use crate::git::{MANIFEST, Repository, has_bundle_mark};
 use crate::message::error::{Error, Result};
 
@@ -46,9 +50,11 @@ impl Import {
         } else {
             let mut import = Self { kind: "markdown", ..Self::default() };
             import.add_pages(&folder, "")?;
-            if import.files.is_empty() {
-                return Err(Error::failure(format!("{} holds nothing to import", input.display()))
-                    .hint("give an export, Markdown, a Context workspace, or CodeDecay's memory.json"));
+            import.add_rules(repository, &folder, origin)?;
+            if import.files.is_empty() && import.memory.entries.is_empty() {
+                return Err(Error::failure(format!("{} holds nothing to import", input.display())).hint(
+                    "give an export, Markdown, .mdc rules, a Context workspace, or CodeDecay's memory.json",
+                ));
             }
             import
         };
@@ -110,7 +116,6 @@ impl Import {
 
     /// Takes the Markdown files below `top` as pages.
     fn add_pages(&mut self, folder: &Folder, top: &str) -> Result<()> {
-        let is_hidden = |name: &str| name.starts_with('.') || name == "node_modules";
         for file in folder.files(top, is_hidden)? {
             let Some((stem, extension)) = file.rsplit_once('.') else { continue };
             if !["md", "markdown", "mdx"].contains(&extension.to_ascii_lowercase().as_str()) {
@@ -126,6 +131,32 @@ impl Import {
         Ok(())
     }
 
+    /// Takes Cursor's `.mdc` files as claims.
+    fn add_rules(&mut self, repository: &Repository, folder: &Folder, origin: Origin) -> Result<()> {
+        let root = repository.work_dir().and_then(|root| dunce::canonicalize(root).ok());
+        for file in folder.files("", is_hidden)?.into_iter().filter(|file| file.ends_with(".mdc")) {
+            let (name, text) = (folder.name(&file), Lines::new(folder.text(&file)?));
+            let inside = root.as_ref().and_then(|root| Path::new(&name).strip_prefix(root).ok()?.to_str());
+            let inside = inside.unwrap_or_default().replace(std::path::MAIN_SEPARATOR, "/");
+            let rules = Rules::parse(&file, &text);
+            if matches!(&rules.scope, Scope::Globs(globs) if globs.written.iter().any(|glob| glob.starts_with('!')))
+            {
+                self.flaws.push(format!(
+                    "{file}: a claim cannot leave files out, so its globs with `!` are dropped"
+                ));
+            }
+            for block in &rules.blocks {
+                let claim =
+                    claim_of_block(&rules, block, &text, folder_of(&inside).unwrap_or_default(), origin);
+                self.memory.entries.push(claim.map_err(|flaw| malformed(&name, flaw))?);
+            }
+        }
+        if self.files.is_empty() {
+            self.kind = "rules";
+        }
+        Ok(())
+    }
+
     fn screen(&self, screen: Screen) -> Result<()> {
         for (file, bytes) in &self.files {
             screen.check(
@@ -136,6 +167,10 @@ impl Import {
         self.memory.entries.iter().try_for_each(|entry| screen.check("an entry", &entry.claim.text))?;
         self.structure.iter().try_for_each(|structure| screen.check("`structure.yaml`", &structure.write()))
     }
+}
+
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name == "node_modules"
 }
 
 fn memory_file(folder: &Folder) -> Option<String> {

@@ -83,9 +83,7 @@ impl Repo {
     /// Replaces text in a file, and commits.
     #[track_caller]
     fn replace(&self, path: &str, old: &str, new: &str) -> String {
-        let text = std::fs::read_to_string(self.path.join(path)).unwrap();
-        assert!(text.contains(old), "{path} lacks `{old}`");
-        self.write(path, text.replace(old, new));
+        self.rewrite(path, old, new);
         self.commit()
     }
 

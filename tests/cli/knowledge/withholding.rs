@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::RETRY;
 use crate::support::Repo;
+use crate::support::client::Client;
 
 /// Between them, these lead to each verdict.
 const FORMS: [&[&str]; 4] = [
@@ -75,6 +76,27 @@ fn is_withheld(claim: &Value) -> bool {
     ["rejected", "retired", "superseded"].contains(&status) || (claim["tier"] == 4 && status != "approved")
 }
 
+/// What the hooks and the core tools say, with all edits since `base` uncommitted.
+fn unasked(repo: &Repo, base: &str) -> Vec<String> {
+    let head = repo.git(&["rev-parse", "HEAD"]);
+    repo.git(&["reset", "--quiet", base]);
+    repo.ctx(&["index"]);
+    let file = json!({"file_path": "shop/payouts.py"});
+    let events = [
+        json!({"hook_event_name": "SessionStart"}),
+        json!({"hook_event_name": "UserPromptSubmit", "prompt": "Payout.retry"}),
+        json!({"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": file}),
+        json!({"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": file}),
+    ];
+    let mut said = Vec::from_iter(events.iter().map(|event| repo.hook("claude", event)));
+    assert!(said[..2].iter().all(|text| text.starts_with("git ctx")), "{said:?}");
+    let mut client = Client::start(repo, &["--follow", "--tools=core"]);
+    said.push(client.try_call("read", json!({"path": "shop/payouts.py"})).unwrap());
+    said.push(client.try_call("impact", json!({})).unwrap());
+    repo.git(&["reset", "--quiet", &head]);
+    said
+}
+
 #[test]
 fn no_verdict_serves_a_withheld_claim() {
     let config =
@@ -93,7 +115,8 @@ fn no_verdict_serves_a_withheld_claim() {
         });
         let of_change =
             [repo.ctx(&["context", "retry", "--base", &base]), repo.ctx(&["change-impact", "--base", &base])];
-        let answers = [repo.agent_answers(&[]), hook.into(), of_change.into()].concat().concat();
+        let answers =
+            [repo.agent_answers(&[]), hook.into(), of_change.into(), unasked(&repo, &base)].concat().concat();
 
         let all = claims(&repo);
         for claim in all.iter().filter(|claim| is_withheld(claim)) {

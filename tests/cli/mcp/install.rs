@@ -1,14 +1,8 @@
 //! Setting up a client.
 
-use std::fs;
-
 use crate::support::{Repo, column};
 
 const CLIENTS: [&str; 5] = ["claude", "cursor", "vscode", "codex", "gemini"];
-
-fn text(repo: &Repo, path: &str) -> String {
-    fs::read_to_string(repo.path.join(path)).unwrap()
-}
 
 #[test]
 fn each_client_gets_its_own_files_at_the_root_and_a_second_run_changes_nothing() {
@@ -18,8 +12,8 @@ fn each_client_gets_its_own_files_at_the_root_and_a_second_run_changes_nothing()
         let command = ["mcp", "install", client, "--follow", "--skill"];
         let printed = repo.ctx(&["mcp", "install", client, "--follow", "--print"]);
         let paths = column(&repo.at("src").json(&command)["files"], "path");
-        assert_eq!(text(&repo, &paths[0]), printed);
-        assert!(text(&repo, &paths[1]).contains("--origin agent --worktree"));
+        assert_eq!(repo.read(&paths[0]), printed);
+        assert!(repo.read(&paths[1]).contains("--origin agent --worktree"));
         assert_eq!(column(&repo.json(&command)["files"], "outcome"), ["unchanged"; 2]);
         written += &format!("{}\n{printed}\n", paths.join(", "));
     }
@@ -35,7 +29,7 @@ fn all_else_in_the_file_is_kept() {
     for (client, path, old) in [("vscode", ".vscode/mcp.json", json), ("codex", ".codex/config.toml", toml)] {
         repo.write(path, old);
         repo.ctx(&["mcp", "install", client]);
-        let new = text(&repo, path);
+        let new = repo.read(path);
         let mut lines = new.split_inclusive('\n');
         assert!(
             old.split_inclusive('\n').all(|line| lines.any(|kept| kept == line)) && new.contains("git-ctx"),
@@ -52,9 +46,9 @@ fn an_entry_keeps_its_own_settings_when_follow_is_turned_on_and_off() {
     );
     repo.write(".mcp.json", old);
     repo.ctx(&["mcp", "install", "claude", "--follow"]);
-    assert_eq!(text(&repo, ".mcp.json"), old.replace(r#"names""#, r#"names", "--follow""#));
+    assert_eq!(repo.read(".mcp.json"), old.replace(r#"names""#, r#"names", "--follow""#));
     repo.ctx(&["mcp", "install", "claude"]);
-    assert_eq!(text(&repo, ".mcp.json"), old);
+    assert_eq!(repo.read(".mcp.json"), old);
 }
 
 #[test]
@@ -67,7 +61,7 @@ fn a_file_that_cannot_be_edited_is_left_and_the_snippet_is_printed() {
     ] {
         repo.write(path, old);
         repo.run(&["mcp", "install", client]).fails(1, "\"mcp\", \"serve\"");
-        assert_eq!(text(&repo, path), old);
+        assert_eq!(repo.read(path), old);
     }
 }
 
@@ -76,7 +70,7 @@ fn an_edited_skill_is_kept() {
     let (repo, path) = (Repo::shop(), ".claude/skills/git-ctx/SKILL.md");
     repo.write(path, "Ours");
     assert!(repo.ctx(&["mcp", "install", "claude", "--skill"]).contains(&format!("Kept {path}")));
-    assert_eq!(text(&repo, path), "Ours");
+    assert_eq!(repo.read(path), "Ours");
 }
 
 #[cfg(unix)]
@@ -86,5 +80,5 @@ fn a_link_out_of_the_repository_is_not_followed() {
     repo.write("../elsewhere/mcp.json", "{}");
     std::os::unix::fs::symlink("../elsewhere", repo.path.join(".cursor")).unwrap();
     repo.run(&["mcp", "install", "cursor"]).fails(1, "is a link out of the repository");
-    assert_eq!(text(&repo, "../elsewhere/mcp.json"), "{}");
+    assert_eq!(repo.read("../elsewhere/mcp.json"), "{}");
 }

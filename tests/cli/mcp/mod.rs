@@ -2,6 +2,7 @@
 
 mod cancelling;
 mod clients;
+mod core;
 mod install;
 mod pins;
 mod protocol;

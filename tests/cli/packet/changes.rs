@@ -98,7 +98,7 @@ fn uncommitted_edits_are_a_change_and_formatting_is_none() {
         let change = &repo.json(&[command, "--worktree"])["change"];
         assert_eq!(
             column(&change["files"], "change path"),
-            ["modified app/bank.py", "added app/fees.py", "modified app/payouts/routes.py"]
+            ["modified app/bank.py", "modified app/payouts/routes.py", "added app/fees.py"]
         );
         assert_eq!(
             column(&change["symbols"], "change id"),

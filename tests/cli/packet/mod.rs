@@ -5,10 +5,13 @@ mod code;
 mod confidence;
 mod config;
 mod docs;
+mod hunks;
 mod owners;
 mod packages;
 mod proof;
 mod requirements;
+mod rules;
+mod scratch;
 mod selection;
 
 use serde_json::Value;

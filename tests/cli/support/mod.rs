@@ -15,7 +15,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// One command of each kind that reads, with arguments that suit the shop fixture.
-pub const READS: [&[&str]; 14] = [
+pub const READS: [&[&str]; 20] = [
     &["context", "allow admins to retry failed payouts"],
     &["describe"],
     &["files", "search", "payout"],
@@ -30,6 +30,12 @@ pub const READS: [&[&str]; 14] = [
     &["read", "shop/payouts.py:3-9"],
     &["grep", "retry"],
     &["ls", "shop"],
+    &["outline", "shop/payouts.py"],
+    &["map"],
+    &["path", "nightly", "Gateway.transfer"],
+    &["subclasses", "Payout"],
+    &["unused"],
+    &["tests", "for-change", "--base=HEAD"],
 ];
 
 /// `TESTED_PROGRAM` names another build of `git-ctx`, such as a release.
@@ -122,6 +128,38 @@ impl Repo {
         let file = self.path.join(path);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(file, contents).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path.join(path)).unwrap()
+    }
+
+    /// Replaces text in a file of the work tree.
+    #[track_caller]
+    pub fn rewrite(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} lacks `{old}`");
+        self.write(path, text.replace(old, new));
+    }
+
+    /// What the hook of a client adds to the conversation for an event. Empty if it is silent.
+    #[track_caller]
+    pub fn hook(&self, client: &str, event: &Value) -> String {
+        let outcome = self.run_with_stdin(&["agent", "hook", client], event.to_string());
+        assert_eq!(outcome.stderr, "");
+        let Some(printed) = Some(outcome.success()).filter(|printed| !printed.is_empty()) else {
+            return String::new();
+        };
+        let reply: Value = serde_json::from_str(&printed).unwrap();
+        let text = match client {
+            "cursor" => &reply["additional_context"],
+            _ => {
+                let name = event.get("hook_event_name").unwrap_or(&event["hookEventName"]);
+                assert_eq!(&reply["hookSpecificOutput"]["hookEventName"], name);
+                &reply["hookSpecificOutput"]["additionalContext"]
+            }
+        };
+        text.as_str().unwrap().to_owned()
     }
 
     /// Commits all changes, and gives the commit's id.

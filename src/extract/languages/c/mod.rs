@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
-use crate::extract::semantics::{Containers, Namespaces, Semantics};
+use crate::extract::semantics::{Containers, Namespaces, Semantics, has_modifier};
 use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Slot, Syntax, Web};
 
@@ -68,6 +68,7 @@ static MINING: Mining = Mining {
 #[rustfmt::skip]
 static SEMANTICS: Semantics = Semantics {
     family: "c",
+    is_public: |_, signature| !has_modifier(signature, &["static"]),
     namespaces: Some(&Namespaces { sees_parents: true, needs_include: true, ..Namespaces::USUAL }),
     constructor: Some(""),
     inert_bases: &["enable_shared_from_this"],

@@ -1,6 +1,7 @@
 //! C#.
 
 mod aspnet;
+mod manifest;
 
 use std::sync::OnceLock;
 
@@ -8,8 +9,7 @@ use tree_sitter::Node;
 
 use super::conditionals::{blanked, splitting};
 use crate::extract::facts::{GLOB, TAG_SETTING};
-use crate::extract::modules::Modules;
-use crate::extract::semantics::{Containers, GLOBAL_IMPORTS, Namespaces, Overloads, Semantics};
+use crate::extract::semantics::{Containers, GLOBAL_IMPORTS, Namespaces, Overloads, Semantics, has_modifier};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
@@ -33,7 +33,7 @@ pub static CSHARP: Language = Language {
         ..Syntax::USUAL
     },
     semantics: &SEMANTICS,
-    modules: &Modules::NONE,
+    modules: &manifest::MODULES,
     web: &aspnet::WEB,
 };
 
@@ -51,6 +51,8 @@ const MINING: Mining = Mining {
 #[rustfmt::skip]
 const SEMANTICS: Semantics = Semantics {
     family: "csharp",
+    entry_points: &["Main", "Dispose", "DisposeAsync", "GetEnumerator", "GetAwaiter", "Deconstruct", "InvokeAsync"],
+    is_public: |_, signature| has_modifier(signature, &["public", "protected"]),
     namespaces: Some(&Namespaces { sees_parents: true, overloads: Overloads::ByType, ..Namespaces::USUAL }),
     constructor: Some(""),
     // Methods are capitalised too, so a name does not tell a constructor.

@@ -7,7 +7,7 @@ use crate::extract::facts::{
 };
 use crate::extract::languages::nearest;
 use crate::extract::modules::{
-    Import, Location, Manifest, Modules, PACKAGE_CLAUSE, Project, Settings, no_module,
+    Import, Location, Manifest, Modules, PACKAGE_CLAUSE, Project, Settings, Tool, no_module,
 };
 use crate::extract::syntax::{Draft, Term, field};
 use crate::git::path;
@@ -17,11 +17,7 @@ pub static MODULES: Modules = Modules {
     submodule: no_module,
     global: oddly_named_package,
     folder_stems: &[],
-    manifests: &[Manifest {
-        matches: |name| name == "go.mod",
-        package_file: Some("go.mod"),
-        read: read_manifest,
-    }],
+    manifests: &[Manifest { matches: |name| name == "go.mod", tool: Some(Tool::Go), read: read_manifest }],
 };
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {

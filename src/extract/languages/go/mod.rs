@@ -51,6 +51,8 @@ static MINING: Mining = Mining {
 
 static SEMANTICS: Semantics = Semantics {
     family: "go",
+    entry_points: &["main", "init", "_", "String", "Error", "Unwrap", "ServeHTTP"],
+    is_public: |name, _| name.starts_with(char::is_uppercase),
     virtual_methods: false,
     structural_interfaces: true,
     folder_is_package: true,

@@ -1,5 +1,6 @@
 //! Java.
 
+pub(super) mod manifests;
 pub(super) mod spring;
 
 use std::sync::OnceLock;
@@ -8,8 +9,7 @@ use tree_sitter::Node;
 
 use super::is_capitalized;
 use crate::extract::facts::GLOB;
-use crate::extract::modules::Modules;
-use crate::extract::semantics::{Containers, Namespaces, Overloads, Semantics};
+use crate::extract::semantics::{Containers, Namespaces, Overloads, Semantics, has_modifier};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
@@ -32,7 +32,7 @@ pub static JAVA: Language = Language {
         ..Syntax::USUAL
     },
     semantics: &SEMANTICS,
-    modules: &Modules::NONE,
+    modules: &manifests::MODULES,
     web: &spring::WEB,
 };
 
@@ -51,6 +51,11 @@ pub(super) const MINING: Mining = Mining {
 #[rustfmt::skip]
 pub(super) const SEMANTICS: Semantics = Semantics {
     family: "jvm",
+    entry_points: &[
+        "main", "equals", "hashCode", "toString", "finalize", "readObject", "writeObject", "readResolve",
+        "writeReplace", "Companion",
+    ],
+    is_public: |_, signature| has_modifier(signature, &["public", "protected"]),
     namespaces: Some(&Namespaces { overloads: Overloads::ByType, ..Namespaces::USUAL }),
     constructor: Some(""),
     inert_bases: &["Object"],

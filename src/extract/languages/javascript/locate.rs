@@ -3,9 +3,11 @@
 
 use serde_json::Value;
 
-use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING};
+use crate::extract::facts::{
+    DEPENDENCY_SETTING, MAIN_SETTING, NAME_SETTING, PACKAGE_SETTING, PROGRAM_SETTING, SCRIPT_SETTING,
+};
 use crate::extract::languages::{first_file, nearest};
-use crate::extract::modules::{Import, Location, Manifest, Modules, Project, Settings, no_module};
+use crate::extract::modules::{Import, Location, Manifest, Modules, Project, Settings, Tool, no_module};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
@@ -14,16 +16,12 @@ pub static MODULES: Modules = Modules {
     global: no_module,
     folder_stems: &["index"],
     manifests: &[
-        Manifest {
-            matches: |name| name == "package.json",
-            package_file: Some("package.json"),
-            read: read_package,
-        },
+        Manifest { matches: |name| name == "package.json", tool: Some(Tool::Npm), read: read_package },
         Manifest {
             matches: |name| {
                 (name.starts_with("tsconfig") || name.starts_with("jsconfig")) && name.ends_with(".json")
             },
-            package_file: None,
+            tool: None,
             read: read_config,
         },
     ],
@@ -161,6 +159,8 @@ fn read_package(text: &str) -> Option<Settings> {
     for (name, script) in package["scripts"].as_object().into_iter().flatten() {
         add_strings(&mut settings, &format!("{SCRIPT_SETTING}{name}"), script);
     }
+    add_strings(&mut settings, PROGRAM_SETTING, &package["bin"]);
+    add_strings(&mut settings, MAIN_SETTING, &package["main"]);
     add_mappings(&mut settings, &package["imports"]);
     let lists_subpaths =
         package["exports"].as_object().is_some_and(|exports| exports.keys().any(|key| key.starts_with('.')));

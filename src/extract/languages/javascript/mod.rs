@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use tree_sitter::Node;
 
 use super::is_capitalized;
-use crate::extract::semantics::{Containers, Semantics};
+use crate::extract::semantics::{Containers, Semantics, has_modifier};
 use crate::extract::syntax::{Draft, Part, Term, TermId, field};
 use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
@@ -120,6 +120,8 @@ static MINING: Mining = Mining {
 #[rustfmt::skip]
 static SEMANTICS: Semantics = Semantics {
     family: "javascript",
+    entry_points: &["toJSON", "toString", "valueOf", "then", "connectedCallback", "disconnectedCallback"],
+    is_public: |name, signature| !name.starts_with('#') && !has_modifier(signature, &["private"]),
     constructor: Some("constructor"),
     explicit_exports: true,
     glob_includes: |name| name != "default",

@@ -8,7 +8,6 @@ use std::sync::OnceLock;
 use tree_sitter::Node;
 
 use super::java;
-use crate::extract::modules::Modules;
 use crate::extract::semantics::{Implied, Namespaces, Overloads, Semantics};
 use crate::extract::syntax::{
     Draft, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
@@ -39,9 +38,10 @@ pub static KOTLIN: Language = Language {
             classes_are_values: true,
             ..Namespaces::USUAL
         }),
+        is_public: Semantics::USUAL.is_public,
         ..java::SEMANTICS
     },
-    modules: &Modules::NONE,
+    modules: &java::manifests::MODULES,
     web: &java::spring::WEB,
 };
 

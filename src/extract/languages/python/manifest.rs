@@ -4,10 +4,10 @@ use toml::Value;
 
 use crate::codec::bulk;
 use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING};
-use crate::extract::modules::{Manifest, Settings};
+use crate::extract::modules::{Manifest, Settings, Tool};
 
 pub const PYPROJECT: Manifest =
-    Manifest { matches: |name| name == "pyproject.toml", package_file: Some("pyproject.toml"), read };
+    Manifest { matches: |name| name == "pyproject.toml", tool: Some(Tool::Python), read };
 
 fn read(text: &str) -> Option<Settings> {
     bulk::check_toml(text).ok()?;

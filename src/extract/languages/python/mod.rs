@@ -61,6 +61,7 @@ static MINING: Mining = Mining {
 #[rustfmt::skip]
 static SEMANTICS: Semantics = Semantics {
     family: "python",
+    is_public: |name, _| !name.starts_with('_'),
     constructor: Some("__init__"),
     glob_includes: |name| !name.starts_with('_'),
     glob_replaces: true,

@@ -54,6 +54,7 @@ const MINING: Mining = Mining {
 #[rustfmt::skip]
 const SEMANTICS: Semantics = Semantics {
     family: "ruby",
+    entry_points: &["included", "extended", "inherited", "method_missing", "respond_to_missing?", "to_s", "inspect"],
     namespaces: Some(&Namespaces { sees_parents: true, implied: Implied::Mixins, classes_are_values: true, ..Namespaces::USUAL }),
     constructor: Some("initialize"),
     inert_bases: &["Comparable", "Object", "Singleton"],

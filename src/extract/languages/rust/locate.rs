@@ -1,7 +1,7 @@
 //! Finds the file of a module, and the root of a crate.
 
 use crate::extract::languages::{first_file, nearest};
-use crate::extract::modules::{Import, Location, Manifest, Modules, PARENT_MODULE, Project, no_module};
+use crate::extract::modules::{Import, Location, Manifest, Modules, PARENT_MODULE, Project, Tool, no_module};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
@@ -11,7 +11,7 @@ pub static MODULES: Modules = Modules {
     folder_stems: &["mod", "lib", "main"],
     manifests: &[Manifest {
         matches: |name| name == "Cargo.toml",
-        package_file: Some("Cargo.toml"),
+        tool: Some(Tool::Cargo),
         read: super::manifest::read,
     }],
 };

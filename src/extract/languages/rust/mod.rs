@@ -70,6 +70,7 @@ static MINING: Mining = Mining {
 #[rustfmt::skip]
 static SEMANTICS: Semantics = Semantics {
     family: "rust",
+    is_public: |_, signature| signature.starts_with("pub "),
     virtual_methods: false,
     inner_modules_see_outer: false,
     inert_bases: &["Clone", "Copy", "Debug", "Send", "Sized", "Sync", "Unpin"],

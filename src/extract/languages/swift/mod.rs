@@ -8,7 +8,7 @@ use tree_sitter::Node;
 
 use crate::extract::modules::Modules;
 use crate::extract::semantics::{
-    Containers, NO_LABEL, Namespaces, OPTIONAL_LABEL, Overloads, Semantics, TRAILING_BLOCK,
+    Containers, NO_LABEL, Namespaces, OPTIONAL_LABEL, Overloads, Semantics, TRAILING_BLOCK, has_modifier,
 };
 use crate::extract::syntax::{Draft, Term, TermId, child_after, field, last_child, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax, Web};
@@ -52,6 +52,8 @@ const MINING: Mining = Mining {
 #[rustfmt::skip]
 const SEMANTICS: Semantics = Semantics {
     family: "swift",
+    entry_points: &["main", "deinit", "CodingKeys"],
+    is_public: |_, signature| has_modifier(signature, &["public", "open"]),
     namespaces: Some(&Namespaces { overloads: Overloads::ByLabel, classes_are_values: true, ..Namespaces::USUAL }),
     constructor: Some("init"),
     inert_bases: &["AnyObject", "Codable", "Decodable", "Encodable", "Equatable", "Error", "Hashable", "NSObject", "Sendable"],

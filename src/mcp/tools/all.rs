@@ -1,32 +1,9 @@
-//! The tools as a model sees them. Every word here is paid for in every conversation, so the list stays under 10 KB.
+//! One tool for each operation. The list stays under 10 KB.
 
 use std::sync::LazyLock;
 
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
-
-use super::arguments::Arguments;
-use super::calls::{Call, Common};
-use super::schema::Schema;
+use super::Tool;
 use crate::api;
-use crate::api::served::Served;
-use crate::index::Progress;
-use crate::message::error::Result;
-
-type Run = dyn Fn(&Call<'_>, &Arguments, &Schema) -> Result<String> + Send + Sync;
-
-pub struct Tool {
-    pub name: &'static str,
-    /// Always works in a call. Some clients drop a tool that is listed so.
-    pub dotted: &'static str,
-    pub about: &'static str,
-    /// That of its request.
-    own: Schema,
-    run: Box<Run>,
-}
-
-static COMMON: LazyLock<Schema> = LazyLock::new(Schema::of::<Common>);
 
 pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     [
@@ -104,11 +81,7 @@ pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
 ].into()
 });
 
-pub fn instructions(follows: bool) -> String {
-    let pins = match follows {
-        true => "Each call sees HEAD, uncommitted edits and the newest knowledge.",
-        false => "It is pinned to the commits in each answer, and sees no later commit or uncommitted edit.",
-    };
+pub fn instructions(pins: &str) -> String {
     format!(
         "Read-only context on this git repository. {pins}
 Call task_context first, before you grep or open files. Then: code_symbols_get for a known name, code_change_impact for callers and before \
@@ -119,39 +92,4 @@ All tools take budget (tokens, default 2500) and format; markdown is shorter. so
 pages. revision names a branch, tag or commit. knowledge_revision fails the call unless the server reads that knowledge commit.
 A symbol id is path#Qualified.name."
     )
-}
-
-impl Tool {
-    /// Its arguments are the fields of `R`.
-    fn new<R: DeserializeOwned + JsonSchema + 'static>(
-        [name, dotted]: [&'static str; 2],
-        about: &'static str,
-        run: fn(&Call<'_>, R) -> Result<String>,
-    ) -> Self {
-        let run = Box::new(move |call: &Call<'_>, arguments: &Arguments, own: &Schema| {
-            run(call, arguments.read(own)?)
-        });
-        Self { name, dotted, about, own: Schema::of::<R>(), run }
-    }
-
-    fn without(mut self, arguments: &[&str]) -> Self {
-        self.own.properties.retain(|name, _| !arguments.contains(&name.as_str()));
-        self
-    }
-
-    pub fn named(name: &str) -> Option<&'static Self> {
-        TOOLS.iter().find(|tool| tool.name == name || tool.dotted == name)
-    }
-
-    pub fn schema(&self) -> Schema {
-        self.own.clone().with(&COMMON)
-    }
-
-    pub fn call(&self, served: &Served, given: Map<String, Value>, progress: Progress<'_>) -> Result<String> {
-        let _span = tracing::info_span!("tool", name = self.name).entered();
-        tracing::debug!("called");
-        let arguments = Arguments::check(given, &self.schema())?;
-        let call = Call { served, common: arguments.read(&COMMON)?, warning: arguments.warning(), progress };
-        (self.run)(&call, &arguments, &self.own)
-    }
 }

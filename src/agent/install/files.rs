@@ -1,0 +1,34 @@
+//! Reads, writes and removes a client's files in the work tree.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use crate::message::error::{Error, OrFail, Result};
+use crate::system::atomic;
+
+/// A repository's own link must not lead a write out of it, so such a path is an error.
+pub fn read(root: &Path, path: &str) -> Result<Option<String>> {
+    let (file, unreadable) = (root.join(path), || format!("cannot read {path}"));
+    let nearest = file.ancestors().find(|step| step.symlink_metadata().is_ok()).unwrap_or(root);
+    let real = |path| dunce::canonicalize(path).or_fail(unreadable);
+    if !real(nearest)?.starts_with(real(root)?) {
+        return Err(Error::failure(format!("{path} is a link out of the repository")));
+    }
+    match fs::read_to_string(&file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        outcome => outcome.map(Some).or_fail(unreadable),
+    }
+}
+
+/// Without a text, it removes the file, and the folders that this leaves empty.
+pub fn write(root: &Path, path: &str, text: Option<&str>) -> Result<()> {
+    let file = root.join(path);
+    let Some(text) = text else {
+        fs::remove_file(&file).or_fail(|| format!("cannot remove {path}"))?;
+        let _ = file.ancestors().skip(1).take_while(|folder| *folder != root).try_for_each(fs::remove_dir);
+        return Ok(());
+    };
+    atomic::write(&dunce::canonicalize(&file).unwrap_or(file), text.as_bytes())
+        .or_fail(|| format!("cannot write {path}"))
+}

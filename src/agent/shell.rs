@@ -1,0 +1,72 @@
+//! Tells which files a shell command or a patch reads and edits. Some agents have no other tool for that.
+//!
+//! It only reads the usual spellings. A word that it takes for a path and that is none finds no file, and does no harm.
+
+use std::path::Path;
+
+const READERS: [&str; 9] = ["cat", "head", "tail", "nl", "sed", "less", "bat", "type", "Get-Content"];
+const WRITERS: [&str; 3] = ["tee", "mv", "rm"];
+const PATCH_HEADERS: [&str; 4] = ["*** Update File:", "*** Add File:", "*** Delete File:", "*** Move to:"];
+
+#[derive(Default)]
+pub struct Files {
+    pub read: Vec<String>,
+    pub edited: Vec<String>,
+}
+
+/// The files of a patch as `apply_patch` takes it.
+pub fn patched(patch: &str) -> Vec<String> {
+    let path_in = |line: &str| {
+        PATCH_HEADERS.iter().find_map(|header| Some(line.strip_prefix(header)?.trim().to_owned()))
+    };
+    patch.lines().filter_map(path_in).collect()
+}
+
+/// `folder` is where the command starts, from the agent's own directory.
+pub fn files(command: &str, folder: &str) -> Files {
+    let mut folder = Path::new(folder).to_owned();
+    let inside = |folder: &Path, word: &str| folder.join(word).to_string_lossy().into_owned();
+    let mut files = Files::default();
+    // What follows a here-document's first line is text, and no command.
+    let last_line = command.lines().position(|line| line.contains("<<")).unwrap_or(usize::MAX);
+    for words in command.lines().take(last_line.saturating_add(1)).flat_map(simple_commands) {
+        let (arguments, redirected) =
+            words.split_at(words.iter().position(|word| word.starts_with('>')).unwrap_or(words.len()));
+        let target = redirected.iter().map(|word| word.trim_start_matches('>')).find(|word| !word.is_empty());
+        files.edited.extend(target.map(|word| inside(&folder, word)));
+        let Some((program, arguments)) =
+            arguments.strip_prefix(&["git".to_owned()]).unwrap_or(arguments).split_first()
+        else {
+            continue;
+        };
+        let operands = arguments.iter().filter(|word| !word.starts_with('-'));
+        let edits_in_place = program == "sed"
+            && arguments.iter().any(|word| word.starts_with("-i") || word.starts_with("--in-place"));
+        match program.as_str() {
+            "cd" => folder.extend(arguments.first()),
+            name if edits_in_place || WRITERS.contains(&name) => {
+                files.edited.extend(operands.map(|word| inside(&folder, word)))
+            }
+            name if READERS.contains(&name) => files.read.extend(operands.map(|word| inside(&folder, word))),
+            _ => {}
+        }
+    }
+    files.edited.extend(patched(command).iter().map(|path| inside(&folder, path)));
+    files
+}
+
+/// The words of each command of a line, which `;`, `|` and `&` part.
+fn simple_commands(line: &str) -> Vec<Vec<String>> {
+    let mut commands = vec![Vec::new()];
+    for word in shlex::Shlex::new(line) {
+        // Only a word that was quoted has white space, and then these characters are its own.
+        let parts: Vec<&str> =
+            if word.contains(' ') { vec![&word] } else { word.split([';', '|', '&']).collect() };
+        for (position, part) in parts.into_iter().enumerate() {
+            commands.extend((position > 0).then(Vec::new));
+            let last = commands.len() - 1;
+            commands[last].extend(Some(part.to_owned()).filter(|part| !part.is_empty()));
+        }
+    }
+    commands
+}

@@ -1,0 +1,167 @@
+//! What an agent is told without asking: at the start, on a prompt, and about the files that it reads and edits.
+//!
+//! Nothing here waits for the index, walks the work tree or uses the network. The only uncommitted files that it sees are
+//! those that it is given.
+
+use super::context::{self, TaskContext};
+use super::reading::Opened;
+use super::{Answer, Indexing, Level, Measure, Reading, Repository, Revision};
+use crate::change::{Change, Extent};
+use crate::context::{Notes, is_task};
+use crate::extract::file_kind::language_name;
+use crate::extract::{self, Role};
+use crate::graph::{Effort, RelationRecord};
+use crate::knowledge::{Admitted, Topic};
+use crate::message::error::Result;
+use crate::message::warning::Code;
+use crate::project::{self, Command, RuleFile, RuleRecord};
+
+const PACKET_TOKENS: usize = 1000;
+const PACKET_NODES: usize = 10;
+const MAX_RULE_BYTES: usize = 1500;
+/// So many of the nearest tests of an edit are run by its commands, of which there are at most so many.
+const MAX_TESTS: usize = 10;
+const MAX_COMMANDS: usize = 3;
+const TESTS: Effort = Effort { depth: 3, farthest: 0, followed: 4, files: 16, enough: 3 };
+
+/// `HEAD`, with the files that a conversation has touched.
+pub struct Briefing<'r> {
+    reading: Reading<'r>,
+    touched: Vec<String>,
+}
+
+pub struct Overview {
+    pub files: usize,
+    /// Of most product code first.
+    pub languages: Vec<&'static str>,
+    pub has_knowledge: bool,
+    pub test_commands: Vec<Command>,
+    /// The paths of the rule files that hold for the whole repository.
+    pub general_rules: Vec<String>,
+}
+
+pub struct AboutFiles {
+    /// Usable ones only.
+    pub claims: Vec<Admitted>,
+    pub rules: Vec<RuleRecord>,
+}
+
+pub struct AfterEdit {
+    /// Violated or to be rechecked, as they were not at `HEAD`.
+    pub claims: Vec<Admitted>,
+    pub dangling: Vec<RelationRecord>,
+    pub commands: Vec<Command>,
+}
+
+/// Starts on a second core the work that a newly edited file will need.
+pub fn prepare_for_edit(paths: &[String]) {
+    extract::prepare_for(paths);
+}
+
+impl<'r> Briefing<'r> {
+    pub fn open(repository: &'r Repository, touched: Vec<String>) -> Result<Self> {
+        let head = Reading::open(repository, &Revision::default(), Indexing::HURRIED)?.with_code()?;
+        head.config()?;
+        Ok(Self { reading: head.with_edits(&touched)?, touched })
+    }
+
+    pub fn pins(&self) -> &super::Pins {
+        &self.reading.pins
+    }
+
+    /// It also fails if a packet would find its history cold.
+    pub fn overview(&self) -> Result<Overview> {
+        let config = self.reading.config()?.unwrap_or_default();
+        self.reading.with_both(|Opened { code, knowledge, .. }| {
+            let (graph, _) = (code.graph()?, code.history()?);
+            let view = graph.view;
+            let code_files = view
+                .files()
+                .filter(|&file| view.file(file).role == Role::Source && graph.language(file).is_some());
+            let mut names: Vec<&str> = code_files.map(|file| language_name(view.path(file))).collect();
+            names.sort_unstable();
+            let mut languages: Vec<&[&str]> = names.chunk_by(|one, other| one == other).collect();
+            languages.sort_by_key(|files| std::cmp::Reverse(files.len()));
+            let commands = project::commands(graph, &code.reader, &config, "");
+            let general = RuleFile::above(code, &[])?.into_iter().filter(RuleFile::is_general);
+            Ok(Overview {
+                files: view.files().len(),
+                languages: languages
+                    .iter()
+                    .filter(|files| files.len() * 10 >= names.len())
+                    .map(|files| files[0])
+                    .collect(),
+                has_knowledge: !knowledge.catalog.is_empty(),
+                test_commands: commands
+                    .into_iter()
+                    .filter(|named| named.name == "test")
+                    .map(|named| named.command)
+                    .collect(),
+                general_rules: general
+                    .filter(|rules| !rules.has_imported_block(knowledge))
+                    .map(|rules| rules.path)
+                    .collect(),
+            })
+        })
+    }
+
+    /// `None` unless the prompt is a task and the confidence is high.
+    pub fn packet(&self, prompt: &str, measure: &dyn Measure) -> Result<Option<Answer<TaskContext>>> {
+        if !is_task(prompt) {
+            return Ok(None);
+        }
+        let request = context::Request::brief(prompt, PACKET_TOKENS, PACKET_NODES);
+        let mut answer = request.run(&self.reading, measure)?;
+        answer.warnings.retain(|warning| [Code::WorktreeDiffers, Code::StaleClaim].contains(&warning.code));
+        Ok(Some(answer).filter(|answer| answer.body.packet.confidence.level == Level::High))
+    }
+
+    /// Rules for the whole repository are about no file in particular, and are left out. A file that is not in the tree
+    /// has rules only if it `may_be_new`.
+    pub fn about(&self, paths: &[String], may_be_new: bool) -> Result<AboutFiles> {
+        self.reading.with_both(|Opened { code, knowledge, .. }| {
+            let view = code.graph()?.view;
+            let topics = paths.iter().filter_map(|path| view.find(path)).map(Topic::Contents);
+            let claims = Notes::written_about(knowledge, topics)?.0.code_knowledge;
+            let paths: Vec<&str> = paths
+                .iter()
+                .map(String::as_str)
+                .filter(|path| may_be_new || view.find(path).is_some())
+                .collect();
+            let mut files = RuleFile::above(code, &paths)?;
+            files.retain(|rules| {
+                !rules.is_general() && paths.iter().any(|path| rules.covers(path) && *path != rules.path)
+            });
+            let rules =
+                files.iter().flat_map(|rules| rules.passages(knowledge, &paths, MAX_RULE_BYTES, |_| 0.0));
+            Ok(AboutFiles { claims, rules: rules.collect() })
+        })
+    }
+
+    /// A caller may have been mended in a way that no hook saw, so its file is read before it is reported.
+    pub fn after_edit(&self, paths: &[String]) -> Result<AfterEdit> {
+        let found = effects(&self.reading, paths)?;
+        let users =
+            found.dangling.iter().map(|relation| &relation.path).filter(|path| !self.touched.contains(path));
+        let users: Vec<String> = users.cloned().collect();
+        if users.is_empty() {
+            return Ok(found);
+        }
+        let wider = self.reading.with_edits(&[&self.touched[..], &users].concat())?;
+        if wider.code.key() == self.reading.code.key() { Ok(found) } else { effects(&wider, paths) }
+    }
+}
+
+fn effects(reading: &Reading<'_>, paths: &[String]) -> Result<AfterEdit> {
+    reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+        let (head, extent) =
+            (opened.code_at(&reading.code.committed()), Extent { effort: &TESTS, only: Some(paths) });
+        let Change { record, mut touched_claims, tests, .. } =
+            Change::since(head, code, knowledge, extent, |_| false)?;
+        touched_claims.retain(|claim| !claim.usable);
+        let nearest = tests.iter().take(MAX_TESTS).map(|test| test.node);
+        let mut commands = project::test_commands(code.graph()?, &code.reader, nearest).commands;
+        commands.truncate(MAX_COMMANDS);
+        Ok(AfterEdit { claims: touched_claims, dangling: record.dangling, commands })
+    })
+}

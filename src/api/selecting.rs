@@ -1,0 +1,34 @@
+//! Turns the paths of a request into files of the index.
+
+use std::collections::BTreeSet;
+
+use super::Reading;
+use super::read::find;
+use crate::git::{PathFilter, path};
+use crate::graph::Graph;
+use crate::index::FileId;
+use crate::message::error::Result;
+
+/// Each once, in the order of the patterns. All files for no pattern, and an error for one that names nothing.
+pub(super) fn files_named(
+    reading: &Reading<'_>,
+    graph: &Graph<'_>,
+    patterns: &[String],
+) -> Result<Vec<FileId>> {
+    if patterns.is_empty() {
+        return Ok(graph.view.files().collect());
+    }
+    PathFilter::new(patterns)?;
+    let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
+    for pattern in patterns {
+        let plain = path::from_argument(pattern)?;
+        let literal: Vec<FileId> =
+            graph.view.find(&plain).into_iter().chain(graph.view.files_below(&plain)).collect();
+        let found = if literal.is_empty() { graph.view.files_matching(&plain).collect() } else { literal };
+        if found.is_empty() {
+            find(&reading.snapshot.reader(), pattern)?;
+        }
+        files.extend(found.into_iter().filter(|&file| seen.insert(file)));
+    }
+    Ok(files)
+}

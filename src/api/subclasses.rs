@@ -1,0 +1,80 @@
+//! What inherits from or implements a type, at any depth.
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::gaps::unread_code_warning;
+use super::request::{Access, Operation};
+use super::{Answer, Page, PagingArguments, Reading};
+use crate::graph::{Predicate, Status, SymbolRecord};
+use crate::message::error::{Error, Result};
+
+/// List what inherits from or implements a type, at any depth
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx subclasses Payout")]
+pub struct Request {
+    /// The id or the name of a class, an interface or a trait
+    pub symbol: String,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<100>,
+}
+
+#[derive(Serialize)]
+pub struct Subclasses {
+    pub symbol: SymbolRecord,
+    /// Nearest first.
+    pub subclasses: Vec<Subclass>,
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+#[derive(Serialize)]
+pub struct Subclass {
+    #[serde(flatten)]
+    pub symbol: SymbolRecord,
+    /// The id of the type that it `inherits` or `implements` on its way.
+    pub base: String,
+    pub predicate: Predicate,
+    /// That of the weakest step on its way.
+    pub status: Status,
+    /// 1 for a direct one.
+    pub depth: u32,
+}
+
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut String> {
+        vec![&mut self.symbol]
+    }
+}
+
+impl Operation for Request {
+    type Response = Subclasses;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Subclasses>> {
+        reading.with_graph(|graph| {
+            let node = graph.lookup(&self.symbol)?;
+            let symbol = graph.symbol_record(node);
+            let base = node.symbol().filter(|&base| !graph.kind(base).is_function()).ok_or_else(|| {
+                Error::failure(format!("`{}` is a {}, and has no subclasses", symbol.id, symbol.kind))
+                    .hint("name a class, an interface or a trait")
+            })?;
+            let (found, page) = self.paging.get().apply(graph.relations.subtypes(base));
+            let subclasses = found.iter().map(|subtype| Subclass {
+                symbol: graph.symbol_record(subtype.edge.subject),
+                base: graph.relations.record(&subtype.edge).object,
+                predicate: subtype.edge.predicate,
+                status: subtype.basis.into(),
+                depth: subtype.depth,
+            });
+            let body = Subclasses { symbol, subclasses: subclasses.collect(), page };
+            Ok(reading.answer(body, [page.warning("subclasses"), unread_code_warning(graph)]))
+        })
+    }
+}

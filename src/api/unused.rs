@@ -1,0 +1,88 @@
+//! The symbols that nothing is known to use.
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::gaps::unread_code_warning;
+use super::request::{Access, Operation};
+use super::selecting::files_named;
+use super::{Answer, Page, PagingArguments, Reading};
+use crate::graph::unused::{Caveat, Confidence, unused};
+use crate::graph::{Node, SymbolRecord};
+use crate::message::error::Result;
+
+/// List the symbols that nothing is known to use, each with what could hide a use
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx unused shop")]
+pub struct Request {
+    /// Only those of these files, folders or globs; uses count wherever they are
+    #[arg(value_name = "PATH")]
+    #[serde(default)]
+    pub paths: Vec<String>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<50>,
+}
+
+#[derive(Serialize)]
+pub struct UnusedSymbols {
+    /// The surest first.
+    pub symbols: Vec<UnusedSymbol>,
+    /// Of the whole list.
+    pub counts: Counts,
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+#[derive(Serialize)]
+pub struct UnusedSymbol {
+    #[serde(flatten)]
+    pub symbol: SymbolRecord,
+    pub confidence: Confidence,
+    pub caveats: Vec<Caveat>,
+}
+
+#[derive(Serialize)]
+pub struct Counts {
+    pub high: usize,
+    pub medium: usize,
+    pub low: usize,
+}
+
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadCode
+    }
+
+    fn globs_mut(&mut self) -> Vec<&mut String> {
+        self.paths.iter_mut().collect()
+    }
+}
+
+impl Operation for Request {
+    type Response = UnusedSymbols;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<UnusedSymbols>> {
+        reading.with_graph(|graph| {
+            let all = unused(graph, &reading.snapshot.reader(), &files_named(reading, graph, &self.paths)?)?;
+            let count = |confidence| all.iter().filter(|unused| unused.confidence == confidence).count();
+            let counts = Counts {
+                high: count(Confidence::High),
+                medium: count(Confidence::Medium),
+                low: count(Confidence::Low),
+            };
+            let (found, page) = self.paging.get().apply(all);
+            let symbols = found.into_iter().map(|unused| UnusedSymbol {
+                symbol: graph.symbol_record(Node::Symbol(unused.symbol)),
+                confidence: unused.confidence,
+                caveats: unused.caveats,
+            });
+            let body = UnusedSymbols { symbols: symbols.collect(), counts, page };
+            let edits =
+                reading.edits_warning(graph, body.symbols.iter().map(|unused| unused.symbol.path.as_str()));
+            Ok(reading.answer(body, [edits, page.warning("symbols"), unread_code_warning(graph)]))
+        })
+    }
+}

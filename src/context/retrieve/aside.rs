@@ -1,0 +1,63 @@
+//! The files that do not compete with the code, unless a task names them.
+
+use std::collections::BTreeSet;
+
+use super::mentions::Mentions;
+use crate::context::task::Query;
+use crate::git::Reader;
+use crate::graph::{Basis, Graph, Node, Symbol};
+use crate::index::{FileId, Key};
+
+/// Whether tracked code uses it is asked of so many untracked files. The others pass for scratch.
+const MAX_EXAMINED: usize = 20;
+
+pub struct Aside {
+    /// They have a place of their own, by their scopes.
+    pub rules: BTreeSet<FileId>,
+    /// Untracked, and used by no tracked file: notes, logs and trials, which often have the task's very words.
+    pub scratch: BTreeSet<FileId>,
+}
+
+impl Aside {
+    /// There is no `query` if the user gave no words.
+    pub fn new(graph: &Graph<'_>, reader: &Reader, query: Option<&Query<'_>>) -> Self {
+        let untracked: BTreeSet<FileId> =
+            reader.snapshot.untracked_paths().filter_map(|path| graph.view.find(path)).collect();
+        let is_used = |&file: &FileId| {
+            let edges = graph.relations.incoming(Node::File(file)).edges;
+            edges.iter().any(|edge| edge.basis <= Basis::Possible && !untracked.contains(&edge.file))
+        };
+        let code = untracked.iter().copied().filter(|&file| graph.view.file(file).definitions.get() > 0);
+        let used: BTreeSet<FileId> = code.take(MAX_EXAMINED).filter(is_used).collect();
+        let mut aside = Self {
+            rules: graph.view.files_with(Key::Rules, "").into_iter().collect(),
+            scratch: &untracked - &used,
+        };
+        if let Some(query) = query.filter(|_| !aside.rules.is_empty() || !aside.scratch.is_empty()) {
+            let mentions = Mentions::new(graph, query);
+            let is_named = |file: &FileId| {
+                // A name that tracked code has too may only have been copied.
+                let is_its_name = |symbol: &Symbol| {
+                    symbol.file == *file
+                        && graph
+                            .view
+                            .files_with(Key::Defined, graph.name(*symbol))
+                            .iter()
+                            .all(|own| untracked.contains(own))
+                };
+                mentions.paths.contains_key(file)
+                    || mentions.whole == [Node::File(*file)]
+                    || mentions
+                        .symbols
+                        .keys()
+                        .copied()
+                        .chain(mentions.whole.iter().filter_map(|node| node.symbol()))
+                        .any(|symbol| is_its_name(&symbol))
+            };
+            // The text of an imported rule is for its reviews to release, whoever names its file.
+            aside.rules.retain(|file| !is_named(file) || graph.view.path(*file).ends_with(".mdc"));
+            aside.scratch.retain(|file| !is_named(file) && !aside.rules.contains(file));
+        }
+        aside
+    }
+}

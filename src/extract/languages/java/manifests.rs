@@ -1,0 +1,46 @@
+//! What Maven's and Gradle's build files say of a package. Gradle's are programs, so only their usual spellings are read.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::codec::xml;
+use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING};
+use crate::extract::modules::{Manifest, Modules, Settings, Tool, gradle_name};
+
+const POM: Manifest = Manifest { matches: |name| name == "pom.xml", tool: Some(Tool::Maven), read: read_pom };
+const GRADLE: Manifest = Manifest {
+    matches: |name| matches!(name, "build.gradle" | "build.gradle.kts"),
+    tool: Some(Tool::Gradle),
+    read: read_gradle,
+};
+
+pub static MODULES: Modules = Modules { manifests: &[GRADLE, POM], ..Modules::NONE };
+
+/// `project(":a:b")`, `project(path: ':a:b')` or `projects.a.b`.
+static PROJECT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)\bproject\s*\(\s*(?:path\s*[:=]\s*)?["']([\w:.-]+)["'][ -(*-~]*\)\s*([{.]?)|\bprojects\.([\w.]+)"#)
+        .expect("the pattern is valid")
+});
+
+fn read_pom(text: &str) -> Option<Settings> {
+    let setting = |(path, value): (String, String)| {
+        let keys: &[&str] = match path.as_str() {
+            "/project/artifactId" => &[NAME_SETTING, PACKAGE_SETTING],
+            "/project/dependencies/dependency/artifactId" => &[DEPENDENCY_SETTING],
+            _ => &[],
+        };
+        keys.iter().map(move |key| (key.to_string(), value.clone()))
+    };
+    Some(xml::values(text)?.into_iter().flat_map(setting).collect())
+}
+
+fn read_gradle(text: &str) -> Option<Settings> {
+    let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
+    let needed = code.flat_map(|line| PROJECT.captures_iter(line)).filter_map(|found| {
+        // `project(":a") { … }` and `project(":a").tasks` only configure that project.
+        let is_configured = found.get(2).is_some_and(|next| !next.is_empty());
+        found.get(1).or(found.get(3)).filter(|_| !is_configured)
+    });
+    Some(needed.map(|name| (DEPENDENCY_SETTING.to_owned(), gradle_name(name.as_str()))).collect())
+}
