@@ -10,6 +10,8 @@ mod cancel;
 #[cfg(unix)]
 mod floor;
 #[cfg(unix)]
+mod hooks;
+#[cfg(unix)]
 mod knowledge;
 #[cfg(unix)]
 mod measure;
@@ -46,6 +48,8 @@ fn main() -> ExitCode {
         [cancel::FLAG, repository, symbol] => {
             scratch::Scratch::of(repository.as_ref()).and_then(|scratch| cancel::run(&scratch, symbol))
         }
+        [hooks::FLAG, repository, task] => hooks::run(repository.as_ref(), task, hooks::CLAIMS),
+        [hooks::FLAG, repository, task, claims] => hooks::run(repository.as_ref(), task, claims),
         [scale::FLAG, repository, task] => scale::run(repository.as_ref(), task),
         [team::FLAG, repository, task] => team::run(repository.as_ref(), task, team::CLAIMS),
         [team::FLAG, repository, task, claims] => team::run(repository.as_ref(), task, claims),
@@ -55,7 +59,7 @@ fn main() -> ExitCode {
         _ => {
             eprintln!("usage: cargo bench --bench compare -- REPOSITORY [TASK [REPORT]]");
             eprintln!("       cargo bench --bench compare -- --scale|--remote REPOSITORY TASK");
-            eprintln!("       cargo bench --bench compare -- --team REPOSITORY TASK [CLAIMS]");
+            eprintln!("       cargo bench --bench compare -- --team|--hooks REPOSITORY TASK [CLAIMS]");
             eprintln!("       cargo bench --bench compare -- --cancel REPOSITORY SYMBOL");
             return ExitCode::from(2);
         }
