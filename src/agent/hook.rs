@@ -10,7 +10,7 @@ use serde_json::json;
 use super::clients::{Client, Layout};
 use super::conversation::{self, Conversation};
 use super::event::{Event, Happening};
-use crate::api::briefing::{self, Briefing};
+use crate::api::briefing::Briefing;
 use crate::api::{Repository, path_in_work_tree};
 use crate::message::error::{ErrorKind, OrFail, Result};
 use crate::render::InMarkdown;
@@ -33,9 +33,6 @@ struct Paths {
 /// The client's reply in JSON, if there is anything to say. `directory` counts if the event names none.
 pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<String>> {
     let Some(event) = Event::parse(&client.hooks, input) else { return Ok(None) };
-    if let Happening::Tool { files, is_done: true } = &event.happening {
-        briefing::prepare_for_edit(&files.edited);
-    }
     let directory = directory.join(event.directory.as_deref().unwrap_or(directory));
     let repository = Repository::discover(&directory)?;
     let Some(root) = repository.work_dir() else { return Ok(None) };

@@ -8,8 +8,8 @@ use super::reading::Opened;
 use super::{Answer, Indexing, Level, Measure, Reading, Repository, Revision};
 use crate::change::{Change, Extent};
 use crate::context::{Notes, is_task};
+use crate::extract::Role;
 use crate::extract::file_kind::language_name;
-use crate::extract::{self, Role};
 use crate::graph::{Effort, RelationRecord};
 use crate::knowledge::{Admitted, Topic};
 use crate::message::error::Result;
@@ -22,7 +22,12 @@ const MAX_RULE_BYTES: usize = 1500;
 /// So many of the nearest tests of an edit are run by its commands, of which there are at most so many.
 const MAX_TESTS: usize = 10;
 const MAX_COMMANDS: usize = 3;
-const TESTS: Effort = Effort { depth: 3, farthest: 0, followed: 4, files: 16, enough: 3 };
+const NEAREST: Extent<'_> = Extent {
+    effort: &Effort { depth: 3, farthest: 0, followed: 4, files: 12, enough: 3 },
+    symbols: 6,
+    users: 12,
+    only: None,
+};
 
 /// `HEAD`, with the files that a conversation has touched.
 pub struct Briefing<'r> {
@@ -51,11 +56,6 @@ pub struct AfterEdit {
     pub claims: Vec<Admitted>,
     pub dangling: Vec<RelationRecord>,
     pub commands: Vec<Command>,
-}
-
-/// Starts on a second core the work that a newly edited file will need.
-pub fn prepare_for_edit(paths: &[String]) {
-    extract::prepare_for(paths);
 }
 
 impl<'r> Briefing<'r> {
@@ -155,7 +155,7 @@ impl<'r> Briefing<'r> {
 fn effects(reading: &Reading<'_>, paths: &[String]) -> Result<AfterEdit> {
     reading.with_both(|opened @ Opened { code, knowledge, .. }| {
         let (head, extent) =
-            (opened.code_at(&reading.code.committed()), Extent { effort: &TESTS, only: Some(paths) });
+            (opened.code_at(&reading.code.committed()), Extent { only: Some(paths), ..NEAREST });
         let Change { record, mut touched_claims, tests, .. } =
             Change::since(head, code, knowledge, extent, |_| false)?;
         touched_claims.retain(|claim| !claim.usable);

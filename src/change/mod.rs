@@ -73,6 +73,9 @@ pub struct Change<'v> {
 pub struct Extent<'a> {
     /// For the routes and tests of each symbol.
     pub effort: &'a Effort,
+    /// So many symbols are followed, each into so many files that may use it.
+    pub symbols: usize,
+    pub users: usize,
     /// `None` for all files.
     pub only: Option<&'a [String]>,
 }
@@ -85,9 +88,12 @@ pub struct Effect<'v> {
 
 impl Extent<'_> {
     /// For an answer in which routes and tests are a sample.
-    pub const USUAL: Self =
-        Self { effort: &Effort { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 }, only: None };
-    pub const THOROUGH: Self = Self { effort: &Effort::THOROUGH, only: None };
+    pub const USUAL: Self = Self {
+        effort: &Effort { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 },
+        ..Self::THOROUGH
+    };
+    pub const THOROUGH: Self =
+        Self { effort: &Effort::THOROUGH, symbols: MAX_FOLLOWED_SYMBOLS, users: usize::MAX, only: None };
 }
 
 impl Kind {
@@ -111,7 +117,7 @@ impl<'v> Change<'v> {
         base: &'v Code<'v>,
         code: &'v Code<'v>,
         knowledge: &Knowledge<'v>,
-        Extent { effort, only }: Extent<'_>,
+        extent @ Extent { effort, only, .. }: Extent<'_>,
         was_run: impl Fn(&SymbolId) -> bool,
     ) -> Result<Self> {
         let _step = tracing::info_span!("compare with the base", base = %base.reader.commit()).entered();
@@ -130,8 +136,8 @@ impl<'v> Change<'v> {
         let (mut effects, mut routes) = (Vec::new(), text::rewritten_routes(base, code, &files)?);
         let mut tests_of_each = vec![Vec::new()];
         graph.tests.add_requests(reader, &routes, &mut tests_of_each[0])?;
-        for &node in of_code.iter().take(MAX_FOLLOWED_SYMBOLS) {
-            let incoming = graph.relations.incoming(node);
+        for &node in of_code.iter().take(extent.symbols) {
+            let incoming = graph.relations.incoming_nearest(node, extent.users);
             let (reaching, tests) = graph.tests.with_routes(reader, node, &incoming, effort)?;
             // A fixture or a helper is no test, and runs only for one.
             let is_set_up = incoming.edges.iter().any(|edge| {
@@ -148,7 +154,7 @@ impl<'v> Change<'v> {
             .retain(|reach| seen.insert((reach.route.label(), reach.route.file, *reach.route.lines.start())));
 
         let dangling = dangling::uses(base.graph()?, graph, &files, &symbols);
-        tests_of_each.extend(tests::further((base, code), &files, &symbols, &dangling, effort)?);
+        tests_of_each.extend(tests::further((base, code), &files, &symbols, &dangling, extent)?);
         let changed_tests = of_tests.iter().filter_map(|&node| graph.tests.around(node));
         let mut tests = in_turns(tests_of_each);
         tests.extend(changed_tests.map(|node| RelatedTest {
@@ -187,7 +193,8 @@ impl<'v> Change<'v> {
             entries.map(|entry| SectionKey { page: entry.page.clone(), id: entry.section.clone() }).collect();
         let warning = (of_code.len() > effects.len()).then(|| {
             warning::Code::Truncated.says(format!(
-                "Callers, routes and tests are those of the first {MAX_FOLLOWED_SYMBOLS} of {} changed symbols.",
+                "Callers, routes and tests are those of the first {} of {} changed symbols.",
+                effects.len(),
                 of_code.len()
             ))
         });

@@ -1,9 +1,9 @@
 //! The tests that a change calls for, beyond those that reach its changed symbols.
 
-use super::{ChangedFile, ChangedSymbol, Kind, MAX_FOLLOWED_SYMBOLS};
+use super::{ChangedFile, ChangedSymbol, Extent, Kind};
 use crate::code::Code;
 use crate::extract::Role;
-use crate::graph::{Effort, Node, RelatedTest, RelationRecord};
+use crate::graph::{Node, RelatedTest, RelationRecord};
 use crate::knowledge::freshness::is_same_code;
 use crate::message::error::Result;
 use crate::message::quote::code;
@@ -14,7 +14,7 @@ pub fn further(
     files: &[ChangedFile],
     symbols: &[ChangedSymbol],
     dangling: &[RelationRecord],
-    effort: &Effort,
+    Extent { effort, symbols: most, .. }: Extent<'_>,
 ) -> Result<Vec<Vec<RelatedTest>>> {
     let (graph, mut starts, mut lists) = (now.graph()?, Vec::new(), Vec::new());
     for relation in dangling {
@@ -33,7 +33,7 @@ pub fn further(
     let is_plain = |file: &&ChangedFile| {
         file.change == Kind::Modified && symbols.iter().all(|changed| changed.symbol.path != file.path)
     };
-    for changed in files.iter().filter(is_plain).take(MAX_FOLLOWED_SYMBOLS) {
+    for changed in files.iter().filter(is_plain).take(most) {
         let Some(file) = graph.view.find(&changed.path).filter(|&file| graph.language(file).is_some()) else {
             continue;
         };
@@ -42,11 +42,11 @@ pub fn further(
             starts.push((Node::File(file), "is part of the change".to_owned()));
         }
     }
-    for (start, reason) in starts.into_iter().take(MAX_FOLLOWED_SYMBOLS) {
+    for (start, reason) in starts.into_iter().take(most) {
         lists.push(match graph.tests.around(start) {
             Some(node) => vec![RelatedTest { node, reason, basis: None }],
             None => {
-                let users = graph.relations.incoming_from(start, |files| files.truncate(effort.files));
+                let users = graph.relations.incoming_nearest(start, effort.files);
                 graph.tests.with_routes(&now.reader, start, &users, effort)?.1
             }
         });

@@ -4,6 +4,7 @@ use super::Relations;
 use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
 use crate::graph::resolver::{MAIN_EXPORT, Value, Want};
 use crate::graph::symbols::{Node, Symbol};
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::extract::facts::{Expression, Reference, Text};
@@ -30,6 +31,26 @@ impl<'v> Relations<'v> {
     /// A file stands for itself and all that it defines, as seen from other files.
     pub fn incoming(&self, node: Node) -> Incoming<'v> {
         self.incoming_from(node, |_| {})
+    }
+
+    /// Looks at so many files: its own, those that name what holds it, and those whose paths are most like its own.
+    pub fn incoming_nearest(&self, node: Node, most: usize) -> Incoming<'v> {
+        self.incoming_from(node, |files| {
+            if files.len() <= most {
+                return;
+            }
+            let holder = node.symbol().and_then(|symbol| self.symbols.enclosing(symbol).last());
+            let naming =
+                holder.map(|holder| self.view.files_with(Key::Referenced, self.symbols.name(holder)));
+            let naming = BTreeSet::from_iter(naming.unwrap_or_default());
+            let words = |file| self.view.path(file).split(|character: char| !character.is_alphanumeric());
+            let own = BTreeSet::from_iter(words(node.file()));
+            let shared = |file| words(file).filter(|word| own.contains(word)).count();
+            files.sort_by_cached_key(|&file| {
+                Reverse((file == node.file(), naming.contains(&file), shared(file)))
+            });
+            files.truncate(most);
+        })
     }
 
     /// Like [`Self::incoming`], but `choose` may thin out the list of files to look at, to bound the work.

@@ -8,10 +8,11 @@ use serde::Serialize;
 use super::mentions::{self, Mention, Template};
 use super::types::Family;
 use super::{Unused, holders};
-use crate::extract::facts::{BindingKind, Kind, Traits};
+use crate::extract::facts::{BindingKind, Kind, Reference, Traits, Usage};
 use crate::extract::lines::Lines;
 use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::extract::semantics::{Overloads, has_modifier};
+use crate::extract::text::is_marked_generated;
 use crate::extract::words;
 use crate::git::{Reader, path};
 use crate::graph::cache::Cache;
@@ -87,7 +88,8 @@ impl<'e, 'v> Examiner<'e, 'v> {
         for &symbol in symbols {
             let text = Lines::new(self.graph.view.text(self.reader, symbol.file)?.unwrap_or_default());
             let is_mixed_in = |&owner: &Symbol| self.family(owner).overrides(self.graph, name);
-            if self.annotation(&text, symbol).is_some_and(|word| word.eq_ignore_ascii_case("override"))
+            if is_marked_generated(text.as_str())
+                || self.annotation(&text, symbol).is_some_and(|word| word.eq_ignore_ascii_case("override"))
                 || self.graph.resolver.owners(symbol).iter().any(is_mixed_in)
             {
                 continue;
@@ -146,12 +148,9 @@ impl<'e, 'v> Examiner<'e, 'v> {
         let built_at = template
             .map(|template| (template.at.file, template.at.line))
             .or(lookup.map(|line| (symbol.file, line)));
-        let is_twin =
-            |other: Symbol| other != symbol && graph.qualified_name(other) == graph.qualified_name(symbol);
-        let has_twin = graph.symbols_named(symbol.file, graph.name(symbol)).any(is_twin)
-            && edges.iter().any(|edge| {
-                edge.is_use() && edge.target().is_some_and(|target| target.file() == symbol.file)
-            });
+        let has_twin = edges.iter().filter(|edge| edge.is_use()).any(|edge| {
+            edge.target().and_then(Node::symbol).is_some_and(|target| may_stand_for(graph, target, symbol))
+        });
         let import = edges
             .iter()
             .find(|edge| edge.predicate == Predicate::Imports && edge.target() == Some(Node::Symbol(symbol)));
@@ -207,12 +206,22 @@ impl<'e, 'v> Examiner<'e, 'v> {
             && !is_static
             && rules.virtual_methods
             && rules.namespaces.is_none_or(|spaces| spaces.overloads == Overloads::None);
+        let is_variable = graph.kind(symbol).is_variable();
+        let is_own_call = |reference: &Reference| {
+            reference.usage == Usage::Call && graph.lines(symbol).contains(&reference.line.get())
+        };
         match () {
             () if is_member && owner.is_none() => Some("its object may be handed to a library"),
             () if graph.kind(symbol).is_interface() && text.as_str().contains("declare global") => {
                 Some("it may add to a global type")
             }
+            () if is_variable && graph.facts(symbol.file).references.iter().any(is_own_call) => {
+                Some("its value comes from a call, which may register it or do other work")
+            }
             () if !is_public => None,
+            () if is_variable && has_modules && is_settings(graph.view.path(symbol.file)) => {
+                Some("a framework may read it as a setting")
+            }
             () if is_duck_typed && owner.is_some_and(|owner| !self.family(owner).is_instantiated) => {
                 Some("nothing here makes an object of its class, so a framework may")
             }
@@ -304,6 +313,21 @@ impl<'e, 'v> Examiner<'e, 'v> {
     fn family(&self, class: Symbol) -> Rc<Family> {
         self.families.get(class, || Rc::new(Family::of(self.graph, class)))
     }
+}
+
+/// An overload, the same definition for another platform, or a namesake of what an interface declares.
+fn may_stand_for(graph: &Graph<'_>, target: Symbol, symbol: Symbol) -> bool {
+    let folder = |symbol: Symbol| path::parent(graph.view.path(symbol.file));
+    let is_beside = target.file == symbol.file
+        || (folder(target) == folder(symbol)
+            && graph.semantics(symbol.file).is_some_and(|rules| rules.folder_is_package));
+    let is_declared = holders(graph, symbol).next().is_some_and(|holder| graph.kind(holder).is_interface());
+    target != symbol
+        && (is_declared || (is_beside && graph.qualified_name(target) == graph.qualified_name(symbol)))
+}
+
+fn is_settings(path: &str) -> bool {
+    path.split(['/', '.', '_']).any(|word| ["settings", "config", "conf", "configuration"].contains(&word))
 }
 
 fn is_accessor(graph: &Graph<'_>, symbol: Symbol) -> bool {
