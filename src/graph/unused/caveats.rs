@@ -206,7 +206,7 @@ impl<'e, 'v> Examiner<'e, 'v> {
             && !is_static
             && rules.virtual_methods
             && rules.namespaces.is_none_or(|spaces| spaces.overloads == Overloads::None);
-        let is_variable = graph.kind(symbol).is_variable();
+        let (is_variable, own_text) = (graph.kind(symbol).is_variable(), text.get(&graph.lines(symbol)));
         let is_own_call = |reference: &Reference| {
             reference.usage == Usage::Call && graph.lines(symbol).contains(&reference.line.get())
         };
@@ -217,6 +217,11 @@ impl<'e, 'v> Examiner<'e, 'v> {
             }
             () if is_variable && graph.facts(symbol.file).references.iter().any(is_own_call) => {
                 Some("its value comes from a call, which may register it or do other work")
+            }
+            () if graph.kind(symbol) == Kind::Constant
+                && (!own_text.contains('=') || own_text.contains("iota")) =>
+            {
+                Some("it is one of a numbered series, and the values of those after it depend on it")
             }
             () if !is_public => None,
             () if is_variable && has_modules && is_settings(graph.view.path(symbol.file)) => {

@@ -15,8 +15,14 @@ pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     let class = inner
         .iter()
         .fold(graph.full_name(outermost), |outer, &inner| format!("{outer}${}", graph.name(inner)));
+    // JUnit 4 puts the parameters of such a class after the name of each test.
+    let has_parameters =
+        test.holders.iter().any(|&class| tree.is_written_with(class, &["Parameterized.class"]));
+    let parameters = if has_parameters { "[*]" } else { "" };
     let with_method = |mark: char| {
-        test.case.map_or(class.clone(), |case| format!("{class}{mark}{}", graph.name(case).trim_matches('`')))
+        test.case.map_or(class.clone(), |case| {
+            format!("{class}{mark}{}{parameters}", graph.name(case).trim_matches('`'))
+        })
     };
     match view.file(manifest).format.tool()? {
         Tool::Maven => Some(maven(tree, view.path(manifest)).pattern(&SUREFIRE, with_method('#'))),

@@ -152,6 +152,13 @@ fn maven_and_gradle() {
             ". ./mvnw test -pl core -am '-Dsurefire.failIfNoSpecifiedTests=false' '-DfailIfNoTests=false' '-Dtest=shop.BankTest#one,shop.BankTest$Cards#two'",
         ],
     );
+    check(
+        &format!(
+            "{}//- core/pom.xml\n<project><artifactId>core</artifactId></project>",
+            code.replace("class BankTest", "@RunWith(Parameterized.class)\nclass BankTest")
+        ),
+        &["core mvn test '-Dtest=shop.BankTest#one[*],shop.BankTest$Cards#two[*]'"],
+    );
     let kotlin = "//- core/src/slowTest/kotlin/shop/Slow.kt\npackage shop\nclass Slow {\n  @Test fun `it's slow`() { Bank.pay() }\n}";
     check(
         &format!("{code}//- settings.gradle\n//- core/build.gradle\n{kotlin}"),
