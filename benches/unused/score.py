@@ -1,7 +1,7 @@
 """Gives the precision of `git ctx unused` at each confidence, from labelled samples.
 
 A label is a line of JSON: `repo` (as `owner/name`), `commit`, the symbol's `id`, and whether it `is_unused`: whether
-nothing in the repository, and no framework or runtime, uses it. `why` says what does. The sample is the first symbols
+nothing in the repository, and no framework or runtime, uses it. `why` may say what does. The sample is the first symbols
 of each confidence in the order of their ids' hashes. One that has no label is printed with the lines that have its name.
 """
 

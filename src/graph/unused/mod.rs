@@ -65,7 +65,8 @@ pub fn unused(graph: &Graph<'_>, reader: &Reader, files: &[FileId]) -> Result<Ve
     Ok(found)
 }
 
-/// The fields and constants of a type are left out, since reading one through an object is not seen.
+/// The fields and constants of a type are left out, since reading one through an object is not seen. So are modules, which
+/// may be loaded by their names, or add to another's.
 fn is_candidate(graph: &Graph<'_>, symbol: Symbol) -> bool {
     let kind = graph.kind(symbol);
     let is_in_module = || holders(graph, symbol).all(|outer| graph.kind(outer) == Kind::Module);
@@ -74,7 +75,7 @@ fn is_candidate(graph: &Graph<'_>, symbol: Symbol) -> bool {
         && graph.resolver.first_part(symbol) == symbol
         && !describes_other_code(graph, symbol)
         && (kind.is_function()
-            || kind.is_type()
+            || (kind.is_type() && kind != Kind::Mixin)
             || kind == Kind::Macro
             || (kind.is_variable() && is_in_module()))
 }

@@ -206,6 +206,32 @@ fn settings_registrations_twins_and_generated_code() {
 }
 
 #[test]
+fn mixins_setters_and_extension_methods() {
+    check(
+        "//- Mapper.cs
+        static class Mapper { public static int Cents(this string text) => 1; }
+        //- helper.rb
+        module WelcomeHelper; end
+        module Hook
+          def deliver; payload; end
+          def payload; end
+        end
+        class Page
+          def payload; end
+          def start=(value); end
+        end
+        Page.new
+        Page.include(Hook).new.deliver",
+        &[
+            "Mapper.Cents high",
+            "Mapper low convention",
+            "Page.payload low overloaded exported",
+            "Page.start= low convention exported",
+        ],
+    );
+}
+
+#[test]
 fn paths_narrow_the_symbols_and_not_their_uses() {
     let repo = Repo::with(
         "//- a/x.py\ndef _one(): ...\ndef _two(): ...\n//- b/y.py\nfrom a.x import _one\ndef _three(): _one()",

@@ -1,19 +1,20 @@
 //! What could hide a use of a symbol, and how sure that leaves its being unused.
 
+mod conventions;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use conventions::{is_accessor, is_duck_typed};
 use serde::Serialize;
 
 use super::mentions::{self, Mention, Template};
 use super::types::Family;
 use super::{Unused, holders};
-use crate::extract::facts::{BindingKind, Kind, Reference, Traits, Usage};
+use crate::extract::facts::{BindingKind, Kind};
 use crate::extract::lines::Lines;
 use crate::extract::modules::PACKAGE_CLAUSE;
-use crate::extract::semantics::{Overloads, has_modifier};
 use crate::extract::text::is_marked_generated;
-use crate::extract::words;
 use crate::git::{Reader, path};
 use crate::graph::cache::Cache;
 use crate::graph::{Basis, Edge, Graph, Node, Predicate, Symbol};
@@ -189,60 +190,6 @@ impl<'e, 'v> Examiner<'e, 'v> {
         details.into_iter().filter_map(|(kind, detail)| Some(Caveat { kind, detail: detail? })).collect()
     }
 
-    /// The ways in which a library reaches code by its shape or its place.
-    fn convention(
-        &self,
-        symbol: Symbol,
-        text: &Lines,
-        owner: Option<Symbol>,
-        is_public: bool,
-    ) -> Option<&'static str> {
-        let (graph, rules) = (self.graph, self.graph.semantics(symbol.file)?);
-        let is_member = matches!(graph.kind(symbol), Kind::Method | Kind::Property);
-        let has_modules = rules.namespaces.is_none() && !rules.folder_is_package;
-        let is_static = graph.definition(symbol).traits.has(Traits::STATIC)
-            || has_modifier(graph.signature(symbol), &["static"]);
-        let is_duck_typed = is_member
-            && !is_static
-            && rules.virtual_methods
-            && rules.namespaces.is_none_or(|spaces| spaces.overloads == Overloads::None);
-        let (is_variable, own_text) = (graph.kind(symbol).is_variable(), text.get(&graph.lines(symbol)));
-        let is_own_call = |reference: &Reference| {
-            reference.usage == Usage::Call && graph.lines(symbol).contains(&reference.line.get())
-        };
-        match () {
-            () if is_member && owner.is_none() => Some("its object may be handed to a library"),
-            () if graph.kind(symbol).is_interface() && text.as_str().contains("declare global") => {
-                Some("it may add to a global type")
-            }
-            () if is_variable && graph.facts(symbol.file).references.iter().any(is_own_call) => {
-                Some("its value comes from a call, which may register it or do other work")
-            }
-            () if graph.kind(symbol) == Kind::Constant
-                && (!own_text.contains('=') || own_text.contains("iota")) =>
-            {
-                Some("it is one of a numbered series, and the values of those after it depend on it")
-            }
-            () if !is_public => None,
-            () if is_variable && has_modules && is_settings(graph.view.path(symbol.file)) => {
-                Some("a framework may read it as a setting")
-            }
-            () if is_duck_typed && owner.is_some_and(|owner| !self.family(owner).is_instantiated) => {
-                Some("nothing here makes an object of its class, so a framework may")
-            }
-            () if is_member && rules.structural_interfaces => {
-                Some("it may implement an interface from outside")
-            }
-            () if is_member && rules.namespaces.is_some() && is_accessor(graph, symbol) => {
-                Some("a serializer or a template may use it as a property")
-            }
-            () if !is_member && has_modules && !self.is_imported(symbol.file) => {
-                Some("nothing imports its file, which a framework may load by its path")
-            }
-            () => None,
-        }
-    }
-
     /// The first of its decorators or attributes that may register it somewhere.
     fn annotation<'t>(&self, text: &'t Lines, symbol: Symbol) -> Option<&'t str> {
         let own = text.get(&self.graph.lines(symbol));
@@ -292,52 +239,22 @@ impl<'e, 'v> Examiner<'e, 'v> {
         })
     }
 
-    /// An importer has the name of the file, or of the folder that it stands for.
-    fn is_imported(&self, file: FileId) -> bool {
-        self.is_imported.get(file, || {
-            let (graph, own) = (self.graph, self.graph.view.path(file));
-            let stem = path::stem_and_extension(own).0;
-            let is_folder =
-                graph.language(file).is_some_and(|language| language.modules.folder_stems.contains(&stem));
-            let term = words::terms(if is_folder { path::file_name(path::parent(own)) } else { stem }).pop();
-            let naming = term.map(|term| {
-                BTreeSet::from_iter(graph.view.postings(&term).into_iter().map(|posting| posting.file))
-            });
-            let choose = |files: &mut Vec<FileId>| {
-                files.retain(|other| naming.as_ref().is_none_or(|naming| naming.contains(other)));
-            };
-            graph
-                .relations
-                .incoming_from(Node::File(file), choose)
-                .edges
-                .iter()
-                .any(|edge| edge.basis <= Basis::Possible)
-        })
-    }
-
     fn family(&self, class: Symbol) -> Rc<Family> {
         self.families.get(class, || Rc::new(Family::of(self.graph, class)))
     }
 }
 
-/// An overload, the same definition for another platform, or a namesake of what an interface declares.
+/// An overload, the same definition for another platform, or a namesake of what an interface or a mixin declares.
 fn may_stand_for(graph: &Graph<'_>, target: Symbol, symbol: Symbol) -> bool {
     let folder = |symbol: Symbol| path::parent(graph.view.path(symbol.file));
     let is_beside = target.file == symbol.file
         || (folder(target) == folder(symbol)
             && graph.semantics(symbol.file).is_some_and(|rules| rules.folder_is_package));
     let is_declared = holders(graph, symbol).next().is_some_and(|holder| graph.kind(holder).is_interface());
+    let may_be_mixed_in = is_duck_typed(graph, symbol)
+        && holders(graph, target).next().is_some_and(|holder| graph.kind(holder) == Kind::Mixin);
     target != symbol
-        && (is_declared || (is_beside && graph.qualified_name(target) == graph.qualified_name(symbol)))
-}
-
-fn is_settings(path: &str) -> bool {
-    path.split(['/', '.', '_']).any(|word| ["settings", "config", "conf", "configuration"].contains(&word))
-}
-
-fn is_accessor(graph: &Graph<'_>, symbol: Symbol) -> bool {
-    let starts = |start: &&str| {
-        graph.name(symbol).strip_prefix(*start).is_some_and(|rest| rest.starts_with(char::is_uppercase))
-    };
-    graph.kind(symbol) == Kind::Property || ["get", "set", "is"].iter().any(starts)
+        && (is_declared
+            || may_be_mixed_in
+            || (is_beside && graph.qualified_name(target) == graph.qualified_name(symbol)))
 }
