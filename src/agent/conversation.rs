@@ -23,6 +23,8 @@ pub struct Memory {
     pub edited: Vec<String>,
     /// For each agent, the digests of what it was told.
     told: BTreeMap<String, BTreeSet<String>>,
+    /// For each edited file, the digests of the alarms that its latest edit left.
+    alarms: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Conversation {
@@ -67,6 +69,15 @@ impl Memory {
         let is_news = keys.first().is_some_and(|first| !told.contains(&digest(first)));
         told.extend(keys.iter().filter(|_| is_news).map(|key| digest(key)));
         is_news
+    }
+
+    /// An alarm that an edit of these files has ended is news again if it comes back.
+    pub fn note_alarms<'k>(&mut self, paths: &[String], keys: impl Iterator<Item = &'k String>) {
+        let raised = BTreeSet::from_iter(keys.map(|key| digest(key)));
+        for path in paths {
+            let ended = &self.alarms.insert(path.clone(), raised.clone()).unwrap_or_default() - &raised;
+            self.told.values_mut().for_each(|told| told.retain(|key| !ended.contains(key)));
+        }
     }
 
     pub fn forget(&mut self, agent: &str) {

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::clients::{Client, Layout};
 use super::conversation::{self, Conversation};
 use super::event::{Event, Happening};
+use super::shell;
 use crate::api::briefing::Briefing;
 use crate::api::{Repository, path_in_work_tree};
 use crate::message::error::{ErrorKind, OrFail, Result};
@@ -70,16 +71,27 @@ pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<S
         notices => notices?,
     };
     conversation
-        .update(|memory| notices.retain(|notice| memory.tell(&event.agent, &notice.keys)))
+        .update(|memory| {
+            let alarms = notices.iter().filter(|notice| notice.is_alarm());
+            memory.note_alarms(&paths.edited, alarms.flat_map(|alarm| &alarm.keys));
+            notices.retain(|notice| memory.tell(&event.agent, &notice.keys));
+        })
         .or_fail(unwritable)?;
     Ok((!notices.is_empty()).then(|| reply(client, &event, &notices::joined(&notices, MAX_BYTES))))
 }
 
 fn paths_of(event: &Event, repository: &Repository, directory: &Path) -> Paths {
     let Happening::Tool { files, is_done } = &event.happening else { return Paths::default() };
-    let rooted = |given: &String| path_in_work_tree(repository, directory, given);
-    let edited: Vec<String> = files.edited.iter().filter_map(rooted).take(MAX_FILES).collect();
-    let read = files.read.iter().filter(|given| directory.join(given).is_file()).filter_map(rooted);
+    let rooted = |given: String| path_in_work_tree(repository, directory, &given);
+    let expanded = |given: &String| shell::expand(directory, given, MAX_FILES);
+    let edited: Vec<String> =
+        files.edited.iter().flat_map(expanded).filter_map(rooted).take(MAX_FILES).collect();
+    let read = files
+        .read
+        .iter()
+        .flat_map(expanded)
+        .filter(|given| directory.join(given).is_file())
+        .filter_map(rooted);
     let mut all: Vec<String> = edited.iter().cloned().chain(read).take(MAX_FILES).collect();
     all.sort();
     all.dedup();

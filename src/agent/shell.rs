@@ -55,6 +55,18 @@ pub fn files(command: &str, folder: &str) -> Files {
     files
 }
 
+/// The first files that a word with `*` stands for. Any other word stands for itself.
+pub fn expand(directory: &Path, word: &str, most: usize) -> Vec<String> {
+    if !word.contains('*') || directory.join(word).exists() {
+        return vec![word.to_owned()];
+    }
+    // As in a POSIX shell, `**` is no deeper than `*`.
+    let pattern =
+        Path::new(&glob::Pattern::escape(&directory.to_string_lossy())).join(word.replace("**", "*"));
+    let found = glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten();
+    found.take(most).map(|file| file.to_string_lossy().into_owned()).collect()
+}
+
 /// The words of each command of a line, which `;`, `|` and `&` part.
 fn simple_commands(line: &str) -> Vec<Vec<String>> {
     let mut commands = vec![Vec::new()];

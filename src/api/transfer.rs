@@ -91,12 +91,22 @@ impl Operation for Import {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Imported>> {
         let writer = self.authorship.writer(reading);
-        let import = match &self.text {
+        let mut import = match &self.text {
             None => import::Import::read(reading.repository, &self.path, writer.origin, writer.screen())?,
             Some(text) => {
                 import::Import::of_memory(reading.repository, text, writer.origin, writer.screen())?
             }
         };
+        if !import.rules.is_empty() {
+            let known = reading.with_both_at_hand(|opened| {
+                let known = import
+                    .rules
+                    .iter()
+                    .filter(|rule| import::is_imported(opened.knowledge.catalog, &rule.claim.text));
+                Ok(BTreeSet::from_iter(known.map(|rule| rule.claim.id.clone())))
+            })?;
+            import.rules.retain(|rule| !known.contains(&rule.claim.id));
+        }
         let message =
             writer.message(&format!("Import knowledge ({})", import.kind), self.why.message.as_deref())?;
         let mut imported = Imported { input: import.kind, written: Counts::default(), replaced: Vec::new() };

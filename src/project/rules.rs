@@ -10,8 +10,7 @@ use crate::extract::lines::{LineRange, Lines};
 use crate::extract::rules::{Block, Rules, Scope, folder_of};
 use crate::git::path;
 use crate::index::Key;
-use crate::knowledge::format::Origin;
-use crate::knowledge::import::claim_of_block;
+use crate::knowledge::import::{is_imported, words_of};
 use crate::knowledge::{Knowledge, TrustClass};
 use crate::message::error::Result;
 use crate::message::quote::shorten;
@@ -171,14 +170,7 @@ impl RuleFile {
         }
     }
 
-    /// A copy from outside the work tree is imported as if it lay at the root.
     fn is_imported(&self, knowledge: &Knowledge<'_>, block: &Block) -> bool {
-        let is_stored = |folder: &str| {
-            let remembered = claim_of_block(&self.rules, block, &self.text, folder, Origin::Agent);
-            remembered.is_ok_and(|entry| entry.ids().any(|id| knowledge.catalog.claim_with_id(&id).is_some()))
-        };
-        self.path.ends_with(".mdc")
-            && !knowledge.catalog.is_empty()
-            && [&self.folder, ""].into_iter().any(is_stored)
+        self.path.ends_with(".mdc") && is_imported(knowledge.catalog, &words_of(block, &self.text))
     }
 }

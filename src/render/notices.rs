@@ -11,12 +11,21 @@ use crate::message::quote::{code, count};
 const HOW_TO_ASK: &str = "Before you grep or open files, ask the `git-ctx` tool `context`, or run `git ctx context \"the task\"`. It gives the code to edit with its callers, tests and the team's rules.
 Next steps: `git ctx map`, `outline FILE`, `symbols get NAME`, `path FROM TO`, `change-impact NAME`, and `tests for-change` for the command that tests your edits. The tools `map`, `symbol`, `path` and `impact` give the same.";
 
+const ALARM: &str = "alarm";
+
 pub struct Notice {
     /// It is news unless the first has been said. The others are what else it says.
     pub keys: Vec<String>,
     /// Notices that follow each other share it.
     pub heading: String,
     pub text: String,
+}
+
+impl Notice {
+    /// Whether it is about harm that an edit has done, and that another may mend.
+    pub fn is_alarm(&self) -> bool {
+        self.keys.iter().any(|key| key.starts_with(ALARM))
+    }
 }
 
 /// Without an overview, the index is still being built.
@@ -90,10 +99,10 @@ pub fn after_edit(after: &AfterEdit) -> Vec<Notice> {
         // Lines move with every edit above them, so a violation is known by its text.
         let broken = Vec::from_iter(claim.violations.iter().map(|violation| (&violation.path, &violation.text)));
         let heading = "this edit breaks these claims or puts them in doubt. Mend the code, or tell the user if the claim should change.";
-        notice(heading, format!("doubt {} {broken:?}", claim.id.as_str()), format!("- {}", claim_line(claim)))
+        notice(heading, format!("{ALARM} {} {broken:?}", claim.id.as_str()), format!("- {}", claim_line(claim)))
     });
     let dangling = after.dangling.iter().map(|relation| {
-        let key = format!("dangling {} {}", relation.subject, relation.object);
+        let key = format!("{ALARM} {} {}", relation.subject, relation.object);
         notice(
             "this code still uses what the edit removed or renamed.",
             key,

@@ -42,7 +42,9 @@ impl Markdown for Packet {
 
     fn write(&self, document: &mut Document) {
         advice(&self.confidence, document.audience)
-            .filter(|_| self.room.sentences)
+            .filter(|_| {
+                self.room.sentences && self.change.as_ref().is_none_or(|change| !change.files.is_empty())
+            })
             .iter()
             .for_each(|advice| document.block(advice));
         document.section(

@@ -28,9 +28,11 @@ impl Setup {
             .chain(["mcp", "serve"])
             .map(str::to_owned);
         let mut new: Vec<String> = if old.iter().any(|word| word == "serve") { old } else { usual.collect() };
-        if new.iter().any(|word| word == FOLLOW) != self.follows {
+        // `mcp install` must not take from the server of `agent install` its sight of the agent's edits.
+        let follows = self.follows || without_toolset(&new).is_some();
+        if new.iter().any(|word| word == FOLLOW) != follows {
             new.retain(|word| word != FOLLOW);
-            new.extend(self.follows.then(|| FOLLOW.to_owned()));
+            new.extend(follows.then(|| FOLLOW.to_owned()));
         }
         if self.with_hooks && without_toolset(&new).is_none() {
             new.extend([TOOLS, "core"].map(str::to_owned));

@@ -115,16 +115,19 @@ impl Client {
                 && other.skills == self.skills
                 && files::read(root, other.server.file).is_ok_and(|text| has_server(&text))
         };
-        if !has_server(&edits[0].new) && !CLIENTS.iter().any(is_shared_with) {
+        let keeps_server = has_server(&edits[0].new);
+        if !keeps_server && !CLIENTS.iter().any(is_shared_with) {
             edits.push(self.skill_edit(root, None)?);
         }
         let files = apply(root, edits)?;
         backup.discard();
         let is_changed = files.iter().any(|file| matches!(file.outcome, Outcome::Written | Outcome::Removed));
-        let next = if is_changed {
-            "The agent's next conversation goes without git ctx."
-        } else {
-            "Nothing of `git ctx agent install` was there."
+        let next = match (is_changed, keeps_server) {
+            (false, _) => "Nothing of `git ctx agent install` was there.",
+            (true, false) => "The agent's next conversation goes without git ctx.",
+            (true, true) => {
+                "The hooks are gone. The server was set up before, or has your changes, so it stays, and the skill with it."
+            }
         };
         Ok(Installed { files, next: next.to_owned() })
     }

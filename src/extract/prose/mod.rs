@@ -89,7 +89,7 @@ pub fn number_in(text: &str) -> Option<u32> {
 }
 
 /// 0 without front matter.
-pub(super) fn front_matter_end(text: &Lines) -> u32 {
+pub fn front_matter_end(text: &Lines) -> u32 {
     let fence = text.line(1).trim_end();
     let closing = || (2..=text.count()).find(|&line| text.line(line).trim_end() == fence);
     if matches!(fence, "---" | "+++") { closing().unwrap_or(0) } else { 0 }

@@ -107,8 +107,15 @@ pub fn matches_url(path: &str, url: &str) -> bool {
         || (is_open[0] && ours.len() < theirs.len())
         || (is_open[1] && theirs.len() < ours.len());
     let pairs = || ours.iter().rev().zip(theirs.iter().rev());
-    fits && pairs().all(|(own, given)| own == given || is_variable(own))
+    fits && pairs().all(|(own, given)| own == given || is_variable(own) || is_filled_in(given, own))
         && pairs().any(|(own, _)| !is_variable(own))
+}
+
+/// As `v{version}` may be `v2`. A part that is all hole says nothing.
+fn is_filled_in(template: &str, part: &str) -> bool {
+    template
+        .find(['{', '$', '%', '#'])
+        .is_some_and(|at| at > 0 && part.len() > at && part.starts_with(&template[..at]))
 }
 
 #[cfg(test)]
@@ -123,6 +130,8 @@ mod tests {
             ("<unknown>/items/", "https://example.com/v2/items", true),
             ("/api/items/{id}", "/api/items/", false),
             ("/api/items/new", "/api/items/${id}", false),
+            ("/api/v2/items", "/api/v{version}/items", true),
+            ("/api/old/items", "/api/v{version}/items", false),
             ("/{name}", "/anything", false),
         ];
         assert_eq!(expected.map(|(path, url, _)| (path, url, matches_url(path, url))), expected);

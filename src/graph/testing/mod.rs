@@ -206,6 +206,7 @@ impl<'v> Tests<'v> {
             format!("Test{pascal}"),
             format!("{pascal}Test"),
             format!("{pascal}Tests"),
+            format!("{pascal}TestCase"),
             name.to_owned(),
         ];
         // A method's name alone, such as `save`, says too little: the test's id must name the type too.

@@ -45,6 +45,8 @@ pub enum Tag {
     Asserts,
     /// Source and path of any anchor.
     File,
+    /// The [`opening`] of a claim without anchors, by which the rule that it was imported from finds it.
+    Opening,
 }
 
 /// So many lines of an anchor get a [`Tag::Line`].
@@ -90,6 +92,11 @@ pub fn line_key(line: &str) -> Option<String> {
     let mut key: String = text::names_in(line).collect();
     key.truncate(key.floor_char_boundary(MAX_LINE_KEY_BYTES));
     (key.len() >= MIN_LINE_KEY_BYTES).then_some(key)
+}
+
+pub fn opening(text: &str) -> String {
+    let line = text.split(['\n', '\0']).next().unwrap_or_default();
+    line[..line.floor_char_boundary(MAX_LINE_KEY_BYTES)].to_owned()
 }
 
 const fn format_of(role: Role) -> Format {
@@ -154,6 +161,9 @@ fn describe_claim(claim: Claim, facts: &mut FactsBuilder) -> String {
         return String::new();
     }
     claim.anchors.iter().for_each(|anchor| tag_anchor(facts, anchor, Some(&claim), ["", ""]));
+    if claim.anchors.is_empty() {
+        facts.add_setting(TAG_SETTING, &Tag::Opening.with(&[&opening(&claim.text)]));
+    }
     if claim.assertion_id.is_some() {
         let source = claim.anchors.first().map_or(claim.source_of_paths(), |anchor| &anchor.source);
         facts.add_setting(TAG_SETTING, &Tag::Asserts.with(&[source]));

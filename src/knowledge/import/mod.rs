@@ -11,7 +11,8 @@ use std::path::Path;
 
 use folder::Folder;
 pub use memory::{Memory, Remembered};
-pub use rules::claim_of_block;
+use rules::claim_of_block;
+pub use rules::{is_imported, words_of};
 
 use super::format::layout::{self, Role};
 use super::format::structure::Structure;
@@ -19,6 +20,7 @@ use super::format::{Origin, Registration};
 use super::pages::Page;
 use super::{Bundle, Change, Screen};
 use crate::extract::lines::Lines;
+use crate::extract::prose::front_matter_end;
 use crate::extract::rules::{Rules, Scope, folder_of};
 use crate::git::{MANIFEST, Repository, has_bundle_mark};
 use crate::message::error::{Error, Result};
@@ -31,6 +33,8 @@ pub struct Import {
     /// Pages, and the records of an export, by their path in the bundle.
     files: BTreeMap<String, Vec<u8>>,
     pub memory: Memory,
+    /// The blocks of rule files.
+    pub rules: Vec<Remembered>,
     sources: BTreeMap<String, Registration>,
     structure: Option<Structure>,
     /// What is wrong, but does not stop the import.
@@ -51,7 +55,7 @@ impl Import {
             let mut import = Self { kind: "markdown", ..Self::default() };
             import.add_pages(&folder, "")?;
             import.add_rules(repository, &folder, origin)?;
-            if import.files.is_empty() && import.memory.entries.is_empty() {
+            if import.files.is_empty() && import.rules.is_empty() {
                 return Err(Error::failure(format!("{} holds nothing to import", input.display())).hint(
                     "give an export, Markdown, .mdc rules, a Context workspace, or CodeDecay's memory.json",
                 ));
@@ -82,7 +86,7 @@ impl Import {
                 change.put(file, bytes.clone());
             }
         }
-        for remembered in &self.memory.entries {
+        for remembered in self.memory.entries.iter().chain(&self.rules) {
             if !remembered.ids().any(|id| stored.contains_key(&layout::claim(&id))) {
                 change.add_claim(bundle, &remembered.claim)?;
             }
@@ -138,6 +142,9 @@ impl Import {
             let (name, text) = (folder.name(&file), Lines::new(folder.text(&file)?));
             let inside = root.as_ref().and_then(|root| Path::new(&name).strip_prefix(root).ok()?.to_str());
             let inside = inside.unwrap_or_default().replace(std::path::MAIN_SEPARATOR, "/");
+            if text.line(1).trim_end() == "---" && front_matter_end(&text) == 0 {
+                return Err(malformed(&name, "its front matter has no closing `---`".to_owned()));
+            }
             let rules = Rules::parse(&file, &text);
             if matches!(&rules.scope, Scope::Globs(globs) if globs.written.iter().any(|glob| glob.starts_with('!')))
             {
@@ -148,7 +155,7 @@ impl Import {
             for block in &rules.blocks {
                 let claim =
                     claim_of_block(&rules, block, &text, folder_of(&inside).unwrap_or_default(), origin);
-                self.memory.entries.push(claim.map_err(|flaw| malformed(&name, flaw))?);
+                self.rules.push(claim.map_err(|flaw| malformed(&name, flaw))?);
             }
         }
         if self.files.is_empty() {

@@ -5,8 +5,25 @@ use crate::extract::lines::Lines;
 use crate::extract::rules::{Block, Rules, Scope};
 use crate::extract::text::tidy;
 use crate::git::path;
+use crate::knowledge::catalog::Catalog;
+use crate::knowledge::format::documents::{Tag, opening};
 use crate::knowledge::format::{Claim, Flaw, MAX_CLAIM_BYTES, Origin};
 use crate::message::quote::size;
+
+/// Before the description of a rule that has no scope, so that a task with those words still finds it.
+const APPLIES_TO: &str = "\nApplies to: ";
+
+pub fn words_of(block: &Block, text: &Lines) -> String {
+    let lead: String = block.lead.iter().map(|&line| text.line(line)).collect();
+    tidy(&(lead + text.get(&block.lines)))
+}
+
+/// By its words alone, so that a new scope or description does not bring back what was rejected.
+pub fn is_imported(catalog: Catalog<'_>, words: &str) -> bool {
+    let is_same = |claim: Claim| claim.text.split(APPLIES_TO).next() == words.split(APPLIES_TO).next();
+    let alike = catalog.tagged(Tag::Opening, &[&opening(words)]);
+    alike.into_iter().filter_map(|(_, file)| catalog.claim(file).ok()).any(is_same)
+}
 
 /// `folder` is where the file's scope starts.
 pub fn claim_of_block(
@@ -16,8 +33,10 @@ pub fn claim_of_block(
     folder: &str,
     origin: Origin,
 ) -> Result<Remembered, Flaw> {
-    let lead: String = block.lead.iter().map(|&line| text.line(line)).collect();
-    let words = tidy(&(lead + text.get(&block.lines)));
+    let mut words = words_of(block, text);
+    if matches!(rules.scope, Scope::Described) && !rules.description.is_empty() {
+        words = tidy(&(words + APPLIES_TO + &rules.description));
+    }
     if words.len() > MAX_CLAIM_BYTES {
         return Err(format!(
             "the text from line {} is over {}, the limit",
@@ -35,7 +54,8 @@ pub fn claim_of_block(
             .collect(),
         Scope::Described => Vec::new(),
     };
-    Remembered::new(words, Some(paths), Claim { kind: "note".to_owned(), origin, ..Claim::default() })
+    Remembered::new(words, Some(paths.clone()), Claim { kind: "note".to_owned(), origin, ..Claim::default() })
+        .map_err(|flaw| format!("{flaw}, in the globs {}", paths.join(", ")))
 }
 
 /// In a rule file, a glob without a slash matches at any depth.

@@ -12,6 +12,8 @@ use crate::git::path;
 use crate::graph::{Graph, Node, Symbol, SymbolId};
 use crate::index::{FileId, Key};
 
+const SOURCE_WEIGHT: usize = 20;
+
 const MAIN_SYMBOLS: usize = 3;
 /// A folder is only the way to a subfolder that has this percentage of its code.
 const PASSAGE_PERCENT: usize = 90;
@@ -94,11 +96,14 @@ fn place(graph: &Graph<'_>, own_path: &str, files: &[FileId], is_described: bool
     // Translations and data often outnumber the code that they belong to, and are not counted.
     let symbols = |file: FileId| view.file(file).definitions.get() as usize;
     let size = |file: FileId| if view.file(file).role == Role::Locale { 0 } else { 1 + symbols(file) };
+    // Tests that lie beside their code often outnumber it, and do not make its folder one of tests.
+    let weight =
+        |file: FileId| size(file) * if view.file(file).role == Role::Source { SOURCE_WEIGHT } else { 1 };
     let is_direct = |&file: &FileId| [view.path(file), path::parent(view.path(file))].contains(&own_path);
     let direct = files.iter().copied().filter(|file| is_described && is_direct(file));
     Place {
         path: own_path.to_owned(),
-        role: commonest(files.iter().map(|&file| (view.file(file).role.name(), size(file)))),
+        role: commonest(files.iter().map(|&file| (view.file(file).role.name(), weight(file)))),
         language: commonest(files.iter().map(|&file| (language_name(view.path(file)), size(file)))),
         files: files.len(),
         symbols: files.iter().map(|&file| symbols(file)).sum(),

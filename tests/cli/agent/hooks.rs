@@ -151,3 +151,21 @@ fn a_reply_stays_within_what_clients_take() {
     let said = repo.hook("claude", &after("Read", FILE));
     assert!(said.len() < 6500 && said.contains("Left out: 2"), "{said}");
 }
+
+#[test]
+fn an_alarm_that_was_mended_is_raised_again_and_a_shells_glob_is_seen() {
+    let repo = shop();
+    let sed = event(
+        "PostToolUse",
+        json!({"tool_name": "Bash", "tool_input": {"command": "sed -i s/a/b/ shop/*.py"}}),
+    );
+    let edits = [
+        ("def retry", "def again", true),
+        ("def again", "def anew", false),
+        ("def anew", "def retry", false),
+    ];
+    for (old, new, is_raised) in edits.into_iter().chain([edits[0]]) {
+        repo.rewrite(FILE, old, new);
+        assert_eq!(repo.hook("claude", &sed).contains("still uses"), is_raised, "{new}");
+    }
+}

@@ -152,3 +152,12 @@ fn nothing_is_written_if_one_file_cannot_be_edited() {
         assert_eq!(repo.git(&["status", "--short", "--untracked-files=all"]), "?? .claude/settings.json");
     }
 }
+
+#[test]
+fn mcp_install_leaves_an_agents_server_following_its_edits() {
+    let repo = Repo::shop();
+    repo.ctx(&["agent", "install", "claude"]);
+    let before = repo.read(".mcp.json");
+    repo.ctx(&["mcp", "install", "claude"]);
+    assert_eq!(repo.read(".mcp.json"), before);
+}

@@ -106,3 +106,11 @@ fn a_map_keeps_its_budget_and_says_what_it_left_out() {
     repo.run(&["map", "src/p1/m1/a.py"]).fails(1, "git ctx outline");
     repo.run(&["map", "nowhere"]).fails(1, "is not in this commit");
 }
+
+#[test]
+fn tests_beside_their_code_do_not_make_a_folder_of_tests() {
+    let repo = Repo::with(
+        "//- api/a.go\npackage api\nfunc A() {}\n//- api/a_test.go\npackage api\nfunc TestA() {}\nfunc TestB() {}",
+    );
+    assert_eq!(column(&repo.json(&["map"])["folders"], "path role"), ["api source"]);
+}

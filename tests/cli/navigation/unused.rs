@@ -168,6 +168,12 @@ fn settings_registrations_twins_and_generated_code() {
         USE_TZ = True
         //- site/urls.py
         import site.settings
+        //- page.ts
+        export default function Page() {}
+        export const size = 1;
+        //- main.ts
+        import { size } from './page';
+        lazy(() => import('./page'), size);
         //- actions.ts
         import { register } from 'host';
         const zoom = register({});
@@ -200,6 +206,7 @@ fn settings_registrations_twins_and_generated_code() {
             "zoom low convention",
             "first low convention",
             "second low convention",
+            "Page low convention exported",
             "USE_TZ low convention exported",
         ],
     );

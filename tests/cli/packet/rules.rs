@@ -137,6 +137,7 @@ fn an_imported_rule_is_a_claim_and_its_reviews_decide() {
         .unwrap();
     repo.ctx(&["review", "reject", rounding["id"].as_str().unwrap(), "-m", "Wrong", "--reviewer=Reviewer"]);
     repo.rewrite("shop/.cursor/rules/money.mdc", "# Rounding", "# Fees\nAdd the fee last.\n\n# Rounding");
+    repo.rewrite("shop/.cursor/rules/money.mdc", "payouts.py", "payouts.py, cart.py");
     repo.commit();
 
     let read = json!({"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": "shop/payouts.py"}});
@@ -149,4 +150,21 @@ fn an_imported_rule_is_a_claim_and_its_reviews_decide() {
         );
     }
     assert!(!repo.ctx(&["context", "shop/.cursor/rules/money.mdc"]).contains("half up"));
+    assert_eq!(repo.json(&["import", "shop/.cursor/rules"])["written"]["claims"], 1);
+}
+
+#[test]
+fn an_imported_rule_is_found_by_its_description_and_a_broken_one_is_refused() {
+    let repo = Repo::shop();
+    repo.commit_files(
+        "//- .cursor/rules/a.mdc\n---\ndescription: deploy kubernetes\n---\nDrain nodes first.",
+    );
+    repo.ctx(&["import", ".cursor/rules"]);
+    assert_eq!(repo.ctx(&["context", "deploy kubernetes"]).matches("Drain nodes first").count(), 1);
+    for (text, cause) in [("---\nglobs: a\nText", "no closing"), ("---\nglobs: shop/[\n---\nText", "shop/[")]
+    {
+        repo.write("b.mdc", text);
+        let error = repo.run(&["import", "b.mdc"]).stderr;
+        assert!(error.contains(cause), "{error}");
+    }
 }

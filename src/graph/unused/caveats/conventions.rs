@@ -8,6 +8,7 @@ use crate::extract::lines::Lines;
 use crate::extract::semantics::{Overloads, has_modifier};
 use crate::extract::words;
 use crate::git::path;
+use crate::graph::resolver::MAIN_EXPORT;
 use crate::graph::{Basis, Graph, Node, Symbol};
 use crate::index::FileId;
 
@@ -44,6 +45,9 @@ impl Examiner<'_, '_> {
                 Some("its extension methods are called without its name")
             }
             () if !is_public => None,
+            () if is_default_export(graph, symbol) => {
+                Some("it is its file's default export, which an `import()` may load")
+            }
             () if is_variable && has_modules && is_settings(graph.view.path(symbol.file)) => {
                 Some("a framework may read it as a setting")
             }
@@ -98,6 +102,11 @@ pub(super) fn is_duck_typed(graph: &Graph<'_>, symbol: Symbol) -> bool {
         && graph.semantics(symbol.file).is_some_and(|rules| {
             rules.virtual_methods && rules.namespaces.is_none_or(|spaces| spaces.overloads == Overloads::None)
         })
+}
+
+fn is_default_export(graph: &Graph<'_>, symbol: Symbol) -> bool {
+    let (facts, name) = (graph.facts(symbol.file), graph.name(symbol));
+    facts.bindings_named(MAIN_EXPORT).iter().any(|export| facts.key_name(export.value) == Some(name))
 }
 
 fn is_settings(path: &str) -> bool {
