@@ -86,7 +86,7 @@ impl Import {
                 change.put(file, bytes.clone());
             }
         }
-        for remembered in self.memory.entries.iter().chain(&self.rules) {
+        for remembered in self.claims() {
             if !remembered.ids().any(|id| stored.contains_key(&layout::claim(&id))) {
                 change.add_claim(bundle, &remembered.claim)?;
             }
@@ -164,6 +164,10 @@ impl Import {
         Ok(())
     }
 
+    fn claims(&self) -> impl Iterator<Item = &Remembered> {
+        self.memory.entries.iter().chain(&self.rules)
+    }
+
     fn screen(&self, screen: Screen) -> Result<()> {
         for (file, bytes) in &self.files {
             screen.check(
@@ -171,7 +175,7 @@ impl Import {
                 &crate::extract::text::decode_document(bytes).unwrap_or_default(),
             )?;
         }
-        self.memory.entries.iter().try_for_each(|entry| screen.check("an entry", &entry.claim.text))?;
+        self.claims().try_for_each(|entry| screen.check("an entry", &entry.claim.text))?;
         self.structure.iter().try_for_each(|structure| screen.check("`structure.yaml`", &structure.write()))
     }
 }

@@ -168,3 +168,12 @@ fn an_imported_rule_is_found_by_its_description_and_a_broken_one_is_refused() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_rule_with_a_secret_is_imported_only_on_request() {
+    let repo = Repo::shop();
+    repo.write("a.mdc", format!("Log in with ghp_{}", "a1B2".repeat(9)));
+    let error = repo.run(&["import", "a.mdc"]).stderr;
+    assert!(error.contains("--allow-secrets"), "{error}");
+    assert_eq!(repo.json(&["import", "a.mdc", "--allow-secrets"])["written"]["claims"], 1);
+}
