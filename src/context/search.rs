@@ -11,7 +11,7 @@ use super::rank::{
 };
 use super::records::CriterionRecord;
 use super::retrieve::pointers::{self, Pointer};
-use super::retrieve::{Aside, Clues, Recall, Retrieved, Terms, Words};
+use super::retrieve::{Aside, Clues, Mentions, Recall, Retrieved, Terms, Words};
 use super::source::Sources;
 use super::task::{Filter, Query, Question};
 use crate::change::Change;
@@ -73,7 +73,8 @@ impl<'a, 'v> Search<'a, 'v> {
         words.add_derived(graph.view, query, &sources)?;
         let mut of_criteria = criteria::their_files(graph);
         of_criteria.retain(|path| !query.paths.iter().any(|mention| path.ends_with(mention.text)));
-        let aside = Aside::new(graph, &code.reader, brief.has_words().then_some(query));
+        let mentions = Mentions::new(graph, query);
+        let aside = Aside::new(graph, &code.reader, brief.has_words().then_some(&mentions));
         let paths = |files: &BTreeSet<FileId>| {
             Vec::from_iter(files.iter().map(|&file| graph.view.path(file).to_owned()))
         };
@@ -107,7 +108,7 @@ impl<'a, 'v> Search<'a, 'v> {
         pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
 
         let history = code.history()?;
-        let mut retrieved = Retrieved::new(graph, query, &filter, words, &history, pointers);
+        let mut retrieved = Retrieved::new(graph, query, &filter, (words, mentions), &history, pointers);
         retrieved.find_literals(graph.view, query, &sources)?;
         let files = rank_files(retrieved.file_candidates(graph, query, &history));
         let read = worth_reading(graph, query, &retrieved, &files);

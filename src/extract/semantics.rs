@@ -143,6 +143,11 @@ impl Semantics {
         fixture_file: None,
         common_methods: &[],
     };
+
+    /// Whether another file sees a name only by importing it, or the file that defines it.
+    pub fn has_modules(&self) -> bool {
+        self.namespaces.is_none() && !self.folder_is_package
+    }
 }
 
 pub(super) fn is_capitalized(name: &str) -> bool {

@@ -78,6 +78,11 @@ pub fn is_within(path: &str, folder: &str) -> bool {
         || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// `path` as seen from a folder that it is within.
+pub fn relative<'p>(path: &'p str, folder: &str) -> &'p str {
+    path[folder.len()..].trim_start_matches('/')
+}
+
 /// Whether a glob matches all that lies in its [`start_of_glob`].
 pub fn takes_whole_start(glob: &str) -> bool {
     ["", "*", "**"].contains(&glob[start_of_glob(glob).len()..].trim_start_matches('/'))

@@ -79,7 +79,7 @@ impl RuleFile {
     }
 
     pub fn covers(&self, file: &str) -> bool {
-        let inside = || file[self.folder.len()..].trim_start_matches('/');
+        let inside = || path::relative(file, &self.folder);
         path::is_within(file, &self.folder)
             && match &self.rules.scope {
                 Scope::Folder => true,

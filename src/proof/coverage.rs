@@ -109,7 +109,7 @@ pub fn of_files(graph: &Graph<'_>, reader: &Reader, files: &Files) -> Result<Fin
 /// that is written on a single line has no result.
 fn body_lines(graph: &Graph<'_>, symbol: Symbol, text: &Lines) -> std::ops::RangeInclusive<u32> {
     let (start, end) = graph.lines(symbol).into_inner();
-    let signature = graph.facts(symbol.file).text(graph.definition(symbol).signature);
+    let signature = graph.signature(symbol);
     let head = signature.split('(').next().unwrap_or_default();
     let has = |wanted: &str| (start..=end).find(|&line| text.line(line).contains(wanted));
     has(head).or_else(|| has(graph.name(symbol))).unwrap_or(start) + 1..=end

@@ -9,6 +9,7 @@ use crate::graph::Node;
 use crate::knowledge::pages::SectionKey;
 use crate::knowledge::{Admitted, Status, Topic};
 use crate::message::error::Result;
+use crate::system::turns::in_turns;
 
 /// Claims are looked up for one match for so many bytes of the budget, which is more than it can list.
 const BYTES_PER_MATCH: usize = 280;
@@ -94,8 +95,7 @@ impl Expander<'_, '_> {
         let (max_bytes, values) =
             ((self.bytes * SECTION_PERCENT / 100).max(MIN_SECTION_BYTES), search.terms().own_values());
         let cutter = Cutter { max_bytes, task: Some((search.query, &values)) };
-        let leads =
-            crate::system::turns::in_turns(vec![by_code.take(room).collect(), by_words.take(room).collect()]);
+        let leads = in_turns(vec![by_code.take(room).collect(), by_words.take(room).collect()]);
         let mut offered: Vec<Item> = Vec::new();
         for (lead, need) in leads {
             let Some(section) = cutter.section(search.knowledge, &lead)?.map(Item::Section) else { continue };

@@ -10,6 +10,7 @@ use crate::extract::Role;
 use crate::graph::{Edge, Node, RelatedTest};
 use crate::message::error::Result;
 use crate::message::quote::code;
+use crate::system::turns::in_turns;
 
 /// There is one test, and one caller and callee of each match, for so many bytes of the budget, and one more.
 const BYTES_PER_TEST: usize = 2500;
@@ -59,9 +60,7 @@ impl Expander<'_, '_> {
             basis: None,
         }));
         let lists = around.iter().map(|around| &around.tests[..]).chain([of_change]);
-        tests.extend(crate::system::turns::in_turns(
-            lists.map(|tests| tests.iter().take(MAX_ROUNDS).cloned().collect()).collect(),
-        ));
+        tests.extend(in_turns(lists.map(|tests| tests.iter().take(MAX_ROUNDS).cloned().collect()).collect()));
 
         let usual = self.bytes / BYTES_PER_TEST + 1 + search.requirements.len() / 2;
         let (room, further) = match self.label {

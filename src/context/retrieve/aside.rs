@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::mentions::Mentions;
-use crate::context::task::Query;
 use crate::git::Reader;
 use crate::graph::{Basis, Graph, Node, Symbol};
 use crate::index::{FileId, Key};
@@ -19,8 +18,8 @@ pub struct Aside {
 }
 
 impl Aside {
-    /// There is no `query` if the user gave no words.
-    pub fn new(graph: &Graph<'_>, reader: &Reader, query: Option<&Query<'_>>) -> Self {
+    /// There are no `mentions` if the user gave no words.
+    pub fn new(graph: &Graph<'_>, reader: &Reader, mentions: Option<&Mentions>) -> Self {
         let untracked: BTreeSet<FileId> =
             reader.snapshot.untracked_paths().filter_map(|path| graph.view.find(path)).collect();
         let is_used = |&file: &FileId| {
@@ -33,8 +32,7 @@ impl Aside {
             rules: graph.view.files_with(Key::Rules, "").into_iter().collect(),
             scratch: &untracked - &used,
         };
-        if let Some(query) = query.filter(|_| !aside.rules.is_empty() || !aside.scratch.is_empty()) {
-            let mentions = Mentions::new(graph, query);
+        if let Some(mentions) = mentions {
             let is_named = |file: &FileId| {
                 // A name that tracked code has too may only have been copied.
                 let is_its_name = |symbol: &Symbol| {

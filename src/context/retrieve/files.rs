@@ -55,21 +55,22 @@ pub struct LiteralLine {
 impl Retrieved {
     /// Without history, and with nothing but its words to point at code.
     pub fn by_words(graph: &Graph<'_>, query: &Query<'_>, filter: &Filter) -> Self {
-        Self::new(graph, query, filter, Words::new(graph.view, query), &History::default(), Vec::new())
+        let found = (Words::new(graph.view, query), Mentions::new(graph, query));
+        Self::new(graph, query, filter, found, &History::default(), Vec::new())
     }
 
     pub fn new(
         graph: &Graph<'_>,
         query: &Query<'_>,
         filter: &Filter,
-        words: Words,
+        (words, mentions): (Words, Mentions),
         history: &History,
         pointers: Vec<Pointer>,
     ) -> Self {
         let mut retrieved = Self {
             files: Vec::new(),
             words,
-            mentions: Mentions::new(graph, query),
+            mentions,
             commits: SimilarCommits::new(history, graph.view, query),
             pointers,
             literals: Vec::new(),

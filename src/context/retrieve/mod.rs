@@ -30,6 +30,7 @@ pub use aside::Aside;
 pub use central::central_symbols;
 pub use file_features::FileCandidate;
 pub use files::{FoundFile, Retrieved};
+pub use mentions::Mentions;
 pub use passages::{Passage, Passages};
 pub use recall::Recall;
 pub use symbol_features::Clues;

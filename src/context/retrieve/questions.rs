@@ -5,6 +5,7 @@ use crate::context::task::Question;
 use crate::extract::Role;
 use crate::graph::{Basis, Effort, Graph, Node};
 use crate::message::quote::code;
+use crate::system::turns::in_turns;
 
 /// A name that means more symbols is only a word. So many answers lead a packet.
 const MAX_SUBJECTS: usize = 4;
@@ -26,7 +27,7 @@ impl Question<'_> {
             .iter()
             .filter(|_| subjects.len() <= MAX_SUBJECTS)
             .map(|&subject| self.answers(graph, subject));
-        let mut pointers = crate::system::turns::in_turns(answers.collect());
+        let mut pointers = in_turns(answers.collect());
         pointers.truncate(MAX_ANSWERS);
         for (pointer, place) in pointers.iter_mut().zip(0..) {
             pointer.weight *= NEXT_ANSWER.powi(place);

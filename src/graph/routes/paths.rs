@@ -1,7 +1,7 @@
 //! Spells, joins and matches the paths of routes.
 
 use super::Routes;
-use crate::graph::resolver::{Ancestor, Value, Want};
+use crate::graph::resolver::{Value, Want};
 use crate::graph::symbols::Symbol;
 use std::collections::BTreeSet;
 
@@ -56,10 +56,9 @@ impl Routes<'_> {
         let Expression::Member(object, name) = facts.expression(expression) else { return None };
         let receivers = self.resolver.receivers(file, object, facts.text(name));
         let class = receivers.iter().find_map(Value::type_symbol)?;
-        let known =
-            |ancestor: &Ancestor| if let Ancestor::Known(base) = ancestor { Some(*base) } else { None };
-        let classes: Vec<Symbol> =
-            std::iter::once(class).chain(self.resolver.ancestors(class).iter().filter_map(known)).collect();
+        let classes: Vec<Symbol> = std::iter::once(class)
+            .chain(self.resolver.ancestors(class).iter().filter_map(|ancestor| ancestor.known()))
+            .collect();
         classes.into_iter().find_map(|class| held(class.file, class.definition.into(), facts.text(name)))
     }
 }

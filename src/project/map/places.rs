@@ -93,17 +93,17 @@ fn weight(graph: &Graph<'_>, files: &[FileId]) -> usize {
 
 fn place(graph: &Graph<'_>, own_path: &str, files: &[FileId], is_described: bool) -> Place {
     let view = graph.view;
-    // Translations and data often outnumber the code that they belong to, and are not counted.
     let symbols = |file: FileId| view.file(file).definitions.get() as usize;
+    // Translations and data often outnumber the code that they belong to, and are not counted.
     let size = |file: FileId| if view.file(file).role == Role::Locale { 0 } else { 1 + symbols(file) };
     // Tests that lie beside their code often outnumber it, and do not make its folder one of tests.
-    let weight =
+    let share =
         |file: FileId| size(file) * if view.file(file).role == Role::Source { SOURCE_WEIGHT } else { 1 };
     let is_direct = |&file: &FileId| [view.path(file), path::parent(view.path(file))].contains(&own_path);
     let direct = files.iter().copied().filter(|file| is_described && is_direct(file));
     Place {
         path: own_path.to_owned(),
-        role: commonest(files.iter().map(|&file| (view.file(file).role.name(), weight(file)))),
+        role: commonest(files.iter().map(|&file| (view.file(file).role.name(), share(file)))),
         language: commonest(files.iter().map(|&file| (language_name(view.path(file)), size(file)))),
         files: files.len(),
         symbols: files.iter().map(|&file| symbols(file)).sum(),
@@ -124,10 +124,7 @@ fn main_symbols(graph: &Graph<'_>, files: impl Iterator<Item = FileId>) -> Vec<S
     };
     let mut symbols: Vec<Symbol> = files.flat_map(|file| graph.symbols_in(file)).filter(is_telling).collect();
     // Where names must be imported, one that no file imports is used only as something else.
-    let users = |symbol: Symbol| match graph
-        .semantics(symbol.file)
-        .is_some_and(|rules| rules.namespaces.is_none() && !rules.folder_is_package)
-    {
+    let users = |symbol: Symbol| match graph.semantics(symbol.file).is_some_and(|rules| rules.has_modules()) {
         true => holders(Key::Bound, symbol),
         false => holders(Key::Referenced, symbol) + holders(Key::Supertype, symbol),
     };

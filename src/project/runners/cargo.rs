@@ -3,7 +3,7 @@
 use toml::{Table, Value};
 
 use super::choice::Choice;
-use super::tree::{Test, Tree, relative};
+use super::tree::{Test, Tree};
 use crate::codec::bulk;
 use crate::git::path;
 
@@ -42,7 +42,7 @@ pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
 fn modules<'p>(tree: &Tree<'_, '_>, root: &str, file: &'p str) -> Option<Vec<&'p str>> {
     let folder = Some(path::parent(root)).filter(|folder| path::is_within(file, folder))?;
     let names: Vec<&str> =
-        relative(file, folder).trim_end_matches(".rs").trim_end_matches("/mod").split('/').collect();
+        path::relative(file, folder).trim_end_matches(".rs").trim_end_matches("/mod").split('/').collect();
     let is_identifier =
         |name: &&str| name.chars().all(|character| character.is_alphanumeric() || character == '_');
     let is_declared = [";", " {"].iter().any(|end| tree.says("", root, &format!("mod {}{end}", names[0])));
@@ -71,7 +71,7 @@ fn targets(tree: &Tree<'_, '_>, package: &str) -> Vec<Target> {
             |name: &str| entry_named(listed, name).is_some_and(|entry| entry.get("path").is_none());
         let folder = path::join(package, folder);
         for file in tree.graph.view.files_below(&folder).map(|file| tree.graph.view.path(file)) {
-            let inside = relative(file, &folder);
+            let inside = path::relative(file, &folder);
             let name = inside
                 .strip_suffix("/main.rs")
                 .or(inside.strip_suffix(".rs"))

@@ -12,10 +12,7 @@ const WITH_ARGUMENTS: [&str; 3] = ["[TestCase", "[Values", "[Range"];
 pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     let graph = tree.graph;
     let project = graph.view.path(nearest_manifest(graph.view, test.file)?);
-    let (&outermost, inner) = test.holders.split_first()?;
-    let class = inner
-        .iter()
-        .fold(graph.full_name(outermost), |outer, &inner| format!("{outer}+{}", graph.name(inner)));
+    let class = tree.class_name(test, '+')?;
     let condition = match test.case {
         Some(case) if tree.is_written_with(case, &WITH_ARGUMENTS) => format!("~{class}.{}", graph.name(case)),
         Some(case) => format!("={class}.{}", graph.name(case)),

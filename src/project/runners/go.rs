@@ -1,7 +1,7 @@
 //! `go test`. A pattern holds for every package of a command, so each package gets its own.
 
 use super::choice::{Choice, Filter};
-use super::tree::{Test, Tree, relative};
+use super::tree::{Test, Tree};
 use crate::git::path;
 use crate::graph::{Node, Symbol};
 
@@ -17,7 +17,7 @@ pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     let module = tree.folder_with(file, &["go.mod"]).unwrap_or_default();
     let mut program = vec!["go".to_owned(), "test".to_owned()];
     program.extend(build_tag(tree, file).into_iter().flat_map(|tag| ["-tags".to_owned(), tag]));
-    program.push(path::join(".", relative(path::parent(file), module)));
+    program.push(path::join(".", path::relative(path::parent(file), module)));
     let name = tree.graph.name(case);
     let filter = if tree.graph.is_attached(case) {
         program.extend(["-run".to_owned(), format!("^{}$", tree.graph.name(suite_runner(tree, case)?))]);

@@ -1,7 +1,7 @@
 //! Maven's Surefire and Gradle, each from the top of its build, so that the modules that a test needs are built too.
 
 use super::choice::{Choice, Filter};
-use super::tree::{Test, Tree, argument, relative};
+use super::tree::{Test, Tree, argument};
 use crate::extract::modules::Tool;
 use crate::git::path;
 use crate::project::packages::nearest_manifest;
@@ -11,10 +11,7 @@ const SUREFIRE: Filter = Filter { option: "", open: "-Dtest=", separator: ",", c
 pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     let (graph, view) = (tree.graph, tree.graph.view);
     let manifest = nearest_manifest(view, test.file)?;
-    let (&outermost, inner) = test.holders.split_first()?;
-    let class = inner
-        .iter()
-        .fold(graph.full_name(outermost), |outer, &inner| format!("{outer}${}", graph.name(inner)));
+    let class = tree.class_name(test, '$')?;
     // JUnit 4 puts the parameters of such a class after the name of each test.
     let has_parameters =
         test.holders.iter().any(|&class| tree.is_written_with(class, &["Parameterized.class"]));
@@ -42,7 +39,7 @@ pub fn launcher(tool: Tool, has_file: impl Fn(&str) -> bool) -> &'static str {
 fn maven(tree: &Tree<'_, '_>, manifest: &str) -> Choice {
     let module = path::parent(manifest);
     let top = path::ancestors(manifest).fold(module, |below, folder| {
-        let lists_it = tree.says(folder, "pom.xml", &format!("{}</module>", relative(below, folder)));
+        let lists_it = tree.says(folder, "pom.xml", &format!("{}</module>", path::relative(below, folder)));
         if folder != below && lists_it { folder } else { below }
     });
     let mut program = vec![launcher(Tool::Maven, |name| tree.has(top, name)).to_owned(), "test".to_owned()];
@@ -58,7 +55,8 @@ fn maven(tree: &Tree<'_, '_>, manifest: &str) -> Choice {
 fn gradle(tree: &Tree<'_, '_>, manifest: &str, file: &str) -> Option<Choice> {
     let module = path::parent(manifest);
     let top = tree.folder_with(manifest, &["settings.gradle", "settings.gradle.kts"]).unwrap_or(module);
-    let source_set = relative(file, module).strip_prefix("src/").and_then(|rest| rest.split('/').next());
+    let source_set =
+        path::relative(file, module).strip_prefix("src/").and_then(|rest| rest.split('/').next());
     let is_android = ["android {", "com.android."].iter().any(|mark| tree.says("", manifest, mark));
     let task = match source_set.filter(|name| name.ends_with("Test")) {
         Some("androidTest" | "androidInstrumentedTest") => return None,
@@ -67,7 +65,7 @@ fn gradle(tree: &Tree<'_, '_>, manifest: &str, file: &str) -> Option<Choice> {
         _ if is_android => "testDebugUnitTest",
         _ => "test",
     };
-    let project = path::join(relative(module, top), task).replace('/', ":");
+    let project = path::join(path::relative(module, top), task).replace('/', ":");
     Some(Choice::new(
         top,
         [launcher(Tool::Gradle, |name| tree.has(top, name)).to_owned(), format!(":{project}")],

@@ -1,7 +1,7 @@
 //! pytest, and Django's own runner where a project has no sign of pytest.
 
 use super::choice::Choice;
-use super::tree::{Test, Tree, argument, relative};
+use super::tree::{Test, Tree, argument};
 use crate::git::path;
 use crate::graph::{Graph, Symbol};
 
@@ -24,7 +24,7 @@ pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
         || is_bare_function
         || tree.folder_with(file, &["conftest.py"]).is_some()
         || tree.says("", file, "import pytest");
-    if let Some(choice) = by_django(tree, test).filter(|_| !needs_pytest) {
+    if !needs_pytest && let Some(choice) = by_django(tree, test) {
         return Some(choice);
     }
     let folder = configured
@@ -51,7 +51,8 @@ fn by_django(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
         () => None,
     };
     let runner = path::ancestors(file).find_map(runner_in)?;
-    let module = relative(file, &runner.directory).trim_end_matches(".py").trim_end_matches("/__init__");
+    let module =
+        path::relative(file, &runner.directory).trim_end_matches(".py").trim_end_matches("/__init__");
     let label = Vec::from_iter(module.split('/').chain(tree.names(test))).join(".");
     (!module.starts_with('-') && !module.contains('.')).then(|| runner.operand([label]))
 }

@@ -48,6 +48,13 @@ impl<'t, 'v> Tree<'t, 'v> {
         test.holders.iter().chain(&test.case).map(|&symbol| self.graph.name(symbol)).collect()
     }
 
+    /// The full name of its class, in which `mark` comes before a nested one. `None` outside any class.
+    pub fn class_name(&self, test: &Test, mark: char) -> Option<String> {
+        let (&outermost, inner) = test.holders.split_first()?;
+        let nest = |outer, &inner: &Symbol| format!("{outer}{mark}{}", self.graph.name(inner));
+        Some(inner.iter().fold(self.graph.full_name(outermost), nest))
+    }
+
     pub fn has(&self, folder: &str, name: &str) -> bool {
         self.graph.view.find(&path::join(folder, name)).is_some()
     }
@@ -75,13 +82,8 @@ impl<'t, 'v> Tree<'t, 'v> {
     }
 }
 
-/// `file` as seen from a folder above it.
-pub fn relative<'p>(file: &'p str, folder: &str) -> &'p str {
-    file[folder.len()..].trim_start_matches('/')
-}
-
-/// The same as an argument, which no runner may take for an option or for a file of further arguments.
+/// `file` as an argument in `folder`, which no runner may take for an option or for a file of further arguments.
 pub fn argument(file: &str, folder: &str) -> String {
-    let plain = relative(file, folder);
+    let plain = path::relative(file, folder);
     if plain.starts_with(['-', '@', '+']) { format!("./{plain}") } else { plain.to_owned() }
 }

@@ -52,7 +52,7 @@ static MINING: Mining = Mining {
 static SEMANTICS: Semantics = Semantics {
     family: "go",
     entry_points: &["main", "init", "_", "String", "Error", "Unwrap", "ServeHTTP"],
-    is_public: |name, _| name.starts_with(char::is_uppercase),
+    is_public: |name, _| is_capitalized(name),
     virtual_methods: false,
     structural_interfaces: true,
     folder_is_package: true,

@@ -22,7 +22,7 @@ impl Examiner<'_, '_> {
     ) -> Option<&'static str> {
         let (graph, rules) = (self.graph, self.graph.semantics(symbol.file)?);
         let is_member = matches!(graph.kind(symbol), Kind::Method | Kind::Property);
-        let has_modules = rules.namespaces.is_none() && !rules.folder_is_package;
+        let has_modules = rules.has_modules();
         let is_extension = |member: Symbol| graph.definition(member).traits.has(Traits::EXTENSION);
         let (is_variable, own_text) = (graph.kind(symbol).is_variable(), text.get(&graph.lines(symbol)));
         let is_own_call = |reference: &Reference| {
