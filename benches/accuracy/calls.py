@@ -6,32 +6,49 @@ import re
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-from sites import Site, Target, ask
+from sites import Site, Target, ask, lines_of
 
-CONSTRUCTORS = ("__init__", "constructor")
 ALL = "--limit=100000000"
+SCRIPTS = ("typescript", "tsx", "javascript")
+CONSTRUCTORS = {"python": "__init__", "ruby": "initialize", "php": "__construct", "swift": "init"}
+CONSTRUCTORS |= dict.fromkeys(SCRIPTS, "constructor")
+NAME_CONSTRUCTORS_AS_CLASSES = ("java", "kotlin", "csharp", "cpp", "c")
+# Here overloads and a property's setter lie outside the lines of the one symbol that stands for them.
+MERGE_OVERLOADS = ("python", *SCRIPTS)
+
+
+@dataclass(frozen=True)
+class Symbol:
+    id: str
+    path: str
+    name: str
+    language: str
+    lines: range
+    # The name of its class, if it is a constructor.
+    constructs: str | None
+
+    def distance(self, line: int) -> int:
+        return max(self.lines.start - line, line - self.lines.stop + 1, 0)
 
 
 @dataclass(frozen=True)
 class Edge:
     status: str
-    id: str
+    to: Symbol
 
-    @property
-    def path(self) -> str:
-        return self.id.partition("#")[0]
 
-    @property
-    def names(self) -> list[str]:
-        return self.id.partition("#")[2].partition("~")[0].split(".")
-
-    @property
-    def called_name(self) -> str:
-        """A constructor is called by the name of its class."""
-        return self.names[-2] if self.names[-1] in CONSTRUCTORS and len(self.names) > 1 else self.names[-1]
+def symbols(repository: Path) -> dict[str, Symbol]:
+    found = {}
+    for symbol in ask(repository, "outline", ALL, ".")["symbols"]:
+        id, name, language = symbol["id"], symbol["name"], symbol["language"]
+        owner = ["", *id.partition("#")[2].rsplit("~", 1)[0].split(".")][-2].partition("~")[0]
+        constructor = owner if language in NAME_CONSTRUCTORS_AS_CLASSES else CONSTRUCTORS.get(language)
+        constructs = owner if name == constructor and symbol["kind"] == "method" else None
+        lines = range(symbol["start_line"], symbol["end_line"] + 1)
+        found[id] = Symbol(id, symbol["path"], name, language, lines, constructs)
+    return found
 
 
 class Comparison:
@@ -40,37 +57,51 @@ class Comparison:
         self.counts: Counter[str] = Counter()
         self.candidates: list[int] = []
         self.examples: defaultdict[str, list[str]] = defaultdict(list)
+        by_id = symbols(repository)
+        self.named: defaultdict[tuple[str, str], list[Symbol]] = defaultdict(list)
+        for symbol in by_id.values():
+            self.named[symbol.path, symbol.name].append(symbol)
         self.edges: defaultdict[tuple[str, int], list[Edge]] = defaultdict(list)
         for edge in ask(repository, "relations", "search", "--predicate=calls", ALL)["relations"]:
-            if edge["status"] != "unresolved":
-                self.edges[edge["path"], edge["line"]].append(Edge(edge["status"], edge["object"]))
+            if edge["status"] != "unresolved" and "#" in edge["object"]:
+                self.edges[edge["path"], edge["line"]].append(Edge(edge["status"], by_id[edge["object"]]))
 
     def add(self, site: Site) -> None:
         """An edge belongs to a site of its line that has its name, or whose target has."""
-        names = {site["name"], *(target["name"] for target in site["targets"])}
+        names = {site["name"], *(target["name"] for target in site["targets"] if target["kind"] != "constructor")}
         on_line = self.edges[site["path"], site["line"]]
-        edges = [edge for edge in on_line if edge.names[-1] in names or edge.called_name in names]
-        if site["name"] not in CONSTRUCTORS:
-            # A class's edge is judged, and not again that of its constructor.
-            edges = [edge for edge in edges if edge.names[-1] not in CONSTRUCTORS]
+        edges = [edge for edge in on_line if edge.to.name in names and not self.is_beside_class(edge, site)]
         self.judge_edges(site, edges)
         if any(target["kind"] == "definition" for target in site["targets"]):
             self.judge_site(site, edges)
+        if any(target["kind"] == "constructor" for target in site["targets"]):
+            self.judge_constructors(site, names, [edge for edge in on_line if edge.to.constructs])
+
+    def is_beside_class(self, edge: Edge, site: Site) -> bool:
+        """A construction counts once, by its class. A constructor counts where it is called as a method is."""
+        if edge.to.constructs is None or self.leads_to(edge, site):
+            return False
+        on_line = self.edges[site["path"], site["line"]]
+        return any(other.to.name == edge.to.constructs for other in on_line)
 
     def judge_edges(self, site: Site, edges: list[Edge]) -> None:
         for edge in edges:
-            is_right = self.leads_to(edge, site["targets"])
+            is_right = self.leads_to(edge, site)
             self.counts[f"{edge.status} edges"] += 1
             # Beside the static target, the other candidates are what may override it.
             is_beside_right = edge.status == "inferred" and any(
-                other.status == "exact" and self.leads_to(other, site["targets"]) for other in edges
+                other.status == "exact" and self.leads_to(other, site) for other in edges
             )
             self.counts[f"right {edge.status} edges"] += is_right or is_beside_right
+            self.counts[f"strictly right {edge.status} edges"] += is_right
             if edge.status == "exact" and not is_right:
-                self.note(f"wrong exact, {self.form(site)}", site, f" We say {edge.id}.")
+                is_overridden = self.leads_to(edge, site, ("overridden",))
+                self.counts["overridden"] += is_overridden
+                kind = "exact to an overridden method" if is_overridden else f"wrong exact, {self.form(site)}"
+                self.note(kind, site, f" We say {edge.to.id}.")
 
     def judge_site(self, site: Site, edges: list[Edge]) -> None:
-        found = {edge.status for edge in edges if self.leads_to(edge, site["targets"])}
+        found = {edge.status for edge in edges if self.leads_to(edge, site)}
         outcome = "exact" if "exact" in found else "inferred" if found else "missed"
         self.counts["sites"] += 1
         self.counts[outcome] += 1
@@ -79,17 +110,36 @@ class Comparison:
         if outcome != "exact":
             self.note(f"{'only inferred' if found else 'missed'}, {self.form(site)}", site, "")
 
-    def leads_to(self, edge: Edge, targets: list[Target]) -> bool:
-        same = [target for target in targets if target["path"] == edge.path and target["name"] == edge.names[-1]]
-        if not same:
-            return False
-        # Overloads and a property's setter lie outside the lines of the symbol that stands for them.
-        symbols = symbols_named(self.repository, edge.names[-1])[edge.path]
-        return any(min(symbols, key=lambda id: distance(symbols[id], target["line"]), default=edge.id) == edge.id for target in same)
+    def judge_constructors(self, site: Site, names: set[str], edges: list[Edge]) -> None:
+        for edge in edges:
+            is_right = self.leads_to(edge, site, ("constructor", "definition"))
+            if edge.status == "exact" and (is_right or edge.to.constructs in names):
+                self.counts["constructor edges"] += 1
+                self.counts["right constructor edges"] += is_right
+                if not is_right:
+                    self.note("wrong exact constructor", site, f" We say {edge.to.id}.")
+
+    def leads_to(self, edge: Edge, site: Site, kinds: tuple[str, ...] = ("definition", "value")) -> bool:
+        return any(
+            target["kind"] in kinds and target["path"] == edge.to.path and self.symbol_of(target) == edge.to
+            for target in site["targets"]
+        )
+
+    def symbol_of(self, target: Target) -> Symbol | None:
+        """The shortest symbol of that name that holds the line. A class may have its constructor's name and line."""
+        found = [
+            symbol
+            for symbol in self.named[target["path"], target["name"]]
+            if (target["line"] in symbol.lines or symbol.language in MERGE_OVERLOADS)
+            and (symbol.constructs != symbol.name or target["kind"] == "constructor")
+        ]
+        return min(found, key=lambda it: (it.distance(target["line"]), len(it.lines), not it.constructs), default=None)
 
     def form(self, site: Site) -> str:
-        text = lines_of(self.repository / site["path"])[site["line"] - 1]
-        found = re.search(rf"([\w.$#]*|[)\]?!]|^\s*)(\.|::)?{re.escape(site['name'])}\b\s*[(<:?]", text)
+        text = lines_of(self.repository / site["path"])[site["line"] - 1].replace("->", ".")
+        name = re.escape(site["name"])
+        start = rf"([\w.$#@]*|[)\]?!]|^\s*)(\.|::)?(?<!\w){name}"
+        found = re.search(rf"{start}\s*[(<:?]", text) or re.search(rf"{start}(?!\w)", text)
         before, separator = found.groups() if found else ("", None)
         if before.endswith(".") and separator is None:
             before, separator = before[:-1], "."
@@ -97,9 +147,9 @@ class Comparison:
             return "a path" if separator else "a bare name"
         if before.strip() in ("", ")", "]", "?", "!") or before.startswith("."):
             return "a method of a result"
-        if before in ("self", "this", "cls"):
+        if before in ("self", "this", "$this", "cls"):
             return "an own method"
-        return "a method of a field" if "." in before else "a method of a variable"
+        return "a method of a field" if "." in before or "@" in before else "a method of a variable"
 
     def note(self, kind: str, site: Site, more: str) -> None:
         text = lines_of(self.repository / site["path"])[site["line"] - 1].strip()[:90]
@@ -112,6 +162,12 @@ class Comparison:
 
         for status in ("exact", "inferred"):
             print(f"Precision of {status}: {share(self.counts[f'right {status} edges'], f'{status} edges')} edges")
+        print(f"Strict precision of inferred: {share(self.counts['strictly right inferred edges'], 'inferred edges')} edges")
+        if self.counts["overridden"]:
+            right = self.counts["right exact edges"] + self.counts["overridden"]
+            print(f"Precision of exact, if an overridden method is right: {share(right, 'exact edges')} edges")
+        if self.counts["constructor edges"]:
+            print(f"Precision of exact constructors: {share(self.counts['right constructor edges'], 'constructor edges')} edges")
         print(f"Recall as exact: {share(self.counts['exact'], 'sites')} sites")
         print(f"Recall as exact or inferred: {share(self.counts['exact'] + self.counts['inferred'], 'sites')} sites")
         print(f"Median candidates of an inferred site: {statistics.median(self.candidates or [0]):g}")
@@ -119,26 +175,6 @@ class Comparison:
             print(f"{len(found):6} {kind}")
             for example in found[:: max(len(found) // max(examples, 1), 1)][:examples]:
                 print(f"         {example}")
-
-
-def distance(lines: range, line: int) -> tuple[int, int]:
-    """Of the symbols that hold a line, the shortest is nearest."""
-    return max(lines.start - line, line - lines.stop + 1, 0), len(lines)
-
-
-@cache
-def symbols_named(repository: Path, name: str) -> defaultdict[str, dict[str, range]]:
-    """By path and id."""
-    found: defaultdict[str, dict[str, range]] = defaultdict(dict)
-    for symbol in ask(repository, "symbols", "search", ALL, "--", name)["symbols"]:
-        if symbol["name"] == name:
-            found[symbol["path"]][symbol["id"]] = range(symbol["start_line"], symbol["end_line"] + 1)
-    return found
-
-
-@cache
-def lines_of(file: Path) -> list[str]:
-    return file.read_text(encoding="utf-8", errors="replace").split("\n")
 
 
 def main() -> None:

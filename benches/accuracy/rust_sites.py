@@ -10,11 +10,10 @@ import re
 import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-from sites import OUTSIDE, Site, Target, write
+from sites import OUTSIDE, Site, Target, lines_of, write
 
 
 @dataclass
@@ -48,11 +47,6 @@ def read(lines: Iterable[str]) -> Index:
             case "item":
                 index.items.setdefault(entry["outV"], []).extend(entry["inVs"])
     return index
-
-
-@cache
-def lines_of(file: Path) -> list[str]:
-    return file.read_text(encoding="utf-8", errors="replace").split("\n")
 
 
 def around(index: Index, number: int, repository: Path) -> tuple[str, int, str, str, str] | None:
