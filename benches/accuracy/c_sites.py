@@ -104,12 +104,12 @@ class Program:
         if callee is None or kind_of(callee) not in ("DECL_REF_EXPR", "MEMBER_REF_EXPR"):
             return
         at, called = place(callee.location), callee.referenced
-        written = re.match(r"(\w+)\s*[(<]", at.text())
+        written = re.match(r"(\w+)\s*([(<])", at.text())
         if called is None or not written or written[1] != name_of(called) or written[1] == "operator":
             return
         if kind_of(called) in FUNCTIONS:
             self.add_function(at, "definition", called, [])
-        elif kind_of(called) in ("VAR_DECL", "PARM_DECL", "FIELD_DECL"):
+        elif kind_of(called) in ("VAR_DECL", "PARM_DECL", "FIELD_DECL") and written[2] == "(":
             self.add(at, written[1], [self.target("value", called)])
 
     def construction(self, call: Any, parent: Any, constructor: Any) -> None:
