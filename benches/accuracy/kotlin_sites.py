@@ -18,6 +18,10 @@ def kotlin(name: str) -> Any:
     return jpype.JClass(f"org.jetbrains.kotlin.{name}")
 
 
+def is_common(path: str) -> bool:
+    return "/commonMain/" in path or "/commonTest/" in path
+
+
 def analyse(files: list[str], jars: list[str]) -> tuple[Any, Any]:
     """The parsed files, and what their names are bound to."""
     settings = kotlin("cli.common.arguments.K2JVMCompilerArguments")()
@@ -41,7 +45,7 @@ def analyse(files: list[str], jars: list[str]) -> tuple[Any, Any]:
         if source.endswith(".java"):
             roots.addJavaSourceRoot(configuration, file(source))
         else:
-            kotlin("cli.common.config.ContentRootsKt").addKotlinSourceRoot(configuration, source, "/common" in source)
+            kotlin("cli.common.config.ContentRootsKt").addKotlinSourceRoot(configuration, source, is_common(source))
     environment = kotlin("cli.jvm.compiler.KotlinCoreEnvironment").createForProduction(
         jpype.JClass("com.intellij.openapi.util.Disposer").newDisposable(),
         configuration,
@@ -123,6 +127,8 @@ def sites(checkout: Checkout, file: Any, bindings: Any) -> Iterator[Site]:
             call = kotlin("resolve.calls.util.CallUtilKt").getResolvedCall(node, bindings)
             name = callee.getReferencedName()
             found = targets(checkout, call, name) if is_sound(call, bindings) else []
+            if is_common(path) and any(it["path"] and not is_common(it["path"]) for it in found):
+                found = []  # Common code calls the `expect`, but in one module the `actual` hides it.
             yield Site(path=path, line=line_of(callee), name=name, targets=found)
 
 
