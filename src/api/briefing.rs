@@ -77,7 +77,7 @@ impl<'r> Briefing<'r> {
             let view = graph.view;
             let code_files = view
                 .files()
-                .filter(|&file| view.file(file).role == Role::Source && graph.language(file).is_some());
+                .filter(|&file| view.file(file).role == Role::Source && view.file(file).format.is_program());
             let mut names: Vec<&str> = code_files.map(|file| language_name(view.path(file))).collect();
             names.sort_unstable();
             let mut languages: Vec<&[&str]> = names.chunk_by(|one, other| one == other).collect();

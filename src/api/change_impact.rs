@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::no_change_warning;
-use super::gaps::{open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, no_change_warning, open_calls_warning, unread_code_warning};
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::request::{MAX_DEPTH, depth_parser, number};
@@ -142,10 +141,11 @@ fn of_symbol(reading: &Reading<'_>, argument: &str, depth: u32, paging: Paging) 
         let node = graph.lookup(argument)?;
         let incoming = graph.relations.incoming(node);
         let (routes, tests) = graph.tests.with_routes(&code.reader, node, &incoming, &Effort::THOROUGH)?;
+        let hidden = hidden_use_warning(graph, &code.reader, node, &incoming)?;
         let (impact, callers, mut warnings) =
             describe(graph, &code.reader, Inflow { nodes: &[node], incoming, routes, tests }, depth, paging);
         let (notes, about_notes) = Notes::about(knowledge, node, &callers)?;
-        warnings.extend(about_notes.into_iter().map(Some));
+        warnings.extend(about_notes.into_iter().map(Some).chain([hidden]));
         Ok(reading.answer(Impact { symbol: Some(graph.symbol_record(node)), notes, ..impact }, warnings))
     })
 }

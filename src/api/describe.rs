@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::PagingArguments;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
-use crate::extract::file_kind::language_name;
 use crate::extract::{Parse, Role, Skip};
 use crate::message::error::Result;
 use crate::message::warning::Warning;
@@ -110,7 +109,7 @@ impl Operation for Request {
                         undecodable.extend((parse == Parse::Undecodable).then_some(path));
                     }
                 }
-                let (name, symbols) = (language_name(path), file.definitions.get() as usize);
+                let (name, symbols) = (file.format.language_name(path), file.definitions.get() as usize);
                 let language = languages.entry(name).or_insert(Language {
                     name,
                     files: 0,

@@ -10,7 +10,6 @@ use super::request::{check_query, words};
 use super::{Answer, Page, Reading};
 use crate::context::{Filter, Query, Retrieved};
 use crate::extract::Role;
-use crate::extract::file_kind::language_name;
 use crate::extract::words::needles;
 use crate::git::PathFilter;
 use crate::git::path;
@@ -87,7 +86,7 @@ impl Operation for Search {
             let (found, page) = paging.apply(found);
             let describe = |(file, matched)| File {
                 path: view.path(file).to_owned(),
-                language: language_name(view.path(file)),
+                language: view.file(file).format.language_name(view.path(file)),
                 matched,
             };
             Ok(reading.answer(

@@ -1,10 +1,15 @@
 //! Warns of what an answer from the graph may lack.
 
 use crate::extract::{Parse, Role, Skip};
-use crate::graph::Graph;
+use crate::git::Reader;
+use crate::graph::{Graph, Incoming, Node};
 use crate::index::FileId;
+use crate::message::error::Result;
 use crate::message::quote;
 use crate::message::warning::{Code, Warning};
+
+const MAX_SEARCHED_FILES: usize = 200;
+const MAX_NAMED_PLACES: usize = 3;
 
 /// Warns of code whose symbols and references the graph lacks.
 pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
@@ -29,6 +34,23 @@ pub(super) fn unread_files_warning(
         Some((graph.view.path(id), reason))
     };
     Warning::skipped_files(&files.into_iter().filter_map(gap).collect::<Vec<_>>())
+}
+
+/// For a symbol without a known use, names the places that may hide one.
+pub(super) fn hidden_use_warning(
+    graph: &Graph<'_>,
+    reader: &Reader,
+    node: Node,
+    incoming: &Incoming<'_>,
+) -> Result<Option<Warning>> {
+    let places = graph.hiding_places(reader, node, incoming, MAX_SEARCHED_FILES)?;
+    let named = Vec::from_iter(places.iter().take(MAX_NAMED_PLACES).map(|place| place.describe(graph)));
+    let more = match places.len() - named.len() {
+        0 => String::new(),
+        others => format!(", and in {}", quote::count(others, "more file")),
+    };
+    let message = format!("No use is known, but its name stands {}{more}.", named.join(", "));
+    Ok((!places.is_empty()).then(|| Code::HiddenUses.says(message)))
 }
 
 /// Warns that a list of callers may be incomplete.

@@ -59,7 +59,7 @@ pub use crate::context::{
 };
 pub use crate::git::{Prompts, Repository, allows_colour, global_config, pager, shell};
 pub use crate::graph::{
-    Predicate, RelationRecord, RouteRecord, RouteStatus, Status, SymbolRecord, TestRecord,
+    FieldAccess, Predicate, RelationRecord, RouteRecord, RouteStatus, Status, SymbolRecord, TestRecord,
 };
 pub use crate::index::Indexing;
 pub use crate::knowledge::format::{Decision, OWN_SOURCE, Origin, PAGES_SOURCE};

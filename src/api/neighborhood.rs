@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warning};
 use super::request::{Access, Operation};
 use super::request::{MAX_DEPTH, depth_parser, number};
 use super::{Answer, Page, Reading};
@@ -111,6 +111,7 @@ impl Operation for Request {
                 body,
                 [
                     open_calls_warning(incoming.open_calls()),
+                    hidden_use_warning(graph, &reading.snapshot.reader(), center, &incoming)?,
                     page.warning("relations"),
                     cut,
                     unread_code_warning(graph),

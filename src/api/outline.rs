@@ -59,7 +59,7 @@ impl Operation for Request {
         reading.with_graph(|graph| {
             let files = files_named(reading, graph, &self.paths)?;
             let (symbols, page) =
-                self.paging.get().apply(files.iter().flat_map(|&file| graph.symbols_in(file)));
+                self.paging.get().apply(files.iter().flat_map(|&file| graph.symbols_and_fields_in(file)));
             let symbols: Vec<Nested> = symbols.into_iter().map(|symbol| nested(graph, symbol)).collect();
             let warnings = [
                 reading.edits_warning(graph, symbols.iter().map(|nested| nested.symbol.path.as_str())),

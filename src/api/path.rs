@@ -4,7 +4,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gaps::unread_code_warning;
+use super::gaps::{hidden_use_warning, unread_code_warning};
 use super::request::{Access, MAX_DEPTH, Operation, depth_parser, number};
 use super::{Answer, Reading};
 use crate::graph::{Graph, MAX_VISITED, Node, RelationRecord, SymbolRecord, matches_url};
@@ -71,19 +71,21 @@ impl Operation for Request {
             let to = graph.lookup(&self.to)?;
             let chains = graph.relations.chains(from, to, depth, self.limit.clamp(1, MAX_PATHS));
             let records = |chain: &Vec<_>| chain.iter().map(|edge| graph.relations.record(edge)).collect();
+            let incoming = graph.relations.incoming(to);
             let paths = Paths {
                 from: graph.symbol_record(from),
                 to: graph.symbol_record(to),
                 paths: chains.found.iter().map(records).collect(),
                 depth,
-                unresolved_calls: graph.relations.incoming(to).open_calls(),
+                unresolved_calls: incoming.open_calls(),
             };
             let cut = chains.is_cut.then(|| {
                 Code::Truncated.says(format!(
                     "The search stopped after {MAX_VISITED} symbols. Start nearer to the goal."
                 ))
             });
-            Ok(reading.answer(paths, [cut, unread_code_warning(graph)]))
+            let hidden = hidden_use_warning(graph, &reading.snapshot.reader(), to, &incoming)?;
+            Ok(reading.answer(paths, [hidden, cut, unread_code_warning(graph)]))
         })
     }
 }

@@ -137,10 +137,7 @@ fn refuse_edits(reading: &Reading<'_>) -> Result<()> {
         return Ok(());
     }
     let on_disk = reading.snapshot.clone().with_worktree(None)?;
-    match on_disk
-        .uncommitted_paths()
-        .find(|path| Format::of(path).language().is_some() && !is_coverage_page(path))
-    {
+    match on_disk.uncommitted_paths().find(|path| Format::of(path).is_program() && !is_coverage_page(path)) {
         Some(path) => Err(Error::failure(format!(
             "`{path}` has uncommitted edits, so the report may not be about HEAD"
         ))

@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::PagingArguments;
-use super::gaps::{open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warning};
 use super::request::one_of;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
+use crate::git::Reader;
 use crate::graph::{Edge, Graph, Node, Predicate, RelationRecord, Status};
 use crate::message::error::Result;
+use crate::message::warning::Warning;
 
 /// List the relations that have all the given parts
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
@@ -65,7 +67,7 @@ impl Operation for Search {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Relations>> {
         reading.with_graph(|graph| {
             let subject = self.subject.as_deref().map(|subject| graph.lookup(subject)).transpose()?;
-            let mut open_calls = 0;
+            let mut gaps = [None, None];
             let edges: Box<dyn Iterator<Item = Edge<'_>>> = match (subject, self.object.as_deref()) {
                 (None, None) => {
                     Box::new(graph.view.files().flat_map(|file| graph.relations.outgoing(Node::File(file))))
@@ -73,7 +75,7 @@ impl Operation for Search {
                 (Some(subject), None) => Box::new(graph.relations.outgoing(subject).into_iter()),
                 (_, Some(object)) => {
                     let mut edges;
-                    (edges, open_calls) = ending_at(graph, object, self.status)?;
+                    (edges, gaps) = ending_at(graph, &reading.snapshot.reader(), object, self.status)?;
                     edges.retain(|edge| {
                         subject
                             .is_none_or(|subject| subject == edge.subject || subject == Node::File(edge.file))
@@ -88,31 +90,36 @@ impl Operation for Search {
             };
             let (edges, page) = self.paging.get().apply(edges.filter(is_wanted));
             let relations = edges.iter().map(|edge| graph.relations.record(edge)).collect();
-            let asks_for_callers =
-                subject.is_none() && self.predicate.is_none_or(|predicate| predicate == Predicate::Calls);
-            let warnings = [
-                open_calls_warning(open_calls).filter(|_| asks_for_callers),
-                page.warning("relations"),
-                unread_code_warning(graph),
-            ];
+            let asks_for_callers = subject.is_none() && self.predicate.is_none_or(Predicate::is_use);
+            let gaps = gaps.into_iter().filter(|_| asks_for_callers);
+            let warnings = gaps.chain([page.warning("relations"), unread_code_warning(graph)]);
             Ok(reading.answer(Relations { relations, page }, warnings))
         })
     }
 }
 
-/// The edges to `object`, and how many calls that are not among them may lead there.
-fn ending_at<'v>(graph: &Graph<'v>, object: &str, status: Option<Status>) -> Result<(Vec<Edge<'v>>, usize)> {
+/// The edges to `object`, and warnings of the uses that may be missing from them.
+fn ending_at<'v>(
+    graph: &Graph<'v>,
+    reader: &Reader,
+    object: &str,
+    status: Option<Status>,
+) -> Result<(Vec<Edge<'v>>, [Option<Warning>; 2])> {
     let asks_for_unresolved = status == Some(Status::Unresolved);
     match graph.lookup(object) {
+        Ok(node) if asks_for_unresolved => Ok((graph.relations.incoming(node).unresolved, [None, None])),
         Ok(node) => {
             let incoming = graph.relations.incoming(node);
-            let open_calls = incoming.open_calls();
-            Ok(if asks_for_unresolved { (incoming.unresolved, 0) } else { (incoming.edges, open_calls) })
+            let gaps = [
+                open_calls_warning(incoming.open_calls()),
+                hidden_use_warning(graph, reader, node, &incoming)?,
+            ];
+            Ok((incoming.edges, gaps))
         }
         Err(ambiguous) if !asks_for_unresolved && !graph.matches(object).is_empty() => Err(ambiguous),
         Err(unknown) => Some(graph.relations.unresolved_named(object))
             .filter(|edges| !edges.is_empty())
-            .map(|edges| (edges, 0))
+            .map(|edges| (edges, [None, None]))
             .ok_or(unknown),
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warning};
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::request::{check_query, words};
@@ -198,6 +198,7 @@ impl Operation for Get {
                 reading.edits_warning(graph, [graph.path(node)]),
                 unread_code_warning(graph),
                 open_calls_warning(incoming.open_calls()),
+                hidden_use_warning(graph, &reading.snapshot.reader(), node, &incoming)?,
                 code_cut,
                 members_cut,
                 page.warning("relations"),
@@ -218,7 +219,12 @@ impl Operation for Get {
 
 fn members(graph: &Graph<'_>, node: Node) -> Vec<Symbol> {
     match node {
-        Node::Symbol(symbol) if !graph.kind(symbol).is_function() => graph.resolver.all_members(symbol),
+        Node::Symbol(symbol) if !graph.kind(symbol).is_function() => {
+            let is_own = |field: &Symbol| graph.enclosing(*field).nth(1) == Some(symbol);
+            let mut members = graph.resolver.all_members(symbol);
+            members.extend(graph.fields_in(symbol.file).into_iter().filter(is_own));
+            members
+        }
         Node::File(file) => {
             graph.symbols_in(file).filter(|&symbol| graph.definition(symbol).parent == Scope::FILE).collect()
         }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{no_change_warning, open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, no_change_warning, open_calls_warning, unread_code_warning};
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
@@ -104,6 +104,7 @@ impl Operation for ForSymbol {
                 body,
                 [
                     open_calls_warning(incoming.open_calls()),
+                    hidden_use_warning(graph, &reading.snapshot.reader(), node, &incoming)?,
                     page.warning("tests"),
                     unread_code_warning(graph),
                 ],

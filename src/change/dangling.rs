@@ -1,5 +1,7 @@
 //! Finds the code that still uses what a change deleted, renamed or moved.
 
+use std::collections::BTreeSet;
+
 use super::{ChangedFile, ChangedSymbol, Kind, MAX_FOLLOWED_SYMBOLS};
 use crate::extract::facts::{Binding, Reference};
 use crate::graph::{Basis, Edge, Graph, Node, RelationRecord, Status, Symbol};
@@ -25,6 +27,21 @@ pub fn uses(
     gone.extend(moved.filter(|symbol| {
         symbols.iter().all(|changed| changed.old != Some(*symbol) || changed.change == Kind::Modified)
     }));
+
+    // A type that has lost a field counts as modified, and its fields are not among the changed symbols.
+    let kept_types = BTreeSet::from_iter(
+        symbols.iter().filter(|changed| changed.node.is_some()).filter_map(|changed| changed.old),
+    );
+    let is_in_kept =
+        |field: &Symbol| before.enclosing(*field).nth(1).is_some_and(|holder| kept_types.contains(&holder));
+    let files_kept = BTreeSet::from_iter(kept_types.iter().map(|holder| holder.file));
+    let is_lost = |field: &Symbol| {
+        let file = now.view.find(before.view.path(field.file));
+        file.is_some_and(|file| now.symbols_and_fields_named(file, before.name(*field)).next().is_none())
+    };
+    gone.extend(
+        files_kept.into_iter().flat_map(|file| before.fields_in(file)).filter(is_in_kept).filter(is_lost),
+    );
 
     let mut found = Vec::new();
     for old in gone.into_iter().take(MAX_FOLLOWED_SYMBOLS) {

@@ -91,7 +91,7 @@ pub fn hunks(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]) -> Result
                     _ => 3,
                 },
                 is_added: changed.change == Kind::Added,
-                is_outside_symbols: node.symbol().is_none() && graph.language(file).is_some(),
+                is_outside_symbols: node.symbol().is_none() && graph.view.file(file).format.is_program(),
                 turn: own.iter().filter(|(_, known)| known.symbol.is_some() == hunk.symbol.is_some()).count(),
             };
             own.push((rank, hunk));

@@ -44,7 +44,7 @@ pub enum Match {
     Fallback,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Serialize)]
 pub struct CallerCount {
     pub found: usize,
     pub in_tests: usize,
@@ -52,6 +52,9 @@ pub struct CallerCount {
     pub unresolved: usize,
     /// Whether every file that has the name was looked at.
     pub complete: bool,
+    /// Without any caller: a place that has its name and may hide one. A phrase of Markdown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub may_hide: Option<String>,
 }
 
 #[derive(Clone, Serialize)]

@@ -33,11 +33,14 @@ pub struct Format {
     /// Positions in the registry, counted from 1, or 0 for none.
     language: u8,
     manifest: u8,
-    /// 1 or 0. A manifest may be code too, as `build.gradle.kts` is.
+    /// 0 if it is no code, [`BY_NAME`] or [`BY_FIRST_LINE`]. A manifest may be code too, as `build.gradle.kts` is.
     is_code: u8,
     /// The name of the one that `.gitattributes` declares, padded with spaces.
     encoding: [u8; ENCODING_BYTES],
 }
+
+const BY_NAME: u8 = 1;
+const BY_FIRST_LINE: u8 = 2;
 
 /// Of the longest name.
 const ENCODING_BYTES: usize = 14;
@@ -48,17 +51,47 @@ impl Format {
     pub fn of(path: &str) -> Self {
         let (name, extension) = (path::file_name(path), path::stem_and_extension(path).1);
         let has_extension = |language: &Language| {
-            language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+            let ends_in = |known: &&str| {
+                let start = name.len().checked_sub(known.len() + 1).and_then(|dot| name.get(dot..));
+                start
+                    .and_then(|start| start.strip_prefix('.'))
+                    .is_some_and(|own| own.eq_ignore_ascii_case(known))
+            };
+            language.extensions.iter().any(ends_in) || language.file_names.contains(&name)
         };
         let as_read_by = |(language, position): (&&Language, u8)| {
             let manifest = language.modules.manifests.iter().position(|manifest| (manifest.matches)(name));
             let manifest = manifest.map_or(0, |index| index as u8 + 1);
-            Self { language: position, manifest, is_code: has_extension(language).into(), ..Self::TEXT }
+            Self {
+                language: position,
+                manifest,
+                is_code: if has_extension(language) { BY_NAME } else { 0 },
+                ..Self::TEXT
+            }
         };
         let mut numbered = LANGUAGES.iter().zip(1..);
         let as_code = numbered.clone().find(|(language, _)| has_extension(language)).map(as_read_by);
         let as_manifest = || numbered.by_ref().map(as_read_by).find(|format| format.manifest > 0);
-        as_code.or_else(as_manifest).unwrap_or(Self::TEXT)
+        let is_code = if extension.is_empty() { BY_FIRST_LINE } else { 0 };
+        as_code.or_else(as_manifest).unwrap_or(Self { is_code, ..Self::TEXT })
+    }
+
+    /// With the language of the program that a first line such as `#!/usr/bin/env python3` names.
+    pub(super) fn of_script(self, text: &str) -> Self {
+        let Some(command) = text.strip_prefix("#!").filter(|_| self.is_code == BY_FIRST_LINE) else {
+            return self;
+        };
+        let words = command.lines().next().unwrap_or_default().split_whitespace().map(path::file_name);
+        let programs =
+            words.map(|word| word.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.'));
+        let position =
+            |program| LANGUAGES.iter().position(|language| language.interpreters.contains(&program));
+        Self { language: programs.filter_map(position).next().map_or(0, |index| index as u8 + 1), ..self }
+    }
+
+    /// Without what only the blob can say.
+    pub fn by_path(self) -> Self {
+        if self.is_code == BY_FIRST_LINE { Self { language: 0, ..self } } else { self }
     }
 
     /// The format of a tree that is no code. Its own extractor says what `kind` means.
@@ -77,7 +110,17 @@ impl Format {
     }
 
     pub fn language(self) -> Option<&'static Language> {
-        self.registered().filter(|_| self.is_code == 1)
+        self.registered().filter(|_| self.is_code != 0)
+    }
+
+    /// Whether it is code of a language that applications are written in.
+    pub fn is_program(self) -> bool {
+        self.language().is_some_and(Language::is_program)
+    }
+
+    /// That which answers give the file at `path`.
+    pub fn language_name(self, path: &str) -> &'static str {
+        self.language().map_or_else(|| language_name(path), |language| language.name)
     }
 
     pub fn manifest(self) -> Option<&'static Manifest> {
@@ -134,7 +177,8 @@ impl Role {
         let in_folder =
             |names: &[&str]| path::parent(&lower).split('/').any(|folder| names.contains(&folder));
         let by_extension = text_language(&lower).map_or(Self::Other, |(_, role)| role);
-        let by_extension = if Format::of(path).language().is_some() { Self::Source } else { by_extension };
+        let is_source = by_extension != Self::Config && Format::of(path).language().is_some();
+        let by_extension = if is_source { Self::Source } else { by_extension };
         let by_extension = if is_config_template(name) { Self::Config } else { by_extension };
 
         if in_folder(&[
@@ -234,7 +278,8 @@ pub fn language_named(word: &str) -> Option<&'static str> {
 }
 
 pub fn language_names() -> impl Iterator<Item = &'static str> {
-    let parsed = LANGUAGES.iter().map(|language| language.name);
+    let parsed =
+        LANGUAGES.iter().filter(|language| !language.extensions.is_empty()).map(|language| language.name);
     let all: BTreeSet<_> =
         parsed.chain(TEXT_LANGUAGES.iter().map(|(name, ..)| *name)).chain(["text"]).collect();
     all.into_iter()
@@ -249,14 +294,6 @@ fn text_language(lower_path: &str) -> Option<(&'static str, Role)> {
 /// Languages that are indexed by their words only, with their extensions or whole file names.
 const TEXT_LANGUAGES: &[(&str, Role, &[&str])] = &[
     ("css", Role::Source, &["css", "scss", "less"]),
-    ("dart", Role::Source, &["dart"]),
-    ("elixir", Role::Source, &["ex", "exs"]),
-    ("html", Role::Source, &["html", "htm"]),
-    ("lua", Role::Source, &["lua"]),
-    ("protobuf", Role::Source, &["proto"]),
-    ("scala", Role::Source, &["scala"]),
-    ("shell", Role::Source, &["sh", "bash", "zsh"]),
-    ("sql", Role::Source, &["sql"]),
     ("zig", Role::Source, &["zig"]),
     ("asciidoc", Role::Doc, &["adoc"]),
     ("markdown", Role::Doc, &["md", "mdx", "markdown"]),
@@ -265,7 +302,7 @@ const TEXT_LANGUAGES: &[(&str, Role, &[&str])] = &[
     ("ini", Role::Config, &["ini", "cfg", "conf", "properties"]),
     ("json", Role::Config, &["json", "jsonc"]),
     ("make", Role::Config, &["makefile", "mk"]),
-    ("terraform", Role::Config, &["tf"]),
+    ("terraform", Role::Config, &["tf", "tfvars"]),
     ("toml", Role::Config, &["toml"]),
     ("xml", Role::Config, &["xml"]),
     ("yaml", Role::Config, &["yaml", "yml"]),

@@ -45,10 +45,23 @@ impl Lines {
         self.get(&(number..=number))
     }
 
+    /// The lines that have `word`, and not only as a part of a longer name.
+    pub fn with_word(&self, word: &str) -> Vec<u32> {
+        word_offsets(&self.text, word).map(|at| self.number_at(at)).collect()
+    }
+
     /// The line that holds the byte at `offset`.
     pub fn number_at(&self, offset: usize) -> u32 {
         self.starts.partition_point(|&start| start <= offset) as u32
     }
+}
+
+pub fn word_offsets(text: &str, word: &str) -> impl Iterator<Item = usize> {
+    let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
+    let is_whole = move |at: &usize| {
+        !text[..*at].ends_with(is_in_name) && !text[at + word.len()..].starts_with(is_in_name)
+    };
+    text.match_indices(word).map(|(at, _)| at).filter(is_whole)
 }
 
 pub fn overlap(one: &LineRange, other: &LineRange) -> bool {

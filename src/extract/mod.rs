@@ -17,14 +17,20 @@ pub mod terms;
 pub mod text;
 pub mod words;
 
+use std::sync::OnceLock;
+
 use facts::{Facts, FactsBuilder};
 pub use file_kind::{Format, Role};
-pub use syntax::{Language, METHODS};
+use languages::LANGUAGES;
+use syntax::Rules;
+pub use syntax::{Language, METHODS, Purpose};
 use text::Decoded;
 pub use text::Skip;
 
 /// What a text blob says.
 pub struct Extraction {
+    /// As it was given, with the language that a script's first line names.
+    pub format: Format,
     /// Encoded; read with [`Facts::decode`].
     pub facts: Vec<u8>,
     /// Encoded; read with [`terms::decode`].
@@ -58,13 +64,16 @@ impl Parse {
 
 pub fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
     let Decoded { text, is_lossy } = text::decode(bytes, format.encoding())?;
-    if text::is_minified(&text) {
+    let format = format.of_script(&text);
+    let script = format.language().and_then(|language| language.script).map(|script| script(&text));
+    let words = script.as_ref().and_then(|script| script.words.as_deref()).unwrap_or(&text);
+    if text::is_minified(words) {
         return Err(Skip::Minified);
     }
     let mut builder = FactsBuilder::default();
     let mut parse = Parse::Complete;
     if let Some(language) = format.language() {
-        parse = syntax::extract(language, &text, &mut builder);
+        parse = syntax::extract(language, rules_of(language), &text, script.as_ref(), &mut builder);
     }
     if let Some(manifest) = format.manifest() {
         match (manifest.read)(&text) {
@@ -73,8 +82,9 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
         }
     }
     let facts = builder.encode();
-    let terms = terms::encode(&text, Facts::decode(&facts).expect("facts were just encoded"));
+    let terms = terms::encode(words, Facts::decode(&facts).expect("facts were just encoded"));
     Ok(Extraction {
+        format,
         facts,
         terms,
         parse: if is_lossy && parse != Parse::Abandoned { Parse::Undecodable } else { parse },
@@ -86,7 +96,15 @@ pub fn prepare_for<'p>(paths: impl IntoIterator<Item = &'p String>) {
     let languages: Vec<_> = paths.into_iter().filter_map(|path| Format::of(path).language()).collect();
     std::thread::spawn(move || {
         for language in languages {
-            syntax::rules_of(language);
+            rules_of(language);
         }
     });
+}
+
+/// Compiled on first use, because answering from the index never needs them. `None` without a grammar.
+fn rules_of(language: &Language) -> Option<&'static Rules> {
+    static RULES: [OnceLock<Rules>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+    let grammar = language.grammar?;
+    let position = LANGUAGES.iter().position(|known| std::ptr::eq(*known, language))?;
+    Some(RULES[position].get_or_init(|| Rules::compile(language, &grammar())))
 }

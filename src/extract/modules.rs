@@ -13,6 +13,8 @@ pub struct Modules {
     /// File stems that stand for their folder, such as `index`.
     pub folder_stems: &'static [&'static str],
     pub manifests: &'static [Manifest],
+    /// Whether a folder is built on its own although it has none of those.
+    pub is_unit: fn(&dyn Project, &str) -> bool,
 }
 
 impl Modules {
@@ -23,6 +25,7 @@ impl Modules {
         global: no_module,
         folder_stems: &[],
         manifests: &[],
+        is_unit: |_, _| false,
     };
 }
 
@@ -105,10 +108,12 @@ pub trait Project {
     fn facts(&self, path: &str) -> Option<Facts<'_>>;
     /// The files named `name` in any folder named `folder`.
     fn files_named(&self, folder: &str, name: &str) -> Vec<&str>;
+    /// The files of code whose name starts as that of `path` does, up to its first dot.
+    fn files_with_stem(&self, path: &str) -> Vec<&str>;
     /// The manifests named `file_name` that declare the package `name`.
     fn manifests_of(&self, name: &str, file_name: &str) -> Vec<&str>;
 }
 
-pub(super) fn no_module(_: &dyn Project, _: &str, _: &str) -> Option<Location> {
+fn no_module(_: &dyn Project, _: &str, _: &str) -> Option<Location> {
     None
 }

@@ -7,6 +7,9 @@ pub const DEREFERENCE: &str = "*";
 /// The tag of a file whose wholesale imports count for every other.
 pub const GLOBAL_IMPORTS: &str = "global imports";
 
+/// The family of templates that serve programs of any language.
+pub const ANY_FAMILY: &str = "any";
+
 /// The rules for looking names up.
 pub struct Semantics {
     /// Languages of one family can call each other.
@@ -15,14 +18,21 @@ pub struct Semantics {
     pub namespaces: Option<&'static Namespaces>,
     /// The method that runs when a class is called. Empty if it has the name of its class.
     pub constructor: Option<&'static str>,
+    /// The method that runs when an object is called.
+    pub call_method: Option<&'static str>,
     /// Whether a subclass can override a concrete type's method. An interface's always can be implemented.
     pub virtual_methods: bool,
+    pub fields: Fields,
+    /// Whether the bare names of a template are members of the class that names it.
+    pub hosts_templates: bool,
     /// Whether a type implements an interface merely by having its methods.
     pub structural_interfaces: bool,
     /// Whether other modules see only what a module exports by name.
     pub explicit_exports: bool,
     /// Whether a module inside a file sees the names around it.
     pub inner_modules_see_outer: bool,
+    /// Whether a name that a module does not have may be one that any file has registered as a global.
+    pub has_globals: bool,
     /// Whether the files of a folder share their top-level names.
     pub folder_is_package: bool,
     /// Whether `import *` brings in this name.
@@ -54,6 +64,30 @@ pub struct Semantics {
     pub fixture_file: Option<&'static str>,
     /// Methods of built-in types. A match by such a name alone is too weak to spend a packet's budget on.
     pub common_methods: &'static [&'static str],
+}
+
+/// How fields are named and found.
+pub struct Fields {
+    /// Whether a type may have a field and a method of one name.
+    pub apart_from_methods: bool,
+    /// Whether a field is looked up in the object at run time, so that a subclass's takes the place of its base's.
+    pub are_virtual: bool,
+    /// Whether the constants of an enum can be named without it.
+    pub has_bare_constants: bool,
+    /// The field that a name stands for where no method has it, as `getSize` does for `size`. With `true`, it sets it.
+    pub behind_accessor: fn(&str) -> Option<(String, bool)>,
+    /// The reverse: the other names by which a field is used.
+    pub accessors: fn(&str) -> Vec<String>,
+}
+
+impl Fields {
+    pub(super) const USUAL: Self = Self {
+        apart_from_methods: false,
+        are_virtual: false,
+        has_bare_constants: false,
+        behind_accessor: |_| None,
+        accessors: |_| Vec::new(),
+    };
 }
 
 /// For a language in which a name is found by its namespace, whichever file defines it.
@@ -122,10 +156,14 @@ impl Semantics {
         family: "",
         namespaces: None,
         constructor: None,
+        call_method: None,
         virtual_methods: true,
+        fields: Fields::USUAL,
+        hosts_templates: false,
         structural_interfaces: false,
         explicit_exports: false,
         inner_modules_see_outer: true,
+        has_globals: false,
         folder_is_package: false,
         glob_includes: |_| true,
         glob_replaces: false,

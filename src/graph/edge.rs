@@ -30,12 +30,21 @@ pub enum Predicate {
     Implements,
     Overrides,
     Imports,
+    Requests,
+}
+
+/// What a reference does with a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FieldAccess {
+    Read,
+    Write,
 }
 
 impl Predicate {
     /// Whether the subject runs or uses the object, as opposed to importing or extending it.
     pub fn is_use(self) -> bool {
-        matches!(self, Self::Calls | Self::References)
+        matches!(self, Self::Calls | Self::References | Self::Requests)
     }
 
     pub fn name(self) -> &'static str {
@@ -77,10 +86,22 @@ pub struct Edge<'v> {
     pub subject: Node,
     pub predicate: Predicate,
     pub object: Object<'v>,
+    /// Set for a reference to a field or a property.
+    pub access: Option<FieldAccess>,
     pub basis: Basis,
 }
 
-impl Edge<'_> {
+impl<'v> Edge<'v> {
+    pub(super) fn new(
+        subject: Node,
+        predicate: Predicate,
+        object: Object<'v>,
+        line: u32,
+        basis: Basis,
+    ) -> Self {
+        Self { file: subject.file(), line, subject, predicate, object, access: None, basis }
+    }
+
     pub fn target(&self) -> Option<Node> {
         if let Object::Node(node) = self.object { Some(node) } else { None }
     }

@@ -54,11 +54,25 @@ impl Graph<'_> {
             by_name = self.by_qualified_name(dotted);
             by_name.retain(|&symbol| self.kind(symbol) == Kind::Macro);
         }
-        if by_name.is_empty() {
-            self.by_module_path(&spelt)
-        } else {
-            by_name.into_iter().map(Node::Symbol).collect()
+        if !by_name.is_empty() {
+            return by_name.into_iter().map(Node::Symbol).collect();
         }
+        Some(self.by_module_path(&spelt))
+            .filter(|nodes| !nodes.is_empty())
+            .unwrap_or_else(|| self.fields_called(&spelt))
+    }
+
+    /// Fields come last, so that one never makes the name of another symbol ambiguous.
+    fn fields_called(&self, marked: &str) -> Vec<Node> {
+        let dotted = marked.split('~').next().unwrap_or(marked);
+        let (owner, name) = dotted.rsplit_once('.').unwrap_or(("", dotted));
+        let mut fields = Vec::from_iter(self.each_field_named(name));
+        fields.retain(|&field| ends_with_names(&self.qualified_name(field), dotted));
+        if fields.is_empty() && !owner.is_empty() {
+            let inherited = |class| self.resolver.fields_of(class, name).first().copied();
+            fields.extend(self.by_qualified_name(owner).into_iter().filter_map(inherited));
+        }
+        fields.into_iter().map(Node::Symbol).collect()
     }
 
     /// An id with a mark says nothing about which overload it is.
@@ -73,12 +87,16 @@ impl Graph<'_> {
     }
 
     fn matches_in(&self, file: FileId, local: &str) -> Vec<Symbol> {
-        let ids = self.local_ids(file);
+        let all = self.symbols_and_fields_in(file);
         let select = |is_meant: &dyn Fn(Symbol) -> bool| {
-            self.symbols_in(file).filter(|&symbol| is_meant(symbol)).collect::<Vec<_>>()
+            let (fields, others): (Vec<_>, Vec<_>) = all
+                .iter()
+                .filter(|&&symbol| is_meant(symbol))
+                .partition(|&&symbol| self.kind(symbol) == Kind::Field);
+            if others.is_empty() { fields } else { others }
         };
         let readings: [&dyn Fn(Symbol) -> bool; 3] = [
-            &|symbol| ids[symbol.definition.index()] == local,
+            &|symbol| self.local_id(symbol) == local,
             &|symbol| self.qualified_name(symbol) == local,
             &|symbol| ends_with_names(&self.qualified_name(symbol), local),
         ];
@@ -88,8 +106,14 @@ impl Graph<'_> {
     fn by_qualified_name(&self, dotted: &str) -> Vec<Symbol> {
         let (dotted, marked) = (dotted.split('~').next().unwrap_or(dotted), dotted);
         let name = dotted.rsplit('.').next().unwrap_or(dotted);
-        let files = self.view.files_with(Key::Defined, name).into_iter();
-        let mut symbols: Vec<Symbol> = files.flat_map(|file| self.symbols_named(file, name)).collect();
+        let named = |name| {
+            self.view
+                .files_with(Key::Defined, name)
+                .into_iter()
+                .flat_map(move |file| self.symbols_named(file, name))
+        };
+        // A name may itself hold dots, as that of a module in Elixir does.
+        let mut symbols: Vec<Symbol> = named(name).chain(named(dotted).filter(|_| name != dotted)).collect();
         symbols.retain(|&symbol| {
             ends_with_names(&self.qualified_name(symbol), dotted)
                 && (marked == dotted || self.id(Node::Symbol(symbol)).as_str().ends_with(marked))

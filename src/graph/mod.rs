@@ -3,13 +3,14 @@
 //! Nothing is linked ahead of time. A reference is resolved when it is asked for, from the facts of the few files
 //! on its way, and remembered for the rest of the request.
 //!
-//! Each part has one job, and uses only those before it: [`Symbols`], [`Resolver`], [`Dispatch`], [`Relations`],
-//! [`Routes`] and [`Tests`].
+//! Each part has one job, and uses only those before it: [`Symbols`], [`Resolver`], [`Dispatch`], [`Routes`],
+//! [`Relations`] and [`Tests`].
 
 mod cache;
 mod dispatch;
 mod edge;
 mod effort;
+mod hiding;
 mod lookup;
 mod relations;
 mod resolver;
@@ -22,13 +23,13 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use dispatch::Dispatch;
-pub use edge::{Basis, Edge, Object, Predicate, Status};
+pub use edge::{Basis, Edge, FieldAccess, Object, Predicate, Status};
 pub use effort::Effort;
 use relations::Relations;
-pub use relations::{Caller, Incoming, MAX_FOLLOWED, MAX_VISITED, RelationRecord, segments};
+pub use relations::{Caller, Incoming, MAX_FOLLOWED, MAX_VISITED, Reach, RelationRecord, segments};
 use resolver::Resolver;
 use routes::Routes;
-pub use routes::{Handler, Reach, Route, RouteRecord, RouteStatus, UNKNOWN_PREFIX, matches_url};
+pub use routes::{Handler, Route, RouteRecord, RouteStatus, UNKNOWN_PREFIX, matches_url};
 pub use symbols::{Node, Symbol, SymbolId, SymbolRecord, Symbols};
 use testing::Tests;
 pub use testing::{RelatedTest, TestRecord};
@@ -51,8 +52,9 @@ impl<'v> Graph<'v> {
         let symbols = Rc::new(Symbols::new(view));
         let resolver = Rc::new(Resolver::new(symbols.clone()));
         let dispatch = Rc::new(Dispatch::new(symbols.clone(), resolver.clone()));
-        let relations = Rc::new(Relations::new(symbols.clone(), resolver.clone(), dispatch.clone()));
-        let routes = Rc::new(Routes::new(symbols.clone(), resolver.clone(), relations.clone()));
+        let routes = Rc::new(Routes::new(symbols.clone(), resolver.clone()));
+        let relations =
+            Rc::new(Relations::new(symbols.clone(), resolver.clone(), dispatch.clone(), routes.clone()));
         let tests =
             Tests::new(symbols.clone(), resolver.clone(), dispatch, relations.clone(), routes.clone());
         Self { symbols, resolver, relations, routes, tests }

@@ -23,7 +23,12 @@ fn layer() -> Vec<u8> {
         let found = extract::extract(format, text.as_bytes()).unwrap();
         gathered.files.push((Entry { path, kind: EntryKind::File, id }, format, gathered.contents.len()));
         let status = Status::new(Ok(found.parse));
-        gathered.contents.push(Content { status, facts: found.facts.into(), terms: found.terms.into() });
+        gathered.contents.push(Content {
+            status,
+            format: Some(found.format),
+            facts: found.facts.into(),
+            terms: found.terms.into(),
+        });
     }
     let mut bytes = Vec::new();
     Layout::new(&gathered, None).write(&mut bytes).unwrap();

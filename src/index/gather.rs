@@ -38,6 +38,8 @@ pub struct Work {
 
 pub(super) struct Content<'l> {
     pub status: Status,
+    /// `None` if it was skipped.
+    pub format: Option<Format>,
     pub facts: Cow<'l, [u8]>,
     pub terms: Cow<'l, [u8]>,
 }
@@ -86,7 +88,7 @@ pub(super) fn gather<'l>(
         };
         (entry, format, content)
     });
-    let files: Vec<_> = files.collect();
+    let mut files: Vec<_> = files.collect();
 
     super::hurry::refuse_if(unread.len() > max_blobs)?;
     work.blobs_read += unread.len();
@@ -112,6 +114,7 @@ pub(super) fn gather<'l>(
     for batch in batches {
         batch?.into_iter().for_each(|(number, content)| contents[number] = content);
     }
+    files.iter_mut().for_each(|(_, format, content)| *format = contents[*content].format.unwrap_or(*format));
     for (entry, _, content) in files.iter().filter(|_| tracing::enabled!(tracing::Level::TRACE)) {
         if let Some(skip) = contents[*content].status.skip() {
             tracing::trace!(path = entry.path, reason = skip.reason(), "skipped");
@@ -122,12 +125,13 @@ pub(super) fn gather<'l>(
 
 impl<'l> Content<'l> {
     fn skipped(skip: Skip) -> Self {
-        Self { status: Status::new(Err(skip)), facts: Cow::default(), terms: Cow::default() }
+        Self { status: Status::new(Err(skip)), format: None, facts: Cow::default(), terms: Cow::default() }
     }
 
     fn stored(layer: &'l Layer, id: ObjectId, format: Format) -> Option<Self> {
         layer.find_blob(id, format).map(|file| Self {
             status: file.status,
+            format: Some(file.format),
             facts: layer.span(Section::Facts, file.facts).into(),
             terms: layer.span(Section::Terms, file.terms).into(),
         })
@@ -141,6 +145,7 @@ impl<'l> Content<'l> {
         };
         Ok(extraction.map_or_else(Self::skipped, |found| Self {
             status: Status::new(Ok(found.parse)),
+            format: Some(found.format),
             facts: found.facts.into(),
             terms: found.terms.into(),
         }))

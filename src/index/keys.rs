@@ -1,7 +1,8 @@
 //! The exact names under which a file can be found. They narrow a search to the files worth resolving.
 
 use crate::extract::facts::{
-    BindingKind, Expression, Facts, PACKAGE_SETTING, TAG_SETTING, Text, Traits, qualified,
+    BindingKind, Expression, Facts, PACKAGE_SETTING, PATH_HOLE, TAG_SETTING, Text, Traits, Usage, bare_stem,
+    qualified,
 };
 use crate::extract::{Format, rules};
 use crate::git::path;
@@ -38,8 +39,12 @@ pub enum Key {
     RoutedByPlace,
     /// Without a name: the file holds rules for agents.
     Rules,
-    /// The file's folder and name, as `folder/name`. One that can be included also has `*/name`.
+    /// The file's folder and name, as `folder/name`.
     Located,
+    /// The file is code or a template, and has this [`bare_stem`].
+    Stem,
+    /// The file sends a request to a URL with this part. Without a name: to one that a constant may add parts to.
+    Requested,
     /// The file defines this name, which starts with its namespace.
     Qualified,
     /// The file defines something in or below this namespace.
@@ -57,7 +62,7 @@ impl Key {
 }
 
 /// Calls `found` with each of a file's keys, some of them more than once.
-pub(super) fn each_key(file_path: &str, facts: Facts<'_>, mut found: impl FnMut(Key, &str)) {
+pub(super) fn each_key(file_path: &str, format: Format, facts: Facts<'_>, mut found: impl FnMut(Key, &str)) {
     found(
         Key::Located,
         &format!("{}/{}", path::file_name(path::parent(file_path)), path::file_name(file_path)),
@@ -65,16 +70,15 @@ pub(super) fn each_key(file_path: &str, facts: Facts<'_>, mut found: impl FnMut(
     if rules::folder_of(file_path).is_some() {
         found(Key::Rules, "");
     }
-    let format = Format::of(file_path);
+    if format.language().is_some() || file_path.contains("templates/") {
+        found(Key::Stem, bare_stem(file_path));
+    }
     if let Some(tool) = format.tool() {
         found(Key::Manifest, path::parent(file_path));
         tool.names_by_path(file_path).iter().for_each(|name| found(Key::Package, name));
     }
     let (language, mut last_space) = (format.language(), Text::EMPTY);
     let namespaces = language.and_then(|language| language.semantics.namespaces);
-    if namespaces.is_some_and(|rules| rules.needs_include) {
-        found(Key::Located, &format!("*/{}", path::file_name(file_path)));
-    }
     for (_, definition) in facts.definitions() {
         let name = facts.text(definition.name);
         found(Key::Defined, name);
@@ -99,6 +103,21 @@ pub(super) fn each_key(file_path: &str, facts: Facts<'_>, mut found: impl FnMut(
     for binding in facts.bindings {
         let is_field = matches!(binding.kind, BindingKind::Field | BindingKind::TypedField);
         found(if is_field { Key::Field } else { Key::Bound }, facts.text(binding.name));
+    }
+    for (_, field) in facts.fields() {
+        found(Key::Field, facts.text(field.name));
+    }
+    for reference in facts.references.iter().filter(|reference| reference.usage == Usage::Request) {
+        let Expression::Url(url) = facts.expression(reference.target) else { continue };
+        let url = facts.text(url);
+        url.split(PATH_HOLE)
+            .step_by(2)
+            .flat_map(|text| text.split(['/', '?']))
+            .filter(|part| !part.is_empty())
+            .for_each(|part| found(Key::Requested, part));
+        if url.contains(PATH_HOLE) {
+            found(Key::Requested, "");
+        }
     }
     facts.aliases().for_each(|(original, ..)| found(Key::Aliased, original));
     let targets = facts.references.iter().filter_map(|reference| facts.key_name(reference.target));

@@ -204,8 +204,9 @@ impl Layer {
             self.file(number.unwrap_or_else(|_| self.pages.damaged()).get() as usize)
         };
         let count = self.sections[Section::ByBlob as usize].len() / 4;
-        let rank = partition_point(count, |rank| (file_at(rank).blob, file_at(rank).format) < wanted);
-        (rank < count).then(|| file_at(rank)).filter(|file| (file.blob, file.format) == wanted)
+        let rank =
+            partition_point(count, |rank| (file_at(rank).blob, file_at(rank).format.by_path()) < wanted);
+        (rank < count).then(|| file_at(rank)).filter(|file| (file.blob, file.format.by_path()) == wanted)
     }
 
     pub fn numbers(&self, section: Section) -> impl Iterator<Item = usize> {

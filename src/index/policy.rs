@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use encoding_rs::Encoding;
 
 use crate::codec::form::MAX_FORM_BYTES;
+use crate::extract::Format;
 use crate::extract::attributes::{ATTRIBUTES_FILE, Attributes};
 use crate::extract::config::{CONFIG_FILE, Config, Globs};
 use crate::extract::{Role, text};
@@ -42,8 +43,13 @@ impl Policy {
         self.exclude.covers(file)
     }
 
-    pub fn role(&self, file: &str) -> Role {
-        if self.attributes.is_vendored(file) { Role::Vendored } else { Role::of(file) }
+    pub fn role(&self, file: &str, format: Format) -> Role {
+        match Role::of(file) {
+            _ if self.attributes.is_vendored(file) => Role::Vendored,
+            // A script whose name says nothing.
+            Role::Other if format.language().is_some() => Role::Source,
+            role => role,
+        }
     }
 
     pub fn encoding(&self, file: &str) -> Option<&'static Encoding> {

@@ -125,7 +125,7 @@ impl Updater<'_> {
             let policy = Policy::of(&reader, &files, true)?;
             let stands_as_before = |entry: &Entry| {
                 number_of(&entry.path).map(|number| base.file(number)).is_some_and(|file| {
-                    file.role == policy.role(&entry.path)
+                    file.role == policy.role(&entry.path, file.format)
                         && file.format.encoding() == policy.encoding(&entry.path)
                         && (file.status.skip() == Some(Skip::Excluded)) == policy.excludes(&entry.path)
                 })

@@ -153,6 +153,20 @@ impl View {
         files
     }
 
+    /// Whether any file has some name under `key`, or once had.
+    pub fn has_key(&self, key: Key) -> bool {
+        self.layers.iter().any(|(layer, _)| {
+            layer
+                .dictionary(Section::Keys)
+                .range()
+                .ge([key as u8])
+                .lt([key as u8 + 1])
+                .into_stream()
+                .next()
+                .is_some()
+        })
+    }
+
     /// The names under `key` that are `wanted` and that some file of this tree has, in order.
     pub fn names(&self, key: Key, mut wanted: impl FnMut(&str) -> bool) -> Vec<String> {
         let mut names = Vec::new();

@@ -62,7 +62,7 @@ impl<'a> Layout<'a> {
             )
         };
         let mut by_blob: Vec<usize> = (0..files.len()).filter(is_reusable).collect();
-        by_blob.sort_by_key(|&number| (files[number].blob, files[number].format));
+        by_blob.sort_by_key(|&number| (files[number].blob, files[number].format.by_path()));
         let mut sections = vec![
             (Section::Paths, gathered.files.iter().flat_map(|(entry, ..)| entry.path.bytes()).collect()),
             (Section::Files, files.as_bytes().to_vec()),
@@ -117,7 +117,7 @@ fn file_table(gathered: &Gathered<'_>) -> Vec<File> {
     let file = |((entry, format, content), path): (&(crate::git::Entry, _, usize), Span)| File {
         blob: entry.id.into(),
         format: *format,
-        role: gathered.policy.role(&entry.path),
+        role: gathered.policy.role(&entry.path, *format),
         status: gathered.contents[*content].status,
         body_terms: U32::ZERO,
         name_terms: U32::ZERO,
@@ -173,10 +173,10 @@ fn word_postings(gathered: &Gathered<'_>, files: &mut [File]) -> (Vec<u8>, Vec<u
 
 fn key_postings(gathered: &Gathered<'_>) -> (Vec<u8>, Vec<u8>) {
     let (mut postings, mut bytes) = (Postings::default(), Vec::new());
-    for (number, (entry, _, content)) in gathered.files.iter().enumerate() {
+    for (number, (entry, format, content)) in gathered.files.iter().enumerate() {
         cancel::checkpoint();
         let facts = Facts::decode(&gathered.contents[*content].facts).unwrap_or_default();
-        each_key(&entry.path, facts, |key, name| {
+        each_key(&entry.path, *format, facts, |key, name| {
             bytes.clear();
             bytes.push(key as u8);
             bytes.extend_from_slice(name.as_bytes());

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::format::documents::{own_name, qualified_name};
 use super::format::{Anchor, digest};
 use crate::code::Code;
+use crate::extract::facts::Kind;
 use crate::extract::lines::Lines;
 use crate::graph::{Graph, Symbol};
 use crate::index::FileId;
@@ -33,7 +34,7 @@ pub fn cited_text(code: &Code<'_>, anchor: &Anchor) -> Option<String> {
 /// The symbols of a file that `local` may stand for, the one with that very id first. A mark after `~` can change
 /// while its symbol does not.
 pub fn symbols_called(graph: &Graph<'_>, file: FileId, local: &str) -> Vec<Symbol> {
-    let named = graph.symbols_named(file, own_name(local));
+    let named = graph.symbols_and_fields_named(file, own_name(local));
     let mut symbols: Vec<Symbol> =
         named.filter(|&symbol| graph.qualified_name(symbol) == qualified_name(local)).collect();
     // A test's title may itself hold dots and tildes.
@@ -43,9 +44,12 @@ pub fn symbols_called(graph: &Graph<'_>, file: FileId, local: &str) -> Vec<Symbo
             titled.filter(|&symbol| [local, qualified_name(local)].contains(&&*graph.qualified_name(symbol))),
         );
     }
+    // What a field is named like, or takes the place of, is another thing.
+    let is_field = |symbol: &Symbol| graph.kind(*symbol) == Kind::Field;
+    let means_field = local.contains("~field") || symbols.iter().all(is_field);
+    symbols.retain(|symbol| is_field(symbol) == means_field);
     if symbols.len() > 1 {
-        let ids = graph.local_ids(file);
-        symbols.sort_by_key(|symbol| ids[symbol.definition.index()] != local);
+        symbols.sort_by_key(|&symbol| graph.local_id(symbol) != local);
     }
     symbols
 }

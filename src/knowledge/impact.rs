@@ -155,7 +155,8 @@ impl<'e> Edits<'e> {
         };
         let is_target_edited = rules.targets().any(|target| match target {
             Used::Symbol(id) => {
-                has_file(Key::Defined, own_name(id.rsplit('#').next().unwrap_or(id)), &is_edited)
+                let name = own_name(id.rsplit('#').next().unwrap_or(id));
+                [Key::Defined, Key::Field].into_iter().any(|key| has_file(key, name, &is_edited))
             }
             Used::Paths(_) => self.removes_files,
             Used::Package(_) => false,

@@ -38,6 +38,7 @@ pub enum Code {
     SkippedFiles,
     UndeclaredEncoding,
     UnresolvedRelations,
+    HiddenUses,
     Truncated,
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::extract::Role;
-use crate::extract::facts::{NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING};
+use crate::extract::facts::{NAME_SETTING, PACKAGE_SETTING, PLACE_SETTING, SCRIPT_SETTING};
 use crate::extract::modules::Tool;
 use crate::git::path;
 use crate::index::{FileId, Key, View};
@@ -70,7 +70,7 @@ pub(super) fn nearest_manifest(view: &View, file: FileId) -> Option<FileId> {
 pub(super) fn is_package(view: &View, file: FileId) -> bool {
     let is_indexed = view.file(file).status.skip().is_none();
     view.file(file).format.tool().is_some_and(|tool| {
-        view.facts(file).settings().next().is_some()
+        view.facts(file).settings().any(|(key, _)| !key.starts_with(PLACE_SETTING))
             || (is_indexed && !tool.names_by_path(view.path(file)).is_empty())
     })
 }

@@ -120,7 +120,7 @@ fn likeliest(
     let names_file = case
         .place
         .split_whitespace()
-        .any(|word| word.contains('/') && crate::extract::Format::of(word).language().is_some());
+        .any(|word| word.contains('/') && crate::extract::Format::of(word).is_program());
     let fit = |&test: &Symbol| {
         let file = graph.view.path(test.file).replace('-', "_");
         let language = graph.view.file(test.file).format.language()?;

@@ -33,7 +33,7 @@ pub(super) fn write_match(
     let (outgoing, incoming): (Vec<&RelationRecord>, Vec<_>) =
         relations.iter().partition(|relation| relation.subject == symbol.id);
     let shown = incoming.iter().filter(|relation| relation.predicate.is_use()).count();
-    let callers = listed.callers.filter(|callers| callers.found > shown || callers.found == 0);
+    let callers = listed.callers.as_ref().filter(|callers| callers.found > shown || callers.found == 0);
     let incoming = incoming.into_iter().map(|relation| incoming_line(relation, &[relation.line]));
     let outgoing = outgoing.into_iter().map(|relation| outgoing_line(relation, &[]));
     document.list(incoming.chain(callers.map(callers_line)).chain(outgoing).chain(result));
@@ -104,11 +104,14 @@ fn status_of(doc: &DocRecord) -> String {
     format!("{}{}", doc.status.unwrap_or_default(), successor.unwrap_or_default())
 }
 
-fn callers_line(CallerCount { found, in_tests, unresolved, complete }: CallerCount) -> String {
+fn callers_line(callers: &CallerCount) -> String {
+    let CallerCount { found, in_tests, unresolved, complete, .. } = *callers;
     if found == 0 {
         let scope = if complete { "" } else { " in the nearest files" };
+        let place =
+            callers.may_hide.as_ref().map(|place| format!("; its name stands {place}")).unwrap_or_default();
         return format!(
-            "no known caller{scope}; {} of this name unresolved",
+            "no known caller{scope}; {} of this name unresolved{place}",
             quote::count(unresolved, "call")
         );
     }

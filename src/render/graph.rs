@@ -8,7 +8,7 @@ use crate::api::neighborhood::Neighborhood;
 use crate::api::relations::Relations;
 use crate::api::symbols::{Details, Symbols};
 use crate::api::tests::{Tests, TestsOfChange};
-use crate::api::{Predicate, RelationRecord, Status, SymbolRecord, TestRecord};
+use crate::api::{FieldAccess, Predicate, RelationRecord, Status, SymbolRecord, TestRecord};
 use crate::codec::hex;
 use crate::message::quote::{code, count};
 
@@ -132,9 +132,8 @@ impl Markdown for Impact {
         for level in self.callers.chunk_by(|a, b| a.depth == b.depth) {
             let lines = level.iter().zip(&mut uses_by_caller).map(|(caller, uses)| {
                 let first = uses[0];
-                let alike = uses
-                    .iter()
-                    .filter(|other| (other.predicate, &other.object) == (first.predicate, &first.object));
+                let alike =
+                    uses.iter().filter(|other| (verb(other), &other.object) == (verb(first), &first.object));
                 let object = if self.symbol.as_ref().is_some_and(|symbol| first.object == symbol.id.as_str())
                 {
                     "it".to_owned()
@@ -145,7 +144,7 @@ impl Markdown for Impact {
                 format!(
                     "{} {} {object}{place}{}",
                     code(caller.symbol.id.as_str()),
-                    first.predicate.name(),
+                    verb(first),
                     doubt(caller.status)
                 )
             });
@@ -188,13 +187,16 @@ pub(super) fn test_line(test: &TestRecord) -> String {
 
 /// A relation as its subject sees it.
 pub(super) fn outgoing_line(relation: &RelationRecord, lines: &[u32]) -> String {
-    format!("{} {}{}", relation.predicate.name(), code(&relation.object), place(relation, lines))
+    format!("{} {}{}", verb(relation), code(&relation.object), place(relation, lines))
 }
 
 /// A relation as its object sees it.
 pub(super) fn incoming_line(relation: &RelationRecord, lines: &[u32]) -> String {
     let verb = match relation.predicate {
+        _ if relation.access == Some(FieldAccess::Read) => "read",
+        _ if relation.access == Some(FieldAccess::Write) => "written",
         Predicate::Calls => "called",
+        Predicate::Requests => "requested",
         Predicate::References => "referenced",
         Predicate::Inherits => "inherited",
         Predicate::Implements => "implemented",
@@ -202,6 +204,14 @@ pub(super) fn incoming_line(relation: &RelationRecord, lines: &[u32]) -> String 
         Predicate::Imports => "imported",
     };
     format!("{verb} by {}{}", code(relation.subject.as_str()), place(relation, lines))
+}
+
+fn verb(relation: &RelationRecord) -> &'static str {
+    match relation.access {
+        Some(FieldAccess::Read) => "reads",
+        Some(FieldAccess::Write) => "writes",
+        None => relation.predicate.name(),
+    }
 }
 
 fn full_line(relation: &RelationRecord, lines: &[u32]) -> String {
@@ -236,7 +246,7 @@ fn merged<'r>(
     let mut groups: Vec<(&RelationRecord, Vec<u32>)> = Vec::new();
     let mut positions = std::collections::BTreeMap::new();
     for relation in relations {
-        let key = (&relation.subject, relation.predicate, &relation.object, relation.status, &relation.path);
+        let key = (&relation.subject, verb(relation), &relation.object, relation.status, &relation.path);
         let position = *positions.entry(key).or_insert_with(|| {
             groups.push((relation, Vec::new()));
             groups.len() - 1

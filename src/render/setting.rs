@@ -95,8 +95,10 @@ fn route_line(route: &RouteRecord) -> String {
         }
         (Some(id), _) => format!("is served by {}", code(id)),
     };
+    let source =
+        route.prefix_from.as_ref().map(|file| format!(" (prefix from {})", code(file))).unwrap_or_default();
     format!(
-        "{} {handler}{}",
+        "{} {handler}{}{source}",
         code(&route.label()),
         if route.conditional { " (under a condition)" } else { "" }
     )

@@ -181,9 +181,10 @@ fn a_main_language_without_a_parser_is_not_passed_over_for_a_script() {
 
 #[test]
 fn a_language_without_a_parser_is_found_by_its_words() {
-    let repo =
-        Repo::with("//- Pay.dart\nclass Pay {\n  void retryFailed() {}\n}\n//- other.py\ndef other(): pass");
+    let repo = Repo::with(
+        "//- Pay.zig\nconst Pay = struct {\n  fn retryFailed() void {}\n};\n//- other.py\ndef other(): pass",
+    );
     let packet = repo.json(&["context", "retry what failed"]);
-    assert_eq!(column(&packet["evidence"], "symbol path start_line end_line"), ["null Pay.dart 1 3"]);
+    assert_eq!(column(&packet["evidence"], "symbol path start_line end_line"), ["null Pay.zig 1 3"]);
     assert_eq!(warning_codes(&packet), [""; 0]);
 }

@@ -11,6 +11,8 @@ use crate::message::error::Result;
 
 /// A popular symbol's users are looked for in this many files, the most relevant first.
 const MAX_FILES: usize = 48;
+/// So many are read for the name of a symbol without callers.
+const MAX_HIDING_FILES: usize = 4;
 /// The share of the best score at which a file counts as matching the task.
 const RELEVANT: f32 = 0.4;
 const TESTS: Effort = Effort { depth: 2, farthest: 0, followed: 3, files: 16, enough: 1 };
@@ -35,7 +37,8 @@ pub struct Surroundings<'v> {
 /// All that is looked up for a weaker match: the routes that it serves, and their tests.
 pub fn own_routes<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundings<'v>> {
     let (graph, reader) = (search.graph, search.sources.reader);
-    let (routes, mut tests) = (graph.routes.reaching(node, &Incoming::default(), &ROUTES), Vec::new());
+    let (routes, mut tests) =
+        (graph.relations.routes_reaching(node, &Incoming::default(), &ROUTES), Vec::new());
     graph.tests.add_requests(reader, &routes[..routes.len().min(REQUESTED_ROUTES)], &mut tests)?;
     Ok(Surroundings {
         node,
@@ -63,12 +66,16 @@ pub fn surroundings<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundi
         in_tests: users.iter().filter(|&&user| graph.role(user) == Role::Test).count(),
         unresolved: found.open_calls(),
         complete: found.files_left_out == 0,
+        may_hide: graph
+            .hiding_places(reader, node, &found, MAX_HIDING_FILES)?
+            .first()
+            .map(|place| place.describe(graph)),
     };
     // A test that is two steps from a type or a constant rarely has anything to do with it.
     let is_function = node.symbol().is_some_and(|symbol| graph.kind(symbol).is_function());
     let mut tests = graph.tests.of(node, &found, &Effort { depth: if is_function { 2 } else { 1 }, ..TESTS });
     // Any number of handlers use a type or a constant, and that says nothing about the task.
-    let routes = graph.routes.reaching(
+    let routes = graph.relations.routes_reaching(
         node,
         &found,
         &Effort { depth: if is_function { ROUTES.depth } else { 0 }, ..ROUTES },
@@ -85,7 +92,7 @@ pub fn surroundings<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundi
     };
     let compared = tests.len().min(MAX_COMPARED_TESTS);
     tests[..compared].sort_by_cached_key(|test| (!test.reaches(), std::cmp::Reverse(worth(test) as u32)));
-    let uses = graph.relations.outgoing(node);
+    let uses = graph.relations.outgoing_but_fields(node);
 
     let mut incoming = found.edges;
     let is_member = |user: Node| {

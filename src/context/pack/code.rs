@@ -85,7 +85,7 @@ impl<'c, 'v> Cutter<'c, 'v> {
     fn code(&self, windows: Vec<Range<usize>>) -> MatchedCode {
         let (graph, node) = (self.search.graph, self.ranked.node);
         let around = self.expansion.around.iter().find(|around| around.node == node);
-        let callers = around.and_then(|around| around.callers);
+        let callers = around.and_then(|around| around.callers.clone());
         MatchedCode {
             node,
             symbol: node

@@ -100,7 +100,7 @@ fn skipped_files(search: &Search<'_, '_>) -> Option<Warning> {
             matches!(entry.role, Role::Source | Role::Config)
                 && search.terms().name_coverage(name.split('.').next().unwrap_or(name)).title == 1.0
         };
-        let is_missing_code = skip == Skip::Missing && entry.format.language().is_some();
+        let is_missing_code = skip == Skip::Missing && entry.format.is_program();
         skip != Skip::Excluded
             && search.brief.filter.accepts(path)
             && (is_missing_code || is_spelled || is_in_title())

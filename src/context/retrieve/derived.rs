@@ -51,8 +51,7 @@ impl Words {
         }
         let is_text = |file| {
             let entry = view.file(file);
-            entry.format.language().is_none()
-                && !matches!(entry.role, Role::Doc | Role::Test | Role::Vendored)
+            !entry.format.is_program() && !matches!(entry.role, Role::Doc | Role::Test | Role::Vendored)
         };
         let Some(file) = self.best_file(view, is_text) else { return Ok(()) };
         for (key, strength) in sources.get(file)?.map(|source| self.keys_in(&source)).unwrap_or_default() {

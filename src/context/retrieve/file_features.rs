@@ -44,7 +44,7 @@ impl Retrieved {
         let changes = Changes::new(history, graph.view, chosen.iter().map(|found| found.file));
         let of_unparsed = (UNPARSED_GAIN * unparsed_share(graph.view)).min(1.0);
         let is_code = |file: FileId| match graph.view.file(file) {
-            entry if entry.format.language().is_some() || query.subject == Some(entry.role) => 1.0,
+            entry if entry.format.is_program() || query.subject == Some(entry.role) => 1.0,
             entry if entry.role == Role::Source => of_unparsed,
             _ => 0.0,
         };
@@ -156,10 +156,7 @@ impl Retrieved {
 /// The share of the source files that are templates, styles, or in a language that is not parsed.
 fn unparsed_share(view: &View) -> f32 {
     let sources = || view.files().map(|file| view.file(file)).filter(|entry| entry.role == Role::Source);
-    share(
-        sources().filter(|entry| entry.format.language().is_none()).count() as f32,
-        sources().count() as f32,
-    )
+    share(sources().filter(|entry| !entry.format.is_program()).count() as f32, sources().count() as f32)
 }
 
 fn add_history(changes: &Changes, candidates: &mut [FileCandidate]) {

@@ -115,7 +115,7 @@ pub fn indentation(line: &str) -> usize {
 
 /// Comments are told by how a line starts, which is right often enough to rank by.
 fn classified<'s>(graph: &Graph<'_>, file: FileId, text: &'s Lines) -> Vec<(&'s str, LineKind)> {
-    let language = graph.view.file(file).format.language();
+    let language = graph.view.file(file).format.language().filter(|language| language.is_program());
     let has_docstrings = language.is_some_and(|language| language.name == "python");
     let mut closer = None;
     let mut kind_of = |line: &str| {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::context::task::{PathMention, Query, Question};
+use crate::extract::facts::Kind;
 use crate::git::path;
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::{FileId, Key};
@@ -34,6 +35,11 @@ impl Mentions {
             named.whole = graph.matches(query.text.trim_matches('`'));
         } else if let Some(question) = Question::of(query.text) {
             named.whole = graph.matches(question.name());
+        }
+        // A word that several fields have as their name is just a word.
+        let is_field = |node: &Node| node.symbol().is_some_and(|symbol| graph.kind(symbol) == Kind::Field);
+        if named.whole.len() > 1 {
+            named.whole.retain(|node| !is_field(node));
         }
         named.whole.truncate(MAX_DEFINING_FILES);
         named
@@ -102,14 +108,16 @@ fn files_of(graph: &Graph<'_>, mentions: &[PathMention<'_>]) -> Vec<Vec<FileId>>
     let mut best = vec![(0, Vec::new()); mentions.len()];
     for file in graph.view.files().take_while(|_| !mentions.is_empty()) {
         let path = graph.view.path(file);
-        let module = graph.view.file(file).format.language().map(|language| {
-            let (stem, extension) = path::stem_and_extension(path);
-            if language.modules.folder_stems.contains(&stem) {
-                path::parent(path)
-            } else {
-                &path[..path.len() - extension.len() - 1]
-            }
-        });
+        let module = graph.view.file(file).format.language().filter(|language| language.is_program()).map(
+            |language| {
+                let (stem, extension) = path::stem_and_extension(path);
+                if language.modules.folder_stems.contains(&stem) {
+                    path::parent(path)
+                } else {
+                    path[..path.len() - extension.len()].trim_end_matches('.')
+                }
+            },
+        );
         for spelling in [path].into_iter().chain(module) {
             for (index, reading) in by_last_name.get(path::file_name(spelling)).into_iter().flatten() {
                 let shared =

@@ -190,7 +190,7 @@ impl Maker<'_, '_> {
         let kind = if graph.tests.around(listed.node) == Some(listed.node) { "test" } else { "symbol" };
         let label = listed.node.symbol().map(|symbol| graph.qualified_name(symbol)).unwrap_or_default();
         let evidence = packet.evidence.iter().find(|evidence| evidence.symbol.as_ref() == Some(&symbol.id));
-        let open_calls = listed.callers.map_or(0, |callers| callers.unresolved);
+        let open_calls = listed.callers.as_ref().map_or(0, |callers| callers.unresolved);
         let file = graph.view.file(listed.node.file());
         let node = self
             .fact(

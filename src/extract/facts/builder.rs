@@ -9,6 +9,7 @@ use super::records::*;
 
 pub struct FactsBuilder {
     pub definitions: Vec<Definition>,
+    pub fields: Vec<Definition>,
     pub references: Vec<Reference>,
     pub heritage: Vec<Heritage>,
     pub bindings: Vec<Binding>,
@@ -27,6 +28,7 @@ impl Default for FactsBuilder {
     fn default() -> Self {
         Self {
             definitions: Vec::new(),
+            fields: Vec::new(),
             references: Vec::new(),
             heritage: Vec::new(),
             bindings: Vec::new(),
@@ -96,14 +98,32 @@ impl FactsBuilder {
         self.settings.push(setting);
     }
 
+    /// Gives each line number the one that `lines` has in its place.
+    pub fn move_lines(&mut self, lines: &[u32]) {
+        let definitions = self.definitions.iter_mut().chain(&mut self.fields);
+        let numbers = definitions
+            .flat_map(|one| [&mut one.doc_line, &mut one.start_line, &mut one.end_line])
+            .chain(self.references.iter_mut().map(|one| &mut one.line))
+            .chain(self.heritage.iter_mut().map(|one| &mut one.line))
+            .chain(self.bindings.iter_mut().map(|one| &mut one.line))
+            .chain(self.findings.iter_mut().flat_map(|one| [&mut one.start_line, &mut one.end_line]))
+            .chain(self.routings.iter_mut().flat_map(|one| [&mut one.start_line, &mut one.end_line]));
+        for number in numbers {
+            number.set(*lines.get(number.get() as usize - 1).or(lines.last()).unwrap_or(&1));
+        }
+    }
+
     pub fn encode(mut self) -> Vec<u8> {
         if self.text_bytes.is_empty() && self.definitions.is_empty() {
             return Vec::new();
         }
         let mut definitions_by_name: Vec<_> = (0..self.definitions.len()).map(DefinitionId::new).collect();
         definitions_by_name.sort_by_key(|id| self.definitions[id.index()].name);
+        self.fields.sort_by_key(|field| field.name);
         self.bindings.sort_by_key(|binding| binding.name);
-        self.bindings.dedup_by(|later, kept| Binding { line: kept.line, ..*later } == *kept);
+        self.bindings.dedup_by(|later, kept| {
+            later.kind != BindingKind::Stored && Binding { line: kept.line, ..*later } == *kept
+        });
         let mut texts: Vec<_> = self.text_ids.into_iter().collect();
         texts.sort_unstable();
         let texts_in_order: Vec<Text> = texts.into_iter().map(|(_, id)| id).collect();
@@ -111,6 +131,7 @@ impl FactsBuilder {
         let mut out = Vec::new();
         table(&mut out, &self.definitions);
         table(&mut out, &definitions_by_name);
+        table(&mut out, &self.fields);
         table(&mut out, &self.expressions);
         table(&mut out, &self.references);
         table(&mut out, &self.heritage);

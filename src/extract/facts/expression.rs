@@ -53,6 +53,22 @@ pub enum Expression {
     Either(ExpressionId, ExpressionId),
     /// A parameter or an argument, with the label or the name of the type that tells overloads apart.
     Labelled(Text, ExpressionId),
+    /// The file whose path ends so, such as a template.
+    File(Text),
+    /// What any file has registered under this name.
+    Registered(Text),
+    /// The object whose members the bare names of this template are.
+    Host,
+    /// The object that this function returns, or this variable is made from, as it is written there.
+    Literally(DefinitionId),
+    /// A name in a block that is run on an object: as its member if it has one, and else as the second.
+    Implied(ExpressionId, ExpressionId),
+    /// Beside a function's type, the object that it is run on.
+    RunsOn(ExpressionId),
+    /// That object, given the function's type.
+    Receiver(ExpressionId),
+    /// The target of a request, spelt as the path of a route is.
+    Url(Text),
 }
 
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
@@ -91,6 +107,14 @@ impl PackedExpression {
             Expression::Element(one) => (21, one.0, none),
             Expression::Nth(one, other) => (22, one.0, U32::new(other)),
             Expression::Labelled(one, other) => (24, one.0, other.0),
+            Expression::File(one) => (25, one.0, none),
+            Expression::Registered(one) => (26, one.0, none),
+            Expression::Literally(one) => (29, one.0, none),
+            Expression::Implied(one, other) => (30, one.0, other.0),
+            Expression::RunsOn(one) => (31, one.0, none),
+            Expression::Receiver(one) => (32, one.0, none),
+            Expression::Host => (27, none, none),
+            Expression::Url(one) => (28, one.0, none),
             Expression::Parameter(one, other) => (23, one.0, U32::new(other)),
         };
         Self { tag, first, second }
@@ -123,6 +147,14 @@ impl PackedExpression {
             22 => Expression::Nth(ExpressionId(first), second.get()),
             23 => Expression::Parameter(ExpressionId(first), second.get()),
             24 => Expression::Labelled(Text(first), ExpressionId(second)),
+            25 => Expression::File(Text(first)),
+            26 => Expression::Registered(Text(first)),
+            29 => Expression::Literally(DefinitionId(first)),
+            30 => Expression::Implied(ExpressionId(first), ExpressionId(second)),
+            31 => Expression::RunsOn(ExpressionId(first)),
+            32 => Expression::Receiver(ExpressionId(first)),
+            27 => Expression::Host,
+            28 => Expression::Url(Text(first)),
             _ => Expression::Unknown,
         }
     }

@@ -20,6 +20,15 @@ pub const SCRIPT_SETTING: &str = "script ";
 /// The file of a program that a package installs, and the one that importing the package loads.
 pub const PROGRAM_SETTING: &str = "program";
 pub const MAIN_SETTING: &str = "main";
+/// Starts the key under which a file gives the prefix of all routes, and ends in their framework. It is a tag too.
+pub const BASE_PATH_SETTING: &str = "base path";
+/// Starts the key under which a description of an API gives an operation's name, and ends in its method and path. It is a
+/// tag too.
+pub const OPERATION_SETTING: &str = "operation";
+/// The registered name of the modules whose fixtures serve all tests.
+pub const FIXTURE_PLUGINS: &str = "fixture plugins";
+/// Starts the keys that only help to find an import, and do not make their manifest that of a package.
+pub const PLACE_SETTING: &str = "place ";
 /// A setting whose value the index finds the file by. It may be repeated.
 pub const TAG_SETTING: &str = "index tag";
 
@@ -28,6 +37,9 @@ pub struct Facts<'a> {
     /// In source order.
     definitions: &'a [Definition],
     definitions_by_name: &'a [DefinitionId],
+    /// Ordered by name. Their ids follow those of the definitions. They hold no other definition and have no words of
+    /// their own, so only what asks for fields sees them.
+    fields: &'a [Definition],
     expressions: &'a [PackedExpression],
     /// In source order.
     pub references: &'a [Reference],
@@ -54,6 +66,7 @@ impl<'a> Facts<'a> {
         Some(Self {
             definitions: table(bytes)?,
             definitions_by_name: table(bytes)?,
+            fields: table(bytes)?,
             expressions: table(bytes)?,
             references: table(bytes)?,
             heritage: table(bytes)?,
@@ -80,7 +93,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn definition(self, id: DefinitionId) -> &'a Definition {
-        &self.definitions[id.index()]
+        self.definitions.get(id.index()).unwrap_or_else(|| &self.fields[id.index() - self.definitions.len()])
     }
 
     pub fn definition_count(self) -> usize {
@@ -100,6 +113,18 @@ impl<'a> Facts<'a> {
         run.iter().map(move |&id| (id, self.definition(id)))
     }
 
+    /// In no useful order.
+    pub fn fields(self) -> impl Iterator<Item = (DefinitionId, &'a Definition)> {
+        (self.definitions.len()..).map(DefinitionId::new).zip(self.fields)
+    }
+
+    pub fn fields_named(self, name: &str) -> impl Iterator<Item = (DefinitionId, &'a Definition)> + use<'a> {
+        let name = self.find_text(name);
+        let start = self.fields.partition_point(|field| Some(field.name) < name);
+        let ids = (self.definitions.len() + start..).map(DefinitionId::new);
+        ids.zip(named(self.fields, name, |field| field.name))
+    }
+
     pub fn bindings_named(self, name: &str) -> &'a [Binding] {
         named(self.bindings, self.find_text(name), |binding| binding.name)
     }
@@ -114,7 +139,9 @@ impl<'a> Facts<'a> {
             Expression::Local(name)
             | Expression::Name(name, _)
             | Expression::Fixture(name, _)
+            | Expression::Registered(name)
             | Expression::Member(_, name) => Some(name),
+            Expression::Implied(member, _) => self.last_name(member),
             Expression::Definition(definition) => Some(self.definition(definition).name),
             _ => None,
         }
@@ -139,8 +166,10 @@ impl<'a> Facts<'a> {
 
     /// The name under which a use of this expression is indexed: its last name, or an imported module's.
     pub fn key_name(self, id: ExpressionId) -> Option<&'a str> {
-        let Expression::Import(specifier, _) = self.expression(id) else {
-            return self.last_name(id).map(|name| self.text(name));
+        let specifier = match self.expression(id) {
+            Expression::Import(specifier, _) => specifier,
+            Expression::File(written) => return Some(bare_stem(self.text(written))),
+            _ => return self.last_name(id).map(|name| self.text(name)),
         };
         let specifier = self.text(specifier).trim_end_matches('/');
         match specifier.rsplit_once('/') {
@@ -211,6 +240,12 @@ impl<'a> Facts<'a> {
         let Some(previous) = text.index().checked_sub(1) else { return &[] };
         &self.text_bytes[self.text_ends[previous].get() as usize..self.text_ends[text.index()].get() as usize]
     }
+}
+
+/// `row` of `boats/_row.html.erb`: what every way of naming that file has in common.
+pub fn bare_stem(path: &str) -> &str {
+    let name = crate::git::path::file_name(path).trim_start_matches(['_', '.']);
+    name.split('.').next().unwrap_or(name)
 }
 
 pub fn qualified(space: &str, name: &str) -> String {

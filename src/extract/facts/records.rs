@@ -1,6 +1,6 @@
 //! The records that facts are made of. Every field has an alignment of one, so tables need no padding.
 
-use zerocopy::little_endian::U32;
+use zerocopy::little_endian::{U16, U32};
 use zerocopy::{Immutable, IntoBytes, KnownLayout, TryFromBytes, Unaligned};
 
 /// Derives what a type needs to be written as bytes and read back in place.
@@ -73,11 +73,13 @@ stored! {
         Suite,
         /// A module that classes can take their methods from, as in Ruby.
         Mixin,
+        /// Of a type, or a constant of an enum.
+        Field,
     }
 
     /// A set of flags.
     #[repr(transparent)]
-    pub struct Traits(u8);
+    pub struct Traits(U16);
 
     /// How many arguments a function takes.
     #[repr(C)]
@@ -133,7 +135,14 @@ stored! {
         MacroCall,
         /// As a value, type or decorator.
         Mention,
+        /// The same, on the left of an assignment.
+        Write,
+        /// A named argument or a part of a literal, which gives a field its first value or asks about it.
+        Initial,
+        Lookup,
         Import,
+        /// An HTTP request, whose method is what is `written`.
+        Request,
     }
 
     #[repr(C)]
@@ -150,10 +159,21 @@ stored! {
         pub line: U32,
     }
 
+    /// Where a supertype stands in the order in which members are looked up.
+    #[repr(u8)]
+    pub enum Place {
+        Above,
+        /// Before the type itself.
+        Before,
+        /// Above the type as an object: it gives static methods.
+        Static,
+    }
+
     /// `subtype` inherits from or implements `supertype`. In Rust, neither need be defined in this file.
     #[repr(C)]
     pub struct Heritage {
         pub implements: bool,
+        pub place: Place,
         pub subtype: ExpressionId,
         pub supertype: ExpressionId,
         pub written: Text,
@@ -172,6 +192,10 @@ stored! {
         TypedField,
         /// A function or variable that another file defines, as a C header declares one.
         Declared,
+        /// A name that a framework knows in every file. It starts with the kind of thing that it names.
+        Registered,
+        /// A function that some statement puts into a field of this name.
+        Stored,
     }
 
     /// A name that stands for an expression. The name `*` brings in all names of a module.
@@ -218,6 +242,14 @@ stored! {
         Route,
         Decorated,
         Inline,
+        /// It serves that through a method of a controller, whose class or its heirs give the rest. If `other` is 1, the
+        /// class's prefix does not apply. `written` is the path if there is no other.
+        Action,
+        /// The class in `scope` has the prefix `path`. If `other` is 1, only while its base is not in the tree.
+        Prefix,
+        /// The class in `scope` is marked as a controller, or as a client of the routes that it has.
+        Controller,
+        Client,
         /// It serves the router `other` at `path`: before that one's own prefix, or in its place.
         Mount,
         Remount,
@@ -228,6 +260,10 @@ stored! {
         Whole,
         /// All routers of the framework `word` are served at `path`.
         GlobalPrefix,
+        /// That does not hold for its route at `path`.
+        Exempt,
+        /// Its routes have their version in their path, after `path`. `version` is that of those without one.
+        Versioned,
         /// It is stored in the variable that the first target names, or is whatever that target holds.
         Assigned,
         Named,
@@ -250,6 +286,10 @@ stored! {
         pub word: Text,
         /// An expression's number between two [`PATH_HOLE`]s stands for its value.
         pub path: Text,
+        /// Of the API that a route belongs to, for a framework that may put it into the path.
+        pub version: Text,
+        /// The name that a route has in the description of its API.
+        pub operation: Text,
         pub targets: [ExpressionId; 2],
         /// The handler as the source spells it.
         pub written: Text,
@@ -258,7 +298,7 @@ stored! {
         pub end_line: U32,
     }
 
-    /// A variable or a field in `scope` that holds a piece of a path.
+    /// A variable or a field in `scope` that holds a piece of a path, spelt as that of a [`Routing`] is.
     #[repr(C)]
     pub struct Constant {
         pub name: Text,
@@ -276,7 +316,23 @@ stored! {
 /// The name of a [`Binding`] that stands for every name of a module.
 pub const GLOB: &str = "*";
 
+/// Starts the registered name of a component, which a file of that name is by default.
+pub const COMPONENT: &str = "component ";
+
+/// The version of a route that has none, even where there is a default.
+pub const NO_VERSION: &str = "-";
+
+/// The same for a name that needs no import.
+pub const GLOBAL: &str = "global ";
+
 pub const PATH_HOLE: char = '\u{1}';
+
+impl Usage {
+    /// Whether it only names something, and so is never listed as unresolved.
+    pub fn is_mention(self) -> bool {
+        matches!(self, Self::Mention | Self::Write | Self::Initial | Self::Lookup)
+    }
+}
 
 impl Step {
     pub fn is_route(self) -> bool {
@@ -293,22 +349,31 @@ impl Step {
 }
 
 impl Traits {
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self(U16::new(0));
     /// It belongs to its class, and not to an instance.
-    pub const STATIC: Self = Self(1);
+    pub const STATIC: Self = Self(U16::new(1));
     /// Only its own file can name it.
-    pub const PRIVATE: Self = Self(2);
+    pub const PRIVATE: Self = Self(U16::new(2));
     /// Other files can add to the type.
-    pub const OPEN: Self = Self(4);
+    pub const OPEN: Self = Self(U16::new(4));
     /// A build with the default options leaves it out.
-    pub const DORMANT: Self = Self(8);
+    pub const DORMANT: Self = Self(U16::new(8));
     /// A test runner calls it to fill a parameter of its name.
-    pub const FIXTURE: Self = Self(16);
-    pub const YIELDS: Self = Self(32);
+    pub const FIXTURE: Self = Self(U16::new(16));
+    pub const YIELDS: Self = Self(U16::new(32));
     /// It can be called as a method of its first parameter.
-    pub const EXTENSION: Self = Self(64);
+    pub const EXTENSION: Self = Self(U16::new(64));
     /// A test runner calls it for every test in its reach.
-    pub const AUTOMATIC: Self = Self(128);
+    pub const AUTOMATIC: Self = Self(U16::new(128));
+
+    /// A field that no declaration names: it exists because a method assigns to it.
+    pub const ASSIGNED: Self = Self(U16::new(256));
+    /// A method that only gives or sets the field of its name, and so stands for that.
+    pub const ACCESSOR: Self = Self(U16::new(512));
+    /// A function without a name that serves a route, and is named after that.
+    pub const INLINE_HANDLER: Self = Self(U16::new(1024));
+    /// A method of an object that a function returns.
+    pub const RETURNED: Self = Self(U16::new(2048));
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -374,6 +439,7 @@ impl Kind {
             Self::Variable => "variable",
             Self::Test => "test",
             Self::Suite => "suite",
+            Self::Field => "field",
         }
     }
 

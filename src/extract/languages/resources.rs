@@ -42,6 +42,13 @@ pub fn camel(name: &str) -> String {
     name.split('_').map(capitalize).collect()
 }
 
+/// `LineItem` is `line_item`.
+pub fn snake(name: &str) -> String {
+    let mut parts = Vec::new();
+    crate::extract::words::each_part(name, |part| parts.push(part.to_lowercase()));
+    parts.join("_")
+}
+
 /// Two parts of a path, with one slash between them and none around.
 pub fn below(outer: &str, inner: &str) -> String {
     // An optional part brings its own slash.

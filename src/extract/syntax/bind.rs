@@ -109,6 +109,14 @@ impl<'a, 's> Binder<'a, 's> {
             || self.find(name, at).is_some_and(is_variable)
     }
 
+    /// The field of the class whose body names it at a position.
+    pub fn own_field(&mut self, name: &'s str, at: usize) -> Option<ExpressionId> {
+        let (region, visible) = self.find(name, at)?;
+        let class = self.locals[&(region, name)][visible - 1].is_member.then(|| self.enclosing_type(at))?;
+        let name = self.facts.text(name);
+        Some(self.facts.add_expression(Expression::Member(class, name)))
+    }
+
     pub fn bind(&mut self, term: TermId) -> ExpressionId {
         if let Some(known) = self.bound[term.0 as usize] {
             return known;
@@ -175,7 +183,25 @@ impl<'a, 's> Binder<'a, 's> {
         let scope =
             if self.draft.has_namespaces { self.scopes.definition_at(at) } else { self.scopes.module_at(at) };
         let name = self.facts.text(name);
-        self.facts.add_expression(Expression::Name(name, scope))
+        let mut found = self.facts.add_expression(Expression::Name(name, scope));
+        let blocks =
+            &self.draft.receivers[..self.draft.receivers.partition_point(|(range, _)| range.start <= at)];
+        let around = Vec::from_iter(
+            blocks
+                .iter()
+                .rev()
+                .take(MAX_ORDERED)
+                .filter(|(range, _)| range.contains(&at))
+                .take(MAX_ALTERNATIVES),
+        );
+        for &(_, receiver) in around.into_iter().rev() {
+            let receiver = self.bind(receiver);
+            if receiver != ExpressionId::UNKNOWN {
+                let member = self.facts.add_expression(Expression::Member(receiver, name));
+                found = self.facts.add_expression(Expression::Implied(member, found));
+            }
+        }
+        found
     }
 
     fn bind_anew(&mut self, term: TermId) -> ExpressionId {
@@ -206,6 +232,14 @@ impl<'a, 's> Binder<'a, 's> {
             Term::Import { specifier, at } => {
                 Expression::Import(self.facts.text(specifier), self.scopes.module_at(at))
             }
+            Term::File { path, .. } => Expression::File(self.facts.text(path)),
+            Term::Registered { name, .. } => Expression::Registered(self.facts.text(name)),
+            Term::Literally { at } => {
+                self.scopes.definition_at(at).get().map_or(Expression::Unknown, Expression::Literally)
+            }
+            Term::RunsOn(inner) => return self.wrap(Expression::RunsOn, inner),
+            Term::Receiver(inner) => return self.wrap(Expression::Receiver, inner),
+            Term::Host => Expression::Host,
             Term::Here { at } => Expression::Here(self.scopes.module_at(at)),
             Term::Call(inner) => return self.wrap(Expression::Call, inner),
             Term::Instance(inner) => return self.wrap(Expression::Instance, inner),

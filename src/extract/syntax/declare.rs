@@ -9,8 +9,11 @@ use super::draft::{
     Declaration, Declares, Draft, DraftDefinition, DraftHeritage, MAX_DEPTH, field, named_children,
 };
 use super::terms::{MAX_LISTED, Term, TermId};
-use crate::extract::facts::{Arity, Kind, Traits};
+use crate::extract::facts::{Arity, Kind, Place, Traits};
 use crate::extract::syntax::{Pattern, Slot};
+
+/// How many of a file's latest definitions are compared with a field.
+const MAX_METHODS: usize = 2000;
 
 impl<'s> Draft<'s> {
     /// `None` if the name already has a meaning.
@@ -50,7 +53,13 @@ impl<'s> Draft<'s> {
         let (named, at) = (supertypes.iter().filter_map(named).collect::<Vec<_>>(), body.start_byte());
         let name = self.made_name(&format!("{word}({})", named.first().map_or("", |(_, name)| name)));
         self.define_as(Kind::Class, name, body.byte_range());
-        let clause = |(supertype, written)| DraftHeritage { implements: false, supertype, written, at };
+        let clause = |(supertype, written)| DraftHeritage {
+            place: Place::Above,
+            implements: false,
+            supertype,
+            written,
+            at,
+        };
         self.heritage.extend(named.into_iter().map(clause));
     }
 
@@ -77,6 +86,14 @@ impl<'s> Draft<'s> {
             _ => self.pattern_values(pattern, given.value),
         };
         for (name, value) in names {
+            let is_method = |last: &DraftDefinition<'_>| last.kind == Kind::Method && last.range == statement;
+            // A field that is set to a function where it is declared has become a method.
+            if declares == Declares::Field
+                && self.is_claimed(name.start_byte())
+                && self.definitions.iter().rev().take(MAX_METHODS).any(is_method)
+            {
+                continue;
+            }
             // A field may be named by what is also a parameter or an embedded type, so it claims nothing.
             if declares == Declares::Field || self.claim(name.start_byte()) {
                 self.declarations.push(Declaration {
@@ -130,8 +147,20 @@ impl<'s> Draft<'s> {
     /// Gives the enclosing type a supertype.
     pub fn inherit(&mut self, node: Node<'s>, implements: bool) -> TermId {
         let (supertype, written) = self.named_type(node);
-        self.heritage.push(DraftHeritage { implements, supertype, written, at: node.start_byte() });
+        self.heritage.push(DraftHeritage {
+            place: Place::Above,
+            implements,
+            supertype,
+            written,
+            at: node.start_byte(),
+        });
         supertype
+    }
+
+    /// Gives the enclosing type the methods of a module.
+    pub fn mix_in(&mut self, node: Node<'s>, place: Place) {
+        self.inherit(node, false);
+        self.heritage.last_mut().into_iter().for_each(|clause| clause.place = place);
     }
 
     /// The type that `node` spells, and its name. A type without one, such as a tuple, is named by its text.

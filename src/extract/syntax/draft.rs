@@ -9,8 +9,9 @@ use tree_sitter::Node;
 use typed_arena::Arena;
 
 use super::terms::{Term, TermId};
-use crate::extract::facts::{Arity, GLOB, Kind, Traits, Usage};
+use crate::extract::facts::{Arity, GLOB, Kind, Place, Traits, Usage};
 use crate::extract::modules::PACKAGE_CLAUSE;
+use crate::extract::semantics::Semantics;
 use crate::extract::syntax::{Language, Syntax};
 use crate::extract::text::names_in;
 
@@ -73,6 +74,11 @@ pub enum Declares {
     Elsewhere,
     Import,
     Export,
+    Registered,
+    /// A member of the object that is [`Term::Literally`] there.
+    Member,
+    /// A function that is put into a field.
+    Stored,
 }
 
 pub(super) struct Declaration<'s> {
@@ -98,6 +104,7 @@ pub(super) struct DraftReference<'s> {
 }
 
 pub(super) struct DraftHeritage<'s> {
+    pub place: Place,
     pub implements: bool,
     pub supertype: TermId,
     pub written: &'s str,
@@ -120,8 +127,9 @@ pub(super) enum Mark {
 
 pub struct Draft<'s> {
     pub(super) syntax: &'static Syntax,
+    pub(super) semantics: &'static Semantics,
     pub(super) has_namespaces: bool,
-    pub(super) source: &'s str,
+    pub source: &'s str,
     made_names: &'s Arena<u8>,
     /// Each with its path, which goes on from that of the one around it.
     pub(super) spaces: Vec<(Range<usize>, String)>,
@@ -136,8 +144,13 @@ pub struct Draft<'s> {
     pub(super) references: Vec<DraftReference<'s>>,
     pub(super) heritage: Vec<DraftHeritage<'s>>,
     pub(super) routings: Vec<super::routing::DraftRouting<'s>>,
+    pub(super) requests: Vec<super::routing::DraftRequest>,
+    /// Blocks that may be run on an object, whose members they then name without it.
+    pub(super) receivers: Vec<(Range<usize>, TermId)>,
+    /// What names stand for in the whole file, for a language that spells them out while it is read.
+    pub short_names: FxHashMap<&'s str, &'s str>,
     pub(super) marks: Vec<(Mark, Range<usize>)>,
-    pub(super) comments: Vec<Range<usize>>,
+    pub comments: Vec<Range<usize>>,
     pub(super) attributes: Vec<Range<usize>>,
     pub(super) settings: Vec<(&'s str, &'s str)>,
     pub(super) narrowings: FxHashMap<&'s str, Vec<(Range<usize>, TermId)>>,
@@ -154,6 +167,10 @@ impl<'s> Draft<'s> {
     pub(super) fn new(language: &Language, source: &'s str, made_names: &'s Arena<u8>) -> Self {
         Self {
             syntax: language.syntax,
+            semantics: language.semantics,
+            requests: Vec::new(),
+            short_names: FxHashMap::default(),
+            receivers: Vec::new(),
             has_namespaces: language.semantics.namespaces.is_some(),
             made_names,
             spaces: Vec::new(),
@@ -272,10 +289,14 @@ impl<'s> Draft<'s> {
     pub fn call(&mut self, callee: TermId, written: &'s str, arguments: &[Node<'s>]) {
         let index = self.references.len();
         self.refer_with(Usage::Call, callee, written, Some(arguments.len()));
-        if let Some(label) = self.syntax.label.filter(|_| self.references.len() > index) {
+        if self.references.len() == index {
+            return;
+        }
+        if let Some(label) = self.syntax.label {
             let labels: Vec<TermId> = arguments.iter().map(|&argument| label(self, argument)).collect();
             self.references[index].labels = self.list(&labels);
         }
+        self.syntax.keywords.into_iter().for_each(|read| read(self, callee, arguments));
     }
 
     /// Gives `target` the name `name` in the scope around `at`.
@@ -334,6 +355,20 @@ impl<'s> Draft<'s> {
         self.narrowings.entry(name).or_default().push((range, value));
     }
 
+    pub fn run_on(&mut self, block: Range<usize>, receiver: TermId) {
+        self.receivers.push((block, receiver));
+    }
+
+    /// Says that a method belongs to the object that the code around it returns.
+    pub fn mark_returned(&mut self, method: Node<'_>) {
+        self.marks.push((Mark::Trait(Traits::RETURNED), method.byte_range()));
+    }
+
+    /// Gives the object that is written at a position a member.
+    pub fn literal_member(&mut self, name: &'s str, at: usize, value: TermId) {
+        self.bind(Declares::Member, name, at, value);
+    }
+
     /// Puts the definitions in `range` into a namespace, whose names any punctuation may part.
     pub fn namespace(&mut self, range: Range<usize>, written: &str) {
         let path = names_in(written).take(MAX_DEPTH).collect::<Vec<_>>().join(".");
@@ -383,7 +418,7 @@ impl<'s> Draft<'s> {
     }
 
     /// Whether the name at this position was still free.
-    pub(super) fn claim(&mut self, at: usize) -> bool {
+    pub fn claim(&mut self, at: usize) -> bool {
         self.claimed.insert(at)
     }
 
@@ -391,7 +426,7 @@ impl<'s> Draft<'s> {
         self.claimed.contains(&at)
     }
 
-    fn bind(&mut self, declares: Declares, name: &'s str, at: usize, value: TermId) {
+    pub(super) fn bind(&mut self, declares: Declares, name: &'s str, at: usize, value: TermId) {
         self.declarations.push(Declaration {
             declares,
             name,

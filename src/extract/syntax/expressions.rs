@@ -146,7 +146,7 @@ impl<'s> Draft<'s> {
         };
         self.add(Term::Labelled(
             name,
-            if matches!(self.term(of), Term::Function(_)) { of } else { TermId::UNKNOWN },
+            if matches!(self.term(of), Term::Function(_) | Term::Either(..)) { of } else { TermId::UNKNOWN },
         ))
     }
 
@@ -205,6 +205,8 @@ impl<'s> Draft<'s> {
             | Term::Bare { name, at }
             | Term::Fixture { name, at }
             | Term::Member { name, at, .. }
+            | Term::File { path: name, at }
+            | Term::Registered { name, at }
             | Term::Import { specifier: name, at } => Some((name, at)),
             _ => None,
         }

@@ -4,6 +4,7 @@ use zerocopy::little_endian::U32;
 
 use super::bind::{Binder, Local, Meaning};
 use super::draft::{BlockKind, Declaration, Declares, Draft, DraftReference};
+use super::fields;
 use super::outline::{self, Item};
 use super::scopes::{Owner, Region};
 use super::spaces::Spaces;
@@ -14,9 +15,11 @@ use crate::message::quote::shorten;
 const MAX_TYPE_NAME_BYTES: usize = 80;
 
 pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
+    let constants = draft.path_constants();
     let items = outline::outline(&mut draft);
     draft.narrowings.values_mut().for_each(|all| all.sort_by_key(|(range, _)| range.start));
     draft.spaces.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+    draft.receivers.sort_by_key(|(range, _)| range.start);
     draft.exported.sort_unstable();
     draft.references.retain(|reference| {
         reference.usage != Usage::Mention || draft.exported.binary_search(&reference.at).is_err()
@@ -39,7 +42,7 @@ pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
         .filter_map(|declaration| declare(&mut binder, declaration).map(|binding| (declaration, binding)))
         .collect();
 
-    for (declaration, (kind, scope)) in bindings {
+    for &(declaration, (kind, scope)) in &bindings {
         let binding = Binding {
             kind,
             scope,
@@ -47,21 +50,37 @@ pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
             value: binder.bind(declaration.value),
             line: line(declaration.at),
         };
-        binder.facts.bindings.push(binding);
+        if kind != BindingKind::Stored
+            || matches!(binder.facts.expression(binding.value), Expression::Name(..))
+        {
+            binder.facts.bindings.push(binding);
+        }
     }
     let spaces = Spaces::of(&draft);
     for item in &items {
         let definition = define(&mut binder, item, &spaces, &line);
         binder.facts.definitions.push(definition);
     }
+    let is_field = |kind| matches!(kind, BindingKind::Field | BindingKind::TypedField);
+    let of_fields = bindings.iter().filter(|(_, (kind, _))| is_field(*kind));
+    for (item, parent) in
+        fields::outline(&binder, &items, of_fields.map(|(declaration, (_, scope))| (*declaration, *scope)))
+    {
+        let field = define(&mut binder, &item, &spaces, &line);
+        binder.facts.fields.push(Definition { parent, ..field });
+    }
     for reference in &draft.references {
-        let reference = refer(&mut binder, reference, line(reference.at));
-        binder.facts.references.extend(reference);
+        let Some(stored) = refer(&mut binder, reference, line(reference.at)) else { continue };
+        for &usage in fields::usages(&draft, reference) {
+            binder.facts.references.push(Reference { usage, ..stored });
+        }
     }
     binder.facts.references.dedup();
+    super::requests::store(&mut binder, &line);
     for heritage in &draft.heritage {
         let heritage = Heritage {
             implements: heritage.implements,
+            place: heritage.place,
             subtype: binder.enclosing_type(heritage.at),
             supertype: binder.bind(heritage.supertype),
             written: type_name(binder.facts, heritage.written),
@@ -69,7 +88,7 @@ pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
         };
         binder.facts.heritage.push(heritage);
     }
-    super::route_paths::store(&mut binder, &items, &line);
+    super::route_paths::store(&mut binder, &constants, &line);
     draft.settings.iter().for_each(|(key, value)| facts.add_setting(key, value));
 }
 
@@ -77,7 +96,8 @@ fn declare_definition<'s>(binder: &mut Binder<'_, 's>, id: DefinitionId, item: &
     let definition = &item.definition;
     let region = binder.scopes.outside(&definition.range, |region| !region.is_variable());
     let is_member = binder.scopes[region].is_type();
-    let is_attached = matches!(definition.kind, Kind::Method | Kind::Property) && !is_member;
+    let is_attached = definition.traits.has(Traits::INLINE_HANDLER)
+        || matches!(definition.kind, Kind::Method | Kind::Property) && !is_member;
     if !is_attached && !matches!(definition.kind, Kind::Test | Kind::Suite) {
         let visible_from = if is_member { definition.range.end } else { 0 };
         binder.declare(
@@ -101,6 +121,11 @@ fn declare<'s>(binder: &mut Binder<'_, 's>, declaration: &Declaration<'s>) -> Op
     let index = match declares {
         Declares::Export => return Some((BindingKind::Export, scopes.module_at(at))),
         Declares::Import if name == GLOB => return Some((BindingKind::Alias, scopes.module_at(at))),
+        Declares::Registered => return Some((BindingKind::Registered, Scope::FILE)),
+        Declares::Member => {
+            return scopes.definition_at(at).get().map(|holder| (BindingKind::TypedField, holder.into()));
+        }
+        Declares::Stored => return Some((BindingKind::Stored, Scope::FILE)),
         Declares::Elsewhere => return Some((BindingKind::Declared, Scope::FILE)),
         // The members of an object literal that a module's variable holds are as fixed as a type's.
         Declares::Field if scopes[scopes.innermost(at, |_| true)].is_variable() => {
@@ -203,10 +228,11 @@ fn refer<'s>(binder: &mut Binder<'_, 's>, reference: &DraftReference<'s>, line: 
         Term::Bare { name, .. } => (Some(name), true),
         _ => (None, false),
     };
-    if (usage == Usage::Mention || is_bare) && name.is_some_and(|name| binder.is_variable(name, at)) {
-        return None;
-    }
-    let mut target = binder.bind(target);
+    let variable = name.filter(|name| (usage.is_mention() || is_bare) && binder.is_variable(name, at));
+    let mut target = match variable {
+        Some(name) => binder.own_field(name, at)?,
+        None => binder.bind(target),
+    };
     if let (true, Expression::Call(callee)) = (is_bare, binder.facts.expression(target)) {
         target = callee;
     }
@@ -217,12 +243,22 @@ fn refer<'s>(binder: &mut Binder<'_, 's>, reference: &DraftReference<'s>, line: 
             | Expression::Member(..)
             | Expression::Definition(_)
             | Expression::Import(..)
+            | Expression::File(_)
+            | Expression::Implied(..)
+            | Expression::Registered(_)
     );
-    if !is_path {
-        let local = Expression::Local(binder.facts.text(name.filter(|_| usage != Usage::Mention)?));
+    let is_object = matches!(
+        binder.facts.expression(target),
+        Expression::Instance(_) | Expression::Applied(..) | Expression::Call(_)
+    );
+    if let Some(method) = binder.draft.semantics.call_method.filter(|_| is_object && usage == Usage::Call) {
+        let method = binder.facts.text(method);
+        target = binder.facts.add_expression(Expression::Member(target, method));
+    } else if !is_path {
+        let local = Expression::Local(binder.facts.text(name.filter(|_| !usage.is_mention())?));
         target = binder.facts.add_expression(local);
     }
-    let written = if usage == Usage::Mention { Text::EMPTY } else { binder.facts.text(written) };
+    let written = if usage.is_mention() { Text::EMPTY } else { binder.facts.text(written) };
     Some(Reference {
         usage,
         arguments,

@@ -6,74 +6,166 @@
 //! the claims that the source makes about itself.
 
 mod bind;
+mod brackets;
+pub(super) mod conditionals;
 mod declare;
 mod draft;
 mod expressions;
+mod fields;
 mod finish;
 mod inference;
+mod links;
+mod markup;
 mod mine;
 mod outline;
 mod parse;
+mod requests;
+mod respell;
 mod route_paths;
 mod routers;
 mod routing;
 mod rules;
 mod scopes;
 mod spaces;
+mod strings;
 mod terms;
 
+pub use brackets::closing_bracket;
 pub use declare::{Given, Part};
 pub use draft::{Declares, Draft, child_after, child_of_kind, field, last_child, leaves, named_children};
+pub use markup::Names;
+pub use respell::Respellings;
 pub use routers::{Call, Walker};
 pub use routing::{Piece, Router};
 pub use rules::Rules;
 pub use terms::{Term, TermId};
-
-use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
 use super::Parse;
 use super::facts::{FactsBuilder, Step};
 use super::modules::{Modules, Project};
-use super::semantics::Semantics;
+use super::semantics::{ANY_FAMILY, Semantics};
 
-pub fn extract(language: &'static Language, source: &str, facts: &mut FactsBuilder) -> Parse {
-    let script = language.script.map(|script| script(source));
-    let (source, made_names) = (script.as_deref().unwrap_or(source), typed_arena::Arena::new());
-    let (trees, parse) = parse::parse(language, source);
+pub(super) fn extract(
+    language: &Language,
+    rules: Option<&Rules>,
+    text: &str,
+    script: Option<&Script>,
+    facts: &mut FactsBuilder,
+) -> Parse {
+    let source = script.map_or(text, |script| &script.code);
+    let made_names = typed_arena::Arena::new();
+    let (trees, parse) = match language.grammar {
+        Some(grammar) => parse::parse(&grammar(), language.syntax, source),
+        None => (Vec::new(), Parse::Complete),
+    };
+    if parse == Parse::Partial && std::env::var_os("DBG").is_some() {
+        parse::dbg(language.name, &trees, source);
+    } // DBG
+    let branches = language
+        .grammar
+        .filter(|_| language.syntax.has_conditionals)
+        .and_then(|grammar| parse::other_branches(&grammar(), language.syntax, source));
     let mut draft = Draft::new(language, source, &made_names);
-    rules_of(language).apply(&trees, &mut draft);
+    if let Some(rules) = rules {
+        rules.apply(&trees, None, &mut draft);
+        branches
+            .iter()
+            .for_each(|(tree, ranges)| rules.apply(std::slice::from_ref(tree), Some(ranges), &mut draft));
+    }
+    (language.scan)(&mut draft, text);
     let has_all_routes = routers::follow(language.web, &trees, &mut draft);
+    draft.add_template_names();
+    draft.add_requests();
     finish::finish(draft, facts);
     mine::mine(language.syntax.mining, &trees, source, facts);
+    if let Some(lines) = script.and_then(|script| script.lines.as_ref()) {
+        facts.move_lines(lines);
+    }
     if has_all_routes { parse } else { Parse::Abandoned }
-}
-
-pub fn rules_of(language: &Language) -> &Rules {
-    language.rules.get_or_init(|| Rules::compile(language))
 }
 
 pub struct Language {
     pub name: &'static str,
+    /// How its files' names end, after a dot. Of two languages that fit a file, the first in the registry has it.
     pub extensions: &'static [&'static str],
-    /// For a file in which only some parts are code: the same text, with all else blanked.
-    pub(in crate::extract) script: Option<fn(&str) -> String>,
-    pub(in crate::extract) grammar: fn() -> tree_sitter::Language,
+    /// Whole names, such as `Rakefile`.
+    pub file_names: &'static [&'static str],
+    /// What the first line of a script without an extension may name, less any version.
+    pub interpreters: &'static [&'static str],
+    pub purpose: Purpose,
+    /// For a file in which only some parts are code.
+    pub(in crate::extract) script: Option<fn(&str) -> Script>,
+    pub(in crate::extract) grammar: Option<fn() -> tree_sitter::Language>,
     /// Query files, joined in this order.
     pub(in crate::extract) queries: &'static [&'static str],
-    /// Compiled on first use, because answering from the index never needs them.
-    pub(in crate::extract) rules: OnceLock<Rules>,
+    /// Reads what the queries cannot, such as markup. It runs after them, and gets the text of the whole file.
+    pub(in crate::extract) scan: for<'s> fn(&mut Draft<'s>, &'s str),
     pub(in crate::extract) syntax: &'static Syntax,
     pub semantics: &'static Semantics,
     pub modules: &'static Modules,
     pub web: &'static Web,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Program,
+    /// A program whose file can be rendered as a whole.
+    Component,
+    /// Markup that a program of any language may render.
+    Template,
+    /// Schemas, scripts and settings around a program.
+    Support,
+}
+
+/// The code of a file that holds more than code.
+pub(in crate::extract) struct Script {
+    pub code: String,
+    /// For each of its lines, that of the file. `None` if the rest was only blanked, which keeps every offset.
+    pub lines: Option<Vec<u32>>,
+    /// What is searched in place of the file's text, on the file's own lines.
+    pub words: Option<String>,
+}
+
+impl From<String> for Script {
+    fn from(code: String) -> Self {
+        Self { code, lines: None, words: None }
+    }
+}
+
 impl Language {
+    /// For each language to start from.
+    pub(in crate::extract) const USUAL: Self = Self {
+        name: "",
+        extensions: &[],
+        file_names: &[],
+        interpreters: &[],
+        purpose: Purpose::Program,
+        script: None,
+        grammar: None,
+        queries: &[],
+        scan: |_, _| {},
+        syntax: &Syntax::USUAL,
+        semantics: &Semantics::USUAL,
+        modules: &Modules::NONE,
+        web: &Web::NONE,
+    };
+
+    /// Whether applications are written in it.
+    pub fn is_program(&self) -> bool {
+        matches!(self.purpose, Purpose::Program | Purpose::Component)
+    }
+
+    /// Whether a file as a whole can be rendered.
+    pub fn is_markup(&self) -> bool {
+        matches!(self.purpose, Purpose::Template | Purpose::Component)
+    }
+
     /// Whether code in one can call code in the other.
     pub fn is_kin_of(&self, other: &Self) -> bool {
-        self.semantics.family == other.semantics.family
+        let is_shared = |language: &Self| language.semantics.family == ANY_FAMILY;
+        self.semantics.family == other.semantics.family || is_shared(self) || is_shared(other)
     }
 }
 
@@ -95,10 +187,14 @@ pub(in crate::extract) struct Syntax {
     pub count_arguments: fn(Node<'_>) -> Option<usize>,
     /// What an argument says about the overload that it is for.
     pub label: Option<Reader>,
+    /// Reads the named arguments of a call of this callee, which may set or read fields.
+    pub keywords: Option<for<'s> fn(&mut Draft<'s>, TermId, &[Node<'s>])>,
     /// Reads a `@custom` capture, such as an import, whose shape is too free for a query.
     pub custom: for<'s> fn(&mut Draft<'s>, Node<'s>),
     /// Rewrites the source, keeping every offset, so that the grammar sees more of it.
     pub reveal: Option<fn(&str) -> Option<String>>,
+    /// Whether it has `#if`, whose branches may split a statement.
+    pub has_conditionals: bool,
     /// How a line at the left margin starts a definition. After a syntax error, parsing starts anew there.
     pub definition_starts: &'static [&'static str],
     /// What a method calls its object and its class. Empty where there is no such word.
@@ -122,8 +218,10 @@ impl Syntax {
         parameter: |_, _| None,
         count_arguments: |list| Some(named_children(list).len()),
         label: None,
+        keywords: None,
         custom: |_, _| {},
         reveal: None,
+        has_conditionals: false,
         definition_starts: &[],
         self_value: "this",
         self_type: "",
@@ -199,8 +297,10 @@ pub struct Web {
     pub(in crate::extract) has_receivers: bool,
     /// Where a file's place is its route. Without a project, it says only whether that could be so.
     pub file_routes: Option<RouteOfFile>,
-    /// What a file's path puts before all of its routes.
+    /// What a file's path puts before all of its routes, unless other code says where they are served.
     pub file_prefix: fn(&str) -> &'static str,
+    /// Fills in a path from the names of a controller and its method.
+    pub fill: fn(&str, &str, &str) -> String,
 }
 
 impl Web {
@@ -222,6 +322,7 @@ impl Web {
         has_receivers: false,
         file_routes: None,
         file_prefix: |_| "",
+        fill: |path, _, _| path.to_owned(),
     };
 }
 

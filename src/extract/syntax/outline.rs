@@ -53,7 +53,10 @@ pub fn outline<'s>(draft: &mut Draft<'s>) -> Vec<Item<'s>> {
         let (holder, name) = place(item);
         let holder_region = &scopes[holder];
         let definition = &mut item.definition;
-        if holder_region.is_type() && definition.kind == Kind::Function {
+        if holder_region.is_type()
+            && definition.kind == Kind::Function
+            && !definition.traits.has(Traits::INLINE_HANDLER)
+        {
             definition.kind = Kind::Method;
         }
         // A method of an anonymous class or object cannot be named from anywhere.
@@ -61,7 +64,8 @@ pub fn outline<'s>(draft: &mut Draft<'s>) -> Vec<Item<'s>> {
         let is_stray = is_member
             && definition.owner.is_none()
             && !holder_region.is_type()
-            && !holder_region.is_variable();
+            && !holder_region.is_variable()
+            && !(definition.traits.has(Traits::RETURNED) && is_named_after_maker(&scopes, &definition.range));
         let is_repeat =
             item.secondary && (primary.contains(&(holder, name)) || !declared.insert((holder, name)));
         let is_kept = !is_stray && !is_repeat && name.len() <= MAX_NAME_BYTES;
@@ -79,6 +83,18 @@ pub fn outline<'s>(draft: &mut Draft<'s>) -> Vec<Item<'s>> {
 
 pub fn scopes_of<'s>(items: &[Item<'s>], draft: &Draft<'s>) -> Scopes<'s> {
     Scopes::new(items.iter().map(|item| &item.definition), &draft.blocks)
+}
+
+/// An object's method is a member of the function that returns the object, or of the variable that is made from it.
+fn is_named_after_maker(scopes: &Scopes<'_>, method: &Range<usize>) -> bool {
+    let maker = &scopes[scopes.outside(method, |region| matches!(region.owner, Owner::Definition(..)))];
+    let function = &scopes[scopes.outside(method, Region::is_function)];
+    match maker.owner {
+        Owner::Definition(_, kind) => {
+            kind.is_variable() || (kind.is_function() && maker.body == function.body)
+        }
+        _ => false,
+    }
 }
 
 /// After `global x`, `x = …` declares nothing.
@@ -173,7 +189,7 @@ fn apply_marks(draft: &Draft<'_>, scopes: &Scopes<'_>, items: &mut [Item<'_>]) {
     }
 }
 
-fn describe<'s>(draft: &Draft<'s>, mut definition: DraftDefinition<'s>) -> Item<'s> {
+pub fn describe<'s>(draft: &Draft<'s>, mut definition: DraftDefinition<'s>) -> Item<'s> {
     let source = draft.source;
     let (mut head, end) = (definition.range.start, definition.range.end);
     // Take in words such as `export const` that the grammar puts in an outer node.
@@ -266,7 +282,13 @@ fn first_paragraph(text: &str) -> String {
     let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| unprefixed.starts_with(quote));
     let lines = unprefixed.lines().map(|line| match quote {
         Some(quote) => line.trim().trim_start_matches(quote).trim_end_matches(quote).trim(),
-        None => line.trim().trim_end_matches("*/").trim_start_matches(['/', '*', '#', '!', ':']).trim(),
+        None => line
+            .trim()
+            .trim_end_matches("*/")
+            .trim_start_matches(['/', '*', '#', '!', ':'])
+            .trim_start_matches("---")
+            .trim_start_matches("-- ")
+            .trim(),
     });
     let paragraph: Vec<&str> = lines
         .skip_while(|line| line.is_empty())

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use tree_sitter::{Node, ParseOptions, Parser, Point, Range, Tree};
+use tree_sitter::{Language, Node, ParseOptions, Parser, Point, Range, Tree};
 
+use super::conditionals::{blanked, splitting};
 use crate::extract::Parse;
-use crate::extract::syntax::Language;
+use crate::extract::syntax::Syntax;
 use crate::system::cancel;
 
 /// The parser reports progress about every hundred steps. Real code needs about one report for each hundred
@@ -23,17 +24,19 @@ thread_local! {
 }
 
 /// The trees cover disjoint parts of `source`, in order.
-pub fn parse(language: &Language, source: &str) -> (Vec<Tree>, Parse) {
+pub fn parse(grammar: &Language, syntax: &Syntax, source: &str) -> (Vec<Tree>, Parse) {
     PARSER.with_borrow_mut(|parser| {
-        parser.set_language(&(language.grammar)()).expect("a test loads every grammar");
-        let revealed = language.syntax.reveal.and_then(|reveal| reveal(source));
+        parser.set_language(grammar).expect("a test loads every grammar");
+        let splits = if syntax.has_conditionals { splitting(source) } else { Vec::new() };
+        let revealed =
+            revealed(syntax, source, splits.iter().flat_map(|split| split.around(&split.first)).collect());
         let readings: Vec<&str> = revealed.as_deref().into_iter().chain([source]).collect();
         let whole = best_reading(parser, &readings, None);
         if whole.as_ref().is_some_and(is_clean) {
             return (whole.into_iter().collect(), Parse::Complete);
         }
         // An unclosed bracket makes the parser misread all that follows it, so try each top-level piece alone.
-        let pieces = pieces(source, language.syntax.definition_starts);
+        let pieces = pieces(source, syntax.definition_starts);
         if pieces.len() == 1 {
             let parse = if whole.is_some() { Parse::Partial } else { Parse::Abandoned };
             return (whole.into_iter().collect(), parse);
@@ -55,6 +58,31 @@ pub fn parse(language: &Language, source: &str) -> (Vec<Tree>, Parse) {
             _ => (trees, parse),
         }
     })
+}
+
+/// A tree in which each conditional that splits a statement has its last branch, and where those branches lie.
+pub fn other_branches(
+    grammar: &Language,
+    syntax: &Syntax,
+    source: &str,
+) -> Option<(Tree, Vec<std::ops::Range<usize>>)> {
+    let splits =
+        Some(splitting(source)).filter(|splits| splits.iter().any(|split| !split.last.is_empty()))?;
+    let left_out = splits
+        .iter()
+        .flat_map(|split| split.around(if split.last.is_empty() { &split.first } else { &split.last }));
+    let reading = revealed(syntax, source, left_out.collect())?;
+    let tree = PARSER.with_borrow_mut(|parser| {
+        parser.set_language(grammar).ok()?;
+        best_reading(parser, &[&reading], None)
+    })?;
+    Some((tree, splits.into_iter().map(|split| split.last).collect()))
+}
+
+/// `None` if it is the same as `source`.
+fn revealed(syntax: &Syntax, source: &str, left_out: Vec<std::ops::Range<usize>>) -> Option<String> {
+    let chosen = blanked(source, left_out);
+    syntax.reveal.and_then(|reveal| reveal(chosen.as_deref().unwrap_or(source))).or(chosen)
 }
 
 /// The first reading without errors, or else the one with the fewest.
@@ -151,4 +179,30 @@ fn pieces(source: &str, starts: &[&str]) -> Vec<Range> {
         end_point: pair[1].1,
     };
     cuts.windows(2).map(piece).collect()
+}
+
+pub fn dbg(name: &str, trees: &[Tree], source: &str) {
+    // DBG
+    let mut rows: Vec<usize> = trees
+        .iter()
+        .flat_map(flawed_nodes)
+        .filter(|n| {
+            (n.is_error() && !n.children(&mut n.walk()).any(|c| c.has_error() && c.child_count() > 0))
+                || n.is_missing()
+        })
+        .map(|n| n.start_position().row)
+        .collect();
+    rows.sort();
+    rows.dedup();
+    let lines: Vec<&str> = source.lines().collect();
+    if let Some(&r) = rows.first() {
+        eprintln!(
+            "DBG {name} {} | {} ⏎ {}",
+            rows.len(),
+            lines.get(r).unwrap_or(&"").trim(),
+            lines.get(r + 1).unwrap_or(&"").trim()
+        );
+    } else {
+        eprintln!("DBG {name} 0 | {}", lines.iter().find(|l| l.contains("class ")).unwrap_or(&""));
+    }
 }

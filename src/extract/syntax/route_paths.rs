@@ -1,19 +1,22 @@
 //! Reads the paths of routes, which may be put together from constants, and stores what was found of routers.
 
+use std::ops::Range;
+
 use tree_sitter::Node;
 use zerocopy::little_endian::U32;
 
 use super::bind::Binder;
-use super::draft::{Declaration, MAX_DEPTH, named_children};
-use super::outline::Item;
+use super::draft::{Declaration, Declares, Draft, MAX_DEPTH, named_children};
 use super::routers::{Held, Walker};
 use super::routing::Piece;
-use crate::extract::facts::{Constant, PATH_HOLE, Routing};
+use crate::extract::facts::{Constant, PATH_HOLE, Routing, Text};
 use crate::extract::text::one_line;
 use crate::message::quote::shorten;
 
 const MAX_PATH_BYTES: usize = 500;
 const MAX_WRITTEN_BYTES: usize = 80;
+/// A name that holds one of these is taken for that of a path.
+const PATH_WORDS: [&str; 7] = ["prefix", "path", "base", "url", "root", "route", "version"];
 
 impl<'s> Walker<'_, 's> {
     /// Empty without a node.
@@ -52,7 +55,11 @@ impl<'s> Walker<'_, 's> {
     pub(super) fn literal(&mut self, node: Node<'s>) -> Option<Vec<Piece>> {
         let is_string = |node: &Node<'_>| node.kind().contains("string");
         let is_sum = || node.kind().starts_with("binary_") && named_children(node).iter().any(is_string);
-        (is_string(&node) || is_sum()).then(|| self.path(node))
+        let has_default = || {
+            let text = self.draft.text(node);
+            text.len() <= MAX_WRITTEN_BYTES && text.contains("env") && text.ends_with([')', '"', '\''])
+        };
+        (is_string(&node) || is_sum() || has_default()).then(|| self.path(node))
     }
 
     fn add_pieces(&mut self, node: Node<'s>, pieces: &mut Vec<Piece>, depth: usize) {
@@ -62,6 +69,14 @@ impl<'s> Walker<'_, 's> {
         match kind {
             _ if depth > MAX_DEPTH || !self.goes_on() => pieces.push(Piece::UNKNOWN),
             "string_start" | "string_end" => {}
+            // Kotlin's grammar does not know `$name`.
+            "string_literal"
+                if text.contains('$')
+                    && !text.contains("${")
+                    && let Some((found, _)) = self.draft.string_at(node.start_byte()) =>
+            {
+                pieces.extend(found)
+            }
             "escape_sequence" | "regex" => pieces.push(Piece::Text(text.to_owned())),
             _ if kind.ends_with("_content") || kind.ends_with("_fragment") => {
                 let is_template =
@@ -80,28 +95,85 @@ impl<'s> Walker<'_, 's> {
             {
                 named_children(node).into_iter().for_each(|part| self.add_pieces(part, pieces, depth + 1));
             }
-            _ => match self.lookup(text) {
-                Some(Held::Text(known)) if known.len() <= MAX_DEPTH => pieces.extend(known.iter().cloned()),
+            _ => match self.lookup(text).cloned() {
+                Some(Held::Text(known)) if known.len() <= MAX_DEPTH => pieces.extend(known),
                 Some(_) => pieces.push(Piece::UNKNOWN),
+                // Such as a setting with a default, or a format.
+                None if text.contains(['(', ' '])
+                    && let Some((found, end)) = self.draft.string_at(node.start_byte())
+                    && end == node.end_byte() =>
+                {
+                    pieces.extend(found)
+                }
                 None => pieces.push(Piece::Value(self.draft.value(node))),
             },
         }
     }
 }
 
-pub(super) fn store(binder: &mut Binder<'_, '_>, items: &[Item<'_>], line: &impl Fn(usize) -> U32) {
+/// A variable or a field that may hold a piece of a path.
+pub(super) struct PathConstant<'s> {
+    name: &'s str,
+    statement: Range<usize>,
+    value: Vec<Piece>,
+}
+
+impl<'s> Draft<'s> {
+    pub(super) fn path_constants(&mut self) -> Vec<PathConstant<'s>> {
+        let mut found = Vec::new();
+        for index in 0..self.declarations.len() {
+            let Declaration { declares, name, at, .. } = self.declarations[index];
+            let statement = self.declarations[index].range.clone();
+            let after = self.slice(at + name.len()..statement.end);
+            let is_variable =
+                !matches!(declares, Declares::Local | Declares::Parameter) && after.len() <= MAX_PATH_BYTES;
+            let Some((_, value)) =
+                after.split_once('=').filter(|(names, _)| is_variable && !names.contains(','))
+            else {
+                continue;
+            };
+            let lower = name.to_ascii_lowercase();
+            let is_named_so =
+                || !name.contains(char::is_lowercase) || PATH_WORDS.iter().any(|word| lower.contains(word));
+            let is_likely =
+                value.contains('/') || value.contains("api") || value.contains("v1") || is_named_so();
+            let Some((value, end)) = is_likely.then(|| self.string_at(statement.end - value.len())).flatten()
+            else {
+                continue;
+            };
+            let is_whole = ["", ";", "as const", "as const;", ".freeze"]
+                .contains(&self.slice(end..statement.end).trim());
+            if is_whole && value.iter().all(|piece| !matches!(piece, Piece::Text(text) if text.contains(' ')))
+            {
+                found.push(PathConstant { name, statement, value });
+            }
+        }
+        found
+    }
+}
+
+/// As [`Routing::path`] is stored.
+pub(super) fn spelt(binder: &mut Binder<'_, '_>, pieces: &[Piece]) -> Text {
+    let mut path = String::new();
+    for piece in pieces {
+        match piece {
+            Piece::Text(text) => path.push_str(&shorten(&text.replace(PATH_HOLE, ""), MAX_PATH_BYTES)),
+            Piece::Value(term) => {
+                path.push_str(&format!("{PATH_HOLE}{}{PATH_HOLE}", binder.bind(*term).index()))
+            }
+        }
+    }
+    binder.facts.text(&path)
+}
+
+pub(super) fn store(
+    binder: &mut Binder<'_, '_>,
+    constants: &[PathConstant<'_>],
+    line: &impl Fn(usize) -> U32,
+) {
     let draft = binder.draft;
     let is_telling = draft.routings.iter().any(|routing| routing.step.is_telling());
     for routing in draft.routings.iter().filter(|_| is_telling) {
-        let mut path = String::new();
-        for piece in &routing.path {
-            match piece {
-                Piece::Text(text) => path.push_str(&shorten(&text.replace(PATH_HOLE, ""), MAX_PATH_BYTES)),
-                Piece::Value(term) => {
-                    path.push_str(&format!("{PATH_HOLE}{}{PATH_HOLE}", binder.bind(*term).index()))
-                }
-            }
-        }
         // In a chain of calls, each call's node starts where the first does.
         let start = routing.node.child_by_field_name("arguments").unwrap_or(routing.node).start_byte();
         let stored = Routing {
@@ -110,51 +182,32 @@ pub(super) fn store(binder: &mut Binder<'_, '_>, items: &[Item<'_>], line: &impl
             router: U32::new(routing.router.0),
             other: U32::new(routing.other),
             word: binder.facts.text(&routing.word),
-            path: binder.facts.text(&path),
+            path: spelt(binder, &routing.path),
+            version: binder.facts.text(&routing.version),
+            operation: binder.facts.text(routing.operation),
             targets: routing.targets.map(|target| binder.bind(target)),
             written: binder.facts.text(&one_line(&shorten(routing.written, MAX_WRITTEN_BYTES))),
-            scope: binder.scopes.definition_at(start),
+            scope: binder.scopes.definition_at(routing.inline_at.unwrap_or(start)),
             start_line: line(start),
             end_line: line(routing.node.end_byte().saturating_sub(1).max(start)),
         };
         binder.facts.routings.push(stored);
     }
-    for declaration in &draft.declarations {
-        let Some(value) = path_constant(draft.slice(declaration.range.clone()), declaration) else {
-            continue;
+    for PathConstant { name, statement, value } in constants {
+        let holder = &binder.scopes[binder.scopes.outside(statement, |region| !region.is_variable())];
+        // A value that is set under a condition takes the place of the default only at times.
+        let is_outermost = |statement: &Range<usize>| {
+            statement.start == 0 || draft.source[..statement.start].ends_with('\n')
         };
-        let holder =
-            &binder.scopes[binder.scopes.outside(&declaration.range, |region| !region.is_variable())];
-        if holder.is_module() || holder.is_type() {
-            let (name, value) = (binder.facts.text(declaration.name), binder.facts.text(value));
+        let has_default = || {
+            constants
+                .iter()
+                .take(MAX_DEPTH)
+                .any(|other| other.name == *name && is_outermost(&other.statement))
+        };
+        if holder.is_type() || (holder.is_module() && (is_outermost(statement) || !has_default())) {
+            let (name, value) = (binder.facts.text(name), spelt(binder, value));
             binder.facts.constants.push(Constant { name, scope: holder.definition, value });
         }
     }
-    let is_set_once = |item: &&Item<'_>| item.definition.kind.is_variable() && item.more_values.is_empty();
-    for Item { definition, .. } in items.iter().filter(is_set_once) {
-        let Some(value) = assigned_path(draft.slice(definition.range.clone())) else { continue };
-        let scope = binder.scopes[binder.scopes.outside(&definition.range, |region| !region.is_variable())]
-            .definition;
-        let (name, value) = (binder.facts.text(definition.name), binder.facts.text(value));
-        binder.facts.constants.push(Constant { name, scope, value });
-    }
-}
-
-fn path_constant<'s>(statement: &'s str, declaration: &Declaration<'_>) -> Option<&'s str> {
-    assigned_path(statement).filter(|_| {
-        !declaration.range.is_empty() && !statement.split('=').next().is_some_and(|names| names.contains(','))
-    })
-}
-
-/// The string that a statement assigns, if it could be part of a route's path.
-fn assigned_path(statement: &str) -> Option<&str> {
-    let value = Some(statement).filter(|statement| statement.len() <= MAX_PATH_BYTES)?.split_once('=')?.1;
-    let value = value.trim().trim_end_matches(';').trim_end_matches(" as const");
-    let inside =
-        ['"', '\'', '`'].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote))?;
-    let is_version = inside.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
-    Some(inside).filter(|inside| {
-        (inside.contains('/') || is_version || *inside == "api")
-            && !inside.contains([' ', '"', '\'', '$', '\n'])
-    })
 }

@@ -3,13 +3,15 @@
 //! It knows variables, functions and calls. Each language's [`Web`] says what its frameworks' calls mean. A router is
 //! a number within the file, and the graph joins those of different files.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Node, Tree};
 
-use super::draft::{Draft, field, named_children};
+use super::draft::{Draft, DraftDefinition, field, named_children};
 use super::routing::{DraftRouting, Piece, Router};
-use super::terms::TermId;
-use crate::extract::facts::Step;
+use super::terms::{Term, TermId};
+use crate::extract::facts::{Kind, Step, Traits};
 use crate::extract::syntax::Web;
 
 /// A chain of calls is as deep as it is long, and one may add hundreds of routes.
@@ -18,7 +20,7 @@ const MAX_DEPTH: usize = 600;
 const FREE_STEPS: usize = 200_000;
 const STEPS_PER_ROUTING: usize = 8;
 /// A parameter or a name from elsewhere that is called so is worth following as a router.
-const USUAL_NAMES: [&str; 7] = ["app", "application", "router", "api", "server", "mux", "routes"];
+const USUAL_NAMES: [&str; 8] = ["fastify", "app", "application", "router", "api", "server", "mux", "routes"];
 
 /// A call, in any language.
 pub struct Call<'s> {
@@ -44,6 +46,10 @@ pub struct Walker<'d, 's> {
     pub(super) web: &'static Web,
     /// The module's variables, and then those of each function around the present node.
     pub(super) variables: Vec<FxHashMap<&'s str, Held<'s>>>,
+    /// The routers that are surely such, where the handlers that are symbols start, and where the tests lie.
+    made: FxHashSet<Router>,
+    handlers: FxHashSet<usize>,
+    test_ranges: Vec<Range<usize>>,
     count: u32,
     conditions: usize,
     depth: usize,
@@ -56,7 +62,24 @@ pub(super) fn follow<'s>(web: &'static Web, trees: &'s [Tree], draft: &mut Draft
         return true;
     }
     let (variables, steps_left) = (vec![FxHashMap::default()], FREE_STEPS + 2 * draft.source.len());
-    let mut walker = Walker { draft, web, variables, count: 0, conditions: 0, depth: 0, steps_left };
+    let is_test = |definition: &&DraftDefinition<'s>| matches!(definition.kind, Kind::Test | Kind::Suite);
+    let mut test_ranges =
+        Vec::from_iter(draft.definitions.iter().filter(is_test).map(|test| test.range.clone()));
+    test_ranges.sort_by_key(|range| range.start);
+    test_ranges.dedup_by(|inner, outer| inner.end <= outer.end);
+    let (made, handlers) = Default::default();
+    let mut walker = Walker {
+        draft,
+        web,
+        variables,
+        made,
+        handlers,
+        test_ranges,
+        count: 0,
+        conditions: 0,
+        depth: 0,
+        steps_left,
+    };
     trees.iter().for_each(|tree| walker.visit_all(&[tree.root_node()]));
     walker.steps_left > 0
 }
@@ -114,7 +137,7 @@ impl<'s> Walker<'_, 's> {
         let (router, name) = (self.fresh(), self.draft.text(node));
         match (self.lookup(name).cloned(), self.field_name(node)) {
             (Some(Held::Parameter(parameter, position)), _) => {
-                self.add(Step::Parameter, router, parameter).other = position
+                self.take_as_parameter(router, parameter, position)
             }
             (_, Some(field)) => self.hold_in_field(field, router, node),
             _ => {}
@@ -134,6 +157,7 @@ impl<'s> Walker<'_, 's> {
     }
 
     pub fn mark(&mut self, step: Step, framework: &str, router: Router, prefix: Vec<Piece>, node: Node<'s>) {
+        self.made.insert(router);
         let routing = self.add(step, router, node);
         (routing.word, routing.path) = (framework.to_owned(), prefix);
     }
@@ -146,6 +170,7 @@ impl<'s> Walker<'_, 's> {
     /// A new router below `parent`.
     pub fn group(&mut self, parent: Router, prefix: Vec<Piece>, node: Node<'s>) -> Router {
         let child = self.fresh();
+        self.made.extend(self.made.contains(&parent).then_some(child));
         self.mount(Step::Mount, parent, prefix, child, node);
         child
     }
@@ -159,18 +184,85 @@ impl<'s> Walker<'_, 's> {
         handler: Option<Node<'s>>,
         node: Node<'s>,
     ) {
-        let (step, targets) =
-            handler.map_or((Step::Decorated, [TermId::UNKNOWN; 2]), |handler| self.handler(handler));
-        let written = handler.filter(|_| step == Step::Route).map_or("", |handler| self.draft.text(handler));
+        let (step, targets, inner) =
+            handler.map_or((Step::Decorated, [TermId::UNKNOWN; 2], node), |handler| self.handler(handler));
+        if step == Step::Inline {
+            return self.route_inline(router, method, path, inner, node);
+        }
+        let written = handler.map_or("", |handler| self.draft.text(handler));
         let routing = self.add(step, router, node);
         (routing.word, routing.path, routing.targets, routing.written) =
             (method.to_ascii_uppercase(), path, targets, written);
     }
 
-    /// A route whose handler is a function without a name within `node`.
-    pub fn route_inline(&mut self, router: Router, method: &str, path: Vec<Piece>, node: Node<'s>) {
+    /// A route whose handler is a `function` without a name, which becomes a symbol that is named after the route.
+    pub fn route_inline(
+        &mut self,
+        router: Router,
+        method: &str,
+        path: Vec<Piece>,
+        function: Node<'s>,
+        node: Node<'s>,
+    ) {
+        let (method, at) = (method.to_ascii_uppercase(), function.start_byte());
+        let spell = |piece: &Piece| match piece {
+            Piece::Text(text) => text.clone(),
+            Piece::Value(term) => format!("{{{}}}", self.draft.last_name(*term).map_or("", |(name, _)| name)),
+        };
+        let spelt: String = path.iter().map(spell).collect();
+        // Much that is no router has a `get` that takes a string and a function.
+        let is_sure = spelt.starts_with('/') || self.made.contains(&router);
+        let is_in_test = self.test_ranges.iter().any(|test| test.contains(&at));
+        if is_sure && !is_in_test && self.handlers.insert(at) {
+            let name = self.draft.made_name(
+                &format!("{method} {}", if spelt.is_empty() { "/" } else { &spelt })
+                    .replace(['\n', '#', '~'], " "),
+            );
+            let definition = self.draft.define_as(Kind::Function, name, function.byte_range());
+            definition.body = field(function, "body").map(|body| body.start_byte());
+            definition.traits.add(Traits::INLINE_HANDLER);
+        }
         let routing = self.add(Step::Inline, router, node);
+        (routing.word, routing.path, routing.inline_at) = (method, path, Some(at));
+    }
+
+    /// A route of a controller's method, which `node` annotates.
+    pub fn action(
+        &mut self,
+        router: Router,
+        method: &str,
+        path: Vec<Piece>,
+        node: Node<'s>,
+    ) -> &mut DraftRouting<'s> {
+        let routing = self.add(Step::Action, router, node);
         (routing.word, routing.path) = (method.to_ascii_uppercase(), path);
+        routing
+    }
+
+    /// Says something of the class that is named at `name`.
+    pub fn mark_class(&mut self, step: Step, path: Vec<Piece>, name: Node<'s>) -> &mut DraftRouting<'s> {
+        let routing = self.add(step, Router(0), name);
+        routing.path = path;
+        routing
+    }
+
+    /// What was recorded last, for a framework to add to.
+    pub fn latest(&mut self) -> Option<&mut DraftRouting<'s>> {
+        self.draft.routings.last_mut()
+    }
+
+    /// The router of the file whose path ends so.
+    pub fn of_file(&mut self, path: &str, node: Node<'s>) -> Router {
+        let (router, path) = (self.fresh(), self.draft.made_name(path));
+        let file = self.draft.add(Term::File { path, at: node.start_byte() });
+        self.tie(Step::Named, router, file, node);
+        router
+    }
+
+    /// Makes `router` that of this file, for [`Self::of_file`] to find.
+    pub fn hold_in_file(&mut self, router: Router, node: Node<'s>) {
+        let file = self.draft.add(Term::Here { at: 0 });
+        self.tie(Step::Assigned, router, file, node);
     }
 
     /// A route whose handler is not written as an expression.
@@ -195,6 +287,11 @@ impl<'s> Walker<'_, 's> {
         (routing.targets[0], routing.other) = (target, position as u32);
     }
 
+    /// Records that `router` is the parameter at `position` of the function around `node`.
+    pub fn take_as_parameter(&mut self, router: Router, node: Node<'s>, position: u32) {
+        self.add(Step::Parameter, router, node).other = position;
+    }
+
     /// Ties `router` to what `node` names.
     pub fn name(&mut self, step: Step, router: Router, node: Node<'s>) {
         let target = self.draft.value(node);
@@ -207,6 +304,13 @@ impl<'s> Walker<'_, 's> {
 
     /// Visits a function. With `first`, its first parameter is that router.
     pub fn visit_function(&mut self, function: Node<'s>, first: Option<Router>) {
+        if let Some((router, body)) = self.visit_callback(function, first).zip(field(function, "body")) {
+            self.add(Step::Returned, router, body);
+        }
+    }
+
+    /// The same for a function whose result goes to the call that it is passed to. Gives that result.
+    pub fn visit_callback(&mut self, function: Node<'s>, first: Option<Router>) -> Option<Router> {
         self.variables.push(FxHashMap::default());
         for (position, (name, declaration)) in (0..).zip((self.web.parameters)(self.draft, function)) {
             let typed = field(declaration, "type").and_then(|of| (self.web.router_type)(self.draft.text(of)));
@@ -214,7 +318,7 @@ impl<'s> Walker<'_, 's> {
                 (Some(router), _) => Held::Router(router),
                 (None, Some((step, framework))) => {
                     let router = self.make(step, framework, Vec::new(), declaration);
-                    self.add(Step::Parameter, router, declaration).other = position;
+                    self.take_as_parameter(router, declaration, position);
                     Held::Router(router)
                 }
                 (None, None) => Held::Parameter(declaration, position),
@@ -222,12 +326,10 @@ impl<'s> Walker<'_, 's> {
             self.hold(name, held, true);
         }
         let conditions = std::mem::take(&mut self.conditions);
-        if let Some(body) = field(function, "body") {
-            let result = self.visit(body);
-            result.into_iter().for_each(|router| _ = self.add(Step::Returned, router, body));
-        }
+        let result = field(function, "body").and_then(|body| self.visit(body));
         self.conditions = conditions;
         self.variables.pop();
+        result
     }
 
     pub fn call(&self, node: Node<'s>) -> Option<Call<'s>> {
@@ -334,6 +436,8 @@ impl<'s> Walker<'_, 's> {
                 self.hold(name, Held::Text(text), declares)
             }
             (None, _) => match self.variables.last_mut().and_then(|variables| variables.get_mut(name)) {
+                // What is set under a condition leaves the default as it is.
+                Some(Held::Text(_)) if self.conditions > 0 => {}
                 Some(Held::Text(text)) => *text = vec![Piece::UNKNOWN],
                 Some(_) if declares => {
                     _ = self.variables.last_mut().and_then(|variables| variables.remove(name))
@@ -356,8 +460,8 @@ impl<'s> Walker<'_, 's> {
         receiver.filter(|_| call.object.is_some())
     }
 
-    /// What a handler may name: what its wrappers hold, or else the function that makes it.
-    fn handler(&mut self, mut node: Node<'s>) -> (Step, [TermId; 2]) {
+    /// What a handler may name: what its wrappers hold, or else the function that makes it. With the innermost node.
+    fn handler(&mut self, mut node: Node<'s>) -> (Step, [TermId; 2], Node<'s>) {
         let mut maker = TermId::UNKNOWN;
         while let Some(call) = self.call(node) {
             let is_adapter = self.web.adapters.contains(&call.name);
@@ -365,14 +469,14 @@ impl<'s> Walker<'_, 's> {
             let Some(inner) =
                 call.object.filter(|_| is_adapter).or(call.arguments.iter().rfind(is_held).copied())
             else {
-                return (Step::Route, [self.draft.value(call.callee), maker]);
+                return (Step::Route, [self.draft.value(call.callee), maker], node);
             };
             (maker, node) = (if is_adapter { maker } else { self.draft.value(call.callee) }, inner);
         }
         if self.is_function(node) {
-            (Step::Inline, [TermId::UNKNOWN; 2])
+            (Step::Inline, [TermId::UNKNOWN; 2], node)
         } else {
-            (Step::Route, [self.draft.value(node), maker])
+            (Step::Route, [self.draft.value(node), maker], node)
         }
     }
 
@@ -402,6 +506,9 @@ impl<'s> Walker<'_, 's> {
             other: 0,
             word: String::new(),
             path: Vec::new(),
+            version: String::new(),
+            operation: "",
+            inline_at: None,
             targets,
             written: "",
             node,

@@ -1,24 +1,34 @@
-//! What a statement does with a router, as a draft holds it.
+//! What a statement does with a router, and the requests that it sends, as a draft holds them.
 
 use tree_sitter::Node;
 
 use super::terms::TermId;
 use crate::extract::facts::Step;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Router(pub(super) u32);
 
 /// See `Routing` for the fields.
-pub(super) struct DraftRouting<'s> {
+pub struct DraftRouting<'s> {
     pub step: Step,
     pub conditional: bool,
     pub router: Router,
     pub other: u32,
     pub word: String,
     pub path: Vec<Piece>,
+    pub version: String,
+    pub operation: &'s str,
+    /// Where its handler starts, if that is written in place.
+    pub inline_at: Option<usize>,
     pub targets: [TermId; 2],
     pub written: &'s str,
     pub node: Node<'s>,
+}
+
+pub(super) struct DraftRequest {
+    pub method: String,
+    pub url: Vec<Piece>,
+    pub at: usize,
 }
 
 #[derive(Clone)]

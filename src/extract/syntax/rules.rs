@@ -66,15 +66,21 @@ struct Found<'s> {
 }
 
 impl Rules {
-    pub fn compile(language: &Language) -> Self {
-        let query = Query::new(&(language.grammar)(), &language.queries.concat())
+    pub fn compile(language: &Language, grammar: &tree_sitter::Language) -> Self {
+        let query = Query::new(grammar, &language.queries.concat())
             .unwrap_or_else(|error| panic!("the queries of {} are invalid: {error}", language.name));
         let capture =
             |name: &&str| Capture::named(name).unwrap_or_else(|| panic!("@{name} is no known capture"));
         Self { captures: query.capture_names().iter().map(capture).collect(), query }
     }
 
-    pub fn apply<'s>(&self, trees: &'s [Tree], draft: &mut Draft<'s>) {
+    /// With `only`, it records nothing but the references in those ranges.
+    pub fn apply<'s>(
+        &self,
+        trees: &'s [Tree],
+        only: Option<&[std::ops::Range<usize>]>,
+        draft: &mut Draft<'s>,
+    ) {
         // Most matches are a lone name, so helper captures are kept aside instead of in every match.
         let mut by_pattern: Vec<Vec<(Action, Node<'s>, std::ops::Range<usize>)>> =
             vec![Vec::new(); self.query.pattern_count()];
@@ -97,6 +103,14 @@ impl Rules {
             }
         }
         for (action, node, range) in by_pattern.into_iter().flatten() {
+            let is_within = |ranges: &[std::ops::Range<usize>]| {
+                ranges.iter().any(|range| range.contains(&(node.end_byte().max(1) - 1)))
+            };
+            if only.is_some_and(|ranges| {
+                !matches!(action, Action::Refer(_) | Action::Invoke) || !is_within(ranges)
+            }) {
+                continue;
+            }
             let mut slots = [None; HELPERS.len()];
             helpers[range].iter().for_each(|&(slot, node)| slots[slot] = Some(node));
             let [name, body, r#type, value, owner, contract, after, items, parameters, arguments] = slots;
@@ -233,7 +247,13 @@ fn refer<'s>(
 ) {
     match arguments.filter(|_| draft.syntax.label.is_some()) {
         Some(list) => draft.call(target, written, &named_children(list)),
-        None => draft.refer_with(usage, target, written, arguments.and_then(draft.syntax.count_arguments)),
+        None => {
+            draft.refer_with(usage, target, written, arguments.and_then(draft.syntax.count_arguments));
+            let has_keywords = |list: &Node<'s>| draft.text(*list).contains(['=', ':']);
+            if let Some((read, list)) = draft.syntax.keywords.zip(arguments.filter(has_keywords)) {
+                read(draft, target, &named_children(list));
+            }
+        }
     }
 }
 
@@ -306,7 +326,8 @@ mod tests {
     #[test]
     fn every_pattern_of_every_language_compiles_and_has_one_action() {
         for language in LANGUAGES {
-            let rules = Rules::compile(language);
+            let Some(rules) = crate::extract::rules_of(language) else { continue };
+            language.syntax.reveal.into_iter().for_each(|reveal| _ = reveal(""));
             for pattern in 0..rules.query.pattern_count() {
                 let used = rules.query.capture_quantifiers(pattern).iter().zip(&rules.captures);
                 let actions = used.filter(|(quantifier, capture)| {

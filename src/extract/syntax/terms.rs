@@ -48,6 +48,20 @@ pub enum Term<'s> {
     Here {
         at: usize,
     },
+    File {
+        path: &'s str,
+        at: usize,
+    },
+    Registered {
+        name: &'s str,
+        at: usize,
+    },
+    Host,
+    Literally {
+        at: usize,
+    },
+    RunsOn(TermId),
+    Receiver(TermId),
     Call(TermId),
     Instance(TermId),
     Applied(TermId, TermId),

@@ -1,5 +1,6 @@
 //! The methods that a call may reach beside its static target: overrides, overloads, and methods of the same name.
 
+mod fields;
 mod overloads;
 mod overrides;
 
@@ -13,7 +14,7 @@ use std::rc::Rc;
 use crate::extract::Role;
 use crate::extract::facts::{Arity, BindingKind, ExpressionId, GLOB, Kind, Traits};
 use crate::extract::modules::PACKAGE_CLAUSE;
-use crate::extract::semantics::Implied;
+use crate::extract::semantics::{Implied, Overloads};
 use crate::index::{FileId, Key};
 
 /// A call that could go to more methods than this is left unresolved.
@@ -26,6 +27,7 @@ pub struct Dispatch<'v> {
     symbols: Rc<Symbols<'v>>,
     resolver: Rc<Resolver<'v>>,
     methods: Cache<&'v str, Rc<[Symbol]>>,
+    fields: Cache<String, Rc<[Symbol]>>,
     overriders: Cache<(Symbol, &'v str), Rc<[Symbol]>>,
     /// By method name, language, and whether tests count. Empty if there are too many.
     candidates: Cache<(&'v str, &'static str, bool), Rc<[Symbol]>>,
@@ -47,6 +49,7 @@ impl<'v> Dispatch<'v> {
             symbols,
             resolver,
             methods: Cache::default(),
+            fields: Cache::default(),
             overriders: Cache::default(),
             candidates: Cache::default(),
         }
@@ -63,6 +66,12 @@ impl<'v> Dispatch<'v> {
             }
             Value::Instance(of, _) | Value::Super(of) => of,
             Value::Node(Node::Symbol(of)) if self.symbols.kind(of).is_interface() => of,
+            // `Shape::area` is called on an instance later.
+            Value::Node(Node::Symbol(of))
+                if want == Want::Any && self.symbols.overloads(of) == Overloads::ByType =>
+            {
+                of
+            }
             _ => return Vec::new(),
         };
         let declared = self.resolver.member(receiver, name, want);
@@ -179,7 +188,9 @@ impl<'v> Dispatch<'v> {
 
     fn by_name(&self, site: Site<'v>) -> Vec<(Symbol, Basis)> {
         let (file, name) = (site.subject.file(), site.name);
-        let Some(rules) = self.symbols.semantics(file) else { return Vec::new() };
+        let Some(rules) = self.symbols.semantics(file).filter(|rules| rules.call_method != Some(name)) else {
+            return Vec::new();
+        };
         // Product code does not call into tests, examples or vendored code by name alone.
         let sees_all = self.symbols.role(site.subject) != Role::Source;
         let namesakes = self.candidates.get((name, rules.family, sees_all), || {

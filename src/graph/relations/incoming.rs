@@ -7,14 +7,15 @@ use crate::graph::symbols::{Node, Symbol};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::extract::facts::{Expression, Reference, Text};
+use crate::extract::Language;
+use crate::extract::facts::{COMPONENT, Expression, Kind, Reference, Text, bare_stem};
 use crate::git::path;
 use crate::index::{FileId, Key};
 
 #[derive(Default)]
 pub struct Incoming<'v> {
     pub edges: Vec<Edge<'v>>,
-    /// Calls of the same name that lead to no definition. Those not known to leave the repository may be callers.
+    /// Calls of the same name that lead to no definition, and for a field any such use. Those not known to leave the repository may be callers.
     pub unresolved: Vec<Edge<'v>>,
     /// How many files that use one of its names were not looked at.
     pub files_left_out: usize,
@@ -30,7 +31,17 @@ impl Incoming<'_> {
 impl<'v> Relations<'v> {
     /// A file stands for itself and all that it defines, as seen from other files.
     pub fn incoming(&self, node: Node) -> Incoming<'v> {
-        self.incoming_from(node, |_| {})
+        let mut found = self.incoming_from(node, |_| {});
+        if let Node::File(file) = node {
+            let uses = self
+                .symbols
+                .fields_in(file)
+                .into_iter()
+                .flat_map(|field| self.incoming(Node::Symbol(field)).edges);
+            found.edges.extend(uses.filter(|edge| edge.file != file));
+            tidy(&mut found.edges);
+        }
+        found
     }
 
     /// Looks at so many files: its own, those that name what holds it, and those whose paths are most like its own.
@@ -53,7 +64,8 @@ impl<'v> Relations<'v> {
         })
     }
 
-    /// Like [`Self::incoming`], but `choose` may thin out the list of files to look at, to bound the work.
+    /// Like [`Self::incoming`], but `choose` may thin out the list of files to look at, to bound the work. The fields
+    /// of a file are left out.
     pub fn incoming_from(&self, node: Node, choose: impl FnOnce(&mut Vec<FileId>)) -> Incoming<'v> {
         let symbols: Vec<Symbol> = match node {
             Node::Symbol(symbol) => vec![symbol],
@@ -73,8 +85,18 @@ impl<'v> Relations<'v> {
         for &symbol in symbols.iter().filter(|&&symbol| self.symbols.is_constructor(symbol)) {
             names.extend(self.built_by(symbol).into_iter().flat_map(|class| self.names_of(class)));
         }
+        let call_method = self.symbols.semantics(node.file()).and_then(|rules| rules.call_method);
+        for &method in symbols.iter().filter(|&&symbol| Some(self.symbols.name(symbol)) == call_method) {
+            names.extend(self.names_of_objects(method));
+        }
+        let data = node.symbol().filter(|&symbol| self.symbols.holds_data(symbol));
+        let implied = self.implied_names(node, &symbols);
+        names.extend(implied.iter().map(String::as_str));
         if node.symbol().is_none() {
             names.extend(self.module_names(node));
+        }
+        if node.symbol().is_none() && self.symbols.language(node.file()).is_some_and(Language::is_markup) {
+            names.extend(self.aliases_of(node, MAIN_EXPORT));
         }
         let keys = [Key::Referenced, Key::Supertype];
         let mut files: Vec<FileId> =
@@ -85,9 +107,13 @@ impl<'v> Relations<'v> {
                 .filter(|&&symbol| self.can_be_overridden(symbol))
                 .flat_map(|&symbol| self.view.files_with(Key::Defined, self.symbols.name(symbol))),
         );
+        let is_text = self.symbols.language(node.file()).is_none();
+        files.retain(|&file| is_text || self.symbols.are_kin(file, node.file()));
+        let requesting = BTreeSet::from_iter(self.files_requesting_node(node));
+        files.extend(&requesting);
         files.sort_unstable();
         files.dedup();
-        files.retain(|&file| self.symbols.are_kin(file, node.file()) && Node::File(file) != node);
+        files.retain(|&file| Node::File(file) != node);
         let candidates = files.len();
         choose(&mut files);
 
@@ -95,7 +121,17 @@ impl<'v> Relations<'v> {
         let is_hit =
             |target: Node| target == node || (node == Node::File(target.file()) && target.symbol().is_some());
         for file in files {
-            for edge in self.edges_naming(file, &names) {
+            let mut edges = self.edges_naming(file, &names);
+            for reference in self.requests_in(file).take_while(|_| requesting.contains(&file)) {
+                self.add_request(file, reference, &mut edges);
+            }
+            for reference in self.references_naming(file, &names).take_while(|_| data.is_some()) {
+                self.add_field_uses(file, reference, &mut edges);
+                let is_found =
+                    edges.iter().any(|edge| edge.line == reference.line.get() && edge.target().is_some());
+                found.unresolved.extend((!is_found).then(|| self.open_use(file, reference)).flatten());
+            }
+            for edge in edges {
                 match edge.object {
                     Object::Node(target) if is_hit(target) => found.edges.push(edge),
                     Object::Name(_) if edge.predicate == Predicate::Calls && node.symbol().is_some() => {
@@ -129,37 +165,57 @@ impl<'v> Relations<'v> {
 
     /// The edges in `file` whose target is written with one of `names`.
     pub fn edges_naming(&self, file: FileId, names: &BTreeSet<&str>) -> Vec<Edge<'v>> {
-        let facts = self.symbols.facts(file);
-        let mut texts: Vec<Text> = names.iter().filter_map(|name| facts.find_text(name)).collect();
-        texts.sort_unstable();
-        let is_named = |target| match facts.expression(target) {
-            Expression::Import(..) => facts.key_name(target).is_some_and(|name| names.contains(name)),
-            _ => facts.last_name(target).is_some_and(|name| texts.binary_search(&name).is_ok()),
-        };
-        let mut edges = Vec::new();
-        let references = facts.references.iter().filter(|reference: &&Reference| is_named(reference.target));
-        references.for_each(|reference| self.add_reference(file, reference, &mut edges));
-        facts
+        let (facts, mut edges) = (self.symbols.facts(file), Vec::new());
+        self.references_naming(file, names)
+            .for_each(|reference| self.add_reference(file, reference, &mut edges));
+        let clauses = facts
             .heritage
             .iter()
-            .filter(|clause| is_named(clause.supertype))
-            .for_each(|clause| self.add_heritage(file, clause, &mut edges));
-        let namesakes = texts.iter().flat_map(|&name| self.symbols.symbols_named(file, facts.text(name)));
+            .filter(|clause| facts.key_name(clause.supertype).is_some_and(|name| names.contains(name)));
+        clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
+        let namesakes = names.iter().flat_map(|name| self.symbols.symbols_named(file, name));
         namesakes.for_each(|method| self.add_overrides(method, &mut edges));
         edges
     }
 
+    fn references_naming(&self, file: FileId, names: &BTreeSet<&str>) -> impl Iterator<Item = &'v Reference> {
+        let facts = self.symbols.facts(file);
+        let mut texts: Vec<Text> = names.iter().filter_map(|name| facts.find_text(name)).collect();
+        texts.sort_unstable();
+        facts.references.iter().filter(move |reference| match facts.expression(reference.target) {
+            Expression::Import(..) | Expression::File(_) => {
+                facts.key_name(reference.target).is_some_and(|name| names.contains(name))
+            }
+            _ => facts.last_name(reference.target).is_some_and(|name| texts.binary_search(&name).is_ok()),
+        })
+    }
+
+    /// The names by which a language or a framework reaches a node, and which no code gives it.
+    fn implied_names(&self, node: Node, symbols: &[Symbol]) -> Vec<String> {
+        let Some(language) = self.symbols.language(node.file()) else { return Vec::new() };
+        let is_component = node.symbol().is_none() && language.is_markup();
+        let as_component = is_component.then(|| format!("{COMPONENT}{}", bare_stem(self.symbols.path(node))));
+        let data = symbols.iter().filter(|&&symbol| self.symbols.holds_data(symbol));
+        data.flat_map(|&symbol| (language.semantics.fields.accessors)(self.symbols.name(symbol)))
+            .chain(as_component)
+            .collect()
+    }
+
     /// The symbol's own name, and every name that imports, exports and assignments give it.
     pub(super) fn names_of(&self, symbol: Symbol) -> Vec<&'v str> {
-        let mut names = vec![self.symbols.name(symbol)];
+        self.aliases_of(Node::Symbol(symbol), self.symbols.name(symbol))
+    }
+
+    fn aliases_of(&self, node: Node, own: &'v str) -> Vec<&'v str> {
+        let mut names = vec![own];
         let mut next = 0;
         while let Some(&name) = names.get(next) {
             next += 1;
             let mut found =
-                if name == MAIN_EXPORT { self.module_names(Node::File(symbol.file)) } else { Vec::new() };
+                if name == MAIN_EXPORT { self.module_names(Node::File(node.file())) } else { Vec::new() };
             for file in self.view.files_with(Key::Aliased, name) {
                 let leads_here = |value| {
-                    let is_here = |value: Value| value.symbol() == Some(symbol);
+                    let is_here = |value: Value| value == Value::Node(node);
                     self.resolver.evaluate(file, value, Want::Any).iter().any(is_here)
                         || self.resolver.denoted(file, value, Want::Callable).iter().any(is_here)
                 };
@@ -188,7 +244,11 @@ impl<'v> Relations<'v> {
             .language(module.file())
             .is_some_and(|language| language.modules.folder_stems.contains(&stem));
         // The empty name is that of specifiers such as `..`.
-        if stands_for_folder { vec![stem, path::file_name(path::parent(path)), ""] } else { vec![stem] }
+        if stands_for_folder {
+            vec![stem, path::file_name(path::parent(path)), ""]
+        } else {
+            vec![stem, bare_stem(path)]
+        }
     }
 
     fn can_be_overridden(&self, symbol: Symbol) -> bool {
@@ -197,6 +257,30 @@ impl<'v> Relations<'v> {
                 || !self.view.files_with(Key::Supertype, self.symbols.name(*owner)).is_empty()
         };
         self.resolver.owners(symbol).iter().any(is_open)
+    }
+
+    /// The variables and fields that hold an object whose call runs `method`.
+    fn names_of_objects(&self, method: Symbol) -> Vec<&'v str> {
+        let classes = self.built_by(method);
+        let files = BTreeSet::from_iter(
+            classes.iter().flat_map(|&class| self.view.files_with(Key::Referenced, self.symbols.name(class))),
+        );
+        let in_file = |file: FileId| {
+            let facts = self.symbols.facts(file);
+            let variables = facts
+                .definitions()
+                .map(|(_, one)| one)
+                .filter(|one| one.kind.is_variable() || one.kind == Kind::Property);
+            let all = variables
+                .map(|one| (one.name, one.value))
+                .chain(facts.bindings.iter().map(|one| (one.name, one.value)));
+            let is_object = |value: Value| matches!(value, Value::Instance(of, _) if classes.contains(&of));
+            let holders = all.filter(|&(_, value)| {
+                self.resolver.evaluate(file, value, Want::Qualifier).iter().any(is_object)
+            });
+            Vec::from_iter(holders.map(|(name, _)| facts.text(name)))
+        };
+        files.into_iter().flat_map(in_file).collect()
     }
 
     /// The classes whose construction runs this constructor: its own, and the subclasses that have none.

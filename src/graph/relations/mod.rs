@@ -2,19 +2,24 @@
 
 mod callers;
 mod chains;
+mod fields;
 mod incoming;
 mod outgoing;
 mod outside;
+mod reach;
+mod requests;
 mod subtypes;
 
 pub use callers::{Caller, MAX_FOLLOWED};
 pub use chains::MAX_VISITED;
 pub use incoming::Incoming;
 pub use outside::segments;
+pub use reach::Reach;
 
 use super::dispatch::Dispatch;
-use super::edge::{Edge, Object, Predicate, Status};
+use super::edge::{Edge, FieldAccess, Object, Predicate, Status};
 use super::resolver::Resolver;
+use super::routes::Routes;
 use super::symbols::{SymbolId, Symbols};
 use crate::index::View;
 use serde::Serialize;
@@ -25,6 +30,7 @@ pub struct Relations<'v> {
     symbols: Rc<Symbols<'v>>,
     resolver: Rc<Resolver<'v>>,
     dispatch: Rc<Dispatch<'v>>,
+    routes: Rc<Routes<'v>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -33,6 +39,8 @@ pub struct RelationRecord {
     pub predicate: Predicate,
     /// An id or, if unresolved, the name as written.
     pub object: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub access: Option<FieldAccess>,
     pub status: Status,
     pub path: String,
     pub line: u32,
@@ -43,8 +51,9 @@ impl<'v> Relations<'v> {
         symbols: Rc<Symbols<'v>>,
         resolver: Rc<Resolver<'v>>,
         dispatch: Rc<Dispatch<'v>>,
+        routes: Rc<Routes<'v>>,
     ) -> Self {
-        Self { view: symbols.view, symbols, resolver, dispatch }
+        Self { view: symbols.view, symbols, resolver, dispatch, routes }
     }
 
     pub fn record(&self, edge: &Edge<'_>) -> RelationRecord {
@@ -55,6 +64,7 @@ impl<'v> Relations<'v> {
                 Object::Node(node) => self.symbols.id(node).to_string(),
                 Object::Name(name) => name.to_owned(),
             },
+            access: edge.access,
             status: edge.basis.into(),
             path: self.view.path(edge.file).to_owned(),
             line: edge.line,

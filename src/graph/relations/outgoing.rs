@@ -1,6 +1,8 @@
 //! Turns references into relations, and says how sure each one is.
 
 use super::Relations;
+use super::fields::access_of;
+use crate::extract::{Language, Purpose};
 use crate::graph::dispatch::Site;
 use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
 use crate::graph::resolver::{Value, Values, Want};
@@ -14,21 +16,27 @@ use crate::index::FileId;
 impl<'v> Relations<'v> {
     /// The edges that start at a node. A file stands for itself and all that it defines.
     pub fn outgoing(&self, node: Node) -> Vec<Edge<'v>> {
+        let mut edges = self.outgoing_but_fields(node);
+        self.references_of(node)
+            .for_each(|reference| self.add_field_uses(node.file(), reference, &mut edges));
+        tidy(&mut edges);
+        edges
+    }
+
+    pub fn outgoing_but_fields(&self, node: Node) -> Vec<Edge<'v>> {
         let (file, mut edges) = (node.file(), Vec::new());
-        let facts = self.symbols.facts(file);
+        self.references_of(node).for_each(|reference| self.add_reference(file, reference, &mut edges));
         match node {
             Node::Folder(..) => {}
             Node::File(_) => {
-                facts.references.iter().for_each(|reference| self.add_reference(file, reference, &mut edges));
-                facts.heritage.iter().for_each(|clause| self.add_heritage(file, clause, &mut edges));
+                self.symbols
+                    .facts(file)
+                    .heritage
+                    .iter()
+                    .for_each(|clause| self.add_heritage(file, clause, &mut edges));
                 self.symbols.symbols_in(file).for_each(|symbol| self.add_overrides(symbol, &mut edges));
             }
             Node::Symbol(symbol) => {
-                let own = facts
-                    .references
-                    .iter()
-                    .filter(|reference| reference.scope.get() == Some(symbol.definition));
-                own.for_each(|reference| self.add_reference(file, reference, &mut edges));
                 self.resolver
                     .heritage(symbol)
                     .into_iter()
@@ -38,6 +46,13 @@ impl<'v> Relations<'v> {
         }
         tidy(&mut edges);
         edges
+    }
+
+    fn references_of(&self, node: Node) -> impl Iterator<Item = &'v Reference> {
+        self.symbols.facts(node.file()).references.iter().filter(move |reference| match node {
+            Node::Symbol(symbol) => reference.scope.get() == Some(symbol.definition),
+            _ => matches!(node, Node::File(_)),
+        })
     }
 
     /// The edges of the references on `lines` whose last name `is_wanted`.
@@ -88,27 +103,37 @@ impl<'v> Relations<'v> {
         let (predicate, want) = match reference.usage {
             Usage::Call => (Predicate::Calls, Want::Callable),
             Usage::MacroCall => (Predicate::Calls, Want::Macro),
-            Usage::Mention => (Predicate::References, Want::Any),
+            Usage::Mention | Usage::Write => (Predicate::References, Want::Any),
             Usage::Import => (Predicate::Imports, Want::Any),
+            Usage::Initial | Usage::Lookup => return,
+            Usage::Request => return self.add_request(file, reference, edges),
         };
-        let subject = Node::of_scope(file, reference.scope);
-        let edge =
-            |object, basis| Edge { file, line: reference.line.get(), subject, predicate, object, basis };
+        let (subject, facts) = (Node::of_scope(file, reference.scope), self.symbols.facts(file));
+        let edge = |object, basis| Edge::new(subject, predicate, object, reference.line.get(), basis);
         let (mut targets, is_outside) = self.targets(subject, reference, want);
-        match reference.usage {
-            // `models` in `models.Model` is only the way to something else.
-            Usage::Mention => targets.retain(|&(node, _)| {
-                node != subject
-                    && node.symbol().is_some_and(|symbol| self.symbols.kind(symbol) != Kind::Module)
-            }),
-            Usage::Import => {}
-            Usage::Call | Usage::MacroCall => targets.retain(|(node, _)| node.symbol().is_some()),
-        }
-        if targets.is_empty() && reference.usage != Usage::Mention {
+        // A template or a component is used as a whole. `models` in `models.Model` is only the way to something else.
+        let names_file = matches!(facts.expression(reference.target), Expression::File(_));
+        targets.retain(|&(node, _)| match node {
+            _ if predicate == Predicate::Imports => true,
+            _ if node == subject && predicate == Predicate::References => false,
+            Node::Symbol(symbol) => {
+                predicate == Predicate::Calls || self.symbols.kind(symbol) != Kind::Module
+            }
+            Node::File(other) => names_file || self.symbols.language(other).is_some_and(Language::is_markup),
+            Node::Folder(..) => false,
+        });
+        // A call of a method that is generated for a field is a use of that field.
+        let is_listed = !reference.usage.is_mention()
+            && !matches!(facts.expression(reference.target), Expression::Registered(_));
+        if targets.is_empty() && is_listed && !self.is_accessor_call(file, reference) {
             let basis = if is_outside { Basis::Outside } else { Basis::Unresolved };
-            edges.push(edge(Object::Name(self.symbols.facts(file).text(reference.written)), basis));
+            edges.push(edge(Object::Name(facts.text(reference.written)), basis));
         }
-        edges.extend(targets.into_iter().map(|(node, basis)| edge(Object::Node(node), basis)));
+        edges.extend(targets.into_iter().map(|(node, basis)| {
+            let is_data = predicate == Predicate::References
+                && node.symbol().is_some_and(|symbol| self.symbols.holds_data(symbol));
+            Edge { access: is_data.then(|| access_of(reference.usage)), ..edge(Object::Node(node), basis) }
+        }));
     }
 
     pub(super) fn add_heritage(&self, file: FileId, clause: &Heritage, edges: &mut Vec<Edge<'v>>) {
@@ -139,25 +164,25 @@ impl<'v> Relations<'v> {
             ));
         }
         for subject in subjects {
-            edges.extend(objects.iter().map(|&(object, basis)| Edge {
+            let edge = |&(object, basis)| Edge {
                 file,
-                line: clause.line.get(),
-                subject,
-                predicate,
-                object,
-                basis,
-            }));
+                ..Edge::new(subject, predicate, object, clause.line.get(), basis)
+            };
+            edges.extend(objects.iter().map(edge));
         }
     }
 
     pub(super) fn add_overrides(&self, method: Symbol, edges: &mut Vec<Edge<'v>>) {
-        edges.extend(self.dispatch.overridden(method).into_iter().map(|(base, is_certain)| Edge {
-            file: method.file,
-            line: self.symbols.definition(method).start_line.get(),
-            subject: Node::Symbol(method),
-            predicate: Predicate::Overrides,
-            object: Object::Node(Node::Symbol(base)),
-            basis: if is_certain { Basis::Exact } else { Basis::Possible },
+        let line = self.symbols.definition(method).start_line.get();
+        edges.extend(self.dispatch.overridden(method).into_iter().map(|(base, is_certain)| {
+            let basis = if is_certain { Basis::Exact } else { Basis::Possible };
+            Edge::new(
+                Node::Symbol(method),
+                Predicate::Overrides,
+                Object::Node(Node::Symbol(base)),
+                line,
+                basis,
+            )
         }));
     }
 
@@ -165,6 +190,7 @@ impl<'v> Relations<'v> {
     fn targets(&self, subject: Node, reference: &Reference, want: Want) -> (Vec<(Node, Basis)>, bool) {
         let file = subject.file();
         let facts = self.symbols.facts(file);
+        let reference = &Reference { target: self.resolver.chosen(file, reference.target), ..*reference };
         let mut values = self.resolver.evaluate(file, reference.target, want);
         let labels = self.dispatch.labels(file, reference.labels);
         if want == Want::Callable {
@@ -184,7 +210,9 @@ impl<'v> Relations<'v> {
             .iter()
             .filter_map(|value| if let Value::Node(node) = value { Some((node, basis)) } else { None })
             .collect();
-        if reference.usage == Usage::Mention && values.guessed {
+        let is_member =
+            matches!(facts.expression(reference.target), Expression::Member(..) | Expression::Name(..));
+        if reference.usage.is_mention() && values.guessed && is_member {
             // Reading a field does not name what the field holds.
             let name = facts.key_name(reference.target);
             targets.retain(|(node, _)| node.symbol().map(|symbol| self.symbols.name(symbol)) == name);
@@ -197,6 +225,10 @@ impl<'v> Relations<'v> {
                     && self.dispatch.may_stand_for(twin, &values, &labels)
             });
             targets.extend(twins.map(|twin| (Node::Symbol(twin), Basis::Possible)));
+        }
+        if want == Want::Callable && targets.is_empty() {
+            let stored = self.resolver.stored_functions(file, reference.target);
+            targets.extend(stored.into_iter().map(|function| (Node::Symbol(function), Basis::Possible)));
         }
         let name = facts.key_name(reference.target).unwrap_or_default();
         let site = Site { subject, name, want, arguments: reference.arguments };
@@ -227,9 +259,16 @@ impl<'v> Relations<'v> {
             }
             _ => Vec::new(),
         };
+        let is_in_template =
+            self.symbols.language(file).is_some_and(|language| language.purpose == Purpose::Template);
         let is_meant = |&(method, _): &(Symbol, Basis)| match want {
             Want::Callable => self.dispatch.may_stand_for(method, &values, &labels),
-            _ => self.symbols.kind(method) == Kind::Property,
+            // A template calls what it names, and a method that is passed on is called later.
+            _ => {
+                self.symbols.kind(method) == Kind::Property
+                    || is_in_template
+                    || values.symbols().next().is_some()
+            }
         };
         targets
             .extend(others.into_iter().filter(is_meant).map(|(method, basis)| (Node::Symbol(method), basis)));
@@ -239,7 +278,19 @@ impl<'v> Relations<'v> {
     /// Calling an alias calls what it stands for, and calling a class calls its constructor.
     fn also_called(&self, callees: &Values, arguments: u8, labels: &[Option<&str>]) -> Vec<(Node, Basis)> {
         let settled = self.resolver.settle(callees, Want::Callable);
-        let mut called = Vec::new();
+        let methods =
+            self.dispatch.fitting(settled.flat_map(|object| self.resolver.call_methods(object)), arguments);
+        let mut called = Vec::from_iter(
+            methods
+                .symbols()
+                .map(|method| (Node::Symbol(method), basis_of(&settled).max(basis_of(&methods)))),
+        );
+        let is_component = |node: &Node| matches!(node, Node::File(file) if self.symbols.language(*file).is_some_and(Language::is_markup));
+        let components = settled
+            .iter()
+            .filter_map(|value| if let Value::Node(node) = value { Some(node) } else { None })
+            .filter(is_component);
+        called.extend(components.map(|component| (component, basis_of(&settled))));
         for callee in settled.symbols() {
             called.push((Node::Symbol(callee), basis_of(&settled)));
             let found = self

@@ -56,13 +56,9 @@ impl<'v> Relations<'v> {
             clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
         }
         edges.retain(|edge| edge.target() == Some(Node::Symbol(base)));
-        edges.extend(self.dispatch.implicit_implementers(base).into_iter().map(|implementer| Edge {
-            file: implementer.file,
-            line: *self.symbols.lines(implementer).start(),
-            subject: Node::Symbol(implementer),
-            predicate: Predicate::Implements,
-            object: Object::Node(Node::Symbol(base)),
-            basis: Basis::Possible,
+        edges.extend(self.dispatch.implicit_implementers(base).into_iter().map(|implementer| {
+            let (object, line) = (Object::Node(Node::Symbol(base)), *self.symbols.lines(implementer).start());
+            Edge::new(Node::Symbol(implementer), Predicate::Implements, object, line, Basis::Possible)
         }));
         self.sort_surest_first(&mut edges);
         edges

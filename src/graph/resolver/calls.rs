@@ -22,7 +22,19 @@ impl Resolver<'_> {
                 _ => Value::Unknown.into(),
             }
         };
-        self.through_call(file, callee, of_container, |value| self.result_of(file, callee, value))
+        let result =
+            self.through_call(file, callee, of_container, |value| self.result_of(file, callee, value));
+        match self.symbols.facts(file).expression(callee) {
+            Expression::Member(object, name)
+                if result == Value::Unknown.into()
+                    && self.evaluate(file, callee, Want::Callable).symbols().next().is_none() =>
+            {
+                let name = self.symbols.facts(file).text(name);
+                self.receivers(file, object, name)
+                    .flat_map(|receiver| self.generated_result(file, receiver, name).or_unknown())
+            }
+            _ => result,
+        }
     }
 
     /// The type of a parameter of what `callee` can be. A function that is written as an argument has that type, and
@@ -56,6 +68,13 @@ impl Resolver<'_> {
         }
     }
 
+    /// The methods that run when an object is called. Empty for any other value.
+    pub fn call_methods(&self, object: Value) -> Values {
+        let Value::Instance(of, _) = object else { return Values::default() };
+        let name = self.symbols.semantics(of.file).and_then(|rules| rules.call_method);
+        name.map(|name| self.type_member(of, false, name, Want::Callable)).unwrap_or_default()
+    }
+
     /// Applies `step` to each function that is called, for the type arguments of its receiver.
     fn through_call(
         &self,
@@ -68,10 +87,14 @@ impl Resolver<'_> {
         let apply = |receiver: Value, called: Value| {
             let arguments = called.symbol().map(|member| self.arguments_for(receiver, member));
             let meant = self.settle(&self.main_export(called, Want::Callable), Want::Callable);
-            let found = self.bounded(meant).flat_map(&step);
+            let found = self
+                .bounded(meant)
+                .flat_map(|value| self.call_methods(value).or_else(|| value.into()))
+                .flat_map(&step);
             // What a function value says has been put in terms of this code already.
             arguments.map_or(found.clone(), |arguments| self.substitute(&found, arguments))
         };
+        let callee = self.chosen(file, callee);
         let Expression::Member(object, name) = facts.expression(callee) else {
             return self
                 .evaluate(file, callee, Want::Callable)

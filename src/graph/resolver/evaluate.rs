@@ -18,6 +18,21 @@ impl Resolver<'_> {
         values.unwrap_or_else(|| Value::Unknown.into())
     }
 
+    /// Which of its readings a name has in blocks that are run on objects. Any other expression stays as it is.
+    pub fn chosen(&self, file: FileId, mut expression: ExpressionId) -> ExpressionId {
+        let facts = self.symbols.facts(file);
+        while let Expression::Implied(member, outer) = facts.expression(expression) {
+            let Expression::Member(object, name) = facts.expression(member) else { break };
+            let has_it = |receiver: Value| matches!(receiver, Value::Instance(of, _) if !self.type_member(of, false, facts.text(name), Want::Any).is_empty());
+            expression = if self.receivers(file, object, facts.text(name)).iter().any(has_it) {
+                member
+            } else {
+                outer
+            };
+        }
+        expression
+    }
+
     /// Replaces variables, properties and type aliases by what they stand for.
     pub fn settle(&self, values: &Values, want: Want) -> Values {
         let mut settled = values.clone();
@@ -46,8 +61,10 @@ impl Resolver<'_> {
     pub fn member(&self, of: Value, name: &str, want: Want) -> Values {
         match of {
             Value::Node(Node::Symbol(symbol)) if self.symbols.kind(symbol) != Kind::Module => {
-                let found = self.substitute(&self.type_member(symbol, false, name, want), Arguments::NONE);
-                self.of_side(found, true)
+                let found = self
+                    .extended_member(symbol, name, want)
+                    .or_else(|| self.type_member(symbol, false, name, want));
+                self.of_side(self.substitute(&found, Arguments::NONE), true)
             }
             Value::Node(module) => self.exported(module, name, want),
             Value::Instance(of, arguments) => {
@@ -173,9 +190,23 @@ impl Resolver<'_> {
         let held = |of| self.bounded(self.settle(&self.evaluate(file, of, Want::Qualifier), Want::Qualifier));
         let holder = |shape, values| Value::Holder(shape, self.arguments(values)).into();
         match facts.expression(expression) {
-            Expression::Unknown | Expression::Nothing | Expression::Local(_) | Expression::List(..) => {
-                Value::Unknown.into()
+            Expression::Unknown
+            | Expression::Nothing
+            | Expression::Local(_)
+            | Expression::List(..)
+            | Expression::Url(_) => Value::Unknown.into(),
+            Expression::File(written) => self.files_named(file, facts.text(written)),
+            Expression::Registered(name) => {
+                self.registered(file, facts.text(name), want).or_else(|| Value::Outside.into())
             }
+            Expression::Literally(definition) => Value::instance(Symbol { file, definition }).into(),
+            Expression::Implied(..) => self.evaluate(file, self.chosen(file, expression), want),
+            Expression::RunsOn(of) => holder(Shape::Receiver, vec![self.evaluate(file, of, Want::Qualifier)]),
+            Expression::Receiver(function) => held(function).flat_map(|value| match value {
+                Value::Holder(Shape::Receiver, object) => self.argument(object, 0),
+                _ => Values::default(),
+            }),
+            Expression::Host => self.hosts(file).or_unknown(),
             Expression::Literal => Value::OutsideInstance.into(),
             Expression::Labelled(_, inner) => self.evaluate(file, inner, want),
             Expression::Name(name, scope) if self.symbols.namespaces(file).is_some() => {

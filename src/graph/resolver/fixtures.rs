@@ -2,13 +2,13 @@
 
 use super::Resolver;
 use super::values::{Value, Values, Want};
-use crate::extract::facts::{Scope, Traits};
+use crate::extract::facts::{FIXTURE_PLUGINS, Scope, Traits};
 use crate::git::path;
 use crate::graph::symbols::Node;
 use crate::index::FileId;
 
 impl Resolver<'_> {
-    /// The nearest one: of the class, of the module, or of a shared file in a folder above. One that asks for its own
+    /// The nearest one: of the class, of the module, or of a shared file in a folder above, or of a plugin. One that asks for its own
     /// name gets the next.
     pub(super) fn fixture(&self, file: FileId, user: Scope, name: &str) -> Values {
         let user = Node::of_scope(file, user).symbol();
@@ -22,9 +22,17 @@ impl Resolver<'_> {
         let shared = self.symbols.semantics(file).and_then(|rules| rules.fixture_file).unwrap_or_default();
         let above = path::ancestors(self.view.path(file))
             .filter_map(|folder| self.view.find(&path::join(folder, shared)));
+        let plugins =
+            || {
+                let modules = self.registered(file, FIXTURE_PLUGINS, Want::Qualifier);
+                Vec::from_iter(modules.iter().filter_map(|value| {
+                    if let Value::Node(module) = value { Some(module.file()) } else { None }
+                }))
+            };
         let of_modules = [file]
             .into_iter()
             .chain(above)
+            .chain(std::iter::once_with(plugins).flatten())
             .map(|module| self.visible(Node::File(module), name, Want::Callable));
         of_classes
             .chain(of_modules)

@@ -5,7 +5,9 @@ use super::values::{Ancestor, Value, Values, Want};
 use crate::graph::symbols::{Node, Symbol};
 use std::rc::Rc;
 
-use crate::extract::facts::{BindingKind, Expression, ExpressionId, Heritage, Kind, Scope, Text};
+use crate::extract::facts::{
+    BindingKind, Expression, ExpressionId, Heritage, Kind, Place, Scope, Text, Traits,
+};
 use crate::index::{FileId, Key};
 
 /// Real hierarchies are far smaller. The limit keeps a generated one from taking quadratic time.
@@ -19,7 +21,10 @@ impl<'v> Resolver<'v> {
 
     /// The member `name` of a type or its ancestors. With `above`, the type's own members are passed over.
     pub fn type_member(&self, of: Symbol, above: bool, name: &str, want: Want) -> Values {
-        let own = if above { Values::default() } else { self.own_member(of, name, want) };
+        let own = match above {
+            true => Values::default(),
+            false => self.mixed_in(of, Place::Before, name, want).or_else(|| self.own_member(of, name, want)),
+        };
         own.or_else(|| {
             let mut after_opaque = false;
             for &ancestor in self.ancestors(of).iter() {
@@ -35,6 +40,40 @@ impl<'v> Resolver<'v> {
             }
             Values::default()
         })
+    }
+
+    /// A static method that the class or an ancestor has from a module, unless a nearer one defines it itself.
+    pub(super) fn extended_member(&self, of: Symbol, name: &str, want: Want) -> Values {
+        if !self.is_open(of) {
+            return Values::default();
+        }
+        let is_static = |value: Value| {
+            value.symbol().is_some_and(|method| self.symbols.definition(method).traits.has(Traits::STATIC))
+        };
+        let ancestors = self.ancestors(of);
+        let classes = [of].into_iter().chain(ancestors.iter().filter_map(|ancestor| ancestor.known()));
+        let in_class = |class| {
+            self.own_member(class, name, want)
+                .filter(is_static)
+                .or_else(|| self.mixed_in(class, Place::Static, name, want))
+        };
+        classes.map(in_class).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// The member of the last module that `of` takes in at this place and that has one.
+    fn mixed_in(&self, of: Symbol, place: Place, name: &str, want: Want) -> Values {
+        if !self.is_open(of) || want == Want::Type {
+            return Values::default();
+        }
+        let clauses = self.heritage(of).into_iter().rev().filter(|(_, clause)| clause.place == place);
+        let modules = clauses.filter(|(file, clause)| self.symbols.facts(*file).text(clause.written) != name);
+        let modules = modules.flat_map(|(file, clause)| {
+            Vec::from_iter(self.denoted(file, clause.supertype, Want::Type).symbols())
+        });
+        modules
+            .map(|module| self.own_member(module, name, want))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
     }
 
     /// Like [`Self::type_member`], but for an instance, whose field a subclass may have set.
@@ -66,7 +105,9 @@ impl<'v> Resolver<'v> {
     pub fn own_members(&self, of: Symbol, name: &str) -> Vec<Symbol> {
         let is_inside = |&member: &Symbol| {
             let definition = self.symbols.definition(member);
-            definition.parent == Scope::from(of.definition) && definition.owner_name == Text::EMPTY
+            // The methods among a component's options are written in its variable, under a name that is no type's.
+            definition.parent == Scope::from(of.definition)
+                && (definition.owner_name == Text::EMPTY || self.symbols.kind(of).is_variable())
         };
         let (end, namesakes) =
             (self.symbols.definition(of).end_line, self.symbols.symbols_named(of.file, name));
@@ -75,7 +116,7 @@ impl<'v> Resolver<'v> {
             .take_while(|&member| self.symbols.definition(member).start_line <= end);
         let mut members: Vec<Symbol> = within.filter(is_inside).collect();
         if self.symbols.kind(of).is_function() {
-            members.clear();
+            members.retain(|&member| self.symbols.definition(member).traits.has(Traits::RETURNED));
         }
         // Where methods can be overloaded, those attached from elsewhere add to those inside.
         let may_have_more =
@@ -179,7 +220,9 @@ impl<'v> Resolver<'v> {
 
     fn bases(&self, of: Symbol) -> Vec<Ancestor> {
         let mut bases = Vec::new();
-        for (file, heritage) in self.heritage(of) {
+        for (file, heritage) in
+            self.heritage(of).into_iter().filter(|(_, clause)| clause.place == Place::Above)
+        {
             let written = self.symbols.facts(file).text(heritage.written);
             let is_inert = self
                 .symbols
@@ -279,7 +322,10 @@ impl<'v> Resolver<'v> {
             })
         };
         members.guessed = is_method
-            && self.symbols.language(of.file).is_some_and(|language| language.semantics.virtual_methods)
+            && self
+                .symbols
+                .semantics(of.file)
+                .is_some_and(|rules| rules.virtual_methods && !rules.fields.apart_from_methods)
             && is_field();
         if prefers_member {
             members.or_else(|| self.field(of, name, want))

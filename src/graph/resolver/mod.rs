@@ -5,9 +5,11 @@
 
 mod calls;
 mod evaluate;
+mod fields;
 mod fixtures;
 mod generics;
 mod hierarchy;
+mod links;
 mod memo;
 mod modules;
 mod namespaces;

@@ -6,7 +6,7 @@ use crate::graph::symbols::{Node, Symbol};
 use std::rc::Rc;
 
 use crate::extract::Language;
-use crate::extract::facts::{BindingKind, GLOB, Kind, Scope, Text};
+use crate::extract::facts::{BindingKind, GLOB, GLOBAL, Kind, Scope, Text};
 use crate::extract::modules::{Import, Location, PACKAGE_CLAUSE, PARENT_MODULE};
 use crate::git::path;
 use crate::index::{FileId, Key};
@@ -28,6 +28,9 @@ impl Resolver<'_> {
         found.or_else(|| self.through_globs(module, name, false, want)).or_else(|| {
             match self.parent_in_file(module) {
                 Some(outer) if semantics.inner_modules_see_outer => self.visible(outer, name, want),
+                _ if semantics.has_globals => {
+                    self.registered(file, &format!("{GLOBAL}{name}"), want).or_else(|| Value::Outside.into())
+                }
                 _ => {
                     let global = (language.modules.global)(&*self.symbols, self.view.path(file), name)
                         .filter(|_| matches!(want, Want::Qualifier | Want::Any));

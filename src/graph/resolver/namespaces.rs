@@ -53,6 +53,13 @@ impl<'v> Resolver<'v> {
         let is_product = self.view.file(file).role == Role::Source;
         let mut found = self.named_fully(file, &full);
         found.retain(|symbol| !is_product || self.view.file(symbol.file).role != Role::Test);
+        // Functions of several units may be overloads of each other.
+        if found.iter().all(|&other| {
+            !self.symbols.kind(other).is_function()
+                || self.symbols.signature(other) == self.symbols.signature(found[0])
+        }) {
+            self.symbols.keep_visible(file, &mut found);
+        }
         if let Some(&first) = found.first().filter(|&&first| self.is_open(first)) {
             return Value::of(self.first_part(first)).into();
         }
@@ -102,6 +109,7 @@ impl<'v> Resolver<'v> {
         self.parts.get(of, || {
             let mut parts = self.named_fully(of.file, &self.symbols.full_name(of));
             parts.retain(|&part| self.is_open(part));
+            self.symbols.keep_visible(of.file, &mut parts);
             let is_named = |part: &Symbol| {
                 let stem = path::stem_and_extension(self.view.path(part.file)).0;
                 stem.replace('_', "").eq_ignore_ascii_case(self.symbols.name(of))
@@ -244,7 +252,7 @@ impl<'v> Resolver<'v> {
     }
 
     /// Whether `other` is the file itself, or one that it includes, however indirectly.
-    fn sees(&self, file: FileId, other: FileId) -> bool {
+    pub(super) fn sees(&self, file: FileId, other: FileId) -> bool {
         let included = || {
             let (mut seen, mut pending) = (FxHashSet::from_iter([file]), vec![file]);
             while let Some(next) = pending.pop() {

@@ -35,6 +35,10 @@ pub enum Shape {
     Tuple,
     /// Its result, and then its parameters.
     Function,
+    /// What a tool generates to build an instance, which is its argument.
+    Builder,
+    /// Stands beside a function that is run on its argument.
+    Receiver,
 }
 
 /// A list of [`Values`], by its number in this graph.

@@ -1,11 +1,14 @@
 //! The HTTP routes of a tree, each with its full mounted path and its handler.
 
+mod application;
+mod controllers;
+mod described;
 mod mounts;
 mod paths;
-mod reach;
+mod serving;
 
-use super::edge::Edge;
-use super::relations::Relations;
+use super::cache::Cache;
+use super::edge::{Basis, Edge};
 use super::resolver::{Resolver, Value, Want};
 use super::symbols::{Node, Symbol, Symbols};
 use crate::index::View;
@@ -15,12 +18,11 @@ use std::rc::Rc;
 use mounts::Mounts;
 use paths::is_same_path;
 pub use paths::{UNKNOWN_PREFIX, is_variable, matches_url};
-pub use reach::Reach;
 use serde::Serialize;
 
 use crate::extract::Role;
 use crate::extract::config::{CONFIG_FILE, Endpoint};
-use crate::extract::facts::{Routing, Step};
+use crate::extract::facts::{Routing, Step, Traits};
 use crate::extract::lines::LineRange;
 use crate::index::{FileId, Key};
 
@@ -28,8 +30,9 @@ pub struct Routes<'v> {
     view: &'v View,
     symbols: Rc<Symbols<'v>>,
     resolver: Rc<Resolver<'v>>,
-    relations: Rc<Relations<'v>>,
     all: OnceCell<Rc<[Route]>>,
+    /// By method and URL.
+    served: Cache<(String, String), Vec<(Route, Basis)>>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -44,12 +47,16 @@ pub struct Route {
     /// Where it is declared.
     pub file: FileId,
     pub lines: LineRange,
+    /// The description of the API that gave its prefix, where the code does not show that.
+    pub prefix_from: Option<FileId>,
+    /// Its name there.
+    operation: String,
 }
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Handler {
     Symbol(Symbol),
-    /// A function without a name, written within this node at the route's lines.
+    /// A function without a name at the route's lines: its own symbol, or else the node that it lies in.
     Inline(Node),
     /// As it is written.
     Unresolved(String),
@@ -66,6 +73,9 @@ pub struct RouteRecord {
     pub conditional: bool,
     pub file: String,
     pub line: u32,
+    /// The OpenAPI file that gave the start of its path, where the code does not show that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefix_from: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -100,7 +110,16 @@ impl Route {
 
     /// A class that is a view serves through its methods.
     pub fn is_served_by(&self, symbols: &Symbols<'_>, symbol: Symbol) -> bool {
-        matches!(self.handler, Handler::Symbol(handler) if handler.file == symbol.file && symbols.enclosing(symbol).any(|outer| outer == handler))
+        let handler = match self.handler {
+            Handler::Symbol(handler) => Some(handler),
+            Handler::Inline(node) => {
+                node.symbol().filter(|&own| symbols.definition(own).traits.has(Traits::INLINE_HANDLER))
+            }
+            Handler::Unresolved(_) => None,
+        };
+        handler.is_some_and(|handler| {
+            handler.file == symbol.file && symbols.enclosing(symbol).any(|outer| outer == handler)
+        })
     }
 }
 
@@ -115,6 +134,7 @@ impl RouteRecord {
             conditional: false,
             file: CONFIG_FILE.to_owned(),
             line: endpoint.line,
+            prefix_from: None,
         }
     }
 
@@ -124,18 +144,14 @@ impl RouteRecord {
 }
 
 impl<'v> Routes<'v> {
-    pub(super) fn new(
-        symbols: Rc<Symbols<'v>>,
-        resolver: Rc<Resolver<'v>>,
-        relations: Rc<Relations<'v>>,
-    ) -> Self {
-        Self { view: symbols.view, symbols, resolver, relations, all: OnceCell::new() }
+    pub(super) fn new(symbols: Rc<Symbols<'v>>, resolver: Rc<Resolver<'v>>) -> Self {
+        Self { view: symbols.view, symbols, resolver, all: OnceCell::new(), served: Cache::default() }
     }
 
     /// In the order of their paths. Those of tests and of vendored code are left out.
     pub fn all(&self) -> Rc<[Route]> {
         let find = || {
-            let files = self.files_that_route(Key::Routing);
+            let files = self.files_that_route(Key::Routing, "");
             let (mounts, mut routes) = (Mounts::new(self, &files), Vec::new());
             for &file in &files {
                 for routing in
@@ -144,9 +160,11 @@ impl<'v> Routes<'v> {
                     self.add_routes(&mounts, file, routing, &mut routes);
                 }
             }
-            self.files_that_route(Key::RoutedByPlace)
+            self.add_actions(&mounts, &files, &mut routes);
+            self.files_that_route(Key::RoutedByPlace, "")
                 .into_iter()
                 .for_each(|file| self.add_file_routes(file, &mut routes));
+            self.add_described_prefixes(&mut routes);
             let key =
                 |route: &Route| (route.path.clone(), route.method.clone(), route.file, *route.lines.start());
             routes.sort_by_cached_key(|route| (key(route), route.conditional));
@@ -185,44 +203,76 @@ impl<'v> Routes<'v> {
             conditional: route.conditional,
             file: self.view.path(route.file).to_owned(),
             line: *route.lines.start(),
+            prefix_from: route.prefix_from.map(|file| self.view.path(file).to_owned()),
         }
     }
 
-    fn files_that_route(&self, key: Key) -> Vec<FileId> {
-        let mut files = self.view.files_with(key, "");
+    fn files_that_route(&self, key: Key, name: &str) -> Vec<FileId> {
+        let mut files = self.view.files_with(key, name);
         files.retain(|&file| !matches!(self.view.file(file).role, Role::Test | Role::Vendored));
         files
     }
 
-    fn add_routes(&self, mounts: &Mounts, file: FileId, routing: &Routing, routes: &mut Vec<Route>) {
-        let Some((framework, prefixes)) = mounts.prefixes(file, routing.router.get()) else { return };
-        let (facts, own) = (self.symbols.facts(file), Node::of_scope(file, routing.scope));
-        let lines = routing.start_line.get()..=routing.end_line.get();
-        let handler = match routing.step {
-            _ if self.symbols.role(own) == Role::Test => return,
+    fn add_routes(&self, mounts: &Mounts<'_>, file: FileId, routing: &Routing, routes: &mut Vec<Route>) {
+        let own = Node::of_scope(file, routing.scope);
+        let handler = || match routing.step {
             Step::Inline => Handler::Inline(own),
-            Step::Decorated => self
-                .symbols
-                .symbol_around(file, &(*lines.start()..=*lines.start()))
-                .map_or(Handler::Inline(own), Handler::Symbol),
-            _ => self
-                .handler_named(file, routing)
-                .map_or_else(|| Handler::Unresolved(facts.text(routing.written).to_owned()), Handler::Symbol),
+            Step::Decorated => self.decorated(file, routing).map_or(Handler::Inline(own), Handler::Symbol),
+            _ => self.handler_named(file, routing).map_or_else(
+                || Handler::Unresolved(self.symbols.facts(file).text(routing.written).to_owned()),
+                Handler::Symbol,
+            ),
         };
-        let by_place = self
-            .symbols
-            .language(file)
-            .map_or("", |language| (language.web.file_prefix)(self.view.path(file)));
-        let own_path = self.spelt_path(file, routing.path);
-        routes.extend(prefixes.into_iter().map(|(prefix, conditional)| Route {
-            path: paths::absolute(&paths::join(by_place, &paths::join(&prefix, &own_path))),
-            method: facts.text(routing.word).to_owned(),
-            handler: handler.clone(),
-            framework: framework.to_owned(),
-            conditional: conditional || routing.conditional,
-            file,
-            lines: lines.clone(),
-        }));
+        if self.symbols.role(own) != Role::Test {
+            routes.extend(
+                self.mounted(mounts, (file, routing), || (self.spelt_path(file, routing.path), handler())),
+            );
+        }
+    }
+
+    /// One route for each place at which its router is served. `own` gives its path below that, and its handler.
+    fn mounted(
+        &self,
+        mounts: &Mounts<'_>,
+        (file, routing): (FileId, &Routing),
+        own: impl FnOnce() -> (String, Handler),
+    ) -> Vec<Route> {
+        let Some((framework, prefixes)) = mounts.prefixes(file, routing.router.get()) else {
+            return Vec::new();
+        };
+        let (facts, (own_path, handler)) = (self.symbols.facts(file), own());
+        let by_place = self.symbols.language(file).filter(|_| !mounts.is_file_mounted(file));
+        let by_place = by_place.map_or("", |language| (language.web.file_prefix)(self.view.path(file)));
+        let package = self.package_folder(file);
+        let route = |(prefix, conditional): (String, bool)| {
+            let path = paths::join(by_place, &paths::join(&prefix, &own_path));
+            Route {
+                path: paths::absolute(&mounts.applications.complete(
+                    framework,
+                    package,
+                    facts.text(routing.version),
+                    &path,
+                )),
+                method: facts.text(routing.word).to_owned(),
+                handler: handler.clone(),
+                framework: framework.to_owned(),
+                conditional: conditional || routing.conditional,
+                file,
+                lines: routing.start_line.get()..=routing.end_line.get(),
+                prefix_from: None,
+                operation: facts.text(routing.operation).to_owned(),
+            }
+        };
+        prefixes.into_iter().map(route).collect()
+    }
+
+    fn decorated(&self, file: FileId, routing: &Routing) -> Option<Symbol> {
+        let line = routing.start_line.get();
+        let holds = |symbol: &Symbol| {
+            let definition = self.symbols.definition(*symbol);
+            (definition.doc_line.get()..=definition.end_line.get()).contains(&line)
+        };
+        self.symbols.symbols_in(file).filter(holds).last()
     }
 
     /// A function or a class if there is one, or else a variable, which may hold a wrapped function.
@@ -256,6 +306,8 @@ impl<'v> Routes<'v> {
                 conditional: false,
                 file,
                 lines: binding.line.get()..=binding.line.get(),
+                prefix_from: None,
+                operation: String::new(),
             });
         }
     }

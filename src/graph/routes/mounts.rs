@@ -1,24 +1,27 @@
 //! Joins the routers of all files into one graph, and finds the prefixes under which each is served.
 
 use super::Routes;
+use super::application::Applications;
 use super::paths::{UNKNOWN_PREFIX, join};
 use crate::graph::resolver::{Value, Want};
 use crate::graph::symbols::{Node, Symbol};
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::extract::facts::{Expression, ExpressionId, Routing, Step};
+use crate::extract::facts::{Expression, ExpressionId, Routing, Step, Traits};
 use crate::git::path;
-use crate::index::FileId;
+use crate::index::{FileId, Key};
 
 /// How many mounts, aliases or calls are followed in a row.
 const MAX_STEPS: usize = 24;
 /// A router that is served under more prefixes than this gives only the first.
-const MAX_PREFIXES: usize = 16;
+pub(super) const MAX_PREFIXES: usize = 16;
 
 /// One router, however many files speak of it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Identity {
     Local(FileId, u32),
+    /// That of a file whose statements add routes to no router by name.
+    File(FileId),
     Variable(Symbol),
     Result(Symbol),
     Parameter(Node, u32),
@@ -44,18 +47,22 @@ struct Parent {
     conditional: bool,
 }
 
-#[derive(Default)]
-pub struct Mounts {
+pub struct Mounts<'v> {
+    pub(super) applications: Applications<'v>,
     identities: BTreeMap<(FileId, u32), Identity>,
     routers: BTreeMap<Identity, Facts>,
-    /// The frameworks of which some router is surely a root, and the prefixes that apply to all of a framework's.
+    /// The frameworks of which some router is surely a root.
     rooted: BTreeSet<String>,
-    global_prefixes: BTreeMap<String, BTreeSet<String>>,
 }
 
-impl Mounts {
-    pub fn new(routes: &Routes<'_>, files: &[FileId]) -> Self {
-        let mut mounts = Self::default();
+impl<'v> Mounts<'v> {
+    pub fn new(routes: &Routes<'v>, files: &[FileId]) -> Self {
+        let mut mounts = Self {
+            applications: Applications::new(routes, files),
+            identities: BTreeMap::new(),
+            routers: BTreeMap::new(),
+            rooted: BTreeSet::new(),
+        };
         let all = || {
             files.iter().flat_map(|&file| {
                 routes.symbols.facts(file).routings.iter().map(move |routing| (file, routing))
@@ -78,15 +85,12 @@ impl Mounts {
         let framework = self.routers.get(&router)?.framework.as_deref()?;
         let mut prefixes = Vec::new();
         self.climb(&router, (String::new(), false), &mut Vec::new(), &mut prefixes);
-        let global = match Vec::from_iter(self.global_prefixes.get(framework).into_iter().flatten())[..] {
-            [] => "",
-            [only] => only,
-            _ => UNKNOWN_PREFIX,
-        };
-        Some((
-            framework,
-            prefixes.into_iter().map(|(prefix, conditional)| (join(global, &prefix), conditional)).collect(),
-        ))
+        Some((framework, prefixes))
+    }
+
+    /// Whether some router says where the routes of this file are served.
+    pub fn is_file_mounted(&self, file: FileId) -> bool {
+        self.routers.get(&Identity::File(file)).is_some_and(|facts| !facts.parents.is_empty())
     }
 
     /// `below` is what lies between `router` and the route.
@@ -156,6 +160,9 @@ impl Mounts {
             Step::Assigned if matches!(facts.expression(routing.targets[0]), Expression::Name(..)) => {
                 symbol_of(routes, file, routing.targets[0], Want::Any).map(Identity::Variable)
             }
+            Step::Assigned if matches!(facts.expression(routing.targets[0]), Expression::Here(_)) => {
+                Some(Identity::File(file))
+            }
             Step::Parameter => {
                 Some(Identity::Parameter(Node::of_scope(file, routing.scope), routing.other.get()))
             }
@@ -194,6 +201,14 @@ impl Mounts {
         let mut file = place.0;
         for _ in 0..MAX_STEPS {
             let facts = routes.symbols.facts(file);
+            if let Expression::File(_) = facts.expression(expression) {
+                if let Some(Value::Node(Node::File(loaded))) =
+                    routes.resolver.evaluate(file, expression, Want::Any).iter().next()
+                {
+                    self.identities.insert(place, Identity::File(loaded));
+                }
+                return;
+            }
             if let Expression::Call(callee) = facts.expression(expression) {
                 match (symbol_of(routes, file, callee, Want::Callable), facts.expression(callee)) {
                     (Some(function), _) => {
@@ -235,9 +250,6 @@ impl Mounts {
                     .filter(|prefix| !prefix.is_empty())
                     .unwrap_or(std::mem::take(&mut facts.prefix));
             }
-            Step::GlobalPrefix => {
-                _ = self.global_prefixes.entry(word.to_owned()).or_default().insert(prefix())
-            }
             Step::Mount | Step::Remount => {
                 let parent = Parent {
                     router,
@@ -248,7 +260,8 @@ impl Mounts {
                 self.attach(self.identity(file, routing.other.get()), parent);
             }
             Step::Passed => {
-                if let Some(function) = symbol_of(routes, file, routing.targets[0], Want::Callable) {
+                let callee = symbol_of(routes, file, routing.targets[0], Want::Callable);
+                if let Some(function) = callee.or_else(|| extension_named(routes, file, routing.targets[0])) {
                     let parent =
                         Parent { router, prefix: String::new(), replaces_own_prefix: false, conditional };
                     self.attach(Identity::Parameter(Node::Symbol(function), routing.other.get()), parent);
@@ -323,4 +336,23 @@ fn symbol_of(routes: &Routes<'_>, file: FileId, expression: ExpressionId, want: 
         .iter()
         .filter_map(Value::symbol)
         .min()
+}
+
+/// The only extension method of that name, which is what a router of a framework's own type must be passed to.
+fn extension_named(routes: &Routes<'_>, file: FileId, callee: ExpressionId) -> Option<Symbol> {
+    let name = routes.symbols.facts(file).key_name(callee)?;
+    let namesakes = routes
+        .view
+        .files_with(Key::Defined, name)
+        .into_iter()
+        .flat_map(|file| routes.symbols.symbols_named(file, name));
+    let is_extension = |&method: &Symbol| {
+        routes.symbols.definition(method).traits.has(Traits::EXTENSION) || routes.symbols.is_attached(method)
+    };
+    let mut extensions = namesakes
+        .filter(|method| {
+            routes.symbols.are_kin(method.file, file) && routes.symbols.namespaces(file).is_some()
+        })
+        .filter(is_extension);
+    extensions.next().filter(|_| extensions.next().is_none())
 }

@@ -3,63 +3,71 @@
 use super::Routes;
 use crate::graph::resolver::{Value, Want};
 use crate::graph::symbols::Symbol;
-use std::collections::BTreeSet;
 
-use crate::extract::facts::{Expression, ExpressionId, PATH_HOLE, Scope, Text};
+use crate::extract::facts::{ExpressionId, PATH_HOLE, Text};
 use crate::index::FileId;
 
 /// Stands for a part of a path that cannot be worked out without running the code.
 pub const UNKNOWN_PREFIX: &str = "<unknown>";
 
+/// Constants that are made of constants are followed this far, for so many pieces and bytes of each.
+const MAX_CONSTANTS: usize = 4;
+const MAX_PIECES: usize = 24;
+const MAX_PATH_BYTES: usize = 1000;
+
 impl Routes<'_> {
     /// With each constant that it names put in.
-    pub(super) fn spelt_path(&self, file: FileId, path: Text) -> String {
-        let spell = |(position, part): (usize, &str)| match position % 2 {
-            0 => part.to_owned(),
-            _ => part
-                .parse()
-                .ok()
-                .and_then(|index| self.constant(file, ExpressionId::new(index)))
-                .unwrap_or(UNKNOWN_PREFIX)
-                .to_owned(),
-        };
-        self.symbols.facts(file).text(path).split(PATH_HOLE).enumerate().map(spell).collect()
+    pub fn spelt_path(&self, file: FileId, path: Text) -> String {
+        self.spelt_within(file, path, MAX_CONSTANTS)
     }
 
-    fn constant(&self, file: FileId, expression: ExpressionId) -> Option<&str> {
-        let facts = self.symbols.facts(file);
-        let held = |file: FileId, scope: Scope, name: &str| {
-            let facts = self.symbols.facts(file);
-            let named = facts
+    fn spelt_within(&self, file: FileId, path: Text, depth: usize) -> String {
+        let spell = |(position, part): (usize, &str)| match position % 2 {
+            0 => part.to_owned(),
+            _ => {
+                let constant = part
+                    .parse()
+                    .ok()
+                    .filter(|_| depth > 0)
+                    .and_then(|index| self.constant(file, ExpressionId::new(index)));
+                constant.map_or(UNKNOWN_PREFIX.to_owned(), |(file, value)| {
+                    self.spelt_within(file, value, depth - 1)
+                })
+            }
+        };
+        let mut spelt: String = self
+            .symbols
+            .facts(file)
+            .text(path)
+            .split(PATH_HOLE)
+            .enumerate()
+            .take(MAX_PIECES)
+            .map(spell)
+            .collect();
+        spelt.truncate(spelt.floor_char_boundary(MAX_PATH_BYTES));
+        spelt
+    }
+
+    /// With the file that spells it.
+    fn constant(&self, file: FileId, expression: ExpressionId) -> Option<(FileId, Text)> {
+        let held = |holder: Symbol| {
+            let (facts, definition) = (self.symbols.facts(holder.file), self.symbols.definition(holder));
+            let mut named = facts
                 .constants
                 .iter()
-                .filter(|constant| constant.scope == scope && facts.text(constant.name) == name);
-            let values: BTreeSet<&str> = named.map(|constant| facts.text(constant.value)).collect();
-            values.first().copied().filter(|_| values.len() == 1)
+                .filter(|constant| constant.scope == definition.parent && constant.name == definition.name);
+            let first = named.next()?.value;
+            named.all(|other| other.value == first).then_some((holder.file, first))
         };
         let variables = self.resolver.evaluate(file, expression, Want::Any);
         if let Some(variable) = variables.iter().find_map(Value::symbol).filter(|_| variables.is_certain()) {
-            return held(
-                variable.file,
-                self.symbols.definition(variable).parent,
-                self.symbols.name(variable),
-            );
-        }
-        if let Expression::Name(name, scope) = facts.expression(expression) {
-            let mut classes = self
-                .resolver
-                .types_around(file, scope, name)
-                .filter(|_| self.symbols.namespaces(file).is_some());
-            return classes.find_map(|class| held(class.file, class.definition.into(), facts.text(name)));
+            return held(variable);
         }
         // A field's default, as in a class of settings.
-        let Expression::Member(object, name) = facts.expression(expression) else { return None };
-        let receivers = self.resolver.receivers(file, object, facts.text(name));
-        let class = receivers.iter().find_map(Value::type_symbol)?;
-        let classes: Vec<Symbol> = std::iter::once(class)
-            .chain(self.resolver.ancestors(class).iter().filter_map(|ancestor| ancestor.known()))
-            .collect();
-        classes.into_iter().find_map(|class| held(class.file, class.definition.into(), facts.text(name)))
+        let name = self.symbols.facts(file).key_name(expression)?;
+        let class =
+            self.resolver.holders_named(file, expression, name).iter().find_map(Value::type_symbol)?;
+        self.resolver.fields_of(class, name).into_iter().find_map(held)
     }
 }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use crate::extract::facts::Text;
+use crate::extract::facts::{Kind, Text, Traits};
 use crate::index::FileId;
 
 /// Names a symbol or, as a bare path, a file or folder. It stays the same when lines move.
@@ -30,7 +30,7 @@ impl Symbols<'_> {
     pub fn id(&self, node: Node) -> SymbolId {
         SymbolId(match (node, self.path(node)) {
             (Node::Symbol(symbol), path) => {
-                format!("{path}#{}", self.local_ids(symbol.file)[symbol.definition.index()])
+                format!("{path}#{}", self.local_id(symbol))
             }
             (_, "") => ".".to_owned(),
             (_, path) => path.to_owned(),
@@ -42,6 +42,8 @@ impl Symbols<'_> {
         let facts = self.facts(symbol.file);
         let steps = self
             .enclosing(symbol)
+            // What is defined in a handler is named as if that were a plain function without a name.
+            .filter(|&step| step == symbol || !self.definition(step).traits.has(Traits::INLINE_HANDLER))
             .map(|step| self.definition(step))
             .flat_map(|step| [step.name, step.owner_name]);
         let mut names: Vec<&str> =
@@ -50,8 +52,24 @@ impl Symbols<'_> {
         names.join(".")
     }
 
-    /// The part after `#` for each of a file's definitions.
-    pub fn local_ids(&self, file: FileId) -> Rc<[String]> {
+    /// The part after `#`. A field gives way to any other symbol of its name, whose id is as it would be without it.
+    pub fn local_id(&self, symbol: Symbol) -> String {
+        if self.kind(symbol) != Kind::Field {
+            return self.local_ids(symbol.file)[symbol.definition.index()].clone();
+        }
+        let own = self.qualified_name(symbol);
+        let namesakes = self.symbols_and_fields_named(symbol.file, self.name(symbol));
+        let before =
+            namesakes.take_while(|&other| other != symbol).filter(|&other| self.qualified_name(other) == own);
+        let (fields, others): (Vec<_>, Vec<_>) = before.partition(|&other| self.kind(other) == Kind::Field);
+        match (fields.len(), others.len()) {
+            (0, 0) => own,
+            (0, _) => own + "~field",
+            (earlier, _) => format!("{own}~field{}", earlier + 1),
+        }
+    }
+
+    fn local_ids(&self, file: FileId) -> Rc<[String]> {
         self.ids.get(file, || {
             let mut ids: Vec<String> =
                 self.symbols_in(file).map(|symbol| self.qualified_name(symbol)).collect();
@@ -61,6 +79,18 @@ impl Symbols<'_> {
                 .for_each(|(symbol, id)| namesakes.entry(id).or_default().push(symbol));
             let groups: Vec<Vec<Symbol>> = namesakes.into_values().filter(|group| group.len() > 1).collect();
             for group in groups {
+                // What only another build has gives way to the others, whose ids are as they would be without it.
+                let is_dormant = |symbol: &Symbol| self.definition(*symbol).traits.has(Traits::DORMANT);
+                let (mut dormant, mut group): (Vec<_>, Vec<_>) = group.into_iter().partition(is_dormant);
+                if group.is_empty() {
+                    std::mem::swap(&mut dormant, &mut group);
+                }
+                for (symbol, ordinal) in dormant.iter().zip(1..) {
+                    ids[symbol.definition.index()] += &format!("~else{ordinal}");
+                }
+                if group.len() == 1 {
+                    continue;
+                }
                 for (symbol, mark) in group.iter().zip(self.marks(&group)) {
                     ids[symbol.definition.index()] += &format!("~{mark}");
                 }

@@ -1,9 +1,11 @@
 //! The definitions of a tree, and all that can be said of one without resolving a name.
 
+mod fields;
 mod ids;
 mod project;
 mod record;
 mod search;
+mod units;
 
 pub use ids::SymbolId;
 pub use record::SymbolRecord;

@@ -2,7 +2,7 @@
 
 use super::Symbols;
 use crate::extract::Role;
-use crate::extract::facts::Facts;
+use crate::extract::facts::{Facts, bare_stem};
 use crate::extract::modules::Project;
 use crate::git::path;
 use crate::index::Key;
@@ -38,6 +38,14 @@ impl Project for Symbols<'_> {
     fn files_named(&self, folder: &str, name: &str) -> Vec<&str> {
         self.view
             .files_with(Key::Located, &format!("{folder}/{name}"))
+            .into_iter()
+            .map(|file| self.view.path(file))
+            .collect()
+    }
+
+    fn files_with_stem(&self, path: &str) -> Vec<&str> {
+        self.view
+            .files_with(Key::Stem, bare_stem(path))
             .into_iter()
             .map(|file| self.view.path(file))
             .collect()

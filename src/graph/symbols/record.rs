@@ -5,7 +5,6 @@ use super::{Node, Symbols};
 use serde::Serialize;
 
 use crate::extract::facts::Text;
-use crate::extract::file_kind::language_name;
 use crate::extract::terms;
 use crate::git::path;
 
@@ -33,7 +32,7 @@ impl Symbols<'_> {
             id: self.id(node),
             name: path::file_name(path).to_owned(),
             kind: "package",
-            language: language_name(self.view.path(file)),
+            language: self.view.file(file).format.language_name(self.view.path(file)),
             path: path.to_owned(),
             start_line: 1,
             end_line: 1,

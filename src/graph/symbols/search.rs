@@ -33,6 +33,11 @@ impl Symbols<'_> {
                 files.flat_map(|file| self.symbols_named(file, name.rsplit('.').next().unwrap_or_default()));
             symbols.extend(members.filter(|&symbol| self.member_name(symbol) == name && adds_a_word(symbol)));
         }
+        let has_any = |name: &str| needles.iter().any(|needle| name.to_lowercase().contains(needle.as_str()));
+        for name in self.view.names(Key::Field, has_any) {
+            let fields = self.each_field_named(&name).filter(|field| is_wanted(field.file));
+            symbols.extend(fields.filter(|&field| holds_all(&self.member_name(field))));
+        }
         symbols.sort_by_cached_key(|&symbol| {
             let (name, member_name) = (self.name(symbol), self.member_name(symbol));
             let readings = [
@@ -45,7 +50,15 @@ impl Symbols<'_> {
                 if self.is_titled(symbol) { None } else { readings.iter().position(|&holds| holds) }
                     .unwrap_or(readings.len());
             let is_aside = self.role(Node::Symbol(symbol)) != Role::Source;
-            (closeness > 1, is_aside, closeness, name.len(), member_name != name, symbol)
+            (
+                closeness > 1,
+                is_aside,
+                self.kind(symbol) == Kind::Field,
+                closeness,
+                name.len(),
+                member_name != name,
+                symbol,
+            )
         });
         symbols.dedup();
         symbols

@@ -3,8 +3,8 @@
 use super::{RelatedTest, Tests};
 use crate::graph::edge::Basis;
 use crate::graph::effort::Effort;
-use crate::graph::relations::Incoming;
-use crate::graph::routes::{Reach, Route, is_variable, matches_url};
+use crate::graph::relations::{Incoming, Reach};
+use crate::graph::routes::{Route, is_variable, matches_url};
 use crate::graph::symbols::Node;
 use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
@@ -33,7 +33,7 @@ impl<'v> Tests<'v> {
         effort: &Effort,
     ) -> Result<(Vec<Reach>, Vec<RelatedTest>)> {
         let (routes, mut tests) =
-            (self.routes.reaching(start, direct, effort), self.of(start, direct, effort));
+            (self.relations.routes_reaching(start, direct, effort), self.of(start, direct, effort));
         self.add_requests(reader, &routes, &mut tests)?;
         Ok((routes, tests))
     }
@@ -64,7 +64,23 @@ impl<'v> Tests<'v> {
     fn tests_requesting(&self, reader: &Reader, route: &Route) -> Result<Vec<Node>> {
         let is_telling = |part: &&str| !is_variable(part) && !words::terms(part).is_empty();
         let Some(last) = route.path.rsplit('/').find(is_telling) else { return Ok(Vec::new()) };
+        let sent = self.relations.requests_for(route, |files| {
+            files.retain(|&file| self.view.file(file).role == Role::Test);
+            files.sort_by_key(|&file| {
+                std::cmp::Reverse(crate::git::path::shared_folders(
+                    self.view.path(file),
+                    self.view.path(route.file),
+                ))
+            });
+            files.truncate(MAX_FILES);
+        });
         let mut tests = Vec::new();
+        for (file, request) in sent {
+            tests.extend(
+                self.around(Node::of_scope(file, request.scope)).filter(|test| !tests.contains(test)),
+            );
+        }
+        // A helper of the project's own may send it, and then only the string shows it.
         for file in self.test_files_with(last, route.file) {
             let Some(text) = self.test_text(reader, file)? else { continue };
             let found = memchr::memmem::find_iter(text.as_str().as_bytes(), last);

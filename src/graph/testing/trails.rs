@@ -122,8 +122,12 @@ impl<'v> Tests<'v> {
     }
 
     fn onward(&self, trail: &Trail, edges: &[Edge<'v>], effort: &Effort) -> Vec<Trail> {
-        let mut next: Vec<Trail> =
-            edges.iter().filter(|edge| edge.is_use()).map(|edge| trail.along(edge)).collect();
+        // A test's own request is listed under its route, and one by product code is usually mocked in tests.
+        let is_helper = |node| self.symbols.role(node) == Role::Test && self.around(node).is_none();
+        let leads_on = |edge: &&Edge<'v>| {
+            edge.is_use() && (edge.predicate != Predicate::Requests || is_helper(edge.subject))
+        };
+        let mut next: Vec<Trail> = edges.iter().filter(leads_on).map(|edge| trail.along(edge)).collect();
         let Some(symbol) = trail.node.symbol() else { return next };
         let implicit = |node, basis| trail.extended(node, trail.node, Link::Implicit, basis);
         if self.symbols.definition(symbol).traits.has(Traits::AUTOMATIC) {

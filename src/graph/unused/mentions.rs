@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::extract::Role;
 use crate::extract::lines::Lines;
-use crate::extract::{Role, words};
 use crate::git::Reader;
 use crate::graph::{Edge, Graph, Symbol};
 use crate::index::{FileId, Key};
@@ -68,10 +68,7 @@ impl Template {
 /// define it, or whose reference `edges` explain, do not count.
 pub fn of_name(graph: &Graph<'_>, reader: &Reader, name: &str, edges: &[Edge<'_>]) -> Result<Vec<Mention>> {
     let view = graph.view;
-    let with_term = words::terms(name).pop().map(|term| view.postings(&term)).unwrap_or_default();
-    let with_term = with_term.into_iter().filter(|posting| posting.in_body > 0).map(|posting| posting.file);
-    let with_key = [Key::Referenced, Key::Defined].into_iter().flat_map(|key| view.files_with(key, name));
-    let mut files = Vec::from_iter(BTreeSet::from_iter(with_term.chain(with_key)));
+    let mut files = Vec::from_iter(graph.files_with_name(name));
     files.retain(|&file| view.file(file).role != Role::Locale);
     files.sort_by_key(|&file| view.file(file).role != Role::Source);
     let explained: BTreeSet<_> =
@@ -80,7 +77,7 @@ pub fn of_name(graph: &Graph<'_>, reader: &Reader, name: &str, edges: &[Edge<'_>
     let mut found: Vec<Mention> = Vec::new();
     for file in files {
         let Some(text) = view.text(reader, file)?.map(Lines::new) else { continue };
-        let lines = lines_with(&text, name);
+        let lines = text.with_word(name);
         let namesakes: Vec<Symbol> = graph.symbols_named(file, name).collect();
         let is_heading = |line: u32| {
             namesakes.iter().any(|&symbol| {
@@ -128,12 +125,4 @@ pub fn own_lookup(graph: &Graph<'_>, text: &Lines, owner: Symbol) -> Option<u32>
     graph.lines(owner).find(|&line| {
         OWN_LOOKUP.is_match(text.line(line)) || (is_script && text.line(line).contains(&by_name))
     })
-}
-
-fn lines_with(text: &Lines, name: &str) -> Vec<u32> {
-    let (whole, is_in_name) =
-        (text.as_str(), |character: char| character.is_alphanumeric() || character == '_');
-    let is_whole =
-        |at: &usize| !whole[..*at].ends_with(is_in_name) && !whole[at + name.len()..].starts_with(is_in_name);
-    whole.match_indices(name).map(|(at, _)| at).filter(is_whole).map(|at| text.number_at(at)).collect()
 }

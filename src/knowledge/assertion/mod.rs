@@ -153,7 +153,8 @@ impl Run<'_, '_> {
 
     /// A rule on relations would pass any file whose language has none.
     fn require_graph(&mut self) {
-        let has_graph = self.subjects.iter().any(|subject| self.graph.language(subject.file).is_some());
+        let has_graph =
+            self.subjects.iter().any(|subject| self.graph.view.file(subject.file).format.is_program());
         if !has_graph && !self.subjects.is_empty() && self.only.is_none() {
             self.doubt(
                 Cause::Unknown,

@@ -4,7 +4,6 @@ use crate::extract::Role;
 use crate::git::PathFilter;
 use crate::git::path::{self, WILDCARDS};
 use crate::graph::{Graph, Node, Predicate, Symbol};
-use crate::index::Key;
 use crate::knowledge::cited_code::symbols_called;
 use crate::knowledge::format::Used;
 use crate::knowledge::format::documents::{own_name, qualified_name};
@@ -50,9 +49,9 @@ pub(super) fn find_symbol(graph: &Graph<'_>, id: &str) -> Option<Symbol> {
     let (file, local) = id.rsplit_once('#')?;
     let at_home = graph.view.find(file).and_then(|file| symbols_called(graph, file, local).first().copied());
     at_home.or_else(|| {
-        let files = graph.view.files_with(Key::Defined, own_name(local)).into_iter();
+        let files = graph.definers(own_name(local)).into_iter();
         let mut namesakes =
-            files.flat_map(|file| graph.symbols_named(file, own_name(local))).filter(|&symbol| {
+            files.flat_map(|file| graph.symbols_and_fields_named(file, own_name(local))).filter(|&symbol| {
                 graph.qualified_name(symbol) == qualified_name(local)
                     && graph.role(Node::Symbol(symbol)) == Role::Source
             });

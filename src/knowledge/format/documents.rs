@@ -117,7 +117,7 @@ fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
     });
     let facts = facts.encode();
     let terms = terms::encode(&words, Facts::decode(&facts).expect("facts were just encoded"));
-    Ok(Extraction { facts, terms, parse: Parse::Complete })
+    Ok(Extraction { format, facts, terms, parse: Parse::Complete })
 }
 
 /// Gives the text that the file is searched by.

@@ -54,7 +54,7 @@ pub fn may_be_in_missing_file(code: &Code<'_>, anchor: &Anchor) -> Result<bool> 
     let view = code.graph()?.view;
     let is_of_its_kind =
         |other: &str| match (Format::of(other).language(), Format::of(&anchor.path).language()) {
-            (Some(one), Some(own)) => one.is_kin_of(own),
+            (Some(one), Some(own)) => one.semantics.family == own.semantics.family,
             _ => path::stem_and_extension(other).1 == path::stem_and_extension(&anchor.path).1,
         };
     let mut missing = view.missing_files().filter(|&file| is_of_its_kind(view.path(file)));

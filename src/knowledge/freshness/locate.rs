@@ -11,7 +11,7 @@ use crate::extract::Parse;
 use crate::extract::lines::{LineRange, Lines};
 use crate::git::path;
 use crate::graph::{Graph, Symbol};
-use crate::index::{FileId, Key};
+use crate::index::FileId;
 use crate::knowledge::cited_code::symbols_called;
 use crate::knowledge::format::documents::{own_name, qualified_name};
 use crate::knowledge::format::{Anchor, Target};
@@ -95,17 +95,17 @@ impl Search<'_, '_> {
             return Ok(self.same(Place { symbol, ..Place::new(&self.anchor.path, lines.clone()) }));
         }
 
-        let (name, definers) = (own_name(local), graph.view.files_with(Key::Defined, own_name(local)));
+        let (name, definers) = (own_name(local), graph.definers(own_name(local)));
         let mut likely = self.cited.text().map_or(definers.clone(), |_| self.cited.likely_files(graph.view));
         // A test's title may hold dots, so its own name cannot be told from its id.
         likely.retain(|file| local.contains(' ') || definers.binary_search(file).is_ok());
         let called = |file| match local.contains(' ') {
             true => symbols_called(graph, file, local),
-            false => graph.symbols_named(file, name).collect(),
+            false => graph.symbols_and_fields_named(file, name).collect(),
         };
         let namesakes_in = |file| {
             graph
-                .symbols_named(file, name)
+                .symbols_and_fields_named(file, name)
                 .filter(|&symbol| graph.qualified_name(symbol) == qualified_name(local))
         };
         let with_namesake = definers.iter().copied().filter(|&file| namesakes_in(file).next().is_some());

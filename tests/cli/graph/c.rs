@@ -27,7 +27,8 @@ fn a_call_goes_through_a_header_and_never_to_another_files_static() {
          include/db.h references include/db.h#Db
          main.c#main calls main.c#flush
          main.c#main calls db.c#save
-         main.c#main calls include/db.h#TWICE",
+         main.c#main calls include/db.h#TWICE
+         db.c#save references include/db.h#Db.flush",
     );
     assert_eq!(
         outline(&repo, "include/db.h", "id kind"),
@@ -60,7 +61,8 @@ fn methods_are_defined_outside_their_class_and_reached_through_pointers() {
          store.cc#Disk.Put calls store.cc#Disk.Sync
          store_test.cc#StoreTest references store.h#Store
          store_test.cc#StoreTest.Put calls store.h#Store.Put
-         store_test.cc#StoreTest.Put calls store.cc#Disk.Put ?",
+         store_test.cc#StoreTest.Put calls store.cc#Disk.Put ?
+         store_test.cc#StoreTest.Put references store_test.cc#StoreTest.store_",
     );
     assert_eq!(tests_of(&repo, "Disk::Sync"), ["store_test.cc#StoreTest.Put"]);
 }

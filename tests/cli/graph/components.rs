@@ -28,7 +28,8 @@ fn only_script_blocks_are_code_and_they_keep_their_lines() {
         "#,
         "src/Cart.vue#checkout calls src/lib/pay.ts#pay
          src/Old.vue#default.methods.submit calls src/lib/pay.ts#pay
-         src/routes/+page.svelte#buy calls src/lib/pay.ts#pay",
+         src/routes/+page.svelte#buy calls src/lib/pay.ts#pay
+         src/routes/+page.svelte references src/routes/+page.svelte#buy",
     );
     assert_eq!(outline(&repo, "src/Cart.vue", "name start_line"), ["checkout 4"]);
 }

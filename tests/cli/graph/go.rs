@@ -15,7 +15,8 @@ fn a_method_of_a_field_is_not_the_callers_own() {
         func (s *Shop) Save() { s.db.Save() }
         ",
         "shop.go#Shop references db.go#Db
-         shop.go#Shop.Save calls shop.go#Db.Save",
+         shop.go#Shop.Save calls shop.go#Db.Save
+         shop.go#Shop.Save references shop.go#Shop.db",
     );
     assert_eq!(
         outline(&repo, "Db", "id kind signature doc"),

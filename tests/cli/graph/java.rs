@@ -54,7 +54,8 @@ fn an_interface_call_may_reach_named_and_anonymous_classes() {
          A.java#Queue.spare calls A.java#Job
          A.java#Queue.spare.new(Job) implements A.java#Job
          A.java#Queue.spare.new(Job).run overrides A.java#Job.run
-         A.java#Queue.spare.new(Job).run calls A.java#Queue.drain",
+         A.java#Queue.spare.new(Job).run calls A.java#Queue.drain
+         A.java#Queue.drain references A.java#Queue.jobs",
     );
 }
 

@@ -28,7 +28,8 @@ fn a_built_in_method_does_not_reach_a_function_of_its_name() {
         function a() { log.push(1) }
         function b() { [].push(1) }
         ",
-        "use.ts#a calls log.ts#push",
+        "use.ts#a calls log.ts#push
+         shop.ts#Shop.save references shop.ts#Shop.db",
     );
 }
 

@@ -36,7 +36,8 @@ fn properties_companions_extensions_and_java_classes() {
          Shop.kt#Shop.reopen calls Shop.kt#Shop.close
          ShopTest.kt#ShopTest.reopens references Shop.kt#Shop
          ShopTest.kt#ShopTest.reopens calls Shop.kt#Shop.open
-         ShopTest.kt#ShopTest.reopens calls Shop.kt#Shop.reopen",
+         ShopTest.kt#ShopTest.reopens calls Shop.kt#Shop.reopen
+         Shop.kt#Shop.close references Shop.kt#Shop.db",
     );
     assert_eq!(tests_of(&repo, "Db.save"), ["ShopTest.kt#ShopTest.reopens"]);
 }

@@ -32,7 +32,8 @@ fn namespaces_promoted_properties_traits_and_static_calls() {
          tests/TillTest.php#TillTest.closes calls src/Db.php#Db.open
          tests/TillTest.php#TillTest.closes calls src/Till.php#Till
          tests/TillTest.php#TillTest.closes calls src/Till.php#Till.__construct
-         tests/TillTest.php#TillTest.closes calls src/Till.php#Till.close",
+         tests/TillTest.php#TillTest.closes calls src/Till.php#Till.close
+         src/Till.php#Till.close references src/Till.php#Till.store",
     );
     assert_eq!(tests_of(&repo, "audit"), ["tests/TillTest.php#TillTest.closes"]);
 }

@@ -13,7 +13,9 @@ fn a_method_of_a_field_is_not_the_callers_own() {
             def save(self): self.db.save()
         ",
         "shop.py#Shop.__init__ calls shop.py#Db
-         shop.py#Shop.save calls shop.py#Db.save",
+         shop.py#Shop.save calls shop.py#Db.save
+         shop.py#Shop.__init__ references shop.py#Shop.db
+         shop.py#Shop.save references shop.py#Shop.db",
     );
 }
 

@@ -42,7 +42,9 @@ fn constants_mixins_instance_variables_and_specs() {
          lib/shop/till.rb#Till.close calls lib/shop/db.rb#Shop.Db.store
          spec/till_spec.rb#Shop::Till references lib/shop/db.rb#Shop
          spec/till_spec.rb#Shop::Till references lib/shop/till.rb#Till
-         spec/till_spec.rb#Shop::Till.closes calls lib/shop/till.rb#Till.close",
+         spec/till_spec.rb#Shop::Till.closes calls lib/shop/till.rb#Till.close
+         lib/shop/till.rb#Till.close references lib/shop/till.rb#Till.db
+         lib/shop/till.rb#Till.initialize references lib/shop/till.rb#Till.db",
     );
     assert_eq!(tests_of(&repo, "Audited.flush"), ["spec/till_spec.rb#Shop::Till.closes"]);
 }

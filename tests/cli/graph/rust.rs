@@ -12,7 +12,8 @@ fn a_method_of_a_field_is_not_the_callers_own() {
         impl Shop { fn save(&self) { self.db.save() } }
         ",
         "src/lib.rs#Shop references src/lib.rs#Db
-         src/lib.rs#Shop.save calls src/lib.rs#Db.save",
+         src/lib.rs#Shop.save calls src/lib.rs#Db.save
+         src/lib.rs#Shop.save references src/lib.rs#Shop.db",
     );
 }
 

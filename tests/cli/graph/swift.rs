@@ -35,7 +35,8 @@ fn protocols_extensions_and_optional_bindings() {
          Sources/Queue.swift#Queue.drain calls Sources/Mail+Job.swift#Mail.run ?
          Tests/QueueTests.swift#QueueTests.testDrains calls Sources/Queue.swift#Queue
          Tests/QueueTests.swift#QueueTests.testDrains calls Sources/Queue.swift#Queue.init
-         Tests/QueueTests.swift#QueueTests.testDrains calls Sources/Queue.swift#Queue.drain",
+         Tests/QueueTests.swift#QueueTests.testDrains calls Sources/Queue.swift#Queue.drain
+         Sources/Queue.swift#Queue.drain references Sources/Queue.swift#Queue.next",
     );
     assert_eq!(tests_of(&repo, "Mail.run"), ["Tests/QueueTests.swift#QueueTests.testDrains"]);
 }

@@ -57,7 +57,7 @@ fn python() {
             "_dead high",
             "_Lonely high",
             "public medium exported",
-            "_in_template low mentioned",
+            "_in_template low unresolved_calls",
             "_job low annotated",
             "_Base._on_save low computed_name",
             "_Walker.visit_Name low outside_base",

@@ -25,7 +25,7 @@ fn attributes_and_minimal_apis() {
         app.MapGet("/", () => "home");
         static class Items { public static void Remove() {} }
         "#,
-        "GET / Program.cs
+        "GET / Program.cs#GET /
          POST /api/Payouts/Retry PayoutsController.cs#PayoutsController.RetryAsync
          GET /api/Payouts/{id} PayoutsController.cs#PayoutsController.Show
          DELETE /items/{id} Program.cs#Items.Remove

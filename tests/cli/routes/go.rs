@@ -57,7 +57,7 @@ fn gin_groups_are_passed_to_other_packages() {
         "LINK /api/users/link users/routes.go#Login
          PUT /api/users/link users/routes.go#Login
          POST /api/users/login users/routes.go#Login
-         GET /ping main.go#main",
+         GET /ping main.go#main.GET /ping",
     );
 }
 

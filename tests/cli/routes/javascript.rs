@@ -28,7 +28,7 @@ fn express_routers_are_mounted_through_require_and_import() {
         app.get('port');
         "#,
         "GET /api/users users.js#list
-         DELETE /api/users/:id users.js
+         DELETE /api/users/:id users.js#DELETE /
          PUT /api/users/:id users.js#add
          POST /orders/:id/pay orders.ts#pay",
     );

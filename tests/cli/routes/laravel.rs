@@ -21,7 +21,7 @@ fn groups_resources_and_invokable_controllers() {
         namespace App\Http\Controllers;
         class Songs { function index() {} function show() {} function __invoke() {} }
         ",
-        "GET / routes/web.php
+        "GET / routes/web.php#GET /
          GET /api/v1/albums/{album}/songs app/Songs.php#Songs.index
          GET /api/v1/albums/{album}/songs/{song} app/Songs.php#Songs.show
          POST /api/v1/scan app/Songs.php#Songs.__invoke

@@ -128,6 +128,6 @@ fn routes_that_multiply_are_cut_short_and_listed_as_such() {
     repo.write("a.go", format!("package a\nfunc f() {{\nm := chi.NewRouter()\n{calls}\n}}\n"));
     repo.commit();
     let cut = column(&repo.json(&["describe"])["partly_parsed"], "path reason");
-    assert_eq!(cut[0], "A.java parsing took over the limit of steps");
     assert_eq!(cut.last().unwrap(), "routes.rb parsing took over the limit of steps");
+    assert_eq!(repo.json(&["routes", "GET /a"])["total"], 16 * 1000);
 }

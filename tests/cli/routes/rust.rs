@@ -24,7 +24,7 @@ fn axum_routers_are_nested_and_merged_through_functions() {
         "#,
         "GET /api/users src/users.rs#list
          POST /api/users src/users.rs#add
-         GET /api/users/{id} src/users.rs#routes
+         GET /api/users/{id} src/users.rs#routes.GET /{id}
          GET /health src/main.rs#health",
     );
 }

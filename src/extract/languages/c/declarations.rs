@@ -2,13 +2,20 @@
 
 use tree_sitter::Node;
 
-use super::{includes, names_of};
+use super::{fields, includes, names_of};
 use crate::extract::facts::{GLOB, Kind, Usage};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
+use crate::extract::text::names_in;
 
-const TEST_MACROS: [&str; 5] = ["TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P"];
+/// The macros that head a test and take its name.
+const NAMED_TESTS: [&str; 4] =
+    ["BOOST_AUTO_TEST_CASE", "BOOST_FIXTURE_TEST_CASE", "START_TEST", "TEST_METHOD"];
+/// Those that take a suite and a name.
+const TEST_MACROS: [&str; 6] = ["Test", "TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P"];
+
+const MAX_SIGNALS: usize = 200;
 
 /// What a declarator says about its name.
 struct Declarator<'s> {
@@ -34,6 +41,9 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         "using_declaration" | "namespace_alias_definition" => _ = using(draft, node),
         "class_specifier" | "struct_specifier" => _ = nested_class(draft, node),
         "template_declaration" => _ = template(draft, node),
+        "enumerator" | "initializer_pair" | "assignment_expression" | "field_identifier" => {
+            _ = fields::read(draft, node)
+        }
         "friend_declaration" => draft.claim_all(node),
         "function_definition" => _ = function(draft, node),
         "type_definition" => {
@@ -116,6 +126,16 @@ fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         (definition.owner, definition.body) = (owner, body.map(|body| body.start_byte()));
         return Some(());
     }
+    let (word, written) = (draft.text(name), draft.text(parameters));
+    let title = written.split('"').nth(1).filter(|_| word.contains("TEST_CASE") || word == "SCENARIO");
+    if let Some(title) = title
+        .or_else(|| names_in(written).next().filter(|_| NAMED_TESTS.contains(&word)))
+        .filter(|title| !title.is_empty())
+    {
+        draft.claim_all(field(node, "declarator")?);
+        draft.define_as(Kind::Test, title, node.byte_range()).body = body.map(|body| body.start_byte());
+        return Some(());
+    }
     let is_pure =
         node.kind() == "field_declaration" || child_of_kind(node, &["pure_virtual_clause"]).is_some();
     let has_code = body.is_some() || is_pure;
@@ -174,7 +194,10 @@ fn type_alias<'s>(draft: &mut Draft<'s>, node: Node<'s>, declarator: Node<'s>) -
 fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_extern: bool) -> Option<()> {
     let (declarator, of) = (Declarator::read(written)?, field(node, "type"));
     let is_pure = || field(node, "default_value").is_some_and(|value| draft.text(value) == "0");
-    if declarator.parameters.is_some() && node.kind() == "field_declaration" && is_pure() {
+    if declarator.parameters.is_some()
+        && node.kind() == "field_declaration"
+        && (is_pure() || is_signal(draft, node))
+    {
         return function(draft, node);
     }
     let parent = || node.parent().map_or("", |parent| parent.kind());
@@ -222,4 +245,16 @@ fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_
     };
     draft.declare(declares, declarator.name, node.byte_range(), given);
     Some(())
+}
+
+/// Qt writes the code of a method that is declared below `signals:`, so its declaration is all there is.
+fn is_signal(draft: &mut Draft<'_>, declaration: Node<'_>) -> bool {
+    if !draft.has_after("Q_", "OBJECT") {
+        return false;
+    }
+    let mut before =
+        std::iter::successors(declaration.prev_named_sibling(), Node::prev_named_sibling).take(MAX_SIGNALS);
+    before
+        .find(|member| member.kind() == "access_specifier")
+        .is_some_and(|label| ["signal", "Q_SIGN"].contains(&draft.text(label)))
 }

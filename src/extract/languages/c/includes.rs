@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::extract::facts::Usage;
-use crate::extract::languages::{first_file, nearest};
+use crate::extract::languages::{file_ending_in, first_file};
 use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::extract::syntax::{Draft, Term, field};
 use crate::git::path;
@@ -28,14 +28,7 @@ fn locate(project: &dyn Project, import: &Import<'_>) -> Option<Location> {
     let (start, name) = import.specifier.split_once('/')?;
     let is_quoted = start == ".";
     let beside = path::follow(path::parent(import.from), name).filter(|_| is_quoted);
-    first_file(project, beside).or_else(|| {
-        let mut found = project.files_named("*", path::file_name(name));
-        found.retain(|file| {
-            file.strip_suffix(name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
-        });
-        found.retain(|_| {
-            is_quoted || !SYSTEM_HEADERS.split(' ').any(|system| name.strip_suffix(".h") == Some(system))
-        });
-        nearest(import.from, found).map(|file| Location::File(file.to_owned()))
-    })
+    let is_system =
+        !is_quoted && SYSTEM_HEADERS.split(' ').any(|system| name.strip_suffix(".h") == Some(system));
+    first_file(project, beside).or_else(|| file_ending_in(project, import.from, name).filter(|_| !is_system))
 }

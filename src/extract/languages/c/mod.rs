@@ -1,16 +1,15 @@
 //! C and C++. A header may be either, so it is read as C++.
 
 mod declarations;
+mod fields;
 mod includes;
 mod reveal;
 
-use std::sync::OnceLock;
-
 use tree_sitter::Node;
 
-use crate::extract::semantics::{Containers, Namespaces, Semantics, has_modifier};
+use crate::extract::semantics::{Containers, Fields, Namespaces, Semantics, has_modifier};
 use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
-use crate::extract::syntax::{Language, Mining, Slot, Syntax, Web};
+use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
 const DEFINITIONS: &str = include_str!("definitions.scm");
 const REFERENCES: &str = include_str!("references.scm");
@@ -20,7 +19,7 @@ pub static C: Language = dialect("c", &["c"], || tree_sitter_c::LANGUAGE.into(),
 pub static HEADER: Language = dialect("c", &["h"], || tree_sitter_cpp::LANGUAGE.into(), CPP_QUERIES);
 pub static CPP: Language = dialect(
     "cpp",
-    &["cc", "cpp", "cxx", "hh", "hpp", "hxx"],
+    &["cc", "cpp", "cxx", "hh", "hpp", "hxx", "c++", "ipp", "tpp", "inl", "cu", "cuh", "ino"],
     || tree_sitter_cpp::LANGUAGE.into(),
     CPP_QUERIES,
 );
@@ -34,14 +33,12 @@ const fn dialect(
     Language {
         name,
         extensions,
-        script: None,
-        grammar,
+        grammar: Some(grammar),
         queries,
-        rules: OnceLock::new(),
         syntax: &SYNTAX,
         semantics: &SEMANTICS,
         modules: &includes::MODULES,
-        web: &Web::NONE,
+        ..Language::USUAL
     }
 }
 
@@ -50,7 +47,8 @@ static SYNTAX: Syntax = Syntax {
     instance,
     parameter,
     custom: declarations::read,
-    reveal: Some(reveal::without_annotations),
+    reveal: Some(reveal::respelt),
+    has_conditionals: true,
     mining: &MINING,
     ..Syntax::USUAL
 };
@@ -71,6 +69,8 @@ static SEMANTICS: Semantics = Semantics {
     is_public: |_, signature| !has_modifier(signature, &["static"]),
     namespaces: Some(&Namespaces { sees_parents: true, needs_include: true, ..Namespaces::USUAL }),
     constructor: Some(""),
+    call_method: Some("operator()"),
+    fields: Fields { has_bare_constants: true, ..Fields::USUAL },
     inert_bases: &["enable_shared_from_this"],
     makes_outside_value: |_| false,
     wrapper_methods: &["get", "release", "reset", "swap"],

@@ -12,14 +12,22 @@ use crate::extract::syntax::{METHODS, Web};
 const FRAMEWORK: &str = "aspnet";
 
 pub const WEB: Web = Web {
-    is_likely: |source| ["[Http", "Route(", ".Map"].iter().any(|clue| source.contains(clue)),
+    is_likely: |source| ["[Http", "Route(", "RoutePrefix(", ".Map"].iter().any(|clue| source.contains(clue)),
     visit,
     visit_call,
     parameters: |draft, function| {
         let all = field(function, "parameters").map(named_children).unwrap_or_default().into_iter();
         all.map(|parameter| (draft.text(field(parameter, "name").unwrap_or(parameter)), parameter)).collect()
     },
-    router_type: |name| (name == "RouteGroupBuilder").then_some((Step::Part, FRAMEWORK)),
+    router_type: |name| match name {
+        "RouteGroupBuilder" => Some((Step::Part, FRAMEWORK)),
+        "IEndpointRouteBuilder" => Some((Step::Root, FRAMEWORK)),
+        _ => None,
+    },
+    fill: |path, controller, action| {
+        let path = path.replace("[action]", action.trim_end_matches("Async"));
+        path.trim_start_matches('~').replace("[controller]", controller.trim_end_matches("Controller"))
+    },
     calls: &["invocation_expression"],
     members: &["member_access_expression"],
     functions: &["method_declaration", "lambda_expression", "local_function_statement"],
@@ -40,9 +48,15 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
 }
 
 fn visit_call<'s>(walker: &mut Walker<'_, 's>, call: &Call<'s>) -> Option<Option<Router>> {
-    let (object, word) = (call.object?, call.name.strip_prefix("Map")?.to_lowercase());
+    let (object, word) = (call.object?, call.name.strip_prefix("Map").unwrap_or_default().to_lowercase());
     if word != "group" && !(METHODS.contains(&&*word) && call.arguments.len() == 2) {
-        return None;
+        // Any other method of a router may be an extension that adds routes to it.
+        let router = walker.visit(object);
+        router.into_iter().for_each(|router| walker.pass(router, call.callee, 0));
+        for (position, &argument) in call.arguments.iter().enumerate() {
+            walker.visit(argument).into_iter().for_each(|passed| walker.pass(passed, call.callee, position));
+        }
+        return Some(router);
     }
     let path = walker.path_or_prefix(last_child(*call.arguments.first()?));
     let router =
@@ -55,47 +69,30 @@ fn visit_call<'s>(walker: &mut Walker<'_, 's>, call: &Call<'s>) -> Option<Option
 }
 
 fn add_controller<'s>(walker: &mut Walker<'_, 's>, class: Node<'s>) -> Option<()> {
-    let name = walker.draft.text(field(class, "name")?);
-    let own = Annotation::all(walker.draft, class);
-    let routes = own.iter().filter(|attribute| attribute.name == "Route");
-    let mut prefixes: Vec<_> = routes.filter_map(|route| template(walker, route)).collect();
+    let (name, own) = (field(class, "name")?, Annotation::all(walker.draft, class));
+    let routes = own.iter().filter(|attribute| matches!(attribute.name, "Route" | "RoutePrefix"));
+    let prefixes: Vec<_> = routes.filter_map(|route| template(walker, route)).collect();
     let base = child_of_kind(class, &["base_list"]).and_then(|list| list.named_child(0));
-    // A base of the project's own may bring a prefix.
-    let may_inherit = name.ends_with("Controller")
-        && base.is_some_and(|base| !["Controller", "ControllerBase"].contains(&walker.draft.text(base)));
-    if prefixes.is_empty() {
-        prefixes.push(if may_inherit { vec![Piece::UNKNOWN] } else { Vec::new() });
+    // A base that is not in the tree may bring a prefix, unless it is the framework's own.
+    let may_inherit = walker.draft.text(name).ends_with("Controller")
+        && base.is_some_and(|base| {
+            !["Controller", "ControllerBase", "ApiController"].contains(&walker.draft.text(base))
+        });
+    if prefixes.is_empty() && may_inherit {
+        walker.mark_class(Step::Prefix, vec![Piece::UNKNOWN], name).other = 1;
     }
+    prefixes.into_iter().for_each(|prefix| _ = walker.mark_class(Step::Prefix, prefix, name));
+    let mut router = None;
     for method in named_children(field(class, "body")?)
         .into_iter()
         .filter(|member| member.kind() == "method_declaration")
     {
-        let action = walker.draft.text(field(method, "name")?);
-        let fill = |pieces: &[Piece]| {
-            let fill = |text: &str| {
-                let text = text.trim_start_matches('~').replace("[action]", action.trim_end_matches("Async"));
-                text.replace("[controller]", name.trim_end_matches("Controller"))
-            };
-            let filled = |piece: &Piece| {
-                if let Piece::Text(text) = piece { Piece::Text(fill(text)) } else { piece.clone() }
-            };
-            pieces.iter().map(filled).collect::<Vec<_>>()
-        };
         for (verb, path, node) in actions(walker, method) {
             let is_absolute = matches!(path.first(), Some(Piece::Text(text)) if text.starts_with(['/', '~']));
-            for prefix in &prefixes {
-                if !walker.goes_on() {
-                    return None;
-                }
-                // Without any template, a convention that is set up elsewhere decides.
-                let prefix = match (is_absolute, prefix.is_empty() && path.is_empty()) {
-                    (true, _) => Vec::new(),
-                    (_, true) => fill(&[Piece::UNKNOWN, Piece::Text("/[controller]/[action]".to_owned())]),
-                    _ => fill(prefix),
-                };
-                let router = walker.make(Step::Root, FRAMEWORK, prefix, class);
-                walker.route(router, verb, fill(&path), None, node);
-            }
+            let router = *router.get_or_insert_with(|| walker.make(Step::Root, FRAMEWORK, Vec::new(), class));
+            let action = walker.goes_on().then(|| walker.action(router, verb, path, node))?;
+            // Without any template, a convention that is set up elsewhere decides.
+            (action.other, action.written) = (is_absolute.into(), "<unknown>/[controller]/[action]");
         }
     }
     Some(())

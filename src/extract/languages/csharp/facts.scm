@@ -51,8 +51,8 @@
   (#not-match? @inherits "^([\\w.]+\\.)?I[A-Z]"))
 (primary_constructor_base_type type: (_) @inherits)
 [(class_declaration (base_list) @custom) (record_declaration (base_list) @custom) (struct_declaration (base_list) @custom)]
-[(argument name: (_) @ignore) (attribute_argument name: (_) @ignore) (enum_member_declaration name: (_) @ignore)
- (initializer_expression (assignment_expression left: (identifier) @ignore))]
+[(argument name: (_) @ignore) (attribute_argument name: (_) @ignore)]
+[(enum_member_declaration) (initializer_expression) (with_expression) (property_pattern_clause)] @custom
 (invocation_expression function: (identifier) @ignore (#eq? @ignore "nameof"))
 (invocation_expression function: (_) @call arguments: (_) @arguments)
 (object_creation_expression arguments: (_)? @arguments) @call.whole

@@ -2,40 +2,54 @@
 
 mod aspnet;
 mod manifest;
-
-use std::sync::OnceLock;
+mod razor;
 
 use tree_sitter::Node;
 
-use super::conditionals::{blanked, splitting};
-use crate::extract::facts::{GLOB, TAG_SETTING};
+use crate::extract::facts::{GLOB, TAG_SETTING, Usage};
 use crate::extract::semantics::{Containers, GLOBAL_IMPORTS, Namespaces, Overloads, Semantics, has_modifier};
+use crate::extract::syntax::conditionals::later_branches;
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
-use crate::extract::syntax::{Language, Mining, Slot, Syntax};
+use crate::extract::syntax::{Language, Mining, Respellings, Slot, Syntax};
+pub use razor::RAZOR;
 
 pub static CSHARP: Language = Language {
     name: "csharp",
-    extensions: &["cs"],
-    script: None,
-    grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
+    extensions: &["cs", "csx"],
+    scan: |draft, text| {
+        later_branches(text).into_iter().for_each(|branch| draft.leave_dormant(branch));
+        razor::add_views(draft, text);
+    },
+    grammar: Some(|| tree_sitter_c_sharp::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
     syntax: &Syntax {
         value,
         instance,
         parameter,
         label: Some(label),
+        keywords: Some(|draft, callee, arguments| {
+            draft.initialise(callee, arguments.iter().filter_map(|argument| field(*argument, "name")))
+        }),
         custom,
-        reveal: Some(|source| blanked(source, splitting(source))),
+        reveal: Some(|source| RESPELLINGS.apply(source)),
+        has_conditionals: true,
         mining: &MINING,
         ..Syntax::USUAL
     },
     semantics: &SEMANTICS,
     modules: &manifest::MODULES,
     web: &aspnet::WEB,
+    ..Language::USUAL
 };
+
+static RESPELLINGS: Respellings = Respellings::new(&[
+    // The grammar leaves out what follows `#else`. Without directives, it reads every branch.
+    (r"^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b[^\n]*)", Some("")),
+    // It takes a variable of this name for the keyword.
+    (r"\b(async)(?:[,;.:?)\]]|\s+[?:=!&|]|\s+\))", Some("asynk")),
+]);
 
 #[rustfmt::skip]
 const MINING: Mining = Mining {
@@ -55,6 +69,7 @@ const SEMANTICS: Semantics = Semantics {
     is_public: |_, signature| has_modifier(signature, &["public", "protected"]),
     namespaces: Some(&Namespaces { sees_parents: true, overloads: Overloads::ByType, ..Namespaces::USUAL }),
     constructor: Some(""),
+    hosts_templates: true,
     // Methods are capitalised too, so a name does not tell a constructor.
     makes_outside_value: |_| false,
     is_open_type: |name| matches!(name, "IDisposable" | "IAsyncDisposable" | "IComparable" | "Object"),
@@ -100,11 +115,36 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
             let value = draft.add(Term::Generic(bound, u32::MAX));
             draft.declare(Declares::TypeParameter, name, node.byte_range(), Given::value(value));
         }
+        ("enum_member_declaration", Some(name)) => draft.enum_constant(name, node),
+        ("initializer_expression" | "with_expression" | "property_pattern_clause", _) => {
+            _ = name_fields(draft, node)
+        }
         ("base_list", _) => {
             named_children(node).into_iter().for_each(|base| draft.implement_if_unclaimed(base))
         }
         _ => _ = construct_unnamed(draft, node),
     }
+}
+
+/// `new Oven { Degrees = 180 }`, `oven with { Degrees = 180 }` and `is Oven { Degrees: 180 }`.
+fn name_fields<'s>(draft: &mut Draft<'s>, list: Node<'s>) -> Option<()> {
+    let holder = list.parent()?;
+    let (usage, object) = match (list.kind(), holder.kind()) {
+        ("with_expression", _) => (Usage::Initial, draft.value(list.named_child(0))),
+        ("property_pattern_clause", _) => (Usage::Lookup, draft.instance(field(holder, "type"))),
+        (_, "implicit_object_creation_expression") => {
+            (Usage::Initial, draft.instance(field(holder.parent()?.parent()?, "type")))
+        }
+        _ => (Usage::Initial, draft.value(holder)),
+    };
+    let entries = named_children(list)
+        .into_iter()
+        .filter(|entry| matches!(entry.kind(), "assignment_expression" | "with_initializer" | "subpattern"));
+    for name in entries.filter_map(|entry| entry.named_child(0)).filter(|name| name.kind() == "identifier") {
+        draft.use_field(usage, object, name);
+        draft.take_name(name);
+    }
+    Some(())
 }
 
 fn first_constraint<'s>(draft: &Draft<'s>, parameter: Node<'s>) -> Option<Node<'s>> {

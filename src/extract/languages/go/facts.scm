@@ -12,6 +12,10 @@
 (type_spec name: (_) @name) @definition.type
 (type_alias name: (_) @name type: (_) @type) @definition.type
 
+(call_expression function: (identifier) @_runner arguments: (argument_list . (interpreted_string_literal) @name (func_literal body: (_) @body))
+  (#match? @_runner "^F?(It|Specify)$")) @definition.test
+(call_expression function: (identifier) @_runner arguments: (argument_list . (interpreted_string_literal) @name (func_literal body: (_) @body))
+  (#match? @_runner "^F?(Describe|Context|When)$")) @definition.suite
 (comment) @comment
 (function_declaration name: (_) @mark.test_name (#match? @mark.test_name "^(Test|Benchmark|Fuzz|Example)([^a-z]|$)"))
 (method_declaration name: (_) @mark.test_name (#match? @mark.test_name "^Test[^a-z]"))
@@ -42,6 +46,8 @@
 
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @inherits))))
 (type_spec type: (interface_type (type_elem . [(type_identifier) (qualified_type) (generic_type)] @inherits .)))
+(composite_literal) @custom
+(assignment_statement left: (expression_list . (selector_expression) .) right: (expression_list . (identifier) .)) @custom
 (keyed_element key: (literal_element (identifier) @ignore))
 (type_conversion_expression type: (generic_type type: (_) @call))
 (call_expression function: (index_expression operand: (identifier) @call index: [(identifier) (selector_expression)] @_type)

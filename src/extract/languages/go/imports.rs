@@ -6,19 +6,23 @@ use crate::extract::facts::{
     BindingKind, DEPENDENCY_SETTING, Expression, NAME_SETTING, PACKAGE_SETTING, Usage,
 };
 use crate::extract::languages::nearest;
-use crate::extract::modules::{
-    Import, Location, Manifest, Modules, PACKAGE_CLAUSE, Project, Settings, Tool, no_module,
-};
+use crate::extract::modules::{Import, Location, Manifest, Modules, PACKAGE_CLAUSE, Project, Settings, Tool};
 use crate::extract::syntax::{Draft, Term, field};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
     locate,
-    submodule: no_module,
     global: oddly_named_package,
     folder_stems: &[],
-    manifests: &[Manifest { matches: |name| name == "go.mod", tool: Some(Tool::Go), read: read_manifest }],
+    manifests: &[
+        Manifest { matches: |name| name == "go.mod", tool: Some(Tool::Go), read: read_manifest },
+        Manifest { matches: |name| name == "go.work", tool: None, read: |text| Some(local_places(text)) },
+    ],
+    ..Modules::NONE
 };
+
+const REPLACED: &str = "replace ";
+const USED: &str = "use";
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     if node.kind() == "comment" {
@@ -72,10 +76,37 @@ fn locate(project: &dyn Project, import: &Import<'_>) -> Option<Location> {
     let specifier = import.specifier;
     let mut modules = std::iter::once(specifier).chain(path::ancestors(specifier));
     let folder = modules.find_map(|module| {
-        let manifest = nearest(import.from, project.manifests_of(module, "go.mod"))?;
-        path::follow(path::parent(manifest), &specifier[module.len()..])
+        path::follow(&home_of(project, import.from, module)?, &specifier[module.len()..])
     })?;
     project.has_folder(&folder).then_some(Location::Folder(folder))
+}
+
+/// The folder of a module: the importer's own, the one that a `replace` or a workspace names, or else the nearest.
+fn home_of(project: &dyn Project, from: &str, module: &str) -> Option<String> {
+    let above = |name| {
+        path::ancestors(from).find_map(|folder| Some((folder, project.facts(&path::join(folder, name))?)))
+    };
+    let is_home = |folder: &String| {
+        project.facts(&path::join(folder, "go.mod")).and_then(|facts| facts.setting(PACKAGE_SETTING))
+            == Some(module)
+    };
+    let (own, workspace) = (above("go.mod"), above("go.work"));
+    let replaced = || {
+        [workspace, own]
+            .into_iter()
+            .flatten()
+            .find_map(|(folder, facts)| path::follow(folder, facts.setting(&format!("{REPLACED}{module}"))?))
+    };
+    let used = || {
+        workspace.and_then(|(folder, facts)| {
+            facts.settings_starting(USED).filter_map(|(_, place)| path::follow(folder, place)).find(is_home)
+        })
+    };
+    let nearest = || {
+        nearest(from, project.manifests_of(module, "go.mod"))
+            .map(|manifest| path::parent(manifest).to_owned())
+    };
+    own.map(|(folder, _)| folder.to_owned()).filter(is_home).or_else(used).or_else(replaced).or_else(nearest)
 }
 
 /// An imported package whose name is not that of its folder.
@@ -103,5 +134,19 @@ fn read_manifest(text: &str) -> Option<Settings> {
             _ => None,
         }
     });
-    Some(names.chain(needed).map(|(key, name)| (key.to_owned(), name.trim_matches('"').to_owned())).collect())
+    let settings = names.chain(needed).map(|(key, name)| (key.to_owned(), name.trim_matches('"').to_owned()));
+    Some(settings.chain(local_places(text)).collect())
+}
+
+/// The folders that `replace` and `use` name.
+fn local_places(text: &str) -> Settings {
+    let place = |line: &str| {
+        let line = line.trim().trim_start_matches("replace ").trim_start_matches("use ");
+        let (key, place) = match line.split_once("=>") {
+            Some((module, place)) => (format!("{REPLACED}{}", module.split_whitespace().next()?), place),
+            None => (USED.to_owned(), line),
+        };
+        Some((key, place.split_whitespace().next().filter(|place| place.starts_with('.'))?.to_owned()))
+    };
+    text.lines().filter_map(place).collect()
 }

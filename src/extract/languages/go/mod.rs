@@ -3,11 +3,10 @@
 mod imports;
 mod web;
 
-use std::sync::OnceLock;
-
 use tree_sitter::Node;
 
 use super::is_capitalized;
+use crate::extract::facts::Usage;
 use crate::extract::semantics::Semantics;
 use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
@@ -15,14 +14,13 @@ use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 pub static GO: Language = Language {
     name: "go",
     extensions: &["go"],
-    script: None,
-    grammar: || tree_sitter_go::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_go::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
     syntax: &SYNTAX,
     semantics: &SEMANTICS,
     modules: &imports::MODULES,
     web: &web::WEB,
+    ..Language::USUAL
 };
 
 static SYNTAX: Syntax = Syntax {
@@ -30,7 +28,7 @@ static SYNTAX: Syntax = Syntax {
     instance,
     pattern,
     part,
-    custom: imports::read,
+    custom,
     definition_starts: &["func ", "type ", "var ", "const "],
     self_value: "",
     mining: &MINING,
@@ -65,6 +63,45 @@ static SEMANTICS: Semantics = Semantics {
     ],
     ..Semantics::USUAL
 };
+
+fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
+    let first = |side| field(node, side)?.named_child(0);
+    match node.kind() {
+        "composite_literal" => _ = literal(draft, field(node, "type"), field(node, "body")),
+        "assignment_statement" => first("left")
+            .and_then(|target| field(target, "field"))
+            .into_iter()
+            .for_each(|name| draft.store(name, first("right"))),
+        _ => imports::read(draft, node),
+    }
+}
+
+/// The keys of a struct's literal set its fields. Within a list or a map, the type of an element may be left out.
+fn literal<'s>(draft: &mut Draft<'s>, of: Option<Node<'s>>, body: Option<Node<'s>>) -> Option<()> {
+    let (element, mut object) = (field(of?, "element").or(field(of?, "value")), None);
+    for part in named_children(body?) {
+        let (key, value) = (
+            field(part, "key").and_then(|key| key.named_child(0)),
+            field(part, "value").unwrap_or(part).named_child(0),
+        );
+        match (element, key.filter(|key| key.kind() == "identifier")) {
+            (Some(_), _) if value.is_some_and(|value| value.kind() == "literal_value") => {
+                _ = draft.nested(|draft| literal(draft, element, value))
+            }
+            (None, Some(key)) => {
+                let object = *object.get_or_insert_with(|| draft.instance(of));
+                draft.use_field(Usage::Initial, object, key);
+                draft.store(key, value);
+            }
+            (Some(_), Some(key)) => {
+                let constant = draft.name(key);
+                draft.refer(Usage::Mention, constant, "");
+            }
+            _ => {}
+        }
+    }
+    Some(())
+}
 
 fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     match node.kind() {

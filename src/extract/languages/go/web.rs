@@ -1,4 +1,4 @@
-//! The routes of net/http, gin and chi.
+//! The routes of net/http, gin, chi, Echo, Fiber and gorilla/mux.
 
 use tree_sitter::Node;
 
@@ -8,7 +8,9 @@ use crate::extract::syntax::{METHODS, Web};
 
 pub static WEB: Web = Web {
     is_likely: |source| {
-        ["Handle", "gin.", "chi.", "NewServeMux", ".Group(", "(\"/"].iter().any(|clue| source.contains(clue))
+        ["Handle", "gin.", "chi.", "echo.", "fiber.", "mux.", "NewServeMux", ".Group(", "(\"/"]
+            .iter()
+            .any(|clue| source.contains(clue))
     },
     visit,
     visit_call,
@@ -34,6 +36,11 @@ fn router_type(name: &str) -> Option<(Step, &'static str)> {
         "gin.Engine" => Some((Step::Root, "gin")),
         "gin.RouterGroup" | "gin.IRouter" | "gin.IRoutes" => Some((Step::Part, "gin")),
         "chi.Router" | "chi.Mux" => Some((Step::Whole, "chi")),
+        "echo.Echo" => Some((Step::Root, "echo")),
+        "echo.Group" => Some((Step::Part, "echo")),
+        "fiber.App" => Some((Step::Whole, "fiber")),
+        "fiber.Router" => Some((Step::Part, "fiber")),
+        "mux.Router" => Some((Step::Whole, "gorilla")),
         "http.ServeMux" => Some((Step::Whole, "net/http")),
         _ => None,
     }
@@ -67,6 +74,9 @@ fn visit_call<'s>(walker: &mut Walker<'_, 's>, call: &Call<'s>) -> Option<Option
     let made = match (walker.draft.text(object), call.name) {
         ("gin", "Default" | "New") => Some((Step::Root, "gin")),
         ("chi", "NewRouter" | "NewMux") => Some((Step::Whole, "chi")),
+        ("echo", "New") => Some((Step::Root, "echo")),
+        ("fiber", "New") => Some((Step::Whole, "fiber")),
+        ("mux", "NewRouter") => Some((Step::Whole, "gorilla")),
         ("http", "NewServeMux") => Some((Step::Whole, "net/http")),
         _ => None,
     };
@@ -82,6 +92,27 @@ fn visit_call<'s>(walker: &mut Walker<'_, 's>, call: &Call<'s>) -> Option<Option
             let (parent, prefix) = (walker.router(object), walker.path(prefix));
             return Some(Some(walker.group(parent, prefix, call.node)));
         }
+        ("Subrouter", []) => {
+            let inner = walker.call(object).filter(|inner| inner.name == "PathPrefix")?;
+            let (parent, prefix) =
+                (walker.router(inner.object?), walker.path(inner.arguments.first().copied()));
+            return Some(Some(walker.group(parent, prefix, call.node)));
+        }
+        ("Methods", methods) => {
+            let inner = walker
+                .call(object)
+                .filter(|inner| inner.name.starts_with("Handle") && inner.arguments.len() == 2)?;
+            let (router, path) = (walker.router(inner.object?), walker.path(inner.arguments[0]));
+            for &method in methods {
+                walker.route(
+                    router,
+                    method_in(walker.draft.text(method)).unwrap_or("any"),
+                    path.clone(),
+                    Some(inner.arguments[1]),
+                    inner.node,
+                );
+            }
+        }
         ("Mount", &[prefix, child]) => {
             let (parent, prefix, child) = (walker.router(object), walker.path(prefix), walker.router(child));
             walker.mount(Step::Mount, parent, prefix, child, call.node);
@@ -95,7 +126,12 @@ fn visit_call<'s>(walker: &mut Walker<'_, 's>, call: &Call<'s>) -> Option<Option
                 walker.route(router, method, path.clone(), Some(handler), call.node);
             }
         }
-        (_, &[path, .., handler]) if METHODS.contains(&&*method) || method == "any" => {
+        (_, &[path, ref handlers @ ..])
+            if !handlers.is_empty() && (METHODS.contains(&&*method) || method == "any") =>
+        {
+            // Echo takes middleware after the handler, and the others before it.
+            let is_first = walker.draft.has_after("/labstack/", "echo");
+            let handler = handlers[if is_first { 0 } else { handlers.len() - 1 }];
             let (router, path) = (walker.router(object), walker.path(path));
             walker.route(router, &method, path, Some(handler), call.node);
             return Some(Some(router));

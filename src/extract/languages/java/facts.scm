@@ -10,7 +10,7 @@
 (annotation_type_element_declaration type: (_) @type name: (_) @name) @definition.method
 (constructor_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @definition.method
 (compact_constructor_declaration name: (_) @name body: (_) @body) @definition.method
-[(object_creation_expression (class_body)) (enum_constant)] @custom
+[(object_creation_expression (class_body)) (enum_constant) (switch_label)] @custom
 
 [(line_comment) (block_comment)] @comment
 [(annotation) (marker_annotation)] @attribute

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::codec::xml;
-use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING};
+use crate::extract::facts::{
+    BASE_PATH_SETTING, DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, TAG_SETTING,
+};
 use crate::extract::modules::{Manifest, Modules, Settings, Tool, gradle_name};
 
 const POM: Manifest = Manifest { matches: |name| name == "pom.xml", tool: Some(Tool::Maven), read: read_pom };
@@ -15,7 +17,12 @@ const GRADLE: Manifest = Manifest {
     read: read_gradle,
 };
 
-pub static MODULES: Modules = Modules { manifests: &[GRADLE, POM], ..Modules::NONE };
+const APPLICATION: Manifest = Manifest {
+    matches: |name| matches!(name, "application.properties" | "application.yml" | "application.yaml"),
+    tool: None,
+    read: |text| Some(base_path(text).unwrap_or_default()),
+};
+pub static MODULES: Modules = Modules { manifests: &[GRADLE, POM, APPLICATION], ..Modules::NONE };
 
 /// `project(":a:b")`, `project(path: ':a:b')` or `projects.a.b`.
 static PROJECT: LazyLock<Regex> = LazyLock::new(|| {
@@ -43,4 +50,29 @@ fn read_gradle(text: &str) -> Option<Settings> {
         found.get(1).or(found.get(3)).filter(|_| !is_configured)
     });
     Some(needed.map(|name| (DEPENDENCY_SETTING.to_owned(), gradle_name(name.as_str()))).collect())
+}
+
+/// The prefix that Spring Boot's settings give all routes. In YAML, a key's path is told by its indentation.
+fn base_path(text: &str) -> Option<Settings> {
+    let mut keys: Vec<(usize, &str)> = Vec::new();
+    let path = text.trim_start_matches("---").lines().take_while(|line| !line.starts_with("---")).find_map(
+        |line| {
+            let (key, value) = line.split_once([':', '=']).filter(|_| !line.trim_start().starts_with('#'))?;
+            let depth = key.len() - key.trim_start().len();
+            keys.retain(|(outer, _)| *outer < depth);
+            keys.push((depth, key.trim()));
+            let whole = Vec::from_iter(keys.iter().map(|(_, key)| *key)).join(".");
+            ["server.servlet.context-path", "spring.webflux.base-path"]
+                .contains(&whole.as_str())
+                .then(|| value.trim().trim_matches(['"', '\'']))
+        },
+    )?;
+    // `${NAME:default}`.
+    let path = path.strip_prefix("${").map_or(path, |rest| {
+        rest.split_once(':').map_or("<unknown>", |(_, default)| default.trim_end_matches('}'))
+    });
+    Some(vec![
+        (TAG_SETTING.to_owned(), BASE_PATH_SETTING.to_owned()),
+        (format!("{BASE_PATH_SETTING} spring"), path.to_owned()),
+    ])
 }

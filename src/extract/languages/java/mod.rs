@@ -1,27 +1,24 @@
 //! Java.
 
+mod beans;
+pub(super) mod controllers;
+mod functional;
 pub(super) mod manifests;
-pub(super) mod spring;
-
-use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
 use super::is_capitalized;
-use crate::extract::facts::GLOB;
+use crate::extract::facts::{GLOB, Usage};
 use crate::extract::semantics::{Containers, Namespaces, Overloads, Semantics, has_modifier};
-use crate::extract::syntax::{
-    Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
-};
+use crate::extract::syntax::{Draft, Term, TermId, child_of_kind, field, last_child, leaves, named_children};
 use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
 pub static JAVA: Language = Language {
     name: "java",
     extensions: &["java"],
-    script: None,
-    grammar: || tree_sitter_java::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_java::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
+    scan: controllers::scan,
     syntax: &Syntax {
         value,
         instance,
@@ -33,7 +30,8 @@ pub static JAVA: Language = Language {
     },
     semantics: &SEMANTICS,
     modules: &manifests::MODULES,
-    web: &spring::WEB,
+    web: &functional::WEB,
+    ..Language::USUAL
 };
 
 #[rustfmt::skip]
@@ -58,6 +56,7 @@ pub(super) const SEMANTICS: Semantics = Semantics {
     is_public: |_, signature| has_modifier(signature, &["public", "protected"]),
     namespaces: Some(&Namespaces { overloads: Overloads::ByType, ..Namespaces::USUAL }),
     constructor: Some(""),
+    fields: beans::FIELDS,
     inert_bases: &["Object"],
     makes_outside_value: |name| is_capitalized(name) || name == "assertThat",
     is_open_type: |name| {
@@ -96,14 +95,19 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         }
         ("enum_constant", body) => {
             let Some(name) = field(node, "name") else { return };
-            let own = draft.this(node);
-            draft.declare(Declares::Field, name, node.byte_range(), Given::typed(own));
-            draft.claim_all(name);
+            draft.enum_constant(name, node);
             if let Some(body) = body {
                 let of = node.parent().and_then(|list| field(list.parent()?, "name"));
                 let of = draft.value(of);
                 draft.define_anonymous(draft.text(name), &[of], body);
             }
+        }
+        // A constant of an enum is named there without its type.
+        ("switch_label", _) => {
+            let switch = std::iter::successors(Some(node), Node::parent).nth(3);
+            let subject = draft.value(switch.and_then(|switch| field(switch, "condition")));
+            let names = named_children(node).into_iter().filter(|name| name.kind() == "identifier");
+            names.for_each(|name| draft.use_field(Usage::Mention, subject, name));
         }
         (_, Some(body)) => {
             let of = draft.type_of(field(node, "type"));

@@ -12,7 +12,7 @@
 (export_statement "default" @name value: (class body: (_) @body)) @definition.class
 (variable_declarator name: (identifier) @name value: (class body: (_) @body)) @definition.class
 (assignment_expression left: (member_expression) right: (class name: (_) @name body: (_) @body)) @definition.class
-(export_statement "default" @name value: [(object) (call_expression) (new_expression)]) @definition.variable
+(export_statement "default" @name value: [(object) (call_expression) (new_expression)] @value) @definition.variable
 (export_statement "default" @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition.function
 
@@ -40,6 +40,7 @@
 (assignment_expression left: (member_expression) @_target (#match? @_target "^(module\\.)?exports\\b")) @custom
 
 (decorator) @attribute
+(decorator (call_expression function: (identifier) @_maker) (#any-of? @_maker "Component" "Directive" "Pipe" "customElement")) @custom
 (comment) @comment
 (method_definition ["get" "set"] @mark.property)
 (method_definition "set" @mark.secondary)

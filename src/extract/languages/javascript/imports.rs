@@ -82,6 +82,9 @@ fn bring<'s>(draft: &mut Draft<'s>, local: Node<'s>, target: TermId) {
 fn require<'s>(draft: &mut Draft<'s>, declarator: Node<'s>) {
     let Some(pattern) = field(declarator, "name") else { return };
     let loaded = draft.value(field(declarator, "value"));
+    if draft.text(declarator).contains("require(") {
+        draft.setting(super::locate::USES_REQUIRE, "");
+    }
     if pattern.kind() == "identifier" {
         return bring(draft, pattern, loaded);
     }

@@ -1,37 +1,23 @@
 //! Finds the file that a JavaScript or TypeScript import names: by relative path, through `tsconfig.json`, or in
 //! a package of the same repository.
 
-use serde_json::Value;
+use globset::Glob;
 
-use crate::extract::facts::{
-    DEPENDENCY_SETTING, MAIN_SETTING, NAME_SETTING, PACKAGE_SETTING, PROGRAM_SETTING, SCRIPT_SETTING,
-};
+use super::manifests::{self, IMPORTED, MAPPING, MEMBERS, REQUIRED, wanted_key};
 use crate::extract::languages::{first_file, nearest};
-use crate::extract::modules::{Import, Location, Manifest, Modules, Project, Settings, Tool, no_module};
+use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::git::path;
 
-pub static MODULES: Modules = Modules {
-    locate,
-    submodule: no_module,
-    global: no_module,
-    folder_stems: &["index"],
-    manifests: &[
-        Manifest { matches: |name| name == "package.json", tool: Some(Tool::Npm), read: read_package },
-        Manifest {
-            matches: |name| {
-                (name.starts_with("tsconfig") || name.starts_with("jsconfig")) && name.ends_with(".json")
-            },
-            tool: None,
-            read: read_config,
-        },
-    ],
-};
+pub static MODULES: Modules =
+    Modules { locate, folder_stems: &["index"], manifests: manifests::ALL, ..Modules::NONE };
 
+/// A setting of a file that loads others with `require`.
+pub const USES_REQUIRE: &str = "uses require";
 const EXTENSIONS: [&str; 10] = ["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "d.ts", "vue"];
 /// Bounds a cycle of configs that extend each other.
 const MAX_CONFIGS: usize = 16;
-/// Marks a setting whose key is an import pattern and whose value is where it leads.
-const MAPPING: &str = "map ";
+/// In a path that is inherited, it stands for the folder of the config that inherits it.
+const CONFIG_FOLDER: &str = "${configDir}";
 
 fn locate(project: &dyn Project, import: &Import<'_>) -> Option<Location> {
     let Import { from, specifier, .. } = *import;
@@ -48,7 +34,7 @@ fn by_convention(project: &dyn Project, from: &str, specifier: &str) -> Option<L
     let (alias, rest) = specifier.split_once('/').unwrap_or((specifier, ""));
     let below = match alias {
         "$lib" => "src/lib",
-        "@" => "src",
+        "@" | "~" => "src",
         _ => return None,
     };
     let package =
@@ -59,39 +45,133 @@ fn by_convention(project: &dyn Project, from: &str, specifier: &str) -> Option<L
 fn module_at(project: &dyn Project, folder: &str, relative: &str) -> Option<Location> {
     let target = path::follow(folder, relative)?;
     // TypeScript imports name the `.js` file that compiling will make.
-    let stem = [".js", ".jsx", ".mjs", ".cjs"]
+    let (stem, source) = [(".js", "ts"), (".jsx", "tsx"), (".mjs", "mts"), (".cjs", "cts")]
         .iter()
-        .find_map(|extension| target.strip_suffix(extension))
-        .unwrap_or(&target);
+        .find_map(|(built, source)| {
+            target.strip_suffix(built).map(|stem| (stem, Some(format!("{stem}.{source}"))))
+        })
+        .unwrap_or((&target, None));
     let files = EXTENSIONS.iter().map(|extension| format!("{stem}.{extension}"));
     let indexes = EXTENSIONS.iter().map(|extension| path::join(&target, &format!("index.{extension}")));
-    first_file(project, [target.clone()].into_iter().chain(files).chain(indexes))
+    first_file(project, [target.clone()].into_iter().chain(source).chain(files).chain(indexes))
 }
 
 fn through_config(project: &dyn Project, from: &str, specifier: &str) -> Option<Location> {
     let nearest = path::ancestors(from)
         .flat_map(|folder| ["tsconfig.json", "jsconfig.json"].map(|name| path::join(folder, name)))
         .find(|config| project.has_file(config))?;
-    // The config itself, then those it extends or refers to. The first to give an option wins.
-    let mut configs = vec![nearest];
-    for index in 0..MAX_CONFIGS {
-        let Some(config) = configs.get(index).cloned() else { break };
-        let parents = project.facts(&config)?.settings().filter(|(key, _)| *key == "extends");
-        let parents = parents.filter_map(|(_, parent)| path::follow(path::parent(&config), parent));
-        configs.extend(parents.filter_map(|parent| {
-            [parent.clone(), format!("{parent}.json"), path::join(&parent, "tsconfig.json")]
-                .into_iter()
-                .find(|file| project.has_file(file))
-        }));
-    }
+    // A config that only lists others leaves each file to the one that includes it.
+    let others = linked(project, &nearest, "references");
+    let including = others.iter().filter(|other| includes(project, other, from));
+    let fallbacks = others.iter().filter(|other| !has_limits(project, other));
+    including.chain([&nearest]).chain(fallbacks).find_map(|config| through_one(project, config, specifier))
+}
+
+fn through_one(project: &dyn Project, own: &str, specifier: &str) -> Option<Location> {
+    let configs = with_bases(project, own);
+    let place = |folder: &str, written: &str| match written.strip_prefix(CONFIG_FOLDER) {
+        Some(rest) => path::follow(path::parent(own), rest.trim_start_matches('/')),
+        None => path::follow(folder, written),
+    };
     let base = configs
         .iter()
-        .find_map(|config| path::follow(path::parent(config), project.facts(config)?.setting("baseUrl")?));
+        .find_map(|config| place(path::parent(config), project.facts(config)?.setting("baseUrl")?));
     let mapped = configs.iter().find_map(|config| {
         let folder = base.as_deref().unwrap_or(path::parent(config));
-        mappings(project, config, specifier).iter().find_map(|target| module_at(project, folder, target))
+        mappings(project, config, specifier)
+            .iter()
+            .find_map(|target| module_at(project, "", &place(folder, target)?))
     });
     mapped.or_else(|| module_at(project, &base?, specifier))
+}
+
+/// The config itself, then those that it extends, the last of a list first. The first to give an option wins.
+fn with_bases(project: &dyn Project, own: &str) -> Vec<String> {
+    let (mut configs, mut pending) = (Vec::new(), vec![own.to_owned()]);
+    while let Some(config) = pending.pop().filter(|_| configs.len() < MAX_CONFIGS) {
+        pending.extend(linked(project, &config, "extends"));
+        configs.push(config);
+    }
+    configs
+}
+
+/// The configs that one names under `key`, by their path or by that of a package.
+fn linked(project: &dyn Project, config: &str, key: &str) -> Vec<String> {
+    let written = project.facts(config).into_iter().flat_map(|facts| facts.settings_starting(key));
+    let file = |(_, written): (&str, &str)| {
+        let (name, rest) = split_package(written);
+        let in_package = || {
+            path::follow(
+                path::parent(nearest(config, project.manifests_of(name, "package.json"))?),
+                &format!(".{rest}"),
+            )
+        };
+        let place = if written.starts_with('.') { None } else { in_package() }
+            .or_else(|| path::follow(path::parent(config), written))?;
+        [place.clone(), format!("{place}.json"), path::join(&place, "tsconfig.json")]
+            .into_iter()
+            .find(|file| project.has_file(file))
+    };
+    written.filter_map(file).collect()
+}
+
+fn has_limits(project: &dyn Project, config: &str) -> bool {
+    project.facts(config).is_some_and(|facts| facts.setting("include").or(facts.setting("files")).is_some())
+}
+
+fn includes(project: &dyn Project, config: &str, file: &str) -> bool {
+    let listed = project
+        .facts(config)
+        .into_iter()
+        .flat_map(|facts| facts.settings_starting("include").chain(facts.settings_starting("files")));
+    listed.filter_map(|(_, glob)| path::follow(path::parent(config), glob)).any(|glob| covers(&glob, file))
+}
+
+/// Whether a glob matches a path or a folder above it.
+fn covers(glob: &str, file: &str) -> bool {
+    let matches = || {
+        Glob::new(glob).is_ok_and(|glob| {
+            let matcher = glob.compile_matcher();
+            std::iter::once(file).chain(path::ancestors(file)).any(|place| matcher.is_match(place))
+        })
+    };
+    path::is_within(file, path::start_of_glob(glob)) && (path::takes_whole_start(glob) || matches())
+}
+
+/// The name of a package, and the path in it with its slash.
+fn split_package(specifier: &str) -> (&str, &str) {
+    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+    specifier.split_at(end.map_or(specifier.len(), |(end, _)| end))
+}
+
+/// The manifest of the package of this repository that `from` means by `name`.
+fn package_named(project: &dyn Project, from: &str, name: &str) -> Option<String> {
+    let facts_in = |folder: &str, file| project.facts(&path::join(folder, file));
+    let wanted = path::ancestors(from)
+        .find_map(|folder| Some((folder, facts_in(folder, "package.json")?.setting(&wanted_key(name))?)));
+    if let Some((folder, place)) = wanted.and_then(|(folder, wanted)| {
+        Some((folder, wanted.strip_prefix("file:").or(wanted.strip_prefix("link:"))?))
+    }) {
+        return Some(path::join(&path::follow(folder, place)?, "package.json"));
+    }
+    let is_member = |manifest: &str| {
+        path::ancestors(manifest).skip(1).any(|root| {
+            let lists = ["package.json", "pnpm-workspace.yaml", "lerna.json"]
+                .into_iter()
+                .filter_map(|file| facts_in(root, file));
+            let mut globs = lists
+                .flat_map(|facts| facts.settings_starting(MEMBERS))
+                .filter_map(|(_, glob)| path::follow(root, glob));
+            globs.any(|glob| covers(&glob, manifest)) || project.has_file(&path::join(root, "rush.json"))
+        })
+    };
+    // One that is wanted by its version comes from the registry, unless a workspace links it or it holds the importer.
+    let is_local = wanted.is_none_or(|(_, version)| version.starts_with("workspace:"));
+    let mut found = project.manifests_of(name, "package.json");
+    if !is_local || (found.len() > 1 && found.iter().any(|manifest| is_member(manifest))) {
+        found.retain(|manifest| path::is_within(from, path::parent(manifest)) || is_member(manifest));
+    }
+    nearest(from, found).map(str::to_owned)
 }
 
 fn in_package(project: &dyn Project, from: &str, specifier: &str) -> Option<Location> {
@@ -101,23 +181,46 @@ fn in_package(project: &dyn Project, from: &str, specifier: &str) -> Option<Loca
             .find(|file| project.has_file(file))?;
         (own, specifier.to_owned())
     } else {
-        let name_end = specifier
-            .match_indices('/')
-            .nth(usize::from(specifier.starts_with('@')))
-            .map_or(specifier.len(), |(end, _)| end);
-        let (name, rest) = specifier.split_at(name_end);
-        (nearest(from, project.manifests_of(name, "package.json"))?.to_owned(), format!(".{rest}"))
+        let (name, rest) = split_package(specifier);
+        (package_named(project, from, name)?, format!(".{rest}"))
     };
     let folder = path::parent(&manifest);
+    let requires = from.ends_with(".cts")
+        || project.facts(from).is_some_and(|facts| facts.setting(USES_REQUIRE).is_some());
     let mut targets = mappings(project, &manifest, &subpath);
+    targets.sort_by_key(|target| target.starts_with(if requires { IMPORTED } else { REQUIRED }));
     targets.extend([subpath.clone(), format!("src/{subpath}")]);
-    targets.iter().find_map(|target| {
-        // Entry points usually name build output, which is not committed. Its source has the same name under `src`.
-        let source = || {
-            let (_, built) = target.trim_start_matches("./").split_once('/')?;
-            module_at(project, &path::join(folder, "src"), built.trim_end_matches(".d.ts"))
+    let mut targets = targets.iter().map(|target| target.trim_start_matches([IMPORTED, REQUIRED]));
+    targets.find_map(|target| {
+        source_of(project, folder, target, true)
+            .or_else(|| module_at(project, folder, target))
+            .or_else(|| source_of(project, folder, target, false))
+    })
+}
+
+/// Entry points usually name build output, which is not committed. Its source lies where a config says, or else under `src`.
+fn source_of(project: &dyn Project, folder: &str, built: &str, is_configured: bool) -> Option<Location> {
+    let built = [".d.ts", ".d.mts", ".d.cts"]
+        .iter()
+        .fold(built.trim_start_matches("./"), |built, ending| built.trim_end_matches(ending));
+    if !is_configured {
+        let mut below =
+            built.match_indices('/').map(|(at, _)| &built[at + 1..]).filter(|_| !built.starts_with("src/"));
+        return below.find_map(|rest| module_at(project, &path::join(folder, "src"), rest));
+    }
+    ["tsconfig.build.json", "tsconfig.lib.json", "tsconfig.json"].into_iter().find_map(|name| {
+        let configs = with_bases(project, &path::join(folder, name));
+        let option = |key| {
+            configs
+                .iter()
+                .find_map(|config| project.facts(config)?.setting(key))
+                .map(|place| place.trim_start_matches(CONFIG_FOLDER).trim_matches(['.', '/']))
         };
-        module_at(project, folder, target).or_else(|| source().filter(|_| !target.starts_with("src/")))
+        let rest = ["outDir", "declarationDir"]
+            .into_iter()
+            .find_map(|key| built.strip_prefix(option(key)?)?.strip_prefix('/'))?;
+        let included = || option("include").map(path::start_of_glob);
+        module_at(project, &path::join(folder, option("rootDir").or_else(included)?), rest)
     })
 }
 
@@ -136,63 +239,4 @@ fn mappings(project: &dyn Project, manifest: &str, specifier: &str) -> Vec<Strin
         .collect();
     found.sort_by_key(|(wildcard_length, _)| *wildcard_length);
     found.into_iter().map(|(_, target)| target).collect()
-}
-
-fn read_config(text: &str) -> Option<Settings> {
-    let config = parse(text)?;
-    let mut settings = Vec::new();
-    add_strings(&mut settings, "extends", &config["extends"]);
-    add_strings(&mut settings, "extends", &config["references"]);
-    add_strings(&mut settings, "baseUrl", &config["compilerOptions"]["baseUrl"]);
-    add_mappings(&mut settings, &config["compilerOptions"]["paths"]);
-    Some(settings)
-}
-
-fn read_package(text: &str) -> Option<Settings> {
-    let package = parse(text)?;
-    let mut settings = Vec::new();
-    add_strings(&mut settings, PACKAGE_SETTING, &package["name"]);
-    add_strings(&mut settings, NAME_SETTING, &package["name"]);
-    let tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
-    let needed = tables.iter().flat_map(|table| package[table].as_object()).flat_map(|table| table.keys());
-    settings.extend(needed.map(|name| (DEPENDENCY_SETTING.to_owned(), name.clone())));
-    for (name, script) in package["scripts"].as_object().into_iter().flatten() {
-        add_strings(&mut settings, &format!("{SCRIPT_SETTING}{name}"), script);
-    }
-    add_strings(&mut settings, PROGRAM_SETTING, &package["bin"]);
-    add_strings(&mut settings, MAIN_SETTING, &package["main"]);
-    add_mappings(&mut settings, &package["imports"]);
-    let lists_subpaths =
-        package["exports"].as_object().is_some_and(|exports| exports.keys().any(|key| key.starts_with('.')));
-    if lists_subpaths {
-        add_mappings(&mut settings, &package["exports"]);
-    }
-    for key in ["source", "exports", "module", "main", "types"]
-        .into_iter()
-        .filter(|key| *key != "exports" || !lists_subpaths)
-    {
-        add_strings(&mut settings, &format!("{MAPPING}."), &package[key]);
-    }
-    Some(settings)
-}
-
-/// JSON as TypeScript reads it, with comments and trailing commas.
-fn parse(text: &str) -> Option<Value> {
-    jsonc_parser::parse_to_serde_value(text, &jsonc_parser::ParseOptions::default()).ok()
-}
-
-fn add_mappings(settings: &mut Settings, table: &Value) {
-    for (pattern, targets) in table.as_object().into_iter().flatten() {
-        add_strings(settings, &format!("{MAPPING}{pattern}"), targets);
-    }
-}
-
-/// Adds every string in `value`, however it is nested in lists or conditions.
-fn add_strings(settings: &mut Settings, key: &str, value: &Value) {
-    match value {
-        Value::String(text) => settings.push((key.to_owned(), text.clone())),
-        Value::Array(items) => items.iter().for_each(|item| add_strings(settings, key, item)),
-        Value::Object(items) => items.values().for_each(|item| add_strings(settings, key, item)),
-        _ => {}
-    }
 }

@@ -1,20 +1,25 @@
 //! JavaScript, TypeScript, TSX and the scripts of components, which share their modules and most of their syntax.
 
 mod components;
+mod frameworks;
 mod imports;
 mod locate;
+mod manifests;
+mod nest;
+mod next;
+mod objects;
+mod options;
 mod reveal;
 mod types;
 mod web;
 
-use std::sync::OnceLock;
-
 use tree_sitter::Node;
 
 use super::is_capitalized;
-use crate::extract::semantics::{Containers, Semantics, has_modifier};
-use crate::extract::syntax::{Draft, Part, Term, TermId, field};
-use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
+use crate::extract::facts::Usage;
+use crate::extract::semantics::{Containers, Fields, Semantics, has_modifier};
+use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Language, Mining, Pattern, Purpose, Syntax};
 
 const COMMONJS: &str = include_str!("commonjs.scm");
 const DEFINITIONS: &str = include_str!("definitions.scm");
@@ -22,63 +27,53 @@ const JSX: &str = include_str!("jsx.scm");
 const TYPES: &str = include_str!("typescript.scm");
 const TYPE_REFERENCES: &str = include_str!("type_references.scm");
 
-pub static JAVASCRIPT: Language = dialect(
-    "javascript",
-    &["js", "jsx", "mjs", "cjs"],
-    || tree_sitter_javascript::LANGUAGE.into(),
-    &[COMMONJS, JSX, include_str!("javascript.scm"), DEFINITIONS],
-);
+pub static JAVASCRIPT: Language = Language {
+    name: "javascript",
+    extensions: &["js", "jsx", "mjs", "cjs"],
+    file_names: &["Jakefile"],
+    interpreters: &["node", "nodejs", "zx"],
+    grammar: Some(|| tree_sitter_javascript::LANGUAGE.into()),
+    queries: &[COMMONJS, JSX, include_str!("javascript.scm"), DEFINITIONS],
+    ..SHARED
+};
+pub static TYPESCRIPT: Language = Language {
+    extensions: &["ts", "mts", "cts"],
+    interpreters: &["ts-node", "tsx", "deno", "bun"],
+    ..SHARED
+};
+pub static TSX: Language = Language {
+    extensions: &["tsx"],
+    grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
+    queries: &[COMMONJS, JSX, TYPES, DEFINITIONS, TYPE_REFERENCES],
+    ..SHARED
+};
+pub static VUE: Language = Language {
+    name: "vue",
+    extensions: &["vue"],
+    queries: &[include_str!("vue.scm"), COMMONJS, TYPES, DEFINITIONS, TYPE_REFERENCES],
+    scan: components::read_vue,
+    ..COMPONENT
+};
+pub static SVELTE: Language = Language { name: "svelte", extensions: &["svelte"], ..COMPONENT };
+pub static ASTRO: Language = Language { name: "astro", extensions: &["astro"], ..COMPONENT };
 
-pub static TYPESCRIPT: Language = dialect(
-    "typescript",
-    &["ts", "mts", "cts"],
-    || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-    &[COMMONJS, TYPES, DEFINITIONS, TYPE_REFERENCES],
-);
-
-pub static TSX: Language = dialect(
-    "typescript",
-    &["tsx"],
-    || tree_sitter_typescript::LANGUAGE_TSX.into(),
-    &[COMMONJS, JSX, TYPES, DEFINITIONS, TYPE_REFERENCES],
-);
-
-pub static VUE: Language =
-    component("vue", &["vue"], &[include_str!("vue.scm"), COMMONJS, TYPES, DEFINITIONS, TYPE_REFERENCES]);
-
-pub static SVELTE: Language =
-    component("svelte", &["svelte"], &[COMMONJS, TYPES, DEFINITIONS, TYPE_REFERENCES]);
-
-const fn component(
-    name: &'static str,
-    extensions: &'static [&'static str],
-    queries: &'static [&'static str],
-) -> Language {
-    let mut language =
-        dialect(name, extensions, || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), queries);
-    language.script = Some(components::scripts);
-    language
-}
-
-const fn dialect(
-    name: &'static str,
-    extensions: &'static [&'static str],
-    grammar: fn() -> tree_sitter::Language,
-    queries: &'static [&'static str],
-) -> Language {
-    Language {
-        name,
-        extensions,
-        script: None,
-        grammar,
-        queries,
-        rules: OnceLock::new(),
-        syntax: &SYNTAX,
-        semantics: &SEMANTICS,
-        modules: &locate::MODULES,
-        web: &web::WEB,
-    }
-}
+const COMPONENT: Language = Language {
+    purpose: Purpose::Component,
+    script: Some(components::scripts),
+    scan: components::read_braces,
+    ..SHARED
+};
+const SHARED: Language = Language {
+    name: "typescript",
+    grammar: Some(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
+    queries: &[COMMONJS, TYPES, DEFINITIONS, TYPE_REFERENCES],
+    scan: frameworks::scan,
+    syntax: &SYNTAX,
+    semantics: &SEMANTICS,
+    modules: &locate::MODULES,
+    web: &web::WEB,
+    ..Language::USUAL
+};
 
 static SYNTAX: Syntax = Syntax {
     value,
@@ -86,7 +81,7 @@ static SYNTAX: Syntax = Syntax {
     pattern,
     part,
     parameter: types::parameter,
-    custom: imports::read,
+    custom,
     reveal: Some(reveal::reveal_types),
     definition_starts: &[
         "export ",
@@ -124,6 +119,8 @@ static SEMANTICS: Semantics = Semantics {
     is_public: |name, signature| !name.starts_with('#') && !has_modifier(signature, &["private"]),
     constructor: Some("constructor"),
     explicit_exports: true,
+    fields: Fields { are_virtual: true, ..Fields::USUAL },
+    hosts_templates: true,
     glob_includes: |name| name != "default",
     inert_bases: &["Object"],
     makes_outside_value: |name| is_capitalized(name) || name == "expect",
@@ -146,6 +143,19 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::USUAL
 };
 
+fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
+    match node.kind() {
+        "object" => objects::set_fields(draft, node),
+        "enum_body" => {
+            for member in named_children(node) {
+                draft.enum_constant(field(member, "name").unwrap_or(member), member);
+            }
+        }
+        "decorator" => _ = frameworks::decorator(draft, node),
+        _ => imports::read(draft, node),
+    }
+}
+
 fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     match node.kind() {
         "identifier" | "this" | "shorthand_property_identifier" | "type_identifier" => draft.name(node),
@@ -158,6 +168,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "nested_type_identifier" => draft.select(node, "module", "name"),
         "super" => base_member(draft, node, Some(("constructor", node))),
         "call_expression" => imports::loaded_module(draft, node)
+            .or_else(|| frameworks::result(draft, node))
             .unwrap_or_else(|| draft.wrap(Term::Call, field(node, "function"))),
         "new_expression" => draft.wrap(Term::Call, field(node, "constructor")),
         "parenthesized_expression" | "await_expression" | "non_null_expression" | "satisfies_expression" => {
@@ -175,6 +186,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             draft.one_of(node, ["left", "right"])
         }
         "subscript_expression" => draft.indexed(field(node, "object")),
+        "object" if objects::is_returned(node) => objects::returned(draft, node),
         "null" | "undefined" => TermId::NOTHING,
         "string" | "template_string" | "number" | "true" | "false" | "array" | "regex" => TermId::LITERAL,
         _ => TermId::UNKNOWN,
@@ -203,6 +215,10 @@ fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
         (_, "rest_pattern") => TermId::UNKNOWN,
         ("object_pattern", _) if whole != TermId::UNKNOWN => {
             let key = field(part.node, "key").or(field(part.node, "left")).unwrap_or(part.node);
+            // A name that is taken from a module is an import.
+            if !matches!(draft.term(draft.unwrapped(whole)), Term::Import { .. }) {
+                draft.use_field(Usage::Mention, whole, key);
+            }
             draft.member(whole, Some(key))
         }
         ("array_pattern", _) => draft.nth(whole, part.position),

@@ -20,6 +20,9 @@
 (abstract_class_declaration name: (_) @name body: (_) @body) @definition.class
 (interface_declaration name: (_) @name body: (_) @body @type) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
+(enum_body) @custom
+[(variable_declarator type: (_) value: (object) @custom) (as_expression . (object) @custom) (satisfies_expression . (object) @custom)
+ (return_statement (object) @custom) (arguments (object) @custom)]
 (type_alias_declaration name: (_) @name value: (_) @type) @definition.type
 [(internal_module name: (identifier) @name body: (_) @body) (module name: (_) @name body: (_) @body)] @definition.module
 

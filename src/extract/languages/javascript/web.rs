@@ -1,12 +1,12 @@
-//! The routes of Express, Hono, NestJS and Next.js.
+//! The routes of Express, Koa, Fastify and Hono.
 
 use tree_sitter::Node;
 
+use super::options::{listed, option, paths};
+use super::{nest, next};
 use crate::extract::facts::Step;
-use crate::extract::modules::Project;
-use crate::extract::syntax::{Call, Draft, Piece, Router, Term, Walker, field, named_children};
-use crate::extract::syntax::{FileRoute, METHODS, Web};
-use crate::git::path;
+use crate::extract::syntax::{Call, Draft, Router, Term, Walker, field, named_children};
+use crate::extract::syntax::{METHODS, Web};
 
 pub static WEB: Web = Web {
     is_likely,
@@ -22,6 +22,8 @@ pub static WEB: Web = Web {
         "Express" | "Application" => Some((Step::Root, "express")),
         "Router" => Some((Step::Part, "express")),
         "Hono" | "OpenAPIHono" => Some((Step::Whole, "hono")),
+        "Koa" => Some((Step::Whole, "koa")),
+        "FastifyInstance" => Some((Step::Whole, "fastify")),
         _ => None,
     },
     calls: &["call_expression", "new_expression"],
@@ -34,21 +36,12 @@ pub static WEB: Web = Web {
     wrappers: &["parenthesized_expression", "await_expression", "non_null_expression"],
     adapters: &["bind"],
     has_receivers: false,
-    file_routes: Some(next_route),
+    file_routes: Some(next::route_of),
     ..Web::NONE
 };
 
 /// A name that holds one of these is taken for a path, and any other for a middleware.
 const PATH_WORDS: [&str; 6] = ["prefix", "path", "base", "url", "root", "version"];
-const NEXT_HANDLERS: [(&str, &str); 7] = [
-    ("GET", "GET"),
-    ("POST", "POST"),
-    ("PUT", "PUT"),
-    ("PATCH", "PATCH"),
-    ("DELETE", "DELETE"),
-    ("HEAD", "HEAD"),
-    ("OPTIONS", "OPTIONS"),
-];
 
 fn is_likely(source: &str) -> bool {
     let takes_path = |name: &&str| {
@@ -59,7 +52,19 @@ fn is_likely(source: &str) -> bool {
                 && rest[1..].starts_with(['/', '$'])
         })
     };
-    ["express", "Hono", "Router(", "@Controller", "setGlobalPrefix"].iter().any(|clue| source.contains(clue))
+    [
+        "express",
+        "Hono",
+        "Router(",
+        "Koa",
+        "astify",
+        "@Controller",
+        "@Module",
+        "setGlobalPrefix",
+        "enableVersioning",
+    ]
+    .iter()
+    .any(|clue| source.contains(clue))
         || METHODS.iter().chain(&["use", "route", "all"]).any(takes_path)
 }
 
@@ -74,14 +79,7 @@ fn parameters<'s>(draft: &Draft<'s>, function: Node<'s>) -> Vec<(&'s str, Node<'
 
 fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Router>> {
     match node.kind() {
-        "class_declaration" => {
-            let exported = node.parent().filter(|parent| parent.kind() == "export_statement");
-            let decorators = [Some(node), exported].into_iter().flatten().flat_map(named_children);
-            let call = decorators
-                .filter_map(|decorator| decorator_call(walker, decorator))
-                .find(|call| call.name == "Controller")?;
-            add_controller(walker, &call, field(node, "body")?);
-        }
+        "class_declaration" => nest::add_class(walker, node)?,
         "public_field_definition" | "field_definition" => {
             let (router, name) =
                 (walker.visit(field(node, "value")?), field(node, "name").or(field(node, "property"))?);
@@ -98,20 +96,61 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
 }
 
 fn visit_call<'s>(walker: &mut Walker<'_, 's>, call: &Call<'s>) -> Option<Option<Router>> {
+    let is_koa = walker.draft.has_after("koa-", "router") || walker.draft.has_after("@koa/", "router");
     let made = match call.name {
         "express" => Some((Step::Root, "express")),
-        "Router" => Some((Step::Part, "express")),
+        "Router" | "KoaRouter" => Some((Step::Part, if is_koa { "koa" } else { "express" })),
+        "Koa" => Some((Step::Whole, "koa")),
+        "Fastify" | "fastify" => Some((Step::Root, "fastify")),
         "Hono" | "OpenAPIHono" => Some((Step::Whole, "hono")),
         _ => None,
     };
     if let Some((step, framework)) = made {
-        return Some(Some(walker.make(step, framework, Vec::new(), call.node)));
+        let prefix = call.arguments.first().and_then(|&options| option(walker, options, "prefix"));
+        let prefix = walker.path(prefix);
+        return Some(Some(walker.make(step, framework, prefix, call.node)));
     }
-    let (object, (&first, rest)) = (call.object?, call.arguments.split_first()?);
+    let (&first, rest) = call.arguments.split_first()?;
+    if let ("mount", None, &[child]) =
+        (call.name, call.object, if rest.is_empty() { &call.arguments } else { rest })
+    {
+        let (outer, prefix, child) = (
+            walker.fresh(),
+            walker.path_or_prefix(Some(first).filter(|_| !rest.is_empty())),
+            walker.router(child),
+        );
+        walker.mount(Step::Mount, outer, prefix, child, call.node);
+        return Some(Some(outer));
+    }
+    let object = call.object?;
     let router = match (call.name, rest) {
-        ("setGlobalPrefix", _) => {
-            let prefix = walker.path(first);
-            walker.make(Step::GlobalPrefix, "nestjs", prefix, call.node)
+        ("setGlobalPrefix" | "enableVersioning", _) => return nest::configure(walker, call).map(|()| None),
+        ("prefix", []) if is_koa => {
+            let (router, prefix) = (walker.router(object), walker.path(first));
+            walker.mark(Step::Part, "koa", router, prefix, call.node);
+            router
+        }
+        // Fastify calls a plugin with a router of its own.
+        ("register", _) if walker.draft.source.contains("astify") => {
+            let prefix = rest.first().and_then(|&options| option(walker, options, "prefix"));
+            let (parent, prefix) = (walker.router(object), walker.path(prefix));
+            let group = walker.group(parent, prefix, call.node);
+            if walker.is_function(first) {
+                _ = walker.visit_callback(first, Some(group))
+            } else {
+                walker.pass(group, first, 0)
+            }
+            parent
+        }
+        ("route", [])
+            if let Some((url, handler)) =
+                option(walker, first, "url").zip(option(walker, first, "handler")) =>
+        {
+            let (router, path) = (walker.router(object), walker.path_or_prefix(url));
+            for method in listed(option(walker, first, "method")?) {
+                walker.route(router, walker.draft.unquoted(method), path.clone(), Some(handler), call.node);
+            }
+            router
         }
         // On a variable, it gives a router of its own. In a chain, it is the prefix of the one being made.
         ("basePath", []) if walker.call(object).is_some() => {
@@ -176,7 +215,8 @@ fn add_routes<'s>(
     let is_loose = walker.is_usual_parameter(object) && walker.draft.text(object) != "api";
     let router = walker.router(object);
     if is_loose && path.and_then(|path| walker.string(path)).is_some_and(|path| path.starts_with('/')) {
-        walker.mark(Step::Part, "express", router, Vec::new(), object);
+        let framework = if walker.draft.text(object) == "fastify" { "fastify" } else { "express" };
+        walker.mark(Step::Part, framework, router, Vec::new(), object);
     }
     let is_handler = handler
         .is_some_and(|handler| !["object", "string", "number", "template_string"].contains(&handler.kind()));
@@ -186,41 +226,6 @@ fn add_routes<'s>(
         }
     }
     router
-}
-
-fn add_controller<'s>(walker: &mut Walker<'_, 's>, controller: &Call<'s>, body: Node<'s>) {
-    let prefix = controller.arguments.first().and_then(|&argument| match argument.kind() {
-        "object" => named_children(argument)
-            .into_iter()
-            .find(|pair| field(*pair, "key").is_some_and(|key| walker.draft.text(key) == "path"))
-            .and_then(|pair| field(pair, "value")),
-        _ => Some(argument),
-    });
-    // TypeScript's grammar puts a method's decorators before it, and JavaScript's inside it.
-    let parts = named_children(body)
-        .into_iter()
-        .flat_map(|member| [member].into_iter().chain(named_children(member)));
-    let decorators: Vec<Call<'s>> = parts.filter_map(|part| decorator_call(walker, part)).collect();
-    for prefix in prefix.map_or(vec![Vec::new()], |prefix| paths(walker, prefix)) {
-        if !walker.goes_on() {
-            return;
-        }
-        let router = walker.make(Step::Whole, "nestjs", prefix, controller.node);
-        for call in &decorators {
-            if !walker.goes_on() {
-                return;
-            }
-            let method = call.name.to_ascii_lowercase().replace("all", "any");
-            let paths = call.arguments.first().map_or(vec![Vec::new()], |&path| paths(walker, path));
-            for path in paths.into_iter().filter(|_| METHODS.contains(&&*method) || method == "any") {
-                walker.route(router, &method, path, None, call.node);
-            }
-        }
-    }
-}
-
-fn decorator_call<'s>(walker: &Walker<'_, 's>, node: Node<'s>) -> Option<Call<'s>> {
-    walker.call(node.named_child(0).filter(|_| node.kind() == "decorator")?)
 }
 
 fn follows_route<'s>(walker: &Walker<'_, 's>, object: Node<'s>) -> bool {
@@ -240,55 +245,4 @@ fn is_path(walker: &Walker<'_, '_>, node: Node<'_>) -> bool {
         "array" => node.named_child(0).is_some_and(|first| first.kind().contains("string")),
         kind => ["string", "template_string", "binary_expression", "regex"].contains(&kind),
     }
-}
-
-fn listed(node: Node<'_>) -> Vec<Node<'_>> {
-    if node.kind() == "array" { named_children(node) } else { vec![node] }
-}
-
-fn paths<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Vec<Vec<Piece>> {
-    listed(node).into_iter().map(|path| walker.path_or_prefix(path)).collect()
-}
-
-/// In Next.js a file's place is its route. Without `project`, this only says whether the place could be one.
-fn next_route(project: Option<&dyn Project>, file: &str) -> Option<FileRoute> {
-    let (stem, extension) = path::stem_and_extension(file);
-    let mut tops = path::ancestors(file)
-        .filter(|folder| ["app", "pages"].contains(&path::file_name(folder)))
-        .collect::<Vec<_>>();
-    tops.reverse();
-    let is_next = |top: &&str| {
-        let root = path::parent(top)
-            .strip_suffix("src")
-            .map_or(path::parent(top), |root| root.trim_end_matches('/'));
-        project.is_none_or(|project| {
-            let depends = project
-                .facts(&path::join(root, "package.json"))
-                .is_some_and(|facts| facts.dependencies().any(|name| name == "next"));
-            depends
-                || ["js", "mjs", "ts"]
-                    .iter()
-                    .any(|ending| project.has_file(&path::join(root, &format!("next.config.{ending}"))))
-        })
-    };
-    // Exports named after methods in `app/**/route.ts` are sign enough.
-    let top = tops
-        .iter()
-        .copied()
-        .find(is_next)
-        .or(tops.first().copied().filter(|top| stem == "route" && top.ends_with("app")))?;
-    let below = &file[top.len() + 1..file.len() - extension.len() - 1];
-    let (place, handlers): (_, &[_]) = match (path::file_name(top), stem) {
-        _ if below.split('/').any(|name| name.starts_with('_')) => return None,
-        ("app", "route") => (path::parent(below), &NEXT_HANDLERS),
-        ("app", "page") => (path::parent(below), &[("default", "GET")]),
-        ("app", _) => return None,
-        _ if below.starts_with("api/") => (below, &[("default", "ANY")]),
-        _ => (below, &[("default", "GET")]),
-    };
-    let place = if stem == "index" { path::parent(place) } else { place };
-    let names = place
-        .split('/')
-        .filter(|name| !(name.starts_with('@') || name.starts_with('(') && name.ends_with(')')));
-    Some(FileRoute { framework: "nextjs", path: names.collect::<Vec<_>>().join("/"), handlers })
 }

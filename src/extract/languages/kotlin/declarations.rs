@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::specs;
 use crate::extract::facts::{GLOB, Kind, Usage};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_after, child_of_kind, field, last_child, leaves,
@@ -37,7 +38,9 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         "object_literal" => _ = anonymous(draft, node),
         "enum_entry" => _ = entry(draft, node),
         "call_expression" => _ = call_with_block(draft, node),
+        "string_literal" | "multiline_string_literal" => short_interpolations(draft, node),
         "infix_expression" => {
+            specs::group(draft, node);
             let object = draft.value(node.named_child(0));
             let callee = draft.member(object, node.named_child(1));
             draft.refer_with(Usage::Call, callee, "", Some(1));
@@ -117,9 +120,8 @@ fn anonymous<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 }
 
 fn entry<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
-    let (name, own) = (child_of_kind(node, &["identifier"])?, draft.this(node));
-    draft.declare(Declares::Field, name, node.byte_range(), Given::typed(own));
-    draft.claim_all(name);
+    let name = child_of_kind(node, &["identifier"])?;
+    draft.enum_constant(name, node);
     let (body, of) =
         (child_of_kind(node, &["class_body"])?, draft.value(field(node.parent()?.parent()?, "name")));
     draft.define_anonymous(draft.text(name), &[of], body);
@@ -131,14 +133,49 @@ fn call_with_block<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let block = last_child(child_of_kind(node, &["annotated_lambda"])?)?;
     let head = node.named_child(0).filter(|inner| inner.kind() == "call_expression").unwrap_or(node);
     let (written, before) = (head.named_child(0)?, child_of_kind(head, &["value_arguments"]));
-    let (callee, before) = (draft.value(written), before.map_or(0, |list| named_children(list).len()));
-    draft.refer_with(Usage::Call, callee, draft.text(written), Some(before + 1));
-    let expected = match draft.term(callee) {
-        Term::Member { object, name, .. } if PASS_RECEIVER.contains(&name) => {
+    let arguments = before.map(named_children).unwrap_or_default();
+    if specs::case(draft, node, written, &arguments, block).is_some() {
+        return Some(());
+    }
+    let callee = draft.value(written);
+    draft.refer_with(Usage::Call, callee, draft.text(written), Some(arguments.len() + 1));
+    let passed = draft.add(Term::Parameter(callee, if arguments.is_empty() { 0 } else { u32::MAX }));
+    let receiver = match (draft.term(callee), arguments.first()) {
+        (Term::Member { object, name: "apply" | "run", .. }, _) => Some(object),
+        (Term::Name { name: "with", .. }, Some(argument)) => Some(draft.value(last_child(*argument))),
+        _ => None,
+    };
+    let expected = match (draft.term(callee), receiver) {
+        (Term::Member { object, name, .. }, _) if PASS_RECEIVER.contains(&name) => {
             draft.function(TermId::UNKNOWN, &[object])
         }
-        _ => draft.add(Term::Parameter(callee, if before == 0 { 0 } else { u32::MAX })),
+        (_, Some(receiver)) => {
+            draft.narrow("this", block.byte_range(), receiver);
+            draft.run_on(block.byte_range(), receiver);
+            // It has no parameter, so `it` keeps its meaning.
+            return Some(());
+        }
+        _ => {
+            let receiver = draft.add(Term::Receiver(passed));
+            draft.run_on(block.byte_range(), receiver);
+            passed
+        }
     };
     draft.declare_block(expected, block, child_of_kind(block, &["lambda_parameters"]), "it");
     Some(())
+}
+
+/// The grammar leaves `$name` as text.
+fn short_interpolations<'s>(draft: &mut Draft<'s>, string: Node<'s>) {
+    let text = draft.text(string);
+    for (offset, _) in text.match_indices('$').filter(|(at, _)| !text[..*at].ends_with('\\')) {
+        if let Some(name) = text[offset + 1..]
+            .split(|next: char| !next.is_alphanumeric() && next != '_')
+            .next()
+            .filter(|name| !name.is_empty())
+        {
+            let name = draft.add(Term::Name { name, at: string.start_byte() + offset + 1 });
+            draft.refer(Usage::Mention, name, "");
+        }
+    }
 }

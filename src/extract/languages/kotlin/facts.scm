@@ -37,6 +37,6 @@
 (_ name: (_) (delegation_specifiers (delegation_specifier [(user_type) @implements (explicit_delegation . (_) @implements)])))
 (value_argument . (identifier) @ignore "=")
 (call_expression . (_) @call (value_arguments) @arguments)
-(infix_expression) @custom
+[(infix_expression) (string_literal) (multiline_string_literal)] @custom
 [(navigation_expression) (user_type)] @mention
 (identifier) @mention

@@ -1,9 +1,9 @@
-//! Kotlin. It shares its packages and its web framework with Java.
+//! Kotlin. It shares its packages and its annotated controllers with Java.
 
 mod declarations;
 mod reveal;
-
-use std::sync::OnceLock;
+mod specs;
+mod web;
 
 use tree_sitter::Node;
 
@@ -17,17 +17,24 @@ use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 pub static KOTLIN: Language = Language {
     name: "kotlin",
     extensions: &["kt", "kts"],
-    script: None,
-    grammar: || tree_sitter_kotlin_ng::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_kotlin_ng::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
+    interpreters: &["kotlin"],
+    scan: java::controllers::scan,
     syntax: &Syntax {
         value,
         instance,
         parameter,
         label: Some(label),
+        keywords: Some(|draft, callee, arguments| {
+            let is_named = |argument: &&Node<'_>| argument.child(1).is_some_and(|sign| sign.kind() == "=");
+            draft.initialise(
+                callee,
+                arguments.iter().filter(is_named).filter_map(|argument| argument.child(0)),
+            );
+        }),
         custom: declarations::read,
-        reveal: Some(reveal::joined_constructors),
+        reveal: Some(reveal::respelt),
         mining: &Mining { raises: &[("throw ", "Throws"), ("error(", "Fails with")], ..java::MINING },
         ..Syntax::USUAL
     },
@@ -38,11 +45,13 @@ pub static KOTLIN: Language = Language {
             classes_are_values: true,
             ..Namespaces::USUAL
         }),
+        call_method: Some("invoke"),
         is_public: Semantics::USUAL.is_public,
         ..java::SEMANTICS
     },
     modules: &java::manifests::MODULES,
-    web: &java::spring::WEB,
+    web: &web::WEB,
+    ..Language::USUAL
 };
 
 fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
@@ -51,6 +60,9 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "identifier" if matches!(draft.text(node), "true" | "false") => TermId::LITERAL,
         "identifier" => draft.name(node),
         "this_expression" if node.named_child_count() == 0 => draft.this(node),
+        "this_expression" if draft.text(node)["this@".len()..].starts_with(char::is_uppercase) => {
+            draft.wrap(Term::Instance, node.named_child(0))
+        }
         "super_expression" => draft.base(node),
         "user_type" => {
             let mut names = named_children(node);
@@ -108,7 +120,15 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             let list =
                 child_of_kind(node, &["function_type_parameters"]).map(named_children).unwrap_or_default();
             let (result, parameters) = (draft.instance(last_child(node)), draft.instances(&list));
-            draft.function(result, &parameters)
+            let function = draft.function(result, &parameters);
+            match node.named_child(0).filter(|first| first.kind() != "function_type_parameters") {
+                Some(receiver) => {
+                    let receiver = draft.instance(receiver);
+                    let receiver = draft.add(Term::RunsOn(receiver));
+                    draft.either([function, receiver])
+                }
+                None => function,
+            }
         }
         _ => TermId::UNKNOWN,
     }

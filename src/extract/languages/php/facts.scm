@@ -30,7 +30,8 @@
 [(simple_parameter type: (_)? @type name: (_) @name) (property_promotion_parameter type: (_)? @type name: (_) @name)] @parameter
 (variadic_parameter name: (_) @parameter)
 (const_element . (name) @name) @variable.constant
-(enum_case name: (_) @ignore)
+(enum_case) @custom
+(scoped_call_expression scope: (name) name: (name) @_method (#match? @_method "^dispatch(Sync|If|Unless|AfterResponse)?$")) @custom
 (assignment_expression left: (member_access_expression object: (_) @_self name: (name) @name) right: (_) @value (#eq? @_self "$this")) @field
 (assignment_expression left: (variable_name) @name right: (_) @value) @variable.local
 (assignment_expression left: (list_literal) @variable.local)
@@ -54,3 +55,4 @@
  (scoped_call_expression scope: [(name) (qualified_name)] @mention)
  (binary_expression right: [(name) (qualified_name)] @mention)
  (argument (name) @mention)]
+[(member_access_expression) (nullsafe_member_access_expression) (scoped_property_access_expression) (class_constant_access_expression)] @mention

@@ -4,21 +4,15 @@ use tree_sitter::Node;
 
 use crate::extract::facts::Step;
 use crate::extract::languages::resources::{below, singular};
-use crate::extract::syntax::{METHODS, Web};
+use crate::extract::syntax::METHODS;
 use crate::extract::syntax::{Piece, Router, Term, TermId, Walker, field, last_child, named_children};
 
-pub const WEB: Web = Web {
-    is_likely: |source| source.contains("Route::"),
-    visit: |walker, file| {
-        let router = walker.make(Step::Root, "laravel", Vec::new(), file);
-        read(walker, file, &Scope { router, path: String::new(), controller: TermId::UNKNOWN });
-        Some(None)
-    },
-    file_prefix: |path| {
-        if path == "routes/api.php" || path.ends_with("/routes/api.php") { "/api" } else { "" }
-    },
-    ..Web::NONE
-};
+pub fn add_file<'s>(walker: &mut Walker<'_, 's>, file: Node<'s>) -> Option<Option<Router>> {
+    let router = walker.make(Step::Root, "laravel", Vec::new(), file);
+    walker.hold_in_file(router, file);
+    read(walker, file, &Scope { router, path: String::new(), controller: TermId::UNKNOWN });
+    Some(None)
+}
 
 /// Each with its method, whether it is about one member, and what follows in its path. An API has no forms.
 const ACTIONS: [(&str, &str, bool, &str); 8] = [
@@ -49,8 +43,46 @@ struct Link<'s> {
 fn read<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>, scope: &Scope) {
     walker.within(node, |walker| match chain(walker, node) {
         Some(links) => follow(walker, &links, scope.clone()),
+        None if node.kind().starts_with("require") || node.kind().starts_with("include") => {
+            load(walker, node, scope)
+        }
+        None if field(node, "name").is_some_and(|name| walker.draft.text(name) == "withRouting") => {
+            configure(walker, node, scope)
+        }
         None => named_children(node).into_iter().for_each(|child| read(walker, child, scope)),
     });
+}
+
+/// Serves the routes of the file whose path `node` ends in.
+fn load<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>, scope: &Scope) {
+    let written = walker.draft.text(node);
+    if let Some(file) = written.split(['"', '\'']).rfind(|part| part.ends_with(".php")) {
+        let child = walker
+            .of_file(&if written.contains("__DIR__") { format!(".{file}") } else { file.to_owned() }, node);
+        walker.mount(Step::Mount, scope.router, vec![Piece::Text(scope.path.clone())], child, node);
+    }
+}
+
+/// `withRouting(api: …, apiPrefix: …, then: …)`.
+fn configure<'s>(walker: &mut Walker<'_, 's>, call: Node<'s>, scope: &Scope) {
+    let arguments = field(call, "arguments").map(named_children).unwrap_or_default();
+    let named = |walker: &Walker<'_, 's>, key| {
+        arguments
+            .iter()
+            .find(|given| field(**given, "name").is_some_and(|name| walker.draft.text(name) == key))
+            .copied()
+            .and_then(last_child)
+    };
+    let path = named(walker, "apiPrefix").map_or("api".to_owned(), |prefix| text(walker, prefix));
+    for file in named(walker, "api").map(items).unwrap_or_default() {
+        load(walker, file, &Scope { path: path.clone(), ..scope.clone() });
+    }
+    ["then", "using"]
+        .into_iter()
+        .filter_map(|key| named(walker, key))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|body| read(walker, body, scope));
 }
 
 /// `None` unless it starts at `Route::`.
@@ -85,10 +117,21 @@ fn follow<'s>(walker: &mut Walker<'_, 's>, links: &[Link<'s>], mut scope: Scope)
                         _ => {}
                     }
                 }
-                read(walker, body, &scope);
+                if body.kind().ends_with("_function") {
+                    read(walker, body, &scope)
+                } else {
+                    items(body).into_iter().for_each(|file| load(walker, file, &scope))
+                }
             }
             ("resource" | "apiResource", &[name, class, ..]) => {
                 add_resource(walker, links, link, [name, class], &scope)
+            }
+            ("resources" | "apiResources", &[list, ..]) => {
+                for entry in named_children(list) {
+                    if let [name, class] = named_children(entry)[..] {
+                        add_resource(walker, links, link, [name, class], &scope);
+                    }
+                }
             }
             ("match", &[methods, path, handler]) => {
                 for method in strings(walker, &[methods]) {
@@ -117,6 +160,7 @@ fn add_single<'s>(
                 scope.router,
                 method,
                 vec![Piece::Text(format!("/{path}"))],
+                handler,
                 link.node,
             );
         }
@@ -158,14 +202,44 @@ fn add_resource<'s>(
             singular(part.rsplit('/').next().unwrap_or(part)).replace('-', "_")
         );
     }
-    let listed =
-        |word| links.iter().find(|link| link.name == word).map(|link| strings(walker, &link.arguments));
+    // Each may be a method of the chain, or a key among the last argument's options.
+    let option = |word: &str| {
+        let entries = link
+            .arguments
+            .last()
+            .filter(|_| link.arguments.len() > 1)
+            .copied()
+            .map(named_children)
+            .unwrap_or_default();
+        let value = |entry| {
+            if let [key, value] = named_children(entry)[..] {
+                (text(walker, key) == word).then_some(vec![value])
+            } else {
+                None
+            }
+        };
+        entries.into_iter().find_map(value)
+    };
+    let listed = |word| {
+        links
+            .iter()
+            .find(|link| link.name == word)
+            .map(|link| link.arguments.clone())
+            .or_else(|| option(word))
+            .map(|all| strings(walker, &all))
+    };
+    if listed("shallow").is_some() {
+        member = below(
+            &scope.path,
+            &Vec::from_iter(member.rsplitn(3, '/').take(2)).into_iter().rev().collect::<Vec<_>>().join("/"),
+        );
+    }
     let (only, except, class) = (listed("only"), listed("except"), walker.draft.value(class));
     for (action, method, is_member, ending) in ACTIONS {
         let lists = |actions: &Vec<String>| actions.iter().any(|listed| listed == action);
         if only.as_ref().is_none_or(lists)
             && !except.as_ref().is_some_and(lists)
-            && (link.name == "resource" || ending.is_empty())
+            && (link.name.starts_with("resource") || ending.is_empty())
         {
             add_route(
                 walker,
@@ -207,9 +281,13 @@ fn text<'s>(walker: &Walker<'_, 's>, node: Node<'s>) -> String {
 
 /// Given one by one, or as an array.
 fn strings<'s>(walker: &Walker<'_, 's>, arguments: &[Node<'s>]) -> Vec<String> {
-    let items = |&argument: &Node<'s>| match argument.kind() {
-        "array_creation_expression" => named_children(argument).into_iter().filter_map(last_child).collect(),
-        _ => vec![argument],
-    };
-    arguments.iter().flat_map(items).map(|item| text(walker, item)).collect()
+    arguments.iter().copied().flat_map(items).map(|item| text(walker, item)).collect()
+}
+
+/// Those of an array, or else the node itself.
+pub fn items(node: Node<'_>) -> Vec<Node<'_>> {
+    match node.kind() {
+        "array_creation_expression" => named_children(node).into_iter().filter_map(last_child).collect(),
+        _ => vec![node],
+    }
 }

@@ -1,23 +1,27 @@
 //! PHP.
 
+mod blade;
 mod laravel;
+mod symfony;
 
-use std::sync::OnceLock;
+pub use blade::BLADE;
 
 use tree_sitter::Node;
 
+use crate::extract::facts::Usage;
 use crate::extract::modules::Modules;
-use crate::extract::semantics::{Implied, Namespaces, Semantics};
+use crate::extract::semantics::{Fields, Implied, Namespaces, Semantics};
 use crate::extract::syntax::{Draft, Term, TermId, child_of_kind, field, last_child, leaves, named_children};
-use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
+use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax, Web};
+use crate::git::path;
 
 pub static PHP: Language = Language {
     name: "php",
-    extensions: &["php"],
-    script: None,
-    grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
+    extensions: &["php", "phtml"],
+    interpreters: &["php"],
+    scan: blade::add_views,
+    grammar: Some(|| tree_sitter_php::LANGUAGE_PHP.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
     syntax: &Syntax {
         value,
         instance,
@@ -32,8 +36,26 @@ pub static PHP: Language = Language {
         ..Syntax::USUAL
     },
     semantics: &SEMANTICS,
-    modules: &Modules::NONE,
-    web: &laravel::WEB,
+    modules: &Modules {
+        is_unit: |project, folder| project.has_file(&path::join(folder, "composer.json")),
+        ..Modules::NONE
+    },
+    web: &Web {
+        is_likely: |source| ["Route::", "Route(", "withRouting("].iter().any(|clue| source.contains(clue)),
+        visit: |walker, node| match node.kind() {
+            "program"
+                if !walker.draft.source.contains("Route(") || walker.draft.source.contains("Route::") =>
+            {
+                laravel::add_file(walker, node)
+            }
+            _ => symfony::add_class(walker, node).and(None),
+        },
+        file_prefix: |path| {
+            if path == "routes/api.php" || path.ends_with("/routes/api.php") { "/api" } else { "" }
+        },
+        ..Web::NONE
+    },
+    ..Language::USUAL
 };
 
 #[rustfmt::skip]
@@ -52,6 +74,8 @@ const SEMANTICS: Semantics = Semantics {
     family: "php",
     namespaces: Some(&Namespaces { implied: Implied::Nobody, ..Namespaces::USUAL }),
     constructor: Some("__construct"),
+    call_method: Some("__invoke"),
+    fields: Fields { apart_from_methods: true, are_virtual: true, ..Fields::USUAL },
     is_open_type: |name| matches!(name, "Exception" | "Throwable"),
     common_methods: &[
         "all", "count", "create", "delete", "each", "filter", "find", "first", "get", "has", "make", "map", "save", "set",
@@ -68,6 +92,13 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
                 Some(_) => draft.namespace(node.byte_range(), name),
                 None => draft.package(node.start_byte(), name),
             }
+        }
+        ("enum_case", _) => field(node, "name").into_iter().for_each(|name| draft.enum_constant(name, node)),
+        // Laravel runs a job that is dispatched.
+        ("scoped_call_expression", _) => {
+            let (object, at) = (draft.wrap(Term::Instance, field(node, "scope")), node.end_byte() - 1);
+            let handle = draft.add(Term::Member { object, name: "handle", at });
+            draft.refer(Usage::Mention, handle, "");
         }
         ("anonymous_class", Some(body)) => {
             let clauses =

@@ -44,9 +44,10 @@
 
 (assignment left: (attribute object: (identifier) @_self attribute: (identifier) @name) type: (_)? @type right: (_)? @value
   (#eq? @_self "self")) @field
+(pattern_list (attribute object: (identifier) @_self attribute: (identifier) @name) @field (#eq? @_self "self"))
 (assignment left: (_) @name type: (_)? @type right: (_)? @value) @variable
 (named_expression name: (identifier) @name value: (_) @value) @variable.local
-[(for_statement left: (_) @name right: (_) @items) (for_in_clause left: (_) @name right: (_) @items)] @variable.local
+[(for_statement left: (_) @variable.local) (for_in_clause left: (_) @variable.local)] @value
 (with_item value: (as_pattern alias: (_) @variable.local)) @value
 (except_clause (as_pattern . [(identifier) (attribute)] @type alias: (_) @variable.local))
 (as_pattern_target) @variable.local
@@ -58,6 +59,6 @@
 
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call)] @inherits))
 (keyword_argument name: (identifier) @ignore)
-(call function: (_) @call)
+(call function: (_) @call arguments: (_) @arguments)
 (attribute) @mention
 (identifier) @mention

@@ -4,16 +4,16 @@ use tree_sitter::Node;
 
 use crate::extract::facts::Usage;
 use crate::extract::languages::{first_file, nearest};
-use crate::extract::modules::{Import, Location, Modules, Project, no_module};
+use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::extract::syntax::{Draft, Term, field, named_children};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
     locate,
     submodule,
-    global: no_module,
     folder_stems: &["__init__"],
     manifests: &[super::manifest::PYPROJECT],
+    ..Modules::NONE
 };
 
 pub fn read<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {

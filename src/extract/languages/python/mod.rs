@@ -2,29 +2,38 @@
 
 mod fixtures;
 mod imports;
+mod links;
 mod manifest;
+mod models;
+mod notebook;
 mod web;
-
-use std::sync::OnceLock;
 
 use tree_sitter::Node;
 
 use super::is_capitalized;
-use crate::extract::semantics::{Containers, Semantics};
+use crate::extract::semantics::{Containers, Fields, Semantics};
 use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
 pub static PYTHON: Language = Language {
+    extensions: &["py", "pyi", "pyw", "wsgi"],
+    file_names: &["SConstruct", "SConscript", "wscript"],
+    interpreters: &["python", "pypy", "uv"],
+    ..SHARED
+};
+pub static NOTEBOOK: Language =
+    Language { name: "jupyter", extensions: &["ipynb"], script: Some(notebook::cells), ..SHARED };
+
+const SHARED: Language = Language {
     name: "python",
-    extensions: &["py", "pyi", "pyw"],
-    script: None,
-    grammar: || tree_sitter_python::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_python::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
+    scan: links::scan,
     syntax: &SYNTAX,
     semantics: &SEMANTICS,
     modules: &imports::MODULES,
     web: &web::WEB,
+    ..Language::USUAL
 };
 
 static SYNTAX: Syntax = Syntax {
@@ -32,6 +41,8 @@ static SYNTAX: Syntax = Syntax {
     instance,
     pattern,
     part,
+    count_arguments: |_| None,
+    keywords: Some(models::keywords),
     custom,
     definition_starts: &["def ", "async def ", "class ", "@"],
     self_value: "self",
@@ -63,6 +74,8 @@ static SEMANTICS: Semantics = Semantics {
     family: "python",
     is_public: |name, _| !name.starts_with('_'),
     constructor: Some("__init__"),
+    call_method: Some("__call__"),
+    fields: Fields { are_virtual: true, ..Fields::USUAL },
     glob_includes: |name| !name.starts_with('_'),
     glob_replaces: true,
     inert_bases: &["object", "ABC", "Generic", "Protocol"],
@@ -101,7 +114,9 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
 fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     match node.kind() {
         "identifier" => draft.name(node),
-        "attribute" => draft.select(node, "object", "attribute"),
+        "attribute" => {
+            links::setting(draft, node).unwrap_or_else(|| draft.select(node, "object", "attribute"))
+        }
         "call" => call(draft, node),
         "parenthesized_expression" | "await" => draft.value(node.named_child(0)),
         "assignment" => draft.value(field(node, "right")),
@@ -116,6 +131,10 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "subscript" => {
             let container = draft.value(field(node, "value"));
             draft.implied_call(container, "__getitem__")
+        }
+        "for_statement" | "for_in_clause" => {
+            let items = draft.value(field(node, "right"));
+            models::row(draft, items).unwrap_or_else(|| draft.add(Term::Element(items)))
         }
         "with_item" => {
             let manager = draft.value(node.named_child(0).and_then(|pattern| pattern.named_child(0)));
@@ -156,7 +175,10 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         "cast" | "typing.cast" | "t.cast" => draft.instance(first_argument()),
         "TypeVar" | "typing.TypeVar" | "t.TypeVar" => TermId::UNKNOWN,
-        _ => draft.wrap(Term::Call, callee),
+        _ => {
+            let callee = draft.value(callee);
+            models::result(draft, callee, node).unwrap_or_else(|| draft.add(Term::Call(callee)))
+        }
     }
 }
 

@@ -60,7 +60,7 @@ fn maker(name: &str) -> Option<(Step, &'static str, &'static str)> {
     match name {
         "FastAPI" => Some((Step::Root, "fastapi", "")),
         "APIRouter" => Some((Step::Part, "fastapi", "prefix")),
-        "Flask" => Some((Step::Root, "flask", "")),
+        "Flask" | "Quart" => Some((Step::Root, "flask", "")),
         "Blueprint" => Some((Step::Part, "flask", "url_prefix")),
         "DefaultRouter" | "SimpleRouter" => Some((Step::Part, "django", "")),
         _ => None,
@@ -81,6 +81,10 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
             let call = walker.call(node.named_child(0)?).filter(|call| is_decorator(call.name))?;
             let (object, path) = (call.object?, call.argument(0, "path").or(call.keyword("rule"))?);
             add_routes(walker, &call, object, path, None);
+            if let Some(name) = field(field(node.parent()?, "definition")?, "name") {
+                let view = walker.draft.name(name);
+                walker.draft.register("url ", walker.draft.text(name), name.start_byte(), view);
+            }
         }
         "assignment" | "augmented_assignment" => {
             let (target, value) = (field(node, "left")?, field(node, "right")?);
@@ -229,6 +233,10 @@ fn add_patterns<'s>(walker: &mut Walker<'_, 's>, list: Router, value: Node<'s>) 
             walker.call(view).filter(|call| call.name == "include").and_then(|call| call.argument(0, "arg"))
         else {
             walker.route(list, "any", path, Some(view), node);
+            let view = walker.latest().map(|route| route.targets[0]);
+            if let Some((name, view)) = call.keyword("name").and_then(|name| walker.string(name)).zip(view) {
+                walker.draft.register("url ", &name, node.start_byte(), view);
+            }
             continue;
         };
         // A pair is the patterns and their application's name.

@@ -2,13 +2,24 @@
 
 use tree_sitter::Node;
 
-use crate::extract::facts::{Kind, Traits, Usage};
+use crate::extract::facts::{Kind, Place, Traits, Usage};
 use crate::extract::languages::resources::camel;
 use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     match (node.kind(), field(node, "method")) {
         ("class" | "module", _) => _ = class(draft, node),
+        ("alias" | "block_argument", _) => {
+            let Some(name) = named_children(node).pop() else { return };
+            let object = if node.kind() == "alias" { draft.this(node) } else { TermId::UNKNOWN };
+            let method = draft.add(Term::Member {
+                object,
+                name: draft.text(name).trim_start_matches(':'),
+                at: name.start_byte(),
+            });
+            draft.refer(if node.kind() == "alias" { Usage::Mention } else { Usage::Call }, method, "");
+            draft.claim_all(node);
+        }
         ("super", _) => _ = call_above(draft, node),
         (_, Some(method)) if method.kind() == "super" || draft.is_claimed(method.start_byte()) => {}
         (_, Some(method)) => {
@@ -42,6 +53,16 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>, method: Node<'s>) {
     let is_open = |argument: &Node<'_>| argument.kind() == "pair" || argument.kind().ends_with("_argument");
     let mut count = Some(arguments.len()).filter(|_| !arguments.iter().any(is_open));
     let mut callee = draft.callee(node);
+    count = count.filter(|_| !draft.text(method).starts_with("perform_"));
+    // `send(:name)` calls the method of that name.
+    if let ("send" | "public_send" | "try" | "method", Some(&symbol)) =
+        (draft.text(method), arguments.first().filter(|first| first.kind() == "simple_symbol"))
+    {
+        let object = field(node, "receiver").map_or(draft.this(node), |receiver| draft.value(receiver));
+        let named =
+            draft.add(Term::Member { object, name: &draft.text(symbol)[1..], at: symbol.start_byte() });
+        draft.refer(Usage::Call, named, "");
+    }
     let rest = draft.after(node).trim_start_matches([' ', '\t']);
     let is_assigned = rest.strip_prefix('=').is_some_and(|after| !after.starts_with(['=', '~', '>']));
     if let (Term::Member { object, name, at }, true) = (draft.term(callee), is_assigned) {
@@ -109,15 +130,30 @@ fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> 
                 value,
             );
         }
-        "include" | "prepend" if is_in_class() => {
-            arguments.into_iter().for_each(|mixin| _ = draft.inherit(mixin, false))
+        "include" | "prepend" | "extend" if is_in_class() => {
+            let place = [("prepend", Place::Before), ("extend", Place::Static)]
+                .into_iter()
+                .find(|(known, _)| *known == word);
+            for mixin in arguments.into_iter().filter(|mixin| mixin.kind() != "self") {
+                draft.mix_in(mixin, place.map_or(Place::Above, |(_, place)| place));
+            }
         }
-        "attr_reader" | "attr_accessor" if is_in_class() => {
+        "attr_reader" | "attr_writer" | "attr_accessor" if is_in_class() => {
             for (symbol, name) in symbols {
                 let object = draft.this(symbol);
                 let held =
                     draft.add(Term::Member { object, name: draft.made_name(&format!("@{name}")), at: 0 });
-                draft.define_as(Kind::Method, name, symbol.byte_range()).value = held;
+                if word == "attr_writer" {
+                    draft.field_at(
+                        draft.made_name(&format!("@{name}")),
+                        symbol.byte_range(),
+                        TermId::UNKNOWN,
+                    );
+                    continue;
+                }
+                let definition = draft.define_as(Kind::Method, name, symbol.byte_range());
+                definition.value = held;
+                definition.traits.add(Traits::ACCESSOR);
             }
         }
         "belongs_to" | "has_one" | "has_many" | "scope" if is_in_class() => {

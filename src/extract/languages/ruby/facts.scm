@@ -4,7 +4,7 @@
 (method name: (_) @name parameters: (_)? @parameters body: (_)? @body) @definition.function
 (singleton_method name: (_) @name parameters: (_)? @parameters body: (_)? @body) @definition.function
 (call method: (identifier) @_word
-  (#match? @_word "^(require(_relative)?|include|prepend|attr_(reader|accessor)|belongs_to|has_(one|many)|scope|let!?|subject|helper_method|validate|(before|after|around)_\\w+|describe|context|feature|it|specify|scenario|test)$")) @custom
+  (#match? @_word "^(require(_relative)?|include|prepend|extend|attr_(reader|writer|accessor)|belongs_to|has_(one|many)|scope|let!?|subject|helper_method|validate|(before|after|around)_\\w+|describe|context|feature|it|specify|scenario|test)$")) @custom
 
 (comment) @comment
 [(singleton_method name: (_) @mark.static) (singleton_class body: (body_statement (method name: (_) @mark.static)))]
@@ -16,7 +16,7 @@
 
 [(block) (do_block) (lambda)] @scope
 [(method_parameters) (block_parameters) (lambda_parameters)] @parameter
-[(assignment left: (instance_variable) @name right: (_) @value) (operator_assignment left: (instance_variable) @name right: (_) @value)] @field
+[(assignment left: [(instance_variable) (class_variable)] @name right: (_) @value) (operator_assignment left: [(instance_variable) (class_variable)] @name right: (_) @value)] @field
 (assignment left: (constant) @name right: (_) @value) @variable.constant
 [(assignment left: (identifier) @name right: (_) @value) (operator_assignment left: (identifier) @name right: (_) @value)] @variable.hoisted
 [(left_assignment_list) (exception_variable)] @variable.local
@@ -25,10 +25,11 @@
 ; References
 
 (superclass (_) @inherits)
-[(alias) (undef)] @ignore
+(undef) @ignore
+[(alias) (block_argument (simple_symbol))] @custom
 (assignment left: (call) @custom)
 [(call) (super)] @custom
 (scope_resolution) @mention
-(constant) @mention
+[(constant) (instance_variable) (class_variable)] @mention
 ((identifier) @call.whole (#eq? @call.whole "new"))
 (identifier) @call

@@ -2,25 +2,38 @@
 
 mod declarations;
 mod rails;
+mod views;
 
-use std::sync::OnceLock;
+pub use views::{ERB, HAML};
 
 use tree_sitter::Node;
 
 use super::{first_file, nearest};
 use crate::extract::modules::{Import, Location, Modules, Project};
-use crate::extract::semantics::{Implied, Namespaces, Semantics};
+use crate::extract::semantics::{Fields, Implied, Namespaces, Semantics};
 use crate::extract::syntax::{Draft, Term, TermId, field, last_child};
 use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 use crate::git::path;
 
 pub static RUBY: Language = Language {
     name: "ruby",
-    extensions: &["rb", "rake"],
-    script: None,
-    grammar: || tree_sitter_ruby::LANGUAGE.into(),
+    extensions: &["rb", "rake", "gemspec", "ru", "jbuilder", "builder", "podspec", "thor"],
+    file_names: &[
+        "Rakefile",
+        "Gemfile",
+        "Guardfile",
+        "Vagrantfile",
+        "Fastfile",
+        "Podfile",
+        "Capfile",
+        "Dangerfile",
+        "Brewfile",
+        "Thorfile",
+    ],
+    interpreters: &["ruby", "jruby"],
+    scan: views::scan,
+    grammar: Some(|| tree_sitter_ruby::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
     syntax: &Syntax {
         value,
         instance: |draft, node| draft.wrap(Term::Instance, node),
@@ -36,6 +49,7 @@ pub static RUBY: Language = Language {
     semantics: &SEMANTICS,
     modules: &Modules { locate, ..Modules::NONE },
     web: &rails::WEB,
+    ..Language::USUAL
 };
 
 const OWN_CLASS: &str = "self.class";
@@ -57,6 +71,12 @@ const SEMANTICS: Semantics = Semantics {
     entry_points: &["included", "extended", "inherited", "method_missing", "respond_to_missing?", "to_s", "inspect"],
     namespaces: Some(&Namespaces { sees_parents: true, implied: Implied::Mixins, classes_are_values: true, ..Namespaces::USUAL }),
     constructor: Some("initialize"),
+    fields: Fields {
+        apart_from_methods: true,
+        behind_accessor: |name| Some((name.trim_matches(['@', '=']).to_owned(), name.ends_with('='))).filter(|(field, _)| field != name),
+        accessors: |field| vec![format!("@{field}"), format!("@@{field}"), format!("{field}=")],
+        ..Fields::USUAL
+    },
     inert_bases: &["Comparable", "Object", "Singleton"],
     common_methods: &[
         "all", "any?", "blank?", "body", "call", "count", "create", "create!", "delete", "destroy", "each", "empty?", "fetch",
@@ -91,7 +111,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         "identifier" => draft.add(Term::Bare { name, at }),
         "constant" | "self" => draft.name(node),
-        "instance_variable" => {
+        "instance_variable" | "class_variable" => {
             let object = draft.this(node);
             draft.member(object, Some(node))
         }
@@ -119,6 +139,16 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         (Some(receiver), "freeze" | "dup" | "clone") => return draft.value(receiver),
         (Some(receiver), "new") if receiver.kind() != "self" => draft.value(receiver),
         (_, "new") => draft.add(own_class),
+        // A job runs later, perhaps with options that `set` has given.
+        (Some(receiver), "perform_later" | "perform_now" | "perform_async" | "perform_in" | "perform_at") => {
+            let object = draft.wrap(
+                Term::Instance,
+                field(receiver, "receiver")
+                    .filter(|_| draft.text(receiver).contains(".set("))
+                    .unwrap_or(receiver),
+            );
+            draft.add(Term::Member { object, name: "perform", at: method.start_byte() })
+        }
         (Some(_), _) => draft.select(node, "receiver", "method"),
         (None, _) => draft.free_name(method),
     };

@@ -7,7 +7,8 @@ use crate::extract::languages::resources::{below, camel, plural, singular};
 use crate::extract::syntax::{METHODS, Web};
 use crate::extract::syntax::{Piece, Router, Term, TermId, Walker, field, named_children};
 
-pub const WEB: Web = Web { is_likely: |source| source.contains("routes.draw"), visit, ..Web::NONE };
+pub const WEB: Web =
+    Web { is_likely: |source| source.contains("routes.draw") || is_part(source), visit, ..Web::NONE };
 
 /// Each with its method, whether it is about one member, and what follows in its path.
 const ACTIONS: [(&str, &str, bool, &str); 8] = [
@@ -23,7 +24,7 @@ const ACTIONS: [(&str, &str, bool, &str); 8] = [
 
 /// What the blocks around a line have set.
 #[derive(Clone)]
-struct Scope {
+struct Scope<'s> {
     router: Router,
     path: String,
     module: String,
@@ -31,6 +32,10 @@ struct Scope {
     /// The paths of the innermost resource.
     collection: String,
     member: String,
+    /// Where members are served without their parents, if they are.
+    shallow: Option<String>,
+    /// The block that holds all routes, and so the concerns.
+    top: Node<'s>,
 }
 
 /// One line of the file: `word "first", key: value do … end`.
@@ -40,30 +45,76 @@ struct Line<'s> {
     options: Vec<(String, Vec<String>)>,
 }
 
+/// A file that `draw` loads has routes at its left margin.
+fn is_part(source: &str) -> bool {
+    let starts = ["resources :", "resource :", "namespace :", "scope "];
+    !source.contains("task ")
+        && source.lines().any(|line| {
+            starts.iter().any(|start| line.starts_with(start))
+                || line.starts_with("get ") && line.contains('#')
+        })
+}
+
 fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Router>> {
-    let block = field(node, "block")
-        .filter(|_| field(node, "method").is_some_and(|name| walker.draft.text(name) == "draw"))?;
-    let is_engine = !walker.draft.text(field(node, "receiver")?).to_lowercase().contains("application");
-    let router = walker.make(if is_engine { Step::Part } else { Step::Root }, "rails", Vec::new(), node);
+    let (router, block) = if node.kind() == "program" && !walker.draft.source.contains("routes.draw") {
+        let router = walker.make(Step::Part, "rails", Vec::new(), node);
+        walker.hold_in_file(router, node);
+        (router, node)
+    } else {
+        let block = field(node, "block")
+            .filter(|_| field(node, "method").is_some_and(|name| walker.draft.text(name) == "draw"))?;
+        let owner = field(field(node, "receiver")?, "receiver")?;
+        let is_engine = !walker.draft.text(owner).to_lowercase().contains("application");
+        let router = walker.make(if is_engine { Step::Part } else { Step::Root }, "rails", Vec::new(), node);
+        if is_engine {
+            walker.name(Step::Named, router, owner);
+        }
+        (router, block)
+    };
     let [path, module, controller, collection, member] = Default::default();
-    read(walker, block, &Scope { router, path, module, controller, collection, member });
+    read(
+        walker,
+        block,
+        &Scope { router, path, module, controller, collection, member, shallow: None, top: block },
+    );
     Some(None)
 }
 
-fn read<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>, scope: &Scope) {
+fn read<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>, scope: &Scope<'s>) {
     walker.within(node, |walker| match field(node, "method").filter(|_| field(node, "receiver").is_none()) {
         Some(word) => {
             let line = Line::read(walker, node);
             for inner in add(walker, walker.draft.text(word), &line, scope) {
-                field(node, "block").into_iter().for_each(|block| read(walker, block, &inner));
+                let named = if walker.draft.text(word) == "concerns" {
+                    &line.names
+                } else {
+                    line.values("concerns").unwrap_or_default()
+                };
+                let concerns =
+                    Vec::from_iter(named.iter().filter_map(|name| concern(walker, scope.top, name)));
+                concerns
+                    .into_iter()
+                    .chain(field(node, "block"))
+                    .for_each(|block| read(walker, block, &inner));
             }
         }
         None => named_children(node).into_iter().for_each(|child| read(walker, child, scope)),
     });
 }
 
+fn concern<'s>(walker: &Walker<'_, 's>, top: Node<'s>, name: &str) -> Option<Node<'s>> {
+    let is_it = |line: &Node<'s>| {
+        walker
+            .draft
+            .text(*line)
+            .strip_prefix("concern :")
+            .is_some_and(|rest| rest.split_whitespace().next() == Some(name))
+    };
+    field(named_children(field(top, "body").unwrap_or(top)).into_iter().find(is_it)?, "block")
+}
+
 /// Gives the scopes in which the line's block is read.
-fn add<'s>(walker: &mut Walker<'_, 's>, word: &str, line: &Line<'s>, scope: &Scope) -> Vec<Scope> {
+fn add<'s>(walker: &mut Walker<'_, 's>, word: &str, line: &Line<'s>, scope: &Scope<'s>) -> Vec<Scope<'s>> {
     let first = line.names.first().map_or("", String::as_str);
     let module = |own| below(&scope.module, line.option("module").unwrap_or(own));
     let path = || below(&scope.path, line.option("path").unwrap_or(first));
@@ -85,6 +136,29 @@ fn add<'s>(walker: &mut Walker<'_, 's>, word: &str, line: &Line<'s>, scope: &Sco
                 .collect();
         }
         "concern" => return Vec::new(),
+        "shallow" => Scope { shallow: Some(scope.path.clone()), ..scope.clone() },
+        "draw" | "mount" => {
+            let mounted = field(line.node, "arguments")
+                .and_then(|list| list.named_child(0))
+                .map(|first| field(first, "key").unwrap_or(first));
+            let child = match mounted.filter(|_| word == "mount") {
+                Some(engine) => walker.router(engine),
+                None => walker.of_file(&format!("routes/{first}.rb"), line.node),
+            };
+            let at = if word == "mount" {
+                walker.draft.text(line.node).split(['"', '\'']).nth(1).unwrap_or_default()
+            } else {
+                ""
+            };
+            walker.mount(
+                Step::Mount,
+                scope.router,
+                vec![Piece::Text(below(&scope.path, at))],
+                child,
+                line.node,
+            );
+            return Vec::new();
+        }
         _ if METHODS.contains(&word) || matches!(word, "root" | "match") => {
             add_single(walker, word, line, scope);
             return Vec::new();
@@ -99,10 +173,23 @@ fn add_resource<'s>(
     is_many: bool,
     name: &str,
     line: &Line<'s>,
-    scope: &Scope,
-) -> Scope {
+    scope: &Scope<'s>,
+) -> Scope<'s> {
     let collection = below(&scope.path, line.option("path").unwrap_or(name));
-    let with_key = |key: String| if is_many { below(&collection, &key) } else { collection.clone() };
+    let shallow = scope.shallow.clone().or(walker
+        .draft
+        .text(field(line.node, "arguments").unwrap_or(line.node))
+        .contains("shallow: true")
+        .then(|| {
+            // What namespaces have put before it stays.
+            let outer = scope.collection.rsplit_once('/').map_or("", |(outer, _)| outer);
+            if scope.collection.is_empty() { &scope.path } else { outer }.to_owned()
+        }));
+    let own = shallow
+        .as_ref()
+        .filter(|_| is_many)
+        .map_or(collection.clone(), |base| below(base, line.option("path").unwrap_or(name)));
+    let with_key = |key: String| if is_many { below(&own, &key) } else { collection.clone() };
     let key = line.option("param").unwrap_or("id");
     let inner = Scope {
         controller: line
@@ -111,6 +198,7 @@ fn add_resource<'s>(
         member: with_key(format!(":{key}")),
         path: with_key(format!(":{}_{key}", singular(name))),
         collection,
+        shallow,
         ..scope.clone()
     };
     for (action, method, is_member, ending) in ACTIONS {
@@ -126,7 +214,7 @@ fn add_resource<'s>(
     inner
 }
 
-fn add_single<'s>(walker: &mut Walker<'_, 's>, word: &str, line: &Line<'s>, scope: &Scope) {
+fn add_single<'s>(walker: &mut Walker<'_, 's>, word: &str, line: &Line<'s>, scope: &Scope<'s>) {
     // In `get "path" => "controller#action"`, the path is the first key.
     let (written, target) = match (word, line.names.first(), line.options.first()) {
         ("root", first, _) => ("", first.map(String::as_str).or(line.option("to"))),
@@ -172,7 +260,7 @@ fn add_route<'s>(
     path: &str,
     handler: Option<(&str, &str)>,
     line: &Line<'s>,
-    scope: &Scope,
+    scope: &Scope<'s>,
 ) {
     let path = vec![Piece::Text(format!("/{path}"))];
     let Some((controller, action)) = handler else {

@@ -35,8 +35,7 @@
 (match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @variable.local))))
 (field_declaration name: (_) @name type: (_) @type) @field
 (struct_item body: (ordered_field_declaration_list) @custom)
-[(enum_variant body: (ordered_field_declaration_list)) (token_tree)] @custom
-(enum_variant name: (_) @ignore)
+[(enum_variant) (struct_expression) (token_tree)] @custom
 
 ; References
 
@@ -46,5 +45,5 @@
 (call_expression function: (_) @mention (#match? @mention "^(Some|Ok|Err)$|^([a-z_0-9]+::)*[A-Z]\\w*::[A-Z]\\w*$"))
 (call_expression function: (field_expression) @call arguments: (_) @arguments)
 (call_expression function: (_) @call)
-[(scoped_identifier) (scoped_type_identifier)] @mention
+[(scoped_identifier) (scoped_type_identifier) (field_expression)] @mention
 [(identifier) (type_identifier)] @mention

@@ -1,12 +1,13 @@
 //! Finds the file of a module, and the root of a crate.
 
+use super::manifest::{PACKAGE_OF, PATH_OF, TARGET};
+use crate::extract::facts::Facts;
 use crate::extract::languages::{first_file, nearest};
-use crate::extract::modules::{Import, Location, Manifest, Modules, PARENT_MODULE, Project, Tool, no_module};
+use crate::extract::modules::{Import, Location, Manifest, Modules, PARENT_MODULE, Project, Tool};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
     locate,
-    submodule: no_module,
     global: library,
     folder_stems: &["mod", "lib", "main"],
     manifests: &[Manifest {
@@ -14,6 +15,7 @@ pub static MODULES: Modules = Modules {
         tool: Some(Tool::Cargo),
         read: super::manifest::read,
     }],
+    ..Modules::NONE
 };
 
 /// Folders in which each file is the root of a crate of its own.
@@ -64,7 +66,8 @@ fn parent_module(project: &dyn Project, file: &str) -> Option<String> {
         path::join(folder, "lib.rs"),
         path::join(folder, "main.rs"),
     ];
-    let mut existing = candidates.into_iter().filter(|candidate| project.has_file(candidate));
+    let named = named_roots(project, file).into_iter().filter(|root| path::parent(root) == folder);
+    let mut existing = candidates.into_iter().chain(named).filter(|candidate| project.has_file(candidate));
     // A folder may hold both a library and a program. The one that has a `mod` item for this file is its parent.
     let declares =
         |parent: &String| project.facts(parent).is_some_and(|facts| !facts.bindings_named(name).is_empty());
@@ -81,12 +84,41 @@ fn is_crate_root(project: &dyn Project, file: &str) -> bool {
             && !project.has_file(&path::join(folder, "main.rs"))
             && (is_package(above) || folder.ends_with("src/bin"))
     };
-    matches!(name, "lib.rs" | "main.rs") || (name == "build.rs" && is_package(folder)) || in_targets(folder)
+    matches!(name, "lib.rs" | "main.rs")
+        || (name == "build.rs" && is_package(folder))
+        || in_targets(folder)
+        || named_roots(project, file).iter().any(|root| root == file)
 }
 
 /// The root of the library that this repository builds under `name`.
 fn library(project: &dyn Project, from: &str, name: &str) -> Option<Location> {
-    let manifest = nearest(from, project.manifests_of(name, "Cargo.toml"))?;
-    let root = project.facts(manifest)?.setting("lib").unwrap_or("src/lib.rs");
-    first_file(project, path::follow(path::parent(manifest), root))
+    // A member takes from its workspace what it does not say itself.
+    let said = |start| {
+        manifests_above(project, from)
+            .find_map(|(folder, facts)| Some((folder, facts.setting(&format!("{start}{name}"))?)))
+    };
+    let folder = match said(PATH_OF) {
+        Some((folder, place)) => path::follow(folder, place)?,
+        None => {
+            let package = said(PACKAGE_OF).map_or(name, |(_, package)| package);
+            path::parent(nearest(from, project.manifests_of(package, "Cargo.toml"))?).to_owned()
+        }
+    };
+    let root = project.facts(&path::join(&folder, "Cargo.toml"))?.setting("lib").unwrap_or("src/lib.rs");
+    first_file(project, path::follow(&folder, root))
+}
+
+fn manifests_above<'p, 'f>(
+    project: &'p dyn Project,
+    file: &'f str,
+) -> impl Iterator<Item = (&'f str, Facts<'p>)> {
+    path::ancestors(file)
+        .filter_map(|folder| Some((folder, project.facts(&path::join(folder, "Cargo.toml"))?)))
+}
+
+/// The roots of crates that the nearest manifest gives by their paths.
+fn named_roots(project: &dyn Project, file: &str) -> Vec<String> {
+    let Some((folder, facts)) = manifests_above(project, file).next() else { return Vec::new() };
+    let roots = facts.setting("lib").into_iter().chain(facts.settings_starting(TARGET).map(|(_, root)| root));
+    roots.filter_map(|root| path::follow(folder, root)).collect()
 }

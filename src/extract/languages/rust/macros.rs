@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::{imports, is_capitalized};
 use crate::extract::facts::Usage;
-use crate::extract::languages::conditionals;
+use crate::extract::syntax::conditionals;
 use crate::extract::syntax::{Draft, Term, TermId, named_children};
 
 /// How far the end of a `let` is looked for.
@@ -96,7 +96,7 @@ pub fn read_arguments<'s>(draft: &mut Draft<'s>, tree: Node<'s>) {
                 let written = draft.slice(start..token.end_byte());
                 let is_binder =
                     matches!(before, "fn" | "let" | "mut" | "|" | "struct") || matches!(after, "=" | ":");
-                if is_binder || (before == "." && !is_called) {
+                if is_binder && before != "." {
                     draft.claim_all(token);
                 } else if after == "!" && kind_at(index + 2) == "token_tree" {
                     draft.refer(Usage::MacroCall, term, written);

@@ -4,6 +4,12 @@ use crate::codec::bulk;
 use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING};
 use crate::extract::modules::Settings;
 
+/// These start the keys for where a dependency lies, and for its real name. The name that code uses follows.
+pub const PATH_OF: &str = "place of ";
+pub const PACKAGE_OF: &str = "place by name of ";
+/// The root of a crate other than the library.
+pub const TARGET: &str = "target";
+
 pub fn read(text: &str) -> Option<Settings> {
     bulk::check_toml(text).ok()?;
     let manifest: toml::Table = text.parse().ok()?;
@@ -19,13 +25,28 @@ pub fn read(text: &str) -> Option<Settings> {
         .into_iter()
         .flat_map(|targets| targets.values());
     let holders = std::iter::once(&manifest).chain(targets.filter_map(toml::Value::as_table));
+    let holders = holders.chain(manifest.get("workspace").and_then(toml::Value::as_table));
     let tables = holders.flat_map(|holder| {
         ["dependencies", "dev-dependencies", "build-dependencies"].map(|table| holder.get(table)?.as_table())
     });
-    let needed = tables
-        .flatten()
-        .flatten()
-        .map(|(name, detail)| detail.get("package").and_then(toml::Value::as_str).unwrap_or(name));
-    let needed = needed.map(|name| (DEPENDENCY_SETTING.to_owned(), name.replace('-', "_")));
-    Some(name.into_iter().chain(root).chain(written).chain(needed).collect())
+    let mut settings = Vec::from_iter(name.into_iter().chain(root).chain(written));
+    for (name, detail) in tables.flatten().flatten() {
+        let (name, part) = (name.replace('-', "_"), |key| detail.get(key).and_then(toml::Value::as_str));
+        let package = part("package").map(|package| package.replace('-', "_"));
+        settings.extend(
+            manifest
+                .contains_key("package")
+                .then(|| (DEPENDENCY_SETTING.to_owned(), package.clone().unwrap_or(name.clone()))),
+        );
+        settings.extend(part("path").map(|folder| (format!("{PATH_OF}{name}"), folder.to_owned())));
+        settings.extend(package.map(|package| (format!("{PACKAGE_OF}{name}"), package)));
+    }
+    let targets = ["bin", "test", "example", "bench"]
+        .into_iter()
+        .filter_map(|table| manifest.get(table)?.as_array())
+        .flatten();
+    settings.extend(
+        targets.filter_map(|target| Some((TARGET.to_owned(), target.get("path")?.as_str()?.to_owned()))),
+    );
+    Some(settings)
 }

@@ -6,26 +6,24 @@ mod macros;
 mod manifest;
 mod web;
 
-use std::sync::OnceLock;
-
 use tree_sitter::Node;
 
 use super::is_capitalized;
-use crate::extract::semantics::{Containers, DEREFERENCE, Semantics};
-use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
+use crate::extract::facts::Usage;
+use crate::extract::semantics::{Containers, DEREFERENCE, Fields, Semantics};
+use crate::extract::syntax::{Draft, Part, Term, TermId, field, last_child, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 
 pub static RUST: Language = Language {
     name: "rust",
     extensions: &["rs"],
-    script: None,
-    grammar: || tree_sitter_rust::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_rust::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
     syntax: &SYNTAX,
     semantics: &SEMANTICS,
     modules: &locate::MODULES,
     web: &web::WEB,
+    ..Language::USUAL
 };
 
 static SYNTAX: Syntax = Syntax {
@@ -72,6 +70,7 @@ static SEMANTICS: Semantics = Semantics {
     family: "rust",
     is_public: |_, signature| signature.starts_with("pub "),
     virtual_methods: false,
+    fields: Fields { apart_from_methods: true, ..Fields::USUAL },
     inner_modules_see_outer: false,
     inert_bases: &["Clone", "Copy", "Debug", "Send", "Sized", "Sync", "Unpin"],
     makes_outside_value: |name| is_capitalized(name) || matches!(name, "new" | "with_capacity"),
@@ -123,11 +122,31 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
                 draft.typed_field(name, of);
             }
         }
-        // What a variant holds is a field of its enum, under the variant's name.
-        "enum_variant" => field(node, "name")
-            .zip(field(node, "body"))
-            .into_iter()
-            .for_each(|(name, body)| draft.typed_field(draft.text(name), body)),
+        "enum_variant" => {
+            match (field(node, "name"), field(node, "body").filter(|body| body.kind().starts_with("ordered")))
+            {
+                // What it holds is a field of its enum, under the variant's name.
+                (Some(name), Some(body)) => {
+                    let held = draft.instance(body);
+                    draft.field_at(draft.text(name), node.byte_range(), held);
+                    draft.take_name(name);
+                }
+                (name, _) => name.into_iter().for_each(|name| draft.enum_constant(name, node)),
+            }
+        }
+        "struct_expression" => {
+            let object = draft.value(node);
+            for part in field(node, "body")
+                .map(named_children)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|part| !part.kind().starts_with("base_"))
+            {
+                let Some(name) = field(part, "field").or(last_child(part)) else { continue };
+                draft.use_field(Usage::Initial, object, name);
+                draft.store(name, field(part, "value"));
+            }
+        }
         _ => imports::read(draft, node),
     }
 }
@@ -315,6 +334,9 @@ fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
         "ref_pattern" | "mut_pattern" | "reference_pattern" | "field_pattern" | "captured_pattern" => whole,
         "struct_pattern" => {
             let holder = draft.instance(of);
+            field(part.node, "name")
+                .into_iter()
+                .for_each(|name| draft.use_field(Usage::Lookup, holder, name));
             draft.member(holder, field(part.node, "name"))
         }
         _ if part.follows(draft, "..") => TermId::UNKNOWN,

@@ -20,11 +20,11 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         "inheritance_specifier" => conformance(draft, node),
         "enum_entry" => {
             for name in named_children(node).into_iter().filter(|name| name.kind() == "simple_identifier") {
-                draft.declare(Declares::Field, name, node.byte_range(), Given::typed(TermId::LITERAL));
-                draft.claim_all(name);
+                draft.enum_constant(name, node);
             }
             None
         }
+        "simple_identifier" => implied_member(draft, node),
         _ => conditions(draft, node),
     };
 }
@@ -78,6 +78,17 @@ fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     Some(())
 }
 
+/// `.north`. In a `case`, its type is that of what the `switch` is on.
+fn implied_member<'s>(draft: &mut Draft<'s>, name: Node<'s>) -> Option<()> {
+    let switch = std::iter::successors(Some(name), Node::parent)
+        .nth(4)
+        .filter(|_| name.parent().is_some_and(|pattern| pattern.kind() == "pattern"));
+    let object = draft.value(switch.and_then(|switch| field(switch, "expr")));
+    let member = draft.member(object, Some(name));
+    draft.refer(Usage::Mention, member, "");
+    Some(())
+}
+
 /// Any supertype that is not a class's first.
 fn conformance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     draft.implement_if_unclaimed(field(node, "inherits_from")?);
@@ -104,6 +115,19 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let before = child_of_kind(suffix, &["value_arguments"]).map(named_children).unwrap_or_default();
     let mut blocks = named_children(suffix);
     blocks.retain(|block| block.kind() == "lambda_literal");
+    let kind = match draft.text(written) {
+        "it" => Some(Kind::Test),
+        "describe" | "context" => Some(Kind::Suite),
+        _ => None,
+    };
+    // Quick's tests are blocks with titles.
+    if let (Some(kind), [title], [block], true) =
+        (kind, &before[..], &blocks[..], draft.has_after("import ", "Quick"))
+    {
+        draft.define(kind, *title, node)?.body = Some(block.start_byte());
+        draft.take_name(written);
+        return None;
+    }
     let callee = draft.value(written);
     draft.call(callee, draft.text(written), &[&before[..], &blocks].concat());
     let &[block] = &blocks[..] else { return None };

@@ -2,30 +2,31 @@
 
 mod declarations;
 
-use std::sync::OnceLock;
-
 use tree_sitter::Node;
 
 use crate::extract::modules::Modules;
 use crate::extract::semantics::{
-    Containers, NO_LABEL, Namespaces, OPTIONAL_LABEL, Overloads, Semantics, TRAILING_BLOCK, has_modifier,
+    Containers, Fields, NO_LABEL, Namespaces, OPTIONAL_LABEL, Overloads, Semantics, TRAILING_BLOCK,
+    has_modifier,
 };
 use crate::extract::syntax::{Draft, Term, TermId, child_after, field, last_child, named_children};
-use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax, Web};
+use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
+use crate::git::path;
 
 pub static SWIFT: Language = Language {
     name: "swift",
     extensions: &["swift"],
-    script: None,
-    grammar: || tree_sitter_swift::LANGUAGE.into(),
+    grammar: Some(|| tree_sitter_swift::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
-    rules: OnceLock::new(),
     syntax: &Syntax {
         value,
         instance,
         pattern: |node, _| if node.kind() == "simple_identifier" { Pattern::Name } else { Pattern::Children },
         parameter,
         label: Some(label),
+        keywords: Some(|draft, callee, arguments| {
+            draft.initialise(callee, arguments.iter().filter_map(|argument| field(*argument, "name")))
+        }),
         custom: declarations::read,
         // The grammar does not know the empty tuple as an argument.
         reveal: Some(|source| source.contains("(())").then(|| source.replace("(())", "([])"))),
@@ -35,8 +36,12 @@ pub static SWIFT: Language = Language {
         ..Syntax::USUAL
     },
     semantics: &SEMANTICS,
-    modules: &Modules::NONE,
-    web: &Web::NONE,
+    interpreters: &["swift"],
+    modules: &Modules {
+        is_unit: |_, folder| path::file_name(path::parent(folder)) == "Sources",
+        ..Modules::NONE
+    },
+    ..Language::USUAL
 };
 
 const MINING: Mining = Mining {
@@ -56,6 +61,8 @@ const SEMANTICS: Semantics = Semantics {
     is_public: |_, signature| has_modifier(signature, &["public", "open"]),
     namespaces: Some(&Namespaces { overloads: Overloads::ByLabel, classes_are_values: true, ..Namespaces::USUAL }),
     constructor: Some("init"),
+    call_method: Some("callAsFunction"),
+    fields: Fields { apart_from_methods: true, ..Fields::USUAL },
     inert_bases: &["AnyObject", "Codable", "Decodable", "Encodable", "Equatable", "Error", "Hashable", "NSObject", "Sendable"],
     is_open_type: |name| matches!(name, "Any" | "AnyObject" | "Error"),
     containers: &Containers {
@@ -74,6 +81,8 @@ const SEMANTICS: Semantics = Semantics {
 fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     match node.kind() {
         "simple_identifier" | "self_expression" => draft.name(node),
+        "key_path_expression" => draft.wrap(Term::Instance, node.named_child(0)),
+        "type_identifier" => draft.name(node),
         "super_expression" => draft.base(node),
         "user_type" => {
             let mut names = named_children(node);

@@ -1,9 +1,9 @@
 //! Finds the routes whose handlers reach a node.
 
-use super::{Route, Routes};
+use super::{Incoming, Relations};
 use crate::graph::edge::{Basis, Edge};
 use crate::graph::effort::Effort;
-use crate::graph::relations::Incoming;
+use crate::graph::routes::Route;
 use crate::graph::symbols::Node;
 use std::collections::BTreeSet;
 
@@ -18,10 +18,10 @@ pub struct Reach {
     pub basis: Basis,
 }
 
-impl<'v> Routes<'v> {
+impl<'v> Relations<'v> {
     /// Nearest first. `direct` are the uses of `start`.
-    pub fn reaching(&self, start: Node, direct: &Incoming<'v>, effort: &Effort) -> Vec<Reach> {
-        let (routes, mut found) = (self.all(), Vec::new());
+    pub fn routes_reaching(&self, start: Node, direct: &Incoming<'v>, effort: &Effort) -> Vec<Reach> {
+        let (routes, mut found) = (self.routes.all(), Vec::new());
         let mut pending: Vec<&Route> = routes.iter().collect();
         let mut take = |depth: u32, basis: Basis, is_reaching: &dyn Fn(&Route) -> bool| {
             let reaching = pending.extract_if(.., |route| is_reaching(route));
@@ -41,7 +41,7 @@ impl<'v> Routes<'v> {
         let mut edges: Vec<_> = direct.edges.iter().map(|&edge| (edge, Basis::Exact)).collect();
         let mut seen = BTreeSet::from([start]);
         for depth in 1..=effort.depth {
-            let level = self.relations.next_level(depth, edges.into_iter().filter(leads_on), &mut seen);
+            let level = self.next_level(depth, edges.into_iter().filter(leads_on), &mut seen);
             for caller in &level {
                 goes_on = take(depth, caller.basis, &|route| {
                     caller.edges.iter().any(|edge| route.makes(&self.symbols, edge))
@@ -52,7 +52,7 @@ impl<'v> Routes<'v> {
             }
             let followed = level.iter().filter(|caller| caller.node.symbol().is_some()).take(effort.followed);
             let uses_of = |node| {
-                self.relations.incoming_from(node, |files| {
+                self.incoming_from(node, |files| {
                     files.retain(|&file| self.view.file(file).role != Role::Test);
                     files.truncate(effort.files);
                 })

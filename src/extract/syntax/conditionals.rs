@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 struct Open {
-    /// The lines to blank, should it turn out to split something.
-    directives: Vec<Range<usize>>,
+    /// The line of its `#if`.
+    start: Range<usize>,
+    /// Where its last branch starts, unless that is the first.
+    last: Option<usize>,
     /// Where the branches after the first start.
     others: Option<usize>,
     /// Opening brackets less closing ones, when it started.
@@ -12,8 +14,22 @@ struct Open {
     splits: bool,
 }
 
-/// The parts of `source` to blank: the directives of such a conditional, and all its branches but the first.
-pub fn splitting(source: &str) -> Vec<Range<usize>> {
+/// A conditional that splits a statement.
+pub struct Split {
+    pub whole: Range<usize>,
+    /// Without their directives. The last is empty if there is only one.
+    pub first: Range<usize>,
+    pub last: Range<usize>,
+}
+
+impl Split {
+    /// The parts to blank so that only `branch` is left.
+    pub fn around(&self, branch: &Range<usize>) -> [Range<usize>; 2] {
+        [self.whole.start..branch.start, branch.end..self.whole.end]
+    }
+}
+
+pub fn splitting(source: &str) -> Vec<Split> {
     let (mut found, mut open) = (Vec::new(), Vec::<Open>::new());
     let (mut end, mut depth, mut is_between, mut in_macro) = (0, 0, true, false);
     for line in source.split_inclusive('\n') {
@@ -25,7 +41,8 @@ pub fn splitting(source: &str) -> Vec<Range<usize>> {
         match (word, open.last_mut()) {
             (Some(word), _) if word.starts_with("if") => {
                 open.push(Open {
-                    directives: vec![range],
+                    start: range,
+                    last: None,
                     others: None,
                     depth,
                     splits: !is_between && !in_macro,
@@ -33,18 +50,17 @@ pub fn splitting(source: &str) -> Vec<Range<usize>> {
             }
             (Some(word), Some(inner)) if word.starts_with("el") && inner.others.is_none() => {
                 inner.splits |= depth != inner.depth || !is_between;
-                (inner.others, inner.depth) = (Some(range.start), depth);
+                (inner.others, inner.last, inner.depth) = (Some(range.start), Some(end), depth);
             }
+            (Some(word), Some(inner)) if word.starts_with("el") => inner.last = Some(end),
             (Some(word), Some(inner)) if word.starts_with("endif") => {
                 inner.splits |= !is_between || (inner.others.is_none() && depth != inner.depth);
                 depth = if inner.others.is_some() { inner.depth } else { depth };
-                inner.directives.push(inner.others.unwrap_or(range.start)..end);
-                found.extend(
-                    open.pop()
-                        .filter(|closed| closed.splits)
-                        .into_iter()
-                        .flat_map(|closed| closed.directives),
-                );
+                found.extend(open.pop().filter(|closed| closed.splits).map(|closed| Split {
+                    whole: closed.start.start..end,
+                    first: closed.start.end..closed.others.unwrap_or(range.start),
+                    last: closed.last.unwrap_or(range.start)..range.start,
+                }));
             }
             (None, _)
                 if !was_in_macro
@@ -56,6 +72,24 @@ pub fn splitting(source: &str) -> Vec<Range<usize>> {
                 let is_label = code.ends_with(':') && code.len() > 1 && !code.ends_with(" :");
                 is_between = is_label || code == "*" || code.ends_with([';', '{', '}', '/']);
             }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// What lies between each first `#else` or `#elif` and its `#endif`.
+pub fn later_branches(source: &str) -> Vec<Range<usize>> {
+    let (mut found, mut open) = (Vec::new(), Vec::<Option<usize>>::new());
+    for at in memchr::memchr_iter(b'#', source.as_bytes())
+        .filter(|&at| source[..at].trim_end_matches([' ', '\t']).ends_with('\n') || at == 0)
+    {
+        match source[at + 1..].trim_start_matches(' ') {
+            word if word.starts_with("if") => open.push(None),
+            word if word.starts_with("el") => {
+                open.last_mut().into_iter().for_each(|start| _ = start.get_or_insert(at))
+            }
+            word if word.starts_with("endif") => found.extend(open.pop().flatten().map(|start| start..at)),
             _ => {}
         }
     }

@@ -1,0 +1,3 @@
+(config_file (body [(block) (attribute)] @custom))
+(comment) @comment
+(variable_expr) @custom

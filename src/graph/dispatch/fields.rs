@@ -1,0 +1,70 @@
+//! The fields that a use may mean beside its static target: those of subclasses, and those of the same name.
+
+use std::rc::Rc;
+
+use super::{Dispatch, MAX_CANDIDATES, MAX_NAMESAKES};
+use crate::extract::facts::{Kind, Traits};
+use crate::extract::{Role, words};
+use crate::graph::edge::Basis;
+use crate::graph::resolver::Ancestor;
+use crate::graph::symbols::{Node, Symbol};
+use crate::index::Key;
+
+/// A use on a value of unknown type that fits more fields than this is left unresolved.
+const MAX_GUESSES: usize = 3;
+
+impl<'v> Dispatch<'v> {
+    /// The fields by which subclasses of `class` give it another value for `name`.
+    pub fn redeclared(&self, class: Symbol, name: &'v str) -> Vec<Symbol> {
+        let are_virtual = self.symbols.semantics(class.file).is_some_and(|rules| rules.fields.are_virtual);
+        if !are_virtual || self.view.files_with(Key::Supertype, self.symbols.name(class)).is_empty() {
+            return Vec::new();
+        }
+        let is_below = |field: &Symbol| {
+            !self.symbols.definition(*field).traits.has(Traits::ASSIGNED)
+                && self
+                    .resolver
+                    .owners(*field)
+                    .iter()
+                    .any(|&owner| self.resolver.ancestors(owner).contains(&Ancestor::Known(class)))
+        };
+        self.all_fields(name).iter().copied().filter(is_below).collect()
+    }
+
+    /// Any object can have a field of any name. So a guess takes a name that is its own evidence, or a file that names
+    /// the field's type.
+    pub fn fields_by_name(&self, user: Node, name: &str) -> Vec<(Symbol, Basis)> {
+        let (file, sees_all) = (user.file(), self.symbols.role(user) != Role::Source);
+        let is_reachable = |field: &Symbol| {
+            self.symbols.are_kin(field.file, file)
+                && (sees_all || self.view.file(field.file).role == Role::Source)
+        };
+        let mut fields = Vec::from_iter(self.all_fields(name).iter().copied().filter(is_reachable));
+        let mut parts = 0;
+        words::each_part(name, |_| parts += 1);
+        let is_telling = parts > 1 && fields.len() <= MAX_GUESSES;
+        let is_few = fields.len() <= MAX_CANDIDATES;
+        fields.retain(|&field| {
+            let owner = self.symbols.facts(field.file).container_name(self.symbols.definition(field));
+            let is_constant =
+                || self.resolver.owners(field).iter().any(|&owner| self.symbols.kind(owner) == Kind::Enum);
+            is_telling
+                || (is_few && is_constant())
+                || owner.is_some_and(|owner| self.symbols.facts(file).find_text(owner).is_some())
+        });
+        let basis = if fields.len() == 1 { Basis::Name } else { Basis::SharedName };
+        if fields.len() > MAX_GUESSES {
+            Vec::new()
+        } else {
+            fields.into_iter().map(|field| (field, basis)).collect()
+        }
+    }
+
+    /// Empty if there are too many.
+    fn all_fields(&self, name: &str) -> Rc<[Symbol]> {
+        self.fields.get(name.to_owned(), || match self.view.files_with(Key::Field, name).len() {
+            0..=MAX_NAMESAKES => self.symbols.each_field_named(name).collect(),
+            _ => Rc::default(),
+        })
+    }
+}
