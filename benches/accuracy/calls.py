@@ -90,15 +90,25 @@ class Comparison:
             self.counts[f"{edge.status} edges"] += 1
             # Beside the static target, the other candidates are what may override it.
             is_beside_right = edge.status == "inferred" and any(
-                other.status == "exact" and self.leads_to(other, site) for other in edges
+                other.status == "exact" and self.leads_to(other, site, ("definition", "value", "overridden")) for other in edges
             )
             self.counts[f"right {edge.status} edges"] += is_right or is_beside_right
             self.counts[f"strictly right {edge.status} edges"] += is_right
+            if edge.status == "inferred" and not (is_right or is_beside_right):
+                self.note(f"wrong inferred, {self.fault(edge, site, edges)}", site, f" We say {edge.to.id}.")
             if edge.status == "exact" and not is_right:
                 is_overridden = self.leads_to(edge, site, ("overridden",))
                 self.counts["overridden"] += is_overridden
                 kind = "exact to an overridden method" if is_overridden else f"wrong exact, {self.form(site)}"
                 self.note(kind, site, f" We say {edge.to.id}.")
+
+    def fault(self, edge: Edge, site: Site, edges: list[Edge]) -> str:
+        right = [other.to for other in edges if self.leads_to(other, site)]
+        if any(other.id.partition("~")[0] == edge.to.id.partition("~")[0] for other in right):
+            return "an overload of the target"
+        if right:
+            return "a namesake of the target"
+        return "for a call of outside code" if all(not target["path"] for target in site["targets"]) else "without the target"
 
     def judge_site(self, site: Site, edges: list[Edge]) -> None:
         found = {edge.status for edge in edges if self.leads_to(edge, site)}

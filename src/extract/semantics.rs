@@ -96,8 +96,10 @@ pub struct Namespaces {
     pub sees_parents: bool,
     pub implied: Implied,
     pub overloads: Overloads,
-    /// A parameter of such a type takes nearly anything.
-    pub general_types: &'static [&'static str],
+    /// Whether a value is often passed for a parameter of another type, and a method hides its base's overloads.
+    pub converts_freely: bool,
+    /// Whether any file can give a type more methods.
+    pub has_extensions: bool,
     /// Whether a receiver of unknown type may be a class, and so have static methods.
     pub classes_are_values: bool,
     /// Whether a file sees only what the files that it includes declare.
@@ -133,7 +135,8 @@ impl Namespaces {
         sees_parents: false,
         implied: Implied::OwnType,
         overloads: Overloads::None,
-        general_types: &["Object", "Any"],
+        converts_freely: false,
+        has_extensions: false,
         classes_are_values: false,
         needs_include: false,
     };

@@ -32,6 +32,8 @@ pub enum Expression {
     Call(ExpressionId),
     /// A value of the type.
     Instance(ExpressionId),
+    /// The type of a value.
+    TypeOf(ExpressionId),
     /// A value inside a pointer or a promise, which has a few methods of its own.
     Wrapped(ExpressionId),
     /// An object seen as its base class, or a module's parent.
@@ -51,7 +53,9 @@ pub enum Expression {
     /// A value of the type of a function's parameter.
     Parameter(ExpressionId, u32),
     Either(ExpressionId, ExpressionId),
-    /// A parameter or an argument, with the label or the name of the type that tells overloads apart.
+    /// A value of the built-in type of this name, which may tell overloads apart.
+    BuiltIn(Text),
+    /// A parameter or an argument, with its label.
     Labelled(Text, ExpressionId),
     /// The file whose path ends so, such as a template.
     File(Text),
@@ -113,6 +117,8 @@ impl PackedExpression {
             Expression::Implied(one, other) => (30, one.0, other.0),
             Expression::RunsOn(one) => (31, one.0, none),
             Expression::Receiver(one) => (32, one.0, none),
+            Expression::BuiltIn(one) => (33, one.0, none),
+            Expression::TypeOf(one) => (34, one.0, none),
             Expression::Host => (27, none, none),
             Expression::Url(one) => (28, one.0, none),
             Expression::Parameter(one, other) => (23, one.0, U32::new(other)),
@@ -153,6 +159,8 @@ impl PackedExpression {
             30 => Expression::Implied(ExpressionId(first), ExpressionId(second)),
             31 => Expression::RunsOn(ExpressionId(first)),
             32 => Expression::Receiver(ExpressionId(first)),
+            33 => Expression::BuiltIn(Text(first)),
+            34 => Expression::TypeOf(ExpressionId(first)),
             27 => Expression::Host,
             28 => Expression::Url(Text(first)),
             _ => Expression::Unknown,

@@ -147,6 +147,19 @@ impl<'a> Facts<'a> {
         }
     }
 
+    pub fn listed(self, mut list: ExpressionId) -> impl Iterator<Item = ExpressionId> {
+        std::iter::from_fn(move || {
+            let Expression::List(first, rest) = self.expression(list) else { return None };
+            list = rest;
+            Some(first)
+        })
+    }
+
+    /// Of a parameter or an argument.
+    pub fn label(self, id: ExpressionId) -> Option<&'a str> {
+        if let Expression::Labelled(label, _) = self.expression(id) { Some(self.text(label)) } else { None }
+    }
+
     /// The first name of a path.
     pub fn first_name(self, mut id: ExpressionId) -> Option<Text> {
         while let Expression::Member(object, _) = self.expression(id) {

@@ -107,7 +107,7 @@ stored! {
         pub testing: Testing,
         pub traits: Traits,
         pub arity: Arity,
-        /// The list of its parameters' types, where a function may be passed for one, or else of their labels.
+        /// The list of its parameters' types, perhaps with labels.
         pub parameters: ExpressionId,
         /// Its namespace, with dots.
         pub space: Text,
@@ -150,7 +150,9 @@ stored! {
         pub usage: Usage,
         /// How many a call has, or [`Arity::UNKNOWN`].
         pub arguments: u8,
-        /// The list of their labels, where those tell overloads apart.
+        /// Whether it is a call that only a type can be the target of.
+        pub is_construction: bool,
+        /// The list of their values, perhaps with labels, where those tell overloads apart.
         pub labels: ExpressionId,
         pub target: ExpressionId,
         /// The target as the source spells it. Empty for a mention, which is never listed as unresolved.
@@ -325,6 +327,9 @@ pub const NO_VERSION: &str = "-";
 /// The same for a name that needs no import.
 pub const GLOBAL: &str = "global ";
 
+/// A list of type arguments, parameters or parts is cut after so many.
+pub const MAX_LISTED: usize = 12;
+
 pub const PATH_HOLE: char = '\u{1}';
 
 impl Usage {
@@ -374,6 +379,8 @@ impl Traits {
     pub const INLINE_HANDLER: Self = Self(U16::new(1024));
     /// A method of an object that a function returns.
     pub const RETURNED: Self = Self(U16::new(2048));
+    /// It belongs to no namespace, wherever it is written.
+    pub const UNSCOPED: Self = Self(U16::new(4096));
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0

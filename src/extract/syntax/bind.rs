@@ -212,7 +212,7 @@ impl<'a, 's> Binder<'a, 's> {
             Term::Name { name, at } => return self.bind_name(name, at),
             Term::Root => Expression::Root,
             Term::Labelled(label, inner) => Expression::Labelled(self.facts.text(label), self.bind(inner)),
-            Term::TypeName(of) => return self.type_name(of),
+            Term::BuiltIn(name) => Expression::BuiltIn(self.facts.text(name)),
             Term::Free { name, at } => return self.free(name, at),
             Term::Item { name, at } if self.is_variable(name, at) => return self.free(name, at),
             Term::Item { name, at } => return self.bind_name(name, at),
@@ -243,6 +243,7 @@ impl<'a, 's> Binder<'a, 's> {
             Term::Here { at } => Expression::Here(self.scopes.module_at(at)),
             Term::Call(inner) => return self.wrap(Expression::Call, inner),
             Term::Instance(inner) => return self.wrap(Expression::Instance, inner),
+            Term::TypeOf(inner) => return self.wrap(Expression::TypeOf, inner),
             Term::Wrapped(inner) => return self.wrap(Expression::Wrapped, inner),
             Term::Super(inner) => return self.wrap(Expression::Super, inner),
             Term::Generic(bound, position) => Expression::Generic(self.bind(bound), position),
@@ -252,20 +253,6 @@ impl<'a, 's> Binder<'a, 's> {
             }
         };
         self.facts.add_expression(expression)
-    }
-
-    fn type_name(&mut self, of: TermId) -> ExpressionId {
-        let value = self.bind(of);
-        let name = match self.facts.expression(value) {
-            Expression::Labelled(name, _) => name,
-            Expression::Instance(named) | Expression::Applied(named, _) => match self.facts.expression(named)
-            {
-                Expression::Name(name, _) | Expression::Member(_, name) => name,
-                _ => return ExpressionId::UNKNOWN,
-            },
-            _ => return ExpressionId::UNKNOWN,
-        };
-        self.facts.add_expression(Expression::Labelled(name, ExpressionId::UNKNOWN))
     }
 
     fn wrap(&mut self, form: impl FnOnce(ExpressionId) -> Expression, inner: TermId) -> ExpressionId {

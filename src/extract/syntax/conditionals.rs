@@ -48,6 +48,7 @@ pub fn splitting(source: &str) -> Vec<Split> {
                     splits: !is_between && !in_macro,
                 });
             }
+            (None, Some(inner)) if was_in_macro && inner.start.end == range.start => inner.start.end = end,
             (Some(word), Some(inner)) if word.starts_with("el") && inner.others.is_none() => {
                 inner.splits |= depth != inner.depth || !is_between;
                 (inner.others, inner.last, inner.depth) = (Some(range.start), Some(end), depth);
@@ -68,6 +69,9 @@ pub fn splitting(source: &str) -> Vec<Split> {
                     && !code.starts_with("/*")
                     && !code.starts_with("* ") =>
             {
+                if let Some(inner) = open.last_mut().filter(|_| code.starts_with('}')) {
+                    inner.splits |= depth == inner.depth;
+                }
                 depth += code.matches('{').count() as isize - code.matches('}').count() as isize;
                 let is_label = code.ends_with(':') && code.len() > 1 && !code.ends_with(" :");
                 is_between = is_label || code == "*" || code.ends_with([';', '{', '}', '/']);

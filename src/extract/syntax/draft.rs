@@ -158,6 +158,8 @@ pub struct Draft<'s> {
     pub(super) exported: Vec<usize>,
     /// The positions of names that already have a meaning. This is how an earlier pattern beats a later one.
     claimed: FxHashSet<usize>,
+    /// The positions of the names that follow `new`.
+    pub(super) constructed: FxHashSet<usize>,
     values: FxHashMap<usize, TermId>,
     followers: FxHashMap<&'static str, FxHashSet<&'s str>>,
     depth: usize,
@@ -191,6 +193,7 @@ impl<'s> Draft<'s> {
             exported: Vec::new(),
             narrowings: FxHashMap::default(),
             claimed: FxHashSet::default(),
+            constructed: FxHashSet::default(),
             values: FxHashMap::default(),
             followers: FxHashMap::default(),
             depth: 0,
@@ -299,6 +302,11 @@ impl<'s> Draft<'s> {
         self.syntax.keywords.into_iter().for_each(|read| read(self, callee, arguments));
     }
 
+    /// Gives a name to the root namespace, for when nothing else has that name.
+    pub fn name_root(&mut self, name: Node<'s>) {
+        self.bind(Declares::Elsewhere, self.text(name), name.start_byte(), TermId::ROOT);
+    }
+
     /// Gives `target` the name `name` in the scope around `at`.
     pub fn alias(&mut self, name: &'s str, at: usize, target: TermId) {
         self.bind(Declares::Import, name, at, target);
@@ -385,6 +393,10 @@ impl<'s> Draft<'s> {
     /// Says that a build with the default options leaves out the definitions in `range`.
     pub fn leave_dormant(&mut self, range: Range<usize>) {
         self.dormant.push(range);
+    }
+
+    pub fn is_dormant(&self, at: usize) -> bool {
+        self.dormant.iter().any(|range| range.contains(&at))
     }
 
     /// Makes `range` a function without a symbol, whose parameters are visible from `body`.

@@ -131,23 +131,17 @@ impl<'s> Draft<'s> {
 
     /// A value of a built-in type that overloads can be told apart by.
     pub fn built_in(&mut self, name: &'s str) -> TermId {
-        self.add(Term::Labelled(name, TermId::LITERAL))
+        self.add(Term::BuiltIn(name))
     }
 
-    /// A parameter under the name of its type. Only a function's type is kept whole.
-    pub fn typed_parameter(&mut self, written: Option<Node<'s>>) -> TermId {
-        let of = self.instance(written);
-        let name = match self.term(of) {
-            Term::Labelled(name, _) => name,
-            Term::Instance(named) | Term::Applied(named, _) => {
-                self.last_name(named).map_or("", |(name, _)| name)
-            }
-            _ => "",
-        };
-        self.add(Term::Labelled(
-            name,
-            if matches!(self.term(of), Term::Function(_) | Term::Either(..)) { of } else { TermId::UNKNOWN },
-        ))
+    /// A parameter or an argument, under its name if it has one.
+    pub fn labelled(&mut self, name: Option<Node<'s>>, value: TermId) -> TermId {
+        name.map_or(value, |name| self.add(Term::Labelled(self.text(name), value)))
+    }
+
+    /// A function that is written in place.
+    pub fn closure(&mut self) -> TermId {
+        self.function(TermId::UNKNOWN, &[])
     }
 
     pub fn nth(&mut self, of: TermId, position: usize) -> TermId {
@@ -187,8 +181,9 @@ impl<'s> Draft<'s> {
         }
     }
 
-    /// A path as if its last name stood at `node`, for a word such as `super` that stands for it.
+    /// The path of a type as if its last name stood at `node`, for a word such as `super` that constructs it.
     pub fn moved(&mut self, path: TermId, node: Node<'_>) -> TermId {
+        self.constructed.insert(node.start_byte());
         match (self.term(path), node.start_byte()) {
             (Term::Name { name, .. }, at) => self.add(Term::Free { name, at }),
             (Term::Member { object, name, .. }, at) => self.add(Term::Member { object, name, at }),

@@ -207,7 +207,10 @@ fn define<'s>(
         traits: definition.traits,
         arity: definition.signature.0,
         parameters: binder.bind(definition.signature.1),
-        space: binder.facts.text(&spaces.at(content_end.saturating_sub(1), &definition.range)),
+        space: match definition.traits.has(Traits::UNSCOPED) {
+            true => Text::EMPTY,
+            false => binder.facts.text(&spaces.at(content_end.saturating_sub(1), &definition.range)),
+        },
         parent: holder.definition,
         owner: owner.map_or(ExpressionId::UNKNOWN, |(owner, _)| binder.bind(owner)),
         owner_name: owner.map_or(Text::EMPTY, |(_, name)| type_name(binder.facts, name)),
@@ -262,6 +265,7 @@ fn refer<'s>(binder: &mut Binder<'_, 's>, reference: &DraftReference<'s>, line: 
     Some(Reference {
         usage,
         arguments,
+        is_construction: binder.draft.constructed.contains(&at),
         labels: binder.bind(labels),
         target,
         written,

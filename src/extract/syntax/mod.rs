@@ -60,9 +60,6 @@ pub(super) fn extract(
         Some(grammar) => parse::parse(&grammar(), language.syntax, source),
         None => (Vec::new(), Parse::Complete),
     };
-    if parse == Parse::Partial && std::env::var_os("DBG").is_some() {
-        parse::dbg(language.name, &trees, source);
-    } // DBG
     let branches = language
         .grammar
         .filter(|_| language.syntax.has_conditionals)

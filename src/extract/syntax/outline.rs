@@ -228,7 +228,7 @@ pub fn describe<'s>(draft: &Draft<'s>, mut definition: DraftDefinition<'s>) -> I
         None => draft.slice(head..end).lines().next().unwrap_or_default().to_owned(),
     };
     definition.range.start = start;
-    if draft.dormant.iter().any(|range| range.contains(&end.saturating_sub(1))) {
+    if draft.is_dormant(end.saturating_sub(1)) {
         definition.traits.add(Traits::DORMANT);
     }
     Item {

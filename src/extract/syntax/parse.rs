@@ -180,29 +180,3 @@ fn pieces(source: &str, starts: &[&str]) -> Vec<Range> {
     };
     cuts.windows(2).map(piece).collect()
 }
-
-pub fn dbg(name: &str, trees: &[Tree], source: &str) {
-    // DBG
-    let mut rows: Vec<usize> = trees
-        .iter()
-        .flat_map(flawed_nodes)
-        .filter(|n| {
-            (n.is_error() && !n.children(&mut n.walk()).any(|c| c.has_error() && c.child_count() > 0))
-                || n.is_missing()
-        })
-        .map(|n| n.start_position().row)
-        .collect();
-    rows.sort();
-    rows.dedup();
-    let lines: Vec<&str> = source.lines().collect();
-    if let Some(&r) = rows.first() {
-        eprintln!(
-            "DBG {name} {} | {} ⏎ {}",
-            rows.len(),
-            lines.get(r).unwrap_or(&"").trim(),
-            lines.get(r + 1).unwrap_or(&"").trim()
-        );
-    } else {
-        eprintln!("DBG {name} 0 | {}", lines.iter().find(|l| l.contains("class ")).unwrap_or(&""));
-    }
-}

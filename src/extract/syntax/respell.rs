@@ -2,6 +2,7 @@
 //!
 //! Names are always taken from the real source, so a rewrite only has to give the right shape.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::bytes::Regex;
@@ -20,22 +21,24 @@ impl Respellings {
 
     /// `None` if no pattern matches.
     pub fn apply(&self, source: &str) -> Option<String> {
-        let all = self.compiled.get_or_init(|| {
-            let patterns = Vec::from_iter(self.rules.iter().map(|(pattern, _)| *pattern));
-            Regex::new(&format!("(?m-u){}", patterns.join("|"))).expect("a test compiles every pattern")
-        });
-        let with_group = || self.rules.iter().filter_map(|(_, new)| *new);
         let mut bytes: Option<Vec<u8>> = None;
-        for found in all.captures_iter(source.as_bytes()) {
-            let Some((part, new)) =
-                found.iter().skip(1).zip(with_group()).find_map(|(part, rule)| Some((part?, rule)))
-            else {
-                continue;
-            };
-            let old = &mut bytes.get_or_insert_with(|| source.into())[part.range()];
+        for (part, new) in self.parts(source) {
+            let old = &mut bytes.get_or_insert_with(|| source.into())[part];
             old.iter_mut().filter(|byte| **byte != b'\n' || new == " ").for_each(|byte| *byte = b' ');
             old.iter_mut().zip(new.bytes()).for_each(|(byte, new)| *byte = new);
         }
         String::from_utf8(bytes?).ok()
+    }
+
+    /// What is rewritten, with what takes its place.
+    pub fn parts(&self, source: &str) -> impl Iterator<Item = (Range<usize>, &'static str)> {
+        let all = self.compiled.get_or_init(|| {
+            let patterns = Vec::from_iter(self.rules.iter().map(|(pattern, _)| *pattern));
+            Regex::new(&format!("(?m-u){}", patterns.join("|"))).expect("a test compiles every pattern")
+        });
+        all.captures_iter(source.as_bytes()).filter_map(|found| {
+            let with_group = self.rules.iter().filter_map(|(_, new)| *new);
+            found.iter().skip(1).zip(with_group).find_map(|(part, new)| Some((part?.range(), new)))
+        })
     }
 }

@@ -124,7 +124,7 @@ impl<'s> Draft<'s> {
         for index in 0..self.declarations.len() {
             let Declaration { declares, name, at, .. } = self.declarations[index];
             let statement = self.declarations[index].range.clone();
-            let after = self.slice(at + name.len()..statement.end);
+            let after = self.slice(at.saturating_add(name.len())..statement.end);
             let is_variable =
                 !matches!(declares, Declares::Local | Declares::Parameter) && after.len() <= MAX_PATH_BYTES;
             let Some((_, value)) =

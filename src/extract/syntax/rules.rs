@@ -176,6 +176,7 @@ impl Capture {
             "mark.test" => Action::Mark(Mark::Test),
             "mark.test_name" => Action::Mark(Mark::TestName),
             "mark.test_support" => Action::Mark(Mark::TestSupport),
+            "mark.unscoped" => Action::Mark(Mark::Trait(Traits::UNSCOPED)),
             "mark.property" => Action::Mark(Mark::Property),
             "mark.secondary" => Action::Mark(Mark::Secondary),
             "mark.doc" => Action::Mark(Mark::Doc),
@@ -217,7 +218,10 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
             refer(draft, usage, target, draft.text(node), found.arguments);
         }
         Action::Invoke => {
-            let callee = draft.callee(node);
+            let (callee, result) = (draft.callee(node), draft.value(node));
+            if draft.has_namespaces && !matches!(draft.term(result), Term::Call(_)) {
+                draft.constructed.extend(draft.last_name(callee).map(|(_, at)| at));
+            }
             let end = draft.last_name(callee).map_or(0, |(name, at)| at + name.len()).min(range.end);
             match found.arguments {
                 None => draft.call(callee, draft.slice(range.start..end), &[]),

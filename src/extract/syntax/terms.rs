@@ -1,7 +1,6 @@
 //! Expressions as they are written.
 
-/// Of a list of type arguments, parameters or parts.
-pub(super) const MAX_LISTED: usize = 12;
+pub(super) use crate::extract::facts::MAX_LISTED;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TermId(pub(super) u32);
@@ -64,6 +63,7 @@ pub enum Term<'s> {
     Receiver(TermId),
     Call(TermId),
     Instance(TermId),
+    TypeOf(TermId),
     Applied(TermId, TermId),
     Wrapped(TermId),
     Super(TermId),
@@ -76,8 +76,7 @@ pub enum Term<'s> {
     Nth(TermId, u32),
     Parameter(TermId, u32),
     Labelled(&'s str, TermId),
-    /// Labelled with the name of this value's type, if that turns out to be plain.
-    TypeName(TermId),
+    BuiltIn(&'s str),
 }
 
 impl TermId {

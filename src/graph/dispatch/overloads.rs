@@ -1,104 +1,242 @@
-//! Tells overloads apart by what a call shows of its arguments: their labels, or the names of their types.
+//! Tells overloads apart by what a call shows of its arguments: their number, their labels and their types.
+
+use std::rc::Rc;
 
 use super::Dispatch;
-use crate::extract::facts::{Expression, ExpressionId, Traits};
+use super::types::{Fit, Slot};
+use crate::extract::facts::{Kind, Traits};
 use crate::extract::semantics::{OPTIONAL_LABEL, Overloads, TRAILING_BLOCK};
-use crate::graph::resolver::{Value, Values};
+use crate::graph::resolver::{Ancestor, Value, Values, Want};
 use crate::graph::symbols::Symbol;
-use crate::index::FileId;
 
-/// One for each argument or parameter. `None` where it is not known.
-pub type Labels<'v> = Vec<Option<&'v str>>;
+/// The arguments of a call.
+#[derive(Clone, Copy)]
+pub struct Given<'g, 'v> {
+    pub count: u8,
+    /// Empty where nothing is known of them.
+    pub slots: &'g [Slot<'v>],
+    /// Whether an extension gets its first argument from before the dot.
+    pub is_on_object: bool,
+}
+
+/// A function, with the parameter that it has for each argument and how well that fits.
+struct Candidate<'v> {
+    function: Symbol,
+    taken: Vec<(Slot<'v>, Fit)>,
+}
 
 impl<'v> Dispatch<'v> {
-    pub fn labels(&self, file: FileId, mut list: ExpressionId) -> Labels<'v> {
-        let (facts, mut all) = (self.symbols.facts(file), Vec::new());
-        while let Expression::List(first, rest) = facts.expression(list) {
-            all.push(if let Expression::Labelled(label, _) = facts.expression(first) {
-                Some(facts.text(label))
-            } else {
-                None
-            });
-            list = rest;
+    /// Of overloads, those that no other fits better.
+    pub fn chosen(&self, found: Values, given: Given<'_, 'v>) -> Values {
+        let is_function = |symbol: &Symbol| self.symbols.kind(*symbol).is_function();
+        let first = found.symbols().find(is_function);
+        let Some(first) = first.filter(|&first| self.symbols.overloads(first) != Overloads::None) else {
+            return self.fitting(found, given.count);
+        };
+        let inherited = self.inherited_overloads(first).iter().map(|&base| Value::of(base)).collect();
+        let all = self.fitting([found, inherited].into_iter().collect(), given.count);
+        let best = self.best_of(all.symbols().filter(is_function), given, |_, _| true);
+        let kept = all
+            .clone()
+            .filter(|value| value.symbol().filter(is_function).is_none_or(|one| best.contains(&one)));
+        let is_narrowed_by_guess = kept != all && given.slots.iter().any(|argument| argument.is_guess);
+        let kept =
+            kept.guessed_if(is_narrowed_by_guess || best.iter().any(|&one| self.may_be_built_in(one, given)));
+        // Labels cannot be wrong, and a guess is not worth doubting a type for.
+        let is_ruled_out = all.guessed || self.symbols.overloads(first) == Overloads::ByLabel;
+        kept.or_else(|| if is_ruled_out { Value::Unknown.into() } else { all.guessed_if(true) })
+    }
+
+    /// Whether it overloads a function of the standard library, and no argument shows that it is the one meant.
+    fn may_be_built_in(&self, function: Symbol, given: Given<'_, 'v>) -> bool {
+        self.symbols.kind(function) == Kind::Function
+            && self.symbols.overloads(function) == Overloads::ByLabel
+            && self
+                .symbols
+                .semantics(function.file)
+                .is_some_and(|rules| rules.common_methods.contains(&self.symbols.name(function)))
+            && self
+                .candidate(function, given)
+                .is_some_and(|one| one.taken.iter().all(|(_, fit)| *fit == Fit::Open))
+    }
+
+    /// Of functions, those that can take the arguments, and that none of their `rivals` fits better.
+    pub(super) fn best_of(
+        &self,
+        functions: impl Iterator<Item = Symbol>,
+        given: Given<'_, 'v>,
+        are_rivals: impl Fn(Symbol, Symbol) -> bool,
+    ) -> Vec<Symbol> {
+        let all = Vec::from_iter(functions.filter_map(|function| self.candidate(function, given)));
+        let is_beaten = |one: &Candidate<'v>| {
+            all.iter().any(|other| self.beats(other, one) && are_rivals(one.function, other.function))
+        };
+        all.iter().filter(|one| !is_beaten(one)).map(|one| one.function).collect()
+    }
+
+    /// Those that take so many arguments. A base may have the one that does.
+    pub fn fitting(&self, found: Values, arguments: u8) -> Values {
+        let fits = |value: Value| value.symbol().is_none_or(|callee| self.symbols.takes(callee, arguments));
+        let Some(unfit) = found.symbols().next().filter(|_| !found.iter().any(fits)) else {
+            return found.filter(fits);
+        };
+        for ancestor in self.ancestors_of_owner(unfit) {
+            let Ancestor::Known(base) = ancestor else { return Value::Unknown.into() };
+            let inherited =
+                self.resolver.own_member(base, self.symbols.name(unfit), Want::Callable).filter(fits);
+            if !inherited.is_empty() {
+                return inherited.guessed_if(found.guessed);
+            }
         }
-        all
+        found.guessed_if(true)
     }
 
-    pub(super) fn labels_of(&self, function: Symbol) -> Labels<'v> {
-        self.labels(function.file, self.symbols.definition(function).parameters)
-    }
-
-    /// The overloads that suit the arguments best. It is a guess if they differ in an argument of unknown type too.
-    pub fn chosen(&self, found: Values, given: &[Option<&str>]) -> Values {
-        let Some(first) = found.symbols().next().filter(|_| given.iter().any(Option::is_some)) else {
-            return found;
+    /// Whether a method that may run in place of one of `targets` has its parameters.
+    pub fn may_stand_for(&self, method: Symbol, targets: &Values, given: Given<'_, 'v>) -> bool {
+        let is_overloaded = || {
+            let mut owners = self.resolver.owners(method).into_iter();
+            owners.any(|owner| self.resolver.own_members(owner, self.symbols.name(method)).len() > 1)
         };
-        let suits = |value: Value| value.symbol().is_none_or(|function| self.suits(function, given));
-        let best = found.clone().prefer(suits);
-        let Some(winner) = best
-            .symbols()
-            .next()
-            .filter(|_| best != found && self.symbols.overloads(first) == Overloads::ByType)
-        else {
-            return best;
-        };
-        // A rival is ruled out by a label that differs only if that is all that tells the two apart.
-        let own = self.labels_of(winner);
-        let general = self.symbols.namespaces(winner.file).map_or(&[][..], |rules| rules.general_types);
-        // One letter is a type parameter.
-        let is_general =
-            |label: Option<&str>| label.is_none_or(|name| name.len() <= 1 || general.contains(&name));
-        let is_rival = |other: Symbol| {
-            let theirs = self.labels_of(other);
-            let differs = |(position, label): (usize, &Option<&str>)| {
-                label.is_none() && own.get(position) != theirs.get(position)
-            };
-            let is_open = |(label, given): (&Option<&str>, &Option<&str>)| {
-                given.is_none() || label == given || is_general(*label)
-            };
-            given.iter().enumerate().any(differs) && theirs.iter().zip(given).all(is_open)
-        };
-        found.clone().filter(|value| suits(value) || value.symbol().is_some_and(is_rival))
-    }
-
-    /// Whether a method that may run in place of one of `targets`, or is called by name alone, fits the call.
-    pub fn may_stand_for(&self, method: Symbol, targets: &Values, given: &[Option<&str>]) -> bool {
         match self.symbols.overloads(method) {
             Overloads::None => true,
-            Overloads::ByLabel => given.is_empty() || self.suits(method, given),
-            Overloads::ByType => {
-                let is_overloaded = || {
-                    self.resolver
-                        .owners(method)
-                        .iter()
-                        .any(|&owner| self.resolver.own_members(owner, self.symbols.name(method)).len() > 1)
-                };
-                targets.symbols().next().is_none()
-                    || targets.symbols().any(|target| self.labels_of(target) == self.labels_of(method))
-                    || !is_overloaded()
+            _ if targets.symbols().any(|target| self.has_parameters_of(method, target)) => true,
+            _ => {
+                self.candidate(method, given).is_some()
+                    && (targets.symbols().next().is_none() || !is_overloaded())
             }
         }
     }
 
-    fn suits(&self, function: Symbol, given: &[Option<&str>]) -> bool {
-        let (definition, own) = (self.symbols.definition(function), self.labels_of(function));
-        let is_listed = own.len() >= usize::from(definition.arity.most);
-        match self.symbols.overloads(function) {
-            _ if !definition.kind.is_function() || definition.traits.has(Traits::EXTENSION) => true,
-            Overloads::None => true,
-            Overloads::ByType => own.iter().zip(given).all(|(own, given)| given.is_none() || own == given),
-            Overloads::ByLabel => !is_listed || takes_labels(&own, given),
+    /// As it must to override `base`. A type parameter of that may have been filled in.
+    pub(super) fn has_parameters_of(&self, method: Symbol, base: Symbol) -> bool {
+        let (own, other) = (self.parameters(method), self.parameters(base));
+        let label = |slot: &Slot<'v>| slot.label.map(|label| label.trim_end_matches(OPTIONAL_LABEL));
+        let is_same = |(own, other): (&Slot<'v>, &Slot<'v>)| {
+            (own.has_type_of(other) || matches!(other.value, Value::Variable(..)))
+                && (self.symbols.overloads(base) != Overloads::ByLabel || label(own) == label(other))
+        };
+        self.symbols.definition(method).arity.most == self.symbols.definition(base).arity.most
+            && own.iter().zip(other.iter()).all(is_same)
+    }
+
+    fn parameters(&self, function: Symbol) -> Rc<[Slot<'v>]> {
+        self.parameters
+            .get(function, || self.slots(function.file, self.symbols.definition(function).parameters).into())
+    }
+
+    fn ancestors_of_owner(&self, method: Symbol) -> Vec<Ancestor> {
+        let owners =
+            self.resolver.owners(method).into_iter().filter(|_| !self.symbols.is_constructor(method));
+        owners.flat_map(|owner| self.resolver.ancestors(owner).to_vec()).collect()
+    }
+
+    /// The methods of its name that its type inherits and does not override.
+    fn inherited_overloads(&self, method: Symbol) -> Rc<[Symbol]> {
+        self.inherited.get(method, || {
+            if self.symbols.namespaces(method.file).is_some_and(|rules| rules.converts_freely) {
+                return Rc::default();
+            }
+            let members = |of| self.resolver.own_members(of, self.symbols.name(method));
+            let mut all = Vec::from_iter(self.resolver.owners(method).into_iter().flat_map(members));
+            let own = all.len();
+            for base in self.ancestors_of_owner(method).into_iter().filter_map(Ancestor::known) {
+                let mut more = members(base);
+                more.retain(|&other| {
+                    self.symbols.kind(other) == self.symbols.kind(method)
+                        && !self.symbols.is_attached(other)
+                        && !all.iter().any(|&known| self.has_parameters_of(known, other))
+                });
+                all.extend(more);
+            }
+            all[own..].into()
+        })
+    }
+
+    /// `None` if it cannot take the arguments.
+    fn candidate(&self, function: Symbol, given: Given<'_, 'v>) -> Option<Candidate<'v>> {
+        let (definition, all) = (self.symbols.definition(function), self.parameters(function));
+        let has_receiver = given.is_on_object && definition.traits.has(Traits::EXTENSION);
+        if has_receiver && given.count != u8::MAX && !definition.arity.admits(given.count + 1) {
+            return None;
         }
+        let own = all.get(usize::from(has_receiver)..).unwrap_or_default();
+        let is_listed = all.len() >= usize::from(definition.arity.most) || definition.arity.most == u8::MAX;
+        let parameters = match self.symbols.overloads(function) {
+            _ if given.slots.len() != usize::from(given.count) || own.is_empty() => Vec::new(),
+            Overloads::ByLabel if is_listed && definition.arity.most != u8::MAX => {
+                by_label(own, given.slots)?
+            }
+            Overloads::ByType if is_listed => by_position(own, given.slots)?,
+            _ => Vec::new(),
+        };
+        let converts = self.symbols.namespaces(function.file).is_some_and(|rules| rules.converts_freely);
+        let least = if converts { Fit::Open } else { Fit::Wrong };
+        // The rest may also be given as one array.
+        let is_rest = |parameter: &Slot<'v>, argument: &Slot<'v>| {
+            definition.arity.most == u8::MAX
+                && own.last() == Some(parameter)
+                && matches!(argument.value, Value::Holder(..))
+        };
+        let taken = parameters.into_iter().zip(given.slots).map(|(parameter, argument)| {
+            (
+                parameter.clone(),
+                self.fit(argument, parameter).max(if is_rest(parameter, argument) {
+                    Fit::Open
+                } else {
+                    least
+                }),
+            )
+        });
+        Some(Candidate { function, taken: taken.collect() })
+            .filter(|one| one.taken.iter().all(|(_, fit)| *fit != Fit::Wrong))
+    }
+
+    /// Whether `one` fits each argument at least as well, and is better in something.
+    fn beats(&self, one: &Candidate<'v>, other: &Candidate<'v>) -> bool {
+        let pairs = || one.taken.iter().zip(&other.taken);
+        // In a tie, a type's own method wins against an extension, and then one that needs no defaults.
+        let rank = |function: Symbol| {
+            let definition = self.symbols.definition(function);
+            let is_own = match self.symbols.overloads(function) {
+                Overloads::ByLabel => {
+                    !self.resolver.owners(function).iter().any(|&of| self.symbols.kind(of).is_interface())
+                }
+                _ => !self.symbols.is_attached(function) && !definition.traits.has(Traits::EXTENSION),
+            };
+            let has_extensions =
+                self.symbols.namespaces(function.file).is_some_and(|rules| rules.has_extensions);
+            (is_own || !has_extensions, usize::from(definition.arity.most) == one.taken.len())
+        };
+        one.taken.len() == other.taken.len()
+            && pairs()
+                .all(|((own, fit), (theirs, their_fit))| fit > their_fit || own.has_whole_type_of(theirs))
+            && (rank(one.function).0 >= rank(other.function).0)
+            && (pairs().any(|((_, fit), (_, their_fit))| fit > their_fit)
+                || rank(one.function) > rank(other.function))
     }
 }
 
-/// Arguments come in the order of the parameters, of which optional ones may be left out.
-fn takes_labels(own: &[Option<&str>], given: &[Option<&str>]) -> bool {
-    let (Some((&parameter, later)), argument) = (own.split_first(), given.first()) else {
-        return given.is_empty();
+/// An argument with a name is for the parameter of that name, and a block for the last one, which may also take the rest.
+fn by_position<'s, 'v>(own: &'s [Slot<'v>], given: &[Slot<'v>]) -> Option<Vec<&'s Slot<'v>>> {
+    let parameter = |(position, argument): (usize, &Slot<'v>)| match argument.label {
+        Some(TRAILING_BLOCK) => own.last(),
+        Some(name) => own.iter().find(|parameter| parameter.label == Some(name)),
+        None => own.get(position).or(own.last()),
     };
-    let written = parameter.unwrap_or_default();
+    given.iter().enumerate().map(parameter).collect()
+}
+
+/// Arguments come in the order of the parameters, of which optional ones may be left out.
+fn by_label<'s, 'v>(own: &'s [Slot<'v>], given: &[Slot<'v>]) -> Option<Vec<&'s Slot<'v>>> {
+    let Some((parameter, later)) = own.split_first() else { return given.is_empty().then(Vec::new) };
+    let written = parameter.label.unwrap_or_default();
     let label = written.trim_end_matches(OPTIONAL_LABEL);
-    let matches = argument.is_some_and(|&argument| [Some(label), Some(TRAILING_BLOCK)].contains(&argument));
-    (matches && takes_labels(later, &given[1..])) || (label != written && takes_labels(later, given))
+    let is_block = |argument: &Slot<'v>| {
+        argument.label == Some(TRAILING_BLOCK)
+            && (later.is_empty() || !matches!(parameter.value, Value::Named(_) | Value::Instance(..)))
+    };
+    let matches = given.first().is_some_and(|argument| argument.label == Some(label) || is_block(argument));
+    let taken =
+        matches.then(|| by_label(later, &given[1..])).flatten().map(|rest| [vec![parameter], rest].concat());
+    taken.or_else(|| (label != written).then(|| by_label(later, given)).flatten())
 }

@@ -62,12 +62,11 @@ impl<'v> Dispatch<'v> {
             if semantics.virtual_methods {
                 let above = self.resolver.type_member(owner, true, name, Want::Callable);
                 let above = self.fitting(above, self.symbols.definition(method).arity.exactly());
-                let above = above.prefer(|base| {
-                    base.symbol().is_some_and(|base| self.labels_of(base) == self.labels_of(method))
-                });
+                let above = above
+                    .prefer(|base| base.symbol().is_some_and(|base| self.has_parameters_of(method, base)));
                 let bases = above.iter().filter_map(Value::symbol).filter(|&base| {
                     self.symbols.name(base) == name
-                        && self.takes(base, self.symbols.definition(method).arity.exactly())
+                        && self.symbols.takes(base, self.symbols.definition(method).arity.exactly())
                 });
                 found.extend(bases.map(|base| (base, above.is_certain())));
             }

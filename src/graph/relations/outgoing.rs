@@ -3,13 +3,13 @@
 use super::Relations;
 use super::fields::access_of;
 use crate::extract::{Language, Purpose};
-use crate::graph::dispatch::Site;
+use crate::graph::dispatch::{Given, Site};
 use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
 use crate::graph::resolver::{Value, Values, Want};
 use crate::graph::symbols::{Node, Symbol};
 use crate::system::cancel;
 
-use crate::extract::facts::{BindingKind, Expression, Heritage, Kind, Reference, Usage};
+use crate::extract::facts::{Arity, BindingKind, Expression, ExpressionId, Heritage, Kind, Reference, Usage};
 use crate::extract::lines::LineRange;
 use crate::index::FileId;
 
@@ -191,11 +191,16 @@ impl<'v> Relations<'v> {
         let file = subject.file();
         let facts = self.symbols.facts(file);
         let reference = &Reference { target: self.resolver.chosen(file, reference.target), ..*reference };
-        let mut values = self.resolver.evaluate(file, reference.target, want);
-        let labels = self.dispatch.labels(file, reference.labels);
+        let named = if reference.is_construction { Want::Type } else { want };
+        let mut values = self.resolver.evaluate(file, reference.target, named);
+        let is_on_object = matches!(facts.expression(reference.target), Expression::Member(object, name)
+            if reference.labels != ExpressionId::UNKNOWN
+                && self.resolver.receivers(file, object, facts.text(name)).symbols().next().is_none());
+        let slots = self.dispatch.slots(file, reference.labels);
+        let given = Given { count: reference.arguments, slots: &slots, is_on_object };
         if want == Want::Callable {
-            let found = values.flat_map(|value| self.resolver.main_export(value, want));
-            values = self.dispatch.chosen(self.dispatch.fitting(found, reference.arguments), &labels);
+            values =
+                self.dispatch.chosen(values.flat_map(|value| self.resolver.main_export(value, want)), given);
         }
         // Seeming recursion on another receiver, as in `Pin::new(self).read()`, is usually delegation.
         let is_own = |value: Value| value == Value::Node(subject);
@@ -205,7 +210,10 @@ impl<'v> Relations<'v> {
             let is_recursion = values.iter().any(is_own);
             values.guessed |= is_recursion;
         }
-        let basis = basis_of(&values);
+        // What only a build for another platform defines may well be the system's in this one.
+        let is_foreign = self.symbols.namespaces(file).is_some_and(|rules| rules.needs_include)
+            && values.iter().any(|value| self.resolver.is_dormant(value));
+        let basis = if is_foreign { Basis::Possible } else { basis_of(&values) };
         let mut targets: Vec<(Node, Basis)> = values
             .iter()
             .filter_map(|value| if let Value::Node(node) = value { Some((node, basis)) } else { None })
@@ -218,11 +226,11 @@ impl<'v> Relations<'v> {
             targets.retain(|(node, _)| node.symbol().map(|symbol| self.symbols.name(symbol)) == name);
         }
         if want == Want::Callable {
-            targets.extend(self.also_called(&values, reference.arguments, &labels));
+            targets.extend(self.also_called(&values, given));
             let twins = values.symbols().flat_map(|symbol| self.dispatch.dormant_twins(symbol));
             let twins = twins.filter(|&twin| {
-                self.dispatch.takes(twin, reference.arguments)
-                    && self.dispatch.may_stand_for(twin, &values, &labels)
+                self.symbols.takes(twin, reference.arguments)
+                    && self.dispatch.may_stand_for(twin, &values, given)
             });
             targets.extend(twins.map(|twin| (Node::Symbol(twin), Basis::Possible)));
         }
@@ -231,7 +239,12 @@ impl<'v> Relations<'v> {
             targets.extend(stored.into_iter().map(|function| (Node::Symbol(function), Basis::Possible)));
         }
         let name = facts.key_name(reference.target).unwrap_or_default();
-        let site = Site { subject, name, want, arguments: reference.arguments };
+        let object = if let Expression::Member(object, _) = facts.expression(reference.target) {
+            object
+        } else {
+            ExpressionId::UNKNOWN
+        };
+        let site = Site { subject, name, written: facts.text(reference.written), object, want, given };
         let others = match facts.expression(reference.target) {
             _ if reference.usage == Usage::Import => {
                 let spaces = values.iter().filter_map(|value| {
@@ -262,7 +275,7 @@ impl<'v> Relations<'v> {
         let is_in_template =
             self.symbols.language(file).is_some_and(|language| language.purpose == Purpose::Template);
         let is_meant = |&(method, _): &(Symbol, Basis)| match want {
-            Want::Callable => self.dispatch.may_stand_for(method, &values, &labels),
+            Want::Callable => self.dispatch.may_stand_for(method, &values, given),
             // A template calls what it names, and a method that is passed on is called later.
             _ => {
                 self.symbols.kind(method) == Kind::Property
@@ -276,10 +289,10 @@ impl<'v> Relations<'v> {
     }
 
     /// Calling an alias calls what it stands for, and calling a class calls its constructor.
-    fn also_called(&self, callees: &Values, arguments: u8, labels: &[Option<&str>]) -> Vec<(Node, Basis)> {
+    fn also_called(&self, callees: &Values, given: Given<'_, 'v>) -> Vec<(Node, Basis)> {
         let settled = self.resolver.settle(callees, Want::Callable);
         let methods =
-            self.dispatch.fitting(settled.flat_map(|object| self.resolver.call_methods(object)), arguments);
+            self.dispatch.fitting(settled.flat_map(|object| self.resolver.call_methods(object)), given.count);
         let mut called = Vec::from_iter(
             methods
                 .symbols()
@@ -293,14 +306,14 @@ impl<'v> Relations<'v> {
         called.extend(components.map(|component| (component, basis_of(&settled))));
         for callee in settled.symbols() {
             called.push((Node::Symbol(callee), basis_of(&settled)));
-            let found = self
-                .dispatch
-                .chosen(self.dispatch.fitting(self.resolver.constructors(callee), arguments), labels);
+            let found = self.dispatch.chosen(self.resolver.constructors(callee), given);
             // One that is implied, or part of the class's head, takes the other numbers of arguments.
             let is_strict = self.symbols.namespaces(callee.file).is_some_and(|rules| !rules.needs_include);
             let found = found.filter(|value| {
-                !is_strict || value.symbol().is_none_or(|one| self.dispatch.takes(one, arguments))
+                !is_strict || value.symbol().is_none_or(|one| self.symbols.takes(one, given.count))
             });
+            let head = self.symbols.definition(callee).arity;
+            let found = found.guessed_if(head != Arity::ANY && head.admits(given.count));
             let basis = basis_of(&settled).max(basis_of(&found));
             called.extend(found.symbols().map(|method| (Node::Symbol(method), basis)));
         }

@@ -1,11 +1,16 @@
 //! What a call gives, and what it passes to a function among its arguments.
 
+use std::collections::BTreeSet;
+
 use super::Resolver;
 use super::values::{Arguments, Shape, Value, Values, Want};
-use crate::extract::facts::{Expression, ExpressionId, Kind, Traits};
-use crate::extract::semantics::{Containers, DEREFERENCE, INDEX};
+use crate::extract::facts::{Expression, ExpressionId, Kind, Traits, Usage};
+use crate::extract::semantics::{Containers, DEREFERENCE, INDEX, OPTIONAL_LABEL};
 use crate::graph::symbols::Symbol;
 use crate::index::FileId;
+
+/// The position of a block that follows a call.
+const LAST: usize = u32::MAX as usize;
 
 impl Resolver<'_> {
     pub(super) fn result_of_call(&self, file: FileId, callee: ExpressionId) -> Values {
@@ -41,13 +46,26 @@ impl Resolver<'_> {
     /// so its own parameters are those of the type.
     pub(super) fn parameter_of(&self, file: FileId, callee: ExpressionId, position: usize) -> Values {
         let of_container = |rules: &Containers, shape, arguments, name: &str| {
-            let passes = shape == Shape::Sequence && position == 0 && rules.pass_element.contains(&name);
+            let passes = shape == Shape::Sequence
+                && [0, LAST].contains(&position)
+                && rules.pass_element.contains(&name);
             let signature = vec![Value::Unknown.into(), self.argument(arguments, 0), Value::Unknown.into()];
             let function = passes.then(|| Value::Holder(Shape::Function, self.arguments(signature)));
             function.into_iter().collect()
         };
-        // What is no function cannot be the type of one, so it is left out. The last parameter may take the rest.
+        let (label, callee) = match self.symbols.facts(file).expression(callee) {
+            Expression::Labelled(label, callee) => (Some(self.symbols.facts(file).text(label)), callee),
+            _ => (None, callee),
+        };
+        // The last parameter may take the rest.
         let parameter = |value: Value| {
+            if let Some(label) = label {
+                return self
+                    .functions_of(value)
+                    .into_iter()
+                    .map(|function| self.parameter_labelled(function, label))
+                    .collect();
+            }
             let lists = self.parameter_lists(value);
             lists.iter().filter_map(|all| all.get(position).or(all.last()).cloned()).collect()
         };
@@ -94,11 +112,11 @@ impl Resolver<'_> {
             // What a function value says has been put in terms of this code already.
             arguments.map_or(found.clone(), |arguments| self.substitute(&found, arguments))
         };
-        let callee = self.chosen(file, callee);
+        let (written, callee) = (callee, self.chosen(file, callee));
+        let called = |overloads: Values| self.as_called(file, written, overloads);
         let Expression::Member(object, name) = facts.expression(callee) else {
-            return self
-                .evaluate(file, callee, Want::Callable)
-                .flat_map(|called| apply(Value::Unknown, called));
+            return called(self.evaluate(file, callee, Want::Callable))
+                .flat_map(|one| apply(Value::Unknown, one));
         };
         let name = facts.text(name);
         self.receivers(file, object, name).flat_map(|receiver| {
@@ -107,10 +125,28 @@ impl Resolver<'_> {
                     of_container(rules.containers, shape, arguments, name)
                 }
                 _ if name == DEREFERENCE => self.pointed_to(receiver).or_else(|| receiver.into()),
-                _ => self
-                    .member_in(file, receiver, name, Want::Callable)
-                    .flat_map(|called| apply(receiver, called)),
+                _ => called(self.member_in(file, receiver, name, Want::Callable))
+                    .flat_map(|one| apply(receiver, one)),
             }
+        })
+    }
+
+    /// Of overloads, those that take as many arguments as some call of `callee` in the file has.
+    fn as_called(&self, file: FileId, callee: ExpressionId, overloads: Values) -> Values {
+        if overloads.symbols().nth(1).is_none() {
+            return overloads;
+        }
+        let all = self.arities.get(file, || {
+            let calls = self.symbols.facts(file).references.iter().filter(|one| one.usage == Usage::Call);
+            BTreeSet::from_iter(calls.map(|call| (call.target, call.arguments))).into_iter().collect()
+        });
+        let own = || {
+            all[all.partition_point(|&(other, _)| other < callee)..]
+                .iter()
+                .take_while(|(other, _)| *other == callee)
+        };
+        overloads.prefer(|one| {
+            one.symbol().is_none_or(|one| own().any(|&(_, count)| self.symbols.takes(one, count)))
         })
     }
 
@@ -121,7 +157,8 @@ impl Resolver<'_> {
                 .zip(self.symbols.semantics(file))
                 .is_some_and(|(name, rules)| (rules.makes_outside_value)(name))
             {
-                return Value::OutsideInstance.into();
+                let is_type = name.filter(|name| name.starts_with(char::is_uppercase));
+                return self.outside(file, is_type.unwrap_or_default()).into();
             }
             return self
                 .signatures(value)
@@ -142,17 +179,25 @@ impl Resolver<'_> {
         if hands_out { result.flat_map(|generator| self.element(generator)) } else { result }
     }
 
+    fn functions_of(&self, called: Value) -> Vec<Symbol> {
+        match called.symbol() {
+            Some(class) if self.symbols.kind(class).is_type() => self.constructors(class).symbols().collect(),
+            function => Vec::from_iter(function),
+        }
+    }
+
+    fn parameter_labelled(&self, function: Symbol, label: &str) -> Values {
+        let facts = self.symbols.facts(function.file);
+        let mut all = facts.listed(self.symbols.definition(function).parameters);
+        let found = all
+            .find(|&one| facts.label(one).is_some_and(|own| own.trim_end_matches(OPTIONAL_LABEL) == label));
+        found.map(|one| self.evaluate(function.file, one, Want::Qualifier)).unwrap_or_default()
+    }
+
     fn parameter_lists(&self, called: Value) -> Vec<Vec<Values>> {
         let own = |function: Symbol| self.listed(function.file, self.symbols.definition(function).parameters);
-        match called.symbol() {
-            Some(class) if self.symbols.kind(class).is_type() => {
-                self.constructors(class).symbols().map(own).collect()
-            }
-            Some(function) => vec![own(function)],
-            None => {
-                self.signatures(called).map(|signature| self.all_arguments(signature)[1..].to_vec()).collect()
-            }
-        }
+        let of_types = self.signatures(called).map(|signature| self.all_arguments(signature)[1..].to_vec());
+        self.functions_of(called).into_iter().map(own).chain(of_types).collect()
     }
 
     /// Of a function's type, or of an interface that can be called.

@@ -23,7 +23,13 @@ impl Resolver<'_> {
         let facts = self.symbols.facts(file);
         while let Expression::Implied(member, outer) = facts.expression(expression) {
             let Expression::Member(object, name) = facts.expression(member) else { break };
-            let has_it = |receiver: Value| matches!(receiver, Value::Instance(of, _) if !self.type_member(of, false, facts.text(name), Want::Any).is_empty());
+            let has_it = |receiver: Value| {
+                let own =
+                    receiver.type_symbol().map(|of| self.type_member(of, false, facts.text(name), Want::Any));
+                !self
+                    .with_extensions(file, receiver, facts.text(name), Want::Any, own.unwrap_or_default())
+                    .is_empty()
+            };
             expression = if self.receivers(file, object, facts.text(name)).iter().any(has_it) {
                 member
             } else {
@@ -94,12 +100,13 @@ impl Resolver<'_> {
         }
         let found = self.member(of, name, want).or_else(|| match of {
             Value::Instance(of, _) if want == Want::Callable => self.through_blanket(file, of, name),
-            Value::Node(Node::Symbol(of)) if self.is_open(of) => {
+            // A namespace may have the name of a type.
+            Value::Node(Node::Symbol(of)) if self.symbols.namespaces(of.file).is_some() => {
                 self.in_space(file, &self.symbols.full_name(of), name, want)
             }
             _ => Values::default(),
         });
-        found.or_unknown()
+        self.with_extensions(file, of, name, want, found).or_unknown()
     }
 
     /// What the left side of `.name` can be.
@@ -208,6 +215,7 @@ impl Resolver<'_> {
             }),
             Expression::Host => self.hosts(file).or_unknown(),
             Expression::Literal => Value::OutsideInstance.into(),
+            Expression::BuiltIn(name) => self.outside(file, facts.text(name)).into(),
             Expression::Labelled(_, inner) => self.evaluate(file, inner, want),
             Expression::Name(name, scope) if self.symbols.namespaces(file).is_some() => {
                 self.visible_within(file, scope, name, want)
@@ -232,6 +240,9 @@ impl Resolver<'_> {
             Expression::Call(callee) => self.result_of_call(file, callee),
             Expression::Parameter(callee, position) => self.parameter_of(file, callee, position as usize),
             Expression::Instance(of) => self.instances(file, of, Arguments::NONE),
+            Expression::TypeOf(of) => {
+                held(of).flat_map(|value| value.type_symbol().map_or(Value::Unknown, Value::of).into())
+            }
             Expression::Applied(of, list) => {
                 self.instances(file, of, self.arguments(self.listed(file, list)))
             }

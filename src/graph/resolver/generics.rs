@@ -5,7 +5,8 @@ use super::values::{Arguments, Shape, Value, Values, Want};
 use crate::graph::symbols::Symbol;
 use std::rc::Rc;
 
-use crate::extract::facts::{Expression, ExpressionId, Kind};
+use crate::extract::facts::{ExpressionId, Kind};
+use crate::extract::semantics::Overloads;
 use crate::index::FileId;
 
 /// Arguments of arguments are followed this far.
@@ -13,13 +14,9 @@ const MAX_NESTING: usize = 5;
 
 impl Resolver<'_> {
     /// The values of a list of expressions.
-    pub(super) fn listed(&self, file: FileId, mut list: ExpressionId) -> Vec<Values> {
-        let mut all = Vec::new();
-        while let Expression::List(first, rest) = self.symbols.facts(file).expression(list) {
-            all.push(self.evaluate(file, first, Want::Qualifier).or_unknown());
-            list = rest;
-        }
-        all
+    pub(super) fn listed(&self, file: FileId, list: ExpressionId) -> Vec<Values> {
+        let items = self.symbols.facts(file).listed(list);
+        items.map(|item| self.evaluate(file, item, Want::Qualifier).or_unknown()).collect()
     }
 
     pub(super) fn arguments(&self, values: Vec<Values>) -> Arguments {
@@ -30,7 +27,7 @@ impl Resolver<'_> {
         self.all_arguments(arguments).get(position).cloned().unwrap_or_default().or_unknown()
     }
 
-    pub(super) fn all_arguments(&self, arguments: Arguments) -> Rc<[Values]> {
+    pub fn all_arguments(&self, arguments: Arguments) -> Rc<[Values]> {
         arguments.0.checked_sub(1).map(|number| self.lists.get(number)).unwrap_or_default()
     }
 
@@ -52,23 +49,52 @@ impl Resolver<'_> {
             {
                 Value::Unknown
             }
-            Value::Outside | Value::OutsideInstance if arguments == Arguments::NONE => Value::OutsideInstance,
+            Value::Outside | Value::OutsideInstance if arguments == Arguments::NONE => {
+                self.outside(file, name)
+            }
             Value::Outside | Value::OutsideInstance => {
                 let is_map = self.symbols.semantics(file).is_some_and(|rules| (rules.is_map)(name));
                 Value::Holder(if is_map { Shape::Map } else { Shape::Sequence }, arguments)
             }
-            Value::Instance(..) | Value::Holder(..) | Value::Variable(..) => value,
+            Value::Instance(..) | Value::Holder(..) | Value::Variable(..) | Value::Named(_) => value,
             _ => Value::Unknown,
         };
         let named = self.evaluate(file, of, Want::Type).flat_map(|value| self.main_export(value, Want::Type));
         named.flat_map(|value| match value.symbol().filter(|&alias| self.stands_for_another(alias)) {
             Some(_) => {
                 let meant = self.settle(&value.into(), Want::Type);
-                let instances = meant.flat_map(|value| instance(value, Arguments::NONE).into());
+                let unnamed = |value| {
+                    if value == Value::Outside {
+                        Value::OutsideInstance
+                    } else {
+                        instance(value, Arguments::NONE)
+                    }
+                };
+                let instances = meant.flat_map(|value| unnamed(value).into());
                 self.substitute(&instances.wrapped_if(meant.wrapped), arguments)
             }
             None => instance(value, arguments).into(),
         })
+    }
+
+    /// A value of the outside type of this name.
+    pub(super) fn outside(&self, file: FileId, name: &str) -> Value {
+        let has_overloads =
+            self.symbols.namespaces(file).is_some_and(|rules| rules.overloads != Overloads::None);
+        if has_overloads && !name.is_empty() {
+            Value::Named(self.spaces.number(name.into()))
+        } else {
+            Value::OutsideInstance
+        }
+    }
+
+    /// That of a value's type, if it is known.
+    pub fn type_name(&self, value: Value) -> Option<Rc<str>> {
+        match value {
+            Value::Instance(of, _) => Some(self.symbols.name(of).into()),
+            Value::Named(number) => Some(self.spaces.get(number)),
+            _ => None,
+        }
     }
 
     /// Puts `arguments` in the place of type parameters. One that has none becomes its bound.

@@ -230,6 +230,8 @@ impl<'v> Resolver<'v> {
                 .is_some_and(|language| language.semantics.inert_bases.contains(&written));
             for base in self.denoted(file, heritage.supertype, Want::Type).iter() {
                 match base.type_symbol() {
+                    // A generic type may have the name of its base.
+                    Some(base) if base == of => {}
                     Some(base) => bases.push(Ancestor::Known(base)),
                     None if heritage.implements || is_inert || self.symbols.kind(of).is_interface() => {}
                     None => bases.push(Ancestor::Opaque),

@@ -5,6 +5,7 @@
 
 mod calls;
 mod evaluate;
+mod extensions;
 mod fields;
 mod fixtures;
 mod generics;
@@ -37,7 +38,11 @@ pub struct Resolver<'v> {
     imports: Cache<(FileId, Scope, Text), Option<Node>>,
     includes: Cache<FileId, Rc<FxHashSet<FileId>>>,
     parts: Cache<Symbol, Rc<[Symbol]>>,
+    extensions: Cache<String, Rc<[Symbol]>>,
+    /// The numbers of arguments with which a file calls each of its callees, in order.
+    arities: Cache<FileId, Rc<[(ExpressionId, u8)]>>,
     lists: Numbered<Rc<[Values]>>,
+    /// The names of namespaces and of outside types.
     spaces: Numbered<Rc<str>>,
 }
 
@@ -54,6 +59,8 @@ impl<'v> Resolver<'v> {
             imports: Cache::default(),
             includes: Cache::default(),
             parts: Cache::default(),
+            extensions: Cache::default(),
+            arities: Cache::default(),
             lists: Numbered::default(),
             spaces: Numbered::default(),
         }

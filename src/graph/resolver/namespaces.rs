@@ -8,7 +8,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use crate::extract::Role;
-use crate::extract::facts::{BindingKind, ExpressionId, GLOB, Kind, Scope, Text, Traits, qualified};
+use crate::extract::facts::{
+    Binding, BindingKind, Expression, ExpressionId, GLOB, Kind, Scope, Text, Traits, qualified,
+};
 use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::extract::semantics::{GLOBAL_IMPORTS, Implied};
 use crate::git::path;
@@ -39,11 +41,24 @@ impl<'v> Resolver<'v> {
         };
         let name = facts.text(name);
         let in_space = |space| Some(self.in_space(file, space, name, want)).filter(|found| !found.is_empty());
+        let names_root = |binding: &Binding| {
+            want == Want::Qualifier && facts.expression(binding.value) == Expression::Root
+        };
         members
+            .or_else(|| self.in_suites_around(file, scope, name))
             .or_else(|| self.bound(file, Scope::FILE, name, false, want).collect())
             .or_else(|| spaces.find_map(in_space).unwrap_or_default())
             .or_else(|| self.in_opened_spaces(file, name, want))
             .or_else(|| self.in_space(file, "", name, want))
+            .or_else(|| {
+                facts
+                    .bindings_named(name)
+                    .iter()
+                    .any(names_root)
+                    .then(|| self.space(""))
+                    .into_iter()
+                    .collect()
+            })
             .or_else(|| Value::Outside.into())
     }
 
@@ -70,7 +85,10 @@ impl<'v> Resolver<'v> {
         let is_own = |value: Value| value.symbol().is_some_and(|symbol| symbol.file == file);
         let found = self.best_fit(found, want);
         // A function of another file may be an overload of this one's.
-        let found = if found.symbols().any(|symbol| self.symbols.kind(symbol).is_function()) {
+        let found = if found
+            .symbols()
+            .any(|symbol| self.symbols.kind(symbol).is_function() || self.symbols.kind(symbol) == Kind::Macro)
+        {
             found
         } else {
             found.prefer(is_own)
@@ -138,6 +156,10 @@ impl<'v> Resolver<'v> {
             {
                 Vec::new()
             }
+            // A type parameter stands for its bound.
+            definition if matches!(facts.expression(definition.owner), Expression::Generic(..)) => {
+                self.extended_by(outer).iter().filter_map(Value::type_symbol).collect()
+            }
             _ => self.owners(outer),
         })
     }
@@ -145,18 +167,24 @@ impl<'v> Resolver<'v> {
     fn in_types_around(&self, file: FileId, scope: Scope, text: Text, want: Want) -> Values {
         let (name, mut may_be_hidden) = (self.symbols.facts(file).text(text), false);
         for outer in self.types_around(file, scope, text) {
-            if self.symbols.name(outer) == name {
-                return Value::of(outer).into();
-            }
             // A base's name is not looked up among what the type inherits, which depends on the answer.
             let is_base = self.heritage(outer).iter().any(|(file, clause)| {
                 let facts = self.symbols.facts(*file);
                 facts.first_name(clause.supertype).is_some_and(|first| facts.text(first) == name)
             });
+            if self.symbols.name(outer) == name && !is_base {
+                return Value::of(outer).into();
+            }
             let found = if is_base {
                 self.own_member(outer, name, want)
             } else {
-                self.type_member(outer, false, name, want)
+                self.with_extensions(
+                    file,
+                    Value::instance(outer),
+                    name,
+                    want,
+                    self.type_member(outer, false, name, want),
+                )
             };
             // A constructor has the name of its type, and only the type can be meant by it.
             let found = found
@@ -173,6 +201,21 @@ impl<'v> Resolver<'v> {
             may_be_hidden |= !is_base && want == Want::Callable && self.has_unknown_base(outer);
         }
         Values::default()
+    }
+
+    /// The helpers that the groups of tests around `scope` define, those of the innermost that has any.
+    fn in_suites_around(&self, file: FileId, scope: Scope, name: &str) -> Values {
+        let around =
+            Node::of_scope(file, scope).symbol().into_iter().flat_map(|inner| self.symbols.enclosing(inner));
+        let helpers = |suite: Symbol| {
+            let is_its = |helper: &Symbol| {
+                self.symbols.kind(*helper).is_function()
+                    && self.symbols.definition(*helper).parent == suite.definition.into()
+            };
+            self.symbols.symbols_named(file, name).filter(is_its).map(Value::of).collect::<Values>()
+        };
+        let suites = around.filter(|&outer| matches!(self.symbols.kind(outer), Kind::Suite | Kind::Test));
+        suites.map(helpers).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     /// In the namespaces and types whose names `file` takes in wholesale.
@@ -218,7 +261,12 @@ impl<'v> Resolver<'v> {
             .iter()
             .filter(|symbol| self.sees(file, symbol.file))
             .partition(|symbol| symbol.file == file);
-        let nearest = if own.is_empty() { seen } else { own };
+        // A header's macro may replace what the file itself defines.
+        let is_macro = |symbol: &Symbol| self.symbols.kind(*symbol) == Kind::Macro;
+        let nearest = match own.is_empty() {
+            true => seen,
+            false => own.into_iter().chain(seen.into_iter().filter(is_macro)).collect(),
+        };
         found.retain(|&symbol| !self.is_private(symbol) && !nearest.contains(&symbol));
         let declares = |header: &FileId| {
             self.sees(file, *header)
@@ -243,8 +291,10 @@ impl<'v> Resolver<'v> {
         // Other parts of a tree often have macros of their own for the system's functions.
         let is_likely =
             |symbol: &&Symbol| self.symbols.kind(**symbol) != Kind::Macro || top(symbol.file) == top(file);
+        // A header may declare a type by its name alone, and a program has only one of that name.
+        let is_only_type = matches!(found[..], [only] if self.symbols.kind(only).is_type());
         values(declared.collect())
-            .or_else(|| values(found.iter().filter(is_likely).copied().collect()).guessed_if(true))
+            .or_else(|| values(found.iter().filter(is_likely).copied().collect()).guessed_if(!is_only_type))
     }
 
     fn is_private(&self, symbol: Symbol) -> bool {
@@ -267,9 +317,7 @@ impl<'v> Resolver<'v> {
     }
 
     fn included(&self, file: FileId, glob: ExpressionId) -> Option<FileId> {
-        let crate::extract::facts::Expression::Import(specifier, scope) =
-            self.symbols.facts(file).expression(glob)
-        else {
+        let Expression::Import(specifier, scope) = self.symbols.facts(file).expression(glob) else {
             return None;
         };
         self.imported(file, scope, specifier).map(Node::file)

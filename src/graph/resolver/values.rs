@@ -3,7 +3,7 @@
 use crate::graph::symbols::{Node, Symbol};
 
 /// A value that may be more things than this is unknown.
-const MAX_VALUES: usize = 16;
+const MAX_VALUES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -23,6 +23,8 @@ pub enum Value {
     Outside,
     /// An instance of a type from outside the repository.
     OutsideInstance,
+    /// The same, with the number of the type's name, where types tell overloads apart.
+    Named(u32),
     Unknown,
 }
 
@@ -96,6 +98,7 @@ impl Value {
             self,
             Self::Outside
                 | Self::OutsideInstance
+                | Self::Named(_)
                 | Self::Holder(Shape::Sequence | Shape::Map | Shape::Tuple, _)
         )
     }

@@ -12,7 +12,7 @@ pub use record::SymbolRecord;
 
 use super::cache::Cache;
 use crate::extract::facts::qualified;
-use crate::extract::facts::{Definition, DefinitionId, Facts, Kind, Scope, Testing, Text};
+use crate::extract::facts::{Arity, Definition, DefinitionId, Facts, Kind, Scope, Testing, Text, Traits};
 use crate::extract::lines::LineRange;
 use crate::extract::semantics::{Namespaces, Overloads, Semantics};
 use crate::extract::{Language, Role};
@@ -172,6 +172,18 @@ impl<'v> Symbols<'v> {
         self.kind(symbol) == Kind::Method
             && name.and_then(|name| if name.is_empty() { own_type() } else { Some(name) })
                 == Some(self.name(symbol))
+    }
+
+    /// Whether it can be called with so many arguments.
+    pub fn takes(&self, callee: Symbol, arguments: u8) -> bool {
+        let definition = self.definition(callee);
+        let is_on_receiver = || {
+            definition.traits.has(Traits::EXTENSION) && definition.arity.admits(arguments.saturating_add(1))
+        };
+        arguments == Arity::UNKNOWN
+            || !definition.kind.is_function()
+            || definition.arity.admits(arguments)
+            || is_on_receiver()
     }
 
     pub fn namespaces(&self, file: FileId) -> Option<&'static Namespaces> {

@@ -14,7 +14,7 @@
 (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @inherits)
 (friend_declaration) @custom
 (template_function name: (identifier) @ignore (#match? @ignore "_cast$"))
-(new_expression arguments: (_)? @arguments) @call.whole
+[(new_expression arguments: (_)? @arguments) (compound_literal_expression value: (_) @arguments)] @call.whole
 (field_initializer . (field_identifier) @call [(argument_list) (initializer_list)] @arguments (#match? @call "^[A-Z]"))
 (field_initializer . (field_identifier) @custom)
 (call_expression function: (qualified_identifier name: (template_function name: (_) @_maker)) arguments: (_) @arguments

@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::{fields, includes, names_of};
-use crate::extract::facts::{GLOB, Kind, Usage};
+use super::{fields, includes, names_of, platforms};
+use crate::extract::facts::{GLOB, Kind};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
@@ -30,6 +30,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     let declarators: Vec<_> = node.children_by_field_name("declarator", &mut node.walk()).collect();
     match node.kind() {
         "preproc_include" => includes::read(draft, node),
+        "preproc_if" | "preproc_ifdef" | "preproc_elif" => _ = platforms::read(draft, node),
         "namespace_definition" => {
             draft.namespace(node.byte_range(), field(node, "name").map_or("", |name| draft.text(name)));
             // Code at the top of the namespace sees into it.
@@ -226,7 +227,7 @@ fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_
     let arguments = initial.filter(|list| list.kind() == "argument_list").or(declarator.parameters);
     if let Some(list) = arguments {
         let class = draft.type_of(of);
-        draft.refer_with(Usage::Call, class, "", Some(named_children(list).len()));
+        draft.call(class, "", &named_children(list));
     }
     let given = match draft.instance(of) {
         _ if !declarator.is_plain && !is_construction => Given::value(TermId::UNKNOWN),

@@ -1,6 +1,6 @@
 ; Shared by C and C++.
 
-(preproc_include) @custom
+[(preproc_if) (preproc_ifdef) (preproc_elif) (preproc_include)] @custom
 
 ; Definitions
 
@@ -12,6 +12,7 @@
 [(function_definition) (type_definition) (declaration) (field_declaration) (parameter_declaration)] @custom
 
 (comment) @comment
+[(preproc_function_def name: (_) @mark.unscoped) (preproc_def name: (_) @mark.unscoped value: (_))]
 [(function_definition (storage_class_specifier) @mark.private (#eq? @mark.private "static"))
  (declaration (storage_class_specifier) @mark.private (#eq? @mark.private "static"))]
 (function_definition declarator: (function_declarator declarator: (identifier) @mark.test_name) (#match? @mark.test_name "^test_?[A-Z_a-z]"))

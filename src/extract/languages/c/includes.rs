@@ -21,7 +21,9 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     let start = if written.kind() == "string_literal" { "./" } else { "/" };
     let header = draft.add(Term::Import { specifier: draft.made_name(&format!("{start}{name}")), at });
     draft.refer(Usage::Import, header, name);
-    draft.glob(at, header);
+    if !draft.is_dormant(at) {
+        draft.glob(at, header);
+    }
 }
 
 fn locate(project: &dyn Project, import: &Import<'_>) -> Option<Location> {

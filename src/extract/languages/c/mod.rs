@@ -3,11 +3,14 @@
 mod declarations;
 mod fields;
 mod includes;
+mod macros;
+mod platforms;
 mod reveal;
+mod tokens;
 
 use tree_sitter::Node;
 
-use crate::extract::semantics::{Containers, Fields, Namespaces, Semantics, has_modifier};
+use crate::extract::semantics::{Containers, Fields, Namespaces, Overloads, Semantics, has_modifier};
 use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
@@ -35,14 +38,18 @@ const fn dialect(
         extensions,
         grammar: Some(grammar),
         queries,
-        syntax: &SYNTAX,
+        scan: macros::scan,
+        syntax: if queries.len() == CPP_QUERIES.len() { &CPP_SYNTAX } else { &SYNTAX },
         semantics: &SEMANTICS,
         modules: &includes::MODULES,
         ..Language::USUAL
     }
 }
 
-static SYNTAX: Syntax = Syntax {
+static CPP_SYNTAX: Syntax = Syntax { label: Some(|draft, argument| draft.value(argument)), ..C_SYNTAX };
+static SYNTAX: Syntax = C_SYNTAX;
+
+const C_SYNTAX: Syntax = Syntax {
     value,
     instance,
     parameter,
@@ -53,7 +60,7 @@ static SYNTAX: Syntax = Syntax {
     ..Syntax::USUAL
 };
 
-static MINING: Mining = Mining {
+const MINING: Mining = Mining {
     raises: &[("throw ", "Throws"), ("throw std::", "Throws")],
     environment: &["getenv("],
     deprecation: &["[[deprecated", "@deprecated"],
@@ -67,7 +74,7 @@ static MINING: Mining = Mining {
 static SEMANTICS: Semantics = Semantics {
     family: "c",
     is_public: |_, signature| !has_modifier(signature, &["static"]),
-    namespaces: Some(&Namespaces { sees_parents: true, needs_include: true, ..Namespaces::USUAL }),
+    namespaces: Some(&Namespaces { sees_parents: true, needs_include: true, overloads: Overloads::ByType, converts_freely: true, ..Namespaces::USUAL }),
     constructor: Some(""),
     call_method: Some("operator()"),
     fields: Fields { has_bare_constants: true, ..Fields::USUAL },
@@ -114,7 +121,9 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "conditional_expression" => draft.one_of(node, ["consequence", "alternative"]),
         "subscript_expression" => draft.indexed(field(node, "argument")),
         "null" => TermId::NOTHING,
-        "string_literal" | "number_literal" => TermId::LITERAL,
+        "string_literal" | "raw_string_literal" | "concatenated_string" => draft.built_in("char"),
+        "true" | "false" => draft.built_in("bool"),
+        "number_literal" => TermId::LITERAL,
         _ => TermId::UNKNOWN,
     }
 }
@@ -156,12 +165,12 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => {
             draft.instance(field(node, "name"))
         }
-        "primitive_type" | "sized_type_specifier" => TermId::LITERAL,
+        "primitive_type" | "sized_type_specifier" => draft.built_in(draft.text(node)),
         _ => TermId::UNKNOWN,
     }
 }
 
-fn parameter(draft: &mut Draft<'_>, node: Node<'_>) -> Option<(Slot, TermId)> {
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
     let is_last_before_rest = draft.slice(node.end_byte()..node.end_byte() + 5) == ", ...";
     let slot = match node.kind() {
         _ if draft.text(node) == "void" => return None,
@@ -169,5 +178,5 @@ fn parameter(draft: &mut Draft<'_>, node: Node<'_>) -> Option<(Slot, TermId)> {
         "optional_parameter_declaration" => Slot::Optional,
         _ => Slot::Rest,
     };
-    Some((slot, TermId::UNKNOWN))
+    Some((slot, draft.instance(field(node, "type"))))
 }

@@ -1,18 +1,11 @@
-//! Rewrites the macros that stand where the grammar expects none.
+//! Rewrites the macros of well-known libraries, and blanks any other that stands where the grammar expects none.
 
+use super::{macros, tokens};
 use crate::extract::syntax::Respellings;
 
 static RESPELLINGS: Respellings = Respellings::new(&[
     // A directive is matched whole, so that nothing in it is taken for such a macro.
     (r"^[ \t]*#[^\n]*", None),
-    (
-        r"\b([A-Z_]*(?:GUARDED_BY|LOCKS_EXCLUDED|LOCKS_REQUIRED|LOCK_FUNCTION|LOCK_RETURNED|_ATTR|_ATTRIBUTE|ACQUIRED_AFTER)\([^()\n]*\))",
-        Some(""),
-    ),
-    (
-        r"\b([A-Z][A-Z0-9_]*_(?:API|EXPORT|FUNC|INLINE|NOINLINE|LOCKABLE|UNUSED|NOEXCEPT|NOTHROW|NORETURN|NODISCARD|CONSTEXPR))\s",
-        Some(""),
-    ),
     // Qt.
     (
         r"\b(Q_OBJECT|Q_GADGET|Q_INVOKABLE|Q_EMIT|Q_SLOT|Q_SIGNAL|QML_ELEMENT|Q_(?:PROPERTY|ENUMS?|FLAGS?|DISABLE_COPY|INTERFACES|DECLARE_\w+)\([^()]*\))\s",
@@ -23,14 +16,25 @@ static RESPELLINGS: Respellings = Respellings::new(&[
     (r"\b(emit) [\w*(]", Some("")),
     // Catch2 and doctest.
     (r#"^[ \t]*(?:\w*TEST_CASE\w*|SCENARIO)\(((?:\w+, *)?"(?:[^"\n]|\\")*"[^{};]*)\)\s*\{"#, Some("")),
-    (
-        r#"^[ \t]*(SECTION|DYNAMIC_SECTION|SUBCASE|GIVEN|WHEN|THEN|AND_GIVEN|AND_WHEN|AND_THEN) ?\("#,
-        Some("if"),
-    ),
     (r#"^[ \t]*(TEST_SUITE\("[^"\n]*"\))\s*\{"#, Some("namespace")),
-    (r"^[ \t]*(BOOST_(?:AUTO|FIXTURE)_TEST_SUITE\w*\([^()]*\)|END_TEST)", Some("")),
 ]);
 
 pub fn respelt(source: &str) -> Option<String> {
-    RESPELLINGS.apply(source)
+    let known = RESPELLINGS.apply(source);
+    let source = known.as_deref().unwrap_or(source);
+    let edits = macros::edits(source, &tokens::of(source));
+    if edits.is_empty() {
+        return known;
+    }
+    let mut bytes = source.as_bytes().to_vec();
+    for (range, new) in edits {
+        // A line break within a comment within a directive must not end that.
+        let is_comment = source[range.clone()].starts_with('/');
+        bytes[range.clone()]
+            .iter_mut()
+            .filter(|byte| **byte != b'\n' || is_comment)
+            .for_each(|byte| *byte = b' ');
+        bytes[range.start..][..new.len()].copy_from_slice(new.as_bytes());
+    }
+    String::from_utf8(bytes).ok()
 }

@@ -67,7 +67,7 @@ const SEMANTICS: Semantics = Semantics {
     family: "csharp",
     entry_points: &["Main", "Dispose", "DisposeAsync", "GetEnumerator", "GetAwaiter", "Deconstruct", "InvokeAsync"],
     is_public: |_, signature| has_modifier(signature, &["public", "protected"]),
-    namespaces: Some(&Namespaces { sees_parents: true, overloads: Overloads::ByType, ..Namespaces::USUAL }),
+    namespaces: Some(&Namespaces { sees_parents: true, overloads: Overloads::ByType, has_extensions: true, ..Namespaces::USUAL }),
     constructor: Some(""),
     hosts_templates: true,
     // Methods are capitalised too, so a name does not tell a constructor.
@@ -202,6 +202,8 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "element_access_expression" => draft.indexed(field(node, "expression")),
         "null_literal" | "throw_expression" => TermId::NOTHING,
         "string_literal" | "interpolated_string_expression" => draft.built_in("string"),
+        "character_literal" => draft.built_in("char"),
+        "lambda_expression" => draft.closure(),
         "boolean_literal" => draft.built_in("bool"),
         "integer_literal" if draft.text(node).ends_with(|last: char| last.is_ascii_digit()) => {
             draft.built_in("int")
@@ -246,13 +248,18 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
 fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
     // The type and the name of `params` are not wrapped in a node.
     if node.kind() != "parameter" {
-        return (node.kind() == "identifier").then_some((Slot::Rest, TermId::UNKNOWN));
+        let array = node
+            .prev_named_sibling()
+            .filter(|_| node.kind() == "identifier" && node.next_named_sibling().is_none())?;
+        let element = draft.instance(field(array, "type"));
+        return Some((Slot::Rest, draft.labelled(Some(node), element)));
     }
     let slot = if child_of_kind(node, &["="]).is_some() { Slot::Optional } else { Slot::Required };
-    Some((slot, draft.typed_parameter(field(node, "type"))))
+    let of = draft.instance(field(node, "type"));
+    Some((slot, draft.labelled(field(node, "name"), of)))
 }
 
-/// A named argument need not be in its parameter's place.
 fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
-    draft.wrap(Term::TypeName, last_child(argument).filter(|_| field(argument, "name").is_none()))
+    let value = draft.value(last_child(argument));
+    draft.labelled(field(argument, "name"), value)
 }

@@ -23,7 +23,7 @@ pub static JAVA: Language = Language {
         value,
         instance,
         parameter,
-        label: Some(|draft, argument| draft.wrap(Term::TypeName, argument)),
+        label: Some(|draft, argument| draft.value(argument)),
         custom,
         mining: &MINING,
         ..Syntax::USUAL
@@ -144,6 +144,17 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "assignment_expression" => draft.value(field(node, "right")),
         "ternary_expression" => draft.one_of(node, ["consequence", "alternative"]),
         "array_access" => draft.indexed(field(node, "array")),
+        "lambda_expression" => draft.closure(),
+        "binary_expression"
+            if node
+                .named_child(0)
+                .into_iter()
+                .chain(last_child(node))
+                .any(|side| side.kind() == "string_literal")
+                && child_of_kind(node, &["+"]).is_some() =>
+        {
+            draft.built_in("String")
+        }
         "null_literal" => TermId::NOTHING,
         "string_literal" => draft.built_in("String"),
         "class_literal" => draft.built_in("Class"),
@@ -188,8 +199,11 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
 
 fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
     match node.kind() {
-        "formal_parameter" => Some((Slot::Required, draft.typed_parameter(field(node, "type")))),
-        "spread_parameter" => Some((Slot::Rest, TermId::UNKNOWN)),
+        "formal_parameter" => Some((Slot::Required, draft.instance(field(node, "type")))),
+        "spread_parameter" => Some((
+            Slot::Rest,
+            draft.instance(named_children(node).into_iter().find(|part| part.kind() != "modifiers")),
+        )),
         _ => None,
     }
 }

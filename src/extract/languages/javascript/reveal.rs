@@ -22,5 +22,10 @@ pub fn reveal_types(source: &str) -> Option<String> {
             previous = code;
         }
     }
-    is_changed.then_some(revealed)
+    // It knows no type arguments on a tagged template, but does on a call that gives the tag.
+    let is_tagged = revealed.contains("}>`\n ");
+    if is_tagged {
+        revealed = revealed.replace("}>`\n ", "}>()`");
+    }
+    (is_changed || is_tagged).then_some(revealed)
 }

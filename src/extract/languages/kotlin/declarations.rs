@@ -37,6 +37,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         "property_declaration" => _ = property(draft, node),
         "object_literal" => _ = anonymous(draft, node),
         "enum_entry" => _ = entry(draft, node),
+        "constructor_invocation" | "constructor_delegation_call" => _ = construction(draft, node),
         "call_expression" => _ = call_with_block(draft, node),
         "string_literal" | "multiline_string_literal" => short_interpolations(draft, node),
         "infix_expression" => {
@@ -122,9 +123,25 @@ fn anonymous<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 fn entry<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let name = child_of_kind(node, &["identifier"])?;
     draft.enum_constant(name, node);
+    construction(draft, node);
     let (body, of) =
         (child_of_kind(node, &["class_body"])?, draft.value(field(node.parent()?.parent()?, "name")));
     draft.define_anonymous(draft.text(name), &[of], body);
+    Some(())
+}
+
+/// `: Base(…)`, `: this(…)` and the arguments of an enum's constant.
+fn construction<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let (list, first) = (child_of_kind(node, &["value_arguments"])?, node.child(0)?);
+    let class =
+        std::iter::successors(node.parent(), Node::parent).take(3).find_map(|outer| field(outer, "name"));
+    let named = match first.kind() {
+        "user_type" => draft.value(first),
+        "super" => return None,
+        _ => draft.value(class),
+    };
+    let callee = draft.moved(named, list);
+    draft.call(callee, "", &named_children(list));
     Some(())
 }
 
@@ -138,8 +155,8 @@ fn call_with_block<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         return Some(());
     }
     let callee = draft.value(written);
-    draft.refer_with(Usage::Call, callee, draft.text(written), Some(arguments.len() + 1));
-    let passed = draft.add(Term::Parameter(callee, if arguments.is_empty() { 0 } else { u32::MAX }));
+    draft.call(callee, draft.text(written), &[&arguments[..], &[block]].concat());
+    let passed = draft.add(Term::Parameter(callee, u32::MAX));
     let receiver = match (draft.term(callee), arguments.first()) {
         (Term::Member { object, name: "apply" | "run", .. }, _) => Some(object),
         (Term::Name { name: "with", .. }, Some(argument)) => Some(draft.value(last_child(*argument))),

@@ -4,9 +4,12 @@
 
 (class_declaration "interface" name: (_) @name (class_body)? @body) @definition.interface
 (class_declaration name: (_) @name (enum_class_body) @body) @definition.enum
+(class_declaration name: (_) @name (primary_constructor (class_parameters) @parameters) (class_body)? @body) @definition.class
 [(class_declaration name: (_) @name (class_body)? @body) (object_declaration name: (_) @name (class_body)? @body)] @definition.class
 (type_alias type: (identifier) @name "=" . (_) @type) @definition.type
-[(function_declaration) (secondary_constructor) (object_literal) (property_declaration) (enum_entry)] @custom
+[(function_declaration) (secondary_constructor) (object_literal) (property_declaration) (enum_entry)
+ (constructor_delegation_call)] @custom
+(delegation_specifier (constructor_invocation) @custom)
 (_ (modifiers (platform_modifier) @_platform) (#eq? @_platform "actual")) @custom
 
 [(line_comment) (block_comment)] @comment

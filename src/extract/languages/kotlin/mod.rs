@@ -8,7 +8,7 @@ mod web;
 use tree_sitter::Node;
 
 use super::java;
-use crate::extract::semantics::{Implied, Namespaces, Overloads, Semantics};
+use crate::extract::semantics::{Implied, Namespaces, Overloads, Semantics, TRAILING_BLOCK};
 use crate::extract::syntax::{
     Draft, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
 };
@@ -20,7 +20,10 @@ pub static KOTLIN: Language = Language {
     grammar: Some(|| tree_sitter_kotlin_ng::LANGUAGE.into()),
     queries: &[include_str!("facts.scm")],
     interpreters: &["kotlin"],
-    scan: java::controllers::scan,
+    scan: |draft, text| {
+        reveal::add_type_arguments(draft, text);
+        java::controllers::scan(draft, text);
+    },
     syntax: &Syntax {
         value,
         instance,
@@ -43,6 +46,7 @@ pub static KOTLIN: Language = Language {
             implied: Implied::AnyObject,
             overloads: Overloads::ByType,
             classes_are_values: true,
+            has_extensions: true,
             ..Namespaces::USUAL
         }),
         call_method: Some("invoke"),
@@ -57,7 +61,7 @@ pub static KOTLIN: Language = Language {
 fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     match node.kind() {
         "identifier" if draft.text(node) == "null" => TermId::NOTHING,
-        "identifier" if matches!(draft.text(node), "true" | "false") => TermId::LITERAL,
+        "identifier" if matches!(draft.text(node), "true" | "false") => draft.built_in("Boolean"),
         "identifier" => draft.name(node),
         "this_expression" if node.named_child_count() == 0 => draft.this(node),
         "this_expression" if draft.text(node)["this@".len()..].starts_with(char::is_uppercase) => {
@@ -69,21 +73,33 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             names.retain(|name| name.kind() == "identifier");
             draft.path(None, &names)
         }
+        "navigation_expression" if draft.text(node).ends_with("::class") => draft.built_in("KClass"),
+        "navigation_expression" if draft.text(node).ends_with("::class.java") => draft.built_in("Class"),
         "navigation_expression" => {
             let object = draft.value(node.named_child(0));
             draft.member(object, last_child(node))
         }
+        "callable_reference" => draft.value(last_child(node)),
         "call_expression" => call(draft, node),
         "as_expression" => draft.instance(field(node, "right")),
         "parenthesized_expression" | "property_delegate" => draft.value(node.named_child(0)),
-        "unary_expression" if draft.text(node).ends_with("!!") => draft.value(field(node, "argument")),
+        // The grammar reads `!a.b()` as `(!a).b()`.
+        "unary_expression"
+            if draft.text(node).ends_with("!!") || draft.after(node).starts_with(['.', '?', '(']) =>
+        {
+            draft.value(field(node, "argument"))
+        }
         "binary_expression" if child_of_kind(node, &["?:"]).is_some() => {
             draft.one_of(node, ["left", "right"])
         }
         "return_expression" | "throw_expression" => TermId::NOTHING,
         "index_expression" => draft.indexed(node.named_child(0)),
         "string_literal" | "multiline_string_literal" => draft.built_in("String"),
+        "number_literal" if draft.text(node).bytes().all(|byte| byte.is_ascii_digit()) => {
+            draft.built_in("Int")
+        }
         "number_literal" => TermId::LITERAL,
+        "lambda_literal" => draft.closure(),
         _ => TermId::UNKNOWN,
     }
 }
@@ -135,16 +151,27 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
 }
 
 fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
-    let of = child_after(node, ":").filter(|_| node.kind() == "parameter")?;
+    let of = child_after(node, ":").filter(|_| node.kind().ends_with("parameter"))?;
     let slot = match node.next_sibling() {
         _ if draft.slice(0..node.start_byte()).trim_end().ends_with("vararg") => Slot::Rest,
+        _ if child_of_kind(node, &["modifiers"])
+            .is_some_and(|words| draft.text(words).contains("vararg")) =>
+        {
+            Slot::Rest
+        }
         Some(next) if next.kind() == "=" => Slot::Optional,
+        _ if child_of_kind(node, &["="]).is_some() => Slot::Optional,
         _ => Slot::Required,
     };
-    Some((slot, draft.typed_parameter(Some(of))))
+    let of = draft.instance(of);
+    Some((slot, draft.labelled(child_of_kind(node, &["identifier"]), of)))
 }
 
-/// A named argument need not be in its parameter's place.
 fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
-    draft.wrap(Term::TypeName, argument.named_child(0).filter(|_| argument.named_child_count() == 1))
+    if argument.kind() == "lambda_literal" {
+        let block = draft.closure();
+        return draft.add(Term::Labelled(TRAILING_BLOCK, block));
+    }
+    let value = draft.value(last_child(argument));
+    draft.labelled(argument.named_child(0).filter(|_| argument.named_child_count() > 1), value)
 }

@@ -1,6 +1,6 @@
 //! Rewrites what the grammar cannot read.
 
-use crate::extract::syntax::{Respellings, closing_bracket};
+use crate::extract::syntax::{Draft, Names, Respellings, Term, closing_bracket};
 
 static RESPELLINGS: Respellings = Respellings::new(&[
     (r#""""(?s:.)*?"""|"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*(?s:.)*?\*/"#, None),
@@ -8,11 +8,29 @@ static RESPELLINGS: Respellings = Respellings::new(&[
     (r"class \w+(?:<[^>\n]*>)?((?:[ \t\r]*(?://[^\n]*)?\n)+)[ \t]*(?:[@\w]+[ \n]+)*constructor\(", Some(" ")),
     // At the start of a line it takes these names for keywords.
     (r"^[ \t]*(get|set)(?: [-+*/]?= |\.|\[|\?\.|!!)", Some("_et")),
+    (r#"^[ \t]*(get)\(""#, Some("_et")),
+    (r"^[ \t]*(in)[\d_]", Some("_n")),
+    (r"(?:^[ \t]*|\{ )(open|override)\(", Some("_vvvvvvv")),
+    (r"= (\[\])[,)]", Some("_v")),
+    // At the top of a file it takes the one argument of an annotation for an expression, and may then lose a class.
+    (r"^@[\w.]+\([^\n]*[^,(\n](\)[\r\n])", Some(",)")),
+    // It reads `f<T>(x)` and `f<T> { }` as two comparisons.
+    (r"\b[a-z]\w*(<[A-Z][\w.<>?*, ]*>)(?:\([^)]| ?\{)", Some("")),
+    (r"(?:= |\(|return )[A-Z]\w*(<[A-Z][\w.<>?*, ]*>)\([^)]", Some("")),
 ]);
 
 pub fn respelt(source: &str) -> Option<String> {
     let respelt = RESPELLINGS.apply(source);
     closed_members(respelt.as_deref().unwrap_or(source)).or(respelt)
+}
+
+/// Records the uses of the types that the grammar was not shown.
+pub fn add_type_arguments<'s>(draft: &mut Draft<'s>, source: &'s str) {
+    let first = |draft: &mut Draft<'s>, name, at| draft.add(Term::Name { name, at });
+    let names = Names { first, bound: Default::default(), has_filters: false };
+    for (part, _) in RESPELLINGS.parts(source).filter(|(part, _)| source[part.start..].starts_with('<')) {
+        draft.read_expressions(source, part, &names);
+    }
 }
 
 /// It wants a line break or a semicolon after the last member of a type that is written on one line.

@@ -98,7 +98,10 @@ fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> 
     let is_in_class = || {
         node.parent()
             .and_then(|body| body.parent())
-            .is_some_and(|outer| matches!(outer.kind(), "class" | "module"))
+            .is_some_and(|outer| matches!(outer.kind(), "class" | "module" | "singleton_class"))
+    };
+    let is_static = || {
+        node.parent().and_then(|body| body.parent()).is_some_and(|outer| outer.kind() == "singleton_class")
     };
     match word {
         "require" | "require_relative" => {
@@ -135,7 +138,8 @@ fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> 
                 .into_iter()
                 .find(|(known, _)| *known == word);
             for mixin in arguments.into_iter().filter(|mixin| mixin.kind() != "self") {
-                draft.mix_in(mixin, place.map_or(Place::Above, |(_, place)| place));
+                let usual = if is_static() { Place::Static } else { Place::Above };
+                draft.mix_in(mixin, place.map_or(usual, |(_, place)| place));
             }
         }
         "attr_reader" | "attr_writer" | "attr_accessor" if is_in_class() => {
@@ -154,6 +158,7 @@ fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> 
                 let definition = draft.define_as(Kind::Method, name, symbol.byte_range());
                 definition.value = held;
                 definition.traits.add(Traits::ACCESSOR);
+                definition.traits.add(if is_static() { Traits::STATIC } else { Traits::NONE });
             }
         }
         "belongs_to" | "has_one" | "has_many" | "scope" if is_in_class() => {

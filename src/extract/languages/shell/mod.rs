@@ -36,7 +36,13 @@ pub static SHELL: Language = Language {
 };
 
 /// A test of Bats becomes a function.
-static RESPELLINGS: Respellings = Respellings::new(&[(r#"^(@test +["'][^\n]*["']) *\{"#, Some("tests()"))]);
+static RESPELLINGS: Respellings = Respellings::new(&[
+    (r#"^(@test +["'][^\n]*["']) *\{"#, Some("tests()")),
+    // The grammar knows few of the operators of an expansion, and no more than the name matters.
+    (r"\$\{\w+(:\$[^{}(\n]*|:[-+][^}(\n]*;[^{}(\n]*|/\][^{}(\n]*)\}", Some(":-")),
+    (r"^[ \t]*for \w+( )do\b", Some(";")),
+    (r"\[\[ [^\n]*? ==? (-\*) ", Some("__")),
+]);
 
 /// The commands that run their first argument.
 const RUNNERS: [&str; 9] = ["trap", "run", "exec", "command", "time", "bash", "sh", "sudo", "xargs"];

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::is_subscript;
+use super::{callee_in, expected, is_subscript};
 use crate::extract::facts::{Kind, Usage};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
@@ -24,6 +24,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
             }
             None
         }
+        "attribute" => wrapper(draft, node),
         "simple_identifier" => implied_member(draft, node),
         _ => conditions(draft, node),
     };
@@ -33,6 +34,7 @@ fn import<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let name = last_child(node)?;
     let module = draft.add(Term::Import { specifier: draft.text(name), at: name.start_byte() });
     draft.refer(Usage::Import, module, "");
+    draft.name_root(name);
     draft.claim_all(node);
     Some(())
 }
@@ -72,7 +74,9 @@ fn property<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let mut names = named_children(node);
     names.retain(|name| name.kind() == "simple_identifier");
-    let declared = draft.instance(last_child(node));
+    let is_variadic = draft.text(node).ends_with("...");
+    let declared =
+        if is_variadic { draft.sequence(last_child(node)) } else { draft.instance(last_child(node)) };
     draft.declare(Declares::Parameter, *names.last()?, node.byte_range(), Given::typed(declared));
     draft.claim_all(names[0]);
     Some(())
@@ -83,9 +87,31 @@ fn implied_member<'s>(draft: &mut Draft<'s>, name: Node<'s>) -> Option<()> {
     let switch = std::iter::successors(Some(name), Node::parent)
         .nth(4)
         .filter(|_| name.parent().is_some_and(|pattern| pattern.kind() == "pattern"));
-    let object = draft.value(switch.and_then(|switch| field(switch, "expr")));
+    let object = match switch {
+        Some(switch) => draft.value(field(switch, "expr")),
+        None => expected::type_at(draft, name.parent()?),
+    };
     let member = draft.member(object, Some(name));
     draft.refer(Usage::Mention, member, "");
+    Some(())
+}
+
+/// `@Name(…)` before a property constructs a wrapper, whose first argument is the property's value.
+fn wrapper<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
+    let (name, property) = (node.named_child(0)?, node.parent()?.parent()?);
+    let starts_argument =
+        |child: &Node<'s>| child.prev_sibling().is_some_and(|before| matches!(before.kind(), "(" | ","));
+    let written = named_children(node).into_iter().filter(starts_argument);
+    let arguments = Vec::from_iter(child_of_kind(property, &["="]).into_iter().chain(written));
+    arguments
+        .iter()
+        .filter(|label| draft.after(**label).starts_with(':'))
+        .copied()
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|label| draft.claim_all(label));
+    let callee = draft.value(name);
+    draft.call(callee, draft.text(name), &arguments);
     Some(())
 }
 
@@ -111,7 +137,8 @@ fn conditions<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 
 /// A block after the brackets is one more argument, and may call its first parameter `$0`.
 fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
-    let (written, suffix) = (node.named_child(0)?, last_child(node).filter(|_| !is_subscript(draft, node))?);
+    let (written, suffix) =
+        (callee_in(draft, node.named_child(0)?), last_child(node).filter(|_| !is_subscript(draft, node))?);
     let before = child_of_kind(suffix, &["value_arguments"]).map(named_children).unwrap_or_default();
     let mut blocks = named_children(suffix);
     blocks.retain(|block| block.kind() == "lambda_literal");
@@ -131,7 +158,7 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let callee = draft.value(written);
     draft.call(callee, draft.text(written), &[&before[..], &blocks].concat());
     let &[block] = &blocks[..] else { return None };
-    let expected = draft.add(Term::Parameter(callee, if before.is_empty() { 0 } else { u32::MAX }));
+    let expected = draft.add(Term::Parameter(callee, u32::MAX));
     draft.declare_block(expected, block, field(block, "type").and_then(|head| head.named_child(0)), "$0");
     Some(())
 }

@@ -35,6 +35,7 @@
 (class_declaration declaration_kind: "class" ":" . (inheritance_specifier inherits_from: (_) @inherits))
 (protocol_declaration (inheritance_specifier inherits_from: (_) @inherits))
 (class_declaration (inheritance_specifier) @custom)
+(property_declaration (modifiers (attribute) @custom))
 (value_argument_label) @ignore
 [(prefix_expression operation: "." target: (simple_identifier) @custom) (pattern . "." . (simple_identifier) @custom)]
 [(navigation_expression) (user_type)] @mention

@@ -1,6 +1,7 @@
 //! Swift. Only the build knows which files form a module, so all of a repository's count as one.
 
 mod declarations;
+mod expected;
 
 use tree_sitter::Node;
 
@@ -10,7 +11,7 @@ use crate::extract::semantics::{
     has_modifier,
 };
 use crate::extract::syntax::{Draft, Term, TermId, child_after, field, last_child, named_children};
-use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
+use crate::extract::syntax::{Language, Mining, Pattern, Respellings, Slot, Syntax};
 use crate::git::path;
 
 pub static SWIFT: Language = Language {
@@ -28,8 +29,7 @@ pub static SWIFT: Language = Language {
             draft.initialise(callee, arguments.iter().filter_map(|argument| field(*argument, "name")))
         }),
         custom: declarations::read,
-        // The grammar does not know the empty tuple as an argument.
-        reveal: Some(|source| source.contains("(())").then(|| source.replace("(())", "([])"))),
+        reveal: Some(|source| RESPELLINGS.apply(source)),
         self_value: "self",
         self_type: "Self",
         mining: &MINING,
@@ -43,6 +43,26 @@ pub static SWIFT: Language = Language {
     },
     ..Language::USUAL
 };
+
+static RESPELLINGS: Respellings = Respellings::new(&[
+    (r#""""(?s:.)*?"""|"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*(?s:.)*?\*/"#, None),
+    // Each branch is whole code, so without directives the grammar reads them all.
+    (r"^[ \t]*(#(?:if|elseif|else|endif|error|warning)\b[^\n]*)", Some("")),
+    // It knows the empty tuple as a list of parameters, and not as a value.
+    (r"(?:^[ \t]*|[:,(=] *|\b(?:in|return) )\(\) *(?:->|async|throws|in\b)", None),
+    (r"case \.\w+(\(\))", Some("")),
+    (r"(?:^[ \t]*|[:,(=] *|\b(?:in|return) )(\(\))", Some("_v")),
+    (r"(?:->|:) (sending) ", Some("")),
+    (r"(@_(?:specialize|lifetime)\([^\n]*|@convention\(\w+\)|\bnonisolated\(unsafe\))", Some("")),
+    (r"(?:^[ \t]*|= )(/[^/ \n][^\n]*/)$", Some("_v")),
+    (r"^[ \t]*(prefix|postfix|yield)(?: = |\(\))", Some("_vvvv")),
+    (r"\bassociatedtype [^\n]*\n([ \t]*where\n(?:[^\n]*,\n)+[^\n]*)", Some("")),
+    (r"^ {12,}(@inline\(\w+\))$", Some("")),
+    (r"^[ \t]*case \w+\((_:) ", Some("")),
+    (r"^[ \t]*(borrowing|consuming) get\b", Some("")),
+    (r"\btypealias [^\n]*?( where [^\n]*)", Some("")),
+    (r"\bcase (\([^()\n]*\)|\.\w+)\.\.[.<]", Some("0")),
+]);
 
 const MINING: Mining = Mining {
     raises: &[("throw ", "Throws"), ("fatalError(", "Stops with"), ("preconditionFailure(", "Stops with")],
@@ -59,7 +79,7 @@ const SEMANTICS: Semantics = Semantics {
     family: "swift",
     entry_points: &["main", "deinit", "CodingKeys"],
     is_public: |_, signature| has_modifier(signature, &["public", "open"]),
-    namespaces: Some(&Namespaces { overloads: Overloads::ByLabel, classes_are_values: true, ..Namespaces::USUAL }),
+    namespaces: Some(&Namespaces { overloads: Overloads::ByLabel, classes_are_values: true, has_extensions: true, ..Namespaces::USUAL }),
     constructor: Some("init"),
     call_method: Some("callAsFunction"),
     fields: Fields { apart_from_methods: true, ..Fields::USUAL },
@@ -74,6 +94,7 @@ const SEMANTICS: Semantics = Semantics {
     common_methods: &[
         "append", "async", "cancel", "contains", "decode", "encode", "filter", "first", "flatMap", "forEach", "get", "init",
         "insert", "map", "read", "remove", "resume", "sorted", "write",
+        "abs", "acos", "asin", "atan", "atan2", "ceil", "cos", "floor", "log", "max", "min", "pow", "print", "round", "sin", "sqrt", "swap", "tan", "zip",
     ],
     ..Semantics::USUAL
 };
@@ -95,10 +116,19 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         // The type of `.name` follows from where it is used.
         "prefix_expression" if draft.text(node).starts_with('.') => {
-            draft.member(TermId::UNKNOWN, last_child(node))
+            let expected = expected::type_at(draft, node);
+            draft.member(expected, last_child(node))
         }
         "call_expression" if is_subscript(draft, node) => draft.indexed(node.named_child(0)),
-        "call_expression" => draft.wrap(Term::Call, node.named_child(0)),
+        "call_expression" => match node.named_child(0).map(|written| (written, callee_in(draft, written))) {
+            Some((written, callee)) if written == callee => match draft.value(callee) {
+                named if let Term::Member { object, name: "init", .. } = draft.term(named) => {
+                    draft.add(Term::Instance(object))
+                }
+                named => draft.add(Term::Call(named)),
+            },
+            _ => TermId::UNKNOWN,
+        },
         "constructor_expression" => draft.instance(node.named_child(0)),
         "as_expression" => draft.instance(last_child(node)),
         "try_expression" | "await_expression" => draft.value(field(node, "expr")),
@@ -107,9 +137,20 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "ternary_expression" => draft.one_of(node, ["if_true", "if_false"]),
         "nil_coalescing_expression" => draft.one_of(node, ["value", "if_nil"]),
         "nil" | "nil_literal" => TermId::NOTHING,
-        kind if kind.ends_with("_literal") && kind != "lambda_literal" => TermId::LITERAL,
+        "line_string_literal" | "multi_line_string_literal" => draft.built_in("String"),
+        "lambda_literal" => draft.closure(),
+        kind if kind.ends_with("_literal") => TermId::LITERAL,
         _ => TermId::UNKNOWN,
     }
+}
+
+/// The grammar reads `!a.b()` as `(!a.b)()`, and `a + b()` as `(a + b)()`.
+fn callee_in<'s>(draft: &Draft<'s>, written: Node<'s>) -> Node<'s> {
+    let operand = |outer: &Node<'s>| match outer.kind() {
+        "prefix_expression" if !draft.text(*outer).starts_with('.') => last_child(*outer),
+        _ => field(*outer, "rhs").or(field(*outer, "end")),
+    };
+    std::iter::successors(Some(written), operand).last().unwrap_or(written)
 }
 
 fn is_subscript(draft: &Draft<'_>, call: Node<'_>) -> bool {
@@ -144,18 +185,25 @@ fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)
         Some(next) if next.kind() == "=" => Slot::Optional,
         _ => Slot::Required,
     };
-    let of = draft.instance(last_child(node));
+    let of = draft.instance(last_child(node).filter(|_| !draft.text(node).contains("@autoclosure")));
     let (label, mark) =
         (draft.text(node.named_child(0)?), (slot != Slot::Required).then_some(OPTIONAL_LABEL));
     let label = draft.made_name(&label.chars().chain(mark).collect::<String>());
-    let of = if matches!(draft.term(of), Term::Function(_)) { of } else { TermId::UNKNOWN };
     Some((slot, draft.add(Term::Labelled(label, of))))
 }
 
 fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
-    let label = match argument.kind() {
-        "lambda_literal" => TRAILING_BLOCK,
-        _ => field(argument, "name").map_or(NO_LABEL, |name| draft.text(name)),
+    let (label, value) = match argument.kind() {
+        "lambda_literal" => (TRAILING_BLOCK, Some(argument)),
+        "value_argument" => {
+            (field(argument, "name").map_or(NO_LABEL, |name| draft.text(name)), field(argument, "value"))
+        }
+        // Those of a property wrapper have no node of their own.
+        "=" => ("wrappedValue", None),
+        _ if draft.after(argument).starts_with(':') => (draft.text(argument), None),
+        _ => (NO_LABEL, None),
     };
-    draft.add(Term::Labelled(label, TermId::UNKNOWN))
+    // What takes its type from the parameter says nothing about that.
+    let value = draft.value(value.filter(|value| !draft.text(*value).starts_with('.')));
+    draft.add(Term::Labelled(label, value))
 }

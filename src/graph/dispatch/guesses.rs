@@ -1,0 +1,190 @@
+//! Guesses the method that a call means from its name, where nothing gives the type of its receiver.
+
+use std::rc::Rc;
+
+use super::{Dispatch, MAX_CANDIDATES, MAX_NAMESAKES, Site};
+use crate::extract::facts::{Expression, ExpressionId, Kind, Traits};
+use crate::extract::{Role, words};
+use crate::graph::edge::Basis;
+use crate::graph::resolver::Want;
+use crate::graph::symbols::{Node, Symbol};
+use crate::index::{FileId, Key};
+
+/// Without any evidence, a name that more methods share is left unresolved.
+const MAX_BLIND_GUESSES: usize = 3;
+/// How many links of a chain of calls are searched for an outside value.
+const MAX_LINKS: usize = 8;
+const MAX_HEIRS: usize = 16;
+
+/// What speaks for a method, beside its name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Evidence {
+    /// The receiver is named like the method's type, as `cart` or `res` is like `ShoppingCart` or `Response`.
+    is_alike: bool,
+    /// The calling file names that type, an heir or an ancestor.
+    is_named: bool,
+}
+
+impl<'v> Dispatch<'v> {
+    /// The methods of the site's name that most speaks for.
+    pub(super) fn by_name(&self, site: Site<'_, 'v>) -> Vec<(Symbol, Basis)> {
+        let mut candidates = self.namesakes(site);
+        // A method that passes a call on to another object is not its own callee.
+        candidates.retain(|&(method, _)| Node::Symbol(method) != site.subject);
+        let receiver = self.receiver_words(site);
+        let evidence =
+            Vec::from_iter(candidates.iter().map(|&(method, _)| self.evidence(site, &receiver, method)));
+        let Some(&best) = evidence.iter().max() else { return candidates };
+        let mut is_best = evidence.iter().map(|&own| own == best);
+        candidates.retain(|_| is_best.next() == Some(true));
+        let is_common = candidates[0].1 == Basis::CommonName;
+        let is_enough = match (is_common, self.comes_from_outside(site.subject.file(), site.object)) {
+            (true, true) => best.is_alike && best.is_named,
+            (false, false) => best.is_alike || best.is_named || candidates.len() <= MAX_BLIND_GUESSES,
+            _ => best.is_alike || best.is_named,
+        };
+        if is_enough { self.likeliest(candidates) } else { Vec::new() }
+    }
+
+    /// The methods of the site's name that can take its arguments.
+    pub(super) fn namesakes(&self, site: Site<'_, 'v>) -> Vec<(Symbol, Basis)> {
+        let (file, name) = (site.subject.file(), site.name);
+        let Some(rules) = self.symbols.semantics(file).filter(|rules| rules.call_method != Some(name)) else {
+            return Vec::new();
+        };
+        // Product code does not call into tests, examples or vendored code by name alone.
+        let sees_all = self.symbols.role(site.subject) != Role::Source;
+        let all = self.candidates.get((name, rules.family, sees_all), || {
+            let is_reachable = |&method: &Symbol| {
+                let traits = self.symbols.definition(method).traits;
+                let needs_class = traits.has(Traits::STATIC) && !traits.has(Traits::EXTENSION);
+                self.symbols.are_kin(method.file, file)
+                    && !self.symbols.is_test(method)
+                    && (!needs_class
+                        || self.symbols.namespaces(method.file).is_none_or(|rules| rules.classes_are_values))
+                    && (sees_all || self.symbols.role(Node::Symbol(method)) == Role::Source)
+            };
+            let found: Rc<[Symbol]> =
+                self.each_method_named(name).filter(is_reachable).take(MAX_NAMESAKES + 1).collect();
+            if found.len() <= MAX_NAMESAKES { found } else { Rc::default() }
+        });
+        // Any object can have a field of any name, so a read counts only if the name is a property and nothing else.
+        if site.want != Want::Callable && all.len() > 1 {
+            return Vec::new();
+        }
+        let is_possible = |&method: &Symbol| {
+            self.symbols.takes(method, site.given.count)
+                && self.resolver.is_in_reach(method, file)
+                && (method.file == file || !self.is_local_to_test(method))
+        };
+        let are_of_one_type = |one, other| self.owner_name(one) == self.owner_name(other);
+        let mut fitting = self.best_of(all.iter().copied().filter(is_possible), site.given, are_of_one_type);
+        fitting.sort_unstable();
+        let basis = match fitting.len() {
+            count if count > MAX_CANDIDATES || rules.common_methods.contains(&name) => Basis::CommonName,
+            1 => Basis::Name,
+            _ => Basis::SharedName,
+        };
+        fitting.into_iter().map(|method| (method, basis)).collect()
+    }
+
+    /// Of too many, the declarations that the others implement.
+    pub(super) fn likeliest(&self, mut candidates: Vec<(Symbol, Basis)>) -> Vec<(Symbol, Basis)> {
+        if candidates.len() > MAX_CANDIDATES {
+            candidates
+                .retain(|&(method, _)| !self.overridden(method).iter().any(|&(_, is_certain)| is_certain));
+        }
+        if candidates.len() > MAX_CANDIDATES { Vec::new() } else { candidates }
+    }
+
+    fn evidence(&self, site: Site<'_, 'v>, receiver: &[String], method: Symbol) -> Evidence {
+        let (facts, owner) =
+            (self.symbols.facts(site.subject.file()), self.owner_name(method).unwrap_or_default());
+        let mut is_alike = false;
+        words::each_part(owner, |part| {
+            let part = part.to_lowercase();
+            is_alike |= receiver.iter().any(|word| {
+                word.len() > 2 && (part.starts_with(word) || word.strip_suffix('s') == Some(&part))
+            });
+        });
+        Evidence {
+            is_alike,
+            is_named: self.family_of(method).iter().any(|name| facts.find_text(name).is_some()),
+        }
+    }
+
+    /// The names of the types that have the method: its own, that one's nearer heirs, and its ancestors.
+    fn family_of(&self, method: Symbol) -> Rc<[&'v str]> {
+        self.families.get(method, || {
+            let (mut names, mut next) = (Vec::from_iter(self.owner_name(method)), 0);
+            while let Some(&base) = names.get(next).filter(|_| names.len() < MAX_HEIRS) {
+                next += 1;
+                for facts in self
+                    .view
+                    .files_with(Key::Supertype, base)
+                    .into_iter()
+                    .take(MAX_HEIRS)
+                    .map(|file| self.symbols.facts(file))
+                {
+                    let clauses =
+                        facts.heritage.iter().filter(|clause| facts.key_name(clause.supertype) == Some(base));
+                    let heirs = Vec::from_iter(
+                        clauses
+                            .filter_map(|clause| facts.key_name(clause.subtype))
+                            .filter(|heir| !names.contains(heir)),
+                    );
+                    names.extend(heirs);
+                }
+            }
+            let ancestors =
+                self.resolver.owners(method).into_iter().flat_map(|of| self.resolver.ancestors(of).to_vec());
+            names
+                .into_iter()
+                .chain(ancestors.filter_map(|ancestor| ancestor.known()).map(|base| self.symbols.name(base)))
+                .collect()
+        })
+    }
+
+    /// Those of the last name before the dot, in lower case.
+    fn receiver_words(&self, site: Site<'_, 'v>) -> Vec<String> {
+        let facts = self.symbols.facts(site.subject.file());
+        let named =
+            if let Expression::Call(callee) = facts.expression(site.object) { callee } else { site.object };
+        let written = site.written.rsplit(['.', '>', ':']).filter(|name| !name.is_empty()).nth(1);
+        let mut found = Vec::new();
+        for name in written.into_iter().chain(facts.key_name(named)) {
+            words::each_part(name, |part| found.push(part.to_lowercase()));
+        }
+        found
+    }
+
+    /// Whether it is a field or a result of an outside value, and so most likely one itself.
+    fn comes_from_outside(&self, file: FileId, object: ExpressionId) -> bool {
+        let before = |link: &ExpressionId| match self.symbols.facts(file).expression(*link) {
+            Expression::Member(inner, _) | Expression::Call(inner) | Expression::Wrapped(inner) => {
+                Some(inner)
+            }
+            _ => None,
+        };
+        let is_outside = |link| {
+            self.resolver
+                .settle(&self.resolver.evaluate(file, link, Want::Qualifier), Want::Qualifier)
+                .is_outside()
+        };
+        std::iter::successors(before(&object), before).take(MAX_LINKS).any(is_outside)
+    }
+
+    /// Whether its type is defined inside a function of test code, where no other file can get at it.
+    fn is_local_to_test(&self, method: Symbol) -> bool {
+        let is_code = |outer| {
+            self.symbols.kind(outer).is_function()
+                || matches!(self.symbols.kind(outer), Kind::Test | Kind::Suite)
+        };
+        self.symbols.role(Node::Symbol(method)) == Role::Test
+            && self.symbols.enclosing(method).skip(1).any(is_code)
+    }
+
+    fn owner_name(&self, method: Symbol) -> Option<&'v str> {
+        self.symbols.facts(method.file).container_name(self.symbols.definition(method))
+    }
+}
