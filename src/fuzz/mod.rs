@@ -2,6 +2,8 @@
 //!
 //! Each runs a few hundred seeded cases. `FUZZ_SECONDS=180 cargo test --lib fuzz` runs each for that long, from a new seed.
 
+mod source;
+
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
@@ -10,7 +12,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use crate::context::{Query, Requirements};
 use crate::extract::lines::{Lines, split_range};
 use crate::extract::owners::{self, Dialect, Owners};
-use crate::extract::{self, Format};
+use crate::extract;
 use crate::knowledge::format::sections::Outline;
 use crate::knowledge::format::structure::Structure;
 use crate::knowledge::format::{Claim, Registration, Review};
@@ -135,53 +137,5 @@ fn forms_and_tasks() {
         let query = Query::new(text);
         (0..query.terms.len()).for_each(|term| _ = query.spelling(term));
         query.urls();
-    });
-}
-
-#[test]
-fn source_in_every_language() {
-    let files = [
-        (
-            "a.py",
-            "from . import b\n@app.get('/a')\ndef f(x: list[B]):\n    x = b.c(f'{x}')\n    raise E('é')\n",
-        ),
-        (
-            "a.ts",
-            "import {a} from './b'\nexport class C<T> extends a.B { f = (x: T) => x.g() }\napp.get(`/${a}`, (c) => c)\n",
-        ),
-        ("a.vue", "<p/><script setup>import a from './b'\nfunction f() { a() }</script>"),
-        ("a.rs", "use a::{b, c::*};\nimpl<T: U> V for W<T> { fn f(&self) { m!(x.g(), |y| y.h()); } }\n"),
-        ("a.go", "//go:build a && b\npackage a\nimport \"x/y\"\nfunc (s *S) F() { r.GET(\"/a\", s.G) }\n"),
-        (
-            "A.java",
-            "package a; import b.*; @RequestMapping(\"/a\") class A extends B { @GetMapping A() { super(1); new I() { }; } enum E { X { } } }",
-        ),
-        (
-            "a.kt",
-            "package a\nimport b.C as D\nclass A\n constructor(val b: B) : C() {\n fun D.f() = b.let { it.g() }\n}\n",
-        ),
-        (
-            "a.cs",
-            "using A.B; namespace C; [Route(\"[controller]\")] class D<T> : E where T : F { [HttpGet] D() : base() { a?.B(); app.MapGet(\"/\", G); } }",
-        ),
-        (
-            "a.cc",
-            "#include \"a.h\"\n#if A\nnamespace a {\n#else\nnamespace b {\n#endif\ntemplate <class T> A_API void B::f(T t, ...) { C c(1); }\nTEST(A, B) {}\n}\n",
-        ),
-        (
-            "a.rb",
-            "class A::B < C\n attr_reader :a\n def f; super; self.a = 1; end\nend\nRails.application.routes.draw do\n resources :as do\n get 'b' => 'c#d'\n end\nend\n",
-        ),
-        (
-            "a.php",
-            "<?php namespace A; use B\\{C as D}; class E { function f() { $this->g?->h(new class {}); } } Route::prefix('a')->group(fn () => Route::resource('b.c', D::class));",
-        ),
-        (
-            "a.swift",
-            "import A\nextension B: C {\n func f(to a: Int = 1) { guard let b = a else { return }; g { $0.h(()) } }\n}\n",
-        ),
-    ];
-    fuzz(&files.map(|(_, text)| text), |sample, text| {
-        _ = extract::extract(Format::of(files[sample].0), text.as_bytes())
     });
 }

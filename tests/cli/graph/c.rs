@@ -1,4 +1,4 @@
-use super::{check, outline, tests_of};
+use super::{check, check_symbols, outline, tests_of};
 
 #[test]
 fn a_call_goes_through_a_header_and_never_to_another_files_static() {

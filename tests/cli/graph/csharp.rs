@@ -1,4 +1,4 @@
-use super::{check, tests_of};
+use super::{check, check_uses, tests_of};
 
 #[test]
 fn namespaces_partial_classes_tasks_and_extensions() {

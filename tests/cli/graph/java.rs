@@ -1,4 +1,4 @@
-use super::{check, outline, tests_of};
+use super::{check, check_uses, outline, tests_of};
 
 #[test]
 fn packages_and_imports_keep_namesakes_apart() {

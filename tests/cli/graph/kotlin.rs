@@ -1,4 +1,4 @@
-use super::{check, tests_of};
+use super::{check, check_uses, tests_of};
 
 #[test]
 fn properties_companions_extensions_and_java_classes() {

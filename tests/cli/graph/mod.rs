@@ -1,6 +1,21 @@
-//! Which relations a few small files have. Each test goes through [`check`].
+//! Which relations a few small files have. Most tests go through [`check`].
 
 mod c;
+mod builds;
+mod fields;
+mod guesses;
+mod templates;
+mod frameworks;
+mod scripts;
+mod hiding;
+mod dart;
+mod scala;
+mod elixir;
+mod lua;
+mod shell;
+mod sql;
+mod protobuf;
+mod terraform;
 mod components;
 mod csharp;
 mod go;
@@ -18,6 +33,8 @@ mod test_choice;
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use crate::support::{Repo, column};
 
 /// Compares all resolved relations but imports with `expected`, one a line, where ` ?` marks an inferred one.
@@ -26,9 +43,7 @@ use crate::support::{Repo, column};
 #[track_caller]
 fn check(files: &str, expected: &str) -> Repo {
     let repo = Repo::with(files);
-    let expected: BTreeSet<String> =
-        expected.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
-    let found = relations(&repo, &[]);
+    let (expected, found) = (lines(expected), relations(&repo, &[]));
     let (missing, unexpected): (Vec<_>, Vec<_>) =
         (expected.difference(&found).collect(), found.difference(&expected).collect());
     assert!(
@@ -48,8 +63,41 @@ fn check(files: &str, expected: &str) -> Repo {
     repo
 }
 
+/// Compares the uses of some symbols. That of a field has `read` or `write` in place of its predicate.
+#[track_caller]
+pub fn check_uses(files: &str, symbols: &[&str], expected: &str) {
+    let (repo, mut found) = (Repo::with(files), Vec::new());
+    for symbol in symbols {
+        let mut answer = repo.json(&["relations", "search", "--object", symbol]);
+        for relation in answer["relations"].as_array_mut().unwrap() {
+            relation["predicate"] = relation.get("access").unwrap_or(&relation["predicate"]).clone();
+        }
+        found.extend(resolved(&answer));
+    }
+    assert_eq!(BTreeSet::from_iter(found), lines(expected));
+}
+
+#[track_caller]
+fn check_imports(files: &str, expected: &str) {
+    let answer = Repo::with(files).json(&["relations", "search", "--predicate=imports", "--status=exact"]);
+    assert_eq!(BTreeSet::from_iter(column(&answer["relations"], "subject object")), lines(expected));
+}
+
+#[track_caller]
+fn check_symbols(files: &str, expected: &str) {
+    let answer = Repo::with(files).json(&["outline", "."]);
+    assert_eq!(BTreeSet::from_iter(column(&answer["symbols"], "kind id")), lines(expected));
+}
+
+fn lines(text: &str) -> BTreeSet<String> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
+}
+
 fn relations(repo: &Repo, filter: &[&str]) -> BTreeSet<String> {
-    let answer = repo.json(&[&["relations", "search", "--limit=1000"], filter].concat());
+    resolved(&repo.json(&[&["relations", "search", "--limit=1000"], filter].concat()))
+}
+
+fn resolved(answer: &Value) -> BTreeSet<String> {
     let lines = column(&answer["relations"], "subject predicate object status").into_iter();
     let resolved = lines.filter(|line| !line.ends_with(" unresolved") && !line.contains(" imports "));
     resolved.map(|line| line.replace(" exact", "").replace(" inferred", " ?")).collect()

@@ -1,4 +1,4 @@
-use super::{check, tests_of};
+use super::{check, check_uses, tests_of};
 
 #[test]
 fn namespaces_promoted_properties_traits_and_static_calls() {

@@ -1,4 +1,4 @@
-use super::{check, tests_of};
+use super::{check, check_uses, tests_of};
 use crate::support::{Repo, column};
 
 #[test]

@@ -6,6 +6,7 @@ mod javascript;
 mod laravel;
 mod python;
 mod rails;
+mod requests;
 mod rust;
 mod spring;
 

@@ -1,0 +1,3 @@
+//! What frameworks wire together without a plain call.
+
+use super::check;

@@ -1,0 +1,3 @@
+//! What a call on a value of unknown type is taken for.
+
+use super::check;

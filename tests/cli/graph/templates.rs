@@ -1,0 +1,3 @@
+//! Templates, with the code that renders them and the code that they use.
+
+use super::check;

@@ -1,0 +1,3 @@
+//! HTTP calls, and the handlers that they reach.
+
+use crate::graph::check_uses;
