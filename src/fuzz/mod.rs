@@ -10,9 +10,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::context::{Query, Requirements};
+use crate::extract;
 use crate::extract::lines::{Lines, split_range};
 use crate::extract::owners::{self, Dialect, Owners};
-use crate::extract;
 use crate::knowledge::format::sections::Outline;
 use crate::knowledge::format::structure::Structure;
 use crate::knowledge::format::{Claim, Registration, Review};

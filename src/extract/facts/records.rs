@@ -150,8 +150,8 @@ stored! {
         pub usage: Usage,
         /// How many a call has, or [`Arity::UNKNOWN`].
         pub arguments: u8,
-        /// Whether it is a call that only a type can be the target of.
-        pub is_construction: bool,
+        /// Whether only a type can be its target.
+        pub names_type: bool,
         /// The list of their values, perhaps with labels, where those tell overloads apart.
         pub labels: ExpressionId,
         pub target: ExpressionId,

@@ -179,7 +179,7 @@ impl<'a, 's> Binder<'a, 's> {
         }
     }
 
-    fn free(&mut self, name: &str, at: usize) -> ExpressionId {
+    pub fn free(&mut self, name: &str, at: usize) -> ExpressionId {
         let scope =
             if self.draft.has_namespaces { self.scopes.definition_at(at) } else { self.scopes.module_at(at) };
         let name = self.facts.text(name);

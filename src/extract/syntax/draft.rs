@@ -158,8 +158,8 @@ pub struct Draft<'s> {
     pub(super) exported: Vec<usize>,
     /// The positions of names that already have a meaning. This is how an earlier pattern beats a later one.
     claimed: FxHashSet<usize>,
-    /// The positions of the names that follow `new`.
-    pub(super) constructed: FxHashSet<usize>,
+    /// The positions of the names that only a type can have, such as those that follow `new`.
+    pub(super) type_names: FxHashSet<usize>,
     values: FxHashMap<usize, TermId>,
     followers: FxHashMap<&'static str, FxHashSet<&'s str>>,
     depth: usize,
@@ -193,7 +193,7 @@ impl<'s> Draft<'s> {
             exported: Vec::new(),
             narrowings: FxHashMap::default(),
             claimed: FxHashSet::default(),
-            constructed: FxHashSet::default(),
+            type_names: FxHashSet::default(),
             values: FxHashMap::default(),
             followers: FxHashMap::default(),
             depth: 0,

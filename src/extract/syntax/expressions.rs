@@ -183,7 +183,7 @@ impl<'s> Draft<'s> {
 
     /// The path of a type as if its last name stood at `node`, for a word such as `super` that constructs it.
     pub fn moved(&mut self, path: TermId, node: Node<'_>) -> TermId {
-        self.constructed.insert(node.start_byte());
+        self.type_names.insert(node.start_byte());
         match (self.term(path), node.start_byte()) {
             (Term::Name { name, .. }, at) => self.add(Term::Free { name, at }),
             (Term::Member { object, name, .. }, at) => self.add(Term::Member { object, name, at }),

@@ -231,8 +231,11 @@ fn refer<'s>(binder: &mut Binder<'_, 's>, reference: &DraftReference<'s>, line: 
         Term::Bare { name, .. } => (Some(name), true),
         _ => (None, false),
     };
+    let names_type = binder.draft.type_names.contains(&at);
     let variable = name.filter(|name| (usage.is_mention() || is_bare) && binder.is_variable(name, at));
     let mut target = match variable {
+        // A field often has the name of its type, and does not hide it.
+        Some(name) if names_type => binder.own_field(name, at).map(|_| binder.free(name, at))?,
         Some(name) => binder.own_field(name, at)?,
         None => binder.bind(target),
     };
@@ -265,7 +268,7 @@ fn refer<'s>(binder: &mut Binder<'_, 's>, reference: &DraftReference<'s>, line: 
     Some(Reference {
         usage,
         arguments,
-        is_construction: binder.draft.constructed.contains(&at),
+        names_type,
         labels: binder.bind(labels),
         target,
         written,

@@ -136,7 +136,7 @@ pub(super) fn store(binder: &mut Binder<'_, '_>, line: &impl Fn(usize) -> U32) {
         let reference = Reference {
             usage: Usage::Request,
             arguments: Arity::UNKNOWN,
-            is_construction: false,
+            names_type: false,
             labels: ExpressionId::UNKNOWN,
             target: binder.facts.add_expression(url),
             written: binder.facts.text(&request.method),

@@ -37,6 +37,7 @@ enum Action {
     Callback,
     Result { is_yielded: bool },
     Refer(Usage),
+    MentionType,
     Invoke,
     Heritage { implements: bool },
     Mark(Mark),
@@ -107,7 +108,8 @@ impl Rules {
                 ranges.iter().any(|range| range.contains(&(node.end_byte().max(1) - 1)))
             };
             if only.is_some_and(|ranges| {
-                !matches!(action, Action::Refer(_) | Action::Invoke) || !is_within(ranges)
+                !matches!(action, Action::Refer(_) | Action::MentionType | Action::Invoke)
+                    || !is_within(ranges)
             }) {
                 continue;
             }
@@ -171,6 +173,7 @@ impl Capture {
             "call.whole" => Action::Invoke,
             "call.macro" => Action::Refer(Usage::MacroCall),
             "mention" => Action::Refer(Usage::Mention),
+            "mention.type" => Action::MentionType,
             "inherits" => Action::Heritage { implements: false },
             "implements" => Action::Heritage { implements: true },
             "mark.test" => Action::Mark(Mark::Test),
@@ -217,10 +220,16 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
             let target = draft.value(node);
             refer(draft, usage, target, draft.text(node), found.arguments);
         }
+        Action::MentionType if draft.is_claimed(range.start) => {}
+        Action::MentionType => {
+            let target = draft.value(node);
+            draft.type_names.insert(range.start);
+            draft.refer(Usage::Mention, target, draft.text(node));
+        }
         Action::Invoke => {
             let (callee, result) = (draft.callee(node), draft.value(node));
             if draft.has_namespaces && !matches!(draft.term(result), Term::Call(_)) {
-                draft.constructed.extend(draft.last_name(callee).map(|(_, at)| at));
+                draft.type_names.extend(draft.last_name(callee).map(|(_, at)| at));
             }
             let end = draft.last_name(callee).map_or(0, |(name, at)| at + name.len()).min(range.end);
             match found.arguments {

@@ -191,7 +191,7 @@ impl<'v> Relations<'v> {
         let file = subject.file();
         let facts = self.symbols.facts(file);
         let reference = &Reference { target: self.resolver.chosen(file, reference.target), ..*reference };
-        let named = if reference.is_construction { Want::Type } else { want };
+        let named = if reference.names_type { Want::Type } else { want };
         let mut values = self.resolver.evaluate(file, reference.target, named);
         let is_on_object = matches!(facts.expression(reference.target), Expression::Member(object, name)
             if reference.labels != ExpressionId::UNKNOWN

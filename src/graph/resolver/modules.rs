@@ -120,8 +120,9 @@ impl Resolver<'_> {
         match location {
             Location::File(path) => self.view.find(&path).map(Node::File),
             Location::Folder(folder) => {
-                let first =
-                    self.view.files_below(&folder).find(|&file| self.symbols.are_kin(file, importer))?;
+                // The first file's language says how the folder is read, so a template in it will not do.
+                let family = |file| self.symbols.semantics(file).map(|rules| rules.family);
+                let first = self.view.files_below(&folder).find(|&file| family(file) == family(importer))?;
                 Some(Node::Folder(first, folder.len() as u32))
             }
         }

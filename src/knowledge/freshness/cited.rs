@@ -9,11 +9,18 @@ use crate::code::Code;
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::names_in;
 use crate::extract::words::terms;
+use crate::git::path;
 use crate::index::{FileId, View};
 use crate::knowledge::cited_code::cited_text;
 use crate::knowledge::format::{Anchor, digest};
 use crate::knowledge::lexer::Dialect;
 
+/// The extensions of the files whose anchors store no nesting. Format 1 fixes the list, whatever languages are read later.
+const WITHOUT_NESTING: [&str; 31] = [
+    "adoc", "c", "cc", "cjs", "cpp", "cs", "cts", "cxx", "dart", "go", "h", "hh", "hpp", "hxx", "java", "js",
+    "json", "jsonc", "jsx", "markdown", "md", "mdx", "mjs", "mts", "proto", "rs", "rst", "toml", "ts", "tsx",
+    "zig",
+];
 /// More copies than this are not told apart.
 const MAX_COPIES: usize = 200;
 /// How many lines without a word, such as `}`, may lie at each end of cited lines.
@@ -41,7 +48,8 @@ pub fn under(path: &str, file: &Lines, line: u32) -> Option<String> {
     let indent = |text: &str| text.len() - text.trim_start().len();
     let first = (line..=file.count()).map(|line| file.line(line)).find(|text| !text.trim().is_empty())?;
     let (mut depth, mut heads) = (indent(first), Vec::new());
-    for text in (1..line).rev().map(|line| file.line(line)).take_while(|_| Dialect::of(path).stores_nesting) {
+    let stores_nesting = !WITHOUT_NESTING.contains(&path::stem_and_extension(&path.to_ascii_lowercase()).1);
+    for text in (1..line).rev().map(|line| file.line(line)).take_while(|_| stores_nesting) {
         let is_statement = !text.trim().is_empty() && !text.trim_start().starts_with(['#', ')', ']', '}']);
         if is_statement && indent(text) < depth {
             depth = indent(text);

@@ -31,8 +31,6 @@ pub struct Dialect {
     pub has_bare_methods: bool,
     /// Whether `#` before a name makes a member private.
     pub has_private_names: bool,
-    /// Whether an anchor stores what its lines are indented below. Format 1 fixes this for each language.
-    pub stores_nesting: bool,
 }
 
 const PROSE: Dialect = Dialect {
@@ -53,10 +51,9 @@ const PROSE: Dialect = Dialect {
     has_annotations: false,
     has_bare_methods: false,
     has_private_names: false,
-    stores_nesting: false,
 };
 /// For a language of which nothing is known.
-const LINES: Dialect = Dialect { quotes: &["\"", "'"], has_layout: true, stores_nesting: true, ..PROSE };
+const LINES: Dialect = Dialect { quotes: &["\"", "'"], has_layout: true, ..PROSE };
 const BRACES: Dialect = Dialect {
     line_comments: &["//"],
     block_comments: true,
@@ -73,7 +70,6 @@ const PYTHON: Dialect = Dialect {
     has_layout: true,
     has_tuples: true,
     has_annotations: true,
-    stores_nesting: true,
     ..TOML
 };
 const GO: Dialect = Dialect {
@@ -103,7 +99,6 @@ const KOTLIN_AND_SWIFT: Dialect = Dialect {
     keywords: &["defer", "final", "fun", "func", "guard", "val", "when"],
     optional_semicolons: true,
     has_annotations: true,
-    stores_nesting: true,
     ..BRACES
 };
 const PHP: Dialect = Dialect {
@@ -112,7 +107,6 @@ const PHP: Dialect = Dialect {
     quotes: &["\"", "'", "`"],
     interpolates: true,
     heredoc: Some("<<<"),
-    stores_nesting: true,
     ..BRACES
 };
 const RUBY: Dialect = Dialect {

@@ -106,3 +106,109 @@ fn a_namespace_whose_name_only_starts_like_a_class_does_not_take_its_methods() {
         "a.cpp#parser.run calls a.cpp#parser.step",
     );
 }
+
+#[test]
+fn macros_in_odd_places_lose_nothing_and_their_bodies_call() {
+    check(
+        r#"
+        //- a.c
+        #define RETRY(x) do { wait_a_bit(); } while (0)
+        struct node { LIST_ENTRY(node) link; };
+        void wait_a_bit(void) {}
+        static void visit(struct node *n) {}
+        PUBLIC int WINAPI walk(struct node *n UNUSED) {
+            LIST_FOREACH(n, &all, link) { visit(n); }
+            printf("%" PRIu64 "\n", 1);
+            RETRY(n);
+        }
+        "#,
+        "a.c#RETRY calls a.c#wait_a_bit
+         a.c#visit references a.c#node
+         a.c#walk references a.c#node
+         a.c#walk calls a.c#visit
+         a.c#walk calls a.c#RETRY",
+    );
+}
+
+#[test]
+fn a_call_through_a_field_may_reach_what_was_put_there() {
+    check(
+        "
+        //- a.c
+        enum state { IDLE, BUSY };
+        struct ops { int (*open)(void); enum state state; };
+        static int disk_open(void) { return 0; }
+        static struct ops disk = { .open = disk_open };
+        int start(struct ops *ops) { ops->state = BUSY; return ops->open(); }
+        ",
+        "a.c#ops references a.c#state
+         a.c#ops references a.c#ops.state
+         a.c#disk references a.c#ops
+         a.c#disk references a.c#disk_open
+         a.c#disk references a.c#ops.open
+         a.c#start calls a.c#disk_open ?
+         a.c#start references a.c#ops
+         a.c#start references a.c#state.BUSY
+         a.c#start references a.c#ops.open
+         a.c#start references a.c#ops.state",
+    );
+}
+
+#[test]
+fn signals_slots_and_test_cases_are_symbols() {
+    check_symbols(
+        r#"
+        //- dial.h
+        class Dial : public QObject {
+            Q_OBJECT
+        signals:
+            void turned(int degrees);
+        public slots:
+            void reset() { emit turned(0); }
+        };
+        //- dial_test.cpp
+        TEST_CASE("resets", "[dial]") { Dial().reset(); }
+        BOOST_AUTO_TEST_CASE(turns) { Dial(); }
+        "#,
+        "class dial.h#Dial
+         method dial.h#Dial.turned
+         method dial.h#Dial.reset
+         test dial_test.cpp#resets
+         test dial_test.cpp#turns",
+    );
+}
+
+#[test]
+fn overloads_of_equal_length_are_chosen_by_type() {
+    check(
+        "
+        //- a.cpp
+        struct Leaf {};
+        struct Stone {};
+        void pack(Leaf leaf) {}
+        void pack(const Stone& stone) {}
+        void run(Stone stone) { pack(stone); }
+        ",
+        "a.cpp#pack~e8917d references a.cpp#Leaf
+         a.cpp#pack~b64419 references a.cpp#Stone
+         a.cpp#run calls a.cpp#pack~b64419
+         a.cpp#run references a.cpp#Stone",
+    );
+}
+
+#[test]
+fn a_field_or_variable_does_not_hide_the_type_of_its_name() {
+    check(
+        "
+        //- a.c
+        struct dev { int id; };
+        struct bus { struct dev *dev; };
+        int probe(struct dev *dev) { return dev->id; }
+        int size(int dev) { return sizeof(struct dev); }
+        ",
+        "a.c#bus references a.c#dev
+         a.c#bus references a.c#bus.dev
+         a.c#probe references a.c#dev
+         a.c#probe references a.c#dev.id",
+    );
+}

@@ -45,7 +45,9 @@ fn comments_sentences_docs_and_a_known_caller_raise_no_doubt() {
 #[test]
 fn every_answer_about_callers_has_it() {
     let repo = with_other("jobs.js", "function plan() { queue.push('sendInvoice'); }\n");
-    for command in ["neighborhood", "change-impact", "tests for-symbol", "relations search --object", "path plan"] {
+    for command in
+        ["neighborhood", "change-impact", "tests for-symbol", "relations search --object", "path plan"]
+    {
         let arguments = Vec::from_iter(command.split(' ').chain(["sendInvoice"]));
         assert!(warning(&repo, &arguments).is_some(), "{command}");
     }

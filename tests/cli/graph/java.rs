@@ -111,3 +111,25 @@ fn overloads_are_listed_with_their_signatures() {
     let repo = check("//- A.java\nclass A {\n  void f(int a) {}\n  void f(String a) {}\n}", "");
     repo.run(&["symbols", "get", "A.f"]).fails(1, "(line 3: void f(String a))");
 }
+
+#[test]
+fn generated_accessors_and_builders_use_their_fields() {
+    check_uses(
+        "
+        //- Lamp.java
+        @Data @Builder class Lamp { private int watts; }
+        enum Shade { RED, BLUE }
+        class Room {
+            Lamp make() { return Lamp.builder().watts(60).build(); }
+            int read(Lamp lamp) { return lamp.getWatts(); }
+            void dim(Lamp lamp) { lamp.setWatts(5); }
+            void paint(Shade shade) { switch (shade) { case BLUE: break; } }
+        }
+        ",
+        &["Lamp.watts", "Shade.BLUE"],
+        "Lamp.java#Room.make write Lamp.java#Lamp.watts
+         Lamp.java#Room.read read Lamp.java#Lamp.watts
+         Lamp.java#Room.dim write Lamp.java#Lamp.watts
+         Lamp.java#Room.paint read Lamp.java#Shade.BLUE",
+    );
+}

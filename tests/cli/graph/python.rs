@@ -372,3 +372,19 @@ fn an_inherited_method_can_be_named_through_the_subclass() {
     let repo = Repo::with(&format!("{TWO_RUNNERS}class Sub(B): pass"));
     assert_eq!(repo.json(&["symbols", "get", "Sub.run"])["symbol"]["id"], "a.py#B.run");
 }
+
+#[test]
+fn a_package_without_an_init_file_may_start_with_templates() {
+    check(
+        "
+        //- shop/templates/base.html
+        {% block body %}{% endblock %}
+        //- shop/views.py
+        def index(): pass
+        //- shop/web.py
+        from . import views
+        def start(): views.index()
+        ",
+        "shop/web.py#start calls shop/views.py#index",
+    );
+}

@@ -109,3 +109,39 @@ fn a_setter_and_a_bang_method_are_not_their_namesakes() {
     assert_eq!(repo.json(&["symbols", "get", "Box.save!"])["symbol"]["id"], "box.rb#Box.save!");
     repo.run(&["symbols", "get", "Box.size!"]).fails(1, "no symbol or file is named");
 }
+
+#[test]
+fn prepended_and_extended_modules_come_in_their_order() {
+    check(
+        "
+        //- a.rb
+        module Loud
+          def speak; end
+        end
+        module Finder
+          def find_one; end
+        end
+        class Dog
+          prepend Loud
+          extend Finder
+          def speak; end
+        end
+        class WalkJob
+          def perform(dog); end
+        end
+        def main
+          Dog.new.speak
+          Dog.find_one
+          WalkJob.perform_later(1)
+        end
+        ",
+        "a.rb#Dog inherits a.rb#Loud
+         a.rb#Dog inherits a.rb#Finder
+         a.rb#main calls a.rb#Loud.speak
+         a.rb#main calls a.rb#Dog
+         a.rb#main calls a.rb#Finder.find_one
+         a.rb#main references a.rb#Dog
+         a.rb#main calls a.rb#WalkJob.perform
+         a.rb#main references a.rb#WalkJob",
+    );
+}

@@ -21,5 +21,35 @@ fn a_notebook_with_a_plot_has_symbols_on_the_lines_of_its_file() {
     repo.commit_files("//- lib.py\ndef tidy(): pass\n");
     let line = text.lines().position(|line| line.contains("\"    tidy()")).unwrap() + 1;
     let calls = repo.json(&["relations", "search", "--object=tidy", "--predicate=calls"]);
-    assert_eq!(column(&calls["relations"], "subject status line"), [format!("plots.ipynb#plot exact {line}")]);
+    assert_eq!(
+        column(&calls["relations"], "subject status line"),
+        [format!("plots.ipynb#plot exact {line}")]
+    );
+}
+
+#[test]
+fn a_script_is_known_by_its_first_line_or_its_name() {
+    check(
+        "
+        //- lib.py
+        def tidy(): pass
+        //- bin/tidy
+        #!/usr/bin/env python3.12
+        from lib import tidy
+        tidy()
+        //- bin/serve
+        #!/usr/bin/env -S node --no-warnings
+        function serve() {}
+        serve();
+        //- bin/notes
+        tidy()
+        //- tasks.rb
+        def migrate; end
+        //- Rakefile
+        task(:setup) { migrate }
+        ",
+        "Rakefile calls tasks.rb#migrate
+         bin/serve calls bin/serve#serve
+         bin/tidy calls lib.py#tidy",
+    );
 }

@@ -33,3 +33,25 @@ fn attributes_and_minimal_apis() {
          GET <unknown>/open PayoutsController.cs#ShopsController.Open",
     );
 }
+
+#[test]
+fn a_base_class_gives_its_prefix_and_a_group_goes_through_an_extension() {
+    check(
+        r#"
+        //- Base.cs
+        [Route("api/[controller]")] public abstract class ApiBase : ControllerBase {}
+        //- Boats.cs
+        public class BoatsController : ApiBase { [HttpGet("{id}")] public void Show() {} }
+        //- Docks.cs
+        static class Docks {
+            static void List() {}
+            public static void MapDocks(this RouteGroupBuilder group) { group.MapGet("/docks", List); }
+        }
+        //- Program.cs
+        var app = WebApplication.Create();
+        app.MapGroup("/v2").MapDocks();
+        "#,
+        "GET /api/Boats/{id} Boats.cs#BoatsController.Show
+         GET /v2/docks Docks.cs#Docks.List",
+    );
+}

@@ -87,3 +87,23 @@ fn chi_routes_nest_in_closures_and_mounts() {
          GET /articles/{id} main.go#show",
     );
 }
+
+#[test]
+fn echo_and_gorilla() {
+    check(
+        r#"
+        //- echo.go
+        package main
+        import "github.com/labstack/echo/v4"
+        func list() {}
+        func auth() {}
+        func one() { e := echo.New(); e.Group("/v1").GET("/boats", list, auth) }
+        //- gorilla.go
+        package main
+        func add() {}
+        func two() { r := mux.NewRouter(); api := r.PathPrefix("/v2").Subrouter(); api.HandleFunc("/docks", add).Methods("POST") }
+        "#,
+        "GET /v1/boats echo.go#list
+         POST /v2/docks gorilla.go#add",
+    );
+}

@@ -118,3 +118,52 @@ fn a_client_is_no_router() {
         "",
     );
 }
+
+#[test]
+fn koa_routers_nest_and_fastify_plugins_have_prefixes() {
+    check(
+        r#"
+        //- boats.js
+        import Router from "koa-router";
+        const router = new Router({ prefix: "/boats" });
+        router.get("/:id", (ctx) => {});
+        export default router;
+        //- koa.js
+        import Koa from "koa";
+        import mount from "koa-mount";
+        import boats from "./boats";
+        const api = new Koa(), app = new Koa();
+        api.use(boats.routes());
+        app.use(mount("/api", api));
+        //- fastify.js
+        import Fastify from "fastify";
+        function list() {}
+        const server = Fastify();
+        server.register(async (docks) => { docks.get("/docks", list); }, { prefix: "/v2" });
+        "#,
+        "GET /api/boats/:id boats.js#GET /:id
+         GET /v2/docks fastify.js#list",
+    );
+}
+
+#[test]
+fn nestjs_modules_versions_and_exceptions() {
+    check(
+        r#"
+        //- boats.ts
+        @Controller({ path: "boats", version: "2" })
+        export class Boats { @Get() list() {} }
+        @Controller("health")
+        export class Health { @Get() check() {} }
+        @Module({ controllers: [Boats] })
+        export class Fleet {}
+        @Module({ imports: [RouterModule.register([{ path: "fleet", module: Fleet }])], controllers: [Health] })
+        export class App {}
+        //- main.ts
+        app.setGlobalPrefix("api", { exclude: ["health"] });
+        app.enableVersioning({ type: VersioningType.URI });
+        "#,
+        "GET /api/v2/fleet/boats boats.ts#Boats.list
+         GET /health boats.ts#Health.check",
+    );
+}

@@ -29,3 +29,41 @@ fn groups_resources_and_invokable_controllers() {
          PUT /song app/Songs.php#Songs.show",
     );
 }
+
+#[test]
+fn a_file_gets_the_prefix_of_the_group_that_loads_it() {
+    check(
+        "
+        //- app/Providers/Routes.php
+        <?php
+        class Routes { function boot() { Route::prefix('admin')->group(base_path('routes/admin.php')); } }
+        //- app/Photos.php
+        <?php
+        class Photos { function show() {} }
+        //- routes/admin.php
+        <?php
+        Route::resource('boats.photos', Photos::class)->only('show');
+        ",
+        "GET /admin/boats/{boat}/photos/{photo} app/Photos.php#Photos.show",
+    );
+}
+
+#[test]
+fn symfony_attributes_and_comments() {
+    check(
+        r#"
+        //- src/Boats.php
+        <?php
+        #[Route('/boats')]
+        class Boats {
+            #[Route('/{id}', methods: ['GET', 'HEAD'])]
+            function show() {}
+            /** @Route("/new", methods={"POST"}) */
+            function add() {}
+        }
+        "#,
+        "POST /boats/new src/Boats.php#Boats.add
+         GET /boats/{id} src/Boats.php#Boats.show
+         HEAD /boats/{id} src/Boats.php#Boats.show",
+    );
+}

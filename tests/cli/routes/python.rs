@@ -148,3 +148,32 @@ fn a_mock_a_client_and_a_tests_own_app_are_no_routes() {
         "",
     );
 }
+
+#[test]
+fn a_prefix_is_the_default_of_a_setting_or_else_comes_from_openapi() {
+    check(
+        r#"
+        //- site/settings.py
+        import os
+        ROOT_URLCONF = "site.urls"
+        PREFIX = os.getenv("PREFIX", "harbour/")
+        //- site/urls.py
+        from django.urls import path
+        from .settings import PREFIX
+        def docks(request): pass
+        urlpatterns = [path(f"{PREFIX}docks/", docks)]
+        //- plugin.py
+        from fastapi import APIRouter
+        router = APIRouter()
+        @router.get("/boats/{id}")
+        def show(id): pass
+        //- openapi.yaml
+        openapi: 3.0.0
+        paths:
+          /v1/boats/{boat}:
+            get: {}
+        "#,
+        "ANY /harbour/docks/ site/urls.py#docks
+         GET /v1/boats/{id} plugin.py#show",
+    );
+}

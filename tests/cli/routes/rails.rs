@@ -36,3 +36,25 @@ fn resources_namespaces_and_single_routes() {
          GET /top app/controllers/stories_controller.rb#StoriesController.index",
     );
 }
+
+#[test]
+fn concerns_shallow_members_and_drawn_files() {
+    check(
+        "
+        //- config/routes.rb
+        Rails.application.routes.draw do
+          concern :rated do
+            resources :stars, only: :show, shallow: true
+          end
+          resources :boats, only: [], concerns: :rated
+          namespace :admin do
+            draw :admin
+          end
+        end
+        //- config/routes/admin.rb
+        resources :docks, only: :index
+        ",
+        "GET /admin/docks docks#index
+         GET /stars/:id stars#show",
+    );
+}

@@ -58,4 +58,13 @@
 (object_creation_expression arguments: (_)? @arguments) @call.whole
 [(constructor_initializer) (implicit_object_creation_expression)] @custom
 [(member_access_expression) (member_binding_expression) (qualified_name)] @mention
+[(variable_declaration type: (identifier) @mention.type)
+ (parameter type: (identifier) @mention.type)
+ (property_declaration type: (identifier) @mention.type)
+ (method_declaration returns: (identifier) @mention.type)
+ (nullable_type type: (identifier) @mention.type)
+ (array_type type: (identifier) @mention.type)
+ (cast_expression type: (identifier) @mention.type)
+ (typeof_expression type: (identifier) @mention.type)
+ (type_argument_list (identifier) @mention.type)]
 (identifier) @mention

@@ -40,6 +40,11 @@ pub fn wanted_key(dependency: &str) -> String {
     format!("{PLACE_SETTING}{dependency}")
 }
 
+/// A config that others extend may have any name, such as `base.json`.
+pub fn read_base_config(text: &str) -> Option<Settings> {
+    text.contains("\"compilerOptions\"").then(|| read_config(text))?
+}
+
 fn read_config(text: &str) -> Option<Settings> {
     let config = parse(text)?;
     let mut settings = Vec::new();

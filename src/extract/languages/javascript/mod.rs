@@ -13,6 +13,8 @@ mod reveal;
 mod types;
 mod web;
 
+pub(super) use manifests::read_base_config;
+
 use tree_sitter::Node;
 
 use super::is_capitalized;

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::javascript::read_base_config;
 use crate::codec::yaml;
 use crate::extract::facts::{OPERATION_SETTING, TAG_SETTING};
 use crate::extract::modules::{Manifest, Modules, Settings};
@@ -14,7 +15,7 @@ pub static OPENAPI: Language = Language {
         manifests: &[Manifest {
             matches: |name| [".json", ".yaml", ".yml"].iter().any(|ending| name.ends_with(ending)),
             tool: None,
-            read: |text| Some(operations(text).unwrap_or_default()),
+            read: |text| Some(operations(text).or_else(|| read_base_config(text)).unwrap_or_default()),
         }],
         ..Modules::NONE
     },
