@@ -20,6 +20,7 @@ CONSTRUCTIONS = ("ObjectCreationExpression", "ImplicitObjectCreationExpression",
 
 
 def compile_all(dotnet: Path, files: list[str], defines: list[str]) -> Any:
+    os.environ["DOTNET_ROOT"] = str(dotnet)  # The loader looks for runtimes there, whatever root it is given.
     pythonnet.load("coreclr", dotnet_root=str(dotnet))
     for library in ("Microsoft.CodeAnalysis", "Microsoft.CodeAnalysis.CSharp"):
         importlib.import_module("clr").AddReference(str(max(dotnet.glob(f"sdk/*/Roslyn/bincore/{library}.dll"))))

@@ -6,10 +6,10 @@ use tree_sitter::Node;
 use zerocopy::little_endian::U32;
 
 use super::bind::Binder;
-use super::draft::{Declaration, Declares, Draft, MAX_DEPTH, named_children};
+use super::draft::{Declares, Draft, MAX_DEPTH, named_children};
 use super::routers::{Held, Walker};
 use super::routing::Piece;
-use crate::extract::facts::{Constant, PATH_HOLE, Routing, Text};
+use crate::extract::facts::{Constant, Kind, PATH_HOLE, Routing, Text};
 use crate::extract::text::one_line;
 use crate::message::quote::shorten;
 
@@ -120,15 +120,19 @@ pub(super) struct PathConstant<'s> {
 
 impl<'s> Draft<'s> {
     pub(super) fn path_constants(&mut self) -> Vec<PathConstant<'s>> {
+        let declared = self
+            .declarations
+            .iter()
+            .filter(|declaration| !matches!(declaration.declares, Declares::Local | Declares::Parameter))
+            .map(|declaration| (declaration.name, declaration.at, declaration.range.clone()));
+        let defined = self.definitions.iter().filter(|definition| definition.kind == Kind::Constant);
+        let defined = defined.map(|constant| (constant.name, constant.range.start, constant.range.clone()));
         let mut found = Vec::new();
-        for index in 0..self.declarations.len() {
-            let Declaration { declares, name, at, .. } = self.declarations[index];
-            let statement = self.declarations[index].range.clone();
+        for (name, at, statement) in Vec::from_iter(declared.chain(defined)) {
             let after = self.slice(at.saturating_add(name.len())..statement.end);
-            let is_variable =
-                !matches!(declares, Declares::Local | Declares::Parameter) && after.len() <= MAX_PATH_BYTES;
+            let is_short = after.len() <= MAX_PATH_BYTES;
             let Some((_, value)) =
-                after.split_once('=').filter(|(names, _)| is_variable && !names.contains(','))
+                after.split_once('=').filter(|(names, _)| is_short && !names.contains(','))
             else {
                 continue;
             };

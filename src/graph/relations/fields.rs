@@ -53,7 +53,8 @@ impl<'v> Relations<'v> {
         let (facts, Some(rules)) = (self.symbols.facts(file), self.symbols.semantics(file)) else {
             return Vec::new();
         };
-        let name = facts.last_name(reference.target).filter(|_| reference.usage != Usage::MacroCall);
+        let may_be_field = reference.usage != Usage::MacroCall && !reference.names_type;
+        let name = facts.last_name(reference.target).filter(|_| may_be_field);
         let Some(written) = name.map(|name| facts.text(name)) else { return Vec::new() };
         let is_call = reference.usage == Usage::Call;
         let is_method = || {

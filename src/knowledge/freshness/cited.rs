@@ -181,3 +181,19 @@ impl<'a> Cited<'a> {
 fn delimited(word: &str) -> String {
     format!("<{word}>")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nesting_is_stored_for_the_files_that_format_1_stored_it_for() {
+        let file = Lines::new("if (ready) {\n    launch();\n}\n".to_owned());
+        for path in ["a.py", "a.kt", "a.lua", "a.vue", "a.cu", "a.ipp", "a.csx", "Jakefile"] {
+            assert_eq!(under(path, &file, 2).as_deref(), Some("if"), "{path}");
+        }
+        for path in ["a.cpp", "a.H", "a.cs", "a.js", "a.dart", "a.proto"] {
+            assert_eq!(under(path, &file, 2), None, "{path}");
+        }
+    }
+}

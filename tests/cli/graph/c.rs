@@ -142,7 +142,6 @@ fn a_call_through_a_field_may_reach_what_was_put_there() {
         int start(struct ops *ops) { ops->state = BUSY; return ops->open(); }
         ",
         "a.c#ops references a.c#state
-         a.c#ops references a.c#ops.state
          a.c#disk references a.c#ops
          a.c#disk references a.c#disk_open
          a.c#disk references a.c#ops.open
@@ -207,7 +206,6 @@ fn a_field_or_variable_does_not_hide_the_type_of_its_name() {
         int size(int dev) { return sizeof(struct dev); }
         ",
         "a.c#bus references a.c#dev
-         a.c#bus references a.c#bus.dev
          a.c#probe references a.c#dev
          a.c#probe references a.c#dev.id",
     );

@@ -28,7 +28,7 @@ fn namespaces_partial_classes_tasks_and_extensions() {
          Shop.Tests/Checks.cs#Checks calls Data/Db.cs#Db
          Shop.Tests/Checks.cs#Checks.Saves calls Data/Db.cs#Db.Load
          Shop.Tests/Checks.cs#Checks.Saves calls Data/Db.cs#Row.Save
-         Shop.Tests/Checks.cs#Checks.Saves calls Data/Db.cs#Rows.Audit ?
+         Shop.Tests/Checks.cs#Checks.Saves calls Data/Db.cs#Rows.Audit
          Shop.Tests/Checks.cs#Checks.Saves references Shop.Tests/Checks.cs#Checks._db",
     );
     assert_eq!(tests_of(&repo, "Db.Fetch"), ["Shop.Tests/Checks.cs#Checks.Saves"]);

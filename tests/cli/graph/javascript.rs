@@ -12,7 +12,8 @@ fn a_method_of_a_field_is_not_the_callers_own() {
               save() { this.db.save() }
             }";
         let expected = "PATH#Shop calls PATH#Db
-                        PATH#Shop.save calls PATH#Db.save";
+                        PATH#Shop.save calls PATH#Db.save
+                        PATH#Shop.save references PATH#Shop.db";
         check(&files.replace("PATH", path), &expected.replace("PATH", path));
     }
 }
@@ -28,8 +29,7 @@ fn a_built_in_method_does_not_reach_a_function_of_its_name() {
         function a() { log.push(1) }
         function b() { [].push(1) }
         ",
-        "use.ts#a calls log.ts#push
-         shop.ts#Shop.save references shop.ts#Shop.db",
+        "use.ts#a calls log.ts#push",
     );
 }
 

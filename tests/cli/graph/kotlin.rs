@@ -62,6 +62,7 @@ fn an_override_keeps_the_defaults_and_expect_is_the_static_target() {
         actual fun now(): Long = 0
         ",
         "common/a.kt#Floppy inherits common/a.kt#Disk
+         common/a.kt#Floppy calls common/a.kt#Disk
          common/a.kt#Floppy.wipe overrides common/a.kt#Disk.wipe
          common/a.kt#clean references common/a.kt#Disk
          common/a.kt#clean calls common/a.kt#Disk.wipe

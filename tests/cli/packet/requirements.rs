@@ -27,7 +27,7 @@ fn each_proof_has_a_test_or_is_said_to_lack_one() {
         .map(|criterion| criterion["required_proof"][0]["test"].clone())
         .collect();
     assert_eq!(proofs, [json!(TEST), Value::Null]);
-    assert_eq!(packet["requirements"][0]["code"], json!([ENQUEUE, HANDLER]));
+    assert_eq!(packet["requirements"][0]["code"], json!([HANDLER, ENQUEUE]));
     assert_has(
         &column(&packet["warnings"], "code message"),
         &["missing_proof No test is in sight for some required proof of `AC-2`."],

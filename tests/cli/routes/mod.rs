@@ -130,5 +130,6 @@ fn routes_that_multiply_are_cut_short_and_listed_as_such() {
     repo.commit();
     let cut = column(&repo.json(&["describe"])["partly_parsed"], "path reason");
     assert_eq!(cut.last().unwrap(), "routes.rb parsing took over the limit of steps");
-    assert_eq!(repo.json(&["routes", "GET /a"])["total"], 16 * 1000);
+    let totals = ["GET /a15/", "GET /a16/"].map(|start| repo.json(&["routes", start])["total"].clone());
+    assert_eq!(totals, [1000, 0]);
 }
