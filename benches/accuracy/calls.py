@@ -1,4 +1,4 @@
-"""Compares the call edges of `git ctx` with an analyser's sites. docs/languages.md has the method."""
+"""Compares the call edges of `git ctx` with an analyser's sites. docs/accuracy.md has the method."""
 
 import argparse
 import json
