@@ -126,6 +126,10 @@ class Program:
         return self.checkout.target(kind, at.file, at.line, name_of(cursor))
 
     def add_function(self, at: Place, kind: Kind, function: Any, targets: list[Target]) -> None:
+        # A member of an instance of a template lies at its prototype. The template has the code.
+        template = cindex.conf.lib.clang_getSpecializedCursorTemplate(function)
+        if template is not None and place(template.location) == place(function.location):
+            function = template
         definition = function.get_definition()
         if definition is not None or function.is_pure_virtual_method() or function.is_default_method():
             self.add(at, name_of(function), [*targets, self.target(kind, definition or function)])

@@ -94,6 +94,8 @@ impl Fields {
 pub struct Namespaces {
     /// Whether code sees the namespaces around its own.
     pub sees_parents: bool,
+    /// Whether opening a namespace also lets code name those inside it.
+    pub opens_inner_spaces: bool,
     pub implied: Implied,
     pub overloads: Overloads,
     /// Whether a value is often passed for a parameter of another type, and a method hides its base's overloads.
@@ -133,6 +135,7 @@ pub const OPTIONAL_LABEL: char = '?';
 impl Namespaces {
     pub(super) const USUAL: Self = Self {
         sees_parents: false,
+        opens_inner_spaces: false,
         implied: Implied::OwnType,
         overloads: Overloads::None,
         converts_freely: false,

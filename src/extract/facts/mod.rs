@@ -265,6 +265,11 @@ pub fn qualified(space: &str, name: &str) -> String {
     if space.is_empty() { name.to_owned() } else { format!("{space}.{name}") }
 }
 
+/// What a prototype registers to say that a function with `all` parameters can be `given` fewer arguments.
+pub fn short_call_key(class: &str, function: &str, given: usize, all: usize) -> String {
+    format!("{class}.{function} takes {given} of {all}")
+}
+
 fn named<T>(sorted: &[T], name: Option<Text>, name_of: impl Fn(&T) -> Text) -> &[T] {
     let Some(name) = name else { return &[] };
     let rest = &sorted[sorted.partition_point(|item| name_of(item) < name)..];

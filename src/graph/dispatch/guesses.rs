@@ -38,8 +38,12 @@ impl<'v> Dispatch<'v> {
         let mut is_best = evidence.iter().map(|&own| own == best);
         candidates.retain(|_| is_best.next() == Some(true));
         let is_common = candidates[0].1 == Basis::CommonName;
+        // A field with such a method is nearly always a built-in container, whatever types its file names.
+        let is_field =
+            matches!(self.symbols.facts(site.subject.file()).expression(site.object), Expression::Member(..));
         let is_enough = match (is_common, self.comes_from_outside(site.subject.file(), site.object)) {
             (true, true) => best.is_alike && best.is_named,
+            (true, false) if is_field => best.is_alike,
             (false, false) => best.is_alike || best.is_named || candidates.len() <= MAX_BLIND_GUESSES,
             _ => best.is_alike || best.is_named,
         };

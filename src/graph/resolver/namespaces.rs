@@ -30,8 +30,13 @@ impl<'v> Resolver<'v> {
             Some(definition) => facts.text(facts.definition(definition).space),
             None => facts.setting(PACKAGE_CLAUSE).unwrap_or_default(),
         };
+        // A member that is defined apart from its class sees the namespace of the class.
+        let class = rules.needs_include.then(|| self.types_around(file, scope, name).last()).flatten();
+        let home = class.map(|of| self.symbols.facts(of.file).text(self.symbols.definition(of).space));
         let parents =
-            std::iter::successors(Some(own), |space| space.rsplit_once('.').map(|(outer, _)| outer));
+            std::iter::successors(home.filter(|home| home.len() > own.len()).or(Some(own)), |space| {
+                space.rsplit_once('.').map(|(outer, _)| outer)
+            });
         let mut spaces =
             parents.take(if rules.sees_parents { usize::MAX } else { 1 }).filter(|space| !space.is_empty());
         let members = if rules.implied != Implied::Nobody {
@@ -67,6 +72,10 @@ impl<'v> Resolver<'v> {
         let full = qualified(space, name);
         let is_product = self.view.file(file).role == Role::Source;
         let mut found = self.named_fully(file, &full);
+        let needs_include = self.symbols.namespaces(file).is_some_and(|rules| rules.needs_include);
+        if needs_include && found.is_empty() && want == Want::Callable {
+            found = self.defined_apart(space, name);
+        }
         found.retain(|symbol| !is_product || self.view.file(symbol.file).role != Role::Test);
         // Functions of several units may be overloads of each other.
         if found.iter().all(|&other| {
@@ -78,7 +87,7 @@ impl<'v> Resolver<'v> {
         if let Some(&first) = found.first().filter(|&&first| self.is_open(first)) {
             return Value::of(self.first_part(first)).into();
         }
-        let found = match self.symbols.namespaces(file).is_some_and(|rules| rules.needs_include) {
+        let found = match needs_include {
             true => self.linked(file, found, name),
             false => found.into_iter().map(Value::of).collect(),
         };
@@ -147,20 +156,22 @@ impl<'v> Resolver<'v> {
         let facts = self.symbols.facts(file);
         let around =
             Node::of_scope(file, scope).symbol().into_iter().flat_map(|inner| self.symbols.enclosing(inner));
-        around.flat_map(move |outer| match self.symbols.definition(outer) {
-            definition if definition.kind.is_type() => vec![self.first_part(outer)],
-            // The name of the owner itself is not looked up in the owner.
-            definition
-                if definition.owner == ExpressionId::UNKNOWN
+        around.flat_map(move |outer| {
+            let definition = self.symbols.definition(outer);
+            let owners = match facts.expression(definition.owner) {
+                // The name of the owner itself is not looked up in the owner.
+                _ if definition.owner == ExpressionId::UNKNOWN
                     || facts.first_name(definition.owner) == Some(name) =>
-            {
-                Vec::new()
-            }
-            // A type parameter stands for its bound.
-            definition if matches!(facts.expression(definition.owner), Expression::Generic(..)) => {
-                self.extended_by(outer).iter().filter_map(Value::type_symbol).collect()
-            }
-            _ => self.owners(outer),
+                {
+                    Vec::new()
+                }
+                // A type parameter stands for its bound.
+                Expression::Generic(..) => {
+                    self.extended_by(outer).iter().filter_map(Value::type_symbol).collect()
+                }
+                _ => self.owners(outer),
+            };
+            definition.kind.is_type().then(|| self.first_part(outer)).into_iter().chain(owners)
         })
     }
 
@@ -220,23 +231,58 @@ impl<'v> Resolver<'v> {
 
     /// In the namespaces and types whose names `file` takes in wholesale.
     fn in_opened_spaces(&self, file: FileId, name: &str, want: Want) -> Values {
-        if self.view.files_with(Key::Defined, name).is_empty() {
+        let is_nested = self.symbols.namespaces(file).is_some_and(|rules| rules.opens_inner_spaces);
+        let finds_spaces = is_nested && want == Want::Qualifier;
+        if !finds_spaces && self.view.files_with(Key::Defined, name).is_empty() {
             return Values::default();
         }
         let opened = self.opened.get(file, || {
             let files = [file].into_iter().chain(self.view.files_with(Key::Tag, GLOBAL_IMPORTS));
             let globs = files.filter(|&other| self.symbols.are_kin(other, file));
             let globs = globs.flat_map(|file| self.bound(file, Scope::FILE, GLOB, false, Want::Qualifier));
-            globs.flat_map(|values| values.iter().collect::<Vec<_>>()).collect()
+            let mut opened = Vec::from_iter(globs.flat_map(|values| values.iter().collect::<Vec<_>>()));
+            if is_nested {
+                self.open_inner_spaces(file, &mut opened);
+            }
+            opened.into()
         });
         let within = |&value: &Value| match value {
             Value::Space(space) => self
                 .in_space(file, &self.spaces.get(space), name, want)
-                .filter(|found| found.symbol().is_some()),
+                .filter(|found| finds_spaces || found.symbol().is_some()),
             Value::Node(Node::Symbol(of)) => self.type_member(of, false, name, want),
             _ => Values::default(),
         };
         self.best_fit(opened.unwrap_or_default().iter().map(within).collect(), want)
+    }
+
+    /// After `using namespace audio;`, `using namespace mpeg;` may open `audio::mpeg`.
+    fn open_inner_spaces(&self, file: FileId, opened: &mut Vec<Value>) {
+        let facts = self.symbols.facts(file);
+        for glob in facts.bindings_named(GLOB) {
+            let (mut names, mut rest) = (Vec::new(), glob.value);
+            while let Expression::Member(outer, name) = facts.expression(rest) {
+                names.insert(0, facts.text(name));
+                rest = outer;
+            }
+            let inner = opened.iter().rev().filter(|_| !names.is_empty()).find_map(|&outer| {
+                let Value::Space(outer) = outer else { return None };
+                Some(qualified(&self.spaces.get(outer), &names.join(".")))
+                    .filter(|full| !self.view.files_with(Key::Namespace, full).is_empty())
+            });
+            opened.extend(inner.map(|full| self.space(&full)).filter(|inner| !opened.contains(inner)));
+        }
+    }
+
+    /// The functions that are defined as `Space::name`, which reads like a method until `Space` is looked up.
+    fn defined_apart(&self, space: &str, name: &str) -> Vec<Symbol> {
+        let key = format!("{}.{name}", space.rsplit('.').next().unwrap_or(space));
+        let files = self.view.files_with(Key::Member, &key).into_iter();
+        let is_its = |function: &Symbol| {
+            let owner = self.symbols.definition(*function).owner;
+            self.evaluate(function.file, owner, Want::Qualifier) == self.space(space).into()
+        };
+        files.flat_map(|file| self.symbols.symbols_named(file, name)).filter(is_its).collect()
     }
 
     fn named_fully(&self, seen_from: FileId, full: &str) -> Vec<Symbol> {

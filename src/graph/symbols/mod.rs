@@ -12,11 +12,13 @@ pub use record::SymbolRecord;
 
 use super::cache::Cache;
 use crate::extract::facts::qualified;
-use crate::extract::facts::{Arity, Definition, DefinitionId, Facts, Kind, Scope, Testing, Text, Traits};
+use crate::extract::facts::{
+    Arity, Definition, DefinitionId, Facts, Kind, Scope, Testing, Text, Traits, short_call_key,
+};
 use crate::extract::lines::LineRange;
 use crate::extract::semantics::{Namespaces, Overloads, Semantics};
 use crate::extract::{Language, Role};
-use crate::index::{FileId, View};
+use crate::index::{FileId, Key, View};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -184,6 +186,19 @@ impl<'v> Symbols<'v> {
             || !definition.kind.is_function()
             || definition.arity.admits(arguments)
             || is_on_receiver()
+            || (arguments < definition.arity.least && self.is_declared_with_defaults(callee, arguments))
+    }
+
+    fn is_declared_with_defaults(&self, callee: Symbol, arguments: u8) -> bool {
+        let definition = self.definition(callee);
+        let is_declared = |class| {
+            let key =
+                short_call_key(class, self.name(callee), arguments.into(), definition.arity.most.into());
+            !self.view.files_with(Key::Bound, &key).is_empty()
+        };
+        // What stands before `::` may be a namespace.
+        self.namespaces(callee.file).is_some_and(|rules| rules.needs_include)
+            && self.facts(callee.file).container_name(definition).into_iter().chain([""]).any(is_declared)
     }
 
     pub fn namespaces(&self, file: FileId) -> Option<&'static Namespaces> {

@@ -210,3 +210,54 @@ fn a_field_or_variable_does_not_hide_the_type_of_its_name() {
          a.c#probe references a.c#dev.id",
     );
 }
+
+#[test]
+fn a_member_that_is_defined_apart_sees_its_class_and_namespace() {
+    check(
+        r#"
+        //- track.h
+        namespace Audio { namespace Mpeg {
+        class Frame { public: int size(); };
+        class Track { public: int scan(); class Data; Data *data; };
+        int probe();
+        } }
+        //- track.cpp
+        #include "track.h"
+        using namespace Audio;
+        class Mpeg::Track::Data { public: Frame first; };
+        int Mpeg::Frame::size() { return 1; }
+        int Mpeg::Track::scan() { return data->first.size(); }
+        int Mpeg::probe() { return 0; }
+        //- main.cpp
+        #include "track.h"
+        using namespace Audio;
+        using namespace Mpeg;
+        int play(Track &track) { return track.scan() + Mpeg::probe(); }
+        "#,
+        "main.cpp#play calls track.cpp#Track.scan
+         main.cpp#play calls track.cpp#Mpeg.probe
+         main.cpp#play references track.h#Track
+         track.cpp#Track.Data references track.h#Frame
+         track.cpp#Track.scan calls track.cpp#Frame.size
+         track.cpp#Track.scan references track.cpp#Track.Data.first
+         track.cpp#Track.scan references track.h#Track.data
+         track.h#Track references track.cpp#Track.Data",
+    );
+}
+
+#[test]
+fn the_defaults_of_a_prototype_hold_for_its_definition() {
+    check(
+        r#"
+        //- tape.h
+        class Tape { public: void seek(long to, bool from_end = false); void seek(long to, int track, int side); };
+        //- tape.cpp
+        #include "tape.h"
+        void Tape::seek(long to, bool from_end) {}
+        void Tape::seek(long to, int track, int side) {}
+        void rewind(Tape &tape) { tape.seek(0); }
+        "#,
+        "tape.cpp#rewind calls tape.cpp#Tape.seek~570ece
+         tape.cpp#rewind references tape.h#Tape",
+    );
+}

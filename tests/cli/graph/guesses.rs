@@ -39,3 +39,17 @@ fn the_name_of_a_receiver_chooses_among_namesakes() {
          other.js#tidy calls types.js#Letter.archive ?",
     );
 }
+
+#[test]
+fn a_common_method_of_a_field_needs_a_name_like_the_type() {
+    check(
+        r#"
+        //- shop.py
+        class Cart:
+            def add(self, item): pass
+        def tag(order): order.labels.add("new")
+        def buy(user): user.cart.add("tea")
+        "#,
+        "shop.py#buy calls shop.py#Cart.add ?",
+    );
+}

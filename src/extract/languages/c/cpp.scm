@@ -17,6 +17,7 @@
 [(new_expression arguments: (_)? @arguments) (compound_literal_expression value: (_) @arguments)] @call.whole
 (field_initializer . (field_identifier) @call [(argument_list) (initializer_list)] @arguments (#match? @call "^[A-Z]"))
 (field_initializer . (field_identifier) @custom)
+(field_initializer . (qualified_identifier) @call [(argument_list) (initializer_list)] @arguments)
 (call_expression function: (qualified_identifier name: (template_function name: (_) @_maker)) arguments: (_) @arguments
   (#any-of? @_maker "make_unique" "make_shared")) @call.whole
 (call_expression function: (qualified_identifier) @call arguments: (_) @arguments)

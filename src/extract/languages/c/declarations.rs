@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{fields, includes, names_of, platforms};
-use crate::extract::facts::{GLOB, Kind};
+use crate::extract::facts::{GLOB, Kind, short_call_key};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
@@ -220,6 +220,7 @@ fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_
                 Given::value(TermId::UNKNOWN),
             );
         }
+        declarator.parameters.into_iter().for_each(|list| defaults(draft, node, declarator.name, list));
         draft.claim_all(declarator.name);
         return None;
     }
@@ -246,6 +247,23 @@ fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_
     };
     draft.declare(declares, declarator.name, node.byte_range(), given);
     Some(())
+}
+
+/// Only the prototype has the defaults, so it says with how few arguments the definition can be called.
+fn defaults<'s>(draft: &mut Draft<'s>, prototype: Node<'s>, name: Node<'s>, parameters: Node<'s>) {
+    let mut all = named_children(parameters);
+    all.retain(|parameter| parameter.kind().ends_with("parameter_declaration"));
+    let Some(least) = all.iter().position(|parameter| parameter.kind().starts_with("optional")) else {
+        return;
+    };
+    let around = std::iter::successors(prototype.parent(), Node::parent).take(3);
+    let class =
+        around.filter(|outer| outer.kind().ends_with("_specifier")).find_map(|class| field(class, "name"));
+    let class = class.and_then(|class| names_of(class).pop()).map_or("", |class| draft.text(class));
+    for given in least..all.len().min(usize::from(u8::MAX)) {
+        let key = short_call_key(class, draft.text(name), given, all.len());
+        draft.register("", &key, name.start_byte(), TermId::LITERAL);
+    }
 }
 
 /// Qt writes the code of a method that is declared below `signals:`, so its declaration is all there is.

@@ -22,7 +22,7 @@ pub static C: Language = dialect("c", &["c"], || tree_sitter_c::LANGUAGE.into(),
 pub static HEADER: Language = dialect("c", &["h"], || tree_sitter_cpp::LANGUAGE.into(), CPP_QUERIES);
 pub static CPP: Language = dialect(
     "cpp",
-    &["cc", "cpp", "cxx", "hh", "hpp", "hxx", "c++", "ipp", "tpp", "inl", "cu", "cuh", "ino"],
+    &["cc", "cpp", "cxx", "hh", "hpp", "hxx", "c++", "ipp", "tpp", "tcc", "txx", "inl", "cu", "cuh", "ino"],
     || tree_sitter_cpp::LANGUAGE.into(),
     CPP_QUERIES,
 );
@@ -74,7 +74,7 @@ const MINING: Mining = Mining {
 static SEMANTICS: Semantics = Semantics {
     family: "c",
     is_public: |_, signature| !has_modifier(signature, &["static"]),
-    namespaces: Some(&Namespaces { sees_parents: true, needs_include: true, overloads: Overloads::ByType, converts_freely: true, ..Namespaces::USUAL }),
+    namespaces: Some(&Namespaces { sees_parents: true, opens_inner_spaces: true, needs_include: true, overloads: Overloads::ByType, converts_freely: true, ..Namespaces::USUAL }),
     constructor: Some(""),
     call_method: Some("operator()"),
     fields: Fields { has_bare_constants: true, ..Fields::USUAL },
