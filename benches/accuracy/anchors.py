@@ -20,24 +20,23 @@ def ask_release(release: Path, repository: Path, *arguments: str) -> Any:
     return None if run.returncode else json.loads(run.stdout)
 
 
-def extents(outline: Any) -> dict[str, tuple[int, int]]:
-    return {symbol["id"]: (symbol["start_line"], symbol["end_line"]) for symbol in outline["symbols"]}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
     parser.add_argument("release", type=Path, help="its program")
-    parser.add_argument("--claims", type=int, default=100, help="on any symbols, and as many on those that are read differently now")
+    parser.add_argument("--claims", type=int, default=100, help="on any symbols, and as many on those whose id has changed")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         clone = Path(folder)
         settings = [f"--config={key}={value}" for key, value in AUTHOR.items()]
-        subprocess.run(["git", "clone", "--quiet", "--shared", *settings, arguments.repository, clone], check=True)
-        now = extents(ask(clone, "outline", ALL, "."))
-        then = extents(ask_release(arguments.release, clone, "outline", ALL, "."))
-        changed = sorted(id for id in then if now.get(id) != then[id])
-        print(f"Symbols with another id or other lines: {len(changed)} of {len(then)}, of which {sum(id not in now for id in changed)} another id")
+        subprocess.run(["git", "-c", "init.defaultBranch=main", "clone", "--quiet", "--shared", *settings, arguments.repository, clone], check=True)
+        now = {symbol["id"] for symbol in ask(clone, "outline", ALL, ".")["symbols"]}
+        # The first release lists symbols only as the ends of relations.
+        relations = ask_release(arguments.release, clone, "relations", "search", ALL)["relations"]
+        ends = (edge[end] for edge in relations if edge["status"] != "unresolved" for end in ("subject", "object"))
+        then = {id for id in ends if "#" in id}
+        changed = sorted(then - now)
+        print(f"Symbols whose id has changed: {len(changed)} of {len(then)}")
         choose = random.Random(1).sample
         chosen = {id for ids in (sorted(then), changed) for id in choose(ids, min(arguments.claims, len(ids)))}
         for id in sorted(chosen):

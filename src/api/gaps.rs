@@ -43,6 +43,10 @@ pub(super) fn hidden_use_warning(
     node: Node,
     incoming: &Incoming<'_>,
 ) -> Result<Option<Warning>> {
+    if let Some(route) = graph.hiding_route(node, incoming) {
+        let message = format!("No use is known here, but it serves {}.", quote::code(&route));
+        return Ok(Some(Code::HiddenUses.says(message)));
+    }
     let places = graph.hiding_places(reader, node, incoming, MAX_SEARCHED_FILES)?;
     let named = Vec::from_iter(places.iter().take(MAX_NAMED_PLACES).map(|place| place.describe(graph)));
     let more = match places.len() - named.len() {

@@ -25,6 +25,8 @@ pub struct Semantics {
     pub fields: Fields,
     /// Whether the bare names of a template are members of the class that names it.
     pub hosts_templates: bool,
+    /// Whether a definition that the default build leaves out has no effect on the ids of its namesakes.
+    pub dormant_gives_way: bool,
     /// Whether a type implements an interface merely by having its methods.
     pub structural_interfaces: bool,
     /// Whether other modules see only what a module exports by name.
@@ -166,6 +168,7 @@ impl Semantics {
         virtual_methods: true,
         fields: Fields::USUAL,
         hosts_templates: false,
+        dormant_gives_way: false,
         structural_interfaces: false,
         explicit_exports: false,
         inner_modules_see_outer: true,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Graph, Incoming, Node, Symbol};
+use super::{Graph, Incoming, Node, Route, Symbol};
 use crate::extract::lines::{Lines, word_offsets};
 use crate::extract::{Parse, Purpose, Role, Skip, words};
 use crate::git::{Blob, Reader};
@@ -61,10 +61,7 @@ impl Graph<'_> {
         incoming: &Incoming<'_>,
         most: usize,
     ) -> Result<Vec<HidingPlace>> {
-        let is_used = incoming.edges.iter().any(|edge| edge.is_use() && edge.subject != node);
-        let Some(symbol) = node.symbol().filter(|&symbol| !is_used && !self.is_test(symbol)) else {
-            return Ok(Vec::new());
-        };
+        let Some(symbol) = self.if_unused(node, incoming) else { return Ok(Vec::new()) };
         let skipped = self.view.files().filter(|&file| self.view.file(file).status.skip().is_some());
         let files = self.files_with_name(self.name(symbol)).into_iter().chain(skipped);
         let mut covered = Vec::from_iter(files.filter_map(|file| Some((self.cover(file, symbol)?, file))));
@@ -75,6 +72,21 @@ impl Graph<'_> {
             found.extend(line.map(|line| HidingPlace { file, line, cover }));
         }
         Ok(found)
+    }
+
+    /// A route of a handler that nothing here uses. Its callers may be in any program.
+    pub fn hiding_route(&self, node: Node, incoming: &Incoming<'_>) -> Option<String> {
+        let symbol = self.if_unused(node, incoming)?;
+        let routes = self.routes.all();
+        routes
+            .iter()
+            .find(|route| route.node() == Some(node) && route.is_served_by(self, symbol))
+            .map(Route::label)
+    }
+
+    fn if_unused(&self, node: Node, incoming: &Incoming<'_>) -> Option<Symbol> {
+        let is_used = incoming.edges.iter().any(|edge| edge.is_use() && edge.subject != node);
+        node.symbol().filter(|&symbol| !is_used && !self.is_test(symbol))
     }
 
     /// The indexed files that may have `name` as a word, in order.

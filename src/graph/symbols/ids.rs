@@ -79,13 +79,12 @@ impl Symbols<'_> {
                 .for_each(|(symbol, id)| namesakes.entry(id).or_default().push(symbol));
             let groups: Vec<Vec<Symbol>> = namesakes.into_values().filter(|group| group.len() > 1).collect();
             for group in groups {
-                // What only another build has gives way to the others, whose ids are as they would be without it.
-                let is_dormant = |symbol: &Symbol| self.definition(*symbol).traits.has(Traits::DORMANT);
-                let (mut dormant, mut group): (Vec<_>, Vec<_>) = group.into_iter().partition(is_dormant);
+                let (mut yielding, mut group): (Vec<_>, Vec<_>) =
+                    group.into_iter().partition(|&symbol| self.gives_way(symbol));
                 if group.is_empty() {
-                    std::mem::swap(&mut dormant, &mut group);
+                    std::mem::swap(&mut yielding, &mut group);
                 }
-                for (symbol, ordinal) in dormant.iter().zip(1..) {
+                for (symbol, ordinal) in yielding.iter().zip(1..) {
                     ids[symbol.definition.index()] += &format!("~else{ordinal}");
                 }
                 if group.len() == 1 {
@@ -97,6 +96,14 @@ impl Symbols<'_> {
             }
             ids.into()
         })
+    }
+
+    /// Whether the ids of its namesakes are as they would be without it. Released ids did not count such symbols.
+    fn gives_way(&self, symbol: Symbol) -> bool {
+        let traits = self.definition(symbol).traits;
+        let is_in_later_branch = traits.has(Traits::DORMANT)
+            && self.semantics(symbol.file).is_some_and(|rules| rules.dormant_gives_way);
+        is_in_later_branch || traits.has(Traits::RETURNED)
     }
 
     /// For each namesake, the first of its trait, its signature's hash and its ordinal that tells it apart.

@@ -88,7 +88,7 @@ impl Search<'_, '_> {
                 same.map_or_else(|| Placement::changed(whole(first)), |symbol| self.same(whole(symbol)))
             );
         }
-        if let Some(text) = file.filter(|_| self.may_hide_symbols(graph))
+        if let Some(text) = file.filter(|text| self.may_hide_symbols(graph) || self.is_untouched(text))
             && let [lines] = &self.cited.find(text, &text.all())[..]
         {
             let symbol = self.anchor.symbol.clone();
@@ -187,6 +187,14 @@ impl Search<'_, '_> {
     fn may_hide_symbols(&self, graph: &Graph<'_>) -> bool {
         graph.view.find(&self.anchor.path).map(|file| graph.view.file(file).status.outcome())
             != Some(Ok(Parse::Complete))
+    }
+
+    /// Whether the file is as it was, down to the end of the cited lines. Then a symbol is missing only because the
+    /// release that cited it read the file differently.
+    fn is_untouched(&self, text: &Lines) -> bool {
+        let start = 1..=self.anchor.end_line;
+        let old = self.code.text_as_of(&self.anchor.commit, &self.anchor.path).filter(|_| !self.anchor.dirty);
+        old.is_some_and(|old| old.get(&start) == text.get(&start))
     }
 
     fn find(&self, text: &Lines, region: &LineRange) -> Vec<LineRange> {

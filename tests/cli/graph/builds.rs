@@ -1,6 +1,6 @@
 //! What the files of a build say about where a name leads.
 
-use super::{check, check_imports};
+use super::{check, check_imports, check_symbols};
 
 #[test]
 fn a_twin_of_another_build_unit_is_not_meant() {
@@ -120,5 +120,40 @@ fn a_package_is_local_only_in_a_workspace_and_its_entry_leads_to_source() {
         import { tick } from "clock";
         "#,
         "packages/app/main.ts packages/log/src/new.ts#say",
+    );
+}
+
+#[test]
+fn ids_in_branches_and_returned_objects_are_those_of_the_first_release() {
+    check_symbols(
+        "
+        //- a.c
+        #ifdef _WIN32
+        int nap() {}
+        #else
+        int nap() {}
+        #endif
+        //- a.cs
+        class A {
+        #if OLD
+            int Nap() => 1;
+        #else
+            int Nap() => 2;
+        #endif
+        }
+        //- a.js
+        function pool(free) {
+          if (free) return { run() {} }
+          const run = () => {}
+        }
+        ",
+        "function a.c#nap~1
+         function a.c#nap~2
+         class a.cs#A
+         method a.cs#A.Nap
+         method a.cs#A.Nap~else1
+         function a.js#pool
+         method a.js#pool.run~else1
+         function a.js#pool.run",
     );
 }

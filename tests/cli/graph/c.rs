@@ -261,3 +261,17 @@ fn the_defaults_of_a_prototype_hold_for_its_definition() {
          tape.cpp#rewind references tape.h#Tape",
     );
 }
+
+#[test]
+fn a_header_may_use_the_keywords_of_cpp_as_names() {
+    check_symbols(
+        "
+        //- a.h
+        static int fill(const char *template, char *new) { return 0; }
+        LIB_API struct state *(open_state) (void);
+        static int last(void) { return 0; }
+        ",
+        "function a.h#fill
+         function a.h#last",
+    );
+}

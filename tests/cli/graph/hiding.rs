@@ -53,3 +53,12 @@ fn every_answer_about_callers_has_it() {
     }
     assert!(repo.ctx(&["context", "who calls sendInvoice"]).contains("in a string at `jobs.js:1`"));
 }
+
+#[test]
+fn a_handler_is_said_to_serve_its_route() {
+    let repo = with_other("app.py", "app = Flask(__name__)\n@app.post('/pay')\ndef pay(): pass\n");
+    assert_eq!(
+        warning(&repo, &["symbols", "get", "pay"]).unwrap(),
+        "No use is known here, but it serves `POST /pay`."
+    );
+}

@@ -85,3 +85,20 @@ fn a_releases_client_and_service_understand_todays() {
         }
     }
 }
+
+/// The first release took the function in this macro for a symbol. `fixtures/misread` has its claim on that.
+#[test]
+fn a_claim_on_a_symbol_that_a_release_misread_stays_fresh() {
+    let repo = Repo::init(&[]);
+    let header =
+        "#define KINDS int all; /* Plain */ \\\nstatic int first(void) { \\\n  return PLAIN; \\\n}\n";
+    repo.write("kinds.h", header);
+    repo.commit();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/misread");
+    let repo = repo.with_knowledge_of(&folder);
+    let freshness = || repo.json(&["claim", "list"])["claims"][0]["freshness"].clone();
+    assert_eq!(freshness(), "fresh");
+    repo.write("kinds.h", header.replace("return PLAIN", "return 1"));
+    repo.commit();
+    assert_eq!(freshness(), "gone");
+}

@@ -110,9 +110,8 @@ impl<'s> Finder<'_, 's> {
                 if EXTENSIONS.contains(&token.text)
                     || self.is_statement(at, end)
                     || self.is_attribute(at, end)
+                    || self.is_beside_literal(at, end)
                 {
-                    return self.replace(at, end, "");
-                } else if self.is_beside_literal(at, end) {
                     return self.replace(at, end, "");
                 } else if self.before(1) == "if" {
                     return self.replace(at, at, "");

@@ -6,6 +6,10 @@ use crate::extract::syntax::Respellings;
 static RESPELLINGS: Respellings = Respellings::new(&[
     // A directive is matched whole, so that nothing in it is taken for such a macro.
     (r"^[ \t]*#[^\n]*", None),
+    // A header is read as C++, whose keywords C may use as names.
+    (r"\* ?([tnc])(?:emplate|ew|lass) *[,);]", Some("_")),
+    // An exported function whose name stands in brackets.
+    (r"^(\w+_API) [\w ]+\* ?\(\*?\w+\) ?\(", Some("")),
     // Qt.
     (
         r"\b(Q_OBJECT|Q_GADGET|Q_INVOKABLE|Q_EMIT|Q_SLOT|Q_SIGNAL|QML_ELEMENT|Q_(?:PROPERTY|ENUMS?|FLAGS?|DISABLE_COPY|INTERFACES|DECLARE_\w+)\([^()]*\))\s",

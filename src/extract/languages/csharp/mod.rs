@@ -67,6 +67,7 @@ const SEMANTICS: Semantics = Semantics {
     family: "csharp",
     entry_points: &["Main", "Dispose", "DisposeAsync", "GetEnumerator", "GetAwaiter", "Deconstruct", "InvokeAsync"],
     is_public: |_, signature| has_modifier(signature, &["public", "protected"]),
+    dormant_gives_way: true,
     namespaces: Some(&Namespaces { sees_parents: true, overloads: Overloads::ByType, has_extensions: true, ..Namespaces::USUAL }),
     constructor: Some(""),
     hosts_templates: true,

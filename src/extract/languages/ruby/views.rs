@@ -74,7 +74,7 @@ fn embedded(text: &str) -> Script {
             let comment = inner[last_line..]
                 .find(" # ")
                 .map(|at| last_line + at)
-                .filter(|&at| inner[..at].matches(['"', '\'']).count() % 2 == 0);
+                .filter(|&at| inner[..at].matches(['"', '\'']).count().is_multiple_of(2));
             let kept = inner[..comment.unwrap_or(inner.len())].trim_end_matches('-');
             code.replace_range(start..start + kept.len(), kept);
             code.replace_range(piece.end - 1..piece.end, ";");
