@@ -58,6 +58,9 @@ def targets(checkout: Checkout, kind: Kind, places: list[str], name: str) -> lis
     for target in found:
         if "attr_" in checkout.text(target["path"], target["line"]):
             target["name"] = name.removesuffix("=")
+            # Ruby gives the first line of a list that takes several.
+            while (text := checkout.text(target["path"], target["line"])).endswith(",") and f":{target['name']}," not in text:
+                target["line"] += 1
     return found
 
 

@@ -326,6 +326,8 @@ pub const NO_VERSION: &str = "-";
 
 /// The same for a name that needs no import.
 pub const GLOBAL: &str = "global ";
+/// The same for a name that a namespace takes from another.
+pub const USING: &str = "using ";
 
 /// A list of type arguments, parameters or parts is cut after so many.
 pub const MAX_LISTED: usize = 12;

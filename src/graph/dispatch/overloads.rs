@@ -69,7 +69,8 @@ impl<'v> Dispatch<'v> {
     ) -> Vec<Symbol> {
         let all = Vec::from_iter(functions.filter_map(|function| self.candidate(function, given)));
         let is_beaten = |one: &Candidate<'v>| {
-            all.iter().any(|other| self.beats(other, one) && are_rivals(one.function, other.function))
+            self.symbols.overloads(one.function) != Overloads::None
+                && all.iter().any(|other| are_rivals(one.function, other.function) && self.beats(other, one))
         };
         all.iter().filter(|one| !is_beaten(one)).map(|one| one.function).collect()
     }

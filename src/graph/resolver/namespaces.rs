@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::extract::Role;
 use crate::extract::facts::{
-    Binding, BindingKind, Expression, ExpressionId, GLOB, Kind, Scope, Text, Traits, qualified,
+    Binding, BindingKind, Expression, ExpressionId, GLOB, Kind, Scope, Text, Traits, USING, qualified,
 };
 use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::extract::semantics::{GLOBAL_IMPORTS, Implied};
@@ -64,7 +64,23 @@ impl<'v> Resolver<'v> {
                     .into_iter()
                     .collect()
             })
+            .or_else(|| self.taken_by_headers(file, name, want))
             .or_else(|| Value::Outside.into())
+    }
+
+    /// What `using other::name;` brings into a namespace, in the headers that `file` includes.
+    fn taken_by_headers(&self, file: FileId, name: &str, want: Want) -> Values {
+        if !self.symbols.namespaces(file).is_some_and(|rules| rules.needs_include) {
+            return Values::default();
+        }
+        let key = format!("{USING}{name}");
+        let headers =
+            self.view.files_with(Key::Bound, &key).into_iter().filter(|&header| self.sees(file, header));
+        let taken = |header| {
+            let bindings = self.symbols.facts(header).bindings_named(&key).iter();
+            bindings.map(move |binding| self.evaluate(header, binding.value, want))
+        };
+        headers.flat_map(taken).collect()
     }
 
     /// The definitions named `name` in a namespace that `file` can reach, or else the namespace of that name.

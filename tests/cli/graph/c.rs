@@ -275,3 +275,26 @@ fn a_header_may_use_the_keywords_of_cpp_as_names() {
          function a.h#last",
     );
 }
+
+#[test]
+fn a_header_lends_a_name_to_its_namespace_and_an_iterator_leads_to_its_element() {
+    check(
+        r#"
+        //- io.h
+        namespace app { namespace io { class Reader { public: void read() {} void rewind_all() {} }; } }
+        //- all.h
+        #include "io.h"
+        namespace app { using io::Reader; }
+        //- load.cpp
+        #include "all.h"
+        namespace app {
+        void load(Reader &from) { from.read(); }
+        void reset(std::vector<Reader *> readers) { for (auto it = readers.begin(); it != readers.end(); ++it) (*it)->rewind_all(); }
+        }
+        "#,
+        "load.cpp#load calls io.h#Reader.read
+         load.cpp#load references io.h#Reader
+         load.cpp#reset calls io.h#Reader.rewind_all
+         load.cpp#reset references io.h#Reader",
+    );
+}

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{fields, includes, names_of, platforms};
-use crate::extract::facts::{GLOB, Kind, short_call_key};
+use crate::extract::facts::{GLOB, Kind, USING, short_call_key};
 use crate::extract::syntax::{
     Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
@@ -84,6 +84,12 @@ fn using<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     // In a class, it only opens a member of a base.
     if node.parent()?.kind() != "field_declaration_list" {
         draft.import(&leaves(path), alias);
+    }
+    // In a namespace, it gives the name to every file that is in there too.
+    if alias.is_none() && node.parent()?.kind() == "declaration_list" {
+        let (names, at) = (names_of(path), node.start_byte());
+        let target = draft.path(None, &names);
+        draft.register(USING, draft.text(*names.last()?), at, target);
     }
     draft.claim_all(node);
     Some(())

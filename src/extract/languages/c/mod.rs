@@ -101,6 +101,8 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         "field_expression" => {
             let object = draft.value(field(node, "argument"));
+            let object =
+                if is_through_iterator(draft, node) { draft.add(Term::Element(object)) } else { object };
             draft.member(object, field(node, "field").and_then(|name| names_of(name).pop()))
         }
         "call_expression" => {
@@ -140,6 +142,15 @@ fn names_of(mut node: Node<'_>) -> Vec<Node<'_>> {
     }
     names.push(plain(node));
     names
+}
+
+/// Whether it is `(*it)->name`, where `it` is no pointer to a pointer.
+fn is_through_iterator(draft: &mut Draft<'_>, member: Node<'_>) -> bool {
+    let name = draft.text(member).strip_prefix("(*").and_then(|rest| rest.split_once(")->"));
+    let name = name.filter(|(name, rest)| {
+        name.chars().chain(rest.chars()).all(|next| next.is_alphanumeric() || next == '_')
+    });
+    name.is_some_and(|(name, _)| draft.has_after(".", "begin") && !draft.has_after("**", name))
 }
 
 /// The last part of a qualified name, with its arguments.
