@@ -65,12 +65,13 @@ pub fn unused(graph: &Graph<'_>, reader: &Reader, files: &[FileId]) -> Result<Ve
     Ok(found)
 }
 
-/// The fields and constants of a type are left out, since reading one through an object is not seen. So are modules, which
-/// may be loaded by their names, or add to another's.
+/// Fields are left out, since libraries read them to store or show an object. So are modules, which may be loaded by their
+/// names, and shell scripts and schemas, whose users are other programs.
 fn is_candidate(graph: &Graph<'_>, symbol: Symbol) -> bool {
     let kind = graph.kind(symbol);
     let is_in_module = || holders(graph, symbol).all(|outer| graph.kind(outer) == Kind::Module);
     graph.role(Node::Symbol(symbol)) == Role::Source
+        && graph.view.file(symbol.file).format.is_program()
         && graph.view.file(symbol.file).format.manifest().is_none()
         && graph.resolver.first_part(symbol) == symbol
         && !describes_other_code(graph, symbol)

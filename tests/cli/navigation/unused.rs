@@ -246,3 +246,18 @@ fn paths_narrow_the_symbols_and_not_their_uses() {
     assert_eq!(column(&repo.json(&["unused", "a"])["symbols"], "name"), ["_two"]);
     assert!(repo.ctx(&["unused"]).contains("check each one before you delete it"));
 }
+
+#[test]
+fn scripts_and_schemas_are_left_out() {
+    check(
+        "
+        //- service.sh
+        rc_start() { echo up; }
+        //- schema.sql
+        create table boats (id int);
+        //- app.py
+        def _dead(): ...
+        ",
+        &["_dead high"],
+    );
+}
