@@ -19,6 +19,7 @@ mod markup;
 mod mine;
 mod outline;
 mod parse;
+mod recording;
 mod requests;
 mod respell;
 mod route_paths;

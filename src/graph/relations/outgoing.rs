@@ -211,8 +211,8 @@ impl<'v> Relations<'v> {
             values.guessed |= is_recursion;
         }
         // What only a build for another platform defines may well be the system's in this one.
-        let is_foreign = self.symbols.namespaces(file).is_some_and(|rules| rules.needs_include)
-            && values.iter().any(|value| self.resolver.is_dormant(value));
+        let is_foreign =
+            self.symbols.needs_include(file) && values.iter().any(|value| self.resolver.is_dormant(value));
         let basis = if is_foreign { Basis::Possible } else { basis_of(&values) };
         let mut targets: Vec<(Node, Basis)> = values
             .iter()

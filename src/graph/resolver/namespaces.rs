@@ -30,15 +30,16 @@ impl<'v> Resolver<'v> {
             Some(definition) => facts.text(facts.definition(definition).space),
             None => facts.setting(PACKAGE_CLAUSE).unwrap_or_default(),
         };
-        // A member that is defined apart from its class sees the namespace of the class.
-        let class = rules.needs_include.then(|| self.types_around(file, scope, name).last()).flatten();
-        let home = class.map(|of| self.symbols.facts(of.file).text(self.symbols.definition(of).space));
-        let parents =
-            std::iter::successors(home.filter(|home| home.len() > own.len()).or(Some(own)), |space| {
+        let spaces = || {
+            // A member that is defined apart from its class sees the namespace of the class.
+            let class = rules.needs_include.then(|| self.types_around(file, scope, name).last()).flatten();
+            let home = class.map(|of| self.symbols.facts(of.file).text(self.symbols.definition(of).space));
+            let innermost = home.filter(|home| home.len() > own.len()).unwrap_or(own);
+            let parents = std::iter::successors(Some(innermost), |space| {
                 space.rsplit_once('.').map(|(outer, _)| outer)
             });
-        let mut spaces =
-            parents.take(if rules.sees_parents { usize::MAX } else { 1 }).filter(|space| !space.is_empty());
+            parents.take(if rules.sees_parents { usize::MAX } else { 1 }).filter(|space| !space.is_empty())
+        };
         let members = if rules.implied != Implied::Nobody {
             self.in_types_around(file, scope, name, want)
         } else {
@@ -52,7 +53,7 @@ impl<'v> Resolver<'v> {
         members
             .or_else(|| self.in_suites_around(file, scope, name))
             .or_else(|| self.bound(file, Scope::FILE, name, false, want).collect())
-            .or_else(|| spaces.find_map(in_space).unwrap_or_default())
+            .or_else(|| spaces().find_map(in_space).unwrap_or_default())
             .or_else(|| self.in_opened_spaces(file, name, want))
             .or_else(|| self.in_space(file, "", name, want))
             .or_else(|| {
@@ -70,7 +71,7 @@ impl<'v> Resolver<'v> {
 
     /// What `using other::name;` brings into a namespace, in the headers that `file` includes.
     fn taken_by_headers(&self, file: FileId, name: &str, want: Want) -> Values {
-        if !self.symbols.namespaces(file).is_some_and(|rules| rules.needs_include) {
+        if !self.symbols.needs_include(file) {
             return Values::default();
         }
         let key = format!("{USING}{name}");
@@ -88,7 +89,7 @@ impl<'v> Resolver<'v> {
         let full = qualified(space, name);
         let is_product = self.view.file(file).role == Role::Source;
         let mut found = self.named_fully(file, &full);
-        let needs_include = self.symbols.namespaces(file).is_some_and(|rules| rules.needs_include);
+        let needs_include = self.symbols.needs_include(file);
         if needs_include && found.is_empty() && want == Want::Callable {
             found = self.defined_apart(space, name);
         }

@@ -86,11 +86,11 @@ impl<'v> Routes<'v> {
             if *mapped_by.entry((name, arity.most)).or_insert(holder) != holder {
                 continue;
             }
-            let own = self.resolver.type_member(class, false, name, Want::Callable);
-            let handler = own
-                .symbols()
-                .find(|&method| *holder != class && self.symbols.definition(method).arity.most == arity.most)
-                .unwrap_or(declared);
+            let overriding = || {
+                let own = self.resolver.type_member(class, false, name, Want::Callable);
+                own.symbols().find(|&method| self.symbols.definition(method).arity.most == arity.most)
+            };
+            let handler = (*holder != class).then(overriding).flatten().unwrap_or(declared);
             let (own_path, Some(language)) =
                 (self.spelt_path(file, action.path), self.symbols.language(file))
             else {

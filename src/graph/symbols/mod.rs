@@ -197,12 +197,16 @@ impl<'v> Symbols<'v> {
             !self.view.files_with(Key::Bound, &key).is_empty()
         };
         // What stands before `::` may be a namespace.
-        self.namespaces(callee.file).is_some_and(|rules| rules.needs_include)
+        self.needs_include(callee.file)
             && self.facts(callee.file).container_name(definition).into_iter().chain([""]).any(is_declared)
     }
 
     pub fn namespaces(&self, file: FileId) -> Option<&'static Namespaces> {
         self.semantics(file)?.namespaces
+    }
+
+    pub fn needs_include(&self, file: FileId) -> bool {
+        self.namespaces(file).is_some_and(|rules| rules.needs_include)
     }
 
     pub fn overloads(&self, function: Symbol) -> Overloads {

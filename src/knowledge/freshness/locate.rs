@@ -193,8 +193,8 @@ impl Search<'_, '_> {
     /// release that cited it read the file differently.
     fn is_untouched(&self, text: &Lines) -> bool {
         let start = 1..=self.anchor.end_line;
-        let old = self.code.text_as_of(&self.anchor.commit, &self.anchor.path).filter(|_| !self.anchor.dirty);
-        old.is_some_and(|old| old.get(&start) == text.get(&start))
+        let old = || self.code.text_as_of(&self.anchor.commit, &self.anchor.path);
+        !self.anchor.dirty && old().is_some_and(|old| old.get(&start) == text.get(&start))
     }
 
     fn find(&self, text: &Lines, region: &LineRange) -> Vec<LineRange> {
