@@ -24,6 +24,8 @@ mod scratch;
 #[cfg(unix)]
 mod server;
 #[cfg(unix)]
+mod signed;
+#[cfg(unix)]
 mod speed;
 #[cfg(unix)]
 mod team;
@@ -51,6 +53,9 @@ fn main() -> ExitCode {
         [hooks::FLAG, repository, task] => hooks::run(repository.as_ref(), task, hooks::CLAIMS),
         [hooks::FLAG, repository, task, claims] => hooks::run(repository.as_ref(), task, claims),
         [scale::FLAG, repository, task] => scale::run(repository.as_ref(), task),
+        [signed::FLAG, repository, ref tasks @ ..] if !tasks.is_empty() => {
+            signed::run(repository.as_ref(), tasks)
+        }
         [team::FLAG, repository, task] => team::run(repository.as_ref(), task, team::CLAIMS),
         [team::FLAG, repository, task, claims] => team::run(repository.as_ref(), task, claims),
         [repository] => speed::run(repository.as_ref(), "retry a request that failed with a timeout", None),
@@ -60,6 +65,7 @@ fn main() -> ExitCode {
             eprintln!("usage: cargo bench --bench compare -- REPOSITORY [TASK [REPORT]]");
             eprintln!("       cargo bench --bench compare -- --scale|--remote REPOSITORY TASK");
             eprintln!("       cargo bench --bench compare -- --team|--hooks REPOSITORY TASK [CLAIMS]");
+            eprintln!("       cargo bench --bench compare -- --signed REPOSITORY TASK...");
             eprintln!("       cargo bench --bench compare -- --cancel REPOSITORY SYMBOL");
             return ExitCode::from(2);
         }

@@ -6,19 +6,22 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::asserting::Asserting;
+use super::clearance::clearance_warnings;
+use super::proposing::propose;
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::writing::{Authorship, Why, Writer, subject, unchanged};
 use super::{Answer, Reading};
 use crate::code::Code as SourceCode;
+use crate::codec::is_default;
 use crate::extract::lines::Lines;
 use crate::git::{PathFilter, path};
 use crate::knowledge::format::{Anchor, Claim, KINDS, OWN_SOURCE, Origin};
 use crate::knowledge::similar::Similar;
 use crate::knowledge::verdict::{Cause, Wording, lines_rested_on};
-use crate::knowledge::{Change, ClaimRecord, Clearance, Knowledge, cited_text};
+use crate::knowledge::{Change, ClaimRecord, Knowledge, cited_text};
 use crate::message::error::{Error, Result};
-use crate::message::quote::{self, count};
+use crate::message::quote;
 use crate::message::warning::{Code, Warning};
 
 const MAX_LINE_BYTES: usize = 200;
@@ -59,6 +62,10 @@ pub struct Add {
     #[command(flatten)]
     #[serde(flatten)]
     pub asserting: Asserting,
+    /// Write it to .ctx/proposals, to be committed with a pull request, and leave the ref alone
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub propose: bool,
 }
 
 /// Make a successor with other words, anchors or assertions
@@ -91,6 +98,9 @@ pub struct Authored {
     /// For a claim whose quote does not say: the lines that it is taken to rest on.
     pub rests_on: Vec<RestsOn>,
     pub related: Vec<Similar>,
+    /// The file that a proposal was written to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 /// The lines of one anchor.
@@ -135,12 +145,22 @@ impl Operation for Add {
             let claim = knowledge.finish(self.asserting.laid_over(claim, opened, writer)?);
             Ok((claim.clone(), Authored::of(knowledge, claim, reading.caller)?))
         })?;
+        if self.propose {
+            let file = propose(reading, &claim)?;
+            let warnings = [
+                unchanged(file.is_some(), "This claim is there already"),
+                self.asserting.package_warning(&claim),
+            ];
+            let claim = ClaimRecord { proposal: file.is_some(), ..draft.claim };
+            return Ok(Authored { claim, file, ..draft }.answer(reading, warnings));
+        }
         let (after, is_new) = reading.write(|bundle| {
             let mut change = Change::new(subject("Add", &[&claim]));
             change.add_claim(bundle, &claim).map(|()| change)
         })?;
         // The draft says all there is to say of a new claim, so the bundle's index can wait for the next read.
-        let authored = if is_new { draft } else { Authored::of_stored(&after, &claim)? };
+        let authored =
+            if is_new && !draft.claim.proposal { draft } else { Authored::of_stored(&after, &claim)? };
         let warnings =
             [unchanged(is_new, "This claim is there already"), self.asserting.package_warning(&claim)];
         Ok(authored.answer(&after, warnings))
@@ -216,7 +236,7 @@ impl Authored {
             .filter(|_| needs_showing)
             .filter_map(|anchor| RestsOn::of(knowledge, &claim, anchor))
             .collect();
-        Ok(Self { claim: knowledge.record(&knowledge.standing(claim)?)?, rests_on, related })
+        Ok(Self { claim: knowledge.record(&knowledge.standing(claim)?)?, rests_on, related, file: None })
     }
 
     fn of_stored(reading: &Reading<'_>, claim: &Claim) -> Result<Self> {
@@ -307,29 +327,4 @@ pub(super) fn kind_parser() -> impl TypedValueParser<Value = String> {
 
 pub(super) fn no_file_warning(glob: &str) -> Warning {
     Code::NoMatch.says(format!("No file of this commit is in {}.", quote::code(glob)))
-}
-
-/// Says which of some claims that were just written reach no agent yet, and why.
-pub(super) fn clearance_warnings(claims: &[ClaimRecord]) -> [Option<Warning>; 2] {
-    let waiting: Vec<&ClaimRecord> =
-        claims.iter().filter(|claim| claim.clearance == Clearance::AwaitsReview).collect();
-    let review = match waiting[..] {
-        [] => None,
-        [only] => Some(format!(
-            "No agent gets it until a person runs `git ctx review approve {} -m WHY`.",
-            only.id.short()
-        )),
-        _ => Some(format!(
-            "No agent gets {} of them until a person approves, with `git ctx review`.",
-            waiting.len()
-        )),
-    };
-    let misquoted = claims.iter().filter(|claim| claim.quote_found == Some(false)).count();
-    let misquoted = (misquoted > 0).then(|| {
-        Code::QuoteNotFound.says(format!(
-            "The quote of {} is in none of its anchors, which makes it Tier 4.",
-            count(misquoted, "claim")
-        ))
-    });
-    [review.map(|message| Code::ReviewRequired.says(message)), misquoted]
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::PagingArguments;
-use super::findings::SectionFinding;
+use super::findings::{RetiredClaim, SectionFinding, proposals_since};
 use super::reading::Opened;
 use super::request::one_of;
 use super::request::{Access, Operation};
@@ -79,6 +79,10 @@ pub struct Report {
     pub pending_sections: Vec<SectionFinding>,
     /// These hold here, and not at the base.
     pub new_claims: Vec<ClaimRecord>,
+    /// The claims in `.ctx/proposals` that the ref lacks. With a base, only those that came since.
+    pub proposals: Vec<ClaimRecord>,
+    /// With a base: approved claims that were retired or rejected since, or that would be findings otherwise.
+    pub retired_claims: Vec<RetiredClaim>,
 }
 
 /// How many of the findings have each verdict. One that `holds` is stale, and its assertion passes.
@@ -118,6 +122,13 @@ impl Operation for Request {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Report>> {
         let (branch, fail_on) = (reading.branch_since(self.base.as_deref())?, self.fail_on);
+        // A change must not loosen its own gate, nor break the gate for those who come after it.
+        let gated = self
+            .base
+            .as_ref()
+            .map(|base| reading.policy().and_then(|_| reading.under_policy_of(base)))
+            .transpose()?;
+        let reading = gated.as_ref().unwrap_or(reading);
         reading.with_both(|opened @ Opened { knowledge, .. }| {
             let (all, at_base) = opened.records_of(branch.as_ref())?;
             let at_base = at_base.as_ref();
@@ -129,9 +140,13 @@ impl Operation for Request {
             {
                 new_claims.extend(knowledge.is_new_since(standing, base)?.then(|| standing.clone()));
             }
-            // No change to the code causes these, so they must not fail one.
+            new_claims.retain(|standing| !knowledge.proposals.has(&standing.claim.id));
+            let (proposals, broken_proposals) = proposals_since(opened, branch.as_ref())?;
+            let retired =
+                at_base.map(|base| RetiredClaim::since(knowledge, base, &all.claims)).transpose()?;
+            // No change to the code breaks the ref, so that must not fail one.
             let (broken, conflicts) = match at_base {
-                Some(_) => Default::default(),
+                Some(_) => (broken_proposals, Vec::new()),
                 None => (knowledge.broken()?, knowledge.conflicts()),
             };
 
@@ -175,6 +190,8 @@ impl Operation for Request {
                 pending_claims: records(pages.of(claims.pending, "pending claims"))?,
                 pending_sections: findings(pages.of(sections.pending, "pending sections"))?,
                 new_claims: records(pages.of(new_claims, "new claims"))?,
+                proposals: records(pages.of(proposals, "proposals"))?,
+                retired_claims: pages.of(retired.unwrap_or_default(), "retired claims"),
             };
             let warnings = warnings(reading, opened, &all, at_base.is_some())?;
             Ok(reading.answer(report, warnings.into_iter().chain([Page::joint_warning(&pages.pages)])))

@@ -15,12 +15,12 @@ use super::{Answer, Page, Reading};
 use crate::codec::is_default;
 use crate::context::{broken_warning, unavailable_warning};
 use crate::git::PathFilter;
-use crate::knowledge::format::{Origin, Review};
+use crate::knowledge::format::Origin;
 use crate::knowledge::similar::Similar;
 use crate::knowledge::{
-    Broken, ClaimRecord, Clearance, Knowledge, Standing, Status, Verdict, ViolationRecord, mined,
+    Broken, ClaimRecord, Clearance, Event, Knowledge, Standing, Status, Verdict, ViolationRecord, mined,
 };
-use crate::message::error::Result;
+use crate::message::error::{Error, Result};
 use crate::message::warning::{Code, Warning};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr, VariantArray)]
@@ -100,7 +100,7 @@ pub struct ClaimDetails {
     pub claim: ClaimRecord,
     /// One for each anchor.
     pub evidence: Vec<Exhibit>,
-    pub reviews: Vec<Review>,
+    pub reviews: Vec<Event>,
     pub broken_reviews: Vec<Broken>,
     /// What it says in the form that it supersedes, if that differs.
     pub previous_text: Option<String>,
@@ -274,6 +274,10 @@ impl Operation for Show {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<ClaimDetails>> {
         reading.with_knowledge(|knowledge| {
+            if let Some(page) = knowledge.page_named(&self.id)? {
+                return Err(Error::failure(format!("`{}` is the page `{page}`, and no claim", self.id))
+                    .hint("`git ctx review` shows a page that waits, and `git ctx page read` any other"));
+            }
             let details = details(knowledge, &knowledge.standing_of(&self.id)?)?;
             let unavailable = unavailable_warning(&details.claim.anchors);
             Ok(reading.answer(details, [unavailable]))

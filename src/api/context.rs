@@ -18,6 +18,7 @@ use crate::message::Audience;
 use crate::message::error::{Error, Result};
 use crate::message::warning::{self, Code};
 use crate::project;
+use crate::sync::redaction::LAST_PACKET;
 
 pub const DEFAULT_BUDGET: usize = 2500;
 const DEFAULT_MAX_NODES: usize = 24;
@@ -25,7 +26,6 @@ pub const MAX_NODES: usize = 1000;
 /// Enough for the commit and the codes of all warnings.
 const MIN_BUDGET: usize = 40;
 pub const BYTES_PER_TOKEN: usize = 4;
-const ARTIFACT: &str = "task-context.json";
 
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -241,7 +241,8 @@ impl Request {
 
 /// Leaves the JSON of an answer where other tools can pick it up. A directory that does not allow it is no error.
 pub fn keep(repository: &Repository, json: &str) {
-    let _ = crate::system::atomic::write(&repository.git_dir().join("ctx").join(ARTIFACT), json.as_bytes());
+    let _ =
+        crate::system::atomic::write(&repository.git_dir().join("ctx").join(LAST_PACKET), json.as_bytes());
 }
 
 pub(super) fn budget_error(given: usize, least: usize, default: usize) -> Error {

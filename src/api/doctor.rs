@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Repository, sources};
+use super::{Indexing, Reading, Repository, Revision, sources};
 use crate::git::{self, Remote};
 use crate::index::Cache;
 use crate::knowledge::Bundle;
@@ -44,13 +44,16 @@ pub fn diagnose(repository: Result<Repository>, is_offline: bool) -> Diagnosis {
     let mut checks = vec![check("git", git_version())];
     match repository {
         Err(error) => checks.push(check("repository", Err(error))),
-        Ok(repository) => checks.extend([
-            check("knowledge", knowledge(&repository)),
-            check("cache", Ok(cache(&repository))),
-            check("hook", hook(&repository)),
-            check("remote", remote(&repository, is_offline)),
-            check("sources", registered(&repository)),
-        ]),
+        Ok(repository) => {
+            checks.extend([
+                check("knowledge", knowledge(&repository)),
+                check("cache", Ok(cache(&repository))),
+                check("hook", hook(&repository)),
+                check("remote", remote(&repository, is_offline)),
+                check("sources", registered(&repository)),
+            ]);
+            checks.extend(policy(&repository).transpose().map(|finding| check("policy", finding)));
+        }
     }
     Diagnosis { checks }
 }
@@ -108,6 +111,20 @@ fn knowledge(repository: &Repository) -> Result<Finding> {
     };
     repository.check_connected(tip)?;
     Ok(fine(format!("whole, at {}", crate::codec::hex::short(&tip.id().to_string()))))
+}
+
+/// `None` if `HEAD` has none.
+fn policy(repository: &Repository) -> Result<Option<Finding>> {
+    let Ok(head) = Reading::open(repository, &Revision::default(), Indexing::QUIET) else { return Ok(None) };
+    let Some(policy) = head.policy()? else { return Ok(None) };
+    head.with_both_at_hand(|_| Ok(()))?;
+    Ok(Some(match policy.wants_signatures().then(|| repository.check_signing_key()) {
+        None => fine("decisions need no signature".to_owned()),
+        Some(Ok(())) => fine("decisions must be signed, and git has a key".to_owned()),
+        Some(Err(error)) => {
+            note("decisions must be signed, and git has no key", &error.hint.unwrap_or(error.message))
+        }
+    }))
 }
 
 fn cache(repository: &Repository) -> Finding {

@@ -6,9 +6,11 @@ use super::Reading;
 use super::reading::Opened;
 use crate::git::Snapshot;
 use crate::knowledge::audit::{CitingSection, Records};
+use crate::knowledge::format::ClaimId;
 use crate::knowledge::freshness::Freshness;
+use crate::knowledge::proposals::Proposals;
 use crate::knowledge::verdict::Doubt;
-use crate::knowledge::{Citation, Knowledge, Verdict};
+use crate::knowledge::{Broken, Citation, ClaimRecord, Event, Knowledge, Standing, Verdict};
 use crate::message::error::Result;
 
 #[derive(Serialize)]
@@ -20,6 +22,47 @@ pub struct SectionFinding {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Doubt>,
     pub references: Vec<Citation>,
+}
+
+/// A claim that had been approved, with the decision that took it out of use.
+#[derive(Serialize)]
+pub struct RetiredClaim {
+    #[serde(flatten)]
+    pub claim: ClaimRecord,
+    pub review: Event,
+}
+
+impl RetiredClaim {
+    pub(super) fn since<'i>(
+        knowledge: &Knowledge<'i>,
+        base: &Knowledge<'i>,
+        touched: &[Standing],
+    ) -> Result<Vec<Self>> {
+        let mut retired = Vec::new();
+        for standing in knowledge.withdrawn_since(base, touched)? {
+            let claim = knowledge.record(&standing)?;
+            retired
+                .extend(standing.reviews.withdrawal().map(|review| Self { claim, review: review.clone() }));
+        }
+        Ok(retired)
+    }
+}
+
+/// The proposals that the ref lacks, and the broken ones, less those whose files the base of `branch` has too.
+pub(super) fn proposals_since(
+    opened: &Opened<'_>,
+    branch: Option<&Branch>,
+) -> Result<(Vec<Standing>, Vec<Broken>)> {
+    let knowledge = &opened.knowledge;
+    let Proposals { claims, broken } = &*knowledge.proposals;
+    let is_settled = |id: &ClaimId| {
+        !knowledge.proposals.has(id) && broken.iter().all(|file| !file.path.contains(id.as_str()))
+    };
+    let earlier = branch.map(|branch| Proposals::read(&branch.base.reader(), is_settled));
+    let earlier = earlier.transpose()?.unwrap_or_default();
+    let claims = claims.iter().filter(|claim| !earlier.has(&claim.id));
+    let broken = broken.iter().filter(|broken| !earlier.broken.contains(broken));
+    Ok((knowledge.standings(claims.cloned().collect())?, broken.cloned().collect()))
 }
 
 impl SectionFinding {

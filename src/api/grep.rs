@@ -92,7 +92,7 @@ impl Operation for Request {
         let paging = self.paging.get();
         let pattern = compile(self)?;
         let filter = PathFilter::new(&self.paths)?;
-        let snapshot = &reading.snapshot;
+        let (snapshot, withheld) = reading.admitted_files()?;
         // Whoever names a path means it, excluded or not.
         let is_bounded = self.paths.is_empty() && !reading.reads_pages();
         let exclude =
@@ -154,6 +154,7 @@ impl Operation for Request {
         let warnings = [
             reading.worktree_warning(matched_files),
             Warning::skipped_files(&skipped),
+            withheld,
             page.warning("matches"),
         ];
         Ok(reading.answer(Matches { matches, page }, warnings))

@@ -79,10 +79,11 @@ impl Operation for Request {
             _ => entry,
         };
         reading.supply_files(|reader| Ok(listed(reader)?.into_iter().map(as_folder).collect()))?;
-        let reader = reading.snapshot.reader();
+        let (snapshot, withheld) = reading.admitted_files()?;
+        let reader = snapshot.reader();
         let (entries, page) = paging.apply(listed(&reader)?);
         let entries = entries.into_iter().map(|entry| describe(&reader, entry)).collect::<Result<_>>()?;
-        Ok(reading.answer(Entries { entries, page }, [page.warning("entries")]))
+        Ok(reading.answer(Entries { entries, page }, [withheld, page.warning("entries")]))
     }
 }
 

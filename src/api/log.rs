@@ -7,13 +7,19 @@ use serde::{Deserialize, Serialize};
 use super::PagingArguments;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
+use crate::knowledge::Knowledge;
+use crate::knowledge::format::layout;
 use crate::message::error::Result;
 
 /// Show who changed which knowledge, and why
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[command(after_help = "Example:\n  git ctx log --limit 5")]
+#[command(after_help = "Examples:\n  git ctx log --limit 5\n  git ctx log 3f9a")]
 pub struct Request {
+    /// Only the history of this claim, with its earlier and later forms, or of this page
+    #[arg(value_name = "ID")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     #[command(flatten)]
     #[serde(default)]
     pub paging: PagingArguments<30>,
@@ -54,7 +60,9 @@ impl Operation for Request {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Log>> {
         let paging = self.paging.get();
         let (repository, bundle) = (reading.repository, reading.bundle()?);
-        let commits = bundle.commit.map(|tip| repository.ancestry(tip.id())).transpose()?;
+        let paths = self.id.as_ref().map(|id| reading.with_knowledge(|knowledge| paths_of(knowledge, id)));
+        let paths = paths.transpose()?.unwrap_or_default();
+        let commits = bundle.commit.map(|tip| repository.ancestry(tip.id(), &paths)).transpose()?;
         let (commits, page) = paging.apply(commits.unwrap_or_default());
         let entry = |id| {
             let commit = repository.logged_commit(id, &bundle.reader.snapshot.scope)?;
@@ -73,4 +81,21 @@ impl Operation for Request {
         let entries = commits.into_iter().map(entry).collect::<Result<_>>()?;
         Ok(reading.answer(Log { entries, page }, [reading.no_knowledge_warning(), page.warning("changes")]))
     }
+}
+
+/// The files and folders that hold what `argument` names, or its tombstone.
+fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<String>> {
+    if let Some(page) = knowledge.page_named(argument)? {
+        knowledge.require_page_in_history(&page)?;
+        let reviews = knowledge.page_standing(&page)?.map(|standing| layout::reviews(&standing.id));
+        return Ok([layout::redactions(&page), page].into_iter().chain(reviews).collect());
+    }
+    let standing = match (knowledge.standing_of(argument), knowledge.catalog.redaction_starting(argument)) {
+        (Err(_), Some(redaction)) => return Ok(vec![layout::redactions(&redaction.target)]),
+        (standing, _) => standing?,
+    };
+    let forms = knowledge.forms(&standing);
+    // The predecessor of the earliest form is missing if it was redacted.
+    let ids = forms.iter().flat_map(|claim| std::iter::once(&claim.id).chain(&claim.supersedes));
+    Ok(ids.flat_map(|id| [layout::claim(id), layout::reviews(id), layout::redactions(id.as_str())]).collect())
 }

@@ -6,16 +6,21 @@ pub mod briefing;
 pub mod change_impact;
 pub mod check;
 pub mod claims;
+mod clearance;
 pub mod context;
 pub mod criteria;
+mod deciding;
+pub mod decisions;
 pub mod describe;
 pub mod doctor;
 pub mod exhibit;
+pub mod export;
 pub mod files;
 pub mod findings;
 mod gaps;
 pub mod grep;
 pub mod hook;
+pub mod import;
 pub mod index;
 pub mod list;
 mod location;
@@ -24,13 +29,18 @@ pub mod map;
 pub mod neighborhood;
 pub mod outline;
 pub mod page_edits;
+pub mod page_reviews;
 pub mod pages;
 mod paging;
 pub mod path;
+pub mod policy_file;
 pub mod proof;
+mod proposing;
+pub mod queue;
 pub mod read;
 mod reading;
 pub mod reconfirm;
+pub mod redact;
 pub mod relations;
 mod request;
 pub mod review;
@@ -43,10 +53,10 @@ pub mod subclasses;
 pub mod symbols;
 pub mod tests;
 pub mod texts;
-pub mod transfer;
 pub mod unused;
 mod writing;
 
+pub use deciding::Reviewer;
 pub use location::{path_in_work_tree, root_paths};
 pub use paging::{Page, Paging, PagingArguments};
 pub use reading::{Answer, Network, Pins, Reading, Revision, Safety, served, unavailable};
@@ -64,7 +74,9 @@ pub use crate::graph::{
 pub use crate::index::Indexing;
 pub use crate::knowledge::format::{Decision, OWN_SOURCE, Origin, PAGES_SOURCE};
 pub use crate::knowledge::freshness::Freshness;
-pub use crate::knowledge::{Citation, ClaimRecord, Clearance, Status as ClaimStatus, TrustClass, Verdict};
+pub use crate::knowledge::{
+    Citation, ClaimRecord, Clearance, Event, Status as ClaimStatus, TrustClass, Verdict,
+};
 pub use crate::project::{
     Command, EntryPoint, NamedCommand, OwnerRecord, PackageRecord, Place, RuleRecord, TestCommands,
 };

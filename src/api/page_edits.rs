@@ -4,14 +4,15 @@ use clap::{ArgGroup, Args};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::page_reviews::after_writing;
 use super::pages::{PageSummary, diagnostics, malformed_warning, summary};
 use super::request::{Access, Operation};
-use super::writing::{Secrets, Why, Writer, unchanged};
-use super::{Answer, Reading};
-use crate::knowledge::format::Anchor;
+use super::writing::{Authorship, Why, Writer, unchanged};
+use super::{Answer, Reading, Reviewer};
 pub use crate::knowledge::format::layout::MAX_PAGE_BYTES;
 use crate::knowledge::format::layout::{self, STRUCTURE};
 use crate::knowledge::format::structure::Structure;
+use crate::knowledge::format::{Anchor, Decision, Origin, Review};
 use crate::knowledge::pages::Page;
 use crate::knowledge::{Bundle, Change, Citation, Knowledge};
 use crate::message::error::{Error, Result};
@@ -25,7 +26,7 @@ pub struct Target {
     pub why: Why,
     #[command(flatten)]
     #[serde(flatten)]
-    pub secrets: Secrets,
+    pub authorship: Authorship,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -75,6 +76,9 @@ pub struct Remove {
     #[command(flatten)]
     #[serde(flatten)]
     pub target: Target,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reviewer: Reviewer,
 }
 
 #[derive(Serialize)]
@@ -111,7 +115,7 @@ impl Operation for Put {
     type Response = Stored;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Stored>> {
-        let writer = self.target.secrets.writer(reading);
+        let writer = self.target.authorship.writer(reading);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
         let (file, old) = draft(reading, page).or_else(|_| Ok::<_, Error>((layout::page(page)?, None)))?;
@@ -129,7 +133,13 @@ impl Operation for Put {
         }
         let verb = if old.is_some() { "Update" } else { "Add" };
         let message = writer.message(&format!("{verb} page {}", layout::page_name(&file)), why)?;
+        // A policy that cannot be read must stop the write, and not only its answer.
+        reading.policy()?;
         let (after, is_new) = reading.write(|bundle| {
+            if !bundle.has(&file)? {
+                let refusal = bundle.refuse_redacted(&file, &format!("`{file}`"));
+                refusal.map_err(|error| error.hint("give the page another name"))?;
+            }
             if self.is_edit && bundle.text(&file)? != old {
                 return Err(Error::failure(format!(
                     "`{file}` was changed while you edited it, and nothing was written"
@@ -142,11 +152,12 @@ impl Operation for Put {
             }
             Ok(change)
         })?;
+        let (after, waiting) = after_writing(after, writer, std::slice::from_ref(&file))?;
         let page = Page::new(&file, self.text.to_owned());
         let flaws = after.with_knowledge(|knowledge| Ok(diagnostics(knowledge, &page)))?;
         Ok(after.answer(
             Stored { page: summary(&page) },
-            [unchanged(is_new, "The page reads so already"), malformed_warning(&flaws)],
+            [unchanged(is_new, "The page reads so already"), malformed_warning(&flaws), waiting],
         ))
     }
 }
@@ -165,7 +176,7 @@ impl Operation for Cite {
     type Response = Cited;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Cited>> {
-        let writer = self.target.secrets.writer(reading);
+        let writer = self.target.authorship.writer(reading);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
         let section = &crate::extract::text::unescaped(&self.section);
@@ -178,6 +189,10 @@ impl Operation for Cite {
         } else {
             (reading.with_sources(|opened| writer.anchors(reading, opened.code, &self.anchors))?, Vec::new())
         };
+        // To set citations is not to have read the page.
+        let was_admitted = reading.policy()?.is_none()
+            || reading.with_knowledge(|knowledge| knowledge.admits_page(&file))?;
+        let citer = writer.with_origin(if was_admitted { writer.origin } else { Origin::Agent });
         let replaces = !(self.add || self.reconfirm || self.clear);
         let message =
             writer.message(&format!("Set the citations of section {section} of page {name}"), why)?;
@@ -198,11 +213,12 @@ impl Operation for Cite {
             }
             Ok(change)
         })?;
+        let (after, waiting) = after_writing(after, citer, std::slice::from_ref(&file))?;
         let references = after.with_knowledge(|knowledge| {
             knowledge.references(&knowledge.catalog.citations_of(name, section).anchors)
         })?;
         let cited = Cited { page: file.clone(), section: section.to_owned(), references };
-        Ok(after.answer(cited, [unchanged(is_new, "The section cites just that already")]))
+        Ok(after.answer(cited, [unchanged(is_new, "The section cites just that already"), waiting]))
     }
 }
 
@@ -216,16 +232,18 @@ impl Operation for Remove {
     type Response = Removed;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Removed>> {
-        let writer = self.target.secrets.writer(reading);
+        let writer = self.target.authorship.writer(reading);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
         let file = layout::page(page)?;
         let message = writer.message(&format!("Remove page {}", layout::page_name(&file)), why)?;
+        let retirement = self.retirement(reading, writer, &file)?;
         let (after, _) = reading.write(|bundle| {
             if !bundle.has(&file)? {
                 Page::open(bundle, &file)?;
             }
             let mut change = Change::new(&message);
+            retirement.iter().try_for_each(|review| change.add_review(review))?;
             change.remove(&file);
             change.decide(layout::page_name(&file), None);
             if file != STRUCTURE {
@@ -237,6 +255,25 @@ impl Operation for Remove {
             Ok(change)
         })?;
         Ok(after.answer(Removed { removed: file }, []))
+    }
+}
+
+impl Remove {
+    /// To remove an approved page is to retire it, and takes the same authority. Empty for any other page.
+    fn retirement(&self, reading: &Reading<'_>, writer: Writer, file: &str) -> Result<Vec<Review>> {
+        if reading.policy()?.is_none() {
+            return Ok(Vec::new());
+        }
+        let why = self.target.why.message.as_deref().unwrap_or("The page was removed");
+        let decider = self.reviewer.decider(reading, writer, why)?;
+        let draft = reading.with_knowledge(|knowledge| {
+            let approved = knowledge.page_standing(file)?.filter(|page| page.reviews.is_approved());
+            decider.may_withdraw(approved.is_some())?;
+            approved
+                .map(|page| decider.draft(knowledge, &page.id, page.owned(), Decision::Retire))
+                .transpose()
+        })?;
+        decider.finish(reading, Vec::from_iter(draft))
     }
 }
 

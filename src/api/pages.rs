@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
+use super::reading::withheld_pages_warning;
 use super::request::{Access, Operation};
 use super::texts::{self, PageParts, Range, Ranges, Text, Texts};
 use super::{Answer, Page as ListPage, Reading};
@@ -71,19 +72,18 @@ impl Operation for List {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Pages>> {
         let paging = self.paging.get();
-        let bundle = reading.bundle()?;
-        let (files, page) = paging.apply(
-            bundle
-                .reader
-                .files(layout::PAGES)?
-                .into_iter()
-                .filter(|entry| Role::of(&entry.path) == Role::Page),
-        );
+        let (bundle, withheld) = (reading.bundle()?, reading.withheld_pages()?);
+        let (files, page) = paging.apply(bundle.reader.files(layout::PAGES)?.into_iter().filter(|entry| {
+            Role::of(&entry.path) == Role::Page && withheld.binary_search(&entry.path).is_err()
+        }));
         let pages = files
             .iter()
             .map(|entry| summary(&Page::new(&entry.path, bundle.text_of(entry).unwrap_or_default())))
             .collect();
-        Ok(reading.answer(Pages { pages, page }, [reading.no_knowledge_warning(), page.warning("pages")]))
+        Ok(reading.answer(
+            Pages { pages, page },
+            [reading.no_knowledge_warning(), withheld_pages_warning(&withheld), page.warning("pages")],
+        ))
     }
 }
 
@@ -102,6 +102,9 @@ impl Operation for Read {
         reading.with_knowledge(|knowledge| {
             let read_one = |range: &Range| {
                 let page = Page::open(knowledge.bundle, &range.path)?;
+                if !knowledge.admits_page(&page.path)? {
+                    return Err(withheld(&page.path));
+                }
                 let text = texts::lines(page.text.as_str(), range, max_lines)?;
                 let parts = parts(knowledge, &page, &text)?;
                 Ok::<_, Error>(Text { path: page.path, page: Some(parts), ..text })
@@ -149,6 +152,11 @@ impl Operation for Read {
     }
 }
 
+fn withheld(file: &str) -> Error {
+    let hint = "a person can read it with `git ctx review`, or with `git ctx page edit`";
+    Error::failure(format!("`{file}` is withheld by the review policy")).hint(hint)
+}
+
 pub(super) fn summary(page: &Page) -> PageSummary {
     let sections = page.outline.sections.iter().map(|section| SectionSummary {
         id: section.id.clone(),
@@ -165,7 +173,9 @@ pub(super) fn summary(page: &Page) -> PageSummary {
 
 pub(super) fn diagnostics(knowledge: &Knowledge<'_>, page: &Page) -> Vec<String> {
     let catalog = knowledge.catalog;
-    let of_structure = catalog.find(layout::STRUCTURE).map(|file| catalog.flaws(file)).unwrap_or_default();
+    // These may quote the citations of any page, and no approval covers them.
+    let structure = catalog.find(layout::STRUCTURE).filter(|_| !knowledge.holds_back_pages());
+    let of_structure = structure.map(|file| catalog.flaws(file)).unwrap_or_default();
     let of_page = page.outline.flaws.iter().map(|flaw| format!("{}: {flaw}", page.path));
     let entries = catalog.citations(Some(page.name()));
     let flaws =

@@ -86,7 +86,7 @@ impl Operation for Request {
             reading.worktree_warning(entries.iter().map(|(entry, _)| (entry.path.as_str(), entry.id)));
         let garbled = entries.iter().filter(|(_, is_lossy)| *is_lossy).map(|(entry, _)| entry.path.as_str());
         let garbled = Warning::undeclared_encoding(&garbled.collect::<Vec<_>>());
-        let wants_claims = self.with_claims && reading.knowledge_commit.is_some() && !entries.is_empty();
+        let wants_claims = self.with_claims && reading.has_knowledge()? && !entries.is_empty();
         let (notes, about_notes) = wants_claims.then(|| notes_on(reading, &files)).transpose()?.unzip();
         let warnings = [edits, garbled, cut].into_iter().chain(about_notes.into_iter().flatten().map(Some));
         Ok(reading.answer(Texts { files, notes }, warnings))

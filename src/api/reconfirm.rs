@@ -4,12 +4,12 @@ use clap::{ArgGroup, Args};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::authoring::clearance_warnings;
+use super::clearance::clearance_warnings;
 use super::findings::Branch;
 use super::reading::Opened;
 use super::request::{Access, Operation};
-use super::writing::{Authorship, Reason, Why, require_reviewer, subject, unchanged};
-use super::{Answer, Reading};
+use super::writing::{Authorship, Why, subject, unchanged};
+use super::{Answer, Reading, Reviewer};
 use crate::knowledge::anchoring::Anchoring;
 use crate::knowledge::format::{Anchor, Claim, Decision, Origin};
 use crate::knowledge::freshness::Placement;
@@ -45,9 +45,9 @@ pub struct Request {
     #[command(flatten)]
     #[serde(flatten)]
     pub why: Why,
-    /// Who approves [default: git's user, in a terminal]
-    #[arg(long, value_name = "NAME")]
-    pub reviewer: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reviewer: Reviewer,
     #[command(flatten)]
     #[serde(flatten)]
     pub authorship: Authorship,
@@ -76,16 +76,17 @@ impl Operation for Request {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Reconfirmed>> {
         let writer = self.authorship.writer(reading);
-        let reviewer = self.reviewer.as_deref();
         let why = self.why.message.as_deref();
         if self.approve {
-            require_reviewer(reading, reviewer)?;
+            self.reviewer.require_person(reading)?;
         }
-        let approval = self.approve.then(|| Reason { reviewer, rationale: why.unwrap_or_default() });
         let branch = reading.branch_since(self.base.as_deref())?;
         let (origin, anchoring) = (self.authorship.origin.map(|_| writer.origin), writer.anchoring(reading));
-        let signature = approval.map(|reason| writer.sign(reading, reason)).transpose()?;
-        let (successors, reviews, unplaced) =
+        let decider = self
+            .approve
+            .then(|| self.reviewer.decider(reading, writer, why.unwrap_or_default()))
+            .transpose()?;
+        let (successors, drafts, unplaced) =
             reading.with_both(|opened @ Opened { code, knowledge, .. }| {
                 let given = writer.anchors(reading, code, &self.anchors)?;
                 let (mut successors, mut proposals, mut unplaced) =
@@ -120,17 +121,21 @@ impl Operation for Request {
                         None => unplaced.push(knowledge.record(&standing)?),
                     }
                 }
-                let approve = |claim| Some(signature.as_ref()?.review(knowledge, claim, Decision::Approve));
-                let reviews: Vec<_> = successors.iter().filter_map(approve).collect();
+                let approve = |claim: &Claim| {
+                    Some(decider.as_ref()?.draft(knowledge, &claim.id, claim.into(), Decision::Approve))
+                };
+                let drafts = successors.iter().filter_map(approve).collect::<Result<Vec<_>>>()?;
                 // An edit that nobody has reviewed moves too, and is not approved on the way.
                 successors.extend(proposals);
-                Ok((successors, reviews, unplaced))
+                Ok((successors, drafts, unplaced))
             })?;
 
+        let reviews =
+            decider.as_ref().map(|decider| decider.finish(reading, drafts)).transpose()?.unwrap_or_default();
         let claims: Vec<&Claim> = successors.iter().collect();
-        let message = match &signature {
-            Some(signature) => {
-                format!("{}\n\n{}", subject("Reconfirm and approve", &claims), signature.note())
+        let message = match &decider {
+            Some(decider) => {
+                format!("{}\n\n{}", subject("Reconfirm and approve", &claims), decider.note())
             }
             None => writer.message(&subject("Reconfirm", &claims), why)?,
         };
@@ -196,7 +201,10 @@ fn successor(
         let kept = anchors.filter(|(_, placement)| holds(placement)).map(|(anchor, _)| anchor);
         return knowledge.reconfirmed(standing, origin, kept.chain(given).cloned().collect(), None).map(Some);
     }
-    let heir = standing.waiting_successor().filter(|heir| heir.claim.text == standing.claim.text);
+    // Anyone may have written a waiting successor, and `--approve` must not vouch for one that has shed its assertion.
+    let substance = |claim: &Claim| (claim.text.clone(), claim.assertion_id.clone());
+    let heir =
+        standing.waiting_successor().filter(|heir| substance(&heir.claim) == substance(&standing.claim));
     let holding = standing.replacement().or(heir).or((!standing.freshness.is_stale()).then_some(standing));
     if let Some(holding) = holding {
         if !knowledge.assess(holding)?.doubts_any_anchor() {

@@ -1,81 +1,55 @@
-//! Records decisions on claims, and finds the claims that wait for one.
+//! Records decisions on claims and pages.
 
 use std::collections::BTreeSet;
 
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
-use super::PagingArguments;
-use super::claims::{ClaimDetails, Selection, details};
-use super::reading::Opened;
-use super::request::one_of;
+use super::clearance::owners_warning;
+use super::deciding::{Decider, Drafted};
+use super::page_reviews::{self, PageRecord};
 use super::request::{Access, Operation};
-use super::writing::{Reason, Secrets, require_reviewer, subject};
-use super::{Answer, Page, Reading};
-use crate::context::broken_warning;
-use crate::knowledge::audit::Records;
-use crate::knowledge::format::{Claim, Decision, Origin};
-use crate::knowledge::{Change, ClaimRecord, Clearance, Knowledge, Standing, Status};
+use super::writing::{Secrets, subject};
+use super::{Answer, Reading, Reviewer};
+use crate::knowledge::format::{Claim, Decision, layout};
+use crate::knowledge::{Change, ClaimRecord, Clearance, Knowledge};
 use crate::message::error::Result;
 use crate::message::quote::count;
-use crate::message::warning::Code;
+use crate::message::warning::{Code, Warning};
 
 // The front end says which decision it is, as the command line does by the subcommand.
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 pub struct Decide {
     #[arg(skip = Decision::Comment)]
     pub decision: Decision,
-    /// Ids of claims, or their first digits
+    /// Ids of claims, or their first digits; under a review policy, also pages
     #[arg(value_name = "ID", required = true)]
     pub ids: Vec<String>,
     /// Why
     #[arg(short, long, value_name = "WHY", allow_hyphen_values = true)]
     pub message: String,
-    /// Who decides [default: git's user, in a terminal]
-    #[arg(long, value_name = "NAME")]
-    pub reviewer: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reviewer: Reviewer,
     #[command(flatten)]
     #[serde(flatten)]
     pub secrets: Secrets,
-}
-
-#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
-pub struct Waiting {
-    /// Only claims about these files, folders or globs
-    #[arg(value_name = "PATH")]
-    #[serde(default)]
-    pub paths: Vec<String>,
-    /// Only claims about what has changed since the merge base with REV
-    #[arg(long, value_name = "REV")]
-    pub base: Option<String>,
-    /// Only claims of this origin [default: all but mined]
-    #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
-    pub origin: Option<Origin>,
-    /// Also those whose code was edited, but not the lines that they rest on
-    #[arg(long)]
-    #[serde(default)]
-    pub all: bool,
-    #[command(flatten)]
-    #[serde(default)]
-    pub paging: PagingArguments<200, 10>,
 }
 
 #[derive(Serialize)]
 pub struct Decided {
     pub decision: Decision,
     pub claims: Vec<ClaimRecord>,
+    pub pages: Vec<PageRecord>,
 }
 
-#[derive(Serialize)]
-pub struct Queue {
-    /// Violated claims, then those to recheck, then unreviewed ones, then deferred ones.
-    pub queue: Vec<ClaimDetails>,
-    /// How many are left out that are stale and need no look.
-    pub likely: usize,
-    #[serde(flatten)]
-    pub page: Page,
+/// What one decision is about, with a review for each.
+#[derive(Default)]
+struct Subjects {
+    claims: Vec<Claim>,
+    pages: Vec<String>,
+    drafts: Vec<Drafted>,
 }
 
 impl super::Request for Decide {
@@ -84,150 +58,100 @@ impl super::Request for Decide {
     }
 }
 
-/// One commit for all of the claims, or none if any of them is unknown.
+/// One commit for all that is named, or none if any of it is unknown.
 impl Operation for Decide {
     type Response = Decided;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Decided>> {
         let decision = self.decision;
-        let reviewer = self.reviewer.as_deref();
         if !matches!(decision, Decision::Comment | Decision::Retire) {
-            require_reviewer(reading, reviewer)?;
+            self.reviewer.require_person(reading)?;
         }
-        let signature =
-            self.secrets.writer(reading).sign(reading, Reason { reviewer, rationale: &self.message })?;
-        let events = reading.with_knowledge(|knowledge| {
-            let mut standings =
-                self.ids.iter().map(|id| knowledge.standing_of(id)).collect::<Result<Vec<_>>>()?;
-            for position in 0..standings.len() {
-                standings.extend(match decision {
-                    Decision::Retire => knowledge.retired_with(&standings[position])?,
-                    Decision::Reject => knowledge.rejected_with(&standings[position])?,
-                    _ => Vec::new(),
-                });
-            }
-            let mut seen = BTreeSet::new();
-            standings.retain(|standing| seen.insert(standing.claim.id.clone()));
-            let event = |standing: &Standing| {
-                Ok((
-                    knowledge.stored_form(&standing.claim)?,
-                    signature.review(knowledge, &standing.claim, decision),
-                ))
-            };
-            standings.iter().map(event).collect::<Result<Vec<_>>>()
-        })?;
-        let claims: Vec<&Claim> = events.iter().map(|(claim, _)| claim).collect();
-        let verb = match decision {
-            Decision::Comment => "Comment on",
-            Decision::Approve => "Approve",
-            Decision::Defer => "Defer",
-            Decision::Reject => "Reject",
-            Decision::Retire => "Retire",
-        };
+        let decider = self.reviewer.decider(reading, self.secrets.writer(reading), &self.message)?;
+        let Subjects { claims, pages, drafts } =
+            reading.with_knowledge(|knowledge| self.subjects(knowledge, &decider))?;
+        let reviews = decider.finish(reading, drafts)?;
         let (after, _) = reading.write(|bundle| {
-            let mut change = Change::new(format!("{}\n\n{}", subject(verb, &claims), signature.note()));
-            for (claim, review) in &events {
-                change.add_claim(bundle, claim)?;
-                change.add_review(review)?;
-            }
-            Ok(change)
+            let mut change =
+                Change::new(format!("{}\n\n{}", summary(decision, &claims, &pages), decider.note()));
+            claims.iter().try_for_each(|claim| change.add_claim(bundle, claim))?;
+            reviews.iter().try_for_each(|review| change.add_review(review)).map(|()| change)
         })?;
-        let claims = after.with_knowledge(|knowledge| {
-            let record = |claim: &&Claim| knowledge.record(&knowledge.standing_of(claim.id.as_str())?);
-            claims.iter().map(record).collect::<Result<Vec<_>>>()
-        })?;
-        let stale = claims
-            .iter()
-            .filter(|claim| {
-                decision == Decision::Approve
-                    && claim.clearance == Clearance::Cleared
-                    && claim.can_be_reconfirmed
-                    && !claim.usable
+        let decided = after.with_knowledge(|knowledge| {
+            let record = |claim: &Claim| knowledge.record(&knowledge.standing_of(claim.id.as_str())?);
+            let page = |file: &String| page_reviews::standing(knowledge, file).map(PageRecord::from);
+            Ok(Decided {
+                decision,
+                claims: claims.iter().map(record).collect::<Result<_>>()?,
+                pages: pages.iter().map(page).collect::<Result<_>>()?,
             })
-            .count();
-        let stale = (stale > 0).then(|| {
-            Code::StaleClaim.says(format!(
-                "The code of {} has changed. `git ctx claim reconfirm` moves a claim to today's.",
-                count(stale, "claim")
-            ))
-        });
-        Ok(after.answer(Decided { decision, claims }, [stale]))
+        })?;
+        let missing = decided.claims.iter().map(|claim| &claim.missing_owners);
+        let missing = owners_warning(missing.chain(decided.pages.iter().map(|page| &page.missing_owners)));
+        let stale = (decision == Decision::Approve).then(|| stale_warning(&decided.claims)).flatten();
+        Ok(after.answer(decided, [stale, missing]))
     }
 }
 
-impl super::Request for Waiting {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
-    }
-
-    fn globs_mut(&mut self) -> Vec<&mut String> {
-        self.paths.iter_mut().collect()
-    }
-}
-
-impl Operation for Waiting {
-    type Response = Queue;
-
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Queue>> {
-        let paging = self.paging.get();
-        let selection = Selection { origin: self.origin, kind: None, paths: &self.paths };
-        let branch = reading.branch_since(self.base.as_deref())?;
-        reading.with_both(|opened @ Opened { code, knowledge, .. }| {
-            let (all, at_base) = match &branch {
-                Some(_) if self.origin != Some(Origin::Mined) => {
-                    let (Records { mut claims, .. }, at_base) = opened.records_of(branch.as_ref())?;
-                    selection.narrow(&mut claims).map(|()| (claims, at_base))?
+impl Decide {
+    fn subjects(&self, knowledge: &Knowledge<'_>, decider: &Decider) -> Result<Subjects> {
+        let (decision, mut subjects, mut standings) = (self.decision, Subjects::default(), Vec::new());
+        for argument in &self.ids {
+            match knowledge.page_named(argument)? {
+                Some(file) if subjects.pages.contains(&file) => {}
+                Some(file) => {
+                    let page = page_reviews::standing(knowledge, &file)?;
+                    decider.may_withdraw(decision.dismisses() && page.reviews.is_approved())?;
+                    subjects.drafts.push(decider.draft(knowledge, &page.id, page.owned(), decision)?);
+                    subjects.pages.push(file);
                 }
-                _ => (
-                    selection.standings(opened)?,
-                    branch.as_ref().map(|branch| opened.knowledge_at(&branch.base)),
-                ),
-            };
-            let changed =
-                branch.as_ref().map(|branch| code.reader.change_since(branch.base.tree)).transpose()?;
-            let is_touched = |standing: &&Standing| {
-                let mut places =
-                    standing.placements.iter().filter_map(|placement| placement.current.as_ref());
-                changed.as_ref().is_none_or(|changed| places.any(|place| changed.contains_key(&place.path)))
-            };
-            let findings = knowledge.claim_findings(&all, at_base.as_ref())?;
-            let with_successors = |standing: &Standing| successor_or(knowledge, standing.clone());
-            let stale = findings.each_once().map(with_successors).collect::<Result<Vec<_>>>()?;
-            let (alarms, edited) = stale.split_at(findings.alarms.len());
-            let mut unreviewed: Vec<&Standing> =
-                all.iter().filter(|standing| awaits_decision(standing)).filter(is_touched).collect();
-            // These need a person anyway.
-            let (unapproved, edited): (Vec<_>, Vec<_>) =
-                edited.iter().partition(|standing| standing.clearance() == Clearance::AwaitsReview);
-            unreviewed.extend(unapproved);
-            unreviewed.sort_by_key(|standing| standing.status() == Status::Deferred);
-            let (shown, likely) = if self.all { (edited, 0) } else { (Vec::new(), edited.len()) };
-            let mut waiting: Vec<&Standing> = alarms.iter().chain(unreviewed).chain(shown).collect();
-            let mut seen = BTreeSet::new();
-            waiting.retain(|standing| seen.insert(standing.claim.id.clone()));
-
-            let (waiting, page) = paging.apply(waiting);
-            let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
-            let stray = selection.stray_path(reading, &page)?;
-            Ok(reading.answer(
-                Queue { queue, likely, page },
-                [stray, reading.no_knowledge_warning(), broken_warning(knowledge), page.warning("claims")],
-            ))
-        })
+                None => standings.push(knowledge.standing_of(argument)?),
+            }
+        }
+        for position in 0..standings.len() {
+            standings.extend(match decision {
+                Decision::Retire => knowledge.retired_with(&standings[position])?,
+                Decision::Reject => knowledge.rejected_with(&standings[position])?,
+                _ => Vec::new(),
+            });
+        }
+        let mut seen = BTreeSet::new();
+        for standing in standings.iter().filter(|standing| seen.insert(&standing.claim.id)) {
+            let claim = &standing.claim;
+            decider.may_withdraw(decision.dismisses() && standing.reviews.was_approved())?;
+            subjects.drafts.push(decider.draft(knowledge, &claim.id, claim.into(), decision)?);
+            subjects.claims.push(knowledge.stored_form(claim)?);
+        }
+        Ok(subjects)
     }
 }
 
-/// Of several edits that nobody has reviewed, only the last is worth a person's time.
-fn awaits_decision(standing: &Standing) -> bool {
-    standing.clearance() == Clearance::AwaitsReview
-        && !standing.freshness.is_stale()
-        && standing.waiting_successor().is_none()
+/// The first line of the commit's message.
+fn summary(decision: Decision, claims: &[Claim], pages: &[String]) -> String {
+    let verb = match decision {
+        Decision::Comment => "Comment on",
+        Decision::Approve => "Approve",
+        Decision::Defer => "Defer",
+        Decision::Reject => "Reject",
+        Decision::Retire => "Retire",
+    };
+    match (claims, pages) {
+        (_, []) => subject(verb, &Vec::from_iter(claims)),
+        ([], [only]) => format!("{verb} page {}", layout::page_name(only)),
+        ([], _) => format!("{verb} {}", count(pages.len(), "page")),
+        _ => format!("{verb} {} and {}", count(claims.len(), "claim"), count(pages.len(), "page")),
+    }
 }
 
-/// What is left to do for a claim that has been reconfirmed is to approve its successor.
-fn successor_or(knowledge: &Knowledge<'_>, standing: Standing) -> Result<Standing> {
-    match standing.waiting_successor() {
-        Some(heir) => knowledge.standing(heir.claim.clone()),
-        None => Ok(standing),
-    }
+fn stale_warning(approved: &[ClaimRecord]) -> Option<Warning> {
+    let is_stale = |claim: &&ClaimRecord| {
+        claim.clearance == Clearance::Cleared && claim.can_be_reconfirmed && !claim.usable
+    };
+    let stale = approved.iter().filter(is_stale).count();
+    (stale > 0).then(|| {
+        Code::StaleClaim.says(format!(
+            "The code of {} has changed. `git ctx claim reconfirm` moves a claim to today's.",
+            count(stale, "claim")
+        ))
+    })
 }

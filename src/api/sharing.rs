@@ -4,9 +4,12 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::decisions::{Decisions, Files};
+use super::policy_file::{self, Adopt};
 use super::{Answer, Indexing, Reading, Repository, Revision};
-use crate::git::Remote;
+use crate::git::{ObjectId, Remote, Trees};
 use crate::knowledge::Bundle;
+use crate::knowledge::format::Redaction;
 use crate::message::error::{Error, Result};
 use crate::message::quote::code;
 use crate::message::warning::{Code, Warning};
@@ -44,6 +47,11 @@ pub struct Synced {
     pub pushed: bool,
     /// The files that this merge gave a conflict.
     pub conflicts: Vec<String>,
+    /// The approvals that came, and the retirements that came or went.
+    #[serde(flatten)]
+    pub decisions: Decisions,
+    /// The tombstones that came.
+    pub redactions: Vec<Redaction>,
     #[serde(skip)]
     pub direction: Direction,
 }
@@ -56,6 +64,10 @@ pub struct Initialized {
     pub created: bool,
     /// Whether a plain `git fetch` now tracks the knowledge.
     pub tracked: bool,
+    /// Whether `HEAD` has a review policy, also a broken one.
+    pub has_policy: bool,
+    /// The files of the work tree that were written for one.
+    pub policy_files: Vec<String>,
 }
 
 impl Sync {
@@ -69,8 +81,9 @@ impl Sync {
             Error::failure("there is no remote `origin` to share knowledge through")
                 .hint("name one, or set it with `git config ctx.remote NAME`")
         })?;
-        let Exchange { received, sent, pushed, conflicts, warnings, .. } =
-            sync::sync(repository, &remote, direction, self.dry_run)?;
+        let exchange = sync::sync(repository, &remote, direction, self.dry_run)?;
+        let decisions = decisions(repository, &exchange)?;
+        let Exchange { received, sent, pushed, conflicts, redactions, warnings, .. } = exchange;
         let synced = Synced {
             remote: remote.name,
             remote_ref: remote.refs[0].clone(),
@@ -79,15 +92,39 @@ impl Sync {
             sent,
             pushed,
             conflicts,
+            decisions,
+            redactions,
             direction,
         };
         answer(repository, synced, warnings)
     }
 }
 
+/// The exchange is over, so a policy that cannot be read is for the next question to report.
+fn decisions(repository: &Repository, exchange: &Exchange) -> Result<Decisions> {
+    let policy = Reading::open(repository, &Revision::default(), Indexing::QUIET)?.policy().ok().flatten();
+    let trees = Trees::of(repository);
+    let between = |pairs: &[[ObjectId; 2]]| {
+        let mut decisions = Decisions::default();
+        for &[old, root] in pairs {
+            let files = Files { trees: &trees, root, pending: &[] };
+            decisions.add(trees.diff(old, root)?.keys().map(String::as_str), &files, policy.as_ref())?;
+        }
+        Ok::<_, Error>(decisions)
+    };
+    let mut decisions = between(&exchange.received_trees)?;
+    decisions.retirements.extend(between(exchange.sent_trees.as_slice())?.retirements);
+    Ok(decisions)
+}
+
 /// It runs unasked in a package's scripts, so what it cannot do is a warning. It never pushes.
-pub fn init(repository: &Repository, is_offline: bool) -> Result<Answer<Initialized>> {
-    let mut done = Initialized::default();
+pub fn init(repository: &Repository, is_offline: bool, adopt: Adopt) -> Result<Answer<Initialized>> {
+    let head = Reading::open(repository, &Revision::default(), Indexing::QUIET)?;
+    let mut done = Initialized {
+        has_policy: !matches!(head.policy(), Ok(None)),
+        policy_files: policy_file::write(&head, adopt)?,
+        ..Initialized::default()
+    };
     let warnings = set_up(repository, is_offline, &mut done)
         .unwrap_or_else(|error| vec![Code::NotSynced.says(code(&error.briefly()))]);
     answer(repository, done, warnings)

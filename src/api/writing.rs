@@ -1,4 +1,4 @@
-//! What every write shares: who makes it, the checks on what they typed, and the events of a review.
+//! What every write shares: who makes it, and the checks on what they typed.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -8,9 +8,9 @@ use super::Reading;
 use super::request::one_of;
 use crate::code::Code as SourceCode;
 use crate::extract::text::{one_line, tidy};
+use crate::knowledge::Screen;
 use crate::knowledge::anchoring::Anchoring;
-use crate::knowledge::format::{Anchor, Claim, Decision, MAX_CLAIM_BYTES, Origin, Review};
-use crate::knowledge::{Knowledge, Screen};
+use crate::knowledge::format::{Anchor, Claim, MAX_CLAIM_BYTES, Origin};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{count, shorten, size};
 use crate::message::warning::{Code, Warning};
@@ -50,21 +50,6 @@ pub(super) struct Writer {
     allows_secrets: bool,
 }
 
-/// Who decides, and why.
-#[derive(Clone, Copy)]
-pub(super) struct Reason<'a> {
-    /// `None` means git's user, or an agent that acts for them.
-    pub reviewer: Option<&'a str>,
-    pub rationale: &'a str,
-}
-
-/// A [`Reason`] that has been checked.
-pub(super) struct Signature {
-    reviewer: String,
-    rationale: String,
-    time: String,
-}
-
 impl Secrets {
     pub(super) fn writer(self, reading: &Reading<'_>) -> Writer {
         Writer { origin: reading.caller, allows_secrets: self.allow_secrets }
@@ -79,16 +64,11 @@ impl Authorship {
     }
 }
 
-/// Whoever is not known to be a person must name the one who decided.
-pub(super) fn require_reviewer(reading: &Reading<'_>, reviewer: Option<&str>) -> Result<()> {
-    if reviewer.is_some() || reading.caller == Origin::Human {
-        return Ok(());
-    }
-    Err(Error::usage("a review is a person's decision, and stdin is not a terminal")
-        .hint("name the person who decided with --reviewer NAME"))
-}
-
 impl Writer {
+    pub(super) fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
     pub(super) fn screen(self) -> Screen {
         Screen { allows_secrets: self.allows_secrets }
     }
@@ -126,44 +106,10 @@ impl Writer {
         arguments.iter().map(|argument| anchoring.of_argument(code, argument)).collect()
     }
 
-    pub(super) fn sign(self, reading: &Reading<'_>, reason: Reason<'_>) -> Result<Signature> {
-        let rationale = self.text("the rationale", reason.rationale).map_err(|error| match error.hint {
-            None => error.hint("say why with -m"),
-            Some(_) => error,
-        })?;
-        let identity = reading.repository.identity()?;
-        let reviewer = match reason.reviewer {
-            Some(name) => one_line(&self.text("the reviewer's name", name)?),
-            None if self.origin == Origin::Human => identity.name,
-            None => format!("an agent of {}", identity.name),
-        };
-        Ok(Signature { reviewer, rationale, time: identity.time })
-    }
-
     /// A commit message, with the user's reason if they gave one.
     pub(super) fn message(self, subject: &str, why: Option<&str>) -> Result<String> {
         let why = why.map(|why| self.text("the reason", why)).transpose()?;
         Ok(format!("{subject}\n\n{}", why.unwrap_or_default()))
-    }
-}
-
-impl Signature {
-    /// It has seen the events that the pinned bundle has, so one that arrives meanwhile is not overridden.
-    pub fn review(&self, knowledge: &Knowledge<'_>, claim: &Claim, decision: Decision) -> Review {
-        Review {
-            id: String::new(),
-            claim: claim.id.clone(),
-            decision,
-            reviewer: self.reviewer.clone(),
-            rationale: self.rationale.clone(),
-            time: self.time.clone(),
-            seen: knowledge.catalog.reviews(&claim.id).events.into_iter().map(|event| event.id).collect(),
-        }
-        .sealed()
-    }
-
-    pub fn note(&self) -> String {
-        format!("{}\n\nReviewer: {}", self.rationale, self.reviewer)
     }
 }
 

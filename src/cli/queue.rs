@@ -1,15 +1,16 @@
-//! Steps through the claims that wait for a person, one question for each.
+//! Steps through the claims and pages that wait for a person, one question for each.
 
 use std::collections::BTreeMap;
 use std::io::BufRead;
 
 use super::output::{print, report};
-use crate::api::claims::ClaimDetails;
+use crate::api::queue::Queue;
 use crate::api::reconfirm;
 use crate::api::review::Decide;
-use crate::api::{Authorship, ClaimRecord, Decision, Operation, Reading, Secrets, Why};
+use crate::api::{Authorship, Decision, Operation, Reading, Reviewer, Secrets, Why};
+use crate::knowledge::format::ClaimId;
 use crate::message::error::{Error, OrFail, Result};
-use crate::message::quote::{self, count};
+use crate::message::quote;
 use crate::render;
 
 /// Each key with what it does for a claim that holds, and for a stale one.
@@ -29,9 +30,17 @@ pub struct Dialogue<'a> {
     /// Stays at the knowledge that the queue was made from, so a decision overrides only what was shown.
     pub reading: &'a Reading<'a>,
     pub secrets: Secrets,
-    pub reviewer: Option<String>,
+    pub reviewer: Reviewer,
     /// For each kind of decision.
     pub last_rationales: BTreeMap<Decision, String>,
+}
+
+/// A claim or a page that is asked about.
+struct Item<'q> {
+    id: &'q ClaimId,
+    noun: &'static str,
+    can_be_reconfirmed: bool,
+    shown: String,
 }
 
 enum Step {
@@ -43,21 +52,33 @@ enum Step {
 }
 
 impl Dialogue<'_> {
-    pub fn run(&mut self, queue: &[ClaimDetails]) -> Result<()> {
-        let mut decided = 0;
-        'claims: for (details, number) in queue.iter().zip(1..) {
-            print(&format!("{}\n", render::queue_item(details, number, queue.len())))?;
+    pub fn run(&mut self, Queue { queue, pages, .. }: &Queue) -> Result<()> {
+        let (total, mut decided) = (queue.len() + pages.len(), 0);
+        let claims = queue.iter().zip(1..).map(|(details, number)| Item {
+            id: &details.claim.id,
+            noun: "claim",
+            can_be_reconfirmed: details.claim.can_be_reconfirmed,
+            shown: render::queue_item(details, number, total),
+        });
+        let of_pages = pages.iter().zip(queue.len() + 1..).map(|(details, number)| Item {
+            id: &details.page.id,
+            noun: "page",
+            can_be_reconfirmed: false,
+            shown: render::queue_page(details, number, total),
+        });
+        'items: for item in claims.chain(of_pages) {
+            print(&format!("{}\n", item.shown))?;
             let mut anchors = Vec::new();
             loop {
-                let keys: Vec<&str> = keys(&details.claim).map(|(key, _)| key).collect();
-                let Some(line) = ask(&format!("What of this claim [{},?]? ", keys.join(",")))? else {
-                    break 'claims;
+                let keys: Vec<&str> = keys(&item).map(|(key, _)| key).collect();
+                let Some(line) = ask(&format!("What of this {} [{},?]? ", item.noun, keys.join(",")))? else {
+                    break 'items;
                 };
-                match self.step(&details.claim, &line, &mut anchors) {
+                match self.step(&item, &line, &mut anchors) {
                     Ok(Step::Decided) => decided += 1,
                     Ok(Step::Skipped) => {}
                     Ok(Step::Again) => continue,
-                    Ok(Step::Quit) => break 'claims,
+                    Ok(Step::Quit) => break 'items,
                     Err(error) => {
                         report(&error);
                         continue;
@@ -67,13 +88,13 @@ impl Dialogue<'_> {
                 break;
             }
         }
-        print(&format!("Decided {decided} of {}.\n", count(queue.len(), "claim")))
+        print(&format!("Decided {decided} of {}.\n", render::claims_and_pages(queue.len(), pages.len())))
     }
 
     /// `line` is a key, and may go on with the rationale or the anchor.
-    fn step(&mut self, claim: &ClaimRecord, line: &str, anchors: &mut Vec<String>) -> Result<Step> {
+    fn step(&mut self, item: &Item<'_>, line: &str, anchors: &mut Vec<String>) -> Result<Step> {
         let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
-        let meant = keys(claim).find(|(key, action)| {
+        let meant = keys(item).find(|(key, action)| {
             word.eq_ignore_ascii_case(key) || action.split([' ', ':']).next().is_some_and(|verb| word == verb)
         });
         let decision = match meant.map_or("?", |(key, _)| key) {
@@ -82,7 +103,7 @@ impl Dialogue<'_> {
             "x" => Decision::Retire,
             "d" => Decision::Defer,
             "m" => Decision::Comment,
-            "c" => return self.reconfirm(claim, anchors, false, Some(rest).filter(|why| !why.is_empty())),
+            "c" => return self.reconfirm(item, anchors, false, Some(rest).filter(|why| !why.is_empty())),
             "o" => {
                 let anchor = if rest.is_empty() { ask("Anchor: ")? } else { Some(rest.to_owned()) };
                 *anchors = anchor.into_iter().filter(|anchor| !anchor.is_empty()).collect();
@@ -91,30 +112,30 @@ impl Dialogue<'_> {
             "s" => return Ok(Step::Skipped),
             "q" => return Ok(Step::Quit),
             _ => {
-                let help: String = keys(claim).map(|(key, action)| format!("{key} - {action}\n")).collect();
+                let help: String = keys(item).map(|(key, action)| format!("{key} - {action}\n")).collect();
                 return print(&format!("{help}A reason may follow the key, as in: a still true\n"))
                     .map(|()| Step::Again);
             }
         };
         let Some(rationale) = self.rationale(decision, rest)? else { return Ok(Step::Quit) };
-        if decision == Decision::Approve && claim.can_be_reconfirmed {
-            return self.reconfirm(claim, anchors, true, Some(&rationale));
+        if decision == Decision::Approve && item.can_be_reconfirmed {
+            return self.reconfirm(item, anchors, true, Some(&rationale));
         }
-        let (ids, reviewer) = (vec![claim.id.as_str().to_owned()], self.reviewer.clone());
+        let (ids, reviewer) = (vec![item.id.as_str().to_owned()], self.reviewer.clone());
         Decide { decision, ids, message: rationale, reviewer, secrets: self.secrets }.run(self.reading)?;
-        print(&format!("{} {}.\n", render::past_tense(decision), claim.id.short()))?;
+        print(&format!("{} {}.\n", render::past_tense(decision), item.id.short()))?;
         Ok(if decision == Decision::Comment { Step::Again } else { Step::Decided })
     }
 
     fn reconfirm(
         &self,
-        claim: &ClaimRecord,
+        item: &Item<'_>,
         anchors: &[String],
         approve: bool,
         why: Option<&str>,
     ) -> Result<Step> {
         let request = reconfirm::Request {
-            ids: vec![claim.id.as_str().to_owned()],
+            ids: vec![item.id.as_str().to_owned()],
             anchors: anchors.to_vec(),
             approve,
             why: Why { message: why.map(str::to_owned) },
@@ -152,8 +173,8 @@ impl Dialogue<'_> {
     }
 }
 
-fn keys(claim: &ClaimRecord) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let is_stale = claim.can_be_reconfirmed;
+fn keys(item: &Item<'_>) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let is_stale = item.can_be_reconfirmed;
     KEYS.into_iter()
         .filter_map(move |(key, holding, stale)| Some((key, if is_stale { stale } else { holding }?)))
 }

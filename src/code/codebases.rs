@@ -9,7 +9,7 @@ use crate::index::Indexer;
 pub struct Codebases<'i> {
     pub indexer: &'i Indexer<'i>,
     /// The code of `self` that the request is pinned to, whichever source it reads.
-    own: Option<Snapshot>,
+    pub own: Option<Snapshot>,
     opened: Arena<Code<'i>>,
 }
 

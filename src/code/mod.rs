@@ -2,6 +2,7 @@
 //! asked about.
 
 mod codebases;
+mod owners;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -9,6 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use codebases::Codebases;
+pub use owners::find_owners;
 
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::{self, MAX_INDEXED_BYTES};

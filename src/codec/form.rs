@@ -135,6 +135,11 @@ impl<'f> Field<'f> {
         self.entries().iter().any(|(written, _)| folded(written) == folded(key))
     }
 
+    /// Whether nothing follows its key.
+    pub fn is_blank(&self) -> bool {
+        self.value.is_null()
+    }
+
     pub fn is_list(&self) -> bool {
         self.value.is_sequence()
     }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::sections::{Cutter, Lead, SectionRecord};
 use crate::change::Change;
+use crate::git::PROPOSALS;
 use crate::graph::Node;
 use crate::index::View;
 use crate::knowledge::format::ClaimId;
@@ -37,6 +38,7 @@ pub struct Tally {
     stale: usize,
     awaiting_written: BTreeSet<ClaimId>,
     awaiting_mined: BTreeSet<ClaimId>,
+    awaiting_pages: BTreeSet<ClaimId>,
     /// Written claims and sections.
     left_out: usize,
 }
@@ -145,7 +147,7 @@ impl Tally {
     /// As long as [`Self::withheld_warning`] can get.
     pub fn longest_withheld_warning() -> Warning {
         let id = ClaimId::new(&"0".repeat(64)).expect("that is a whole id");
-        withheld_warning(MAX_COUNT, [&id; MAX_NAMED_IDS].into_iter(), true)
+        withheld_warning(MAX_COUNT, [&id; MAX_NAMED_IDS].into_iter(), "mined claim")
     }
 
     /// Counts the claim, and says whether this is the first time.
@@ -158,6 +160,7 @@ impl Tally {
     pub fn note_withheld(&mut self, related: &Related) {
         self.awaiting_written.extend(related.awaiting_written.iter().cloned());
         self.awaiting_mined.extend(related.awaiting_mined.iter().cloned());
+        self.awaiting_pages.extend(related.awaiting_pages.iter().cloned());
     }
 
     pub fn warnings(&self, notes: &Notes) -> Vec<Warning> {
@@ -167,9 +170,15 @@ impl Tally {
     }
 
     pub fn withheld_warning(&self) -> Option<Warning> {
-        let (written, mined) = (&self.awaiting_written, &self.awaiting_mined);
-        let withheld = written.len() + mined.len();
-        (withheld > 0).then(|| withheld_warning(withheld, written.iter().chain(mined), written.is_empty()))
+        let (written, mined, pages) = (&self.awaiting_written, &self.awaiting_mined, &self.awaiting_pages);
+        let withheld = written.len() + mined.len() + pages.len();
+        let noun = match pages.len() {
+            0 if written.is_empty() => "mined claim",
+            0 => "claim",
+            all if all == withheld => "page",
+            _ => "record",
+        };
+        (withheld > 0).then(|| withheld_warning(withheld, written.iter().chain(pages).chain(mined), noun))
     }
 }
 
@@ -188,22 +197,21 @@ pub fn unavailable_warning<'c>(citations: impl IntoIterator<Item = &'c Citation>
 pub fn broken_warning(knowledge: &Knowledge<'_>) -> Option<Warning> {
     let files: BTreeSet<String> =
         knowledge.catalog.unreadable().into_iter().map(|broken| broken.path).collect();
-    (!files.is_empty()).then(|| {
-        Code::BrokenRecord.says(format!(
-            "Broken files in the knowledge ref, not used: {}. See `git ctx check`.",
-            files.len()
-        ))
-    })
+    let places = [("the knowledge ref", files.len()), (PROPOSALS, knowledge.proposals.broken.len())];
+    let places = places.into_iter().filter(|(_, broken)| *broken > 0);
+    let said: String =
+        places.map(|(place, broken)| format!("Broken files in {place}, not used: {broken}. ")).collect();
+    (!said.is_empty()).then(|| Code::BrokenRecord.says(said + "See `git ctx check`."))
 }
 
 fn stale_warning(stale: usize) -> Warning {
     Code::StaleClaim.says(format!("Claims and sections that may not be true here: {}.", stale.min(MAX_COUNT)))
 }
 
-fn withheld_warning<'c>(all: usize, ids: impl Iterator<Item = &'c ClaimId>, are_mined: bool) -> Warning {
+fn withheld_warning<'c>(all: usize, ids: impl Iterator<Item = &'c ClaimId>, noun: &str) -> Warning {
     let named: Vec<&str> = ids.take(MAX_NAMED_IDS).map(ClaimId::short).collect();
     let more = if all > named.len() { ", …" } else { "" };
-    let claims = count(all.min(MAX_COUNT), if are_mined { "mined claim" } else { "claim" });
+    let claims = count(all.min(MAX_COUNT), noun);
     Code::ReviewRequired
         .says(format!("Withheld until a person approves: {claims} ({}{more}).", named.join(", ")))
 }

@@ -48,12 +48,15 @@ pub struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    /// `None` if the page or the section is not there, which `check` reports.
+    /// `None` if the page or the section is not there, which `check` reports, and if the page is withheld.
     pub fn section(&self, knowledge: &Knowledge<'_>, lead: &Lead<'_>) -> Result<Option<SectionRecord>> {
         let (name, matched) = match lead {
             Lead::Code(key) => (format!("knowledge/{}", key.page), "code"),
             Lead::Words(path, _) => ((*path).to_owned(), "words"),
         };
+        if !knowledge.admits_page(&name)? {
+            return Ok(None);
+        }
         let Some(page) = knowledge.page(&name) else { return Ok(None) };
         let is_meant = |passage: &Passage| match lead {
             Lead::Code(key) => passage.id.as_ref() == Some(&key.id),

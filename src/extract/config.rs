@@ -3,6 +3,7 @@
 use strum::IntoStaticStr;
 
 use crate::codec::form::{Field, Form, Others};
+use crate::extract::review_settings::ReviewSettings;
 use crate::extract::syntax::METHODS;
 use crate::git::Pattern;
 use crate::message::error::Result;
@@ -61,9 +62,10 @@ pub struct Globs {
 impl Config {
     pub fn parse(text: &str) -> Result<Self> {
         let form = Form::parse(CONFIG_FILE, text)?;
-        let keys = ["exclude", "contracts", "commands", "probes", "endpoints", "version"];
-        let [exclude, contracts, commands, probes, endpoints, _] =
+        let keys = ["exclude", "contracts", "commands", "probes", "endpoints", "version", "review"];
+        let [exclude, contracts, commands, probes, endpoints, ..] =
             form.root().fields(keys, Others::Reported)?;
+        ReviewSettings::read(&form.root())?;
         let mut config = Self { exclude: Globs::read(exclude)?, ..Self::default() };
         let lists =
             [(EntryKind::Contract, contracts), (EntryKind::Command, commands), (EntryKind::Probe, probes)];
@@ -76,6 +78,15 @@ impl Config {
             config.endpoints.push(Endpoint::read(&item, text)?);
         }
         Ok(Self { warning: form.warning(), ..config })
+    }
+}
+
+/// The review policy of a `.ctx.yaml`. What is wrong with its other keys is no matter here.
+pub fn review_settings(text: &str) -> Result<Option<ReviewSettings>> {
+    if ReviewSettings::may_be_in(text) {
+        ReviewSettings::read(&Form::parse(CONFIG_FILE, text)?.root())
+    } else {
+        Ok(None)
     }
 }
 

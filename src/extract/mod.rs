@@ -10,6 +10,7 @@ pub mod lines;
 pub mod modules;
 pub mod owners;
 pub mod prose;
+pub mod review_settings;
 pub mod rules;
 pub mod semantics;
 mod syntax;

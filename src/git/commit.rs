@@ -29,7 +29,7 @@ impl fmt::Display for SourceCommit {
 pub struct KnowledgeCommit(pub(super) ObjectId);
 
 impl KnowledgeCommit {
-    pub(super) fn new(id: ObjectId) -> Self {
+    pub fn new(id: ObjectId) -> Self {
         Self(id)
     }
 

@@ -20,7 +20,7 @@ pub const MAX_TRIES: u32 = 5;
 /// More objects are worth starting threads for.
 const MAX_FLUSHED_IN_TURN: usize = 64;
 
-/// A commit, and the trees and blobs that its parents lack.
+/// Some commits, and the trees and blobs that their parents lack.
 pub struct NewObjects<'r> {
     repository: &'r Repository,
     objects: Vec<ObjectDetached>,
@@ -28,7 +28,13 @@ pub struct NewObjects<'r> {
 }
 
 impl<'r> NewObjects<'r> {
-    pub fn of(repository: &'r Repository, commit: ObjectId) -> Result<Self> {
+    pub fn of(repository: &'r Repository, commits: &[ObjectId]) -> Result<Self> {
+        let objects =
+            commits.iter().map(|&commit| Self::of_commit(repository, commit)).collect::<Result<Vec<_>>>()?;
+        Ok(Self { repository, objects: objects.into_iter().flatten().collect(), keeps: Vec::new() })
+    }
+
+    fn of_commit(repository: &Repository, commit: ObjectId) -> Result<Vec<ObjectDetached>> {
         let local = repository.local();
         let read = |id: ObjectId| {
             let object = local
@@ -69,7 +75,7 @@ impl<'r> NewObjects<'r> {
             }
             objects.push(object);
         }
-        Ok(Self { repository, objects, keeps: Vec::new() })
+        Ok(objects)
     }
 
     /// To be called before the ref moves and again after, since a collection may start in between.

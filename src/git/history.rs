@@ -210,10 +210,13 @@ impl Repository {
         Ok(versions)
     }
 
-    /// `tip` and its ancestors, newest first and never a parent before its child.
-    pub fn ancestry(&self, tip: ObjectId) -> Result<Vec<ObjectId>> {
-        let listed = self.git(&["rev-list", "--date-order", &tip.to_string(), "--"]);
-        let listed = listed.text("cannot read the history")?;
+    /// `tip` and its ancestors, newest first and never a parent before its child. With `paths`, only those that change
+    /// one of them and are no merges.
+    pub fn ancestry(&self, tip: ObjectId, paths: &[String]) -> Result<Vec<ObjectId>> {
+        let limits = if paths.is_empty() { &[][..] } else { &["--full-history", "--no-merges"] };
+        let lines: String = paths.iter().map(|path| format!("{path}\n")).collect();
+        let listing = self.git_at_root(&[&["rev-list", "--date-order"], limits, &["--stdin"]].concat());
+        let listed = listing.input(format!("{tip}\n--\n{lines}")).text("cannot read the history")?;
         Ok(listed.lines().filter_map(|hex| ObjectId::from_hex(hex.as_bytes()).ok()).collect())
     }
 

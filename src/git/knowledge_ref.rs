@@ -1,4 +1,4 @@
-//! The knowledge ref: finding its commit, and moving it forward by compare-and-swap.
+//! The knowledge ref: finding its commit, and moving it by compare-and-swap.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -27,11 +27,11 @@ pub struct Draft {
 /// Where the ref goes from its tip.
 pub enum Move {
     Stay,
-    /// To a descendant, with a reason for the reflog.
-    Forward(KnowledgeCommit, String),
+    /// To a commit that is there already, with a reason for the reflog.
+    To(KnowledgeCommit, String),
     Commit {
         tree: ObjectId,
-        other_parent: Option<KnowledgeCommit>,
+        parents: Vec<KnowledgeCommit>,
         message: String,
     },
 }
@@ -66,14 +66,16 @@ impl Repository {
         &self,
         mut draft: impl FnMut(Option<KnowledgeCommit>) -> Result<Draft>,
     ) -> Result<(Option<KnowledgeCommit>, bool)> {
-        self.move_knowledge(|tip| {
-            let draft = draft(tip)?;
-            Ok(self.write_tree(tip, &draft)?.map_or(Move::Stay, |tree| Move::Commit {
-                tree,
-                other_parent: None,
-                message: draft.message,
-            }))
-        })
+        self.move_knowledge(|tip| self.move_for(tip, draft(tip)?))
+    }
+
+    /// The move that commits `draft` on `parent`.
+    pub fn move_for(&self, parent: Option<KnowledgeCommit>, draft: Draft) -> Result<Move> {
+        Ok(self.write_tree(parent, &draft)?.map_or(Move::Stay, |tree| Move::Commit {
+            tree,
+            parents: Vec::from_iter(parent),
+            message: draft.message,
+        }))
     }
 
     /// Like [`Self::advance_knowledge`], for any move.
@@ -87,11 +89,10 @@ impl Repository {
             let tip = self.knowledge_tip()?;
             let (commit, message, mut objects) = match decide(tip)? {
                 Move::Stay => return Ok(Some((tip, false))),
-                Move::Forward(commit, reason) => (commit, reason, None),
-                Move::Commit { tree, other_parent, message } => {
-                    let parents = Vec::from_iter(tip.into_iter().chain(other_parent));
+                Move::To(commit, reason) => (commit, reason, None),
+                Move::Commit { tree, parents, message } => {
                     let commit = self.write_commit(tree, &parents, &message)?;
-                    (commit, message, Some(NewObjects::of(self, commit.0)?))
+                    (commit, message, Some(NewObjects::of(self, &[commit.0])?))
                 }
             };
             objects.iter_mut().try_for_each(NewObjects::secure)?;

@@ -43,6 +43,12 @@ impl Pattern {
     }
 }
 
+/// For text that is no path, with only `*` and `?` as wildcards.
+pub fn matches_wildcards(pattern: &str, text: &str) -> bool {
+    let escaped = pattern.replace('\\', r"\\").replace('[', r"\[");
+    gix::glob::wildmatch(escaped.as_str().into(), text.into(), Mode::empty())
+}
+
 fn wildmatch(glob: &str, text: &str) -> bool {
     gix::glob::wildmatch(glob.into(), text.into(), Mode::NO_MATCH_SLASH_LITERAL)
 }

@@ -162,10 +162,18 @@ impl Repository {
         self.tracked_knowledge(remote)
     }
 
-    /// Never forces. It skips the pre-push hook, which is about code, and would otherwise run again inside itself.
-    pub fn push_knowledge(&self, remote: &Remote, commit: KnowledgeCommit) -> Result<Pushed> {
+    /// Pushes to its ref `name`. It forces only over the commit `replaced`, and only while the ref is still there. It
+    /// skips the pre-push hook, which is about code, and would otherwise run again inside itself.
+    pub fn push_knowledge(
+        &self,
+        remote: &Remote,
+        name: &str,
+        commit: KnowledgeCommit,
+        replaced: Option<KnowledgeCommit>,
+    ) -> Result<Pushed> {
         let (id, no_mirror) = (commit.id().to_string(), format!("remote.{}.mirror=false", remote.key));
-        let refspec = format!("{id}:{}", remote.refs[0]);
+        let refspec = format!("{id}:{name}");
+        let lease = replaced.map(|old| format!("--force-with-lease={name}:{}", old.id()));
         let options = [
             "-c",
             &no_mirror,
@@ -176,12 +184,12 @@ impl Repository {
             "--recurse-submodules=no",
         ];
         let output = self
-            .git(&[&options[..], &["--", &remote.address, &refspec]].concat())
+            .git(&[&options[..], lease.as_deref().as_slice(), &["--", &remote.address, &refspec]].concat())
             .prompts(Prompts::OnTerminal)
             .output()?;
         let said = output.stderr.to_str_lossy();
         if output.status.success() {
-            self.git(&["update-ref", &remote.tracking(&remote.refs[0]), &id]).reply().map(drop)?;
+            self.git(&["update-ref", &remote.tracking(name), &id]).reply().map(drop)?;
             return Ok(Pushed::Yes);
         }
         match output.stdout.lines().find(|line| line.starts_with(b"!")) {
@@ -239,6 +247,11 @@ impl Remote {
     /// Whether a push to this name or address goes to this remote.
     pub fn is(&self, repository: &Repository, name: &str) -> bool {
         name == self.address || repository.remote_url(&self.key).is_some_and(|url| url == name)
+    }
+
+    /// The revision of its default branch, as this clone last fetched it.
+    pub fn default_branch(&self) -> String {
+        format!("refs/remotes/{}/HEAD", self.key)
     }
 
     /// A name for a file of this clone's own notes about it.

@@ -1,7 +1,8 @@
 //! Which part of a tree a reader sees.
 //!
 //! Code and knowledge share one object store, so a bundle can turn up among code: as a branch, or as an export that
-//! somebody committed. Read as source, it would hand withheld claims to an agent. So code never includes one.
+//! somebody committed. Read as source, it would hand withheld claims to an agent. So code never includes one,
+//! nor the folder of proposals.
 
 use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
@@ -11,6 +12,10 @@ use super::path;
 /// The file at the top of a bundle, and the key in it that marks one.
 pub const MANIFEST: &str = "manifest.yaml";
 pub const BUNDLE_MARK: &str = "git-ctx-bundle";
+/// Is in the [`Scope::tag`] of a bundle.
+pub const BUNDLE_TAG: &str = "-bundle";
+/// The folder of the code that holds proposed claims.
+pub const PROPOSALS: &str = ".ctx/proposals";
 pub(super) const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Default)]
@@ -21,14 +26,15 @@ pub struct Scope {
 }
 
 impl Scope {
-    /// Whether `path` lies in the subpath or on the way to it.
+    /// Whether `path` lies in the subpath or on the way to it, and is not hidden.
     pub(super) fn reaches(&self, path: &str) -> bool {
-        path::is_within(path, &self.subpath) || path::is_within(&self.subpath, path)
+        (self.is_bundle || path != PROPOSALS)
+            && (path::is_within(path, &self.subpath) || path::is_within(&self.subpath, path))
     }
 
     /// Tells scopes apart in the name of a file. Empty for the whole of some code.
     pub fn tag(&self) -> String {
-        let kind = if self.is_bundle { "-bundle" } else { "" };
+        let kind = if self.is_bundle { BUNDLE_TAG } else { "" };
         if self.subpath.is_empty() {
             return kind.to_owned();
         }

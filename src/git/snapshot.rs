@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::objects::{Blob, Change, Entry, EntryKind, Objects};
 use super::worktree::{self, Overlay};
-use super::{KnowledgeCommit, Repository, Scope, SourceCommit, path};
+use super::{KnowledgeCommit, PROPOSALS, Repository, Scope, SourceCommit, Trees, path};
 use crate::message::error::{Error, Result};
 
 #[derive(Clone)]
@@ -89,6 +89,19 @@ impl Snapshot {
     pub fn with_worktree(self, only: Option<&[String]>) -> Result<Self> {
         let _step = tracing::info_span!("scan the work tree").entered();
         Ok(Self { overlay: Arc::new(Overlay::scan(&self.repository, self.tree, only)?), ..self })
+    }
+
+    /// This bundle, or this empty snapshot as one, with more files laid over it.
+    pub fn bundle_with(&self, files: impl Iterator<Item = (String, Vec<u8>)>) -> Result<Self> {
+        let scope = Scope { is_bundle: true, ..self.scope.clone() };
+        Ok(Self { overlay: Arc::new(Overlay::holding(files, self.tree.kind())?), scope, ..self.clone() })
+    }
+
+    /// The commit's files, less some.
+    pub fn without(&self, paths: impl IntoIterator<Item = String>) -> Self {
+        let mut overlay = Overlay::default();
+        overlay.change.extend(paths.into_iter().map(|path| (path, None)));
+        Self { overlay: Arc::new(overlay), ..self.clone() }
     }
 
     /// The same commit without the overlay.
@@ -217,6 +230,13 @@ impl Reader {
         };
         files.extend(self.overlaid(top).map(|(path, entry)| (path.clone(), entry.clone())));
         Ok(files.into_values().flatten().collect())
+    }
+
+    /// The plain files of the folder of proposals, which nothing else gives.
+    pub fn proposals(&self) -> Result<Vec<Entry>> {
+        let mut files = Trees::of(&self.snapshot.repository).below(self.snapshot.tree, PROPOSALS)?;
+        files.extend(self.snapshot.overlay.proposals.clone());
+        Ok(files.into_values().flatten().filter(|entry| entry.kind == EntryKind::File).collect())
     }
 
     /// The entries directly in `folder`, in path order.

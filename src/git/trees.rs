@@ -25,6 +25,14 @@ impl Trees {
         self.0.diff("", Some(old), new)
     }
 
+    /// The files below `folder`, by their paths.
+    pub fn below(&self, root: ObjectId, folder: &str) -> Result<Change> {
+        match self.0.find(root, folder)?.filter(|entry| entry.kind == EntryKind::Directory) {
+            Some(found) => self.0.diff(folder, None, found.id),
+            None => Ok(Change::new()),
+        }
+    }
+
     /// `None` for a folder too.
     pub fn file(&self, root: ObjectId, path: &str) -> Result<Option<Entry>> {
         Ok(self.0.find(root, path)?.filter(|entry| entry.kind != EntryKind::Directory))

@@ -9,7 +9,7 @@ use gix::ObjectId;
 use gix::status::{Item, index_worktree};
 
 use super::objects::{Blob, Change, Entry, EntryKind, Objects};
-use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, Scope, has_bundle_mark};
+use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, PROPOSALS, Scope, has_bundle_mark};
 use super::{Repository, path};
 use crate::message::error::{Error, OrFail, Result};
 
@@ -22,6 +22,8 @@ pub struct Overlay {
     pub change: Change,
     /// The paths of `change` that are neither committed nor staged.
     pub untracked: BTreeSet<String>,
+    /// The same for the folder of proposals, which is no part of the code.
+    pub proposals: Change,
     contents: HashMap<ObjectId, Content>,
 }
 
@@ -59,6 +61,10 @@ impl Overlay {
                 Some((file, metadata)) => overlay.add(&path, file, &metadata, head_tree.kind())?,
                 None => None,
             };
+            if path::is_within(&path, PROPOSALS) {
+                overlay.proposals.insert(path, current);
+                continue;
+            }
             if current == committed {
                 continue;
             }
@@ -74,6 +80,16 @@ impl Overlay {
             modified.iter().map(|(path, id)| (path.as_str(), *id)).collect();
         for path in unchanged_once_filtered(repository, &modified) {
             overlay.change.remove(path);
+        }
+        Ok(overlay)
+    }
+
+    /// Files that are on no disk.
+    pub fn holding(files: impl Iterator<Item = (String, Vec<u8>)>, hash: gix::hash::Kind) -> Result<Self> {
+        let mut overlay = Self::default();
+        for (path, bytes) in files {
+            let entry = overlay.hold(&path, EntryKind::File, Content::Held(bytes), hash)?;
+            overlay.change.insert(path, Some(entry));
         }
         Ok(overlay)
     }
@@ -114,6 +130,16 @@ impl Overlay {
         } else {
             (EntryKind::File, Content::Held(read(&file)?))
         };
+        self.hold(path, kind, content, hash).map(Some)
+    }
+
+    fn hold(
+        &mut self,
+        path: &str,
+        kind: EntryKind,
+        content: Content,
+        hash: gix::hash::Kind,
+    ) -> Result<Entry> {
         let id = match &content {
             Content::Held(bytes) => gix::objs::compute_hash(hash, gix::object::Kind::Blob, bytes),
             // Hashed as another kind of object, so that it can equal no real blob.
@@ -121,7 +147,7 @@ impl Overlay {
         };
         let id = id.or_fail(|| format!("cannot hash {path}"))?;
         self.contents.insert(id, content);
-        Ok(Some(Entry { path: path.to_owned(), kind, id }))
+        Ok(Entry { path: path.to_owned(), kind, id })
     }
 }
 

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use super::layer::Layer;
 use super::pages::Pages;
 use super::write::Layout;
-use crate::git::{Repository, Snapshot};
+use crate::git::{BUNDLE_TAG, Repository, Snapshot};
 use crate::message::error::{OrFail, Result};
 use crate::system::cancel;
 
@@ -83,8 +83,22 @@ impl<'r> Cache<'r> {
 
     /// Deletes every layer, and says how many bytes that freed.
     pub fn clear(&self) -> Result<u64> {
+        self.remove(|_| true)
+    }
+
+    /// Deletes all that may hold words of the knowledge: its layers, the memos, and files that are half written.
+    pub fn clear_knowledge(&self) -> Result<u64> {
+        self.remove(|name| {
+            name.contains(BUNDLE_TAG) || name.ends_with(MEMO_ENDING) || name.starts_with(TEMPORARY_PREFIX)
+        })
+    }
+
+    fn remove(&self, is_unwanted: impl Fn(&str) -> bool) -> Result<u64> {
         let mut freed = 0;
-        for (path, size, _) in self.directories.iter().flat_map(|directory| listing(directory)) {
+        let files = self.directories.iter().flat_map(|directory| listing(directory));
+        for (path, size, _) in
+            files.filter(|(path, ..)| is_unwanted(&path.file_name().unwrap_or_default().to_string_lossy()))
+        {
             match fs::remove_file(&path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 result => result.or_fail(|| format!("cannot delete {}", path.display()))?,

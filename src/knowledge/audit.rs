@@ -241,6 +241,7 @@ impl<'i> Knowledge<'i> {
                     .map(|reason| Broken { path: layout::STRUCTURE.to_owned(), reason }),
             );
         }
+        broken.extend(self.proposals.broken.iter().cloned());
         broken.sort();
         Ok(broken)
     }
@@ -314,7 +315,7 @@ impl<'i> Knowledge<'i> {
 }
 
 /// Whether an alarm says more than was known at `base`.
-fn is_news<T: Anchored>(item: &T, now: &Assessment, base: &Knowledge<'_>) -> Result<bool> {
+pub(super) fn is_news<T: Anchored>(item: &T, now: &Assessment, base: &Knowledge<'_>) -> Result<bool> {
     let earlier = item.at(base)?;
     let before = earlier.assessment(base)?;
     // It was made on the branch, and so could not hold at the base.

@@ -2,7 +2,7 @@
 
 use super::format::layout::{self, MAX_FILE_BYTES, Role};
 use super::format::structure::{self, Structure};
-use super::format::{Claim, Registration, Review, check_name};
+use super::format::{Claim, Redaction, Registration, Review, check_name};
 use crate::codec::hex;
 use crate::codec::yaml;
 use crate::extract::text;
@@ -16,6 +16,8 @@ use crate::message::quote::size;
 pub struct Bundle {
     pub commit: Option<KnowledgeCommit>,
     pub reader: Reader,
+    /// Of its format. 0 without a commit.
+    version: u64,
 }
 
 /// What one write changes.
@@ -36,12 +38,11 @@ pub struct Written {
 impl Bundle {
     pub fn open(repository: &Repository, commit: Option<KnowledgeCommit>) -> Result<Self> {
         let Some(id) = commit else {
-            return Ok(Self { commit, reader: Snapshot::empty(repository).reader() });
+            return Ok(Self { commit, reader: Snapshot::empty(repository).reader(), version: 0 });
         };
-        let bundle = Self { commit, reader: Snapshot::of_bundle(repository, id, "")?.reader() };
+        let bundle = Self { commit, reader: Snapshot::of_bundle(repository, id, "")?.reader(), version: 0 };
         let holder = format!("commit {}", hex::short(&id.id().to_string()));
-        layout::check_manifest(bundle.text(MANIFEST)?.as_deref(), &holder)?;
-        Ok(bundle)
+        Ok(Self { version: layout::check_manifest(bundle.text(MANIFEST)?.as_deref(), &holder)?, ..bundle })
     }
 
     /// Commits what `change` makes of the newest bundle. It is asked again if another writer came first.
@@ -52,15 +53,22 @@ impl Bundle {
         let mut settled = Vec::new();
         let (commit, is_new) = repository.advance_knowledge(|tip| {
             let bundle = Self::open(repository, tip)?;
-            let Change { mut draft, decided } = change(&bundle)?;
-            bundle.check_fit(&draft)?;
-            settled = bundle.settle_conflicts(&mut draft, &decided)?;
-            if tip.is_none() && !draft.files.is_empty() {
-                draft.files.entry(MANIFEST.to_owned()).or_insert_with(|| Some(layout::manifest().into()));
-            }
+            let draft;
+            (draft, settled) = bundle.draft(change(&bundle)?)?;
             Ok(draft)
         })?;
         Ok(Written { commit, is_new, settled })
+    }
+
+    /// The commit that `change` makes on this bundle, and the conflicts that it settles.
+    pub fn draft(&self, Change { mut draft, decided }: Change) -> Result<(Draft, Vec<Entry>)> {
+        self.check_fit(&draft)?;
+        let settled = self.settle_conflicts(&mut draft, &decided)?;
+        let needed = draft.files.keys().map(|file| layout::version_needed(file)).max();
+        if let Some(version) = needed.filter(|&needed| needed > self.version) {
+            draft.files.insert(MANIFEST.to_owned(), Some(layout::manifest(version).into()));
+        }
+        Ok((draft, settled))
     }
 
     /// Begins the ref with an empty bundle, unless it exists. Says whether it did.
@@ -68,7 +76,7 @@ impl Bundle {
         let empty = |bundle: &Self| {
             let mut change = Change::new("Begin the knowledge");
             if bundle.commit.is_none() {
-                change.put(MANIFEST, layout::manifest());
+                change.put(MANIFEST, layout::manifest(layout::FIRST_VERSION));
             }
             Ok(change)
         };
@@ -77,6 +85,14 @@ impl Bundle {
 
     pub fn has(&self, file: &str) -> Result<bool> {
         Ok(self.reader.entry(file)?.is_some())
+    }
+
+    /// Fails if a record's id or a page's path has a tombstone, since the next sync would remove it again.
+    pub fn refuse_redacted(&self, target: &str, what: &str) -> Result<()> {
+        if !self.has(&layout::redactions(target))? {
+            return Ok(());
+        }
+        Err(Error::failure(format!("{what} was redacted, and nothing was written")))
     }
 
     pub fn text(&self, file: &str) -> Result<Option<String>> {
@@ -188,7 +204,7 @@ impl Bundle {
                 yaml::check_size(&String::from_utf8_lossy(bytes)).map_err(too_much)?;
             }
             // The names of records are hashes, and there may be thousands of them.
-            if matches!(Role::of(file), Role::Claim | Role::Review) {
+            if Role::of(file).is_record() {
                 continue;
             }
             for step in std::iter::once(file.as_str()).chain(path::ancestors(file)) {
@@ -233,11 +249,19 @@ impl Change {
         if bundle.text(&file).ok().flatten().is_some_and(is_whole) {
             return Ok(());
         }
+        let refusal = bundle.refuse_redacted(claim.id.as_str(), &format!("claim {}", claim.id.short()));
+        refusal.map_err(|error| error.hint("say it in other words"))?;
         self.put_checked(file, claim.write(), |text| Claim::parse(text).map(drop))
     }
 
     pub fn add_review(&mut self, review: &Review) -> Result<()> {
         self.put_checked(layout::review(review), yaml::write(review), |text| Review::parse(text).map(drop))
+    }
+
+    pub fn add_redaction(&mut self, redaction: &Redaction) -> Result<()> {
+        self.put_checked(layout::redaction(redaction), yaml::write(redaction), |text| {
+            Redaction::parse(text).map(drop)
+        })
     }
 
     pub fn put_registration(
@@ -254,6 +278,11 @@ impl Change {
     /// The files that it writes or removes.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.draft.files.keys().map(String::as_str)
+    }
+
+    /// The files that it writes, with their bytes.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.draft.files.iter().filter_map(|(file, bytes)| Some((file.as_str(), bytes.as_deref()?)))
     }
 
     pub fn put_structure(&mut self, structure: &Structure) {

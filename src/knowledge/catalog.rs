@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use super::format::documents::{self, FLAW, RECORD, Tag};
 use super::format::layout::{self, Role};
 use super::format::structure::{Citations, Entry};
-use super::format::{Claim, ClaimId, Decision, Flaw, Review};
+use super::format::{Claim, ClaimId, Flaw, MIN_ID_DIGITS, Redaction, Review};
 use crate::index::{FileId, View};
 
 /// Without a view, it is empty.
@@ -18,14 +18,6 @@ pub struct Catalog<'v>(pub Option<&'v View>);
 pub struct Broken {
     pub path: String,
     pub reason: Flaw,
-}
-
-#[derive(Clone, Default)]
-pub struct Reviews {
-    /// No event comes before one that it has seen.
-    pub events: Vec<Review>,
-    pub broken: Vec<Broken>,
-    pub decision: Option<Decision>,
 }
 
 impl<'v> Catalog<'v> {
@@ -100,22 +92,45 @@ impl<'v> Catalog<'v> {
         self.claim(self.find(&layout::claim(id))?).ok()
     }
 
+    /// Whether it has a file for the claim, or a tombstone.
+    pub fn has_or_had(self, id: &ClaimId) -> bool {
+        self.find(&layout::claim(id)).is_some()
+            || !self.files_below(&layout::redactions(id.as_str())).is_empty()
+    }
+
     pub fn successors(self, id: &ClaimId) -> impl Iterator<Item = Claim> + use<'v> {
         self.tagged(Tag::Supersedes, &[id.as_str()])
             .into_iter()
             .filter_map(move |(_, file)| self.claim(file).ok())
     }
 
-    pub fn reviews(self, claim: &ClaimId) -> Reviews {
-        let mut reviews = Reviews::default();
+    /// The whole ones, of which none comes before one that it has seen, and the broken ones.
+    pub fn reviews(self, claim: &ClaimId) -> (Vec<Review>, Vec<Broken>) {
+        let (mut whole, mut broken) = (Vec::new(), Vec::new());
         for file in self.files_of(&layout::reviews(claim), Role::Review) {
-            match self.record(file, layout::review) {
-                Ok(review) => reviews.events.push(review),
-                Err(broken) => reviews.broken.push(broken),
+            match self.review(file) {
+                Ok(review) => whole.push(review),
+                Err(flaw) => broken.push(flaw),
             }
         }
-        reviews.events.sort_by_key(|event| event.seen.len());
-        Reviews { decision: Decision::of(&reviews.events), ..reviews }
+        whole.sort_by_key(|review| review.seen.len());
+        (whole, broken)
+    }
+
+    pub fn review(self, file: FileId) -> Result<Review, Broken> {
+        self.record(file, layout::review)
+    }
+
+    /// A whole tombstone of a record whose id starts so, or of the page at this path.
+    pub fn redaction_starting(self, start: &str) -> Option<Redaction> {
+        let (start, files) = (start.trim(), self.files_of(layout::REDACTIONS, Role::Redaction));
+        let mut all = files.filter_map(|file| self.record(file, layout::redaction).ok());
+        all.find(|found| start.len() >= MIN_ID_DIGITS && found.target.starts_with(start))
+    }
+
+    /// What indexing has noted about a file under `key`.
+    pub fn setting(self, path: &str, key: &str) -> Option<&'v str> {
+        self.0?.facts(self.find(path)?).setting(key)
     }
 
     /// What the sections of one page cite, or those of all.
@@ -135,9 +150,7 @@ impl<'v> Catalog<'v> {
     }
 
     pub fn citations_of(self, page: &str, section: &str) -> Citations {
-        let key = documents::section_key(page, section);
-        let json =
-            self.0.zip(self.find(layout::STRUCTURE)).and_then(|(view, file)| view.facts(file).setting(&key));
+        let json = self.setting(layout::STRUCTURE, &documents::section_key(page, section));
         json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
     }
 
@@ -158,7 +171,8 @@ impl<'v> Catalog<'v> {
     pub fn all_flaws(self) -> Vec<Broken> {
         let flaws = |file| match Role::of(self.path(file)) {
             Role::Claim => self.claim(file).err().into_iter().collect(),
-            Role::Review => self.record(file, layout::review).err().into_iter().collect(),
+            Role::Review => self.review(file).err().into_iter().collect(),
+            Role::Redaction => self.record(file, layout::redaction).err().into_iter().collect(),
             Role::Other => Vec::new(),
             _ => self.flaws(file),
         };

@@ -1,12 +1,12 @@
-//! The one decision on whether a claim may reach an agent. No verdict has a say in it.
+//! The one decision on whether a claim or a page may reach an agent. No verdict has a say in it.
 //!
 //! Answers for agents hold claims only as [`Admitted`], which nothing outside this file can make.
 
 use serde::Serialize;
 
-use super::format::Origin;
+use super::format::{Claim, Origin};
 use super::freshness::Freshness;
-use super::{ClaimRecord, Clearance, Knowledge, Standing};
+use super::{ClaimRecord, Clearance, Knowledge, PageStanding, Standing};
 use crate::message::error::Result;
 
 /// An answer for an agent has so many of a claim's offending lines, and of its doubts.
@@ -28,7 +28,39 @@ impl Standing {
     }
 }
 
+impl PageStanding {
+    pub fn clearance(&self) -> Clearance {
+        if self.reviews.is_dismissed() || !self.reviews.broken.is_empty() {
+            Clearance::Withheld
+        } else if self.needs_approval && !self.reviews.is_approved() {
+            Clearance::AwaitsReview
+        } else {
+            Clearance::Cleared
+        }
+    }
+}
+
 impl Knowledge<'_> {
+    /// Whether a file below `knowledge/` may be read. One that is no page cannot be approved, and so stays behind
+    /// wherever pages have to be.
+    pub fn admits_page(&self, file: &str) -> Result<bool> {
+        Ok(match self.page_standing(file)? {
+            Some(page) => page.clearance() == Clearance::Cleared,
+            None => !self.holds_back_pages(),
+        })
+    }
+
+    pub fn holds_back_pages(&self) -> bool {
+        self.policy().is_some_and(|policy| policy.holds_back(Origin::Agent))
+    }
+
+    /// Whether a claim that was imported from a file of the code is served or withheld in that file's place. Under a
+    /// policy, one that nobody has decided on is not, or anyone could hide a rule by copying it.
+    pub fn takes_over(&self, claim: Claim) -> bool {
+        self.policy().is_none()
+            || self.standing(claim).is_ok_and(|standing| standing.clearance() != Clearance::AwaitsReview)
+    }
+
     /// Of several forms of one claim, only the one that counts here passes.
     pub fn admit(&self, standing: &Standing) -> Result<Option<Admitted>> {
         if standing.clearance() != Clearance::Cleared || standing.is_outranked() {

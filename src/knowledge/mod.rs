@@ -11,6 +11,7 @@ pub mod audit;
 mod bundle;
 mod catalog;
 mod cited_code;
+mod dismissals;
 pub mod format;
 pub mod freshness;
 mod gate;
@@ -20,9 +21,15 @@ mod lexer;
 mod links;
 mod lookup;
 pub mod mined;
+mod page_standing;
 pub mod pages;
+pub mod policy;
+pub mod proposals;
 mod records;
+pub mod redacted;
+pub mod redacting;
 mod related;
+mod reviews;
 mod secrets;
 pub mod similar;
 pub mod sources;
@@ -38,13 +45,17 @@ pub use assessment::Assessment;
 pub use bundle::{Bundle, Change};
 pub use catalog::{Broken, Catalog};
 pub use cited_code::cited_text;
-use format::{Anchor, ClaimId, OWN_SOURCE, documents};
+use format::{Anchor, Claim, ClaimId, OWN_SOURCE, documents, layout};
 use freshness::Placement;
 pub use gate::Admitted;
 use links::Host;
 pub use lookup::Topic;
+pub use page_standing::PageStanding;
+use policy::{Ownership, Policy};
+use proposals::Proposals;
 pub use records::{Citation, ClaimRecord, TrustClass, ViolationRecord};
 pub use related::Related;
+pub use reviews::Event;
 use rustc_hash::FxHashMap;
 pub use secrets::Screen;
 pub use standing::{Clearance, Standing, Status};
@@ -57,7 +68,11 @@ use crate::message::error::Result;
 /// One bundle, as it stands against one commit of one source. Other sources are read at their recorded commits.
 pub struct Knowledge<'i> {
     pub bundle: &'i Bundle,
+    /// The bundle's records, and the proposals of the code.
     pub catalog: Catalog<'i>,
+    pub proposals: Rc<Proposals>,
+    policy: Option<&'i Policy>,
+    ownership: Option<Rc<Ownership<'i>>>,
     code: &'i Code<'i>,
     codebases: &'i Codebases<'i>,
     /// `None` for a source that is not available here.
@@ -65,16 +80,41 @@ pub struct Knowledge<'i> {
     /// `None` for a source that cannot be linked to.
     hosts: RefCell<FxHashMap<String, Option<Host>>>,
     judged: RefCell<FxHashMap<ClaimId, Rc<standing::Judged>>>,
+    /// By the key of their words.
+    rejections: RefCell<FxHashMap<String, Rc<Rejections>>>,
     orphans: OnceCell<Vec<lookup::Tagged>>,
     namesakes: RefCell<FxHashMap<String, Rc<lookup::Namesakes>>>,
 }
 
+type Rejections = Vec<(Claim, Event)>;
+
 impl<'i> Knowledge<'i> {
     /// Builds or updates the bundle's index first, if it has to.
-    pub fn open(codebases: &'i Codebases<'i>, bundle: &'i Bundle, code: &'i Code<'i>) -> Result<Self> {
-        let view =
-            bundle.commit.map(|_| codebases.indexer.view(&bundle.reader.snapshot, &documents::EXTRACTOR));
-        Ok(Self { catalog: Catalog(view.transpose()?), ..Self::without_records(codebases, bundle, code) })
+    pub fn open(
+        codebases: &'i Codebases<'i>,
+        bundle: &'i Bundle,
+        code: &'i Code<'i>,
+        policy: Option<&'i Policy>,
+    ) -> Result<Self> {
+        let (view, stored) =
+            (|files| codebases.indexer.view(files, &documents::EXTRACTOR), &bundle.reader.snapshot);
+        let mut catalog = Catalog(bundle.commit.map(|_| view(stored)).transpose()?);
+        let proposals =
+            codebases.own.as_ref().map(|own| Proposals::read(&own.reader(), |id| catalog.has_or_had(id)));
+        let proposals = proposals.transpose()?.unwrap_or_default();
+        if !proposals.claims.is_empty() {
+            let files =
+                proposals.claims.iter().map(|claim| (layout::claim(&claim.id), claim.write().into_bytes()));
+            catalog = Catalog(Some(view(&stored.bundle_with(files)?)?));
+        }
+        let ownership = policy.map(|policy| Ownership::of(policy, codebases)).transpose()?.flatten();
+        Ok(Self {
+            catalog,
+            proposals: Rc::new(proposals),
+            policy,
+            ownership: ownership.map(Rc::new),
+            ..Self::without_records(codebases, bundle, code)
+        })
     }
 
     /// Knows the bundle's sources, but no claim or page. Its cost does not grow with the bundle.
@@ -82,11 +122,15 @@ impl<'i> Knowledge<'i> {
         Self {
             bundle,
             catalog: Catalog(None),
+            proposals: Rc::default(),
+            policy: None,
+            ownership: None,
             code,
             codebases,
             other_code: RefCell::default(),
             hosts: RefCell::default(),
             judged: RefCell::default(),
+            rejections: RefCell::default(),
             orphans: OnceCell::new(),
             namesakes: RefCell::default(),
         }
@@ -94,7 +138,17 @@ impl<'i> Knowledge<'i> {
 
     /// The same bundle against another commit of the same source.
     pub fn against(&self, code: &'i Code<'i>) -> Self {
-        Self { catalog: self.catalog, ..Self::without_records(self.codebases, self.bundle, code) }
+        Self {
+            catalog: self.catalog,
+            proposals: self.proposals.clone(),
+            policy: self.policy,
+            ownership: self.ownership.clone(),
+            ..Self::without_records(self.codebases, self.bundle, code)
+        }
+    }
+
+    pub fn policy(&self) -> Option<&'i Policy> {
+        self.policy
     }
 
     /// `None` if the source is not available here.

@@ -103,6 +103,14 @@ impl Knowledge<'_> {
         Some(Page::new(file, text.ok()?))
     }
 
+    /// Fails unless the page is there, or was once.
+    pub fn require_page_in_history(&self, file: &str) -> Result<()> {
+        let paths = [file.to_owned(), layout::redactions(file)];
+        let changes =
+            self.bundle.commit.map(|tip| self.repository().ancestry(tip.id(), &paths)).transpose()?;
+        if changes.unwrap_or_default().is_empty() { Page::open(self.bundle, file).map(drop) } else { Ok(()) }
+    }
+
     pub fn references(&self, anchors: &[Anchor]) -> Result<Vec<Citation>> {
         anchors.iter().map(|anchor| Ok(self.citation(anchor, self.place(anchor)?))).collect()
     }

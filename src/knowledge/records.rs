@@ -6,8 +6,9 @@ use strum::IntoStaticStr;
 use super::assertion::Violation;
 use super::format::{Anchor, ClaimId, OWN_SOURCE, Origin, Rules};
 use super::freshness::{Freshness, Place, Placement};
+use super::policy::OwnerGroups;
 use super::verdict::Doubt;
-use super::{Assessment, Clearance, Knowledge, Standing, Status, Verdict};
+use super::{Assessment, Clearance, Event, Knowledge, Standing, Status, Verdict};
 use crate::codec::is_default;
 use crate::message::error::Result;
 
@@ -54,6 +55,15 @@ pub struct ClaimRecord {
     pub quote_found: Option<bool>,
     /// What mined it.
     pub rule: Option<String>,
+    /// Whether it is in a file of the code, and not in the ref yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub proposal: bool,
+    /// Of another claim with the same words, for which this one waits for approval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier_rejection: Option<Box<Event>>,
+    /// If only some owners have approved it: for each other file, those of whom one has to.
+    #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
+    pub missing_owners: OwnerGroups,
     #[serde(flatten)]
     pub lineage: Option<Lineage>,
     #[serde(skip)]
@@ -187,6 +197,9 @@ impl Knowledge<'_> {
             quote: claim.quote.clone(),
             quote_found: claim.quote_found,
             rule: claim.rule.clone(),
+            proposal: self.proposals.has(&claim.id),
+            earlier_rejection: standing.earlier_rejection.clone().map(Box::new),
+            missing_owners: standing.reviews.missing_owners.clone(),
             lineage: Some(Lineage {
                 supersedes: claim.supersedes.clone(),
                 superseded_by: standing.replacement().map(|heir| heir.claim.id.clone()),

@@ -1,7 +1,7 @@
 //! Finds the claims and sections that are about some code. Tags give the candidates, and where each one's code is now decides.
 
 use super::format::documents::qualified_name;
-use super::format::{Anchor, Claim, ClaimId, Target};
+use super::format::{Anchor, Claim, ClaimId, Target, layout};
 use super::freshness::{Freshness, Place, Placement};
 use super::lookup::{Owner, Topic, is_nested};
 use super::pages::SectionKey;
@@ -19,6 +19,7 @@ pub struct Related {
     /// Withheld until they are approved.
     pub awaiting_written: Vec<ClaimId>,
     pub awaiting_mined: Vec<ClaimId>,
+    pub awaiting_pages: Vec<ClaimId>,
     pub sections: Vec<SectionKey>,
 }
 
@@ -51,7 +52,14 @@ impl Knowledge<'_> {
                     for anchor in self.catalog.citations_of(&key.page, &key.id).anchors {
                         is_about = is_about || distance(&anchor, &self.place(&anchor)?).is_some();
                     }
-                    related.sections.extend(is_about.then_some(key));
+                    let file = format!("{}/{}", layout::PAGES, key.page);
+                    match is_about.then(|| self.page_standing(&file)).transpose()?.flatten() {
+                        Some(page) if page.clearance() == Clearance::AwaitsReview => {
+                            related.awaiting_pages.push(page.id)
+                        }
+                        Some(page) if page.clearance() == Clearance::Withheld => {}
+                        _ => related.sections.extend(is_about.then_some(key)),
+                    }
                 }
             }
         }

@@ -42,12 +42,8 @@ pub enum Relation {
 impl Knowledge<'_> {
     /// The most alike come first. Other forms of the claim are left out, and so is what is retired or superseded.
     pub fn similar_to(&self, claim: &Claim) -> Result<Vec<Similar>> {
-        let own = self.standing(claim.clone())?;
-        let ancestors = self.ancestors(claim).map(|ancestor| ancestor.id);
-        let family: BTreeSet<ClaimId> = ancestors
-            .chain(own.descendants.iter().map(|heir| heir.claim.id.clone()))
-            .chain([claim.id.clone()])
-            .collect();
+        let forms = self.forms(&self.standing(claim.clone())?);
+        let family: BTreeSet<ClaimId> = forms.into_iter().map(|form| form.id).collect();
         let others =
             self.claims_of(&self.owners_like(claim)).into_iter().filter(|other| !family.contains(&other.id));
         let mut scored: Vec<(f32, Claim)> =

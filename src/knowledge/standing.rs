@@ -6,16 +6,15 @@ use std::rc::Rc;
 use serde::Serialize;
 use strum::IntoStaticStr;
 
-use super::Knowledge;
 use super::assessment::Assessment;
-use super::catalog::Reviews;
-use super::format::{Claim, ClaimId, Decision, Origin, REVIEWED_TIER};
+use super::format::{Claim, ClaimId, Decision, MIN_ID_DIGITS, Origin, REVIEWED_TIER};
 use super::freshness::{Freshness, Placement};
+use super::reviews::Reviews;
+use super::{Event, Knowledge};
 use crate::codec::hex;
 use crate::message::error::{Error, Result};
 use crate::message::quote;
 
-const MIN_ID_DIGITS: usize = 4;
 const MAX_LISTED: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
@@ -34,6 +33,10 @@ pub enum Status {
 pub struct Judged {
     pub claim: Claim,
     pub reviews: Reviews,
+    /// While it has no decision of its own: that of another claim with the same words.
+    pub earlier_rejection: Option<Event>,
+    /// By its tier, by the policy, or for that rejection.
+    needs_approval: bool,
     /// One for each anchor.
     pub placements: Vec<Placement>,
     pub freshness: Freshness,
@@ -62,20 +65,30 @@ impl Status {
     pub fn name(self) -> &'static str {
         self.into()
     }
+
+    pub(super) fn of(decision: Option<Decision>) -> Self {
+        match decision {
+            Some(Decision::Retire) => Self::Retired,
+            Some(Decision::Reject) => Self::Rejected,
+            Some(Decision::Approve) => Self::Approved,
+            Some(Decision::Defer) => Self::Deferred,
+            Some(Decision::Comment) | None => Self::Proposed,
+        }
+    }
 }
 
 impl Judged {
     pub fn is_approved(&self) -> bool {
-        self.reviews.decision == Some(Decision::Approve) && self.reviews.broken.is_empty()
+        self.reviews.is_approved()
     }
 
     pub fn is_dismissed(&self) -> bool {
-        matches!(self.reviews.decision, Some(Decision::Reject | Decision::Retire))
+        self.reviews.is_dismissed()
     }
 
-    /// Whether its tier and its reviews let it reach an agent.
+    /// Whether its reviews, or their absence, let it reach an agent.
     pub(super) fn is_cleared(&self) -> bool {
-        let needs_no_review = self.claim.tier < REVIEWED_TIER && self.reviews.broken.is_empty();
+        let needs_no_review = !self.needs_approval && self.reviews.broken.is_empty();
         self.is_approved() || (needs_no_review && !self.is_dismissed())
     }
 
@@ -95,14 +108,8 @@ impl std::ops::Deref for Standing {
 
 impl Standing {
     pub fn status(&self) -> Status {
-        match self.reviews.decision {
-            Some(Decision::Retire) => Status::Retired,
-            Some(Decision::Reject) => Status::Rejected,
-            _ if self.replacement().is_some() => Status::Superseded,
-            Some(Decision::Approve) => Status::Approved,
-            Some(Decision::Defer) => Status::Deferred,
-            Some(Decision::Comment) | None => Status::Proposed,
-        }
+        let is_superseded = !self.is_dismissed() && self.replacement().is_some();
+        if is_superseded { Status::Superseded } else { Status::of(self.reviews.decision) }
     }
 
     /// Whether it is neither rejected, retired nor superseded.
@@ -208,7 +215,10 @@ impl Knowledge<'_> {
                 .hint("`git ctx log` shows who changed it; adding the original claim again restores it")
         })?;
         match &claims[..] {
-            [] => claims = self.mined_starting(&start)?,
+            [] => {
+                self.refuse_redacted(&start)?;
+                claims = self.mined_starting(&start)?;
+            }
             [copy] if copy.origin == Origin::Mined => {
                 claims = vec![self.still_mined(copy)?.unwrap_or_else(|| copy.clone())]
             }
@@ -227,10 +237,24 @@ impl Knowledge<'_> {
         })?)
     }
 
+    /// The claim itself, and then its earlier and its later forms.
+    pub fn forms(&self, standing: &Standing) -> Vec<Claim> {
+        let later = standing.descendants.iter().map(|heir| heir.claim.clone());
+        std::iter::once(standing.claim.clone()).chain(self.ancestors(&standing.claim)).chain(later).collect()
+    }
+
     /// Its predecessor, and then that one's.
     pub(super) fn ancestors(&self, claim: &Claim) -> impl Iterator<Item = Claim> {
         let stored = |id: &Option<ClaimId>| self.catalog.claim_with_id(id.as_ref()?);
         std::iter::successors(stored(&claim.supersedes), move |claim| stored(&claim.supersedes))
+    }
+
+    fn refuse_redacted(&self, start: &str) -> Result<()> {
+        let Some(redaction) = self.catalog.redaction_starting(start) else {
+            return Ok(());
+        };
+        Err(Error::failure(format!("{} was redacted", redaction.label()))
+            .hint(format!("`git ctx log {start}` says by whom, and why")))
     }
 
     fn judge(&self, claim: Claim) -> Result<Rc<Judged>> {
@@ -242,8 +266,15 @@ impl Knowledge<'_> {
             _ => claim.anchors.iter().map(|anchor| self.place(anchor)).collect::<Result<_>>()?,
         };
         let freshness = Freshness::worst(placements.iter().map(|placement| placement.freshness));
+        let reviews = self.reviews(&claim.id, (&claim).into())?;
+        let is_open = claim.origin != Origin::Mined && !reviews.is_approved() && !reviews.is_dismissed();
+        let earlier_rejection = is_open.then(|| self.earlier_rejection(&claim)).transpose()?.flatten();
         let judged = Rc::new(Judged {
-            reviews: self.catalog.reviews(&claim.id),
+            needs_approval: claim.tier >= REVIEWED_TIER
+                || earlier_rejection.is_some()
+                || self.policy().is_some_and(|policy| policy.holds_back(claim.origin)),
+            reviews,
+            earlier_rejection,
             claim,
             placements,
             freshness,

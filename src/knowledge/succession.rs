@@ -67,8 +67,7 @@ impl Knowledge<'_> {
 
     /// The forms of a claim that have its very words. To reject those is to reject them all.
     pub fn rejected_with(&self, standing: &Standing) -> Result<Vec<Standing>> {
-        let relatives =
-            self.ancestors(&standing.claim).chain(standing.descendants.iter().map(|heir| heir.claim.clone()));
+        let relatives = self.forms(standing).into_iter().skip(1);
         let alike =
             relatives.filter(|claim| claim.text == standing.claim.text).map(|claim| self.standing(claim));
         // To turn down a proposal is not to withdraw what was approved.

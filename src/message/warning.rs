@@ -21,6 +21,8 @@ pub enum Code {
     KnowledgeBehind,
     RemoteRewound,
     NotSynced,
+    NotErased,
+    IgnoredDecision,
     StaleClaim,
     MissingProof,
     ReviewRequired,

@@ -55,7 +55,11 @@ fn remembered(text: &str, knowledge: &Knowledge<'_>, now: &str) -> Result<Vec<En
         .map_err(|flaw| Error::failure(format!("{MEMORY} is broken")).because(flaw))?;
     let has_claims = knowledge.catalog.claims().next().is_some();
     let is_imported = |entry: &Remembered| {
-        has_claims && entry.ids().any(|id| knowledge.catalog.claim_with_id(&id).is_some())
+        has_claims
+            && entry
+                .ids()
+                .filter_map(|id| knowledge.catalog.claim_with_id(&id))
+                .any(|claim| knowledge.takes_over(claim))
     };
     let entry = |Remembered { claim, .. }: Remembered| {
         let first = claim.text.lines().next().unwrap_or_default();

@@ -10,7 +10,7 @@ use crate::extract::lines::{LineRange, Lines};
 use crate::extract::rules::{Block, Rules, Scope, folder_of};
 use crate::git::path;
 use crate::index::Key;
-use crate::knowledge::import::{is_imported, words_of};
+use crate::knowledge::import::{imported_as, words_of};
 use crate::knowledge::{Knowledge, TrustClass};
 use crate::message::error::Result;
 use crate::message::quote::shorten;
@@ -171,6 +171,8 @@ impl RuleFile {
     }
 
     fn is_imported(&self, knowledge: &Knowledge<'_>, block: &Block) -> bool {
-        self.path.ends_with(".mdc") && is_imported(knowledge.catalog, &words_of(block, &self.text))
+        self.path.ends_with(".mdc")
+            && imported_as(knowledge.catalog, &words_of(block, &self.text))
+                .any(|claim| knowledge.takes_over(claim))
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::verdicts::{remedies, section_remedy};
 use crate::api::check::{FailOn, Report};
-use crate::api::findings::SectionFinding;
+use crate::api::findings::{RetiredClaim, SectionFinding};
 use crate::api::{Answer, Citation, ClaimRecord, OWN_SOURCE, Verdict};
 use crate::extract::text::one_line;
 use crate::knowledge::verdict::Doubt;
@@ -28,6 +28,8 @@ pub(super) enum Kind {
     StaleSection,
     Broken,
     Conflict,
+    RetiredClaim,
+    Proposal,
     NewClaim,
 }
 
@@ -55,6 +57,8 @@ impl Kind {
             Self::StaleSection => "Stale section",
             Self::Broken => "Broken record",
             Self::Conflict => "Conflict",
+            Self::RetiredClaim => "Retired claim",
+            Self::Proposal => "Proposed claim",
             Self::NewClaim => "New claim",
         }
     }
@@ -116,13 +120,28 @@ pub(super) fn annotations(report: &Report) -> Vec<Annotation> {
         let what = format!("the other side is at {}", conflict.kept_at);
         of_record(Kind::Conflict, report.fail_on == FailOn::Any, &conflict.path, what)
     }));
-    all.extend(report.new_claims.iter().map(|claim| Annotation {
-        kind: Kind::NewClaim,
-        level: Level::Note,
+    let notice = |kind, level, claim: &ClaimRecord, more: String| Annotation {
+        kind,
+        level,
         location: location(&claim.anchors, None),
-        message: about(claim),
+        message: about(claim) + &more,
         identity: claim.id.as_str().to_owned(),
+    };
+    all.extend(report.retired_claims.iter().map(|RetiredClaim { claim, review }| {
+        let (status, review) = (claim.status.name(), &review.review);
+        let by = format!(
+            "\nIt was approved, and then {status} by {}: {}",
+            review.reviewer,
+            one_line(&review.rationale)
+        );
+        notice(Kind::RetiredClaim, Level::Warning, claim, by)
     }));
+    all.extend(
+        report.proposals.iter().map(|claim| notice(Kind::Proposal, Level::Note, claim, String::new())),
+    );
+    all.extend(
+        report.new_claims.iter().map(|claim| notice(Kind::NewClaim, Level::Note, claim, String::new())),
+    );
     all
 }
 

@@ -4,14 +4,16 @@ use super::check::section_line;
 use super::claims::claim_lines;
 use super::document::{Document, Markdown};
 use super::notes::{listed, reference_line};
+use super::reviews::write_decisions;
 use crate::api::Verdict;
+use crate::api::export::Exported;
+use crate::api::import::{Imported, NewClaim};
 use crate::api::log::Log;
 use crate::api::page_edits::{Cited, Removed, Stored};
 use crate::api::pages::{PageSummary, Pages};
 use crate::api::source_update::{Fetched, Updated};
 use crate::api::sources::{Registered, SourceRecord, Sources};
 use crate::api::texts::PageParts;
-use crate::api::transfer::{Exported, Imported};
 use crate::codec::hex;
 use crate::extract::text::one_line;
 use crate::message::quote::shorten;
@@ -136,14 +138,32 @@ impl Markdown for Log {
 
 impl Markdown for Imported {
     fn title(&self) -> String {
-        format!("Imported {} ({})", self.written, self.input)
+        format!(
+            "{} {} ({})",
+            if self.dry_run { "Would import" } else { "Imported" },
+            self.written,
+            self.input
+        )
     }
 
     fn write(&self, document: &mut Document) {
-        document.section(
-            "Replaced; `git ctx log` has the earlier forms",
-            self.replaced.iter().map(|path| code(path)),
-        );
+        if self.dry_run || self.input == "proposals" {
+            let line = |NewClaim { id, text, kind, tier, origin, about }: &NewClaim| {
+                let about = listed("; on ", about.iter().map(|place| code(place)));
+                format!(
+                    "{} {}\n  {} (tier {tier}, {}){about}",
+                    id.short(),
+                    code(&one_line(text)),
+                    code(kind),
+                    origin.name()
+                )
+            };
+            document.list(self.claims.iter().map(line).chain(self.pages.iter().map(|path| code(path))));
+        }
+        let heading =
+            if self.dry_run { "Would replace" } else { "Replaced; `git ctx log` has the earlier forms" };
+        document.section(heading, self.replaced.iter().map(|path| code(path)));
+        write_decisions(document, &self.decisions, &self.redactions);
     }
 }
 

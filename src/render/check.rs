@@ -3,9 +3,10 @@
 use super::claims::claim_lines;
 use super::document::{Document, Markdown};
 use super::notes::{listed, place};
+use super::reviews::event_line;
 use super::verdicts::{doubts, reasons, remedies, section_remedy};
 use crate::api::check::Report;
-use crate::api::findings::SectionFinding;
+use crate::api::findings::{RetiredClaim, SectionFinding};
 use crate::api::{Citation, ClaimRecord, Verdict};
 use crate::codec::hex;
 use crate::knowledge::audit::Conflict;
@@ -71,6 +72,17 @@ impl Markdown for Report {
         if !self.conflicts.is_empty() {
             document.block("Settle each by writing what should stand: `page put` or `page edit`, `page cite` for a section, or `source update`.");
         }
+        let retired = |RetiredClaim { claim, review }: &RetiredClaim| {
+            format!("{}\n  - {}", claim_lines(claim), event_line(review))
+        };
+        document.section(
+            "Approved claims that were retired or rejected",
+            self.retired_claims.iter().map(retired),
+        );
+        document.section(
+            "Proposals; `git ctx import --proposals` takes them in",
+            self.proposals.iter().map(claim_lines),
+        );
         document
             .section("Claims that hold here, and not at the base", self.new_claims.iter().map(claim_lines));
         document.section(

@@ -1,19 +1,21 @@
 //! Claims and their reviews for people, in Markdown.
 
 use super::document::{Document, Markdown};
-use super::notes::{kind_of, listed, places, reference_line, text_of};
+use super::notes::{head, kind_of, listed, places, reference_line, text_of};
+use super::reviews::{claims_and_pages, event_line, page_line, past_tense, write_page_briefly};
 use super::verdicts::{assertion, reasons};
 use crate::api::authoring::{Authored, RestsOn};
 use crate::api::claims::{ClaimDetails, Claims};
+use crate::api::queue::Queue;
 use crate::api::reconfirm::Reconfirmed;
-use crate::api::review::{Decided, Queue};
-use crate::api::{ClaimRecord, ClaimStatus, Clearance, Decision, Verdict};
+use crate::api::review::Decided;
+use crate::api::{ClaimRecord, ClaimStatus, Clearance, Event, Verdict};
+use crate::codec::hex;
 use crate::extract::file_kind::language_name;
 use crate::extract::text::one_line;
 use crate::knowledge::similar::{Relation, Similar};
 use crate::message::quote::{self, code, count};
 
-const MAX_CODE_LINES: usize = 60;
 const MAX_BRIEF_LINES: usize = 20;
 const MAX_BRIEF_RELATED: usize = 2;
 
@@ -53,7 +55,9 @@ impl Markdown for Authored {
                 ),
             });
         }
-        if !self.rests_on.is_empty() {
+        if let Some(file) = &self.file {
+            document.block(&format!("It is proposed in {}. Commit that file with your change.", code(file)));
+        } else if !self.rests_on.is_empty() {
             document.block(&format!(
                 "To name the lines yourself: `git ctx claim edit {} --quote TEXT`.",
                 self.claim.id.short()
@@ -79,11 +83,11 @@ impl Markdown for Reconfirmed {
 
 impl Markdown for Decided {
     fn title(&self) -> String {
-        format!("{} {}", past_tense(self.decision), count(self.claims.len(), "claim"))
+        format!("{} {}", past_tense(self.decision), claims_and_pages(self.claims.len(), self.pages.len()))
     }
 
     fn write(&self, document: &mut Document) {
-        document.list(self.claims.iter().map(claim_lines));
+        document.list(self.claims.iter().map(claim_lines).chain(self.pages.iter().map(page_line)));
     }
 }
 
@@ -99,7 +103,7 @@ impl Markdown for ClaimDetails {
 
 impl Markdown for Queue {
     fn title(&self) -> String {
-        format!("{} to review", count(self.page.total, "claim"))
+        format!("{} to review", claims_and_pages(self.page.total, self.pages.len()))
     }
 
     fn write(&self, document: &mut Document) {
@@ -107,8 +111,9 @@ impl Markdown for Queue {
             document.block(&format!("## Claim {}", details.claim.id.short()));
             write_details(document, details, true);
         }
+        self.pages.iter().for_each(|page| write_page_briefly(document, page));
         likely_note(self).into_iter().for_each(|note| document.block(&note));
-        if !self.queue.is_empty() {
+        if !self.queue.is_empty() || !self.pages.is_empty() {
             document.block("In a terminal, `git ctx review` steps through these. Elsewhere, use `git ctx review approve ID -m WHY --reviewer NAME`.");
         }
     }
@@ -130,18 +135,16 @@ pub fn queue_item(details: &ClaimDetails, number: usize, total: usize) -> String
     document.into_text()
 }
 
-pub fn past_tense(decision: Decision) -> &'static str {
-    match decision {
-        Decision::Comment => "Commented on",
-        Decision::Approve => "Approved",
-        Decision::Defer => "Deferred",
-        Decision::Reject => "Rejected",
-        Decision::Retire => "Retired",
-    }
-}
-
 pub fn claim_lines(claim: &ClaimRecord) -> String {
     format!("{} {}\n  {}{}", claim.id.short(), text_of(claim), state(claim), places("; on ", claim))
+        + &earlier_rejection(claim)
+}
+
+fn earlier_rejection(claim: &ClaimRecord) -> String {
+    let line = |event: &Event| {
+        format!("\n  - the same words, as {}, were {}", event.review.claim.short(), event_line(event))
+    };
+    claim.earlier_rejection.as_deref().map(line).unwrap_or_default()
 }
 
 fn state(claim: &ClaimRecord) -> String {
@@ -175,7 +178,7 @@ fn state(claim: &ClaimRecord) -> String {
 fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool) {
     let claim = &details.claim;
     document.block(&quote::fenced("text", &claim.text));
-    let mut facts = vec![state(claim) + &reasons(claim)];
+    let mut facts = vec![state(claim) + &earlier_rejection(claim) + &reasons(claim)];
     let predecessor = claim.lineage.as_ref().and_then(|lineage| lineage.supersedes.as_ref());
     let before = details.previous_text.as_ref().map(|text| format!(", which says {}", code(&one_line(text))));
     facts.extend(predecessor.map(|id| format!("supersedes {}{}", id.short(), before.unwrap_or_default())));
@@ -186,15 +189,17 @@ fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool
     let excused =
         details.known_exceptions.iter().map(|found| code(&format!("{}:{}", found.path, found.line)));
     facts.extend(assertion(claim).map(|asserts| asserts + &listed(", at ", excused)));
-    facts.extend(details.reviews.iter().map(|review| {
-        let verb = past_tense(review.decision).to_lowercase();
-        format!(
-            "{verb} by {} at {}: {}",
-            code(&review.reviewer),
-            code(&review.time),
-            code(&one_line(&review.rationale))
-        )
-    }));
+    // `redact` takes a review by its id.
+    let with_id = |event: &Event| format!("{} (review {})", event_line(event), hex::short(&event.review.id));
+    facts.extend(
+        details.reviews.iter().map(|event| if is_brief { event_line(event) } else { with_id(event) }),
+    );
+    facts.extend(
+        claim
+            .missing_owners
+            .iter()
+            .map(|owners| format!("waits for approval by {}", code(&owners.join(" or ")))),
+    );
     facts.extend(details.broken_reviews.iter().map(|broken| {
         format!("withheld because {} is broken: {}", code(&broken.path), code(&broken.reason))
     }));
@@ -239,13 +244,5 @@ fn write_related(document: &mut Document, related: &[Similar]) {
         document.list(
             related.iter().filter(|other| other.may == relation).map(|other| claim_lines(&other.claim)),
         );
-    }
-}
-
-fn head(text: &str) -> String {
-    let shown: String = text.split_inclusive('\n').take(MAX_CODE_LINES).collect();
-    match text.lines().count().saturating_sub(MAX_CODE_LINES) {
-        0 => shown,
-        rest => format!("{shown}… and {} more", count(rest, "line")),
     }
 }

@@ -9,6 +9,7 @@ use crate::codec::hex;
 use crate::extract::text::one_line;
 use crate::message::quote::{self, code, shorten};
 
+const MAX_CODE_LINES: usize = 60;
 const MAX_TEXT_BYTES: usize = 700;
 const MAX_PLACES: usize = 3;
 
@@ -160,4 +161,13 @@ pub(super) fn reference_line(citation: &Citation) -> String {
 /// Empty for the repository's own code.
 fn source_of(citation: &Citation) -> String {
     if citation.source == OWN_SOURCE { String::new() } else { format!(" in {}", code(&citation.source)) }
+}
+
+/// The start of a long text, for a person to judge by.
+pub(super) fn head(text: &str) -> String {
+    let shown: String = text.split_inclusive('\n').take(MAX_CODE_LINES).collect();
+    match text.lines().count().saturating_sub(MAX_CODE_LINES) {
+        0 => shown,
+        rest => format!("{shown}… and {} more", quote::count(rest, "line")),
+    }
 }

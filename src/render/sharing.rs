@@ -2,7 +2,8 @@
 
 use super::check::section_line;
 use super::document::{Document, Markdown};
-use super::notes::{kind_of, places, text_of};
+use super::notes::{kind_of, listed, places, text_of};
+use super::reviews::{past_tense, redaction_line, write_decisions};
 use super::verdicts::{claims_and_sections, doubts, reasons, remedies, section_remedy};
 use crate::api::findings::SectionFinding;
 use crate::api::hook::{HookFile, Outcome, Report, StaleRef};
@@ -34,6 +35,7 @@ impl Markdown for Synced {
             "Conflicts: both sides are kept, and `git ctx check` says how to choose",
             self.conflicts.iter().map(|path| code(path)),
         );
+        write_decisions(document, &self.decisions, &self.redactions);
     }
 }
 
@@ -49,6 +51,13 @@ impl Markdown for Initialized {
             self.created.then(|| "Began `refs/ctx/knowledge`, since there was none. `git ctx claim add` fills it.".to_owned()),
             self.tracked.then(|| format!("`git fetch` tracks the knowledge of {remote}. `git ctx sync` merges it, and shares yours.")),
             self.remote.is_none().then(|| "There is no remote to share knowledge through.".to_owned()),
+            (!self.policy_files.is_empty()).then(|| {
+                let files = listed("Wrote ", self.policy_files.iter().map(|file| code(file)));
+                format!("{files}. The review policy applies from the commit that has it, and `git ctx review` then shows what waits.")
+            }),
+            (!self.has_policy && self.policy_files.is_empty()).then(|| {
+                "There is no review policy, so an agent's notes and pages are served unreviewed. `git ctx init --policy` adds one to `.ctx.yaml`, and `--signers` also makes decisions need a signature.".to_owned()
+            }),
         ];
         document.list(lines.into_iter().flatten());
     }
@@ -69,8 +78,23 @@ pub fn hook_file(file: &HookFile) -> String {
 pub fn hook_report(report: &Report) -> String {
     let mut lines: Vec<String> = report.refs.iter().flat_map(stale_lines).collect();
     if let Some(synced) = &report.synced {
-        let Synced { remote, sent, received, conflicts, .. } = &synced.body;
+        let Synced { remote, sent, received, conflicts, decisions, redactions, .. } = &synced.body;
         lines.push(format!("git ctx: sent {sent} to {}, and received {received}.", quote::line(remote)));
+        lines.extend(
+            decisions.retirements.iter().map(|record| &record.event).filter(|event| event.counts()).map(
+                |event| {
+                    let (review, verb) = (&event.review, past_tense(event.review.decision).to_lowercase());
+                    format!(
+                        "git ctx: the approved claim {} was {verb} by {}.",
+                        review.claim.short(),
+                        code(&review.reviewer)
+                    )
+                },
+            ),
+        );
+        lines.extend(
+            redactions.iter().map(|redaction| format!("git ctx: redacted {}", redaction_line(redaction))),
+        );
         lines.extend(synced.warnings.iter().map(|warning| format!("git ctx: {}", warning.message)));
         lines.extend((!conflicts.is_empty()).then(|| {
             format!("git ctx: {} to settle; see `git ctx check`.", count(conflicts.len(), "conflict"))

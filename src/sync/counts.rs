@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::codec::is_default;
 use crate::git::{MANIFEST, ObjectId, Trees};
 use crate::knowledge::format::layout::Role;
 use crate::message::error::Result;
@@ -13,6 +14,8 @@ pub struct Counts {
     pub reviews: usize,
     pub pages: usize,
     pub sources: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub redactions: usize,
     /// Citations, conflicts, and files of a later version.
     pub other_files: usize,
 }
@@ -28,6 +31,7 @@ impl Counts {
             *match Role::of(path) {
                 Role::Claim => &mut counts.claims,
                 Role::Review => &mut counts.reviews,
+                Role::Redaction => &mut counts.redactions,
                 Role::Page => &mut counts.pages,
                 Role::Source => &mut counts.sources,
                 Role::Structure | Role::Other => &mut counts.other_files,
@@ -47,6 +51,7 @@ impl std::ops::AddAssign for Counts {
         self.reviews += more.reviews;
         self.pages += more.pages;
         self.sources += more.sources;
+        self.redactions += more.redactions;
         self.other_files += more.other_files;
     }
 }
@@ -59,6 +64,7 @@ impl std::fmt::Display for Counts {
             (self.reviews, "review"),
             (self.pages, "page"),
             (self.sources, "source"),
+            (self.redactions, "redaction"),
             (self.other_files, "other file"),
         ];
         let parts: Vec<String> = all

@@ -1,10 +1,11 @@
 //! Merges two bundles. No rule asks which side is ours, so every clone comes to the same tree.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use super::structure;
 use crate::extract::text;
-use crate::git::{Change, Entry, KnowledgeCommit, ObjectId, Trees, path};
+use crate::git::{Change, Entry, KnowledgeCommit, MANIFEST, ObjectId, Trees, path};
 use crate::knowledge::format::check_file;
 use crate::knowledge::format::layout::{self, CONFLICTS, MAX_FILE_BYTES, Role, STRUCTURE};
 use crate::knowledge::format::structure::Structure;
@@ -73,13 +74,13 @@ impl Merge<'_> {
             let ours = self.trees.file(self.sides[0], file)?;
             let role = Role::of(file);
             // Nearly all of a large exchange is records that one side has and the other never had.
-            let is_new_record =
-                matches!(role, Role::Claim | Role::Review) && (ours.is_none() || theirs.is_none());
+            let is_new_record = role.is_record() && (ours.is_none() || theirs.is_none());
             let versions =
                 Versions { base: self.trees.file(self.base, file)?, sides: [ours, theirs.clone()] };
             let result = match role {
                 _ if is_new_record && versions.base.is_none() => versions.present().next().cloned(),
-                Role::Claim | Role::Review => self.record(file, &versions)?,
+                _ if file == MANIFEST => self.manifest(&versions)?,
+                _ if role.is_record() => self.record(file, &versions)?,
                 Role::Structure if structures.is_some() => continue,
                 Role::Page => self.page(file, &versions, structures.as_mut())?,
                 _ => self.whole(file, &versions)?,
@@ -102,6 +103,18 @@ impl Merge<'_> {
             return Ok(Some(whole.clone()));
         }
         Ok(versions.plain_result().unwrap_or_else(|| versions.present().next().cloned()))
+    }
+
+    /// The later format wins, since the result has the files of both sides.
+    fn manifest(&mut self, versions: &Versions) -> Result<Option<Entry>> {
+        let version = |entry: &Option<Entry>| {
+            let text = entry.as_ref().and_then(|entry| self.text(entry).ok()?);
+            layout::check_manifest(text.as_deref(), "").unwrap_or_default()
+        };
+        match version(&versions.sides[0]).cmp(&version(&versions.sides[1])) {
+            Ordering::Equal => self.whole(MANIFEST, versions),
+            order => Ok(versions.sides[usize::from(order.is_lt())].clone()),
+        }
     }
 
     /// A page and its citations are one thing: if either was edited, a removal of both is undone.

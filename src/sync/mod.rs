@@ -3,7 +3,9 @@
 mod counts;
 pub mod hook_file;
 mod merge;
+mod pull;
 pub mod pushes;
+pub mod redaction;
 mod structure;
 
 use std::hash::{BuildHasher, RandomState};
@@ -11,11 +13,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use counts::Counts;
+use redaction::Cleaner;
 
-use crate::git::{
-    self, KNOWLEDGE_BRANCH, KnowledgeCommit, Move, ObjectId, Pushed, Remote, Repository, Trees,
-};
+use crate::git::{self, KNOWLEDGE_BRANCH, KnowledgeCommit, ObjectId, Pushed, Remote, Repository, Trees};
 use crate::knowledge::Bundle;
+use crate::knowledge::format::Redaction;
 use crate::message::error::{Error, Result};
 use crate::message::quote::code;
 use crate::message::warning::{Code, Warning};
@@ -36,6 +38,12 @@ pub enum Direction {
 pub struct Exchange {
     pub received: Counts,
     pub sent: Counts,
+    /// Our tree before and after each merge.
+    pub received_trees: Vec<[ObjectId; 2]>,
+    /// The remote's tree before and after the push.
+    pub sent_trees: Option<[ObjectId; 2]>,
+    /// The tombstones that came, and were carried out.
+    pub redactions: Vec<Redaction>,
     /// Whether the remote's ref was moved, which may be for history alone.
     pub pushed: bool,
     /// The files that this merge gave a conflict.
@@ -43,6 +51,27 @@ pub struct Exchange {
     /// The remote's refs that hold knowledge.
     pub found: Vec<String>,
     pub warnings: Vec<Warning>,
+}
+
+/// One of the remote's refs, with a history that holds redacted text.
+struct Tainted<'a> {
+    name: &'a str,
+    commit: KnowledgeCommit,
+}
+
+impl Exchange {
+    fn note_tombstones(&mut self, redactions: Vec<Redaction>, warnings: Vec<Warning>) {
+        for redaction in redactions {
+            if self.redactions.iter().all(|known| known.id != redaction.id) {
+                self.redactions.push(redaction);
+            }
+        }
+        for warning in warnings {
+            if self.warnings.iter().all(|known| known.message != warning.message) {
+                self.warnings.push(warning);
+            }
+        }
+    }
 }
 
 pub fn sync(
@@ -53,42 +82,68 @@ pub fn sync(
 ) -> Result<Exchange> {
     let (trees, last_seen) = (Trees::of(repository), last_seen(repository, remote)?);
     let mut exchange = Exchange::default();
-    let (mut refused, mut idle_rounds) = (None::<(Option<KnowledgeCommit>, String)>, 0);
+    let (mut refused, mut idle_rounds) = (None::<(Vec<Option<KnowledgeCommit>>, Error)>, 0);
+    if !is_dry {
+        redaction::finish_purge(repository)?;
+    }
     for round in 0..MAX_ROUNDS {
         let fetched = repository.fetch_knowledge(remote)?;
-        let target = fetched[0];
         match refused.take() {
-            Some((earlier, said)) if earlier == target && idle_rounds + 1 == MAX_IDLE_ROUNDS => {
-                return Err(refusal(remote, &said));
+            Some((earlier, error)) if earlier == fetched && idle_rounds + 1 == MAX_IDLE_ROUNDS => {
+                return Err(error);
             }
-            Some((earlier, _)) => idle_rounds = if earlier == target { idle_rounds + 1 } else { 0 },
-            None => exchange.warnings.extend(rewind_warning(repository, remote, last_seen, target)),
+            Some((earlier, _)) => idle_rounds = if earlier == fetched { idle_rounds + 1 } else { 0 },
+            None => {}
         }
         let theirs = bundles(repository, remote, &fetched, &mut exchange)?;
         let (tip, tree) = match direction {
             Direction::Push => (repository.knowledge_tip()?, trees.root(repository.knowledge_tip()?)?),
-            _ => pull(repository, remote, &theirs, is_dry, &mut exchange)?,
+            _ if is_dry => pull::plan(repository, &theirs, &mut exchange)?,
+            _ => pull::pull(repository, remote, &theirs, &mut exchange)?,
         };
+        let mut cleaner = Cleaner::new(repository, tip, &theirs, &[])?;
+        let mut tainted = Vec::new();
+        for (name, commit) in remote.refs.iter().zip(&fetched) {
+            let Some(commit) = commit.filter(|commit| theirs.contains(commit)) else { continue };
+            tainted.extend((cleaner.clean(commit)? != commit).then_some(Tainted { name, commit }));
+        }
+        if round == 0 {
+            exchange.warnings.extend(rewind_warning(repository, remote, &mut cleaner, last_seen, fetched[0]));
+        }
+        let target = fetched[0].map(|target| cleaner.clean(target)).transpose()?;
+        if direction == Direction::Push && tip.map(|tip| cleaner.clean(tip)).transpose()? != tip {
+            return Err(needs_merge(remote));
+        }
         let to_send = match direction {
             Direction::Pull => None,
             Direction::Push if !leads_on(repository, remote, target, tip)? => None,
-            Direction::Both | Direction::Push => tip.filter(|&tip| is_dry || Some(tip) != target),
+            _ => tip.filter(|&tip| is_dry || Some(tip) != fetched[0] || !tainted.is_empty()),
         };
         let Some(tip) = to_send else {
+            if !tainted.is_empty() {
+                exchange.warnings.push(tainted_warning(remote));
+            }
+            if !tainted.is_empty() && !is_dry {
+                redaction::purge(repository)?;
+            }
             remember(repository, remote, target.filter(|_| !is_dry));
             return Ok(exchange);
         };
         exchange.sent = Counts::between(&trees, trees.root(target)?, tree)?;
+        exchange.sent_trees = Some([trees.root(target)?, tree]);
         if is_dry {
             return Ok(exchange);
         }
         Bundle::open(repository, Some(tip))?;
-        match repository.push_knowledge(remote, tip)? {
-            Pushed::Yes => {
+        match push(repository, remote, tip, &tainted, direction)? {
+            None => {
                 remember(repository, remote, Some(tip));
+                if !tainted.is_empty() {
+                    redaction::purge(repository)?;
+                }
                 return Ok(Exchange { pushed: true, ..exchange });
             }
-            Pushed::Refused(said) => refused = Some((target, said)),
+            Some(error) => refused = Some((fetched, error)),
         }
         let jitter = RandomState::new().hash_one(round) % (30 * u64::from(round + 1).min(10));
         std::thread::sleep(Duration::from_millis(20 + jitter));
@@ -124,55 +179,33 @@ fn leads_on(
     if repository.is_ancestor(tip.id(), target.id()) {
         return Ok(false);
     }
-    Err(Error::failure(format!("{} has knowledge that this clone lacks, so nothing was pushed", remote.name))
-        .hint("run `git ctx sync`, which merges first"))
+    Err(needs_merge(remote))
 }
 
-/// Gives the tip and its tree. In a dry run the tip stays, and the tree is the one that it would get.
-fn pull(
+fn needs_merge(remote: &Remote) -> Error {
+    Error::failure(format!("{} has knowledge that this clone lacks, so nothing was pushed", remote.name))
+        .hint("run `git ctx sync`, which merges first")
+}
+
+/// Pushes to the remote's first ref, and over each other that is tainted and has been merged. Gives the refusal, if
+/// there is one.
+fn push(
     repository: &Repository,
     remote: &Remote,
-    theirs: &[KnowledgeCommit],
-    is_dry: bool,
-    exchange: &mut Exchange,
-) -> Result<(Option<KnowledgeCommit>, ObjectId)> {
-    let trees = Trees::of(repository);
-    let tip = repository.knowledge_tip()?;
-    let mut planned = (tip.into_iter().collect::<Vec<_>>(), trees.root(tip)?);
-    for &other in theirs {
-        let mut merged = None;
-        let mut plan = |ours: &[KnowledgeCommit], tree: ObjectId| {
-            ours.iter().try_for_each(|&own| Bundle::open(repository, Some(own)).map(drop))?;
-            let outcome = merge::commits(&trees, (ours, tree), other)?;
-            let result = outcome.tree;
-            merged = Some((tree, outcome));
-            Ok::<_, Error>(result)
-        };
-        if is_dry {
-            planned.1 = plan(&planned.0, planned.1)?;
-            planned.0.push(other);
-        } else {
-            let message = format!("Merge knowledge from {}", remote.name);
-            let (tip, _) = repository.move_knowledge(|tip| {
-                let (own_tree, holds) = (trees.root(tip)?, |old: KnowledgeCommit, new: KnowledgeCommit| {
-                    repository.is_ancestor(old.id(), new.id())
-                });
-                Ok(match plan(tip.as_slice(), own_tree)? {
-                    tree if tree == own_tree && tip.is_some_and(|tip| holds(other, tip)) => Move::Stay,
-                    tree if tree == trees.root(Some(other))? && tip.is_none_or(|tip| holds(tip, other)) => {
-                        Move::Forward(other, message.clone())
-                    }
-                    tree => Move::Commit { tree, other_parent: Some(other), message: message.clone() },
-                })
-            })?;
-            planned = (tip.into_iter().collect(), trees.root(tip)?);
+    tip: KnowledgeCommit,
+    tainted: &[Tainted<'_>],
+    direction: Direction,
+) -> Result<Option<Error>> {
+    for (position, name) in remote.refs.iter().enumerate() {
+        let replaced = tainted.iter().find(|tainted| tainted.name == name).map(|tainted| tainted.commit);
+        if position > 0 && (replaced.is_none() || direction == Direction::Push) {
+            continue;
         }
-        if let Some((before, outcome)) = merged {
-            exchange.received += Counts::between(&trees, before, outcome.tree)?;
-            exchange.conflicts.extend(outcome.conflicts);
+        if let Pushed::Refused(said) = repository.push_knowledge(remote, name, tip, replaced)? {
+            return Ok(Some(refusal(remote, name, replaced.is_some(), &said)));
         }
     }
-    Ok((planned.0.first().copied(), planned.1))
+    Ok(None)
 }
 
 /// The fetched commits that can be merged. A newer format stops all, and so does anything else at the ref that is pushed to.
@@ -211,26 +244,40 @@ fn bundles(
     Ok(usable)
 }
 
-fn refusal(remote: &Remote, said: &str) -> Error {
-    let hint = match remote.refs[0].starts_with("refs/heads/") {
-        true => "local knowledge is kept; ask for the right to push to that branch".to_owned(),
-        false => format!(
-            "local knowledge is kept; if the host takes only branches, run `git config ctx.remoteRef {KNOWLEDGE_BRANCH}`"
-        ),
+fn refusal(remote: &Remote, name: &str, is_forced: bool, said: &str) -> Error {
+    let advice = if is_forced {
+        "the remote still has redacted text; ask for the right to force one push to that ref".to_owned()
+    } else if name.starts_with("refs/heads/") {
+        "ask for the right to push to that branch".to_owned()
+    } else {
+        format!("if the host takes only branches, run `git config ctx.remoteRef {KNOWLEDGE_BRANCH}`")
     };
-    git::refusal(&format!("{} refused the push to {}", remote.name, remote.refs[0]), said).hint(hint)
+    git::refusal(&format!("{} refused the push to {name}", remote.name), said)
+        .hint(format!("local knowledge is kept; {advice}"))
 }
 
+fn tainted_warning(remote: &Remote) -> Warning {
+    Code::NotErased
+        .says(format!("{} still has redacted text. `git ctx sync` rewrites it there.", code(&remote.name)))
+}
+
+/// A history that differs only by what was redacted has not been rewound.
 fn rewind_warning(
     repository: &Repository,
     remote: &Remote,
-    seen: Option<ObjectId>,
+    cleaner: &mut Cleaner<'_>,
+    seen: Option<KnowledgeCommit>,
     now: Option<KnowledgeCommit>,
 ) -> Option<Warning> {
+    let holds = |old: KnowledgeCommit, new: KnowledgeCommit| repository.is_ancestor(old.id(), new.id());
     let what = match (seen?, now) {
         (_, None) => "deleted",
-        (seen, Some(now)) if !repository.is_ancestor(seen, now.id()) => "rewound",
-        _ => return None,
+        (seen, Some(now))
+            if holds(seen, now) || holds(cleaner.clean(seen).ok()?, cleaner.clean(now).ok()?) =>
+        {
+            return None;
+        }
+        _ => "rewound",
     };
     Some(Code::RemoteRewound.says(format!(
         "{} of {} was {what} since the last sync. Local knowledge is kept, and a push brings it back.",
@@ -240,11 +287,11 @@ fn rewind_warning(
 }
 
 /// A plain `git fetch` moves the tracking ref, and would hide a rewind. So a sync also leaves a note of its own.
-fn last_seen(repository: &Repository, remote: &Remote) -> Result<Option<ObjectId>> {
+fn last_seen(repository: &Repository, remote: &Remote) -> Result<Option<KnowledgeCommit>> {
     let noted = std::fs::read(note(repository, remote))
         .ok()
         .and_then(|hex| ObjectId::from_hex(hex.trim_ascii()).ok());
-    Ok(noted.or(repository.tracked_knowledge(remote)?[0].map(KnowledgeCommit::id)))
+    Ok(noted.map(KnowledgeCommit::new).or(repository.tracked_knowledge(remote)?[0]))
 }
 
 fn remember(repository: &Repository, remote: &Remote, commit: Option<KnowledgeCommit>) {

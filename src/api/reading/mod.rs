@@ -1,6 +1,7 @@
 //! What every operation reads through: the code, its graph and the knowledge, at one pair of pins.
 
 mod answer;
+mod gating;
 mod pins;
 mod safety;
 pub mod served;
@@ -9,6 +10,7 @@ mod supply;
 use std::sync::Arc;
 
 pub use answer::Answer;
+pub(super) use gating::withheld_pages_warning;
 pub use pins::{Pins, Revision};
 pub use safety::Safety;
 use supply::Supply;
@@ -34,6 +36,8 @@ pub struct Reading<'r> {
     pub(super) code: Snapshot,
     /// That of `self`, by which its anchors are judged whichever source is read.
     own_code: Option<Snapshot>,
+    /// The code whose review policy applies, if that is not `own_code`.
+    policy_code: Option<Snapshot>,
     pub(super) knowledge_commit: Option<KnowledgeCommit>,
     pub pins: Pins,
     /// Whether the user may take this commit's files for those on disk.
@@ -195,11 +199,7 @@ impl<'r> Reading<'r> {
     /// whether anything changed.
     pub(super) fn write(&self, change: impl FnMut(&Bundle) -> Result<Change>) -> Result<(Self, bool)> {
         let written = Bundle::write(self.repository, change)?;
-        let pins = Pins {
-            knowledge_commit: written.commit.map(|commit| commit.id().to_string()),
-            ..self.pins.clone()
-        };
-        let mut after = Self { knowledge_commit: written.commit, pins, ..self.clone() };
+        let mut after = self.with_knowledge_at(written.commit);
         after.local_warnings.extend(written.settled.iter().map(|loser| {
             warning::Code::Conflict.says(format!(
                 "This settles a conflict. `git show {}` has the side that was dropped.",
@@ -207,6 +207,14 @@ impl<'r> Reading<'r> {
             ))
         }));
         Ok((after, written.is_new))
+    }
+
+    pub(super) fn with_knowledge_at(&self, knowledge_commit: Option<KnowledgeCommit>) -> Self {
+        let pins = Pins {
+            knowledge_commit: knowledge_commit.map(|commit| commit.id().to_string()),
+            ..self.pins.clone()
+        };
+        Self { knowledge_commit, pins, ..self.clone() }
     }
 
     pub(super) fn refuse_pages(&self) -> Result<()> {
@@ -226,13 +234,13 @@ impl<'r> Reading<'r> {
     }
 
     fn opened<T>(&self, with_records: bool, answer: impl Fn(&Opened<'_>) -> Result<T>) -> Result<T> {
-        let bundle = self.bundle()?;
+        let (bundle, policy) = (self.bundle()?, with_records.then(|| self.policy()).transpose()?.flatten());
         self.indexed(|indexer| {
             let codebases = &Codebases::new(indexer, self.own_code.clone());
             let code =
                 codebases.open(if self.reads_pages() { OWN_SOURCE } else { &self.pins.source }, &self.code);
             let knowledge = match with_records {
-                true => Knowledge::open(codebases, &bundle, code)?,
+                true => Knowledge::open(codebases, &bundle, code, policy.as_ref())?,
                 false => Knowledge::without_records(codebases, &bundle, code),
             };
             answer(&Opened { code, knowledge, codebases })

@@ -137,6 +137,7 @@ impl<'r> Reading<'r> {
             snapshot,
             code,
             own_code,
+            policy_code: None,
             knowledge_commit,
             pins,
             stands_for_checkout,

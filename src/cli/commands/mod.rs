@@ -23,7 +23,7 @@ use clap::{Arg, ArgAction};
 
 use super::input::read_text;
 use super::session::Session;
-use crate::api::{self, transfer};
+use crate::api::{self, import};
 use crate::message::error::Result;
 use crate::render;
 
@@ -64,8 +64,9 @@ pub enum Command {
     Source(source::Command),
     Check(api::check::Request),
     Log(api::log::Request),
-    Import(transfer::Import),
-    Export(transfer::Export),
+    Redact(api::redact::Redact),
+    Import(import::Import),
+    Export(api::export::Export),
     Init(init::Args),
     Sync(api::sharing::Sync),
     #[command(subcommand)]
@@ -138,10 +139,11 @@ impl Command {
             Self::Source(command) => source::run(session, command),
             Self::Check(request) => check::run(session, request),
             Self::Log(request) => session.perform(request),
+            Self::Redact(request) => session.perform(request),
             Self::Import(request) => {
-                let piped = (request.path == Path::new("-"))
-                    .then(|| read_text(&request.path, transfer::MAX_INPUT_BYTES));
-                session.perform(transfer::Import { text: piped.transpose()?, ..request })
+                let stdin = request.path.as_deref().filter(|path| *path == Path::new("-"));
+                let text = stdin.map(|stdin| read_text(stdin, import::MAX_INPUT_BYTES)).transpose()?;
+                session.perform(import::Import { text, ..request })
             }
             Self::Export(request) => session.perform(request),
             Self::Init(args) => init::run(session, &args),

@@ -1,5 +1,6 @@
-use crate::api::review::{Decide, Waiting};
-use crate::api::{Access, Decision, Operation, Request, Secrets};
+use crate::api::queue::Waiting;
+use crate::api::review::Decide;
+use crate::api::{Access, Decision, Operation, Request, Reviewer, Secrets};
 use crate::cli::input::is_person;
 use crate::cli::output::print;
 use crate::cli::queue::Dialogue;
@@ -7,17 +8,17 @@ use crate::cli::session::{Format, Session};
 use crate::message::error::Result;
 use crate::render;
 
-/// Step through the claims that are violated, in doubt or wait for approval, or decide on some
+/// Step through what is violated, in doubt or waits for approval, or decide on some
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, after_help = "Example:\n  git ctx review --base main")]
+#[command(mut_arg("reviewer", |arg| arg.help("Who decides; with it, answers are read from stdin even if that is no terminal")))]
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     waiting: Waiting,
-    /// Who decides; with it, answers are read from stdin even if that is no terminal
-    #[arg(long, value_name = "NAME")]
-    reviewer: Option<String>,
+    #[command(flatten)]
+    reviewer: Reviewer,
     #[command(flatten)]
     secrets: Secrets,
 }
@@ -66,7 +67,7 @@ fn queue(session: &Session, Args { mut waiting, reviewer, secrets, .. }: Args) -
     if session.format != Format::Markdown {
         return session.perform(waiting);
     }
-    if !is_person() && reviewer.is_none() {
+    if !is_person() && reviewer.name.is_none() {
         waiting.paging.keep_readable();
         return session.perform(waiting);
     }
@@ -77,12 +78,11 @@ fn queue(session: &Session, Args { mut waiting, reviewer, secrets, .. }: Args) -
             render::likely_note(&answer.body)
                 .into_iter()
                 .try_for_each(|note| print(&format!("\n{note}\n")))?;
-            if answer.body.queue.is_empty() {
+            if answer.body.queue.is_empty() && answer.body.pages.is_empty() {
                 return Ok(());
             }
             print("\n")?;
-            Dialogue { reading, secrets, reviewer, last_rationales: Default::default() }
-                .run(&answer.body.queue)
+            Dialogue { reading, secrets, reviewer, last_rationales: Default::default() }.run(&answer.body)
         })
     })
 }

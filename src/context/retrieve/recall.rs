@@ -116,7 +116,8 @@ impl Recall {
             claims.extend(admitted.map(|claim| (claim, *share)));
         }
 
-        let pages = having(Role::Page).take(MAX_PAGES);
+        let is_admitted = |(file, _): &&(FileId, _)| knowledge.admits_page(view.path(*file)).unwrap_or(false);
+        let pages = having(Role::Page).filter(is_admitted).take(MAX_PAGES);
         let mut passages: Vec<_> =
             pages.flat_map(|(file, _)| passages_of(view, *file, query, &term_values, &parts)).collect();
         passages.sort_by(|one, other| other.1.total_cmp(&one.1));

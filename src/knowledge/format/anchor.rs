@@ -1,10 +1,9 @@
 //! A citation of exact text, in some source at some commit.
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::Flaw;
-use super::canonical::Canonical;
+use super::canonical::{Canonical, digest};
 use crate::codec::hex;
 use crate::codec::is_default;
 use crate::extract::lines::LineRange;
@@ -50,10 +49,6 @@ pub enum Target<'a> {
     File,
     Symbol(&'a str),
     Lines { within: Option<&'a str> },
-}
-
-pub fn digest(text: &str) -> String {
-    hex::encode(&Sha256::digest(text))
 }
 
 impl Anchor {

@@ -1,12 +1,16 @@
-//! The encoding that ids are hashes of. It never depends on how YAML is written.
+//! The encoding that ids are hashes of, and that signatures are over. It never depends on how YAML is written.
 
 use sha2::{Digest, Sha256};
 
-pub struct Canonical(Sha256);
+pub struct Canonical(String);
+
+pub fn digest(text: &str) -> String {
+    crate::codec::hex::encode(&Sha256::digest(text))
+}
 
 impl Canonical {
     pub fn new(record: &str) -> Self {
-        Self(Sha256::new_with_prefix(format!("git-ctx {record} 1\n")))
+        Self(format!("git-ctx {record} 1\n"))
     }
 
     /// Adds the field once for each value, so not at all for `None` or an empty list.
@@ -14,12 +18,15 @@ impl Canonical {
         values.into_iter().fold(self, |encoding, value| encoding.field(name, value.as_ref()))
     }
 
-    pub fn field(mut self, name: &str, value: &str) -> Self {
-        self.0.update(format!("{name} {}\n{value}\n", value.len()));
-        self
+    pub fn field(self, name: &str, value: &str) -> Self {
+        Self(self.0 + &format!("{name} {}\n{value}\n", value.len()))
     }
 
     pub fn id(self) -> String {
-        crate::codec::hex::encode(&self.0.finalize())
+        digest(&self.0)
+    }
+
+    pub fn text(self) -> String {
+        self.0
     }
 }

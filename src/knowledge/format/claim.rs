@@ -13,6 +13,9 @@ use crate::codec::yaml;
 /// The tier that reaches no agent until it is approved.
 pub const REVIEWED_TIER: u8 = 4;
 
+/// So many digits of an id name a record.
+pub const MIN_ID_DIGITS: usize = 4;
+
 /// Of the text, the quote or the rationale in one write.
 pub const MAX_CLAIM_BYTES: usize = 16 << 10;
 

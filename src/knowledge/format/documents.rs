@@ -1,15 +1,17 @@
 //! Hands a bundle's files to the index, so that a question opens only the records that bear on it.
 //!
-//! A record is checked once, when its blob is indexed, and kept as JSON. It is found by its words and by *tags*: a
+//! A record and its signature are checked once, when its blob is indexed, and it is kept as JSON. It is found by its words and by *tags*: a
 //! letter for the kind of tag, and then fields that each end in a NUL.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::layout::{MAX_FILE_BYTES, Role};
 use super::sections::Outline;
 use super::structure::Structure;
-use super::{Anchor, Claim, Flaw, Origin, Registration, Review};
+use super::{Anchor, Claim, Flaw, Origin, Redaction, Registration, Review, digest};
 use crate::extract::facts::{Facts, FactsBuilder, TAG_SETTING};
 use crate::extract::lines::Lines;
 use crate::extract::{Extraction, Format, Parse, Skip, terms, text, words};
@@ -22,6 +24,8 @@ pub const EXTRACTOR: Extractor =
 /// The settings that hold a record, and each thing that is wrong with a file.
 pub const RECORD: &str = "record";
 pub const FLAW: &str = "flaw";
+/// The setting that holds the hash of a page's text.
+pub const DIGEST: &str = "digest";
 
 /// A tag's last two fields are the page and section that it belongs to. They are empty for a claim.
 #[derive(Clone, Copy)]
@@ -47,6 +51,10 @@ pub enum Tag {
     File,
     /// The [`opening`] of a claim without anchors, by which the rule that it was imported from finds it.
     Opening,
+    /// The [`words_key`] of a claim.
+    Words,
+    /// The claim and the time of a rejection or a retirement.
+    Dismisses,
 }
 
 /// So many lines of an anchor get a [`Tag::Line`].
@@ -99,6 +107,14 @@ pub fn opening(text: &str) -> String {
     line[..line.floor_char_boundary(MAX_LINE_KEY_BYTES)].to_owned()
 }
 
+/// The same for texts that differ only in letter case, spacing, quotes or punctuation.
+pub fn words_key(text: &str) -> String {
+    let folded: String =
+        text.nfkc().flat_map(char::to_lowercase).map(|c| if c == '’' { '\'' } else { c }).collect();
+    let words = folded.split_whitespace().map(|word| word.trim_matches(|c| ".,;:!?。'\"`‘“”()".contains(c)));
+    digest(&Vec::from_iter(words.filter(|word| !word.is_empty())).join(" "))[..16].to_owned()
+}
+
 const fn format_of(role: Role) -> Format {
     Format::document(role as u8)
 }
@@ -124,9 +140,17 @@ fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
 fn describe(role: Role, text: &str, facts: &mut FactsBuilder) -> Result<String, Flaw> {
     match role {
         Role::Claim => return Claim::parse(text).map(|claim| describe_claim(claim, facts)),
-        Role::Review => add_json(facts, RECORD, &Review::parse(text)?)?,
+        Role::Review => {
+            let review = Review::parse(text)?;
+            add_json(facts, RECORD, &review)?;
+            if review.decision.dismisses() {
+                facts.add_setting(TAG_SETTING, &Tag::Dismisses.with(&[review.claim.as_str(), &review.time]));
+            }
+        }
+        Role::Redaction => add_json(facts, RECORD, &Redaction::parse(text)?)?,
         Role::Source => drop(Registration::parse(text)?),
         Role::Page => {
+            facts.add_setting(DIGEST, &digest(text));
             let page = Lines::new(text.to_owned());
             let outline = Outline::of(&page);
             outline.flaws.iter().for_each(|flaw| facts.add_setting(FLAW, flaw));
@@ -156,6 +180,7 @@ fn describe(role: Role, text: &str, facts: &mut FactsBuilder) -> Result<String, 
 
 fn describe_claim(claim: Claim, facts: &mut FactsBuilder) -> String {
     add_json(facts, RECORD, &claim).expect("a claim is plain data");
+    facts.add_setting(TAG_SETTING, &Tag::Words.with(&[&words_key(&claim.text)]));
     // The copy of a mined claim only carries reviews. Its other fields are not covered by its id.
     if claim.origin == Origin::Mined {
         return String::new();

@@ -2,7 +2,7 @@
 
 use super::layout::{self, Role};
 use super::structure::Structure;
-use super::{Claim, Flaw, Registration, Review, check_name};
+use super::{Claim, Flaw, Redaction, Registration, Review, check_name};
 use crate::extract::text;
 use crate::git::path;
 
@@ -11,6 +11,7 @@ pub fn check_file(file: &str, bytes: &[u8]) -> Result<(), Flaw> {
     let place = match Role::of(file) {
         Role::Claim => layout::claim(&Claim::parse(&text()?)?.id),
         Role::Review => layout::review(&Review::parse(&text()?)?),
+        Role::Redaction => layout::redaction(&Redaction::parse(&text()?)?),
         Role::Source => {
             return check_name(path::stem_and_extension(file).0).and(Registration::parse(&text()?).map(drop));
         }

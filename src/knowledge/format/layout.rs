@@ -2,14 +2,17 @@
 
 use serde::Deserialize;
 
-use super::{ClaimId, Review};
+use super::{ClaimId, Redaction, Review, Signable, digest};
 use crate::codec::yaml;
 use crate::git::{BUNDLE_MARK, MANIFEST, path};
 use crate::message::error::{Error, Result};
 
-pub const VERSION: u64 = 1;
+/// A bundle has this format until it gets a file that needs the next, so that a team need not upgrade in step.
+pub const FIRST_VERSION: u64 = 1;
+pub const LATEST_VERSION: u64 = 2;
 pub const CLAIMS: &str = "claims";
 pub const REVIEWS: &str = "reviews";
+pub const REDACTIONS: &str = "redactions";
 pub const SOURCES: &str = "sources";
 pub const PAGES: &str = "knowledge";
 pub const STRUCTURE: &str = "knowledge/structure.yaml";
@@ -26,6 +29,7 @@ const MAX_DEPTH: usize = 32;
 pub enum Role {
     Claim,
     Review,
+    Redaction,
     Source,
     Page,
     Structure,
@@ -34,27 +38,43 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 6] =
-        [Self::Claim, Self::Review, Self::Source, Self::Page, Self::Structure, Self::Other];
+    pub const ALL: [Self; 7] =
+        [Self::Claim, Self::Review, Self::Redaction, Self::Source, Self::Page, Self::Structure, Self::Other];
 
     pub fn of(file: &str) -> Self {
         match (file.split('/').next().unwrap_or_default(), path::stem_and_extension(file).1) {
             _ if file == STRUCTURE => Self::Structure,
             (CLAIMS, "yaml") => Self::Claim,
             (REVIEWS, "yaml") => Self::Review,
+            (REDACTIONS, "yaml") => Self::Redaction,
             (SOURCES, "yaml") if path::parent(file) == SOURCES => Self::Source,
             (PAGES, "md") => Self::Page,
             _ => Self::Other,
         }
     }
+
+    /// Whether such a file is named after its contents, and so never changes.
+    pub fn is_record(self) -> bool {
+        matches!(self, Self::Claim | Self::Review | Self::Redaction)
+    }
 }
 
-pub fn manifest() -> String {
-    format!("{BUNDLE_MARK}: {VERSION}\n")
+pub fn manifest(version: u64) -> String {
+    format!("{BUNDLE_MARK}: {version}\n")
 }
 
-/// `holder` names where the manifest is from.
-pub fn check_manifest(text: Option<&str>, holder: &str) -> Result<()> {
+/// The first format that has such a file. A version that reads only an earlier one would take a signed review for a
+/// broken one, and would push back what was redacted.
+pub fn version_needed(file: &str) -> u64 {
+    match Role::of(file) {
+        Role::Redaction => LATEST_VERSION,
+        Role::Review if path::file_name(file).contains('-') => LATEST_VERSION,
+        _ => FIRST_VERSION,
+    }
+}
+
+/// Gives the version. `holder` names where the manifest is from.
+pub fn check_manifest(text: Option<&str>, holder: &str) -> Result<u64> {
     #[derive(Deserialize)]
     struct Manifest {
         #[serde(rename = "git-ctx-bundle")]
@@ -62,9 +82,9 @@ pub fn check_manifest(text: Option<&str>, holder: &str) -> Result<()> {
     }
     let parsed = text.ok_or_else(|| "there is none".to_owned()).and_then(yaml::parse::<Manifest>);
     match parsed.map(|manifest| manifest.version) {
-        Ok(VERSION) => Ok(()),
+        Ok(version @ FIRST_VERSION..=LATEST_VERSION) => Ok(version),
         Ok(version) => Err(Error::failure(format!(
-            "{holder} holds knowledge in format {version}, and this version of git ctx reads format {VERSION}"
+            "{holder} holds knowledge in format {version}, and this version of git ctx reads formats {FIRST_VERSION} and {LATEST_VERSION}"
         ))
         .hint("upgrade git ctx")),
         Err(flaw) => Err(Error::failure(format!("{holder} is not a knowledge bundle"))
@@ -87,7 +107,24 @@ pub fn reviews(claim: &ClaimId) -> String {
 }
 
 pub fn review(review: &Review) -> String {
-    format!("{}/{}.yaml", reviews(&review.claim), review.id)
+    format!("{}/{}", reviews(&review.claim), review.file_name())
+}
+
+/// The id in the name of a record's file.
+pub fn id_in(file: &str) -> &str {
+    path::file_name(file).split(['-', '.']).next().unwrap_or_default()
+}
+
+/// The folder with the tombstones of a record's id, or of a page's path.
+pub fn redactions(target: &str) -> String {
+    format!(
+        "{REDACTIONS}/{}",
+        if Role::of(target) == Role::Page { digest(target) } else { target.to_owned() }
+    )
+}
+
+pub fn redaction(redaction: &Redaction) -> String {
+    format!("{}/{}", redactions(&redaction.target), redaction.file_name())
 }
 
 /// The file whose other side is kept at `conflicts/FILE/BLOB`.

@@ -9,16 +9,21 @@ mod claim;
 pub mod documents;
 mod files;
 pub mod layout;
+mod redaction;
 mod review;
 pub mod sections;
+mod signature;
 mod source;
 pub mod structure;
 
-pub use anchor::{Anchor, MAX_STORED_TEXT_BYTES, Target, digest, is_commit_id};
+pub use anchor::{Anchor, MAX_STORED_TEXT_BYTES, Target, is_commit_id};
 pub use assertion::{Assertion, Exception, Rules, Used};
-pub use claim::{Claim, ClaimId, KINDS, MAX_CLAIM_BYTES, Origin, REVIEWED_TIER};
+pub use canonical::digest;
+pub use claim::{Claim, ClaimId, KINDS, MAX_CLAIM_BYTES, MIN_ID_DIGITS, Origin, REVIEWED_TIER};
 pub use files::check_file;
-pub use review::{Decision, Review};
+pub use redaction::{RedactedKind, Redaction};
+pub use review::{AGENT_OF, Decision, Review};
+pub use signature::{NAMESPACE, Signable, Signature};
 pub use source::{Forge, OWN_SOURCE, PAGES_SOURCE, Registration, check_name, check_remote};
 
 /// Why a stored file cannot be used, as a phrase.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::canonical::Canonical;
-use super::{ClaimId, Flaw, check_id};
+use super::{ClaimId, Flaw, Signable, Signature, digest};
 use crate::codec::yaml;
 
 /// From the mildest to the strictest.
@@ -25,18 +25,24 @@ pub enum Decision {
     Retire,
 }
 
+/// Starts the reviewer of a decision that no person was named for.
+pub const AGENT_OF: &str = "an agent of ";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Review {
     pub id: String,
+    /// Or else a version of a page.
     pub claim: ClaimId,
     pub decision: Decision,
     pub reviewer: String,
     pub rationale: String,
-    /// For people to read. No decision depends on it.
+    /// It orders no decisions. A key's validity dates are compared with it.
     pub time: String,
     /// The events of this claim that the reviewer had before them.
     #[serde(default)]
     pub seen: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Signature>,
 }
 
 impl Decision {
@@ -44,9 +50,14 @@ impl Decision {
         self.into()
     }
 
+    /// Whether it takes a claim out of use.
+    pub fn dismisses(self) -> bool {
+        matches!(self, Self::Reject | Self::Retire)
+    }
+
     /// What `events` come to. A decision overrides those that it has seen, and of the rest the strictest wins.
-    pub fn of(events: &[Review]) -> Option<Self> {
-        let decisions = || events.iter().filter(|event| event.decision != Self::Comment);
+    pub fn of<'r>(events: impl Iterator<Item = &'r Review> + Clone) -> Option<Self> {
+        let decisions = || events.clone().filter(|event| event.decision != Self::Comment);
         let overridden: BTreeSet<&String> = decisions().flat_map(|later| &later.seen).collect();
         decisions().filter(|event| !overridden.contains(&event.id)).map(|event| event.decision).max()
     }
@@ -55,16 +66,19 @@ impl Decision {
 impl Review {
     pub fn sealed(mut self) -> Self {
         self.seen.sort();
-        self.id = self.computed_id();
+        self.seen.dedup();
+        self.id = digest(&self.canonical());
         self
     }
 
     pub fn parse(text: &str) -> Result<Self, Flaw> {
         let review: Self = yaml::parse(text)?;
-        check_id(&review.id, &review.computed_id()).map(|()| review)
+        review.check().map(|()| review)
     }
+}
 
-    fn computed_id(&self) -> String {
+impl Signable for Review {
+    fn canonical(&self) -> String {
         Canonical::new("review")
             .field("claim", self.claim.as_str())
             .field("decision", self.decision.name())
@@ -72,6 +86,18 @@ impl Review {
             .field("rationale", &self.rationale)
             .field("time", &self.time)
             .each("seen", &self.seen)
-            .id()
+            .text()
+    }
+
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn signature(&self) -> Option<&Signature> {
+        self.signature.as_ref()
+    }
+
+    fn sign(&mut self, signature: Signature) {
+        self.signature = Some(signature);
     }
 }

@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Flaw};
+use super::canonical::Canonical;
+use super::{Anchor, ClaimId, Flaw};
 use crate::codec::is_default;
 use crate::codec::yaml::{self, Mapping, Value};
 use crate::extract::text::unescaped;
@@ -29,6 +30,24 @@ pub struct Entry {
     pub page: String,
     pub section: String,
     pub citations: Citations,
+}
+
+/// What the reviews of a page are about: its path, the digest of its text, and all that its sections cite.
+pub fn page_version(file: &str, sha256: &str, entries: &[Entry]) -> ClaimId {
+    let mut entries = Vec::from_iter(entries);
+    entries.sort_by_key(|entry| &entry.section);
+    let add = |encoding: Canonical, Entry { section, citations, .. }: &Entry| {
+        let others =
+            citations.other_references.iter().map(|other| serde_json::to_string(other).unwrap_or_default());
+        let encoding = encoding.field("section", section);
+        citations
+            .anchors
+            .iter()
+            .fold(encoding, |encoding, anchor| anchor.encode(encoding))
+            .each("other", others)
+    };
+    let encoding = Canonical::new("page").field("path", file).field("sha256", sha256);
+    ClaimId::new(&entries.into_iter().fold(encoding, add).id()).expect("a digest is a whole id")
 }
 
 impl Structure {

@@ -12,17 +12,19 @@ use std::path::Path;
 use folder::Folder;
 pub use memory::{Memory, Remembered};
 use rules::claim_of_block;
-pub use rules::{is_imported, words_of};
+pub use rules::{imported_as, words_of};
 
 use super::format::layout::{self, Role};
 use super::format::structure::Structure;
 use super::format::{Origin, Registration};
 use super::pages::Page;
-use super::{Bundle, Change, Screen};
+use super::proposals::{Proposals, file_of};
+use super::redacted::{Redacted, tombstones};
+use super::{Broken, Bundle, Change, Screen};
 use crate::extract::lines::Lines;
 use crate::extract::prose::front_matter_end;
 use crate::extract::rules::{Rules, Scope, folder_of};
-use crate::git::{MANIFEST, Repository, has_bundle_mark};
+use crate::git::{MANIFEST, Repository, Trees, has_bundle_mark};
 use crate::message::error::{Error, Result};
 
 /// All that one input holds, checked and ready to be stored.
@@ -71,6 +73,37 @@ impl Import {
         import.screen(screen).map(|()| import)
     }
 
+    pub fn of_proposals(proposals: &Proposals, screen: Screen) -> Result<Self> {
+        if let Some(Broken { path, reason }) = proposals.broken.first() {
+            return Err(malformed(path, reason)
+                .hint("delete that file, and write it again with `git ctx claim add --propose`"));
+        }
+        proposals
+            .claims
+            .iter()
+            .try_for_each(|claim| screen.check(&format!("`{}`", file_of(claim)), &claim.write()))?;
+        let files =
+            proposals.claims.iter().map(|claim| (layout::claim(&claim.id), claim.write().into_bytes()));
+        Ok(Self { kind: "proposals", files: files.collect(), ..Self::default() })
+    }
+
+    /// Leaves out what `bundle` has a tombstone for, and says how many files that is. An old export must not bring them back.
+    pub fn drop_redacted(&mut self, bundle: &Bundle) -> Result<usize> {
+        let trees = Trees::of(&bundle.reader.snapshot.repository);
+        let mut redacted = Redacted::of(tombstones(&trees, trees.root(bundle.commit)?)?.values());
+        let claims =
+            self.files.iter().filter(|(file, _)| Role::of(file) == Role::Claim && !redacted.is_empty());
+        let claims = Vec::from_iter(claims.map(|(file, bytes)| (file.as_str(), bytes.as_slice())));
+        redacted.follow(claims);
+        let mut dropped = self.files.extract_if(.., |file, _| redacted.covers(file)).count();
+        for list in [&mut self.memory.entries, &mut self.rules] {
+            dropped += list
+                .extract_if(.., |entry| entry.ids().any(|id| redacted.covers(&layout::claim(&id))))
+                .count();
+        }
+        Ok(dropped)
+    }
+
     /// Adds to `change` whatever `bundle` lacks, or has in another form.
     pub fn apply(&self, bundle: &Bundle, change: &mut Change) -> Result<()> {
         let stored: BTreeMap<_, _> =
@@ -78,10 +111,8 @@ impl Import {
         for (file, bytes) in &self.files {
             let old = stored.get(file).and_then(|entry| bundle.bytes_of(entry).ok());
             // One id may have two whole forms, which differ in the commits of their anchors.
-            let is_whole = |old: &Vec<u8>| {
-                matches!(Role::of(file), Role::Claim | Role::Review)
-                    && super::format::check_file(file, old).is_ok()
-            };
+            let is_whole =
+                |old: &Vec<u8>| Role::of(file).is_record() && super::format::check_file(file, old).is_ok();
             if !old.is_some_and(|old| old == *bytes || is_whole(&old)) {
                 change.put(file, bytes.clone());
             }

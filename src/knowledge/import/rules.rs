@@ -18,11 +18,12 @@ pub fn words_of(block: &Block, text: &Lines) -> String {
     tidy(&(lead + text.get(&block.lines)))
 }
 
-/// By its words alone, so that a new scope or description does not bring back what was rejected.
-pub fn is_imported(catalog: Catalog<'_>, words: &str) -> bool {
-    let is_same = |claim: Claim| claim.text.split(APPLIES_TO).next() == words.split(APPLIES_TO).next();
+/// The claims that a block has become. It goes by the words alone, so that a new scope or description does not bring
+/// back what was rejected.
+pub fn imported_as(catalog: Catalog<'_>, words: &str) -> impl Iterator<Item = Claim> {
+    let is_same = move |claim: &Claim| claim.text.split(APPLIES_TO).next() == words.split(APPLIES_TO).next();
     let alike = catalog.tagged(Tag::Opening, &[&opening(words)]);
-    alike.into_iter().filter_map(|(_, file)| catalog.claim(file).ok()).any(is_same)
+    alike.into_iter().filter_map(move |(_, file)| catalog.claim(file).ok()).filter(is_same)
 }
 
 /// `folder` is where the file's scope starts.

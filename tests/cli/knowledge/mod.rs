@@ -20,6 +20,7 @@ mod sources;
 mod storage;
 mod stored_format;
 mod transfer;
+mod trust;
 mod verdicts;
 mod withholding;
 

@@ -111,8 +111,8 @@ fn commits_follow_the_users_identity_and_signing_settings() {
 fn a_newer_format_is_refused_by_name_and_code_can_still_be_read() {
     let repo = Repo::shop();
     repo.claim("Words", &[]);
-    repo.store("manifest.yaml", "git-ctx-bundle: 2\n");
-    repo.run(&["context", "retry"]).fails(1, "format 2");
+    repo.store("manifest.yaml", "git-ctx-bundle: 3\n");
+    repo.run(&["context", "retry"]).fails(1, "format 3");
     repo.refuses(&["claim", "add", "More"], "", 1, "upgrade git ctx");
     repo.ctx(&["grep", "retry"]);
 }

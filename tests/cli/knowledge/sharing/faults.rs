@@ -61,9 +61,9 @@ fn a_remote_with_a_newer_format_or_with_code_in_its_place() {
     let (remote, [a, b]) = team();
     note(&a, "Theirs");
     note(&b, "Mine");
-    a.store("manifest.yaml", "git-ctx-bundle: 2\n");
+    a.store("manifest.yaml", "git-ctx-bundle: 3\n");
     a.git(&["push", "origin", REF]);
-    fails_and_keeps_all(&b, &["sync"], &["nothing was merged or pushed", "format 2", "upgrade git ctx"]);
+    fails_and_keeps_all(&b, &["sync"], &["nothing was merged or pushed", "format 3", "upgrade git ctx"]);
     assert_eq!((tip(&remote), texts(&b)), (tip(&a), vec!["Mine".to_owned()]));
     remote.git(&["update-ref", REF, "main"]);
     fails_and_keeps_all(&b, &["sync"], &["is not a knowledge bundle"]);

@@ -191,7 +191,7 @@ fn neither_a_refused_sync_nor_a_fault_of_the_hook_stops_the_code() {
     let commit = repo.commit();
     assert!(said(&repo, &[]).contains("ctx.remoteRef"));
     assert_eq!(remote.git(&["rev-parse", "main"]), commit);
-    repo.store("manifest.yaml", "git-ctx-bundle: 2\n");
+    repo.store("manifest.yaml", "git-ctx-bundle: 3\n");
     break_claim(&repo);
     let report = said(&repo, &[]);
     assert!(report.starts_with("git ctx: this push was not checked: "), "{report}");

@@ -12,33 +12,33 @@ use super::REF;
 use crate::support::{Repo, column};
 
 /// A bare remote with the shop, and clones of it.
-fn team<const N: usize>() -> (Repo, [Repo; N]) {
+pub(super) fn team<const N: usize>() -> (Repo, [Repo; N]) {
     let remote = Repo::shop().cloned("remote.git", &["--bare"]);
     (remote.clone(), std::array::from_fn(|number| remote.cloned(&format!("clone-{number}"), &[])))
 }
 
 /// Until each has what the others have.
-fn sync_all(clones: &[&Repo]) {
+pub(super) fn sync_all(clones: &[&Repo]) {
     clones.iter().chain(clones).for_each(|clone| _ = clone.ctx(&["sync"]));
     clones.iter().for_each(|clone| assert_eq!(tip(clone), tip(clones[0])));
 }
 
-fn tip(repo: &Repo) -> String {
+pub(super) fn tip(repo: &Repo) -> String {
     repo.git(&["for-each-ref", "--format=%(objectname)", REF])
 }
 
-fn note(repo: &Repo, text: &str) -> String {
+pub(super) fn note(repo: &Repo, text: &str) -> String {
     super::id_of(&repo.json(&["claim", "add", text, "--on=Payout.retry"])["claim"])
 }
 
-fn texts(repo: &Repo) -> Vec<String> {
+pub(super) fn texts(repo: &Repo) -> Vec<String> {
     let mut texts = column(&repo.json(&["claim", "list", "--limit=999"])["claims"], "text");
     texts.sort();
     texts
 }
 
 /// `path` is from the repository's directory.
-fn script(repo: &Repo, path: &str, text: &str) {
+pub(super) fn script(repo: &Repo, path: &str, text: &str) {
     repo.write(path, text);
     #[cfg(unix)]
     std::fs::set_permissions(repo.path.join(path), std::os::unix::fs::PermissionsExt::from_mode(0o755))

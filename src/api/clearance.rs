@@ -1,0 +1,45 @@
+//! Tells whoever has just written or reviewed claims which of them reach no agent yet, and why.
+
+use std::collections::BTreeSet;
+
+use crate::knowledge::policy::OwnerGroups;
+use crate::knowledge::{ClaimRecord, Clearance};
+use crate::message::quote::{code, count};
+use crate::message::warning::{Code, Warning};
+
+pub(super) fn clearance_warnings(claims: &[ClaimRecord]) -> [Option<Warning>; 3] {
+    let waiting: Vec<&ClaimRecord> =
+        claims.iter().filter(|claim| claim.clearance == Clearance::AwaitsReview).collect();
+    let review = match waiting[..] {
+        [] => None,
+        [only] => Some(format!(
+            "No agent gets it until a person runs `git ctx review approve {} -m WHY`.",
+            only.id.short()
+        )),
+        _ => Some(format!(
+            "No agent gets {} of them until a person approves, with `git ctx review`.",
+            waiting.len()
+        )),
+    };
+    let misquoted = claims.iter().filter(|claim| claim.quote_found == Some(false)).count();
+    let misquoted = (misquoted > 0).then(|| {
+        Code::QuoteNotFound.says(format!(
+            "The quote of {} is in none of its anchors, which makes it Tier 4.",
+            count(misquoted, "claim")
+        ))
+    });
+    [
+        review.map(|message| Code::ReviewRequired.says(message)),
+        misquoted,
+        owners_warning(claims.iter().map(|claim| &claim.missing_owners)),
+    ]
+}
+
+pub(super) fn owners_warning<'g>(missing: impl Iterator<Item = &'g OwnerGroups>) -> Option<Warning> {
+    let groups = BTreeSet::from_iter(missing.flatten().map(|owners| code(&owners.join(" or "))));
+    (!groups.is_empty()).then(|| {
+        let groups = Vec::from_iter(groups).join(", and ");
+        Code::ReviewRequired
+            .says(format!("Some of the files have other owners, who have to approve too: {groups}."))
+    })
+}

@@ -1,0 +1,164 @@
+//! Makes the records of a decision: says who decides, signs them, and refuses one that the policy would not count.
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Reading;
+use super::writing::Writer;
+use crate::codec::is_default;
+use crate::extract::text::one_line;
+use crate::knowledge::format::{AGENT_OF, ClaimId, Decision, NAMESPACE, Origin, Review, Signable, Signature};
+use crate::knowledge::policy::{Owned, OwnerGroups, Policy};
+use crate::knowledge::{Event, Knowledge};
+use crate::message::error::{Error, Result};
+
+#[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
+pub struct Reviewer {
+    /// Who decides [default: git's user, in a terminal]
+    #[arg(id = "reviewer", long = "reviewer", value_name = "NAME")]
+    #[serde(rename = "reviewer")]
+    pub name: Option<String>,
+    /// Sign with git's SSH signing key [default: if the review policy has signers]
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sign: bool,
+}
+
+/// Who decides and why, once that has been checked.
+pub(super) struct Decider {
+    pub reviewer: String,
+    pub rationale: String,
+    pub time: String,
+    is_person: bool,
+    signs: bool,
+    policy: Option<Policy>,
+}
+
+/// A review that is not signed yet.
+pub(super) struct Drafted {
+    pub review: Review,
+    owners: OwnerGroups,
+}
+
+impl Reviewer {
+    /// Whoever is not known to be a person must name the one who decided.
+    pub(super) fn require_person(&self, reading: &Reading<'_>) -> Result<()> {
+        if self.is_person(reading) { Ok(()) } else { Err(no_person("a review")) }
+    }
+
+    pub(super) fn decider(&self, reading: &Reading<'_>, writer: Writer, rationale: &str) -> Result<Decider> {
+        let rationale = writer.text("the rationale", rationale).map_err(|error| match error.hint {
+            None => error.hint("say why with -m"),
+            Some(_) => error,
+        })?;
+        let identity = reading.repository.identity()?;
+        let reviewer = match &self.name {
+            Some(name) => one_line(&writer.text("the reviewer's name", name)?),
+            None if reading.caller == Origin::Human => identity.name,
+            None => format!("{AGENT_OF}{}", identity.name),
+        };
+        let (is_person, policy) = (self.is_person(reading), reading.policy()?);
+        Ok(Decider { reviewer, rationale, time: identity.time, is_person, signs: self.sign, policy })
+    }
+
+    fn is_person(&self, reading: &Reading<'_>) -> bool {
+        self.name.is_some() || reading.caller == Origin::Human
+    }
+}
+
+impl Decider {
+    /// Under a policy, to withdraw what was approved takes a person, as to approve it did.
+    pub fn may_withdraw(&self, is_approved: bool) -> Result<()> {
+        if is_approved && self.policy.is_some() && !self.is_person {
+            return Err(no_person("under the review policy, to withdraw what was approved"));
+        }
+        Ok(())
+    }
+
+    /// It has seen the events that the pinned bundle has, so one that arrives meanwhile is not overridden.
+    pub fn draft(
+        &self,
+        knowledge: &Knowledge<'_>,
+        id: &ClaimId,
+        owned: Owned<'_>,
+        decision: Decision,
+    ) -> Result<Drafted> {
+        let review = Review {
+            id: String::new(),
+            claim: id.clone(),
+            decision,
+            reviewer: self.reviewer.clone(),
+            rationale: self.rationale.clone(),
+            time: self.time.clone(),
+            seen: knowledge.catalog.reviews(id).0.into_iter().map(|earlier| earlier.id).collect(),
+            signature: None,
+        };
+        Ok(Drafted { review: review.sealed(), owners: knowledge.owners(owned)? })
+    }
+
+    /// The reviews as they are to be stored. A comment decides nothing, and so is signed only on request.
+    pub fn finish(&self, reading: &Reading<'_>, drafts: Vec<Drafted>) -> Result<Vec<Review>> {
+        let (mut reviews, owners): (Vec<_>, Vec<_>) =
+            drafts.into_iter().map(|draft| (draft.review, draft.owners)).unzip();
+        if self.signs || reviews.iter().any(|review| review.decision != Decision::Comment) {
+            self.sign(reading, &mut reviews)?;
+        }
+        for (review, owners) in reviews.iter().zip(&owners) {
+            self.require_authority(review.clone(), owners)?;
+        }
+        Ok(reviews)
+    }
+
+    /// Signs if the user or the policy asks for it.
+    pub fn sign(&self, reading: &Reading<'_>, records: &mut [impl Signable]) -> Result<()> {
+        if records.is_empty() || !(self.signs || self.policy.as_ref().is_some_and(Policy::wants_signatures)) {
+            return Ok(());
+        }
+        let texts = Vec::from_iter(records.iter().map(Signable::canonical));
+        for (record, armored) in records.iter_mut().zip(reading.repository.sign(NAMESPACE, &texts)?) {
+            record.sign(Signature::new(&armored));
+            record.check().map_err(|flaw| {
+                Error::failure("the signature that was made cannot be verified, and nothing was written")
+                    .because(flaw)
+                    .hint("use an Ed25519 key, an ECDSA key, or an RSA key of at least 2048 bits")
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Fails unless the policy counts a decision that `signature` was made for, on the subject of `draft`.
+    pub fn require_authority_over(&self, draft: Drafted, signature: Option<Signature>) -> Result<()> {
+        self.require_authority(Review { signature, ..draft.review }, &draft.owners)
+    }
+
+    /// The end of a commit's message.
+    pub fn note(&self) -> String {
+        format!("{}\n\nReviewer: {}", self.rationale, self.reviewer)
+    }
+
+    fn require_authority(&self, review: Review, owners: &OwnerGroups) -> Result<()> {
+        let event = Event::new(review, self.policy.as_ref(), owners);
+        let Some(reason) = &event.ignored else { return Ok(()) };
+        let hint = match (
+            event.verified,
+            event.review.signature.is_some() && self.policy.as_ref().is_some_and(Policy::wants_signatures),
+        ) {
+            (true, _) => {
+                "ask an owner; a key stands for a user or a team if that is among its principals in the signers file"
+            }
+            (_, true) => {
+                "`git ctx init --signers` adds your key to the signers file; commit that, and have it merged"
+            }
+            _ => "ask an owner, and give --reviewer as CODEOWNERS spells them",
+        };
+        Err(Error::failure("this decision would not count, and nothing was written")
+            .because(reason)
+            .hint(hint))
+    }
+}
+
+fn no_person(what: &str) -> Error {
+    Error::usage(format!("{what} is a person's decision, and stdin is not a terminal"))
+        .hint("name the person who decided with --reviewer NAME")
+}

@@ -1,0 +1,72 @@
+//! Writes a bundle as plain files.
+
+use std::fs;
+use std::path::PathBuf;
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::import::Written;
+use super::request::{Access, Operation};
+use super::{Answer, Reading};
+use crate::git::EntryKind;
+use crate::knowledge::format::layout;
+use crate::message::error::{Error, OrFail, Result};
+use crate::sync::Counts;
+
+/// Write all knowledge as plain files, withheld claims too
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[command(after_help = "Example:\n  git ctx export ../knowledge-backup")]
+pub struct Export {
+    /// A new or empty folder
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+}
+
+#[derive(Serialize)]
+pub struct Exported {
+    pub directory: String,
+    #[serde(with = "Written")]
+    pub written: Counts,
+}
+
+impl super::Request for Export {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+}
+
+impl Operation for Export {
+    type Response = Exported;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Exported>> {
+        let directory = self.folder.as_path();
+        let bundle = reading.bundle()?;
+        if bundle.commit.is_none() {
+            return Err(Error::failure("there is no knowledge to export")
+                .hint("`git ctx claim add` and `git ctx page put` make some"));
+        }
+        if fs::read_dir(directory).is_ok_and(|mut entries| entries.next().is_some()) {
+            return Err(Error::failure(format!(
+                "{} is not empty, and nothing was written",
+                directory.display()
+            ))
+            .hint("name a new folder, or empty this one"));
+        }
+        let mut files = bundle.reader.files("")?;
+        files.retain(|entry| entry.kind == EntryKind::File);
+        files.iter().try_for_each(|entry| layout::check_path(&entry.path))?;
+        // Without its manifest, an export that is cut short would be read as source.
+        files.sort_by_key(|entry| entry.path != crate::git::MANIFEST);
+        for entry in &files {
+            let (file, bytes) = (directory.join(&entry.path), bundle.bytes_of(entry)?);
+            let written =
+                fs::create_dir_all(file.parent().unwrap_or(directory)).and_then(|()| fs::write(&file, bytes));
+            written.or_fail(|| format!("cannot write {}", file.display()))?;
+        }
+        let written = Counts::of(files.iter().map(|entry| entry.path.as_str()));
+        Ok(reading.answer(Exported { directory: directory.display().to_string(), written }, []))
+    }
+}

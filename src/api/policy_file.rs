@@ -1,0 +1,84 @@
+//! Writes a review policy, and the user's line of the signers file, into the work tree.
+
+use clap::Args;
+
+use super::Reading;
+use super::proposing::write_in_work_tree;
+use crate::extract::config::{CONFIG_FILE, review_settings};
+use crate::knowledge::format::{NAMESPACE, Signature};
+use crate::knowledge::policy::line_for;
+use crate::message::error::{Error, OrFail, Result};
+
+const SIGNERS_FILE: &str = ".ctx/allowed_signers";
+
+#[derive(Clone, Copy, Args)]
+pub struct Adopt {
+    /// Add a review policy to .ctx.yaml, under which all that an agent writes waits for approval
+    #[arg(long)]
+    pub policy: bool,
+    /// Also make decisions count only if they are signed, and add your SSH signing key to the allowed ones
+    #[arg(long)]
+    pub signers: bool,
+}
+
+impl Adopt {
+    pub fn is_asked(self) -> bool {
+        self.policy || self.signers
+    }
+}
+
+/// Gives the files that it has changed. It only ever adds lines at their ends.
+pub(super) fn write(reading: &Reading<'_>, adopt: Adopt) -> Result<Vec<String>> {
+    if !adopt.is_asked() {
+        return Ok(Vec::new());
+    }
+    let (mut config, mut changes) = (on_disk(reading, CONFIG_FILE)?, Vec::new());
+    if review_settings(&config)?.is_none() {
+        let signers = adopt.signers.then(|| format!("  signers: {SIGNERS_FILE}"));
+        config =
+            with_lines(config, ["review:", "  agent_claims: review"].into_iter().chain(signers.as_deref()));
+        changes.push((CONFIG_FILE.to_owned(), config.clone()));
+    }
+    let settings = review_settings(&config).ok().flatten().ok_or_else(|| {
+        Error::failure(format!(
+            "a policy cannot be added at the end of {CONFIG_FILE}, and nothing was written"
+        ))
+        .hint("add the key `review`, with `agent_claims: review` below it")
+    })?;
+    if adopt.signers {
+        let file = settings.signers.ok_or_else(|| {
+            Error::failure(format!("the policy in {CONFIG_FILE} has no signers, and nothing was written"))
+                .hint(format!("add `signers: {SIGNERS_FILE}` below `review`, and run this again"))
+        })?;
+        let (allowed, line) = (on_disk(reading, &file)?, own_line(reading)?);
+        if !allowed.lines().any(|known| known.starts_with(&line)) {
+            changes.push((file, with_lines(allowed, [line.as_str()])));
+        }
+    }
+    changes.iter().try_for_each(|(file, text)| write_in_work_tree(reading, file, text))?;
+    Ok(changes.into_iter().map(|(file, _)| file).collect())
+}
+
+/// Empty if there is no such file.
+fn on_disk(reading: &Reading<'_>, file: &str) -> Result<String> {
+    match reading.repository.work_dir().map(|root| root.join(file)).filter(|full| full.exists()) {
+        Some(full) => std::fs::read_to_string(full).or_fail(|| format!("cannot read {file}")),
+        None => Ok(String::new()),
+    }
+}
+
+fn with_lines<'l>(text: String, lines: impl IntoIterator<Item = &'l str>) -> String {
+    let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let text = if text.is_empty() || text.ends_with('\n') { text } else { text + ending };
+    lines.into_iter().fold(text, |text, line| text + line + ending)
+}
+
+/// A signature has the public key however the private one is kept, and shows that signing works.
+fn own_line(reading: &Reading<'_>) -> Result<String> {
+    let identity = reading.repository.identity()?.name;
+    let address = identity.rsplit('<').next().unwrap_or_default().trim_end_matches('>');
+    let signed = reading.repository.sign(NAMESPACE, &["git-ctx probe 1\n".to_owned()])?;
+    let key = signed.first().and_then(|armored| Signature::new(armored).key());
+    key.and_then(|key| line_for(address, &key))
+        .ok_or_else(|| Error::failure("the signing program gave no SSH signature"))
+}

@@ -1,0 +1,136 @@
+//! Finds the claims and pages that wait for a decision.
+
+use std::collections::BTreeSet;
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::claims::{ClaimDetails, Selection, details};
+use super::page_reviews::PageDetails;
+use super::reading::Opened;
+use super::request::{Access, Operation, one_of};
+use super::{Answer, Page, PagingArguments, Reading};
+use crate::context::broken_warning;
+use crate::knowledge::audit::Records;
+use crate::knowledge::format::Origin;
+use crate::knowledge::{Clearance, Knowledge, Standing, Status};
+use crate::message::error::Result;
+
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+pub struct Waiting {
+    /// Only claims about these files, folders or globs
+    #[arg(value_name = "PATH")]
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// Only claims about what has changed since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    /// Only claims of this origin [default: all but mined]
+    #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
+    pub origin: Option<Origin>,
+    /// Also those whose code was edited, but not the lines that they rest on
+    #[arg(long)]
+    #[serde(default)]
+    pub all: bool,
+    #[command(flatten)]
+    #[serde(default)]
+    pub paging: PagingArguments<200, 10>,
+}
+
+#[derive(Serialize)]
+pub struct Queue {
+    /// Violated claims, then those to recheck, then unreviewed ones, then deferred ones.
+    pub queue: Vec<ClaimDetails>,
+    /// The pages that the policy holds back. A queue that is narrowed to some code or origin has none.
+    pub pages: Vec<PageDetails>,
+    /// How many are left out that are stale and need no look.
+    pub likely: usize,
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+impl super::Request for Waiting {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+
+    fn globs_mut(&mut self) -> Vec<&mut String> {
+        self.paths.iter_mut().collect()
+    }
+}
+
+impl Operation for Waiting {
+    type Response = Queue;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Queue>> {
+        let paging = self.paging.get();
+        let selection = Selection { origin: self.origin, kind: None, paths: &self.paths };
+        let branch = reading.branch_since(self.base.as_deref())?;
+        reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+            let (all, at_base) = match &branch {
+                Some(_) if self.origin != Some(Origin::Mined) => {
+                    let (Records { mut claims, .. }, at_base) = opened.records_of(branch.as_ref())?;
+                    selection.narrow(&mut claims).map(|()| (claims, at_base))?
+                }
+                _ => (
+                    selection.standings(opened)?,
+                    branch.as_ref().map(|branch| opened.knowledge_at(&branch.base)),
+                ),
+            };
+            let changed =
+                branch.as_ref().map(|branch| code.reader.change_since(branch.base.tree)).transpose()?;
+            let is_touched = |standing: &&Standing| {
+                let mut places =
+                    standing.placements.iter().filter_map(|placement| placement.current.as_ref());
+                changed.as_ref().is_none_or(|changed| places.any(|place| changed.contains_key(&place.path)))
+            };
+            let findings = knowledge.claim_findings(&all, at_base.as_ref())?;
+            let with_successors = |standing: &Standing| successor_or(knowledge, standing.clone());
+            let stale = findings.each_once().map(with_successors).collect::<Result<Vec<_>>>()?;
+            let (alarms, edited) = stale.split_at(findings.alarms.len());
+            let mut unreviewed: Vec<&Standing> =
+                all.iter().filter(|standing| awaits_decision(standing)).filter(is_touched).collect();
+            // These need a person anyway.
+            let (unapproved, edited): (Vec<_>, Vec<_>) =
+                edited.iter().partition(|standing| standing.clearance() == Clearance::AwaitsReview);
+            unreviewed.extend(unapproved);
+            unreviewed.sort_by_key(|standing| standing.status() == Status::Deferred);
+            let (shown, likely) = if self.all { (edited, 0) } else { (Vec::new(), edited.len()) };
+            let mut waiting: Vec<&Standing> = alarms.iter().chain(unreviewed).chain(shown).collect();
+            let mut seen = BTreeSet::new();
+            waiting.retain(|standing| seen.insert(standing.claim.id.clone()));
+
+            let (waiting, page) = paging.apply(waiting);
+            let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
+            let is_narrowed = !self.paths.is_empty() || branch.is_some() || self.origin.is_some();
+            let mut pages = if is_narrowed { Vec::new() } else { knowledge.page_standings()? };
+            pages.retain(|page| page.clearance() == Clearance::AwaitsReview);
+            let (pages, page_of_pages) = paging.apply(pages);
+            let pages =
+                pages.into_iter().map(|page| PageDetails::of(knowledge, page)).collect::<Result<_>>()?;
+            let cut = Page::joint_warning(&[(page, "claims"), (page_of_pages, "pages")]);
+            let stray = selection.stray_path(reading, &page)?;
+            Ok(reading.answer(
+                Queue { queue, pages, likely, page },
+                [stray, reading.no_knowledge_warning(), broken_warning(knowledge), cut],
+            ))
+        })
+    }
+}
+
+/// Of several edits that nobody has reviewed, only the last is worth a person's time.
+fn awaits_decision(standing: &Standing) -> bool {
+    standing.clearance() == Clearance::AwaitsReview
+        && !standing.freshness.is_stale()
+        && standing.waiting_successor().is_none()
+}
+
+/// What is left to do for a claim that has been reconfirmed is to approve its successor.
+fn successor_or(knowledge: &Knowledge<'_>, standing: Standing) -> Result<Standing> {
+    match standing.waiting_successor() {
+        Some(heir) => knowledge.standing(heir.claim.clone()),
+        None => Ok(standing),
+    }
+}

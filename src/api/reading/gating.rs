@@ -1,0 +1,69 @@
+//! Which review policy a reading is under, and the pages that it lets be read as files.
+
+use super::{Reading, Revision, pins};
+use crate::git::Snapshot;
+use crate::knowledge::format::layout;
+use crate::knowledge::policy::Policy;
+use crate::message::error::{ErrorKind, Result};
+use crate::message::quote::count;
+use crate::message::warning::{Code, Warning};
+
+impl Reading<'_> {
+    /// That of `self`, whichever source is read: the knowledge is this repository's, and another's owners have no say
+    /// in it. Naming a commit that is not here must not lift it, so `HEAD` stands in for one.
+    pub(in crate::api) fn policy(&self) -> Result<Option<Policy>> {
+        let Some(code) = self.policy_code.as_ref().or(self.own_code.as_ref()) else { return Ok(None) };
+        let head =
+            code.is_absent.then(|| pins::own_code(self.repository, &Revision::default(), &self.supply));
+        match Policy::of(head.transpose()?.as_ref().unwrap_or(code)) {
+            Err(error) if error.kind == ErrorKind::Unavailable && !self.has_knowledge()? => Ok(None),
+            policy => policy,
+        }
+    }
+
+    /// The same under the policy of the commit that `revision` names.
+    pub(in crate::api) fn under_policy_of(&self, revision: &str) -> Result<Self> {
+        if self.pins.source != crate::code::OWN_SOURCE {
+            return Ok(self.clone());
+        }
+        Ok(Self { policy_code: Some(self.code.at(self.code.repository.resolve(revision)?)?), ..self.clone() })
+    }
+
+    /// In the ref, or as proposals.
+    pub(in crate::api) fn has_knowledge(&self) -> Result<bool> {
+        let proposals = || self.own_code.as_ref().map(|code| code.reader().proposals()).transpose();
+        Ok(self.knowledge_commit.is_some() || !proposals()?.unwrap_or_default().is_empty())
+    }
+
+    /// The files that are read, less the pages that are withheld, with a warning if there are any.
+    pub(in crate::api) fn admitted_files(&self) -> Result<(Snapshot, Option<Warning>)> {
+        if !self.reads_pages() {
+            return Ok((self.snapshot.clone(), None));
+        }
+        let withheld = self.withheld_pages()?;
+        let warning = withheld_pages_warning(&withheld);
+        Ok((self.snapshot.without(withheld), warning))
+    }
+
+    /// The files below `knowledge/` that no agent may read.
+    pub(in crate::api) fn withheld_pages(&self) -> Result<Vec<String>> {
+        if self.policy()?.is_none() {
+            return Ok(Vec::new());
+        }
+        self.with_both_at_hand(|opened| {
+            let mut withheld = Vec::new();
+            for entry in opened.knowledge.bundle.reader.files(layout::PAGES)? {
+                withheld.extend((!opened.knowledge.admits_page(&entry.path)?).then_some(entry.path));
+            }
+            Ok(withheld)
+        })
+    }
+}
+
+pub(in crate::api) fn withheld_pages_warning(withheld: &[String]) -> Option<Warning> {
+    let pages = withheld.iter().filter(|file| layout::Role::of(file) == layout::Role::Page).count();
+    (pages > 0).then(|| {
+        Code::ReviewRequired
+            .says(format!("Withheld, as rejected or not yet approved: {}.", count(pages, "page")))
+    })
+}

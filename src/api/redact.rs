@@ -1,0 +1,168 @@
+//! Takes text out of the knowledge and its history, for every clone that syncs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::deciding::{Decider, Drafted};
+use super::request::{Access, Operation};
+use super::writing::{Secrets, unchanged};
+use super::{Answer, Reading, Reviewer};
+use crate::knowledge::format::{Decision, RedactedKind, Redaction, Review, layout};
+use crate::knowledge::redacting::Target;
+use crate::knowledge::{Bundle, Change, Knowledge};
+use crate::message::error::Result;
+use crate::message::quote::{self, count};
+use crate::message::warning::{Code, Warning};
+use crate::sync::redaction::move_cleanly;
+
+const MAX_NAMED: usize = 10;
+
+/// Remove a claim, a review or a page from the knowledge and all of its history, in every clone that syncs
+///
+/// A claim goes with its reviews, and with its other forms that have the same text. It cannot be undone, and the next
+/// sync forces a push. The host keeps unreachable objects, and a clone that never syncs keeps everything.
+#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
+#[command(after_help = "Example:\n  git ctx redact 3f9a -m \"It names a customer\"")]
+pub struct Redact {
+    /// Ids of claims or reviews, their first digits, or the names of pages
+    #[arg(value_name = "ID", required = true)]
+    pub ids: Vec<String>,
+    /// Why. This is kept, so do not repeat the text
+    #[arg(short, long, value_name = "WHY", allow_hyphen_values = true)]
+    pub message: String,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reviewer: Reviewer,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub secrets: Secrets,
+}
+
+#[derive(Serialize)]
+pub struct Redacted {
+    pub redactions: Vec<Redaction>,
+    /// What this cannot do, in Markdown.
+    pub limits: [&'static str; 4],
+}
+
+#[derive(Default)]
+struct Plan {
+    tombstones: Vec<Redaction>,
+    /// A retirement of each subject. It is never stored: it takes the authority that the redaction takes.
+    stand_ins: Vec<Drafted>,
+    /// The decisions that would go with a redacted review, made anew.
+    kept_decisions: Vec<Drafted>,
+    /// What else has the text, or is another form of a claim.
+    others: BTreeSet<String>,
+}
+
+const LIMITS: [&str; 4] = [
+    "The remote and other clones have the text until each has run `git ctx sync`. Yours will force a push.",
+    "Old clones, forks and exports keep it, and the host keeps unreachable objects until it prunes them. Change any secret.",
+    "This clone keeps unreachable objects too, until `git gc --prune=now`.",
+    "A running server keeps its pinned knowledge until it is restarted. A proposal stays in the history of the code.",
+];
+
+impl super::Request for Redact {
+    fn access(&self) -> Access {
+        Access::Write
+    }
+}
+
+impl Operation for Redact {
+    type Response = Redacted;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Redacted>> {
+        let decider = self.reviewer.decider(reading, self.secrets.writer(reading), &self.message)?;
+        let Plan { mut tombstones, stand_ins, kept_decisions, others } =
+            reading.with_knowledge(|knowledge| self.plan(knowledge, &decider))?;
+        decider.sign(reading, &mut tombstones)?;
+        for stand_in in stand_ins {
+            decider.require_authority_over(stand_in, tombstones[0].signature.clone())?;
+        }
+        let reviews = decider.finish(reading, kept_decisions)?;
+        let repository = reading.repository;
+        let (tip, is_new) = move_cleanly(repository, &[], &tombstones, |clean, _| {
+            let bundle = Bundle::open(repository, clean)?;
+            repository.move_for(clean, bundle.draft(change(&bundle, &tombstones, &reviews, &decider)?)?.0)
+        })?;
+        let warnings = [unchanged(is_new, "It is redacted already"), others_warning(&others)];
+        Ok(reading
+            .with_knowledge_at(tip)
+            .answer(Redacted { redactions: tombstones, limits: LIMITS }, warnings))
+    }
+}
+
+impl Redact {
+    fn plan(&self, knowledge: &Knowledge<'_>, decider: &Decider) -> Result<Plan> {
+        let (mut plan, mut targets) = (Plan::default(), BTreeMap::new());
+        for argument in &self.ids {
+            targets
+                .extend(knowledge.targets(argument)?.into_iter().map(|target| (target.name.clone(), target)));
+        }
+        plan.others = knowledge.others_with_text(&targets)?;
+        for Target { kind, name, words, subject, decision, .. } in targets.into_values() {
+            decider.may_withdraw(subject.was_approved)?;
+            let draft = |decision| decider.draft(knowledge, &subject.id, subject.owned(), decision);
+            plan.stand_ins.push(draft(Decision::Retire)?);
+            plan.kept_decisions.extend(decision.map(draft).transpose()?);
+            let Decider { reviewer, rationale, time, .. } = decider;
+            let tombstone = Redaction {
+                id: String::new(),
+                kind,
+                target: name,
+                words,
+                reviewer: reviewer.clone(),
+                rationale: rationale.clone(),
+                time: time.clone(),
+                signature: None,
+            };
+            plan.tombstones.push(tombstone.sealed());
+        }
+        Ok(plan)
+    }
+}
+
+/// On a bundle that lacks the targets already.
+fn change(
+    bundle: &Bundle,
+    tombstones: &[Redaction],
+    reviews: &[Review],
+    decider: &Decider,
+) -> Result<Change> {
+    let what = match tombstones {
+        [only] => only.label(),
+        all => count(all.len(), "record"),
+    };
+    let mut change = Change::new(format!("Redact {what}\n\n{}", decider.note()));
+    for tombstone in tombstones {
+        // A second one adds only a signature, which a policy may have come to ask for.
+        if tombstone.signature.is_some() || !bundle.has(&layout::redactions(&tombstone.target))? {
+            change.add_redaction(tombstone)?;
+        }
+    }
+    for review in reviews {
+        change.add_review(review)?;
+    }
+    let pages = tombstones.iter().filter(|tombstone| tombstone.kind == RedactedKind::Page);
+    if let Ok(mut structure) = bundle.structure()
+        && pages.filter(|page| structure.remove(layout::page_name(&page.target), None)).count() > 0
+    {
+        change.put_structure(&structure);
+    }
+    Ok(change)
+}
+
+fn others_warning(others: &BTreeSet<String>) -> Option<Warning> {
+    let named = Vec::from_iter(others.iter().take(MAX_NAMED).map(|name| quote::code(name)));
+    let more = if others.len() > named.len() { ", …" } else { "" };
+    (!others.is_empty()).then(|| {
+        Code::NotErased.says(format!(
+            "These stay, and have the same text or are other forms of the claim: {}{more}. Redact them too if need be.",
+            named.join(", ")
+        ))
+    })
+}

@@ -1,0 +1,68 @@
+//! Rejections and retirements that bear on more than their own claim: on the same words elsewhere, and on a change.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use jiff::Timestamp;
+
+use super::audit::is_news;
+use super::format::documents::{Tag, words_key};
+use super::format::{Claim, ClaimId, Decision};
+use super::{Event, Knowledge, Standing};
+use crate::message::error::Result;
+
+impl Knowledge<'_> {
+    /// The rejection of another claim with the same words. To turn down an edit is not to turn down what it was made of.
+    pub(super) fn earlier_rejection(&self, claim: &Claim) -> Result<Option<Event>> {
+        if self.catalog.0.is_none() {
+            return Ok(None);
+        }
+        let key = words_key(&claim.text);
+        if !self.rejections.borrow().contains_key(&key) {
+            let found = Rc::new(self.rejections_of(&key)?);
+            self.rejections.borrow_mut().insert(key.clone(), found);
+        }
+        let rejections = self.rejections.borrow()[&key].clone();
+        let is_other = |rejected: &Claim| {
+            rejected.id != claim.id && self.ancestors(rejected).all(|ancestor| ancestor.id != claim.id)
+        };
+        Ok(rejections.iter().find(|(rejected, _)| is_other(rejected)).map(|(_, event)| event.clone()))
+    }
+
+    /// The approved claims that were retired or rejected since the commit of `base`, and those among `touched` that the
+    /// change would otherwise be a finding for. A record's time is only stated, so the second list does not go by it.
+    pub fn withdrawn_since(&self, base: &Self, touched: &[Standing]) -> Result<Vec<Standing>> {
+        let since = base.code.reader.snapshot.time().parse::<Timestamp>().ok();
+        let recent = self.catalog.tagged(Tag::Dismisses, &[]).into_iter().filter_map(|(fields, _)| {
+            let (id, time) = fields.trim_end_matches('\0').split_once('\0')?;
+            time.parse().ok().is_none_or(|time| Some(time) >= since).then(|| ClaimId::new(id))?
+        });
+        let mut ids: BTreeSet<ClaimId> = recent.collect();
+        for standing in touched.iter().filter(|standing| standing.reviews.withdrawal().is_some()) {
+            let now = self.assess(standing)?;
+            let went_stale =
+                standing.freshness.is_stale() && !base.standing(standing.claim.clone())?.freshness.is_stale();
+            if went_stale || (now.verdict.is_alarm() && is_news(standing, &now, base)?) {
+                ids.insert(standing.claim.id.clone());
+            }
+        }
+        let mut all = self.standings(ids.iter().filter_map(|id| self.catalog.claim_with_id(id)).collect())?;
+        all.retain(|standing| standing.reviews.withdrawal().is_some());
+        Ok(all)
+    }
+
+    fn rejections_of(&self, key: &str) -> Result<Vec<(Claim, Event)>> {
+        let mut rejections = Vec::new();
+        for (_, file) in self.catalog.tagged(Tag::Words, &[key]) {
+            let id = super::format::layout::id_in(self.catalog.path(file));
+            if self.catalog.tagged(Tag::Dismisses, &[id]).is_empty() {
+                continue;
+            }
+            let Ok(claim) = self.catalog.claim(file) else { continue };
+            let reviews = self.reviews(&claim.id, (&claim).into())?;
+            let rejection = reviews.deciding().filter(|event| event.review.decision == Decision::Reject);
+            rejections.extend(rejection.map(|event| (claim, event.clone())));
+        }
+        Ok(rejections)
+    }
+}

@@ -1,0 +1,96 @@
+//! A tombstone: it names a record or a page that no history is to hold any longer.
+
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use super::canonical::Canonical;
+use super::{Claim, ClaimId, Flaw, Signable, Signature, digest};
+use crate::codec::{is_default, yaml};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum RedactedKind {
+    Claim,
+    Review,
+    Page,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Redaction {
+    pub id: String,
+    pub kind: RedactedKind,
+    /// A record's id, or a page's path.
+    pub target: String,
+    /// For a claim: tells the successors that repeat its text, which other clones may have made meanwhile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub words: Option<String>,
+    pub reviewer: String,
+    pub rationale: String,
+    pub time: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Signature>,
+}
+
+impl RedactedKind {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl Redaction {
+    pub fn sealed(self) -> Self {
+        Self { id: digest(&self.canonical()), ..self }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, Flaw> {
+        let redaction: Self = yaml::parse(text)?;
+        let is_named = match redaction.kind {
+            RedactedKind::Page => redaction.target.ends_with(".md"),
+            RedactedKind::Claim | RedactedKind::Review => ClaimId::new(&redaction.target).is_some(),
+        };
+        if !is_named {
+            return Err(format!("its target is no {}", redaction.kind.name()));
+        }
+        redaction.check().map(|()| redaction)
+    }
+
+    /// The value of `words` for this claim.
+    pub fn words_of(claim: &Claim) -> String {
+        Canonical::new("redacted words").field("text", &claim.text).id()
+    }
+
+    /// Such as "claim 3f9a77c01b2e".
+    pub fn label(&self) -> String {
+        let name = match self.kind {
+            RedactedKind::Page => &self.target,
+            RedactedKind::Claim | RedactedKind::Review => crate::codec::hex::short(&self.target),
+        };
+        format!("{} {name}", self.kind.name())
+    }
+}
+
+impl Signable for Redaction {
+    fn canonical(&self) -> String {
+        Canonical::new("redaction")
+            .field("kind", self.kind.name())
+            .field("target", &self.target)
+            .each("words", &self.words)
+            .field("reviewer", &self.reviewer)
+            .field("rationale", &self.rationale)
+            .field("time", &self.time)
+            .text()
+    }
+
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn signature(&self) -> Option<&Signature> {
+        self.signature.as_ref()
+    }
+
+    fn sign(&mut self, signature: Signature) {
+        self.signature = Some(signature);
+    }
+}

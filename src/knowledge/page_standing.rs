@@ -1,0 +1,69 @@
+//! How a page stands under a review policy. Its reviews are about one version: its text, with all that it cites.
+
+use super::format::documents::DIGEST;
+use super::format::layout::{self, Role};
+use super::format::structure::page_version;
+use super::format::{Anchor, ClaimId, MIN_ID_DIGITS, Origin};
+use super::policy::Owned;
+use super::reviews::Reviews;
+use super::{Knowledge, Status};
+use crate::message::error::Result;
+
+pub struct PageStanding {
+    pub id: ClaimId,
+    /// With `knowledge/`.
+    pub path: String,
+    pub reviews: Reviews,
+    anchors: Vec<Anchor>,
+    /// A page has no origin. One that a person writes is approved by that write.
+    pub(super) needs_approval: bool,
+}
+
+impl PageStanding {
+    pub fn status(&self) -> Status {
+        Status::of(self.reviews.decision)
+    }
+
+    pub fn owned(&self) -> Owned<'_> {
+        Owned { anchors: &self.anchors, globs: &[] }
+    }
+}
+
+impl Knowledge<'_> {
+    /// `None` without a policy, since pages are then not reviewed, and for a file that is no readable page.
+    pub fn page_standing(&self, file: &str) -> Result<Option<PageStanding>> {
+        let Some(policy) = self.policy().filter(|_| Role::of(file) == Role::Page) else { return Ok(None) };
+        let Some(digest) = self.catalog.setting(file, DIGEST) else { return Ok(None) };
+        let entries = self.catalog.citations(Some(layout::page_name(file)));
+        let id = page_version(file, digest, &entries);
+        let anchors = Vec::from_iter(entries.into_iter().flat_map(|entry| entry.citations.anchors));
+        Ok(Some(PageStanding {
+            reviews: self.reviews(&id, Owned { anchors: &anchors, globs: &[] })?,
+            id,
+            path: file.to_owned(),
+            anchors,
+            needs_approval: policy.holds_back(Origin::Agent),
+        }))
+    }
+
+    /// In the order of their paths. Empty without a policy.
+    pub fn page_standings(&self) -> Result<Vec<PageStanding>> {
+        let files = self.catalog.files_of(layout::PAGES, Role::Page);
+        files.filter_map(|file| self.page_standing(self.catalog.path(file)).transpose()).collect()
+    }
+
+    /// The page that `argument` names, or whose version's id it starts. The id of a claim comes first.
+    pub fn page_named(&self, argument: &str) -> Result<Option<String>> {
+        let start = argument.trim().to_ascii_lowercase();
+        if !crate::codec::hex::is_digits(&start) {
+            let file = layout::page(argument).ok().filter(|file| Role::of(file) == Role::Page);
+            return Ok(file.filter(|file| argument.ends_with(".md") || self.catalog.find(file).is_some()));
+        }
+        if start.len() < MIN_ID_DIGITS || !self.catalog.claims_starting(&start).is_empty() {
+            return Ok(None);
+        }
+        let mut pages = self.page_standings()?;
+        pages.retain(|page| page.id.as_str().starts_with(&start));
+        Ok(pages.pop().filter(|_| pages.is_empty()).map(|page| page.path))
+    }
+}

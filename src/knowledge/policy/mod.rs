@@ -1,0 +1,102 @@
+//! The review policy of one commit: what has to be approved, and whose decisions count.
+//!
+//! Anyone who can push the knowledge ref can write any record, so the policy comes from the code's branch. One that
+//! cannot be read is an error, and never passes for none.
+
+mod ownership;
+mod signers;
+
+use std::collections::BTreeSet;
+
+pub use ownership::{Owned, Ownership};
+use signers::Signers;
+pub use signers::{Signer, line_for};
+
+use super::format::{Origin, Signature};
+use crate::codec::form::MAX_FORM_BYTES;
+use crate::extract::config::{CONFIG_FILE, review_settings};
+use crate::extract::review_settings::ReviewSettings;
+use crate::extract::text;
+use crate::git::{Blob, EntryKind, Reader, Snapshot};
+use crate::message::error::{Error, Result};
+use crate::message::quote::{shell, size};
+
+pub struct Policy {
+    /// The code that it is from.
+    pub code: Snapshot,
+    settings: ReviewSettings,
+    signers: Option<Signers>,
+}
+
+impl Policy {
+    /// Uncommitted files could be an agent's own edit, so they count only to mend a policy that is broken.
+    pub fn of(code: &Snapshot) -> Result<Option<Self>> {
+        Self::read(code.committed()).or_else(|broken| {
+            let mended = code.has_overlay().then(|| Self::read(code.clone()).ok()).flatten().flatten();
+            mended.map(Some).ok_or(broken)
+        })
+    }
+
+    pub fn wants_signatures(&self) -> bool {
+        self.signers.is_some()
+    }
+
+    /// Whether what has this origin waits for approval, whatever its tier. Nothing proves an origin, so where
+    /// decisions must be signed, a person's is not taken on trust either.
+    pub fn holds_back(&self, origin: Origin) -> bool {
+        self.settings.holds_agent_claims
+            && (origin == Origin::Agent || (origin == Origin::Human && self.wants_signatures()))
+    }
+
+    /// Who has made a signature that is known to match its record, or else why it proves nobody. `None` if the policy
+    /// has no signers.
+    pub fn signer(&self, signature: Option<&Signature>, time: &str) -> Option<Result<Signer, String>> {
+        let signers = self.signers.as_ref()?;
+        let key = signature.and_then(Signature::key).ok_or_else(|| "it is not signed".to_owned());
+        Some(key.and_then(|key| signers.find(&key, time)))
+    }
+
+    fn read(code: Snapshot) -> Result<Option<Self>> {
+        let (reader, commit) = (code.reader(), code.commit.to_string());
+        let read = || {
+            let Some(settings) = review_settings(&file(&reader, CONFIG_FILE)?.unwrap_or_default())? else {
+                return Ok(None);
+            };
+            let signers = settings.signers.as_ref().map(|path| {
+                let absent = || {
+                    Error::failure(format!(
+                        "{CONFIG_FILE} names the signers file `{path}`, which is no committed file"
+                    ))
+                };
+                Signers::parse(path, &file(&reader, path)?.ok_or_else(absent)?)
+            });
+            Ok(Some(Self { signers: signers.transpose()?, settings, code }))
+        };
+        read().map_err(|error: Error| match error.hint {
+            Some(_) => error,
+            None => error.hint(format!(
+                "the review policy of commit {} cannot be read, so no knowledge is served; mend it and commit",
+                crate::codec::hex::short(&commit)
+            )),
+        })
+    }
+}
+
+/// For each owned file of a claim, the owners of whom one has to approve.
+pub type OwnerGroups = BTreeSet<Vec<String>>;
+
+fn file(reader: &Reader, path: &str) -> Result<Option<String>> {
+    let Some(entry) = reader.entry(path)?.filter(|entry| entry.kind == EntryKind::File) else {
+        return Ok(None);
+    };
+    match reader.blob(entry.id, MAX_FORM_BYTES as u64)? {
+        Blob::Bytes(bytes) => text::decode_document(&bytes)
+            .map(|text| Some(text.into_owned()))
+            .map_err(|skip| Error::failure(format!("{path} is not text: {}", skip.reason()))),
+        Blob::TooLarge => Err(Error::failure(format!("{path} is over {}, the limit", size(MAX_FORM_BYTES)))),
+        Blob::Missing => Err(Error::unavailable(format!(
+            "{path} is missing from this clone, so the review policy is unknown and no knowledge is served"
+        ))
+        .hint(format!("`git show {}` fetches it", shell(&format!("{}:{path}", reader.commit()))))),
+    }
+}

@@ -1,0 +1,78 @@
+//! Who owns the files that a claim or a page is about, by the CODEOWNERS of the policy's commit.
+
+use super::{OwnerGroups, Policy};
+use crate::code::{Code, Codebases, OWN_SOURCE, find_owners};
+use crate::extract::config::CONFIG_FILE;
+use crate::extract::owners::Owners;
+use crate::git::path;
+use crate::knowledge::format::{Anchor, Claim};
+use crate::message::error::{Error, Result};
+
+pub struct Ownership<'i> {
+    code: &'i Code<'i>,
+    owners: Owners,
+}
+
+/// The files that something is about.
+#[derive(Clone, Copy)]
+pub struct Owned<'a> {
+    pub anchors: &'a [Anchor],
+    pub globs: &'a [String],
+}
+
+impl<'a> From<&'a Claim> for Owned<'a> {
+    fn from(claim: &'a Claim) -> Self {
+        Self {
+            anchors: &claim.anchors,
+            globs: if claim.source_of_paths() == OWN_SOURCE { &claim.paths } else { &[] },
+        }
+    }
+}
+
+impl<'i> Ownership<'i> {
+    /// `None` unless the policy asks for owners.
+    pub fn of(policy: &Policy, codebases: &'i Codebases<'i>) -> Result<Option<Self>> {
+        if !policy.settings.code_owners {
+            return Ok(None);
+        }
+        let code = codebases.open(OWN_SOURCE, &policy.code);
+        let (_, owners) = find_owners(&code.reader, code.graph()?.view)?.ok_or_else(|| {
+            Error::failure(format!(
+                "{CONFIG_FILE} has `code_owners: true`, and there is no CODEOWNERS file to read"
+            ))
+            .hint("no knowledge is served until one is committed, or that line is taken out")
+        })?;
+        Ok(Some(Self { code, owners }))
+    }
+
+    /// An anchor counts by the path that was cited, so that moving a file does not void its approvals.
+    pub fn groups(&self, Owned { anchors, globs }: Owned<'_>) -> Result<OwnerGroups> {
+        let own = anchors.iter().filter(|anchor| anchor.source == OWN_SOURCE);
+        let mut groups = self.of_files(own.map(|anchor| anchor.path.as_str()));
+        for glob in globs {
+            groups.extend(self.of_glob(glob)?);
+        }
+        Ok(groups)
+    }
+
+    /// A glob may cover thousands of files, so the result is kept in the cache.
+    fn of_glob(&self, glob: &str) -> Result<OwnerGroups> {
+        let (indexer, snapshot, key) =
+            (self.code.indexer, &self.code.reader.snapshot, format!("owners {glob}"));
+        if let Some(known) = indexer.recall(snapshot, &key) {
+            return Ok(known);
+        }
+        let view = self.code.graph()?.view;
+        let files = Vec::from_iter(view.files_matching(glob).map(|file| view.path(file)));
+        let to_come = path::join(path::start_of_glob(glob), "_");
+        let groups = self.of_files(if files.is_empty() { vec![to_come.as_str()] } else { files });
+        indexer.remember(snapshot, key, &groups);
+        Ok(groups)
+    }
+
+    fn of_files<'p>(&self, files: impl IntoIterator<Item = &'p str>) -> OwnerGroups {
+        let owners =
+            |file| Vec::from_iter(self.owners.of(file).into_iter().flat_map(|rule| rule.owners.clone()));
+        files.into_iter().map(owners).filter(|owners| !owners.is_empty()).collect()
+    }
+}

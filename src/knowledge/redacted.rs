@@ -1,0 +1,81 @@
+//! Which files of a bundle some tombstones remove.
+
+use std::collections::BTreeMap;
+
+use super::format::layout::{self, CONFLICTS, Role};
+use super::format::{Claim, RedactedKind, Redaction, check_file};
+use crate::extract::text;
+use crate::git::{ObjectId, Trees, path};
+use crate::message::error::Result;
+
+#[derive(Default)]
+pub struct Redacted {
+    /// By id or path. A claim comes with its [`Redaction::words`].
+    targets: BTreeMap<(RedactedKind, String), Option<String>>,
+}
+
+/// The whole tombstones of a bundle's tree, by their paths.
+pub fn tombstones(trees: &Trees, root: ObjectId) -> Result<BTreeMap<String, Redaction>> {
+    let mut found = BTreeMap::new();
+    for entry in trees.below(root, layout::REDACTIONS)?.into_values().flatten() {
+        let bytes = trees.bytes(&entry, layout::MAX_FILE_BYTES)?.unwrap_or_default();
+        found.extend(tombstone(&entry.path, &bytes).map(|redaction| (entry.path, redaction)));
+    }
+    Ok(found)
+}
+
+/// `None` for any other file, and for a broken one.
+pub fn tombstone(file: &str, bytes: &[u8]) -> Option<Redaction> {
+    let text = text::decode_document(bytes).ok().filter(|_| Role::of(file) == Role::Redaction)?;
+    Redaction::parse(&text).ok().filter(|redaction| layout::redaction(redaction) == file)
+}
+
+impl Redacted {
+    pub fn of<'r>(tombstones: impl IntoIterator<Item = &'r Redaction>) -> Self {
+        let mut redacted = Self::default();
+        for Redaction { kind, target, words, .. } in tombstones {
+            let known = redacted.targets.entry((*kind, target.clone())).or_default();
+            *known = words.clone().max(known.take());
+        }
+        redacted
+    }
+
+    pub(super) fn of_names(names: impl Iterator<Item = (RedactedKind, String)>) -> Self {
+        Self { targets: names.map(|name| (name, None)).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.targets.is_empty()
+    }
+
+    /// A claim goes with its reviews, which may quote it, and a page with the losing sides of its conflicts.
+    pub fn covers(&self, file: &str) -> bool {
+        let has = |kind, target: &str| self.targets.contains_key(&(kind, target.to_owned()));
+        match Role::of(file) {
+            Role::Claim => has(RedactedKind::Claim, layout::id_in(file)),
+            Role::Review => {
+                has(RedactedKind::Review, layout::id_in(file))
+                    || has(RedactedKind::Claim, path::file_name(path::parent(file)))
+            }
+            Role::Page => has(RedactedKind::Page, file),
+            _ => path::is_within(file, CONFLICTS) && has(RedactedKind::Page, layout::contested(file)),
+        }
+    }
+
+    /// Adds those of `files` that supersede a redacted claim and repeat its text, as reconfirming it does.
+    pub fn follow<'f>(&mut self, files: impl IntoIterator<Item = (&'f str, &'f [u8])>) {
+        let heir = |(file, bytes): (&str, &[u8])| {
+            let text = text::decode_document(bytes).ok().filter(|text| text.contains("supersedes"))?;
+            let claim = Claim::parse(&text).ok().filter(|_| check_file(file, bytes).is_ok())?;
+            Some((claim.supersedes.clone()?, Some(Redaction::words_of(&claim)), claim.id))
+        };
+        let mut heirs = Vec::from_iter(files.into_iter().filter_map(heir));
+        let key = |id: &super::format::ClaimId| (RedactedKind::Claim, id.as_str().to_owned());
+        while let Some(at) =
+            heirs.iter().position(|(earlier, words, _)| self.targets.get(&key(earlier)) == Some(words))
+        {
+            let (_, words, id) = heirs.swap_remove(at);
+            self.targets.insert(key(&id), words);
+        }
+    }
+}
