@@ -7,6 +7,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::PagingArguments;
 use super::findings::{RetiredClaim, SectionFinding, proposals_since};
+use super::page_reviews::waiting_pages_warning;
 use super::reading::Opened;
 use super::request::one_of;
 use super::request::{Access, Operation};
@@ -241,7 +242,7 @@ fn warnings(
     opened: &Opened<'_>,
     all: &Records,
     has_base: bool,
-) -> Result<[Option<Warning>; 5]> {
+) -> Result<[Option<Warning>; 6]> {
     let Opened { code, knowledge, .. } = opened;
     let cited_paths = knowledge.cited_paths();
     let is_empty =
@@ -281,7 +282,9 @@ fn warnings(
         .filter_map(|placement| Some(&placement.current.as_ref()?.path));
     let edits = reading.edits_warning(code.graph()?, cited_paths.iter().chain(moved).map(String::as_str));
     let unavailable = unavailable_warning(&unknown_citations(knowledge, &all.claims, &all.sections));
-    Ok([nothing, elsewhere, unmatched, unavailable, edits])
+    // An edit that nobody has reviewed may have mended a section, or have dropped what it cited.
+    let waiting = waiting_pages_warning(knowledge)?;
+    Ok([nothing, elsewhere, unmatched, unavailable, edits, waiting])
 }
 
 fn unknown_citations(

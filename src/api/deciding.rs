@@ -68,15 +68,14 @@ impl Reviewer {
 }
 
 impl Decider {
-    /// Under a policy, to withdraw what was approved takes a person, as to approve it did.
-    pub fn may_withdraw(&self, is_approved: bool) -> Result<()> {
-        if is_approved && self.policy.is_some() && !self.is_person {
-            return Err(no_person("under the review policy, to withdraw what was approved"));
+    /// Under a policy, to undo what a person has decided takes a person too.
+    pub fn may_withdraw(&self, takes_person: bool) -> Result<()> {
+        if takes_person && self.policy.is_some() && !self.is_person {
+            return Err(no_person("under the review policy, to withdraw what was reviewed"));
         }
         Ok(())
     }
 
-    /// It has seen the events that the pinned bundle has, so one that arrives meanwhile is not overridden.
     pub fn draft(
         &self,
         knowledge: &Knowledge<'_>,
@@ -84,6 +83,17 @@ impl Decider {
         owned: Owned<'_>,
         decision: Decision,
     ) -> Result<Drafted> {
+        Ok(self.draft_for(knowledge, id, knowledge.owners(owned)?, decision))
+    }
+
+    /// It has seen the events that the pinned bundle has, so one that arrives meanwhile is not overridden.
+    pub fn draft_for(
+        &self,
+        knowledge: &Knowledge<'_>,
+        id: &ClaimId,
+        owners: OwnerGroups,
+        decision: Decision,
+    ) -> Drafted {
         let review = Review {
             id: String::new(),
             claim: id.clone(),
@@ -94,7 +104,7 @@ impl Decider {
             seen: knowledge.catalog.reviews(id).0.into_iter().map(|earlier| earlier.id).collect(),
             signature: None,
         };
-        Ok(Drafted { review: review.sealed(), owners: knowledge.owners(owned)? })
+        Drafted { review: review.sealed(), owners }
     }
 
     /// The reviews as they are to be stored. A comment decides nothing, and so is signed only on request.
@@ -121,7 +131,7 @@ impl Decider {
             record.check().map_err(|flaw| {
                 Error::failure("the signature that was made cannot be verified, and nothing was written")
                     .because(flaw)
-                    .hint("use an Ed25519 key, an ECDSA key, or an RSA key of at least 2048 bits")
+                    .hint("use an Ed25519, ECDSA or RSA key")
             })?;
         }
         Ok(())

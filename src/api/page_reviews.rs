@@ -9,8 +9,10 @@ use crate::knowledge::pages::Page;
 use crate::knowledge::policy::OwnerGroups;
 use crate::knowledge::{Change, Citation, Clearance, Event, Knowledge, PageStanding, Status};
 use crate::message::error::{Error, Result};
-use crate::message::quote::count;
+use crate::message::quote::{code, count};
 use crate::message::warning::{Code, Warning};
+
+const MAX_NAMED: usize = 5;
 
 /// One version of a page, and what its reviews come to.
 #[derive(Serialize)]
@@ -107,6 +109,19 @@ pub(super) fn after_writing<'r>(
         })
     })?;
     Ok((after, warning.map(|message| Code::ReviewRequired.says(message))))
+}
+
+pub(super) fn waiting_pages_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
+    let mut pages = knowledge.page_standings()?;
+    pages.retain(|page| page.clearance() == Clearance::AwaitsReview);
+    let named = Vec::from_iter(pages.iter().take(MAX_NAMED).map(|page| code(&page.path))).join(", ");
+    let more = if pages.len() > MAX_NAMED { ", …" } else { "" };
+    Ok((!pages.is_empty()).then(|| {
+        Code::ReviewRequired.says(format!(
+            "Checked as written, but not approved since the last edit: {} ({named}{more}).",
+            count(pages.len(), "page")
+        ))
+    }))
 }
 
 fn waiting(knowledge: &Knowledge<'_>, files: &[String]) -> Result<Vec<PageStanding>> {

@@ -11,7 +11,7 @@ use super::request::{Access, Operation};
 use super::writing::{Secrets, unchanged};
 use super::{Answer, Reading, Reviewer};
 use crate::knowledge::format::{Decision, RedactedKind, Redaction, Review, layout};
-use crate::knowledge::redacting::Target;
+use crate::knowledge::redacting::{Subject, Target};
 use crate::knowledge::{Bundle, Change, Knowledge};
 use crate::message::error::Result;
 use crate::message::quote::{self, count};
@@ -53,7 +53,7 @@ struct Plan {
     tombstones: Vec<Redaction>,
     /// A retirement of each subject. It is never stored: it takes the authority that the redaction takes.
     stand_ins: Vec<Drafted>,
-    /// The decisions that would go with a redacted review, made anew.
+    /// What is decided anew, so that nothing is served again for lack of a redacted record.
     kept_decisions: Vec<Drafted>,
     /// What else has the text, or is another form of a claim.
     others: BTreeSet<String>,
@@ -104,11 +104,16 @@ impl Redact {
                 .extend(knowledge.targets(argument)?.into_iter().map(|target| (target.name.clone(), target)));
         }
         plan.others = knowledge.others_with_text(&targets)?;
-        for Target { kind, name, words, subject, decision, .. } in targets.into_values() {
-            decider.may_withdraw(subject.was_approved)?;
-            let draft = |decision| decider.draft(knowledge, &subject.id, subject.owned(), decision);
-            plan.stand_ins.push(draft(Decision::Retire)?);
-            plan.kept_decisions.extend(decision.map(draft).transpose()?);
+        for Target { kind, name, words, subject, decisions, .. } in targets.into_values() {
+            let draft = |(Subject { id, takes_person, owners }, decision)| {
+                decider
+                    .may_withdraw(takes_person)
+                    .map(|()| decider.draft_for(knowledge, &id, owners, decision))
+            };
+            plan.stand_ins.push(draft((subject, Decision::Retire))?);
+            for decision in decisions {
+                plan.kept_decisions.push(draft(decision)?);
+            }
             let Decider { reviewer, rationale, time, .. } = decider;
             let tombstone = Redaction {
                 id: String::new(),
@@ -140,7 +145,7 @@ fn change(
     let mut change = Change::new(format!("Redact {what}\n\n{}", decider.note()));
     for tombstone in tombstones {
         // A second one adds only a signature, which a policy may have come to ask for.
-        if tombstone.signature.is_some() || !bundle.has(&layout::redactions(&tombstone.target))? {
+        if tombstone.signature.is_some() || !bundle.is_redacted(&tombstone.target)? {
             change.add_redaction(tombstone)?;
         }
     }

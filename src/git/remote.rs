@@ -249,9 +249,9 @@ impl Remote {
         name == self.address || repository.remote_url(&self.key).is_some_and(|url| url == name)
     }
 
-    /// The revision of its default branch, as this clone last fetched it.
-    pub fn default_branch(&self) -> String {
-        format!("refs/remotes/{}/HEAD", self.key)
+    /// Where this clone may track its default branch, the likeliest first. Only `git clone` makes the first.
+    pub fn default_branches(&self) -> [String; 3] {
+        ["HEAD", "main", "master"].map(|branch| format!("refs/remotes/{}/{branch}", self.key))
     }
 
     /// A name for a file of this clone's own notes about it.

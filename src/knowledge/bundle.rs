@@ -3,6 +3,7 @@
 use super::format::layout::{self, MAX_FILE_BYTES, Role};
 use super::format::structure::{self, Structure};
 use super::format::{Claim, Redaction, Registration, Review, check_name};
+use super::redacted::in_force;
 use crate::codec::hex;
 use crate::codec::yaml;
 use crate::extract::text;
@@ -89,10 +90,17 @@ impl Bundle {
 
     /// Fails if a record's id or a page's path has a tombstone, since the next sync would remove it again.
     pub fn refuse_redacted(&self, target: &str, what: &str) -> Result<()> {
-        if !self.has(&layout::redactions(target))? {
-            return Ok(());
+        if self.is_redacted(target)? {
+            return Err(Error::failure(format!("{what} was redacted, and nothing was written")));
         }
-        Err(Error::failure(format!("{what} was redacted, and nothing was written")))
+        Ok(())
+    }
+
+    pub fn is_redacted(&self, target: &str) -> Result<bool> {
+        Ok(self.has(&layout::redactions(target))?
+            && in_force(&self.reader.snapshot.repository, self.commit)?
+                .iter()
+                .any(|tombstone| tombstone.target == target))
     }
 
     pub fn text(&self, file: &str) -> Result<Option<String>> {

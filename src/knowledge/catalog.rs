@@ -92,10 +92,10 @@ impl<'v> Catalog<'v> {
         self.claim(self.find(&layout::claim(id))?).ok()
     }
 
-    /// Whether it has a file for the claim, or a tombstone.
-    pub fn has_or_had(self, id: &ClaimId) -> bool {
-        self.find(&layout::claim(id)).is_some()
-            || !self.files_below(&layout::redactions(id.as_str())).is_empty()
+    /// The whole tombstones of a record's id, or of a page's path.
+    pub fn redactions(self, target: &str) -> impl Iterator<Item = Redaction> + use<'v> {
+        let files = self.files_of(&layout::redactions(target), Role::Redaction);
+        files.filter_map(move |file| self.record(file, layout::redaction).ok())
     }
 
     pub fn successors(self, id: &ClaimId) -> impl Iterator<Item = Claim> + use<'v> {
@@ -146,7 +146,13 @@ impl<'v> Catalog<'v> {
             let citations: Citations = serde_json::from_str(json).ok()?;
             Some(Entry { page: page.to_owned(), section: section.to_owned(), citations })
         };
-        settings.filter_map(entry).collect()
+        // Another clone may have cited for a page while it was redacted.
+        let is_redacted =
+            |file: String| self.find(&file).is_none() && self.redactions(&file).next().is_some();
+        settings
+            .filter_map(entry)
+            .filter(|entry| !is_redacted(format!("{}/{}", layout::PAGES, entry.page)))
+            .collect()
     }
 
     pub fn citations_of(self, page: &str, section: &str) -> Citations {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::audit::is_news;
 use super::format::documents::{Tag, words_key};
-use super::format::{Claim, ClaimId, Decision};
+use super::format::{Claim, ClaimId, layout};
 use super::{Event, Knowledge, Standing};
 use crate::message::error::Result;
 
@@ -54,14 +54,13 @@ impl Knowledge<'_> {
     fn rejections_of(&self, key: &str) -> Result<Vec<(Claim, Event)>> {
         let mut rejections = Vec::new();
         for (_, file) in self.catalog.tagged(Tag::Words, &[key]) {
-            let id = super::format::layout::id_in(self.catalog.path(file));
+            let id = layout::id_in(self.catalog.path(file));
             if self.catalog.tagged(Tag::Dismisses, &[id]).is_empty() {
                 continue;
             }
             let Ok(claim) = self.catalog.claim(file) else { continue };
             let reviews = self.reviews(&claim.id, (&claim).into())?;
-            let rejection = reviews.deciding().filter(|event| event.review.decision == Decision::Reject);
-            rejections.extend(rejection.map(|event| (claim, event.clone())));
+            rejections.extend(reviews.rejection().map(|event| (claim, event.clone())));
         }
         Ok(rejections)
     }

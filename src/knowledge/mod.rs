@@ -45,7 +45,7 @@ pub use assessment::Assessment;
 pub use bundle::{Bundle, Change};
 pub use catalog::{Broken, Catalog};
 pub use cited_code::cited_text;
-use format::{Anchor, Claim, ClaimId, OWN_SOURCE, documents, layout};
+use format::{Anchor, Claim, ClaimId, OWN_SOURCE, Redaction, documents, layout};
 use freshness::Placement;
 pub use gate::Admitted;
 use links::Host;
@@ -99,8 +99,11 @@ impl<'i> Knowledge<'i> {
         let (view, stored) =
             (|files| codebases.indexer.view(files, &documents::EXTRACTOR), &bundle.reader.snapshot);
         let mut catalog = Catalog(bundle.commit.map(|_| view(stored)).transpose()?);
-        let proposals =
-            codebases.own.as_ref().map(|own| Proposals::read(&own.reader(), |id| catalog.has_or_had(id)));
+        let counts = |tombstone: Redaction| policy.is_none_or(|policy| policy.refuses(&tombstone).is_none());
+        let is_known = |id: &ClaimId| {
+            catalog.find(&layout::claim(id)).is_some() || catalog.redactions(id.as_str()).any(counts)
+        };
+        let proposals = codebases.own.as_ref().map(|own| Proposals::read(&own.reader(), is_known));
         let proposals = proposals.transpose()?.unwrap_or_default();
         if !proposals.claims.is_empty() {
             let files =

@@ -25,7 +25,7 @@ impl PageStanding {
     }
 
     pub fn owned(&self) -> Owned<'_> {
-        Owned { anchors: &self.anchors, globs: &[] }
+        Owned::Page(&self.anchors)
     }
 }
 
@@ -38,7 +38,7 @@ impl Knowledge<'_> {
         let id = page_version(file, digest, &entries);
         let anchors = Vec::from_iter(entries.into_iter().flat_map(|entry| entry.citations.anchors));
         Ok(Some(PageStanding {
-            reviews: self.reviews(&id, Owned { anchors: &anchors, globs: &[] })?,
+            reviews: self.reviews(&id, Owned::Page(&anchors))?,
             id,
             path: file.to_owned(),
             anchors,

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::format::layout::{self, CONFLICTS, Role};
 use super::format::{Claim, RedactedKind, Redaction, check_file};
+use super::policy::Policy;
 use crate::extract::text;
-use crate::git::{ObjectId, Trees, path};
+use crate::git::{KnowledgeCommit, ObjectId, Repository, Trees, path};
 use crate::message::error::Result;
 
 #[derive(Default)]
@@ -22,6 +23,18 @@ pub fn tombstones(trees: &Trees, root: ObjectId) -> Result<BTreeMap<String, Reda
         found.extend(tombstone(&entry.path, &bytes).map(|redaction| (entry.path, redaction)));
     }
     Ok(found)
+}
+
+/// Those of them that are carried out.
+pub fn in_force(repository: &Repository, commit: Option<KnowledgeCommit>) -> Result<Vec<Redaction>> {
+    let trees = Trees::of(repository);
+    let mut all = Vec::from_iter(tombstones(&trees, trees.root(commit)?)?.into_values());
+    if !all.is_empty()
+        && let Some(policy) = Policy::for_redactions(repository)?
+    {
+        all.retain(|tombstone| policy.refuses(tombstone).is_none());
+    }
+    Ok(all)
 }
 
 /// `None` for any other file, and for a broken one.
@@ -46,6 +59,15 @@ impl Redacted {
 
     pub fn is_empty(&self) -> bool {
         self.targets.is_empty()
+    }
+
+    /// Whether the history of `tip` has any of it. Only a page can be there and not at the tip.
+    pub fn is_in(&self, repository: &Repository, tip: KnowledgeCommit) -> Result<bool> {
+        let trees = Trees::of(repository);
+        let pages = self.targets.keys().filter(|(kind, _)| *kind == RedactedKind::Page);
+        let pages = Vec::from_iter(pages.map(|(_, file)| file.clone()));
+        Ok(trees.below(trees.root(Some(tip))?, "")?.keys().any(|file| self.covers(file))
+            || (!pages.is_empty() && !repository.ancestry(tip.id(), &pages)?.is_empty()))
     }
 
     /// A claim goes with its reviews, which may quote it, and a page with the losing sides of its conflicts.

@@ -1,13 +1,18 @@
-//! Finds what a redaction is to name, and what else has the same text.
+//! Finds what a redaction is to name, which decisions must outlast it, and what else has the same text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::format::layout::{self, Role};
-use super::format::{Anchor, Claim, ClaimId, Decision, MIN_ID_DIGITS, RedactedKind, Redaction, Review};
-use super::policy::Owned;
+use super::format::structure::page_version;
+use super::format::{
+    Claim, ClaimId, Decision, MIN_ID_DIGITS, Origin, RedactedKind, Redaction, Review, digest,
+};
+use super::policy::OwnerGroups;
 use super::redacted::Redacted;
-use super::{Knowledge, Standing};
+use super::{Bundle, Knowledge, Standing};
 use crate::codec::hex;
+use crate::git::{KnowledgeCommit, path};
+use crate::index::FileId;
 use crate::message::error::{Error, Result};
 
 /// Shorter text is found in records that have nothing to do with it.
@@ -19,86 +24,60 @@ pub struct Target {
     pub name: String,
     pub words: Option<String>,
     pub subject: Subject,
-    /// For a review: the rejection, retirement or deferral that would go with it.
-    pub decision: Option<Decision>,
+    /// What has to be decided anew, so that nothing is served again for lack of the target.
+    pub decisions: Vec<(Subject, Decision)>,
     text: String,
     /// The forms of a claim that have other words.
     relatives: Vec<ClaimId>,
 }
 
-/// The claim or page whose owners may redact a target.
-#[derive(Default)]
+/// A claim or a version of a page, with what it takes to decide on it.
+#[derive(Clone, Default)]
 pub struct Subject {
     pub id: ClaimId,
-    pub was_approved: bool,
-    anchors: Vec<Anchor>,
-    globs: Vec<String>,
-}
-
-impl Subject {
-    pub fn owned(&self) -> Owned<'_> {
-        Owned { anchors: &self.anchors, globs: &self.globs }
-    }
-
-    fn new(id: &ClaimId, was_approved: bool, Owned { anchors, globs }: Owned<'_>) -> Self {
-        Self { id: id.clone(), was_approved, anchors: anchors.to_vec(), globs: globs.to_vec() }
-    }
+    /// Whether a person's decision is at stake.
+    pub takes_person: bool,
+    pub owners: OwnerGroups,
 }
 
 impl Target {
-    /// For what cannot be read: it is broken, or gone already.
-    fn bare(kind: RedactedKind, name: &str) -> Self {
-        let (subject, relatives) = (Subject::default(), Vec::new());
+    fn new(kind: RedactedKind, name: &str) -> Self {
         Self {
             kind,
             name: name.to_owned(),
             words: None,
-            subject,
-            decision: None,
+            subject: Subject { takes_person: true, ..Subject::default() },
+            decisions: Vec::new(),
             text: String::new(),
-            relatives,
+            relatives: Vec::new(),
         }
     }
 }
 
 impl Knowledge<'_> {
-    /// A claim comes with its other forms that have the same text.
+    /// A claim comes with its other forms that have the same text, and a page with its reviews.
     pub fn targets(&self, argument: &str) -> Result<Vec<Target>> {
         if let Some(file) = self.page_named(argument)? {
-            return Ok(vec![self.page_target(&file)?]);
+            return self.page_targets(&file);
         }
-        let (start, catalog) = (argument.trim().to_ascii_lowercase(), self.catalog);
-        let is_meant =
-            |&file: &_| start.len() >= MIN_ID_DIGITS && layout::id_in(catalog.path(file)).starts_with(&start);
-        let records = catalog
-            .files_of(layout::CLAIMS, Role::Claim)
-            .chain(catalog.files_of(layout::REVIEWS, Role::Review));
-        let found = BTreeMap::from_iter(
-            records.filter(is_meant).map(|file| (layout::id_in(catalog.path(file)), file)),
-        );
-        let (id, file) = match (Vec::from_iter(found).as_slice(), catalog.redaction_starting(&start)) {
-            (&[only], _) => only,
-            ([], Some(Redaction { kind, target, words, .. })) => {
-                return Ok(vec![Target { words, ..Target::bare(kind, &target) }]);
-            }
-            ([], None) => {
-                return Err(Error::failure(format!("no claim, review or page is named `{argument}`"))
-                    .hint(format!("give at least {MIN_ID_DIGITS} digits of an id from `git ctx claim list` or `git ctx claim show`, or a page's name with .md")));
-            }
-            (several, _) => {
-                return Err(Error::failure(format!("`{argument}` is ambiguous"))
-                    .candidates(several.iter().map(|(id, _)| (*id).to_owned()).collect())
-                    .hint("give more digits"));
-            }
+        let catalog = self.catalog;
+        let Some(file) = self.record_starting(argument)? else {
+            let Redaction { kind, target, words, .. } = catalog.redaction_starting(argument).ok_or_else(|| {
+                Error::failure(format!("no claim, review or page is named `{argument}`")).hint(format!(
+                    "give at least {MIN_ID_DIGITS} digits of an id from `git ctx claim list` or `git ctx claim show`, or a page's name with .md"
+                ))
+            })?;
+            return Ok(vec![Target { words, subject: Subject::default(), ..Target::new(kind, &target) }]);
         };
+        let id = layout::id_in(catalog.path(file));
         Ok(match Role::of(catalog.path(file)) {
             Role::Claim => match catalog.claim(file) {
                 Ok(claim) => self.claim_targets(&self.standing(claim)?)?,
-                Err(_) => vec![Target::bare(RedactedKind::Claim, id)],
+                Err(_) => vec![Target::new(RedactedKind::Claim, id)],
             },
             _ => match catalog.review(file) {
                 Ok(review) => vec![self.review_target(review)?],
-                Err(_) => vec![Target::bare(RedactedKind::Review, id)],
+                Err(_) => vec![Target::new(RedactedKind::Review, id)],
             },
         })
     }
@@ -117,18 +96,15 @@ impl Knowledge<'_> {
         let catalog = self.catalog;
         for file in catalog.files_below("").into_iter().filter(|&file| !redacted.covers(catalog.path(file))) {
             let path = catalog.path(file);
-            let (text, name) = match Role::of(path) {
-                Role::Claim => {
-                    (catalog.claim(file).ok().map(|claim| claim.text), hex::short(layout::id_in(path)))
-                }
-                Role::Review => (
-                    catalog.review(file).ok().map(|review| review.rationale),
-                    hex::short(layout::id_in(path)),
-                ),
-                Role::Page => {
-                    (self.page(path).map(|page| page.text.as_str().to_owned()), layout::page_name(path))
-                }
-                _ => continue,
+            let text = match Role::of(path) {
+                Role::Claim => catalog.claim(file).ok().map(|claim| claim.text),
+                Role::Review => catalog.review(file).ok().map(|review| review.rationale),
+                _ => self.page(path).map(|page| page.text.as_str().to_owned()),
+            };
+            let name = if Role::of(path).is_record() {
+                hex::short(layout::id_in(path))
+            } else {
+                layout::page_name(path)
             };
             others.extend(
                 text.filter(|text| lines.iter().any(|line| text.contains(line))).map(|_| name.to_owned()),
@@ -137,47 +113,121 @@ impl Knowledge<'_> {
         Ok(others)
     }
 
+    /// The file of the claim or the review whose id starts so.
+    fn record_starting(&self, argument: &str) -> Result<Option<FileId>> {
+        let (start, catalog) = (argument.trim().to_ascii_lowercase(), self.catalog);
+        let records = catalog
+            .files_of(layout::CLAIMS, Role::Claim)
+            .chain(catalog.files_of(layout::REVIEWS, Role::Review));
+        let by_id = records.map(|file| (layout::id_in(catalog.path(file)), file));
+        let found = BTreeMap::from_iter(
+            by_id.filter(|(id, _)| start.len() >= MIN_ID_DIGITS && id.starts_with(&start)),
+        );
+        if found.len() > 1 {
+            let ids = found.keys().map(|id| (*id).to_owned()).collect();
+            return Err(Error::failure(format!("`{argument}` is ambiguous"))
+                .candidates(ids)
+                .hint("give more digits"));
+        }
+        Ok(found.into_values().next())
+    }
+
     fn claim_targets(&self, standing: &Standing) -> Result<Vec<Target>> {
+        let named = &standing.claim;
+        if named.origin == Origin::Mined && self.still_mined(named)?.is_some() {
+            return Err(Error::failure(format!(
+                "claim {} is mined from the code, which still has its text",
+                named.id.short()
+            ))
+            .hint("take it out of the code first, or redact one of its reviews"));
+        }
         let (alike, other): (Vec<_>, Vec<_>) =
-            self.forms(standing).into_iter().partition(|form| form.text == standing.claim.text);
-        let target = |claim: Claim| {
-            let was_approved = self.standing(claim.clone())?.reviews.was_approved();
+            self.forms(standing).into_iter().partition(|form| form.text == named.text);
+        let target = |claim: &Claim| {
             Ok(Target {
-                words: Some(Redaction::words_of(&claim)),
-                subject: Subject::new(&claim.id, was_approved, (&claim).into()),
+                words: Some(Redaction::words_of(claim)),
+                subject: self.subject(claim)?,
+                decisions: self.cut_off(claim, &alike)?,
                 relatives: other.iter().map(|form| form.id.clone()).collect(),
                 text: claim.text.clone(),
-                ..Target::bare(RedactedKind::Claim, claim.id.as_str())
+                ..Target::new(RedactedKind::Claim, claim.id.as_str())
             })
         };
-        alike.into_iter().map(target).collect()
+        alike.iter().map(target).collect()
+    }
+
+    /// A retirement for each earlier form of `claim` that a later one replaces. They are linked only through it.
+    fn cut_off(&self, claim: &Claim, going: &[Claim]) -> Result<Vec<(Subject, Decision)>> {
+        let stays = |id: &ClaimId| going.iter().all(|gone| gone.id != *id);
+        let (later, mut retired) = (self.standing(claim.clone())?.descendants, Vec::new());
+        for ancestor in self.ancestors(claim).filter(|ancestor| stays(&ancestor.id)) {
+            let earlier = self.standing(ancestor)?;
+            if !earlier.is_dismissed()
+                && later.iter().any(|heir| stays(&heir.claim.id) && heir.can_replace(&earlier))
+            {
+                retired.push((self.subject(&earlier.claim)?, Decision::Retire));
+            }
+        }
+        Ok(retired)
+    }
+
+    fn subject(&self, claim: &Claim) -> Result<Subject> {
+        let takes_person = self.standing(claim.clone())?.reviews.was_decided();
+        Ok(Subject { id: claim.id.clone(), takes_person, owners: self.owners(claim.into())? })
     }
 
     fn review_target(&self, review: Review) -> Result<Target> {
         let claim = self.catalog.claim_with_id(&review.claim).unwrap_or_default();
-        let reviews = self.reviews(&review.claim, (&claim).into())?;
+        let pages = if claim.id == review.claim { Vec::new() } else { self.page_standings()? };
+        let owned =
+            pages.iter().find(|page| page.id == review.claim).map_or((&claim).into(), |page| page.owned());
+        let reviews = self.reviews(&review.claim, owned)?;
         let decides = reviews.deciding().is_some_and(|event| event.review.id == review.id);
+        let takes_person = reviews.was_decided() && review.decision != Decision::Comment;
+        let subject = Subject { id: review.claim, takes_person, owners: self.owners(owned)? };
         Ok(Target {
-            subject: Subject::new(
-                &review.claim,
-                reviews.was_approved() && review.decision != Decision::Comment,
-                (&claim).into(),
+            decisions: Vec::from_iter(
+                (decides && review.decision > Decision::Approve).then(|| (subject.clone(), review.decision)),
             ),
-            decision: Some(review.decision).filter(|&decision| decides && decision > Decision::Approve),
+            subject,
             text: review.rationale,
-            ..Target::bare(RedactedKind::Review, &review.id)
+            ..Target::new(RedactedKind::Review, &review.id)
         })
     }
 
-    fn page_target(&self, file: &str) -> Result<Target> {
+    /// Any version of a page may have been approved, so it always takes a person.
+    fn page_targets(&self, file: &str) -> Result<Vec<Target>> {
         self.require_page_in_history(file)?;
-        let standing = self.page_standing(file)?;
-        Ok(Target {
-            subject: standing
-                .map(|page| Subject::new(&page.id, page.reviews.was_approved(), page.owned()))
-                .unwrap_or_default(),
-            text: self.page(file).map(|page| page.text.as_str().to_owned()).unwrap_or_default(),
-            ..Target::bare(RedactedKind::Page, file)
-        })
+        let mut page = Target::new(RedactedKind::Page, file);
+        page.text = self.page(file).map(|page| page.text.as_str().to_owned()).unwrap_or_default();
+        if let Some(standing) = self.page_standing(file)? {
+            page.subject.owners = self.owners(standing.owned())?;
+        }
+        let reviews = self.reviews_of_page(file)?.into_iter().map(|id| Target::new(RedactedKind::Review, id));
+        Ok(reviews.chain([page]).collect())
+    }
+
+    /// A review names only a version, so the page is looked at in each commit that added a review without a claim.
+    fn reviews_of_page(&self, file: &str) -> Result<Vec<&str>> {
+        let (catalog, repository) = (self.catalog, self.repository());
+        let subject = |review: &str| ClaimId::new(path::file_name(path::parent(review)));
+        let mut reviews = Vec::from_iter(
+            catalog.files_of(layout::REVIEWS, Role::Review).map(|review| catalog.path(review)),
+        );
+        reviews
+            .retain(|review| subject(review).is_some_and(|id| catalog.find(&layout::claim(&id)).is_none()));
+        let Some(tip) = self.bundle.commit.filter(|_| !reviews.is_empty()) else { return Ok(Vec::new()) };
+        let mut versions = BTreeSet::new();
+        for commit in repository
+            .ancestry(tip.id(), &Vec::from_iter(reviews.iter().map(|review| (*review).to_owned())))?
+        {
+            let bundle = Bundle::open(repository, Some(KnowledgeCommit::new(commit)))?;
+            let Some(text) = bundle.text(file)? else { continue };
+            let entries = bundle.structure().unwrap_or_default().entries().into_iter().flatten();
+            let entries = Vec::from_iter(entries.filter(|entry| entry.page == layout::page_name(file)));
+            versions.insert(page_version(file, &digest(&text), &entries));
+        }
+        reviews.retain(|review| subject(review).is_some_and(|id| versions.contains(&id)));
+        Ok(reviews.into_iter().map(layout::id_in).collect())
     }
 }

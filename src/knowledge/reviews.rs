@@ -91,6 +91,18 @@ impl Reviews {
         self.events.iter().rfind(|event| event.counts() && Some(event.review.decision) == self.decision)
     }
 
+    /// The rejection that stands, even if the claim was retired afterwards.
+    pub fn rejection(&self) -> Option<&Event> {
+        let decision = Decision::of(self.counting().filter(|review| review.decision != Decision::Retire));
+        let is_rejection = |event: &&Event| event.counts() && event.review.decision == Decision::Reject;
+        self.events.iter().rfind(is_rejection).filter(|_| decision == Some(Decision::Reject))
+    }
+
+    /// Whether a person has approved, deferred or rejected it.
+    pub fn was_decided(&self) -> bool {
+        self.counting().any(|review| !matches!(review.decision, Decision::Comment | Decision::Retire))
+    }
+
     /// The rejection or retirement of something that had been approved.
     pub fn withdrawal(&self) -> Option<&Event> {
         self.deciding().filter(|_| self.is_dismissed() && self.was_approved())
@@ -127,13 +139,33 @@ impl Reviews {
 
 impl Knowledge<'_> {
     pub fn reviews(&self, id: &ClaimId, owned: Owned<'_>) -> Result<Reviews> {
+        self.weighed(id, || self.owners(owned))
+    }
+
+    /// Empty unless the policy asks for owners. An approved successor puts an approved claim aside, so it needs that
+    /// claim's owners too, whichever files it cites itself.
+    pub fn owners(&self, owned: Owned<'_>) -> Result<OwnerGroups> {
+        let Some(ownership) = &self.ownership else { return Ok(OwnerGroups::new()) };
+        let mut inherited = OwnerGroups::new();
+        if let Owned::Claim(claim) = owned {
+            for ancestor in Vec::from_iter(self.ancestors(claim)).iter().rev() {
+                let own = ownership.groups(ancestor.into())?;
+                if self.weighed(&ancestor.id, || Ok(&own | &inherited))?.is_approved() {
+                    inherited = own;
+                }
+            }
+        }
+        Ok(&ownership.groups(owned)? | &inherited)
+    }
+
+    fn weighed(&self, id: &ClaimId, owners: impl FnOnce() -> Result<OwnerGroups>) -> Result<Reviews> {
         let (stored, mut broken) = self.catalog.reviews(id);
         let policy = self.policy();
         // Whoever can write a broken file must not be able to withhold a claim by it.
         if policy.is_some_and(Policy::wants_signatures) {
             broken.clear();
         }
-        let owners = if stored.is_empty() { OwnerGroups::new() } else { self.owners(owned)? };
+        let owners = if stored.is_empty() { OwnerGroups::new() } else { owners()? };
         let events = stored.into_iter().map(|review| Event::new(review, policy, &owners)).collect();
         let mut reviews = Reviews { events, broken, ..Reviews::default() };
         if policy.is_some() {
@@ -145,11 +177,6 @@ impl Knowledge<'_> {
             reviews.decision.take_if(|_| !reviews.missing_owners.is_empty());
         }
         Ok(reviews)
-    }
-
-    /// Empty unless the policy asks for owners.
-    pub fn owners(&self, owned: Owned<'_>) -> Result<OwnerGroups> {
-        self.ownership.as_ref().map_or(Ok(OwnerGroups::new()), |ownership| ownership.groups(owned))
     }
 }
 

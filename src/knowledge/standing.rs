@@ -93,7 +93,7 @@ impl Judged {
     }
 
     /// Whether it takes the place of `ancestor` wherever its code holds.
-    fn can_replace(&self, ancestor: &Self) -> bool {
+    pub(super) fn can_replace(&self, ancestor: &Self) -> bool {
         self.is_cleared() && (self.is_approved() || !ancestor.is_approved())
     }
 }

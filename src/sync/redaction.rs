@@ -1,17 +1,16 @@
 //! Carries out tombstones: takes what they name out of any history, and out of all else that this clone keeps.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::git::{KnowledgeCommit, Move, Repository, Rewrite, Snapshot, Trees};
+use crate::git::{KnowledgeCommit, Move, Repository, Rewrite, Trees};
 use crate::index::Cache;
 use crate::knowledge::Bundle;
 use crate::knowledge::format::Redaction;
 use crate::knowledge::format::layout::{MAX_FILE_BYTES, Role};
 use crate::knowledge::policy::Policy;
 use crate::knowledge::redacted::{Redacted, tombstones};
-use crate::message::error::{ErrorKind, OrFail, Result};
+use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote::code;
 use crate::message::warning::{Code, Warning};
 
@@ -30,7 +29,7 @@ pub struct Cleaner<'r> {
 }
 
 impl<'r> Cleaner<'r> {
-    /// `own` are about to be written here, and are taken to count.
+    /// `own` are about to be written here. It is an error if one of them would not count.
     pub fn new(
         repository: &'r Repository,
         tip: Option<KnowledgeCommit>,
@@ -38,34 +37,48 @@ impl<'r> Cleaner<'r> {
         own: &[Redaction],
     ) -> Result<Self> {
         let trees = Trees::of(repository);
-        let (known, mut all) = (tombstones(&trees, trees.root(tip)?)?, BTreeMap::new());
+        let known = tombstones(&trees, trees.root(tip)?)?;
+        let mut all = known.clone();
         for &other in theirs {
             all.extend(tombstones(&trees, trees.root(Some(other))?)?);
         }
-        all.extend(known.clone());
-        let (mut counted, mut news, mut warnings) = (own.to_vec(), own.to_vec(), Vec::new());
-        let mut is_clean = own.is_empty();
-        if !all.is_empty() {
-            let (policies, held) = (signer_policies(repository)?, trees.below(trees.root(tip)?, "")?);
-            let holds = |redacted: Redacted| held.keys().any(|file| redacted.covers(file));
-            for (file, tombstone) in all {
-                let is_new = !known.contains_key(&file);
-                match refusal(&policies, &tombstone) {
-                    None => {
-                        news.extend(is_new.then(|| tombstone.clone()));
-                        counted.push(tombstone);
-                    }
-                    Some(reason) if is_new && holds(Redacted::of([&tombstone])) => {
-                        warnings.push(ignored_warning(&tombstone, &reason));
-                    }
-                    Some(_) => {}
-                }
-            }
-            // An old tombstone may only now have come to count.
-            is_clean = news.is_empty() && !holds(Redacted::of(&counted));
+        let policy =
+            if all.is_empty() && own.is_empty() { None } else { Policy::for_redactions(repository)? };
+        let refusal = |tombstone: &Redaction| policy.as_ref()?.refuses(tombstone);
+        if let Some(reason) = own.iter().find_map(refusal) {
+            let error =
+                Error::failure("other clones would not carry out this redaction, and nothing was written");
+            return Err(error
+                .because(reason)
+                .hint("it goes by the review policy of the remote's default branch; run it there"));
         }
-        let rewrite = Rewrite::new(repository, tip.filter(|_| is_clean));
-        Ok(Self { repository, redacted: Redacted::of(&counted), rewrite, news, warnings })
+        let is_in = |redacted: &Redacted, tip: Option<_>| {
+            tip.map_or(Ok(false), |tip| redacted.is_in(repository, tip))
+        };
+        let (mut counted, mut news, mut warnings) = (own.to_vec(), own.to_vec(), Vec::new());
+        for (file, tombstone) in all {
+            let is_new = !known.contains_key(&file);
+            match refusal(&tombstone) {
+                None => {
+                    news.extend(is_new.then(|| tombstone.clone()));
+                    counted.push(tombstone);
+                }
+                Some(reason) if is_new && is_in(&Redacted::of([&tombstone]), tip)? => {
+                    warnings.push(ignored_warning(&tombstone, &reason));
+                }
+                Some(_) => {}
+            }
+        }
+        // An old tombstone may only now have come to count.
+        let redacted = Redacted::of(&counted);
+        let is_clean = redacted.is_empty() || (news.is_empty() && !is_in(&redacted, tip)?);
+        Ok(Self {
+            repository,
+            redacted,
+            rewrite: Rewrite::new(repository, tip.filter(|_| is_clean)),
+            news,
+            warnings,
+        })
     }
 
     /// The same commit, if its history holds nothing that is redacted.
@@ -143,35 +156,9 @@ fn purge_mark(repository: &Repository) -> PathBuf {
     repository.common_dir().join("ctx").join("purge-pending")
 }
 
-/// Those that have signers, of `HEAD` and of the remote's default branch. A sync reads no source commit, and a clone on
-/// an old branch must neither obey a forger nor defy a new colleague.
-fn signer_policies(repository: &Repository) -> Result<Vec<Policy>> {
-    let default = repository.knowledge_remote(None).ok().flatten().map(|remote| remote.default_branch());
-    let mut policies = Vec::new();
-    for revision in default.as_deref().into_iter().chain(["HEAD"]) {
-        let Ok(code) =
-            repository.resolve(revision).and_then(|commit| Snapshot::of_code(repository, commit, ""))
-        else {
-            continue;
-        };
-        match Policy::of(&code) {
-            Err(error) if error.kind == ErrorKind::Unavailable && revision != "HEAD" => {}
-            policy => policies.extend(policy?.filter(Policy::wants_signatures)),
-        }
-    }
-    Ok(policies)
-}
-
-/// Why a tombstone does not count. It does if any of the policies allows its key.
-fn refusal(policies: &[Policy], tombstone: &Redaction) -> Option<String> {
-    let refusals =
-        policies.iter().map(|policy| policy.signer(tombstone.signature.as_ref(), &tombstone.time)?.err());
-    refusals.collect::<Option<Vec<_>>>()?.pop()
-}
-
 fn ignored_warning(tombstone: &Redaction, reason: &str) -> Warning {
     Code::IgnoredDecision.says(format!(
-        "The redaction of {} by {} does not count, since {}. This clone keeps the text and shares it again, unless a signer runs `git ctx redact` on it.",
+        "The redaction of {} by {} does not count, since {}. This clone keeps the text and shares it again, unless a signer runs `git ctx redact` on it. If that key is new, run `git fetch` and sync again.",
         code(&tombstone.label()),
         code(&tombstone.reviewer),
         code(reason)

@@ -22,7 +22,7 @@ use crate::message::error::{Error, Result};
 
 const SKILL: &str = include_str!("skill.md");
 /// How the hashes start of the skills that earlier releases wrote. Nobody has edited those, so they are replaced.
-const EARLIER_SKILLS: [&str; 2] = ["16d052fe2b0a6acf", "6a9b80f4b6c581ab"];
+const EARLIER_SKILLS: [&str; 3] = ["16d052fe2b0a6acf", "6a9b80f4b6c581ab", "1b861483c058e075"];
 
 #[derive(Serialize)]
 pub struct Installed {

@@ -139,6 +139,11 @@ impl Claim {
         let marked = claim.paths.iter().position(|glob| glob.starts_with(ASSERTION_MARK));
         claim.assertion_id = marked.map(|at| claim.paths.remove(at).split_off(ASSERTION_MARK.len()));
         check_id(claim.id.as_str(), &claim.computed_id())?;
+        // The id does not cover these, so anyone could add them to an approved claim.
+        match claim.origin {
+            Origin::Mined => claim.supersedes = None,
+            Origin::Human | Origin::Agent => (claim.rule, claim.symbol) = (None, None),
+        }
         claim.anchors.iter().try_for_each(Anchor::check)?;
         if claim.tier < claim.lowest_tier() {
             return Err("its tier is too low for its kind or its quote".to_owned());

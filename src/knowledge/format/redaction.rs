@@ -46,7 +46,12 @@ impl Redaction {
     pub fn parse(text: &str) -> Result<Self, Flaw> {
         let redaction: Self = yaml::parse(text)?;
         let is_named = match redaction.kind {
-            RedactedKind::Page => redaction.target.ends_with(".md"),
+            RedactedKind::Page => {
+                redaction.target.starts_with("knowledge/")
+                    && redaction.target.ends_with(".md")
+                    && !redaction.target.contains("/../")
+                    && !redaction.target.contains(char::is_control)
+            }
             RedactedKind::Claim | RedactedKind::Review => ClaimId::new(&redaction.target).is_some(),
         };
         if !is_named {

@@ -19,12 +19,12 @@ use super::format::structure::Structure;
 use super::format::{Origin, Registration};
 use super::pages::Page;
 use super::proposals::{Proposals, file_of};
-use super::redacted::{Redacted, tombstones};
+use super::redacted::{Redacted, in_force};
 use super::{Broken, Bundle, Change, Screen};
 use crate::extract::lines::Lines;
 use crate::extract::prose::front_matter_end;
 use crate::extract::rules::{Rules, Scope, folder_of};
-use crate::git::{MANIFEST, Repository, Trees, has_bundle_mark};
+use crate::git::{MANIFEST, Repository, has_bundle_mark};
 use crate::message::error::{Error, Result};
 
 /// All that one input holds, checked and ready to be stored.
@@ -89,8 +89,7 @@ impl Import {
 
     /// Leaves out what `bundle` has a tombstone for, and says how many files that is. An old export must not bring them back.
     pub fn drop_redacted(&mut self, bundle: &Bundle) -> Result<usize> {
-        let trees = Trees::of(&bundle.reader.snapshot.repository);
-        let mut redacted = Redacted::of(tombstones(&trees, trees.root(bundle.commit)?)?.values());
+        let mut redacted = Redacted::of(&in_force(&bundle.reader.snapshot.repository, bundle.commit)?);
         let claims =
             self.files.iter().filter(|(file, _)| Role::of(file) == Role::Claim && !redacted.is_empty());
         let claims = Vec::from_iter(claims.map(|(file, bytes)| (file.as_str(), bytes.as_slice())));

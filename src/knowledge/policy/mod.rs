@@ -12,12 +12,12 @@ pub use ownership::{Owned, Ownership};
 use signers::Signers;
 pub use signers::{Signer, line_for};
 
-use super::format::{Origin, Signature};
+use super::format::{Origin, Redaction, Signature};
 use crate::codec::form::MAX_FORM_BYTES;
 use crate::extract::config::{CONFIG_FILE, review_settings};
 use crate::extract::review_settings::ReviewSettings;
 use crate::extract::text;
-use crate::git::{Blob, EntryKind, Reader, Snapshot};
+use crate::git::{Blob, EntryKind, Reader, Repository, Snapshot};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{shell, size};
 
@@ -35,6 +35,27 @@ impl Policy {
             let mended = code.has_overlay().then(|| Self::read(code.clone()).ok()).flatten().flatten();
             mended.map(Some).ok_or(broken)
         })
+    }
+
+    /// The one that says which tombstones are carried out, if any has signers. That reads no source commit, and no branch
+    /// that happens to be checked out may loosen it, so the remote's default branch comes before `HEAD`.
+    pub fn for_redactions(repository: &Repository) -> Result<Option<Self>> {
+        let code_at =
+            |revision: &str| Snapshot::of_code(repository, repository.resolve(revision).ok()?, "").ok();
+        let remote = repository.knowledge_remote(None).ok().flatten();
+        let default =
+            remote.and_then(|remote| remote.default_branches().iter().find_map(|branch| code_at(branch)));
+        for code in default.into_iter().chain(code_at("HEAD")) {
+            if let Some(policy) = Self::of(&code)?.filter(Self::wants_signatures) {
+                return Ok(Some(policy));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Why a tombstone does not count.
+    pub fn refuses(&self, tombstone: &Redaction) -> Option<String> {
+        self.signer(tombstone.signature.as_ref(), &tombstone.time)?.err()
     }
 
     pub fn wants_signatures(&self) -> bool {

@@ -13,19 +13,17 @@ pub struct Ownership<'i> {
     owners: Owners,
 }
 
-/// The files that something is about.
+/// What has owners.
 #[derive(Clone, Copy)]
-pub struct Owned<'a> {
-    pub anchors: &'a [Anchor],
-    pub globs: &'a [String],
+pub enum Owned<'a> {
+    Claim(&'a Claim),
+    /// By what it cites.
+    Page(&'a [Anchor]),
 }
 
 impl<'a> From<&'a Claim> for Owned<'a> {
     fn from(claim: &'a Claim) -> Self {
-        Self {
-            anchors: &claim.anchors,
-            globs: if claim.source_of_paths() == OWN_SOURCE { &claim.paths } else { &[] },
-        }
+        Self::Claim(claim)
     }
 }
 
@@ -46,7 +44,14 @@ impl<'i> Ownership<'i> {
     }
 
     /// An anchor counts by the path that was cited, so that moving a file does not void its approvals.
-    pub fn groups(&self, Owned { anchors, globs }: Owned<'_>) -> Result<OwnerGroups> {
+    pub fn groups(&self, owned: Owned<'_>) -> Result<OwnerGroups> {
+        let (anchors, globs) = match owned {
+            Owned::Claim(claim) if claim.source_of_paths() == OWN_SOURCE => {
+                (&claim.anchors[..], &claim.paths[..])
+            }
+            Owned::Claim(claim) => (&claim.anchors[..], &[][..]),
+            Owned::Page(anchors) => (anchors, &[][..]),
+        };
         let own = anchors.iter().filter(|anchor| anchor.source == OWN_SOURCE);
         let mut groups = self.of_files(own.map(|anchor| anchor.path.as_str()));
         for glob in globs {

@@ -71,3 +71,24 @@ fn without_signers_it_goes_by_the_stated_name() {
     repo.ctx(&["review", "approve", &id, "-m", "Checked", "--reviewer=Ann <ann@example.com>"]);
     assert_eq!(repo.usable(), ["Invariant"]);
 }
+
+#[test]
+fn a_successor_on_other_files_needs_the_owners_of_the_approved_claim_too() {
+    let (repo, [ann, bob]) = owned();
+    let id = repo.claim("Invariant", &INVARIANT);
+    let approve = |key, id: &str| {
+        repo.signs_with(key);
+        repo.decide("approve", id);
+    };
+    approve(&ann, &id);
+    let moved = repo.edit(&id, &["--text=Moved", "--on=web/src/payouts.ts"]);
+    approve(&bob, &moved);
+    assert_eq!(repo.usable(), ["Invariant"]);
+    approve(&ann, &moved);
+    let reworded = repo.edit(&moved, &["--text=Reworded"]);
+    approve(&bob, &reworded);
+    assert_eq!(
+        [&id, &moved, &reworded].map(|id| repo.state(id, "status")),
+        ["superseded", "superseded", "approved"]
+    );
+}

@@ -78,6 +78,10 @@ fn an_approval_covers_what_the_page_cites() {
     assert_eq!(cite("Payout.send", "agent"), ["review_required"]);
     assert_eq!(cite("nightly", "human"), ["review_required"], "to cite is not to have read the page");
     assert_eq!(reach(&repo, "weekly"), 0);
+    assert!(
+        repo.ctx(&["check", "--base=HEAD"])
+            .contains("not approved since the last edit: 1 page (`knowledge/retries.md`)")
+    );
 }
 
 #[test]

@@ -216,3 +216,27 @@ fn copying_a_rule_into_a_claim_that_waits_does_not_hide_the_rule() {
     repo.decide("reject", &id);
     assert!(!has_rule());
 }
+
+#[test]
+fn fields_that_an_id_does_not_cover_are_not_served() {
+    let repo = Repo::shop();
+    let id = repo.claim("Approved", &INVARIANT);
+    repo.decide("approve", &id);
+    let file = super::super::claim_path(&id);
+    repo.store(&file, &(repo.stored(&file) + "rule: Smuggled\nsymbol: Smuggled\n"));
+    assert_eq!(repo.usable(), ["Approved"]);
+    assert!(repo.agent_answers(&[]).iter().all(|answer| !answer.contains("Smuggled")));
+}
+
+#[test]
+fn a_script_cannot_redact_what_a_person_has_decided_on() {
+    let repo = Repo::shop();
+    repo.adopt(HOLD_AGENTS, &[]);
+    let rejected = repo.claim("Rejected", &INVARIANT);
+    repo.decide("reject", &rejected);
+    repo.page("edited.md", "An earlier version may have been approved\n");
+    for id in [&rejected, "edited.md", &super::super::id_of(&repo.reviews(&rejected)[0])] {
+        repo.refuses(&["redact", id, "-m", "Away"], "", 2, "a person's decision");
+    }
+    repo.ctx(&["redact", &repo.claim("Its own draft", &INVARIANT), "-m", "Private"]);
+}

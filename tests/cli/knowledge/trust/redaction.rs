@@ -199,3 +199,85 @@ fn the_log_of_a_claim_has_its_forms_and_reviews_and_nothing_else() {
     repo.run(&["log", "ffffff"]).fails(1, "no claim's id starts with");
     repo.run(&["log", "missing.md"]).fails(1, "there is no page");
 }
+
+#[test]
+fn a_removed_page_goes_once_its_signers_key_is_known() {
+    let (remote, [a, b]) = team();
+    let (ann, newcomer) = (a.key("ann"), a.key("newcomer"));
+    a.adopt(SIGNED, &[("ann@example.com", &ann)]);
+    share_code(&a, &[&b]);
+    a.page("old.md", PRIVATE);
+    a.ctx(&["page", "rm", "old.md"]);
+    sync_all(&[&a, &b]);
+    a.signs_with(&newcomer);
+    a.adopt(SIGNED, &[("new@example.com", &newcomer)]);
+    let command = ["redact", "old.md", "-m", "Private", "--reviewer=New"];
+    a.run(&command).fails(1, "other clones would not carry out");
+    share_code(&a, &[]);
+    a.ctx(&command);
+    a.ctx(&["sync"]);
+    assert!(warning_codes(&b.json(&["sync"])).contains(&"ignored_decision".to_owned()));
+    b.git(&["fetch", "--quiet"]);
+    b.ctx(&["sync"]);
+    assert!(!b.keeps(WORD) && !remote.keeps(WORD));
+}
+
+#[test]
+fn no_checked_out_branch_and_no_junk_makes_a_tombstone_count() {
+    let (_, [a, mallory]) = team();
+    let (ann, own) = (a.key("ann"), a.key("mallory"));
+    let id = note(&a, PRIVATE);
+    a.adopt(SIGNED, &[("ann@example.com", &ann)]);
+    share_code(&a, &[]);
+    sync_all(&[&a, &mallory]);
+    mallory.signs_with(&own);
+    mallory.ctx(&["redact", &id, "-m", "Away", "--sign"]);
+    mallory.ctx(&["sync"]);
+
+    a.git(&["remote", "set-head", "origin", "--delete"]);
+    a.git(&["switch", "--quiet", "--create", "pull-request"]);
+    a.adopt(SIGNED, &[("mallory@example.com", &own)]);
+    a.ctx(&["sync", "--pull"]);
+    assert_eq!(texts(&a), [PRIVATE]);
+
+    let proposed =
+        super::super::id_of(&a.json(&["claim", "add", "Proposed", "--on", RETRY, "--propose"])["claim"]);
+    a.commit();
+    a.store(&format!("redactions/{proposed}/junk.yaml"), "junk");
+    assert_eq!(a.usable(), ["Proposed", PRIVATE]);
+    a.ctx(&decision("comment", &proposed));
+}
+
+#[test]
+fn a_form_that_was_replaced_stays_out_when_the_link_to_its_heir_goes() {
+    let repo = Repo::shop();
+    let first = note(&repo, "First");
+    let private = repo.edit(&first, &["--text", PRIVATE]);
+    repo.edit(&private, &["--text=Last"]);
+    redact(&repo, &private);
+    assert_eq!(
+        (repo.usable(), repo.state(&first, "status")),
+        (vec!["Last".to_owned()], "retired".to_owned())
+    );
+}
+
+#[test]
+fn a_page_takes_its_reviews_along_and_a_late_citation_breaks_nothing() {
+    let (remote, [a, b]) = team();
+    a.adopt(super::HOLD_AGENTS, &[]);
+    a.page("notes.md", &section("who", "First"));
+    a.page("other.md", "Stays\n");
+    a.ctx(&["page", "cite", "notes.md", "who", "--on", RETRY]);
+    a.ctx(&["review", "reject", "notes.md", "-m", PRIVATE, "--reviewer=Ann"]);
+    a.decide("approve", "other.md");
+    a.page("notes.md", &section("who", "Second"));
+    sync_all(&[&a, &b]);
+    b.ctx(&["page", "cite", "notes.md", "who", "--on=Payout.send"]);
+    a.ctx(&["redact", "notes.md", "-m", "Private", "--reviewer=Ann"]);
+    sync_all(&[&a, &b]);
+    assert_eq!(
+        (remote.keeps(WORD), column(&a.json(&["page", "list"])["pages"], "path")),
+        (false, vec!["knowledge/other.md".to_owned()])
+    );
+    a.ctx(&["check"]);
+}

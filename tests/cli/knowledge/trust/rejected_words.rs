@@ -10,6 +10,7 @@ fn the_same_words_wait_and_show_the_rejection() {
     let repo = Repo::shop();
     let rejected = repo.claim(WORDS, &["--on", RETRY]);
     repo.ctx(&["review", "reject", &rejected, "-m", "They are", "--reviewer=Ann"]);
+    repo.ctx(&["claim", "retire", &rejected, "-m", "This lifts no rejection"]);
     let again: [(&str, &[&str]); 5] = [
         (WORDS, &["--on", RETRY, "--kind=behaviour"]),
         (WORDS, &["--on=shop/payouts.py:22-25"]),
