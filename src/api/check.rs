@@ -7,14 +7,14 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::PagingArguments;
 use super::findings::{RetiredClaim, SectionFinding, proposals_since};
-use super::page_reviews::waiting_pages_warning;
+use super::policy_warnings::{policy_change_warning, revived_warning, waiting_pages_warning};
 use super::reading::Opened;
 use super::request::one_of;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Paging, Reading};
 use crate::context::unavailable_warning;
 use crate::knowledge::audit::{CitingSection, Conflict, Records};
-use crate::knowledge::format::REVIEWED_TIER;
+use crate::knowledge::format::{OWN_SOURCE, REVIEWED_TIER};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::{Broken, Citation, ClaimRecord, Knowledge, Standing, Verdict};
 use crate::message::error::Result;
@@ -124,11 +124,12 @@ impl Operation for Request {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Report>> {
         let (branch, fail_on) = (reading.branch_since(self.base.as_deref())?, self.fail_on);
         // A change must not loosen its own gate, nor break the gate for those who come after it.
-        let gated = self
-            .base
-            .as_ref()
-            .map(|base| reading.policy().and_then(|_| reading.under_policy_of(base)))
-            .transpose()?;
+        let gated = self.base.as_ref().map(|base| reading.under_policy_of(base)).transpose()?;
+        let change = gated.as_ref().zip(branch.as_ref()).filter(|_| reading.pins.source == OWN_SOURCE);
+        let change = change
+            .map(|(gated, branch)| policy_change_warning(reading, gated, &branch.base))
+            .transpose()?
+            .flatten();
         let reading = gated.as_ref().unwrap_or(reading);
         reading.with_both(|opened @ Opened { knowledge, .. }| {
             let (all, at_base) = opened.records_of(branch.as_ref())?;
@@ -195,7 +196,10 @@ impl Operation for Request {
                 retired_claims: pages.of(retired.unwrap_or_default(), "retired claims"),
             };
             let warnings = warnings(reading, opened, &all, at_base.is_some())?;
-            Ok(reading.answer(report, warnings.into_iter().chain([Page::joint_warning(&pages.pages)])))
+            Ok(reading.answer(
+                report,
+                warnings.into_iter().chain([change.clone(), Page::joint_warning(&pages.pages)]),
+            ))
         })
     }
 }
@@ -242,7 +246,7 @@ fn warnings(
     opened: &Opened<'_>,
     all: &Records,
     has_base: bool,
-) -> Result<[Option<Warning>; 6]> {
+) -> Result<[Option<Warning>; 7]> {
     let Opened { code, knowledge, .. } = opened;
     let cited_paths = knowledge.cited_paths();
     let is_empty =
@@ -282,9 +286,15 @@ fn warnings(
         .filter_map(|placement| Some(&placement.current.as_ref()?.path));
     let edits = reading.edits_warning(code.graph()?, cited_paths.iter().chain(moved).map(String::as_str));
     let unavailable = unavailable_warning(&unknown_citations(knowledge, &all.claims, &all.sections));
-    // An edit that nobody has reviewed may have mended a section, or have dropped what it cited.
-    let waiting = waiting_pages_warning(knowledge)?;
-    Ok([nothing, elsewhere, unmatched, unavailable, edits, waiting])
+    Ok([
+        nothing,
+        elsewhere,
+        unmatched,
+        unavailable,
+        edits,
+        waiting_pages_warning(knowledge)?,
+        revived_warning(knowledge)?,
+    ])
 }
 
 fn unknown_citations(

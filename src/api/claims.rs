@@ -16,6 +16,7 @@ use crate::codec::is_default;
 use crate::context::{broken_warning, unavailable_warning};
 use crate::git::PathFilter;
 use crate::knowledge::format::Origin;
+use crate::knowledge::policy::OwnerGroups;
 use crate::knowledge::similar::Similar;
 use crate::knowledge::{
     Broken, ClaimRecord, Clearance, Event, Knowledge, Standing, Status, Verdict, ViolationRecord, mined,
@@ -102,6 +103,9 @@ pub struct ClaimDetails {
     pub evidence: Vec<Exhibit>,
     pub reviews: Vec<Event>,
     pub broken_reviews: Vec<Broken>,
+    /// Under `code_owners`: for each of its files, those of whom one has to approve.
+    #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
+    pub owners: OwnerGroups,
     /// What it says in the form that it supersedes, if that differs.
     pub previous_text: Option<String>,
     /// How the code has changed since that form, for each of its stale anchors.
@@ -296,6 +300,7 @@ pub(super) fn details(knowledge: &Knowledge<'_>, standing: &Standing) -> Result<
     }
     Ok(ClaimDetails {
         previous_diffs,
+        owners: knowledge.owners((&standing.claim).into())?,
         known_exceptions: knowledge.assess(standing)?.excused.iter().map(Into::into).collect(),
         related: knowledge.similar_to(&standing.claim)?,
         claim: knowledge.record(standing)?,

@@ -158,7 +158,7 @@ impl Decider {
                 "ask an owner; a key stands for a user or a team if that is among its principals in the signers file"
             }
             (_, true) => {
-                "`git ctx init --signers` adds your key to the signers file; commit that, and have it merged"
+                "your key must be in the committed signers file; `git ctx init --signers` adds it to the one on disk"
             }
             _ => "ask an owner, and give --reviewer as CODEOWNERS spells them",
         };

@@ -1,11 +1,14 @@
 //! The approvals and the withdrawals among reviews that arrive from elsewhere. Neither may pass unannounced.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::extract::text;
-use crate::git::{ObjectId, Trees};
+use crate::git::{ObjectId, Trees, path};
 use crate::knowledge::Event;
 use crate::knowledge::format::layout::{self, MAX_FILE_BYTES, Role};
+use crate::knowledge::format::structure::Structure;
 use crate::knowledge::format::{Claim, ClaimId, Decision, Review};
 use crate::knowledge::policy::{OwnerGroups, Policy};
 use crate::message::error::Result;
@@ -15,12 +18,18 @@ pub struct Decisions {
     pub approvals: Vec<DecisionRecord>,
     /// Retirements and rejections of claims that had been approved.
     pub retirements: Vec<DecisionRecord>,
+    /// To a fresh clone of the team's own remote, as in CI, all approvals are new, and a list of them is no news.
+    #[serde(skip)]
+    pub is_first: bool,
 }
 
 #[derive(Serialize)]
 pub struct DecisionRecord {
     /// Of the claim. `None` for a page.
     pub text: Option<String>,
+    /// The page whose present version it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<String>,
     #[serde(flatten)]
     pub event: Event,
 }
@@ -41,6 +50,7 @@ impl Decisions {
         files: &Files<'_>,
         policy: Option<&Policy>,
     ) -> Result<()> {
+        let mut pages = None;
         for file in arrived.filter(|file| Role::of(file) == Role::Review) {
             let Some(review) = files.review(file)? else { continue };
             let list = match review.decision {
@@ -51,7 +61,11 @@ impl Decisions {
                 _ => continue,
             };
             let claim = files.text(&layout::claim(&review.claim))?.and_then(|text| Claim::parse(&text).ok());
+            if claim.is_none() && pages.is_none() {
+                pages = Some(files.pages_by_version()?);
+            }
             list.push(DecisionRecord {
+                page: pages.as_ref().and_then(|pages| pages.get(&review.claim).cloned()),
                 text: claim.map(|claim| claim.text),
                 event: Event::new(review, policy, &OwnerGroups::new()),
             });
@@ -81,12 +95,24 @@ impl Files<'_> {
             .filter(|review| layout::review(review) == file))
     }
 
+    fn pages_by_version(&self) -> Result<BTreeMap<ClaimId, String>> {
+        let structure =
+            Structure::parse(&self.text(layout::STRUCTURE)?.unwrap_or_default()).unwrap_or_default();
+        let mut pages = BTreeMap::new();
+        for file in self.below(layout::PAGES)?.into_iter().filter(|file| Role::of(file) == Role::Page) {
+            pages.extend(self.text(&file)?.map(|text| (structure.version_of(&file, &text), file)));
+        }
+        Ok(pages)
+    }
+
+    fn below(&self, folder: &str) -> Result<Vec<String>> {
+        let pending = self.pending.iter().map(|(file, _)| *file).filter(|file| path::is_within(file, folder));
+        Ok(self.trees.below(self.root, folder)?.into_keys().chain(pending.map(str::to_owned)).collect())
+    }
+
     fn has_approval(&self, claim: &ClaimId) -> Result<bool> {
-        let folder = layout::reviews(claim);
-        let stored = self.trees.below(self.root, &folder)?;
-        let pending = self.pending.iter().map(|(file, _)| *file).filter(|file| file.starts_with(&folder));
-        for file in stored.keys().map(String::as_str).chain(pending) {
-            if self.review(file)?.is_some_and(|review| review.decision == Decision::Approve) {
+        for file in self.below(&layout::reviews(claim))? {
+            if self.review(&file)?.is_some_and(|review| review.decision == Decision::Approve) {
                 return Ok(true);
             }
         }

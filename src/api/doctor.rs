@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::policy_warnings::revived_warning;
 use super::{Indexing, Reading, Repository, Revision, sources};
 use crate::git::{self, Remote};
 use crate::index::Cache;
@@ -117,12 +118,17 @@ fn knowledge(repository: &Repository) -> Result<Finding> {
 fn policy(repository: &Repository) -> Result<Option<Finding>> {
     let Ok(head) = Reading::open(repository, &Revision::default(), Indexing::QUIET) else { return Ok(None) };
     let Some(policy) = head.policy()? else { return Ok(None) };
-    head.with_both_at_hand(|_| Ok(()))?;
+    if let Some(revived) = head.with_both_at_hand(|opened| revived_warning(&opened.knowledge))? {
+        return Ok(Some(note(revived.message, "reject or retire those again, or approve them")));
+    }
     Ok(Some(match policy.wants_signatures().then(|| repository.check_signing_key()) {
         None => fine("decisions need no signature".to_owned()),
-        Some(Ok(())) => fine("decisions must be signed, and git has a key".to_owned()),
+        Some(Ok(())) => fine(
+            "decisions must be signed, and a signing key is set; it counts if the signers file has it"
+                .to_owned(),
+        ),
         Some(Err(error)) => {
-            note("decisions must be signed, and git has no key", &error.hint.unwrap_or(error.message))
+            note("decisions must be signed, and no signing key is set", &error.hint.unwrap_or(error.message))
         }
     }))
 }

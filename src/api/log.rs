@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::PagingArguments;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
-use crate::knowledge::Knowledge;
-use crate::knowledge::format::layout;
+use crate::git::ObjectId;
+use crate::knowledge::format::layout::{self, Role};
+use crate::knowledge::{Bundle, Knowledge};
 use crate::message::error::Result;
 
 /// Show who changed which knowledge, and why
@@ -62,7 +63,7 @@ impl Operation for Request {
         let (repository, bundle) = (reading.repository, reading.bundle()?);
         let paths = self.id.as_ref().map(|id| reading.with_knowledge(|knowledge| paths_of(knowledge, id)));
         let paths = paths.transpose()?.unwrap_or_default();
-        let commits = bundle.commit.map(|tip| repository.ancestry(tip.id(), &paths)).transpose()?;
+        let commits = bundle.commit.map(|tip| commits_changing(&bundle, tip.id(), paths)).transpose()?;
         let (commits, page) = paging.apply(commits.unwrap_or_default());
         let entry = |id| {
             let commit = repository.logged_commit(id, &bundle.reader.snapshot.scope)?;
@@ -87,8 +88,8 @@ impl Operation for Request {
 fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<String>> {
     if let Some(page) = knowledge.page_named(argument)? {
         knowledge.require_page_in_history(&page)?;
-        let reviews = knowledge.page_standing(&page)?.map(|standing| layout::reviews(&standing.id));
-        return Ok([layout::redactions(&page), page].into_iter().chain(reviews).collect());
+        let reviews = knowledge.reviews_of_page(&page)?.into_iter().map(str::to_owned);
+        return Ok(reviews.chain([layout::redactions(&page), page]).collect());
     }
     let standing = match (knowledge.standing_of(argument), knowledge.catalog.redaction_starting(argument)) {
         (Err(_), Some(redaction)) => return Ok(vec![layout::redactions(&redaction.target)]),
@@ -98,4 +99,21 @@ fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<String>> {
     // The predecessor of the earliest form is missing if it was redacted.
     let ids = forms.iter().flat_map(|claim| std::iter::once(&claim.id).chain(&claim.supersedes));
     Ok(ids.flat_map(|id| [layout::claim(id), layout::reviews(id), layout::redactions(id.as_str())]).collect())
+}
+
+/// All without any path. The citations of all pages are in one file, so a page's own go by the commit's subject.
+fn commits_changing(bundle: &Bundle, tip: ObjectId, mut paths: Vec<String>) -> Result<Vec<ObjectId>> {
+    let (repository, scope) = (&bundle.reader.snapshot.repository, &bundle.reader.snapshot.scope);
+    let direct = repository.ancestry(tip, &paths)?;
+    let Some(page) = paths.iter().find(|path| Role::of(path) == Role::Page) else { return Ok(direct) };
+    let (ending, mut commits) = (format!(" of page {}", layout::page_name(page)), Vec::new());
+    paths.push(layout::STRUCTURE.to_owned());
+    for id in repository.ancestry(tip, &paths)? {
+        let cites =
+            |message: String| message.lines().next().is_some_and(|subject| subject.ends_with(&ending));
+        commits.extend(
+            (direct.contains(&id) || cites(repository.logged_commit(id, scope)?.message)).then_some(id),
+        );
+    }
+    Ok(commits)
 }

@@ -34,6 +34,7 @@ pub mod pages;
 mod paging;
 pub mod path;
 pub mod policy_file;
+mod policy_warnings;
 pub mod proof;
 mod proposing;
 pub mod queue;

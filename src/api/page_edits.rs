@@ -268,7 +268,8 @@ impl Remove {
         let decider = self.reviewer.decider(reading, writer, why)?;
         let draft = reading.with_knowledge(|knowledge| {
             let approved = knowledge.page_standing(file)?.filter(|page| page.reviews.is_approved());
-            decider.may_withdraw(approved.is_some())?;
+            // An edit would otherwise be a way to remove an approved page in two steps.
+            decider.may_withdraw(!knowledge.reviews_of_page(file)?.is_empty())?;
             approved
                 .map(|page| decider.draft(knowledge, &page.id, page.owned(), Decision::Retire))
                 .transpose()

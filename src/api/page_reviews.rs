@@ -9,10 +9,8 @@ use crate::knowledge::pages::Page;
 use crate::knowledge::policy::OwnerGroups;
 use crate::knowledge::{Change, Citation, Clearance, Event, Knowledge, PageStanding, Status};
 use crate::message::error::{Error, Result};
-use crate::message::quote::{code, count};
+use crate::message::quote::count;
 use crate::message::warning::{Code, Warning};
-
-const MAX_NAMED: usize = 5;
 
 /// One version of a page, and what its reviews come to.
 #[derive(Serialize)]
@@ -31,6 +29,8 @@ pub struct PageRecord {
 pub struct PageDetails {
     #[serde(flatten)]
     pub page: PageRecord,
+    #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
+    pub owners: OwnerGroups,
     pub text: String,
     pub references: Vec<Citation>,
     pub other_references: Vec<crate::codec::yaml::Value>,
@@ -54,6 +54,7 @@ impl PageDetails {
         let page = Page::open(knowledge.bundle, &standing.path)?;
         let cited = page.cited_by(&(1..=u32::MAX), &knowledge.catalog.citations(Some(page.name())));
         Ok(Self {
+            owners: knowledge.owners(standing.owned())?,
             page: standing.into(),
             text: page.text.as_str().to_owned(),
             references: knowledge.references(&cited.anchors)?,
@@ -95,33 +96,10 @@ pub(super) fn after_writing<'r>(
             drafts.iter().try_for_each(|draft| change.add_review(&draft.review)).map(|()| change)
         })?;
     }
-    let warning = after.with_knowledge(|knowledge| {
-        Ok(match &waiting(knowledge, files)?[..] {
-            [] => None,
-            [only] => Some(format!(
-                "No agent gets the page until a person runs `git ctx review approve {} -m WHY`.",
-                only.id.short()
-            )),
-            all => Some(format!(
-                "No agent gets {} until a person approves, with `git ctx review`.",
-                count(all.len(), "page")
-            )),
-        })
-    })?;
-    Ok((after, warning.map(|message| Code::ReviewRequired.says(message))))
-}
-
-pub(super) fn waiting_pages_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
-    let mut pages = knowledge.page_standings()?;
-    pages.retain(|page| page.clearance() == Clearance::AwaitsReview);
-    let named = Vec::from_iter(pages.iter().take(MAX_NAMED).map(|page| code(&page.path))).join(", ");
-    let more = if pages.len() > MAX_NAMED { ", …" } else { "" };
-    Ok((!pages.is_empty()).then(|| {
-        Code::ReviewRequired.says(format!(
-            "Checked as written, but not approved since the last edit: {} ({named}{more}).",
-            count(pages.len(), "page")
-        ))
-    }))
+    let waiting = after.with_knowledge(|knowledge| Ok(waiting(knowledge, files)?.len()))?;
+    let message =
+        format!("No agent gets {} until a person approves, with `git ctx review`.", count(waiting, "page"));
+    Ok((after, (waiting > 0).then(|| Code::ReviewRequired.says(message))))
 }
 
 fn waiting(knowledge: &Knowledge<'_>, files: &[String]) -> Result<Vec<PageStanding>> {

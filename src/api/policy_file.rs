@@ -27,29 +27,33 @@ impl Adopt {
     }
 }
 
-/// Gives the files that it has changed. It only ever adds lines at their ends.
+/// Gives the files that it has changed. It only ever adds lines.
 pub(super) fn write(reading: &Reading<'_>, adopt: Adopt) -> Result<Vec<String>> {
     if !adopt.is_asked() {
         return Ok(Vec::new());
     }
     let (mut config, mut changes) = (on_disk(reading, CONFIG_FILE)?, Vec::new());
+    let before = config.clone();
     if review_settings(&config)?.is_none() {
-        let signers = adopt.signers.then(|| format!("  signers: {SIGNERS_FILE}"));
-        config =
-            with_lines(config, ["review:", "  agent_claims: review"].into_iter().chain(signers.as_deref()));
-        changes.push((CONFIG_FILE.to_owned(), config.clone()));
+        config = with_lines(config, ["review:", "  agent_claims: review"]);
     }
-    let settings = review_settings(&config).ok().flatten().ok_or_else(|| {
+    if adopt.signers
+        && review_settings(&config).is_ok_and(|settings| settings.is_some_and(|own| own.signers.is_none()))
+    {
+        config = with_signers(&config);
+    }
+    let settings =
+        review_settings(&config).ok().flatten().filter(|own| !adopt.signers || own.signers.is_some());
+    let settings = settings.ok_or_else(|| {
         Error::failure(format!(
-            "a policy cannot be added at the end of {CONFIG_FILE}, and nothing was written"
+            "the policy cannot be added to {CONFIG_FILE} as that is laid out, and nothing was written"
         ))
-        .hint("add the key `review`, with `agent_claims: review` below it")
+        .hint(format!(
+            "add the key `review`, and below it `agent_claims: review` or `signers: {SIGNERS_FILE}`"
+        ))
     })?;
-    if adopt.signers {
-        let file = settings.signers.ok_or_else(|| {
-            Error::failure(format!("the policy in {CONFIG_FILE} has no signers, and nothing was written"))
-                .hint(format!("add `signers: {SIGNERS_FILE}` below `review`, and run this again"))
-        })?;
+    changes.extend((config != before).then(|| (CONFIG_FILE.to_owned(), config)));
+    if let Some(file) = settings.signers.filter(|_| adopt.signers) {
         let (allowed, line) = (on_disk(reading, &file)?, own_line(reading)?);
         if !allowed.lines().any(|known| known.starts_with(&line)) {
             changes.push((file, with_lines(allowed, [line.as_str()])));
@@ -71,6 +75,21 @@ fn with_lines<'l>(text: String, lines: impl IntoIterator<Item = &'l str>) -> Str
     let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let text = if text.is_empty() || text.ends_with('\n') { text } else { text + ending };
     lines.into_iter().fold(text, |text, line| text + line + ending)
+}
+
+/// Adds the key `signers` after the first setting of the policy, indented as that is.
+fn with_signers(config: &str) -> String {
+    let lines = Vec::from_iter(config.split_inclusive('\n'));
+    let is_setting =
+        |line: &&str| line.starts_with([' ', '\t']) && line.trim_start().starts_with(char::is_alphabetic);
+    let start =
+        lines.iter().position(|line| line.to_lowercase().starts_with("review:")).unwrap_or(lines.len());
+    let Some(first) = lines[start..].iter().position(is_setting).map(|at| start + at) else {
+        return config.to_owned();
+    };
+    let indent = &lines[first][..lines[first].len() - lines[first].trim_start().len()];
+    with_lines(lines[..=first].concat(), [format!("{indent}signers: {SIGNERS_FILE}").as_str()])
+        + &lines[first + 1..].concat()
 }
 
 /// A signature has the public key however the private one is kept, and shows that signing works.

@@ -13,18 +13,19 @@ use super::reading::Opened;
 use super::request::{Access, Operation, one_of};
 use super::{Answer, Page, PagingArguments, Reading};
 use crate::context::broken_warning;
+use crate::git::{Change, PathFilter};
 use crate::knowledge::audit::Records;
-use crate::knowledge::format::Origin;
-use crate::knowledge::{Clearance, Knowledge, Standing, Status};
+use crate::knowledge::format::{Origin, layout};
+use crate::knowledge::{Clearance, Knowledge, PageStanding, Standing, Status};
 use crate::message::error::Result;
 
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 pub struct Waiting {
-    /// Only claims about these files, folders or globs
+    /// Only what is about these files, folders or globs
     #[arg(value_name = "PATH")]
     #[serde(default)]
     pub paths: Vec<String>,
-    /// Only claims about what has changed since the merge base with REV
+    /// Only what is about code that has changed since the merge base with REV
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
     /// Only claims of this origin [default: all but mined]
@@ -43,7 +44,7 @@ pub struct Waiting {
 pub struct Queue {
     /// Violated claims, then those to recheck, then unreviewed ones, then deferred ones.
     pub queue: Vec<ClaimDetails>,
-    /// The pages that the policy holds back. A queue that is narrowed to some code or origin has none.
+    /// The pages that the policy holds back.
     pub pages: Vec<PageDetails>,
     /// How many are left out that are stale and need no look.
     pub likely: usize,
@@ -104,19 +105,32 @@ impl Operation for Waiting {
 
             let (waiting, page) = paging.apply(waiting);
             let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
-            let is_narrowed = !self.paths.is_empty() || branch.is_some() || self.origin.is_some();
-            let mut pages = if is_narrowed { Vec::new() } else { knowledge.page_standings()? };
-            pages.retain(|page| page.clearance() == Clearance::AwaitsReview);
+            let pages = self.pages(knowledge, changed.as_ref())?;
             let (pages, page_of_pages) = paging.apply(pages);
             let pages =
                 pages.into_iter().map(|page| PageDetails::of(knowledge, page)).collect::<Result<_>>()?;
             let cut = Page::joint_warning(&[(page, "claims"), (page_of_pages, "pages")]);
-            let stray = selection.stray_path(reading, &page)?;
+            let stray = selection.stray_path(reading, &page)?.filter(|_| page_of_pages.total == 0);
             Ok(reading.answer(
                 Queue { queue, pages, likely, page },
                 [stray, reading.no_knowledge_warning(), broken_warning(knowledge), cut],
             ))
         })
+    }
+}
+
+impl Waiting {
+    /// A page is about the files that it cites. It has no origin.
+    fn pages(&self, knowledge: &Knowledge<'_>, changed: Option<&Change>) -> Result<Vec<PageStanding>> {
+        let (filter, mut pages) = (PathFilter::new(&self.paths)?, knowledge.page_standings()?);
+        pages.retain(|page| {
+            let cited = || page.anchors.iter().map(|anchor| anchor.path.as_str());
+            page.clearance() == Clearance::AwaitsReview
+                && self.origin.is_none()
+                && cited().chain([layout::page_name(&page.path)]).any(|path| filter.accepts(path))
+                && changed.is_none_or(|changed| cited().any(|path| changed.contains_key(path)))
+        });
+        Ok(pages)
     }
 }
 

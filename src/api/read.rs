@@ -13,7 +13,7 @@ use super::{Answer, Reading};
 use crate::context::Notes;
 use crate::extract::Skip;
 use crate::extract::text;
-use crate::git::{Blob, Entry, EntryKind, Reader, path};
+use crate::git::{Blob, Entry, EntryKind, PROPOSALS, Reader, path};
 use crate::index;
 use crate::knowledge::Topic;
 use crate::message::error::{Error, Result};
@@ -108,6 +108,9 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
     let wanted = path::from_argument(argument)?;
     if let Some(entry) = reader.entry(&wanted)? {
         return Ok(entry);
+    }
+    if path::is_within(&wanted, PROPOSALS) {
+        return Err(Error::failure(format!("{PROPOSALS} holds claims, and is never read as code")));
     }
     if let Some((file, _)) = wanted.split_once('#')
         && reader.entry(file)?.is_some()

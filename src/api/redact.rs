@@ -18,11 +18,9 @@ use crate::message::quote::{self, count};
 use crate::message::warning::{Code, Warning};
 use crate::sync::redaction::move_cleanly;
 
-const MAX_NAMED: usize = 10;
-
 /// Remove a claim, a review or a page from the knowledge and all of its history, in every clone that syncs
 ///
-/// A claim goes with its reviews, and with its other forms that have the same text. It cannot be undone, and the next
+/// A claim or a page goes with its reviews, and a claim with its other forms that have the same text. It cannot be undone, and the next
 /// sync forces a push. The host keeps unreachable objects, and a clone that never syncs keeps everything.
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Example:\n  git ctx redact 3f9a -m \"It names a customer\"")]
@@ -63,7 +61,7 @@ const LIMITS: [&str; 4] = [
     "The remote and other clones have the text until each has run `git ctx sync`. Yours will force a push.",
     "Old clones, forks and exports keep it, and the host keeps unreachable objects until it prunes them. Change any secret.",
     "This clone keeps unreachable objects too, until `git gc --prune=now`.",
-    "A running server keeps its pinned knowledge until it is restarted. A proposal stays in the history of the code.",
+    "A running server keeps its pinned knowledge until it is restarted. A proposal's file stays in the code and its history.",
 ];
 
 impl super::Request for Redact {
@@ -162,12 +160,9 @@ fn change(
 }
 
 fn others_warning(others: &BTreeSet<String>) -> Option<Warning> {
-    let named = Vec::from_iter(others.iter().take(MAX_NAMED).map(|name| quote::code(name)));
-    let more = if others.len() > named.len() { ", …" } else { "" };
     (!others.is_empty()).then(|| {
         Code::NotErased.says(format!(
-            "These stay, and have the same text or are other forms of the claim: {}{more}. Redact them too if need be.",
-            named.join(", ")
+            "These stay, and have the same text or are other forms of the claim: {}. Redact them too if need be.", quote::first_few(others.iter().map(|name| quote::code(name)))
         ))
     })
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::clearance::owners_warning;
 use super::deciding::{Decider, Drafted};
 use super::page_reviews::{self, PageRecord};
+use super::policy_warnings::unsigned_warning;
 use super::request::{Access, Operation};
 use super::writing::{Secrets, subject};
 use super::{Answer, Reading, Reviewer};
@@ -89,7 +90,9 @@ impl Operation for Decide {
         let missing = decided.claims.iter().map(|claim| &claim.missing_owners);
         let missing = owners_warning(missing.chain(decided.pages.iter().map(|page| &page.missing_owners)));
         let stale = (decision == Decision::Approve).then(|| stale_warning(&decided.claims)).flatten();
-        Ok(after.answer(decided, [stale, missing]))
+        let is_unsigned =
+            decision != Decision::Comment && reviews.iter().any(|review| review.signature.is_none());
+        Ok(after.answer(decided, [stale, missing, is_unsigned.then(|| unsigned_warning(reading)).flatten()]))
     }
 }
 

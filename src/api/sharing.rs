@@ -45,6 +45,8 @@ pub struct Synced {
     pub received: Counts,
     pub sent: Counts,
     pub pushed: bool,
+    /// Whether the push replaces a history that holds redacted text.
+    pub forced: bool,
     /// The files that this merge gave a conflict.
     pub conflicts: Vec<String>,
     /// The approvals that came, and the retirements that came or went.
@@ -81,9 +83,10 @@ impl Sync {
             Error::failure("there is no remote `origin` to share knowledge through")
                 .hint("name one, or set it with `git config ctx.remote NAME`")
         })?;
+        let is_first = self.remote.is_none() && repository.knowledge_tip()?.is_none();
         let exchange = sync::sync(repository, &remote, direction, self.dry_run)?;
-        let decisions = decisions(repository, &exchange)?;
-        let Exchange { received, sent, pushed, conflicts, redactions, warnings, .. } = exchange;
+        let decisions = Decisions { is_first, ..decisions(repository, &exchange)? };
+        let Exchange { received, sent, pushed, is_forced, conflicts, redactions, warnings, .. } = exchange;
         let synced = Synced {
             remote: remote.name,
             remote_ref: remote.refs[0].clone(),
@@ -91,6 +94,7 @@ impl Sync {
             received,
             sent,
             pushed,
+            forced: is_forced,
             conflicts,
             decisions,
             redactions,

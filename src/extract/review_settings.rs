@@ -6,6 +6,7 @@ use crate::message::error::Result;
 
 const KEYS: [&str; 3] = ["agent_claims", "signers", "code_owners"];
 
+#[derive(Clone, PartialEq, Eq)]
 pub struct ReviewSettings {
     /// Whether what an agent writes waits for approval, whatever its tier.
     pub holds_agent_claims: bool,

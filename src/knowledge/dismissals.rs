@@ -1,4 +1,5 @@
-//! Rejections and retirements that bear on more than their own claim: on the same words elsewhere, and on a change.
+//! Rejections and retirements that bear on more than their own claim: on the same words elsewhere, on a change, and on
+//! whoever adopts a policy that voids them.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -7,7 +8,7 @@ use jiff::Timestamp;
 
 use super::audit::is_news;
 use super::format::documents::{Tag, words_key};
-use super::format::{Claim, ClaimId, layout};
+use super::format::{Claim, ClaimId, Decision, layout};
 use super::{Event, Knowledge, Standing};
 use crate::message::error::Result;
 
@@ -49,6 +50,33 @@ impl Knowledge<'_> {
         let mut all = self.standings(ids.iter().filter_map(|id| self.catalog.claim_with_id(id)).collect())?;
         all.retain(|standing| standing.reviews.withdrawal().is_some());
         Ok(all)
+    }
+
+    /// The claims that are served although they were rejected or retired, since the policy does not count that.
+    pub fn revived(&self) -> Result<Vec<ClaimId>> {
+        let tags =
+            if self.policy().is_some() { self.catalog.tagged(Tag::Dismisses, &[]) } else { Vec::new() };
+        let ids = BTreeSet::from_iter(
+            tags.iter().filter_map(|(fields, _)| ClaimId::new(fields.split('\0').next()?)),
+        );
+        let mut revived = Vec::new();
+        for claim in ids.iter().filter_map(|id| self.catalog.claim_with_id(id)) {
+            let reviews = self.reviews(&claim.id, (&claim).into())?;
+            let as_stated = Decision::of(reviews.events.iter().map(|event| &event.review));
+            if as_stated.is_some_and(Decision::dismisses) && !reviews.is_dismissed() {
+                let standing = self.standing(claim)?;
+                revived
+                    .extend((standing.is_live() && standing.is_cleared()).then(|| standing.claim.id.clone()));
+            }
+        }
+        Ok(revived)
+    }
+
+    /// What the reviews of each claim come to, in the order of their ids.
+    pub fn all_decisions(&self) -> Result<Vec<(ClaimId, Option<Decision>)>> {
+        let decision =
+            |claim: Claim| Ok((claim.id.clone(), self.reviews(&claim.id, (&claim).into())?.decision));
+        self.catalog.claims().map(decision).collect()
     }
 
     fn rejections_of(&self, key: &str) -> Result<Vec<(Claim, Event)>> {

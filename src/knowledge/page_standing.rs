@@ -1,12 +1,15 @@
 //! How a page stands under a review policy. Its reviews are about one version: its text, with all that it cites.
 
+use std::collections::BTreeSet;
+
 use super::format::documents::DIGEST;
 use super::format::layout::{self, Role};
 use super::format::structure::page_version;
 use super::format::{Anchor, ClaimId, MIN_ID_DIGITS, Origin};
 use super::policy::Owned;
 use super::reviews::Reviews;
-use super::{Knowledge, Status};
+use super::{Bundle, Knowledge, Status};
+use crate::git::{KnowledgeCommit, path};
 use crate::message::error::Result;
 
 pub struct PageStanding {
@@ -14,7 +17,7 @@ pub struct PageStanding {
     /// With `knowledge/`.
     pub path: String,
     pub reviews: Reviews,
-    anchors: Vec<Anchor>,
+    pub anchors: Vec<Anchor>,
     /// A page has no origin. One that a person writes is approved by that write.
     pub(super) needs_approval: bool,
 }
@@ -65,5 +68,27 @@ impl Knowledge<'_> {
         let mut pages = self.page_standings()?;
         pages.retain(|page| page.id.as_str().starts_with(&start));
         Ok(pages.pop().filter(|_| pages.is_empty()).map(|page| page.path))
+    }
+
+    /// The files of the reviews of all versions of a page. A review names only a version, so the page is looked at in each commit that added a review without a claim.
+    pub fn reviews_of_page(&self, file: &str) -> Result<Vec<&str>> {
+        let (catalog, repository) = (self.catalog, self.repository());
+        let subject = |review: &str| ClaimId::new(path::file_name(path::parent(review)));
+        let mut reviews = Vec::from_iter(
+            catalog.files_of(layout::REVIEWS, Role::Review).map(|review| catalog.path(review)),
+        );
+        reviews
+            .retain(|review| subject(review).is_some_and(|id| catalog.find(&layout::claim(&id)).is_none()));
+        let Some(tip) = self.bundle.commit.filter(|_| !reviews.is_empty()) else { return Ok(Vec::new()) };
+        let mut versions = BTreeSet::new();
+        for commit in repository
+            .ancestry(tip.id(), &Vec::from_iter(reviews.iter().map(|review| (*review).to_owned())))?
+        {
+            let bundle = Bundle::open(repository, Some(KnowledgeCommit::new(commit)))?;
+            let Some(text) = bundle.text(file)? else { continue };
+            versions.insert(bundle.structure().unwrap_or_default().version_of(file, &text));
+        }
+        reviews.retain(|review| subject(review).is_some_and(|id| versions.contains(&id)));
+        Ok(reviews)
     }
 }

@@ -39,6 +39,9 @@ impl Page {
         if let Some(text) = bundle.text(&file)? {
             return Ok(Self::new(&file, text));
         }
+        if bundle.is_redacted(&file)? {
+            return Err(Error::failure(format!("`{file}` was redacted")));
+        }
         let pages = bundle.reader.files(layout::PAGES)?.into_iter().map(|entry| entry.path);
         let is_near = |other: &String| {
             Role::of(other) == Role::Page

@@ -30,7 +30,7 @@ pub fn in_force(repository: &Repository, commit: Option<KnowledgeCommit>) -> Res
     let trees = Trees::of(repository);
     let mut all = Vec::from_iter(tombstones(&trees, trees.root(commit)?)?.into_values());
     if !all.is_empty()
-        && let Some(policy) = Policy::for_redactions(repository)?
+        && let Some(policy) = Policy::of_team(repository)?
     {
         all.retain(|tombstone| policy.refuses(tombstone).is_none());
     }

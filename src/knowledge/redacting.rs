@@ -3,15 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::format::layout::{self, Role};
-use super::format::structure::page_version;
-use super::format::{
-    Claim, ClaimId, Decision, MIN_ID_DIGITS, Origin, RedactedKind, Redaction, Review, digest,
-};
+use super::format::{Claim, ClaimId, Decision, MIN_ID_DIGITS, Origin, RedactedKind, Redaction, Review};
 use super::policy::OwnerGroups;
 use super::redacted::Redacted;
-use super::{Bundle, Knowledge, Standing};
+use super::{Knowledge, Standing};
 use crate::codec::hex;
-use crate::git::{KnowledgeCommit, path};
 use crate::index::FileId;
 use crate::message::error::{Error, Result};
 
@@ -203,31 +199,10 @@ impl Knowledge<'_> {
         if let Some(standing) = self.page_standing(file)? {
             page.subject.owners = self.owners(standing.owned())?;
         }
-        let reviews = self.reviews_of_page(file)?.into_iter().map(|id| Target::new(RedactedKind::Review, id));
+        let reviews = self
+            .reviews_of_page(file)?
+            .into_iter()
+            .map(|review| Target::new(RedactedKind::Review, layout::id_in(review)));
         Ok(reviews.chain([page]).collect())
-    }
-
-    /// A review names only a version, so the page is looked at in each commit that added a review without a claim.
-    fn reviews_of_page(&self, file: &str) -> Result<Vec<&str>> {
-        let (catalog, repository) = (self.catalog, self.repository());
-        let subject = |review: &str| ClaimId::new(path::file_name(path::parent(review)));
-        let mut reviews = Vec::from_iter(
-            catalog.files_of(layout::REVIEWS, Role::Review).map(|review| catalog.path(review)),
-        );
-        reviews
-            .retain(|review| subject(review).is_some_and(|id| catalog.find(&layout::claim(&id)).is_none()));
-        let Some(tip) = self.bundle.commit.filter(|_| !reviews.is_empty()) else { return Ok(Vec::new()) };
-        let mut versions = BTreeSet::new();
-        for commit in repository
-            .ancestry(tip.id(), &Vec::from_iter(reviews.iter().map(|review| (*review).to_owned())))?
-        {
-            let bundle = Bundle::open(repository, Some(KnowledgeCommit::new(commit)))?;
-            let Some(text) = bundle.text(file)? else { continue };
-            let entries = bundle.structure().unwrap_or_default().entries().into_iter().flatten();
-            let entries = Vec::from_iter(entries.filter(|entry| entry.page == layout::page_name(file)));
-            versions.insert(page_version(file, &digest(&text), &entries));
-        }
-        reviews.retain(|review| subject(review).is_some_and(|id| versions.contains(&id)));
-        Ok(reviews.into_iter().map(layout::id_in).collect())
     }
 }

@@ -64,6 +64,13 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The start of a list of names, for a warning.
+pub fn first_few(mut names: impl Iterator<Item = String>) -> String {
+    const MAX_NAMED: usize = 10;
+    let first = Vec::from_iter(names.by_ref().take(MAX_NAMED)).join(", ");
+    if names.next().is_some() { first + ", …" } else { first }
+}
+
 /// A limit, which is a whole number of its unit.
 pub fn size(bytes: usize) -> String {
     if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{} KiB", bytes >> 10) }

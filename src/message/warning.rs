@@ -23,6 +23,7 @@ pub enum Code {
     NotSynced,
     NotErased,
     IgnoredDecision,
+    PolicyChanged,
     StaleClaim,
     MissingProof,
     ReviewRequired,

@@ -57,7 +57,7 @@ impl Kind {
             Self::StaleSection => "Stale section",
             Self::Broken => "Broken record",
             Self::Conflict => "Conflict",
-            Self::RetiredClaim => "Retired claim",
+            Self::RetiredClaim => "Retired or rejected claim",
             Self::Proposal => "Proposed claim",
             Self::NewClaim => "New claim",
         }

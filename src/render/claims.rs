@@ -2,7 +2,7 @@
 
 use super::document::{Document, Markdown};
 use super::notes::{head, kind_of, listed, places, reference_line, text_of};
-use super::reviews::{claims_and_pages, event_line, page_line, past_tense, write_page_briefly};
+use super::reviews::{claims_and_pages, event_line, owner_lines, page_line, past_tense, write_page_briefly};
 use super::verdicts::{assertion, reasons};
 use crate::api::authoring::{Authored, RestsOn};
 use crate::api::claims::{ClaimDetails, Claims};
@@ -194,12 +194,7 @@ fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool
     facts.extend(
         details.reviews.iter().map(|event| if is_brief { event_line(event) } else { with_id(event) }),
     );
-    facts.extend(
-        claim
-            .missing_owners
-            .iter()
-            .map(|owners| format!("waits for approval by {}", code(&owners.join(" or ")))),
-    );
+    facts.extend(owner_lines(&details.owners, &claim.missing_owners));
     facts.extend(details.broken_reviews.iter().map(|broken| {
         format!("withheld because {} is broken: {}", code(&broken.path), code(&broken.reason))
     }));

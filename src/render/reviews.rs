@@ -9,6 +9,7 @@ use crate::api::{Decision, Event};
 use crate::codec::hex;
 use crate::extract::text::one_line;
 use crate::knowledge::format::Redaction;
+use crate::knowledge::policy::OwnerGroups;
 use crate::message::quote::{self, code, count, shorten};
 
 /// Of the decisions that one sync or import brings. The rest are counted, with their reviewers.
@@ -46,8 +47,14 @@ pub(super) fn event_line(event: &Event) -> String {
 }
 
 pub(super) fn write_decisions(document: &mut Document, decisions: &Decisions, redactions: &[Redaction]) {
-    document.section("Approved claims that are retired or rejected", decision_lines(&decisions.retirements));
-    document.section("Approvals that come with it", decision_lines(&decisions.approvals));
+    document.section(
+        "Approved claims that are retired or rejected",
+        decision_lines(&decisions.retirements, MAX_LISTED),
+    );
+    document.section(
+        "Approvals that come with it",
+        decision_lines(&decisions.approvals, if decisions.is_first { 0 } else { MAX_LISTED }),
+    );
     document.section("Redacted, and gone from the history", redactions.iter().map(redaction_line));
 }
 
@@ -73,6 +80,11 @@ pub fn claims_and_pages(claims: usize, pages: usize) -> String {
     }
 }
 
+pub(super) fn owner_lines(all: &OwnerGroups, missing: &OwnerGroups) -> Vec<String> {
+    let lead = |owners| if missing.contains(owners) { "still needs the approval of" } else { "owned by" };
+    all.iter().map(|owners| format!("{} {}", lead(owners), code(&owners.join(" or ")))).collect()
+}
+
 pub(super) fn page_line(page: &PageRecord) -> String {
     let state = if page.usable { "usable" } else { "withheld" };
     format!("{} {}, {}, {state}", page.id.short(), code(&page.path), page.status.name())
@@ -91,28 +103,34 @@ pub(super) fn write_page_briefly(document: &mut Document, details: &PageDetails)
 
 fn write_page(document: &mut Document, details: &PageDetails, position: &str, text: &str) {
     document.block(&format!("## Page {}{position}", details.page.id.short()));
-    document.list([page_line(&details.page)].into_iter().chain(details.page.reviews.iter().map(event_line)));
+    document.list(
+        [page_line(&details.page)]
+            .into_iter()
+            .chain(owner_lines(&details.owners, &details.page.missing_owners))
+            .chain(details.page.reviews.iter().map(event_line)),
+    );
     document.block(&quote::fenced("markdown", text));
     let others =
         details.other_references.iter().map(|other| code(&serde_json::to_string(other).unwrap_or_default()));
     document.list(details.references.iter().map(reference_line).chain(others));
 }
 
-fn decision_lines(records: &[DecisionRecord]) -> Vec<String> {
-    let line = |DecisionRecord { text, event }: &DecisionRecord| {
-        let subject = text.as_deref().map_or("A version of a page".to_owned(), brief);
+fn decision_lines(records: &[DecisionRecord], listed_at_most: usize) -> Vec<String> {
+    let line = |DecisionRecord { text, page, event }: &DecisionRecord| {
+        let subject =
+            text.as_deref().or(page.as_deref()).map_or("An earlier version of a page".to_owned(), brief);
         format!("{} {subject}\n  {}", hex::short(event.review.claim.as_str()), event_line(event))
     };
-    let (shown, rest) = records.split_at(records.len().min(MAX_LISTED));
+    let (shown, rest) = records.split_at(records.len().min(listed_at_most));
     let reviewers =
         std::collections::BTreeSet::from_iter(rest.iter().map(|record| code(&record.event.review.reviewer)));
-    let more = (!rest.is_empty()).then(|| {
-        format!(
-            "… and {} more{}. `--format json` lists all.",
-            rest.len(),
-            listed(", by ", reviewers.into_iter())
-        )
-    });
+    let number = if shown.is_empty() {
+        format!("{} in all", rest.len())
+    } else {
+        format!("… and {} more", rest.len())
+    };
+    let by = listed(", by ", reviewers.into_iter());
+    let more = (!rest.is_empty()).then(|| format!("{number}{by}. `--format json` lists all."));
     shown.iter().map(line).chain(more).collect()
 }
 

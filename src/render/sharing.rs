@@ -31,6 +31,12 @@ impl Markdown for Synced {
                 .filter(|(.., without)| self.direction != *without)
                 .map(|(verb, counts, _)| format!("{verb} {counts}.")),
         );
+        if self.forced {
+            let verb = if self.dry_run { "would be" } else { "was" };
+            document.block(&format!(
+                "The push {verb} forced, to take redacted text out of the remote's history."
+            ));
+        }
         document.section(
             "Conflicts: both sides are kept, and `git ctx check` says how to choose",
             self.conflicts.iter().map(|path| code(path)),
@@ -53,7 +59,7 @@ impl Markdown for Initialized {
             self.remote.is_none().then(|| "There is no remote to share knowledge through.".to_owned()),
             (!self.policy_files.is_empty()).then(|| {
                 let files = listed("Wrote ", self.policy_files.iter().map(|file| code(file)));
-                format!("{files}. The review policy applies from the commit that has it, and `git ctx review` then shows what waits.")
+                format!("{files}. The review policy applies from the commit that has it, and `git ctx review` then shows what waits. On that commit, `git ctx check --base HEAD~` names the earlier decisions that no longer count.")
             }),
             (!self.has_policy && self.policy_files.is_empty()).then(|| {
                 "There is no review policy, so an agent's notes and pages are served unreviewed. `git ctx init --policy` adds one to `.ctx.yaml`, and `--signers` also makes decisions need a signature.".to_owned()

@@ -4,6 +4,7 @@ mod counts;
 pub mod hook_file;
 mod merge;
 mod pull;
+mod push;
 pub mod pushes;
 pub mod redaction;
 mod structure;
@@ -13,9 +14,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use counts::Counts;
+use push::Destination;
 use redaction::Cleaner;
 
-use crate::git::{self, KNOWLEDGE_BRANCH, KnowledgeCommit, ObjectId, Pushed, Remote, Repository, Trees};
+use crate::git::{self, KNOWLEDGE_BRANCH, KnowledgeCommit, ObjectId, Remote, Repository, Trees};
 use crate::knowledge::Bundle;
 use crate::knowledge::format::Redaction;
 use crate::message::error::{Error, Result};
@@ -46,6 +48,8 @@ pub struct Exchange {
     pub redactions: Vec<Redaction>,
     /// Whether the remote's ref was moved, which may be for history alone.
     pub pushed: bool,
+    /// Whether the push replaces a history that holds redacted text.
+    pub is_forced: bool,
     /// The files that this merge gave a conflict.
     pub conflicts: Vec<String>,
     /// The remote's refs that hold knowledge.
@@ -53,10 +57,15 @@ pub struct Exchange {
     pub warnings: Vec<Warning>,
 }
 
-/// One of the remote's refs, with a history that holds redacted text.
-struct Tainted<'a> {
-    name: &'a str,
-    commit: KnowledgeCommit,
+/// One round of a sync, after its fetch.
+#[derive(Clone, Copy)]
+struct Attempt<'a> {
+    repository: &'a Repository,
+    remote: &'a Remote,
+    direction: Direction,
+    is_dry: bool,
+    /// Where the remote was at the last sync. Only the first round has it.
+    seen: Option<KnowledgeCommit>,
 }
 
 impl Exchange {
@@ -80,8 +89,7 @@ pub fn sync(
     direction: Direction,
     is_dry: bool,
 ) -> Result<Exchange> {
-    let (trees, last_seen) = (Trees::of(repository), last_seen(repository, remote)?);
-    let mut exchange = Exchange::default();
+    let (mut seen, mut exchange) = (last_seen(repository, remote)?, Exchange::default());
     let (mut refused, mut idle_rounds) = (None::<(Vec<Option<KnowledgeCommit>>, Error)>, 0);
     if !is_dry {
         redaction::finish_purge(repository)?;
@@ -95,55 +103,10 @@ pub fn sync(
             Some((earlier, _)) => idle_rounds = if earlier == fetched { idle_rounds + 1 } else { 0 },
             None => {}
         }
-        let theirs = bundles(repository, remote, &fetched, &mut exchange)?;
-        let (tip, tree) = match direction {
-            Direction::Push => (repository.knowledge_tip()?, trees.root(repository.knowledge_tip()?)?),
-            _ if is_dry => pull::plan(repository, &theirs, &mut exchange)?,
-            _ => pull::pull(repository, remote, &theirs, &mut exchange)?,
-        };
-        let mut cleaner = Cleaner::new(repository, tip, &theirs, &[])?;
-        let mut tainted = Vec::new();
-        for (name, commit) in remote.refs.iter().zip(&fetched) {
-            let Some(commit) = commit.filter(|commit| theirs.contains(commit)) else { continue };
-            tainted.extend((cleaner.clean(commit)? != commit).then_some(Tainted { name, commit }));
-        }
-        if round == 0 {
-            exchange.warnings.extend(rewind_warning(repository, remote, &mut cleaner, last_seen, fetched[0]));
-        }
-        let target = fetched[0].map(|target| cleaner.clean(target)).transpose()?;
-        if direction == Direction::Push && tip.map(|tip| cleaner.clean(tip)).transpose()? != tip {
-            return Err(needs_merge(remote));
-        }
-        let to_send = match direction {
-            Direction::Pull => None,
-            Direction::Push if !leads_on(repository, remote, target, tip)? => None,
-            _ => tip.filter(|&tip| is_dry || Some(tip) != fetched[0] || !tainted.is_empty()),
-        };
-        let Some(tip) = to_send else {
-            if !tainted.is_empty() {
-                exchange.warnings.push(tainted_warning(remote));
-            }
-            if !tainted.is_empty() && !is_dry {
-                redaction::purge(repository)?;
-            }
-            remember(repository, remote, target.filter(|_| !is_dry));
-            return Ok(exchange);
-        };
-        exchange.sent = Counts::between(&trees, trees.root(target)?, tree)?;
-        exchange.sent_trees = Some([trees.root(target)?, tree]);
-        if is_dry {
-            return Ok(exchange);
-        }
-        Bundle::open(repository, Some(tip))?;
-        match push(repository, remote, tip, &tainted, direction)? {
-            None => {
-                remember(repository, remote, Some(tip));
-                if !tainted.is_empty() {
-                    redaction::purge(repository)?;
-                }
-                return Ok(Exchange { pushed: true, ..exchange });
-            }
+        let attempt = Attempt { repository, remote, direction, is_dry, seen: seen.take() };
+        match attempt.run(&fetched, &mut exchange)? {
             Some(error) => refused = Some((fetched, error)),
+            None => return Ok(exchange),
         }
         let jitter = RandomState::new().hash_one(round) % (30 * u64::from(round + 1).min(10));
         std::thread::sleep(Duration::from_millis(20 + jitter));
@@ -153,6 +116,45 @@ pub fn sync(
         remote.name
     ))
     .hint("local knowledge is kept; sync again"))
+}
+
+impl Attempt<'_> {
+    /// Gives the remote's refusal, if there is one.
+    fn run(&self, fetched: &[Option<KnowledgeCommit>], exchange: &mut Exchange) -> Result<Option<Error>> {
+        let (Self { repository, remote, direction, is_dry, seen }, trees) =
+            (*self, Trees::of(self.repository));
+        let usable = bundles(repository, remote, fetched, exchange)?;
+        let theirs = Vec::from_iter(usable.iter().flatten().copied());
+        let (tip, tree) = match direction {
+            Direction::Push => (repository.knowledge_tip()?, trees.root(repository.knowledge_tip()?)?),
+            _ if is_dry => pull::plan(repository, &theirs, exchange)?,
+            _ => pull::pull(repository, remote, &theirs, exchange)?,
+        };
+        let mut cleaner = Cleaner::new(repository, tip, &theirs, &[])?;
+        let destination = Destination::new((repository, remote), direction, &usable, &mut cleaner)?;
+        let (mut target, is_tainted) = (destination.target, destination.has_redacted_text());
+        exchange.warnings.extend(rewind_warning(repository, remote, &mut cleaner, seen, fetched[0]));
+        match tip {
+            Some(tip) if destination.wants(tip, &mut cleaner)? => {
+                exchange.sent = Counts::between(&trees, trees.root(target)?, tree)?;
+                (exchange.sent_trees, exchange.is_forced) = (Some([trees.root(target)?, tree]), is_tainted);
+                if !is_dry && (Some(tip) != target || is_tainted) {
+                    Bundle::open(repository, Some(tip))?;
+                    if let Some(refusal) = destination.push(tip)? {
+                        return Ok(Some(refusal));
+                    }
+                    (exchange.pushed, target) = (true, Some(tip));
+                }
+            }
+            _ => exchange.warnings.extend(is_tainted.then(|| tainted_warning(remote))),
+        }
+        remember(repository, remote, target.filter(|_| !is_dry));
+        // The fetch has brought the text into the tracking refs.
+        if is_tainted && !is_dry {
+            redaction::purge(repository)?;
+        }
+        Ok(None)
+    }
 }
 
 /// What this clone has and the remote lacked when it was last seen. It asks no remote.
@@ -165,57 +167,14 @@ pub fn unsent(repository: &Repository, remote: &Remote) -> Result<Counts> {
     Counts::between(&trees, trees.root(shared)?, trees.root(Some(tip))?)
 }
 
-/// Whether `tip` can be pushed onto `target` as it is. It is an error if each has commits that the other lacks.
-fn leads_on(
-    repository: &Repository,
-    remote: &Remote,
-    target: Option<KnowledgeCommit>,
-    tip: Option<KnowledgeCommit>,
-) -> Result<bool> {
-    let Some((target, tip)) = target.zip(tip) else { return Ok(tip.is_some()) };
-    if repository.is_ancestor(target.id(), tip.id()) {
-        return Ok(true);
-    }
-    if repository.is_ancestor(tip.id(), target.id()) {
-        return Ok(false);
-    }
-    Err(needs_merge(remote))
-}
-
-fn needs_merge(remote: &Remote) -> Error {
-    Error::failure(format!("{} has knowledge that this clone lacks, so nothing was pushed", remote.name))
-        .hint("run `git ctx sync`, which merges first")
-}
-
-/// Pushes to the remote's first ref, and over each other that is tainted and has been merged. Gives the refusal, if
-/// there is one.
-fn push(
-    repository: &Repository,
-    remote: &Remote,
-    tip: KnowledgeCommit,
-    tainted: &[Tainted<'_>],
-    direction: Direction,
-) -> Result<Option<Error>> {
-    for (position, name) in remote.refs.iter().enumerate() {
-        let replaced = tainted.iter().find(|tainted| tainted.name == name).map(|tainted| tainted.commit);
-        if position > 0 && (replaced.is_none() || direction == Direction::Push) {
-            continue;
-        }
-        if let Pushed::Refused(said) = repository.push_knowledge(remote, name, tip, replaced)? {
-            return Ok(Some(refusal(remote, name, replaced.is_some(), &said)));
-        }
-    }
-    Ok(None)
-}
-
-/// The fetched commits that can be merged. A newer format stops all, and so does anything else at the ref that is pushed to.
+/// The fetched commits, with `None` for one that cannot be merged. A newer format stops all, and so does anything else at the ref that is pushed to.
 fn bundles(
     repository: &Repository,
     remote: &Remote,
     fetched: &[Option<KnowledgeCommit>],
     exchange: &mut Exchange,
-) -> Result<Vec<KnowledgeCommit>> {
-    let (trees, mut usable) = (Trees::of(repository), Vec::new());
+) -> Result<Vec<Option<KnowledgeCommit>>> {
+    let (trees, mut usable) = (Trees::of(repository), vec![None; fetched.len()]);
     let has_manifest =
         |commit| Ok::<_, Error>(trees.file(trees.root(Some(commit))?, git::MANIFEST)?.is_some());
     exchange.found.clear();
@@ -223,7 +182,7 @@ fn bundles(
         let Some(commit) = *commit else { continue };
         match Bundle::open(repository, Some(commit)) {
             Ok(_) => {
-                usable.push(commit);
+                usable[position] = Some(commit);
                 exchange.found.push(name.clone());
             }
             Err(_) if position > 0 && !has_manifest(commit)? => {}
@@ -242,18 +201,6 @@ fn bundles(
         }
     }
     Ok(usable)
-}
-
-fn refusal(remote: &Remote, name: &str, is_forced: bool, said: &str) -> Error {
-    let advice = if is_forced {
-        "the remote still has redacted text; ask for the right to force one push to that ref".to_owned()
-    } else if name.starts_with("refs/heads/") {
-        "ask for the right to push to that branch".to_owned()
-    } else {
-        format!("if the host takes only branches, run `git config ctx.remoteRef {KNOWLEDGE_BRANCH}`")
-    };
-    git::refusal(&format!("{} refused the push to {name}", remote.name), said)
-        .hint(format!("local knowledge is kept; {advice}"))
 }
 
 fn tainted_warning(remote: &Remote) -> Warning {

@@ -42,8 +42,7 @@ impl<'r> Cleaner<'r> {
         for &other in theirs {
             all.extend(tombstones(&trees, trees.root(Some(other))?)?);
         }
-        let policy =
-            if all.is_empty() && own.is_empty() { None } else { Policy::for_redactions(repository)? };
+        let policy = if all.is_empty() && own.is_empty() { None } else { Policy::of_team(repository)? };
         let refusal = |tombstone: &Redaction| policy.as_ref()?.refuses(tombstone);
         if let Some(reason) = own.iter().find_map(refusal) {
             let error =
@@ -55,22 +54,21 @@ impl<'r> Cleaner<'r> {
         let is_in = |redacted: &Redacted, tip: Option<_>| {
             tip.map_or(Ok(false), |tip| redacted.is_in(repository, tip))
         };
-        let (mut counted, mut news, mut warnings) = (own.to_vec(), own.to_vec(), Vec::new());
-        for (file, tombstone) in all {
-            let is_new = !known.contains_key(&file);
-            match refusal(&tombstone) {
-                None => {
-                    news.extend(is_new.then(|| tombstone.clone()));
-                    counted.push(tombstone);
-                }
-                Some(reason) if is_new && is_in(&Redacted::of([&tombstone]), tip)? => {
-                    warnings.push(ignored_warning(&tombstone, &reason));
-                }
-                Some(_) => {}
+        let (counting, ignored): (Vec<_>, Vec<_>) =
+            all.iter().partition(|(_, tombstone)| refusal(tombstone).is_none());
+        let is_new = |(file, _): &&(&String, &Redaction)| !known.contains_key(*file);
+        let news = Vec::from_iter(
+            counting.iter().filter(is_new).map(|(_, tombstone)| *tombstone).chain(own).cloned(),
+        );
+        let redacted = Redacted::of(counting.iter().map(|(_, tombstone)| *tombstone).chain(own));
+        let mut warnings = Vec::new();
+        for (_, tombstone) in ignored.iter().filter(is_new) {
+            let is_repeated = counting.iter().any(|(_, other)| other.target == tombstone.target);
+            if !is_repeated && is_in(&Redacted::of([*tombstone]), tip)? {
+                warnings.extend(refusal(tombstone).map(|reason| ignored_warning(tombstone, &reason)));
             }
         }
         // An old tombstone may only now have come to count.
-        let redacted = Redacted::of(&counted);
         let is_clean = redacted.is_empty() || (news.is_empty() && !is_in(&redacted, tip)?);
         Ok(Self {
             repository,

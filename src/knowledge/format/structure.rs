@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::canonical::Canonical;
+use super::canonical::{Canonical, digest};
 use super::{Anchor, ClaimId, Flaw};
 use crate::codec::is_default;
 use crate::codec::yaml::{self, Mapping, Value};
@@ -70,6 +70,17 @@ impl Structure {
     pub fn parse_whole(text: &str) -> Result<Self, Flaw> {
         let structure = Self::parse(text)?;
         structure.entries().into_iter().try_for_each(|entry| entry.map(drop)).map(|()| structure)
+    }
+
+    /// The [`page_version`] of a page with this text.
+    pub fn version_of(&self, file: &str, text: &str) -> ClaimId {
+        let own = self.0.get("pages").and_then(|pages| pages.get(super::layout::page_name(file)));
+        let mut alone = Self::default();
+        alone.0.insert(
+            "pages".into(),
+            Value::Mapping(own.map(|own| ("".into(), own.clone())).into_iter().collect()),
+        );
+        page_version(file, &digest(text), &Vec::from_iter(alone.entries().into_iter().flatten()))
     }
 
     /// Each section on its own, so that one mistake costs no more than that.

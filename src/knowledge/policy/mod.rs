@@ -15,9 +15,10 @@ pub use signers::{Signer, line_for};
 use super::format::{Origin, Redaction, Signature};
 use crate::codec::form::MAX_FORM_BYTES;
 use crate::extract::config::{CONFIG_FILE, review_settings};
+use crate::extract::owners::Dialect;
 use crate::extract::review_settings::ReviewSettings;
 use crate::extract::text;
-use crate::git::{Blob, EntryKind, Reader, Repository, Snapshot};
+use crate::git::{Blob, Entry, EntryKind, Reader, Repository, Snapshot};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{shell, size};
 
@@ -37,9 +38,9 @@ impl Policy {
         })
     }
 
-    /// The one that says which tombstones are carried out, if any has signers. That reads no source commit, and no branch
-    /// that happens to be checked out may loosen it, so the remote's default branch comes before `HEAD`.
-    pub fn for_redactions(repository: &Repository) -> Result<Option<Self>> {
+    /// That of the remote's default branch, or else of `HEAD`, if it has signers. It says which tombstones are carried out,
+    /// which no branch that happens to be checked out may loosen.
+    pub fn of_team(repository: &Repository) -> Result<Option<Self>> {
         let code_at =
             |revision: &str| Snapshot::of_code(repository, repository.resolve(revision).ok()?, "").ok();
         let remote = repository.knowledge_remote(None).ok().flatten();
@@ -51,6 +52,14 @@ impl Policy {
             }
         }
         Ok(None)
+    }
+
+    /// The same for two commits that have the same policy, signers and owners.
+    pub fn identity(&self) -> Result<(ReviewSettings, Vec<Entry>)> {
+        let owners = [Dialect::GitHub, Dialect::GitLab].map(Dialect::places).concat();
+        let files =
+            owners.into_iter().filter(|_| self.settings.code_owners).chain(self.settings.signers.as_deref());
+        Ok((self.settings.clone(), self.code.reader().entries(files)?))
     }
 
     /// Why a tombstone does not count.

@@ -27,7 +27,8 @@ fn sync_and_check_name_a_retired_invariant_and_who_retired_it() {
     );
     assert!(a.ctx(&["check", "--base=main"]).contains("retired by `an agent of Test"));
     assert!(
-        a.ctx(&["check", "--base=main", "--format=github"]).contains("title=Retired claim::Never prints")
+        a.ctx(&["check", "--base=main", "--format=github"])
+            .contains("title=Retired or rejected claim::Never prints")
     );
 }
 
@@ -50,6 +51,10 @@ fn a_strangers_approvals_are_listed_before_and_when_they_come() {
     let fork = repo.cloned("fork", &[]);
     let id = fork.claim("Trust me", &INVARIANT);
     fork.ctx(&["review", "approve", &id, "-m", "Honestly", "--reviewer=The maintainer"]);
+    fork.adopt(super::HOLD_AGENTS, &[]);
+    fork.page("notes.md", &super::super::section("who", "Text"));
+    fork.ctx(&["page", "cite", "notes.md", "who", "--on=Payout.retry"]);
+    fork.decide("approve", "notes.md");
     fork.ctx(&["export", "../export"]);
     let importer = repo.cloned("importer", &[]);
     for (clone, command) in
@@ -60,9 +65,8 @@ fn a_strangers_approvals_are_listed_before_and_when_they_come() {
             planned.contains("`Trust me`\n  approved by `The maintainer`") && tip(clone).is_empty(),
             "{planned}"
         );
-        assert_eq!(
-            column(&clone.json(command)["approvals"], "text reviewer verified"),
-            ["Trust me The maintainer false"]
-        );
+        assert!(planned.contains("`knowledge/notes.md`\n  approved by `Reviewer`"), "{planned}");
+        let approvals = column(&clone.json(command)["approvals"], "text reviewer verified");
+        assert!(approvals.len() == 2 && approvals.contains(&"Trust me The maintainer false".to_owned()));
     }
 }

@@ -76,11 +76,15 @@ fn an_approval_covers_what_the_page_cites() {
     };
     assert_eq!((cite(RETRY, "human"), reach(&repo, "weekly")), (vec![], 7));
     assert_eq!(cite("Payout.send", "agent"), ["review_required"]);
+    repo.refuses(&["page", "rm", PAGE], "", 2, "a person's decision");
+    let queued = |path| repo.json(&["review", path])["pages"].as_array().unwrap().len();
+    assert_eq!(["shop", PAGE, "web"].map(queued), [1, 1, 0]);
+    assert_eq!(repo.json(&["log", PAGE])["total"], 5, "a write, two citations and two approvals");
     assert_eq!(cite("nightly", "human"), ["review_required"], "to cite is not to have read the page");
     assert_eq!(reach(&repo, "weekly"), 0);
     assert!(
         repo.ctx(&["check", "--base=HEAD"])
-            .contains("not approved since the last edit: 1 page (`knowledge/retries.md`)")
+            .contains("withheld until approved: 1 page (`knowledge/retries.md`)")
     );
 }
 

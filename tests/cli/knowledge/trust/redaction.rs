@@ -281,3 +281,17 @@ fn a_page_takes_its_reviews_along_and_a_late_citation_breaks_nothing() {
     );
     a.ctx(&["check"]);
 }
+
+#[test]
+fn a_redaction_that_was_signed_afterwards_raises_no_warning() {
+    let (_, [a, b]) = team();
+    let (ann, id) = (a.key("ann"), note(&a, PRIVATE));
+    sync_all(&[&a, &b]);
+    redact(&a, &id);
+    a.signs_with(&ann);
+    a.ctx(&["redact", &id, "-m", "Again", "--sign"]);
+    a.adopt(SIGNED, &[("ann@example.com", &ann)]);
+    share_code(&a, &[&b]);
+    assert!(a.ctx(&["sync", "--dry-run"]).contains("would be forced") && a.json(&["sync"])["forced"] == true);
+    assert_eq!((warning_codes(&b.json(&["sync"])), b.keeps(WORD)), (vec![], false));
+}

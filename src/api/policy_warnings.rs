@@ -1,0 +1,68 @@
+//! Warns where a review policy does something that its adopters may not expect.
+
+use super::Reading;
+use crate::git::Snapshot;
+use crate::knowledge::policy::Policy;
+use crate::knowledge::{Clearance, Knowledge};
+use crate::message::error::Result;
+use crate::message::quote::{code, count, first_few};
+use crate::message::warning::{Code, Warning};
+
+pub(super) fn revived_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
+    let ids = knowledge.revived()?;
+    Ok((!ids.is_empty()).then(|| {
+        Code::IgnoredDecision.says(format!(
+            "Served although rejected or retired, since the policy does not count that: {} ({}). `git ctx claim show` says why; decide again.",
+            count(ids.len(), "claim"),
+            first_few(ids.iter().map(|id| id.short().to_owned()))
+        ))
+    }))
+}
+
+/// An edit that nobody has reviewed may have mended a section, or have dropped what it cited.
+pub(super) fn waiting_pages_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
+    let mut pages = knowledge.page_standings()?;
+    pages.retain(|page| page.clearance() == Clearance::AwaitsReview);
+    Ok((!pages.is_empty()).then(|| {
+        Code::ReviewRequired.says(format!(
+            "Checked as written, and withheld until approved: {} ({}).",
+            count(pages.len(), "page"),
+            first_few(pages.iter().map(|page| code(&page.path)))
+        ))
+    }))
+}
+
+/// If the branch has edited the policy since `fork_point`, says which decisions that would change. `gated` is `own`
+/// under the base's policy.
+pub(super) fn policy_change_warning(
+    own: &Reading<'_>,
+    gated: &Reading<'_>,
+    fork_point: &Snapshot,
+) -> Result<Option<Warning>> {
+    let identity = |policy: Option<Policy>| policy.as_ref().map(Policy::identity).transpose();
+    if identity(own.policy()?)? == identity(Policy::of(fork_point).ok().flatten())? {
+        return Ok(None);
+    }
+    let decisions = |reading: &Reading<'_>| reading.with_knowledge(|knowledge| knowledge.all_decisions());
+    let (after, before) = (decisions(own)?, decisions(gated)?);
+    let changed = Vec::from_iter(
+        after.iter().zip(&before).filter(|(new, old)| new != old).map(|((id, _), _)| id.short().to_owned()),
+    );
+    let effect = match changed.len() {
+        0 => "No claim's status would change.".to_owned(),
+        all => format!(
+            "The status of {} would change ({}).",
+            count(all, "claim"),
+            first_few(changed.into_iter())
+        ),
+    };
+    Ok(Some(Code::PolicyChanged.says(format!(
+        "This changes the review policy, its signers or its owners; the check went by the base's. {effect}"
+    ))))
+}
+
+/// For an unsigned decision on a branch from before the policy.
+pub(super) fn unsigned_warning(reading: &Reading<'_>) -> Option<Warning> {
+    let message = "The remote's default branch counts only signed decisions. Repeat this one with `--sign`.";
+    Policy::of_team(reading.repository).ok().flatten().map(|_| Code::IgnoredDecision.says(message))
+}

@@ -1,0 +1,89 @@
+//! Decides what is to be pushed, and pushes it.
+
+use super::Direction;
+use super::redaction::Cleaner;
+use crate::git::{self, KNOWLEDGE_BRANCH, KnowledgeCommit, Pushed, Remote, Repository};
+use crate::message::error::{Error, Result};
+
+/// The remote as it was just fetched.
+pub struct Destination<'a> {
+    repository: &'a Repository,
+    remote: &'a Remote,
+    direction: Direction,
+    /// What the ref that is pushed to comes to, without redacted text.
+    pub target: Option<KnowledgeCommit>,
+    /// The refs whose histories hold redacted text, with their commits.
+    tainted: Vec<(&'a str, KnowledgeCommit)>,
+}
+
+impl<'a> Destination<'a> {
+    /// `fetched` has a commit for each of the remote's refs that holds a bundle.
+    pub fn new(
+        (repository, remote): (&'a Repository, &'a Remote),
+        direction: Direction,
+        fetched: &[Option<KnowledgeCommit>],
+        cleaner: &mut Cleaner<'_>,
+    ) -> Result<Self> {
+        let (mut target, mut tainted) = (None, Vec::new());
+        for (position, (name, commit)) in remote.refs.iter().zip(fetched).enumerate() {
+            let Some(commit) = *commit else { continue };
+            let clean = cleaner.clean(commit)?;
+            target = target.or((position == 0).then_some(clean));
+            tainted.extend((clean != commit).then_some((name.as_str(), commit)));
+        }
+        Ok(Self { repository, remote, direction, target, tainted })
+    }
+
+    pub fn has_redacted_text(&self) -> bool {
+        !self.tainted.is_empty()
+    }
+
+    /// Whether `tip` is to be pushed. Without a merge before it, it is an error if the remote has commits that `tip`
+    /// lacks and the other way round, or a tombstone for something in it.
+    pub fn wants(&self, tip: KnowledgeCommit, cleaner: &mut Cleaner<'_>) -> Result<bool> {
+        let holds =
+            |old: KnowledgeCommit, new: KnowledgeCommit| self.repository.is_ancestor(old.id(), new.id());
+        match self.direction {
+            Direction::Pull => Ok(false),
+            Direction::Both => Ok(true),
+            Direction::Push => match (cleaner.clean(tip)? == tip, self.target) {
+                (true, None) => Ok(true),
+                (true, Some(target)) if holds(target, tip) => Ok(true),
+                (true, Some(target)) if holds(tip, target) => Ok(false),
+                _ => Err(Error::failure(format!(
+                    "{} has knowledge that this clone lacks, so nothing was pushed",
+                    self.remote.name
+                ))
+                .hint("run `git ctx sync`, which merges first")),
+            },
+        }
+    }
+
+    /// Pushes to the remote's first ref, and over each other that is tainted and has been merged. Gives the refusal, if
+    /// there is one.
+    pub fn push(&self, tip: KnowledgeCommit) -> Result<Option<Error>> {
+        for (position, name) in self.remote.refs.iter().enumerate() {
+            let replaced =
+                self.tainted.iter().find(|(tainted, _)| tainted == name).map(|(_, commit)| *commit);
+            if position > 0 && (replaced.is_none() || self.direction == Direction::Push) {
+                continue;
+            }
+            if let Pushed::Refused(said) = self.repository.push_knowledge(self.remote, name, tip, replaced)? {
+                return Ok(Some(refusal(self.remote, name, replaced.is_some(), &said)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn refusal(remote: &Remote, name: &str, is_forced: bool, said: &str) -> Error {
+    let advice = if is_forced {
+        "the remote still has redacted text; ask for the right to force one push to that ref".to_owned()
+    } else if name.starts_with("refs/heads/") {
+        "ask for the right to push to that branch".to_owned()
+    } else {
+        format!("if the host takes only branches, run `git config ctx.remoteRef {KNOWLEDGE_BRANCH}`")
+    };
+    git::refusal(&format!("{} refused the push to {name}", remote.name), said)
+        .hint(format!("local knowledge is kept; {advice}"))
+}
