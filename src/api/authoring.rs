@@ -145,12 +145,12 @@ impl Operation for Add {
             let claim = knowledge.finish(self.asserting.laid_over(claim, opened, writer)?);
             Ok((claim.clone(), Authored::of(knowledge, claim, reading.caller)?))
         })?;
+        let warnings = |is_new| {
+            [unchanged(is_new, "This claim is there already"), self.asserting.package_warning(&claim)]
+        };
         if self.propose {
             let file = propose(reading, &claim)?;
-            let warnings = [
-                unchanged(file.is_some(), "This claim is there already"),
-                self.asserting.package_warning(&claim),
-            ];
+            let warnings = warnings(file.is_some());
             let claim = ClaimRecord { proposal: file.is_some(), ..draft.claim };
             return Ok(Authored { claim, file, ..draft }.answer(reading, warnings));
         }
@@ -161,9 +161,7 @@ impl Operation for Add {
         // The draft says all there is to say of a new claim, so the bundle's index can wait for the next read.
         let authored =
             if is_new && !draft.claim.proposal { draft } else { Authored::of_stored(&after, &claim)? };
-        let warnings =
-            [unchanged(is_new, "This claim is there already"), self.asserting.package_warning(&claim)];
-        Ok(authored.answer(&after, warnings))
+        Ok(authored.answer(&after, warnings(is_new)))
     }
 }
 

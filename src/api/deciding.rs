@@ -48,10 +48,8 @@ impl Reviewer {
     }
 
     pub(super) fn decider(&self, reading: &Reading<'_>, writer: Writer, rationale: &str) -> Result<Decider> {
-        let rationale = writer.text("the rationale", rationale).map_err(|error| match error.hint {
-            None => error.hint("say why with -m"),
-            Some(_) => error,
-        })?;
+        let rationale =
+            writer.text("the rationale", rationale).map_err(|error| error.or_hint("say why with -m"))?;
         let identity = reading.repository.identity()?;
         let reviewer = match &self.name {
             Some(name) => one_line(&writer.text("the reviewer's name", name)?),
@@ -122,7 +120,7 @@ impl Decider {
 
     /// Signs if the user or the policy asks for it.
     pub fn sign(&self, reading: &Reading<'_>, records: &mut [impl Signable]) -> Result<()> {
-        if records.is_empty() || !(self.signs || self.policy.as_ref().is_some_and(Policy::wants_signatures)) {
+        if records.is_empty() || !(self.signs || self.needs_signatures()) {
             return Ok(());
         }
         let texts = Vec::from_iter(records.iter().map(Signable::canonical));
@@ -147,20 +145,19 @@ impl Decider {
         format!("{}\n\nReviewer: {}", self.rationale, self.reviewer)
     }
 
+    fn needs_signatures(&self) -> bool {
+        self.policy.as_ref().is_some_and(Policy::wants_signatures)
+    }
+
     fn require_authority(&self, review: Review, owners: &OwnerGroups) -> Result<()> {
         let event = Event::new(review, self.policy.as_ref(), owners);
         let Some(reason) = &event.ignored else { return Ok(()) };
-        let hint = match (
-            event.verified,
-            event.review.signature.is_some() && self.policy.as_ref().is_some_and(Policy::wants_signatures),
-        ) {
-            (true, _) => {
-                "ask an owner; a key stands for a user or a team if that is among its principals in the signers file"
-            }
-            (_, true) => {
-                "your key must be in the committed signers file; `git ctx init --signers` adds it to the one on disk"
-            }
-            _ => "ask an owner, and give --reviewer as CODEOWNERS spells them",
+        let hint = if event.verified {
+            "ask an owner; a key stands for a user or a team if that is among its principals in the signers file"
+        } else if event.review.signature.is_some() && self.needs_signatures() {
+            "your key must be in the committed signers file; `git ctx init --signers` adds it to the one on disk"
+        } else {
+            "ask an owner, and give --reviewer as CODEOWNERS spells them"
         };
         Err(Error::failure("this decision would not count, and nothing was written")
             .because(reason)

@@ -2,8 +2,8 @@
 
 use super::Reading;
 use crate::git::Snapshot;
+use crate::knowledge::Knowledge;
 use crate::knowledge::policy::Policy;
-use crate::knowledge::{Clearance, Knowledge};
 use crate::message::error::Result;
 use crate::message::quote::{code, count, first_few};
 use crate::message::warning::{Code, Warning};
@@ -21,8 +21,7 @@ pub(super) fn revived_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warnin
 
 /// An edit that nobody has reviewed may have mended a section, or have dropped what it cited.
 pub(super) fn waiting_pages_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
-    let mut pages = knowledge.page_standings()?;
-    pages.retain(|page| page.clearance() == Clearance::AwaitsReview);
+    let pages = knowledge.waiting_pages()?;
     Ok((!pages.is_empty()).then(|| {
         Code::ReviewRequired.says(format!(
             "Checked as written, and withheld until approved: {} ({}).",

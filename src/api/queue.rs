@@ -122,11 +122,10 @@ impl Operation for Waiting {
 impl Waiting {
     /// A page is about the files that it cites. It has no origin.
     fn pages(&self, knowledge: &Knowledge<'_>, changed: Option<&Change>) -> Result<Vec<PageStanding>> {
-        let (filter, mut pages) = (PathFilter::new(&self.paths)?, knowledge.page_standings()?);
+        let (filter, mut pages) = (PathFilter::new(&self.paths)?, knowledge.waiting_pages()?);
         pages.retain(|page| {
             let cited = || page.anchors.iter().map(|anchor| anchor.path.as_str());
-            page.clearance() == Clearance::AwaitsReview
-                && self.origin.is_none()
+            self.origin.is_none()
                 && cited().chain([layout::page_name(&page.path)]).any(|path| filter.accepts(path))
                 && changed.is_none_or(|changed| cited().any(|path| changed.contains_key(path)))
         });

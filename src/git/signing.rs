@@ -44,11 +44,10 @@ impl Repository {
         for files in files.chunks(batch) {
             let mut command = Command::new(&program);
             command.args(["-Y", "sign", "-n", namespace, "-f"]).arg(&key).args(agent_option).args(files);
-            run(&mut command, "cannot sign").map_err(|error| match error.hint {
-                Some(_) => error,
-                None => error.hint(
+            run(&mut command, "cannot sign").map_err(|error| {
+                error.or_hint(
                     "check that user.signingkey is a private key, or a public one that `ssh-add -L` lists",
-                ),
+                )
             })?;
         }
         let signature = |file: &PathBuf| {

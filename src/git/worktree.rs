@@ -22,7 +22,7 @@ pub struct Overlay {
     pub change: Change,
     /// The paths of `change` that are neither committed nor staged.
     pub untracked: BTreeSet<String>,
-    /// The same for the folder of proposals, which is no part of the code.
+    /// What has changed in the folder of proposals, which is no part of the code.
     pub proposals: Change,
     contents: HashMap<ObjectId, Content>,
 }

@@ -106,9 +106,7 @@ impl<'i> Knowledge<'i> {
         let proposals = codebases.own.as_ref().map(|own| Proposals::read(&own.reader(), is_known));
         let proposals = proposals.transpose()?.unwrap_or_default();
         if !proposals.claims.is_empty() {
-            let files =
-                proposals.claims.iter().map(|claim| (layout::claim(&claim.id), claim.write().into_bytes()));
-            catalog = Catalog(Some(view(&stored.bundle_with(files)?)?));
+            catalog = Catalog(Some(view(&stored.bundle_with(proposals.files())?)?));
         }
         let ownership = policy.map(|policy| Ownership::of(policy, codebases)).transpose()?.flatten();
         Ok(Self {

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::format::documents::DIGEST;
 use super::format::layout::{self, Role};
 use super::format::structure::page_version;
-use super::format::{Anchor, ClaimId, MIN_ID_DIGITS, Origin};
+use super::format::{Anchor, ClaimId, MIN_ID_DIGITS};
 use super::policy::Owned;
 use super::reviews::Reviews;
-use super::{Bundle, Knowledge, Status};
+use super::{Bundle, Clearance, Knowledge, Status};
 use crate::git::{KnowledgeCommit, path};
 use crate::message::error::Result;
 
@@ -35,7 +35,9 @@ impl PageStanding {
 impl Knowledge<'_> {
     /// `None` without a policy, since pages are then not reviewed, and for a file that is no readable page.
     pub fn page_standing(&self, file: &str) -> Result<Option<PageStanding>> {
-        let Some(policy) = self.policy().filter(|_| Role::of(file) == Role::Page) else { return Ok(None) };
+        if self.policy().is_none() || Role::of(file) != Role::Page {
+            return Ok(None);
+        }
         let Some(digest) = self.catalog.setting(file, DIGEST) else { return Ok(None) };
         let entries = self.catalog.citations(Some(layout::page_name(file)));
         let id = page_version(file, digest, &entries);
@@ -45,14 +47,20 @@ impl Knowledge<'_> {
             id,
             path: file.to_owned(),
             anchors,
-            needs_approval: policy.holds_back(Origin::Agent),
+            needs_approval: self.holds_back_pages(),
         }))
     }
 
     /// In the order of their paths. Empty without a policy.
-    pub fn page_standings(&self) -> Result<Vec<PageStanding>> {
+    pub(super) fn page_standings(&self) -> Result<Vec<PageStanding>> {
         let files = self.catalog.files_of(layout::PAGES, Role::Page);
         files.filter_map(|file| self.page_standing(self.catalog.path(file)).transpose()).collect()
+    }
+
+    pub fn waiting_pages(&self) -> Result<Vec<PageStanding>> {
+        let mut pages = self.page_standings()?;
+        pages.retain(|page| page.clearance() == Clearance::AwaitsReview);
+        Ok(pages)
     }
 
     /// The page that `argument` names, or whose version's id it starts. The id of a claim comes first.
@@ -70,7 +78,8 @@ impl Knowledge<'_> {
         Ok(pages.pop().filter(|_| pages.is_empty()).map(|page| page.path))
     }
 
-    /// The files of the reviews of all versions of a page. A review names only a version, so the page is looked at in each commit that added a review without a claim.
+    /// The files of the reviews of all versions of a page. A review names only a version, so the page is looked at
+    /// in each commit that added a review without a claim.
     pub fn reviews_of_page(&self, file: &str) -> Result<Vec<&str>> {
         let (catalog, repository) = (self.catalog, self.repository());
         let subject = |review: &str| ClaimId::new(path::file_name(path::parent(review)));

@@ -1,7 +1,7 @@
 //! Claims in tracked files, which ride in a pull request. At a commit that has one, it is read as if the ref had it.
 
 use super::Broken;
-use super::format::{Claim, ClaimId, Flaw, Origin};
+use super::format::{Claim, ClaimId, Flaw, Origin, layout};
 use crate::extract::text;
 use crate::git::{Blob, Entry, PROPOSALS, Reader, path};
 use crate::message::error::{Error, Result};
@@ -46,6 +46,11 @@ impl Proposals {
             }
         }
         Ok(proposals)
+    }
+
+    /// As the ref would store them.
+    pub fn files(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        self.claims.iter().map(|claim| (layout::claim(&claim.id), claim.write().into_bytes()))
     }
 
     pub fn has(&self, id: &ClaimId) -> bool {

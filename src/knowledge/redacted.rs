@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::format::layout::{self, CONFLICTS, Role};
-use super::format::{Claim, RedactedKind, Redaction, check_file};
+use super::format::{Claim, RedactedKind, Redaction};
 use super::policy::Policy;
 use crate::extract::text;
 use crate::git::{KnowledgeCommit, ObjectId, Repository, Trees, path};
@@ -39,7 +39,10 @@ pub fn in_force(repository: &Repository, commit: Option<KnowledgeCommit>) -> Res
 
 /// `None` for any other file, and for a broken one.
 pub fn tombstone(file: &str, bytes: &[u8]) -> Option<Redaction> {
-    let text = text::decode_document(bytes).ok().filter(|_| Role::of(file) == Role::Redaction)?;
+    if Role::of(file) != Role::Redaction {
+        return None;
+    }
+    let text = text::decode_document(bytes).ok()?;
     Redaction::parse(&text).ok().filter(|redaction| layout::redaction(redaction) == file)
 }
 
@@ -88,7 +91,7 @@ impl Redacted {
     pub fn follow<'f>(&mut self, files: impl IntoIterator<Item = (&'f str, &'f [u8])>) {
         let heir = |(file, bytes): (&str, &[u8])| {
             let text = text::decode_document(bytes).ok().filter(|text| text.contains("supersedes"))?;
-            let claim = Claim::parse(&text).ok().filter(|_| check_file(file, bytes).is_ok())?;
+            let claim = Claim::parse(&text).ok().filter(|claim| layout::claim(&claim.id) == file)?;
             Some((claim.supersedes.clone()?, Some(Redaction::words_of(&claim)), claim.id))
         };
         let mut heirs = Vec::from_iter(files.into_iter().filter_map(heir));

@@ -75,6 +75,11 @@ impl Error {
         Self { hint: audience.pick_each(None, all, core).or(self.hint), tool_hint: None, ..self }
     }
 
+    /// Keeps the hint that it has, which is closer to the cause.
+    pub fn or_hint(self, hint: impl Into<String>) -> Self {
+        if self.hint.is_some() { self } else { self.hint(hint) }
+    }
+
     /// For something that may be missing only because it is not committed.
     pub fn hint_or_uncommitted(self, hint: &str) -> Self {
         Self { may_be_uncommitted: true, ..self.hint(hint) }

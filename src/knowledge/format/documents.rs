@@ -1,7 +1,7 @@
 //! Hands a bundle's files to the index, so that a question opens only the records that bear on it.
 //!
-//! A record and its signature are checked once, when its blob is indexed, and it is kept as JSON. It is found by its words and by *tags*: a
-//! letter for the kind of tag, and then fields that each end in a NUL.
+//! A record and its signature are checked once, when its blob is indexed, and it is kept as JSON. It is found by
+//! its words and by *tags*: a letter for the kind of tag, and then fields that each end in a NUL.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;

@@ -82,9 +82,7 @@ impl Import {
             .claims
             .iter()
             .try_for_each(|claim| screen.check(&format!("`{}`", file_of(claim)), &claim.write()))?;
-        let files =
-            proposals.claims.iter().map(|claim| (layout::claim(&claim.id), claim.write().into_bytes()));
-        Ok(Self { kind: "proposals", files: files.collect(), ..Self::default() })
+        Ok(Self { kind: "proposals", files: proposals.files().collect(), ..Self::default() })
     }
 
     /// Leaves out what `bundle` has a tombstone for, and says how many files that is. An old export must not bring them back.

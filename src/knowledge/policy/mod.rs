@@ -102,12 +102,11 @@ impl Policy {
             });
             Ok(Some(Self { signers: signers.transpose()?, settings, code }))
         };
-        read().map_err(|error: Error| match error.hint {
-            Some(_) => error,
-            None => error.hint(format!(
+        read().map_err(|error: Error| {
+            error.or_hint(format!(
                 "the review policy of commit {} cannot be read, so no knowledge is served; mend it and commit",
                 crate::codec::hex::short(&commit)
-            )),
+            ))
         })
     }
 }

@@ -42,8 +42,11 @@ struct Options {
 
 /// The line that lets a key sign for `principal`.
 pub fn line_for(principal: &str, key: &KeyData) -> Option<String> {
-    let key = key.certificate().map_or(key, |certificate| certificate.public_key());
-    Some(format!("{principal} {}", PublicKey::from(key.clone()).to_openssh().ok()?))
+    Some(format!("{principal} {}", PublicKey::from(without_certificate(key).clone()).to_openssh().ok()?))
+}
+
+fn without_certificate(key: &KeyData) -> &KeyData {
+    key.certificate().map_or(key, |certificate| certificate.public_key())
 }
 
 impl Signers {
@@ -69,10 +72,9 @@ impl Signers {
         if !principals.is_empty() {
             return Ok(Signer { principals });
         }
-        let key = key.certificate().map_or(key, |certificate| certificate.public_key());
         Err(format!(
             "its key {} {} {}",
-            key.fingerprint(HashAlg::Sha256),
+            without_certificate(key).fingerprint(HashAlg::Sha256),
             refusal.unwrap_or_else(|| "is not in".to_owned()),
             self.path
         ))
