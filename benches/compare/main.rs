@@ -26,6 +26,8 @@ mod server;
 #[cfg(unix)]
 mod signed;
 #[cfg(unix)]
+mod sources;
+#[cfg(unix)]
 mod speed;
 #[cfg(unix)]
 mod team;
@@ -56,6 +58,9 @@ fn main() -> ExitCode {
         [signed::FLAG, repository, ref tasks @ ..] if !tasks.is_empty() => {
             signed::run(repository.as_ref(), tasks)
         }
+        [sources::FLAG, repository, tasks, ref others @ ..] => {
+            sources::run(repository.as_ref(), tasks, others)
+        }
         [team::FLAG, repository, task] => team::run(repository.as_ref(), task, team::CLAIMS),
         [team::FLAG, repository, task, claims] => team::run(repository.as_ref(), task, claims),
         [repository] => speed::run(repository.as_ref(), "retry a request that failed with a timeout", None),
@@ -66,6 +71,7 @@ fn main() -> ExitCode {
             eprintln!("       cargo bench --bench compare -- --scale|--remote REPOSITORY TASK");
             eprintln!("       cargo bench --bench compare -- --team|--hooks REPOSITORY TASK [CLAIMS]");
             eprintln!("       cargo bench --bench compare -- --signed REPOSITORY TASK...");
+            eprintln!("       cargo bench --bench compare -- --sources REPOSITORY TASKS SOURCE...");
             eprintln!("       cargo bench --bench compare -- --cancel REPOSITORY SYMBOL");
             return ExitCode::from(2);
         }

@@ -33,7 +33,8 @@ struct Attempt {
 impl Caller<'_> {
     pub fn ask(&self, mut query: Query, format: Format) -> Result<Printed> {
         let at = query.request().revision(self.revision.at)?.map(str::to_owned);
-        let (mode, revision) = (self.mode, Revision { at: at.as_deref(), ..self.revision });
+        let sources = api::sources_of(query.request_mut(), self.sources.clone())?;
+        let (mode, revision) = (self.mode, Revision { at: at.as_deref(), ..self.revision }.of(&sources));
         let repository = match Repository::discover(self.directory) {
             Ok(repository) => repository,
             Err(error) => {
@@ -42,7 +43,7 @@ impl Caller<'_> {
                 return service.ask(&request(&query, format, &revision)).map_err(|refusal| *refusal.error);
             }
         };
-        self.root_paths(query.request_mut(), &repository);
+        self.root_paths(&revision, query.request_mut(), &repository);
         let printed = Asking {
             repository: &repository,
             query: &query,
@@ -61,7 +62,7 @@ impl Caller<'_> {
 
 impl Asking<'_> {
     fn answer(&self) -> Result<Printed> {
-        let stays_here = matches!(self.query, Query::Context(_)) && self.revision.source.is_none();
+        let stays_here = matches!(self.query, Query::Context(_)) && !self.revision.names_source();
         if stays_here && matches!(self.mode, Mode::Auto | Mode::Local) {
             return self.here(Network::Forbidden("add `--source self` to get it"))?.printed;
         }
@@ -81,7 +82,7 @@ impl Asking<'_> {
     /// `None` if a service has nothing to add.
     fn request_beyond(&self, at_hand: &Result<Attempt>) -> Result<Option<Request>> {
         let mut request = request(self.query, self.format, &self.revision);
-        let is_own = self.revision.is_of_own_source();
+        let is_own = self.revision.is_of_own_source() && self.revision.several.is_none();
         let Ok(attempt) = at_hand else {
             let is_full_id = self.revision.at.is_some_and(is_commit_id);
             return Ok((!self.has_knowledge()? && !is_own || is_full_id || self.lacks_named_knowledge())
@@ -101,7 +102,7 @@ impl Asking<'_> {
         {
             return Ok(None);
         }
-        if self.revision.source != Some(PAGES_SOURCE) {
+        if self.revision.source != Some(PAGES_SOURCE) && self.revision.several.is_none() {
             request.revision = attempt.pins.source_commit.clone().or(request.revision);
         }
         request.knowledge = attempt.pins.knowledge_commit.clone();
@@ -146,7 +147,13 @@ impl Asking<'_> {
     }
 
     fn open(&self, network: Network) -> Result<Reading<'_>> {
-        Reading::open(self.repository, &Revision { network, ..self.revision }, self.indexing)
+        let is_asked_for = self.revision.names_source() || self.mode == Mode::Local;
+        let fetches_submodules = is_asked_for && self.query.access() != Access::ReadKnowledge;
+        Reading::open(
+            self.repository,
+            &Revision { network, fetches_submodules, ..self.revision },
+            self.indexing,
+        )
     }
 
     fn attempt(&self, reading: Reading<'_>) -> Attempt {
@@ -156,7 +163,7 @@ impl Asking<'_> {
             _ if reading.is_absent() && !is_own => self.query.answer(&reading, self.format),
             _ => reading.clone().with_code().and_then(|reading| self.query.answer(&reading, self.format)),
         };
-        let (lacked_code, subpath) = (reading.refuse_lack().is_err(), reading.subpath().to_owned());
+        let (lacked_code, subpath) = (reading.lacks_code(), reading.subpath().to_owned());
         Attempt { printed, lacked_code, subpath, pins: reading.pins }
     }
 
@@ -175,6 +182,7 @@ fn request(query: &Query, format: Format, revision: &Revision<'_>) -> Request {
         query: query.clone(),
         format,
         source: owned(revision.source.or(Some(OWN_SOURCE))),
+        several: revision.several.cloned(),
         revision: owned(revision.at),
         knowledge: owned(revision.knowledge),
         subpath: None,

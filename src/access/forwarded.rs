@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::api::served::{self, RequestedPins, Served};
-use crate::api::{Access, Reading, Safety};
+use crate::api::{Access, Reading, Safety, Several};
 use crate::api::{pages, read};
 use crate::index::Progress;
 use crate::knowledge::format::PAGES_SOURCE;
@@ -21,6 +21,9 @@ pub struct Request {
     pub query: Query,
     pub format: Format,
     pub source: Option<String>,
+    /// In the place of `source`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub several: Option<Several>,
     pub revision: Option<String>,
     /// The client's knowledge commit. An answer with any knowledge in it needs the service to read the same.
     pub knowledge: Option<String>,
@@ -80,9 +83,11 @@ impl Request {
         let access = self.query.access();
         let keeps_own_pin = access == Access::ReadCode
             && self.subpath.is_some()
+            && self.several.is_none()
             && self.source.as_deref() != Some(PAGES_SOURCE);
         let requested = RequestedPins {
             source: self.source.as_deref(),
+            several: self.several.as_ref().filter(|_| self.query.request().spans_sources()),
             revision: self.revision.as_deref(),
             knowledge: self.knowledge.as_deref().filter(|_| !keeps_own_pin),
             is_for_knowledge: access == Access::ReadKnowledge,

@@ -15,14 +15,16 @@ pub use mode::Mode;
 pub use settings::{ENDPOINT, TOKEN_VARIABLE, token};
 
 use crate::api::sharing::{self, Synced};
-use crate::api::{self, Access, Answer, Indexing, Origin, Reading, Repository, Request, Revision};
+use crate::api::{self, Access, Answer, Indexing, Origin, Reading, Repository, Request, Revision, Sources};
 use crate::message::error::{Error, Result};
 
 /// Who asks, from where, and at which pins.
 pub struct Caller<'a> {
     /// It leads to the repository, and `./x` starts there.
     pub directory: &'a Path,
+    /// Without its sources.
     pub revision: Revision<'a>,
+    pub sources: Sources,
     pub mode: Mode,
     /// Who writes, unless the request says otherwise.
     pub origin: Origin,
@@ -43,10 +45,12 @@ impl Caller<'_> {
             );
         }
         let repository = Repository::discover(self.directory)?;
-        self.root_paths(&mut request, &repository);
+        let sources = api::sources_of(&mut request, self.sources.clone())?;
+        let revision = self.revision.of(&sources);
+        self.root_paths(&revision, &mut request, &repository);
         let revision = match access {
             Access::Register => Revision { network: self.revision.network, ..Revision::default() },
-            _ => Revision { at: request.revision(self.revision.at)?, ..self.revision },
+            _ => Revision { at: request.revision(revision.at)?, ..revision },
         };
         let mut reading = Reading::open(&repository, &revision, self.indexing)?;
         reading.caller = self.origin;
@@ -71,8 +75,8 @@ impl Caller<'_> {
     }
 
     /// Another source's files are in no folder that the caller could be in.
-    fn root_paths(&self, request: &mut dyn Request, repository: &Repository) {
-        if self.revision.is_of_own_source() {
+    fn root_paths(&self, revision: &Revision<'_>, request: &mut dyn Request, repository: &Repository) {
+        if revision.is_of_own_source() {
             api::root_paths(request, repository, Some(self.directory));
         }
     }

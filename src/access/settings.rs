@@ -1,9 +1,9 @@
 //! What a service and its clients agree on, and take from the environment.
 
+pub use crate::git::SERVICE_TOKEN_VARIABLE as TOKEN_VARIABLE;
 use crate::message::error::{Error, Result};
 
 pub const ENDPOINT: &str = "/mcp";
-pub const TOKEN_VARIABLE: &str = "CTX_SERVICE_TOKEN";
 
 /// `None` if it is not set, or blank. A file that it was read from often ends in a line break.
 pub(super) fn variable(name: &str) -> Option<String> {

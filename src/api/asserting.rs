@@ -59,7 +59,7 @@ impl Asserting {
         }
         let old = claim.assertion.take().unwrap_or_default();
         let rules = self.rules_over(old.rules, opened, writer)?;
-        check_subjects(&claim, &rules, &opened.code.source)?;
+        check_subjects(&claim, &rules, opened)?;
         let exceptions = if self.allow_existing { Vec::new() } else { old.exceptions };
         let assertion = Assertion { rules, exceptions };
         let draft = Claim { assertion: Some(assertion.clone()), ..claim.clone() }.sealed();
@@ -145,14 +145,14 @@ fn checked_pattern(pattern: &str, writer: Writer) -> Result<String> {
     compile(pattern).map(|_| pattern.to_owned()).map_err(invalid)
 }
 
-fn check_subjects(claim: &Claim, rules: &Rules, source: &str) -> Result<()> {
+fn check_subjects(claim: &Claim, rules: &Rules, opened: &Opened<'_>) -> Result<()> {
     let (message, hint) = if *rules == Rules::default() {
         ("--allow-existing needs an assertion", "add one, such as --never-match REGEX")
     } else if claim.anchors.is_empty() && !rules.only_used_from.is_empty() {
         ("--only-used-from needs the symbol or file that is used", "name it with --on")
     } else if claim.anchors.is_empty() && claim.paths.is_empty() {
         ("an assertion needs code to be about", "add --on or --paths")
-    } else if !claim.is_about(source) || claim.anchors.iter().any(|anchor| anchor.source != source) {
+    } else if opened.knowledge.sources_of(claim).iter().any(|source| *source != opened.code.source) {
         (
             "an assertion is about the code of the one source that is read",
             "name the claim's source with --source",

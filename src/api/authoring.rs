@@ -267,7 +267,7 @@ impl Authored {
 impl RestsOn {
     /// `None` if this clone lacks the cited text.
     fn of(knowledge: &Knowledge<'_>, claim: &Claim, anchor: &Anchor) -> Option<Self> {
-        let text = Lines::new(cited_text(knowledge.code_of(&anchor.source)?, anchor)?);
+        let text = Lines::new(cited_text(knowledge.code_at(anchor)?, anchor)?);
         let numbers = lines_rested_on(anchor, text.as_str(), &Wording::new(&claim.text, None));
         let line = |&line: &u32| {
             let text = text.line(line + 1 - anchor.start_line).trim_end();
@@ -311,7 +311,10 @@ impl Parts {
                 .collect::<Result<_>>()?;
         }
         if !self.paths.is_empty() || claim.anchors.is_empty() && claim.id == Default::default() {
-            claim.source = Some(code.source.clone()).filter(|source| source != OWN_SOURCE);
+            claim.source = Some(code.recorded_as.clone()).filter(|source| source != OWN_SOURCE);
+            let needs_mark = claim.source.is_none() && reading.bundle()?.own_names().is_nameless_guest();
+            claim.root_commit =
+                needs_mark.then(|| reading.repository.root_commit(code.reader.commit())).flatten();
         }
         Ok(claim)
     }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, no_change_warning, open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, no_change_warning, open_calls_warning, unread_code_warnings};
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::request::{MAX_DEPTH, depth_parser, number};
@@ -106,6 +106,10 @@ impl super::Request for Request {
         Access::ReadBoth
     }
 
+    fn spans_sources(&self) -> bool {
+        true
+    }
+
     fn paths_mut(&mut self) -> Vec<&mut String> {
         self.symbol.iter_mut().collect()
     }
@@ -145,7 +149,12 @@ fn of_symbol(reading: &Reading<'_>, argument: &str, depth: u32, paging: Paging) 
         let (impact, callers, mut warnings) =
             describe(graph, &code.reader, Inflow { nodes: &[node], incoming, routes, tests }, depth, paging);
         let (notes, about_notes) = Notes::about(knowledge, node, &callers)?;
-        warnings.extend(about_notes.into_iter().map(Some).chain([hidden]));
+        warnings.extend(
+            about_notes
+                .into_iter()
+                .map(Some)
+                .chain([hidden, code.version_warning(&impact.relations, [node.file()])?]),
+        );
         Ok(reading.answer(Impact { symbol: Some(graph.symbol_record(node)), notes, ..impact }, warnings))
     })
 }
@@ -183,6 +192,7 @@ fn of_change(
         let (notes, about_notes) = Notes::about_change(graph.view, knowledge, &change)?;
 
         warnings.extend([change.warning, change.record.files.is_empty().then(no_change_warning)]);
+        warnings.push(code.version_warning(&impact.relations, [])?);
         let (change, cut) = paged_change(change.record, paging);
         warnings.extend(about_notes.into_iter().map(Some).chain([cut]));
         Ok(reading.answer(Impact { change: Some(change), notes, ..impact }, warnings))
@@ -256,7 +266,7 @@ fn describe<'v>(
         (routes_page, "routes"),
         (tests_page, "tests"),
     ];
-    let warnings = vec![
+    let warnings = [
         open_calls_warning(incoming.open_calls()),
         Page::joint_warning(&pages),
         is_cut.then(|| {
@@ -265,7 +275,8 @@ fn describe<'v>(
         has_more_uses.then(|| {
             Code::Truncated.says(format!("At most {MAX_USES_OF_A_CALLER} uses by one caller are listed."))
         }),
-        unread_code_warning(graph),
-    ];
-    (impact, callers.iter().map(|caller| caller.node).collect(), warnings)
+    ]
+    .into_iter()
+    .chain(unread_code_warnings(graph));
+    (impact, callers.iter().map(|caller| caller.node).collect(), warnings.collect())
 }

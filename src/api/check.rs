@@ -132,7 +132,8 @@ impl Operation for Request {
             .flatten();
         let reading = gated.as_ref().unwrap_or(reading);
         reading.with_both(|opened @ Opened { knowledge, .. }| {
-            let (all, at_base) = opened.records_of(branch.as_ref())?;
+            let (mut all, at_base) = opened.records_of(branch.as_ref())?;
+            knowledge.keep_own(&mut all);
             let at_base = at_base.as_ref();
             let claims = knowledge.claim_findings(&all.claims, at_base)?;
             let sections = knowledge.section_findings(&all.sections, at_base)?;

@@ -131,6 +131,10 @@ impl super::Request for Request {
         Access::ReadBoth
     }
 
+    fn spans_sources(&self) -> bool {
+        true
+    }
+
     /// A task may be just a path. In a longer one, a path starts wherever its log was written.
     fn paths_mut(&mut self) -> Vec<&mut String> {
         self.task

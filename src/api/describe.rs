@@ -87,7 +87,10 @@ impl Operation for Request {
         let bundle = reading.bundle()?;
         let mut sources =
             vec![Source { name: reading.pins.source.clone(), commit: reading.snapshot.commit.to_string() }];
-        let others = bundle.source_names()?.into_iter().filter(|name| *name != reading.pins.source);
+        let others = bundle
+            .source_names()?
+            .into_iter()
+            .filter(|name| *name != reading.pins.source && !bundle.own_names().has(name));
         sources.extend(
             others.filter_map(|name| Some(Source { commit: bundle.registration(&name).ok()?.commit, name })),
         );

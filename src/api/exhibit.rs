@@ -19,7 +19,7 @@ pub struct Exhibit {
 }
 
 pub(super) fn of(knowledge: &Knowledge<'_>, anchor: &Anchor, placement: &Placement) -> Result<Exhibit> {
-    let Some(code) = knowledge.code_of(&anchor.source) else {
+    let Some(code) = knowledge.code_at(anchor) else {
         return Ok(Exhibit { text: anchor.text.clone(), suggestion: None, diff: None });
     };
     let text_at = |place: Option<&crate::knowledge::freshness::Place>| -> Result<Option<String>> {

@@ -14,7 +14,7 @@ use crate::extract::words::needles;
 use crate::git::PathFilter;
 use crate::git::path;
 use crate::graph::Graph;
-use crate::index::FileId;
+use crate::index::{FileId, serialize_by_source};
 use crate::message::error::Result;
 
 /// Find files by their path, and then by their words
@@ -43,8 +43,10 @@ pub struct Files {
     pub page: Page,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
+#[serde(remote = "Self")]
 pub struct File {
+    pub source: String,
     pub path: String,
     pub language: &'static str,
     /// `path` or `content`.
@@ -52,9 +54,15 @@ pub struct File {
     pub matched: &'static str,
 }
 
+serialize_by_source!(File { source: path; });
+
 impl super::Request for Search {
     fn access(&self) -> Access {
         Access::ReadCode
+    }
+
+    fn spans_sources(&self) -> bool {
+        true
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
@@ -78,20 +86,22 @@ impl Operation for Search {
             let view = graph.view;
             let wanted = view.files().filter(|&file| filter.accepts(view.path(file)));
             let found: Vec<(FileId, &str)> = match &glob {
-                Some(glob) => {
-                    wanted.filter(|&file| glob.accepts(view.path(file))).map(|file| (file, "path")).collect()
-                }
+                Some(glob) => wanted
+                    .filter(|&file| glob.accepts_in_any_source(view.path(file)))
+                    .map(|file| (file, "path"))
+                    .collect(),
                 None => by_words(graph, query, &filter, wanted),
             };
             let (found, page) = paging.apply(found);
             let describe = |(file, matched)| File {
+                source: graph.source(file),
                 path: view.path(file).to_owned(),
                 language: view.file(file).format.language_name(view.path(file)),
                 matched,
             };
             Ok(reading.answer(
                 Files { files: found.into_iter().map(describe).collect(), page },
-                [page.warning("files")],
+                view.warnings().into_iter().map(Some).chain([page.warning("files")]),
             ))
         })
     }
@@ -107,7 +117,7 @@ fn by_words(
     let ranking = Retrieved::by_words(graph, &Query::new(text), filter);
     let needles = needles(text);
     let closeness = |file| {
-        let whole = view.path(file).to_lowercase();
+        let whole = if text.contains(":/") { view.path(file) } else { view.own_path(file) }.to_lowercase();
         let name = path::file_name(&whole);
         let holds_all =
             |text: &str| !needles.is_empty() && needles.iter().all(|needle| text.contains(needle.as_str()));

@@ -12,8 +12,10 @@ const MAX_SEARCHED_FILES: usize = 200;
 const MAX_NAMED_PLACES: usize = 3;
 
 /// Warns of code whose symbols and references the graph lacks.
-pub(super) fn unread_code_warning(graph: &Graph<'_>) -> Option<Warning> {
-    unread_files_warning(graph, graph.view.files())
+pub(super) fn unread_code_warnings(graph: &Graph<'_>) -> impl Iterator<Item = Option<Warning>> + use<> {
+    [unread_files_warning(graph, graph.view.files())]
+        .into_iter()
+        .chain(graph.view.warnings().into_iter().map(Some))
 }
 
 pub(super) fn unread_files_warning(

@@ -8,12 +8,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
+use super::reading::excluded;
 use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::{Answer, Page, Paging, Reading};
 use crate::extract::Skip;
+use crate::extract::attributes::Attributes;
 use crate::extract::text::{self, Decoded, MAX_INDEXED_BYTES};
-use crate::git::{Blob, Entry, EntryKind, PathFilter, Reader};
-use crate::index;
+use crate::git::{Blob, Entry, EntryKind, PathFilter, Reader, Snapshot, path};
+use crate::index::{self, serialize_by_source};
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
 use crate::system::cancel::Cancellation;
@@ -65,19 +67,40 @@ pub struct Matches {
     pub page: Page,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
+#[serde(remote = "Self")]
 pub struct Match {
+    pub source: String,
     pub path: String,
     pub line: usize,
     pub text: String,
 }
 
-/// A file's first matches, and how many it has.
-type Found = (Vec<Match>, usize);
+serialize_by_source!(Match { source: path; });
+
+/// A file's first matching lines with their numbers, and how many it has.
+type Found = (Vec<(usize, String)>, usize);
+
+/// What has been found so far, source after source.
+struct Search<'a> {
+    pattern: Regex,
+    paging: Paging,
+    reading: &'a Reading<'a>,
+    matches: Vec<Match>,
+    total: usize,
+    /// Each with its reason.
+    skipped: Vec<(String, &'static str)>,
+    missing_submodules: Vec<String>,
+    edits: Option<Warning>,
+}
 
 impl super::Request for Request {
     fn access(&self) -> Access {
         Access::ReadCode
+    }
+
+    fn spans_sources(&self) -> bool {
+        true
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
@@ -89,75 +112,116 @@ impl Operation for Request {
     type Response = Matches;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Matches>> {
-        let paging = self.paging.get();
-        let pattern = compile(self)?;
+        let mut search = Search {
+            pattern: compile(self)?,
+            paging: self.paging.get(),
+            reading,
+            matches: Vec::new(),
+            total: 0,
+            skipped: Vec::new(),
+            missing_submodules: Vec::new(),
+            edits: None,
+        };
         let filter = PathFilter::new(&self.paths)?;
         let (snapshot, withheld) = reading.admitted_files()?;
         // Whoever names a path means it, excluded or not.
         let is_bounded = self.paths.is_empty() && !reading.reads_pages();
-        let exclude =
-            if is_bounded { reading.config()?.unwrap_or_default().exclude } else { Default::default() };
-        let searched = |all: &[Entry]| {
-            let mut files: Vec<Entry> =
-                all.iter().filter(|entry| filter.accepts(&entry.path)).cloned().collect();
-            if files.is_empty() && !self.paths.is_empty() {
-                let error =
-                    Error::failure(format!("no file of this commit is in `{}`", self.paths.join("`, `")));
-                return Err(
-                    reading.explained(error.hint_or_uncommitted("paths start at the repository's root"))
-                );
-            }
-            files.retain(|entry| entry.kind == EntryKind::File && !exclude.covers(&entry.path));
-            Ok(files)
+        if is_bounded {
+            reading.config()?;
+        }
+        let wanted = |reader: &Reader, folder: &str, all: &[Entry]| {
+            let exclude = if is_bounded { excluded(reader) } else { Default::default() };
+            let is_wanted = |entry: &&Entry| {
+                let holds_named = |named: &String| {
+                    entry.kind == EntryKind::Submodule && path::is_within(named, &entry.path)
+                };
+                (filter.accepts_in_any_source(&path::join(folder, &entry.path))
+                    || self.paths.iter().any(holds_named))
+                    && !exclude.covers(&entry.path)
+            };
+            Vec::from_iter(all.iter().filter(is_wanted).cloned())
         };
         reading.supply_files(|reader| {
-            let files = searched(&reader.files("")?)?;
+            let mut files = wanted(reader, "", &reader.files("")?);
+            files.retain(|entry| entry.kind == EntryKind::File);
             Ok([index::attribute_files(reader, files.iter().map(|file| file.path.as_str()))?, files].concat())
         })?;
-        let reader = snapshot.reader();
-        let all = reader.files("")?;
-        let files = searched(&all)?;
-        let attributes = index::attributes_among(&reader, &all)?;
-        let cancellation = Cancellation::current();
-
-        let (mut matches, mut matched_files, mut skipped, mut total) =
-            (Vec::new(), Vec::new(), Vec::new(), 0);
-        for batch in files.chunks(BATCH_FILES) {
-            let wanted = paging.offset.saturating_add(paging.limit).saturating_sub(total);
-            let search_one = |reader: &mut Reader, entry: &Entry| {
-                cancellation
-                    .within(|| search(reader, entry, attributes.encoding(&entry.path), &pattern, wanted))
-            };
-            let outcomes: Vec<_> =
-                batch.par_iter().with_min_len(32).map_init(|| snapshot.reader(), search_one).collect();
-            for (entry, outcome) in batch.iter().zip(outcomes) {
-                match outcome? {
-                    Ok((found, count)) => {
-                        let before = matches.len();
-                        matches.extend(
-                            found
-                                .into_iter()
-                                .zip(total..)
-                                .filter(|(_, index)| paging.holds(*index))
-                                .map(|(found, _)| found),
-                        );
-                        matched_files
-                            .extend((matches.len() > before).then_some((entry.path.as_str(), entry.id)));
-                        total += count;
-                    }
-                    Err(Skip::Binary | Skip::LfsPointer) => {}
-                    Err(skip) => skipped.push((entry.path.as_str(), skip.reason())),
-                }
-            }
+        let mut has_files = false;
+        for (source, folder, code) in reading.each_source(&snapshot) {
+            let reader = code.reader();
+            let all = reader.files("")?;
+            let files = wanted(&reader, &folder, &all);
+            has_files |= !files.is_empty();
+            search.add((&source, &folder), &code, files, &index::attributes_among(&reader, &all)?)?;
         }
+        if !has_files && !self.paths.is_empty() && !reading.lacks_code() {
+            let error = Error::failure(format!("no file of this commit is in `{}`", self.paths.join("`, `")));
+            return Err(reading.explained(error.hint_or_uncommitted("paths start at the repository's root")));
+        }
+        let Search { matches, total, skipped, missing_submodules, edits, paging, .. } = search;
         let page = paging.page(total);
         let warnings = [
-            reading.worktree_warning(matched_files),
-            Warning::skipped_files(&skipped),
+            edits,
+            Warning::skipped_files(&Vec::from_iter(
+                skipped.iter().map(|(file, reason)| (file.as_str(), *reason)),
+            )),
+            Warning::submodules_missing(&Vec::from_iter(missing_submodules.iter().map(String::as_str))),
             withheld,
             page.warning("matches"),
         ];
         Ok(reading.answer(Matches { matches, page }, warnings))
+    }
+}
+
+impl Search<'_> {
+    fn add(
+        &mut self,
+        (source, folder): (&str, &str),
+        code: &Snapshot,
+        mut files: Vec<Entry>,
+        attributes: &Attributes,
+    ) -> Result<()> {
+        let submodules = files.iter().filter(|entry| code.submodules.missing_at(&entry.path).is_some());
+        self.missing_submodules.extend(submodules.map(|entry| path::join(folder, &entry.path)));
+        files.retain(|entry| entry.kind == EntryKind::File);
+        let (cancellation, mut matched_files) = (Cancellation::current(), Vec::new());
+        for batch in files.chunks(BATCH_FILES) {
+            let wanted = self.paging.offset.saturating_add(self.paging.limit).saturating_sub(self.total);
+            let pattern = &self.pattern;
+            let search_one = |reader: &mut Reader, entry: &Entry| {
+                cancellation
+                    .within(|| search(reader, entry, attributes.encoding(&entry.path), pattern, wanted))
+            };
+            let outcomes: Vec<_> =
+                batch.par_iter().with_min_len(32).map_init(|| code.reader(), search_one).collect();
+            for (entry, outcome) in batch.iter().zip(outcomes) {
+                let file = || path::join(folder, &entry.path);
+                match outcome? {
+                    Ok((found, count)) => {
+                        let before = self.matches.len();
+                        let on_page = found
+                            .into_iter()
+                            .zip(self.total..)
+                            .filter(|(_, index)| self.paging.holds(*index));
+                        self.matches.extend(on_page.map(|((line, text), _)| Match {
+                            source: source.to_owned(),
+                            path: file(),
+                            line,
+                            text,
+                        }));
+                        matched_files
+                            .extend((self.matches.len() > before).then_some((entry.path.as_str(), entry.id)));
+                        self.total += count;
+                    }
+                    Err(Skip::Binary | Skip::LfsPointer) => {}
+                    Err(skip) => self.skipped.push((file(), skip.reason())),
+                }
+            }
+        }
+        if folder.is_empty() {
+            self.edits = self.reading.worktree_warning(matched_files);
+        }
+        Ok(())
     }
 }
 
@@ -203,7 +267,7 @@ fn search(
             let Some(hit) = pattern.find(line) else { continue };
             count += 1;
             if found.len() < wanted {
-                found.push(Match { path: entry.path.clone(), line: number, text: around(line, hit.start()) });
+                found.push((number, around(line, hit.start())));
             }
         }
         (found, count)

@@ -43,6 +43,7 @@ impl Operation for Build {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Indexed>> {
         reading.refuse_pages()?;
+        let reading = &reading.with_submodules()?;
         let knowledge =
             reading.knowledge_commit.map(|commit| Snapshot::of_bundle(reading.repository, commit, ""));
         let of_knowledge = knowledge.map(|bundle| reading.supply.files(&bundle?, |reader| reader.files("")));
@@ -50,7 +51,7 @@ impl Operation for Build {
         let history_bytes = reading.with_both(|opened| Ok(opened.code.history()?.bytes()))?;
         Indexer::run(reading.repository, reading.indexing, |indexer| {
             let (view, work) = (indexer.view(&reading.snapshot, &Extractor::CODE)?, indexer.work());
-            let (totals, layers) = (view.totals(), view.layer_files().collect::<Vec<_>>());
+            let (totals, layers) = (view.totals(), view.root().layer_files().collect::<Vec<_>>());
             let directory = layers.last().and_then(|(file, _)| (*file)?.parent());
             let indexed = Indexed {
                 files: totals.files.get() as usize,
@@ -64,7 +65,7 @@ impl Operation for Build {
                     dunce::canonicalize(directory).as_deref().unwrap_or(directory).display().to_string()
                 }),
             };
-            Ok(reading.answer(indexed, []))
+            Ok(reading.answer(indexed, view.warnings().into_iter().map(Some)))
         })
     }
 }

@@ -9,6 +9,7 @@ use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
 use crate::git::{self, Blob, EntryKind, Reader, path};
 use crate::message::error::Result;
+use crate::message::warning::Warning;
 
 const MAX_TARGET_BYTES: u64 = 4096;
 
@@ -67,10 +68,10 @@ impl Operation for Request {
         let paging = self.paging.get();
         let listed = |reader: &Reader| {
             let top = super::read::find(reader, &self.path).map_err(|error| reading.explained(error))?;
-            match top.kind {
-                EntryKind::Directory if self.recursive => reader.files(&top.path),
-                EntryKind::Directory => reader.children(&top.path),
-                _ => Ok(vec![top]),
+            match reader.is_folder(&top) {
+                true if self.recursive => reader.files(&top.path),
+                true => reader.children(&top.path),
+                false => Ok(vec![top]),
             }
         };
         // A link's blob is its target. No other is needed, so a file counts only for the folders above it.
@@ -82,8 +83,11 @@ impl Operation for Request {
         let (snapshot, withheld) = reading.admitted_files()?;
         let reader = snapshot.reader();
         let (entries, page) = paging.apply(listed(&reader)?);
+        let is_missing = |entry: &&git::Entry| snapshot.submodules.missing_at(&entry.path).is_some();
+        let missing = Vec::from_iter(entries.iter().filter(is_missing).map(|entry| entry.path.as_str()));
+        let missing = Warning::submodules_missing(&missing).filter(|_| self.recursive || page.total == 1);
         let entries = entries.into_iter().map(|entry| describe(&reader, entry)).collect::<Result<_>>()?;
-        Ok(reading.answer(Entries { entries, page }, [withheld, page.warning("entries")]))
+        Ok(reading.answer(Entries { entries, page }, [withheld, missing, page.warning("entries")]))
     }
 }
 

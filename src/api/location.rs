@@ -1,9 +1,13 @@
 //! Reads the paths of a request as git reads `HEAD:./x`: a bare one starts at the root, and `./x` where the user is.
+//! `ledger:/x` lies in that source.
 
+use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::Request;
+use super::{OWN_SOURCE, Request, Several, Sources};
 use crate::git::{Repository, path};
+use crate::knowledge::format::check_name;
+use crate::message::error::{Error, Result};
 
 const WILDCARDS: [char; 2] = ['*', '?'];
 
@@ -29,6 +33,51 @@ pub fn root_paths(request: &mut dyn Request, repository: &Repository, directory:
     };
     request.paths_mut().into_iter().for_each(|argument| make_rooted(argument, false));
     request.globs_mut().into_iter().for_each(|argument| make_rooted(argument, true));
+}
+
+/// The sources that a request reads: those that were `given`, and those that its paths name. If that is one source, its
+/// name is taken off the paths.
+pub fn sources_of(request: &mut dyn Request, given: Sources) -> Result<Sources> {
+    let (mut named, mut has_plain_path) = (BTreeSet::new(), false);
+    each_path(request, |argument| match source_in(argument) {
+        Some((source, _)) => _ = named.insert(source.to_owned()),
+        None => has_plain_path = true,
+    });
+    let sources = match given.several {
+        _ if named.is_empty() => given,
+        Some(Several::All) => given,
+        Some(Several::Named(names)) => Sources::new(names.into_iter().chain(named), false),
+        None => {
+            let is_about_own = has_plain_path || request.spans_sources();
+            Sources::new(
+                named.into_iter().chain(given.one.or(is_about_own.then(|| OWN_SOURCE.to_owned()))),
+                false,
+            )
+        }
+    };
+    if sources.several.is_some() && !request.spans_sources() {
+        return Err(Error::usage("this reads one source at a time")
+            .hint("name one; context, the searches, grep, routes, change-impact and path can read several")
+            .tool_hint("name one `source`, and call again for each other"));
+    }
+    let at_root = sources.one.as_deref().unwrap_or(OWN_SOURCE);
+    each_path(request, |argument| {
+        if let Some((_, own)) = source_in(argument).filter(|(source, _)| *source == at_root) {
+            *argument = if own.is_empty() { "." } else { own }.to_owned();
+        }
+    });
+    Ok(sources)
+}
+
+fn each_path(request: &mut dyn Request, mut visit: impl FnMut(&mut String)) {
+    request.paths_mut().into_iter().for_each(&mut visit);
+    request.globs_mut().into_iter().for_each(visit);
+}
+
+fn source_in(argument: &str) -> Option<(&str, &str)> {
+    let is_plain = |source: &str| source == OWN_SOURCE || check_name(source).is_ok();
+    let named = path::split_source(argument).filter(|(source, _)| is_plain(source));
+    named.filter(|_| argument.contains(":/") && !Path::new(argument).is_absolute())
 }
 
 /// A path on this machine as one of the work tree. `None` if it lies outside.

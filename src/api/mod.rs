@@ -1,5 +1,6 @@
 //! One typed request and response for each operation. Front ends answer through these alone.
 
+pub mod all_sources;
 mod asserting;
 pub mod authoring;
 pub mod briefing;
@@ -58,9 +59,9 @@ pub mod unused;
 mod writing;
 
 pub use deciding::Reviewer;
-pub use location::{path_in_work_tree, root_paths};
+pub use location::{path_in_work_tree, root_paths, sources_of};
 pub use paging::{Page, Paging, PagingArguments};
-pub use reading::{Answer, Network, Pins, Reading, Revision, Safety, served, unavailable};
+pub use reading::{Answer, Network, Pins, Reading, Revision, Safety, Several, Sources, served, unavailable};
 pub use request::{Access, MAX_TASK_BYTES, Operation, Request, one_of};
 
 pub use crate::change::{ChangeRecord, ChangedFile, ChangedSymbol, Hunk, Kind as ChangeKind};

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warnings};
 use super::request::{Access, Operation};
 use super::request::{MAX_DEPTH, depth_parser, number};
 use super::{Answer, Page, Reading};
@@ -52,6 +52,10 @@ impl super::Request for Request {
         Access::ReadCode
     }
 
+    fn spans_sources(&self) -> bool {
+        true
+    }
+
     fn paths_mut(&mut self) -> Vec<&mut String> {
         vec![&mut self.node]
     }
@@ -63,7 +67,8 @@ impl Operation for Request {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Neighborhood>> {
         let paging = self.paging.get();
         let depth = self.depth.clamp(1, MAX_DEPTH);
-        reading.with_graph(|graph| {
+        reading.with_code_alone(|code| {
+            let graph = code.graph()?;
             let center = graph.lookup(&self.node)?;
             let incoming = graph.relations.incoming(center);
             let (mut edges, mut said) = (Vec::new(), BTreeSet::new());
@@ -114,8 +119,9 @@ impl Operation for Request {
                     hidden_use_warning(graph, &reading.snapshot.reader(), center, &incoming)?,
                     page.warning("relations"),
                     cut,
-                    unread_code_warning(graph),
-                ],
+                ]
+                .into_iter()
+                .chain(unread_code_warnings(graph)),
             ))
         })
     }

@@ -8,7 +8,7 @@ use super::page_reviews::after_writing;
 use super::pages::{PageSummary, diagnostics, malformed_warning, summary};
 use super::request::{Access, Operation};
 use super::writing::{Authorship, Why, Writer, unchanged};
-use super::{Answer, Reading, Reviewer};
+use super::{Answer, OWN_SOURCE, Reading, Reviewer};
 pub use crate::knowledge::format::layout::MAX_PAGE_BYTES;
 use crate::knowledge::format::layout::{self, STRUCTURE};
 use crate::knowledge::format::structure::Structure;
@@ -207,7 +207,11 @@ impl Operation for Cite {
             require_section(bundle, &file, section)?;
             // These go first, since one may be replaced by the same text at a later commit.
             structure.cite(name, section, &[], |known| outdated.contains(known));
-            structure.cite(name, section, &anchors, |known| replaces && known.source == reading.pins.source);
+            let is_read = |source: &str| {
+                source == reading.pins.source
+                    || (reading.pins.source == OWN_SOURCE && bundle.own_names().has(source))
+            };
+            structure.cite(name, section, &anchors, |known| replaces && is_read(&known.source));
             if structure != old && !anchors.is_empty() {
                 change.put_structure(&structure);
             }

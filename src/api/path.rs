@@ -4,7 +4,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gaps::{hidden_use_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, unread_code_warnings};
 use super::request::{Access, MAX_DEPTH, Operation, depth_parser, number};
 use super::{Answer, Reading};
 use crate::graph::{Graph, MAX_VISITED, Node, RelationRecord, SymbolRecord, matches_url};
@@ -55,6 +55,10 @@ impl super::Request for Request {
         Access::ReadCode
     }
 
+    fn spans_sources(&self) -> bool {
+        true
+    }
+
     fn paths_mut(&mut self) -> Vec<&mut String> {
         vec![&mut self.from, &mut self.to]
     }
@@ -65,7 +69,8 @@ impl Operation for Request {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Paths>> {
         let depth = self.depth.clamp(1, MAX_DEPTH);
-        reading.with_graph(|graph| {
+        reading.with_code_alone(|code| {
+            let graph = code.graph()?;
             let from =
                 graph.lookup(&self.from).or_else(|unknown| handler_of(graph, &self.from).ok_or(unknown))?;
             let to = graph.lookup(&self.to)?;
@@ -85,7 +90,8 @@ impl Operation for Request {
                 ))
             });
             let hidden = hidden_use_warning(graph, &reading.snapshot.reader(), to, &incoming)?;
-            Ok(reading.answer(paths, [hidden, cut, unread_code_warning(graph)]))
+            let versions = code.version_warning(paths.paths.iter().flatten(), [])?;
+            Ok(reading.answer(paths, [hidden, cut, versions].into_iter().chain(unread_code_warnings(graph))))
         })
     }
 }

@@ -18,7 +18,7 @@ use crate::index;
 use crate::knowledge::Topic;
 use crate::message::error::{Error, Result};
 use crate::message::quote::size;
-use crate::message::warning::Warning;
+use crate::message::warning::{SUBMODULE_REMEDY, Warning};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -109,6 +109,9 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
     if let Some(entry) = reader.entry(&wanted)? {
         return Ok(entry);
     }
+    if let Some(missing) = reader.snapshot.submodules.missing_at(&wanted) {
+        return Err(missing_submodule(&missing.path));
+    }
     if path::is_within(&wanted, PROPOSALS) {
         return Err(Error::failure(format!("{PROPOSALS} holds claims, and is never read as code")));
     }
@@ -133,6 +136,11 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
         .hint_or_uncommitted("paths start at the repository's root"))
 }
 
+pub(super) fn missing_submodule(folder: &str) -> Error {
+    Error::failure(format!("`{folder}` is a submodule, and its commit is not here"))
+        .hint(format!("{SUBMODULE_REMEDY} gets it"))
+}
+
 /// Also says whether any of it is garbled.
 fn contents(
     reading: &Reading<'_>,
@@ -142,12 +150,16 @@ fn contents(
 ) -> Result<(String, bool)> {
     let refuse = |why: &str| Error::failure(format!("`{}` {why}", entry.path));
     let bytes = match entry.kind {
-        EntryKind::Directory => {
-            return Err(refuse("is a folder")
-                .hint("list it with `git ctx ls`")
-                .tool_hints("list it with `list`", "see what it holds with `map`"));
+        EntryKind::Submodule if !reader.is_folder(entry) => return Err(missing_submodule(&entry.path)),
+        EntryKind::Directory | EntryKind::Submodule => {
+            return Err(refuse(if entry.kind == EntryKind::Directory {
+                "is a folder"
+            } else {
+                "is a submodule"
+            })
+            .hint("list it with `git ctx ls`")
+            .tool_hints("list it with `list`", "see what it holds with `map`"));
         }
-        EntryKind::Submodule => return Err(refuse("is a submodule").hint("run git ctx inside it")),
         EntryKind::Symlink => {
             return Err(refuse("is a symlink, and links are never followed")
                 .hint("`git ctx ls` shows its target")

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warnings};
 use super::request::one_of;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
@@ -56,6 +56,10 @@ impl super::Request for Search {
         Access::ReadCode
     }
 
+    fn spans_sources(&self) -> bool {
+        true
+    }
+
     fn paths_mut(&mut self) -> Vec<&mut String> {
         self.subject.iter_mut().chain(&mut self.object).collect()
     }
@@ -65,7 +69,8 @@ impl Operation for Search {
     type Response = Relations;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Relations>> {
-        reading.with_graph(|graph| {
+        reading.with_code_alone(|code| {
+            let graph = code.graph()?;
             let subject = self.subject.as_deref().map(|subject| graph.lookup(subject)).transpose()?;
             let mut gaps = [None, None];
             let edges: Box<dyn Iterator<Item = Edge<'_>>> = match (subject, self.object.as_deref()) {
@@ -89,10 +94,12 @@ impl Operation for Search {
                     && self.status.is_none_or(|status| status == edge.basis.into())
             };
             let (edges, page) = self.paging.get().apply(edges.filter(is_wanted));
-            let relations = edges.iter().map(|edge| graph.relations.record(edge)).collect();
+            let relations: Vec<_> = edges.iter().map(|edge| graph.relations.record(edge)).collect();
             let asks_for_callers = subject.is_none() && self.predicate.is_none_or(Predicate::is_use);
             let gaps = gaps.into_iter().filter(|_| asks_for_callers);
-            let warnings = gaps.chain([page.warning("relations"), unread_code_warning(graph)]);
+            let warnings = gaps
+                .chain([page.warning("relations"), code.version_warning(&relations, [])?])
+                .chain(unread_code_warnings(graph));
             Ok(reading.answer(Relations { relations, page }, warnings))
         })
     }

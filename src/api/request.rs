@@ -33,6 +33,11 @@ pub enum Access {
 pub trait Request {
     fn access(&self) -> Access;
 
+    /// Whether it can read several sources at once.
+    fn spans_sources(&self) -> bool {
+        false
+    }
+
     /// The arguments that may be paths of the code.
     fn paths_mut(&mut self) -> Vec<&mut String> {
         Vec::new()

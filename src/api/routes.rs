@@ -5,10 +5,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::unread_code_warning;
+use super::gaps::unread_code_warnings;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
 use crate::graph::{RouteRecord, matches_url};
+use crate::index;
 use crate::message::error::Result;
 
 /// List the HTTP routes, each with its full path and its handler
@@ -38,6 +39,10 @@ impl super::Request for Request {
     fn access(&self) -> Access {
         Access::ReadCode
     }
+
+    fn spans_sources(&self) -> bool {
+        true
+    }
 }
 
 impl Operation for Request {
@@ -47,17 +52,24 @@ impl Operation for Request {
         let paging = self.paging.get();
         let wanted = self.filter.as_deref();
         let config = reading.config()?.unwrap_or_default();
-        reading.with_graph(|graph| {
+        reading.with_code_alone(|code| {
+            let graph = code.graph()?;
             let mut routes: Vec<RouteRecord> =
                 graph.routes.all().iter().map(|route| graph.routes.record(route)).collect();
-            routes.extend(graph.routes.only_declared(&config.endpoints));
+            for source in graph.view.sources() {
+                let declared =
+                    index::config(code.reader.of_source(source.index())).ok().flatten().unwrap_or_default();
+                routes.extend(graph.routes.only_declared(source, &declared.endpoints));
+            }
             routes.sort_by(|one, other| (&one.path, &one.method).cmp(&(&other.path, &other.method)));
             let is_filtered = !routes.is_empty() && wanted.is_some();
             routes.retain(|route| wanted.is_none_or(|wanted| is_wanted(route, wanted)));
             let (routes, page) = paging.apply(routes);
             Ok(reading.answer(
                 Routes { routes, page, is_filtered },
-                [config.warning.clone(), page.warning("routes"), unread_code_warning(graph)],
+                [config.warning.clone(), page.warning("routes")]
+                    .into_iter()
+                    .chain(unread_code_warnings(graph)),
             ))
         })
     }

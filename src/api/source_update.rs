@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clap::Args;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::findings::SectionFinding;
 use super::reading::Opened;
@@ -17,31 +15,27 @@ use crate::git::Snapshot;
 use crate::knowledge::audit::Records;
 use crate::knowledge::format::{Anchor, Registration};
 use crate::knowledge::freshness::Freshness;
-use crate::knowledge::{Change, Knowledge};
+use crate::knowledge::{Bundle, Change, Knowledge};
 use crate::message::error::Result;
 
-/// Get all of a source's files now, so that it can be read and checked offline
-#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[command(after_help = "Example:\n  git ctx source fetch ledger")]
 pub struct Fetch {
-    /// A registered source
     pub name: String,
     /// The revision of the source.
-    #[arg(skip)]
     pub at: Option<String>,
 }
 
-/// Move a source to the commit that --at names, and list what goes stale [default: its HEAD]
-#[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[command(after_help = "Example:\n  git ctx source update ledger --at v3.3")]
 pub struct Update {
-    /// A registered source
     pub name: String,
     /// The revision of the source.
-    #[arg(skip)]
     pub at: Option<String>,
+}
+
+/// A move that has been looked at, and is not recorded yet.
+pub(super) struct Move {
+    name: String,
+    moved: Registration,
+    previous_commit: String,
+    stale: (Vec<ClaimRecord>, Vec<SectionFinding>),
 }
 
 #[derive(Serialize)]
@@ -74,6 +68,7 @@ impl Operation for Fetch {
         let at = self.at.as_deref();
         let registration = reading.bundle()?.registration(name)?;
         let code = reading.supply.source(reading.repository, name, &registration, at)?;
+        let code = reading.supply.submodules(&code, None)?;
         let current = reading.supply.files(&code, |reader| reader.files(""))?;
         reading.refuse_lack()?;
         let blobs_fetched = current + fetch_as_cited(reading, name, &registration, &anchors(reading, name)?);
@@ -92,31 +87,62 @@ impl Operation for Update {
     type Response = Updated;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Updated>> {
-        let name = self.name.as_str();
-        let at = self.at.as_deref();
-        let (repository, old) = (reading.repository, reading.bundle()?.registration(name)?);
-        let commit = reading.supply.resolve(repository, name, &old.remote, at.unwrap_or("HEAD"))?;
+        let planned = Move::to(reading, &self.name, Move::target(reading, &self.name, self.at.as_deref())?)?;
+        let (after, is_new, mut updated) = record_moves(reading, vec![planned])?;
+        Ok(after.answer(updated.remove(0), [unchanged(is_new, "The source is at that commit already")]))
+    }
+}
+
+impl Move {
+    pub fn target(reading: &Reading<'_>, name: &str, at: Option<&str>) -> Result<String> {
+        let remote = reading.bundle()?.registration(name)?.remote;
+        reading.supply.resolve(reading.repository, name, &remote, at.unwrap_or("HEAD"))
+    }
+
+    pub fn to(reading: &Reading<'_>, name: &str, commit: String) -> Result<Self> {
+        let old = reading.bundle()?.registration(name)?;
         let moved = Registration { commit, ..old.clone() };
-        let code = reading.supply.source(repository, name, &moved, None)?;
+        let code = reading.supply.source(reading.repository, name, &moved, None)?;
         check_subpath(&code)?;
-        let (stale_claims, stale_sections) = match moved.commit == old.commit {
+        let stale = match moved.commit == old.commit {
             true => Default::default(),
             false => going_stale(reading, name, &old, &code)?,
         };
-        let (after, is_new) = reading.write(|bundle| {
-            let stored = bundle.registration(name)?;
-            let (from, to) = (hex::short(&stored.commit), hex::short(&moved.commit));
-            let mut change = Change::new(format!("Move source {name} from {from} to {to}"));
-            if stored.commit != moved.commit {
-                let commit = moved.commit.clone();
-                change.put_registration(bundle, name, &Registration { commit, ..stored })?;
-            }
-            Ok(change)
-        })?;
-        let source = record(repository, name, moved, None);
-        let updated = Updated { source, previous_commit: old.commit, stale_claims, stale_sections };
-        Ok(after.answer(updated, [unchanged(is_new, "The source is at that commit already")]))
+        Ok(Self { name: name.to_owned(), moved, previous_commit: old.commit, stale })
     }
+}
+
+/// In one commit. Also gives the reading after it, and whether anything changed.
+pub(super) fn record_moves<'r>(
+    reading: &Reading<'r>,
+    moves: Vec<Move>,
+) -> Result<(Reading<'r>, bool, Vec<Updated>)> {
+    let write = |bundle: &Bundle| {
+        let (mut due, mut subjects) = (Vec::new(), Vec::new());
+        for Move { name, moved, .. } in &moves {
+            let stored = bundle.registration(name)?;
+            if stored.commit != moved.commit {
+                let (from, to) = (hex::short(&stored.commit), hex::short(&moved.commit));
+                subjects.push(format!("Move source {name} from {from} to {to}"));
+                due.push((name, Registration { commit: moved.commit.clone(), ..stored }));
+            }
+        }
+        let mut change = Change::new(match &subjects[..] {
+            [only] => only.clone(),
+            all => format!("Move {} sources", all.len()),
+        });
+        due.iter()
+            .try_for_each(|(name, registration)| change.put_registration(bundle, name, registration))?;
+        Ok(change)
+    };
+    let (after, is_new) = if moves.is_empty() { (reading.clone(), false) } else { reading.write(write)? };
+    let updated = |Move { name, moved, previous_commit, stale: (stale_claims, stale_sections) }| Updated {
+        source: record(reading.repository, &name, moved, None),
+        previous_commit,
+        stale_claims,
+        stale_sections,
+    };
+    Ok((after, is_new, moves.into_iter().map(updated).collect()))
 }
 
 /// It fetches the cited files, and the rest only if some code has left its file.

@@ -13,9 +13,10 @@ use super::request::one_of;
 use super::request::{Access, Operation};
 use super::writing::unchanged;
 use super::{Answer, Page, Reading};
-use crate::codec::hex;
+use crate::codec::{hex, is_default};
 use crate::git::without_credentials;
 use crate::git::{EntryKind, Repository, Snapshot, Store, path};
+use crate::index::Cache;
 use crate::knowledge::Change;
 use crate::knowledge::format::{Forge, Registration, check_name, check_remote, is_commit_id, layout};
 use crate::knowledge::sources::{self, mapping_key};
@@ -76,6 +77,9 @@ pub struct SourceRecord {
     pub path: Option<String>,
     /// Whether its recorded commit is here, in that clone or fetched. Files of a fetched one come as they are needed.
     pub available: bool,
+    /// Whether its remote is this clone's `origin`, so that it is read as `self`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_self: bool,
 }
 
 #[derive(Serialize)]
@@ -205,7 +209,9 @@ impl Operation for Remove {
         if let Some(removed) =
             removed.filter(|removed| others.iter().all(|other| other.remote != removed.remote))
         {
-            Store::of_registered(reading.repository, &removed.remote).delete();
+            let store = Store::of_registered(reading.repository, &removed.remote);
+            Cache::of(reading.repository).of_source(store.directory()).clear()?;
+            store.delete();
         }
         let is_cited = after.with_knowledge(|knowledge| Ok(knowledge.catalog.cites(name)))?;
         let orphaned = is_cited.then(|| {
@@ -292,9 +298,12 @@ pub(super) fn record(
 ) -> SourceRecord {
     let folder = folder.or_else(|| repository.config_path(&mapping_key(name)));
     let clone = folder.as_deref().and_then(|folder| Repository::open(folder).ok());
+    let is_self = repository.recognizer()(&registration.remote);
     SourceRecord {
         name: name.to_owned(),
-        available: clone.is_some_and(|clone| clone.find_commit(&registration.commit).is_some())
+        is_self,
+        available: is_self
+            || clone.is_some_and(|clone| clone.find_commit(&registration.commit).is_some())
             || Store::of_registered(repository, &registration.remote).find(&registration.commit).is_some(),
         remote: registration.remote,
         commit: registration.commit,

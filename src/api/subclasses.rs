@@ -4,7 +4,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gaps::unread_code_warning;
+use super::gaps::unread_code_warnings;
 use super::request::{Access, Operation};
 use super::{Answer, Page, PagingArguments, Reading};
 use crate::graph::{Predicate, Status, SymbolRecord};
@@ -49,6 +49,10 @@ impl super::Request for Request {
         Access::ReadCode
     }
 
+    fn spans_sources(&self) -> bool {
+        true
+    }
+
     fn paths_mut(&mut self) -> Vec<&mut String> {
         vec![&mut self.symbol]
     }
@@ -74,7 +78,8 @@ impl Operation for Request {
                 depth: subtype.depth,
             });
             let body = Subclasses { symbol, subclasses: subclasses.collect(), page };
-            Ok(reading.answer(body, [page.warning("subclasses"), unread_code_warning(graph)]))
+            Ok(reading
+                .answer(body, [page.warning("subclasses")].into_iter().chain(unread_code_warnings(graph))))
         })
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warnings};
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::request::{check_query, words};
@@ -85,6 +85,10 @@ impl super::Request for Search {
     fn access(&self) -> Access {
         Access::ReadCode
     }
+
+    fn spans_sources(&self) -> bool {
+        true
+    }
 }
 
 impl Operation for Search {
@@ -124,7 +128,7 @@ impl Operation for Search {
             let symbols = found.into_iter().map(|symbol| graph.symbol_record(Node::Symbol(symbol))).collect();
             Ok(reading.answer(
                 Symbols { symbols, page },
-                [no_match, page.warning("symbols"), unread_code_warning(graph)],
+                [no_match, page.warning("symbols")].into_iter().chain(unread_code_warnings(graph)),
             ))
         })
     }
@@ -133,6 +137,10 @@ impl Operation for Search {
 impl super::Request for Get {
     fn access(&self) -> Access {
         Access::ReadBoth
+    }
+
+    fn spans_sources(&self) -> bool {
+        true
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
@@ -193,11 +201,11 @@ impl Operation for Get {
 
             let incoming = graph.relations.incoming(node);
             let (edges, page) = paging.apply(graph.relations.edges_around(node, &incoming));
-            let relations = edges.iter().map(|edge| graph.relations.record(edge)).collect();
+            let relations: Vec<_> = edges.iter().map(|edge| graph.relations.record(edge)).collect();
             let warnings = [
                 reading.edits_warning(graph, [graph.path(node)]),
-                unread_code_warning(graph),
                 open_calls_warning(incoming.open_calls()),
+                code.version_warning(&relations, [node.file()])?,
                 hidden_use_warning(graph, &reading.snapshot.reader(), node, &incoming)?,
                 code_cut,
                 members_cut,
@@ -212,7 +220,13 @@ impl Operation for Get {
                 notes,
                 page,
             };
-            Ok(reading.answer(details, warnings.into_iter().chain(about_notes.into_iter().map(Some))))
+            Ok(reading.answer(
+                details,
+                warnings
+                    .into_iter()
+                    .chain(unread_code_warnings(graph))
+                    .chain(about_notes.into_iter().map(Some)),
+            ))
         })
     }
 }

@@ -5,13 +5,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, no_change_warning, open_calls_warning, unread_code_warning};
+use super::gaps::{hidden_use_warning, no_change_warning, open_calls_warning, unread_code_warnings};
 use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::{Answer, Page, Reading};
 use crate::change::{Change, Extent};
 use crate::git::Reader;
 use crate::graph::{Effort, Graph, RelatedTest, SymbolId, SymbolRecord, TestRecord};
+use crate::index::SourceId;
 use crate::message::error::{Error, Result};
 use crate::project::{self, TestCommands};
 
@@ -76,6 +77,10 @@ impl super::Request for ForSymbol {
         Access::ReadCode
     }
 
+    fn spans_sources(&self) -> bool {
+        true
+    }
+
     fn paths_mut(&mut self) -> Vec<&mut String> {
         vec![&mut self.symbol]
     }
@@ -106,8 +111,9 @@ impl Operation for ForSymbol {
                     open_calls_warning(incoming.open_calls()),
                     hidden_use_warning(graph, &reading.snapshot.reader(), node, &incoming)?,
                     page.warning("tests"),
-                    unread_code_warning(graph),
-                ],
+                ]
+                .into_iter()
+                .chain(unread_code_warnings(graph)),
             ))
         })
     }
@@ -145,8 +151,9 @@ impl Operation for ForChange {
                 change.warning,
                 change.record.files.is_empty().then(no_change_warning),
                 Page::joint_warning(&[(page, "tests"), (untested_page, "untested functions")]),
-                unread_code_warning(code.graph()?),
-            ];
+            ]
+            .into_iter()
+            .chain(unread_code_warnings(code.graph()?));
             Ok(reading.answer(
                 TestsOfChange { base: change.record.base, tests, commands, untested, page },
                 warnings,
@@ -161,5 +168,8 @@ pub(super) fn with_commands(
     tests: &[RelatedTest],
 ) -> (Vec<TestRecord>, TestCommands) {
     let records = tests.iter().map(|test| graph.tests.record(test)).collect();
-    (records, project::test_commands(graph, reader, tests.iter().map(|test| test.node)))
+    // Those of another source run in a checkout of that.
+    let own =
+        tests.iter().map(|test| test.node).filter(|test| graph.view.source_of(test.file()) == SourceId::ROOT);
+    (records, project::test_commands(graph, reader, own))
 }

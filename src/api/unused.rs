@@ -4,7 +4,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gaps::unread_code_warning;
+use super::gaps::unread_code_warnings;
 use super::request::{Access, Operation};
 use super::selecting::files_named;
 use super::{Answer, Page, PagingArguments, Reading};
@@ -82,7 +82,10 @@ impl Operation for Request {
             let body = UnusedSymbols { symbols: symbols.collect(), counts, page };
             let edits =
                 reading.edits_warning(graph, body.symbols.iter().map(|unused| unused.symbol.path.as_str()));
-            Ok(reading.answer(body, [edits, page.warning("symbols"), unread_code_warning(graph)]))
+            Ok(reading.answer(
+                body,
+                [edits, page.warning("symbols")].into_iter().chain(unread_code_warnings(graph)),
+            ))
         })
     }
 }

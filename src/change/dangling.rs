@@ -61,6 +61,7 @@ pub fn uses(
                 status,
                 path: now.path(subject).to_owned(),
                 line,
+                crossing: None,
                 ..before.relations.record(edge)
             };
             found.extend(Some(relation).filter(|relation| !found.contains(relation)));

@@ -31,6 +31,7 @@ impl Bar {
                 .with_style(style.progress_chars("=> "))
                 .with_finish(ProgressFinish::AndClear)
         });
+        bar.set_length(total as u64);
         bar.set_position(done as u64);
     }
 }

@@ -10,7 +10,7 @@ use super::output::print;
 use super::{progress, terminal};
 use crate::access::{Caller, Mode};
 use crate::api::Answer;
-use crate::api::{Operation, Origin, Prompts, Repository, Revision};
+use crate::api::{Operation, Origin, Prompts, Repository, Revision, Sources};
 use crate::message::error::{Error, OrFail, Result};
 use crate::query::{self, Query};
 use crate::render::{self, Markdown};
@@ -27,9 +27,12 @@ pub struct Session {
     /// Read the knowledge of this commit [default: refs/ctx/knowledge]
     #[arg(long, value_name = "REV", global = true)]
     knowledge: Option<String>,
-    /// Read the code of this registered source [default: self]
+    /// Read the code of this registered source; repeat it to ask several at once [default: self]
     #[arg(long, value_name = "NAME", global = true)]
-    source: Option<String>,
+    source: Vec<String>,
+    /// Ask this repository and every registered source at once
+    #[arg(long, global = true)]
+    all_sources: bool,
     /// Lay uncommitted and untracked files over HEAD
     #[arg(long, global = true)]
     worktree: bool,
@@ -72,10 +75,15 @@ impl Session {
         if self.offline { Ok(Mode::Offline) } else { self.access.map_or_else(Mode::of_environment, Ok) }
     }
 
+    pub fn sources(&self) -> Sources {
+        Sources::new(self.source.iter().cloned(), self.all_sources)
+    }
+
+    /// Without its sources, which a request may add to.
     pub fn revision(&self) -> Result<Revision<'_>> {
-        let (at, knowledge, source) = (self.at.as_deref(), self.knowledge.as_deref(), self.source.as_deref());
+        let (at, knowledge) = (self.at.as_deref(), self.knowledge.as_deref());
         let network = self.mode()?.network(Prompts::OnTerminal);
-        Ok(Revision { at, knowledge, source, worktree: self.worktree, network })
+        Ok(Revision { at, knowledge, worktree: self.worktree, network, ..Revision::default() })
     }
 
     pub fn repository(&self) -> Result<Repository> {
@@ -86,7 +94,9 @@ impl Session {
     pub fn call<T>(&self, work: impl FnOnce(&Caller<'_>) -> Result<T>) -> Result<T> {
         let (mode, revision, directory) = (self.mode()?, self.revision()?, &current_directory()?);
         let origin = if is_person() { Origin::Human } else { Origin::Agent };
-        progress::shown(|indexing| work(&Caller { directory, revision, mode, origin, indexing }))
+        progress::shown(|indexing| {
+            work(&Caller { directory, revision, sources: self.sources(), mode, origin, indexing })
+        })
     }
 
     /// Has a query answered, here or by a service, and prints the answer.
@@ -107,7 +117,7 @@ impl Session {
     pub fn with_edits(&self) -> Self {
         let has_files = self.repository().is_ok_and(|repository| repository.work_dir().is_some());
         Self {
-            worktree: self.worktree || (has_files && self.at.is_none() && self.source.is_none()),
+            worktree: self.worktree || (has_files && self.at.is_none() && self.source.is_empty()),
             ..self.clone()
         }
     }

@@ -10,16 +10,19 @@ pub struct Codebases<'i> {
     pub indexer: &'i Indexer<'i>,
     /// The code of `self` that the request is pinned to, whichever source it reads.
     pub own: Option<Snapshot>,
+    /// What new records call it.
+    own_name: String,
     opened: Arena<Code<'i>>,
 }
 
 impl<'i> Codebases<'i> {
-    pub fn new(indexer: &'i Indexer<'i>, own: Option<Snapshot>) -> Self {
-        Self { indexer, own, opened: Arena::new() }
+    pub fn new(indexer: &'i Indexer<'i>, own: Option<Snapshot>, own_name: &str) -> Self {
+        Self { indexer, own, own_name: own_name.to_owned(), opened: Arena::new() }
     }
 
     pub fn open(&self, source: &str, snapshot: &Snapshot) -> &Code<'i> {
-        self.opened.alloc(Code::new(self.indexer, source, snapshot))
+        let recorded_as = if source == OWN_SOURCE { &self.own_name } else { source };
+        self.opened.alloc(Code::new(self.indexer, [source, recorded_as], snapshot))
     }
 
     pub fn open_own(&self) -> Option<&Code<'i>> {

@@ -1,8 +1,9 @@
 //! One source's code at one commit: its files, its graph and its history. Its index is opened only if a symbol is
-//! asked about.
+//! asked about. Several sources can be joined into one, which has a graph across them and each as a part.
 
 mod codebases;
 mod owners;
+mod versions;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -14,9 +15,9 @@ pub use owners::find_owners;
 
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
-use crate::git::{Blob, EntryKind, ObjectId, Reader, Snapshot};
+use crate::git::{Blob, EntryKind, ObjectId, Reader, Snapshot, path};
 use crate::graph::Graph;
-use crate::index::{self, Extractor, History, Indexer};
+use crate::index::{self, Extractor, History, Indexer, SourceId};
 use crate::message::error::Result;
 
 /// The name of the repository that holds the knowledge, among its sources.
@@ -27,9 +28,13 @@ const MAX_HELD_FILES: usize = 512;
 
 pub struct Code<'i> {
     pub source: String,
+    /// What new records call it. That is not `self` if the knowledge has a registration of this repository.
+    pub recorded_as: String,
     pub reader: Reader,
     pub indexer: &'i Indexer<'i>,
     graph: OnceCell<Graph<'i>>,
+    /// Each source alone, the root first. Empty unless several are joined.
+    parts: Vec<OnceCell<Code<'i>>>,
     files: RefCell<FxHashMap<String, Contents>>,
     /// By commit.
     earlier_trees: RefCell<FxHashMap<String, IfInClone<ObjectId>>>,
@@ -47,14 +52,17 @@ pub enum Contents {
     Text(Rc<Lines>),
     /// There is no such file, or it is no text.
     Absent,
-    /// This clone lacks its blob, or it is too large.
+    /// This clone lacks its blob or its submodule, or it is too large.
     Unavailable,
 }
 
 impl<'i> Code<'i> {
-    fn new(indexer: &'i Indexer<'i>, source: &str, snapshot: &Snapshot) -> Self {
+    fn new(indexer: &'i Indexer<'i>, [source, recorded_as]: [&str; 2], snapshot: &Snapshot) -> Self {
+        let parts = if snapshot.others.is_empty() { 0 } else { snapshot.others.len() + 1 };
         Self {
             source: source.to_owned(),
+            recorded_as: recorded_as.to_owned(),
+            parts: (0..parts).map(|_| OnceCell::new()).collect(),
             reader: snapshot.reader(),
             indexer,
             graph: OnceCell::new(),
@@ -64,9 +72,30 @@ impl<'i> Code<'i> {
         }
     }
 
+    pub fn part(&self, source: SourceId) -> &Self {
+        let (Some(part), snapshot) = (self.parts.get(source.index()), &self.reader.snapshot) else {
+            return self;
+        };
+        part.get_or_init(|| match source.index().checked_sub(1).map(|other| &snapshot.others[other]) {
+            Some((name, other)) => Self::new(self.indexer, [name, name], other),
+            None => Self::new(self.indexer, [&self.source, &self.recorded_as], &snapshot.alone()),
+        })
+    }
+
+    /// Whether it is or has this source, by its name.
+    pub fn reads(&self, source: &str) -> bool {
+        source == self.source || self.reader.snapshot.others.iter().any(|(name, _)| name == source)
+    }
+
+    /// A path or an id of one of its sources, as its graph spells that.
+    pub fn spell(&self, source: &str, own: &str) -> Option<String> {
+        self.reads(source)
+            .then(|| if source == self.source { own.to_owned() } else { path::of_source(source, own) })
+    }
+
     /// False before a repository's first commit, and for a commit that could not be had.
     pub fn exists(&self) -> bool {
-        !self.reader.commit().id().is_null() && !self.reader.snapshot.is_absent
+        !self.parts.is_empty() || (!self.reader.commit().id().is_null() && !self.reader.snapshot.is_absent)
     }
 
     pub fn graph(&self) -> Result<&Graph<'i>> {
@@ -74,7 +103,7 @@ impl<'i> Code<'i> {
             return Ok(graph);
         }
         let view = self.indexer.view(&self.reader.snapshot, &Extractor::CODE)?;
-        Ok(self.graph.get_or_init(|| Graph::new(view)))
+        Ok(self.graph.get_or_init(|| Graph::new(view, &self.source)))
     }
 
     /// Another source is usually fetched without its history, and must rank the same however it is had.
@@ -90,6 +119,9 @@ impl<'i> Code<'i> {
     pub fn file(&self, path: &str) -> Result<Contents> {
         if let Some(known) = self.files.borrow().get(path) {
             return Ok(known.clone());
+        }
+        if self.reader.snapshot.submodules.missing_at(path).is_some() {
+            return Ok(Contents::Unavailable);
         }
         let contents = self.blob_at(path)?.map_or(Ok(Contents::Absent), |id| read(&self.reader, id))?;
         let mut files = self.files.borrow_mut();
@@ -117,7 +149,7 @@ impl<'i> Code<'i> {
     /// The blob that an earlier commit of this source has at `path`, if any. `None` if this clone lacks that commit.
     pub fn blob_as_of(&self, commit: &str, path: &str) -> Option<Option<ObjectId>> {
         let snapshot = &self.reader.snapshot;
-        let find_tree = || Some(snapshot.at(snapshot.repository.find_commit(commit)?).ok()?.tree);
+        let find_tree = || snapshot.tree_at(snapshot.repository.find_commit(commit)?).ok();
         let tree = (*self.earlier_trees.borrow_mut().entry(commit.to_owned()).or_insert_with(find_tree))?;
         let find_blob = || {
             let entry = self.reader.entry_in(tree, path).ok()?;

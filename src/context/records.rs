@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 
 use crate::extract::text::tidy;
 use crate::graph::{Graph, Node, Reach, RouteRecord, Status, SymbolId, SymbolRecord};
+use crate::index::serialize_by_source;
 use crate::knowledge::TrustClass;
 use crate::message::quote::shorten;
 
@@ -17,7 +18,9 @@ pub struct Task {
 }
 
 #[derive(Clone, Serialize)]
+#[serde(remote = "Self")]
 pub struct RankedFile {
+    pub source: String,
     pub path: String,
     pub score: f64,
 }
@@ -79,8 +82,10 @@ pub struct RequiredProof {
 }
 
 #[derive(Clone, Serialize)]
+#[serde(remote = "Self")]
 pub struct DocRecord {
     pub id: String,
+    pub source: String,
     /// `doc`, or `decision` for an ADR or an RFC.
     pub kind: &'static str,
     pub path: String,
@@ -121,6 +126,9 @@ pub struct DeclaredRecord {
     /// The one that declares it.
     pub file: &'static str,
 }
+
+serialize_by_source!(RankedFile { source: path; });
+serialize_by_source!(DocRecord { source: path, superseded_by; });
 
 impl ReachingRoute {
     pub fn new(graph: &Graph<'_>, reach: &Reach) -> Self {

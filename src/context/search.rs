@@ -69,7 +69,7 @@ impl<'a, 'v> Search<'a, 'v> {
         let _step = tracing::info_span!("retrieve and rank").entered();
         let sources = Sources::new(&code.reader, graph.view);
         let mut words = Words::new(graph.view, query);
-        let recall = Recall::new(knowledge, &code.source, query, &words.terms)?;
+        let recall = Recall::new(knowledge, code, query, &words.terms)?;
         words.add_derived(graph.view, query, &sources)?;
         let mut of_criteria = criteria::their_files(graph);
         of_criteria.retain(|path| !query.paths.iter().any(|mention| path.ends_with(mention.text)));
@@ -99,7 +99,7 @@ impl<'a, 'v> Search<'a, 'v> {
 
         let mut pointers =
             Question::of(query.text).map(|question| question.pointers(graph)).unwrap_or_default();
-        pointers.extend(recall.pointers(graph, &code.source));
+        pointers.extend(recall.pointers(graph, code));
         pointers.extend(pointers::of_routes(&pointers::named_routes(graph, query)));
         pointers.extend(pointers::of_criteria(&requirements));
         pointers.extend(

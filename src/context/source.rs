@@ -12,7 +12,7 @@ use crate::extract::lines::Lines;
 use crate::extract::words;
 use crate::git::{Reader, SourceCommit};
 use crate::graph::{Graph, Node, SymbolId};
-use crate::index::{FileId, View};
+use crate::index::{FileId, View, serialize_by_source};
 use crate::message::error::Result;
 
 /// A window that starts where its symbol does shows the signature, so it wins unless another is this much better.
@@ -21,7 +21,9 @@ const HEAD_PREFERENCE: f32 = 1.25;
 const LEAD_LINES: usize = 2;
 
 #[derive(Clone, Debug, Serialize)]
+#[serde(remote = "Self")]
 pub struct Evidence {
+    pub source: String,
     /// `None` for a passage that belongs to no symbol.
     pub symbol: Option<SymbolId>,
     pub path: String,
@@ -34,6 +36,8 @@ pub struct Evidence {
     /// Whether it shows only a part of its symbol or file.
     pub truncated: bool,
 }
+
+serialize_by_source!(Evidence { source: symbol, path; });
 
 /// A file's text, by line. Ranges of lines count from 0 here, and leave out their end.
 pub struct Source {
@@ -69,7 +73,9 @@ impl Source {
     /// `None` if the file is no text, or its blob has left this clone since it was indexed.
     pub fn read(reader: &Reader, view: &View, file: FileId) -> Result<Option<Self>> {
         let uncommitted = reader.is_uncommitted(view.path(file));
-        Ok(view.text(reader, file)?.map(|text| Self::new(text, reader.commit(), uncommitted)))
+        Ok(view
+            .text(reader, file)?
+            .map(|text| Self::new(text, view.reader_of(reader, file).commit(), uncommitted)))
     }
 
     pub(super) fn new(text: String, commit: SourceCommit, uncommitted: bool) -> Self {
@@ -174,6 +180,7 @@ impl Source {
         let text = self.text(lines.clone());
         let text = text.strip_suffix('\n').unwrap_or(text);
         Evidence {
+            source: graph.source(node.file()),
             symbol: node.symbol().map(|_| graph.id(node)),
             path: graph.path(node).to_owned(),
             start_line: lines.start as u32 + 1,

@@ -7,7 +7,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, TryFromBytes, Unali
 
 use super::languages::LANGUAGES;
 use super::prose::is_decision;
-use crate::extract::modules::{Manifest, Tool};
+use crate::extract::modules::{Manifest, Registry, Tool};
 use crate::extract::syntax::Language;
 use crate::git::path;
 
@@ -130,6 +130,11 @@ impl Format {
     /// Set for the manifest of a package.
     pub fn tool(self) -> Option<Tool> {
         self.manifest()?.tool
+    }
+
+    /// That of code, and of a manifest.
+    pub fn registry(self) -> Option<&'static Registry> {
+        self.registered()?.modules.registry
     }
 
     fn registered(self) -> Option<&'static Language> {

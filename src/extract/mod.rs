@@ -16,6 +16,7 @@ pub mod semantics;
 mod syntax;
 pub mod terms;
 pub mod text;
+pub mod versions;
 pub mod words;
 
 use std::sync::OnceLock;

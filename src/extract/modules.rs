@@ -1,6 +1,6 @@
 //! What a language provides for finding the file that an import names, and what its rules may ask about the tree.
 
-use super::facts::Facts;
+use super::facts::{Facts, WANTED_SETTING};
 use crate::git::path;
 
 /// The rules for finding the file that an import names.
@@ -15,6 +15,7 @@ pub struct Modules {
     pub manifests: &'static [Manifest],
     /// Whether a folder is built on its own although it has none of those.
     pub is_unit: fn(&dyn Project, &str) -> bool,
+    pub registry: Option<&'static Registry>,
 }
 
 impl Modules {
@@ -26,7 +27,34 @@ impl Modules {
         folder_stems: &[],
         manifests: &[],
         is_unit: |_, _| false,
+        registry: None,
     };
+}
+
+/// What a language provides if its code can depend on other repositories.
+pub struct Registry {
+    /// Names the registry. Only packages of one depend on each other.
+    pub tool: Tool,
+    pub naming: Naming,
+    /// What an import that leads nowhere in its own repository asks of the others. `None` if it is a relative one.
+    pub wanted: fn(&dyn Project, &Import<'_>) -> Option<String>,
+    /// Where that lies in a repository that may publish it.
+    pub locate: fn(&dyn Project, &str) -> Option<Location>,
+    /// Takes a requirement and a version. `None` if either cannot be read.
+    pub admits: fn(&str, &str) -> Option<bool>,
+    /// Whether a commit has a version only by a tag.
+    pub versions_are_tags: bool,
+}
+
+/// How code names what another repository publishes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// In an import, as in Python.
+    Specifier,
+    /// By a bare name that needs no import, as a crate is in Rust.
+    Global,
+    /// By the full name of each type, as in Java.
+    Namespace,
 }
 
 /// The specifier by which the graph asks for a module's parent.
@@ -60,7 +88,7 @@ pub struct Manifest {
 }
 
 /// What builds a package.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Tool {
     Cargo,
     Dotnet,
@@ -92,6 +120,10 @@ pub(super) fn gradle_name(written: &str) -> String {
     written.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+pub fn wanted_key(package: &str) -> String {
+    format!("{WANTED_SETTING}{package}")
+}
+
 /// Keys and values, in the manifest's order.
 pub type Settings = Vec<(String, String)>;
 
@@ -112,6 +144,8 @@ pub trait Project {
     fn files_with_stem(&self, path: &str) -> Vec<&str>;
     /// The manifests named `file_name` that declare the package `name`.
     fn manifests_of(&self, name: &str, file_name: &str) -> Vec<&str>;
+    /// Each manifest that names a package, with that name. Those of tests and vendored code are left out.
+    fn packages(&self) -> Vec<(&str, &str)>;
 }
 
 fn no_module(_: &dyn Project, _: &str, _: &str) -> Option<Location> {

@@ -1,4 +1,5 @@
-//! Finds where a remote is on the web, through git's `insteadOf` and the aliases of SSH.
+//! Finds where an address leads, through git's `insteadOf` and the aliases of SSH: its place on the web, and whether
+//! another is the same repository.
 
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -8,7 +9,10 @@ use gix::Url;
 use gix::remote::Direction;
 use gix::url::Scheme;
 
-use super::{Repository, binary};
+use super::{Repository, binary, path};
+
+/// Steps that some hosts have in only one of their two kinds of address.
+const HOST_STEPS: [&str; 3] = ["_git", "v3", "scm"];
 
 #[derive(Clone)]
 pub struct WebAddress {
@@ -35,6 +39,82 @@ impl Repository {
         }
         let is_web = matches!(written.scheme, Scheme::Http | Scheme::Https);
         WebAddress::of(&reached).filter(|address| !is_web || is_known(&address.host)).or(as_written)
+    }
+
+    /// Where it came from: its `origin`, or else its own folder.
+    pub fn own_address(&self) -> String {
+        let root = self.work_dir().unwrap_or(self.common_dir());
+        let Some(address) =
+            self.upstream.as_ref().map(|from| from.address.clone()).or_else(|| self.remote_url("origin"))
+        else {
+            return std::path::absolute(root).as_deref().unwrap_or(root).to_string_lossy().into_owned();
+        };
+        dunce::canonicalize(root.join(&address))
+            .map_or(address, |folder| folder.to_string_lossy().into_owned())
+    }
+
+    /// A test of whether an address is that of its `origin`, however it is spelt.
+    pub fn recognizer(&self) -> impl Fn(&str) -> bool {
+        let local = self.local();
+        // As it is written, and as `insteadOf` rewrites it.
+        let readings = move |address: &str| {
+            let written = gix::url::parse(address).ok();
+            let remote = written.clone().and_then(|written| local.remote_at(written).ok());
+            let reached = remote.and_then(|remote| remote.url(Direction::Fetch).cloned());
+            Vec::from_iter(
+                reached.filter(|reached| Some(reached) != written.as_ref()).into_iter().chain(written),
+            )
+        };
+        let own = self.remote_url("origin").map(|origin| readings(&origin)).unwrap_or_default();
+        let folders = Vec::from_iter(own.iter().filter_map(|url| self.folder_at(url)));
+        move |address| {
+            readings(address).iter().any(|url| match self.folder_at(url) {
+                Some(folder) => folders.contains(&folder),
+                None => own.iter().any(|other| self.are_one_remote(url, other)),
+            })
+        }
+    }
+
+    /// The git directory that git would find at a local address.
+    fn folder_at(&self, url: &Url) -> Option<PathBuf> {
+        let written = Some(url.path.to_string()).filter(|_| url.scheme == Scheme::File)?;
+        let root = self.work_dir().unwrap_or(self.common_dir());
+        let spellings =
+            [percent_encoding::percent_decode_str(&written).decode_utf8_lossy().into_owned(), written];
+        let in_turn = spellings.iter().flat_map(|spelt| {
+            ["/.git", "", ".git/.git", ".git"]
+                .map(|ending| format!("{}{ending}", spelt.trim_end_matches('/')))
+        });
+        in_turn.map(|place| root.join(place)).find_map(|place| dunce::canonicalize(place).ok())
+    }
+
+    /// The user, the protocol, case and `.git` make no difference. A port does only within one protocol.
+    fn are_one_remote(&self, one: &Url, other: &Url) -> bool {
+        let steps = |url: &Url| {
+            let whole = percent_encoding::percent_decode(&url.path).decode_utf8_lossy().to_lowercase();
+            let whole =
+                whole.split('?').next().unwrap_or_default().trim_end_matches('/').trim_end_matches(".git");
+            let steps = whole.split('/').filter(|step| !step.is_empty() && !HOST_STEPS.contains(step));
+            Vec::from_iter(steps.map(str::to_owned))
+        };
+        let plain = |host: &str| {
+            let host = host.to_ascii_lowercase();
+            ["ssh.", "altssh.", "www."]
+                .iter()
+                .find_map(|start| host.strip_prefix(start))
+                .unwrap_or(&host)
+                .to_owned()
+        };
+        let host = |url: &Url| url.host().map(plain);
+        let meant = |url: &Url| {
+            let aliased = (url.scheme == Scheme::Ssh).then(|| self.ssh_host(url)).flatten();
+            aliased.as_deref().map(plain).or_else(|| host(url))
+        };
+        steps(one) == steps(other)
+            && (one.scheme != other.scheme
+                || one.scheme == Scheme::Ssh
+                || one.port_or_default() == other.port_or_default())
+            && (host(one) == host(other) || meant(one) == meant(other))
     }
 
     /// The name that an alias stands for. `ssh -G` prints its settings, and connects nowhere.
@@ -72,6 +152,20 @@ impl WebAddress {
         let path = path.split('?').next()?.trim_matches('/');
         Some(Self { host: host.to_owned(), site, path: path.strip_suffix(".git").unwrap_or(path).to_owned() })
     }
+}
+
+/// Where a relative address leads from `base`. Unlike in git, it can never reach another host.
+pub(super) fn follow(base: &str, relative: &str) -> Option<String> {
+    let mut url = gix::url::parse(base).ok()?;
+    let from = url.path.to_string().replace(std::path::MAIN_SEPARATOR, "/");
+    let root = if from.starts_with('/') { "/" } else { "" };
+    url.path = format!("{root}{}", path::follow(from.trim_end_matches("/.git"), relative)?).into();
+    Some(url.to_bstring().to_string())
+}
+
+/// `None` for a folder.
+pub(super) fn host_of(address: &str) -> Option<String> {
+    Some(gix::url::parse(address).ok()?.host()?.to_ascii_lowercase())
 }
 
 pub fn path_of_file_url(url: &str) -> Option<PathBuf> {

@@ -3,7 +3,8 @@
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, mpsc};
+use std::time::Instant;
 
 use super::credentials::without_credentials;
 use crate::message::error::{Error, Result};
@@ -12,6 +13,7 @@ use crate::message::error::{Error, Result};
 pub struct Call {
     command: Command,
     input: Vec<u8>,
+    deadline: Option<Instant>,
 }
 
 /// What git printed on stdout if it succeeded, or else on stderr.
@@ -45,14 +47,14 @@ impl Call {
         }
         // In a partial clone git would otherwise go to the network for an object that it lacks.
         command.args(arguments).env("GIT_NO_LAZY_FETCH", "1");
-        Self { command, input: Vec::new() }
+        Self { command, input: Vec::new(), deadline: None }
     }
 
     /// For a call that needs no repository, and sees the one that git itself finds.
     pub fn anywhere(arguments: &[&str]) -> Self {
         let mut command = Command::new("git");
         command.args(arguments);
-        Self { command, input: Vec::new() }
+        Self { command, input: Vec::new(), deadline: None }
     }
 
     pub fn within(mut self, directory: &Path) -> Self {
@@ -105,6 +107,11 @@ impl Call {
         self
     }
 
+    /// Stops git at that time, with the helpers that it has started. They then have no terminal to ask at.
+    pub fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self }
+    }
+
     /// The outer error means that git did not run at all.
     pub fn reply(self) -> Result<Reply> {
         let output = self.output()?;
@@ -123,12 +130,26 @@ impl Call {
             self.command.get_args().map(|argument| without_credentials(&argument.to_string_lossy()));
         let _step =
             tracing::debug_span!("git", arguments = ?arguments.collect::<Vec<_>>().join(" ")).entered();
+        #[cfg(unix)]
+        if self.deadline.is_some() {
+            std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
+        }
         let mut child = self.command.spawn().map_err(unstarted)?;
         let stdin = child.stdin.take().filter(|_| !self.input.is_empty());
         let output = std::thread::scope(|scope| {
             if let Some(mut stdin) = stdin {
                 // If git stops reading, its exit status says why.
                 scope.spawn(move || stdin.write_all(&self.input));
+            }
+            let (_running, ended) = mpsc::channel::<()>();
+            if let Some(deadline) = self.deadline {
+                let process = child.id();
+                scope.spawn(move || {
+                    let left = deadline.saturating_duration_since(Instant::now());
+                    if ended.recv_timeout(left) == Err(mpsc::RecvTimeoutError::Timeout) {
+                        stop_group(process);
+                    }
+                });
             }
             child.wait_with_output()
         });
@@ -140,6 +161,19 @@ impl Call {
         let output = self.reply()?.map_err(|said| refusal(failure, &said))?;
         Ok(String::from_utf8_lossy(&output).trim().to_owned())
     }
+}
+
+/// Git removes its locks on this signal.
+#[cfg(unix)]
+fn stop_group(leader: u32) {
+    if let Some(group) = rustix::process::Pid::from_raw(leader.cast_signed()) {
+        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::TERM);
+    }
+}
+
+#[cfg(not(unix))]
+fn stop_group(leader: u32) {
+    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &leader.to_string()]).output();
 }
 
 /// An error whose causes are git's own words.

@@ -1,12 +1,14 @@
 //! Reading blobs and trees from object storage, and comparing trees.
 
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use gix::ObjectId;
 use gix::objs::tree::EntryKind as Mode;
 
-use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, Scope, has_bundle_mark};
+use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, PROPOSALS, Scope, has_bundle_mark};
+use super::submodules::Submodules;
 use super::{Repository, path};
 use crate::message::error::{Error, OrFail, Result};
 use crate::system::cancel;
@@ -40,23 +42,39 @@ pub enum Blob {
     TooLarge,
 }
 
-/// One thread's handle on the object store.
+/// One thread's handle on the object store, and on those of the submodules that it reads through.
 pub struct Objects {
     pub local: gix::Repository,
     scope: Scope,
+    submodules: Arc<Submodules>,
+    /// One for each submodule that is present.
+    handles: Vec<OnceCell<gix::Repository>>,
+    /// The submodule that had the last object. Reads go folder by folder, so it likely has the next.
+    last_holder: Cell<Option<usize>>,
     /// Manifests that were passed and are missing. Each may yet mark its folder as a bundle.
     pub unread_manifests: RefCell<Vec<Entry>>,
 }
 
 impl Objects {
     pub fn new(repository: &Repository, scope: Scope) -> Self {
-        Self { local: repository.local(), scope, unread_manifests: RefCell::default() }
+        Self::with_submodules(repository, scope, Arc::default())
+    }
+
+    pub fn with_submodules(repository: &Repository, scope: Scope, submodules: Arc<Submodules>) -> Self {
+        Self {
+            local: repository.local(),
+            scope,
+            handles: submodules.present.iter().map(|_| OnceCell::new()).collect(),
+            submodules,
+            last_holder: Cell::default(),
+            unread_manifests: RefCell::default(),
+        }
     }
 
     /// `None` if the object is missing.
     pub fn size(&self, id: ObjectId) -> Result<Option<u64>> {
         cancel::checkpoint();
-        let header = self.local.try_find_header(id).map_err(|cause| corrupt(id, &cause))?;
+        let header = self.holder_of(id).try_find_header(id).map_err(|cause| corrupt(id, &cause))?;
         Ok(header.map(|header| header.size()))
     }
 
@@ -65,10 +83,40 @@ impl Objects {
             None => Ok(Blob::Missing),
             Some(size) if size > max_bytes => Ok(Blob::TooLarge),
             Some(_) => {
-                let object = self.local.try_find_object(id).map_err(|cause| corrupt(id, &cause))?;
+                let object = self.holder_of(id).try_find_object(id).map_err(|cause| corrupt(id, &cause))?;
                 Ok(object.map_or(Blob::Missing, |object| Blob::Bytes(object.detach().data)))
             }
         }
+    }
+
+    /// The tree of a folder, or of a submodule's commit if that is here.
+    pub fn tree_of(&self, path: &str, kind: EntryKind, id: ObjectId) -> Option<ObjectId> {
+        match kind {
+            EntryKind::Directory => Some(id),
+            EntryKind::Submodule if self.is_submodule(path) => {
+                Some(self.holder_of(id).find_commit(id).ok()?.tree_id().ok()?.detach())
+            }
+            _ => None,
+        }
+    }
+
+    fn is_submodule(&self, folder: &str) -> bool {
+        self.submodules.holding(folder).is_some_and(|submodule| submodule.path == folder)
+    }
+
+    /// The repository's own store, unless only a submodule's has the object.
+    fn holder_of(&self, id: ObjectId) -> &gix::Repository {
+        if self.handles.is_empty() {
+            return &self.local;
+        }
+        let store = |holder: Option<usize>| {
+            holder.map_or(&self.local, |index| {
+                self.handles[index].get_or_init(|| self.submodules.present[index].holder.local())
+            })
+        };
+        let mut holders = [self.last_holder.get(), None].into_iter().chain((0..self.handles.len()).map(Some));
+        self.last_holder.set(holders.find(|&holder| store(holder).has_object(id)).flatten());
+        store(self.last_holder.get())
     }
 
     pub fn root_tree(&self, commit: ObjectId) -> Result<ObjectId> {
@@ -87,8 +135,13 @@ impl Objects {
         if !self.scope.is_bundle && self.has_manifest(&entries)? {
             return Ok(Vec::new());
         }
-        entries.retain(|entry| self.scope.reaches(&entry.path));
+        entries
+            .retain(|entry| self.scope.reaches(&entry.path) && !self.is_proposals_of_submodule(&entry.path));
         Ok(entries)
+    }
+
+    fn is_proposals_of_submodule(&self, folder: &str) -> bool {
+        folder.strip_suffix(PROPOSALS).is_some_and(|root| self.is_submodule(root.trim_end_matches('/')))
     }
 
     pub fn is_bundle(&self, tree: ObjectId) -> Result<bool> {
@@ -108,7 +161,7 @@ impl Objects {
 
     fn all_children(&self, folder: &str, tree: ObjectId) -> Result<Vec<Entry>> {
         cancel::checkpoint();
-        let object = self.local.find_tree(tree).map_err(|cause| {
+        let object = self.holder_of(tree).find_tree(tree).map_err(|cause| {
             Error::failure(format!("cannot read the folder `{folder}/` (tree {tree})")).cause(&cause).hint(
                 "in a treeless clone, run `git ls-tree -r REV` once to fetch it; otherwise run `git fsck`",
             )
@@ -130,10 +183,8 @@ impl Objects {
     pub fn find(&self, root: ObjectId, wanted: &str) -> Result<Option<Entry>> {
         let mut entry = Entry { path: String::new(), kind: EntryKind::Directory, id: root };
         while entry.path != wanted {
-            if entry.kind != EntryKind::Directory {
-                return Ok(None);
-            }
-            let children = self.children(&entry.path, entry.id)?;
+            let Some(tree) = self.tree_of(&entry.path, entry.kind, entry.id) else { return Ok(None) };
+            let children = self.children(&entry.path, tree)?;
             let depth = entry.path.len();
             let next = |child: &Entry| child.path.len() > depth && path::is_within(wanted, &child.path);
             match children.into_iter().find(next) {
@@ -145,7 +196,7 @@ impl Objects {
     }
 
     /// How the files below `folder` differ between two of its trees. Subtrees that are equal are not read.
-    /// Without an `old` tree, this lists every file.
+    /// Without an `old` tree, this lists every file. A submodule counts as a folder, or as a file if its commit is not here.
     pub fn diff(&self, folder: &str, old: Option<ObjectId>, new: ObjectId) -> Result<Change> {
         let mut change = Change::new();
         let mut pending = vec![(folder.to_owned(), old, Some(new))];
@@ -172,9 +223,9 @@ impl Objects {
                 )));
             }
             for (path, [old, new]) in sides.into_iter().filter(|(_, [old, new])| old != new) {
-                let is_folder = |(kind, _): &(EntryKind, ObjectId)| *kind == EntryKind::Directory;
-                let trees = [old, new].map(|side| side.filter(is_folder).map(|(_, id)| id));
-                let [old_file, new_file] = [old, new].map(|side| side.filter(|side| !is_folder(side)));
+                let tree_of = |&(kind, id): &(EntryKind, ObjectId)| self.tree_of(&path, kind, id);
+                let trees = [old, new].map(|side| side.as_ref().and_then(tree_of));
+                let [old_file, new_file] = [old, new].map(|side| side.filter(|side| tree_of(side).is_none()));
                 if trees != [None, None] {
                     pending.push((path.clone(), trees[0], trees[1]));
                 }

@@ -2,8 +2,7 @@
 
 use gix::ObjectId;
 
-use super::Repository;
-use super::binary::{self, Prompts};
+use super::{Fetching, Repository, binary};
 use crate::message::error::{Error, ErrorKind, Result};
 
 /// Servers bound the size of a request.
@@ -25,10 +24,11 @@ impl Repository {
         self.is_store() || self.promisor().is_some()
     }
 
-    pub(super) fn fetch_promised(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
+    pub(super) fn fetch_promised(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
         let Some(remote) = self.promisor() else { return Ok(()) };
         for batch in ids.chunks(BATCH_BLOBS) {
-            let fetch = self.git(&blob_fetch(&remote)).prompts(prompts).input(lines(batch));
+            let fetch = self.git(&blob_fetch(&remote)).prompts(fetching.prompts);
+            let fetch = fetch.until(fetching.deadline).input(lines(batch));
             fetch.reply()?.map_err(|said| {
                 let error = binary::refusal(&format!("cannot fetch files from {remote}"), &said);
                 Error { kind: ErrorKind::Unavailable, ..error }.hint("check that `git fetch` works there")

@@ -77,6 +77,17 @@ pub fn from_argument(argument: &str) -> Result<String> {
     })
 }
 
+/// A path of another source, as an answer across sources spells it: `ledger:/core/book.py`.
+pub fn of_source(source: &str, path: &str) -> String {
+    join(&format!("{source}:"), path)
+}
+
+/// The reverse of [`of_source`]. `None` for a plain path, and for a URL.
+pub fn split_source(path: &str) -> Option<(&str, &str)> {
+    let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+    Some((first.strip_suffix(':')?, rest)).filter(|(source, _)| !source.is_empty() && !rest.starts_with('/'))
+}
+
 /// Whether `path` is `folder` itself or lies below it.
 pub fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty()

@@ -56,6 +56,11 @@ impl PathFilter {
         self.literals.is_empty()
     }
 
+    /// A pattern that names no source holds in each.
+    pub fn accepts_in_any_source(&self, whole: &str) -> bool {
+        self.accepts(whole) || path::split_source(whole).is_some_and(|(_, own)| self.accepts(own))
+    }
+
     pub fn accepts(&self, path: &str) -> bool {
         self.literals.is_empty()
             || self.literals.iter().any(|literal| path::is_within(path, literal))

@@ -70,6 +70,19 @@ impl Repository {
         Ok(Some(Remote { name: without_credentials(&address), address, is_configured, key, refs }))
     }
 
+    /// Whether its knowledge is shared through another repository than `origin`: by its config, or else in practice.
+    pub fn has_foreign_knowledge(&self) -> bool {
+        if let Some(named) = self.config("ctx.remote") {
+            return !self.recognizer()(&self.remote_url(&named).unwrap_or(named));
+        }
+        let has_tracked = |prefix: &str| {
+            let local = self.local();
+            let references = local.references().ok();
+            references.is_some_and(|all| all.prefixed(prefix).is_ok_and(|mut found| found.next().is_some()))
+        };
+        has_tracked("refs/ctx/remotes/") && !has_tracked("refs/ctx/remotes/origin/")
+    }
+
     /// What each of its refs was when it was last fetched or pushed.
     pub fn tracked_knowledge(&self, remote: &Remote) -> Result<Vec<Option<KnowledgeCommit>>> {
         remote

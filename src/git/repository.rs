@@ -55,6 +55,18 @@ impl Repository {
         self.upstream.is_some()
     }
 
+    /// Whether it is the store of commits that the user's own clone lacks.
+    pub fn is_own_store(&self) -> bool {
+        self.upstream.as_ref().is_some_and(|upstream| upstream.is_users_own)
+    }
+
+    /// The names of the tags that point at a commit.
+    pub fn tags_at(&self, commit: SourceCommit) -> Vec<String> {
+        let arguments =
+            ["for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", &commit.to_string(), "refs/tags"];
+        self.git(&arguments).apart().text("").unwrap_or_default().lines().map(str::to_owned).collect()
+    }
+
     /// What the names of its refs start with, if it is read as one namespace.
     pub(super) fn namespace(&self) -> Option<String> {
         self.shared.refs.namespace.as_ref().map(|prefix| prefix.as_bstr().to_string())
@@ -98,6 +110,17 @@ impl Repository {
         let local = self.local();
         ObjectId::from_hex(hex.as_bytes())
             .is_ok_and(|id| id.kind() == local.object_hash() && !local.has_object(id))
+    }
+
+    /// The first commit of the line of first parents. `None` in a shallow clone, which cannot tell.
+    pub fn root_commit(&self, tip: SourceCommit) -> Option<String> {
+        let call = self.git(&["rev-list", "--first-parent", "--max-parents=0", &tip.to_string(), "--"]);
+        call.text("").ok().filter(|_| !self.is_shallow())
+    }
+
+    /// Whether it surely is no clone of the repository with this root commit.
+    pub fn lacks_history_of(&self, root: &str) -> bool {
+        !self.is_shallow() && self.find_commit(root).is_none()
     }
 
     /// Whether `HEAD` names a branch that has no commit yet.

@@ -1,5 +1,6 @@
-//! The files that one request reads: a commit's tree, with the work tree laid over it if asked.
+//! The files that one request reads: a commit's tree and its submodules, with the work tree laid over it if asked.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -7,8 +8,9 @@ use gix::ObjectId;
 use sha2::{Digest, Sha256};
 
 use super::objects::{Blob, Change, Entry, EntryKind, Objects};
+use super::submodules::Submodules;
 use super::worktree::{self, Overlay};
-use super::{KnowledgeCommit, PROPOSALS, Repository, Scope, SourceCommit, Trees, path};
+use super::{KnowledgeCommit, PROPOSALS, Repository, Scope, SourceCommit, Trees, gitmodules, path};
 use crate::message::error::{Error, Result};
 
 #[derive(Clone)]
@@ -20,6 +22,9 @@ pub struct Snapshot {
     pub scope: Scope,
     /// Whether the commit could not be had, so that this only stands in for it, with no files.
     pub is_absent: bool,
+    pub submodules: Arc<Submodules>,
+    /// The other sources that are read beside it, by their names. Only an index and [`Reader::of_source`] see them.
+    pub others: Arc<[(String, Snapshot)]>,
     overlay: Arc<Overlay>,
 }
 
@@ -35,7 +40,10 @@ impl Snapshot {
             .hint("name a commit of the code with --at, and this one with --knowledge")
             .tool_hint("name a commit of the code as `revision`"));
         }
-        Ok(snapshot)
+        Ok(Self {
+            submodules: Arc::new(gitmodules::find(repository, snapshot.tree, &snapshot.scope)?),
+            ..snapshot
+        })
     }
 
     pub fn of_bundle(repository: &Repository, commit: KnowledgeCommit, subpath: &str) -> Result<Self> {
@@ -56,6 +64,8 @@ impl Snapshot {
             tree,
             scope: Scope::default(),
             is_absent: false,
+            submodules: Arc::default(),
+            others: Arc::default(),
             overlay: Arc::default(),
         }
     }
@@ -80,6 +90,8 @@ impl Snapshot {
             tree,
             scope,
             is_absent: false,
+            submodules: Arc::default(),
+            others: Arc::default(),
             overlay: Arc::default(),
         })
     }
@@ -88,7 +100,20 @@ impl Snapshot {
     /// With `only`, it takes just those paths.
     pub fn with_worktree(self, only: Option<&[String]>) -> Result<Self> {
         let _step = tracing::info_span!("scan the work tree").entered();
-        Ok(Self { overlay: Arc::new(Overlay::scan(&self.repository, self.tree, only)?), ..self })
+        let within = |folder: &str| {
+            let holder = |file: &str| self.submodules.holding(file).map_or("", |submodule| &submodule.path);
+            let own = only?.iter().filter(|file| holder(file) == folder);
+            Some(Vec::from_iter(own.map(|file| path::relative(file, folder).to_owned())))
+        };
+        let mut overlay = Overlay::scan(&self.repository, self.tree, within("").as_deref())?;
+        for submodule in self.submodules.present.iter().filter(|submodule| submodule.is_checked_out) {
+            let only = within(&submodule.path);
+            overlay.add_below(
+                &submodule.path,
+                Overlay::scan(&submodule.holder, submodule.tree, only.as_deref())?,
+            );
+        }
+        Ok(Self { overlay: Arc::new(overlay), ..self })
     }
 
     /// This bundle, or this empty snapshot as one, with more files laid over it.
@@ -111,7 +136,44 @@ impl Snapshot {
 
     /// The same part of the same repository, at another commit.
     pub fn at(&self, commit: SourceCommit) -> Result<Self> {
-        Self::of_code(&self.repository, commit, &self.scope.subpath)
+        Ok(Self {
+            others: self.others.clone(),
+            ..Self::of_code(&self.repository, commit, &self.scope.subpath)?
+        })
+    }
+
+    /// Without the other sources.
+    pub fn alone(&self) -> Self {
+        Self { others: Arc::default(), ..self.clone() }
+    }
+
+    pub fn beside(self, others: Vec<(String, Self)>) -> Self {
+        Self { others: others.into(), ..self }
+    }
+
+    /// The tree of another commit of the same repository.
+    pub fn tree_at(&self, commit: SourceCommit) -> Result<ObjectId> {
+        Ok(Self::new(&self.repository, commit, Scope::default())?.tree)
+    }
+
+    /// The repositories that have its objects: its own, and those of its submodules.
+    pub fn holders(&self) -> impl Iterator<Item = &Repository> {
+        [&self.repository]
+            .into_iter()
+            .chain(self.submodules.present.iter().map(|submodule| &submodule.holder))
+    }
+
+    /// Whether its store has been told that all the files which an index reads are there.
+    pub fn is_noted_whole(&self) -> bool {
+        self.whole_note().exists()
+    }
+
+    pub fn note_whole(&self) {
+        let _ = std::fs::write(self.whole_note(), "");
+    }
+
+    fn whole_note(&self) -> std::path::PathBuf {
+        self.repository.common_dir().join(format!("whole-{}{}", self.commit, self.scope.tag()))
     }
 
     /// When the commit was made, in RFC 3339 form. Empty without one.
@@ -160,16 +222,29 @@ impl Snapshot {
 
     /// A handle for the calling thread.
     pub fn reader(&self) -> Reader {
-        Reader { snapshot: self.clone(), objects: Objects::new(&self.repository, self.scope.clone()) }
+        let objects = Objects::with_submodules(&self.repository, self.scope.clone(), self.submodules.clone());
+        Reader {
+            snapshot: self.clone(),
+            objects,
+            others: self.others.iter().map(|_| OnceCell::new()).collect(),
+        }
     }
 }
 
 pub struct Reader {
     pub snapshot: Snapshot,
     objects: Objects,
+    others: Vec<OnceCell<Reader>>,
 }
 
 impl Reader {
+    /// Itself for 0, and then those of the snapshot's other sources.
+    pub fn of_source(&self, position: usize) -> &Self {
+        position
+            .checked_sub(1)
+            .map_or(self, |other| self.others[other].get_or_init(|| self.snapshot.others[other].1.reader()))
+    }
+
     pub fn commit(&self) -> SourceCommit {
         self.snapshot.commit
     }
@@ -189,16 +264,27 @@ impl Reader {
     }
 
     /// The blobs that must be fetched before `entries` can be given out: their own, and that of any manifest above them.
-    pub fn missing_for(&self, entries: &[Entry]) -> Vec<ObjectId> {
+    /// They come by the partial repository that lacks them.
+    pub fn missing_for(&self, entries: &[Entry]) -> Vec<(&Repository, Vec<ObjectId>)> {
         let manifests = self.objects.unread_manifests.take();
         let is_above = |manifest: &&Entry| {
             entries.iter().any(|entry| path::is_within(&entry.path, path::parent(&manifest.path)))
         };
         let blobs = entries.iter().filter(|entry| matches!(entry.kind, EntryKind::File | EntryKind::Symlink));
         let blobs = blobs.filter(|entry| !self.is_uncommitted(&entry.path));
-        self.snapshot
-            .repository
-            .missing(blobs.chain(manifests.iter().filter(is_above)).map(|entry| entry.id).collect())
+        let mut by_submodule: BTreeMap<&str, (&Repository, Vec<ObjectId>)> = BTreeMap::new();
+        for entry in blobs.chain(manifests.iter().filter(is_above)) {
+            let (folder, holder) = match self.snapshot.submodules.holding(&entry.path) {
+                Some(submodule) => (submodule.path.as_str(), &submodule.holder),
+                None => ("", &self.snapshot.repository),
+            };
+            by_submodule.entry(folder).or_insert((holder, Vec::new())).1.push(entry.id);
+        }
+        let partial = by_submodule.into_values().filter(|(holder, _)| holder.is_partial());
+        partial
+            .map(|(holder, ids)| (holder, holder.missing(ids)))
+            .filter(|(_, ids)| !ids.is_empty())
+            .collect()
     }
 
     /// Those of `paths` that exist.
@@ -210,11 +296,17 @@ impl Reader {
         if let Some(Some(entry)) = self.snapshot.overlay.change.get(wanted) {
             return Ok(Some(entry.clone()));
         }
-        if wanted.is_empty() || self.overlaid(wanted).next().is_none() {
+        let is_submodule = self.snapshot.submodules.holding(wanted).is_some_and(|found| found.path == wanted);
+        if wanted.is_empty() || is_submodule || self.overlaid(wanted).next().is_none() {
             return self.objects.find(self.snapshot.tree, wanted);
         }
         // The overlay may have made this folder, or emptied it.
         Ok((!self.files(wanted)?.is_empty()).then(|| self.folder(wanted)))
+    }
+
+    /// Whether it has entries: it is a folder, or a submodule that is here.
+    pub fn is_folder(&self, entry: &Entry) -> bool {
+        self.tree_of(entry).is_some()
     }
 
     /// The entry at `path` of another commit's tree.
@@ -224,9 +316,10 @@ impl Reader {
 
     /// Every entry at or below `top` that is not a folder, in path order.
     pub fn files(&self, top: &str) -> Result<Vec<Entry>> {
-        let mut files = match self.objects.find(self.snapshot.tree, top)? {
-            Some(folder) if folder.kind == EntryKind::Directory => self.objects.diff(top, None, folder.id)?,
-            file => Change::from([(top.to_owned(), file)]),
+        let entry = self.objects.find(self.snapshot.tree, top)?;
+        let mut files = match entry.as_ref().and_then(|entry| self.tree_of(entry)) {
+            Some(tree) => self.objects.diff(top, None, tree)?,
+            None => Change::from([(top.to_owned(), entry)]),
         };
         files.extend(self.overlaid(top).map(|(path, entry)| (path.clone(), entry.clone())));
         Ok(files.into_values().flatten().collect())
@@ -242,10 +335,10 @@ impl Reader {
     /// The entries directly in `folder`, in path order.
     pub fn children(&self, folder: &str) -> Result<Vec<Entry>> {
         let mut children = BTreeMap::new();
-        if let Some(entry) = self.objects.find(self.snapshot.tree, folder)?
-            && entry.kind == EntryKind::Directory
+        if let Some(tree) =
+            self.objects.find(self.snapshot.tree, folder)?.and_then(|entry| self.tree_of(&entry))
         {
-            let committed = self.objects.children(folder, entry.id)?;
+            let committed = self.objects.children(folder, tree)?;
             children.extend(committed.into_iter().map(|entry| (entry.path.clone(), Some(entry))));
         }
         let mut touched: Vec<&str> = self
@@ -272,7 +365,15 @@ impl Reader {
 
     /// Those of `files` that are edited in the work tree. Each comes with its blob.
     pub fn edited_on_disk<'p>(&self, files: &[(&'p str, ObjectId)]) -> Vec<&'p str> {
-        worktree::edited(&self.snapshot.repository, &self.objects, files)
+        let is_on_disk = |(file, _): &(&str, ObjectId)| {
+            self.snapshot.submodules.holding(file).is_none_or(|submodule| submodule.is_checked_out)
+        };
+        let files = Vec::from_iter(files.iter().copied().filter(is_on_disk));
+        worktree::edited(&self.snapshot.repository, &self.objects, &files)
+    }
+
+    fn tree_of(&self, entry: &Entry) -> Option<ObjectId> {
+        self.objects.tree_of(&entry.path, entry.kind, entry.id)
     }
 
     fn overlaid(&self, top: &str) -> impl Iterator<Item = (&String, &Option<Entry>)> {

@@ -1,16 +1,17 @@
 //! A private bare repository for the commits of one remote: each at depth 1, and with only the blobs that were needed.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use gix::ObjectId;
 use sha2::{Digest, Sha256};
 
-use super::binary::{self, Call, Prompts};
+use super::binary::{self, Call};
 use super::partial::{BATCH_BLOBS, FETCH, blob_fetch, lines};
 use super::repository::Upstream;
-use super::{Repository, SourceCommit, without_credentials};
+use super::{Fetching, Repository, SourceCommit, address, without_credentials};
 use crate::codec::hex;
 use crate::message::error::{Error, ErrorKind, OrFail, Result};
 
@@ -23,6 +24,12 @@ const NOT_ADVERTISED: &str = "unadvertised object";
 const TRANSPORT_KEYS: &str = r"^(protocol|url|credential|http|ssh)\.|^core\.(sshcommand|gitproxy|askpass)$";
 /// Without an address in their name, these would go to whatever host a registration names.
 const UNSCOPED_SECRETS: [&str; 2] = ["http.extraheader", "http.cookiefile"];
+/// The variable that holds the token of a service. No remote's helper has a use for it.
+pub const SERVICE_TOKEN_VARIABLE: &str = "CTX_SERVICE_TOKEN";
+/// A remote that has run out of time is not waited for again within this time. A file of this name says when that was.
+const REST: Duration = Duration::from_secs(60);
+const TIMED_OUT: &str = "timed-out";
+const LOCK_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
 pub struct Store {
@@ -62,10 +69,11 @@ impl Store {
     }
 
     /// The commit that a branch, a tag or `HEAD` of the remote names now.
-    pub fn resolve(&self, name: &str, prompts: Prompts) -> Result<String> {
+    pub fn resolve(&self, name: &str, fetching: Fetching) -> Result<String> {
         let peeled = format!("{name}^{{}}");
         let arguments = ["ls-remote", "--", &self.upstream.address, name, &peeled];
-        let listed = self.call(&arguments, prompts)?.reply()?.map_err(|said| self.unreachable(&said))?;
+        let listed =
+            self.call(&arguments, fetching)?.reply()?.map_err(|said| self.unreachable(&said, fetching))?;
         let listed = String::from_utf8_lossy(&listed);
         let id_of = |wanted: &str| {
             listed.lines().filter_map(|line| line.split_once('\t')).find(|(_, name)| *name == wanted)
@@ -81,31 +89,52 @@ impl Store {
     }
 
     /// Gets a commit and its trees. A server that knows no filter sends the blobs too.
-    pub fn fetch_commit(&self, commit: &str, prompts: Prompts) -> Result<(Repository, SourceCommit)> {
+    pub fn fetch_commit(&self, commit: &str, fetching: Fetching) -> Result<(Repository, SourceCommit)> {
+        self.fetch(commit, &[], fetching)
+    }
+
+    /// Gets a commit with its files.
+    pub fn fetch_whole(&self, commit: &str, fetching: Fetching) -> Result<(Repository, SourceCommit)> {
+        self.fetch(commit, &["--no-filter"], fetching)
+    }
+
+    fn fetch(
+        &self,
+        commit: &str,
+        options: &[&str],
+        fetching: Fetching,
+    ) -> Result<(Repository, SourceCommit)> {
         self.create(commit)?;
-        let _lock = self.lock()?;
+        let _lock = self.lock(fetching)?;
         if self.find(commit).is_none() {
             // Only a fetch that was killed can have left these, since every fetch holds the lock.
             for leftover in ["shallow.lock", "config.lock", &format!("{}.lock", commit_ref(commit))] {
                 let _ = fs::remove_file(self.directory.join(leftover));
             }
             let refspec = format!("{commit}:{}", commit_ref(commit));
-            let fetch = self.call(&[&FETCH[..], &["--depth=1", "origin", &refspec]].concat(), prompts)?;
-            fetch.reply()?.map_err(|said| self.refused(&format!("commit {commit}"), &said))?;
+            // The commit's tags come along, since they may be all that says which version it is.
+            let usual = Vec::from_iter(FETCH.into_iter().filter(|option| *option != "--no-tags"));
+            let arguments = [&usual, options, &["--depth=1", "origin", &refspec]].concat();
+            let fetch = self.call(&arguments, fetching)?;
+            fetch.reply()?.map_err(|said| self.refused(&format!("commit {commit}"), &said, fetching))?;
             self.tidy();
         }
         self.find(commit).ok_or_else(|| Error::failure(format!("{commit} is no commit of {}", self.name())))
     }
 
-    fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
-        let _lock = self.lock()?;
+    fn fetch_blobs(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
+        let _lock = self.lock(fetching)?;
         // Whoever held the lock may have wanted the same.
         for batch in Repository::open(&self.directory)?.missing(ids.to_vec()).chunks(BATCH_BLOBS) {
-            let fetch = self.call(&blob_fetch("origin"), prompts)?.input(lines(batch));
-            fetch.reply()?.map_err(|said| self.refused("the files of this commit", &said))?;
+            let fetch = self.call(&blob_fetch("origin"), fetching)?.input(lines(batch));
+            fetch.reply()?.map_err(|said| self.refused("the files of this commit", &said, fetching))?;
         }
         self.tidy();
         Ok(())
+    }
+
+    pub fn directory(&self) -> &std::path::Path {
+        &self.directory
     }
 
     /// A store is only a copy, so one that cannot be deleted is left.
@@ -149,12 +178,25 @@ impl Store {
         }
     }
 
-    fn lock(&self) -> Result<File> {
-        let locked =
-            File::create(self.directory.join("fetching")).and_then(|file| file.lock().map(|()| file));
-        locked.map_err(|cause| {
-            Error::unavailable(format!("cannot write to {}", self.directory.display())).cause(&cause)
-        })
+    fn lock(&self, fetching: Fetching) -> Result<File> {
+        let unwritable = |cause: &dyn std::error::Error| {
+            Error::unavailable(format!("cannot write to {}", self.directory.display())).cause(cause)
+        };
+        let timed_out = self.directory.join(TIMED_OUT).metadata().and_then(|file| file.modified());
+        if fetching.deadline.is_some()
+            && timed_out.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < REST))
+        {
+            return Err(self.too_slow());
+        }
+        let file = File::create(self.directory.join("fetching")).map_err(|cause| unwritable(&cause))?;
+        loop {
+            match file.try_lock() {
+                _ if fetching.is_late() => return Err(self.too_slow()),
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_INTERVAL),
+                Err(cause) => return Err(unwritable(&cause)),
+            }
+        }
     }
 
     fn tidy(&self) {
@@ -165,19 +207,26 @@ impl Store {
         }
     }
 
-    fn call(&self, arguments: &[&str], prompts: Prompts) -> Result<Call> {
+    fn call(&self, arguments: &[&str], fetching: Fetching) -> Result<Call> {
         let own = ["config", "--local", "--includes", "--null", "--get-regexp", TRANSPORT_KEYS];
         let own = self.upstream.host.git(&own).reply()?.unwrap_or_default();
         let own = String::from_utf8_lossy(&own);
         let own = own.split_terminator('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
         let mut settings: Vec<(&str, &str)> =
             own.filter(|(key, _)| self.upstream.is_users_own || !UNSCOPED_SECRETS.contains(key)).collect();
+        let origin = self.upstream.host.remote_url("origin");
+        if !fetching.is_named
+            && origin.as_deref().and_then(address::host_of) != address::host_of(&self.upstream.address)
+        {
+            settings.splice(0..0, UNSCOPED_SECRETS.map(|key| (key, "")));
+        }
         settings.push(("remote.origin.url", &self.upstream.address));
         if self.upstream.host.config("http.lowSpeedTime").is_none() {
             settings.extend([("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", "120")]);
         }
-        let call = Call::new(&self.directory, None, arguments).apart().config(&settings).prompts(prompts);
-        let call = call.env("LC_ALL", "C");
+        let call = Call::new(&self.directory, None, arguments).apart().config(&settings);
+        let call = call.prompts(fetching.prompts).until(fetching.deadline);
+        let call = call.env("LC_ALL", "C").without_env(SERVICE_TOKEN_VARIABLE);
         Ok(if self.upstream.is_users_own {
             call
         } else {
@@ -185,7 +234,7 @@ impl Store {
         })
     }
 
-    fn refused(&self, what: &str, said: &str) -> Error {
+    fn refused(&self, what: &str, said: &str, fetching: Fetching) -> Error {
         let (message, hint) = if NOT_THERE.iter().any(|words| said.contains(words)) {
             ("does not have", "no other commit stands in for it; `git ctx source update` moves a source")
         } else if said.contains(NOT_ADVERTISED) {
@@ -194,12 +243,21 @@ impl Store {
                 "clone it, and give `source add` the folder",
             )
         } else {
-            return self.unreachable(said);
+            return self.unreachable(said, fetching);
         };
         Error::failure(format!("{} {message} {what}", self.name())).hint(hint)
     }
 
-    fn unreachable(&self, said: &str) -> Error {
+    fn too_slow(&self) -> Error {
+        Error::unavailable(format!("{} took too long", self.name()))
+            .hint("`git ctx source fetch` waits for a source, and ctx.sourceTimeout sets the limit")
+    }
+
+    fn unreachable(&self, said: &str, fetching: Fetching) -> Error {
+        if fetching.is_late() {
+            let _ = fs::write(self.directory.join(TIMED_OUT), "\n");
+            return self.too_slow();
+        }
         let hint = if said.contains("transport 'file' not allowed") {
             "git fetches no local path that others may have written; set protocol.file.allow to always".into()
         } else {
@@ -213,10 +271,10 @@ impl Store {
 
 impl Repository {
     /// Gets blobs of a store or of a partial clone, many in one request.
-    pub fn fetch_blobs(&self, ids: &[ObjectId], prompts: Prompts) -> Result<()> {
+    pub fn fetch_blobs(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
         match &self.upstream {
-            Some(upstream) => Store::new(upstream.clone()).fetch_blobs(ids, prompts),
-            None => self.fetch_promised(ids, prompts),
+            Some(upstream) => Store::new(upstream.clone()).fetch_blobs(ids, fetching),
+            None => self.fetch_promised(ids, fetching),
         }
     }
 }

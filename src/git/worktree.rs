@@ -84,6 +84,16 @@ impl Overlay {
         Ok(overlay)
     }
 
+    /// Takes in the overlay of the submodule at `folder`.
+    pub fn add_below(&mut self, folder: &str, inner: Self) {
+        for (file, entry) in inner.change {
+            let file = path::join(folder, &file);
+            self.change.insert(file.clone(), entry.map(|entry| Entry { path: file, ..entry }));
+        }
+        self.untracked.extend(inner.untracked.iter().map(|file| path::join(folder, file)));
+        self.contents.extend(inner.contents);
+    }
+
     /// Files that are on no disk.
     pub fn holding(files: impl Iterator<Item = (String, Vec<u8>)>, hash: gix::hash::Kind) -> Result<Self> {
         let mut overlay = Self::default();

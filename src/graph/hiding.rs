@@ -77,7 +77,7 @@ impl Graph<'_> {
     /// A route of a handler that nothing here uses. Its callers may be in any program.
     pub fn hiding_route(&self, node: Node, incoming: &Incoming<'_>) -> Option<String> {
         let symbol = self.if_unused(node, incoming)?;
-        let routes = self.routes.all();
+        let routes = self.routes.around(node.file());
         routes
             .iter()
             .find(|route| route.node() == Some(node) && route.is_served_by(self, symbol))
@@ -104,6 +104,7 @@ impl Graph<'_> {
         let file = self.view.file(id);
         let (language, is_kin) = (file.format.language(), self.are_kin(id, symbol.file));
         match file.status.outcome() {
+            _ if !self.may_use(id, symbol.file) => None,
             _ if matches!(file.role, Role::Doc | Role::Locale | Role::Vendored) => None,
             Err(Skip::Minified | Skip::TooLarge) if is_kin => Some(Cover::Skipped),
             Err(_) => None,

@@ -9,7 +9,7 @@ use crate::extract::Role;
 use crate::extract::facts::Kind;
 use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::git::path;
-use crate::index::{FileId, Key};
+use crate::index::{FileId, Key, SourceId};
 use crate::message::error::{Error, Result};
 use crate::message::quote::shorten;
 
@@ -19,6 +19,11 @@ const MAX_NEAR_MATCHES: usize = 8;
 impl Graph<'_> {
     pub fn lookup(&self, argument: &str) -> Result<Node> {
         let mut nodes = self.matches(argument);
+        // Reading more sources must not make a name ambiguous that the root has.
+        let is_at_root = |node: &Node| self.view.source_of(node.file()) == SourceId::ROOT;
+        if nodes.iter().any(is_at_root) {
+            nodes.retain(is_at_root);
+        }
         if let [only] = nodes[..] {
             return Ok(only);
         }
@@ -37,16 +42,32 @@ impl Graph<'_> {
 
     /// Everything that `argument` can mean, by the first reading that gives anything.
     pub fn matches(&self, argument: &str) -> Vec<Node> {
-        if let Some(file) = path::follow("", argument).and_then(|path| self.view.find(&path)) {
-            return vec![Node::File(file)];
+        let (source, own) = self.view.split(argument);
+        let sources = self.view.sources().filter(|&other| source == SourceId::ROOT || other == source);
+        let by_path = Vec::from_iter(sources.filter_map(|source| self.matches_by_path(source, own)));
+        if !by_path.is_empty() {
+            return by_path.concat();
+        }
+        let mut nodes = self.matches_by_name(own);
+        nodes.retain(|node| source == SourceId::ROOT || self.view.source_of(node.file()) == source);
+        nodes
+    }
+
+    /// `None` unless `argument` starts with the path of a file of that source.
+    fn matches_by_path(&self, source: SourceId, argument: &str) -> Option<Vec<Node>> {
+        let find = |path: &str| Some(self.view.joined_id(source, self.view.tree(source).find(path)?));
+        if let Some(file) = path::follow("", argument).and_then(|path| find(&path)) {
+            return Some(vec![Node::File(file)]);
         }
         // A path may hold `#` too.
         let in_file = |(at, _): (usize, &str)| {
-            Some((self.view.find(argument[..at].trim_start_matches("./"))?, &argument[at + 1..]))
+            Some((find(argument[..at].trim_start_matches("./"))?, &argument[at + 1..]))
         };
-        if let Some((file, local)) = argument.match_indices('#').find_map(in_file) {
-            return self.matches_in(file, local).into_iter().map(Node::Symbol).collect();
-        }
+        let (file, local) = argument.match_indices('#').find_map(in_file)?;
+        Some(self.matches_in(file, local).into_iter().map(Node::Symbol).collect())
+    }
+
+    fn matches_by_name(&self, argument: &str) -> Vec<Node> {
         let spelt = argument.trim_end_matches("()").replace("::", ".");
         // A `!` is part of a method's name in Ruby, and marks the use of a macro in Rust.
         let (dotted, mut by_name) = (spelt.trim_end_matches('!'), self.by_qualified_name(&spelt));

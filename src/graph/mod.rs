@@ -48,8 +48,9 @@ pub struct Graph<'v> {
 }
 
 impl<'v> Graph<'v> {
-    pub fn new(view: &'v View) -> Self {
-        let symbols = Rc::new(Symbols::new(view));
+    /// `source` is the name of the one at the view's root.
+    pub fn new(view: &'v View, source: &str) -> Self {
+        let symbols = Rc::new(Symbols::new(view, source));
         let resolver = Rc::new(Resolver::new(symbols.clone()));
         let dispatch = Rc::new(Dispatch::new(symbols.clone(), resolver.clone()));
         let routes = Rc::new(Routes::new(symbols.clone(), resolver.clone()));

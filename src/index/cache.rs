@@ -31,6 +31,8 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 /// Whoever waits for the lock looks this often, and so can be cancelled.
 const LOCK_INTERVAL: Duration = Duration::from_millis(10);
 const TEMPORARY_PREFIX: &str = "tmp-";
+/// It has a folder for each other repository, so that no source crowds out another.
+const SOURCES: &str = "sources";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -47,29 +49,51 @@ pub struct Cache<'r> {
     directories: Vec<PathBuf>,
     /// Part of each layer's name, so that one tree can have layers for several scopes.
     scope_tag: String,
+    /// The same for the submodules that are present. Layers that differ only in this lend each other their facts.
+    submodules_tag: String,
     discarded: &'r [PathBuf],
 }
 
 impl<'r> Cache<'r> {
     pub fn of(repository: &'r Repository) -> Self {
         let git_dir = repository.common_dir();
-        let identity = Sha256::digest(
-            dunce::canonicalize(git_dir).as_deref().unwrap_or(git_dir).as_os_str().as_encoded_bytes(),
-        );
-        let name = crate::codec::hex::encode(&identity[..8]);
-        let fallback = dirs::cache_dir().map(|directory| directory.join("git-ctx").join(name));
+        let fallback = dirs::cache_dir().map(|directory| directory.join("git-ctx").join(name_of(git_dir)));
         let directories = std::iter::once(git_dir.join("ctx").join("cache")).chain(fallback).collect();
-        Self { repository, directories, scope_tag: String::new(), discarded: &[] }
+        Self {
+            repository,
+            directories,
+            scope_tag: String::new(),
+            submodules_tag: String::new(),
+            discarded: &[],
+        }
     }
 
     /// Narrows it to the layers that are read as `snapshot` is, less the `discarded` ones.
     pub(super) fn within(self, snapshot: &Snapshot, discarded: &'r [PathBuf]) -> Self {
-        Self { scope_tag: snapshot.tag(), discarded, ..self }
+        let holder = &snapshot.repository;
+        let is_own = holder.common_dir() == self.repository.common_dir() || holder.is_own_store();
+        let cache = if is_own { self } else { self.of_source(holder.common_dir()) };
+        Self { scope_tag: snapshot.tag(), submodules_tag: snapshot.submodules.tag(), discarded, ..cache }
     }
 
-    /// Those of all scopes, most recently used first.
+    /// Narrows it to the layers of the repository with this git directory.
+    pub fn of_source(self, git_dir: &Path) -> Self {
+        let name = name_of(git_dir);
+        let directories =
+            self.directories.iter().map(|directory| directory.join(SOURCES).join(&name)).collect();
+        Self { directories, ..self }
+    }
+
+    /// Those of all scopes and sources.
     pub(super) fn files(&self) -> Vec<PathBuf> {
-        self.directories.iter().flat_map(|directory| listing(directory)).map(|(path, ..)| path).collect()
+        self.all_files().map(|(path, ..)| path).collect()
+    }
+
+    fn all_files(&self) -> impl Iterator<Item = (PathBuf, u64, SystemTime)> {
+        let of_sources =
+            |directory: &PathBuf| fs::read_dir(directory.join(SOURCES)).into_iter().flatten().flatten();
+        let inner = self.directories.iter().flat_map(of_sources).map(|entry| entry.path());
+        self.directories.iter().cloned().chain(inner).flat_map(|directory| listing(&directory))
     }
 
     /// Where a layer would be written now, and the bytes of all that there are.
@@ -77,7 +101,7 @@ impl<'r> Cache<'r> {
         let takes_bytes = |directory: &&PathBuf| {
             tempfile::tempfile_in(directory).and_then(|mut file| file.write_all(b"?")).is_ok()
         };
-        let sizes = self.directories.iter().flat_map(|directory| listing(directory)).map(|(_, size, _)| size);
+        let sizes = self.all_files().map(|(_, size, _)| size);
         (self.writable_directories().find(takes_bytes).cloned(), sizes.sum())
     }
 
@@ -95,7 +119,7 @@ impl<'r> Cache<'r> {
 
     fn remove(&self, is_unwanted: impl Fn(&str) -> bool) -> Result<u64> {
         let mut freed = 0;
-        let files = self.directories.iter().flat_map(|directory| listing(directory));
+        let files = self.all_files();
         for (path, size, _) in
             files.filter(|(path, ..)| is_unwanted(&path.file_name().unwrap_or_default().to_string_lossy()))
         {
@@ -192,13 +216,17 @@ impl<'r> Cache<'r> {
     }
 
     fn file_name(&self, key: &str, shape: Shape) -> String {
+        format!("{key}{}{}", self.submodules_tag, self.suffix(shape))
+    }
+
+    fn suffix(&self, shape: Shape) -> String {
         let ending = match shape {
             Shape::Base => "base",
             Shape::Delta => "delta",
             Shape::History => HISTORY_ENDING,
             Shape::Memo => MEMO_ENDING,
         };
-        format!("{key}.{}{}.{ending}", env!("INDEX_FINGERPRINT"), self.scope_tag)
+        format!(".{}{}.{ending}", env!("INDEX_FINGERPRINT"), self.scope_tag)
     }
 
     fn open_file(&self, path: PathBuf) -> Option<(Pages, File)> {
@@ -207,8 +235,9 @@ impl<'r> Cache<'r> {
     }
 
     fn paths(&self, shapes: &[Shape]) -> impl Iterator<Item = PathBuf> + use<> {
-        let suffixes: Vec<String> = shapes.iter().map(|&shape| self.file_name("", shape)).collect();
-        self.files().into_iter().filter(move |path| {
+        let suffixes: Vec<String> = shapes.iter().map(|&shape| self.suffix(shape)).collect();
+        let files = Vec::from_iter(self.directories.iter().flat_map(|directory| listing(directory)));
+        files.into_iter().map(|(path, ..)| path).filter(move |path| {
             suffixes.iter().any(|suffix| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes()))
         })
     }
@@ -247,6 +276,13 @@ impl<'r> Cache<'r> {
             }
         }
     }
+}
+
+fn name_of(git_dir: &Path) -> String {
+    let identity = Sha256::digest(
+        dunce::canonicalize(git_dir).as_deref().unwrap_or(git_dir).as_os_str().as_encoded_bytes(),
+    );
+    crate::codec::hex::encode(&identity[..8])
 }
 
 /// Outside the git directory, nothing else keeps other users from a private repository's words.

@@ -6,7 +6,7 @@ use super::gather::{Content, Gathered};
 use super::layer::{Layer, Status};
 use super::pages::{Damaged, Pages};
 use super::write::Layout;
-use super::{Key, View};
+use super::{Key, TreeView};
 use crate::extract::{self, Format, terms};
 use crate::fuzz::with_edits;
 use crate::git::{Entry, EntryKind, ObjectId};
@@ -38,7 +38,7 @@ fn layer() -> Vec<u8> {
 /// What a request about one file reads, which is only some of the pages. `None` if it meets damage.
 fn read(bytes: Vec<u8>, number: usize) -> Option<String> {
     let describe = || {
-        let view = View::new(Layer::new(Pages::in_memory(bytes)?)?, None);
+        let view = TreeView::new(Layer::new(Pages::in_memory(bytes)?)?, None);
         let file = view.find(&format!("shop/m{number:02}.py")).expect("it is there");
         let (facts, (lengths, words)) = (view.facts(file), terms::decode(view.terms(file)));
         let names: Vec<_> = facts.definitions().map(|(_, found)| (facts.text(found.name), found)).collect();

@@ -15,11 +15,13 @@ use super::gather::{Extractor, Progress, Work};
 use super::history::History;
 use super::memo::Memo;
 use super::pages::Damaged;
+use super::tree_view::TreeView;
 use super::update::Updater;
 use super::view::View;
 use super::view_cache::ViewCache;
 use crate::git::{Repository, Snapshot};
 use crate::message::error::{Error, Result};
+use crate::message::warning::Warning;
 
 /// Each attempt gets rid of one damaged layer, and a request reads a few. After these, the whole cache is set aside.
 const MAX_ATTEMPTS: usize = 5;
@@ -44,7 +46,8 @@ pub struct Indexer<'a> {
     indexing: Indexing<'a>,
     /// Damaged layers, which may be impossible to delete.
     discarded: &'a [PathBuf],
-    views: Arena<Arc<View>>,
+    views: Arena<View>,
+    trees: RefCell<BTreeMap<String, Arc<TreeView>>>,
     work: Cell<Work>,
     memos: RefCell<BTreeMap<String, Memo>>,
 }
@@ -64,6 +67,7 @@ impl Indexer<'_> {
                 indexing,
                 discarded: &discarded,
                 views,
+                trees: RefCell::default(),
                 work,
                 memos: RefCell::default(),
             };
@@ -87,19 +91,35 @@ impl Indexer<'_> {
 
     /// Builds or updates the index first, if it has to. Snapshots of one scope must always get the same extractor.
     pub fn view(&self, snapshot: &Snapshot, extractor: &Extractor) -> Result<&View> {
-        let (Indexing { progress, view_cache, is_hurried }, key) =
-            (self.indexing, snapshot.key() + &snapshot.tag());
-        if let Some(view) = view_cache.and_then(|view_cache| view_cache.get(&key)) {
-            return Ok(self.views.alloc(view));
+        self.indexing
+            .view_cache
+            .into_iter()
+            .for_each(|view_cache| view_cache.make_room(snapshot.others.len()));
+        let (mut trees, mut failures) = (vec![self.tree(snapshot, extractor)?], Vec::new());
+        for (name, other) in snapshot.others.iter() {
+            let tree = self.tree(other, extractor).or_else(|error| {
+                failures.push(Warning::left_out(&[name], &error));
+                self.tree(&Snapshot::empty(self.repository), extractor)
+            });
+            trees.push(tree?);
+        }
+        Ok(self.views.alloc(View::new(snapshot, trees, failures)))
+    }
+
+    fn tree(&self, snapshot: &Snapshot, extractor: &Extractor) -> Result<Arc<TreeView>> {
+        let (Indexing { progress, view_cache, is_hurried }, key) = (self.indexing, key_of(snapshot));
+        let known = self.trees.borrow().get(&key).cloned();
+        if let Some(tree) = known.or_else(|| view_cache?.get(&key)) {
+            return Ok(tree);
         }
         let what = if snapshot.scope.is_bundle { "knowledge" } else { "code" };
         let _step = tracing::info_span!("open the index", of = what, commit = %snapshot.commit).entered();
         let cache = self.cache_of(snapshot);
         let mut updater = Updater { cache: &cache, extractor, progress, is_hurried, work: self.work.get() };
-        let view = Arc::new(updater.view(snapshot)?);
-        view_cache.into_iter().for_each(|view_cache| view_cache.put(key.clone(), &view));
+        let tree = Arc::new(updater.view(snapshot)?);
+        view_cache.into_iter().for_each(|view_cache| view_cache.put(key.clone(), &tree));
         self.work.set(updater.work);
-        Ok(self.views.alloc(view))
+        Ok(self.trees.borrow_mut().entry(key).or_insert(tree).clone())
     }
 
     /// Empty for a part of a repository, since messages speak of the rest too.
@@ -135,7 +155,7 @@ impl Indexer<'_> {
     }
 
     fn with_memo<T>(&self, snapshot: &Snapshot, work: impl FnOnce(&mut Memo) -> T) -> T {
-        let (mut memos, key) = (self.memos.borrow_mut(), snapshot.key() + &snapshot.tag());
+        let (mut memos, key) = (self.memos.borrow_mut(), key_of(snapshot));
         work(memos.entry(key).or_insert_with(|| Memo::open(&self.cache_of(snapshot), snapshot)))
     }
 
@@ -143,4 +163,8 @@ impl Indexer<'_> {
         let memos = self.memos.take().into_values().filter(|memo| memo.has_news);
         memos.for_each(|memo| memo.publish(&self.cache_of(&memo.snapshot)));
     }
+}
+
+fn key_of(snapshot: &Snapshot) -> String {
+    snapshot.key() + &snapshot.tag() + &snapshot.submodules.tag()
 }

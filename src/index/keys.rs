@@ -1,8 +1,8 @@
 //! The exact names under which a file can be found. They narrow a search to the files worth resolving.
 
 use crate::extract::facts::{
-    BindingKind, Expression, Facts, PACKAGE_SETTING, PATH_HOLE, TAG_SETTING, Text, Traits, Usage, bare_stem,
-    qualified,
+    BindingKind, Expression, Facts, PACKAGE_SETTING, PATH_HOLE, TAG_SETTING, Text, Traits, Usage,
+    WANTED_SETTING, bare_stem, qualified,
 };
 use crate::extract::{Format, rules};
 use crate::git::path;
@@ -28,10 +28,12 @@ pub enum Key {
     Supertype,
     /// The file gives a supertype to a type of this name that it may not define.
     Extended,
-    /// The file is the manifest of a package of this name.
+    /// The file is the manifest of a package of this name. Without a name: of any that has one.
     Package,
     /// The file is the manifest of a package that depends on this one.
     Dependency,
+    /// The file asks for some version of a package of this name. Without a name: of any.
+    Wanted,
     /// The file is the manifest of a package, and lies directly in this folder.
     Manifest,
     /// Without a name: the file does something with a router, or lies where a file may be a route.
@@ -137,5 +139,12 @@ pub(super) fn each_key(file_path: &str, format: Format, facts: Facts<'_>, mut fo
     if by_place.is_some_and(|route_of| route_of(None, file_path).is_some()) {
         found(Key::RoutedByPlace, "");
     }
-    facts.setting(PACKAGE_SETTING).into_iter().for_each(|name| found(Key::Package, name));
+    facts
+        .setting(PACKAGE_SETTING)
+        .into_iter()
+        .flat_map(|name| [name, ""])
+        .for_each(|name| found(Key::Package, name));
+    let wanted =
+        facts.settings_starting(WANTED_SETTING).flat_map(|(key, _)| [&key[WANTED_SETTING.len()..], ""]);
+    wanted.for_each(|name| found(Key::Wanted, name));
 }

@@ -62,6 +62,17 @@ pub struct Totals {
 }
 
 impl Totals {
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            files: self.files + other.files,
+            body_terms: self.body_terms + other.body_terms,
+            name_terms: self.name_terms + other.name_terms,
+            path_terms: self.path_terms + other.path_terms,
+            definitions: self.definitions + other.definitions,
+            definition_terms: self.definition_terms + other.definition_terms,
+        }
+    }
+
     /// Adds a file's share if `sign` is 1, and takes it away if it is -1.
     pub(super) fn count(&mut self, file: &File, sign: i64) {
         let sums = [

@@ -9,7 +9,7 @@ use super::gather::{Extractor, Progress, Work, gather};
 use super::hurry;
 use super::layer::{Layer, Section};
 use super::policy::Policy;
-use super::view::View;
+use super::tree_view::TreeView;
 use super::write::{Base, Layout};
 use crate::extract::Skip;
 use crate::git::{Change, Entry, Snapshot};
@@ -29,7 +29,7 @@ pub(super) struct Updater<'a> {
 }
 
 impl Updater<'_> {
-    pub fn view(&mut self, snapshot: &Snapshot) -> Result<View> {
+    pub fn view(&mut self, snapshot: &Snapshot) -> Result<TreeView> {
         if let Some(view) = self.existing(snapshot) {
             return self.refreshed(snapshot, view);
         }
@@ -49,22 +49,25 @@ impl Updater<'_> {
         (!self.is_hurried).then(|| self.cache.lock()).flatten()
     }
 
-    fn existing(&self, snapshot: &Snapshot) -> Option<View> {
+    fn existing(&self, snapshot: &Snapshot) -> Option<TreeView> {
         let key = snapshot.key();
         if let Some(base) = self.cache.open(&key, Shape::Base) {
-            return Some(View::new(base, None));
+            return Some(TreeView::new(base, None));
         }
         let delta = self.cache.open(&key, Shape::Delta)?;
         let base =
             self.cache.open(std::str::from_utf8(delta.section(Section::BaseTree)).ok()?, Shape::Base)?;
-        Some(View::new(base, Some(delta)))
+        Some(TreeView::new(base, Some(delta)))
     }
 
     /// A blob that was missing may have been fetched since the layer was written.
-    fn refreshed(&mut self, snapshot: &Snapshot, view: View) -> Result<View> {
-        let is_outdated = |view: &View| {
-            let mut is_here = std::cell::LazyCell::new(|| snapshot.repository.presence());
-            view.missing_files().any(|file| is_here(&view.file(file).blob()))
+    fn refreshed(&mut self, snapshot: &Snapshot, view: TreeView) -> Result<TreeView> {
+        let is_outdated = |view: &TreeView| {
+            let mut holders = std::cell::LazyCell::new(|| {
+                Vec::from_iter(snapshot.holders().map(|holder| holder.presence()))
+            });
+            view.missing_files()
+                .any(|file| holders.iter_mut().any(|is_here| is_here(&view.file(file).blob())))
         };
         if !is_outdated(&view) {
             return Ok(view);
@@ -76,7 +79,7 @@ impl Updater<'_> {
             .map_or_else(|| self.over_new_base(snapshot), Ok)
     }
 
-    fn over_near_base(&mut self, snapshot: &Snapshot) -> Result<Option<View>> {
+    fn over_near_base(&mut self, snapshot: &Snapshot) -> Result<Option<TreeView>> {
         let reader = snapshot.reader();
         let mut keys = self.cache.base_keys();
         let own = snapshot.tree.to_string();
@@ -92,6 +95,10 @@ impl Updater<'_> {
             if tree != snapshot.tree && change.keys().any(|path| Policy::depends_on(path)) {
                 return None;
             }
+            // A submodule stands in the change as a whole if the commit that the base had of it is gone.
+            if snapshot.submodules.present.iter().any(|submodule| change.contains_key(&submodule.path)) {
+                return None;
+            }
             let base = self.cache.open(key, Shape::Base)?;
             (tree == snapshot.tree || change.len() <= base.file_count() / 4).then_some((base, tree, change))
         });
@@ -99,11 +106,11 @@ impl Updater<'_> {
     }
 
     /// A base always holds a committed tree, since only that can be compared with later ones.
-    fn over_new_base(&mut self, snapshot: &Snapshot) -> Result<View> {
+    fn over_new_base(&mut self, snapshot: &Snapshot) -> Result<TreeView> {
         let committed = snapshot.committed();
         let base = self.write(&committed, committed.reader().files("")?, None)?;
         if !snapshot.has_overlay() {
-            return Ok(View::new(base, None));
+            return Ok(TreeView::new(base, None));
         }
         self.with_delta(snapshot, base, snapshot.tree, snapshot.reader().change_since(snapshot.tree)?)
     }
@@ -114,7 +121,7 @@ impl Updater<'_> {
         base: Layer,
         tree: ObjectId,
         mut change: Change,
-    ) -> Result<View> {
+    ) -> Result<TreeView> {
         let number_of = |path: &String| {
             Some(base.position(path))
                 .filter(|&number| number < base.file_count() && base.path(base.file(number)) == path)
@@ -139,7 +146,7 @@ impl Updater<'_> {
             change.into_values().flatten().collect(),
             Some(&Base { layer: &base, tree, removed }),
         )?;
-        Ok(View::new(base, Some(delta)))
+        Ok(TreeView::new(base, Some(delta)))
     }
 
     fn write(&mut self, snapshot: &Snapshot, entries: Vec<Entry>, base: Option<&Base<'_>>) -> Result<Layer> {

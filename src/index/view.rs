@@ -1,122 +1,192 @@
-//! One tree's files and postings, read from a base layer and at most one delta.
+//! The files that a request reads: those of one tree, or of several sources side by side.
+//!
+//! Each source keeps its own index, and a view only numbers their files in a row. The first tree lies at the root, and
+//! every other in a folder that is named after its source, as in `ledger:/core/book.py`. Paths and ids are then
+//! distinct, and word statistics are those of all sources together.
 
-use fst::{IntoStreamer, Streamer};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::keys::Key;
-use super::layer::{File, Layer, Section, Totals, partition_point};
-use super::write::PATH_COUNT_BITS;
-use crate::codec::varint::Cursor;
+use super::layer::{File, Totals};
+use super::tree_view::{FileId, Posting, TreeView};
+use crate::extract::Skip;
 use crate::extract::facts::Facts;
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
-use crate::git::{Blob, PathFilter, Reader, path};
+use crate::git::{Blob, PathFilter, Reader, Snapshot, Submodules, path};
 use crate::message::error::Result;
-use crate::system::cancel;
+use crate::message::warning::Warning;
 
-/// A file's position among all of the tree's paths, in order. It does not depend on how the layers are stacked.
+/// A source's position in a view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FileId(u32);
-
-impl FileId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// How often a term occurs in each part of a file.
-pub struct Posting {
-    pub file: FileId,
-    pub in_body: u32,
-    pub in_names: u32,
-    pub in_path: u32,
-}
+pub struct SourceId(u16);
 
 pub struct View {
-    /// The base, then the delta if there is one. Each comes with the id of each of its files, or `None` for a file
-    /// that the delta hides.
-    layers: Vec<(Layer, Vec<Option<FileId>>)>,
-    /// By id: the layer, and the number within it.
-    places: Vec<(u8, u32)>,
+    parts: Vec<Part>,
+    /// By file. Empty with one tree.
+    sources: Vec<SourceId>,
+    /// Of the files after the root's, made when they are first asked for.
+    paths: Vec<OnceLock<Box<str>>>,
+    /// About the sources that could not be indexed, and have no files here.
+    failures: Vec<Warning>,
+}
+
+struct Part {
+    /// Both are empty for the root.
+    name: String,
+    folder: String,
+    files: Range<u32>,
+    tree: Arc<TreeView>,
+    submodules: Arc<Submodules>,
+}
+
+impl SourceId {
+    pub const ROOT: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
 }
 
 impl View {
-    pub(super) fn new(base: Layer, delta: Option<Layer>) -> Self {
-        let mut places = Vec::with_capacity(base.file_count());
-        let mut place = |layer: u8, number: usize| {
-            places.push((layer, number as u32));
-            Some(FileId(places.len() as u32 - 1))
-        };
-        let numbers = |section| delta.iter().flat_map(move |delta| delta.numbers(section));
-        let (mut base_ids, mut delta_ids) = (Vec::with_capacity(base.file_count()), Vec::new());
-        let (mut removed, mut positions) =
-            (numbers(Section::Removed).peekable(), numbers(Section::Positions).peekable());
-        for number in 0..=base.file_count() {
-            while positions.next_if_eq(&number).is_some() {
-                delta_ids.push(place(1, delta_ids.len()));
-            }
-            if number < base.file_count() {
-                base_ids.push(if removed.next_if_eq(&number).is_some() { None } else { place(0, number) });
-            }
+    /// `trees` are those of the snapshot and of its other sources.
+    pub(super) fn new(snapshot: &Snapshot, trees: Vec<Arc<TreeView>>, failures: Vec<Warning>) -> Self {
+        let (mut parts, mut sources) = (Vec::<Part>::new(), Vec::new());
+        let is_joined = trees.len() > 1;
+        let others = snapshot.others.iter().map(|(name, other)| (name.clone(), other));
+        for (((name, code), tree), number) in
+            [(String::new(), snapshot)].into_iter().chain(others).zip(trees).zip(0..)
+        {
+            let first = parts.last().map_or(0, |before| before.files.end);
+            let files = first..first + tree.files().len() as u32;
+            sources.extend(files.clone().take_while(|_| is_joined).map(|_| SourceId(number)));
+            let folder = if number == 0 { String::new() } else { path::of_source(&name, "") };
+            parts.push(Part { name, folder, files, tree, submodules: code.submodules.clone() });
         }
-        drop((removed, positions));
-        Self {
-            layers: std::iter::once((base, base_ids)).chain(delta.map(|delta| (delta, delta_ids))).collect(),
-            places,
-        }
+        let paths = sources.iter().skip(parts[0].files.len()).map(|_| OnceLock::new()).collect();
+        Self { parts, sources, paths, failures }
+    }
+
+    pub fn is_joined(&self) -> bool {
+        self.parts.len() > 1
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = SourceId> + Clone + use<> {
+        (0..self.parts.len() as u16).map(SourceId)
+    }
+
+    #[inline]
+    pub fn source_of(&self, file: FileId) -> SourceId {
+        self.sources.get(file.index()).copied().unwrap_or(SourceId::ROOT)
+    }
+
+    /// `None` for the root.
+    pub fn name_of(&self, source: SourceId) -> Option<&str> {
+        Some(self.parts[source.index()].name.as_str()).filter(|_| source != SourceId::ROOT)
+    }
+
+    /// Where its files lie.
+    pub fn folder_of(&self, source: SourceId) -> &str {
+        &self.parts[source.index()].folder
+    }
+
+    /// The source that a path lies in, and the path within that.
+    pub fn split<'p>(&self, whole: &'p str) -> (SourceId, &'p str) {
+        let named = path::split_source(whole).filter(|_| self.is_joined()).and_then(|(name, rest)| {
+            Some((self.sources().find(|&source| self.name_of(source) == Some(name))?, rest))
+        });
+        named.unwrap_or((SourceId::ROOT, whole))
+    }
+
+    /// The index of one source, with the paths and ids that it has alone.
+    pub fn tree(&self, source: SourceId) -> &TreeView {
+        &self.parts[source.index()].tree
+    }
+
+    /// The id that a file has in its own [`Self::tree`].
+    pub fn own_id(&self, file: FileId) -> FileId {
+        self.locate(file).1
+    }
+
+    /// The reverse of [`Self::own_id`].
+    pub fn joined_id(&self, source: SourceId, own: FileId) -> FileId {
+        FileId(self.parts[source.index()].files.start + own.0)
     }
 
     pub fn totals(&self) -> Totals {
-        self.layers[self.layers.len() - 1].0.totals
+        self.parts.iter().map(|part| part.tree.totals()).fold(Totals::default(), Totals::plus)
     }
 
-    /// Every entry of the tree but its folders, skipped ones too, in path order.
+    /// Every entry but folders, skipped ones too. They come source by source, and within one in path order.
     pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + Clone + use<> {
-        (0..self.places.len() as u32).map(FileId)
+        (0..self.parts[self.parts.len() - 1].files.end).map(FileId)
     }
 
     #[inline]
     pub fn file(&self, id: FileId) -> &File {
-        self.locate(id).1
+        let (part, own) = self.locate(id);
+        part.tree.file(own)
     }
 
     pub fn path(&self, id: FileId) -> &str {
-        let (layer, file) = self.locate(id);
-        layer.path(file)
+        let (part, own) = self.locate(id);
+        match id.index().checked_sub(self.parts[0].files.len()) {
+            Some(later) => {
+                self.paths[later].get_or_init(|| path::join(&part.folder, part.tree.path(own)).into())
+            }
+            None => part.tree.path(own),
+        }
+    }
+
+    /// Its path within its source.
+    pub fn own_path(&self, id: FileId) -> &str {
+        let (part, own) = self.locate(id);
+        part.tree.path(own)
+    }
+
+    /// The folders that hold a file, nearest first, up to the root of its source.
+    pub fn ancestors(&self, id: FileId) -> impl Iterator<Item = &str> {
+        let is_at_root = self.source_of(id) == SourceId::ROOT;
+        path::ancestors(self.path(id)).filter(move |folder| is_at_root || !folder.is_empty())
     }
 
     pub fn facts(&self, id: FileId) -> Facts<'_> {
-        cancel::checkpoint();
-        let (layer, file) = self.locate(id);
-        Facts::decode(layer.span(Section::Facts, file.facts)).unwrap_or_else(|| layer.pages.damaged())
+        let (part, own) = self.locate(id);
+        part.tree.facts(own)
     }
 
     /// Read with [`crate::extract::terms::decode`].
     pub fn terms(&self, id: FileId) -> &[u8] {
-        cancel::checkpoint();
-        let (layer, file) = self.locate(id);
-        layer.span(Section::Terms, file.terms)
+        let (part, own) = self.locate(id);
+        part.tree.terms(own)
     }
 
     /// `None` if the file is not indexed, or its blob has left this clone since.
     pub fn text(&self, reader: &Reader, id: FileId) -> Result<Option<String>> {
-        if self.file(id).status.skip().is_some() {
+        let file = self.file(id);
+        if file.status.skip().is_some() {
             return Ok(None);
         }
-        let Blob::Bytes(bytes) = reader.blob(self.file(id).blob(), MAX_INDEXED_BYTES)? else {
+        let Blob::Bytes(bytes) = self.reader_of(reader, id).blob(file.blob(), MAX_INDEXED_BYTES)? else {
             return Ok(None);
         };
-        Ok(text::decode(&bytes, self.file(id).format.encoding())
-            .ok()
-            .map(|decoded| decoded.text.into_owned()))
+        Ok(text::decode(&bytes, file.format.encoding()).ok().map(|decoded| decoded.text.into_owned()))
     }
 
-    pub fn find(&self, path: &str) -> Option<FileId> {
-        self.files_from(path).next().filter(|&id| self.path(id) == path)
+    /// The part of the view's `reader` that has a file's source.
+    pub fn reader_of<'r>(&self, reader: &'r Reader, id: FileId) -> &'r Reader {
+        reader.of_source(self.source_of(id).index())
     }
 
-    /// The files anywhere below `folder`.
+    pub fn find(&self, whole: &str) -> Option<FileId> {
+        let (source, own) = self.split(whole);
+        self.tree(source).find(own).map(|file| self.joined_id(source, file))
+    }
+
+    /// The files anywhere below `folder`, in the one source that has it.
     pub fn files_below(&self, folder: &str) -> impl Iterator<Item = FileId> + use<'_> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        self.files_from(&prefix).take_while(move |&id| self.path(id).starts_with(&prefix))
+        let (source, own) = self.split(folder);
+        self.tree(source).files_below(own).map(move |file| self.joined_id(source, file))
     }
 
     /// The files that a glob, a folder or a path names. None for a glob that is not valid.
@@ -135,136 +205,86 @@ impl View {
 
     /// In file order.
     pub fn postings(&self, term: &str) -> Vec<Posting> {
-        let mut postings = Vec::new();
-        self.each_posting([Section::Words, Section::WordLists], term.as_bytes(), |file, list| {
-            let (in_body, packed) = (list.number().unwrap_or(0), list.number().unwrap_or(0));
-            let (in_names, in_path) = (packed >> PATH_COUNT_BITS, packed & ((1 << PATH_COUNT_BITS) - 1));
-            postings.extend(file.map(|file| Posting { file, in_body, in_names, in_path }));
-        });
-        postings.sort_by_key(|posting| posting.file);
+        let mut postings = self.parts[0].tree.postings(term);
+        for source in self.sources().skip(1) {
+            let joined = |own: Posting| Posting { file: self.joined_id(source, own.file), ..own };
+            postings.extend(self.tree(source).postings(term).into_iter().map(joined));
+        }
         postings
     }
 
     /// In file order.
     pub fn files_with(&self, key: Key, name: &str) -> Vec<FileId> {
-        let mut files = Vec::new();
-        self.each_posting([Section::Keys, Section::KeyLists], &key.bytes(name), |file, _| files.extend(file));
-        files.sort();
-        files
+        self.files_among(self.sources(), key, name)
+    }
+
+    /// Like [`Self::files_with`], in the source of `file` alone.
+    pub fn files_beside(&self, file: FileId, key: Key, name: &str) -> Vec<FileId> {
+        self.files_among([self.source_of(file)], key, name)
+    }
+
+    /// Like [`Self::files_with`], in some sources, which must be in order.
+    pub fn files_among(
+        &self,
+        sources: impl IntoIterator<Item = SourceId>,
+        key: Key,
+        name: &str,
+    ) -> Vec<FileId> {
+        let in_source = |source| {
+            let mut files = self.tree(source).files_with(key, name);
+            files.iter_mut().for_each(|file| *file = self.joined_id(source, *file));
+            files
+        };
+        sources
+            .into_iter()
+            .map(in_source)
+            .reduce(|mut all, more| {
+                all.extend(more);
+                all
+            })
+            .unwrap_or_default()
+    }
+
+    /// The manifests of packages that lie directly in `folder`.
+    pub fn manifests_in(&self, folder: &str) -> Vec<FileId> {
+        let (source, own) = self.split(folder);
+        self.files_among([source], Key::Manifest, own)
     }
 
     /// Whether any file has some name under `key`, or once had.
     pub fn has_key(&self, key: Key) -> bool {
-        self.layers.iter().any(|(layer, _)| {
-            layer
-                .dictionary(Section::Keys)
-                .range()
-                .ge([key as u8])
-                .lt([key as u8 + 1])
-                .into_stream()
-                .next()
-                .is_some()
-        })
+        self.parts.iter().any(|part| part.tree.has_key(key))
     }
 
-    /// The names under `key` that are `wanted` and that some file of this tree has, in order.
+    /// The names under `key` that are `wanted` and that some file has, in order.
     pub fn names(&self, key: Key, mut wanted: impl FnMut(&str) -> bool) -> Vec<String> {
-        let mut names = Vec::new();
-        for (layer, _) in &self.layers {
-            let dictionary = layer.dictionary(Section::Keys);
-            let mut stream = dictionary.range().ge([key as u8]).lt([key as u8 + 1]).into_stream();
-            while let Some((bytes, _)) = stream.next() {
-                cancel::checkpoint();
-                names.extend(
-                    std::str::from_utf8(&bytes[1..]).ok().filter(|name| wanted(name)).map(str::to_owned),
-                );
-            }
-        }
-        if self.layers.len() > 1 {
-            names.sort();
-            names.dedup();
-            names.retain(|name| !self.files_with(key, name).is_empty());
-        }
+        let mut names = Vec::from_iter(self.parts.iter().flat_map(|part| part.tree.names(key, &mut wanted)));
+        names.sort();
+        names.dedup();
         names
     }
 
-    /// Each tag that starts with `prefix`, less that prefix, with each file that has it. In order.
-    pub fn tags(&self, prefix: &str) -> Vec<(String, FileId)> {
-        let (start, mut tags) = (Key::Tag.bytes(prefix), Vec::new());
-        for (layer, ids) in &self.layers {
-            let dictionary = layer.dictionary(Section::Keys);
-            let mut stream = dictionary.range().ge(&start).into_stream();
-            while let Some((bytes, offset)) = stream.next() {
-                let Some(rest) = bytes.strip_prefix(&start[..]) else { break };
-                each_in_list(layer, ids, layer.list(Section::KeyLists, offset), |file, _| {
-                    tags.extend(file.map(|file| (String::from_utf8_lossy(rest).into_owned(), file)));
-                });
-            }
-        }
-        tags.sort();
-        tags
+    /// About the sources and the submodules whose code it lacks. One that is excluded is not missed.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let declared = self.parts.iter().flat_map(|part| {
+            part.submodules
+                .missing
+                .iter()
+                .filter_map(|missing| self.find(&path::join(&part.folder, &missing.path)))
+        });
+        let missing = declared.filter(|&file| self.file(file).status.skip() == Some(Skip::Submodule));
+        let missing = Warning::submodules_missing(&Vec::from_iter(missing.map(|file| self.path(file))));
+        self.failures.iter().cloned().chain(missing).collect()
     }
 
-    /// Like [`Self::tags`], without the files. It may have tags that only a removed file had.
-    pub fn tag_names(&self, prefix: &str) -> Vec<String> {
-        let (start, mut names) = (Key::Tag.bytes(prefix), Vec::new());
-        for (layer, _) in &self.layers {
-            let dictionary = layer.dictionary(Section::Keys);
-            let mut stream = dictionary.range().ge(&start).into_stream();
-            while let Some(rest) = stream.next().and_then(|(bytes, _)| bytes.strip_prefix(&start[..])) {
-                names.push(String::from_utf8_lossy(rest).into_owned());
-            }
-        }
-        names
-    }
-
-    /// The files whose blob this clone lacked when they were indexed.
-    pub fn missing_files(&self) -> impl Iterator<Item = FileId> {
-        self.layers
-            .iter()
-            .flat_map(|(layer, ids)| layer.numbers(Section::Missing).filter_map(|number| ids[number]))
-    }
-
-    /// Where each layer is kept, base first, and its size. `None` stands for memory.
-    pub fn layer_files(&self) -> impl Iterator<Item = (Option<&std::path::Path>, usize)> {
-        self.layers.iter().map(|(layer, _)| (layer.pages.file.as_deref(), layer.pages.stored_length()))
+    /// The tree at the root, which is the only one of a bundle.
+    pub fn root(&self) -> &TreeView {
+        self.tree(SourceId::ROOT)
     }
 
     #[inline]
-    fn locate(&self, id: FileId) -> (&Layer, &File) {
-        let (layer, number) = self.places[id.index()];
-        let layer = &self.layers[usize::from(layer)].0;
-        (layer, layer.file(number as usize))
-    }
-
-    fn files_from(&self, path: &str) -> impl Iterator<Item = FileId> + use<> {
-        self.files().skip(partition_point(self.places.len(), |index| self.path(FileId(index as u32)) < path))
-    }
-
-    /// `visit` must read the rest of each posting from the list, also for a hidden file.
-    fn each_posting(
-        &self,
-        [dictionary, lists]: [Section; 2],
-        key: &[u8],
-        mut visit: impl FnMut(Option<FileId>, &mut Cursor<'_>),
-    ) {
-        cancel::checkpoint();
-        for (layer, ids) in &self.layers {
-            let Some(offset) = layer.dictionary(dictionary).get(key) else { continue };
-            each_in_list(layer, ids, layer.list(lists, offset), &mut visit);
-        }
-    }
-}
-
-fn each_in_list(
-    layer: &Layer,
-    ids: &[Option<FileId>],
-    mut list: Cursor<'_>,
-    mut visit: impl FnMut(Option<FileId>, &mut Cursor<'_>),
-) {
-    let mut next = 0;
-    while let Some(gap) = list.number() {
-        next += gap as usize + 1;
-        visit(*ids.get(next - 1).unwrap_or_else(|| layer.pages.damaged()), &mut list);
+    fn locate(&self, id: FileId) -> (&Part, FileId) {
+        let part = &self.parts[self.source_of(id).index()];
+        (part, FileId(id.0 - part.files.start))
     }
 }

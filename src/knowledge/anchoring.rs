@@ -98,7 +98,7 @@ impl Anchoring {
             Some(text).filter(|text| code.source == OWN_SOURCE && text.len() <= MAX_STORED_TEXT_BYTES);
         self.screen.check(&format!("the cited text of `{}`", place.path), stored.unwrap_or_default())?;
         Ok(Anchor {
-            source: code.source.clone(),
+            source: code.recorded_as.clone(),
             commit: code.reader.commit().to_string(),
             dirty: code.reader.is_uncommitted(&place.path),
             path: place.path.clone(),

@@ -27,7 +27,7 @@ impl<'i> Knowledge<'i> {
         placements: &[Placement],
     ) -> Result<Assessment> {
         let trace = |(anchor, placement): (&Anchor, _)| {
-            verdict::trace(self.code_of(&anchor.source), anchor, placement, wording)
+            verdict::trace(self.code_at(anchor), anchor, placement, wording)
         };
         let traces: Vec<Trace> = anchors.iter().zip(placements).map(trace).collect::<Result<_>>()?;
         let assessment = Assessment::of_doubts(traces.iter().filter_map(|trace| trace.doubt.clone()));
@@ -47,9 +47,9 @@ impl<'i> Knowledge<'i> {
     /// The code that an assertion is about, and where each anchor is in it.
     pub(super) fn subjects(&self, judged: &Judged) -> Result<Result<(&'i Code<'i>, Vec<Place>), Doubt>> {
         let claim = &judged.claim;
-        let source = claim.anchors.first().map_or(claim.source_of_paths(), |anchor| &anchor.source);
-        let is_whole = judged.freshness != Freshness::Unknown
-            && claim.anchors.iter().all(|anchor| anchor.source == source);
+        let sources = self.sources_of(claim);
+        let source = sources[0];
+        let is_whole = judged.freshness != Freshness::Unknown && sources.iter().all(|other| *other == source);
         let Some(code) = self.code_of(source).filter(|_| is_whole) else {
             return Ok(Err(Doubt::about(Cause::Unknown, "", "its code is not in this clone")));
         };
@@ -107,7 +107,7 @@ impl<'i> Knowledge<'i> {
     fn unmatched_paths(&self, claim: &Claim) -> Result<Vec<String>> {
         let Some(code) = Some(claim)
             .filter(|claim| !claim.paths.is_empty())
-            .and_then(|claim| self.code_of(claim.source_of_paths()))
+            .and_then(|claim| self.code_of(self.source_of_paths(claim)))
         else {
             return Ok(Vec::new());
         };

@@ -10,6 +10,7 @@ use super::format::layout::{self, CONFLICTS, STRUCTURE};
 use super::format::structure::Entry;
 use super::format::{Anchor, Claim, ClaimId};
 use super::freshness::{Freshness, Placement, never_held};
+use super::own_names::ELSEWHERE;
 use super::pages::Page;
 use super::verdict::Wording;
 use super::{Assessment, Broken, Clearance, Knowledge, Standing};
@@ -124,6 +125,17 @@ impl<'i> Knowledge<'i> {
     pub fn all_records(&self) -> Result<Records> {
         let sections = self.catalog.citations(None).into_iter().map(|entry| self.placed(entry));
         Ok(Records { claims: self.all_standings()?, sections: sections.collect::<Result<_>>()? })
+    }
+
+    /// Leaves out what only the other repositories that share the knowledge speak of. Their own checks see to that.
+    pub fn keep_own(&self, records: &mut Records) {
+        let is_guest = self.bundle.own_names().is_named_guest();
+        let is_own = |source: &str| source == self.code.source || !(is_guest || source == ELSEWHERE);
+        records.claims.retain(|standing| self.sources_of(&standing.claim).into_iter().any(is_own));
+        records.sections.retain(|section| {
+            let anchors = &section.entry.citations.anchors;
+            anchors.is_empty() || anchors.iter().any(|anchor| is_own(self.source_of(anchor)))
+        });
     }
 
     pub fn all_standings(&self) -> Result<Vec<Standing>> {
@@ -297,7 +309,7 @@ impl<'i> Knowledge<'i> {
         let mut by_source: BTreeMap<&str, (Vec<usize>, Vec<&Anchor>)> = BTreeMap::new();
         for (position, item) in items.iter().enumerate() {
             for anchor in item.stale_anchors() {
-                let (positions, anchors) = by_source.entry(&anchor.source).or_default();
+                let (positions, anchors) = by_source.entry(self.source_of(anchor)).or_default();
                 positions.push(position);
                 anchors.push(anchor);
             }

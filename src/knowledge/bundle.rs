@@ -1,8 +1,11 @@
 //! One commit of the knowledge ref, read file by file, and the one way to write the next.
 
+use std::cell::OnceCell;
+
 use super::format::layout::{self, MAX_FILE_BYTES, Role};
 use super::format::structure::{self, Structure};
 use super::format::{Claim, Redaction, Registration, Review, check_name};
+use super::own_names::OwnNames;
 use super::redacted::in_force;
 use crate::codec::hex;
 use crate::codec::yaml;
@@ -19,6 +22,7 @@ pub struct Bundle {
     pub reader: Reader,
     /// Of its format. 0 without a commit.
     version: u64,
+    own_names: OnceCell<OwnNames>,
 }
 
 /// What one write changes.
@@ -39,9 +43,19 @@ pub struct Written {
 impl Bundle {
     pub fn open(repository: &Repository, commit: Option<KnowledgeCommit>) -> Result<Self> {
         let Some(id) = commit else {
-            return Ok(Self { commit, reader: Snapshot::empty(repository).reader(), version: 0 });
+            return Ok(Self {
+                commit,
+                reader: Snapshot::empty(repository).reader(),
+                version: 0,
+                own_names: OnceCell::new(),
+            });
         };
-        let bundle = Self { commit, reader: Snapshot::of_bundle(repository, id, "")?.reader(), version: 0 };
+        let bundle = Self {
+            commit,
+            reader: Snapshot::of_bundle(repository, id, "")?.reader(),
+            version: 0,
+            own_names: OnceCell::new(),
+        };
         let holder = format!("commit {}", hex::short(&id.id().to_string()));
         Ok(Self { version: layout::check_manifest(bundle.text(MANIFEST)?.as_deref(), &holder)?, ..bundle })
     }
@@ -133,12 +147,34 @@ impl Bundle {
     }
 
     pub fn source_names(&self) -> Result<Vec<String>> {
-        let files = self
-            .reader
-            .children(layout::SOURCES)?
-            .into_iter()
-            .filter(|entry| Role::of(&entry.path) == Role::Source);
-        Ok(files.map(|entry| path::stem_and_extension(&entry.path).0.to_owned()).collect())
+        Ok(self.source_files()?.map(|(name, _)| name).collect())
+    }
+
+    /// Each source's name, with its registration unless that is broken.
+    pub fn registrations(&self) -> Result<Vec<(String, Result<Registration>)>> {
+        let read = |(name, entry): (String, Entry)| {
+            let text = match self.reader.blob(entry.id, MAX_FILE_BYTES as u64) {
+                Ok(Blob::Bytes(bytes)) => String::from_utf8(bytes).ok(),
+                _ => None,
+            };
+            let quickly =
+                text.and_then(|text| Registration::parse(&text).ok()).filter(|_| check_name(&name).is_ok());
+            let registration = quickly.map_or_else(|| self.registration(&name), Ok);
+            (name, registration)
+        };
+        Ok(self.source_files()?.map(read).collect())
+    }
+
+    pub fn own_names(&self) -> &OwnNames {
+        self.own_names.get_or_init(|| {
+            OwnNames::of(&self.reader.snapshot.repository, self.registrations().unwrap_or_default())
+        })
+    }
+
+    fn source_files(&self) -> Result<impl Iterator<Item = (String, Entry)>> {
+        let files = self.reader.children(layout::SOURCES)?.into_iter();
+        let files = files.filter(|entry| Role::of(&entry.path) == Role::Source);
+        Ok(files.map(|entry| (path::stem_and_extension(&entry.path).0.to_owned(), entry)))
     }
 
     pub fn registration(&self, name: &str) -> Result<Registration> {

@@ -52,13 +52,13 @@ impl<'v> Catalog<'v> {
 
     /// The fields that follow `fields` in each tag that starts with them, and the file that has it.
     pub fn tagged(self, tag: Tag, fields: &[&str]) -> Vec<(String, FileId)> {
-        self.0.map(|view| view.tags(&tag.with(fields))).unwrap_or_default()
+        self.0.map(|view| view.root().tags(&tag.with(fields))).unwrap_or_default()
     }
 
     /// Like [`Self::tagged`], for the tags of `source` whose path is `folder` or lies in it.
     pub fn tagged_from(self, tag: Tag, source: &str, folder: &str) -> Vec<(String, FileId)> {
         let below = tag.with(&[source]) + folder + if folder.is_empty() { "" } else { "/" };
-        [self.tagged(tag, &[source, folder]), self.0.map(|view| view.tags(&below)).unwrap_or_default()]
+        [self.tagged(tag, &[source, folder]), self.0.map(|view| view.root().tags(&below)).unwrap_or_default()]
             .concat()
     }
 

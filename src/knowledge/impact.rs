@@ -44,7 +44,7 @@ impl<'i> Knowledge<'i> {
         owners.extend(edits.names.iter().flat_map(|name| self.owners_of(Tag::Uses, name)));
         owners.extend(edits.lines.iter().flat_map(|key| self.owners_of(Tag::Line, key)));
         let graphs = [base.code.graph()?, self.code.graph()?];
-        for (_, file) in self.catalog.tagged(Tag::Asserts, &[&self.code.source]) {
+        for (_, file) in self.tagged_here(Tag::Asserts, &[]) {
             let claims = self.claims_of(&[Owner::Claim(file)].into());
             let is_reached = claims.iter().any(|claim| edits.reach_from_afar(claim, &graphs));
             owners.extend(is_reached.then_some(Owner::Claim(file)));

@@ -62,6 +62,16 @@ impl Topic {
             | Self::Lines(file, ..) => file,
         }
     }
+
+    /// The same, where its file has another id.
+    pub(super) fn in_file(self, file: FileId) -> Self {
+        match self {
+            Self::Symbol(symbol) => Self::Symbol(Symbol { file, ..symbol }),
+            Self::Path(_) => Self::Path(file),
+            Self::Contents(_) => Self::Contents(file),
+            Self::Lines(_, first, last) => Self::Lines(file, first, last),
+        }
+    }
 }
 
 impl Tagged {
@@ -111,12 +121,15 @@ impl Knowledge<'_> {
 
     /// The files of this source that any claim or section cites, as they were called then.
     pub fn cited_paths(&self) -> Vec<String> {
-        let tags = self
-            .catalog
-            .0
-            .map(|view| view.tag_names(&Tag::File.with(&[&self.code.source])))
-            .unwrap_or_default();
-        tags.into_iter().map(|tag| tag.trim_end_matches('\0').to_owned()).collect()
+        let of_name = |name| self.catalog.0.map(|view| view.root().tag_names(&Tag::File.with(&[name])));
+        let tags = self.recorded_names().into_iter().filter_map(of_name).flatten();
+        tags.map(|tag| tag.trim_end_matches('\0').to_owned()).collect()
+    }
+
+    /// The records with a tag of the source that is read, under any of its names. `fields` are those after the source.
+    pub(super) fn tagged_here(&self, tag: Tag, fields: &[&str]) -> Vec<(String, FileId)> {
+        let of_name = |name| self.catalog.tagged(tag, &[&[name], fields].concat());
+        self.recorded_names().into_iter().flat_map(of_name).collect()
     }
 
     /// Those that are whole.
@@ -129,7 +142,7 @@ impl Knowledge<'_> {
 
     /// For a tag whose one field after the source is `key`.
     pub(super) fn owners_of(&self, tag: Tag, key: &str) -> impl Iterator<Item = Owner> {
-        let tags = self.catalog.tagged(tag, &[&self.code.source, key]).into_iter();
+        let tags = self.tagged_here(tag, &[key]).into_iter();
         tags.filter_map(|(fields, file)| Owner::new(&fields, file))
     }
 
@@ -137,7 +150,7 @@ impl Knowledge<'_> {
         if self.catalog.0.is_none() {
             return BTreeSet::new();
         }
-        let (file, source) = (topic.file(), self.code.source.as_str());
+        let file = topic.file();
         let file_path = graph.view.path(file);
         let is_absent = |local: &str| symbols_called(graph, file, local).is_empty();
         let mut tagged = self.tagged_at(file_path);
@@ -175,14 +188,14 @@ impl Knowledge<'_> {
         let mut owners: BTreeSet<Owner> = tagged.into_iter().map(|tagged| tagged.owner).collect();
         if !matches!(topic, Topic::Symbol(_)) {
             let starts = std::iter::once(file_path).chain(path::ancestors(file_path));
-            let globs = starts.flat_map(|start| self.catalog.tagged(Tag::Glob, &[source, start]));
+            let globs = starts.flat_map(|start| self.tagged_here(Tag::Glob, &[start]));
             owners.extend(globs.map(|(_, claim)| Owner::Claim(claim)));
         }
         owners
     }
 
     pub(super) fn tagged_at(&self, file_path: &str) -> Vec<Tagged> {
-        let tags = self.catalog.tagged(Tag::Path, &[&self.code.source, file_path]).into_iter();
+        let tags = self.tagged_here(Tag::Path, &[file_path]).into_iter();
         tags.filter_map(|(fields, file)| Tagged::new(&fields, file)).collect()
     }
 
@@ -199,8 +212,7 @@ impl Knowledge<'_> {
 
     /// `tagged_as` differs from `name` for a test whose title holds a dot.
     fn find_namesakes(&self, graph: &Graph<'_>, tagged_as: &str, name: &str) -> Namesakes {
-        let (tags, mut namesakes) =
-            (self.catalog.tagged(Tag::Name, &[&self.code.source, tagged_as]), Namesakes::default());
+        let (tags, mut namesakes) = (self.tagged_here(Tag::Name, &[tagged_as]), Namesakes::default());
         let definers = if tags.is_empty() { Vec::new() } else { graph.view.files_with(Key::Defined, name) };
         for (fields, file) in tags {
             let Some((old_path, rest)) = fields.split_once('\0') else { continue };
@@ -219,7 +231,7 @@ impl Knowledge<'_> {
 
     /// The anchors without a symbol whose file is no more.
     fn find_orphans(&self, graph: &Graph<'_>) -> Vec<Tagged> {
-        let tags = self.catalog.tagged(Tag::Bare, &[&self.code.source]);
+        let tags = self.tagged_here(Tag::Bare, &[]);
         let mut paths: Vec<&str> = tags.iter().map(|(fields, _)| fields.trim_end_matches('\0')).collect();
         paths.dedup();
         let lost = paths.into_iter().filter(|old_path| graph.view.find(old_path).is_none());

@@ -73,7 +73,7 @@ pub fn claims_of(code: &Code<'_>, graph: &Graph<'_>, node: Node) -> Vec<Claim> {
     let claim = |(rule, text, lines): (Rule, &str, LineRange)| {
         let (path, id, (rule, kind)) = (graph.path(node), graph.id(node).to_string(), name_and_kind(rule));
         let anchor = Anchor {
-            source: code.source.clone(),
+            source: code.recorded_as.clone(),
             commit: code.reader.commit().to_string(),
             dirty: code.reader.is_uncommitted(path),
             path: path.to_owned(),

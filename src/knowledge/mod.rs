@@ -21,6 +21,7 @@ mod lexer;
 mod links;
 mod lookup;
 pub mod mined;
+mod own_names;
 mod page_standing;
 pub mod pages;
 pub mod policy;
@@ -63,6 +64,7 @@ pub use verdict::Verdict;
 
 use crate::code::{Code, Codebases};
 use crate::git::Repository;
+use crate::index::SourceId;
 use crate::message::error::Result;
 
 /// One bundle, as it stands against one commit of one source. Other sources are read at their recorded commits.
@@ -73,7 +75,11 @@ pub struct Knowledge<'i> {
     pub proposals: Rc<Proposals>,
     policy: Option<&'i Policy>,
     ownership: Option<Rc<Ownership<'i>>>,
+    /// One source alone: the root, if several are joined.
     code: &'i Code<'i>,
+    joined: &'i Code<'i>,
+    /// The same knowledge against each other source of those.
+    of_others: Vec<OnceCell<Box<Self>>>,
     codebases: &'i Codebases<'i>,
     /// `None` for a source that is not available here.
     other_code: RefCell<FxHashMap<String, Option<&'i Code<'i>>>>,
@@ -108,7 +114,8 @@ impl<'i> Knowledge<'i> {
         if !proposals.claims.is_empty() {
             catalog = Catalog(Some(view(&stored.bundle_with(proposals.files())?)?));
         }
-        let ownership = policy.map(|policy| Ownership::of(policy, codebases)).transpose()?.flatten();
+        let ownership =
+            policy.map(|policy| Ownership::of(policy, codebases, bundle.own_names())).transpose()?.flatten();
         Ok(Self {
             catalog,
             proposals: Rc::new(proposals),
@@ -126,7 +133,9 @@ impl<'i> Knowledge<'i> {
             proposals: Rc::default(),
             policy: None,
             ownership: None,
-            code,
+            code: code.part(SourceId::ROOT),
+            joined: code,
+            of_others: code.reader.snapshot.others.iter().map(|_| OnceCell::new()).collect(),
             codebases,
             other_code: RefCell::default(),
             hosts: RefCell::default(),
@@ -148,11 +157,22 @@ impl<'i> Knowledge<'i> {
         }
     }
 
+    /// The same bundle against one of the sources that are joined.
+    fn of_part(&self, source: SourceId) -> &Self {
+        let against = || Box::new(self.against(self.joined.part(source)));
+        source.index().checked_sub(1).map_or(self, |other| self.of_others[other].get_or_init(against))
+    }
+
     pub fn policy(&self) -> Option<&'i Policy> {
         self.policy
     }
 
-    /// `None` if the source is not available here.
+    /// `None` if its source is not available here.
+    pub fn code_at(&self, anchor: &Anchor) -> Option<&'i Code<'i>> {
+        self.code_of(self.source_of(anchor))
+    }
+
+    /// Takes a source as this clone calls it.
     pub fn code_of(&self, source: &str) -> Option<&'i Code<'i>> {
         if source == self.code.source {
             return self.code.exists().then_some(self.code);
@@ -175,7 +195,7 @@ impl<'i> Knowledge<'i> {
     }
 
     pub fn place(&self, anchor: &Anchor) -> Result<Placement> {
-        self.code_of(&anchor.source).map_or(Ok(Placement::UNKNOWN), |code| freshness::place(code, anchor))
+        self.code_at(anchor).map_or(Ok(Placement::UNKNOWN), |code| freshness::place(code, anchor))
     }
 
     /// The repository that holds the bundle.
@@ -183,9 +203,17 @@ impl<'i> Knowledge<'i> {
         &self.bundle.reader.snapshot.repository
     }
 
+    /// A host has no page for a file of a submodule at its parent's commit.
     fn url_of(&self, anchor: &Anchor) -> Option<String> {
+        let submodules = self.code_at(anchor).map(|code| &code.reader.snapshot.submodules);
+        if submodules
+            .is_some_and(|all| all.holding(&anchor.path).is_some() || all.missing_at(&anchor.path).is_some())
+        {
+            return None;
+        }
         let repository = self.repository();
-        let find = || match anchor.source.as_str() {
+        let source = self.source_of(anchor);
+        let find = || match source {
             OWN_SOURCE => {
                 Host::of(repository, &repository.remote_url("origin")?, repository.config("ctx.forge"))
             }
@@ -194,6 +222,6 @@ impl<'i> Knowledge<'i> {
                 Host::of(repository, &registration.remote, registration.forge)
             }
         };
-        self.hosts.borrow_mut().entry(anchor.source.clone()).or_insert_with(find).as_ref()?.link(anchor)
+        self.hosts.borrow_mut().entry(source.to_owned()).or_insert_with(find).as_ref()?.link(anchor)
     }
 }

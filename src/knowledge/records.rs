@@ -49,6 +49,9 @@ pub struct ClaimRecord {
     pub usable: bool,
     pub anchors: Vec<Citation>,
     pub paths: Vec<String>,
+    /// The source that those are in, unless that is `self`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paths_source: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unmatched_paths: Vec<String>,
     pub quote: Option<String>,
@@ -194,6 +197,9 @@ impl Knowledge<'_> {
             usable: clearance == Clearance::Cleared && !is_in_doubt && !standing.is_outranked(),
             anchors: self.citations(&claim.anchors, &standing.placements, &assessment),
             paths: claim.paths.clone(),
+            paths_source: Some(self.source_of_paths(claim))
+                .filter(|source| *source != OWN_SOURCE && !claim.paths.is_empty())
+                .map(str::to_owned),
             quote: claim.quote.clone(),
             quote_found: claim.quote_found,
             rule: claim.rule.clone(),
@@ -206,8 +212,7 @@ impl Knowledge<'_> {
                 waiting_successor: standing.waiting_successor().map(|heir| heir.claim.id.clone()),
             }),
             clearance,
-            is_in_own_source: claim.is_about(OWN_SOURCE)
-                && claim.anchors.iter().all(|anchor| anchor.source == OWN_SOURCE),
+            is_in_own_source: self.sources_of(claim).iter().all(|source| *source == OWN_SOURCE),
             can_be_reconfirmed: standing.freshness.is_stale() || assessment.doubts_any_anchor(),
         })
     }
@@ -243,7 +248,7 @@ impl Knowledge<'_> {
 
     pub fn citation(&self, anchor: &Anchor, placement: Placement) -> Citation {
         Citation {
-            source: anchor.source.clone(),
+            source: self.source_of(anchor).to_owned(),
             commit: anchor.commit.clone(),
             dirty: anchor.dirty,
             path: anchor.path.clone(),

@@ -32,9 +32,14 @@ impl Related {
 
 impl Knowledge<'_> {
     pub fn about(&self, topic: Topic) -> Result<Related> {
+        let view = self.joined.graph()?.view;
+        self.of_part(view.source_of(topic.file())).about_own(topic.in_file(view.own_id(topic.file())))
+    }
+
+    fn about_own(&self, topic: Topic) -> Result<Related> {
         let (graph, mut related, mut standings) = (self.code.graph()?, Related::default(), Vec::new());
         let distance = |anchor: &Anchor, placement: &Placement| {
-            distance(graph, topic, anchor, placement).filter(|_| anchor.source == self.code.source)
+            distance(graph, topic, anchor, placement).filter(|_| self.source_of(anchor) == self.code.source)
         };
         for owner in self.candidates(graph, topic) {
             match owner {
@@ -100,7 +105,7 @@ impl Knowledge<'_> {
     }
 
     fn covers(&self, claim: &Claim, graph: &Graph<'_>, topic: Topic) -> bool {
-        let is_here = claim.source_of_paths() == self.code.source;
+        let is_here = self.source_of_paths(claim) == self.code.source;
         let file = graph.view.path(topic.file());
         is_here
             && !matches!(topic, Topic::Symbol(_))

@@ -81,7 +81,7 @@ impl Knowledge<'_> {
             .iter()
             .flat_map(|anchor| self.catalog.tagged(Tag::File, &[&anchor.source, &anchor.path]));
         let on_globs = claim.paths.iter().flat_map(|glob| {
-            self.catalog.tagged(Tag::Glob, &[claim.source_of_paths(), path::start_of_glob(glob)])
+            self.catalog.tagged(Tag::Glob, &[claim.recorded_source(), path::start_of_glob(glob)])
         });
         let by_words = by_words.into_iter().take(MAX_BY_WORDS).map(|(file, _)| file);
         on_files.chain(on_globs).map(|(_, file)| file).chain(by_words).map(Owner::Claim).collect()
@@ -95,7 +95,9 @@ fn likeness(one: &Claim, other: &Claim) -> Option<f32> {
     let pairs =
         || one.anchors.iter().flat_map(|anchor| other.anchors.iter().map(move |rival| (anchor, rival)));
     let is_on_same_code = pairs().any(|(anchor, rival)| is_same_code(anchor, rival))
-        || (!one.paths.is_empty() && one.paths == other.paths);
+        || (!one.paths.is_empty()
+            && (&one.source, &one.root_commit, &one.paths)
+                == (&other.source, &other.root_commit, &other.paths));
     let is_near = pairs().next().is_none() || pairs().any(|(anchor, rival)| anchor.path == rival.path);
     let is_alike = match is_on_same_code {
         true => shared > 0.0 || (one.quote.is_some() && one.quote == other.quote),

@@ -18,11 +18,16 @@ pub fn mapped_clone(repository: &Repository, name: &str) -> Result<Option<Reposi
     repository.config_path(&mapping_key(name)).map(open).transpose()
 }
 
-/// The source's code at its recorded commit: from its clone, else from the store. No other commit ever stands in.
+/// The source's code at its recorded commit: from its clone, which may be this one, else from the store. No other commit ever stands in.
 pub fn local(repository: &Repository, name: &str, registration: &Registration) -> Result<Option<Snapshot>> {
     let in_clone = mapped_clone(repository, name)?
         .and_then(|clone| Some((clone.clone(), clone.find_commit(&registration.commit)?)));
+    let in_own = || {
+        let commit = repository.find_commit(&registration.commit)?;
+        repository.recognizer()(&registration.remote).then(|| (repository.clone(), commit))
+    };
     let found = in_clone
+        .or_else(in_own)
         .or_else(|| Store::of_registered(repository, &registration.remote).find(&registration.commit));
     found.map(|found| code(registration, found)).transpose()
 }

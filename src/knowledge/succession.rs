@@ -14,7 +14,7 @@ impl Knowledge<'_> {
     /// Checks the quote against the anchors, and gives the claim its tier and id.
     pub fn finish(&self, claim: Claim) -> Claim {
         let has = |anchor: &Anchor, quote: &str| {
-            let code = self.code_of(&anchor.source);
+            let code = self.code_at(anchor);
             let cited = code.and_then(|code| cited_text(code, anchor)).or(anchor.text.clone());
             let declared = code.and_then(|code| code.as_declared(&anchor.path, &anchor.lines()));
             cited.into_iter().chain(declared).any(|text| one_line(&text).contains(&one_line(quote)))
@@ -88,7 +88,7 @@ impl Knowledge<'_> {
         let mut mended = Vec::new();
         for (position, (anchor, placement)) in anchors.iter().zip(placements).enumerate() {
             let needs_mending = placement.freshness.is_stale() || assessment.doubts_anchor(position);
-            let Some(code) = self.code_of(&anchor.source).filter(|_| needs_mending) else {
+            let Some(code) = self.code_at(anchor).filter(|_| needs_mending) else {
                 mended.push(anchor.clone());
                 continue;
             };

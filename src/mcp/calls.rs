@@ -9,7 +9,7 @@ use super::reply::{Format, Reply};
 use crate::api::context::{self, MAX_NODES};
 use crate::api::served::{self, RequestedPins, Served};
 use crate::api::texts::{DEFAULT_MAX_LINES, Range, Ranges};
-use crate::api::{self, OWN_SOURCE, Operation, PagingArguments, Reading, Request, read, symbols};
+use crate::api::{self, OWN_SOURCE, Operation, PagingArguments, Reading, Request, Sources, read, symbols};
 use crate::index::Progress;
 use crate::message::Audience;
 use crate::message::error::{Error, Result};
@@ -28,9 +28,19 @@ pub struct Common {
     knowledge_revision: Option<String>,
 }
 
+// The tools that can read several sources at once take these too.
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Across {
+    #[serde(default)]
+    sources: Vec<String>,
+    #[serde(default)]
+    all_sources: bool,
+}
+
 pub struct Call<'a> {
     pub served: &'a Served,
     pub common: Common,
+    pub across: Across,
     pub audience: Audience,
     /// About the arguments.
     pub warning: Option<Warning>,
@@ -155,8 +165,15 @@ impl Call<'_> {
 
     /// Also makes the request's paths and its base what they mean at those pins.
     fn reading(&self, request: &mut dyn Request) -> Result<Reading<'_>> {
+        let named = self.common.source.iter().chain(&self.across.sources).cloned();
+        let mut given = Sources::new(named, self.across.all_sources);
+        if !given.is_given() && request.spans_sources() {
+            given.several = self.served.several().cloned();
+        }
+        let sources = api::sources_of(request, given)?;
         let requested = RequestedPins {
-            source: self.common.source.as_deref(),
+            source: sources.one.as_deref(),
+            several: sources.several.as_ref(),
             revision: request.revision(self.common.revision.as_deref())?,
             knowledge: self.common.knowledge_revision.as_deref(),
             is_for_knowledge: false,

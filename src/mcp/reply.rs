@@ -95,7 +95,11 @@ impl Reply {
         );
         match self.format {
             Format::Markdown => render::framed(pins, warnings, body, self.audience),
-            Format::Json => render::compact_json(&Framed { warnings, pins, body }),
+            Format::Json => {
+                let text = std::cell::LazyCell::new(|| render::compact_json(body));
+                let pins = &pins.briefly(|source| text.contains(&format!("source\":\"{source}\"")));
+                render::compact_json(&Framed { warnings, pins, body })
+            }
         }
     }
 

@@ -4,11 +4,15 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::Audience;
+use crate::message::error::Error;
 use crate::message::quote::{self, shorten};
 
 /// The longest that [`Warning::worktree_differs`] gets. A packet sets this much aside whatever the state of the
 /// work tree, so that the state cannot change what is selected.
 pub const LOCAL_MESSAGE_BYTES: usize = 130;
+/// Of the sources that were left out.
+const MAX_NAMED: usize = 5;
+pub const SUBMODULE_REMEDY: &str = "`git submodule update --init --recursive`, or `git ctx index`,";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +41,8 @@ pub enum Code {
     UnreadFile,
     NoKnowledge,
     SourceUnavailable,
+    SubmoduleMissing,
+    VersionDiffers,
     UnmatchedReport,
     SkippedFiles,
     UndeclaredEncoding,
@@ -103,6 +109,35 @@ impl Warning {
     /// A packet always sets its length aside, too.
     pub fn knowledge_behind() -> Self {
         Code::KnowledgeBehind.says("Newer knowledge was fetched. `git ctx sync --pull` merges it.")
+    }
+
+    /// About sources or submodules that an answer does without. `error` is the reason for the first.
+    pub fn left_out(names: &[&String], error: &Error) -> Self {
+        let quoted =
+            Vec::from_iter(names.iter().take(MAX_NAMED).map(|name| quote::code(&shorten(name, 120))));
+        let others = match (&quoted[1..], names.len() - quoted.len()) {
+            ([], _) => String::new(),
+            (others, 0) => format!(" Also left out: {}.", others.join(", ")),
+            (others, more) => format!(" Also left out: {} and {more} more.", others.join(", ")),
+        };
+        let reason = quote::code(&shorten(&error.briefly(), 400));
+        Code::SourceUnavailable.says(format!("Left out {}: {reason}.{others}", quoted[0]))
+    }
+
+    /// `None` without any path.
+    pub fn submodules_missing(paths: &[&str]) -> Option<Self> {
+        let first = paths.first()?;
+        let remedy = match first.split_once(":/") {
+            Some((source, _)) => {
+                format!("{} gets it", quote::code(&format!("git ctx source fetch {source}")))
+            }
+            None => format!("{SUBMODULE_REMEDY} gets it"),
+        };
+        let named = quote::code(&shorten(first, 120)) + &and_others(paths);
+        Some(
+            Code::SubmoduleMissing
+                .says(format!("Not searched: the submodule {named}, whose commit is not here. {remedy}.")),
+        )
     }
 
     /// Takes each path with its reason. `None` without any.

@@ -10,7 +10,7 @@ mod runners;
 
 pub use codedecay::codedecay_entries;
 pub use map::{EntryPoint, Map, NamedCommand, Place, commands};
-pub use owners::{OwnerRecord, owners_of};
+pub use owners::{OwnerRecord, owners_across};
 pub use packages::{PackageRecord, all_packages, packages_of};
 pub use rules::{RuleFile, RuleRecord};
 pub use runners::{Command, TestCommands, test_commands};

@@ -1,10 +1,12 @@
 //! Finds the owners of some files.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
-use crate::code::find_owners;
+use crate::code::{Code, find_owners};
 use crate::extract::owners::MAX_OWNERS;
-use crate::git::Reader;
+use crate::git::{Reader, path};
 use crate::index::View;
 use crate::message::error::Result;
 
@@ -19,12 +21,28 @@ pub struct OwnerRecord {
     pub paths: Vec<String>,
     /// Of the rule for the first of them.
     pub section: Option<String>,
-    pub file: &'static str,
+    pub file: String,
     pub line: u32,
 }
 
+/// By the CODEOWNERS of each path's own source.
+pub fn owners_across(code: &Code<'_>, paths: &[&str]) -> Result<Vec<OwnerRecord>> {
+    let (view, mut records, mut seen) = (code.graph()?.view, Vec::new(), BTreeSet::new());
+    for source in paths.iter().map(|path| view.split(path).0).filter(|source| seen.insert(*source)) {
+        let own = paths.iter().map(|path| view.split(path)).filter(|(other, _)| *other == source);
+        let (part, whole) = (code.part(source), |own: &String| path::join(view.folder_of(source), own));
+        let found = owners_of(&part.reader, part.graph()?.view, &Vec::from_iter(own.map(|(_, path)| path)))?;
+        records.extend(found.into_iter().map(|record| OwnerRecord {
+            paths: record.paths.iter().map(whole).collect(),
+            file: whole(&record.file),
+            ..record
+        }));
+    }
+    Ok(records)
+}
+
 /// In the order of `paths`.
-pub fn owners_of(reader: &Reader, view: &View, paths: &[&str]) -> Result<Vec<OwnerRecord>> {
+fn owners_of(reader: &Reader, view: &View, paths: &[&str]) -> Result<Vec<OwnerRecord>> {
     let Some((file, rules)) = find_owners(reader, view)? else { return Ok(Vec::new()) };
     let mut records: Vec<OwnerRecord> = Vec::new();
     for &path in paths.iter().take(MAX_PATHS) {
@@ -41,7 +59,7 @@ pub fn owners_of(reader: &Reader, view: &View, paths: &[&str]) -> Result<Vec<Own
                     owner: owner.clone(),
                     paths: vec![path.to_owned()],
                     section: rule.section.clone(),
-                    file,
+                    file: file.to_owned(),
                     line: rule.line,
                 }),
             }

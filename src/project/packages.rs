@@ -54,7 +54,7 @@ pub(super) fn nearest_manifest(view: &View, file: FileId) -> Option<FileId> {
     }
     let kinds = view.file(file).format.language()?.modules.manifests;
     let in_folder = |folder| {
-        let manifests = view.files_with(Key::Manifest, folder);
+        let manifests = view.manifests_in(folder);
         let of_tool = |tool| {
             let is_wanted = |&manifest: &FileId| {
                 view.file(manifest).format.tool() == Some(tool) && is_package(view, manifest)
@@ -63,7 +63,7 @@ pub(super) fn nearest_manifest(view: &View, file: FileId) -> Option<FileId> {
         };
         kinds.iter().filter_map(|kind| kind.tool).find_map(of_tool)
     };
-    path::ancestors(view.path(file)).find_map(in_folder)
+    view.ancestors(file).find_map(in_folder)
 }
 
 /// A manifest that says nothing only configures some tool, unless its place is what names it.
@@ -71,7 +71,7 @@ pub(super) fn is_package(view: &View, file: FileId) -> bool {
     let is_indexed = view.file(file).status.skip().is_none();
     view.file(file).format.tool().is_some_and(|tool| {
         view.facts(file).settings().any(|(key, _)| !key.starts_with(PLACE_SETTING))
-            || (is_indexed && !tool.names_by_path(view.path(file)).is_empty())
+            || (is_indexed && !tool.names_by_path(view.own_path(file)).is_empty())
     })
 }
 
@@ -80,7 +80,7 @@ pub(super) fn is_own(view: &View, file: FileId) -> bool {
 }
 
 fn name_of(view: &View, manifest: FileId) -> String {
-    let file = view.path(manifest);
+    let file = view.own_path(manifest);
     let by_path = match view.file(manifest).format.tool() {
         Some(Tool::Dotnet) => path::stem_and_extension(file).0,
         _ => path::parent(file),
@@ -93,7 +93,7 @@ fn name_of(view: &View, manifest: FileId) -> String {
 
 /// The manifests that `from` means by a dependency. Of several that a path may name, that is the nearest.
 fn named(view: &View, from: FileId, name: &str) -> Vec<FileId> {
-    let mut found = view.files_with(Key::Package, name);
+    let mut found = view.files_beside(from, Key::Package, name);
     found.retain(|&other| view.file(other).format.tool() == view.file(from).format.tool());
     if !names_by_path(view, from).is_empty() {
         let distance = |&other: &FileId| {
@@ -107,7 +107,11 @@ fn named(view: &View, from: FileId, name: &str) -> Vec<FileId> {
 }
 
 fn names_by_path(view: &View, manifest: FileId) -> Vec<String> {
-    view.file(manifest).format.tool().map(|tool| tool.names_by_path(view.path(manifest))).unwrap_or_default()
+    view.file(manifest)
+        .format
+        .tool()
+        .map(|tool| tool.names_by_path(view.own_path(manifest)))
+        .unwrap_or_default()
 }
 
 fn record(view: &View, manifest: FileId) -> PackageRecord {
@@ -119,7 +123,7 @@ fn record(view: &View, manifest: FileId) -> PackageRecord {
     let mut own_names = names_by_path(view, manifest);
     own_names.extend(facts.setting(PACKAGE_SETTING).map(str::to_owned));
     let dependents = own_names.iter().flat_map(|name| {
-        let users = view.files_with(Key::Dependency, name).into_iter();
+        let users = view.files_beside(manifest, Key::Dependency, name).into_iter();
         users.filter(|&user| named(view, user, name).contains(&manifest))
     });
     let script = |(key, run): (&str, &str)| Script {

@@ -9,7 +9,7 @@ use crate::extract::Role;
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::rules::{Block, Rules, Scope, folder_of};
 use crate::git::path;
-use crate::index::Key;
+use crate::index::{Key, SourceId};
 use crate::knowledge::import::{imported_as, words_of};
 use crate::knowledge::{Knowledge, TrustClass};
 use crate::message::error::Result;
@@ -23,6 +23,9 @@ const MAX_BLOCKS: usize = 500;
 pub struct RuleFile {
     pub path: String,
     folder: String,
+    /// Where the files of its source lie, and those of the others.
+    root: String,
+    other_roots: Vec<String>,
     text: Lines,
     rules: Rules,
 }
@@ -66,7 +69,18 @@ impl RuleFile {
                 .all(|known| (known.folder.as_str(), known.text.as_str()) != (folder, text.as_str()))
             {
                 let rules = Rules::parse(view.path(file), &text);
-                found.push(Self { path: view.path(file).to_owned(), folder: folder.to_owned(), text, rules });
+                let (path, folder, source) =
+                    (view.path(file).to_owned(), folder.to_owned(), view.source_of(file));
+                let others = view.sources().filter(|&other| source == SourceId::ROOT && other != source);
+                let other_roots = others.map(|other| view.folder_of(other).to_owned()).collect();
+                found.push(Self {
+                    path,
+                    folder,
+                    root: view.folder_of(source).to_owned(),
+                    other_roots,
+                    text,
+                    rules,
+                });
             }
         }
         found.retain(|file| !file.rules.blocks.is_empty());
@@ -75,16 +89,23 @@ impl RuleFile {
 
     /// Whether it is for every file of the repository.
     pub fn is_general(&self) -> bool {
-        self.folder.is_empty() && matches!(self.rules.scope, Scope::Folder)
+        self.folder == self.root && matches!(self.rules.scope, Scope::Folder)
+    }
+
+    pub fn is_of_another_source(&self) -> bool {
+        !self.root.is_empty()
     }
 
     pub fn covers(&self, file: &str) -> bool {
         let inside = || path::relative(file, &self.folder);
         path::is_within(file, &self.folder)
+            && !self.other_roots.iter().any(|root| path::is_within(file, root))
             && match &self.rules.scope {
                 Scope::Folder => true,
                 // In a nested folder, some teams write globs from there and some from the root.
-                Scope::Globs(globs) => globs.covers(inside()) || globs.covers(file),
+                Scope::Globs(globs) => {
+                    globs.covers(inside()) || globs.covers(path::relative(file, &self.root))
+                }
                 Scope::Described => false,
             }
     }

@@ -6,6 +6,7 @@ use super::document::{Document, Markdown};
 use super::notes::{listed, reference_line};
 use super::reviews::write_decisions;
 use crate::api::Verdict;
+use crate::api::all_sources::{AllSources, Failed};
 use crate::api::export::Exported;
 use crate::api::import::{Imported, NewClaim};
 use crate::api::log::Log;
@@ -102,12 +103,64 @@ impl Markdown for Updated {
 
     fn write(&self, document: &mut Document) {
         document.list([source_line(&self.source)]);
-        let stale =
-            self.stale_claims.iter().map(claim_lines).chain(self.stale_sections.iter().map(section_line));
-        document.section(&format!("Stale since {}", hex::short(&self.previous_commit)), stale);
-        if self.stale_claims.len() + self.stale_sections.len() > 0 {
-            document.block("`git ctx check` says how to mend each.");
-        }
+        write_stale(document, &[self], |updated| {
+            format!("Stale since {}", hex::short(&updated.previous_commit))
+        });
+    }
+}
+
+impl Markdown for AllSources<Fetched> {
+    fn title(&self) -> String {
+        let files = self.sources.iter().map(|fetched| fetched.blobs_fetched).sum();
+        format!("Fetched {} of {}", count(files, "file"), count(self.sources.len(), "source"))
+    }
+
+    fn write(&self, document: &mut Document) {
+        document.list(self.sources.iter().map(|fetched| source_line(&fetched.source)));
+        write_failed(document, &self.failed);
+    }
+}
+
+impl Markdown for AllSources<Updated> {
+    fn title(&self) -> String {
+        let moved = self.sources.iter().filter(|updated| updated.previous_commit != updated.source.commit);
+        format!("Moved {} of {}", moved.count(), count(self.sources.len() + self.failed.len(), "source"))
+    }
+
+    fn write(&self, document: &mut Document) {
+        let moved = Vec::from_iter(
+            self.sources.iter().filter(|updated| updated.previous_commit != updated.source.commit),
+        );
+        document.list(moved.iter().map(|Updated { source, previous_commit, .. }| {
+            format!(
+                "{}: from {} to {}",
+                code(&source.name),
+                hex::short(previous_commit),
+                hex::short(&source.commit)
+            )
+        }));
+        write_failed(document, &self.failed);
+        write_stale(document, &moved, |updated| format!("Now stale in {}", code(&updated.source.name)));
+    }
+}
+
+/// The warning gives the reason of the first.
+fn write_failed(document: &mut Document, failed: &[Failed]) {
+    let lines = failed.iter().map(|failed| format!("{}: {}", code(&failed.name), code(&failed.reason)));
+    document.section("Failed", lines.filter(|_| failed.len() > 1));
+}
+
+fn write_stale(document: &mut Document, moved: &[&Updated], heading: impl Fn(&Updated) -> String) {
+    for updated in moved {
+        let stale = updated
+            .stale_claims
+            .iter()
+            .map(claim_lines)
+            .chain(updated.stale_sections.iter().map(section_line));
+        document.section(&heading(updated), stale);
+    }
+    if moved.iter().any(|updated| updated.stale_claims.len() + updated.stale_sections.len() > 0) {
+        document.block("`git ctx check` says how to mend each.");
     }
 }
 
@@ -205,6 +258,7 @@ fn source_line(source: &SourceRecord) -> String {
     let subpath =
         source.subpath.as_ref().map(|subpath| format!(", below {}", code(subpath))).unwrap_or_default();
     let access = match (&source.path, source.available) {
+        _ if source.is_self => "this repository, which is read as `self`".to_owned(),
         (Some(path), true) => format!("read from {}", code(path)),
         (Some(path), false) => {
             format!("not here: {} lacks that commit, so it is fetched when it is read", code(path))

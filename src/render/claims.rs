@@ -185,7 +185,9 @@ fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool
     let missing = if claim.quote_found == Some(true) { "" } else { ", which is in none of its anchors" };
     facts.extend(claim.quote.iter().map(|quote| format!("quotes {}{missing}", code(&one_line(quote)))));
     let emptiness = |glob| if claim.unmatched_paths.contains(glob) { ", which matches no file" } else { "" };
-    facts.extend(claim.paths.iter().map(|glob| format!("applies to {}{}", code(glob), emptiness(glob))));
+    facts.extend(claim.paths.iter().map(|glob| {
+        format!("applies to {}{}{}", code(glob), super::notes::source_of_paths(claim), emptiness(glob))
+    }));
     let excused =
         details.known_exceptions.iter().map(|found| code(&format!("{}:{}", found.path, found.line)));
     facts.extend(assertion(claim).map(|asserts| asserts + &listed(", at ", excused)));

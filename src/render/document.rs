@@ -3,6 +3,7 @@
 use crate::api::{Answer, Evidence, OWN_SOURCE, PAGES_SOURCE, Pins};
 use crate::codec::hex;
 use crate::extract::file_kind::language_name;
+use crate::git::path;
 use crate::message::Audience;
 use crate::message::quote::{self, code};
 use crate::message::warning::Warning;
@@ -28,13 +29,21 @@ pub fn heading<T: Markdown>(answer: &Answer<T>) -> String {
 }
 
 pub fn framed(pins: &Pins, warnings: &[Warning], body: &impl Markdown, audience: Audience) -> String {
-    let mut document = Document { audience, ..start(pins, warnings, body) };
-    body.write(&mut document);
+    let mut written = Document { audience, text: String::new() };
+    body.write(&mut written);
+    let title = body.title();
+    let pins = pins.briefly(|source| {
+        [&title, &written.text].iter().any(|text| text.contains(&path::of_source(source, "")))
+    });
+    let mut document = start(&pins, warnings, body);
+    if let Some(blocks) = written.text.strip_suffix('\n') {
+        document.block(blocks);
+    }
     document.text
 }
 
 fn pins_text(pins: &Pins) -> String {
-    let code = pins.source_commit.as_deref().filter(|_| pins.source != PAGES_SOURCE).map(|commit| {
+    let first = pins.source_commit.as_deref().filter(|_| pins.source != PAGES_SOURCE).map(|commit| {
         let source =
             if pins.source == OWN_SOURCE { String::new() } else { format!(" of {}", code(&pins.source)) };
         format!(
@@ -45,7 +54,9 @@ fn pins_text(pins: &Pins) -> String {
     });
     let knowledge =
         pins.knowledge_commit.as_deref().map(|commit| format!("knowledge {}", hex::short(commit)));
-    let pinned: Vec<String> = code.into_iter().chain(knowledge).collect();
+    let others = pins.sources.iter().filter(|pin| pin.name != pins.source);
+    let others = others.map(|pin| format!("{} of {}", hex::short(&pin.commit), code(&pin.name)));
+    let pinned: Vec<String> = first.into_iter().chain(others).chain(knowledge).collect();
     if pinned.is_empty() { "no commit".to_owned() } else { pinned.join(", ") }
 }
 

@@ -7,6 +7,7 @@ use crate::api::{
 };
 use crate::codec::hex;
 use crate::extract::text::one_line;
+use crate::git::path;
 use crate::message::quote::{self, code, shorten};
 
 const MAX_CODE_LINES: usize = 60;
@@ -37,7 +38,11 @@ pub(super) fn place(citation: &Citation) -> String {
 
 /// `lead`, and then such as "`a`, `b`". Empty for a claim about nothing in particular.
 pub(super) fn places(lead: &str, claim: &ClaimRecord) -> String {
-    let all = claim.anchors.iter().map(place).chain(claim.paths.iter().map(|glob| code(glob)));
+    let all = claim
+        .anchors
+        .iter()
+        .map(place)
+        .chain(claim.paths.iter().map(|glob| code(glob) + &source_of_paths(claim)));
     listed(lead, all)
 }
 
@@ -89,11 +94,16 @@ fn is_evident(claim: &ClaimRecord, evidence: &[Evidence]) -> bool {
     let shows = |anchor: &Citation, shown: &Evidence| {
         let has =
             |line: Option<u32>| line.is_some_and(|line| (shown.start_line..=shown.end_line).contains(&line));
+        let is_cited = |spelt: &str, cited: &str| {
+            shown.source == anchor.source
+                && (spelt == cited || spelt == path::of_source(&anchor.source, cited))
+        };
+        let symbols = shown.symbol.as_ref().zip(anchor.symbol.as_ref());
         let is_its_doc =
-            claim.kind == "doc" && shown.symbol.as_ref().map(|id| id.as_str()) == anchor.symbol.as_deref();
+            claim.kind == "doc" && symbols.is_some_and(|(id, cited)| is_cited(id.as_str(), cited));
         // A docstring is cited as its whole symbol, and stands at its start.
         is_its_doc
-            || (shown.path == anchor.path
+            || (is_cited(&shown.path, &anchor.path)
                 && has(anchor.start_line)
                 && (has(anchor.end_line) || claim.kind == "doc"))
     };
@@ -159,6 +169,11 @@ pub(super) fn reference_line(citation: &Citation) -> String {
 }
 
 /// Empty for the repository's own code.
+pub(super) fn source_of_paths(claim: &ClaimRecord) -> String {
+    claim.paths_source.as_ref().map(|source| format!(" in {}", code(source))).unwrap_or_default()
+}
+
+/// The same for a citation.
 fn source_of(citation: &Citation) -> String {
     if citation.source == OWN_SOURCE { String::new() } else { format!(" in {}", code(&citation.source)) }
 }

@@ -2,4 +2,5 @@
 
 pub mod atomic;
 pub mod cancel;
+pub mod parallel;
 pub mod turns;

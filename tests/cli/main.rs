@@ -1,5 +1,6 @@
 //! Runs the real binary on real git repositories. All of it is one test binary, to keep linking short.
 
+mod across;
 mod agent;
 mod commands;
 mod context;

@@ -87,7 +87,7 @@ impl Reading<'_> {
         paths: impl IntoIterator<Item = &'p str>,
     ) -> Option<Warning> {
         let with_blob = |path| {
-            let file = graph.view.file(graph.view.find(path)?);
+            let file = graph.view.root().file(graph.view.root().find(path)?);
             file.status.skip().is_none().then(|| (path, file.blob()))
         };
         self.worktree_warning(paths.into_iter().filter_map(with_blob))

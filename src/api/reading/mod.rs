@@ -1,24 +1,28 @@
 //! What every operation reads through: the code, its graph and the knowledge, at one pair of pins.
 
 mod answer;
+mod chosen;
 mod gating;
 mod pins;
 mod safety;
 pub mod served;
+mod several;
 mod supply;
 
 use std::sync::Arc;
 
 pub use answer::Answer;
+pub use chosen::{Several, Sources};
 pub(super) use gating::withheld_pages_warning;
 pub use pins::{Pins, Revision};
 pub use safety::Safety;
 use supply::Supply;
 pub use supply::{Network, unavailable};
+pub(super) use supply::{deadline, excluded};
 
 use crate::code::{Code, Codebases};
 use crate::extract::config::{CONFIG_FILE, Config};
-use crate::git::{Entry, KnowledgeCommit, Reader, Repository, Snapshot};
+use crate::git::{Entry, KnowledgeCommit, Reader, Repository, Snapshot, path};
 use crate::graph::Graph;
 use crate::index::{self, Extractor, Indexer, Indexing};
 use crate::knowledge::format::{OWN_SOURCE, Origin, PAGES_SOURCE};
@@ -34,6 +38,10 @@ pub struct Reading<'r> {
     /// The files that are read: the code, or for the source `knowledge` the pages.
     pub(super) snapshot: Snapshot,
     pub(super) code: Snapshot,
+    /// The source of `code`, less the others that are read beside it. Empty if there are only those.
+    root_source: String,
+    /// Whether several sources were asked for.
+    is_across: bool,
     /// That of `self`, by which its anchors are judged whichever source is read.
     own_code: Option<Snapshot>,
     /// The code whose review policy applies, if that is not `own_code`.
@@ -83,6 +91,19 @@ impl<'r> Reading<'r> {
         self.supply.lack().cloned().map_or(Ok(()), Err)
     }
 
+    /// Whether it does without any code that was needed, or without one of several sources.
+    pub fn lacks_code(&self) -> bool {
+        self.supply.lack().is_some() || self.supply.has_left_out()
+    }
+
+    /// Each source that has code here, by its name and with the folder that its paths start with.
+    pub(super) fn each_source(&self, root: &Snapshot) -> Vec<(String, String, Snapshot)> {
+        let others =
+            root.others.iter().map(|(name, code)| (name.clone(), path::of_source(name, ""), code.clone()));
+        let own = if self.reads_pages() { PAGES_SOURCE } else { &self.root_source };
+        [(own.to_owned(), String::new(), root.alone())].into_iter().chain(others).collect()
+    }
+
     pub fn subpath(&self) -> &str {
         &self.code.scope.subpath
     }
@@ -90,7 +111,7 @@ impl<'r> Reading<'r> {
     /// Fails without a commit's code, unless the pages are read.
     pub fn with_code(self) -> Result<Self> {
         self.refuse_lack()?;
-        if self.pins.source_commit.is_none() && !self.reads_pages() {
+        if self.pins.source_commit.is_none() && !self.reads_pages() && !self.is_across {
             self.repository.resolve("HEAD")?;
             return Err(Error::failure("HEAD had no commits when this server started").hint("restart it"));
         }
@@ -107,9 +128,16 @@ impl<'r> Reading<'r> {
 
     /// Builds or updates the index first, if it has to.
     pub(super) fn with_graph<T>(&self, answer: impl Fn(&Graph<'_>) -> Result<T>) -> Result<T> {
+        self.with_code_alone(|code| answer(code.graph()?))
+    }
+
+    /// Like [`Self::with_graph`], for an answer that also asks which commits the sources are at.
+    pub(super) fn with_code_alone<T>(&self, answer: impl Fn(&Code<'_>) -> Result<T>) -> Result<T> {
         self.config()?;
         self.supply_index()?;
-        self.indexed(|indexer| answer(&Graph::new(indexer.view(&self.code, &Extractor::CODE)?)))
+        self.indexed(|indexer| {
+            answer(Codebases::new(indexer, None, OWN_SOURCE).open(&self.root_source, &self.code))
+        })
     }
 
     /// `answer` may run more than once, and so must not write.
@@ -136,6 +164,11 @@ impl<'r> Reading<'r> {
 
     /// The code where this commit's history left that of `base`.
     pub(super) fn fork_point(&self, base: &str) -> Result<Snapshot> {
+        if self.root_source.is_empty() {
+            return Err(Error::usage("among several sources, only `self` can have a change")
+                .hint("add `--source self`")
+                .tool_hint("add `self` to the sources"));
+        }
         if self.pins.source_commit.is_none() {
             self.repository.resolve("HEAD")?;
         }
@@ -162,20 +195,32 @@ impl<'r> Reading<'r> {
         if self.fetches_files() { self.supply.files(&self.code, choose).map(drop) } else { Ok(()) }
     }
 
+    /// For work on one of many remotes, whose failure is its own.
+    pub(super) fn for_one_of_many(&self, deadline: Option<std::time::Instant>) -> Self {
+        Self { supply: Arc::new(self.supply.for_one_of_many(deadline)), ..self.clone() }
+    }
+
+    /// Fetches the submodules that are missing, however long that takes.
+    pub(super) fn with_submodules(&self) -> Result<Self> {
+        let mut code = self.supply.submodules(&self.code, None)?;
+        if code.submodules.tag() == self.code.submodules.tag() {
+            return Ok(self.clone());
+        }
+        if self.pins.worktree {
+            code = code.with_worktree(None)?;
+        }
+        Ok(Self { snapshot: code.clone(), code, ..self.clone() })
+    }
+
     /// Fetches all that the index reads, and says how many blobs that took.
     pub(super) fn supply_all(&self) -> Result<usize> {
-        let config = self.supply.files(&self.code, |reader| reader.entries([CONFIG_FILE]))?;
-        let rest = self.supply.files(&self.code, |reader| {
-            let exclude = index::config(reader).ok().flatten().unwrap_or_default().exclude;
-            Ok(reader.files("")?.into_iter().filter(|entry| !exclude.covers(&entry.path)).collect())
-        })?;
-        Ok(config + rest)
+        self.supply.indexed_files(&self.code)
     }
 
     /// The index says whether anything is missing, which spares a warm request the walk of the tree.
     fn supply_index(&self) -> Result<()> {
         let lacks_files = |indexer: &Indexer<'_>| {
-            Ok(indexer.view(&self.code, &Extractor::CODE)?.missing_files().next().is_some())
+            Ok(indexer.view(&self.code.alone(), &Extractor::CODE)?.root().missing_files().next().is_some())
         };
         if self.fetches_files() && self.indexed(lacks_files)? {
             self.supply_all()?;
@@ -186,7 +231,7 @@ impl<'r> Reading<'r> {
     fn fetches_files(&self) -> bool {
         let holder = &self.code.repository;
         !self.reads_pages()
-            && (self.pins.source != OWN_SOURCE || holder.is_store())
+            && (![OWN_SOURCE, ""].contains(&self.root_source.as_str()) || holder.is_store())
             && holder.is_partial()
             && !self.is_absent()
     }
@@ -236,9 +281,8 @@ impl<'r> Reading<'r> {
     fn opened<T>(&self, with_records: bool, answer: impl Fn(&Opened<'_>) -> Result<T>) -> Result<T> {
         let (bundle, policy) = (self.bundle()?, with_records.then(|| self.policy()).transpose()?.flatten());
         self.indexed(|indexer| {
-            let codebases = &Codebases::new(indexer, self.own_code.clone());
-            let code =
-                codebases.open(if self.reads_pages() { OWN_SOURCE } else { &self.pins.source }, &self.code);
+            let codebases = &Codebases::new(indexer, self.own_code.clone(), bundle.own_names().for_records());
+            let code = codebases.open(&self.root_source, &self.code);
             let knowledge = match with_records {
                 true => Knowledge::open(codebases, &bundle, code, policy.as_ref())?,
                 false => Knowledge::without_records(codebases, &bundle, code),

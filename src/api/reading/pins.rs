@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Reading;
-use super::Safety;
-use super::supply::{Network, Supply};
+use super::supply::{self, Network, Supply};
+use super::{Reading, Safety, Several, Sources};
 use crate::git::{KnowledgeCommit, Repository, Snapshot};
 use crate::index::Indexing;
 use crate::knowledge::Bundle;
 use crate::knowledge::format::{OWN_SOURCE, Origin, PAGES_SOURCE, is_commit_id, layout};
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
+
+/// The pins of so many sources are always given.
+const FEW_SOURCES: usize = 8;
 
 /// Which code and which knowledge to read.
 #[derive(Clone, Copy, Default)]
@@ -23,9 +25,14 @@ pub struct Revision<'a> {
     pub knowledge: Option<&'a str>,
     /// `None` means `self`.
     pub source: Option<&'a str>,
+    /// In the place of `source`. `at` and `worktree` are then for `self`.
+    pub several: Option<&'a Several>,
     pub worktree: bool,
     /// Whether code that is missing may be fetched.
     pub network: Network,
+    /// Whether that holds for the submodules of `self` too. A repository's own files give their addresses, so a plain
+    /// question never goes there.
+    pub fetches_submodules: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -35,6 +42,15 @@ pub struct Pins {
     pub source_commit: Option<String>,
     pub knowledge_commit: Option<String>,
     pub worktree: bool,
+    /// Each source that was read, if several were asked for. The keys above are then those of the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SourcePin>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct SourcePin {
+    pub name: String,
+    pub commit: String,
 }
 
 /// What a [`Reading`] has resolved. A server holds it for all of its calls.
@@ -48,9 +64,29 @@ pub(in crate::api) struct Pinned {
     stands_for_checkout: bool,
 }
 
-impl Revision<'_> {
+impl<'a> Revision<'a> {
+    pub fn of(self, sources: &'a Sources) -> Self {
+        Self { source: sources.one.as_deref(), several: sources.several.as_ref(), ..self }
+    }
+
     pub fn is_of_own_source(&self) -> bool {
-        self.source.is_none_or(|source| source == OWN_SOURCE)
+        self.several.map_or(self.source.is_none_or(|source| source == OWN_SOURCE), Several::has_self)
+    }
+
+    pub fn names_source(&self) -> bool {
+        self.source.is_some() || self.several.is_some()
+    }
+}
+
+impl Pins {
+    /// For a format with a budget. Of many sources, it keeps the first and those that `is_cited`; the knowledge commit
+    /// pins the others.
+    pub fn briefly(&self, is_cited: impl Fn(&str) -> bool) -> Self {
+        let mut pins = self.clone();
+        pins.sources.retain(|pin| {
+            self.sources.len() <= FEW_SOURCES || pin.name == self.source || is_cited(&pin.name)
+        });
+        pins
     }
 }
 
@@ -76,6 +112,7 @@ impl Pinned {
                 .map(|commit| commit.to_string()),
             knowledge_commit: knowledge_commit.map(|commit| commit.id().to_string()),
             worktree,
+            sources: Vec::new(),
         };
         let own_code =
             if [OWN_SOURCE, PAGES_SOURCE].contains(&source) { Some(code.clone()) } else { own_code };
@@ -87,18 +124,21 @@ impl<'r> Reading<'r> {
     /// There may be no code: the repository has none, or a source could not be had. [`Self::with_code`] insists.
     pub fn open(repository: &'r Repository, revision: &Revision<'_>, indexing: Indexing<'r>) -> Result<Self> {
         let source = revision.source.unwrap_or(OWN_SOURCE);
-        if revision.worktree && source != OWN_SOURCE {
-            return Err(
-                Error::usage("--worktree is for this repository's own code").hint("leave out it or --source")
-            );
-        }
         let named = revision.knowledge.or(revision.at.filter(|_| source == PAGES_SOURCE));
         let knowledge_commit = match named {
             Some(named) => Bundle::open(repository, Some(repository.resolve_knowledge(named)?))?.commit,
             None => repository.knowledge_tip()?,
         };
+        let is_named = ![OWN_SOURCE, PAGES_SOURCE].contains(&source);
+        let is_own = is_named && Bundle::open(repository, knowledge_commit)?.own_names().has(source);
+        let source = if is_own { OWN_SOURCE } else { source };
+        if revision.worktree && source != OWN_SOURCE {
+            return Err(
+                Error::usage("--worktree is for this repository's own code").hint("leave out it or --source")
+            );
+        }
         let supply = Arc::new(Supply::new(revision.network));
-        let is_registered = ![OWN_SOURCE, PAGES_SOURCE].contains(&source);
+        let is_registered = is_named && !is_own;
         let head = is_registered.then(|| own_code(repository, &Revision::default(), &supply).ok()).flatten();
         let code = match source {
             OWN_SOURCE => own_code(repository, revision, &supply)?,
@@ -119,10 +159,14 @@ impl<'r> Reading<'r> {
         let local_warnings = Vec::from_iter(
             (named.is_none() && is_behind(repository, knowledge_commit)).then(Warning::knowledge_behind),
         );
-        Ok(Self {
+        let reading = Self {
             local_warnings,
             ..Self::at(repository, Pinned { stands_for_checkout, ..pinned }, indexing, supply)
-        })
+        };
+        match revision.several {
+            Some(several) => reading.across(several, revision.at.is_some()),
+            None => Ok(reading),
+        }
     }
 
     pub(in crate::api) fn at(
@@ -134,6 +178,8 @@ impl<'r> Reading<'r> {
         let Pinned { snapshot, code, own_code, knowledge_commit, pins, stands_for_checkout } = pinned;
         Self {
             repository,
+            root_source: if pins.source == PAGES_SOURCE { OWN_SOURCE } else { &pins.source }.to_owned(),
+            is_across: false,
             snapshot,
             code,
             own_code,
@@ -195,7 +241,10 @@ pub(in crate::api) fn own_code(
         }
         resolved => resolved?,
     };
-    let snapshot = Snapshot::of_code(repository, commit, "")?;
+    let mut snapshot = Snapshot::of_code(repository, commit, "")?;
+    if revision.fetches_submodules && !snapshot.submodules.missing.is_empty() {
+        snapshot = supply.submodules(&snapshot, Some(supply::deadline(repository)))?;
+    }
     if !revision.worktree {
         return Ok(snapshot);
     }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::pins::{Pinned, own_code};
 use super::supply::Supply;
-use super::{Network, Reading, Revision};
+use super::{Network, Opened, Reading, Revision, Several};
 use crate::codec::form::MAX_FORM_BYTES;
 use crate::codec::hex;
 use crate::git::{Blob, KnowledgeCommit, Repository, Snapshot, SourceCommit};
 use crate::index::{Indexing, Progress, ViewCache};
-use crate::knowledge::format::{Anchor, OWN_SOURCE, PAGES_SOURCE, Registration, is_commit_id, layout};
+use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, Registration, is_commit_id, layout};
 use crate::message::error::{Error, Result};
 use crate::message::warning::Code;
 
@@ -23,6 +23,8 @@ pub struct Served {
     /// Whether the pinned commit was `HEAD`.
     is_at_head: bool,
     source: String,
+    /// What the tools that can read several sources read, unless a call names others.
+    several: Option<Several>,
     network: Network,
     view_cache: ViewCache,
 }
@@ -31,6 +33,8 @@ pub struct Served {
 #[derive(Default)]
 pub struct RequestedPins<'a> {
     pub source: Option<&'a str>,
+    /// In the place of `source`.
+    pub several: Option<&'a Several>,
     pub revision: Option<&'a str>,
     /// It selects nothing: the call fails unless this is the server's knowledge commit.
     pub knowledge: Option<&'a str>,
@@ -46,6 +50,8 @@ impl Served {
             )
             .hint("leave out one or the other"));
         }
+        let several = start.several.cloned();
+        let start = &Revision { several: None, ..*start };
         let open = || {
             let reading = Reading::open(&repository, start, Indexing::QUIET)?;
             reading.refuse_lack().map(|()| reading.pinned())
@@ -54,6 +60,7 @@ impl Served {
             pinned: (!follows).then(open).transpose()?,
             is_at_head: start.at.is_none() && start.is_of_own_source(),
             source: start.source.unwrap_or(OWN_SOURCE).to_owned(),
+            several,
             repository,
             network: start.network,
             view_cache: ViewCache::default(),
@@ -62,6 +69,10 @@ impl Served {
 
     pub fn repository(&self) -> &Repository {
         &self.repository
+    }
+
+    pub fn several(&self) -> Option<&Several> {
+        self.several.as_ref()
     }
 
     pub fn follows(&self) -> bool {
@@ -73,6 +84,19 @@ impl Served {
         requested: &RequestedPins<'_>,
         progress: Progress<'s>,
     ) -> Result<Reading<'s>> {
+        if let Some(several) = requested.several {
+            let of_self = RequestedPins {
+                source: Some(OWN_SOURCE),
+                several: None,
+                is_for_knowledge: true,
+                ..*requested
+            };
+            let reading = self.reading(&of_self, progress)?;
+            if let Some(revision) = requested.revision.filter(|_| reading.is_absent()) {
+                return Err(not_served(revision));
+            }
+            return reading.across(several, requested.revision.is_some())?.with_code();
+        }
         let (source, indexing) = (
             requested.source.unwrap_or(&self.source),
             Indexing { progress, view_cache: Some(&self.view_cache), is_hurried: false },
@@ -98,6 +122,12 @@ impl Served {
                 )?
             }
         };
+        if ![OWN_SOURCE, PAGES_SOURCE].contains(&source)
+            && own.bundle()?.own_names().has(source)
+            && source != self.source
+        {
+            return self.reading(&RequestedPins { source: Some(OWN_SOURCE), ..*requested }, progress);
+        }
         let of_pages = requested.revision.filter(|_| source == PAGES_SOURCE);
         requested
             .knowledge
@@ -150,11 +180,7 @@ impl Served {
 /// Every refusal reads alike, so that it tells nothing about commits that are not served.
 pub fn allowed(reading: &Reading<'_>, revision: &str) -> Result<SourceCommit> {
     let (snapshot, own) = (&reading.snapshot, reading.snapshot.commit);
-    let refused = || {
-        Error::failure(format!("`{revision}` is no revision that this server reads")).hint(
-            "name a branch, a tag, a commit that one of them reaches, or a commit that a reference gave",
-        )
-    };
+    let refused = || not_served(revision);
     // Other syntax searches messages and reflogs, of the knowledge ref too.
     let is_plain = |character: char| character.is_alphanumeric() || "._-/~^+@".contains(character);
     if revision.len() > MAX_REVISION_BYTES || !revision.chars().all(is_plain) {
@@ -169,18 +195,26 @@ pub fn allowed(reading: &Reading<'_>, revision: &str) -> Result<SourceCommit> {
         .filter(|&commit| snapshot.at(commit).is_ok())
         .ok_or_else(refused)?;
     let is_served = snapshot.repository.is_ancestor(commit.id(), own.id())
-        || snapshot.repository.is_on_branch_or_tag(commit)?
+        || (!snapshot.repository.is_store() && snapshot.repository.is_on_branch_or_tag(commit)?)
         || (is_recorded(reading, &commit.to_string())? && !snapshot.repository.is_stashed(commit)?);
     if is_served { Ok(commit) } else { Err(refused()) }
+}
+
+fn not_served(revision: &str) -> Error {
+    Error::failure(format!("`{revision}` is no revision that this server reads"))
+        .hint("name a branch, a tag, a commit that one of them reaches, or a commit that a reference gave")
 }
 
 /// Whether a claim or a section cites it, or the source was once registered at it. After a squash merge, no branch
 /// reaches such a commit.
 fn is_recorded(reading: &Reading<'_>, commit: &str) -> Result<bool> {
     let source = &reading.pins.source;
-    let cites = |anchor: Anchor| anchor.commit == commit && anchor.source == *source;
-    Ok(reading.with_both_at_hand(|opened| Ok(opened.knowledge.anchors().any(cites)))?
-        || was_registered(reading, commit)?)
+    let is_cited = reading.with_both_at_hand(|Opened { knowledge, .. }| {
+        Ok(knowledge
+            .anchors()
+            .any(|anchor| anchor.commit == commit && knowledge.source_of(&anchor) == source))
+    });
+    Ok(is_cited? || was_registered(reading, commit)?)
 }
 
 /// A client whose knowledge is a little behind asks for such a commit.

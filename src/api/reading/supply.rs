@@ -1,15 +1,24 @@
 //! Gets the commits and blobs that one request lacks, as far as it may, and remembers what it went without.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use crate::codec::hex;
-use crate::git::{Entry, Prompts, Reader, Repository, Snapshot, SourceCommit, Store};
-use crate::knowledge::format::{Registration, is_commit_id};
+use crate::extract::config::{CONFIG_FILE, Globs};
+use crate::git::{
+    Entry, Fetching, GITMODULES, MissingSubmodule, Prompts, Reader, Repository, Snapshot, SourceCommit, Store,
+};
+use crate::knowledge::format::{Registration, check_remote, is_commit_id};
 use crate::knowledge::sources;
 use crate::message::error::{Error, ErrorKind, Result};
-use crate::message::quote::code;
+use crate::message::quote::{code, count, shorten};
 use crate::message::warning::{Code, Warning};
+use crate::system::parallel;
+
+/// How long a question waits for all that it fetches from several remotes, unless `ctx.sourceTimeout` says otherwise.
+const DEFAULT_TIMEOUT_SECONDS: u64 = 15;
+const MAX_TIMEOUT_SECONDS: u64 = 86_400;
 
 /// Whether a request may fetch.
 #[derive(Clone, Copy)]
@@ -28,13 +37,54 @@ impl Default for Network {
 #[derive(Default)]
 pub(in crate::api) struct Supply {
     network: Network,
+    /// Set if it serves one of many remotes.
+    among_many: Option<Fetching>,
     is_used: AtomicBool,
     lack: OnceLock<Error>,
+    /// The sources and submodules that an answer does without, each with the reason.
+    left_out: Mutex<Vec<(String, Error)>>,
+}
+
+/// The time by which a question gives up on remotes, if it starts to wait now.
+pub(in crate::api) fn deadline(repository: &Repository) -> Instant {
+    let seconds = repository.config_size("ctx.sourceTimeout").unwrap_or(DEFAULT_TIMEOUT_SECONDS);
+    Instant::now() + Duration::from_secs(seconds.min(MAX_TIMEOUT_SECONDS))
 }
 
 impl Supply {
     pub fn new(network: Network) -> Self {
         Self { network, ..Self::default() }
+    }
+
+    /// Runs `work` for several remotes side by side, each with a supply of its own, so that none can fail another.
+    /// What fails is left out, under the name that `label` gives it.
+    pub fn for_each<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        label: impl Fn(&T) -> String,
+        work: impl Fn(&T, &Self) -> Result<U> + Sync,
+        deadline: Option<Instant>,
+    ) -> Vec<Option<U>> {
+        let outcomes = parallel::map(items, |item| {
+            let own = self.for_one_of_many(deadline);
+            let outcome = work(item, &own).and_then(|done| own.lack().cloned().map_or(Ok(done), Err));
+            self.is_used.fetch_or(own.has_used_network(), Ordering::Relaxed);
+            (outcome, own.left_out.into_inner().unwrap_or_else(PoisonError::into_inner))
+        });
+        let mut left_out = self.left_out.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = items.iter().zip(outcomes).map(|(item, (outcome, within))| {
+            left_out.extend(within);
+            outcome.map_err(|error| left_out.push((label(item), error))).ok()
+        });
+        kept.collect()
+    }
+
+    pub fn for_one_of_many(&self, deadline: Option<Instant>) -> Self {
+        Self { among_many: Some(Fetching::among_many(deadline)), ..Self::new(self.network) }
+    }
+
+    pub fn has_left_out(&self) -> bool {
+        !self.left_out.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
     }
 
     pub fn has_used_network(&self) -> bool {
@@ -47,7 +97,9 @@ impl Supply {
     }
 
     pub fn warning(&self) -> Option<Warning> {
-        self.lack().map(unavailable)
+        let left_out = self.left_out.lock().unwrap_or_else(PoisonError::into_inner);
+        let names = Vec::from_iter(left_out.iter().map(|(name, _)| name));
+        self.lack().map(unavailable).or_else(|| Some(Warning::left_out(&names, &left_out.first()?.1)))
     }
 
     /// A source's code at `revision`, or else at its recorded commit. It is absent if that cannot be had now. A commit
@@ -117,38 +169,84 @@ impl Supply {
         snapshot: &Snapshot,
         choose: impl FnOnce(&Reader) -> Result<Vec<Entry>>,
     ) -> Result<usize> {
-        if !snapshot.repository.is_partial() {
+        if !snapshot.holders().any(Repository::is_partial) {
             return Ok(0);
         }
-        let reader = snapshot.reader();
-        let missing = reader.missing_for(&choose(&reader)?);
-        if missing.is_empty() {
-            return Ok(0);
+        let (reader, mut fetched) = (snapshot.reader(), 0);
+        for (holder, missing) in reader.missing_for(&choose(&reader)?) {
+            let what = || format!("the text of {}", count(missing.len(), "file"));
+            match self.permission(what).and_then(|fetching| holder.fetch_blobs(&missing, fetching)) {
+                Ok(()) => fetched += missing.len(),
+                Err(error) => self.go_without(error)?,
+            }
         }
-        let what = || format!("the text of {}", crate::message::quote::count(missing.len(), "file"));
-        match self.permission(what).and_then(|prompts| snapshot.repository.fetch_blobs(&missing, prompts)) {
-            Ok(()) => Ok(missing.len()),
-            Err(error) => self.go_without(error).map(|()| 0),
+        Ok(fetched)
+    }
+
+    /// Fetches all that the index reads, and says how many blobs that took.
+    pub fn indexed_files(&self, code: &Snapshot) -> Result<usize> {
+        let config = self.files(code, |reader| reader.entries([CONFIG_FILE]))?;
+        let rest = self.files(code, |reader| {
+            let exclude = excluded(reader);
+            Ok(reader.files("")?.into_iter().filter(|entry| !exclude.covers(&entry.path)).collect())
+        })?;
+        Ok(config + rest)
+    }
+
+    /// The same code, with the submodules that were missing and could be fetched. One that `.ctx.yaml` excludes is not.
+    pub fn submodules(&self, code: &Snapshot, deadline: Option<Instant>) -> Result<Snapshot> {
+        if matches!(self.network, Network::Forbidden(_)) || code.is_absent || code.commit.id().is_null() {
+            return Ok(code.clone());
         }
+        let was_unread = self.files(code, |reader| reader.entries([GITMODULES]))? > 0;
+        let mut code = if was_unread { code.at(code.commit)? } else { code.clone() };
+        let (exclude, mut tried) = (excluded(&code.reader()), Vec::new());
+        // Each round may bring others to light.
+        loop {
+            let is_due = |missing: &&MissingSubmodule| {
+                missing.store.is_some() && !tried.contains(&missing.path) && !exclude.covers(&missing.path)
+            };
+            let due = Vec::from_iter(code.submodules.missing.iter().filter(is_due));
+            if due.is_empty() {
+                return Ok(code);
+            }
+            self.for_each(
+                &due,
+                |missing| missing.path.clone(),
+                |missing, own| own.submodule(missing),
+                deadline,
+            );
+            tried.extend(due.iter().map(|missing| missing.path.clone()));
+            code = code.at(code.commit)?;
+        }
+    }
+
+    fn submodule(&self, missing: &MissingSubmodule) -> Result<()> {
+        check_remote(&missing.written_address).map_err(Error::failure)?;
+        let fetch =
+            |store: &Store| store.fetch_whole(&missing.commit.to_string(), self.permission(String::new)?);
+        missing.store.iter().try_for_each(|store| fetch(store).map(drop))
     }
 
     fn commit(&self, store: &Store, whose: &str, commit: &str) -> Result<Option<(Repository, SourceCommit)>> {
         let permission = self.permission(|| format!("commit {} of {whose}", hex::short(commit)));
-        match permission.and_then(|prompts| store.fetch_commit(commit, prompts)) {
+        match permission.and_then(|fetching| store.fetch_commit(commit, fetching)) {
             Ok(found) => Ok(Some(found)),
             Err(error) => self.go_without(error).map(|()| None),
         }
     }
 
-    fn permission(&self, what: impl FnOnce() -> String) -> Result<Prompts> {
+    fn permission(&self, what: impl FnOnce() -> String) -> Result<Fetching> {
         match self.network {
             Network::Forbidden(hint) => Err(Error::unavailable(format!("{} is not here", what()))
                 .hint(hint)
                 .tool_hint("this server does not fetch")),
             // One failure is enough to wait for.
-            Network::Allowed(prompts) => self.lack().cloned().map_or(Ok(prompts), Err).inspect(|_| {
+            Network::Allowed(prompts) => {
+                self.lack().cloned().map_or(Ok(()), Err)?;
                 self.is_used.store(true, Ordering::Relaxed);
-            }),
+                Ok(self.among_many.unwrap_or(Fetching::named(prompts)))
+            }
         }
     }
 
@@ -163,5 +261,10 @@ impl Supply {
 
 /// A packet has little room, so the causes are left to the error.
 pub fn unavailable(error: &Error) -> Warning {
-    Code::SourceUnavailable.says(code(&crate::message::quote::shorten(&error.briefly(), 400)))
+    Code::SourceUnavailable.says(code(&shorten(&error.briefly(), 400)))
+}
+
+/// A broken `.ctx.yaml` excludes nothing.
+pub(in crate::api) fn excluded(reader: &Reader) -> Globs {
+    crate::index::config(reader).ok().flatten().unwrap_or_default().exclude
 }

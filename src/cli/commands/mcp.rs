@@ -90,7 +90,7 @@ fn serve(
 ) -> Result<()> {
     let (network, flags) = (session.mode()?.network(Prompts::Never), session.clone());
     let serve = move |repository: Repository| {
-        Served::new(repository, &Revision { network, ..flags.revision()? }, follows)
+        Served::new(repository, &Revision { network, ..flags.revision()? }.of(&flags.sources()), follows)
     };
     let Some(address) = &http.address else {
         let project = Project::find(&current_directory()?, session.directory.is_some(), follows, serve)?;

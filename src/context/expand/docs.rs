@@ -140,6 +140,7 @@ impl Expander<'_, '_> {
         let about =
             doc.source.lines.get(&if is_decision { doc.source.lines.all() } else { section.lines.clone() });
         let record = DocRecord {
+            source: self.search.graph.source(doc.file),
             id: if is_decision || section.title.is_empty() {
                 format!("doc:{path}")
             } else {

@@ -51,7 +51,9 @@ impl Expander<'_, '_> {
         let is_near = |test: &Node| {
             nearest.is_none_or(|nearest| search.graph.are_kin(nearest.node.file(), test.file()))
         };
-        let by_words = self.best_test_by_words().filter(|test| search.brief.has_words() && is_near(test));
+        let by_words = self
+            .best_test_by_words()
+            .filter(|test| search.brief.has_words() && is_near(test) && self.is_beside_best(test.file()));
         let essential = tests.len() + 1;
         tests.extend(nearest.cloned());
         tests.extend(by_words.map(|node| RelatedTest {

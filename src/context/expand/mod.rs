@@ -23,6 +23,7 @@ use crate::graph::Node;
 use crate::index::FileId;
 use crate::knowledge::Related;
 use crate::message::error::Result;
+use crate::message::warning::Warning;
 
 /// One match counts among the best for so many bytes of the budget, if it has this share of the first one's probability.
 const BYTES_PER_BEST_MATCH: usize = 2500;
@@ -42,6 +43,7 @@ pub struct Expansion<'v> {
     pub around: Vec<Surroundings<'v>>,
     /// The claims that await review, by what they are about.
     pub withheld: Vec<(Node, Related)>,
+    pub version_warning: Option<Warning>,
 }
 
 struct Expander<'a, 'v> {
@@ -101,7 +103,13 @@ pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>
     expander.add_hunks();
     expander.add_knowledge()?;
     expander.add_rules()?;
-    Ok(expander.found)
+    let relations = expander.found.offers.iter().filter_map(|offer| match &offer.item {
+        Item::Relation(relation, _) => Some(relation),
+        _ => None,
+    });
+    let version_warning =
+        search.code.version_warning(relations, expander.best.iter().map(|node| node.file()))?;
+    Ok(Expansion { version_warning, ..expander.found })
 }
 
 impl Expander<'_, '_> {
@@ -114,6 +122,11 @@ impl Expander<'_, '_> {
             let max_bytes = (self.bytes * HUNK_PERCENT / 100).max(MIN_EXCERPT_BYTES);
             self.offer(Item::Hunk(hunk.shortened(max_bytes)), Worth::Changed, Need::Nothing);
         }
+    }
+
+    /// Whether a file lies in the source of one of the best matches. Only its words speak for one that does not.
+    fn is_beside_best(&self, file: FileId) -> bool {
+        self.best.is_empty() || self.best.iter().any(|node| self.search.graph.share_source(node.file(), file))
     }
 
     /// What stands around a wild guess bears on nothing.

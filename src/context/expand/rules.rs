@@ -37,6 +37,12 @@ impl Expander<'_, '_> {
         let place_of = |rules: &RuleFile| {
             let shown = further.iter().find(|&&file| rules.covers(graph.path(file)));
             match rules.description() {
+                // Another team's rules are for whoever edits their code, which only the best match makes likely.
+                _ if rules.is_of_another_source()
+                    && !subjects.first().is_some_and(|best| rules.covers(best)) =>
+                {
+                    None
+                }
                 Some(description) => {
                     (coverage(description) >= ABOUT_TASK).then_some((Worth::Essential, Need::Nothing))
                 }

@@ -12,7 +12,7 @@ use crate::extract::lines::overlap;
 use crate::extract::{Role, words};
 use crate::git::path;
 use crate::graph::{Basis, Handler, Node, Reach, Route, RouteRecord, Status, matches_url};
-use crate::index::FileId;
+use crate::index::{FileId, SourceId};
 use crate::message::error::Result;
 use crate::project::{self, PackageRecord};
 
@@ -57,18 +57,25 @@ impl<'a> Expander<'a, '_> {
         };
         let direct = pointers::named_routes(graph, self.search.query)
             .into_iter()
-            .chain(graph.routes.all().iter().filter(is_shown).cloned().collect::<Vec<_>>());
-        found.splice(0..0, direct.map(|route| Reach { route, depth: 0, basis: Basis::Exact }));
+            .chain(self.best.iter().flat_map(|node| {
+                Vec::from_iter(graph.routes.beside(node.file()).iter().filter(is_shown).cloned())
+            }))
+            .collect::<Vec<_>>();
+        found.splice(0..0, direct.into_iter().map(|route| Reach { route, depth: 0, basis: Basis::Exact }));
         let mut routes: Vec<_> =
             found.iter().map(|reach| (ReachingRoute::new(graph, reach), reach.route.node())).collect();
         let is_meant = |route: &RouteRecord| {
             urls.iter().any(|(_, url)| matches_url(&route.path, url)) || shared(&route.path) > 1
         };
-        let declared = graph.routes.only_declared(self.search.brief.endpoints).into_iter().filter(is_meant);
+        let declared = graph
+            .routes
+            .only_declared(SourceId::ROOT, self.search.brief.endpoints)
+            .into_iter()
+            .filter(is_meant);
         routes
             .extend(declared.map(|route| (ReachingRoute { route, depth: 0, reach: Status::Inferred }, None)));
         let mut labels = BTreeSet::new();
-        routes.retain(|(route, _)| labels.insert(route.route.label()));
+        routes.retain(|(route, _)| labels.insert((route.route.source.clone(), route.route.label())));
         for (route, handler) in routes.into_iter().take(self.room()) {
             let is_near = route.depth == 0 || self.level == Level::High || self.search.brief.change.is_some();
             let worth = if is_near { self.unless_guess(Worth::Useful) } else { Worth::Spare };
@@ -113,6 +120,7 @@ impl<'a> Expander<'a, '_> {
             .retrieved
             .of_role(self.search.graph, role)
             .map(|(found, _)| found)
+            .filter(|found| self.is_beside_best(found.file))
             .map(worth)
             .filter(|(_, worth)| *worth >= least)
             .collect();
@@ -121,8 +129,7 @@ impl<'a> Expander<'a, '_> {
     }
 
     pub(super) fn add_owners(&mut self) -> Result<()> {
-        let owners =
-            project::owners_of(self.search.sources.reader, self.search.graph.view, &self.subject_paths())?;
+        let owners = project::owners_across(self.search.code, &self.subject_paths())?;
         for (rank, owner) in owners.into_iter().take(self.room()).enumerate() {
             let bears = self.search.brief.change.is_some() || (rank == 0 && self.level == Level::High);
             self.offer(Item::Owner(owner), if bears { Worth::Useful } else { Worth::Spare }, Need::Nothing);
@@ -157,7 +164,8 @@ impl<'a> Expander<'a, '_> {
 
     /// An entry with paths applies by those, one without by its words, and a command without paths always.
     pub(super) fn add_declared(&mut self) {
-        let paths = self.subject_paths();
+        let mut paths = self.subject_paths();
+        paths.retain(|path| self.search.graph.view.split(path).0 == SourceId::ROOT);
         let record = |entry: &Entry| {
             let applies_to: Vec<String> =
                 paths.iter().filter(|path| entry.paths.covers(path)).map(|&path| path.to_owned()).collect();

@@ -97,7 +97,8 @@ pub fn pack<'v>(
     let cutters = Cutter::all(search, expansion)?;
     let steps =
         excerpts::steps(&Vec::from_iter(cutters.iter().map(|cutter| cutter.ranked)), 2 * budget.bytes);
-    let warnings = warnings::of_search(search).into_iter().chain(warnings::reserved()).collect();
+    let known = warnings::of_search(search).into_iter().chain(expansion.version_warning.clone());
+    let warnings = known.chain(warnings::reserved()).collect();
     let packer = Packer { search, expansion, task, budget, cutters: &cutters, steps, warnings };
     let mut capacity = Capacity { bytes: budget.bytes, nodes: budget.max_nodes };
     let mut margin = 0;
@@ -182,6 +183,7 @@ impl Packer<'_, '_> {
             warnings: self.warnings.clone(),
             files: files
                 .map(|&(file, score)| RankedFile {
+                    source: search.graph.source(file),
                     path: search.graph.view.path(file).to_owned(),
                     score: rounded(score),
                 })

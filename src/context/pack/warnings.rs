@@ -29,7 +29,13 @@ pub fn of_search(search: &Search<'_, '_>) -> Vec<Warning> {
         broken_warning(search.knowledge),
         missing_proof_warning(&search.requirements),
     ];
-    brief.warnings.iter().cloned().chain(own.into_iter().flatten()).collect()
+    brief
+        .warnings
+        .iter()
+        .cloned()
+        .chain(own.into_iter().flatten())
+        .chain(search.graph.view.warnings())
+        .collect()
 }
 
 /// These hold the place of the warnings that must not change what is packed: about the state of this clone, and
@@ -101,7 +107,7 @@ fn skipped_files(search: &Search<'_, '_>) -> Option<Warning> {
                 && search.terms().name_coverage(name.split('.').next().unwrap_or(name)).title == 1.0
         };
         let is_missing_code = skip == Skip::Missing && entry.format.is_program();
-        skip != Skip::Excluded
+        !matches!(skip, Skip::Excluded | Skip::Submodule)
             && search.brief.filter.accepts(path)
             && (is_missing_code || is_spelled || is_in_title())
     };

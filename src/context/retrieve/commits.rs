@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::bm25::{self, saturate};
 use crate::context::task::Query;
 use crate::git::{ObjectId, path};
-use crate::index::{FileId, History, Key, View};
+use crate::index::{FileId, History, Key, SourceId, View};
 
 /// So many of the commits that match best vote for their files.
 const VOTERS: usize = 30;
@@ -149,7 +149,7 @@ fn best<K: Ord>(scores: &[f32], count: usize, key: impl Fn(usize) -> K) -> Vec<u
 fn file_of(view: &View, old_path: &str) -> Option<FileId> {
     view.find(old_path).or_else(|| {
         let ending = format!("{}/{}", path::file_name(path::parent(old_path)), path::file_name(old_path));
-        let found = view.files_with(Key::Located, &ending);
+        let found = view.files_among([SourceId::ROOT], Key::Located, &ending);
         found.first().copied().filter(|_| found.len() == 1)
     })
 }

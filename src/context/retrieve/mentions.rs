@@ -123,8 +123,8 @@ fn files_of(graph: &Graph<'_>, mentions: &[PathMention<'_>]) -> Vec<Vec<FileId>>
                 let shared =
                     spelling.rsplit('/').zip(reading.iter().rev()).take_while(|(a, b)| a == *b).count();
                 // One name of a longer path is a coincidence, unless it is the file's whole path.
-                let is_meant =
-                    shared > 1 || (spelling == path && (reading.len() == 1 || !path.contains('/')));
+                let is_meant = shared > 1
+                    || (spelling == path && (reading.len() == 1 || !graph.view.own_path(file).contains('/')));
                 let (most, files) = &mut best[*index];
                 if is_meant && shared > *most {
                     (*most, *files) = (shared, vec![file]);

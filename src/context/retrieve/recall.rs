@@ -8,10 +8,12 @@ use rustc_hash::FxHashMap;
 use super::bm25::{self, saturate};
 use super::pointers::{self, Pointer};
 use super::terms::Terms;
+use crate::code::Code;
 use crate::context::task::{Part, Query};
 use crate::extract::terms;
-use crate::graph::Graph;
+use crate::graph::{Graph, Node};
 use crate::index::{FileId, View};
+use crate::knowledge::format::Claim;
 use crate::knowledge::format::layout::Role;
 use crate::knowledge::{Admitted, Knowledge, Verdict};
 use crate::message::error::Result;
@@ -81,7 +83,7 @@ impl Parts {
 }
 
 impl Recall {
-    pub fn new(knowledge: &Knowledge<'_>, source: &str, query: &Query<'_>, terms: &Terms) -> Result<Self> {
+    pub fn new(knowledge: &Knowledge<'_>, code: &Code<'_>, query: &Query<'_>, terms: &Terms) -> Result<Self> {
         let Some(view) = knowledge.catalog.0 else { return Ok(Self::default()) };
         let (term_values, parts) = (terms.own_values(), Parts::new(query, terms));
         // By file: the terms that it has, and its score for them.
@@ -105,8 +107,9 @@ impl Recall {
             if claims.len() == MAX_CLAIMS {
                 break;
             }
-            let Some(claim) = knowledge.catalog.claim(*file).ok().filter(|claim| claim.is_about(source))
-            else {
+            let is_about =
+                |claim: &Claim| knowledge.sources_of(claim).iter().any(|source| code.reads(source));
+            let Some(claim) = knowledge.catalog.claim(*file).ok().filter(is_about) else {
                 continue;
             };
             // One whose own code has changed under it is given with that code, and leads nowhere by itself.
@@ -125,16 +128,18 @@ impl Recall {
     }
 
     /// At the code that the claims are about, each by its claim's share of the task.
-    pub fn pointers(&self, graph: &Graph<'_>, source: &str) -> Vec<Pointer> {
+    pub fn pointers(&self, graph: &Graph<'_>, code: &Code<'_>) -> Vec<Pointer> {
         let mut nodes = Vec::new();
         for (claim, share) in &self.claims {
-            let places = claim
-                .anchors
-                .iter()
-                .filter(|anchor| anchor.source == source)
-                .filter_map(|anchor| anchor.place());
-            let ids = places.map(|place| place.symbol.as_ref().unwrap_or(&place.path));
-            nodes.extend(ids.flat_map(|id| graph.matches(id)).map(|node| Pointer {
+            let ids = claim.anchors.iter().filter_map(|anchor| {
+                let place = anchor.place()?;
+                code.spell(&anchor.source, place.symbol.as_ref().unwrap_or(&place.path))
+            });
+            let is_in = |id: &str, node: &Node| graph.view.split(id).0 == graph.view.source_of(node.file());
+            let meant = ids.flat_map(|id| {
+                Vec::from_iter(graph.matches(&id).into_iter().filter(|node| is_in(&id, node)))
+            });
+            nodes.extend(meant.map(|node| Pointer {
                 node,
                 weight: pointers::CLAIM_WORDS * share,
                 reason: format!("the claim {} on it has the task's words", claim.id.short()),

@@ -134,8 +134,8 @@ fn of_words(subject: &Subject<'_, '_>, edges: &mut Edges) {
         in_file.chain([target]).for_each(|id| edges.add(from, "documents", id, status, None));
     };
     let target = |citation: &Citation| {
-        let place = citation.current.as_ref().filter(|_| citation.source == subject.search.code.source)?;
-        Some(place.symbol.clone().unwrap_or_else(|| place.path.clone()))
+        let place = citation.current.as_ref()?;
+        subject.search.code.spell(&citation.source, place.symbol.as_ref().unwrap_or(&place.path))
     };
     for doc in &packet.docs {
         doc.mentions.iter().for_each(|id| documents(&doc.id, id.as_str(), Status::Inferred));

@@ -54,6 +54,7 @@ pub struct Node {
     pub confidence: Confidence,
     pub provenance: Vec<Provenance>,
     pub limitations: Vec<String>,
+    pub source: String,
     pub source_revision: String,
     #[serde(skip)]
     reasons: Vec<String>,

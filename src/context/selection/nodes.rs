@@ -67,7 +67,7 @@ pub fn all(subject: &Subject<'_, '_>) -> Vec<Node> {
             "owner",
             id_of("owner", &owner.owner),
             &owner.owner,
-            owner.file,
+            &owner.file,
             Some((owner.line, owner.line)),
         )
         .because(format!("owns {}", owner.paths.join(", ")))
@@ -144,10 +144,11 @@ impl Maker<'_, '_> {
         path: &str,
         lines: Option<(u32, u32)>,
     ) -> Node {
-        let reader = &self.0.search.code.reader;
+        let (graph, (source, own)) = (self.0.search.graph, self.0.search.graph.view.split(path));
+        let reader = self.0.search.code.reader.of_source(source.index());
         let provenance = Provenance {
             origin: if reader.is_uncommitted(path) { "worktree" } else { "commit" },
-            path: (!path.is_empty()).then(|| path.to_owned()),
+            path: (!path.is_empty()).then(|| own.to_owned()),
             start_line: lines.map(|(start, _)| start),
             end_line: lines.map(|(_, end)| end),
         };
@@ -159,6 +160,7 @@ impl Maker<'_, '_> {
             confidence: Confidence::High,
             provenance: vec![provenance],
             limitations: Vec::new(),
+            source: graph.name_of_source(source).to_owned(),
             source_revision: reader.commit().to_string(),
             reasons: Vec::new(),
             score: None,

@@ -34,7 +34,7 @@ impl Filter {
 
     pub fn accepts(&self, path: &str) -> bool {
         self.language.is_none_or(|language| language_name(path) == language)
-            && self.paths.accepts(path)
+            && self.paths.accepts_in_any_source(path)
             && !self.except.contains(path)
     }
 }

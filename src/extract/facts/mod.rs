@@ -29,6 +29,10 @@ pub const OPERATION_SETTING: &str = "operation";
 pub const FIXTURE_PLUGINS: &str = "fixture plugins";
 /// Starts the keys that only help to find an import, and do not make their manifest that of a package.
 pub const PLACE_SETTING: &str = "place ";
+/// Starts the key under which a manifest says which versions of a package it wants, or from where. The name follows.
+pub const WANTED_SETTING: &str = "place wanted of ";
+/// That of the manifest's own package.
+pub const VERSION_SETTING: &str = "place in versions";
 /// A setting whose value the index finds the file by. It may be repeated.
 pub const TAG_SETTING: &str = "index tag";
 

@@ -8,7 +8,7 @@ use crate::extract::{Role, words};
 use crate::graph::edge::Basis;
 use crate::graph::resolver::Ancestor;
 use crate::graph::symbols::{Node, Symbol};
-use crate::index::Key;
+use crate::index::{FileId, Key};
 
 /// A use on a value of unknown type that fits more fields than this is left unresolved.
 const MAX_GUESSES: usize = 3;
@@ -17,7 +17,9 @@ impl<'v> Dispatch<'v> {
     /// The fields by which subclasses of `class` give it another value for `name`.
     pub fn redeclared(&self, class: Symbol, name: &'v str) -> Vec<Symbol> {
         let are_virtual = self.symbols.semantics(class.file).is_some_and(|rules| rules.fields.are_virtual);
-        if !are_virtual || self.view.files_with(Key::Supertype, self.symbols.name(class)).is_empty() {
+        if !are_virtual
+            || self.symbols.files_linked_to(class.file, Key::Supertype, self.symbols.name(class)).is_empty()
+        {
             return Vec::new();
         }
         let is_below = |field: &Symbol| {
@@ -28,7 +30,7 @@ impl<'v> Dispatch<'v> {
                     .iter()
                     .any(|&owner| self.resolver.ancestors(owner).contains(&Ancestor::Known(class)))
         };
-        self.all_fields(name).iter().copied().filter(is_below).collect()
+        self.all_fields(class.file, name).iter().copied().filter(is_below).collect()
     }
 
     /// Any object can have a field of any name. So a guess takes a name that is its own evidence, or a file that names
@@ -37,9 +39,10 @@ impl<'v> Dispatch<'v> {
         let (file, sees_all) = (user.file(), self.symbols.role(user) != Role::Source);
         let is_reachable = |field: &Symbol| {
             self.symbols.are_kin(field.file, file)
+                && self.symbols.may_use(file, field.file)
                 && (sees_all || self.view.file(field.file).role == Role::Source)
         };
-        let mut fields = Vec::from_iter(self.all_fields(name).iter().copied().filter(is_reachable));
+        let mut fields = Vec::from_iter(self.all_fields(file, name).iter().copied().filter(is_reachable));
         let mut parts = 0;
         words::each_part(name, |_| parts += 1);
         let is_telling = parts > 1 && fields.len() <= MAX_GUESSES;
@@ -61,10 +64,12 @@ impl<'v> Dispatch<'v> {
     }
 
     /// Empty if there are too many.
-    fn all_fields(&self, name: &str) -> Rc<[Symbol]> {
-        self.fields.get(name.to_owned(), || match self.view.files_with(Key::Field, name).len() {
-            0..=MAX_NAMESAKES => self.symbols.each_field_named(name).collect(),
-            _ => Rc::default(),
+    fn all_fields(&self, file: FileId, name: &str) -> Rc<[Symbol]> {
+        self.fields.get((self.view.source_of(file), name.to_owned()), || {
+            match self.symbols.files_linked_to(file, Key::Field, name).len() {
+                0..=MAX_NAMESAKES => self.symbols.linked_fields_named(file, name).collect(),
+                _ => Rc::default(),
+            }
         })
     }
 }

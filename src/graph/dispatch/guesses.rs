@@ -58,7 +58,7 @@ impl<'v> Dispatch<'v> {
         };
         // Product code does not call into tests, examples or vendored code by name alone.
         let sees_all = self.symbols.role(site.subject) != Role::Source;
-        let all = self.candidates.get((name, rules.family, sees_all), || {
+        let all = self.candidates.get((self.view.source_of(file), name, rules.family, sees_all), || {
             let is_reachable = |&method: &Symbol| {
                 let traits = self.symbols.definition(method).traits;
                 let needs_class = traits.has(Traits::STATIC) && !traits.has(Traits::EXTENSION);
@@ -68,8 +68,11 @@ impl<'v> Dispatch<'v> {
                         || self.symbols.namespaces(method.file).is_none_or(|rules| rules.classes_are_values))
                     && (sees_all || self.symbols.role(Node::Symbol(method)) == Role::Source)
             };
-            let found: Rc<[Symbol]> =
-                self.each_method_named(name).filter(is_reachable).take(MAX_NAMESAKES + 1).collect();
+            let found: Rc<[Symbol]> = self
+                .methods_among(self.symbols.files_seen_from(file, Key::Defined, name), name)
+                .filter(is_reachable)
+                .take(MAX_NAMESAKES + 1)
+                .collect();
             if found.len() <= MAX_NAMESAKES { found } else { Rc::default() }
         });
         // Any object can have a field of any name, so a read counts only if the name is a property and nothing else.
@@ -124,8 +127,8 @@ impl<'v> Dispatch<'v> {
             while let Some(&base) = names.get(next).filter(|_| names.len() < MAX_HEIRS) {
                 next += 1;
                 for facts in self
-                    .view
-                    .files_with(Key::Supertype, base)
+                    .symbols
+                    .files_linked_to(method.file, Key::Supertype, base)
                     .into_iter()
                     .take(MAX_HEIRS)
                     .map(|file| self.symbols.facts(file))

@@ -12,7 +12,7 @@ use super::cache::Cache;
 use super::edge::Basis;
 use super::resolver::{Ancestor, Resolver, Shape, Value, Values, Want};
 use super::symbols::{Node, Symbol, Symbols};
-use crate::index::View;
+use crate::index::{SourceId, View};
 use std::rc::Rc;
 
 use crate::extract::Role;
@@ -29,14 +29,14 @@ pub struct Dispatch<'v> {
     view: &'v View,
     symbols: Rc<Symbols<'v>>,
     resolver: Rc<Resolver<'v>>,
-    methods: Cache<&'v str, Rc<[Symbol]>>,
-    fields: Cache<String, Rc<[Symbol]>>,
+    methods: Cache<(SourceId, &'v str), Rc<[Symbol]>>,
+    fields: Cache<(SourceId, String), Rc<[Symbol]>>,
     parameters: Cache<Symbol, Rc<[types::Slot<'v>]>>,
     inherited: Cache<Symbol, Rc<[Symbol]>>,
     families: Cache<Symbol, Rc<[&'v str]>>,
     overriders: Cache<(Symbol, &'v str), Rc<[Symbol]>>,
     /// By method name, language, and whether tests count. Empty if there are too many.
-    candidates: Cache<(&'v str, &'static str, bool), Rc<[Symbol]>>,
+    candidates: Cache<(SourceId, &'v str, &'static str, bool), Rc<[Symbol]>>,
 }
 
 /// One use of a member.
@@ -158,8 +158,10 @@ impl<'v> Dispatch<'v> {
 
     /// Definitions that take the place of `symbol` in a build with other options.
     pub fn dormant_twins(&self, symbol: Symbol) -> Vec<Symbol> {
-        let (name, files) =
-            (self.symbols.name(symbol), self.view.files_with(Key::Dormant, self.symbols.name(symbol)));
+        let (name, files) = (
+            self.symbols.name(symbol),
+            self.view.files_beside(symbol.file, Key::Dormant, self.symbols.name(symbol)),
+        );
         let folder = |file| crate::git::path::parent(self.view.path(file));
         let has_folders = self.symbols.namespaces(symbol.file).is_none();
         let twins = files.into_iter().filter(|&file| !has_folders || folder(file) == folder(symbol.file));
@@ -173,7 +175,7 @@ impl<'v> Dispatch<'v> {
     }
 
     pub fn macros_named(&self, file: FileId, name: &str) -> Vec<(Node, Basis)> {
-        let files = self.view.files_with(Key::Defined, name).into_iter();
+        let files = self.symbols.files_seen_from(file, Key::Defined, name).into_iter();
         let is_reachable = |&symbol: &Symbol| {
             self.symbols.kind(symbol) == Kind::Macro
                 && [Role::Source, self.view.file(file).role].contains(&self.view.file(symbol.file).role)

@@ -4,7 +4,7 @@ use super::Dispatch;
 use crate::extract::facts::{ExpressionId, Kind};
 use crate::graph::resolver::{Ancestor, Value, Want};
 use crate::graph::symbols::Symbol;
-use crate::index::Key;
+use crate::index::{FileId, Key};
 use std::rc::Rc;
 
 impl<'v> Dispatch<'v> {
@@ -16,7 +16,8 @@ impl<'v> Dispatch<'v> {
             };
             let is_interface = self.symbols.kind(of).is_interface();
             let is_structural = is_interface && semantics.structural_interfaces;
-            let is_named_as = |key| !self.view.files_with(key, self.symbols.name(of)).is_empty();
+            let is_named_as =
+                |key| !self.symbols.files_linked_to(of.file, key, self.symbols.name(of)).is_empty();
             let can_have_subtypes = is_structural || is_named_as(Key::Supertype) || is_named_as(Key::Aliased);
             if !(is_interface || semantics.virtual_methods) || !can_have_subtypes {
                 return Rc::default();
@@ -39,7 +40,7 @@ impl<'v> Dispatch<'v> {
                         }),
                     }
             };
-            self.methods_named(name).iter().copied().filter(overrides).collect()
+            self.methods_named(of.file, name).iter().copied().filter(overrides).collect()
         })
     }
 
@@ -75,7 +76,7 @@ impl<'v> Dispatch<'v> {
                     self.symbols.kind(*interface).is_interface() && self.satisfies(owner, *interface)
                 };
                 let declared = self
-                    .methods_named(name)
+                    .methods_named(method.file, name)
                     .to_vec()
                     .into_iter()
                     .filter(|&other| self.symbols.are_kin(other.file, method.file));
@@ -99,7 +100,9 @@ impl<'v> Dispatch<'v> {
         let embedded = self.resolver.ancestors(interface);
         let known = embedded.iter().filter_map(|ancestor| ancestor.known());
         let first = [interface].into_iter().chain(known).find_map(|part| self.symbols.members(part).next());
-        let methods = first.map(|method| self.methods_named(self.symbols.name(method))).unwrap_or_default();
+        let methods = first
+            .map(|method| self.methods_named(interface.file, self.symbols.name(method)))
+            .unwrap_or_default();
         let owners = methods.iter().flat_map(|&method| self.resolver.owners(method));
         owners
             .filter(|&owner| {
@@ -108,17 +111,15 @@ impl<'v> Dispatch<'v> {
             .collect()
     }
 
-    /// Every method and property of the tree with this name.
-    fn methods_named(&self, name: &'v str) -> Rc<[Symbol]> {
-        self.methods.get(name, || self.each_method_named(name).collect())
+    /// Every method and property with this name, in the sources that are linked to that of `file`.
+    fn methods_named(&self, file: FileId, name: &'v str) -> Rc<[Symbol]> {
+        let find =
+            || self.methods_among(self.symbols.files_linked_to(file, Key::Defined, name), name).collect();
+        self.methods.get((self.view.source_of(file), name), find)
     }
 
-    pub(super) fn each_method_named(&self, name: &'v str) -> impl Iterator<Item = Symbol> {
-        let symbols = self
-            .view
-            .files_with(Key::Defined, name)
-            .into_iter()
-            .flat_map(move |file| self.symbols.symbols_named(file, name));
+    pub(super) fn methods_among(&self, files: Vec<FileId>, name: &'v str) -> impl Iterator<Item = Symbol> {
+        let symbols = files.into_iter().flat_map(move |file| self.symbols.symbols_named(file, name));
         symbols.filter(|&symbol| matches!(self.symbols.kind(symbol), Kind::Method | Kind::Property))
     }
 

@@ -16,10 +16,10 @@ impl<'v> Relations<'v> {
         edges.extend(self.field_uses(file, reference).into_iter().map(|(field, access, basis)| {
             let object = Object::Node(Node::Symbol(field));
             match reference.usage {
-                Usage::Import => Edge::new(subject, Predicate::Imports, object, line, basis),
+                Usage::Import => self.edge(subject, Predicate::Imports, object, line, basis),
                 _ => Edge {
                     access: Some(access),
-                    ..Edge::new(subject, Predicate::References, object, line, basis)
+                    ..self.edge(subject, Predicate::References, object, line, basis)
                 },
             }
         }));
@@ -45,7 +45,7 @@ impl<'v> Relations<'v> {
                 .any(|value| value == Value::Unknown)
             && self.field_uses(file, reference).is_empty();
         let (subject, object) = (Node::of_scope(file, reference.scope), Object::Name(facts.text(name)));
-        let edge = Edge::new(subject, Predicate::References, object, reference.line.get(), Basis::Unresolved);
+        let edge = self.edge(subject, Predicate::References, object, reference.line.get(), Basis::Unresolved);
         is_open.then_some(Edge { access: Some(access_of(reference.usage)), ..edge })
     }
 

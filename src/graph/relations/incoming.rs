@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::extract::Language;
-use crate::extract::facts::{COMPONENT, Expression, Kind, Reference, Text, bare_stem};
+use crate::extract::facts::{COMPONENT, Expression, Kind, PACKAGE_SETTING, Reference, Text, bare_stem};
 use crate::git::path;
 use crate::index::{FileId, Key};
 
@@ -58,7 +58,12 @@ impl<'v> Relations<'v> {
             let own = BTreeSet::from_iter(words(node.file()));
             let shared = |file| words(file).filter(|word| own.contains(word)).count();
             files.sort_by_cached_key(|&file| {
-                Reverse((file == node.file(), naming.contains(&file), shared(file)))
+                Reverse((
+                    file == node.file(),
+                    self.symbols.may_use(file, node.file()),
+                    naming.contains(&file),
+                    shared(file),
+                ))
             });
             files.truncate(most);
         })
@@ -113,7 +118,9 @@ impl<'v> Relations<'v> {
         files.extend(&requesting);
         files.sort_unstable();
         files.dedup();
-        files.retain(|&file| Node::File(file) != node);
+        files.retain(|&file| {
+            Node::File(file) != node && (requesting.contains(&file) || self.may_reach(file, node.file()))
+        });
         let candidates = files.len();
         choose(&mut files);
 
@@ -141,9 +148,20 @@ impl<'v> Relations<'v> {
                 }
             }
         }
+        found.unresolved.retain(|edge| self.symbols.may_use(edge.file, node.file()));
         tidy(&mut found.edges);
         tidy(&mut found.unresolved);
         found
+    }
+
+    /// Whether a reference in `file` can lead to the source of `target`, if only by a guess.
+    fn may_reach(&self, file: FileId, target: FileId) -> bool {
+        self.symbols.may_use(file, target)
+            || self.symbols.may_use(target, file)
+            || self
+                .symbols
+                .registry_of(file)
+                .is_some_and(|registry| Some(registry) == self.symbols.registry_of(target))
     }
 
     /// The unresolved edges whose target is written as `written`, or ends in it.
@@ -244,11 +262,19 @@ impl<'v> Relations<'v> {
             .language(module.file())
             .is_some_and(|language| language.modules.folder_stems.contains(&stem));
         // The empty name is that of specifiers such as `..`.
-        if stands_for_folder {
+        let own = if stands_for_folder {
             vec![stem, path::file_name(path::parent(path)), ""]
         } else {
             vec![stem, bare_stem(path)]
-        }
+        };
+        // Another source names the main module by its package.
+        let packages =
+            self.view.is_joined().then(|| self.symbols.packages_holding(module.file())).unwrap_or_default();
+        let packages =
+            packages.into_iter().filter_map(|manifest| self.symbols.facts(manifest).setting(PACKAGE_SETTING));
+        own.into_iter()
+            .chain(packages.flat_map(|package| [path::file_name(package), bare_stem(package)]))
+            .collect()
     }
 
     fn can_be_overridden(&self, symbol: Symbol) -> bool {

@@ -109,7 +109,7 @@ impl<'v> Relations<'v> {
             Usage::Request => return self.add_request(file, reference, edges),
         };
         let (subject, facts) = (Node::of_scope(file, reference.scope), self.symbols.facts(file));
-        let edge = |object, basis| Edge::new(subject, predicate, object, reference.line.get(), basis);
+        let edge = |object, basis| self.edge(subject, predicate, object, reference.line.get(), basis);
         let (mut targets, is_outside) = self.targets(subject, reference, want);
         // A template or a component is used as a whole. `models` in `models.Model` is only the way to something else.
         let names_file = matches!(facts.expression(reference.target), Expression::File(_));
@@ -166,7 +166,7 @@ impl<'v> Relations<'v> {
         for subject in subjects {
             let edge = |&(object, basis)| Edge {
                 file,
-                ..Edge::new(subject, predicate, object, clause.line.get(), basis)
+                ..self.edge(subject, predicate, object, clause.line.get(), basis)
             };
             edges.extend(objects.iter().map(edge));
         }
@@ -176,7 +176,7 @@ impl<'v> Relations<'v> {
         let line = self.symbols.definition(method).start_line.get();
         edges.extend(self.dispatch.overridden(method).into_iter().map(|(base, is_certain)| {
             let basis = if is_certain { Basis::Exact } else { Basis::Possible };
-            Edge::new(
+            self.edge(
                 Node::Symbol(method),
                 Predicate::Overrides,
                 Object::Node(Node::Symbol(base)),
@@ -248,7 +248,7 @@ impl<'v> Relations<'v> {
         let others = match facts.expression(reference.target) {
             _ if reference.usage == Usage::Import => {
                 let spaces = values.iter().filter_map(|value| {
-                    if let Value::Space(space) = value { self.resolver.home_of(space) } else { None }
+                    if let Value::Space(space) = value { self.resolver.home_of(file, space) } else { None }
                 });
                 targets.extend(
                     spaces.map(|(folder, is_only)| {

@@ -21,7 +21,7 @@ pub struct Reach {
 impl<'v> Relations<'v> {
     /// Nearest first. `direct` are the uses of `start`.
     pub fn routes_reaching(&self, start: Node, direct: &Incoming<'v>, effort: &Effort) -> Vec<Reach> {
-        let (routes, mut found) = (self.routes.all(), Vec::new());
+        let (routes, mut found) = (self.routes.around(start.file()), Vec::new());
         let mut pending: Vec<&Route> = routes.iter().collect();
         let mut take = |depth: u32, basis: Basis, is_reaching: &dyn Fn(&Route) -> bool| {
             let reaching = pending.extract_if(.., |route| is_reaching(route));

@@ -20,10 +20,10 @@ impl<'v> Relations<'v> {
                 && route.method == facts.text(reference.written)
                 && route.lines.contains(&reference.line.get())
         };
-        if !facts.routings.is_empty() && self.routes.all().iter().any(declares) {
+        if !facts.routings.is_empty() && self.routes.beside(file).iter().any(declares) {
             return Vec::new();
         }
-        self.routes.serving(facts.text(reference.written), &self.routes.spelt_path(file, url))
+        self.routes.serving(file, facts.text(reference.written), &self.routes.spelt_path(file, url))
     }
 
     /// The requests that may be for `route`, each with its file.
@@ -61,7 +61,12 @@ impl<'v> Relations<'v> {
         let is_its = |route: &&Route| {
             route.node().is_some_and(|handler| handler == node || Node::File(handler.file()) == node)
         };
-        self.routes.all().iter().filter(is_its).flat_map(|route| self.files_requesting(route)).collect()
+        self.routes
+            .around(node.file())
+            .iter()
+            .filter(is_its)
+            .flat_map(|route| self.files_requesting(route))
+            .collect()
     }
 
     pub(super) fn requests_in(&self, file: FileId) -> impl Iterator<Item = &'v Reference> + use<'v> {

@@ -3,6 +3,7 @@
 use super::Resolver;
 use super::values::{Ancestor, Arguments, Shape, Value, Values, Want};
 use crate::extract::facts::{Expression, ExpressionId, Kind, Scope, Traits};
+use crate::extract::modules::Naming;
 use crate::extract::semantics::{DEREFERENCE, Overloads};
 use crate::graph::symbols::{Node, Symbol};
 use crate::index::FileId;
@@ -229,7 +230,9 @@ impl Resolver<'_> {
                 Value::of(self.first_part(Symbol { file, definition })).into()
             }
             Expression::Import(specifier, scope) => {
-                self.imported(file, scope, specifier).map_or(Value::Outside, Value::Node).into()
+                let own = Values::from_iter(self.imported(file, scope, specifier).map(Value::Node));
+                own.or_else(|| self.published(file, facts.text(specifier), Naming::Specifier))
+                    .or_else(|| Value::Outside.into())
             }
             Expression::Here(scope) => Value::Node(Node::of_scope(file, scope)).into(),
             Expression::Member(object, name) => {

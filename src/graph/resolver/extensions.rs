@@ -28,7 +28,7 @@ impl Resolver<'_> {
         }
         let members =
             members.filter(|member| member.symbol().is_none_or(|member| self.is_in_reach(member, file)));
-        let namesakes = self.extensions_named(name);
+        let namesakes = self.extensions_named(file, name);
         let fitting = namesakes.iter().filter(|&&method| {
             self.symbols.are_kin(method.file, file)
                 && self.is_in_reach(method, file)
@@ -81,14 +81,14 @@ impl Resolver<'_> {
         })
     }
 
-    fn extensions_named(&self, name: &str) -> Rc<[Symbol]> {
-        self.extensions.get(name.to_owned(), || {
+    fn extensions_named(&self, seen_from: FileId, name: &str) -> Rc<[Symbol]> {
+        self.extensions.get((self.view.source_of(seen_from), name.to_owned()), || {
             let is_extension = |&method: &Symbol| {
                 let definition = self.symbols.definition(method);
                 definition.kind.is_function()
                     && (definition.owner != ExpressionId::UNKNOWN || definition.traits.has(Traits::EXTENSION))
             };
-            let files = self.view.files_with(Key::Defined, name).into_iter();
+            let files = self.symbols.files_seen_from(seen_from, Key::Defined, name).into_iter();
             let found = files.flat_map(|file| self.symbols.symbols_named(file, name)).filter(is_extension);
             Some(found.take(MAX_NAMESAKES + 1).collect::<Rc<[_]>>())
                 .filter(|all| all.len() <= MAX_NAMESAKES)

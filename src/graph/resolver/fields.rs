@@ -55,7 +55,7 @@ impl Resolver<'_> {
                 Vec::from_iter(self.evaluate(other, binding.value, Want::Callable).symbols())
             })
         };
-        let stored = self.view.files_with(Key::Bound, name).into_iter().flat_map(in_file);
+        let stored = self.view.files_beside(file, Key::Bound, name).into_iter().flat_map(in_file);
         stored.filter(|&function| self.symbols.kind(function).is_function()).collect()
     }
 
@@ -148,8 +148,10 @@ impl Resolver<'_> {
                 .map(|glob| self.evaluate(file, glob.value, Want::Qualifier).filter(has_field))
                 .collect();
         }
-        let enums =
-            self.symbols.each_field_named(name).filter(|field| self.symbols.are_kin(field.file, file));
+        let enums = self
+            .symbols
+            .linked_fields_named(file, name)
+            .filter(|field| self.symbols.are_kin(field.file, file) && self.symbols.may_use(file, field.file));
         let enums = enums
             .flat_map(|field| self.owners(field))
             .filter(|&owner| self.symbols.kind(owner) == Kind::Enum);
@@ -168,10 +170,10 @@ impl Resolver<'_> {
         };
         let attached = || {
             let extends = self.symbols.namespaces(class.file).is_some()
-                && !self.view.files_with(Key::Owner, self.symbols.name(class)).is_empty();
+                && !self.symbols.files_linked_to(class.file, Key::Owner, self.symbols.name(class)).is_empty();
             let is_its =
                 |field: &Symbol| self.symbols.is_attached(*field) && self.owners(*field).contains(&class);
-            extends.then(|| self.symbols.each_field_named(name).find(is_its)).flatten()
+            extends.then(|| self.symbols.linked_fields_named(class.file, name).find(is_its)).flatten()
         };
         self.parts(class).iter().find_map(inside).or_else(attached)
     }

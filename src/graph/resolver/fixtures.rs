@@ -20,8 +20,8 @@ impl Resolver<'_> {
         let classes = user.into_iter().flat_map(|user| self.owners(user));
         let of_classes = classes.map(|class| self.type_member(class, false, name, Want::Callable));
         let shared = self.symbols.semantics(file).and_then(|rules| rules.fixture_file).unwrap_or_default();
-        let above = path::ancestors(self.view.path(file))
-            .filter_map(|folder| self.view.find(&path::join(folder, shared)));
+        let above =
+            self.view.ancestors(file).filter_map(|folder| self.view.find(&path::join(folder, shared)));
         let plugins =
             || {
                 let modules = self.registered(file, FIXTURE_PLUGINS, Want::Qualifier);

@@ -84,11 +84,11 @@ impl<'v> Resolver<'v> {
         let holds_instance = found.iter().any(|value| matches!(value, Value::Instance(..)));
         if !is_open
             || !holds_instance
-            || self.view.files_with(Key::Supertype, self.symbols.name(of)).is_empty()
+            || self.symbols.files_linked_to(of.file, Key::Supertype, self.symbols.name(of)).is_empty()
         {
             return found;
         }
-        let setters = self.view.files_with(Key::Field, name).into_iter().flat_map(|file| {
+        let setters = self.symbols.files_linked_to(of.file, Key::Field, name).into_iter().flat_map(|file| {
             let fields = self
                 .symbols
                 .facts(file)
@@ -119,10 +119,16 @@ impl<'v> Resolver<'v> {
             members.retain(|&member| self.symbols.definition(member).traits.has(Traits::RETURNED));
         }
         // Where methods can be overloaded, those attached from elsewhere add to those inside.
-        let may_have_more =
-            || self.is_open(of) || !self.view.files_with(Key::Owner, self.symbols.name(of)).is_empty();
+        let may_have_more = || {
+            self.is_open(of)
+                || !self.symbols.files_linked_to(of.file, Key::Owner, self.symbols.name(of)).is_empty()
+        };
         if (members.is_empty() || self.symbols.namespaces(of.file).is_some()) && may_have_more() {
-            let files = self.view.files_with(Key::Member, &format!("{}.{name}", self.symbols.name(of)));
+            let files = self.symbols.files_linked_to(
+                of.file,
+                Key::Member,
+                &format!("{}.{name}", self.symbols.name(of)),
+            );
             let attached = files.into_iter().flat_map(|file| self.symbols.symbols_named(file, name));
             let has_owner_name = |member: Symbol| {
                 self.symbols.facts(member.file).text(self.symbols.definition(member).owner_name)
@@ -253,7 +259,7 @@ impl<'v> Resolver<'v> {
             return Vec::new();
         }
         let name = self.symbols.name(of);
-        let mut files = self.view.files_with(Key::Extended, name);
+        let mut files = self.symbols.files_linked_to(of.file, Key::Extended, name);
         let parts = self.parts(of);
         files.extend(parts.iter().map(|part| part.file));
         files.sort_unstable_by_key(|&file| (file != of.file, file));
@@ -285,7 +291,7 @@ impl<'v> Resolver<'v> {
 
     /// The definitions written inside a symbol, and then those attached to it from anywhere.
     pub fn all_members(&self, of: Symbol) -> Vec<Symbol> {
-        let files = self.view.files_with(Key::Owner, self.symbols.name(of)).into_iter();
+        let files = self.symbols.files_linked_to(of.file, Key::Owner, self.symbols.name(of)).into_iter();
         let is_attached = |&member: &Symbol| {
             self.symbols.facts(member.file).text(self.symbols.definition(member).owner_name)
                 == self.symbols.name(of)
@@ -392,7 +398,8 @@ impl<'v> Resolver<'v> {
             (is_in_scope && is_met).then(|| Values::from(Value::of(method)).guessed_if(bound.is_none()))
         };
         let has_traits = self.symbols.semantics(file).is_some_and(|rules| rules.pointer_target.is_some());
-        let files = if has_traits { self.view.files_with(Key::Defined, name) } else { Vec::new() };
+        let files =
+            if has_traits { self.symbols.files_seen_from(file, Key::Defined, name) } else { Vec::new() };
         files
             .into_iter()
             .flat_map(|other| self.symbols.symbols_named(other, name))

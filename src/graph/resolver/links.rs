@@ -14,26 +14,26 @@ const TEMPLATE_ROOTS: [&str; 5] = ["templates", "views", "Views", "jinja2", "Pag
 impl Resolver<'_> {
     /// The files that a string in `from` may name by the end of their path.
     pub(super) fn files_named(&self, from: FileId, written: &str) -> Values {
-        let folder = path::parent(self.view.path(from));
+        let folder = path::parent(self.view.own_path(from));
         let is_relative = written.starts_with("./") || written.starts_with("../");
         let whole = path::follow(folder, written).filter(|_| is_relative);
         let wanted = whole.as_deref().unwrap_or(written);
         let (wanted_folder, wanted_name) = (path::parent(wanted), path::file_name(wanted));
         let root_of = |file: FileId| {
-            let root = path::parent(self.view.path(file)).strip_suffix(wanted_folder)?;
+            let root = path::parent(self.view.own_path(file)).strip_suffix(wanted_folder)?;
             let is_whole =
                 root.is_empty() || (!is_relative && (root.ends_with('/') || wanted_folder.is_empty()));
             is_whole.then(|| root.trim_end_matches('/'))
         };
         let has_name = |file: FileId| {
-            let (name, language) = (path::file_name(self.view.path(file)), self.symbols.language(file));
+            let (name, language) = (path::file_name(self.view.own_path(file)), self.symbols.language(file));
             let rest =
                 name.strip_prefix(wanted_name).or(name.trim_start_matches('_').strip_prefix(wanted_name));
             rest.is_some_and(|rest| {
                 rest.is_empty() || (rest.starts_with('.') && language.is_some_and(Language::is_markup))
             })
         };
-        let mut files = self.view.files_with(Key::Stem, bare_stem(wanted));
+        let mut files = self.view.files_beside(from, Key::Stem, bare_stem(wanted));
         files.retain(|&file| file != from && has_name(file) && root_of(file).is_some());
         // A bare name such as `index.html` is that of many files that no code renders.
         let is_rooted = |file: FileId| {
@@ -57,11 +57,11 @@ impl Resolver<'_> {
             let registered = bindings.filter(|binding| binding.kind == BindingKind::Registered);
             (file, registered.map(|binding| self.evaluate(file, binding.value, want)).collect())
         };
-        self.nearest(from, self.view.files_with(Key::Bound, name).into_iter().map(given).collect()).or_else(
-            || {
+        self.nearest(from, self.view.files_beside(from, Key::Bound, name).into_iter().map(given).collect())
+            .or_else(|| {
                 let files = name
                     .strip_prefix(COMPONENT)
-                    .map(|stem| self.view.files_with(Key::Stem, stem))
+                    .map(|stem| self.view.files_beside(from, Key::Stem, stem))
                     .unwrap_or_default();
                 let is_alike = |&file: &FileId| self.view.file(file).format == self.view.file(from).format;
                 self.nearest(
@@ -72,8 +72,7 @@ impl Resolver<'_> {
                         .map(|file| (file, Value::Node(Node::File(file)).into()))
                         .collect(),
                 )
-            },
-        )
+            })
     }
 
     /// Instances of the classes that name this template, or that lie in a file named after it.
@@ -81,22 +80,24 @@ impl Resolver<'_> {
         let own = self.view.path(template);
         let is_host =
             |&file: &FileId| self.symbols.semantics(file).is_some_and(|rules| rules.hosts_templates);
-        let naming =
-            self.view.files_with(Key::Referenced, bare_stem(own)).into_iter().filter(is_host).flat_map(
-                |file| {
-                    let facts = self.symbols.facts(file);
-                    let names_it = move |target| {
-                        matches!(facts.expression(target), Expression::File(_))
-                            && self.evaluate(file, target, Want::Any)
-                                == Value::Node(Node::File(template)).into()
-                    };
-                    let uses = facts.references.iter().filter(move |reference| names_it(reference.target));
-                    uses.filter_map(move |reference| Node::of_scope(file, reference.scope).symbol())
-                },
-            );
+        let naming = self
+            .view
+            .files_beside(template, Key::Referenced, bare_stem(own))
+            .into_iter()
+            .filter(is_host)
+            .flat_map(|file| {
+                let facts = self.symbols.facts(file);
+                let names_it = move |target| {
+                    matches!(facts.expression(target), Expression::File(_))
+                        && self.evaluate(file, target, Want::Any) == Value::Node(Node::File(template)).into()
+                };
+                let uses = facts.references.iter().filter(move |reference| names_it(reference.target));
+                uses.filter_map(move |reference| Node::of_scope(file, reference.scope).symbol())
+            });
         let is_behind =
             |&file: &FileId| self.view.path(file).rsplit_once('.').is_some_and(|(rest, _)| rest == own);
-        let behind = self.view.files_with(Key::Stem, bare_stem(own)).into_iter().filter(is_behind);
+        let behind =
+            self.view.files_beside(template, Key::Stem, bare_stem(own)).into_iter().filter(is_behind);
         let behind = behind.flat_map(|file| self.symbols.symbols_in(file).take(1));
         naming
             .chain(behind)

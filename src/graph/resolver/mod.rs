@@ -14,6 +14,7 @@ mod links;
 mod memo;
 mod modules;
 mod namespaces;
+mod published;
 mod values;
 
 pub use modules::MAIN_EXPORT;
@@ -22,7 +23,8 @@ pub use values::{Ancestor, Shape, Value, Values, Want};
 use super::cache::{Cache, Numbered};
 use super::symbols::{Node, Symbol, Symbols};
 use crate::extract::facts::{ExpressionId, Scope, Text};
-use crate::index::{FileId, View};
+use crate::extract::modules::Tool;
+use crate::index::{FileId, SourceId, View};
 use memo::Memo;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -36,9 +38,11 @@ pub struct Resolver<'v> {
     /// The namespaces and types that a file takes all names from.
     opened: Memo<FileId, Rc<[Value]>>,
     imports: Cache<(FileId, Scope, Text), Option<Node>>,
+    /// The modules that sources publish under a name.
+    publishers: Cache<(Tool, String), Rc<[Node]>>,
     includes: Cache<FileId, Rc<FxHashSet<FileId>>>,
     parts: Cache<Symbol, Rc<[Symbol]>>,
-    extensions: Cache<String, Rc<[Symbol]>>,
+    extensions: Cache<(SourceId, String), Rc<[Symbol]>>,
     /// The numbers of arguments with which a file calls each of its callees, in order.
     arities: Cache<FileId, Rc<[(ExpressionId, u8)]>>,
     lists: Numbered<Rc<[Values]>>,
@@ -57,6 +61,7 @@ impl<'v> Resolver<'v> {
             ancestors: Memo::on(&stack),
             opened: Memo::on(&stack),
             imports: Cache::default(),
+            publishers: Cache::default(),
             includes: Cache::default(),
             parts: Cache::default(),
             extensions: Cache::default(),

@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use crate::extract::Language;
 use crate::extract::facts::{BindingKind, GLOB, GLOBAL, Kind, Scope, Text};
-use crate::extract::modules::{Import, Location, PACKAGE_CLAUSE, PARENT_MODULE};
+use crate::extract::modules::{Import, Location, Naming, PACKAGE_CLAUSE, PARENT_MODULE};
 use crate::git::path;
-use crate::index::{FileId, Key};
+use crate::index::{FileId, Key, SourceId};
 
 /// The export that stands for a whole module.
 pub const MAIN_EXPORT: &str = "default";
@@ -32,12 +32,15 @@ impl Resolver<'_> {
                     self.registered(file, &format!("{GLOBAL}{name}"), want).or_else(|| Value::Outside.into())
                 }
                 _ => {
-                    let global = (language.modules.global)(&*self.symbols, self.view.path(file), name)
-                        .filter(|_| matches!(want, Want::Qualifier | Want::Any));
-                    global
-                        .and_then(|location| self.node_at(location, file))
-                        .map_or(Value::Outside, Value::Node)
-                        .into()
+                    let (source, own) = (self.view.source_of(file), self.view.own_path(file));
+                    let global = || {
+                        let location = (language.modules.global)(&self.symbols.project(source), own, name);
+                        let module = location.and_then(|location| self.node_at(source, location, file));
+                        Values::from_iter(module.map(Value::Node))
+                            .or_else(|| self.published(file, name, Naming::Global))
+                    };
+                    let may_be_module = matches!(want, Want::Qualifier | Want::Any);
+                    may_be_module.then(global).unwrap_or_default().or_else(|| Value::Outside.into())
                 }
             }
         })
@@ -48,10 +51,11 @@ impl Resolver<'_> {
         let Some(language) = self.symbols.language(module.file()) else { return Values::default() };
         let listed = language.semantics.explicit_exports;
         let submodule = || {
-            let location = (language.modules.submodule)(&*self.symbols, self.symbols.path(module), name)
+            let (source, own) = self.view.split(self.symbols.path(module));
+            let location = (language.modules.submodule)(&self.symbols.project(source), own, name)
                 .filter(|_| module.symbol().is_none());
             location
-                .and_then(|location| self.node_at(location, module.file()))
+                .and_then(|location| self.node_at(source, location, module.file()))
                 .map(Value::Node)
                 .into_iter()
                 .collect()
@@ -103,7 +107,11 @@ impl Resolver<'_> {
                     |other| clause(other) == clause(file),
                 )
         };
-        let files = self.view.files_with(Key::Defined, name).into_iter().filter(is_member);
+        let files = self
+            .view
+            .files_among([self.view.split(folder).0], Key::Defined, name)
+            .into_iter()
+            .filter(is_member);
         self.best_fit(files.flat_map(|file| self.definitions_in(file, Scope::FILE, name)).collect(), want)
     }
 
@@ -112,14 +120,24 @@ impl Resolver<'_> {
         let inner_modules = module.symbol().into_iter().flat_map(|symbol| self.symbols.enclosing(symbol));
         let mut inside: Vec<&str> = inner_modules.map(|symbol| self.symbols.name(symbol)).collect();
         inside.reverse();
-        let import = Import { from: self.view.path(file), inside: &inside, specifier };
-        self.node_at((self.symbols.language(file)?.modules.locate)(&*self.symbols, &import)?, file)
+        let (source, import) = (
+            self.view.source_of(file),
+            Import { from: self.view.own_path(file), inside: &inside, specifier },
+        );
+        self.node_at(
+            source,
+            (self.symbols.language(file)?.modules.locate)(&self.symbols.project(source), &import)?,
+            file,
+        )
     }
 
-    fn node_at(&self, location: Location, importer: FileId) -> Option<Node> {
+    pub(super) fn node_at(&self, source: SourceId, location: Location, importer: FileId) -> Option<Node> {
         match location {
-            Location::File(path) => self.view.find(&path).map(Node::File),
-            Location::Folder(folder) => {
+            Location::File(own) => {
+                self.view.tree(source).find(&own).map(|file| Node::File(self.view.joined_id(source, file)))
+            }
+            Location::Folder(own) => {
+                let folder = path::join(self.view.folder_of(source), &own);
                 // The first file's language says how the folder is read, so a template in it will not do.
                 let family = |file| self.symbols.semantics(file).map(|rules| rules.family);
                 let first = self.view.files_below(&folder).find(|&file| family(file) == family(importer))?;
@@ -224,8 +242,11 @@ impl Resolver<'_> {
     fn through_globs(&self, module: Node, name: &str, exports: bool, want: Want) -> Values {
         // Most names that get here are built in. Ruling them out first also keeps `use std::io::*` from having to
         // resolve the globs of every module that another glob reaches.
-        let is_unknown =
-            || [Key::Defined, Key::Bound].into_iter().all(|key| self.view.files_with(key, name).is_empty());
+        let is_unknown = || {
+            [Key::Defined, Key::Bound]
+                .into_iter()
+                .all(|key| self.symbols.files_seen_from(module.file(), key, name).is_empty())
+        };
         if self.symbols.facts(module.file()).bindings_named(GLOB).is_empty() || is_unknown() {
             return Values::default();
         }

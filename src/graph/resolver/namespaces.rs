@@ -75,8 +75,11 @@ impl<'v> Resolver<'v> {
             return Values::default();
         }
         let key = format!("{USING}{name}");
-        let headers =
-            self.view.files_with(Key::Bound, &key).into_iter().filter(|&header| self.sees(file, header));
+        let headers = self
+            .view
+            .files_beside(file, Key::Bound, &key)
+            .into_iter()
+            .filter(|&header| self.sees(file, header));
         let taken = |header| {
             let bindings = self.symbols.facts(header).bindings_named(&key).iter();
             bindings.map(move |binding| self.evaluate(header, binding.value, want))
@@ -91,7 +94,11 @@ impl<'v> Resolver<'v> {
         let mut found = self.named_fully(file, &full);
         let needs_include = self.symbols.needs_include(file);
         if needs_include && found.is_empty() && want == Want::Callable {
-            found = self.defined_apart(space, name);
+            found = self.defined_apart(file, space, name);
+        }
+        let mut is_guess = false;
+        if found.is_empty() && !space.is_empty() && self.shares_namespaces(file) {
+            (found, is_guess) = self.published_as(file, &full);
         }
         found.retain(|symbol| !is_product || self.view.file(symbol.file).role != Role::Test);
         // Functions of several units may be overloads of each other.
@@ -102,7 +109,7 @@ impl<'v> Resolver<'v> {
             self.symbols.keep_visible(file, &mut found);
         }
         if let Some(&first) = found.first().filter(|&&first| self.is_open(first)) {
-            return Value::of(self.first_part(first)).into();
+            return Values::from(Value::of(self.first_part(first))).guessed_if(is_guess);
         }
         let found = match needs_include {
             true => self.linked(file, found, name),
@@ -122,15 +129,15 @@ impl<'v> Resolver<'v> {
         let is_public = |value: Value| {
             value.symbol().is_none_or(|symbol| !self.is_private(symbol) || self.sees(file, symbol.file))
         };
-        found.filter(is_public).or_else(|| {
-            let exists = want != Want::Callable && !self.view.files_with(Key::Namespace, &full).is_empty();
+        found.filter(is_public).guessed_if(is_guess).or_else(|| {
+            let exists = want != Want::Callable && !self.files_of_space(file, &full).is_empty();
             exists.then(|| self.space(&full)).into_iter().collect()
         })
     }
 
     /// The folder that a namespace's files lie in, and whether that is all of them.
-    pub fn home_of(&self, space: u32) -> Option<(Node, bool)> {
-        let files = self.view.files_with(Key::Namespace, &self.spaces.get(space));
+    pub fn home_of(&self, seen_from: FileId, space: u32) -> Option<(Node, bool)> {
+        let files = self.files_of_space(seen_from, &self.spaces.get(space));
         let folder = |file: &FileId| path::parent(self.view.path(*file));
         let first = files
             .iter()
@@ -138,6 +145,16 @@ impl<'v> Resolver<'v> {
         let is_only = files.iter().all(|file| path::is_within(folder(file), folder(first)));
         let start = self.view.files_below(folder(first)).find(|&file| self.symbols.are_kin(file, *first))?;
         Some((Node::Folder(start, folder(first).len() as u32), is_only))
+    }
+
+    /// Those of the source of `seen_from`, or else of the others.
+    fn files_of_space(&self, seen_from: FileId, space: &str) -> Vec<FileId> {
+        let mut files = self.view.files_beside(seen_from, Key::Namespace, space);
+        if files.is_empty() && self.shares_namespaces(seen_from) {
+            files = self.view.files_with(Key::Namespace, space);
+            files.retain(|&file| self.symbols.are_kin(file, seen_from));
+        }
+        files
     }
 
     /// Whether other files can add to this type.
@@ -254,7 +271,7 @@ impl<'v> Resolver<'v> {
             return Values::default();
         }
         let opened = self.opened.get(file, || {
-            let files = [file].into_iter().chain(self.view.files_with(Key::Tag, GLOBAL_IMPORTS));
+            let files = [file].into_iter().chain(self.view.files_beside(file, Key::Tag, GLOBAL_IMPORTS));
             let globs = files.filter(|&other| self.symbols.are_kin(other, file));
             let globs = globs.flat_map(|file| self.bound(file, Scope::FILE, GLOB, false, Want::Qualifier));
             let mut opened = Vec::from_iter(globs.flat_map(|values| values.iter().collect::<Vec<_>>()));
@@ -285,16 +302,16 @@ impl<'v> Resolver<'v> {
             let inner = opened.iter().rev().filter(|_| !names.is_empty()).find_map(|&outer| {
                 let Value::Space(outer) = outer else { return None };
                 Some(qualified(&self.spaces.get(outer), &names.join(".")))
-                    .filter(|full| !self.view.files_with(Key::Namespace, full).is_empty())
+                    .filter(|full| !self.files_of_space(file, full).is_empty())
             });
             opened.extend(inner.map(|full| self.space(&full)).filter(|inner| !opened.contains(inner)));
         }
     }
 
     /// The functions that are defined as `Space::name`, which reads like a method until `Space` is looked up.
-    fn defined_apart(&self, space: &str, name: &str) -> Vec<Symbol> {
+    fn defined_apart(&self, seen_from: FileId, space: &str, name: &str) -> Vec<Symbol> {
         let key = format!("{}.{name}", space.rsplit('.').next().unwrap_or(space));
-        let files = self.view.files_with(Key::Member, &key).into_iter();
+        let files = self.view.files_beside(seen_from, Key::Member, &key).into_iter();
         let is_its = |function: &Symbol| {
             let owner = self.symbols.definition(*function).owner;
             self.evaluate(function.file, owner, Want::Qualifier) == self.space(space).into()
@@ -303,9 +320,13 @@ impl<'v> Resolver<'v> {
     }
 
     fn named_fully(&self, seen_from: FileId, full: &str) -> Vec<Symbol> {
+        self.defined_in(self.view.files_beside(seen_from, Key::Qualified, full), seen_from, full)
+    }
+
+    pub(super) fn defined_in(&self, files: Vec<FileId>, seen_from: FileId, full: &str) -> Vec<Symbol> {
         let name = full.rsplit('.').next().unwrap_or(full);
-        let files = self.view.files_with(Key::Qualified, full).into_iter();
         let symbols = files
+            .into_iter()
             .filter(|&file| self.symbols.are_kin(file, seen_from))
             .flat_map(|file| self.symbols.symbols_named(file, name));
         symbols
@@ -341,7 +362,7 @@ impl<'v> Resolver<'v> {
                     .any(|binding| binding.kind == BindingKind::Declared)
         };
         let headers: Vec<FileId> =
-            self.view.files_with(Key::Bound, name).into_iter().filter(declares).collect();
+            self.view.files_beside(file, Key::Bound, name).into_iter().filter(declares).collect();
         let is_declared = |symbol: &Symbol| {
             !self.symbols.kind(*symbol).is_type()
                 && headers.iter().any(|&header| header == file || self.sees(symbol.file, header))
@@ -350,7 +371,7 @@ impl<'v> Resolver<'v> {
             return values(nearest);
         }
         let declared = nearest.iter().copied().chain(found.iter().copied().filter(is_declared));
-        let top = |file| self.view.path(file).split('/').next();
+        let top = |file| self.view.own_path(file).split('/').next();
         // Other parts of a tree often have macros of their own for the system's functions.
         let is_likely =
             |symbol: &&Symbol| self.symbols.kind(**symbol) != Kind::Macro || top(symbol.file) == top(file);

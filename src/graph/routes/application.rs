@@ -3,8 +3,7 @@
 use super::Routes;
 use super::paths::{UNKNOWN_PREFIX, is_same_path, join};
 use crate::extract::facts::{BASE_PATH_SETTING, NO_VERSION, Step};
-use crate::git::path;
-use crate::index::{FileId, Key};
+use crate::index::{FileId, Key, SourceId};
 
 struct Setting<'v> {
     step: Step,
@@ -18,7 +17,7 @@ struct Setting<'v> {
 pub(super) struct Applications<'v>(Vec<Setting<'v>>);
 
 impl<'v> Applications<'v> {
-    pub fn new(routes: &Routes<'v>, files: &[FileId]) -> Self {
+    pub fn new(routes: &Routes<'v>, source: SourceId, files: &[FileId]) -> Self {
         let mut settings = Vec::new();
         for &file in files {
             let facts = routes.symbols.facts(file);
@@ -33,7 +32,7 @@ impl<'v> Applications<'v> {
                 package: routes.package_folder(file),
             }));
         }
-        for file in routes.files_that_route(Key::Tag, BASE_PATH_SETTING) {
+        for file in routes.files_that_route(source, Key::Tag, BASE_PATH_SETTING) {
             let package = routes.package_folder(file);
             settings.extend(routes.symbols.facts(file).settings_starting(BASE_PATH_SETTING).map(
                 |(key, path)| {
@@ -79,7 +78,9 @@ impl<'v> Applications<'v> {
 
 impl<'v> Routes<'v> {
     pub(super) fn package_folder(&self, file: FileId) -> &'v str {
-        let mut folders = path::ancestors(self.view.path(file));
-        folders.find(|folder| !self.view.files_with(Key::Manifest, folder).is_empty()).unwrap_or_default()
+        self.view
+            .ancestors(file)
+            .find(|folder| !self.view.manifests_in(folder).is_empty())
+            .unwrap_or_default()
     }
 }

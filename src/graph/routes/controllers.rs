@@ -111,7 +111,7 @@ impl<'v> Routes<'v> {
         let (mut family, mut next) = (vec![class], 0);
         while let Some(&base) = family.get(next) {
             next += 1;
-            for file in self.view.files_with(Key::Supertype, self.symbols.name(base)) {
+            for file in self.view.files_beside(class.file, Key::Supertype, self.symbols.name(base)) {
                 let types = self.symbols.symbols_in(file).filter(|&other| self.symbols.kind(other).is_type());
                 for heir in types.map(|heir| self.resolver.first_part(heir)) {
                     let is_new = self.view.file(file).role != Role::Test && !family.contains(&heir);

@@ -3,7 +3,7 @@
 use super::paths::{UNKNOWN_PREFIX, is_same_path};
 use super::{Route, Routes};
 use crate::extract::facts::OPERATION_SETTING;
-use crate::index::{FileId, Key};
+use crate::index::{FileId, Key, SourceId};
 
 struct Operation<'v> {
     method: &'v str,
@@ -14,8 +14,8 @@ struct Operation<'v> {
 
 impl Routes<'_> {
     /// A route takes the prefix of the one operation that ends as it does. Of several, its name may tell which is its own.
-    pub(super) fn add_described_prefixes(&self, routes: &mut [Route]) {
-        let operations = std::cell::LazyCell::new(|| self.operations());
+    pub(super) fn add_described_prefixes(&self, source: SourceId, routes: &mut [Route]) {
+        let operations = std::cell::LazyCell::new(|| self.operations(source));
         for route in routes {
             let Some(known) =
                 route.path.strip_prefix(UNKNOWN_PREFIX).filter(|known| !known.contains(UNKNOWN_PREFIX))
@@ -55,13 +55,13 @@ impl Routes<'_> {
         }
     }
 
-    fn operations(&self) -> Vec<Operation<'_>> {
+    fn operations(&self, source: SourceId) -> Vec<Operation<'_>> {
         let in_file = |file| {
             self.symbols.facts(file).settings_starting(OPERATION_SETTING).filter_map(move |(key, name)| {
                 let (method, path) = key[OPERATION_SETTING.len()..].trim_start().split_once(' ')?;
                 Some(Operation { method, path, name, file })
             })
         };
-        self.files_that_route(Key::Tag, OPERATION_SETTING).into_iter().flat_map(in_file).collect()
+        self.files_that_route(source, Key::Tag, OPERATION_SETTING).into_iter().flat_map(in_file).collect()
     }
 }

@@ -12,7 +12,6 @@ use super::edge::{Basis, Edge};
 use super::resolver::{Resolver, Value, Want};
 use super::symbols::{Node, Symbol, Symbols};
 use crate::index::View;
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use mounts::Mounts;
@@ -24,15 +23,15 @@ use crate::extract::Role;
 use crate::extract::config::{CONFIG_FILE, Endpoint};
 use crate::extract::facts::{Routing, Step, Traits};
 use crate::extract::lines::LineRange;
-use crate::index::{FileId, Key};
+use crate::index::{FileId, Key, SourceId, serialize_by_source};
 
 pub struct Routes<'v> {
     view: &'v View,
     symbols: Rc<Symbols<'v>>,
     resolver: Rc<Resolver<'v>>,
-    all: OnceCell<Rc<[Route]>>,
-    /// By method and URL.
-    served: Cache<(String, String), Vec<(Route, Basis)>>,
+    by_sources: Cache<Vec<SourceId>, Rc<[Route]>>,
+    /// By source, method and URL.
+    served: Cache<(SourceId, String, String), Vec<(Route, Basis)>>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -63,7 +62,9 @@ pub enum Handler {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(remote = "Self")]
 pub struct RouteRecord {
+    pub source: String,
     pub method: String,
     pub path: String,
     /// An id or, if unresolved, the name as written. `None` for an endpoint that is only declared.
@@ -77,6 +78,8 @@ pub struct RouteRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prefix_from: Option<String>,
 }
+
+serialize_by_source!(RouteRecord { source: handler, file, prefix_from; });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -124,15 +127,16 @@ impl Route {
 }
 
 impl RouteRecord {
-    pub fn declared(endpoint: &Endpoint) -> Self {
+    fn declared(symbols: &Symbols<'_>, source: SourceId, endpoint: &Endpoint) -> Self {
         Self {
+            source: symbols.name_of_source(source).to_owned(),
             method: endpoint.method.clone(),
             path: endpoint.path.clone(),
             handler: None,
             status: RouteStatus::Declared,
             framework: None,
             conditional: false,
-            file: CONFIG_FILE.to_owned(),
+            file: crate::git::path::join(symbols.view.folder_of(source), CONFIG_FILE),
             line: endpoint.line,
             prefix_from: None,
         }
@@ -145,45 +149,70 @@ impl RouteRecord {
 
 impl<'v> Routes<'v> {
     pub(super) fn new(symbols: Rc<Symbols<'v>>, resolver: Rc<Resolver<'v>>) -> Self {
-        Self { view: symbols.view, symbols, resolver, all: OnceCell::new(), served: Cache::default() }
+        Self { view: symbols.view, symbols, resolver, by_sources: Cache::default(), served: Cache::default() }
     }
 
     /// In the order of their paths. Those of tests and of vendored code are left out.
     pub fn all(&self) -> Rc<[Route]> {
-        let find = || {
-            let files = self.files_that_route(Key::Routing, "");
-            let (mounts, mut routes) = (Mounts::new(self, &files), Vec::new());
-            for &file in &files {
-                for routing in
-                    self.symbols.facts(file).routings.iter().filter(|routing| routing.step.is_route())
-                {
-                    self.add_routes(&mounts, file, routing, &mut routes);
-                }
-            }
-            self.add_actions(&mounts, &files, &mut routes);
-            self.files_that_route(Key::RoutedByPlace, "")
-                .into_iter()
-                .for_each(|file| self.add_file_routes(file, &mut routes));
-            self.add_described_prefixes(&mut routes);
+        self.of_sources(self.view.sources().collect())
+    }
+
+    /// Those of the source of `file`.
+    pub fn beside(&self, file: FileId) -> Rc<[Route]> {
+        self.of_sources(vec![self.view.source_of(file)])
+    }
+
+    /// Those whose handlers may reach `file`: of its own source, and of those that depend on it.
+    pub fn around(&self, file: FileId) -> Rc<[Route]> {
+        self.of_sources(self.symbols.sources_using(file))
+    }
+
+    fn of_sources(&self, sources: Vec<SourceId>) -> Rc<[Route]> {
+        self.by_sources.get(sources.clone(), || {
+            let mut routes = match sources[..] {
+                [source] => self.find(source),
+                _ => sources.iter().flat_map(|&source| self.of_sources(vec![source]).to_vec()).collect(),
+            };
             let key =
                 |route: &Route| (route.path.clone(), route.method.clone(), route.file, *route.lines.start());
             routes.sort_by_cached_key(|route| (key(route), route.conditional));
             routes.dedup_by_key(|route| key(route));
             routes.into()
-        };
-        self.all.get_or_init(find).clone()
+        })
     }
 
-    /// Those of `endpoints` that no route of the code serves.
-    pub fn only_declared(&self, endpoints: &[Endpoint]) -> Vec<RouteRecord> {
+    /// Each source is an application of its own, and mounts only its own routers.
+    fn find(&self, source: SourceId) -> Vec<Route> {
+        let files = self.files_that_route(source, Key::Routing, "");
+        let (mounts, mut routes) = (Mounts::new(self, source, &files), Vec::new());
+        for &file in &files {
+            for routing in self.symbols.facts(file).routings.iter().filter(|routing| routing.step.is_route())
+            {
+                self.add_routes(&mounts, file, routing, &mut routes);
+            }
+        }
+        self.add_actions(&mounts, &files, &mut routes);
+        self.files_that_route(source, Key::RoutedByPlace, "")
+            .into_iter()
+            .for_each(|file| self.add_file_routes(file, &mut routes));
+        self.add_described_prefixes(source, &mut routes);
+        routes
+    }
+
+    /// Those of `endpoints` that no route of their source serves.
+    pub fn only_declared(&self, source: SourceId, endpoints: &[Endpoint]) -> Vec<RouteRecord> {
         let is_served = |endpoint: &Endpoint| {
             let serves = |route: &Route| {
                 (route.method == endpoint.method || route.method == "ANY" || endpoint.method == "ANY")
                     && is_same_path(&route.path, &endpoint.path)
             };
-            self.all().iter().any(serves)
+            self.of_sources(vec![source]).iter().any(serves)
         };
-        endpoints.iter().filter(|endpoint| !is_served(endpoint)).map(RouteRecord::declared).collect()
+        endpoints
+            .iter()
+            .filter(|endpoint| !is_served(endpoint))
+            .map(|endpoint| RouteRecord::declared(&self.symbols, source, endpoint))
+            .collect()
     }
 
     pub fn record(&self, route: &Route) -> RouteRecord {
@@ -195,6 +224,7 @@ impl<'v> Routes<'v> {
             Handler::Unresolved(written) => (written.clone(), RouteStatus::Unresolved),
         };
         RouteRecord {
+            source: self.symbols.source(route.file),
             method: route.method.clone(),
             path: route.path.clone(),
             handler: Some(handler),
@@ -207,8 +237,8 @@ impl<'v> Routes<'v> {
         }
     }
 
-    fn files_that_route(&self, key: Key, name: &str) -> Vec<FileId> {
-        let mut files = self.view.files_with(key, name);
+    fn files_that_route(&self, source: SourceId, key: Key, name: &str) -> Vec<FileId> {
+        let mut files = self.view.files_among([source], key, name);
         files.retain(|&file| !matches!(self.view.file(file).role, Role::Test | Role::Vendored));
         files
     }
@@ -242,7 +272,7 @@ impl<'v> Routes<'v> {
         };
         let (facts, (own_path, handler)) = (self.symbols.facts(file), own());
         let by_place = self.symbols.language(file).filter(|_| !mounts.is_file_mounted(file));
-        let by_place = by_place.map_or("", |language| (language.web.file_prefix)(self.view.path(file)));
+        let by_place = by_place.map_or("", |language| (language.web.file_prefix)(self.view.own_path(file)));
         let package = self.package_folder(file);
         let route = |(prefix, conditional): (String, bool)| {
             let path = paths::join(by_place, &paths::join(&prefix, &own_path));
@@ -290,7 +320,8 @@ impl<'v> Routes<'v> {
 
     fn add_file_routes(&self, file: FileId, routes: &mut Vec<Route>) {
         let by_place = self.symbols.language(file).and_then(|language| language.web.file_routes);
-        let Some(found) = by_place.and_then(|route_of| route_of(Some(&*self.symbols), self.view.path(file)))
+        let project = self.symbols.project(self.view.source_of(file));
+        let Some(found) = by_place.and_then(|route_of| route_of(Some(&project), self.view.own_path(file)))
         else {
             return;
         };

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::extract::facts::{Expression, ExpressionId, Routing, Step, Traits};
 use crate::git::path;
-use crate::index::{FileId, Key};
+use crate::index::{FileId, Key, SourceId};
 
 /// How many mounts, aliases or calls are followed in a row.
 const MAX_STEPS: usize = 24;
@@ -56,9 +56,9 @@ pub struct Mounts<'v> {
 }
 
 impl<'v> Mounts<'v> {
-    pub fn new(routes: &Routes<'v>, files: &[FileId]) -> Self {
+    pub fn new(routes: &Routes<'v>, source: SourceId, files: &[FileId]) -> Self {
         let mut mounts = Self {
-            applications: Applications::new(routes, files),
+            applications: Applications::new(routes, source, files),
             identities: BTreeMap::new(),
             routers: BTreeMap::new(),
             rooted: BTreeSet::new(),

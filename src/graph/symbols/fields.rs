@@ -22,6 +22,13 @@ impl<'v> Symbols<'v> {
         self.view.files_with(Key::Field, name).into_iter().flat_map(move |file| self.fields_named(file, name))
     }
 
+    /// Those in the sources that `file` may use, or that may use it.
+    pub fn linked_fields_named(&self, file: FileId, name: &str) -> impl Iterator<Item = Symbol> {
+        self.files_linked_to(file, Key::Field, name)
+            .into_iter()
+            .flat_map(move |file| self.fields_named(file, name))
+    }
+
     /// A file's definitions and fields, in source order. A field that a method sets follows that method.
     pub fn symbols_and_fields_in(&self, file: FileId) -> Vec<Symbol> {
         let mut all = Vec::from_iter(self.symbols_in(file).chain(self.fields_in(file)));

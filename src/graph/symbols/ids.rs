@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use crate::extract::facts::{Kind, Text, Traits};
-use crate::index::FileId;
+use crate::index::{FileId, Sourced};
 
 /// Names a symbol or, as a bare path, a file or folder. It stays the same when lines move.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -17,6 +17,12 @@ pub struct SymbolId(String);
 impl SymbolId {
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+impl Sourced for SymbolId {
+    fn drop_source(&mut self, source: &str) {
+        self.0.drop_source(source);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The definitions of a tree, and all that can be said of one without resolving a name.
 
+mod dependencies;
 mod fields;
 mod ids;
 mod project;
@@ -18,7 +19,7 @@ use crate::extract::facts::{
 use crate::extract::lines::LineRange;
 use crate::extract::semantics::{Namespaces, Overloads, Semantics};
 use crate::extract::{Language, Role};
-use crate::index::{FileId, Key, View};
+use crate::index::{FileId, Key, SourceId, View};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -57,11 +58,28 @@ pub struct Symbols<'v> {
     pub view: &'v View,
     facts: Vec<OnceCell<Box<Facts<'v>>>>,
     ids: Cache<FileId, Rc<[String]>>,
+    root_source: String,
+    dependencies: OnceCell<dependencies::Dependencies>,
 }
 
 impl<'v> Symbols<'v> {
-    pub(super) fn new(view: &'v View) -> Self {
-        Self { view, facts: view.files().map(|_| OnceCell::new()).collect(), ids: Cache::default() }
+    pub(super) fn new(view: &'v View, root_source: &str) -> Self {
+        Self {
+            view,
+            facts: view.files().map(|_| OnceCell::new()).collect(),
+            ids: Cache::default(),
+            root_source: root_source.to_owned(),
+            dependencies: OnceCell::new(),
+        }
+    }
+
+    pub fn name_of_source(&self, source: SourceId) -> &str {
+        self.view.name_of(source).unwrap_or(&self.root_source)
+    }
+
+    /// The name of the source that has `file`.
+    pub fn source(&self, file: FileId) -> String {
+        self.name_of_source(self.view.source_of(file)).to_owned()
     }
 
     #[inline]
@@ -194,7 +212,7 @@ impl<'v> Symbols<'v> {
         let is_declared = |class| {
             let key =
                 short_call_key(class, self.name(callee), arguments.into(), definition.arity.most.into());
-            !self.view.files_with(Key::Bound, &key).is_empty()
+            !self.view.files_beside(callee.file, Key::Bound, &key).is_empty()
         };
         // What stands before `::` may be a namespace.
         self.needs_include(callee.file)

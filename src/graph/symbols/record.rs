@@ -7,10 +7,13 @@ use serde::Serialize;
 use crate::extract::facts::Text;
 use crate::extract::terms;
 use crate::git::path;
+use crate::index::serialize_by_source;
 
 #[derive(Clone, Debug, Serialize)]
+#[serde(remote = "Self")]
 pub struct SymbolRecord {
     pub id: SymbolId,
+    pub source: String,
     pub name: String,
     pub kind: &'static str,
     pub language: &'static str,
@@ -25,11 +28,14 @@ pub struct SymbolRecord {
     pub doc_is_above: bool,
 }
 
+serialize_by_source!(SymbolRecord { source: id, path; });
+
 impl Symbols<'_> {
     pub fn symbol_record(&self, node: Node) -> SymbolRecord {
         let (file, path) = (node.file(), self.path(node));
         let whole = SymbolRecord {
             id: self.id(node),
+            source: self.source(file),
             name: path::file_name(path).to_owned(),
             kind: "package",
             language: self.view.file(file).format.language_name(self.view.path(file)),

@@ -22,10 +22,10 @@ impl<'v> Symbols<'v> {
                 let mut kept = units.iter().map(is_near);
                 return found.retain(|_| kept.next() == Some(true));
             }
-            let manifests = level.iter().flat_map(|folder| self.view.files_with(Key::Manifest, folder));
+            let manifests = level.iter().flat_map(|folder| self.view.manifests_in(folder));
             let needed = manifests.flat_map(|manifest| self.facts(manifest).dependencies());
             let folders = needed
-                .flat_map(|name| self.view.files_with(Key::Package, name))
+                .flat_map(|name| self.view.files_beside(user, Key::Package, name))
                 .map(|manifest| path::parent(self.view.path(manifest)));
             level = folders.filter(|folder| seen.insert(folder)).collect();
         }
@@ -33,7 +33,7 @@ impl<'v> Symbols<'v> {
 
     /// Its folder.
     pub fn unit_of(&self, file: FileId) -> Option<&'v str> {
-        let (modules, own) = (self.language(file)?.modules, self.view.path(file));
+        let (modules, project) = (self.language(file)?.modules, self.project(self.view.source_of(file)));
         let is_its_tool = |manifest: FileId| {
             modules
                 .manifests
@@ -41,9 +41,9 @@ impl<'v> Symbols<'v> {
                 .any(|kind| kind.tool.is_some() && kind.tool == self.view.file(manifest).format.tool())
         };
         let is_unit = |folder: &&str| {
-            (modules.is_unit)(self, folder)
-                || self.view.files_with(Key::Manifest, folder).into_iter().any(is_its_tool)
+            (modules.is_unit)(&project, self.view.split(folder).1)
+                || self.view.manifests_in(folder).into_iter().any(is_its_tool)
         };
-        path::ancestors(own).find(is_unit)
+        self.view.ancestors(file).find(is_unit)
     }
 }

@@ -11,7 +11,7 @@ use super::resolver::Resolver;
 use super::routes::Routes;
 use super::symbols::{Node, Symbol, SymbolId, Symbols};
 use crate::extract::lines::Lines;
-use crate::index::{FileId, View};
+use crate::index::{FileId, View, serialize_by_source};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::cell::RefCell;
@@ -40,13 +40,17 @@ pub struct Tests<'v> {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[serde(remote = "Self")]
 pub struct TestRecord {
     pub id: SymbolId,
+    pub source: String,
     pub path: String,
     pub line: u32,
     /// One line of Markdown.
     pub reason: String,
 }
+
+serialize_by_source!(TestRecord { source: id, path; });
 
 #[derive(Clone)]
 pub struct RelatedTest {
@@ -85,6 +89,7 @@ impl<'v> Tests<'v> {
     pub fn record(&self, test: &RelatedTest) -> TestRecord {
         TestRecord {
             id: self.symbols.id(test.node),
+            source: self.symbols.source(test.node.file()),
             path: self.symbols.path(test.node).to_owned(),
             line: test.node.symbol().map_or(1, |symbol| self.symbols.definition(symbol).start_line.get()),
             reason: test.reason.clone(),
@@ -224,7 +229,7 @@ impl<'v> Tests<'v> {
         };
         let files = |name| {
             self.view
-                .files_with(Key::Defined, name)
+                .files_beside(symbol.file, Key::Defined, name)
                 .into_iter()
                 .filter(|&file| self.symbols.are_kin(file, symbol.file))
         };

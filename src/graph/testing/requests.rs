@@ -117,7 +117,7 @@ impl<'v> Tests<'v> {
                 && variables(other) < variables(route)
                 && matches_url(&other.path, url)
         };
-        !self.routes.all().iter().any(is_closer)
+        !self.routes.beside(route.file).iter().any(is_closer)
     }
 
     /// Those with all the words of `part`, the nearest to `home` first.

@@ -53,7 +53,7 @@ pub fn outcome(code: &Code<'_>, claim: &Claim, assertion: &Assertion, places: &[
     }
     let outcome = run(code, claim, assertion, places, None)?;
     // What this clone lacks may arrive.
-    if code.graph()?.view.missing_files().next().is_none() {
+    if code.graph()?.view.root().missing_files().next().is_none() {
         code.indexer.remember(&code.reader.snapshot, key, &outcome);
     }
     Ok(outcome)

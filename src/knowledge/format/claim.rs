@@ -22,6 +22,8 @@ pub const MAX_CLAIM_BYTES: usize = 16 << 10;
 /// A claim's id must cover its assertion, and version 0.1.0 must get the same id. So the assertion's id is stored among
 /// the paths, after this mark, where that version takes it for a glob that matches nothing.
 const ASSERTION_MARK: &str = ":(assertion)";
+/// The same for [`Claim::root_commit`].
+const REPOSITORY_MARK: &str = ":(repository)";
 
 /// Each kind with its lowest tier.
 pub const KINDS: [(&str, u8); 9] = [
@@ -87,6 +89,10 @@ pub struct Claim {
     /// and the assertion of its predecessor.
     #[serde(default, skip_serializing_if = "is_default")]
     pub assertion_id: Option<String>,
+    /// Says which repository `self` is, for the paths of a claim in shared knowledge that has no name for it. It is stored
+    /// as one of the paths, after [`REPOSITORY_MARK`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub root_commit: Option<String>,
     /// For a mined claim: what mined it, and from which symbol.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rule: Option<String>,
@@ -136,8 +142,11 @@ impl Claim {
 
     pub fn parse(text: &str) -> Result<Self, Flaw> {
         let mut claim: Self = yaml::parse(text)?;
-        let marked = claim.paths.iter().position(|glob| glob.starts_with(ASSERTION_MARK));
-        claim.assertion_id = marked.map(|at| claim.paths.remove(at).split_off(ASSERTION_MARK.len()));
+        let mut take = |mark: &str| {
+            let marked = claim.paths.iter().position(|glob| glob.starts_with(mark));
+            marked.map(|at| claim.paths.remove(at).split_off(mark.len()))
+        };
+        (claim.assertion_id, claim.root_commit) = (take(ASSERTION_MARK), take(REPOSITORY_MARK));
         check_id(claim.id.as_str(), &claim.computed_id())?;
         // The id does not cover these, so anyone could add them to an approved claim.
         match claim.origin {
@@ -158,23 +167,25 @@ impl Claim {
     }
 
     pub fn write(&self) -> String {
-        yaml::write(&Self { paths: self.stored_paths(), assertion_id: None, ..self.clone() })
+        yaml::write(&Self {
+            paths: self.stored_paths(),
+            assertion_id: None,
+            root_commit: None,
+            ..self.clone()
+        })
     }
 
-    /// The source that its `paths` are in.
-    pub fn source_of_paths(&self) -> &str {
+    /// The source that its `paths` are in, as it is recorded.
+    pub fn recorded_source(&self) -> &str {
         self.source.as_deref().unwrap_or(super::OWN_SOURCE)
-    }
-
-    pub fn is_about(&self, source: &str) -> bool {
-        self.anchors.iter().any(|anchor| anchor.source == source)
-            || (self.anchors.is_empty() && self.source_of_paths() == source)
     }
 
     fn stored_paths(&self) -> Vec<String> {
         let mut paths = self.paths.clone();
-        if let Some(marked) = self.assertion_id.as_ref().map(|id| format!("{ASSERTION_MARK}{id}")) {
-            paths.insert(paths.partition_point(|glob| *glob < marked), marked);
+        for (mark, value) in [(ASSERTION_MARK, &self.assertion_id), (REPOSITORY_MARK, &self.root_commit)] {
+            if let Some(marked) = value.as_ref().map(|value| format!("{mark}{value}")) {
+                paths.insert(paths.partition_point(|glob| *glob < marked), marked);
+            }
         }
         paths
     }

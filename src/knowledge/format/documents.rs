@@ -190,12 +190,12 @@ fn describe_claim(claim: Claim, facts: &mut FactsBuilder) -> String {
         facts.add_setting(TAG_SETTING, &Tag::Opening.with(&[&opening(&claim.text)]));
     }
     if claim.assertion_id.is_some() {
-        let source = claim.anchors.first().map_or(claim.source_of_paths(), |anchor| &anchor.source);
+        let source = claim.anchors.first().map_or(claim.recorded_source(), |anchor| &anchor.source);
         facts.add_setting(TAG_SETTING, &Tag::Asserts.with(&[source]));
     }
     for glob in &claim.paths {
         facts
-            .add_setting(TAG_SETTING, &Tag::Glob.with(&[claim.source_of_paths(), path::start_of_glob(glob)]));
+            .add_setting(TAG_SETTING, &Tag::Glob.with(&[claim.recorded_source(), path::start_of_glob(glob)]));
     }
     if let Some(predecessor) = &claim.supersedes {
         facts.add_setting(TAG_SETTING, &Tag::Supersedes.with(&[predecessor.as_str()]));

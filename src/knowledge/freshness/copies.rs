@@ -57,7 +57,7 @@ pub fn may_be_in_missing_file(code: &Code<'_>, anchor: &Anchor) -> Result<bool> 
             (Some(one), Some(own)) => one.semantics.family == own.semantics.family,
             _ => path::stem_and_extension(other).1 == path::stem_and_extension(&anchor.path).1,
         };
-    let mut missing = view.missing_files().filter(|&file| is_of_its_kind(view.path(file)));
+    let mut missing = view.root().missing_files().filter(|&file| is_of_its_kind(view.path(file)));
     Ok(missing.any(|file| {
         !is_placed_as_copy(view, anchor, file)
             && code.blob_as_of(&anchor.commit, view.path(file)) != Some(Some(view.file(file).blob()))

@@ -6,11 +6,13 @@ use crate::extract::config::CONFIG_FILE;
 use crate::extract::owners::Owners;
 use crate::git::path;
 use crate::knowledge::format::{Anchor, Claim};
+use crate::knowledge::own_names::OwnNames;
 use crate::message::error::{Error, Result};
 
 pub struct Ownership<'i> {
     code: &'i Code<'i>,
     owners: Owners,
+    names: &'i OwnNames,
 }
 
 /// What has owners.
@@ -29,7 +31,7 @@ impl<'a> From<&'a Claim> for Owned<'a> {
 
 impl<'i> Ownership<'i> {
     /// `None` unless the policy asks for owners.
-    pub fn of(policy: &Policy, codebases: &'i Codebases<'i>) -> Result<Option<Self>> {
+    pub fn of(policy: &Policy, codebases: &'i Codebases<'i>, names: &'i OwnNames) -> Result<Option<Self>> {
         if !policy.settings.code_owners {
             return Ok(None);
         }
@@ -40,19 +42,19 @@ impl<'i> Ownership<'i> {
             ))
             .hint("no knowledge is served until one is committed, or that line is taken out")
         })?;
-        Ok(Some(Self { code, owners }))
+        Ok(Some(Self { code, owners, names }))
     }
 
     /// An anchor counts by the path that was cited, so that moving a file does not void its approvals.
     pub fn groups(&self, owned: Owned<'_>) -> Result<OwnerGroups> {
         let (anchors, globs) = match owned {
-            Owned::Claim(claim) if claim.source_of_paths() == OWN_SOURCE => {
+            Owned::Claim(claim) if self.names.has(claim.recorded_source()) => {
                 (&claim.anchors[..], &claim.paths[..])
             }
             Owned::Claim(claim) => (&claim.anchors[..], &[][..]),
             Owned::Page(anchors) => (anchors, &[][..]),
         };
-        let own = anchors.iter().filter(|anchor| anchor.source == OWN_SOURCE);
+        let own = anchors.iter().filter(|anchor| self.names.has(&anchor.source));
         let mut groups = self.of_files(own.map(|anchor| anchor.path.as_str()));
         for glob in globs {
             groups.extend(self.of_glob(glob)?);

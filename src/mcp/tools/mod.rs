@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::arguments::Arguments;
-use super::calls::{Call, Common};
+use super::calls::{Across, Call, Common};
 use super::schema::Schema;
 use crate::api::served::Served;
 use crate::index::Progress;
@@ -33,10 +33,12 @@ pub struct Tool {
     pub about: &'static str,
     /// That of its request.
     own: Schema,
+    spans_sources: bool,
     run: Box<Run>,
 }
 
 static COMMON: LazyLock<Schema> = LazyLock::new(Schema::of::<Common>);
+static ACROSS: LazyLock<Schema> = LazyLock::new(Schema::of::<Across>);
 
 impl Toolset {
     pub fn name(self) -> &'static str {
@@ -67,6 +69,9 @@ impl Toolset {
 
     pub(super) fn schema(self, tool: &Tool) -> Schema {
         let mut schema = tool.own.clone().with(&COMMON);
+        if tool.spans_sources {
+            schema = schema.with(&ACROSS);
+        }
         schema.properties.retain(|name, _| self == Self::All || !core::NOT_TAKEN.contains(&name.as_str()));
         schema
     }
@@ -75,15 +80,27 @@ impl Toolset {
         self,
         tool: &Tool,
         served: &Served,
-        given: Map<String, Value>,
+        mut given: Map<String, Value>,
         progress: Progress<'_>,
     ) -> Result<String> {
         let _span = tracing::info_span!("tool", name = tool.name).entered();
         tracing::debug!("called");
+        // A model that has read of several sources may well put a list here.
+        if given.get("source").is_some_and(Value::is_array) && tool.spans_sources {
+            let list = given.remove("source");
+            given.extend(list.map(|list| ("sources".to_owned(), list)));
+        }
         let arguments = Arguments::check(given, &self.schema(tool))?;
         let (common, warning) = (arguments.read(&COMMON)?, arguments.warning());
         (tool.run)(
-            &Call { served, common, audience: self.audience(), warning, progress },
+            &Call {
+                served,
+                common,
+                across: arguments.read(&ACROSS)?,
+                audience: self.audience(),
+                warning,
+                progress,
+            },
             &arguments,
             &tool.own,
         )
@@ -100,7 +117,11 @@ impl Tool {
         let run = Box::new(move |call: &Call<'_>, arguments: &Arguments, own: &Schema| {
             run(call, arguments.read(own)?)
         });
-        Self { name, dotted, about, own: Schema::of::<R>(), run }
+        Self { name, dotted, about, own: Schema::of::<R>(), spans_sources: false, run }
+    }
+
+    fn across_sources(self) -> Self {
+        Self { spans_sources: true, ..self }
     }
 
     fn without(mut self, arguments: &[&str]) -> Self {

@@ -65,6 +65,17 @@ impl Listener {
         })
     }
 
+    /// Passes on the head of each HTTP request, and refuses it.
+    pub fn overhearing() -> (Self, std::sync::mpsc::Receiver<String>) {
+        let (heads, heard) = std::sync::mpsc::channel();
+        let listener = Self::start(move |mut stream| {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            heads.send(lines.take_while(|line| !line.is_empty()).collect()).unwrap();
+            let _ = stream.write_all(b"HTTP/1.1 503 Busy\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+        });
+        (listener, heard)
+    }
+
     pub fn connections(&self) -> usize {
         self.connections.load(Ordering::SeqCst)
     }

@@ -1,13 +1,19 @@
 //! Go's imports and package clauses, and the folders they name.
 
+use std::collections::BTreeSet;
+
 use tree_sitter::Node;
 
 use crate::extract::facts::{
     BindingKind, DEPENDENCY_SETTING, Expression, NAME_SETTING, PACKAGE_SETTING, Usage,
 };
 use crate::extract::languages::nearest;
-use crate::extract::modules::{Import, Location, Manifest, Modules, PACKAGE_CLAUSE, Project, Settings, Tool};
+use crate::extract::modules::{
+    Import, Location, Manifest, Modules, Naming, PACKAGE_CLAUSE, Project, Registry, Settings, Tool,
+    wanted_key,
+};
 use crate::extract::syntax::{Draft, Term, field};
+use crate::extract::versions::version_in;
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
@@ -18,6 +24,14 @@ pub static MODULES: Modules = Modules {
         Manifest { matches: |name| name == "go.mod", tool: Some(Tool::Go), read: read_manifest },
         Manifest { matches: |name| name == "go.work", tool: None, read: |text| Some(local_places(text)) },
     ],
+    registry: Some(&Registry {
+        tool: Tool::Go,
+        naming: Naming::Specifier,
+        wanted: |_, import| Some(import.specifier.to_owned()),
+        locate: |project, specifier| locate(project, &Import { from: "", inside: &[], specifier }),
+        admits: |wanted, version| Some(version_in(wanted)?.trim_end_matches("+incompatible") == version),
+        versions_are_tags: true,
+    }),
     ..Modules::NONE
 };
 
@@ -129,13 +143,21 @@ fn read_manifest(text: &str) -> Option<Settings> {
     let needed = text.lines().filter_map(|line| {
         match line.trim().trim_start_matches("require ").split_whitespace().collect::<Vec<_>>()[..] {
             [name, version, ..] if version.starts_with('v') && !line.contains("=>") && name != "module" => {
-                Some((DEPENDENCY_SETTING, name))
+                Some((name.trim_matches('"'), version))
             }
             _ => None,
         }
     });
-    let settings = names.chain(needed).map(|(key, name)| (key.to_owned(), name.trim_matches('"').to_owned()));
-    Some(settings.chain(local_places(text)).collect())
+    let names = names.chain(needed.clone().map(|(name, _)| (DEPENDENCY_SETTING, name)));
+    let settings = names.map(|(key, name)| (key.to_owned(), name.trim_matches('"').to_owned()));
+    // The version of a module that is replaced is not the one that is built.
+    let replaced =
+        text.lines().filter_map(|line| line.split_once("=>")).flat_map(|(old, _)| old.split_whitespace());
+    let replaced = BTreeSet::from_iter(replaced);
+    let wanted = needed.map(|(name, version)| {
+        (wanted_key(name), if replaced.contains(name) { "" } else { version }.to_owned())
+    });
+    Some(settings.chain(wanted).chain(local_places(text)).collect())
 }
 
 /// The folders that `replace` and `use` name.

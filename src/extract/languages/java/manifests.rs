@@ -6,9 +6,9 @@ use regex::Regex;
 
 use crate::codec::xml;
 use crate::extract::facts::{
-    BASE_PATH_SETTING, DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, TAG_SETTING,
+    BASE_PATH_SETTING, DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, TAG_SETTING, VERSION_SETTING,
 };
-use crate::extract::modules::{Manifest, Modules, Settings, Tool, gradle_name};
+use crate::extract::modules::{Manifest, Modules, Naming, Registry, Settings, Tool, gradle_name, wanted_key};
 
 const POM: Manifest = Manifest { matches: |name| name == "pom.xml", tool: Some(Tool::Maven), read: read_pom };
 const GRADLE: Manifest = Manifest {
@@ -22,7 +22,22 @@ const APPLICATION: Manifest = Manifest {
     tool: None,
     read: |text| Some(base_path(text).unwrap_or_default()),
 };
-pub static MODULES: Modules = Modules { manifests: &[GRADLE, POM, APPLICATION], ..Modules::NONE };
+pub static MODULES: Modules =
+    Modules { manifests: &[GRADLE, POM, APPLICATION], registry: Some(&REGISTRY), ..Modules::NONE };
+
+static REGISTRY: Registry = Registry {
+    tool: Tool::Maven,
+    naming: Naming::Namespace,
+    wanted: |_, _| None,
+    locate: |_, _| None,
+    admits: |wanted, version| (!wanted.contains(['[', '(', '$', '+'])).then(|| wanted == version),
+    versions_are_tags: false,
+};
+
+/// `"group:artifact:version"`, or the same without its version.
+static COORDINATES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)["'][\w.-]+:([\w.-]+):?([\w.${}+-]*)["']"#).expect("the pattern is valid")
+});
 
 /// `project(":a:b")`, `project(path: ':a:b')` or `projects.a.b`.
 static PROJECT: LazyLock<Regex> = LazyLock::new(|| {
@@ -31,25 +46,59 @@ static PROJECT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 fn read_pom(text: &str) -> Option<Settings> {
-    let setting = |(path, value): (String, String)| {
-        let keys: &[&str] = match path.as_str() {
-            "/project/artifactId" => &[NAME_SETTING, PACKAGE_SETTING],
-            "/project/dependencies/dependency/artifactId" => &[DEPENDENCY_SETTING],
-            _ => &[],
-        };
-        keys.iter().map(move |key| (key.to_string(), value.clone()))
+    let values = xml::values(text)?;
+    let at = |wanted: &str| values.iter().find(|(path, _)| path == wanted).map(|(_, value)| value.as_str());
+    // Empty for a property that another file sets.
+    let spelt_out = |version: &str| {
+        let property = version
+            .strip_prefix("${")
+            .map(|name| at(&format!("/project/properties/{}", name.trim_end_matches('}'))));
+        property
+            .unwrap_or(Some(version))
+            .filter(|version| !version.contains('$'))
+            .unwrap_or_default()
+            .to_owned()
     };
-    Some(xml::values(text)?.into_iter().flat_map(setting).collect())
+    let version = at("/project/version")
+        .or(at("/project/parent/version"))
+        .map(spelt_out)
+        .filter(|version| !version.is_empty());
+    let mut settings = Settings::from_iter(version.map(|version| (VERSION_SETTING.to_owned(), version)));
+    for (path, value) in &values {
+        match (path.as_str(), settings.last_mut()) {
+            ("/project/artifactId", _) => {
+                settings.extend([NAME_SETTING, PACKAGE_SETTING].map(|key| (key.to_owned(), value.clone())))
+            }
+            ("/project/dependencies/dependency/artifactId", _) => {
+                settings.extend([
+                    (DEPENDENCY_SETTING.to_owned(), value.clone()),
+                    (wanted_key(value), String::new()),
+                ]);
+            }
+            ("/project/dependencies/dependency/version", Some((_, versions))) if versions.is_empty() => {
+                *versions = spelt_out(value)
+            }
+            _ => {}
+        }
+    }
+    Some(settings)
 }
 
 fn read_gradle(text: &str) -> Option<Settings> {
     let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
+    let wanted = code.clone().flat_map(|line| COORDINATES.captures_iter(line));
+    let wanted = wanted.map(|found| (wanted_key(&found[1]), found[2].to_owned()));
     let needed = code.flat_map(|line| PROJECT.captures_iter(line)).filter_map(|found| {
         // `project(":a") { … }` and `project(":a").tasks` only configure that project.
         let is_configured = found.get(2).is_some_and(|next| !next.is_empty());
         found.get(1).or(found.get(3)).filter(|_| !is_configured)
     });
-    Some(needed.map(|name| (DEPENDENCY_SETTING.to_owned(), gradle_name(name.as_str()))).collect())
+    Some(
+        needed
+            .map(|name| (DEPENDENCY_SETTING.to_owned(), gradle_name(name.as_str())))
+            .chain(wanted)
+            .collect(),
+    )
 }
 
 /// The prefix that Spring Boot's settings give all routes. In YAML, a key's path is told by its indentation.

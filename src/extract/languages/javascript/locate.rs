@@ -3,13 +3,38 @@
 
 use globset::Glob;
 
-use super::manifests::{self, IMPORTED, MAPPING, MEMBERS, REQUIRED, wanted_key};
+use super::manifests::{self, IMPORTED, MAPPING, MEMBERS, REQUIRED};
 use crate::extract::languages::{first_file, nearest};
-use crate::extract::modules::{Import, Location, Modules, Project};
+use crate::extract::modules::{Import, Location, Modules, Naming, Project, Registry, Tool, wanted_key};
+use crate::extract::versions::admits_as_npm;
 use crate::git::path;
 
-pub static MODULES: Modules =
-    Modules { locate, folder_stems: &["index"], manifests: manifests::ALL, ..Modules::NONE };
+pub static MODULES: Modules = Modules {
+    locate,
+    folder_stems: &["index"],
+    manifests: manifests::ALL,
+    registry: Some(&REGISTRY),
+    ..Modules::NONE
+};
+
+static REGISTRY: Registry = Registry {
+    tool: Tool::Npm,
+    naming: Naming::Specifier,
+    wanted: |_, import| {
+        Some(import.specifier.to_owned()).filter(|specifier| !specifier.starts_with(['.', '#', '/']))
+    },
+    locate: |project, specifier| {
+        let (name, rest) = split_package(specifier);
+        entry_of(
+            project,
+            nearest("", project.manifests_of(name, "package.json"))?,
+            &format!(".{rest}"),
+            false,
+        )
+    },
+    admits: admits_as_npm,
+    versions_are_tags: false,
+};
 
 /// A setting of a file that loads others with `require`.
 pub const USES_REQUIRE: &str = "uses require";
@@ -184,12 +209,17 @@ fn in_package(project: &dyn Project, from: &str, specifier: &str) -> Option<Loca
         let (name, rest) = split_package(specifier);
         (package_named(project, from, name)?, format!(".{rest}"))
     };
-    let folder = path::parent(&manifest);
     let requires = from.ends_with(".cts")
         || project.facts(from).is_some_and(|facts| facts.setting(USES_REQUIRE).is_some());
-    let mut targets = mappings(project, &manifest, &subpath);
+    entry_of(project, &manifest, &subpath, requires)
+}
+
+/// The file that a package gives for a path in it, to `require` or else to `import`.
+fn entry_of(project: &dyn Project, manifest: &str, subpath: &str, requires: bool) -> Option<Location> {
+    let folder = path::parent(manifest);
+    let mut targets = mappings(project, manifest, subpath);
     targets.sort_by_key(|target| target.starts_with(if requires { IMPORTED } else { REQUIRED }));
-    targets.extend([subpath.clone(), format!("src/{subpath}")]);
+    targets.extend([subpath.to_owned(), format!("src/{subpath}")]);
     let mut targets = targets.iter().map(|target| target.trim_start_matches([IMPORTED, REQUIRED]));
     targets.find_map(|target| {
         source_of(project, folder, target, true)

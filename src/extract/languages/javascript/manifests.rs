@@ -4,10 +4,10 @@ use jsonc_parser::ast;
 use serde_json::Value;
 
 use crate::extract::facts::{
-    DEPENDENCY_SETTING, MAIN_SETTING, NAME_SETTING, PACKAGE_SETTING, PLACE_SETTING, PROGRAM_SETTING,
-    SCRIPT_SETTING,
+    DEPENDENCY_SETTING, MAIN_SETTING, NAME_SETTING, PACKAGE_SETTING, PROGRAM_SETTING, SCRIPT_SETTING,
+    VERSION_SETTING,
 };
-use crate::extract::modules::{Manifest, Settings, Tool};
+use crate::extract::modules::{Manifest, Settings, Tool, wanted_key};
 
 pub const ALL: &[Manifest] = &[
     Manifest { matches: |name| name == "package.json", tool: Some(Tool::Npm), read: read_package },
@@ -35,11 +35,6 @@ pub const MEMBERS: &str = "place of members";
 /// The conditions of `exports` that hold for some program in Node.js. Types come last, since source is worth more.
 const CONDITIONS: [&str; 7] = ["source", "development", "node", "import", "require", "module", "default"];
 
-/// The key under which a package says how it wants a dependency: by a version, or by a place.
-pub fn wanted_key(dependency: &str) -> String {
-    format!("{PLACE_SETTING}{dependency}")
-}
-
 /// A config that others extend may have any name, such as `base.json`.
 pub fn read_base_config(text: &str) -> Option<Settings> {
     text.contains("\"compilerOptions\"").then(|| read_config(text))?
@@ -64,6 +59,7 @@ fn read_package(text: &str) -> Option<Settings> {
     let mut settings = Vec::new();
     add_strings(&mut settings, PACKAGE_SETTING, &package["name"]);
     add_strings(&mut settings, NAME_SETTING, &package["name"]);
+    add_strings(&mut settings, VERSION_SETTING, &package["version"]);
     let tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
     for (name, wanted) in tables.iter().flat_map(|table| package[table].as_object()).flatten() {
         settings.push((DEPENDENCY_SETTING.to_owned(), name.clone()));

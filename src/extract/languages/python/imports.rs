@@ -2,9 +2,11 @@
 
 use tree_sitter::Node;
 
+use super::manifest::PYPROJECT;
+use super::requirements;
 use crate::extract::facts::Usage;
 use crate::extract::languages::{first_file, nearest};
-use crate::extract::modules::{Import, Location, Modules, Project};
+use crate::extract::modules::{Import, Location, Modules, Naming, Project, Registry, Tool};
 use crate::extract::syntax::{Draft, Term, field, named_children};
 use crate::git::path;
 
@@ -12,7 +14,15 @@ pub static MODULES: Modules = Modules {
     locate,
     submodule,
     folder_stems: &["__init__"],
-    manifests: &[super::manifest::PYPROJECT],
+    manifests: &[PYPROJECT, requirements::LIST, requirements::SETUP_SCRIPT, requirements::SETUP_CONFIG],
+    registry: Some(&Registry {
+        tool: Tool::Python,
+        naming: Naming::Specifier,
+        wanted: |_, import| Some(import.specifier.to_owned()).filter(|dotted| !dotted.starts_with('.')),
+        locate: published,
+        admits: requirements::admits,
+        versions_are_tags: false,
+    }),
     ..Modules::NONE
 };
 
@@ -105,6 +115,24 @@ fn installed_root<'p>(project: &'p dyn Project, from: &str, name: &str) -> Optio
     };
     let packages = project.files_named(name, "__init__.py").into_iter().filter(is_installable).collect();
     nearest(from, packages).map(|init| path::parent(path::parent(init)))
+}
+
+/// A module that one of the repository's packages installs. Beside a manifest lie scripts and plain folders too, so a
+/// lone file or a folder without `__init__.py` counts only if the package is named after it.
+fn published(project: &dyn Project, dotted: &str) -> Option<Location> {
+    let top = dotted.split('.').next()?;
+    project.packages().into_iter().find_map(|(manifest, package)| {
+        let is_namesake = format!("-{package}-").contains(&format!("-{}-", requirements::normalized(top)));
+        ["", "src", "lib"].into_iter().find_map(|below| {
+            let root = path::join(path::parent(manifest), below);
+            let (init, module) = (
+                path::join(&root, &format!("{top}/__init__.py")),
+                path::join(&root, &dotted.replace('.', "/")),
+            );
+            let is_installed = is_namesake || (project.has_file(&init) && !project.is_test(&init));
+            is_installed.then(|| module_file(project, &module).or_else(|| namespace(project, module)))?
+        })
+    })
 }
 
 fn module_file(project: &dyn Project, module: &str) -> Option<Location> {

@@ -2,9 +2,12 @@
 
 use toml::Value;
 
+use super::requirements::{normalized, wanted};
 use crate::codec::bulk;
-use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING};
-use crate::extract::modules::{Manifest, Settings, Tool};
+use crate::extract::facts::{
+    DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING, VERSION_SETTING,
+};
+use crate::extract::modules::{Manifest, Settings, Tool, wanted_key};
 
 pub const PYPROJECT: Manifest =
     Manifest { matches: |name| name == "pyproject.toml", tool: Some(Tool::Python), read };
@@ -27,8 +30,21 @@ fn read(text: &str) -> Option<Settings> {
         .chain(groups)
         .filter_map(Value::as_array)
         .flatten()
-        .filter_map(Value::as_str);
-    let needed = listed.chain(entries("tool.poetry.dependencies").map(|(name, _)| name.as_str()));
+        .filter_map(Value::as_str)
+        .collect::<Vec<_>>();
+    let version = at("project.version").or(at("tool.poetry.version")).and_then(Value::as_str);
+    settings.extend(version.map(|version| (VERSION_SETTING.to_owned(), version.to_owned())));
+    settings.extend(listed.iter().copied().filter_map(wanted));
+    let groups = entries("tool.poetry.group").filter_map(|(_, group)| group.get("dependencies")?.as_table());
+    settings.extend(entries("tool.poetry.dependencies").chain(groups.flatten()).map(|(name, detail)| {
+        let part = |key| detail.get(key).and_then(Value::as_str);
+        let pinned = part("rev").or(part("tag")).map(|pinned| format!("@{pinned}"));
+        (
+            wanted_key(&normalized(name)),
+            pinned.unwrap_or_else(|| part("version").or(detail.as_str()).unwrap_or_default().to_owned()),
+        )
+    }));
+    let needed = listed.into_iter().chain(entries("tool.poetry.dependencies").map(|(name, _)| name.as_str()));
     settings.extend(needed.map(|requirement| (DEPENDENCY_SETTING.to_owned(), normalized(requirement))));
     let scripts = ["project.scripts", "tool.poetry.scripts", "tool.pdm.scripts", "tool.poe.tasks"]
         .into_iter()
@@ -37,13 +53,4 @@ fn read(text: &str) -> Option<Settings> {
         Some((format!("{SCRIPT_SETTING}{name}"), script.get("cmd").unwrap_or(script).as_str()?.to_owned()))
     }));
     Some(settings)
-}
-
-/// The name that a requirement starts with, in the one spelling that all of its spellings share.
-fn normalized(requirement: &str) -> String {
-    let name = requirement
-        .trim()
-        .split(|character: char| !character.is_alphanumeric() && !"-_.".contains(character))
-        .next();
-    name.unwrap_or_default().to_ascii_lowercase().replace(['_', '.'], "-")
 }

@@ -6,6 +6,7 @@ mod links;
 mod manifest;
 mod models;
 mod notebook;
+mod requirements;
 mod web;
 
 use tree_sitter::Node;

@@ -3,7 +3,9 @@
 use super::manifest::{PACKAGE_OF, PATH_OF, TARGET};
 use crate::extract::facts::Facts;
 use crate::extract::languages::{first_file, nearest};
-use crate::extract::modules::{Import, Location, Manifest, Modules, PARENT_MODULE, Project, Tool};
+use crate::extract::modules::{
+    Import, Location, Manifest, Modules, Naming, PARENT_MODULE, Project, Registry, Tool,
+};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
@@ -15,6 +17,16 @@ pub static MODULES: Modules = Modules {
         tool: Some(Tool::Cargo),
         read: super::manifest::read,
     }],
+    registry: Some(&Registry {
+        tool: Tool::Cargo,
+        naming: Naming::Global,
+        wanted: |project, import| Some(package_called(project, import.from, import.specifier).to_owned()),
+        locate: published,
+        admits: |wanted, version| {
+            Some(semver::VersionReq::parse(wanted).ok()?.matches(&version.parse().ok()?))
+        },
+        versions_are_tags: false,
+    }),
     ..Modules::NONE
 };
 
@@ -92,20 +104,33 @@ fn is_crate_root(project: &dyn Project, file: &str) -> bool {
 
 /// The root of the library that this repository builds under `name`.
 fn library(project: &dyn Project, from: &str, name: &str) -> Option<Location> {
-    // A member takes from its workspace what it does not say itself.
-    let said = |start| {
-        manifests_above(project, from)
-            .find_map(|(folder, facts)| Some((folder, facts.setting(&format!("{start}{name}"))?)))
-    };
-    let folder = match said(PATH_OF) {
+    let folder = match said(project, from, &format!("{PATH_OF}{name}")) {
         Some((folder, place)) => path::follow(folder, place)?,
         None => {
-            let package = said(PACKAGE_OF).map_or(name, |(_, package)| package);
+            let package = package_called(project, from, name);
             path::parent(nearest(from, project.manifests_of(package, "Cargo.toml"))?).to_owned()
         }
     };
-    let root = project.facts(&path::join(&folder, "Cargo.toml"))?.setting("lib").unwrap_or("src/lib.rs");
-    first_file(project, path::follow(&folder, root))
+    library_in(project, &folder)
+}
+
+fn published(project: &dyn Project, package: &str) -> Option<Location> {
+    library_in(project, path::parent(nearest("", project.manifests_of(package, "Cargo.toml"))?))
+}
+
+fn library_in(project: &dyn Project, folder: &str) -> Option<Location> {
+    let root = project.facts(&path::join(folder, "Cargo.toml"))?.setting("lib").unwrap_or("src/lib.rs");
+    first_file(project, path::follow(folder, root))
+}
+
+/// The real name of a dependency that may have been renamed.
+fn package_called<'a>(project: &'a dyn Project, from: &str, name: &'a str) -> &'a str {
+    said(project, from, &format!("{PACKAGE_OF}{name}")).map_or(name, |(_, package)| package)
+}
+
+/// A setting, with the folder of the manifest that has it. A member takes from its workspace what it does not say itself.
+fn said<'p, 'f>(project: &'p dyn Project, from: &'f str, key: &str) -> Option<(&'f str, &'p str)> {
+    manifests_above(project, from).find_map(|(folder, facts)| Some((folder, facts.setting(key)?)))
 }
 
 fn manifests_above<'p, 'f>(

@@ -1,8 +1,8 @@
 //! What `Cargo.toml` says of a package.
 
 use crate::codec::bulk;
-use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING};
-use crate::extract::modules::Settings;
+use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, VERSION_SETTING};
+use crate::extract::modules::{Settings, wanted_key};
 
 /// These start the keys for where a dependency lies, and for its real name. The name that code uses follows.
 pub const PATH_OF: &str = "place of ";
@@ -30,6 +30,9 @@ pub fn read(text: &str) -> Option<Settings> {
         ["dependencies", "dev-dependencies", "build-dependencies"].map(|table| holder.get(table)?.as_table())
     });
     let mut settings = Vec::from_iter(name.into_iter().chain(root).chain(written));
+    let shared = || manifest.get("workspace")?.get("package")?.get("version")?.as_str();
+    let version = string("package", "version").or_else(shared);
+    settings.extend(version.map(|version| (VERSION_SETTING.to_owned(), version.to_owned())));
     for (name, detail) in tables.flatten().flatten() {
         let (name, part) = (name.replace('-', "_"), |key| detail.get(key).and_then(toml::Value::as_str));
         let package = part("package").map(|package| package.replace('-', "_"));
@@ -38,6 +41,10 @@ pub fn read(text: &str) -> Option<Settings> {
                 .contains_key("package")
                 .then(|| (DEPENDENCY_SETTING.to_owned(), package.clone().unwrap_or(name.clone()))),
         );
+        let pinned = part("rev").or(part("tag")).map(|pinned| format!("@{pinned}"));
+        let versions =
+            pinned.unwrap_or_else(|| part("version").or(detail.as_str()).unwrap_or_default().to_owned());
+        settings.push((wanted_key(package.as_ref().unwrap_or(&name)), versions));
         settings.extend(part("path").map(|folder| (format!("{PATH_OF}{name}"), folder.to_owned())));
         settings.extend(package.map(|package| (format!("{PACKAGE_OF}{name}"), package)));
     }

@@ -1,0 +1,103 @@
+//! Fetches or moves every source, several at a time. One that fails is reported, and stops no other.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde::Serialize;
+
+use super::reading::deadline;
+use super::request::Access;
+use super::source_update::{self, Fetch, Fetched, Move, Updated};
+use super::writing::unchanged;
+use super::{Answer, Operation, Reading};
+use crate::message::error::{Error, Result};
+use crate::message::warning::{Code, Warning};
+use crate::system::parallel;
+
+/// Of all sources, at the revision that each one's remote has under this name.
+pub struct Request {
+    pub at: Option<String>,
+}
+
+/// Is told of each source as soon as it is done.
+pub type Report<'a> = &'a (dyn Fn(Step<'_>) + Sync);
+
+pub struct Step<'a> {
+    pub done: usize,
+    pub total: usize,
+    pub name: &'a str,
+    pub failure: Option<&'a Error>,
+}
+
+#[derive(Serialize)]
+pub struct AllSources<T> {
+    pub sources: Vec<T>,
+    pub failed: Vec<Failed>,
+}
+
+#[derive(Serialize)]
+pub struct Failed {
+    pub name: String,
+    pub reason: String,
+}
+
+impl super::Request for Request {
+    fn access(&self) -> Access {
+        Access::Register
+    }
+}
+
+impl Request {
+    pub fn fetch(&self, reading: &Reading<'_>, report: Report<'_>) -> Result<Answer<AllSources<Fetched>>> {
+        let (all, warning) = each(reading, report, |name| {
+            let own = reading.for_one_of_many(None);
+            Ok(Fetch { name: name.to_owned(), at: self.at.clone() }.run(&own)?.body)
+        })?;
+        Ok(reading.answer(all, [warning]))
+    }
+
+    /// All that have moved are one commit of the knowledge.
+    pub fn update(&self, reading: &Reading<'_>, report: Report<'_>) -> Result<Answer<AllSources<Updated>>> {
+        let (AllSources { sources: moves, failed }, warning) = each(reading, report, |name| {
+            // A remote that answers at all is then given as long as it needs.
+            let hurried = reading.for_one_of_many(Some(deadline(reading.repository)));
+            let (own, commit) =
+                (reading.for_one_of_many(None), Move::target(&hurried, name, self.at.as_deref())?);
+            Move::to(&own, name, commit).and_then(|planned| own.refuse_lack().map(|()| planned))
+        })?;
+        let is_whole = failed.is_empty() && !moves.is_empty();
+        let (after, is_new, sources) = source_update::record_moves(reading, moves)?;
+        let is_same = unchanged(is_new || !is_whole, "Every source is at that commit already");
+        Ok(after.answer(AllSources { sources, failed }, [warning, is_same]))
+    }
+}
+
+fn each<T: Send>(
+    reading: &Reading<'_>,
+    report: Report<'_>,
+    work: impl Fn(&str) -> Result<T> + Sync,
+) -> Result<(AllSources<T>, Option<Warning>)> {
+    let (names, done) = (reading.bundle()?.source_names()?, AtomicUsize::new(0));
+    let outcomes = parallel::map(&names, |name| {
+        let outcome = work(name);
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        report(Step { done, total: names.len(), name, failure: outcome.as_ref().err() });
+        outcome
+    });
+    let (mut sources, mut errors) = (Vec::new(), Vec::new());
+    for (name, outcome) in names.iter().zip(outcomes) {
+        match outcome {
+            Ok(found) => sources.push(found),
+            Err(error) => errors.push((name, error)),
+        }
+    }
+    let left_out = Vec::from_iter(errors.iter().map(|(name, _)| *name));
+    let warning = match errors.first() {
+        Some((_, first)) => Some(Warning::left_out(&left_out, first)),
+        None => names
+            .is_empty()
+            .then(|| Code::NoMatch.says("No source is registered. `git ctx source add` adds one.")),
+    };
+    let failed =
+        errors.iter().map(|(name, error)| Failed { name: name.to_string(), reason: error.briefly() });
+    Ok((AllSources { sources, failed: failed.collect() }, warning))
+}

@@ -1,0 +1,105 @@
+//! Reads several sources at once. Each is made ready on its own, so one that is down, slow or broken costs a warning.
+
+use super::pins::SourcePin;
+use super::supply::{self, Supply};
+use super::{Pins, Reading, Several};
+use crate::git::{Repository, Snapshot};
+use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, Registration};
+use crate::message::error::{Error, Result};
+
+/// Of one question.
+const MAX_SOURCES: usize = 1000;
+
+impl Reading<'_> {
+    /// Takes a reading of `self`. If that is not among them, no code lies at the root.
+    pub(in crate::api) fn across(self, several: &Several, names_revision: bool) -> Result<Self> {
+        let bundle = self.bundle()?;
+        let (mut wanted, own) = (bundle.registrations()?, bundle.own_names());
+        let has_self = match several {
+            Several::All => true,
+            Several::Named(names) => {
+                if names.contains(PAGES_SOURCE) {
+                    return Err(Error::usage("the source `knowledge` is the pages, and is read alone"));
+                }
+                let is_unknown =
+                    |name: &&String| *name != OWN_SOURCE && wanted.iter().all(|(known, _)| known != *name);
+                names.iter().find(is_unknown).map(|name| bundle.registration(name)).transpose()?;
+                wanted.retain(|(name, _)| names.contains(name));
+                names.iter().any(|name| own.has(name))
+            }
+        };
+        wanted.retain(|(name, _)| !own.has(name));
+        check(wanted.len(), !has_self && (names_revision || self.pins.worktree))?;
+
+        let (repository, _step) = (self.repository, tracing::info_span!("open the sources").entered());
+        let ready = |(name, registration): &(String, Result<Registration>), supply: &Supply| {
+            Ok((name.clone(), whole_source(repository, name, &registration.clone()?, supply)?))
+        };
+        let deadline = Some(supply::deadline(repository));
+        let others = self.supply.for_each(&wanted, |(name, _)| name.clone(), ready, deadline);
+        let others: Vec<(String, Snapshot)> = others.into_iter().flatten().collect();
+
+        let own_pin = self.pins.source_commit.clone().filter(|_| has_self);
+        let own_pin = own_pin.map(|commit| SourcePin { name: OWN_SOURCE.to_owned(), commit });
+        let pin = |(name, code): &(String, Snapshot)| SourcePin {
+            name: name.clone(),
+            commit: code.commit.to_string(),
+        };
+        let sources = Vec::from_iter(own_pin.into_iter().chain(others.iter().map(pin)));
+        let pins = match has_self {
+            true => Pins { sources, ..self.pins.clone() },
+            false => Pins {
+                source: sources.first().map_or(&wanted[0].0, |first| &first.name).clone(),
+                source_commit: sources.first().map(|first| first.commit.clone()),
+                sources,
+                ..self.pins.clone()
+            },
+        };
+        let (root, source) = match has_self {
+            true => (self.code.clone(), OWN_SOURCE),
+            false => (Snapshot::empty(repository), ""),
+        };
+        let code = root.beside(others);
+        Ok(Self {
+            snapshot: code.clone(),
+            code,
+            pins,
+            root_source: source.to_owned(),
+            is_across: true,
+            ..self
+        })
+    }
+}
+
+fn check(count: usize, has_unused_revision: bool) -> Result<()> {
+    if count > MAX_SOURCES {
+        return Err(Error::usage(format!(
+            "one question reads at most {MAX_SOURCES} sources, and this has {count}"
+        ))
+        .hint("name those that bear on it"));
+    }
+    if has_unused_revision {
+        return Err(Error::usage("among several sources, only `self` can be read at another revision")
+            .hint("add `--source self`, or leave out --at and --worktree")
+            .tool_hint("add `self` to the sources, or leave out `revision`"));
+    }
+    Ok(())
+}
+
+/// With all the files that its index reads. A store notes that it has them, which spares a warm request the walk.
+fn whole_source(
+    repository: &Repository,
+    name: &str,
+    registration: &Registration,
+    supply: &Supply,
+) -> Result<Snapshot> {
+    let code = supply.source(repository, name, registration, None)?;
+    if code.repository.is_store() && !code.is_noted_whole() {
+        supply.indexed_files(&code)?;
+        if supply.lack().is_none() {
+            code.note_whole();
+        }
+        return code.at(code.commit);
+    }
+    Ok(code)
+}

@@ -1,0 +1,47 @@
+//! The submodules of a commit: those whose commit is on this machine, and those that are missing.
+
+use gix::ObjectId;
+
+use super::{Repository, Store, path};
+
+/// Each comes before those that it holds.
+#[derive(Default)]
+pub struct Submodules {
+    pub present: Vec<Submodule>,
+    pub missing: Vec<MissingSubmodule>,
+}
+
+pub struct Submodule {
+    pub path: String,
+    pub holder: Repository,
+    /// That of the commit which the gitlink names.
+    pub tree: ObjectId,
+    /// Whether the work tree has its files.
+    pub is_checked_out: bool,
+}
+
+pub struct MissingSubmodule {
+    pub path: String,
+    pub commit: ObjectId,
+    /// As `.gitmodules` has it, so somebody else wrote it.
+    pub written_address: String,
+    /// `None` without an address, and for one that git itself would not update.
+    pub store: Option<Store>,
+}
+
+impl Submodules {
+    /// The innermost one that holds `file`.
+    pub fn holding(&self, file: &str) -> Option<&Submodule> {
+        self.present.iter().rfind(|submodule| path::is_within(file, &submodule.path))
+    }
+
+    pub fn missing_at(&self, file: &str) -> Option<&MissingSubmodule> {
+        self.missing.iter().find(|submodule| path::is_within(file, &submodule.path))
+    }
+
+    /// Changes with the paths at which one is present. Empty without any.
+    pub fn tag(&self) -> String {
+        let paths: String = self.present.iter().map(|submodule| format!("{}\0", submodule.path)).collect();
+        if paths.is_empty() { paths } else { format!("-m{:08x}", crc32fast::hash(paths.as_bytes())) }
+    }
+}
