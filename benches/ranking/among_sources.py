@@ -2,7 +2,7 @@
 
 Each repository gets four others of the tasks' repositories as sources, drawn at random. Each task is then asked in its
 own repository, there with `--all-sources`, and in the first stranger, which has the task's repository and the other
-three as sources.
+three as sources. With the tasks of only one family, its members are each other's strangers.
 """
 
 import argparse
@@ -47,7 +47,7 @@ def measures(task: Task, packet: Any, source: str) -> Row:
 
 def ask_all(arguments: argparse.Namespace, tasks: list[Task], commits: dict[str, str]) -> list[tuple[str, Row]]:
     repo, clones = tasks[0].repo, arguments.clones
-    drawn = random.Random(repo).sample(sorted(set(commits) - {repo}), STRANGERS)
+    drawn = random.Random(repo).sample(sorted(set(commits) - {repo}), min(STRANGERS, len(commits) - 1))
     strangers = [(name.replace("/", "-"), (clones / name, commits[name])) for name in drawn]
     folder = arguments.workspace / "among-sources" / repo
     own = Host(arguments.binary, clones / repo, folder / "own", dict(strangers))

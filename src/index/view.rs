@@ -10,9 +10,9 @@ use std::sync::{Arc, OnceLock};
 use super::keys::Key;
 use super::layer::{File, Totals};
 use super::tree_view::{FileId, Posting, TreeView};
-use crate::extract::Skip;
 use crate::extract::facts::Facts;
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
+use crate::extract::{Role, Skip};
 use crate::git::{Blob, PathFilter, Reader, Snapshot, Submodules, path};
 use crate::message::error::Result;
 use crate::message::warning::Warning;
@@ -264,7 +264,8 @@ impl View {
         names
     }
 
-    /// About the sources and the submodules whose code it lacks. One that is excluded is not missed.
+    /// About the sources and the submodules whose code it lacks. One that is excluded is not missed, nor is one
+    /// among the tests of another source.
     pub fn warnings(&self) -> Vec<Warning> {
         let declared = self.parts.iter().flat_map(|part| {
             part.submodules
@@ -272,7 +273,10 @@ impl View {
                 .iter()
                 .filter_map(|missing| self.find(&path::join(&part.folder, &missing.path)))
         });
-        let missing = declared.filter(|&file| self.file(file).status.skip() == Some(Skip::Submodule));
+        let missing = declared.filter(|&file| {
+            let is_test_data = self.source_of(file) != SourceId::ROOT && self.file(file).role == Role::Test;
+            self.file(file).status.skip() == Some(Skip::Submodule) && !is_test_data
+        });
         let missing = Warning::submodules_missing(&Vec::from_iter(missing.map(|file| self.path(file))));
         self.failures.iter().cloned().chain(missing).collect()
     }

@@ -10,7 +10,7 @@ use crate::context::task::Query;
 use crate::extract::Role;
 use crate::git::path;
 use crate::graph::Graph;
-use crate::index::{FileId, History, View};
+use crate::index::{FileId, History, SourceId, View};
 
 /// Beside the leading files, so many are ranked for a pointer, a literal or a rare word.
 const MAX_OUTSIDERS: usize = 16;
@@ -57,6 +57,7 @@ impl Retrieved {
         self.add_shares(&chosen, &mut candidates);
         self.add_names(graph, &mut candidates);
         add_history(&changes, &mut candidates);
+        impute_history(graph.view, &mut candidates);
         candidates
     }
 
@@ -174,6 +175,28 @@ fn add_history(changes: &Changes, candidates: &mut [FileCandidate]) {
         features.recent_commits = share(recent(commits), most_recent).sqrt();
         features.last_change = recent(&commits[..commits.len().min(1)]);
         features.changes_with_best = changes.together(*file, &best).min(1.0);
+    }
+}
+
+/// Only the source at the root has a history. The files of others get its candidates' average, since zeros would say
+/// that they never change.
+fn impute_history(view: &View, candidates: &mut [FileCandidate]) {
+    let of_history: [fn(&mut FileFeatures) -> &mut f32; 7] = [
+        |features| &mut features.commits,
+        |features| &mut features.recent_commits,
+        |features| &mut features.last_change,
+        |features| &mut features.changes_with_best,
+        |features| &mut features.similar_commits,
+        |features| &mut features.messages,
+        |features| &mut features.changes_with_tests,
+    ];
+    let (mut own, mut others): (Vec<_>, Vec<_>) =
+        candidates.iter_mut().partition(|candidate| view.source_of(candidate.file) == SourceId::ROOT);
+    for feature in of_history {
+        let sum: f32 = own.iter_mut().map(|candidate| *feature(&mut candidate.features)).sum();
+        others
+            .iter_mut()
+            .for_each(|candidate| *feature(&mut candidate.features) = share(sum, own.len() as f32));
     }
 }
 

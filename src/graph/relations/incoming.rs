@@ -129,7 +129,11 @@ impl<'v> Relations<'v> {
             |target: Node| target == node || (node == Node::File(target.file()) && target.symbol().is_some());
         for file in files {
             let mut edges = self.edges_naming(file, &names);
-            for reference in self.requests_in(file).take_while(|_| requesting.contains(&file)) {
+            for reference in self
+                .requests_in(file)
+                .take_while(|_| requesting.contains(&file))
+                .filter(|request| self.may_be_for(file, request, node.file()))
+            {
                 self.add_request(file, reference, &mut edges);
             }
             for reference in self.references_naming(file, &names).take_while(|_| data.is_some()) {

@@ -37,10 +37,21 @@ impl<'v> Relations<'v> {
         let requests =
             files.into_iter().flat_map(|file| self.requests_in(file).map(move |reference| (file, reference)));
         requests
+            .filter(|(file, reference)| self.may_be_for(*file, reference, route.file))
             .filter(|(file, reference)| {
                 self.routes_requested(*file, reference).iter().any(|(other, _)| other == route)
             })
             .collect()
+    }
+
+    /// Rules out most requests of other sources for a handler near `file`, without finding the routes of every source.
+    pub(super) fn may_be_for(&self, sender: FileId, reference: &Reference, file: FileId) -> bool {
+        let facts = self.symbols.facts(sender);
+        let Expression::Url(url) = facts.expression(reference.target) else { return false };
+        let fits = |source| {
+            self.routes.may_serve(source, facts.text(reference.written), &self.routes.spelt_path(sender, url))
+        };
+        self.symbols.share_source(sender, file) || self.symbols.sources_using(file).into_iter().any(fits)
     }
 
     pub(super) fn add_request(&self, file: FileId, reference: &Reference, edges: &mut Vec<Edge<'v>>) {

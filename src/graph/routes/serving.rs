@@ -32,6 +32,10 @@ impl Routes<'_> {
         few.into_iter().map(|(route, basis)| (route, basis.max(least))).collect()
     }
 
+    pub fn may_serve(&self, source: SourceId, method: &str, url: &str) -> bool {
+        !self.serving_in(source, method, &url.replace(UNKNOWN_PREFIX, "{}")).is_empty()
+    }
+
     /// A client may add a base of its own, so a URL that fits no route is tried as the end of one.
     fn serving_in(&self, source: SourceId, method: &str, url: &str) -> Vec<(Route, Basis)> {
         self.served.get((source, method.to_owned(), url.to_owned()), || {
