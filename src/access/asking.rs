@@ -6,6 +6,7 @@ use super::mode::Mode;
 use super::service::{Refusal, Service};
 use crate::api::{
     self, Access, Indexing, Network, OWN_SOURCE, PAGES_SOURCE, Pins, Reading, Repository, Revision, Safety,
+    Several,
 };
 use crate::knowledge::format::is_commit_id;
 use crate::message::error::{ErrorKind, Result};
@@ -28,6 +29,8 @@ struct Attempt {
     pins: Pins,
     subpath: String,
     lacked_code: bool,
+    /// What this repository is registered as, in knowledge that another one holds.
+    guest_name: Option<String>,
 }
 
 impl Caller<'_> {
@@ -66,7 +69,7 @@ impl Asking<'_> {
         if stays_here && matches!(self.mode, Mode::Auto | Mode::Local) {
             return self.here(Network::Forbidden("add `--source self` to get it"))?.printed;
         }
-        let Some(service) = service(Some(self.repository), self.mode)?.filter(|_| !self.revision.worktree)
+        let Some(service) = service(Some(self.repository), self.mode)?.filter(|_| !self.needs_own_clone())
         else {
             let network = match self.mode {
                 Mode::Remote => Network::Forbidden("set CTX_SERVICE_URL, or use --access local to fetch it"),
@@ -77,6 +80,14 @@ impl Asking<'_> {
         let at_hand = self.here(Network::default());
         let Some(request) = self.request_beyond(&at_hand)? else { return at_hand?.printed };
         service.ask(&request).or_else(|refusal| self.after(refusal))
+    }
+
+    /// A service has no work tree. Of a repository that keeps its knowledge elsewhere, it reads only the recorded commit.
+    fn needs_own_clone(&self) -> bool {
+        let names_commit =
+            self.revision.at.is_some() || self.query.clone().request_mut().base_mut().is_some();
+        self.revision.worktree
+            || self.revision.several.is_some() && names_commit && self.repository.has_foreign_knowledge()
     }
 
     /// `None` if a service has nothing to add.
@@ -102,7 +113,8 @@ impl Asking<'_> {
         {
             return Ok(None);
         }
-        if self.revision.source != Some(PAGES_SOURCE) && self.revision.several.is_none() {
+        let has_self = attempt.pins.source == OWN_SOURCE;
+        if self.revision.source != Some(PAGES_SOURCE) && (self.revision.several.is_none() || has_self) {
             request.revision = attempt.pins.source_commit.clone().or(request.revision);
         }
         request.knowledge = attempt.pins.knowledge_commit.clone();
@@ -110,7 +122,10 @@ impl Asking<'_> {
         let is_local_state =
             |warning: &&Warning| [Code::WorktreeDiffers, Code::KnowledgeBehind].contains(&warning.code);
         request.warnings = warnings.iter().filter(is_local_state).cloned().collect();
-        Ok(Some(self.at_own_commit(request)))
+        match &attempt.guest_name {
+            Some(name) if has_self && self.revision.several.is_some() => Ok(Some(as_source(request, name))),
+            _ => Ok(Some(self.at_own_commit(request))),
+        }
     }
 
     /// A name means what it means in this clone, if it has the code.
@@ -164,7 +179,8 @@ impl Asking<'_> {
             _ => reading.clone().with_code().and_then(|reading| self.query.answer(&reading, self.format)),
         };
         let (lacked_code, subpath) = (reading.lacks_code(), reading.subpath().to_owned());
-        Attempt { printed, lacked_code, subpath, pins: reading.pins }
+        let guest_name = self.revision.several.and_then(|_| reading.guest_name());
+        Attempt { printed, lacked_code, subpath, guest_name, pins: reading.pins }
     }
 
     fn has_knowledge(&self) -> Result<bool> {
@@ -188,6 +204,19 @@ fn request(query: &Query, format: Format, revision: &Revision<'_>) -> Request {
         subpath: None,
         warnings: Vec::new(),
     }
+}
+
+/// To the service, `self` is the repository that it runs in, and this one is the source `name`.
+fn as_source(mut request: Request, name: &str) -> Request {
+    if let Some(Several::Named(names)) = &mut request.several {
+        names.remove(OWN_SOURCE);
+        names.insert(name.to_owned());
+    }
+    request.revision = None;
+    request.warnings.push(Code::PinBehind.says(format!(
+        "The service read this repository as the source `{name}`, at the commit that the pins give. `--access local` reads your HEAD."
+    )));
+    request
 }
 
 /// `None` if none is set, or the mode does not use one.

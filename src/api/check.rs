@@ -7,6 +7,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::PagingArguments;
 use super::findings::{RetiredClaim, SectionFinding, proposals_since};
+use super::own_records;
 use super::policy_warnings::{policy_change_warning, revived_warning, waiting_pages_warning};
 use super::reading::Opened;
 use super::request::one_of;
@@ -247,7 +248,7 @@ fn warnings(
     opened: &Opened<'_>,
     all: &Records,
     has_base: bool,
-) -> Result<[Option<Warning>; 7]> {
+) -> Result<[Option<Warning>; 8]> {
     let Opened { code, knowledge, .. } = opened;
     let cited_paths = knowledge.cited_paths();
     let is_empty =
@@ -295,6 +296,10 @@ fn warnings(
         edits,
         waiting_pages_warning(knowledge)?,
         revived_warning(knowledge)?,
+        (reading.pins.source == OWN_SOURCE)
+            .then(|| own_records::unchecked_warning(knowledge))
+            .transpose()?
+            .flatten(),
     ])
 }
 

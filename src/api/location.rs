@@ -57,7 +57,7 @@ pub fn sources_of(request: &mut dyn Request, given: Sources) -> Result<Sources> 
     };
     if sources.several.is_some() && !request.spans_sources() {
         return Err(Error::usage("this reads one source at a time")
-            .hint("name one; context, the searches, grep, routes, change-impact and path can read several")
+            .hint("run it once for each; only the commands that search or follow relations read several")
             .tool_hint("name one `source`, and call again for each other"));
     }
     let at_root = sources.one.as_deref().unwrap_or(OWN_SOURCE);

@@ -29,6 +29,7 @@ pub mod log;
 pub mod map;
 pub mod neighborhood;
 pub mod outline;
+mod own_records;
 pub mod page_edits;
 pub mod page_reviews;
 pub mod pages;

@@ -108,6 +108,7 @@ impl Operation for Request {
                 unresolved_calls: incoming.open_calls(),
                 page,
             };
+            let versions = code.version_warning(&body.relations, [center.file()])?;
             let cut = is_cut.then(|| {
                 Code::Truncated
                     .says(format!("Only {MAX_FOLLOWED} symbols of each level were followed further."))
@@ -119,6 +120,7 @@ impl Operation for Request {
                     hidden_use_warning(graph, &reading.snapshot.reader(), center, &incoming)?,
                     page.warning("relations"),
                     cut,
+                    versions,
                 ]
                 .into_iter()
                 .chain(unread_code_warnings(graph)),

@@ -70,7 +70,7 @@ impl Operation for Waiting {
         let selection = Selection { origin: self.origin, kind: None, paths: &self.paths };
         let branch = reading.branch_since(self.base.as_deref())?;
         reading.with_both(|opened @ Opened { code, knowledge, .. }| {
-            let (all, at_base) = match &branch {
+            let (mut all, at_base) = match &branch {
                 Some(_) if self.origin != Some(Origin::Mined) => {
                     let (Records { mut claims, .. }, at_base) = opened.records_of(branch.as_ref())?;
                     selection.narrow(&mut claims).map(|()| (claims, at_base))?
@@ -80,6 +80,9 @@ impl Operation for Waiting {
                     branch.as_ref().map(|branch| opened.knowledge_at(&branch.base)),
                 ),
             };
+            all.retain(|standing| {
+                knowledge.sources_of(&standing.claim).iter().any(|source| knowledge.answers_for(source))
+            });
             let changed =
                 branch.as_ref().map(|branch| code.reader.change_since(branch.base.tree)).transpose()?;
             let is_touched = |standing: &&Standing| {

@@ -12,7 +12,7 @@ use super::page_edits::Removed;
 use super::request::one_of;
 use super::request::{Access, Operation};
 use super::writing::unchanged;
-use super::{Answer, Page, Reading};
+use super::{Answer, Page, Reading, own_records};
 use crate::codec::{hex, is_default};
 use crate::git::without_credentials;
 use crate::git::{EntryKind, Repository, Snapshot, Store, path};
@@ -157,6 +157,7 @@ impl Operation for Add {
             },
             (_, clone) => registration(reading, self, clone)?,
         };
+        let put_aside = own_records::check_adding(reading, &wanted)?;
         let (after, is_new) = reading.write(|bundle| {
             let mut change = Change::new(format!("Add source {name} at {}", hex::short(&wanted.commit)));
             match bundle.registration(name) {
@@ -177,7 +178,7 @@ impl Operation for Add {
         let source = record(reading.repository, name, wanted, folder);
         Ok(after.answer(
             Registered { source },
-            [unchanged(is_new || clone.is_some(), "The source is registered so already")],
+            [unchanged(is_new || clone.is_some(), "The source is registered so already"), put_aside],
         ))
     }
 }
@@ -193,6 +194,7 @@ impl Operation for Remove {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Removed>> {
         let name = self.name.as_str();
+        own_records::check_removing(reading, name)?;
         let removed = reading.bundle()?.registration(name).ok();
         let (after, _) = reading.write(|bundle| {
             if !bundle.source_names()?.iter().any(|known| known == name) {
@@ -298,13 +300,13 @@ pub(super) fn record(
 ) -> SourceRecord {
     let folder = folder.or_else(|| repository.config_path(&mapping_key(name)));
     let clone = folder.as_deref().and_then(|folder| Repository::open(folder).ok());
-    let is_self = repository.recognizer()(&registration.remote);
+    let is_self = registration.subpath.is_none() && repository.recognizer()(&registration.remote);
     SourceRecord {
         name: name.to_owned(),
         is_self,
         available: is_self
-            || clone.is_some_and(|clone| clone.find_commit(&registration.commit).is_some())
-            || Store::of_registered(repository, &registration.remote).find(&registration.commit).is_some(),
+            || sources::local(repository, name, &registration).is_ok_and(|code| code.is_some())
+            || clone.is_some_and(|clone| clone.find_commit(&registration.commit).is_some()),
         remote: registration.remote,
         commit: registration.commit,
         subpath: registration.subpath,

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{ChangedFile, ChangedSymbol, Kind, MAX_FOLLOWED_SYMBOLS};
 use crate::extract::facts::{Binding, Reference};
-use crate::graph::{Basis, Edge, Graph, Node, RelationRecord, Status, Symbol};
+use crate::graph::{Basis, Edge, Graph, Node, Predicate, RelationRecord, Status, Symbol};
+use crate::index::Key;
 
 /// Each has the old id as its object. It is `unresolved`, or `inferred` if a base class from outside may have the name.
 pub fn uses(
@@ -53,22 +54,77 @@ pub fn uses(
             .iter()
             .filter(|edge| edge.basis <= Basis::Possible)
         {
-            let Some((subject, line)) = still_made(before, now, files, edge, before.name(old)) else {
-                continue;
-            };
-            let relation = RelationRecord {
-                subject: now.id(subject),
-                status,
-                path: now.path(subject).to_owned(),
-                line,
-                crossing: None,
-                ..before.relations.record(edge)
-            };
+            let Some(place) = still_made(before, now, files, edge, before.name(old)) else { continue };
+            let relation = as_now(before, now, edge, place, status);
             found.extend(Some(relation).filter(|relation| !found.contains(relation)));
         }
     }
+    found.extend(unserved_requests(before, now, files));
     found.sort_by(|one, other| (&one.path, one.line).cmp(&(&other.path, other.line)));
     found
+}
+
+/// The requests that went to a route of a changed file, are still sent, and now go to none.
+fn unserved_requests(before: &Graph<'_>, now: &Graph<'_>, files: &[ChangedFile]) -> Vec<RelationRecord> {
+    let mut handlers = BTreeSet::new();
+    for changed in files.iter().take(MAX_FOLLOWED_SYMBOLS).filter(|_| before.view.has_key(Key::Requested)) {
+        let Some(old) = before.view.find(changed.old_path.as_ref().unwrap_or(&changed.path)) else {
+            continue;
+        };
+        let labels = std::cell::LazyCell::new(|| {
+            let routes = now.view.find(&changed.path).map(|file| now.routes.around(file));
+            BTreeSet::from_iter(routes.iter().flat_map(|routes| routes.iter()).map(|route| route.label()))
+        });
+        let routes = before.routes.around(old);
+        handlers.extend(
+            routes.iter().filter(|route| !labels.contains(&route.label())).filter_map(|route| route.node()),
+        );
+    }
+    let unserved = |edge: &Edge<'_>| {
+        let subject = subject_now(before, now, files, edge)?;
+        let at_edge =
+            before.relations.requests_in(edge.file).filter(|request| request.line.get() == edge.line);
+        let sent = Vec::from_iter(at_edge.map(|request| before.relations.spelt_request(edge.file, request)));
+        let (file, scope) = (subject.file(), subject.symbol().map(|symbol| symbol.definition));
+        let request = now.relations.requests_in(file).find(|request| {
+            request.scope.get() == scope
+                && sent.contains(&now.relations.spelt_request(file, request))
+                && now.relations.routes_requested(file, request).is_empty()
+        })?;
+        Some(as_now(before, now, edge, (subject, request.line.get()), Status::Inferred))
+    };
+    let edges = handlers
+        .into_iter()
+        .take(MAX_FOLLOWED_SYMBOLS)
+        .flat_map(|handler| before.relations.incoming(handler).edges);
+    edges.filter(|edge| edge.predicate == Predicate::Requests).filter_map(|edge| unserved(&edge)).collect()
+}
+
+fn as_now(
+    before: &Graph<'_>,
+    now: &Graph<'_>,
+    edge: &Edge<'_>,
+    (subject, line): (Node, u32),
+    status: Status,
+) -> RelationRecord {
+    RelationRecord {
+        subject: now.id(subject),
+        status,
+        path: now.path(subject).to_owned(),
+        line,
+        crossing: None,
+        ..before.relations.record(edge)
+    }
+}
+
+fn subject_now(before: &Graph<'_>, now: &Graph<'_>, files: &[ChangedFile], edge: &Edge<'_>) -> Option<Node> {
+    let old_path = before.path(edge.subject);
+    let renamed = files.iter().find(|file| file.old_path.as_deref() == Some(old_path));
+    let file = now.view.find(renamed.map_or(old_path, |file| &file.path))?;
+    let Some(old) = edge.subject.symbol() else { return Some(Node::File(file)) };
+    now.symbols_named(file, before.name(old))
+        .find(|&new| now.qualified_name(new) == before.qualified_name(old))
+        .map(Node::Symbol)
 }
 
 /// `None` if something that is no symbol has taken its name: an import, a field, or a method of a built-in base class.
@@ -96,20 +152,14 @@ fn still_made(
     edge: &Edge<'_>,
     name: &str,
 ) -> Option<(Node, u32)> {
-    let old_path = before.path(edge.subject);
-    let renamed = files.iter().find(|file| file.old_path.as_deref() == Some(old_path));
-    let file = now.view.find(renamed.map_or(old_path, |file| &file.path))?;
-    let subject = match edge.subject.symbol() {
-        Some(old) => Node::Symbol(
-            now.symbols_named(file, before.name(old))
-                .find(|&new| now.qualified_name(new) == before.qualified_name(old))?,
-        ),
-        None => Node::File(file),
-    };
+    let subject = subject_now(before, now, files, edge)?;
+    let file = subject.file();
+    let aliases = now.facts(file).aliases().filter(|(original, ..)| *original == name);
+    let names = Vec::from_iter(aliases.map(|(.., alias)| alias).chain([name]));
     let spelling = |graph: &Graph<'_>, node: Node, reference: &Reference| {
         let facts = graph.facts(node.file());
         let is_its = reference.scope.get() == node.symbol().map(|symbol| symbol.definition);
-        (is_its && facts.key_name(reference.target) == Some(name))
+        (is_its && facts.key_name(reference.target).is_some_and(|used| names.contains(&used)))
             .then(|| (reference.usage, facts.text(reference.written).to_owned()))
     };
     let at_edge = before

@@ -35,6 +35,16 @@ pub fn changed(before: &Code<'_>, now: &Code<'_>) -> Result<Vec<ChangedFile>> {
             _ => {}
         }
     }
+    // Without one of its two commits, all that is known of a submodule is that it has moved.
+    for missing in
+        [&before.reader.snapshot, &now.reader.snapshot].into_iter().flat_map(|code| &code.submodules.missing)
+    {
+        let is_inside = |(file, _): &(String, ObjectId)| path::is_within(file, &missing.path);
+        if added.iter().any(is_inside) && deleted.iter().any(is_inside) {
+            [&mut added, &mut deleted].into_iter().for_each(|list| list.retain(|file| !is_inside(file)));
+            files.push(ChangedFile { path: missing.path.clone(), change: Kind::Modified, old_path: None });
+        }
+    }
     let pairs = renames(before, now, &deleted, &added)?;
     let (mut old_paths, mut is_kept) = (vec![None; added.len()], vec![false; deleted.len()]);
     for (old, new) in pairs {

@@ -198,6 +198,12 @@ impl<'v> Change<'v> {
                 of_code.len()
             ))
         });
+        let unread = base.reader.snapshot.submodules.missing.iter().map(|missing| missing.path.as_str());
+        let unread =
+            Vec::from_iter(unread.filter(|path| {
+                paths.contains(path) && reader.snapshot.submodules.missing_at(path).is_none()
+            }));
+        let warning = Warning::submodules_not_compared(&unread).or(warning);
         let places: BTreeMap<&str, usize> = symbols
             .iter()
             .enumerate()

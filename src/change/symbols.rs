@@ -90,7 +90,10 @@ pub fn changed(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]) -> Resu
 fn versions(code: &Code<'_>, path: &str) -> Result<BTreeMap<String, Vec<Version>>> {
     let (graph, mut versions) = (code.graph()?, BTreeMap::<_, Vec<_>>::new());
     let has_symbols = |&file: &_| {
-        graph.view.file(file).definitions.get() > 0 && graph.view.file(file).role != Role::Vendored
+        // Whoever moves a submodule wants to know what that changes, wherever it lies.
+        let is_followed = graph.view.file(file).role != Role::Vendored
+            || code.reader.snapshot.submodules.holding(path).is_some();
+        graph.view.file(file).definitions.get() > 0 && is_followed
     };
     let Some(file) = graph.view.find(path).filter(has_symbols) else { return Ok(versions) };
     let Some(text) = code.text(path)? else { return Ok(versions) };

@@ -11,9 +11,6 @@ use gix::url::Scheme;
 
 use super::{Repository, binary, path};
 
-/// Steps that some hosts have in only one of their two kinds of address.
-const HOST_STEPS: [&str; 3] = ["_git", "v3", "scm"];
-
 #[derive(Clone)]
 pub struct WebAddress {
     pub host: String,
@@ -94,8 +91,14 @@ impl Repository {
             let whole = percent_encoding::percent_decode(&url.path).decode_utf8_lossy().to_lowercase();
             let whole =
                 whole.split('?').next().unwrap_or_default().trim_end_matches('/').trim_end_matches(".git");
-            let steps = whole.split('/').filter(|step| !step.is_empty() && !HOST_STEPS.contains(step));
-            Vec::from_iter(steps.map(str::to_owned))
+            let steps = Vec::from_iter(whole.split('/').filter(|step| !step.is_empty()));
+            // Azure DevOps and Bitbucket have a step in only one of their two kinds of address.
+            match (url.scheme == Scheme::Ssh, &steps[..]) {
+                (true, ["v3", rest @ ..]) if rest.len() == 3 => rest.join("/"),
+                (false, ["scm", rest @ ..]) if rest.len() == 2 => rest.join("/"),
+                (_, [start @ .., "_git", name]) => [start, &[name]].concat().join("/"),
+                _ => steps.join("/"),
+            }
         };
         let plain = |host: &str| {
             let host = host.to_ascii_lowercase();

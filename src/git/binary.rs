@@ -9,6 +9,8 @@ use std::time::Instant;
 use super::credentials::without_credentials;
 use crate::message::error::{Error, Result};
 
+pub const SERVICE_TOKEN_VARIABLE: &str = "CTX_SERVICE_TOKEN";
+
 /// One run of git in a repository.
 pub struct Call {
     command: Command,
@@ -38,9 +40,16 @@ const REPOSITORY_VARIABLES: [&str; 8] = [
     "GIT_SHALLOW_FILE",
 ];
 
+/// No remote, helper or hook has a use for the token.
+fn git() -> Command {
+    let mut command = Command::new("git");
+    command.env_remove(SERVICE_TOKEN_VARIABLE);
+    command
+}
+
 impl Call {
     pub fn new(git_dir: &Path, work_dir: Option<&Path>, arguments: &[&str]) -> Self {
-        let mut command = Command::new("git");
+        let mut command = git();
         command.args(["--no-optional-locks", "--literal-pathspecs", "--git-dir"]).arg(git_dir);
         if let Some(work_dir) = work_dir {
             command.arg("--work-tree").arg(work_dir);
@@ -52,7 +61,7 @@ impl Call {
 
     /// For a call that needs no repository, and sees the one that git itself finds.
     pub fn anywhere(arguments: &[&str]) -> Self {
-        let mut command = Command::new("git");
+        let mut command = git();
         command.args(arguments);
         Self { command, input: Vec::new(), deadline: None }
     }

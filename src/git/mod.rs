@@ -33,6 +33,7 @@ mod worktree;
 
 pub use address::{WebAddress, path_of_file_url};
 pub use ancestors::{Ancestor, Ancestors};
+pub use binary::SERVICE_TOKEN_VARIABLE;
 pub use binary::{Prompts, left_lock, refusal, shell, version};
 pub use commit::{KnowledgeCommit, SourceCommit};
 pub use config::{allows_colour, global_config, pager};
@@ -50,6 +51,6 @@ pub use repository::Repository;
 pub use rewrite::Rewrite;
 pub use scope::{BUNDLE_MARK, BUNDLE_TAG, MANIFEST, PROPOSALS, Scope, has_bundle_mark};
 pub use snapshot::{Reader, Snapshot};
-pub use store::{SERVICE_TOKEN_VARIABLE, Store};
+pub use store::Store;
 pub use submodules::{MissingSubmodule, Submodules};
 pub use trees::Trees;

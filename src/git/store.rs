@@ -25,7 +25,6 @@ const TRANSPORT_KEYS: &str = r"^(protocol|url|credential|http|ssh)\.|^core\.(ssh
 /// Without an address in their name, these would go to whatever host a registration names.
 const UNSCOPED_SECRETS: [&str; 2] = ["http.extraheader", "http.cookiefile"];
 /// The variable that holds the token of a service. No remote's helper has a use for it.
-pub const SERVICE_TOKEN_VARIABLE: &str = "CTX_SERVICE_TOKEN";
 /// A remote that has run out of time is not waited for again within this time. A file of this name says when that was.
 const REST: Duration = Duration::from_secs(60);
 const TIMED_OUT: &str = "timed-out";
@@ -226,7 +225,7 @@ impl Store {
         }
         let call = Call::new(&self.directory, None, arguments).apart().config(&settings);
         let call = call.prompts(fetching.prompts).until(fetching.deadline);
-        let call = call.env("LC_ALL", "C").without_env(SERVICE_TOKEN_VARIABLE);
+        let call = call.env("LC_ALL", "C");
         Ok(if self.upstream.is_users_own {
             call
         } else {

@@ -10,7 +10,6 @@ use super::format::layout::{self, CONFLICTS, STRUCTURE};
 use super::format::structure::Entry;
 use super::format::{Anchor, Claim, ClaimId};
 use super::freshness::{Freshness, Placement, never_held};
-use super::own_names::ELSEWHERE;
 use super::pages::Page;
 use super::verdict::Wording;
 use super::{Assessment, Broken, Clearance, Knowledge, Standing};
@@ -129,8 +128,7 @@ impl<'i> Knowledge<'i> {
 
     /// Leaves out what only the other repositories that share the knowledge speak of. Their own checks see to that.
     pub fn keep_own(&self, records: &mut Records) {
-        let is_guest = self.bundle.own_names().is_named_guest();
-        let is_own = |source: &str| source == self.code.source || !(is_guest || source == ELSEWHERE);
+        let is_own = |source: &str| self.answers_for(source);
         records.claims.retain(|standing| self.sources_of(&standing.claim).into_iter().any(is_own));
         records.sections.retain(|section| {
             let anchors = &section.entry.citations.anchors;

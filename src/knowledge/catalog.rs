@@ -62,9 +62,9 @@ impl<'v> Catalog<'v> {
             .concat()
     }
 
-    /// Whether any claim or section has an anchor in `source`.
+    /// Whether any claim or section has an anchor or paths in `source`.
     pub fn cites(self, source: &str) -> bool {
-        !self.tagged(Tag::File, &[source]).is_empty()
+        [Tag::File, Tag::Glob].into_iter().any(|tag| !self.tagged(tag, &[source]).is_empty())
     }
 
     pub fn claim(self, file: FileId) -> Result<Claim, Broken> {

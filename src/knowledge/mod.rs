@@ -4,6 +4,7 @@
 //! lent. Nothing about freshness, verdicts or status is ever stored.
 
 pub mod anchoring;
+mod applying;
 pub mod assertion;
 mod assessing;
 mod assessment;

@@ -10,11 +10,11 @@ use crate::message::error::Result;
 
 /// Stands for the source of a record that says `self`, and was written in another repository. No source can have it as
 /// its name.
-pub(super) const ELSEWHERE: &str = "another repository";
+const ELSEWHERE: &str = "another repository";
 
 #[derive(Default)]
 pub struct OwnNames {
-    /// Of the sources whose remote is this clone's `origin`.
+    /// Of the sources that are the whole of this clone's `origin`.
     registered: Vec<String>,
     /// Whether the knowledge comes from another repository than `origin`.
     is_guest: bool,
@@ -24,7 +24,9 @@ impl OwnNames {
     pub(super) fn of(repository: &Repository, registrations: Vec<(String, Result<Registration>)>) -> Self {
         let is_own = std::cell::LazyCell::new(|| repository.recognizer());
         let registrations = registrations.into_iter();
-        let own = registrations.filter(|(_, found)| found.as_ref().is_ok_and(|found| is_own(&found.remote)));
+        let own = registrations.filter(|(_, found)| {
+            found.as_ref().is_ok_and(|found| found.subpath.is_none() && is_own(&found.remote))
+        });
         Self { registered: own.map(|(name, _)| name).collect(), is_guest: repository.has_foreign_knowledge() }
     }
 
@@ -43,7 +45,7 @@ impl OwnNames {
     }
 
     /// Whether it has a name of its own in the knowledge of others, so that `self` is likely one of those.
-    pub(super) fn is_named_guest(&self) -> bool {
+    pub fn is_named_guest(&self) -> bool {
         self.is_guest && !self.registered.is_empty()
     }
 }
@@ -79,6 +81,12 @@ impl Knowledge<'_> {
             [] => vec![self.source_of_paths(claim)],
             anchors => anchors.iter().map(|anchor| self.source_of(anchor)).collect(),
         }
+    }
+
+    /// Whether a record of this source is for this clone to check and to review, and not for another that shares the
+    /// knowledge.
+    pub fn answers_for(&self, source: &str) -> bool {
+        source == self.code.source || !(self.bundle.own_names().is_named_guest() || source == ELSEWHERE)
     }
 
     /// Every name under which records may speak of the source that is read.

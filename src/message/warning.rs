@@ -12,7 +12,8 @@ use crate::message::quote::{self, shorten};
 pub const LOCAL_MESSAGE_BYTES: usize = 130;
 /// Of the sources that were left out.
 const MAX_NAMED: usize = 5;
-pub const SUBMODULE_REMEDY: &str = "`git submodule update --init --recursive`, or `git ctx index`,";
+pub const SUBMODULE_REMEDY: &str =
+    "`git submodule update --init --recursive`, or `git ctx index` with the same `--source` and `--at`,";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -43,6 +44,7 @@ pub enum Code {
     SourceUnavailable,
     SubmoduleMissing,
     VersionDiffers,
+    NotChecked,
     UnmatchedReport,
     SkippedFiles,
     UndeclaredEncoding,
@@ -138,6 +140,14 @@ impl Warning {
             Code::SubmoduleMissing
                 .says(format!("Not searched: the submodule {named}, whose commit is not here. {remedy}.")),
         )
+    }
+
+    /// `None` without any path.
+    pub fn submodules_not_compared(paths: &[&str]) -> Option<Self> {
+        let named = quote::code(&shorten(paths.first()?, 120)) + &and_others(paths);
+        Some(Code::SubmoduleMissing.says(format!(
+            "Not compared: the submodule {named}, whose commit at the base is not here. `git ctx index --at BASE` gets it."
+        )))
     }
 
     /// Takes each path with its reason. `None` without any.

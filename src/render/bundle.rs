@@ -88,7 +88,10 @@ impl Markdown for Registered {
 
 impl Markdown for Fetched {
     fn title(&self) -> String {
-        format!("Fetched {}", count(self.blobs_fetched, "file"))
+        match self.blobs_fetched {
+            0 => "The source is here".to_owned(),
+            files => format!("Fetched {}", count(files, "file")),
+        }
     }
 
     fn write(&self, document: &mut Document) {

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::document::Document;
-use crate::api::{ChangeKind, ChangeRecord, ChangedFile, ChangedSymbol, Hunk, RelationRecord, Status};
+use crate::api::{
+    ChangeKind, ChangeRecord, ChangedFile, ChangedSymbol, Hunk, Predicate, RelationRecord, Status,
+};
 use crate::codec::hex;
 use crate::message::quote::{self, code, count};
 
@@ -47,7 +49,11 @@ pub(super) fn dangling_line(relation: &RelationRecord) -> String {
         relation.predicate.name(),
         code(&relation.object),
         relation.line,
-        if relation.status == Status::Inferred { ", unless a base class has that too" } else { "" }
+        match (relation.predicate, relation.status) {
+            (Predicate::Requests, _) => ", by a path that no route has now",
+            (_, Status::Inferred) => ", unless a base class has that too",
+            _ => "",
+        }
     )
 }
 

@@ -262,6 +262,12 @@ impl<'r> Reading<'r> {
         Self { knowledge_commit, pins, ..self.clone() }
     }
 
+    /// What this repository is registered as, in knowledge that another one holds.
+    pub fn guest_name(&self) -> Option<String> {
+        let bundle = self.bundle().ok()?;
+        bundle.own_names().is_named_guest().then(|| bundle.own_names().for_records().to_owned())
+    }
+
     pub(super) fn refuse_pages(&self) -> Result<()> {
         if !self.reads_pages() {
             return Ok(());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::supply::{self, Network, Supply};
+use super::supply::{Network, Supply};
 use super::{Reading, Safety, Several, Sources};
 use crate::git::{KnowledgeCommit, Repository, Snapshot};
 use crate::index::Indexing;
@@ -164,7 +164,7 @@ impl<'r> Reading<'r> {
             ..Self::at(repository, Pinned { stands_for_checkout, ..pinned }, indexing, supply)
         };
         match revision.several {
-            Some(several) => reading.across(several, revision.at.is_some()),
+            Some(several) => reading.across(several, revision.at.is_some() || revision.worktree),
             None => Ok(reading),
         }
     }
@@ -243,7 +243,7 @@ pub(in crate::api) fn own_code(
     };
     let mut snapshot = Snapshot::of_code(repository, commit, "")?;
     if revision.fetches_submodules && !snapshot.submodules.missing.is_empty() {
-        snapshot = supply.submodules(&snapshot, Some(supply::deadline(repository)))?;
+        snapshot = supply.submodules(&snapshot, Some(supply.deadline(repository)))?;
     }
     if !revision.worktree {
         return Ok(snapshot);

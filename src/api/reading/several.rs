@@ -1,7 +1,7 @@
 //! Reads several sources at once. Each is made ready on its own, so one that is down, slow or broken costs a warning.
 
 use super::pins::SourcePin;
-use super::supply::{self, Supply};
+use super::supply::Supply;
 use super::{Pins, Reading, Several};
 use crate::git::{Repository, Snapshot};
 use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, Registration};
@@ -29,13 +29,13 @@ impl Reading<'_> {
             }
         };
         wanted.retain(|(name, _)| !own.has(name));
-        check(wanted.len(), !has_self && (names_revision || self.pins.worktree))?;
+        check(wanted.len(), !has_self && names_revision)?;
 
         let (repository, _step) = (self.repository, tracing::info_span!("open the sources").entered());
         let ready = |(name, registration): &(String, Result<Registration>), supply: &Supply| {
             Ok((name.clone(), whole_source(repository, name, &registration.clone()?, supply)?))
         };
-        let deadline = Some(supply::deadline(repository));
+        let deadline = Some(self.supply.deadline(repository));
         let others = self.supply.for_each(&wanted, |(name, _)| name.clone(), ready, deadline);
         let others: Vec<(String, Snapshot)> = others.into_iter().flatten().collect();
 
@@ -52,6 +52,7 @@ impl Reading<'_> {
                 source: sources.first().map_or(&wanted[0].0, |first| &first.name).clone(),
                 source_commit: sources.first().map(|first| first.commit.clone()),
                 sources,
+                worktree: false,
                 ..self.pins.clone()
             },
         };
@@ -93,13 +94,16 @@ fn whole_source(
     registration: &Registration,
     supply: &Supply,
 ) -> Result<Snapshot> {
-    let code = supply.source(repository, name, registration, None)?;
+    let mut code = supply.source(repository, name, registration, None)?;
     if code.repository.is_store() && !code.is_noted_whole() {
         supply.indexed_files(&code)?;
         if supply.lack().is_none() {
             code.note_whole();
         }
-        return code.at(code.commit);
+        code = code.at(code.commit)?;
     }
+    // It may be meant to exclude files, which must not be served for want of it.
+    crate::index::config(&code.reader())
+        .map_err(|error| error.hint("mend it in that source, and update the source"))?;
     Ok(code)
 }

@@ -41,6 +41,7 @@ pub(in crate::api) struct Supply {
     among_many: Option<Fetching>,
     is_used: AtomicBool,
     lack: OnceLock<Error>,
+    deadline: OnceLock<Instant>,
     /// The sources and submodules that an answer does without, each with the reason.
     left_out: Mutex<Vec<(String, Error)>>,
 }
@@ -54,6 +55,11 @@ pub(in crate::api) fn deadline(repository: &Repository) -> Instant {
 impl Supply {
     pub fn new(network: Network) -> Self {
         Self { network, ..Self::default() }
+    }
+
+    /// Counts from the request's first wait, so that submodules and sources share it.
+    pub fn deadline(&self, repository: &Repository) -> Instant {
+        *self.deadline.get_or_init(|| deadline(repository))
     }
 
     /// Runs `work` for several remotes side by side, each with a supply of its own, so that none can fail another.

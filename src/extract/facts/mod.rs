@@ -31,6 +31,8 @@ pub const FIXTURE_PLUGINS: &str = "fixture plugins";
 pub const PLACE_SETTING: &str = "place ";
 /// Starts the key under which a manifest says which versions of a package it wants, or from where. The name follows.
 pub const WANTED_SETTING: &str = "place wanted of ";
+/// The name by which other repositories ask for a manifest's package, if that is not the one that its own uses.
+pub const PUBLISHED_SETTING: &str = "place in the registry";
 /// That of the manifest's own package.
 pub const VERSION_SETTING: &str = "place in versions";
 /// A setting whose value the index finds the file by. It may be repeated.

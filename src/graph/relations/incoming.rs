@@ -273,7 +273,7 @@ impl<'v> Relations<'v> {
         };
         // Another source names the main module by its package.
         let packages =
-            self.view.is_joined().then(|| self.symbols.packages_holding(module.file())).unwrap_or_default();
+            if self.view.is_joined() { self.symbols.packages_holding(module.file()) } else { Vec::new() };
         let packages =
             packages.into_iter().filter_map(|manifest| self.symbols.facts(manifest).setting(PACKAGE_SETTING));
         own.into_iter()

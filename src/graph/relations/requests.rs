@@ -26,6 +26,13 @@ impl<'v> Relations<'v> {
         self.routes.serving(file, facts.text(reference.written), &self.routes.spelt_path(file, url))
     }
 
+    /// Its method and its path.
+    pub fn spelt_request(&self, file: FileId, reference: &Reference) -> Option<(&'v str, String)> {
+        let facts = self.symbols.facts(file);
+        let Expression::Url(url) = facts.expression(reference.target) else { return None };
+        Some((facts.text(reference.written), self.routes.spelt_path(file, url)))
+    }
+
     /// The requests that may be for `route`, each with its file.
     pub fn requests_for(
         &self,
@@ -46,10 +53,9 @@ impl<'v> Relations<'v> {
 
     /// Rules out most requests of other sources for a handler near `file`, without finding the routes of every source.
     pub(super) fn may_be_for(&self, sender: FileId, reference: &Reference, file: FileId) -> bool {
-        let facts = self.symbols.facts(sender);
-        let Expression::Url(url) = facts.expression(reference.target) else { return false };
         let fits = |source| {
-            self.routes.may_serve(source, facts.text(reference.written), &self.routes.spelt_path(sender, url))
+            self.spelt_request(sender, reference)
+                .is_some_and(|(method, path)| self.routes.may_serve(source, method, &path))
         };
         self.symbols.share_source(sender, file) || self.symbols.sources_using(file).into_iter().any(fits)
     }
@@ -80,7 +86,7 @@ impl<'v> Relations<'v> {
             .collect()
     }
 
-    pub(super) fn requests_in(&self, file: FileId) -> impl Iterator<Item = &'v Reference> + use<'v> {
+    pub fn requests_in(&self, file: FileId) -> impl Iterator<Item = &'v Reference> + use<'v> {
         self.symbols.facts(file).references.iter().filter(|reference| reference.usage == Usage::Request)
     }
 

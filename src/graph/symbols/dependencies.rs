@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::Symbols;
 use crate::extract::Role;
-use crate::extract::facts::{NAME_SETTING, PACKAGE_SETTING, VERSION_SETTING, WANTED_SETTING};
+use crate::extract::facts::{
+    NAME_SETTING, PACKAGE_SETTING, PUBLISHED_SETTING, VERSION_SETTING, WANTED_SETTING,
+};
 use crate::extract::modules::{Registry, Tool, wanted_key};
 use crate::git::path;
 use crate::index::{FileId, Key, SourceId};
@@ -152,7 +154,8 @@ impl<'v> Symbols<'v> {
         let facts = self.facts(manifest);
         let written = facts.setting(NAME_SETTING).filter(|_| self.registry_of(manifest) == Some(Tool::Cargo));
         facts
-            .setting(PACKAGE_SETTING)
+            .setting(PUBLISHED_SETTING)
+            .or(facts.setting(PACKAGE_SETTING))
             .map(str::to_owned)
             .into_iter()
             .chain(written.map(|name| name.replace('-', "_")))

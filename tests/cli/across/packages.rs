@@ -205,7 +205,7 @@ fn cargo() {
 fn maven_and_gradle() {
     let library = "
         //- pom.xml
-        <project><artifactId>books</artifactId><version>1.4.0</version></project>
+        <project><parent><groupId>com.acme</groupId></parent><artifactId>books</artifactId><version>1.4.0</version></project>
         //- src/main/java/com/acme/books/Journal.java
         package com.acme.books;
         public class Journal {
@@ -232,10 +232,10 @@ fn maven_and_gradle() {
     check(Family {
         library,
         app: &format!(
-            "{code}\n        //- pom.xml\n        <project><properties><v>1.3.0</v></properties><dependencies>WANTED</dependencies></project>"
+            "{code}\n        //- pom.xml\n        <project><groupId>com.acme</groupId><properties><v>1.3.0</v></properties><dependencies>WANTED</dependencies></project>"
         ),
-        wanted: "<dependency><artifactId>books</artifactId><version>1.4.0</version></dependency>",
-        wrong: "<dependency><artifactId>books</artifactId><version>${v}</version></dependency>",
+        wanted: "<dependency><groupId>${project.groupId}</groupId><artifactId>books</artifactId><version>1.4.0</version></dependency>",
+        wrong: "<dependency><artifactId>books</artifactId><groupId>com.acme</groupId><version>${v}</version></dependency>",
         calls,
     });
     check(Family {
@@ -330,4 +330,58 @@ fn a_source_that_is_not_depended_on_changes_no_relation_and_no_route() {
             assert_eq!(crossings(&across[list]), [""; 0]);
         }
     }
+}
+
+#[test]
+fn a_package_that_only_shares_a_name_with_what_is_declared_is_never_exact() {
+    let repo = Repo::with(
+        r#"
+        //- pom.xml
+        <project><dependencies><dependency><groupId>com.acme</groupId><artifactId>core</artifactId></dependency></dependencies></project>
+        //- Main.java
+        import lib.Core;
+        class Main { void run() { Core.open(); } }
+        //- package.json
+        {"dependencies": {"pad": "npm:@acme/pad@^1"}}
+        //- main.js
+        import { pad } from "pad";
+        function run() { pad(); }
+        //- go.mod
+        module example.com/app
+        require example.com/m v1.0.0
+        replace example.com/m => example.com/fork v1.2.0
+        //- main.go
+        package main
+        import "example.com/m"
+        func main() { m.Open() }"#,
+    );
+    let package = |name| {
+        format!(
+            "//- package.json\n{{\"name\": \"{name}\", \"version\": \"1.1.0\"}}\n//- index.js\nexport function pad() {{}}"
+        )
+    };
+    repo.with_source("pad", &package("pad"));
+    repo.with_source("real", &package("@acme/pad"));
+    repo.with_source(
+        "other",
+        "
+        //- pom.xml
+        <project><groupId>com.other</groupId><artifactId>core</artifactId></project>
+        //- lib/Core.java
+        package lib;
+        public class Core { public static void open() {} }
+        //- go.mod
+        module example.com/m
+        //- m.go
+        package m
+        func Open() {}",
+    );
+    assert_eq!(
+        crossings(&repo.across(&["relations", "search", "--predicate=calls"])["relations"]),
+        [
+            "self Main.java#Main.run calls other lib/Core.java#Core.open inferred",
+            "self main.go#main calls other m.go#Open inferred",
+            "self main.js#run calls real index.js#pad exact",
+        ]
+    );
 }

@@ -255,3 +255,44 @@ fn a_service_answers_across_sources_for_a_client_that_has_none() {
         assert_eq!(client.across(&["relations", "search", "--object=post_entry"]), expected);
     }
 }
+
+#[test]
+fn a_change_lists_the_calls_through_an_alias_and_the_requests_that_it_breaks_elsewhere() {
+    let app = family();
+    app.commit_files(
+        "//- shop/refund.py\nfrom ledger.book import reconcile_journal as settle\ndef refund(): settle(1)",
+    );
+    let broken = |name: &str, file: &str, old: &str, new: &str| {
+        let source = app.at(&format!("../{name}"));
+        source.ctx(&["source", "add", "shop", "../repo"]);
+        source.rewrite(file, old, new);
+        let answer = source.across(&["change-impact", "--worktree"]);
+        column(&answer["change"]["dangling"], "subject_source subject predicate status")
+    };
+    assert!(
+        broken("ledger", "src/ledger/book.py", "def reconcile_journal", "def balance")
+            .contains(&"shop shop/refund.py#refund calls unresolved".to_owned())
+    );
+    assert_eq!(
+        broken("mailer", "app.py", "/send", "/post"),
+        ["shop shop/checkout.py#notify requests inferred"]
+    );
+}
+
+#[test]
+fn a_server_that_follows_the_work_tree_reads_other_sources_without_its_own() {
+    let app = family();
+    let mut client = Client::start(&app, &["--follow"]);
+    let packet = client
+        .json("task_context", json!({"task": "deliver", "sources": ["ledger", "mailer"], "format": "json"}));
+    assert_eq!(column(&packet["pins"]["sources"], "name"), ["ledger", "mailer"]);
+}
+
+#[test]
+fn a_source_whose_settings_are_broken_is_left_out_since_they_may_exclude_files() {
+    let app = family();
+    app.with_source("vault", "//- .ctx.yaml\nexclude: [private\n//- private/key.py\nKEY = 'hidden'");
+    let answer = app.across(&["grep", "hidden"]);
+    assert_eq!(answer["matches"], json!([]));
+    assert!(warning(&answer, "source_unavailable").starts_with("Left out `vault`"));
+}

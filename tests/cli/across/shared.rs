@@ -1,5 +1,7 @@
 //! One knowledge base in a repository of its own, which two others share.
 
+use super::warning;
+use crate::support::servers::Service;
 use crate::support::{Repo, column};
 
 const CODE: &str = "//- src/main.py\ndef run():\n    return 'NAME'";
@@ -52,6 +54,10 @@ fn a_source_with_the_address_of_origin_is_self_however_that_is_spelt() {
         ("https://example.org/acme/web", false),
         ("https://example.com/acme/web2", false),
         ("https://example.com/other/acme/web", false),
+        ("https://example.com/scm/acme/web.git", true),
+        ("https://example.com/acme/_git/web", true),
+        ("https://example.com/acme/v3/web", false),
+        ("https://example.com/acme/scm/web", false),
     ];
     for (number, (address, _)) in spellings.iter().enumerate() {
         register(&repo, &format!("s{number:02}"), address);
@@ -140,4 +146,88 @@ fn records_that_say_self_stay_with_the_repository_that_holds_the_knowledge() {
     assert!(told(web).ends_with(&["It returns web holds".to_owned(), "Paths of web holds".to_owned()]));
     assert_eq!(told(api), ["It returns api holds"]);
     assert_eq!(api.run(&["check", "--fail-on=recheck"]).code, Some(0));
+}
+
+#[test]
+fn a_folder_of_origin_stays_a_source_at_its_own_commit() {
+    let [web, _] = &pair();
+    let pinned = web.git(&["rev-parse", "HEAD"]);
+    web.ctx(&["source", "add", "core", ".", "--subpath=src"]);
+    web.commit_files("//- secret.py\ndef run(): pass");
+    let answer = web.json(&["grep", "def run", "--source=core"]);
+    assert_eq!(column(&answer["matches"], "path"), ["src/main.py"]);
+    assert_eq!(answer["pins"]["source_commit"], pinned);
+}
+
+fn approve_a_rule(repo: &Repo) -> String {
+    repo.commit_files("//- .ctx.yaml\nreview:\n  agent_claims: review");
+    let added = repo.json(&["claim", "add", "Never print", "--paths=src", "--never-match=print"]);
+    let id = added["claim"]["id"].as_str().unwrap().to_owned();
+    repo.ctx(&["review", "approve", &id, "-m", "Yes", "--reviewer=Ann"]);
+    id
+}
+
+#[test]
+fn a_script_cannot_put_approved_claims_aside_by_changing_a_registration() {
+    let [web, api] = &pair();
+    web.ctx(&["source", "add", "web", "."]);
+    let id = approve_a_rule(web);
+    web.run(&["source", "remove", "web"]).fails(1, "approved claims would no longer apply");
+    web.ctx(&["claim", "retire", &id, "-m", "Done", "--reviewer=Ann"]);
+    web.ctx(&["source", "remove", "web"]);
+    assert_eq!(warning(&web.json(&["check"]), "not_checked"), "");
+
+    api.git(&["config", "--unset", "ctx.remote"]);
+    let id = approve_a_rule(api);
+    api.git(&["config", "ctx.remote", "../knowledge.git"]);
+    api.run(&["source", "add", "api", "."]).fails(1, "approved claims would no longer apply");
+    api.commit_files("//- .ctx.yaml\nexclude: []");
+    for command in [&["source", "add", "api", "."][..], &["check"], &["check", "--base=HEAD~"]] {
+        assert!(warning(&api.json(command), "not_checked").contains(&id[..7]), "{command:?}");
+    }
+}
+
+#[test]
+fn check_says_so_when_this_repository_has_lost_its_name() {
+    let [web, _] = &pair();
+    web.ctx(&["source", "add", "web", "."]);
+    web.ctx(&["claim", "add", "Never print", "--paths=src", "--never-match=print"]);
+    let said = || warning(&web.json(&["check", "--base=HEAD"]), "not_checked");
+    assert_eq!(said(), "");
+    web.git(&["remote", "set-url", "origin", "https://example.com/fork/web"]);
+    assert!(said().contains("`web` was not checked"));
+    assert!(warning(&web.json(&["source", "remove", "web"]), "source_unavailable").contains("still cite it"));
+    assert!(said().contains("`web` was not checked"));
+}
+
+#[test]
+fn each_repository_reviews_its_own_claims() {
+    let both @ [web, api] = &pair();
+    for (repo, name) in [(web, "web"), (api, "api")] {
+        repo.ctx(&["source", "add", name, "."]);
+        repo.ctx(&["claim", "add", &format!("Of {name}"), "--on=run", "--kind=safety"]);
+    }
+    share(both);
+    assert_eq!(column(&web.json(&["review"])["queue"], "text"), ["Of web"]);
+}
+
+#[test]
+fn a_service_in_the_repository_of_the_knowledge_reads_the_asking_one_by_its_name() {
+    let both @ [web, api] = &pair();
+    web.ctx(&["source", "add", "web", "."]);
+    api.ctx(&["source", "add", "api", "."]);
+    share(both);
+    let hub = web.sibling("hub", "//- README.md\nThe hub");
+    hub.git(&["config", "ctx.remote", "../knowledge.git"]);
+    hub.run(&["sync"]).success();
+    hub.ctx(&["source", "add", "web", "../repo"]);
+    hub.ctx(&["source", "add", "api", "../api"]);
+    let service = Service::start(&hub, &[]);
+    let web = web.with_variable("CTX_SERVICE_URL", &format!("http://{}", service.address));
+    web.commit_files("//- new.py\npass");
+    for sources in [&["--all-sources"][..], &["--source=self", "--source=api"]] {
+        let answer = web.json(&[&["grep", "def run", "--access=remote"], sources].concat());
+        assert_eq!(column(&answer["matches"], "source"), ["api", "web"]);
+        assert!(warning(&answer, "pin_behind").contains("as the source `web`"));
+    }
 }

@@ -175,7 +175,7 @@ fn a_claim_on_their_code_goes_stale_with_the_gitlink_and_is_unknown_without_them
 #[test]
 fn a_gitmodules_file_cannot_lead_to_another_folder_or_run_anything() {
     let parent = parent().cloned("clone", &[]);
-    let books = parent.at("../books/.git").path.canonicalize().unwrap().display().to_string();
+    let books = dunce::canonicalize(parent.at("../books/.git").path).unwrap().display().to_string();
     for (name, url) in [
         ("../../../books/.git", "--upload-pack=touch ran"),
         (&books, ""),
@@ -202,4 +202,28 @@ fn a_gitmodules_file_reads_the_same_however_it_was_saved() {
     parent.git(&["-C", "libs/books", "config", "--unset", "core.worktree"]);
     std::fs::remove_dir_all(parent.path.join("libs/books")).unwrap();
     assert_eq!(found(&parent, &[]), BOTH);
+}
+
+#[test]
+fn a_change_of_the_gitlink_is_compared_by_symbols_or_else_said_not_to_be() {
+    let parent = parent();
+    parent.write("vendor/.keep", "");
+    parent.git(&["mv", "libs/books", "vendor/books"]);
+    parent.commit();
+    parent.at("vendor/books").commit_files("//- core.py\ndef post(): return 'second'");
+    parent.commit();
+    let changed = |repo: &Repo| repo.json(&["change-impact", "--base=HEAD~"]);
+    assert_eq!(
+        column(&changed(&parent)["change"]["symbols"], "id change"),
+        ["vendor/books/core.py#post modified"]
+    );
+
+    let moved = parent.git(&["rev-parse", "HEAD:vendor/books"]);
+    for commit in ["1".repeat(moved.len()), moved] {
+        parent.git(&["update-index", "--cacheinfo", &format!("160000,{commit},vendor/books")]);
+        parent.git(&["commit", "-m", "Move it"]);
+    }
+    let answer = changed(&parent);
+    assert_eq!(column(&answer["change"]["files"], "path change"), ["vendor/books modified"]);
+    assert!(warning(&answer, "submodule_missing").starts_with("Not compared: the submodule `vendor/books`"));
 }

@@ -1,7 +1,5 @@
 //! Go's imports and package clauses, and the folders they name.
 
-use std::collections::BTreeSet;
-
 use tree_sitter::Node;
 
 use crate::extract::facts::{
@@ -150,12 +148,18 @@ fn read_manifest(text: &str) -> Option<Settings> {
     });
     let names = names.chain(needed.clone().map(|(name, _)| (DEPENDENCY_SETTING, name)));
     let settings = names.map(|(key, name)| (key.to_owned(), name.trim_matches('"').to_owned()));
-    // The version of a module that is replaced is not the one that is built.
-    let replaced =
-        text.lines().filter_map(|line| line.split_once("=>")).flat_map(|(old, _)| old.split_whitespace());
-    let replaced = BTreeSet::from_iter(replaced);
-    let wanted = needed.map(|(name, version)| {
-        (wanted_key(name), if replaced.contains(name) { "" } else { version }.to_owned())
+    let replacement = |name: &str| {
+        let (_, new) = text
+            .lines()
+            .filter_map(|line| line.split_once("=>"))
+            .find(|(old, _)| old.split_whitespace().any(|word| word == name))?;
+        Some(Vec::from_iter(new.split("//").next()?.split_whitespace()))
+    };
+    // What is built is the replacement: a folder, another version, or a fork.
+    let wanted = needed.map(|(name, version)| match replacement(name).as_deref() {
+        None => (wanted_key(name), version.to_owned()),
+        Some([module, version]) => (wanted_key(module), (*version).to_owned()),
+        Some(_) => (wanted_key(name), String::new()),
     });
     Some(settings.chain(wanted).chain(local_places(text)).collect())
 }

@@ -6,7 +6,8 @@ use regex::Regex;
 
 use crate::codec::xml;
 use crate::extract::facts::{
-    BASE_PATH_SETTING, DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, TAG_SETTING, VERSION_SETTING,
+    BASE_PATH_SETTING, DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, PUBLISHED_SETTING, TAG_SETTING,
+    VERSION_SETTING,
 };
 use crate::extract::modules::{Manifest, Modules, Naming, Registry, Settings, Tool, gradle_name, wanted_key};
 
@@ -36,7 +37,7 @@ static REGISTRY: Registry = Registry {
 
 /// `"group:artifact:version"`, or the same without its version.
 static COORDINATES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?-u)["'][\w.-]+:([\w.-]+):?([\w.${}+-]*)["']"#).expect("the pattern is valid")
+    Regex::new(r#"(?-u)["']([\w.-]+:[\w.-]+):?([\w.${}+-]*)["']"#).expect("the pattern is valid")
 });
 
 /// `project(":a:b")`, `project(path: ':a:b')` or `projects.a.b`.
@@ -64,15 +65,22 @@ fn read_pom(text: &str) -> Option<Settings> {
         .map(spelt_out)
         .filter(|version| !version.is_empty());
     let mut settings = Settings::from_iter(version.map(|version| (VERSION_SETTING.to_owned(), version)));
+    let group = at("/project/groupId").or(at("/project/parent/groupId")).map(spelt_out).unwrap_or_default();
+    let groups = values.iter().filter(|(path, _)| path == "/project/dependencies/dependency/groupId");
+    let mut groups = groups.map(|(_, written)| match written.as_str() {
+        "${project.groupId}" | "${project.parent.groupId}" => group.clone(),
+        other => spelt_out(other),
+    });
     for (path, value) in &values {
         match (path.as_str(), settings.last_mut()) {
             ("/project/artifactId", _) => {
-                settings.extend([NAME_SETTING, PACKAGE_SETTING].map(|key| (key.to_owned(), value.clone())))
+                settings.extend([NAME_SETTING, PACKAGE_SETTING].map(|key| (key.to_owned(), value.clone())));
+                settings.push((PUBLISHED_SETTING.to_owned(), format!("{group}:{value}")));
             }
             ("/project/dependencies/dependency/artifactId", _) => {
                 settings.extend([
                     (DEPENDENCY_SETTING.to_owned(), value.clone()),
-                    (wanted_key(value), String::new()),
+                    (wanted_key(&format!("{}:{value}", groups.next().unwrap_or_default())), String::new()),
                 ]);
             }
             ("/project/dependencies/dependency/version", Some((_, versions))) if versions.is_empty() => {

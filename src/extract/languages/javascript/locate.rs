@@ -20,8 +20,13 @@ pub static MODULES: Modules = Modules {
 static REGISTRY: Registry = Registry {
     tool: Tool::Npm,
     naming: Naming::Specifier,
-    wanted: |_, import| {
-        Some(import.specifier.to_owned()).filter(|specifier| !specifier.starts_with(['.', '#', '/']))
+    wanted: |project, import| {
+        let (name, rest) =
+            split_package(Some(import.specifier).filter(|one| !one.starts_with(['.', '#', '/']))?);
+        let key = format!("{}{name}", super::manifests::ALIAS);
+        let real = path::ancestors(import.from)
+            .find_map(|folder| project.facts(&path::join(folder, "package.json"))?.setting(&key));
+        Some(format!("{}{rest}", real.unwrap_or(name)))
     },
     locate: |project, specifier| {
         let (name, rest) = split_package(specifier);

@@ -30,6 +30,8 @@ pub const MAPPING: &str = "map ";
 /// Start such a value if it holds only for `import`, or only for `require`.
 pub const IMPORTED: char = '<';
 pub const REQUIRED: char = '>';
+/// Starts the key of a name under which another package is installed.
+pub const ALIAS: &str = "place aliased as ";
 /// A glob of the folders of a workspace's packages.
 pub const MEMBERS: &str = "place of members";
 /// The conditions of `exports` that hold for some program in Node.js. Types come last, since source is worth more.
@@ -63,7 +65,15 @@ fn read_package(text: &str) -> Option<Settings> {
     let tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
     for (name, wanted) in tables.iter().flat_map(|table| package[table].as_object()).flatten() {
         settings.push((DEPENDENCY_SETTING.to_owned(), name.clone()));
-        add_strings(&mut settings, &wanted_key(name), wanted);
+        match wanted.as_str().and_then(|wanted| wanted.strip_prefix("npm:")) {
+            Some(real) => {
+                let split = real.rsplit_once('@').filter(|(package, _)| !package.is_empty());
+                let (package, versions) = split.unwrap_or((real, ""));
+                settings.push((format!("{ALIAS}{name}"), package.to_owned()));
+                settings.push((wanted_key(package), versions.to_owned()));
+            }
+            None => add_strings(&mut settings, &wanted_key(name), wanted),
+        }
     }
     add_strings(&mut settings, MEMBERS, &package["workspaces"]);
     for (name, script) in package["scripts"].as_object().into_iter().flatten() {

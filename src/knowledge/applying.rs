@@ -1,0 +1,56 @@
+//! Finds the claims that apply to this repository only by way of a registration, or would with the right one.
+
+use std::collections::BTreeSet;
+
+use super::format::documents::Tag;
+use super::format::{Claim, OWN_SOURCE, Registration};
+use super::{Knowledge, Standing};
+use crate::message::error::Result;
+
+impl Knowledge<'_> {
+    /// Those in force that apply to this repository's code.
+    pub fn own_claims(&self) -> Result<Vec<Standing>> {
+        let claims = self.written_claims().filter(|claim| self.sources_of(claim).contains(&OWN_SOURCE));
+        let mut standings = self.standings(claims.collect())?;
+        standings.retain(Standing::is_current);
+        Ok(standings)
+    }
+
+    /// Those in force that have only paths and name no repository. A named guest takes them to be another's.
+    pub fn unplaced_claims(&self) -> Result<Vec<Standing>> {
+        let is_unplaced = |claim: &Claim| claim.anchors.is_empty() && claim.root_commit.is_none();
+        let mut standings =
+            self.standings(self.claims_with_paths_in(OWN_SOURCE).filter(is_unplaced).collect())?;
+        standings.retain(Standing::is_current);
+        Ok(standings)
+    }
+
+    /// The names that claims or sections speak of, which may mean this repository and are not read so: those that
+    /// are not registered, and those whose commit is in its history while their remote is not `origin`.
+    pub fn doubtful_names(&self) -> Result<Vec<String>> {
+        let (own, registered) = (self.bundle.own_names(), self.bundle.registrations()?);
+        let with_paths = self.catalog.tagged(Tag::Glob, &[]);
+        let with_paths =
+            BTreeSet::from_iter(with_paths.iter().filter_map(|(fields, _)| fields.split('\0').next()));
+        let is_in_force = |name: &&str| {
+            let standings = self.standings(self.claims_with_paths_in(name).collect());
+            standings.is_ok_and(|all| all.iter().any(Standing::is_current))
+        };
+        let is_unknown =
+            |name: &&str| *name != OWN_SOURCE && registered.iter().all(|(known, _)| known != name);
+        let is_akin = |found: &Registration| {
+            found.subpath.is_none() && self.repository().find_commit(&found.commit).is_some()
+        };
+        let akin = registered.iter().filter(|(name, found)| {
+            own.for_records() == OWN_SOURCE && found.as_ref().is_ok_and(is_akin) && self.catalog.cites(name)
+        });
+        let unknown = with_paths.iter().copied().filter(is_unknown).filter(is_in_force);
+        Ok(akin.map(|(name, _)| name.as_str()).chain(unknown).map(str::to_owned).collect())
+    }
+
+    fn claims_with_paths_in(&self, source: &str) -> impl Iterator<Item = Claim> {
+        let files =
+            BTreeSet::from_iter(self.catalog.tagged(Tag::Glob, &[source]).into_iter().map(|(_, file)| file));
+        files.into_iter().filter_map(|file| self.catalog.claim(file).ok())
+    }
+}
