@@ -46,7 +46,7 @@ def analysed(family: dict[str, Path]) -> dict[Line, dict[str, list[tuple[Definit
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--examples", action="store_true", help="list each disagreement and each miss")
+    parser.add_argument("--examples", action="store_true", help="list each call on which the two do not agree")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     home, *others = (folder.resolve() for folder in arguments.folders)
@@ -74,8 +74,8 @@ def main() -> None:
         agrees = any(found == callee and at <= symbol["end_line"] and not is_earlier_namesake(symbols, target, symbol, at) for call in calls.values() for found, at in call)
         verdict = "agrees" if agrees else "differs" if calls.get(symbol["name"]) else "unknown to jedi"
         counts[f"exact, {verdict}"] += 1
-        if arguments.examples and verdict == "differs":
-            print("differs", line, relation["object"], calls[symbol["name"]])
+        if arguments.examples and verdict != "agrees":
+            print(verdict, line, relation["object"], calls.get(symbol["name"], ""))
 
     for line, calls in lines.items():
         for name, call in calls.items():
