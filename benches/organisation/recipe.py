@@ -78,6 +78,8 @@ def start_server(site: Site, name: str) -> tuple[int, subprocess.Popen[bytes]]:
     site.timed(f"{name}, first fetch", "-C", name, "source", "fetch", "--all")
     site.timed(f"{name}, first index", "-C", name, "files", "search", "*", "--all-sources", "--limit=1")
     site.timed(f"{name}, a later fetch", "-C", name, "source", "fetch", "--all")
+    if failed := json.loads(site.run(site.binary, "-C", name, "source", "fetch", "--all", "--format=json"))["failed"]:
+        raise SystemExit(f"every source must be served whole: {failed}")
     print(f"{name}: sources {site.megabytes(f'{name}/ctx/sources')}, indexes {site.megabytes(f'{name}/ctx/cache')}")
     port = free_port()
     serve = ["mcp", "serve", "--follow", "--all-sources", "--http", str(port), "--allow-host", "localhost"]

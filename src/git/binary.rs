@@ -187,8 +187,11 @@ fn stop_group(leader: u32) {
 
 /// An error whose causes are git's own words.
 pub fn refusal(message: &str, said: &str) -> Error {
-    let lines = said.lines().map(str::trim).filter(|line| !line.is_empty());
-    Error { causes: lines.map(|line| format!("git: {line}")).collect(), ..Error::failure(message) }
+    let mut lines = Vec::from_iter(said.lines().map(str::trim).filter(|line| !line.is_empty()));
+    // Where there is room for only one cause, it is the first.
+    lines.sort_by_key(|line| line.starts_with("warning:"));
+    let causes = lines.iter().map(|line| format!("git: {}", line.trim_start_matches("git: ")));
+    Error { causes: causes.collect(), ..Error::failure(message) }
 }
 
 /// For an error that a lock file causes.
