@@ -208,7 +208,8 @@ fn each_repository_reviews_its_own_claims() {
         repo.ctx(&["claim", "add", &format!("Of {name}"), "--on=run", "--kind=safety"]);
     }
     share(both);
-    assert_eq!(column(&web.json(&["review"])["queue"], "text"), ["Of web"]);
+    let queue = &web.json(&["review"])["queue"];
+    assert_eq!((queue.as_array().unwrap().len(), &queue[0]["claim"]["text"]), (1, &"Of web".into()));
 }
 
 #[test]
