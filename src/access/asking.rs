@@ -29,7 +29,7 @@ struct Attempt {
     pins: Pins,
     subpath: String,
     lacked_code: bool,
-    /// What this repository is registered as, in knowledge that another one holds.
+    /// Among several sources: what this repository is registered as, in knowledge that another one holds.
     guest_name: Option<String>,
 }
 
@@ -123,7 +123,7 @@ impl Asking<'_> {
             |warning: &&Warning| [Code::WorktreeDiffers, Code::KnowledgeBehind].contains(&warning.code);
         request.warnings = warnings.iter().filter(is_local_state).cloned().collect();
         match &attempt.guest_name {
-            Some(name) if has_self && self.revision.several.is_some() => Ok(Some(as_source(request, name))),
+            Some(name) if has_self => Ok(Some(as_source(request, name))),
             _ => Ok(Some(self.at_own_commit(request))),
         }
     }

@@ -80,9 +80,7 @@ impl Operation for Waiting {
                     branch.as_ref().map(|branch| opened.knowledge_at(&branch.base)),
                 ),
             };
-            all.retain(|standing| {
-                knowledge.sources_of(&standing.claim).iter().any(|source| knowledge.answers_for(source))
-            });
+            all.retain(|standing| knowledge.answers_for_claim(&standing.claim));
             let changed =
                 branch.as_ref().map(|branch| code.reader.change_since(branch.base.tree)).transpose()?;
             let is_touched = |standing: &&Standing| {

@@ -21,7 +21,6 @@ impl Registry {
             return Some(release.commit.starts_with(last));
         }
         let tag = requirement.rsplit_once(['@', '#']).map(|(_, tag)| tag);
-        let tag = tag.filter(|_| !requirement.starts_with("npm:"));
         let versions = match release.version.filter(|_| tag.is_none()) {
             Some(version) => vec![version.to_owned()],
             None => (release.tags)()

@@ -42,7 +42,7 @@ impl Finder<'_> {
         let objects = Objects::new(parent, Scope { subpath: String::new(), is_bundle: true });
         for declared in declared(&objects, tree)? {
             let place = path::join(folder, &declared.path);
-            let is_known = self.found.holding(&place).is_some_and(|known| known.path == place);
+            let is_known = self.found.is_at(&place);
             let entry = objects.find(tree, &declared.path)?;
             let Some(gitlink) = entry.filter(|entry| entry.kind == EntryKind::Submodule) else { continue };
             if is_known || !self.scope.reaches(&place) {

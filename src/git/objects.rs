@@ -93,15 +93,11 @@ impl Objects {
     pub fn tree_of(&self, path: &str, kind: EntryKind, id: ObjectId) -> Option<ObjectId> {
         match kind {
             EntryKind::Directory => Some(id),
-            EntryKind::Submodule if self.is_submodule(path) => {
+            EntryKind::Submodule if self.submodules.is_at(path) => {
                 Some(self.holder_of(id).find_commit(id).ok()?.tree_id().ok()?.detach())
             }
             _ => None,
         }
-    }
-
-    fn is_submodule(&self, folder: &str) -> bool {
-        self.submodules.holding(folder).is_some_and(|submodule| submodule.path == folder)
     }
 
     /// The repository's own store, unless only a submodule's has the object.
@@ -141,7 +137,7 @@ impl Objects {
     }
 
     fn is_proposals_of_submodule(&self, folder: &str) -> bool {
-        folder.strip_suffix(PROPOSALS).is_some_and(|root| self.is_submodule(root.trim_end_matches('/')))
+        folder.strip_suffix(PROPOSALS).is_some_and(|root| self.submodules.is_at(root.trim_end_matches('/')))
     }
 
     pub fn is_bundle(&self, tree: ObjectId) -> Result<bool> {

@@ -296,7 +296,7 @@ impl Reader {
         if let Some(Some(entry)) = self.snapshot.overlay.change.get(wanted) {
             return Ok(Some(entry.clone()));
         }
-        let is_submodule = self.snapshot.submodules.holding(wanted).is_some_and(|found| found.path == wanted);
+        let is_submodule = self.snapshot.submodules.is_at(wanted);
         if wanted.is_empty() || is_submodule || self.overlaid(wanted).next().is_none() {
             return self.objects.find(self.snapshot.tree, wanted);
         }

@@ -24,7 +24,6 @@ const NOT_ADVERTISED: &str = "unadvertised object";
 const TRANSPORT_KEYS: &str = r"^(protocol|url|credential|http|ssh)\.|^core\.(sshcommand|gitproxy|askpass)$";
 /// Without an address in their name, these would go to whatever host a registration names.
 const UNSCOPED_SECRETS: [&str; 2] = ["http.extraheader", "http.cookiefile"];
-/// The variable that holds the token of a service. No remote's helper has a use for it.
 /// A remote that has run out of time is not waited for again within this time. A file of this name says when that was.
 const REST: Duration = Duration::from_secs(60);
 const TIMED_OUT: &str = "timed-out";

@@ -35,6 +35,11 @@ impl Submodules {
         self.present.iter().rfind(|submodule| path::is_within(file, &submodule.path))
     }
 
+    /// Whether one that is present has `folder` as its root.
+    pub fn is_at(&self, folder: &str) -> bool {
+        self.holding(folder).is_some_and(|submodule| submodule.path == folder)
+    }
+
     pub fn missing_at(&self, file: &str) -> Option<&MissingSubmodule> {
         self.missing.iter().find(|submodule| path::is_within(file, &submodule.path))
     }

@@ -11,18 +11,13 @@ impl Knowledge<'_> {
     /// Those in force that apply to this repository's code.
     pub fn own_claims(&self) -> Result<Vec<Standing>> {
         let claims = self.written_claims().filter(|claim| self.sources_of(claim).contains(&OWN_SOURCE));
-        let mut standings = self.standings(claims.collect())?;
-        standings.retain(Standing::is_current);
-        Ok(standings)
+        self.in_force(claims)
     }
 
     /// Those in force that have only paths and name no repository. A named guest takes them to be another's.
     pub fn unplaced_claims(&self) -> Result<Vec<Standing>> {
         let is_unplaced = |claim: &Claim| claim.anchors.is_empty() && claim.root_commit.is_none();
-        let mut standings =
-            self.standings(self.claims_with_paths_in(OWN_SOURCE).filter(is_unplaced).collect())?;
-        standings.retain(Standing::is_current);
-        Ok(standings)
+        self.in_force(self.claims_with_paths_in(OWN_SOURCE).filter(is_unplaced))
     }
 
     /// The names that claims or sections speak of, which may mean this repository and are not read so: those that
@@ -32,10 +27,8 @@ impl Knowledge<'_> {
         let with_paths = self.catalog.tagged(Tag::Glob, &[]);
         let with_paths =
             BTreeSet::from_iter(with_paths.iter().filter_map(|(fields, _)| fields.split('\0').next()));
-        let is_in_force = |name: &&str| {
-            let standings = self.standings(self.claims_with_paths_in(name).collect());
-            standings.is_ok_and(|all| all.iter().any(Standing::is_current))
-        };
+        let is_in_force =
+            |name: &&str| self.in_force(self.claims_with_paths_in(name)).is_ok_and(|all| !all.is_empty());
         let is_unknown =
             |name: &&str| *name != OWN_SOURCE && registered.iter().all(|(known, _)| known != name);
         let is_akin = |found: &Registration| {
@@ -46,6 +39,12 @@ impl Knowledge<'_> {
         });
         let unknown = with_paths.iter().copied().filter(is_unknown).filter(is_in_force);
         Ok(akin.map(|(name, _)| name.as_str()).chain(unknown).map(str::to_owned).collect())
+    }
+
+    fn in_force(&self, claims: impl Iterator<Item = Claim>) -> Result<Vec<Standing>> {
+        let mut standings = self.standings(claims.collect())?;
+        standings.retain(Standing::is_current);
+        Ok(standings)
     }
 
     fn claims_with_paths_in(&self, source: &str) -> impl Iterator<Item = Claim> {

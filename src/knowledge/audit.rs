@@ -128,11 +128,10 @@ impl<'i> Knowledge<'i> {
 
     /// Leaves out what only the other repositories that share the knowledge speak of. Their own checks see to that.
     pub fn keep_own(&self, records: &mut Records) {
-        let is_own = |source: &str| self.answers_for(source);
-        records.claims.retain(|standing| self.sources_of(&standing.claim).into_iter().any(is_own));
+        records.claims.retain(|standing| self.answers_for_claim(&standing.claim));
         records.sections.retain(|section| {
             let anchors = &section.entry.citations.anchors;
-            anchors.is_empty() || anchors.iter().any(|anchor| is_own(self.source_of(anchor)))
+            anchors.is_empty() || anchors.iter().any(|anchor| self.answers_for(self.source_of(anchor)))
         });
     }
 

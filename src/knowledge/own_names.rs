@@ -85,8 +85,12 @@ impl Knowledge<'_> {
 
     /// Whether a record of this source is for this clone to check and to review, and not for another that shares the
     /// knowledge.
-    pub fn answers_for(&self, source: &str) -> bool {
+    pub(super) fn answers_for(&self, source: &str) -> bool {
         source == self.code.source || !(self.bundle.own_names().is_named_guest() || source == ELSEWHERE)
+    }
+
+    pub fn answers_for_claim(&self, claim: &Claim) -> bool {
+        self.sources_of(claim).into_iter().any(|source| self.answers_for(source))
     }
 
     /// Every name under which records may speak of the source that is read.
