@@ -1,6 +1,7 @@
-//! Plumbing that knows nothing of this product: files, threads and lists.
+//! Plumbing that knows nothing of this product: files, threads, connections and lists.
 
 pub mod atomic;
 pub mod cancel;
+pub mod http;
 pub mod parallel;
 pub mod turns;

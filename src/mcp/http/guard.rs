@@ -15,11 +15,12 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::sync::Semaphore;
 
-use super::{Exposure, MAX_HEADER_BYTES, cors};
+use super::{Exposure, cors};
 use crate::access::ENDPOINT;
 use crate::mcp::Server;
 use crate::mcp::message::{self, MAX_MESSAGE_BYTES};
 use crate::message::quote;
+use crate::system::http::MAX_HEADER_BYTES;
 
 const HEALTH: &str = "/health";
 /// Running or waiting. Each may hold a whole message.
