@@ -27,5 +27,7 @@ mod query;
 mod render;
 mod sync;
 mod system;
+#[cfg(feature = "web")]
+mod web;
 
 pub use cli::main;

@@ -31,6 +31,8 @@ mod sources;
 mod speed;
 #[cfg(unix)]
 mod team;
+#[cfg(unix)]
+mod web;
 
 use std::process::ExitCode;
 
@@ -63,6 +65,7 @@ fn main() -> ExitCode {
         }
         [team::FLAG, repository, task] => team::run(repository.as_ref(), task, team::CLAIMS),
         [team::FLAG, repository, task, claims] => team::run(repository.as_ref(), task, claims),
+        [web::FLAG, repository, task, ref more @ ..] => web::run(repository.as_ref(), task, more),
         [repository] => speed::run(repository.as_ref(), "retry a request that failed with a timeout", None),
         [repository, task] => speed::run(repository.as_ref(), task, None),
         [repository, task, report] => speed::run(repository.as_ref(), task, Some(report.as_ref())),
@@ -72,6 +75,7 @@ fn main() -> ExitCode {
             eprintln!("       cargo bench --bench compare -- --team|--hooks REPOSITORY TASK [CLAIMS]");
             eprintln!("       cargo bench --bench compare -- --signed REPOSITORY TASK...");
             eprintln!("       cargo bench --bench compare -- --sources REPOSITORY TASKS SOURCE...");
+            eprintln!("       cargo bench --bench compare -- --web REPOSITORY TASK [ADDRESS...]");
             eprintln!("       cargo bench --bench compare -- --cancel REPOSITORY SYMBOL");
             return ExitCode::from(2);
         }

@@ -12,31 +12,21 @@ pub const CLAIMS: &str = "10000";
 const RUNS: usize = 21;
 const KNOWLEDGE_REF: &str = "refs/ctx/knowledge";
 
-struct Team<'t> {
-    scratch: Scratch,
+pub struct Team<'t> {
+    pub scratch: Scratch,
     task: &'t str,
     /// Ids of functions that claims cite.
-    functions: Vec<String>,
+    pub functions: Vec<String>,
     /// How the repository's commonest language writes a function.
     template: &'static str,
 }
 
 pub fn run(repository: &Path, task: &str, claims: &str) -> io::Result<()> {
     let scratch = Scratch::of(repository)?;
-    let files = scratch.text("git", &["-c", "core.quotePath=false", "ls-files"])?;
-    let (file, template) = file_to_edit(&files)?;
     scratch.text(OURS, &["index"])?;
     println!("| Step | Command | Time (s) | CPU (s) | Peak memory (MB) |\n|---|---|--:|--:|--:|");
     let served = crate::server::run(&scratch, task)?;
-
-    // A child's peak memory starts at its parent's, so this process must stay small.
-    let export = tempfile::tempdir()?;
-    let arguments = [knowledge::FLAG, &export.path().to_string_lossy(), claims];
-    let ids = scratch.text(&std::env::current_exe()?.to_string_lossy(), &arguments)?;
-    let extension = file.rsplit('.').next().unwrap_or_default();
-    let functions = ids.lines().filter(|id| path_of(id).ends_with(extension)).map(str::to_owned).collect();
-    let team = Team { scratch, task, functions, template };
-    measure(team.scratch.command(OURS, &["import", "--allow-secrets"]).arg(export.path()), &[0])?;
+    let team = Team::import(scratch, task, claims)?;
     report("Cold index, large bundle", "git ctx index", &[team.cost(&["index"])?]);
     team.add_assertions()?;
 
@@ -49,9 +39,24 @@ pub fn run(repository: &Path, task: &str, claims: &str) -> io::Result<()> {
     Ok(())
 }
 
-impl Team<'_> {
+impl<'t> Team<'t> {
+    /// Imports the large bundle, less its assertions.
+    pub fn import(scratch: Scratch, task: &'t str, claims: &str) -> io::Result<Self> {
+        let files = scratch.text("git", &["-c", "core.quotePath=false", "ls-files"])?;
+        let (file, template) = file_to_edit(&files)?;
+        // A child's peak memory starts at its parent's, so this process must stay small.
+        let export = tempfile::tempdir()?;
+        let arguments = [knowledge::FLAG, &export.path().to_string_lossy(), claims];
+        let ids = scratch.text(&std::env::current_exe()?.to_string_lossy(), &arguments)?;
+        let extension = file.rsplit('.').next().unwrap_or_default();
+        let functions =
+            ids.lines().filter(|id| path_of(id).ends_with(extension)).map(str::to_owned).collect();
+        measure(scratch.command(OURS, &["import", "--allow-secrets"]).arg(export.path()), &[0])?;
+        Ok(Self { scratch, task, functions, template })
+    }
+
     /// Each kind of rule takes its turn. One on paths covers a function's folder, or the folder above that.
-    fn add_assertions(&self) -> io::Result<()> {
+    pub fn add_assertions(&self) -> io::Result<()> {
         let mut added = 0;
         for (number, pair) in self.functions.windows(2).enumerate() {
             let [own, other] = [&pair[0], &pair[1]].map(|id| folder_of(path_of(id)));
@@ -151,13 +156,13 @@ impl Team<'_> {
         ))
     }
 
-    fn commit(&self, number: usize) -> io::Result<()> {
+    pub fn commit(&self, number: usize) -> io::Result<()> {
         let file = path_of(&self.functions[number % self.functions.len()]);
         self.scratch.commit(file, &self.template.replace("NAME", &format!("pushed_{number}")))
     }
 
     /// `check` ends in 1 if it finds anything.
-    fn cost(&self, arguments: &[&str]) -> io::Result<Cost> {
+    pub fn cost(&self, arguments: &[&str]) -> io::Result<Cost> {
         measure(
             &mut self.scratch.command(OURS, arguments),
             if arguments[0] == "check" { &[0, 1] } else { &[0] },
@@ -169,7 +174,7 @@ impl Team<'_> {
     }
 }
 
-fn path_of(id: &str) -> &str {
+pub fn path_of(id: &str) -> &str {
     id.split('#').next().unwrap_or(id)
 }
 

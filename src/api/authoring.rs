@@ -5,7 +5,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::asserting::Asserting;
+pub use super::asserting::Asserting;
 use super::clearance::clearance_warnings;
 use super::proposing::propose;
 use super::reading::Opened;
@@ -297,6 +297,9 @@ impl Parts {
             claim.quote = Some(writer.text("the quote", quote)?);
         }
         if let Some(kind) = &self.kind {
+            if KINDS.iter().all(|(known, _)| known != kind) {
+                return Err(Error::usage(format!("`{kind}` is no kind of claim, and nothing was written")));
+            }
             claim.kind = kind.to_owned();
         }
         if !self.anchors.is_empty() {

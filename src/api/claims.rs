@@ -140,7 +140,7 @@ impl ClaimFilter {
 }
 
 /// A stale claim is superseded only where its successor's code is. For a list, that it has one is enough.
-fn is_replaced(standing: &Standing) -> bool {
+pub(super) fn is_replaced(standing: &Standing) -> bool {
     standing.replacement().is_some()
         || (standing.freshness.is_stale() && standing.stale_heirs().any(|heir| !heir.is_dismissed()))
 }
@@ -181,22 +181,32 @@ impl Selection<'_> {
     }
 
     pub(super) fn narrow(&self, standings: &mut Vec<Standing>) -> Result<()> {
-        let filter = PathFilter::new(self.paths)?;
+        let is_about = about_paths(self.paths)?;
         standings.retain(|standing| {
             let claim = &standing.claim;
-            let current =
-                standing.placements.iter().filter_map(|placement| Some(&placement.current.as_ref()?.path));
-            let mut paths =
-                claim.anchors.iter().map(|anchor| &anchor.path).chain(current).chain(&claim.paths);
-            let covers = |own: PathFilter| !own.is_empty() && self.paths.iter().any(|path| own.accepts(path));
             self.origin.is_none_or(|origin| origin == claim.origin)
                 && self.kind.is_none_or(|kind| kind == claim.kind)
-                && (filter.is_empty()
-                    || paths.any(|path| filter.accepts(path))
-                    || PathFilter::new(&claim.paths).is_ok_and(covers))
+                && is_about(&cited_files(standing), &claim.paths)
         });
         Ok(())
     }
+}
+
+/// Tests whether something that cites some files and has some globs is about `patterns`. Without any, all is.
+pub(super) fn about_paths(patterns: &[String]) -> Result<impl Fn(&[String], &[String]) -> bool> {
+    let filter = PathFilter::new(patterns)?;
+    Ok(move |files: &[String], globs: &[String]| {
+        filter.is_empty()
+            || files.iter().chain(globs).any(|path| filter.accepts(path))
+            || (!globs.is_empty()
+                && PathFilter::new(globs).is_ok_and(|own| patterns.iter().any(|path| own.accepts(path))))
+    })
+}
+
+/// Where its code was, and where it is now.
+pub(super) fn cited_files(standing: &Standing) -> Vec<String> {
+    let current = standing.placements.iter().filter_map(|placement| Some(&placement.current.as_ref()?.path));
+    standing.claim.anchors.iter().map(|anchor| &anchor.path).chain(current).cloned().collect()
 }
 
 impl super::Request for List {
@@ -290,7 +300,6 @@ impl Operation for Show {
 }
 
 pub(super) fn details(knowledge: &Knowledge<'_>, standing: &Standing) -> Result<ClaimDetails> {
-    let anchors = standing.claim.anchors.iter().zip(&standing.placements);
     let predecessor = standing.claim.supersedes.as_ref().and_then(|id| knowledge.catalog.claim_with_id(id));
     let mut previous_diffs = Vec::new();
     for anchor in
@@ -304,9 +313,7 @@ pub(super) fn details(knowledge: &Knowledge<'_>, standing: &Standing) -> Result<
         known_exceptions: knowledge.assess(standing)?.excused.iter().map(Into::into).collect(),
         related: knowledge.similar_to(&standing.claim)?,
         claim: knowledge.record(standing)?,
-        evidence: anchors
-            .map(|(anchor, placement)| exhibit::of(knowledge, anchor, placement))
-            .collect::<Result<_>>()?,
+        evidence: exhibit::of_all(knowledge, &standing.claim.anchors, &standing.placements)?,
         reviews: standing.reviews.events.clone(),
         broken_reviews: standing.reviews.broken.clone(),
         previous_text: predecessor.map(|claim| claim.text).filter(|text| *text != standing.claim.text),

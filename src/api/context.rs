@@ -21,7 +21,7 @@ use crate::project;
 use crate::sync::redaction::LAST_PACKET;
 
 pub const DEFAULT_BUDGET: usize = 2500;
-const DEFAULT_MAX_NODES: usize = 24;
+pub const DEFAULT_MAX_NODES: usize = 24;
 pub const MAX_NODES: usize = 1000;
 /// Enough for the commit and the codes of all warnings.
 const MIN_BUDGET: usize = 40;

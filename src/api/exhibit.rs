@@ -18,6 +18,15 @@ pub struct Exhibit {
     pub diff: Option<String>,
 }
 
+/// One for each anchor.
+pub(super) fn of_all(
+    knowledge: &Knowledge<'_>,
+    anchors: &[Anchor],
+    placements: &[Placement],
+) -> Result<Vec<Exhibit>> {
+    anchors.iter().zip(placements).map(|(anchor, placement)| of(knowledge, anchor, placement)).collect()
+}
+
 pub(super) fn of(knowledge: &Knowledge<'_>, anchor: &Anchor, placement: &Placement) -> Result<Exhibit> {
     let Some(code) = knowledge.code_at(anchor) else {
         return Ok(Exhibit { text: anchor.text.clone(), suggestion: None, diff: None });

@@ -1,7 +1,7 @@
 //! Writes a bundle as plain files.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -48,13 +48,7 @@ impl Operation for Export {
             return Err(Error::failure("there is no knowledge to export")
                 .hint("`git ctx claim add` and `git ctx page put` make some"));
         }
-        if fs::read_dir(directory).is_ok_and(|mut entries| entries.next().is_some()) {
-            return Err(Error::failure(format!(
-                "{} is not empty, and nothing was written",
-                directory.display()
-            ))
-            .hint("name a new folder, or empty this one"));
-        }
+        require_empty(directory)?;
         let mut files = bundle.reader.files("")?;
         files.retain(|entry| entry.kind == EntryKind::File);
         files.iter().try_for_each(|entry| layout::check_path(&entry.path))?;
@@ -69,4 +63,13 @@ impl Operation for Export {
         let written = Counts::of(files.iter().map(|entry| entry.path.as_str()));
         Ok(reading.answer(Exported { directory: directory.display().to_string(), written }, []))
     }
+}
+
+/// What an earlier export has left might since have been withheld or redacted.
+pub fn require_empty(folder: &Path) -> Result<()> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::failure(format!("{} is not empty, and nothing was written", folder.display()))
+            .hint("name a new folder, or empty this one"));
+    }
+    Ok(())
 }

@@ -66,17 +66,17 @@ impl Operation for Request {
         let commits = bundle.commit.map(|tip| commits_changing(&bundle, tip.id(), paths)).transpose()?;
         let (commits, page) = paging.apply(commits.unwrap_or_default());
         let entry = |id| {
-            let commit = repository.logged_commit(id, &bundle.reader.snapshot.scope)?;
-            let (subject, body) = commit.message.split_once('\n').unwrap_or((&commit.message, ""));
-            let (subject, body) = (subject.to_owned(), body.trim().to_owned());
+            let commit = repository.logged_commit(id)?;
+            let paths = repository.paths_changed_by(id, &bundle.reader.snapshot.scope)?;
+            let (subject, body) = commit.subject_and_body();
             Ok(LogEntry {
                 commit: commit.id.to_string(),
+                subject: subject.to_owned(),
+                body: body.to_owned(),
                 author: commit.author,
                 time: commit.time,
-                subject,
-                body,
-                paths_total: commit.paths.len(),
-                paths: commit.paths.into_iter().take(self.max_paths.unwrap_or(usize::MAX)).collect(),
+                paths_total: paths.len(),
+                paths: paths.into_iter().take(self.max_paths.unwrap_or(usize::MAX)).collect(),
             })
         };
         let entries = commits.into_iter().map(entry).collect::<Result<_>>()?;
@@ -85,7 +85,7 @@ impl Operation for Request {
 }
 
 /// The files and folders that hold what `argument` names, or its tombstone.
-fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<String>> {
+pub(super) fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<String>> {
     if let Some(page) = knowledge.page_named(argument)? {
         knowledge.require_page_in_history(&page)?;
         let reviews = knowledge.reviews_of_page(&page)?.into_iter().map(str::to_owned);
@@ -103,7 +103,7 @@ fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<String>> {
 
 /// All without any path. The citations of all pages are in one file, so a page's own go by the commit's subject.
 fn commits_changing(bundle: &Bundle, tip: ObjectId, mut paths: Vec<String>) -> Result<Vec<ObjectId>> {
-    let (repository, scope) = (&bundle.reader.snapshot.repository, &bundle.reader.snapshot.scope);
+    let repository = &bundle.reader.snapshot.repository;
     let direct = repository.ancestry(tip, &paths)?;
     let Some(page) = paths.iter().find(|path| Role::of(path) == Role::Page) else { return Ok(direct) };
     let (ending, mut commits) = (format!(" of page {}", layout::page_name(page)), Vec::new());
@@ -111,9 +111,7 @@ fn commits_changing(bundle: &Bundle, tip: ObjectId, mut paths: Vec<String>) -> R
     for id in repository.ancestry(tip, &paths)? {
         let cites =
             |message: String| message.lines().next().is_some_and(|subject| subject.ends_with(&ending));
-        commits.extend(
-            (direct.contains(&id) || cites(repository.logged_commit(id, scope)?.message)).then_some(id),
-        );
+        commits.extend((direct.contains(&id) || cites(repository.logged_commit(id)?.message)).then_some(id));
     }
     Ok(commits)
 }

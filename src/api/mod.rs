@@ -4,6 +4,8 @@ pub mod all_sources;
 mod asserting;
 pub mod authoring;
 pub mod briefing;
+#[cfg(feature = "web")]
+pub mod browsing;
 pub mod change_impact;
 pub mod check;
 pub mod claims;
@@ -53,6 +55,7 @@ pub mod sharing;
 pub mod source_update;
 pub mod sources;
 pub mod subclasses;
+pub mod survey;
 pub mod symbols;
 pub mod tests;
 pub mod texts;

@@ -14,9 +14,9 @@ use super::request::{Access, Operation, one_of};
 use super::{Answer, Page, PagingArguments, Reading};
 use crate::context::broken_warning;
 use crate::git::{Change, PathFilter};
-use crate::knowledge::audit::Records;
+use crate::knowledge::audit::{CodeOrder, Records};
 use crate::knowledge::format::{Origin, layout};
-use crate::knowledge::{Clearance, Knowledge, PageStanding, Standing, Status};
+use crate::knowledge::{Clearance, Knowledge, PageStanding, Standing, Status, Verdict};
 use crate::message::error::Result;
 
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
@@ -52,6 +52,24 @@ pub struct Queue {
     pub page: Page,
 }
 
+/// Why a claim or a page is in the queue, in the queue's order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Violated,
+    Recheck,
+    Unreviewed,
+    Deferred,
+    /// Its code was edited, but not the lines that it rests on.
+    Likely,
+}
+
+pub(super) struct Queued {
+    pub standing: Standing,
+    pub reason: Reason,
+    /// Its place among those with the same reason: by whether its code was edited, and then by where that is.
+    pub order: (bool, CodeOrder),
+}
+
 impl super::Request for Waiting {
     fn access(&self) -> Access {
         Access::ReadKnowledge
@@ -83,29 +101,16 @@ impl Operation for Waiting {
             all.retain(|standing| knowledge.answers_for_claim(&standing.claim));
             let changed =
                 branch.as_ref().map(|branch| code.reader.change_since(branch.base.tree)).transpose()?;
-            let is_touched = |standing: &&Standing| {
+            let is_touched = |standing: &Standing| {
                 let mut places =
                     standing.placements.iter().filter_map(|placement| placement.current.as_ref());
                 changed.as_ref().is_none_or(|changed| places.any(|place| changed.contains_key(&place.path)))
             };
-            let findings = knowledge.claim_findings(&all, at_base.as_ref())?;
-            let with_successors = |standing: &Standing| successor_or(knowledge, standing.clone());
-            let stale = findings.each_once().map(with_successors).collect::<Result<Vec<_>>>()?;
-            let (alarms, edited) = stale.split_at(findings.alarms.len());
-            let mut unreviewed: Vec<&Standing> =
-                all.iter().filter(|standing| awaits_decision(standing)).filter(is_touched).collect();
-            // These need a person anyway.
-            let (unapproved, edited): (Vec<_>, Vec<_>) =
-                edited.iter().partition(|standing| standing.clearance() == Clearance::AwaitsReview);
-            unreviewed.extend(unapproved);
-            unreviewed.sort_by_key(|standing| standing.status() == Status::Deferred);
-            let (shown, likely) = if self.all { (edited, 0) } else { (Vec::new(), edited.len()) };
-            let mut waiting: Vec<&Standing> = alarms.iter().chain(unreviewed).chain(shown).collect();
-            let mut seen = BTreeSet::new();
-            waiting.retain(|standing| seen.insert(standing.claim.id.clone()));
-
+            let mut waiting = queued(knowledge, &all, at_base.as_ref(), is_touched)?;
+            let likely = waiting.extract_if(.., |item| item.reason == Reason::Likely && !self.all).count();
             let (waiting, page) = paging.apply(waiting);
-            let queue = waiting.iter().map(|standing| details(knowledge, standing)).collect::<Result<_>>()?;
+            let queue =
+                waiting.iter().map(|item| details(knowledge, &item.standing)).collect::<Result<_>>()?;
             let pages = self.pages(knowledge, changed.as_ref())?;
             let (pages, page_of_pages) = paging.apply(pages);
             let pages =
@@ -131,6 +136,45 @@ impl Waiting {
                 && changed.is_none_or(|changed| cited().any(|path| changed.contains_key(path)))
         });
         Ok(pages)
+    }
+}
+
+/// Those of `all` that need a person, each once and in order. A claim's place depends only on its own forms.
+pub(super) fn queued<'i>(
+    knowledge: &Knowledge<'i>,
+    all: &[Standing],
+    base: Option<&Knowledge<'i>>,
+    is_touched: impl Fn(&Standing) -> bool,
+) -> Result<Vec<Queued>> {
+    let (findings, mut queue) = (knowledge.claim_findings(all, base)?, Vec::new());
+    for (position, found) in findings.each_once().enumerate() {
+        let standing = successor_or(knowledge, found.clone())?;
+        let is_alarm = position < findings.alarms.len();
+        let reason = match is_alarm {
+            true if knowledge.assess(found)?.verdict == Verdict::Violated => Reason::Violated,
+            true => Reason::Recheck,
+            false if standing.clearance() == Clearance::AwaitsReview => Reason::to_decide(standing.status()),
+            false => Reason::Likely,
+        };
+        queue.push(Queued { standing, reason, order: (!is_alarm, CodeOrder::of(&found.claim)) });
+    }
+    queue.extend(all.iter().filter(|standing| awaits_decision(standing) && is_touched(standing)).map(
+        |standing| Queued {
+            standing: standing.clone(),
+            reason: Reason::to_decide(standing.status()),
+            order: (false, CodeOrder::of(&standing.claim)),
+        },
+    ));
+    queue.sort_by(|one, other| (one.reason, &one.order).cmp(&(other.reason, &other.order)));
+    let mut seen = BTreeSet::new();
+    queue.retain(|item| seen.insert(item.standing.claim.id.clone()));
+    Ok(queue)
+}
+
+impl Reason {
+    /// For what is withheld until a person approves it.
+    pub(super) fn to_decide(status: Status) -> Self {
+        if status == Status::Deferred { Self::Deferred } else { Self::Unreviewed }
     }
 }
 

@@ -5,6 +5,8 @@ pub mod attributes;
 pub mod config;
 pub mod facts;
 pub mod file_kind;
+#[cfg(feature = "web")]
+pub mod highlight;
 pub mod languages;
 pub mod lines;
 pub mod modules;

@@ -16,8 +16,12 @@ pub struct LoggedCommit {
     /// In RFC 3339 form.
     pub time: String,
     pub message: String,
-    /// The files that differ from its first parent's.
-    pub paths: Vec<String>,
+}
+
+impl LoggedCommit {
+    pub fn subject_and_body(&self) -> (&str, &str) {
+        self.message.split_once('\n').map_or((&self.message, ""), |(subject, body)| (subject, body.trim()))
+    }
 }
 
 impl Repository {
@@ -220,18 +224,39 @@ impl Repository {
         Ok(listed.lines().filter_map(|hex| ObjectId::from_hex(hex.as_bytes()).ok()).collect())
     }
 
-    pub fn logged_commit(&self, id: ObjectId, scope: &Scope) -> Result<LoggedCommit> {
-        let objects = Objects::new(self, scope.clone());
-        let unreadable = || format!("cannot read commit {id}");
-        let commit = objects.local.find_commit(id).or_fail(unreadable)?;
+    pub fn logged_commit(&self, id: ObjectId) -> Result<LoggedCommit> {
+        let (local, unreadable) = (self.local(), || format!("cannot read commit {id}"));
+        let commit = local.find_commit(id).or_fail(unreadable)?;
         let author = commit.author().or_fail(unreadable)?;
-        let parent = commit.parent_ids().next().and_then(|parent| objects.root_tree(parent.detach()).ok());
         Ok(LoggedCommit {
             id,
             author: format!("{} <{}>", author.name, author.email),
             time: super::identity::rfc_3339(author.time),
             message: commit.message_raw_sloppy().to_str_lossy().trim().to_owned(),
-            paths: objects.diff("", parent, objects.root_tree(id)?)?.into_keys().collect(),
         })
+    }
+
+    /// The files that differ from its first parent's.
+    pub fn paths_changed_by(&self, id: ObjectId, scope: &Scope) -> Result<Vec<String>> {
+        let objects = Objects::new(self, scope.clone());
+        let commit = objects.local.find_commit(id).or_fail(|| format!("cannot read commit {id}"))?;
+        let parent = commit.parent_ids().next().and_then(|parent| objects.root_tree(parent.detach()).ok());
+        Ok(objects.diff("", parent, objects.root_tree(id)?)?.into_keys().collect())
+    }
+
+    /// Each file that one of many commits changed, with that commit. A merge changes none.
+    #[cfg(feature = "web")]
+    pub fn changes_of(&self, commits: &BTreeSet<ObjectId>) -> Result<Vec<(ObjectId, String)>> {
+        let lines: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
+        let listing =
+            self.git_at_root(&["diff-tree", "--stdin", "--root", "-r", "--no-renames", "--name-only", "-z"]);
+        let (mut changes, mut current) = (Vec::new(), None);
+        for field in listing.input(lines).text("cannot read the history")?.split_terminator('\0') {
+            match ObjectId::from_hex(field.as_bytes()).ok().filter(|id| commits.contains(id)) {
+                Some(commit) => current = Some(commit),
+                None => changes.extend(current.map(|commit| (commit, field.to_owned()))),
+            }
+        }
+        Ok(changes)
     }
 }

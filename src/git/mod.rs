@@ -41,6 +41,8 @@ pub use credentials::without_credentials;
 pub use fetching::Fetching;
 pub use gitmodules::GITMODULES;
 pub use gix::ObjectId;
+#[cfg(feature = "web")]
+pub use history::LoggedCommit;
 pub use hunks::{hunks, replacements};
 pub use knowledge_ref::{Draft, Move};
 pub use objects::{Blob, Change, Entry, EntryKind};

@@ -25,6 +25,8 @@ use std::rc::Rc;
 use dispatch::Dispatch;
 pub use edge::{Basis, Edge, FieldAccess, Object, Predicate, Status};
 pub use effort::Effort;
+#[cfg(feature = "web")]
+pub use relations::NameUse;
 use relations::Relations;
 pub use relations::{Caller, Incoming, MAX_FOLLOWED, MAX_VISITED, Reach, RelationRecord, segments};
 use resolver::Resolver;

@@ -23,6 +23,16 @@ pub struct Records {
     pub sections: Vec<CitingSection>,
 }
 
+/// Sorts claims by their first anchor. Those without one come last.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CodeOrder {
+    is_unanchored: bool,
+    first_anchor: Option<(String, String, u32)>,
+    paths: Vec<String>,
+    text: String,
+    id: ClaimId,
+}
+
 /// What is stale or in doubt at one commit.
 pub struct Findings<T> {
     pub stale: Vec<T>,
@@ -64,6 +74,19 @@ pub trait Anchored: Clone {
 
     /// The same against other code.
     fn at(&self, base: &Knowledge<'_>) -> Result<Self>;
+}
+
+impl CodeOrder {
+    pub fn of(claim: &Claim) -> Self {
+        let first = claim.anchors.first();
+        Self {
+            is_unanchored: first.is_none(),
+            first_anchor: first.map(|anchor| (anchor.source.clone(), anchor.path.clone(), anchor.start_line)),
+            paths: claim.paths.clone(),
+            text: claim.text.clone(),
+            id: claim.id.clone(),
+        }
+    }
 }
 
 impl Anchored for Standing {
@@ -142,13 +165,7 @@ impl<'i> Knowledge<'i> {
     /// How they stand, in the order of their code.
     pub fn standings(&self, mut claims: Vec<Claim>) -> Result<Vec<Standing>> {
         // This order also reads each file once.
-        claims.sort_by_cached_key(|claim| {
-            let first = claim
-                .anchors
-                .first()
-                .map(|anchor| (anchor.source.clone(), anchor.path.clone(), anchor.start_line));
-            (first.is_none(), first, claim.paths.clone(), claim.text.clone())
-        });
+        claims.sort_by_cached_key(CodeOrder::of);
         claims.into_iter().map(|claim| self.standing(claim)).collect()
     }
 

@@ -18,6 +18,7 @@ pub mod freshness;
 mod gate;
 mod impact;
 pub mod import;
+mod kin;
 mod lexer;
 mod links;
 mod lookup;

@@ -59,6 +59,11 @@ impl Page {
         layout::page_name(&self.path)
     }
 
+    /// Its first heading, or else its name.
+    pub fn title(&self) -> &str {
+        Some(self.outline.title()).filter(|title| !title.is_empty()).unwrap_or(self.name())
+    }
+
     pub fn has_section(&self, id: &str) -> bool {
         self.outline.sections.iter().any(|section| section.id == id)
     }

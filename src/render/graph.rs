@@ -206,7 +206,7 @@ pub(super) fn incoming_line(relation: &RelationRecord, lines: &[u32]) -> String 
     format!("{verb} by {}{}", code(relation.subject.as_str()), place(relation, lines))
 }
 
-fn verb(relation: &RelationRecord) -> &'static str {
+pub fn verb(relation: &RelationRecord) -> &'static str {
     match relation.access {
         Some(FieldAccess::Read) => "reads",
         Some(FieldAccess::Write) => "writes",

@@ -23,6 +23,7 @@ mod reviews;
 mod sarif;
 mod setting;
 mod sharing;
+mod survey;
 mod tree;
 mod verdicts;
 
@@ -37,3 +38,5 @@ pub use reviews::{claims_and_pages, past_tense, queue_page};
 pub use sarif::sarif;
 pub use sharing::{hook_file, hook_report};
 pub use tree::cleared;
+#[cfg(feature = "web")]
+pub use {graph::verb, verdicts::assertion};

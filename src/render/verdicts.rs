@@ -41,7 +41,7 @@ pub(super) fn doubt_line(doubt: &Doubt) -> String {
 }
 
 /// As the flags that give it.
-pub(super) fn assertion(claim: &ClaimRecord) -> Option<String> {
+pub fn assertion(claim: &ClaimRecord) -> Option<String> {
     let assertion = claim.assertion.as_ref()?;
     let flags = assertion.rules.lists().into_iter().flat_map(|(name, list)| {
         list.iter().map(move |value| {

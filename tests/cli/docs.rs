@@ -32,6 +32,7 @@ fn sections(repo: &Repo, command: &[&str]) -> String {
 }
 
 #[test]
+#[cfg_attr(not(feature = "web"), ignore = "the reference has every command")]
 fn the_command_reference_is_current() {
     let (file, generated) =
         (project_file("docs/commands.md"), format!("{REFERENCE_HEAD}{}", sections(&Repo::init(&[]), &[])));
@@ -47,6 +48,7 @@ fn the_command_reference_is_current() {
 #[test]
 fn links_between_pages_lead_somewhere() {
     let docs = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|file| file.extension().is_some_and(|extension| extension == "md"));
     for page in docs.chain(["README.md", "CONTRIBUTING.md"].map(project_file)) {
         let text = fs::read_to_string(&page).unwrap();
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());

@@ -9,10 +9,11 @@ use crate::support::imports::Imports;
 /// Each may use only those before it.
 const CONTEXT_STEPS: [&str; 6] = ["task", "retrieve", "rank", "search", "expand", "pack"];
 /// The only modules that may name each library.
-const LIBRARIES: [(&str, &[&str]); 6] = [
+const LIBRARIES: [(&str, &[&str]); 7] = [
+    ("maud", &["web"]),
     ("clap", &["cli", "access", "api"]),
     ("rmcp", &["mcp"]),
-    ("tokio", &["mcp"]),
+    ("tokio", &["mcp", "web", "system"]),
     ("serde_yaml", &["codec"]),
     ("tree_sitter", &["extract"]),
     ("gix", &["git", "extract", "index"]),

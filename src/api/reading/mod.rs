@@ -58,6 +58,8 @@ pub struct Reading<'r> {
     pub uncommitted_hint: Option<&'static str>,
     /// Who writes, unless the request says otherwise.
     pub caller: Origin,
+    /// Whether a write fails unless the knowledge that is read is still the newest.
+    pub refuses_newer: bool,
     /// About this clone or server, for every answer.
     pub(super) local_warnings: Vec<Warning>,
 }
@@ -102,6 +104,23 @@ impl<'r> Reading<'r> {
             root.others.iter().map(|(name, code)| (name.clone(), path::of_source(name, ""), code.clone()));
         let own = if self.reads_pages() { PAGES_SOURCE } else { &self.root_source };
         [(own.to_owned(), String::new(), root.alone())].into_iter().chain(others).collect()
+    }
+
+    /// Tells all the code that claims are judged by from any other.
+    #[cfg(feature = "web")]
+    pub(super) fn code_key(&self) -> String {
+        let key = |code: &Snapshot| {
+            format!(
+                "{} {} {} {} {}",
+                code.commit,
+                code.key(),
+                code.tag(),
+                code.submodules.tag(),
+                code.repository.depth_tag()
+            )
+        };
+        let all = Vec::from_iter([&self.code].into_iter().chain(&self.own_code).map(key));
+        format!("{} {}", self.pins.source, all.join(" "))
     }
 
     pub fn subpath(&self) -> &str {
@@ -242,8 +261,13 @@ impl<'r> Reading<'r> {
 
     /// Commits what `change` makes of the newest bundle. Gives the same code with the knowledge that results, and
     /// whether anything changed.
-    pub(super) fn write(&self, change: impl FnMut(&Bundle) -> Result<Change>) -> Result<(Self, bool)> {
-        let written = Bundle::write(self.repository, change)?;
+    pub(super) fn write(&self, mut change: impl FnMut(&Bundle) -> Result<Change>) -> Result<(Self, bool)> {
+        let written = Bundle::write(self.repository, |bundle| {
+            if self.refuses_newer && bundle.commit != self.knowledge_commit {
+                return Err(Error::failure("the knowledge has changed meanwhile, and nothing was written"));
+            }
+            change(bundle)
+        })?;
         let mut after = self.with_knowledge_at(written.commit);
         after.local_warnings.extend(written.settled.iter().map(|loser| {
             warning::Code::Conflict.says(format!(

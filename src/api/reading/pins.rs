@@ -191,6 +191,7 @@ impl<'r> Reading<'r> {
             supply,
             safety: Safety::default(),
             caller: Origin::Agent,
+            refuses_newer: false,
             uncommitted_hint: Some("uncommitted files need --worktree"),
             local_warnings: Vec::new(),
         }

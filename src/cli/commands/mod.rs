@@ -16,6 +16,8 @@ mod page;
 mod proof;
 mod review;
 mod source;
+#[cfg(feature = "web")]
+mod web;
 
 use std::path::Path;
 
@@ -58,6 +60,10 @@ pub enum Command {
     #[command(subcommand)]
     Claim(claim::Command),
     Review(review::Args),
+    #[cfg(feature = "web")]
+    Web(web::Args),
+    #[command(subcommand)]
+    Knowledge(Knowledge),
     #[command(subcommand)]
     Page(page::Command),
     #[command(subcommand)]
@@ -106,6 +112,13 @@ pub enum Tests {
     ForChange(api::tests::ForChange),
 }
 
+/// Search all claims and pages, or see where knowledge is missing
+#[derive(clap::Subcommand)]
+pub enum Knowledge {
+    Search(api::survey::search::Search),
+    Overview(api::survey::overview::Request),
+}
+
 impl Command {
     pub fn run(self, session: &Session) -> Result<()> {
         match self {
@@ -135,6 +148,10 @@ impl Command {
             Self::Proof(command) => proof::run(session, command),
             Self::Claim(command) => claim::run(session, command),
             Self::Review(args) => review::run(session, args),
+            Self::Knowledge(Knowledge::Search(request)) => session.perform(request),
+            Self::Knowledge(Knowledge::Overview(request)) => session.perform(request),
+            #[cfg(feature = "web")]
+            Self::Web(args) => web::run(session, args),
             Self::Page(command) => page::run(session, command),
             Self::Source(command) => source::run(session, command),
             Self::Check(request) => check::run(session, request),

@@ -18,7 +18,7 @@ mod links;
 mod markup;
 mod mine;
 mod outline;
-mod parse;
+pub(super) mod parse;
 mod recording;
 mod requests;
 mod respell;

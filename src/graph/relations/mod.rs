@@ -4,6 +4,8 @@ mod callers;
 mod chains;
 mod fields;
 mod incoming;
+#[cfg(feature = "web")]
+mod names;
 mod outgoing;
 mod outside;
 mod reach;
@@ -13,9 +15,12 @@ mod subtypes;
 pub use callers::{Caller, MAX_FOLLOWED};
 pub use chains::MAX_VISITED;
 pub use incoming::Incoming;
+#[cfg(feature = "web")]
+pub use names::NameUse;
 pub use outside::segments;
 pub use reach::Reach;
 
+use super::cache::Cache;
 use super::dispatch::Dispatch;
 use super::edge::{Basis, Edge, FieldAccess, Object, Predicate, Status};
 use super::resolver::Resolver;
@@ -31,6 +36,8 @@ pub struct Relations<'v> {
     resolver: Rc<Resolver<'v>>,
     dispatch: Rc<Dispatch<'v>>,
     routes: Rc<Routes<'v>>,
+    /// By the name of their supertype, as it is written.
+    heritage: Cache<&'v str, Rc<[Edge<'v>]>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -62,7 +69,7 @@ impl<'v> Relations<'v> {
         dispatch: Rc<Dispatch<'v>>,
         routes: Rc<Routes<'v>>,
     ) -> Self {
-        Self { view: symbols.view, symbols, resolver, dispatch, routes }
+        Self { view: symbols.view, symbols, resolver, dispatch, routes, heritage: Cache::default() }
     }
 
     /// A relation into another source is `exact` only if that is a declared dependency, at any depth.

@@ -1,6 +1,7 @@
 //! Finds what inherits from or implements a type, at any depth.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::Relations;
 use crate::graph::edge::{Basis, Edge, Object, Predicate};
@@ -45,22 +46,30 @@ impl<'v> Relations<'v> {
 
     /// The edges from the direct subtypes of `base`, surest first.
     fn heritage_of(&self, base: Symbol) -> Vec<Edge<'v>> {
-        let names = BTreeSet::from_iter(self.names_of(base));
         let mut edges = Vec::new();
-        for file in names.iter().flat_map(|name| self.view.files_with(Key::Supertype, name)) {
-            let facts = self.symbols.facts(file);
-            let clauses = facts
-                .heritage
-                .iter()
-                .filter(|clause| facts.key_name(clause.supertype).is_some_and(|name| names.contains(name)));
-            clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
+        for name in BTreeSet::from_iter(self.names_of(base)) {
+            let is_own = |edge: &&Edge<'v>| edge.target() == Some(Node::Symbol(base));
+            edges.extend(self.heritage_naming(name).iter().filter(is_own));
         }
-        edges.retain(|edge| edge.target() == Some(Node::Symbol(base)));
         edges.extend(self.dispatch.implicit_implementers(base).into_iter().map(|implementer| {
             let (object, line) = (Object::Node(Node::Symbol(base)), *self.symbols.lines(implementer).start());
             Edge::new(Node::Symbol(implementer), Predicate::Implements, object, line, Basis::Possible)
         }));
         self.sort_surest_first(&mut edges);
         edges
+    }
+
+    /// Many types may share a name, and each would resolve all of these again.
+    fn heritage_naming(&self, name: &'v str) -> Rc<[Edge<'v>]> {
+        self.heritage.get(name, || {
+            let mut edges = Vec::new();
+            for file in self.view.files_with(Key::Supertype, name) {
+                let facts = self.symbols.facts(file);
+                let clauses =
+                    facts.heritage.iter().filter(|clause| facts.key_name(clause.supertype) == Some(name));
+                clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
+            }
+            edges.into()
+        })
     }
 }

@@ -16,7 +16,7 @@ mod wording;
 pub use basis::lines_rested_on;
 pub use doubt::{Cause, Doubt};
 use serde::Serialize;
-use strum::IntoStaticStr;
+use strum::{IntoStaticStr, VariantArray};
 pub use wording::Wording;
 
 use super::format::Anchor;
@@ -25,7 +25,7 @@ use crate::code::Code;
 use crate::message::error::Result;
 
 /// What a reader should do about a claim or a section, from the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Verdict {

@@ -19,9 +19,12 @@ mod sharing;
 mod sources;
 mod storage;
 mod stored_format;
+mod survey;
 mod transfer;
 mod trust;
 mod verdicts;
+#[cfg(feature = "web")]
+mod web;
 mod withholding;
 
 use serde_json::Value;

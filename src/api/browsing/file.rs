@@ -1,0 +1,133 @@
+//! Some lines of a file, with what their names mean and what has been written about them, withheld claims too.
+
+use std::collections::BTreeMap;
+
+use super::{Link, links};
+use crate::api::claims::is_replaced;
+use crate::api::reading::Opened;
+use crate::api::request::Operation;
+use crate::api::texts::{Range, Ranges};
+use crate::api::{Answer, Reading, read};
+use crate::extract::highlight::{self, Token};
+use crate::extract::lines::{LineRange, Lines, overlap};
+use crate::git::PathFilter;
+use crate::index::FileId;
+use crate::knowledge::format::{Anchor, Target, layout};
+use crate::knowledge::{Citation, ClaimRecord, Knowledge, Topic, Verdict};
+use crate::message::error::Result;
+
+pub struct Request {
+    pub path: String,
+    /// It is cut to the lines that there are.
+    pub lines: LineRange,
+}
+
+pub struct File {
+    /// All of it.
+    pub text: Lines,
+    pub tokens: Vec<Token>,
+    /// Those of the lines that were asked for, by the offset of their token.
+    pub links: BTreeMap<usize, Link>,
+    /// Those about the whole file, and then those about these lines, from the top.
+    pub notes: Vec<Note>,
+}
+
+pub struct Note {
+    /// `None` if it is about the whole file, or its lines are gone.
+    pub lines: Option<LineRange>,
+    pub subject: Subject,
+}
+
+pub enum Subject {
+    Claim(Box<ClaimRecord>),
+    Section { page: String, title: String, id: String, verdict: Verdict },
+}
+
+impl Request {
+    pub fn run(&self, reading: &Reading<'_>) -> Result<Answer<File>> {
+        let whole = Range { path: self.path.clone(), start_line: Some(1), end_line: None };
+        let files = Ranges { ranges: vec![whole], max_lines: usize::MAX };
+        let Answer { mut body, warnings, .. } = read::Request { files, with_claims: false }.run(reading)?;
+        let read = body.files.remove(0);
+        if let Some(error) = read.error {
+            return Err(error);
+        }
+        let (path, text) = (read.path, Lines::new(read.text.unwrap_or_default()));
+        let tokens = highlight::tokens(&path, text.as_str());
+        let (links, mut notes) = reading.with_both(|Opened { code, knowledge, .. }| {
+            let graph = code.graph()?;
+            let file = graph.view.find(&path);
+            let links = file.map(|file| links::within(graph, file, &text, &tokens, &self.lines));
+            let about = About { knowledge, source: &code.source, path: &path };
+            let sections = file.map(|file| about.sections(file, &self.lines)).transpose()?;
+            Ok((
+                links.unwrap_or_default(),
+                Vec::from_iter(about.claims()?.into_iter().chain(sections.into_iter().flatten())),
+            ))
+        })?;
+        notes.retain(|note| note.lines.as_ref().is_none_or(|lines| overlap(lines, &self.lines)));
+        notes.sort_by_key(|note| note.lines.as_ref().map(|lines| *lines.start()));
+        Ok(reading.answer(File { text, tokens, links, notes }, warnings.into_iter().map(Some)))
+    }
+}
+
+struct About<'a, 'i> {
+    knowledge: &'a Knowledge<'i>,
+    source: &'a str,
+    path: &'a str,
+}
+
+impl About<'_, '_> {
+    /// Without those that are rejected, retired or superseded.
+    fn claims(&self) -> Result<Vec<Note>> {
+        let (knowledge, mut notes) = (self.knowledge, Vec::new());
+        for standing in knowledge.standings(knowledge.claims_near(&[self.path.to_owned()])?)? {
+            if !standing.is_current() || is_replaced(&standing) {
+                continue;
+            }
+            let (claim, record) = (&standing.claim, knowledge.record(&standing)?);
+            let mut places = self.places(&claim.anchors, &record.anchors);
+            let covers = knowledge.source_of_paths(claim) == self.source
+                && claim.paths.iter().any(|glob| PathFilter::is_match(glob, self.path));
+            if places.is_empty() && covers {
+                places.push(None);
+            }
+            let note = |lines| Note { lines, subject: Subject::Claim(Box::new(record.clone())) };
+            notes.extend(places.into_iter().map(note));
+        }
+        Ok(notes)
+    }
+
+    fn sections(&self, file: FileId, lines: &LineRange) -> Result<Vec<Note>> {
+        let (knowledge, mut notes) = (self.knowledge, Vec::new());
+        for key in knowledge.about(Topic::Lines(file, *lines.start(), *lines.end()))?.sections {
+            let Some(page) = knowledge.page(&format!("{}/{}", layout::PAGES, key.page)) else { continue };
+            let cited = knowledge.section(&key.page, &key.id)?;
+            let (anchors, assessment) =
+                (&cited.entry.citations.anchors, knowledge.assess_section_of(Some(&page), &cited)?);
+            let places = self.places(anchors, &knowledge.citations(anchors, &cited.placements, &assessment));
+            notes.extend(places.into_iter().map(|lines| Note {
+                lines,
+                subject: Subject::Section {
+                    page: page.path.clone(),
+                    title: page.title().to_owned(),
+                    id: key.id.clone(),
+                    verdict: assessment.verdict,
+                },
+            }));
+        }
+        Ok(notes)
+    }
+
+    /// The lines of each anchor that lies in this file.
+    fn places(&self, anchors: &[Anchor], citations: &[Citation]) -> Vec<Option<LineRange>> {
+        let is_here = |(_, citation): &(&Anchor, &Citation)| {
+            citation.source == self.source
+                && citation.place().map_or(&citation.path, |place| &place.path) == self.path
+        };
+        let lines = |(anchor, citation): (&Anchor, &Citation)| {
+            citation.place().filter(|_| anchor.target() != Target::File).map(|place| place.lines())
+        };
+        anchors.iter().zip(citations).filter(is_here).map(lines).collect()
+    }
+}

@@ -1,0 +1,12 @@
+//! The operations that only a reader with a browser needs: a file with its links, a page with its code, and what has
+//! changed since a tab was opened.
+
+pub mod file;
+pub mod history;
+mod links;
+pub mod page;
+pub mod position;
+pub mod reach;
+pub mod usable;
+
+pub use links::Link;

@@ -1,0 +1,87 @@
+//! A page with the code that each section cites. This answer is for people, and may be of a withheld page.
+
+use crate::api::exhibit::{self, Exhibit};
+use crate::api::page_reviews::PageRecord;
+use crate::api::pages::{diagnostics, malformed_warning};
+use crate::api::{Answer, Reading};
+use crate::codec::yaml;
+use crate::extract::lines::LineRange;
+use crate::knowledge::format::structure::Entry;
+use crate::knowledge::pages::Page;
+use crate::knowledge::verdict::Doubt;
+use crate::knowledge::{Citation, Knowledge, Verdict};
+use crate::message::error::Result;
+
+pub struct Show {
+    pub page: String,
+}
+
+pub struct Shown {
+    pub content: Content,
+    /// `None` where no policy has pages reviewed.
+    pub record: Option<PageRecord>,
+}
+
+pub struct Content {
+    /// With `knowledge/`.
+    pub path: String,
+    pub title: String,
+    pub text: String,
+    pub sections: Vec<Section>,
+}
+
+pub struct Section {
+    pub id: String,
+    /// From its opening marker to its closing one.
+    pub lines: LineRange,
+    pub verdict: Verdict,
+    pub doubts: Vec<Doubt>,
+    pub references: Vec<(Citation, Exhibit)>,
+    /// Imported references to things that are not code.
+    pub other_references: Vec<yaml::Value>,
+}
+
+impl Show {
+    pub fn run(&self, reading: &Reading<'_>) -> Result<Answer<Shown>> {
+        reading.with_knowledge(|knowledge| {
+            let page = Page::open(knowledge.bundle, &self.page)?;
+            let shown = Shown {
+                content: Content::of(knowledge, &page)?,
+                record: knowledge.page_standing(&page.path)?.map(PageRecord::from),
+            };
+            Ok(reading.answer(shown, [malformed_warning(&diagnostics(knowledge, &page))]))
+        })
+    }
+}
+
+impl Content {
+    pub(super) fn of(knowledge: &Knowledge<'_>, page: &Page) -> Result<Self> {
+        let mut sections = Vec::new();
+        for section in &page.outline.sections {
+            let cited = knowledge.section(page.name(), &section.id)?;
+            let assessment = knowledge.assess_section_of(Some(page), &cited)?;
+            let Entry { citations, .. } = cited.entry;
+            let exhibits = exhibit::of_all(knowledge, &citations.anchors, &cited.placements)?;
+            let references = knowledge.citations(&citations.anchors, &cited.placements, &assessment);
+            sections.push(Section {
+                id: section.id.clone(),
+                lines: section.lines.clone(),
+                verdict: assessment.verdict,
+                doubts: assessment.doubts,
+                references: references.into_iter().zip(exhibits).collect(),
+                other_references: citations.other_references,
+            });
+        }
+        Ok(Self {
+            path: page.path.clone(),
+            title: page.title().to_owned(),
+            text: page.text.as_str().to_owned(),
+            sections,
+        })
+    }
+
+    /// That of its worst section.
+    pub fn verdict(&self) -> Verdict {
+        self.sections.iter().map(|section| section.verdict).max().unwrap_or(Verdict::Holds)
+    }
+}

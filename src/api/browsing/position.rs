@@ -1,0 +1,68 @@
+//! Where a reading stands beside the newest commits, and what has come since.
+
+use crate::api::{OWN_SOURCE, Reading};
+use crate::git::{Ancestors, LoggedCommit, ObjectId};
+use crate::knowledge::Bundle;
+use crate::knowledge::format::layout;
+use crate::message::error::{Error, Result};
+
+const MAX_NEWS: usize = 10;
+/// Newest first, a merge's other side may come after commits that were known.
+const MAX_WALKED: usize = 200;
+const MAX_MESSAGE_BYTES: usize = 1000;
+
+#[derive(Clone)]
+pub struct Position {
+    /// The first line of the message of the commit that is read.
+    pub subject: String,
+    /// `None` without commits, and while another source is read.
+    pub head: Option<String>,
+    pub newest_knowledge: Option<String>,
+    /// Whether the policy has each decision signed.
+    pub wants_signatures: bool,
+    /// Git's user, if there is one.
+    pub user: Option<String>,
+}
+
+impl Position {
+    pub fn of(reading: &Reading<'_>) -> Result<Self> {
+        let (repository, code) = (reading.repository, &reading.code);
+        let commit = Ancestors::of(&code.repository).read(code.commit.id(), MAX_MESSAGE_BYTES);
+        let head = repository.resolve("HEAD").ok().filter(|_| reading.pins.source == OWN_SOURCE);
+        Ok(Self {
+            subject: commit
+                .and_then(|commit| commit.message.lines().next().map(str::to_owned))
+                .unwrap_or_default(),
+            head: head.map(|head| head.to_string()),
+            newest_knowledge: repository.knowledge_tip()?.map(|tip| tip.id().to_string()),
+            wants_signatures: reading.policy().ok().flatten().is_some_and(|policy| policy.wants_signatures()),
+            user: repository.identity().ok().map(|identity| identity.name),
+        })
+    }
+}
+
+/// The latest commits that `new` has and `old` lacks. Both are ids.
+pub fn news(reading: &Reading<'_>, old: Option<&str>, new: &str) -> Result<Vec<LoggedCommit>> {
+    let repository = reading.repository;
+    let find = |id: &str| repository.find_commit(id).map(|commit| commit.id());
+    let (ancestors, old) = (Ancestors::of(repository), old.and_then(find));
+    let is_new = |id: &ObjectId| old.is_none_or(|old| !repository.is_ancestor(*id, old));
+    let walked = find(new).into_iter().flat_map(|new| ancestors.latest(new, 0)).take(MAX_WALKED);
+    let new = walked.map(|commit| commit.id).filter(is_new);
+    new.take(MAX_NEWS).map(|id| repository.logged_commit(id)).collect()
+}
+
+/// Git keeps a commit that a redaction has replaced for a while, and a bookmark must not bring its text back.
+pub fn refuse_redacted(reading: &Reading<'_>) -> Result<()> {
+    let repository = reading.repository;
+    let Some((own, tip)) = reading.knowledge_commit.zip(repository.knowledge_tip()?) else { return Ok(()) };
+    if own != tip
+        && Bundle::open(repository, Some(tip))?.has(layout::REDACTIONS)?
+        && !repository.is_ancestor(own.id(), tip.id())
+    {
+        return Err(Error::failure(
+            "this state of the knowledge is no longer in its history, and may hold what was redacted",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! The routes and the tests that reach a symbol, as `change-impact` gives them, or only the nearest of them.
+
+use crate::api::tests::with_commands;
+use crate::api::{Paging, Reading};
+use crate::context::ReachingRoute;
+use crate::graph::{Effort, TestRecord};
+use crate::message::error::Result;
+use crate::project::TestCommands;
+
+/// A thorough search takes seconds for a symbol that all of a large repository rests on.
+const QUICK: Effort = Effort { depth: 3, farthest: 4, followed: 8, files: 24, enough: 20 };
+/// With so many uses of its own, a quick search follows none of them further.
+const MANY_USES: usize = 200;
+
+pub struct Request {
+    pub symbol: String,
+    pub is_thorough: bool,
+    /// Of each list.
+    pub paging: Paging,
+}
+
+pub struct Reach {
+    pub routes: Vec<ReachingRoute>,
+    pub routes_total: usize,
+    pub tests: Vec<TestRecord>,
+    pub tests_total: usize,
+    /// For the tests of this page.
+    pub commands: TestCommands,
+}
+
+impl Request {
+    pub fn run(&self, reading: &Reading<'_>) -> Result<Reach> {
+        reading.with_code_alone(|code| {
+            let graph = code.graph()?;
+            let node = graph.lookup(&self.symbol)?;
+            let incoming = graph.relations.incoming(node);
+            let effort = match self.is_thorough {
+                true => Effort::THOROUGH,
+                false if incoming.edges.len() > MANY_USES => Effort { followed: 0, ..QUICK },
+                false => QUICK,
+            };
+            let (routes, tests) = graph.tests.with_routes(&code.reader, node, &incoming, &effort)?;
+            let ((routes, of_routes), (tests, of_tests)) =
+                (self.paging.apply(routes), self.paging.apply(tests));
+            let (tests, commands) = with_commands(graph, &code.reader, &tests);
+            Ok(Reach {
+                routes: routes.iter().map(|reach| ReachingRoute::new(graph, reach)).collect(),
+                routes_total: of_routes.total,
+                tests,
+                tests_total: of_tests.total,
+                commands,
+            })
+        })
+    }
+}

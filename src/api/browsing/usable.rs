@@ -1,0 +1,46 @@
+//! All the knowledge that agents may get, with its cited code. Nothing that is withheld has a part in it.
+
+use super::page::Content;
+use crate::api::exhibit::{self, Exhibit};
+use crate::api::reading::withheld_pages_warning;
+use crate::api::{Answer, Reading};
+use crate::context::{broken_warning, unavailable_warning};
+use crate::knowledge::Admitted;
+use crate::knowledge::format::layout::{self, Role};
+use crate::message::error::Result;
+
+pub struct Usable {
+    /// What `claim list --filter usable` gives, each with an exhibit for each anchor.
+    pub claims: Vec<(Admitted, Vec<Exhibit>)>,
+    /// What `page list` gives.
+    pub pages: Vec<Content>,
+    /// How many claims are left out that are withheld until approved, violated or to be rechecked.
+    pub left_out: usize,
+}
+
+pub fn all(reading: &Reading<'_>) -> Result<Answer<Usable>> {
+    reading.refuse_pages()?;
+    let withheld = withheld_pages_warning(&reading.withheld_pages()?);
+    reading.with_knowledge(|knowledge| {
+        let (mut usable, catalog) =
+            (Usable { claims: Vec::new(), pages: Vec::new(), left_out: 0 }, knowledge.catalog);
+        for standing in knowledge.all_standings()? {
+            let Some(claim) = knowledge.admit(&standing)?.filter(|claim| claim.usable) else {
+                usable.left_out += usize::from(standing.is_current());
+                continue;
+            };
+            usable
+                .claims
+                .push((claim, exhibit::of_all(knowledge, &standing.claim.anchors, &standing.placements)?));
+        }
+        for file in catalog.files_of(layout::PAGES, Role::Page).map(|file| catalog.path(file)) {
+            if let Some(page) = knowledge.admits_page(file)?.then(|| knowledge.page(file)).flatten() {
+                usable.pages.push(Content::of(knowledge, &page)?);
+            }
+        }
+        let unavailable = unavailable_warning(usable.claims.iter().flat_map(|(claim, _)| &claim.anchors));
+        let warnings =
+            [reading.no_knowledge_warning(), broken_warning(knowledge), withheld.clone(), unavailable];
+        Ok(reading.answer(usable, warnings))
+    })
+}

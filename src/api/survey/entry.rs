@@ -1,0 +1,198 @@
+//! One claim or page as a list gives it, with all that it can be found by.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::api::claims::{cited_files, is_replaced};
+use crate::api::queue::Reason;
+use crate::code::find_owners;
+use crate::extract::owners::Owners;
+use crate::git::path;
+use crate::knowledge::audit::CodeOrder;
+use crate::knowledge::format::{ClaimId, Origin};
+use crate::knowledge::freshness::Freshness;
+use crate::knowledge::pages::Page;
+use crate::knowledge::{Citation, Clearance, Knowledge, Standing, Status, Verdict};
+use crate::message::error::Result;
+
+/// The kind of every page.
+pub const PAGE_KIND: &str = "page";
+
+#[derive(Clone, Serialize)]
+pub struct Entry {
+    /// A claim's id, or a page's path.
+    pub id: String,
+    pub kind: String,
+    /// A claim's words, or a page's title.
+    pub text: String,
+    /// `None` for a page.
+    pub origin: Option<Origin>,
+    /// `None` for a page where no policy has pages reviewed.
+    pub status: Option<Status>,
+    /// For a page, that of its worst section.
+    pub verdict: Verdict,
+    /// Whether no agent gets it.
+    pub withheld: bool,
+    /// Its anchors as they are now, and its globs.
+    pub about: Vec<String>,
+    /// Of those files, by CODEOWNERS.
+    pub owners: BTreeSet<String>,
+    #[serde(skip)]
+    pub is_page: bool,
+    /// Why it waits for a person, and its place among those that do for that reason.
+    #[serde(skip)]
+    pub(super) queued: Option<(Reason, (bool, CodeOrder))>,
+    #[serde(skip)]
+    pub(super) facts: Facts,
+}
+
+/// What only filters and updates need.
+#[derive(Clone, Default)]
+pub(super) struct Facts {
+    /// The same for all pages.
+    pub order: CodeOrder,
+    /// In lower case.
+    pub searched_text: String,
+    pub files: Vec<String>,
+    pub globs: Vec<String>,
+    /// Those with a file that it is about.
+    pub folders: BTreeSet<String>,
+    /// What its reviews name: a claim, or a version of a page.
+    pub subject: Option<ClaimId>,
+    pub supersedes: Option<ClaimId>,
+    /// Whether this clone lacked some of its code, which a fetch may bring at any time.
+    pub lacks_code: bool,
+}
+
+/// Makes entries for the knowledge that it is lent.
+pub(super) struct Describer<'k, 'i> {
+    knowledge: &'k Knowledge<'i>,
+    source: &'k str,
+    owners: Option<Owners>,
+}
+
+impl Entry {
+    /// Whether it is neither rejected, retired nor superseded.
+    pub fn is_live(&self) -> bool {
+        !matches!(self.status, Some(Status::Rejected | Status::Retired | Status::Superseded))
+    }
+
+    /// Whether agents get it as something to rely on.
+    pub fn is_usable(&self) -> bool {
+        !self.withheld && !self.verdict.is_alarm()
+    }
+
+    /// Why it is in the review queue, if it is.
+    pub fn reason(&self) -> Option<Reason> {
+        self.queued.as_ref().map(|(reason, _)| *reason)
+    }
+}
+
+impl<'k, 'i> Describer<'k, 'i> {
+    /// Owners and folders are those of `source`.
+    pub fn new(knowledge: &'k Knowledge<'i>, source: &'k str) -> Result<Self> {
+        let owners = knowledge.code_of(source).map(|code| find_owners(&code.reader, code.graph()?.view));
+        Ok(Self { knowledge, source, owners: owners.transpose()?.flatten().map(|(_, owners)| owners) })
+    }
+
+    pub fn claim(&self, standing: &Standing) -> Result<Entry> {
+        let (claim, record) = (&standing.claim, self.knowledge.record(standing)?);
+        let paths_source = self.knowledge.source_of_paths(claim);
+        let is_superseded = !standing.is_dismissed() && is_replaced(standing);
+        let entry = Entry {
+            id: claim.id.as_str().to_owned(),
+            kind: record.kind,
+            text: record.text,
+            origin: Some(claim.origin),
+            status: Some(if is_superseded { Status::Superseded } else { record.status }),
+            verdict: record.verdict,
+            withheld: record.clearance != Clearance::Cleared || standing.is_outranked(),
+            about: claim.paths.iter().map(|glob| self.spelt(paths_source, glob)).collect(),
+            owners: BTreeSet::new(),
+            is_page: false,
+            queued: None,
+            facts: Facts {
+                order: CodeOrder::of(claim),
+                searched_text: format!("{}\n{}", claim.text, claim.quote.as_deref().unwrap_or_default()),
+                files: cited_files(standing),
+                globs: claim.paths.clone(),
+                subject: Some(claim.id.clone()),
+                supersedes: claim.supersedes.clone(),
+                ..Facts::default()
+            },
+        };
+        self.placed(entry, &record.anchors, if paths_source == self.source { &claim.paths } else { &[] })
+    }
+
+    pub fn page(&self, page: &Page) -> Result<Entry> {
+        let (knowledge, mut verdict, mut citations) = (self.knowledge, Verdict::Holds, Vec::new());
+        for section in &page.outline.sections {
+            let cited = knowledge.section(page.name(), &section.id)?;
+            let assessment = knowledge.assess_section_of(Some(page), &cited)?;
+            verdict = verdict.max(assessment.verdict);
+            citations.extend(knowledge.citations(
+                &cited.entry.citations.anchors,
+                &cited.placements,
+                &assessment,
+            ));
+        }
+        let standing = knowledge.page_standing(&page.path)?;
+        let waiting = standing.as_ref().filter(|standing| standing.clearance() == Clearance::AwaitsReview);
+        let now = citations.iter().filter_map(|citation| Some(citation.place()?.path.clone()));
+        let files = citations.iter().map(|citation| citation.path.clone()).chain(now);
+        let entry = Entry {
+            id: page.path.clone(),
+            kind: PAGE_KIND.to_owned(),
+            text: page.title().to_owned(),
+            origin: None,
+            status: standing.as_ref().map(|standing| standing.status()),
+            verdict,
+            withheld: !knowledge.admits_page(&page.path)?,
+            about: Vec::new(),
+            owners: BTreeSet::new(),
+            is_page: true,
+            queued: waiting.map(|standing| (Reason::to_decide(standing.status()), Default::default())),
+            facts: Facts {
+                searched_text: format!("{}\n{}", page.name(), page.text.as_str()),
+                files: files.chain([page.name().to_owned()]).collect(),
+                subject: standing.map(|standing| standing.id),
+                ..Facts::default()
+            },
+        };
+        self.placed(entry, &citations, &[])
+    }
+
+    /// Adds what follows from where its code is. `globs` are of the source that is read.
+    fn placed(&self, mut entry: Entry, citations: &[Citation], globs: &[String]) -> Result<Entry> {
+        let labels = citations.iter().map(|citation| self.spelt(&citation.source, &citation.current_label()));
+        entry.about.splice(..0, labels);
+        let mut seen = BTreeSet::new();
+        entry.about.retain(|label| seen.insert(label.clone()));
+        let facts = &mut entry.facts;
+        facts.searched_text = format!("{}\n{}", facts.searched_text, entry.about.join("\n")).to_lowercase();
+        facts.lacks_code = citations.iter().any(|citation| citation.freshness == Freshness::Unknown);
+
+        let here = citations.iter().filter(|citation| citation.source == self.source);
+        let mut files = Vec::from_iter(
+            here.map(|citation| citation.place().map_or(&*citation.path, |place| &place.path)),
+        );
+        // A glob from the root, such as `*.py`, says nothing of any one folder.
+        let narrow = globs.iter().filter(|glob| !path::start_of_glob(glob).is_empty());
+        if let Some(code) = self.knowledge.code_of(self.source) {
+            let view = code.graph()?.view;
+            files.extend(narrow.flat_map(|glob| view.files_matching(glob)).map(|file| view.path(file)));
+        }
+        facts.folders = BTreeSet::from_iter(files.iter().map(|file| path::parent(file)))
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
+        let rules = files.iter().flat_map(|file| self.owners.iter().flat_map(|owners| owners.of(file)));
+        entry.owners = rules.flat_map(|rule| &rule.owners).cloned().collect();
+        Ok(entry)
+    }
+
+    fn spelt(&self, source: &str, label: &str) -> String {
+        if source == self.source { label.to_owned() } else { path::of_source(source, label) }
+    }
+}

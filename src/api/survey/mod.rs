@@ -1,0 +1,38 @@
+//! How every claim and page stands at one pair of commits, and the questions that need all of them.
+//!
+//! Judging ten thousand claims takes seconds. A server therefore keeps its latest surveys, and after a write judges
+//! only what that can have changed.
+
+#[cfg(feature = "web")]
+mod cache;
+mod entry;
+pub mod overview;
+#[cfg(feature = "web")]
+pub mod queue;
+pub mod search;
+mod taking;
+
+use std::sync::Arc;
+
+#[cfg(feature = "web")]
+pub use cache::SurveyCache;
+pub use entry::Entry;
+
+use super::{Answer, Reading};
+use crate::message::warning::Warning;
+
+pub struct Survey {
+    /// The claims in the order of their code, and then the pages in that of their paths.
+    entries: Vec<Arc<Entry>>,
+    /// About the knowledge as a whole.
+    warnings: Vec<Warning>,
+}
+
+impl Survey {
+    fn answer<T>(&self, reading: &Reading<'_>, body: T, cut: Option<Warning>) -> Answer<T> {
+        reading.answer(
+            body,
+            self.warnings.iter().cloned().map(Some).chain([reading.no_knowledge_warning(), cut]),
+        )
+    }
+}

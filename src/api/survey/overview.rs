@@ -1,0 +1,137 @@
+//! Sets what is known about each folder beside how often its code changes.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::{Entry, Survey};
+use crate::api::queue::Reason;
+use crate::api::request::{Access, Operation};
+use crate::api::{Answer, Page, PagingArguments, Reading};
+use crate::code::Code;
+use crate::extract::Role;
+use crate::git::path;
+use crate::message::error::Result;
+
+/// Older ones say little about where people work today.
+const MAX_COMMITS: usize = 1000;
+
+/// Show which often-changed folders have no knowledge, and which have doubtful knowledge
+#[derive(Clone, Default, Args)]
+#[command(after_help = "Example:\n  git ctx knowledge overview")]
+pub struct Request {
+    #[command(flatten)]
+    pub paging: PagingArguments<10>,
+}
+
+#[derive(Serialize)]
+pub struct Overview {
+    /// Of all claims and pages.
+    pub counts: Counts,
+    /// How many of the latest commits were looked at.
+    pub commits: usize,
+    /// The folders whose product code those changed, and that nothing is known about. Most changed first.
+    pub without_knowledge: Vec<Folder>,
+    pub without_knowledge_total: usize,
+    /// Those with knowledge that is violated or to be rechecked, in the same order.
+    pub doubtful: Vec<Folder>,
+    pub doubtful_total: usize,
+}
+
+/// What is rejected, retired or superseded does not count.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Counts {
+    pub claims: usize,
+    pub pages: usize,
+    pub usable: usize,
+    pub in_doubt: usize,
+    /// In the review queue.
+    pub waiting: usize,
+}
+
+/// Its own files, without those of the folders in it.
+#[derive(Clone, Default, Serialize)]
+pub struct Folder {
+    /// Empty for the root.
+    pub path: String,
+    pub commits: usize,
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+impl crate::api::Request for Request {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+}
+
+impl Operation for Request {
+    type Response = Overview;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Overview>> {
+        self.within(&Survey::take(reading, None, &|_, _| {})?, reading)
+    }
+}
+
+impl Request {
+    /// `survey` is that of `reading`.
+    pub fn within(&self, survey: &Survey, reading: &Reading<'_>) -> Result<Answer<Overview>> {
+        let (commits, changes) = reading.with_code_alone(changes_by_folder)?;
+        let mut counts = Counts::default();
+        let mut known: BTreeMap<&str, Counts> = changes.keys().map(|folder| (&**folder, counts)).collect();
+        for entry in survey.entries.iter().filter(|entry| entry.is_live()) {
+            counts.add(entry);
+            entry.facts.folders.iter().for_each(|folder| known.entry(folder).or_default().add(entry));
+        }
+        let mut folders = Vec::from_iter(known.into_iter().map(|(path, counts)| Folder {
+            path: path.to_owned(),
+            commits: changes.get(path).copied().unwrap_or(0),
+            counts,
+        }));
+        folders.sort_by_key(|folder| Reverse((folder.commits, folder.counts.in_doubt)));
+        let those = |is_meant: fn(Counts) -> bool| {
+            self.paging.get().apply(folders.iter().filter(|folder| is_meant(folder.counts)).cloned())
+        };
+        let (without_knowledge, unknown_page) = those(|counts| counts.claims + counts.pages == 0);
+        let (doubtful, doubtful_page) = those(|counts| counts.in_doubt > 0);
+        let overview = Overview {
+            counts,
+            commits,
+            without_knowledge,
+            without_knowledge_total: unknown_page.total,
+            doubtful,
+            doubtful_total: doubtful_page.total,
+        };
+        let pages = [(unknown_page, "folders without knowledge"), (doubtful_page, "doubtful folders")];
+        Ok(survey.answer(reading, overview, Page::joint_warning(&pages)))
+    }
+}
+
+impl Counts {
+    fn add(&mut self, entry: &Entry) {
+        self.claims += usize::from(!entry.is_page);
+        self.pages += usize::from(entry.is_page);
+        self.usable += usize::from(entry.is_usable());
+        self.in_doubt += usize::from(entry.verdict.is_alarm());
+        self.waiting += usize::from(entry.reason().is_some_and(|reason| reason != Reason::Likely));
+    }
+}
+
+/// The number of commits that were read, and how many of them changed product code that each folder still has.
+fn changes_by_folder(code: &Code<'_>) -> Result<(usize, BTreeMap<String, usize>)> {
+    if !code.exists() {
+        return Ok(Default::default());
+    }
+    let (view, history) = (code.graph()?.view, code.history()?);
+    let is_product = |file: &&str| view.find(file).is_some_and(|file| view.file(file).role == Role::Source);
+    let (commits, mut changes) = (history.commit_count().min(MAX_COMMITS), BTreeMap::new());
+    for commit in 0..commits {
+        let files = history.paths(commit).map(|number| history.path(number)).filter(is_product);
+        for folder in BTreeSet::from_iter(files.map(path::parent)) {
+            *changes.entry(folder.to_owned()).or_default() += 1;
+        }
+    }
+    Ok((commits, changes))
+}

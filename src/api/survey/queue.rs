@@ -1,0 +1,31 @@
+//! The review queue as a list of entries, in the order of `git ctx review`.
+
+use std::sync::Arc;
+
+use super::{Entry, Survey};
+use crate::api::claims::about_paths;
+use crate::api::queue::{Reason, Waiting};
+use crate::api::{Answer, Reading};
+use crate::message::error::Result;
+
+pub struct Listed {
+    /// The claims, and then the pages.
+    pub entries: Vec<Arc<Entry>>,
+    /// How many are left out that are stale and need no look.
+    pub likely: usize,
+}
+
+impl Survey {
+    /// Goes by the request's `paths` and `all`.
+    pub fn queue(&self, request: &Waiting, reading: &Reading<'_>) -> Result<Answer<Listed>> {
+        let is_about = about_paths(&request.paths)?;
+        let is_wanted =
+            |entry: &&Arc<Entry>| entry.queued.is_some() && is_about(&entry.facts.files, &entry.facts.globs);
+        let mut entries = Vec::from_iter(self.entries.iter().filter(is_wanted).cloned());
+        let claims = entries.partition_point(|entry| !entry.is_page);
+        entries[..claims].sort_by(|one, other| one.queued.cmp(&other.queued));
+        let likely =
+            entries.extract_if(.., |entry| entry.reason() == Some(Reason::Likely) && !request.all).count();
+        Ok(self.answer(reading, Listed { entries, likely }, None))
+    }
+}

@@ -1,0 +1,138 @@
+//! Finds claims and pages by their words and by how they stand. These answers are for people, and hold withheld ones.
+
+use std::collections::BTreeSet;
+
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use serde::Serialize;
+use strum::{IntoStaticStr, VariantArray};
+
+use super::entry::PAGE_KIND;
+use super::{Entry, Survey};
+use crate::api::claims::about_paths;
+use crate::api::request::{Access, Operation, one_of};
+use crate::api::{Answer, Page, PagingArguments, Reading};
+use crate::knowledge::format::{KINDS, MIN_ID_DIGITS};
+use crate::knowledge::{Status, Verdict};
+use crate::message::error::Result;
+
+/// Find claims and pages by their words, kind, status, verdict, owner or path; withheld ones too
+#[derive(Clone, Default, Args)]
+#[command(after_help = "Example:\n  git ctx knowledge search retry --verdict recheck --owner @acme/payments")]
+pub struct Search {
+    /// Words that its text or its anchors must all have, or the start of a claim's id
+    pub words: Vec<String>,
+    /// Only claims of this kind, or only pages
+    #[arg(long, value_parser = PossibleValuesParser::new(kinds()))]
+    pub kind: Option<String>,
+    /// Only those with this status; usable is what agents get, and doubtful is violated or to be rechecked [default: all but superseded]
+    #[arg(long, value_parser = one_of(StatusFilter::VARIANTS, StatusFilter::name))]
+    pub status: Option<StatusFilter>,
+    /// Only those with this verdict; a page has that of its worst section
+    #[arg(long, value_parser = one_of(Verdict::VARIANTS, Verdict::name))]
+    pub verdict: Option<Verdict>,
+    /// Only those about files of this owner, as CODEOWNERS spells it
+    #[arg(long, value_name = "NAME")]
+    pub owner: Option<String>,
+    /// Only those about this file, folder or glob; may be repeated
+    #[arg(long = "path", value_name = "GLOB")]
+    pub paths: Vec<String>,
+    #[command(flatten)]
+    pub paging: PagingArguments<50>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum StatusFilter {
+    Usable,
+    Doubtful,
+    Withheld,
+    Proposed,
+    Approved,
+    Deferred,
+    Rejected,
+    Retired,
+    Superseded,
+}
+
+#[derive(Serialize)]
+pub struct Found {
+    /// The claims in the order of their code, and then the pages.
+    pub entries: Vec<Entry>,
+    /// All that any claim or page has.
+    pub owners: BTreeSet<String>,
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+/// All that [`Search::kind`] takes.
+pub fn kinds() -> impl Iterator<Item = &'static str> {
+    KINDS.into_iter().map(|(kind, _)| kind).chain([PAGE_KIND])
+}
+
+impl StatusFilter {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    fn accepts(self, entry: &Entry) -> bool {
+        match self {
+            Self::Usable => entry.is_usable(),
+            Self::Doubtful => entry.is_live() && entry.verdict.is_alarm(),
+            Self::Withheld => entry.withheld && entry.status != Some(Status::Superseded),
+            _ => entry.status.is_some_and(|status| status.name() == self.name()),
+        }
+    }
+}
+
+impl crate::api::Request for Search {
+    fn access(&self) -> Access {
+        Access::ReadKnowledge
+    }
+
+    fn globs_mut(&mut self) -> Vec<&mut String> {
+        self.paths.iter_mut().collect()
+    }
+}
+
+impl Operation for Search {
+    type Response = Found;
+
+    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Found>> {
+        self.within(&Survey::take(reading, None, &|_, _| {})?, reading)
+    }
+}
+
+impl Search {
+    /// `survey` is that of `reading`.
+    pub fn within(&self, survey: &Survey, reading: &Reading<'_>) -> Result<Answer<Found>> {
+        let is_about = about_paths(&self.paths)?;
+        let words = self.words.join(" ").to_lowercase();
+        let has = |entry: &Entry, word: &str| {
+            entry.facts.searched_text.contains(word)
+                || (!entry.is_page && word.len() >= MIN_ID_DIGITS && entry.id.starts_with(word))
+        };
+        let is_wanted = |entry: &&Entry| {
+            self.kind.as_ref().is_none_or(|kind| *kind == entry.kind)
+                && self
+                    .status
+                    .map_or(entry.status != Some(Status::Superseded), |status| status.accepts(entry))
+                && self.verdict.is_none_or(|verdict| verdict == entry.verdict)
+                && self
+                    .owner
+                    .as_ref()
+                    .is_none_or(|owner| entry.owners.iter().any(|own| own.eq_ignore_ascii_case(owner)))
+                && words.split_whitespace().all(|word| has(entry, word))
+                && is_about(&entry.facts.files, &entry.facts.globs)
+        };
+        let (entries, page) =
+            self.paging.get().apply(survey.entries.iter().map(AsRef::as_ref).filter(is_wanted));
+        let owners = BTreeSet::from_iter(survey.entries.iter().flat_map(|entry| &entry.owners));
+        let found = Found {
+            entries: entries.into_iter().cloned().collect(),
+            owners: owners.into_iter().cloned().collect(),
+            page,
+        };
+        Ok(survey.answer(reading, found, page.warning("claims and pages")))
+    }
+}

@@ -1,0 +1,122 @@
+//! Takes a survey: all of it, or only what differs from one of the same code and other knowledge.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::entry::Describer;
+use super::{Entry, Survey};
+use crate::api::Reading;
+use crate::api::queue::queued;
+use crate::context::broken_warning;
+use crate::git::{KnowledgeCommit, Snapshot, path};
+use crate::index::Progress;
+use crate::knowledge::Knowledge;
+use crate::knowledge::audit::CodeOrder;
+use crate::knowledge::format::layout::{self, Role};
+use crate::knowledge::format::{Claim, ClaimId, Origin};
+use crate::message::error::Result;
+
+/// What has to be judged, beside the entries that stand as they are.
+struct Work {
+    kept: Vec<Arc<Entry>>,
+    claims: Vec<Claim>,
+    pages: Vec<String>,
+}
+
+impl Survey {
+    /// `earlier` must be of the same code. `progress` counts claims and pages.
+    pub(super) fn take(
+        reading: &Reading<'_>,
+        earlier: Option<(KnowledgeCommit, &Self)>,
+        progress: Progress<'_>,
+    ) -> Result<Self> {
+        reading.refuse_pages()?;
+        let earlier_tree = earlier.and_then(|(commit, survey)| {
+            Some((Snapshot::of_bundle(reading.repository, commit, "").ok()?.tree, survey))
+        });
+        reading.with_knowledge(|knowledge| {
+            let update =
+                earlier_tree.filter(|_| knowledge.bundle.commit.is_some()).and_then(|(tree, survey)| {
+                    Work::after(knowledge, survey, knowledge.bundle.reader.change_since(tree).ok()?.keys())
+                });
+            let Work { kept: mut entries, claims, pages } = update.unwrap_or_else(|| Work::all(knowledge));
+            let total = claims.len() + pages.len();
+            progress(0, total);
+
+            let describer = Describer::new(knowledge, &reading.pins.source)?;
+            let mut standings = knowledge.standings(claims)?;
+            let mut fresh = Vec::new();
+            for standing in &standings {
+                fresh.push(describer.claim(standing)?);
+                progress(fresh.len(), total);
+            }
+            standings.retain(|standing| knowledge.answers_for_claim(&standing.claim));
+            for item in queued(knowledge, &standings, None, |_| true)? {
+                let order = CodeOrder::of(&item.standing.claim);
+                if let Ok(position) = fresh.binary_search_by(|entry| entry.facts.order.cmp(&order)) {
+                    fresh[position].queued = Some((item.reason, item.order));
+                }
+            }
+            for page in pages.iter().filter_map(|file| knowledge.page(file)) {
+                fresh.push(describer.page(&page)?);
+                progress(fresh.len(), total);
+            }
+            entries.extend(fresh.into_iter().map(Arc::new));
+            entries.sort_by(|one, other| {
+                (one.is_page, &one.facts.order, &one.id).cmp(&(other.is_page, &other.facts.order, &other.id))
+            });
+            Ok(Self { entries, warnings: broken_warning(knowledge).into_iter().collect() })
+        })
+    }
+}
+
+impl Work {
+    fn all(knowledge: &Knowledge<'_>) -> Self {
+        Self { kept: Vec::new(), claims: knowledge.written_claims().collect(), pages: all_pages(knowledge) }
+    }
+
+    /// After `changed` files of the bundle. `None` if those may bear on anything.
+    fn after<'c>(
+        knowledge: &Knowledge<'_>,
+        earlier: &Survey,
+        changed: impl Iterator<Item = &'c String>,
+    ) -> Option<Self> {
+        let (mut ids, mut pages) = (BTreeSet::new(), BTreeSet::new());
+        for file in changed {
+            match Role::of(file) {
+                Role::Claim => ids.extend(ClaimId::new(layout::id_in(file))),
+                Role::Review => ids.extend(ClaimId::new(path::file_name(path::parent(file)))),
+                Role::Page => drop(pages.insert(file.clone())),
+                Role::Structure => pages.extend(all_pages(knowledge)),
+                Role::Source | Role::Redaction => return None,
+                Role::Other => {}
+            }
+        }
+        let is_touched = |entry: &&Arc<Entry>| {
+            entry.facts.lacks_code || entry.facts.subject.as_ref().is_some_and(|id| ids.contains(id))
+        };
+        for entry in Vec::from_iter(earlier.entries.iter().filter(is_touched)) {
+            if entry.is_page {
+                pages.insert(entry.id.clone());
+            } else {
+                // In older knowledge the claim may be missing, and so cannot lead to its kin itself.
+                ids.extend(entry.facts.subject.iter().chain(&entry.facts.supersedes).cloned());
+                ids.extend(knowledge.saying(&entry.text));
+            }
+        }
+        let mut claims = knowledge.kin(ids.iter().cloned());
+        ids.extend(claims.iter().map(|claim| claim.id.clone()));
+        claims.retain(|claim| claim.origin != Origin::Mined);
+        let stands = |entry: &&Arc<Entry>| match &entry.facts.subject {
+            Some(id) if !entry.is_page => !ids.contains(id),
+            _ => !pages.contains(&entry.id),
+        };
+        let kept = earlier.entries.iter().filter(stands).cloned().collect();
+        Some(Self { kept, claims, pages: pages.into_iter().collect() })
+    }
+}
+
+fn all_pages(knowledge: &Knowledge<'_>) -> Vec<String> {
+    let catalog = knowledge.catalog;
+    catalog.files_of(layout::PAGES, Role::Page).map(|file| catalog.path(file).to_owned()).collect()
+}

@@ -1,0 +1,140 @@
+//! Turns a form into the request of a write, and says where to go afterwards.
+
+use super::address::{Address, Commits, Screen, given};
+use super::form::{Action, Form};
+use super::notices::Notice;
+use super::screens::Visit;
+use crate::api::authoring::{Add, Asserting, Authored, Edit, Parts};
+use crate::api::review::Decide;
+use crate::api::{Answer, Authorship, Decision, Operation, Secrets, Why, claims, reconfirm};
+use crate::message::error::{Error, Result};
+use crate::message::quote::{self, count};
+use crate::message::warning::Code;
+use crate::render::{claims_and_pages, past_tense};
+
+/// What was done, and the claim that has come of it.
+struct Done {
+    summary: String,
+    successor: Option<String>,
+}
+
+pub fn perform(visit: &Visit<'_>) -> Result<(Address, Notice)> {
+    visit.reading.refuse_lack()?;
+    let action =
+        visit.form.action.ok_or_else(|| Error::usage("no action was chosen, and nothing was written"))?;
+    let Answer { pins, mut warnings, body: Done { summary, successor } } = match action {
+        Action::Approve => decide(visit, Decision::Approve),
+        Action::Reject => decide(visit, Decision::Reject),
+        Action::Retire => decide(visit, Decision::Retire),
+        Action::Defer => decide(visit, Decision::Defer),
+        Action::Comment => decide(visit, Decision::Comment),
+        Action::Reconfirm => reconfirm(visit),
+        Action::Edit => edit(visit),
+        Action::Add => add(visit),
+    }?;
+    if matches!(action, Action::Add | Action::Edit) {
+        // It names a command, where the next screen has a button.
+        warnings.retain(|warning| warning.code != Code::ReviewRequired);
+    }
+    let (here, form) = (visit.address.at(Commits::of(&pins)), visit.form);
+    let next = match (here.screen, action) {
+        (_, Action::Add) => here.of_id(Screen::Claim, &successor.unwrap_or_default()),
+        (_, Action::Comment) => here,
+        (Screen::Review, _) if action != Action::Edit => {
+            here.with(|query| query.id = if form.ids.is_empty() { form.next.clone() } else { String::new() })
+        }
+        _ => here.with(|query| query.id = successor.unwrap_or(query.id.clone())),
+    };
+    Ok((next, Notice::Done { summary, warnings }))
+}
+
+fn decide(visit: &Visit<'_>, decision: Decision) -> Result<Answer<Done>> {
+    let (form, reviewer) = (visit.form, visit.reviewer.clone());
+    let request = Decide {
+        decision,
+        ids: subjects(form),
+        message: reason(form)?,
+        reviewer,
+        secrets: Secrets::default(),
+    };
+    Ok(request.run(visit.reading)?.map(|decided| Done {
+        summary: format!(
+            "{} {}.",
+            past_tense(decision),
+            claims_and_pages(decided.claims.len(), decided.pages.len())
+        ),
+        successor: None,
+    }))
+}
+
+/// Whoever says on this page that a claim still holds has reviewed it, so the successor is approved too.
+fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
+    let form = visit.form;
+    let request = reconfirm::Request {
+        ids: subjects(form),
+        anchors: Vec::from_iter(given(&form.anchor).filter(|_| form.ids.is_empty()).map(str::to_owned)),
+        approve: true,
+        why: Why { message: Some(reason(form)?) },
+        reviewer: visit.reviewer.clone(),
+        ..Default::default()
+    };
+    Ok(request.run(visit.reading)?.map(|done| Done {
+        summary: format!("Reconfirmed and approved {}.", count(done.claims.len(), "claim")),
+        successor: done.claims.first().map(|claim| claim.id.as_str().to_owned()),
+    }))
+}
+
+/// A form sends every field, and an edit takes only those that differ from what was shown.
+fn edit(visit: &Visit<'_>) -> Result<Answer<Done>> {
+    let form = visit.form;
+    let old = claims::Show { id: form.id.clone() }.run(visit.reading)?.body.claim;
+    let changed =
+        |typed: &String, shown: &str| (typed.trim() != quote::lines(shown).trim()).then(|| typed.clone());
+    let request = Edit {
+        id: form.id.clone(),
+        text: changed(&form.text, &old.text),
+        parts: Parts {
+            anchors: Vec::from_iter(given(&form.anchor).map(str::to_owned)),
+            paths: Vec::new(),
+            kind: changed(&form.kind, &old.kind),
+            quote: changed(&form.quote, old.quote.as_deref().unwrap_or_default()),
+            authorship: Authorship::default(),
+        },
+        why: Why { message: given(&form.reason).map(str::to_owned) },
+        asserting: Asserting { allow_existing: form.allow_existing, ..Asserting::default() },
+        no_assertion: false,
+    };
+    Ok(request.run(visit.reading)?.map(|edited| authored("Saved the edit as claim", &edited)))
+}
+
+fn add(visit: &Visit<'_>) -> Result<Answer<Done>> {
+    let (form, path) = (visit.form, &visit.address.query.path);
+    let (first, last) = (given(&form.first_line), given(&form.last_line));
+    let anchor = match first.or(last).zip(last.or(first)) {
+        Some((first, last)) => format!("{path}:{first}-{last}"),
+        None => path.clone(),
+    };
+    let parts = Parts {
+        anchors: vec![anchor],
+        paths: Vec::new(),
+        kind: given(&form.kind).map(str::to_owned),
+        quote: None,
+        authorship: Authorship::default(),
+    };
+    let request = Add { text: form.text.clone(), parts, asserting: Asserting::default(), propose: false };
+    Ok(request.run(visit.reading)?.map(|added| authored("Added claim", &added)))
+}
+
+fn authored(lead: &str, Authored { claim, .. }: &Authored) -> Done {
+    Done { summary: format!("{lead} {}.", claim.id.short()), successor: Some(claim.id.as_str().to_owned()) }
+}
+
+fn subjects(form: &Form) -> Vec<String> {
+    if form.ids.is_empty() { vec![form.id.clone()] } else { form.ids.clone() }
+}
+
+fn reason(form: &Form) -> Result<String> {
+    given(&form.reason)
+        .map(str::to_owned)
+        .ok_or_else(|| Error::usage("a decision needs a reason, and nothing was written"))
+}

@@ -1,0 +1,172 @@
+//! Opens the commits of an address, and shows its screen or does what its form asks.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use hyper::StatusCode;
+
+use super::actions;
+use super::address::{Address, Commits, Screen, given};
+use super::form::{Action, Form};
+use super::notices::{Notice, Notices};
+use super::progress::{Meters, Stage};
+use super::screens::{self, Visit, frame};
+use crate::api::browsing::history::HistoryCache;
+use crate::api::browsing::position::{Position, news, refuse_redacted};
+use crate::api::survey::SurveyCache;
+use crate::api::{Indexing, Origin, Reading, Repository, Reviewer};
+use crate::index::ViewCache;
+use crate::message::error::{Error, ErrorKind, Result};
+
+pub struct App {
+    directory: PathBuf,
+    reviewer: Reviewer,
+    views: ViewCache,
+    surveys: SurveyCache,
+    histories: HistoryCache,
+    notices: Notices,
+    pub meters: Meters,
+    /// Of two writes from one state of the knowledge, the second must find it stale.
+    writing: Mutex<()>,
+}
+
+pub enum Reply {
+    Page(StatusCode, String),
+    Go(Box<Address>),
+}
+
+impl Reply {
+    /// For an error that leaves no screen to show.
+    pub fn failure(status: StatusCode, error: &Error) -> Self {
+        Self::Page(status, frame::failure(error, None, &Form::default()))
+    }
+}
+
+impl App {
+    pub fn new(directory: PathBuf, reviewer: Reviewer) -> Self {
+        Self {
+            directory,
+            reviewer,
+            views: ViewCache::default(),
+            surveys: SurveyCache::default(),
+            histories: HistoryCache::default(),
+            notices: Notices::default(),
+            meters: Meters::default(),
+            writing: Mutex::default(),
+        }
+    }
+
+    /// Builds the indexes and takes the survey before anyone asks. A failure is for the first screen to tell.
+    pub fn warm_up(&self, commits: &Commits) {
+        let address = Address::default().at(commits.clone()).to(Screen::Knowledge);
+        let _ = self.visit(&address, &Form::default(), false, |visit| {
+            self.histories.warm_up(visit.reading)?;
+            screens::show(&visit).map(drop)
+        });
+    }
+
+    /// An address that names a branch, or no commit, leads on to the one with the commits themselves.
+    pub fn show(&self, address: &Address, may_write: bool) -> Reply {
+        let form = Form::default();
+        let notice = address.query.notice.and_then(|number| self.notices.get(number));
+        let shown = self.visit(address, &form, may_write, |visit| {
+            Ok(match visit.address.commits == address.commits {
+                true => page(StatusCode::OK, &visit, notice.as_deref()),
+                false => Reply::Go(Box::new(address.at(visit.address.commits))),
+            })
+        });
+        shown.unwrap_or_else(|error| {
+            Reply::Page(status_of(&error), frame::failure(&error, Some(address), &form))
+        })
+    }
+
+    /// Whatever refuses it, the answer holds what was typed.
+    pub fn write(&self, address: &Address, form: &Form, may_write: bool) -> Reply {
+        let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let newest = address.at(Commits { knowledge: String::new(), ..address.commits.clone() });
+        let written = self.visit(&newest, form, may_write, |visit| {
+            if !may_write {
+                let error = Error::failure("this browser may only read, and nothing was written")
+                    .hint("open the newest address that `git ctx web` has printed in another tab, and then try again here");
+                // Its commits stay, so that the next try is still found to be stale if it is.
+                return Ok(page(StatusCode::FORBIDDEN, &Visit { address: address.clone(), ..visit }, Some(&Notice::Failed(error))));
+            }
+            if let Some(refusal) = self.refuse_stale(&visit, &address.commits)? {
+                return Ok(refusal);
+            }
+            Ok(match actions::perform(&visit) {
+                Ok((next, notice)) => Reply::Go(Box::new(next.with(|query| query.notice = self.notices.keep(notice)))),
+                Err(error) => page(StatusCode::UNPROCESSABLE_ENTITY, &visit, Some(&Notice::Failed(error))),
+            })
+        });
+        written.unwrap_or_else(|error| {
+            Reply::Page(status_of(&error), frame::failure(&error, Some(address), form))
+        })
+    }
+
+    /// A tab is stale if the knowledge has changed since it was shown, or if it showed `HEAD` and that has moved. A new
+    /// claim cites the very lines that were shown, so for that the code does not count.
+    fn refuse_stale(&self, visit: &Visit<'_>, seen: &Commits) -> Result<Option<Reply>> {
+        let (form, knowledge) = (visit.form, &visit.address.commits.knowledge);
+        let followed_head = form.head == seen.at && form.action != Some(Action::Add);
+        let head = visit.position.head.as_ref().filter(|head| followed_head && **head != seen.at);
+        if *knowledge == seen.knowledge && head.is_none() {
+            return Ok(None);
+        }
+        let since = |old, new: &String| news(visit.reading, given(old), new);
+        let notice = Notice::Stale {
+            knowledge: (*knowledge != seen.knowledge)
+                .then(|| since(&seen.knowledge, knowledge))
+                .transpose()?,
+            code: head.map(|head| since(&seen.at, head)).transpose()?,
+        };
+        let now = visit
+            .address
+            .at(Commits { at: head.unwrap_or(&seen.at).clone(), ..visit.address.commits.clone() });
+        let form = Form { head: String::new(), ..form.clone() };
+        self.visit(&now, &form, true, |visit| Ok(Some(page(StatusCode::CONFLICT, &visit, Some(&notice)))))
+    }
+
+    /// The repository is opened anew, so that a change to git's settings needs no restart.
+    fn visit<T>(
+        &self,
+        address: &Address,
+        form: &Form,
+        may_write: bool,
+        work: impl FnOnce(Visit<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (repository, meter) = (Repository::discover(&self.directory)?, self.meters.start());
+        let progress = &|done, total| meter.report(Stage::Indexing, done, total);
+        let indexing = Indexing { progress, view_cache: Some(&self.views), is_hurried: false };
+        let mut reading = Reading::open(&repository, &address.commits.revision(), indexing)?;
+        refuse_redacted(&reading)?;
+        reading.caller = Origin::Human;
+        reading.refuses_newer = true;
+        reading.uncommitted_hint = Some("this page shows only what is committed");
+        work(Visit {
+            address: address.at(Commits::of(&reading.pins)).with(|query| query.notice = None),
+            position: Position::of(&reading)?,
+            reading: &reading,
+            survey: &|| self.surveys.get(&reading, &|done, total| meter.report(Stage::Judging, done, total)),
+            histories: &self.histories,
+            reviewer: &self.reviewer,
+            form,
+            may_write,
+        })
+    }
+}
+
+/// With its own status, unless all that went wrong is that the screen cannot be shown.
+fn page(status: StatusCode, visit: &Visit<'_>, notice: Option<&Notice>) -> Reply {
+    match screens::show(visit) {
+        Ok(content) => Reply::Page(status, frame::screen(visit, notice, content)),
+        Err(error) => {
+            let status = if status == StatusCode::OK { status_of(&error) } else { status };
+            Reply::Page(status, frame::screen(visit, notice, frame::unshown(&error, visit.form)))
+        }
+    }
+}
+
+fn status_of(error: &Error) -> StatusCode {
+    if error.kind == ErrorKind::Usage { StatusCode::BAD_REQUEST } else { StatusCode::NOT_FOUND }
+}

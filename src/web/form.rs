@@ -1,0 +1,53 @@
+//! What a person has typed into a form that writes. A write that is refused shows it again.
+
+use serde::Deserialize;
+
+use crate::message::error::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Approve,
+    Reconfirm,
+    Reject,
+    Retire,
+    Defer,
+    Comment,
+    Edit,
+    Add,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Form {
+    pub action: Option<Action>,
+    /// The commit that `HEAD` was when the form was shown.
+    pub head: String,
+    /// The claim or the version of a page that was shown.
+    pub id: String,
+    /// Those that were ticked. A decision is about these, if there are any.
+    pub ids: Vec<String>,
+    /// What follows it in the queue.
+    pub next: String,
+    pub reason: String,
+    pub text: String,
+    pub kind: String,
+    pub quote: String,
+    pub anchor: String,
+    pub allow_existing: bool,
+    pub first_line: String,
+    pub last_line: String,
+}
+
+impl Form {
+    pub fn parse(body: &[u8]) -> Result<Self> {
+        let form: Self = serde_html_form::from_bytes(body)
+            .map_err(|cause| Error::usage("this form is not valid").cause(&cause))?;
+        Ok(Self { text: form.text.replace("\r\n", "\n"), quote: form.quote.replace("\r\n", "\n"), ..form })
+    }
+
+    /// Itself, if it is the form of one of these actions.
+    pub fn of(&self, actions: &[Action]) -> Option<&Self> {
+        self.action.is_some_and(|action| actions.contains(&action)).then_some(self)
+    }
+}

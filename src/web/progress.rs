@@ -1,0 +1,50 @@
+//! How far the long work of any request has come, for the page that is shown meanwhile.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+/// Less is done before anyone would wonder.
+const MIN_TOTAL: usize = 50;
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Indexing,
+    Judging,
+}
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub stage: Stage,
+    pub done: usize,
+    pub total: usize,
+}
+
+/// One request's. It counts for as long as it lives.
+#[derive(Default)]
+pub struct Meter(Mutex<Option<Step>>);
+
+#[derive(Default)]
+pub struct Meters(Mutex<Vec<Weak<Meter>>>);
+
+impl Meter {
+    pub fn report(&self, stage: Stage, done: usize, total: usize) {
+        if total >= MIN_TOTAL {
+            *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Step { stage, done, total });
+        }
+    }
+}
+
+impl Meters {
+    pub fn start(&self) -> Arc<Meter> {
+        let (meter, mut all) = (Arc::default(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        all.retain(|meter| meter.strong_count() > 0);
+        all.push(Arc::downgrade(&meter));
+        meter
+    }
+
+    /// A request may be waiting for what another one builds, so this is of any that has work left.
+    pub fn current(&self) -> Option<Step> {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let step = |meter: Arc<Meter>| *meter.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.iter().filter_map(Weak::upgrade).filter_map(step).min_by_key(|step| step.done >= step.total)
+    }
+}

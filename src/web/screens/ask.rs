@@ -1,0 +1,150 @@
+//! The packet that an agent would get for a task, and why each match is in it.
+
+use std::collections::BTreeMap;
+
+use maud::{Markup, html};
+
+use super::{Content, Visit, features, picture};
+use crate::api::context::{self, BYTES_PER_TOKEN, DEFAULT_BUDGET, DEFAULT_MAX_NODES};
+use crate::api::{Explanation, Level, Packet};
+use crate::message::error::Result;
+use crate::message::quote::shorten;
+use crate::render;
+use crate::web::address::{Screen, given};
+use crate::web::html::claims::statement;
+use crate::web::html::markdown::Renderer;
+use crate::web::html::widgets::{self, Tone, badge, name, number, phrase, verdict_badge};
+
+const MAX_TEXT_BYTES: usize = 200;
+
+pub fn show(visit: &Visit<'_>) -> Result<Content> {
+    let query = &visit.address.query;
+    let (task, budget) = (query.q.replace("\r\n", "\n"), query.budget.unwrap_or(DEFAULT_BUDGET));
+    let body = html! {
+        div.wide {
+            h1 { "Ask" }
+            form.filters action=(Screen::Ask.path()) {
+                (visit.commit_fields())
+                label.wide { "Task" textarea #task name="q" rows="2" required placeholder="A sentence, or a whole bug report" data-key="/" { (task) } }
+                label { "Budget in tokens" input type="number" name="budget" min="40" value=(budget); }
+                button.primary { "Ask" }
+            }
+            @match given(&task).map(|_| answer(visit, &task, budget)) {
+                Some(Ok(answer)) => (answer),
+                Some(Err(error)) => div.notice.bad role="alert" { (widgets::error(&error)) },
+                None => (widgets::empty("See what an agent is told", html! {
+                    p { "Type a task as you would give it to an agent. The answer is the packet of " code { "git ctx context" } ": the code, callers, tests and knowledge that it would get." }
+                })),
+            }
+        }
+    };
+    Ok(Content { title: given(&task).map_or("Ask".into(), |task| shorten(task, 60)).into_owned(), body })
+}
+
+fn answer(visit: &Visit<'_>, task: &str, budget: usize) -> Result<Markup> {
+    let request = context::Request {
+        task: Some(task.to_owned()),
+        budget,
+        max_nodes: DEFAULT_MAX_NODES,
+        explain: true,
+        ..Default::default()
+    };
+    let reading = visit.with_code()?;
+    let mut answer = request.run(&reading, &render::InMarkdown(&reading.pins))?;
+    let explanations = answer.body.packet.explanation.take().unwrap_or_default();
+    let (text, packet) = (render::markdown(&answer), &answer.body.packet);
+    let links = links_of(visit, packet);
+    let rendered = Renderer {
+        relative_link: &|_| None,
+        code_link: &|code| links.get(code).cloned(),
+        inserts: Vec::new(),
+    };
+    let (tone, meaning) = match packet.confidence.level {
+        Level::High => (Tone::Good, "The excerpts are likely to be the right code."),
+        Level::Medium => (Tone::Notable, "The excerpts may well be the right code."),
+        Level::Low => {
+            (Tone::Doubtful, "This is a guess. A name from the code, a path or the text of a message helps.")
+        }
+    };
+    Ok(html! {
+        div.answer {
+            section.card.packet aria-label="The packet" {
+                (rendered.render(&text))
+                details { summary { "The exact text" } pre.raw #packet { (text) } }
+            }
+            aside aria-label="About the packet" {
+                p { (badge(tone, &format!("{} confidence", packet.confidence.level.name()))) span.note { "about " (number(text.len().div_ceil(BYTES_PER_TOKEN))) " tokens" } }
+                p { (meaning) }
+                (knowledge(visit, packet))
+                @if !explanations.is_empty() { h2 { "Why each match is there" } p.note { "What counts for it and against it, beside the other candidates." } }
+                @for (position, explanation) in explanations.iter().enumerate() { (why(visit, explanation, position == 0)) }
+            }
+        }
+    })
+}
+
+/// By the text of the code spans that name them.
+fn links_of(visit: &Visit<'_>, packet: &Packet) -> BTreeMap<String, String> {
+    let (address, mut links) = (&visit.address, BTreeMap::new());
+    let mut add = |text: &str, address: crate::web::address::Address| {
+        drop(links.insert(text.to_owned(), address.to_string()))
+    };
+    for id in
+        packet.symbols.iter().map(|listed| &listed.symbol.id).chain(packet.tests.iter().map(|test| &test.id))
+    {
+        add(id.as_str(), address.of_id(Screen::Symbol, id.as_str()));
+    }
+    for evidence in &packet.evidence {
+        let (path, first, last) = (&evidence.path, evidence.start_line, evidence.end_line);
+        add(path, address.of_code(path, None));
+        add(&format!("{path}:{first}-{last}"), address.of_code(path, Some(first..=last)));
+    }
+    links
+}
+
+fn knowledge(visit: &Visit<'_>, packet: &Packet) -> Markup {
+    let notes = &packet.notes;
+    let claims =
+        notes.claims_to_recheck.iter().chain(&notes.code_knowledge).filter(|claim| claim.rule.is_none());
+    let claims = claims.map(|claim| (Screen::Claim, claim.id.as_str(), &claim.text, claim.verdict));
+    let sections =
+        notes.sections.iter().map(|section| (Screen::Page, &*section.path, &section.title, section.verdict));
+    let all = Vec::from_iter(claims.chain(sections));
+    html! {
+        @if !all.is_empty() {
+            h2 { "The team's knowledge in it" }
+            ul.entries.compact {
+                @for (screen, id, text, verdict) in all {
+                    li { (verdict_badge(verdict)) a href=(visit.address.of_id(screen, id)) { (statement(&shorten(if text.is_empty() { id } else { text }, MAX_TEXT_BYTES))) } }
+                }
+            }
+        }
+    }
+}
+
+fn why(visit: &Visit<'_>, explanation: &Explanation, is_open: bool) -> Markup {
+    let id = explanation.id.as_str();
+    let percent = (explanation.probability * 100.0).round();
+    let mut effects = Vec::from_iter(&explanation.features);
+    effects.extend(
+        explanation
+            .file_features
+            .iter()
+            .filter(|of_file| explanation.features.iter().all(|own| own.name != of_file.name)),
+    );
+    html! {
+        details.why open[is_open] {
+            summary { (name(picture::parts(id).0)) span.note title="How likely it is to be the code that the task is about" { @if percent < 1.0 { "<1" } @else { (percent) } "%" } }
+            p.note { a href=(visit.address.of_id(Screen::Symbol, id)) { (name(id)) } ", best at lines " (explanation.start_line) "–" (explanation.end_line) }
+            ul {
+                @for pointer in &explanation.pointers { li { span { (phrase(pointer)) } } }
+                @for effect in effects {
+                    li title=(format!("{} = {:.2}", effect.name, effect.value)) {
+                        span { (features::meaning(&effect.name)) }
+                        span.effect.against[effect.effect < 0.0] { (format!("{:+.1}", effect.effect)) }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The forms by which a person decides on claims and pages, and edits a claim.
+
+use maud::{Markup, html};
+
+use super::Visit;
+use crate::api::{ClaimRecord, Event, Verdict};
+use crate::knowledge::format::KINDS;
+use crate::render::past_tense;
+use crate::web::form::{Action, Form};
+use crate::web::html::widgets::{Tone, badge, person, time};
+
+/// The id of the form, by which the boxes of the queue belong to it.
+pub const FORM: &str = "decision";
+
+const DECISIONS: [Action; 6] =
+    [Action::Approve, Action::Reconfirm, Action::Reject, Action::Retire, Action::Defer, Action::Comment];
+
+/// What is shown beside the queue.
+#[derive(Clone, Copy)]
+pub struct InQueue<'q> {
+    /// What to show after a decision. It may be empty.
+    pub next: &'q str,
+}
+
+/// `id` is that of a claim, or of a version of a page.
+pub fn form(
+    visit: &Visit<'_>,
+    id: &str,
+    claim: Option<&ClaimRecord>,
+    suggestion: Option<&str>,
+    queue: Option<InQueue<'_>>,
+) -> Markup {
+    let blank = Form::default();
+    let typed = visit.form.of(&DECISIONS).unwrap_or(&blank);
+    let is_stale = claim.is_some_and(|claim| claim.can_be_reconfirmed);
+    let noun = if claim.is_some() { "claim" } else { "page" };
+    let reviewer = visit.reviewer.name.as_ref().or(visit.position.user.as_ref());
+    let button = |value: &str, key: &str, label: &str, is_primary: bool, is_shown: bool| {
+        html! { button.primary[is_primary] name="action" value=(value) data-key=(key) hidden[!is_shown] data-for-many[!is_shown] { (label) kbd aria-hidden="true" { (key) } } }
+    };
+    html! {
+        form.card.decision #(FORM) method="post" action=(visit.address) aria-label="Decision" {
+            // Enter in a field presses the first button, and must not approve by that.
+            button disabled hidden {}
+            (visit.head_field())
+            input type="hidden" name="id" value=(id);
+            input type="hidden" name="next" value=[queue.map(|queue| queue.next)];
+            h2 #scope aria-live="polite" { "Decide on this " (noun) }
+            label { "Reason" input name="reason" value=(typed.reason) required autocomplete="off" placeholder="Why, for the record"; }
+            div.buttons {
+                (button("approve", "a", "Approve", true, !is_stale))
+                (button("reconfirm", "c", "Reconfirm and approve", is_stale, is_stale))
+                (button("reject", "r", "Reject", false, true))
+                (button("defer", "d", "Defer", false, true))
+                (button("retire", "x", "Retire", false, true))
+                (button("comment", "m", "Comment", false, true))
+            }
+            @if is_stale {
+                details open[!typed.anchor.is_empty() || suggestion.is_none()] {
+                    summary { "Reconfirm on other code" }
+                    label { "A symbol, or PATH:A-B" input name="anchor" value=(typed.anchor) placeholder=[suggestion] spellcheck="false"; }
+                }
+            }
+            p.note {
+                @if let Some(reviewer) = reviewer { "As " (person(reviewer)) } @else { "Git does not know who you are: set user.name and user.email" }
+                @if visit.reviewer.sign || visit.position.wants_signatures { ", signed with your SSH key" }
+                "."
+                @if queue.is_some() { noscript { " If any boxes are ticked, the decision is about those." } }
+            }
+        }
+    }
+}
+
+pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
+    let as_it_is = Form {
+        text: claim.text.clone(),
+        kind: claim.kind.clone(),
+        quote: claim.quote.clone().unwrap_or_default(),
+        ..Form::default()
+    };
+    let typed = visit.form.of(&[Action::Edit]);
+    let shown = typed.unwrap_or(&as_it_is);
+    html! {
+        details.card open[typed.is_some()] {
+            summary data-key="e" { "Edit" kbd aria-hidden="true" { "e" } }
+            form.stack method="post" action=(visit.address) aria-label="Edit" {
+                (visit.head_field())
+                input type="hidden" name="id" value=(claim.id.as_str());
+                label { "Text" textarea name="text" rows="4" required { (shown.text) } }
+                (kind_field(&shown.kind))
+                label { "Quote that bears it out" textarea.code name="quote" rows="2" spellcheck="false" { (shown.quote) } }
+                label { "Move it to a symbol, or to PATH:A-B" input name="anchor" value=(shown.anchor) spellcheck="false"; }
+                @if claim.assertion.is_some() && claim.verdict >= Verdict::Recheck {
+                    label.check { input type="checkbox" name="allow_existing" value="true" checked[shown.allow_existing]; "Allow the lines that break its rule today" }
+                }
+                label { "Why, for the log" input name="reason" value=(shown.reason) autocomplete="off"; }
+                div.buttons { button.primary name="action" value="edit" { "Save as a new claim" } }
+                p.note { "It takes this one's place, and inherits no approval." }
+            }
+        }
+    }
+}
+
+/// A later version may have stored a kind that this one does not know, and an edit keeps that.
+pub fn kind_field(chosen: &str) -> Markup {
+    html! {
+        label {
+            "Kind"
+            select name="kind" {
+                @if !chosen.is_empty() && KINDS.iter().all(|(kind, _)| *kind != chosen) { option selected { (chosen) } }
+                @for (kind, tier) in KINDS {
+                    option value=(kind) selected[kind == chosen] { (kind) @if tier >= crate::knowledge::format::REVIEWED_TIER { " (needs approval)" } }
+                }
+            }
+        }
+    }
+}
+
+/// Newest first.
+pub fn reviews(events: &[Event]) -> Markup {
+    html! { @if !events.is_empty() { section { h2 { "Reviews" } ul.timeline { @for event in events.iter().rev() { li { (review(event)) } } } } } }
+}
+
+pub fn review(event: &Event) -> Markup {
+    let review = &event.review;
+    html! {
+        strong { (past_tense(review.decision)) } " by " (person(&review.reviewer)) " "
+        @match (&event.signer, &review.signature) {
+            (Some(signer), _) => (badge(Tone::Good, &format!("signed by {}", signer.name()))),
+            (None, Some(_)) => (badge(Tone::Plain, "signed with a key that no policy vouches for")),
+            (None, None) => {},
+        }
+        div.statement { (review.rationale) }
+        @if let Some(why) = &event.ignored { div { (badge(Tone::Doubtful, "does not count")) (why) } }
+        div.note { (time(&review.time)) }
+    }
+}

@@ -1,0 +1,144 @@
+//! The queue, beside the claim or page that is being decided on.
+
+use std::sync::Arc;
+
+use maud::{Markup, html};
+
+use super::decision::{self, InQueue};
+use super::{Content, Visit, claim, page};
+use crate::api::PagingArguments;
+use crate::api::queue::{Reason, Waiting};
+use crate::api::survey::Entry;
+use crate::api::survey::queue::Listed;
+use crate::git::path;
+use crate::knowledge::format::layout::Role;
+use crate::message::error::Result;
+use crate::message::quote::{count, shorten};
+use crate::web::address::{Address, Screen, given};
+use crate::web::html::widgets::{self, Pager, Tone, badge, number, phrase};
+
+const PAGE_SIZE: usize = 25;
+const MAX_TEXT_BYTES: usize = 200;
+
+pub fn show(visit: &Visit<'_>) -> Result<Content> {
+    let query = &visit.address.query;
+    let paths = Vec::from_iter(given(&query.path).map(str::to_owned));
+    let request =
+        Waiting { paths, base: None, origin: None, all: query.all, paging: PagingArguments::default() };
+    let answer = (visit.survey)()?.queue(&request, visit.reading)?;
+    let listed @ Listed { entries, .. } = &answer.body;
+
+    let position = entries.iter().position(|entry| entry.id == query.id);
+    let page_number = position.map(|position| (position / PAGE_SIZE + 1) as u32).or(query.page);
+    let pager = Pager::new(page_number, PAGE_SIZE, entries.len());
+    let position =
+        position.or(Some(pager.range().start).filter(|&first| query.id.is_empty() && first < entries.len()));
+    let id = position.map_or(&query.id, |position| &entries[position].id);
+    let neighbour = |step| Some(&*entries.get(position?.checked_add_signed(step)?)?.id);
+
+    // A refused write must come back to the same claim, whatever the queue starts with by then.
+    let visit = &Visit {
+        address: showing(&visit.address, id).with(|query| query.page = page_number.filter(|&page| page > 1)),
+        position: visit.position.clone(),
+        ..*visit
+    };
+    let in_queue = Some(InQueue { next: neighbour(1).unwrap_or_default() });
+    let subject = match Role::of(id) {
+        _ if id.is_empty() => nothing_waits(visit, listed),
+        Role::Page => page::show(visit, id, in_queue)?.body,
+        _ => claim::show(visit, id, in_queue)?.body,
+    };
+    let has_queue = !entries.is_empty() || !query.path.is_empty();
+    let body = html! {
+        (widgets::warnings(&answer.warnings))
+        div.review.with-queue[has_queue] {
+            (subject)
+            @if has_queue {
+                aside.queue aria-label="Queue" {
+                    div.heading {
+                        h2 { (number(entries.len())) " to review" }
+                        @if let Some(id) = neighbour(-1) { a.button href=(showing(&visit.address, id)) data-key="k" aria-label="Previous in the queue" { "↑" } }
+                        @if let Some(id) = neighbour(1).or(entries.first().filter(|_| position.is_none()).map(|first| &*first.id)) {
+                            a.button href=(showing(&visit.address, id)) data-key="j" aria-label="Next in the queue" { "↓" }
+                        }
+                    }
+                    form role="search" action=(Screen::Review.path()) {
+                        (super::visit::hidden_fields(&visit.address.to(Screen::Review).with(|own| own.all = query.all)))
+                        input type="search" name="path" value=(query.path) aria-label="Only what is about this path" placeholder="Filter by folder, file or glob" data-key="/";
+                    }
+                    (items(visit, &entries[pager.range()], id))
+                    (pager.links("items", |page| showing(&visit.address, "").with(|query| query.page = Some(page)).to_string()))
+                    (likely_note(visit, listed))
+                }
+            }
+        }
+    };
+    Ok(Content { title: format!("Review ({})", number(entries.len())), body })
+}
+
+fn showing(address: &Address, id: &str) -> Address {
+    address.with(|query| (query.id, query.page) = (id.to_owned(), None))
+}
+
+fn items(visit: &Visit<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
+    html! {
+        @if entries.len() > 1 { label.check #select-all hidden { input type="checkbox"; "Select all on this page" } }
+        ul {
+            @for entry in entries {
+                @let text = shorten(&entry.text, MAX_TEXT_BYTES);
+                @let is_current = entry.id == current;
+                li.current[is_current] {
+                    input type="checkbox" form=(decision::FORM) name="ids" value=(entry.id) checked[visit.form.ids.contains(&entry.id)]
+                        aria-label={ "Select: " (text) } data-key=[is_current.then_some("v")];
+                    a href=(showing(&visit.address, &entry.id)) aria-current=[is_current.then_some("true")] {
+                        span.text { (phrase(&text)) }
+                        span.meta {
+                            @if let Some(reason) = entry.reason() { (reason_badge(reason)) }
+                            span.place { @if entry.is_page { "page" } @else { (entry.about.first().map_or("", |label| path::file_name(label))) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn reason_badge(reason: Reason) -> Markup {
+    match reason {
+        Reason::Violated => badge(Tone::Bad, "violated"),
+        Reason::Recheck => badge(Tone::Doubtful, "recheck"),
+        Reason::Unreviewed => badge(Tone::Notable, "new"),
+        Reason::Deferred => badge(Tone::Plain, "deferred"),
+        Reason::Likely => badge(Tone::Plain, "likely"),
+    }
+}
+
+fn likely_note(visit: &Visit<'_>, listed: &Listed) -> Markup {
+    let all = showing(&visit.address, "").with(|query| query.all = true);
+    html! {
+        @if listed.likely > 0 {
+            p.note { "Left out as likely still true: " a href=(all) { (count(listed.likely, "claim")) " whose code was edited" } "." }
+        }
+    }
+}
+
+fn nothing_waits(visit: &Visit<'_>, listed: &Listed) -> Markup {
+    let address = &visit.address;
+    html! {
+        div.empty {
+            @if !address.query.path.is_empty() {
+                h1 { "Nothing waits there" }
+                p { a href=(address.to(Screen::Review)) { "Show the whole queue" } }
+            } @else {
+                h1 { "Nothing to review" }
+                p { "A claim comes here when it needs approval before agents get it, and when an edit to its code puts it in doubt." }
+                (likely_note(visit, listed))
+                p.buttons {
+                    a.button href=(address.to(Screen::Knowledge)) { "See what is known" }
+                    a.button href=(address.to(Screen::Code)) { "Add a claim to some code" }
+                    a.button href=(address.to(Screen::Ask)) { "See what an agent is told" }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! One symbol with its callers, callees, routes and tests; or the search for one.
+
+use std::collections::BTreeMap;
+
+use maud::{Markup, html};
+
+use super::picture::{self, Neighbour};
+use super::{Content, Visit};
+use crate::api::browsing::reach::{self, Reach};
+use crate::api::symbols::{Details, Get, Search};
+use crate::api::{
+    Operation, Paging, PagingArguments, Predicate, Reading, RelationRecord, Status, SymbolRecord,
+};
+use crate::message::error::Result;
+use crate::message::quote::count;
+use crate::message::warning::Code;
+use crate::render;
+use crate::web::address::{Screen, given};
+use crate::web::html::claims::statement;
+use crate::web::html::listing;
+use crate::web::html::widgets::{self, Pager, Tone, badge, name, number, phrase, sureness, verdict_badge};
+
+/// All lists of the screen turn their pages together.
+const PAGE_SIZE: usize = 20;
+const MAX_LINES: usize = 5;
+
+pub fn show(visit: &Visit<'_>) -> Result<Content> {
+    let (query, reading) = (&visit.address.query, visit.with_code()?);
+    if query.id.is_empty() {
+        return Ok(search(visit, &reading, &query.q, Markup::default()));
+    }
+    let all = PagingArguments { limit: Some(usize::MAX), offset: 0 };
+    let details = match (Get { symbol: query.id.clone(), paging: all, max_code_bytes: None }).run(&reading) {
+        Ok(details) => details,
+        Err(mut error) => {
+            (error.candidates, error.hint) = (Vec::new(), None);
+            error.message.truncate(error.message.rfind("; ").unwrap_or(error.message.len()));
+            let notice = html! { div.notice.doubtful role="alert" { (widgets::error(&error)) } };
+            return Ok(search(visit, &reading, picture::parts(&query.id).0, notice));
+        }
+    };
+    let Details { symbol, relations, .. } = &details.body;
+    let id = symbol.id.as_str();
+    let offset = (query.page.unwrap_or(1).max(1) as usize - 1) * PAGE_SIZE;
+    let paging = Paging { limit: PAGE_SIZE, offset };
+    let reach = reach::Request { symbol: id.to_owned(), is_thorough: query.all, paging }.run(&reading)?;
+
+    let is_shown =
+        |relation: &&RelationRecord| relation.predicate != Predicate::Imports || symbol.kind == "file";
+    let (incoming, outgoing): (Vec<_>, Vec<_>) =
+        relations.iter().filter(is_shown).partition(|relation| relation.object == id);
+    let (unresolved, outgoing): (Vec<_>, Vec<_>) =
+        outgoing.into_iter().partition(|relation| relation.status == Status::Unresolved);
+    let users = neighbours(&incoming, |relation| relation.subject.as_str());
+    let used = neighbours(&outgoing, |relation| &relation.object);
+    let longest = users.len().max(used.len()).max(reach.routes_total).max(reach.tests_total);
+    let body = html! {
+        div.wide {
+            div.code-header { (heading(visit, symbol)) (search_form(visit, "")) }
+            (picture::of(visit, symbol, &users, &used))
+            (widgets::warnings(details.warnings.iter().filter(|warning| warning.code != Code::StaleClaim)))
+            (knowledge(visit, &details.body))
+            div.columns {
+                (list(visit, "Callers and other uses", &users, offset, html! { "No known use. Unresolved calls of the same name: " (details.body.unresolved_calls) "." }, Markup::default()))
+                (list(visit, "Callees and other things it uses", &used, offset, html! { "It uses nothing that this repository defines." }, outside(&unresolved)))
+                (routes(visit, &reach))
+                (tests(visit, &reach))
+            }
+            @if !query.all {
+                p.note { "These are the nearest routes and tests. " a href=(visit.address.with(|query| query.all = true)) { "Search further" } " for all that " code { "git ctx change-impact" } " finds." }
+            }
+            (Pager::new(query.page, PAGE_SIZE, longest).links("in the longest list", |page| visit.page_address(page)))
+            (code(visit, &details.body))
+        }
+    };
+    Ok(Content { title: picture::parts(id).0.to_owned(), body })
+}
+
+/// One for each other end: the surest first, and among those the calls.
+fn neighbours<'r>(
+    relations: &[&'r RelationRecord],
+    end: fn(&'r RelationRecord) -> &'r str,
+) -> Vec<Neighbour<'r>> {
+    let (mut all, mut positions) = (Vec::<Neighbour<'_>>::new(), BTreeMap::new());
+    for relation in relations {
+        let position = *positions.entry(end(relation)).or_insert_with(|| {
+            let (status, verb) = (relation.status, render::verb(relation));
+            all.push(Neighbour { id: end(relation), status, verb, path: &relation.path, lines: Vec::new() });
+            all.len() - 1
+        });
+        all[position].status = all[position].status.min(relation.status);
+        all[position].lines.push(relation.line);
+        all[position].lines.dedup();
+    }
+    all.sort_by_key(|neighbour| (neighbour.status, neighbour.verb != Predicate::Calls.name()));
+    all
+}
+
+fn heading(visit: &Visit<'_>, symbol: &SymbolRecord) -> Markup {
+    let lines =
+        Some(symbol.start_line..=symbol.end_line).filter(|_| !["file", "package"].contains(&symbol.kind));
+    html! {
+        div {
+            h1 { (picture::parts(symbol.id.as_str()).0) }
+            p { (badge(Tone::Plain, symbol.kind)) a href=(visit.address.of_code(&symbol.path, lines)) { (name(&format!("{}:{}", symbol.path, symbol.start_line))) } }
+            @if !symbol.doc.is_empty() { p.lead { (symbol.doc) } }
+        }
+    }
+}
+
+fn list(
+    visit: &Visit<'_>,
+    title: &str,
+    all: &[Neighbour<'_>],
+    offset: usize,
+    none: Markup,
+    remark: Markup,
+) -> Markup {
+    let rows = all.iter().skip(offset).take(PAGE_SIZE).map(|neighbour| {
+        html! {
+            (symbol_link(visit, neighbour.id)) " " (sureness(neighbour.status))
+            div.meta {
+                (name(picture::parts(neighbour.id).1))
+                span {
+                    (neighbour.verb) " at "
+                    @for (position, &line) in neighbour.lines.iter().take(MAX_LINES).enumerate() {
+                        @if position > 0 { ", " }
+                        a href=(visit.address.of_code(neighbour.path, Some(line..=line))) { "line " (line) }
+                    }
+                    @if neighbour.lines.len() > MAX_LINES { ", …" }
+                }
+            }
+        }
+    });
+    card(title, all.len(), rows.collect(), none, remark)
+}
+
+fn outside(unresolved: &[&RelationRecord]) -> Markup {
+    let names =
+        std::collections::BTreeSet::from_iter(unresolved.iter().map(|relation| relation.object.as_str()));
+    let listed = crate::message::quote::first_few(names.iter().map(|name| crate::message::quote::code(name)));
+    html! { @if !names.is_empty() { p.note { "Unresolved, or outside the repository: " (phrase(&listed)) } } }
+}
+
+fn routes(visit: &Visit<'_>, reach: &Reach) -> Markup {
+    let rows = reach.routes.iter().map(|reaching| {
+        let route = &reaching.route;
+        html! {
+            a href=(visit.address.of_code(&route.file, Some(route.line..=route.line))) { (name(&format!("{} {}", route.method, route.path))) } " "
+            (sureness(reaching.reach))
+            div.meta { @if reaching.depth == 0 { "handles it" } @else { (count(reaching.depth as usize, "call")) " away" } }
+        }
+    });
+    card(
+        "Routes",
+        reach.routes_total,
+        rows.collect(),
+        html! { "No route was found that reaches it." },
+        Markup::default(),
+    )
+}
+
+fn tests(visit: &Visit<'_>, reach: &Reach) -> Markup {
+    let rows = reach.tests.iter().map(|test| html! { (symbol_link(visit, test.id.as_str())) div.meta { (name(&test.path)) span { (phrase(&test.reason)) } } });
+    let commands = html! {
+        @if !reach.commands.commands.is_empty() {
+            details { summary { "How to run these" } @for command in &reach.commands.commands { @if command.directory != "." { p.note { "In " (name(&command.directory)) ":" } } pre.raw { (command.run) } } }
+        }
+    };
+    card("Tests", reach.tests_total, rows.collect(), html! { "No test was found that reaches it." }, commands)
+}
+
+fn card(title: &str, total: usize, rows: Vec<Markup>, none: Markup, remark: Markup) -> Markup {
+    html! {
+        section.card {
+            h2 { (title) " " span.note { (number(total)) } }
+            @if total == 0 { p.note { (none) } } @else if rows.is_empty() { p.note { "All are on earlier pages." } } @else {
+                ul.entries.compact { @for row in rows { li { (row) } } }
+            }
+            (remark)
+        }
+    }
+}
+
+fn knowledge(visit: &Visit<'_>, Details { notes, .. }: &Details) -> Markup {
+    let written = Vec::from_iter(
+        notes.claims_to_recheck.iter().chain(&notes.code_knowledge).filter(|claim| claim.rule.is_none()),
+    );
+    html! {
+        @if !written.is_empty() || !notes.sections.is_empty() {
+            section.card {
+                h2 { "What agents are told about it" }
+                ul.entries.compact {
+                    @for claim in written { li { (verdict_badge(claim.verdict)) a href=(visit.address.of_id(Screen::Claim, claim.id.as_str())) { (statement(&claim.text)) } } }
+                    @for section in &notes.sections { li { (verdict_badge(section.verdict)) a href=(visit.address.of_id(Screen::Page, &section.path)) { (name(&section.path)) " " (section.title) } } }
+                }
+            }
+        }
+    }
+}
+
+fn code(visit: &Visit<'_>, Details { evidence, members, symbol, .. }: &Details) -> Markup {
+    html! {
+        @if !members.is_empty() {
+            section.card { h2 { "Members" } ul.members { @for member in members { li { a href=(visit.address.of_id(Screen::Symbol, member.id.as_str())) { (name(&member.name)) } } } } }
+        }
+        @for excerpt in evidence {
+            figure {
+                figcaption {
+                    a href=(visit.address.of_code(&excerpt.path, Some(symbol.start_line..=symbol.end_line))) { (name(&excerpt.path)) }
+                    @if excerpt.truncated { span.note { "only its start" } }
+                }
+                (listing::fragment(&excerpt.path, &excerpt.text, Some(excerpt.start_line), None))
+            }
+        }
+    }
+}
+
+fn symbol_link(visit: &Visit<'_>, id: &str) -> Markup {
+    html! { a href=(visit.address.of_id(Screen::Symbol, id)) { (name(picture::parts(id).0)) } }
+}
+
+fn search_form(visit: &Visit<'_>, words: &str) -> Markup {
+    html! {
+        form role="search" action=(Screen::Symbol.path()) {
+            (visit.commit_fields())
+            input type="search" name="q" value=(words) aria-label="Find a symbol" placeholder="Find a symbol" data-key="/";
+        }
+    }
+}
+
+fn search(visit: &Visit<'_>, reading: &Reading<'_>, words: &str, notice: Markup) -> Content {
+    let page = visit.address.query.page;
+    let paging = PagingArguments {
+        limit: Some(PAGE_SIZE),
+        offset: (page.unwrap_or(1).max(1) as usize - 1) * PAGE_SIZE,
+    };
+    let found = given(words)
+        .map(|words| Search { query: vec![words.to_owned()], language: None, paging }.run(reading));
+    let body = html! {
+        div.wide {
+            div.code-header { h1 { "Symbol" } (search_form(visit, words)) }
+            (notice)
+            @match found {
+                None => (widgets::empty("Follow a symbol through the code", html! {
+                    p { "Find a function, a class or a field by the words of its name, to see what calls it, what it calls, and which routes and tests reach it." }
+                    p { "In a " a href=(visit.address.to(Screen::Code)) { "file" } ", a click on a definition leads here too." }
+                })),
+                Some(Err(error)) => div.notice.bad role="alert" { (widgets::error(&error)) },
+                Some(Ok(answer)) if answer.body.page.total == 0 => (widgets::empty("No symbol has such a name", html! {
+                    p { a href=(visit.address.to(Screen::Ask).with(|query| query.q = words.to_owned())) { "Ask for it" } " to search bodies and docs too." }
+                })),
+                Some(Ok(answer)) => {
+                    ul.entries {
+                        @for symbol in &answer.body.symbols {
+                            li { (symbol_link(visit, symbol.id.as_str())) div.meta { (badge(Tone::Plain, symbol.kind)) (name(&format!("{}:{}", symbol.path, symbol.start_line))) } }
+                        }
+                    }
+                    (Pager::new(page, PAGE_SIZE, answer.body.page.total).links("symbols", |page| visit.page_address(page)))
+                },
+            }
+        }
+    };
+    Content { title: "Symbol".to_owned(), body }
+}

@@ -1,0 +1,86 @@
+//! What a screen is given, and what it gives back.
+
+use std::sync::Arc;
+
+use maud::{Markup, html};
+
+use crate::api::browsing::history::HistoryCache;
+use crate::api::browsing::position::Position;
+use crate::api::survey::Survey;
+use crate::api::{Citation, OWN_SOURCE, Reading, Reviewer};
+use crate::extract::lines::LineRange;
+use crate::message::error::Result;
+use crate::web::address::{Address, Commits, Screen};
+use crate::web::form::Form;
+use crate::web::html::Links;
+
+pub struct Visit<'a> {
+    /// With its commits in full.
+    pub address: Address,
+    pub reading: &'a Reading<'a>,
+    pub position: Position,
+    /// It is taken only if a screen asks.
+    pub survey: &'a dyn Fn() -> Result<Arc<Survey>>,
+    pub histories: &'a HistoryCache,
+    pub reviewer: &'a Reviewer,
+    /// Empty unless this answers a write.
+    pub form: &'a Form,
+    pub may_write: bool,
+}
+
+pub struct Content {
+    pub title: String,
+    pub body: Markup,
+}
+
+impl<'a> Visit<'a> {
+    /// Fails without a commit's code.
+    pub fn with_code(&self) -> Result<Reading<'a>> {
+        self.reading.clone().with_code()
+    }
+
+    /// The field by which a write tells whether `HEAD` has moved since. A form that comes back keeps its own.
+    pub fn head_field(&self) -> Markup {
+        let head = Some(&self.form.head).filter(|head| !head.is_empty()).or(self.position.head.as_ref());
+        html! { input type="hidden" name="head" value=[head]; }
+    }
+
+    /// The address of another page of this screen's list.
+    pub fn page_address(&self, number: u32) -> String {
+        self.address.with(|query| query.page = Some(number)).to_string()
+    }
+
+    /// The fields that keep a form which only reads at these commits.
+    pub fn commit_fields(&self) -> Markup {
+        hidden_fields(&self.address.to(self.address.screen))
+    }
+
+    /// An empty `at` is the source's usual commit.
+    fn in_source(&self, source: &str, at: &str) -> Address {
+        let source = if source == OWN_SOURCE { String::new() } else { source.to_owned() };
+        self.address.at(Commits { source, at: at.to_owned(), ..self.address.commits.clone() })
+    }
+}
+
+impl Links for Visit<'_> {
+    fn code(&self, source: &str, path: &str, lines: Option<LineRange>) -> Option<String> {
+        let commits = &self.address.commits;
+        let at = if source == commits.source() { &commits.at } else { "" };
+        Some(self.in_source(source, at).of_code(path, lines).to_string())
+    }
+
+    fn cited(&self, citation: &Citation) -> Option<String> {
+        let lines = citation.start_line.zip(citation.end_line).map(|(first, last)| first..=last);
+        let address = self.in_source(&citation.source, &citation.commit).of_code(&citation.path, lines);
+        (!citation.dirty).then(|| address.to_string())
+    }
+
+    fn page(&self, path: &str) -> Option<String> {
+        Some(self.address.of_id(Screen::Page, path).to_string())
+    }
+}
+
+/// A form that only reads replaces the query of its address, so that goes along as fields.
+pub fn hidden_fields(address: &Address) -> Markup {
+    html! { @for (name, value) in address.fields() { input type="hidden" name=(name) value=(value); } }
+}
