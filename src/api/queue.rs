@@ -66,7 +66,8 @@ pub enum Reason {
 pub(super) struct Queued {
     pub standing: Standing,
     pub reason: Reason,
-    /// Its place among those with the same reason: by whether its code was edited, and then by where that is.
+    /// Its place among those with the same reason: by whether its code was edited, and then by where that is. Edited
+    /// ones come first among alarms, and last among the others.
     pub order: (bool, CodeOrder),
 }
 
@@ -156,7 +157,11 @@ pub(super) fn queued<'i>(
             false if standing.clearance() == Clearance::AwaitsReview => Reason::to_decide(standing.status()),
             false => Reason::Likely,
         };
-        queue.push(Queued { standing, reason, order: (!is_alarm, CodeOrder::of(&found.claim)) });
+        queue.push(Queued {
+            standing,
+            reason,
+            order: (!is_alarm || !found.freshness.is_stale(), CodeOrder::of(&found.claim)),
+        });
     }
     queue.extend(all.iter().filter(|standing| awaits_decision(standing) && is_touched(standing)).map(
         |standing| Queued {

@@ -12,7 +12,7 @@ use super::request::{check_query, words};
 use super::{Answer, Page, Reading};
 use crate::context::{Evidence, Filter, Notes, Source};
 use crate::extract::facts::Scope;
-use crate::graph::{Graph, Node, RelationRecord, Symbol, SymbolRecord};
+use crate::graph::{Graph, Incoming, Node, RelationRecord, Symbol, SymbolRecord};
 use crate::message::error::Result;
 use crate::message::quote;
 use crate::message::warning::Code;
@@ -152,82 +152,92 @@ impl Operation for Get {
     type Response = Details;
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Details>> {
+        reading.config()?;
+        reading.with_both(|opened| {
+            let graph = opened.code.graph()?;
+            let node = graph.lookup(&self.symbol)?;
+            self.details(reading, opened, node, &graph.relations.incoming(node))
+        })
+    }
+}
+
+impl Get {
+    /// `incoming` are the uses of `node`, which is what the request names.
+    pub(super) fn details<'i>(
+        &self,
+        reading: &Reading<'_>,
+        Opened { code, knowledge, .. }: &Opened<'i>,
+        node: Node,
+        incoming: &Incoming<'i>,
+    ) -> Result<Answer<Details>> {
         let paging = self.paging.get();
         let max_code_bytes = self.max_code_bytes.unwrap_or(MAX_CODE_BYTES);
-        reading.config()?;
-        reading.with_both(|Opened { code, knowledge, .. }| {
-            let graph = code.graph()?;
-            let node = graph.lookup(&self.symbol)?;
-            let (notes, about_notes) = Notes::about(knowledge, node, &[])?;
-            let symbol = graph.symbol_record(node);
-            let source = if let Node::Folder(..) = node {
-                None
-            } else {
-                Source::read(&reading.snapshot.reader(), graph.view, node.file())?
-            };
-            let evidence = source.map(|source| {
-                source.evidence(
-                    graph,
-                    node,
-                    source.head(source.extent(graph, node), max_code_bytes),
-                    max_code_bytes,
+        let graph = code.graph()?;
+        let (notes, about_notes) = Notes::about(knowledge, node, &[])?;
+        let symbol = graph.symbol_record(node);
+        let source = if let Node::Folder(..) = node {
+            None
+        } else {
+            Source::read(&reading.snapshot.reader(), graph.view, node.file())?
+        };
+        let evidence = source.map(|source| {
+            source.evidence(
+                graph,
+                node,
+                source.head(source.extent(graph, node), max_code_bytes),
+                max_code_bytes,
+            )
+        });
+        let code_cut = evidence.iter().find(|evidence| evidence.truncated).map(|evidence| {
+            let rest = format!(
+                "{}:{}-{}",
+                evidence.path,
+                symbol.end_line.min(evidence.end_line + 1),
+                symbol.end_line
+            );
+            Code::Truncated.tells(|audience| {
+                format!(
+                    "The code is cut short; `{}` takes {}.",
+                    audience.pick("git ctx read", "read"),
+                    quote::code(&rest)
                 )
-            });
-            let code_cut = evidence.iter().find(|evidence| evidence.truncated).map(|evidence| {
-                let rest = format!(
-                    "{}:{}-{}",
-                    evidence.path,
-                    symbol.end_line.min(evidence.end_line + 1),
-                    symbol.end_line
-                );
-                Code::Truncated.tells(|audience| {
-                    format!(
-                        "The code is cut short; `{}` takes {}.",
-                        audience.pick("git ctx read", "read"),
-                        quote::code(&rest)
-                    )
-                })
-            });
+            })
+        });
 
-            let all_members = members(graph, node);
-            let members_cut = (all_members.len() > MAX_MEMBERS).then(|| {
-                Code::Truncated.says(format!("Showing {MAX_MEMBERS} of {} members.", all_members.len()))
-            });
-            let members = all_members
-                .into_iter()
-                .take(MAX_MEMBERS)
-                .map(|member| graph.symbol_record(Node::Symbol(member)))
-                .collect();
+        let all_members = members(graph, node);
+        let members_cut = (all_members.len() > MAX_MEMBERS).then(|| {
+            Code::Truncated.says(format!("Showing {MAX_MEMBERS} of {} members.", all_members.len()))
+        });
+        let members = all_members
+            .into_iter()
+            .take(MAX_MEMBERS)
+            .map(|member| graph.symbol_record(Node::Symbol(member)))
+            .collect();
 
-            let incoming = graph.relations.incoming(node);
-            let (edges, page) = paging.apply(graph.relations.edges_around(node, &incoming));
-            let relations: Vec<_> = edges.iter().map(|edge| graph.relations.record(edge)).collect();
-            let warnings = [
-                reading.edits_warning(graph, [graph.path(node)]),
-                open_calls_warning(incoming.open_calls()),
-                code.version_warning(&relations, [node.file()])?,
-                hidden_use_warning(graph, &reading.snapshot.reader(), node, &incoming)?,
-                code_cut,
-                members_cut,
-                page.warning("relations"),
-            ];
-            let details = Details {
-                symbol,
-                evidence: evidence.into_iter().collect(),
-                members,
-                relations,
-                unresolved_calls: incoming.open_calls(),
-                notes,
-                page,
-            };
-            Ok(reading.answer(
-                details,
-                warnings
-                    .into_iter()
-                    .chain(unread_code_warnings(graph))
-                    .chain(about_notes.into_iter().map(Some)),
-            ))
-        })
+        let (edges, page) = paging.apply(graph.relations.edges_around(node, incoming));
+        let relations: Vec<_> = edges.iter().map(|edge| graph.relations.record(edge)).collect();
+        let warnings = [
+            reading.edits_warning(graph, [graph.path(node)]),
+            open_calls_warning(incoming.open_calls()),
+            code.version_warning(&relations, [node.file()])?,
+            hidden_use_warning(graph, &reading.snapshot.reader(), node, incoming)?,
+            code_cut,
+            members_cut,
+            page.warning("relations"),
+        ];
+        let details = Details {
+            symbol,
+            evidence: evidence.into_iter().collect(),
+            members,
+            relations,
+            unresolved_calls: incoming.open_calls(),
+            notes,
+            page,
+        };
+        Ok(reading.answer(
+            details,
+            warnings.into_iter().chain(unread_code_warnings(graph)).chain(about_notes.into_iter().map(Some)),
+        ))
     }
 }
 

@@ -5,8 +5,10 @@ use super::form::{Action, Form};
 use super::notices::Notice;
 use super::screens::Visit;
 use crate::api::authoring::{Add, Asserting, Authored, Edit, Parts};
+use crate::api::reconfirm::{self, Reconfirmed};
 use crate::api::review::Decide;
-use crate::api::{Answer, Authorship, Decision, Operation, Secrets, Why, claims, reconfirm};
+use crate::api::{Answer, Authorship, ClaimRecord, ClaimStatus, Decision, Operation, Secrets, Why, claims};
+use crate::knowledge::format::layout::Role;
 use crate::message::error::{Error, Result};
 use crate::message::quote::{self, count};
 use crate::message::warning::Code;
@@ -70,6 +72,10 @@ fn decide(visit: &Visit<'_>, decision: Decision) -> Result<Answer<Done>> {
 /// Whoever says on this page that a claim still holds has reviewed it, so the successor is approved too.
 fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
     let form = visit.form;
+    if form.ids.iter().any(|id| Role::of(id) == Role::Page) {
+        return Err(Error::usage("a page cannot be reconfirmed, and nothing was written")
+            .hint("select the pages apart from the stale claims"));
+    }
     let request = reconfirm::Request {
         ids: subjects(form),
         anchors: Vec::from_iter(given(&form.anchor).filter(|_| form.ids.is_empty()).map(str::to_owned)),
@@ -78,9 +84,16 @@ fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
         reviewer: visit.reviewer.clone(),
         ..Default::default()
     };
-    Ok(request.run(visit.reading)?.map(|done| Done {
-        summary: format!("Reconfirmed and approved {}.", count(done.claims.len(), "claim")),
-        successor: done.claims.first().map(|claim| claim.id.as_str().to_owned()),
+    Ok(request.run(visit.reading)?.map(|Reconfirmed { claims, .. }| {
+        let is_approved =
+            |claim: &&ClaimRecord| claim.status == ClaimStatus::Approved || !claim.missing_owners.is_empty();
+        let approved = claims.iter().filter(is_approved).count();
+        let mut summary = format!("Reconfirmed and approved {}.", count(approved, "claim"));
+        if approved < claims.len() {
+            summary +=
+                &format!(" Moved along, and not approved: {}.", count(claims.len() - approved, "edit"));
+        }
+        Done { summary, successor: claims.first().map(|claim| claim.id.as_str().to_owned()) }
     }))
 }
 

@@ -162,9 +162,18 @@ impl Address {
         })
     }
 
+    /// With a parameter that means nothing. A browser that is sent to the address it is at only scrolls to the fragment.
+    pub fn marked(&self, mark: u32) -> String {
+        format!("{}?{}&again={mark}{}", self.screen.path(), self.encoded(), self.fragment())
+    }
+
     /// As a form sends them.
     pub fn fields(&self) -> Vec<(String, String)> {
         serde_html_form::from_str(&self.encoded()).expect("it was just encoded")
+    }
+
+    fn fragment(&self) -> String {
+        self.query.selected_lines().map(|lines| format!("#L{}", lines.start())).unwrap_or_default()
     }
 
     fn encoded(&self) -> String {
@@ -177,7 +186,7 @@ impl fmt::Display for Address {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.screen.path())?;
         given(&self.encoded()).iter().try_for_each(|query| write!(formatter, "?{query}"))?;
-        self.query.selected_lines().iter().try_for_each(|lines| write!(formatter, "#L{}", lines.start()))
+        formatter.write_str(&self.fragment())
     }
 }
 

@@ -191,6 +191,7 @@ impl Server {
         let unfinished = || self.unfinished.lock().unwrap_or_else(PoisonError::into_inner);
         unfinished().retain(|earlier| earlier.since.elapsed() < MAX_WAIT_FOR_RETURN);
         let earlier = unfinished().extract_if(.., |earlier| earlier.key == key).next();
+        let again = format!("0; url={}", address.marked(getrandom::u32().unwrap_or_default()));
         let server = self.clone();
         let start = || spawn_blocking(move || server.app.show(&address, may_write));
         let mut work = earlier.map_or_else(start, |earlier| earlier.work);
@@ -201,7 +202,7 @@ impl Server {
             if let Some(step) = self.app.meters.current() {
                 unfinished().push(Unfinished { key, since: Instant::now(), work });
                 let page = reply(Ok(Reply::Page(StatusCode::ACCEPTED, frame::progress(step))));
-                return with_header(page, header::REFRESH, "0");
+                return with_header(page, header::REFRESH, &again);
             }
         }
     }

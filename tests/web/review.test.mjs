@@ -86,6 +86,32 @@ test("many are selected on the way through the queue, and approved in one commit
   assert.equal(await page.locator("#scope").innerText(), "Decide on this claim");
 });
 
+test("approving a selection with a stale claim reconfirms that", async (context) => {
+  const { ids, page, show } = await start(context);
+  for (const text of [/Select: A failed payout/, /Select: Only a user/]) await page.getByLabel(text).check();
+  await page.keyboard.press("a");
+  await page.keyboard.type("Both hold");
+  await leave(page, () => page.keyboard.press("Enter"));
+  assert.match(await page.getByRole("status").innerText(), /Reconfirmed and approved 2 claims\./);
+  assert.deepEqual([ids.stale, ids.admin].map((id) => show(id).claim.status), ["superseded", "approved"]);
+});
+
+test("what is selected stays selected and in sight when it is not in the list", async (context) => {
+  const { repo, ids, page, show } = await start(context);
+  await page.getByLabel(/Select: Only a user/).check();
+  await go(page, "/review?path=shop/gateway.py");
+  assert.match(await page.locator(".decision").innerText(), /Decide on 1 selected\s+Only a user/);
+
+  // It leaves the queue, and the refused form must not fall back on the claim that is shown.
+  repo.ctx("review", "approve", ids.admin, "--reviewer=Other", "-m", "Fine");
+  await page.getByLabel("Reason").fill("Wrong");
+  const reject = () => leave(page, () => page.getByRole("button", { name: "Reject" }).click());
+  await reject();
+  assert.match(await page.locator(".decision").innerText(), /Decide on 1 selected\s+Only a user.*approved/);
+  await reject();
+  assert.deepEqual([ids.admin, ids.send].map((id) => show(id).claim.status), ["rejected", "proposed"]);
+});
+
 test("an edit makes a successor, which is shown next", async (context) => {
   const { repo, ids, page } = await start(context);
   await go(page, `/review?id=${ids.admin}`);

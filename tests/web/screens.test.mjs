@@ -83,7 +83,7 @@ test("Symbol draws its neighbours, marks what is inferred, and moves on with a c
   await page.getByLabel("Find a symbol").fill("payout retry");
   await leave(page, () => page.keyboard.press("Enter"));
   await leave(page, () => page.getByRole("link", { name: "Payout.retry", exact: true }).click());
-  assert.match(await page.locator(".columns").innerText(), /Callers[^]*nightly[^]*guess inferred[^]*Callees[^]*Payout\.send[^]*POST \/retry[^]*test_retry_sends_again/);
+  assert.match(await page.locator(".columns").innerText(), /Callers[^]*nightly[^]*guess inferred[^]*POST \/retry[^]*Callees[^]*Payout\.send[^]*test_retry_sends_again/);
   const box = (/** @type {string} */ name) => page.locator("a.node", { hasText: name });
   const border = (/** @type {string} */ name) => box(name).evaluate((node) => getComputedStyle(node).borderStyle);
   assert.deepEqual([await border("nightly"), await border("guess")], ["solid", "dashed"]);
@@ -98,7 +98,7 @@ test("the first index shows its progress, and then the screen", async (context) 
   own.commit("Grow");
   const page = await visit(context, await repo.serve());
   context.after(() => own.remove());
-  const address = new URL("/symbol?q=nightly", await own.serve()).href;
+  const address = new URL("/code?path=shop/admin.py&lines=9-10#L9", await own.serve()).href;
   const first = await page.goto(address, { waitUntil: "commit" });
   // A machine that has built the index before the page is due shows none.
   if (first?.status() === 202) assert.match(await first.text(), /Building the index.*<progress max="\d+"/);

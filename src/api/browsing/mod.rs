@@ -6,7 +6,7 @@ pub mod history;
 mod links;
 pub mod page;
 pub mod position;
-pub mod reach;
+pub mod symbol;
 pub mod usable;
 
 pub use links::Link;

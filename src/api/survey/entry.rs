@@ -40,6 +40,10 @@ pub struct Entry {
     pub owners: BTreeSet<String>,
     #[serde(skip)]
     pub is_page: bool,
+    /// Whether `reconfirm` would give it other anchors.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "web"), expect(dead_code))]
+    pub can_be_reconfirmed: bool,
     /// Why it waits for a person, and its place among those that do for that reason.
     #[serde(skip)]
     pub(super) queued: Option<(Reason, (bool, CodeOrder))>,
@@ -111,6 +115,7 @@ impl<'k, 'i> Describer<'k, 'i> {
             about: claim.paths.iter().map(|glob| self.spelt(paths_source, glob)).collect(),
             owners: BTreeSet::new(),
             is_page: false,
+            can_be_reconfirmed: record.can_be_reconfirmed,
             queued: None,
             facts: Facts {
                 order: CodeOrder::of(claim),
@@ -152,6 +157,7 @@ impl<'k, 'i> Describer<'k, 'i> {
             about: Vec::new(),
             owners: BTreeSet::new(),
             is_page: true,
+            can_be_reconfirmed: false,
             queued: waiting.map(|standing| (Reason::to_decide(standing.status()), Default::default())),
             facts: Facts {
                 searched_text: format!("{}\n{}", page.name(), page.text.as_str()),

@@ -16,6 +16,10 @@ pub struct Listed {
 }
 
 impl Survey {
+    pub fn entry(&self, id: &str) -> Option<&Entry> {
+        self.entries.iter().map(AsRef::as_ref).find(|entry| entry.id == id)
+    }
+
     /// Goes by the request's `paths` and `all`.
     pub fn queue(&self, request: &Waiting, reading: &Reading<'_>) -> Result<Answer<Listed>> {
         let is_about = about_paths(&request.paths)?;

@@ -82,31 +82,53 @@ function bindDecision(form) {
   });
 }
 
+/** @typedef {{id: string, text: string, isStale: boolean}} Selected */
+
 /**
- * Each step through the queue loads a page, so what is ticked is kept for the tab.
+ * The box of something that was selected on another page of the queue.
+ * @param {Selected} selected
+ */
+function boxFor({ id, text, isStale }) {
+  const box = Object.assign(document.createElement("input"), { type: "checkbox", name: "ids", value: id });
+  box.dataset.text = text;
+  box.toggleAttribute("data-stale", isStale);
+  const label = Object.assign(document.createElement("label"), { className: "check" });
+  label.append(box, text);
+  document.getElementById("elsewhere")?.append(label);
+  return box;
+}
+
+/**
+ * Each step through the queue loads a page, so what is ticked is kept for the tab, until the commits change.
  * @param {HTMLFormElement} form
  */
 function bindSelection(form) {
-  const boxes = all(".queue [name=ids]", HTMLInputElement);
-  const [everything] = all("#select-all input", HTMLInputElement);
-  const [scope] = all("#scope", HTMLElement);
-  const forOne = scope.textContent;
-  const update = () => {
-    const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
-    sessionStorage.setItem(SELECTION, JSON.stringify(ticked));
-    scope.textContent = ticked.length ? `Decide on ${ticked.length} selected` : forOne;
-    form.classList.toggle("many", ticked.length > 0);
-    all("[data-for-many]", HTMLElement).forEach((button) => (button.hidden = !ticked.length));
-    if (everything) everything.checked = ticked.length === boxes.length;
-  };
-  const kept = document.querySelector("[data-done]") ? [] : JSON.parse(sessionStorage.getItem(SELECTION) ?? "[]");
-  for (const box of boxes) {
-    box.checked ||= kept.includes(box.value);
-    box.addEventListener("change", update);
+  const commits = ["at", "knowledge"].map((name) => new URL(form.getAttribute("action") ?? "", location.href).searchParams.get(name)).join();
+  /** @type {{commits?: string, selected: Selected[]}} */
+  const kept = JSON.parse(sessionStorage.getItem(SELECTION) ?? "{}");
+  for (const selected of kept.commits === commits ? kept.selected : []) {
+    (all("[name=ids]", HTMLInputElement).find((box) => box.value === selected.id) ?? boxFor(selected)).checked = true;
   }
+
+  const [boxes, onPage] = ["[name=ids]", ".queue [name=ids]"].map((selector) => all(selector, HTMLInputElement));
+  const [everything] = all("#select-all input", HTMLInputElement);
+  const [scope, approve, reconfirm] = ["#scope", "[value=approve]", "[value=reconfirm]"].map((selector) => all(`.decision ${selector}`, HTMLElement)[0]);
+  const shown = { scope: scope.textContent, isStale: !reconfirm.hidden };
+  const update = () => {
+    const ticked = boxes.filter((box) => box.checked);
+    const selected = ticked.map((box) => ({ id: box.value, text: box.dataset.text, isStale: box.hasAttribute("data-stale") }));
+    sessionStorage.setItem(SELECTION, JSON.stringify({ commits, selected }));
+    scope.textContent = ticked.length ? `Decide on ${ticked.length} selected` : shown.scope;
+    form.classList.toggle("many", ticked.length > 0);
+    // An approval alone would leave a stale claim in the queue. Reconfirming approves the others too.
+    approve.hidden = ticked.length ? selected.some(({ isStale }) => isStale) : shown.isStale;
+    reconfirm.hidden = !approve.hidden;
+    if (everything) everything.checked = onPage.every((box) => box.checked);
+  };
+  boxes.forEach((box) => box.addEventListener("change", update));
   everything?.parentElement?.removeAttribute("hidden");
   everything?.addEventListener("change", () => {
-    boxes.forEach((box) => (box.checked = everything.checked));
+    onPage.forEach((box) => (box.checked = everything.checked));
     update();
   });
   update();
@@ -186,7 +208,7 @@ showOwnAddress();
 bindKeys();
 all("form[method=post]", HTMLFormElement).forEach(bindWrite);
 all(".decision", HTMLFormElement).forEach(bindDecision);
-all(".with-queue .decision", HTMLFormElement).forEach(bindSelection);
+all(".review .decision", HTMLFormElement).forEach(bindSelection);
 all(".file", HTMLElement).forEach(bindLines);
 all("#task", HTMLTextAreaElement).forEach(bindTask);
 all("form[role=search] select", HTMLSelectElement).forEach((select) => {

@@ -4,11 +4,14 @@ use maud::{Markup, PreEscaped, html};
 
 use crate::extract::highlight::{self, Class, Token};
 use crate::extract::lines::Lines;
+use crate::message::quote::count;
 
 /// Only generated code has longer ones.
 const MAX_LINE_BYTES: usize = 2000;
 /// Of a fragment or a diff. A file is paged.
-const MAX_LINES: u32 = 300;
+const MAX_LINES: usize = 300;
+/// A wrapped line goes on below its own indentation. The style sheet has a class for each of so many steps of 4 columns.
+const MAX_INDENT_STEPS: usize = 6;
 
 pub struct Listing<'a> {
     pub text: &'a Lines,
@@ -33,37 +36,60 @@ impl Listing<'_> {
             markup += &html! { (text[done..own.start]) ((self.wrap)(token, coloured)) }.0;
             done = own.end;
         }
-        html! { code { (PreEscaped(markup)) (text[done..end]) @if end < start + whole.len() { "…" } } }
+        let blanks = whole.bytes().take_while(u8::is_ascii_whitespace);
+        let steps = blanks.map(|blank| if blank == b'\t' { 4 } else { 1 }).sum::<usize>().div_ceil(4);
+        let indent = (steps > 0).then(|| format!("indent-{}", steps.min(MAX_INDENT_STEPS)));
+        html! { code class=[indent] { (PreEscaped(markup)) (text[done..end]) @if end < start + whole.len() { "…" } } }
     }
 }
 
 /// `path` gives its language. With `first_line`, the lines are numbered. Those that have a line of `quote` are marked.
 pub fn fragment(path: &str, text: &str, first_line: Option<u32>, quote: Option<&str>) -> Markup {
-    let (text, left_out) = head(text);
+    let (head, left_out) = head(text);
+    html! { div.listing.numbered[first_line.is_some()] tabindex="0" { (lines(path, head, first_line, quote)) (left_out) } }
+}
+
+/// Each line of `text` starts with its sign, and `@@` starts a hunk.
+pub fn diff(path: &str, text: &str) -> Markup {
+    let (head, left_out) = head(text);
+    html! { div.listing.diff tabindex="0" { (signed_lines(path, head)) (left_out) } }
+}
+
+/// A fenced block of Markdown, which is a part of its text and so is never cut.
+pub fn block(language: &str, text: &str) -> Markup {
+    html! {
+        div.listing.diff[language == "diff"] tabindex="0" {
+            @if language == "diff" { (signed_lines("", text)) } @else { (lines(&highlight::sample_path(language), text, None, None)) }
+        }
+    }
+}
+
+fn lines(path: &str, text: &str, first_line: Option<u32>, quote: Option<&str>) -> Markup {
+    let text = Lines::new(text.to_owned());
     let tokens = highlight::tokens(path, text.as_str());
     let listing = Listing { text: &text, tokens: &tokens, wrap: &|_, token| token };
     let quoted = Vec::from_iter(
         quote.iter().flat_map(|quote| quote.lines()).map(str::trim).filter(|line| line.len() > 2),
     );
     html! {
-        div.listing.numbered[first_line.is_some()] {
-            @for line in 1..=text.count() {
-                div.line.quoted[quoted.iter().any(|quoted| text.line(line).contains(quoted))] {
-                    @if let Some(first) = first_line { span.number data-line=(first.saturating_add(line - 1)) {} }
-                    (listing.line(line))
-                }
+        @for line in 1..=text.count() {
+            div.line.quoted[quoted.iter().any(|quoted| text.line(line).contains(quoted))] {
+                @if let Some(first) = first_line { span.number data-line=(first.saturating_add(line - 1)) {} }
+                (listing.line(line))
             }
-            (left_out)
         }
     }
 }
 
-/// Each line of `text` starts with its sign, and `@@` starts a hunk.
-pub fn diff(path: &str, text: &str) -> Markup {
-    let (signed, left_out) = head(text);
-    let rows = Vec::from_iter(signed.as_str().lines().map(|line| match line.split_at_checked(1) {
-        Some((sign @ ("+" | "-" | " "), code)) => (sign, code),
-        _ => ("@", ""),
+fn signed_lines(path: &str, text: &str) -> Markup {
+    let rows = Vec::from_iter(text.lines().map(|line| {
+        match line.split_at_checked(1) {
+            Some((sign @ ("+" | "-" | " "), code)) => (sign, code),
+            _ => line
+                .strip_prefix("@@ ")
+                .and_then(|rest| rest.split_once("@@"))
+                .map_or((" ", line), |(_, title)| ("@", title)),
+        }
     }));
     // Each side is valid code more often than both together are.
     let [old, new] = ["+", "-"].map(|other| {
@@ -75,26 +101,24 @@ pub fn diff(path: &str, text: &str) -> Markup {
         Listing { text, tokens, wrap: &|_, token| token }.line(number)
     };
     html! {
-        div.listing.diff {
-            @for ((sign, _), number) in rows.iter().zip(1..) {
-                @match *sign {
-                    "+" => ins.line { span.sign { "+" } (line(&new, number)) },
-                    "-" => del.line { span.sign { "−" } (line(&old, number)) },
-                    " " => div.line { span.sign {} (line(&new, number)) },
-                    _ => @if number > 1 { div.line.gap { "⋯" } },
-                }
+        @for ((sign, title), number) in rows.iter().zip(1..) {
+            @match *sign {
+                "+" => ins.line { span.sign { "+" } (line(&new, number)) },
+                "-" => del.line { span.sign { "−" } (line(&old, number)) },
+                " " => div.line { span.sign {} (line(&new, number)) },
+                _ => @if number > 1 || !title.is_empty() { div.line.gap { "⋯" (title) } },
             }
-            (left_out)
         }
     }
 }
 
 /// The lines that are shown, and a note about the rest.
-fn head(text: &str) -> (Lines, Markup) {
-    let all = Lines::new(text.to_owned());
-    let rest = all.count().saturating_sub(MAX_LINES);
-    let note = html! { @if rest > 0 { div.line.gap { "⋯ and " (crate::message::quote::count(rest as usize, "more line")) } } };
-    (Lines::new(all.get(&(1..=MAX_LINES)).to_owned()), note)
+fn head(text: &str) -> (&str, Markup) {
+    let (head, rest) = text.split_at(text.split_inclusive('\n').take(MAX_LINES).map(str::len).sum());
+    (
+        head,
+        html! { @if !rest.is_empty() { div.line.gap { "⋯ and " (count(rest.lines().count(), "more line")) } } },
+    )
 }
 
 fn class_name(class: Class) -> Option<&'static str> {

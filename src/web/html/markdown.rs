@@ -3,6 +3,8 @@
 //! Its own HTML is shown as text, an image is never loaded, and a link leads only to the web, to a mail address or
 //! where the caller says.
 
+use std::collections::BTreeMap;
+
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{
     Alignment, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
@@ -10,7 +12,6 @@ use pulldown_cmark::{
 
 use super::listing;
 use super::widgets::{link, name};
-use crate::extract::highlight::sample_path;
 use crate::knowledge::format::sections::is_marker_line;
 
 const SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
@@ -33,6 +34,7 @@ impl Renderer<'_> {
         let mut source = Parser::new_ext(text, options).into_offset_iter();
         let mut inserts = self.inserts.into_iter().peekable();
         let (mut events, mut link_ends, mut depth) = (Vec::new(), Vec::new(), 0);
+        let mut headings = BTreeMap::new();
         while let Some((event, range)) = source.next() {
             while let Some((_, insert)) = inserts.next_if(|(offset, _)| depth == 0 && *offset <= range.start)
             {
@@ -54,9 +56,11 @@ impl Renderer<'_> {
             };
             let whole_block = match &event {
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                    Some(code_block(info, &contents()))
+                    Some(listing::block(info.split([' ', ',']).next().unwrap_or_default(), &contents()))
                 }
-                Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => Some(code_block("", &contents())),
+                Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => {
+                    Some(listing::block("", &contents()))
+                }
                 Event::Start(Tag::HtmlBlock) => Some(raw_block(&contents())),
                 _ => None,
             };
@@ -87,7 +91,7 @@ impl Renderer<'_> {
                 }
                 Event::End(TagEnd::Link | TagEnd::Image) => own(link_ends.pop().unwrap_or_default()),
                 Event::Start(Tag::Heading { level, .. }) => {
-                    let id = Some(heading_id(text[range].lines().next().unwrap_or_default()).into());
+                    let id = Some(unused_id(&text[range], &mut headings).into());
                     Event::Start(Tag::Heading {
                         level: lower(level),
                         id,
@@ -110,9 +114,21 @@ impl Renderer<'_> {
     }
 }
 
+/// As forges do, this numbers the repeats of a heading. `seen` counts them.
+fn unused_id(source: &str, seen: &mut BTreeMap<String, usize>) -> String {
+    let words = |event| {
+        if let Event::Text(text) | Event::Code(text) = event { Some(text.into_string()) } else { None }
+    };
+    let id = heading_id(&Parser::new(source).filter_map(words).collect::<String>());
+    match *seen.entry(id.clone()).and_modify(|repeats| *repeats += 1).or_default() {
+        0 => id,
+        repeats => format!("{id}-{repeats}"),
+    }
+}
+
 /// It has a prefix, so that it cannot take the id of a part of the page.
 fn heading_id(heading: &str) -> String {
-    let words = heading.trim_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+    let words = heading.trim().to_lowercase().replace(' ', "-");
     format!(
         "h-{}",
         words.replace(|character: char| !character.is_alphanumeric() && !"-_".contains(character), "")
@@ -140,13 +156,6 @@ fn link_tags(address: Option<String>, target: &str) -> (Markup, Markup) {
             (PreEscaped(start), PreEscaped("</a>".to_owned()))
         }
         None => (Markup::default(), html! { " (" code { (target) } ")" }),
-    }
-}
-
-fn code_block(info: &str, code: &str) -> Markup {
-    match info.split([' ', ',']).next().unwrap_or_default() {
-        "diff" => listing::diff("", code),
-        language => listing::fragment(&sample_path(language), code, None, None),
     }
 }
 

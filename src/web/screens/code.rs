@@ -95,7 +95,7 @@ fn lines(visit: &Visit<'_>, file: &File, shown: LineRange, selected: Option<&Lin
     };
     html! {
         div.file.with-margin[!file.notes.is_empty()] {
-            div.listing.numbered {
+            div.listing.numbered tabindex="0" {
                 @for line in shown.clone() {
                     @for note in file.notes.iter().filter(|note| starts_at(note, line)) { (margin_note(visit, note)) }
                     div.line.cited[is_cited(line)].selected[selected.is_some_and(|lines| lines.contains(&line))] id={ "L" (line) } {

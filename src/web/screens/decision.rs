@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::Visit;
 use crate::api::{ClaimRecord, Event, Verdict};
-use crate::knowledge::format::KINDS;
+use crate::codec::hex;
+use crate::knowledge::format::{KINDS, REVIEWED_TIER};
 use crate::render::past_tense;
 use crate::web::form::{Action, Form};
 use crate::web::html::widgets::{Tone, badge, person, time};
@@ -20,6 +21,8 @@ const DECISIONS: [Action; 6] =
 pub struct InQueue<'q> {
     /// What to show after a decision. It may be empty.
     pub next: &'q str,
+    /// The boxes of what is selected, and is not on the queue's page.
+    pub selected_elsewhere: &'q Markup,
 }
 
 /// `id` is that of a claim, or of a version of a page.
@@ -33,10 +36,12 @@ pub fn form(
     let blank = Form::default();
     let typed = visit.form.of(&DECISIONS).unwrap_or(&blank);
     let is_stale = claim.is_some_and(|claim| claim.can_be_reconfirmed);
+    let at = &visit.address.commits.at;
+    let other_commit = visit.position.head.as_ref().is_some_and(|head| head != at).then(|| hex::short(at));
     let noun = if claim.is_some() { "claim" } else { "page" };
     let reviewer = visit.reviewer.name.as_ref().or(visit.position.user.as_ref());
     let button = |value: &str, key: &str, label: &str, is_primary: bool, is_shown: bool| {
-        html! { button.primary[is_primary] name="action" value=(value) data-key=(key) hidden[!is_shown] data-for-many[!is_shown] { (label) kbd aria-hidden="true" { (key) } } }
+        html! { button.primary[is_primary] name="action" value=(value) data-key=(key) hidden[!is_shown] { (label) kbd aria-hidden="true" { (key) } } }
     };
     html! {
         form.card.decision #(FORM) method="post" action=(visit.address) aria-label="Decision" {
@@ -46,10 +51,12 @@ pub fn form(
             input type="hidden" name="id" value=(id);
             input type="hidden" name="next" value=[queue.map(|queue| queue.next)];
             h2 #scope aria-live="polite" { "Decide on this " (noun) }
+            @if let Some(queue) = queue { div #elsewhere { (queue.selected_elsewhere) } }
+            @if let Some(commit) = other_commit { p.notice.doubtful { "This is about commit " code { (commit) } ", which is not the one that is checked out." } }
             label { "Reason" input name="reason" value=(typed.reason) required autocomplete="off" placeholder="Why, for the record"; }
             div.buttons {
                 (button("approve", "a", "Approve", true, !is_stale))
-                (button("reconfirm", "c", "Reconfirm and approve", is_stale, is_stale))
+                (button("reconfirm", "c", "Reconfirm and approve", true, is_stale))
                 (button("reject", "r", "Reject", false, true))
                 (button("defer", "d", "Defer", false, true))
                 (button("retire", "x", "Retire", false, true))
@@ -88,7 +95,7 @@ pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
                 input type="hidden" name="id" value=(claim.id.as_str());
                 label { "Text" textarea name="text" rows="4" required { (shown.text) } }
                 (kind_field(&shown.kind))
-                label { "Quote that bears it out" textarea.code name="quote" rows="2" spellcheck="false" { (shown.quote) } }
+                label { "Quote that bears it out" textarea.code name="quote" rows="2" required[claim.quote.is_some()] spellcheck="false" { (shown.quote) } }
                 label { "Move it to a symbol, or to PATH:A-B" input name="anchor" value=(shown.anchor) spellcheck="false"; }
                 @if claim.assertion.is_some() && claim.verdict >= Verdict::Recheck {
                     label.check { input type="checkbox" name="allow_existing" value="true" checked[shown.allow_existing]; "Allow the lines that break its rule today" }
@@ -109,7 +116,7 @@ pub fn kind_field(chosen: &str) -> Markup {
             select name="kind" {
                 @if !chosen.is_empty() && KINDS.iter().all(|(kind, _)| *kind != chosen) { option selected { (chosen) } }
                 @for (kind, tier) in KINDS {
-                    option value=(kind) selected[kind == chosen] { (kind) @if tier >= crate::knowledge::format::REVIEWED_TIER { " (needs approval)" } }
+                    option value=(kind) selected[kind == chosen] { (kind) @if tier >= REVIEWED_TIER { " (needs approval)" } }
                 }
             }
         }

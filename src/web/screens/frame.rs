@@ -178,7 +178,7 @@ fn banners(Visit { address, position, may_write, .. }: &Visit<'_>) -> Markup {
 fn said(notice: &Notice) -> Markup {
     html! {
         @match notice {
-            Notice::Done { summary, warnings } => div.notice.good role="status" data-done {
+            Notice::Done { summary, warnings } => div.notice.good role="status" {
                 p { strong { (summary) } " " span.note { code { "git ctx sync" } " shares it with the team." } }
                 (widgets::warnings(warnings))
             },

@@ -8,8 +8,8 @@ use super::decision::{self, InQueue};
 use super::{Content, Visit, claim, page};
 use crate::api::PagingArguments;
 use crate::api::queue::{Reason, Waiting};
-use crate::api::survey::Entry;
 use crate::api::survey::queue::Listed;
+use crate::api::survey::{Entry, Survey};
 use crate::git::path;
 use crate::knowledge::format::layout::Role;
 use crate::message::error::Result;
@@ -25,7 +25,8 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let paths = Vec::from_iter(given(&query.path).map(str::to_owned));
     let request =
         Waiting { paths, base: None, origin: None, all: query.all, paging: PagingArguments::default() };
-    let answer = (visit.survey)()?.queue(&request, visit.reading)?;
+    let survey = (visit.survey)()?;
+    let answer = survey.queue(&request, visit.reading)?;
     let listed @ Listed { entries, .. } = &answer.body;
 
     let position = entries.iter().position(|entry| entry.id == query.id);
@@ -42,7 +43,8 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
         position: visit.position.clone(),
         ..*visit
     };
-    let in_queue = Some(InQueue { next: neighbour(1).unwrap_or_default() });
+    let selected_elsewhere = &selected_elsewhere(visit, &survey, &entries[pager.range()]);
+    let in_queue = Some(InQueue { next: neighbour(1).unwrap_or_default(), selected_elsewhere });
     let subject = match Role::of(id) {
         _ if id.is_empty() => nothing_waits(visit, listed),
         Role::Page => page::show(visit, id, in_queue)?.body,
@@ -52,9 +54,10 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let body = html! {
         (widgets::warnings(&answer.warnings))
         div.review.with-queue[has_queue] {
+            @if has_queue { a.to-queue href="#queue" { (number(entries.len())) " to review: go to the queue" } }
             (subject)
             @if has_queue {
-                aside.queue aria-label="Queue" {
+                aside.queue #queue aria-label="Queue" {
                     div.heading {
                         h2 { (number(entries.len())) " to review" }
                         @if let Some(id) = neighbour(-1) { a.button href=(showing(&visit.address, id)) data-key="k" aria-label="Previous in the queue" { "↑" } }
@@ -89,7 +92,7 @@ fn items(visit: &Visit<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
                 @let is_current = entry.id == current;
                 li.current[is_current] {
                     input type="checkbox" form=(decision::FORM) name="ids" value=(entry.id) checked[visit.form.ids.contains(&entry.id)]
-                        aria-label={ "Select: " (text) } data-key=[is_current.then_some("v")];
+                        aria-label={ "Select: " (text) } data-text=(text) data-stale[entry.can_be_reconfirmed] data-key=[is_current.then_some("v")];
                     a href=(showing(&visit.address, &entry.id)) aria-current=[is_current.then_some("true")] {
                         span.text { (phrase(&text)) }
                         span.meta {
@@ -98,6 +101,21 @@ fn items(visit: &Visit<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
                         }
                     }
                 }
+            }
+        }
+    }
+}
+
+/// After a refusal, some of what was ticked may have left this page. Without its boxes, sending the form again would
+/// decide on the claim that is shown instead.
+fn selected_elsewhere(visit: &Visit<'_>, survey: &Survey, shown: &[Arc<Entry>]) -> Markup {
+    html! {
+        @for id in visit.form.ids.iter().filter(|id| shown.iter().all(|entry| entry.id != **id)) {
+            @let entry = survey.entry(id);
+            @let text = shorten(entry.map_or(id, |entry| &entry.text), MAX_TEXT_BYTES);
+            label.check {
+                input type="checkbox" name="ids" value=(id) checked data-text=(text) data-stale[entry.is_some_and(|entry| entry.can_be_reconfirmed)];
+                span { (text) " " @if let Some(status) = entry.and_then(|entry| entry.status) { (widgets::status_badge(status)) } }
             }
         }
     }

@@ -6,8 +6,8 @@ use maud::{Markup, html};
 
 use super::picture::{self, Neighbour};
 use super::{Content, Visit};
-use crate::api::browsing::reach::{self, Reach};
-use crate::api::symbols::{Details, Get, Search};
+use crate::api::browsing::symbol::{Reach, Request};
+use crate::api::symbols::{Details, Search};
 use crate::api::{
     Operation, Paging, PagingArguments, Predicate, Reading, RelationRecord, Status, SymbolRecord,
 };
@@ -29,9 +29,14 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     if query.id.is_empty() {
         return Ok(search(visit, &reading, &query.q, Markup::default()));
     }
-    let all = PagingArguments { limit: Some(usize::MAX), offset: 0 };
-    let details = match (Get { symbol: query.id.clone(), paging: all, max_code_bytes: None }).run(&reading) {
-        Ok(details) => details,
+    let offset = (query.page.unwrap_or(1).max(1) as usize - 1) * PAGE_SIZE;
+    let request = Request {
+        symbol: query.id.clone(),
+        is_thorough: query.all,
+        paging: Paging { limit: PAGE_SIZE, offset },
+    };
+    let answer = match request.run(&reading) {
+        Ok(answer) => answer,
         Err(mut error) => {
             (error.candidates, error.hint) = (Vec::new(), None);
             error.message.truncate(error.message.rfind("; ").unwrap_or(error.message.len()));
@@ -39,11 +44,8 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
             return Ok(search(visit, &reading, picture::parts(&query.id).0, notice));
         }
     };
-    let Details { symbol, relations, .. } = &details.body;
+    let (details @ Details { symbol, relations, .. }, reach) = &answer.body;
     let id = symbol.id.as_str();
-    let offset = (query.page.unwrap_or(1).max(1) as usize - 1) * PAGE_SIZE;
-    let paging = Paging { limit: PAGE_SIZE, offset };
-    let reach = reach::Request { symbol: id.to_owned(), is_thorough: query.all, paging }.run(&reading)?;
 
     let is_shown =
         |relation: &&RelationRecord| relation.predicate != Predicate::Imports || symbol.kind == "file";
@@ -58,19 +60,23 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
         div.wide {
             div.code-header { (heading(visit, symbol)) (search_form(visit, "")) }
             (picture::of(visit, symbol, &users, &used))
-            (widgets::warnings(details.warnings.iter().filter(|warning| warning.code != Code::StaleClaim)))
-            (knowledge(visit, &details.body))
+            (widgets::warnings(answer.warnings.iter().filter(|warning| warning.code != Code::StaleClaim)))
+            (knowledge(visit, details))
             div.columns {
-                (list(visit, "Callers and other uses", &users, offset, html! { "No known use. Unresolved calls of the same name: " (details.body.unresolved_calls) "." }, Markup::default()))
-                (list(visit, "Callees and other things it uses", &used, offset, html! { "It uses nothing that this repository defines." }, outside(&unresolved)))
-                (routes(visit, &reach))
-                (tests(visit, &reach))
+                div.pile {
+                    (list(visit, "Callers and other uses", &users, offset, html! { "No known use. Unresolved calls of the same name: " (details.unresolved_calls) "." }, Markup::default()))
+                    (routes(visit, reach))
+                }
+                div.pile {
+                    (list(visit, "Callees and other things it uses", &used, offset, html! { "It uses nothing that this repository defines." }, outside(&unresolved)))
+                    (tests(visit, reach))
+                }
             }
             @if !query.all {
                 p.note { "These are the nearest routes and tests. " a href=(visit.address.with(|query| query.all = true)) { "Search further" } " for all that " code { "git ctx change-impact" } " finds." }
             }
             (Pager::new(query.page, PAGE_SIZE, longest).links("in the longest list", |page| visit.page_address(page)))
-            (code(visit, &details.body))
+            (code(visit, details))
         }
     };
     Ok(Content { title: picture::parts(id).0.to_owned(), body })

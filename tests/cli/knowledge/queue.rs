@@ -86,3 +86,16 @@ fn events_name_their_reviewer_and_what_they_have_seen() {
     assert_eq!(column(&reviews, "decision reviewer rationale"), expected);
     assert_eq!(reviews[1]["seen"][0], reviews[0]["id"]);
 }
+
+#[test]
+fn among_alarms_those_whose_own_code_was_edited_come_first() {
+    let repo = Repo::with("//- a.py\ndef a():\n    return 1\n//- z.py\ndef z():\n    return 2\n");
+    repo.claim("a is used only here", &["--on=a", "--only-used-from=a.py"]);
+    repo.claim("z prints nothing", &["--on=z", "--never-match=print"]);
+    repo.commit_files("//- z.py\nfrom a import a\ndef z():\n    print(a())\n");
+    let queue = repo.json(&["review"]);
+    let claims = serde_json::Value::from_iter(
+        queue["queue"].as_array().unwrap().iter().map(|item| item["claim"].clone()),
+    );
+    assert_eq!(column(&claims, "verdict freshness"), ["violated changed", "violated fresh"]);
+}

@@ -142,3 +142,14 @@ fn a_claim_on_another_source_links_to_that_sources_code() {
     let link = site.get(&format!("/claim?id={id}")).all(r#"href="(/code[^"]+source=ledger[^"]+)""#).remove(0);
     site.get(&link).has(200, "Posts once").has(200, "Back to this repository");
 }
+
+#[test]
+fn a_rendered_page_loses_no_text_and_its_headings_can_be_linked_to() {
+    let repo = Repo::shop();
+    let long = "filler\n".repeat(400);
+    repo.page("a.md", &format!("## See [this](https://example.com)\n## See this\n```diff\nFIRST\n@@ -1 +1 @@ TITLE\n+x\n```\n```\n{long}LAST\n```\n"));
+    let page = Site::open(&repo, &[]).get("/page?id=a.md");
+    assert_eq!(page.all(r#"id="(h-[^"]+)""#), ["h-see-this", "h-see-this-1"]);
+    let rendered = page.body.split("The text as agents get it").next().unwrap();
+    assert!(["FIRST", "TITLE", "LAST"].iter().all(|text| rendered.contains(text)), "{rendered}");
+}

@@ -68,7 +68,8 @@ fn a_tab_is_stale_once_the_knowledge_or_its_head_has_moved() {
     assert_eq!((&added["commit"], &added["current"]["start_line"]), (&old.as_str().into(), &7.into()));
 
     // Whoever has chosen an older commit may decide there.
-    assert_eq!(site.submit(&site.get(&format!("/review?at={old}")), &approve).status, 303);
+    let older = site.get(&format!("/review?at={old}"));
+    assert_eq!(site.submit(older.has(200, "This is about commit"), &approve).status, 303);
     assert_eq!(repo.state(&id, "status"), "approved");
 }
 
@@ -124,4 +125,16 @@ fn under_a_policy_claims_and_pages_are_approved_with_a_signature() {
         ["true me@example.com"]
     );
     assert!(repo.ctx(&["page", "read", "bank.md"]).contains("The bank"));
+}
+
+#[test]
+fn an_edit_that_moves_along_with_a_reconfirmed_claim_is_not_said_to_be_approved() {
+    let repo = Repo::shop();
+    let id = repo.claim("Tried three times", &INVARIANT);
+    repo.decide("approve", &id);
+    repo.edit(&id, &["--text=Tried thrice"]);
+    repo.replace("shop/payouts.py", "attempts < MAX", "attempts <= MAX");
+    let site = Site::open(&repo, &[]);
+    let done = site.submit(&site.get("/review"), &format!("action=reconfirm&id={id}&reason=Holds"));
+    site.get(done.header("location")).has(200, "approved 1 claim. Moved along, and not approved: 1 edit.");
 }

@@ -1,7 +1,8 @@
-//! The routes and the tests that reach a symbol, as `change-impact` gives them, or only the nearest of them.
+//! A symbol as `symbols get` gives it, with the routes and tests that `change-impact` does, or only the nearest of those.
 
+use crate::api::symbols::{Details, Get};
 use crate::api::tests::with_commands;
-use crate::api::{Paging, Reading};
+use crate::api::{Answer, Paging, PagingArguments, Reading};
 use crate::context::ReachingRoute;
 use crate::graph::{Effort, TestRecord};
 use crate::message::error::Result;
@@ -15,7 +16,7 @@ const MANY_USES: usize = 200;
 pub struct Request {
     pub symbol: String,
     pub is_thorough: bool,
-    /// Of each list.
+    /// Of the routes and of the tests. All relations are given.
     pub paging: Paging,
 }
 
@@ -29,9 +30,12 @@ pub struct Reach {
 }
 
 impl Request {
-    pub fn run(&self, reading: &Reading<'_>) -> Result<Reach> {
-        reading.with_code_alone(|code| {
-            let graph = code.graph()?;
+    pub fn run(&self, reading: &Reading<'_>) -> Result<Answer<(Details, Reach)>> {
+        let all = PagingArguments { limit: Some(usize::MAX), offset: 0 };
+        let get = Get { symbol: self.symbol.clone(), paging: all, max_code_bytes: None };
+        reading.config()?;
+        reading.with_both(|opened| {
+            let (code, graph) = (opened.code, opened.code.graph()?);
             let node = graph.lookup(&self.symbol)?;
             let incoming = graph.relations.incoming(node);
             let effort = match self.is_thorough {
@@ -43,13 +47,14 @@ impl Request {
             let ((routes, of_routes), (tests, of_tests)) =
                 (self.paging.apply(routes), self.paging.apply(tests));
             let (tests, commands) = with_commands(graph, &code.reader, &tests);
-            Ok(Reach {
+            let reach = Reach {
                 routes: routes.iter().map(|reach| ReachingRoute::new(graph, reach)).collect(),
                 routes_total: of_routes.total,
                 tests,
                 tests_total: of_tests.total,
                 commands,
-            })
+            };
+            Ok(get.details(reading, opened, node, &incoming)?.map(|details| (details, reach)))
         })
     }
 }
