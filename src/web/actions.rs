@@ -2,6 +2,7 @@
 
 use super::address::{Address, Commits, Screen, given};
 use super::form::{Action, Form};
+use super::html::visible;
 use super::notices::Notice;
 use super::screens::Visit;
 use crate::api::authoring::{Add, Asserting, Authored, Edit, Parts};
@@ -10,7 +11,7 @@ use crate::api::review::Decide;
 use crate::api::{Answer, Authorship, ClaimRecord, ClaimStatus, Decision, Operation, Secrets, Why, claims};
 use crate::knowledge::format::layout::Role;
 use crate::message::error::{Error, Result};
-use crate::message::quote::{self, count};
+use crate::message::quote::count;
 use crate::message::warning::Code;
 use crate::render::{claims_and_pages, past_tense};
 
@@ -102,7 +103,7 @@ fn edit(visit: &Visit<'_>) -> Result<Answer<Done>> {
     let form = visit.form;
     let old = claims::Show { id: form.id.clone() }.run(visit.reading)?.body.claim;
     let changed =
-        |typed: &String, shown: &str| (typed.trim() != quote::lines(shown).trim()).then(|| typed.clone());
+        |typed: &String, shown: &str| (typed.trim() != visible(shown).trim()).then(|| typed.clone());
     let request = Edit {
         id: form.id.clone(),
         text: changed(&form.text, &old.text),

@@ -11,7 +11,7 @@ import { assertAccessible, go, leave, visit } from "./browser.mjs";
 import { Repo } from "./support.mjs";
 
 const MARKUP = `"'><img src=x onerror=alert(1) class=planted>`;
-const CLAIM = `</textarea></title><script class=planted>alert(1)</script> ${MARKUP} [a](javascript:alert(1)) \u202e`;
+const CLAIM = `</textarea></title><script class=planted>alert(1)</script> ${MARKUP} [a](javascript:alert(1)) \u202e\u{e0041}`;
 const FILE = `${MARKUP}/${MARKUP}.py`;
 const PAGE = `# Title ${MARKUP}
 
@@ -53,7 +53,7 @@ async function assertOnlyText(page) {
 test("markup in a claim, a path, a commit message and a page is shown as text", async (context) => {
   const page = await visit(context, await repo.serve());
   assert.ok((await page.locator(".commits summary").innerText()).includes(`Subject ${MARKUP}`));
-  assert.equal(await page.locator("h1").innerText(), `Waits: ${CLAIM}`.replace("\u202e", "\\u{202e}"));
+  assert.equal(await page.locator("h1").innerText(), `Waits: ${CLAIM}`.replace("\u202e\u{e0041}", "\\u{202e}\\u{e0041}"));
   const encoded = encodeURIComponent(MARKUP);
   const addresses = ["/review", "/knowledge", `/claim?id=${usable}`, "/code", `/code?path=${encodeURIComponent(FILE)}`, "/symbol?id=planted", `/ask?q=planted${encoded}`, `/code?at=${encoded}`, `/code?path=x${encoded}`, "/page?id=hostile.md"];
   for (const address of addresses) {

@@ -12,6 +12,10 @@ use crate::extract::facts::{COMPONENT, Expression, Kind, PACKAGE_SETTING, Refere
 use crate::git::path;
 use crate::index::{FileId, Key};
 
+/// A constructor has the names of all its subclasses. With more than so many, it is quicker to go through a file's own
+/// names than to look each of these up in it.
+const MANY_NAMES: usize = 64;
+
 #[derive(Default)]
 pub struct Incoming<'v> {
     pub edges: Vec<Edge<'v>>,
@@ -195,18 +199,30 @@ impl<'v> Relations<'v> {
             .iter()
             .filter(|clause| facts.key_name(clause.supertype).is_some_and(|name| names.contains(name)));
         clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
-        let namesakes = names.iter().flat_map(|name| self.symbols.symbols_named(file, name));
-        namesakes.for_each(|method| self.add_overrides(method, &mut edges));
+        let mut namesakes = Vec::new();
+        if names.len() > MANY_NAMES {
+            namesakes.extend(
+                self.symbols.symbols_in(file).filter(|&symbol| names.contains(self.symbols.name(symbol))),
+            );
+        } else {
+            namesakes.extend(names.iter().flat_map(|name| self.symbols.symbols_named(file, name)));
+        }
+        namesakes.into_iter().for_each(|method| self.add_overrides(method, &mut edges));
         edges
     }
 
     fn references_naming(&self, file: FileId, names: &BTreeSet<&str>) -> impl Iterator<Item = &'v Reference> {
         let facts = self.symbols.facts(file);
-        let mut texts: Vec<Text> = names.iter().filter_map(|name| facts.find_text(name)).collect();
+        let has_many = names.len() > MANY_NAMES;
+        let mut texts: Vec<Text> =
+            names.iter().take_while(|_| !has_many).filter_map(|name| facts.find_text(name)).collect();
         texts.sort_unstable();
         facts.references.iter().filter(move |reference| match facts.expression(reference.target) {
             Expression::Import(..) | Expression::File(_) => {
                 facts.key_name(reference.target).is_some_and(|name| names.contains(name))
+            }
+            _ if has_many => {
+                facts.last_name(reference.target).is_some_and(|name| names.contains(facts.text(name)))
             }
             _ => facts.last_name(reference.target).is_some_and(|name| texts.binary_search(&name).is_ok()),
         })

@@ -388,3 +388,14 @@ fn a_package_without_an_init_file_may_start_with_templates() {
         "shop/web.py#start calls shop/views.py#index",
     );
 }
+
+#[test]
+fn a_constructor_is_called_through_any_of_very_many_subclasses() {
+    let classes = String::from_iter((0..100).map(|number| format!("class C{number}(Base): pass\n")));
+    let repo = crate::support::Repo::with(&format!(
+        "//- a.py\nclass Base:\n    def __init__(self): pass\nclass Own(Base):\n    def __init__(self): pass\n{classes}//- b.py\nfrom a import C7, Own\ndef f():\n    C7()\ndef g():\n    Own()\n"
+    ));
+    let relations = &repo.json(&["symbols", "get", "Base.__init__"])["relations"];
+    let found = crate::support::column(relations, "subject predicate status");
+    assert_eq!(found, ["a.py#Own.__init__ overrides exact", "b.py#f calls exact"]);
+}
