@@ -15,7 +15,7 @@ use crate::knowledge::format::{Anchor, Claim, Decision, Origin};
 use crate::knowledge::freshness::Placement;
 use crate::knowledge::{Change, ClaimRecord, Knowledge, Standing};
 use crate::message::error::{Error, Result};
-use crate::message::quote::count;
+use crate::message::quote::{code, count, first_few};
 use crate::message::warning::Code;
 
 /// Say that stale or doubted claims hold for today's code
@@ -240,6 +240,10 @@ fn unplaceable(standing: &Standing) -> Error {
     let id = standing.claim.id.short();
     Error::failure(format!(
         "nothing is clearly what became of the code of claim {id}, and nothing was written"
+    ))
+    .because(format!(
+        "it cites {}",
+        first_few(standing.claim.anchors.iter().map(|anchor| code(&anchor.label())))
     ))
     .hint(format!("name it with --on ANCHOR, or run `git ctx claim retire {id} -m WHY`"))
 }

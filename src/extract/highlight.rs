@@ -111,7 +111,7 @@ fn class_of(node: Node<'_>, text: &str, is_defined: bool) -> Option<Class> {
     } else if has(&["identifier", "name", "constant", "variable", "alias", "word"]) {
         Some(Class::Name)
     } else {
-        has(&["this", "self", "super", "modifier", "specifier"]).then_some(Class::Keyword)
+        has(&["this", "self", "super", "crate", "modifier", "specifier"]).then_some(Class::Keyword)
     }
 }
 

@@ -141,6 +141,11 @@ impl Citation {
         self.current.as_ref().or(self.followed_to.as_ref())
     }
 
+    /// The file that has its code now, or else the one that had it.
+    pub fn current_path(&self) -> &str {
+        self.place().map_or(&self.path, |place| &place.path)
+    }
+
     /// What a user would type to cite it as it was recorded.
     pub fn label(&self) -> String {
         match (&self.symbol, self.start_line.zip(self.end_line)) {

@@ -6,14 +6,18 @@ use super::html::visible;
 use super::notices::Notice;
 use super::screens::Visit;
 use crate::api::authoring::{Add, Asserting, Authored, Edit, Parts};
+use crate::api::page_edits::{Cite, Cited, Target};
 use crate::api::reconfirm::{self, Reconfirmed};
 use crate::api::review::Decide;
 use crate::api::{Answer, Authorship, ClaimRecord, ClaimStatus, Decision, Operation, Secrets, Why, claims};
+use crate::extract::text::one_line;
 use crate::knowledge::format::layout::Role;
 use crate::message::error::{Error, Result};
-use crate::message::quote::count;
+use crate::message::quote::{count, shorten};
 use crate::message::warning::Code;
 use crate::render::{claims_and_pages, past_tense};
+
+const MAX_QUOTED_BYTES: usize = 80;
 
 /// What was done, and the claim that has come of it.
 struct Done {
@@ -34,15 +38,16 @@ pub fn perform(visit: &Visit<'_>) -> Result<(Address, Notice)> {
         Action::Reconfirm => reconfirm(visit),
         Action::Edit => edit(visit),
         Action::Add => add(visit),
+        Action::Cite => reconfirm_section(visit),
     }?;
     if matches!(action, Action::Add | Action::Edit) {
-        // It names a command, where the next screen has a button.
-        warnings.retain(|warning| warning.code != Code::ReviewRequired);
+        // These name a command, where the next screen has a button.
+        warnings.retain(|warning| ![Code::ReviewRequired, Code::StaleClaim].contains(&warning.code));
     }
     let (here, form) = (visit.address.at(Commits::of(&pins)), visit.form);
     let next = match (here.screen, action) {
         (_, Action::Add) => here.of_id(Screen::Claim, &successor.unwrap_or_default()),
-        (_, Action::Comment) => here,
+        (_, Action::Comment | Action::Cite) => here,
         (Screen::Review, _) if action != Action::Edit => {
             here.with(|query| query.id = if form.ids.is_empty() { form.next.clone() } else { String::new() })
         }
@@ -61,11 +66,7 @@ fn decide(visit: &Visit<'_>, decision: Decision) -> Result<Answer<Done>> {
         secrets: Secrets::default(),
     };
     Ok(request.run(visit.reading)?.map(|decided| Done {
-        summary: format!(
-            "{} {}.",
-            past_tense(decision),
-            claims_and_pages(decided.claims.len(), decided.pages.len())
-        ),
+        summary: format!("{} {}", past_tense(decision), named(&decided.claims, decided.pages.len())),
         successor: None,
     }))
 }
@@ -87,12 +88,11 @@ fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
     };
     Ok(request.run(visit.reading)?.map(|Reconfirmed { claims, .. }| {
         let is_approved =
-            |claim: &&ClaimRecord| claim.status == ClaimStatus::Approved || !claim.missing_owners.is_empty();
-        let approved = claims.iter().filter(is_approved).count();
-        let mut summary = format!("Reconfirmed and approved {}.", count(approved, "claim"));
-        if approved < claims.len() {
-            summary +=
-                &format!(" Moved along, and not approved: {}.", count(claims.len() - approved, "edit"));
+            |claim: &ClaimRecord| claim.status == ClaimStatus::Approved || !claim.missing_owners.is_empty();
+        let (claims, edits): (Vec<_>, Vec<_>) = claims.into_iter().partition(is_approved);
+        let mut summary = format!("Reconfirmed and approved {}", named(&claims, 0));
+        if !edits.is_empty() {
+            summary += &format!(" Moved along, and not approved: {}.", count(edits.len(), "edit"));
         }
         Done { summary, successor: claims.first().map(|claim| claim.id.as_str().to_owned()) }
     }))
@@ -137,6 +137,33 @@ fn add(visit: &Visit<'_>) -> Result<Answer<Done>> {
     };
     let request = Add { text: form.text.clone(), parts, asserting: Asserting::default(), propose: false };
     Ok(request.run(visit.reading)?.map(|added| authored("Added claim", &added)))
+}
+
+fn reconfirm_section(visit: &Visit<'_>) -> Result<Answer<Done>> {
+    let form = visit.form;
+    let why = Why { message: given(&form.reason).map(str::to_owned) };
+    let target = Target { page: form.id.clone(), why, authorship: Authorship::default() };
+    let request = Cite {
+        target,
+        section: form.section.clone(),
+        anchors: Vec::new(),
+        add: false,
+        reconfirm: true,
+        clear: false,
+    };
+    let done = |cited: Cited| Done {
+        summary: format!("Reconfirmed the section {}.", cited.section),
+        successor: None,
+    };
+    Ok(request.run(visit.reading)?.map(done))
+}
+
+/// Their number, with the words of the claim if it is only one.
+fn named(claims: &[ClaimRecord], pages: usize) -> String {
+    match claims {
+        [only] if pages == 0 => format!("1 claim: “{}”", shorten(&one_line(&only.text), MAX_QUOTED_BYTES)),
+        _ => format!("{}.", claims_and_pages(claims.len(), pages)),
+    }
 }
 
 fn authored(lead: &str, Authored { claim, .. }: &Authored) -> Done {

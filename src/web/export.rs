@@ -68,7 +68,8 @@ pub fn export(reading: &Reading<'_>, folder: &Path) -> Result<Answer<Exported>> 
     };
     let mut rows = Vec::new();
     for page in pages {
-        let (file, about) = (page_file(&page.path), page_name(&page.path).to_owned());
+        let doubt = if page.verdict().is_alarm() { ", with a section in doubt" } else { "" };
+        let (file, about) = (page_file(&page.path), format!("{}{doubt}", page_name(&page.path)));
         write(&file, &site.page(page))?;
         rows.push(Row { file, text: &page.title, kind: "page", about, body: &page.text });
     }

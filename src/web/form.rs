@@ -15,6 +15,8 @@ pub enum Action {
     Comment,
     Edit,
     Add,
+    /// Reconfirms a section of a page.
+    Cite,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -23,7 +25,7 @@ pub struct Form {
     pub action: Option<Action>,
     /// The commit that `HEAD` was when the form was shown.
     pub head: String,
-    /// The claim or the version of a page that was shown.
+    /// The claim, the version of a page, or the page that was shown.
     pub id: String,
     /// Those that were ticked. A decision is about these, if there are any.
     pub ids: Vec<String>,
@@ -34,6 +36,7 @@ pub struct Form {
     pub kind: String,
     pub quote: String,
     pub anchor: String,
+    pub section: String,
     pub allow_existing: bool,
     pub first_line: String,
     pub last_line: String,

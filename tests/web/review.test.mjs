@@ -31,7 +31,7 @@ test("an approval by mouse is what `claim show` then gives", async (context) => 
   await leave(page, () => page.getByRole("link", { name: /Only a user with the admin role/ }).click());
   await page.getByLabel("Reason").fill("Read the check");
   await leave(page, () => page.getByRole("button", { name: "Approve", exact: true }).click());
-  assert.match(await page.getByRole("status").innerText(), /Approved 1 claim/);
+  assert.match(await page.getByRole("status").innerText(), /Approved 1 claim: “Only a user/);
   assert.match(await page.locator("h1").innerText(), /Each transfer counts/);
   assert.doesNotMatch(page.url(), /notice|token/);
   const { claim, reviews } = show(ids.admin);
@@ -67,7 +67,8 @@ test("Enter decides nothing until a decision is chosen", async (context) => {
   const before = repo.git("rev-parse", "refs/ctx/knowledge");
   await page.getByLabel("Reason").fill("Still thinking");
   await page.keyboard.press("Enter");
-  assert.equal(await page.locator("button:focus").count(), 1);
+  await page.keyboard.press("Enter");
+  await page.getByText("Choose a decision").waitFor();
   assert.equal(repo.git("rev-parse", "refs/ctx/knowledge"), before);
 });
 
@@ -122,6 +123,21 @@ test("an edit makes a successor, which is shown next", async (context) => {
   assert.equal(await page.locator("h1").innerText(), "Others get a PermissionError");
   const [edited] = repo.json("claim", "list", "--origin=human").claims;
   assert.deepEqual([edited.text, edited.kind, edited.supersedes], ["Others get a PermissionError", "safety", ids.admin]);
+});
+
+test("a stale claim is corrected and approved in two steps", async (context) => {
+  const { repo, ids, page } = await start(context);
+  await go(page, `/review?id=${ids.stale}`);
+  await page.keyboard.press("e");
+  await page.getByLabel("Text").fill("A failed payout is tried once more than `MAX_ATTEMPTS`");
+  await page.getByLabel("Quote").fill("self.attempts <= MAX_ATTEMPTS");
+  await leave(page, () => page.getByRole("button", { name: "Save" }).click());
+  assert.equal(repo.json("review").total, 4);
+  await page.keyboard.press("a");
+  await page.keyboard.type("Corrected");
+  await leave(page, () => page.keyboard.press("Enter"));
+  assert.equal(repo.json("review").total, 3);
+  assert.equal(repo.json("claim", "list", "--filter=usable", "--kind=invariant").claims[0].quote_found, true);
 });
 
 test("of two tabs, the stale one is told what changed and keeps what was typed", async (context) => {

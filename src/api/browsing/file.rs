@@ -122,8 +122,7 @@ impl About<'_, '_> {
     /// The lines of each anchor that lies in this file.
     fn places(&self, anchors: &[Anchor], citations: &[Citation]) -> Vec<Option<LineRange>> {
         let is_here = |(_, citation): &(&Anchor, &Citation)| {
-            citation.source == self.source
-                && citation.place().map_or(&citation.path, |place| &place.path) == self.path
+            citation.source == self.source && citation.current_path() == self.path
         };
         let lines = |(anchor, citation): (&Anchor, &Citation)| {
             citation.place().filter(|_| anchor.target() != Target::File).map(|place| place.lines())

@@ -62,6 +62,8 @@ pub(super) struct Facts {
     pub globs: Vec<String>,
     /// Those with a file that it is about.
     pub folders: BTreeSet<String>,
+    /// Those of them that only its sound sections cite, if it is a page.
+    pub sound_folders: BTreeSet<String>,
     /// What its reviews name: a claim, or a version of a page.
     pub subject: Option<ClaimId>,
     pub supersedes: Option<ClaimId>,
@@ -131,16 +133,18 @@ impl<'k, 'i> Describer<'k, 'i> {
     }
 
     pub fn page(&self, page: &Page) -> Result<Entry> {
-        let (knowledge, mut verdict, mut citations) = (self.knowledge, Verdict::Holds, Vec::new());
+        let (knowledge, mut verdict) = (self.knowledge, Verdict::Holds);
+        let (mut citations, mut doubtful_folders) = (Vec::new(), BTreeSet::new());
         for section in &page.outline.sections {
             let cited = knowledge.section(page.name(), &section.id)?;
             let assessment = knowledge.assess_section_of(Some(page), &cited)?;
+            let own = knowledge.citations(&cited.entry.citations.anchors, &cited.placements, &assessment);
+            if assessment.verdict.is_alarm() {
+                doubtful_folders
+                    .extend(own.iter().map(|citation| path::parent(citation.current_path()).to_owned()));
+            }
             verdict = verdict.max(assessment.verdict);
-            citations.extend(knowledge.citations(
-                &cited.entry.citations.anchors,
-                &cited.placements,
-                &assessment,
-            ));
+            citations.extend(own);
         }
         let standing = knowledge.page_standing(&page.path)?;
         let waiting = standing.as_ref().filter(|standing| standing.clearance() == Clearance::AwaitsReview);
@@ -166,7 +170,9 @@ impl<'k, 'i> Describer<'k, 'i> {
                 ..Facts::default()
             },
         };
-        self.placed(entry, &citations, &[])
+        let mut entry = self.placed(entry, &citations, &[])?;
+        entry.facts.sound_folders = &entry.facts.folders - &doubtful_folders;
+        Ok(entry)
     }
 
     /// Adds what follows from where its code is. `globs` are of the source that is read.
@@ -180,9 +186,7 @@ impl<'k, 'i> Describer<'k, 'i> {
         facts.lacks_code = citations.iter().any(|citation| citation.freshness == Freshness::Unknown);
 
         let here = citations.iter().filter(|citation| citation.source == self.source);
-        let mut files = Vec::from_iter(
-            here.map(|citation| citation.place().map_or(&*citation.path, |place| &place.path)),
-        );
+        let mut files = Vec::from_iter(here.map(Citation::current_path));
         // A glob from the root, such as `*.py`, says nothing of any one folder.
         let narrow = globs.iter().filter(|glob| !path::start_of_glob(glob).is_empty());
         if let Some(code) = self.knowledge.code_of(self.source) {

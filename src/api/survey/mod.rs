@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 #[cfg(feature = "web")]
 pub use cache::SurveyCache;
-pub use entry::Entry;
+pub use entry::{Entry, PAGE_KIND};
 
 use super::{Answer, Reading};
 use crate::message::warning::Warning;

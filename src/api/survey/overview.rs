@@ -82,8 +82,10 @@ impl Request {
         let mut counts = Counts::default();
         let mut known: BTreeMap<&str, Counts> = changes.keys().map(|folder| (&**folder, counts)).collect();
         for entry in survey.entries.iter().filter(|entry| entry.is_live()) {
-            counts.add(entry);
-            entry.facts.folders.iter().for_each(|folder| known.entry(folder).or_default().add(entry));
+            counts.add(entry, true);
+            for folder in &entry.facts.folders {
+                known.entry(folder).or_default().add(entry, !entry.facts.sound_folders.contains(folder));
+            }
         }
         let mut folders = Vec::from_iter(known.into_iter().map(|(path, counts)| Folder {
             path: path.to_owned(),
@@ -110,11 +112,11 @@ impl Request {
 }
 
 impl Counts {
-    fn add(&mut self, entry: &Entry) {
+    fn add(&mut self, entry: &Entry, may_be_in_doubt: bool) {
         self.claims += usize::from(!entry.is_page);
         self.pages += usize::from(entry.is_page);
         self.usable += usize::from(entry.is_usable());
-        self.in_doubt += usize::from(entry.verdict.is_alarm());
+        self.in_doubt += usize::from(may_be_in_doubt && entry.verdict.is_alarm());
         self.waiting += usize::from(entry.reason().is_some_and(|reason| reason != Reason::Likely));
     }
 }

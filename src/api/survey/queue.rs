@@ -13,6 +13,8 @@ pub struct Listed {
     pub entries: Vec<Arc<Entry>>,
     /// How many are left out that are stale and need no look.
     pub likely: usize,
+    /// The pages with a section in doubt, which `check` reports and the queue does not have.
+    pub doubtful_pages: usize,
 }
 
 impl Survey {
@@ -30,6 +32,8 @@ impl Survey {
         entries[..claims].sort_by(|one, other| one.queued.cmp(&other.queued));
         let likely =
             entries.extract_if(.., |entry| entry.reason() == Some(Reason::Likely) && !request.all).count();
-        Ok(self.answer(reading, Listed { entries, likely }, None))
+        let is_doubtful = |entry: &&Arc<Entry>| entry.is_page && entry.is_live() && entry.verdict.is_alarm();
+        let doubtful_pages = self.entries.iter().filter(is_doubtful).count();
+        Ok(self.answer(reading, Listed { entries, likely, doubtful_pages }, None))
     }
 }

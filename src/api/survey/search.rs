@@ -7,8 +7,7 @@ use clap::builder::PossibleValuesParser;
 use serde::Serialize;
 use strum::{IntoStaticStr, VariantArray};
 
-use super::entry::PAGE_KIND;
-use super::{Entry, Survey};
+use super::{Entry, PAGE_KIND, Survey};
 use crate::api::claims::about_paths;
 use crate::api::request::{Access, Operation, one_of};
 use crate::api::{Answer, Page, PagingArguments, Reading};

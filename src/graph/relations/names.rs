@@ -13,7 +13,7 @@ pub struct NameUse<'v> {
     pub name: &'v str,
     /// Whether it is looked up in something else, as after a dot.
     pub is_member: bool,
-    /// `None` if nothing is known of it, or if it is a guess among several.
+    /// `None` if nothing is known of it, or if only its name speaks for a target.
     pub target: Option<(Node, Basis)>,
 }
 
@@ -46,7 +46,7 @@ impl<'v> Relations<'v> {
         let is_namesake = |node: Node| node.symbol().is_some_and(|symbol| self.symbols.name(symbol) == name);
         let targets = edges.iter().filter_map(|edge| Some((edge.target()?, edge.basis)));
         targets
-            .filter(|(_, basis)| *basis <= Basis::Name)
+            .filter(|(_, basis)| *basis <= Basis::Possible)
             .min_by_key(|&(node, basis)| (basis, !is_namesake(node)))
     }
 }

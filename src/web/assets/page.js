@@ -76,9 +76,8 @@ function bindDecision(form) {
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing || !(event.target instanceof HTMLInputElement)) return;
     event.preventDefault();
-    const chosen = armed();
-    if (chosen) chosen.click();
-    else buttons.find((button) => !button.hidden)?.focus();
+    armed()?.click();
+    all("#choose", HTMLElement)[0].textContent = armed() ? "" : "Choose a decision below.";
   });
 }
 
@@ -119,6 +118,8 @@ function bindSelection(form) {
     const selected = ticked.map((box) => ({ id: box.value, text: box.dataset.text, isStale: box.hasAttribute("data-stale") }));
     sessionStorage.setItem(SELECTION, JSON.stringify({ commits, selected }));
     scope.textContent = ticked.length ? `Decide on ${ticked.length} selected` : shown.scope;
+    const named = onPage.filter((box) => box.checked).map((box) => Object.assign(document.createElement("li"), { textContent: box.dataset.text }));
+    document.getElementById("ticked")?.replaceChildren(...named);
     form.classList.toggle("many", ticked.length > 0);
     // An approval alone would leave a stale claim in the queue. Reconfirming approves the others too.
     approve.hidden = ticked.length ? selected.some(({ isStale }) => isStale) : shown.isStale;

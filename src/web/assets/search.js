@@ -29,6 +29,11 @@ function bindSearch() {
   const texts = entries.map(({ text, kind, about, body }) => [text, kind, about, body].join("\n").toLowerCase());
   const input = document.querySelector("input");
   document.getElementById("search")?.removeAttribute("hidden");
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === input) return;
+    event.preventDefault();
+    input?.focus();
+  });
   input?.addEventListener("input", () => {
     const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
     const found = words.length ? entries.filter((_, position) => words.every((word) => texts[position].includes(word))) : [];

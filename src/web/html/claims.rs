@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::widgets::{Tone, badge, link, name, phrase, status_badge, verdict_badge};
 use super::{Links, listing};
 use crate::api::exhibit::Exhibit;
-use crate::api::{Citation, ClaimRecord, Freshness, OWN_SOURCE};
+use crate::api::{Citation, ClaimRecord, Clearance, Freshness, OWN_SOURCE};
 use crate::codec::hex;
 use crate::knowledge::verdict::Doubt;
 use crate::message::quote::count;
@@ -13,9 +13,13 @@ use crate::render;
 
 /// Of one claim's offending lines, and of its doubts.
 const MAX_REASONS: usize = 20;
+const MAX_SHORT_DIFF_LINES: usize = 16;
 
 pub fn badges(claim: &ClaimRecord) -> Markup {
-    html! { (verdict_badge(claim.verdict)) (status_badge(claim.status)) (badge(Tone::Plain, &claim.kind)) }
+    // Nothing has checked a claim that cites nothing, and one that is withdrawn needs no verdict.
+    let has_verdict =
+        claim.clearance != Clearance::Withheld && !(claim.anchors.is_empty() && claim.paths.is_empty());
+    html! { @if has_verdict { (verdict_badge(claim.verdict)) } (status_badge(claim.status)) (badge(Tone::Plain, &claim.kind)) }
 }
 
 /// Its words, exactly as an agent gets them.
@@ -58,13 +62,21 @@ pub fn evidence(claim: &ClaimRecord, exhibits: &[Exhibit], links: &dyn Links) ->
             }
         }
         @if claim.violation_count > MAX_REASONS { p { "And " (count(claim.violation_count - MAX_REASONS, "more line")) "." } }
-        (doubts(&claim.doubts, source, links))
+        (doubts(&claim.doubts, exhibits.iter(), source, links))
         @for (anchor, exhibit) in claim.anchors.iter().zip(exhibits) { (cited_code(anchor, exhibit, claim.quote.as_deref(), links)) }
     }
 }
 
-/// Their paths are of `source`.
-pub fn doubts(doubts: &[Doubt], source: &str, links: &dyn Links) -> Markup {
+/// Their paths are of `source`. The lines of one are left out if a short diff among `exhibits` has them anyway.
+pub fn doubts<'e>(
+    doubts: &[Doubt],
+    exhibits: impl Iterator<Item = &'e Exhibit>,
+    source: &str,
+    links: &dyn Links,
+) -> Markup {
+    let diffs = exhibits.filter_map(|exhibit| exhibit.diff.as_deref());
+    let short = String::from_iter(diffs.filter(|diff| diff.lines().count() <= MAX_SHORT_DIFF_LINES));
+    let is_news = |line: &str| !short.contains(line.get(1..).unwrap_or(line).trim());
     html! {
         @for doubt in doubts.iter().take(MAX_REASONS) {
             figure.doubtful {
@@ -72,7 +84,7 @@ pub fn doubts(doubts: &[Doubt], source: &str, links: &dyn Links) -> Markup {
                     span { strong { "In doubt: " } (phrase(&doubt.reason)) }
                     @if let Some(line) = doubt.line { (location(links, source, &doubt.path, line)) }
                 }
-                @if !doubt.diff.is_empty() { (listing::diff(&doubt.path, &doubt.diff)) }
+                @if doubt.diff.lines().any(is_news) { (listing::diff(&doubt.path, &doubt.diff)) }
             }
         }
     }
@@ -89,11 +101,11 @@ pub fn cited_code(anchor: &Citation, exhibit: &Exhibit, quote: Option<&str>, lin
         @else { p.note { "This clone does not have the cited text." } }
     };
     let state = match anchor.freshness {
-        Freshness::Changed => "changed since",
-        Freshness::Gone => "gone since",
-        Freshness::Moved => "moved since",
-        Freshness::Unknown => "not in this clone, cited at",
-        Freshness::Fresh | Freshness::Unanchored => "unchanged since",
+        Freshness::Changed => "changed",
+        Freshness::Gone => "not in this commit",
+        Freshness::Moved => "moved",
+        Freshness::Unknown => "not in this clone",
+        Freshness::Fresh | Freshness::Unanchored => "unchanged",
     };
     html! {
         figure {
@@ -102,7 +114,7 @@ pub fn cited_code(anchor: &Citation, exhibit: &Exhibit, quote: Option<&str>, lin
                     (link(today, name(&anchor.current_label())))
                     @if anchor.source != OWN_SOURCE { " in " code { (anchor.source) } }
                 }
-                span.note { (state) " " (link(links.cited(anchor), html! { code { (hex::short(&anchor.commit)) } })) }
+                span.note { (state) " · cited at " (link(links.cited(anchor), html! { code { (hex::short(&anchor.commit)) } })) }
             }
             @if let Some(diff) = exhibit.diff.as_ref().filter(|diff| !diff.is_empty()) {
                 (listing::diff(&anchor.path, diff))

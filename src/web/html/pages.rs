@@ -48,7 +48,7 @@ fn references(section: &Section, shows_code: bool, links: &dyn Links) -> Markup 
         @if cited == 0 { p.references.note { "This section cites no code." } } @else {
             details.references open[shows_code || section.verdict.is_alarm()] {
                 summary { (verdict_badge(section.verdict)) "Cites " (count(cited, "place")) }
-                (doubts(&section.doubts, source, links))
+                (doubts(&section.doubts, section.references.iter().map(|(_, exhibit)| exhibit), source, links))
                 @for (citation, exhibit) in &section.references { (cited_code(citation, exhibit, None, links)) }
                 @for other in &section.other_references { p.raw { (serde_json::to_string(other).unwrap_or_default()) } }
             }

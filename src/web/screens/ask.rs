@@ -76,7 +76,7 @@ fn answer(visit: &Visit<'_>, task: &str, budget: usize) -> Result<Markup> {
                 p { (badge(tone, &format!("{} confidence", packet.confidence.level.name()))) span.note { "about " (number(text.len().div_ceil(BYTES_PER_TOKEN))) " tokens" } }
                 p { (meaning) }
                 (knowledge(visit, packet))
-                @if !explanations.is_empty() { h2 { "Why each match is there" } p.note { "What counts for it and against it, beside the other candidates." } }
+                @if !explanations.is_empty() { h2 { "Why each match is there" } p.note { "How likely each is to be the code that the task is about, and what counts for and against it." } }
                 @for (position, explanation) in explanations.iter().enumerate() { (why(visit, explanation, position == 0)) }
             }
         }
@@ -125,24 +125,25 @@ fn knowledge(visit: &Visit<'_>, packet: &Packet) -> Markup {
 fn why(visit: &Visit<'_>, explanation: &Explanation, is_open: bool) -> Markup {
     let id = explanation.id.as_str();
     let percent = (explanation.probability * 100.0).round();
-    let mut effects = Vec::from_iter(&explanation.features);
-    effects.extend(
-        explanation
-            .file_features
-            .iter()
-            .filter(|of_file| explanation.features.iter().all(|own| own.name != of_file.name)),
-    );
+    let of_file = explanation.file_features.iter();
+    let of_file = of_file.filter(|effect| explanation.features.iter().all(|own| own.name != effect.name));
+    // Several features may mean the same to a reader.
+    let mut effects: Vec<(String, f64)> = Vec::new();
+    for effect in explanation.features.iter().chain(of_file) {
+        let meaning = features::meaning(&effect.name);
+        match effects.iter_mut().find(|(known, _)| *known == meaning) {
+            Some((_, sum)) => *sum += effect.effect,
+            None => effects.push((meaning, effect.effect)),
+        }
+    }
     html! {
         details.why open[is_open] {
-            summary { (name(picture::parts(id).0)) span.note title="How likely it is to be the code that the task is about" { @if percent < 1.0 { "<1" } @else { (percent) } "%" } }
+            summary { (name(picture::parts(id).0)) span.note { @if percent < 1.0 { "<1" } @else { (percent) } "%" } }
             p.note { a href=(visit.address.of_id(Screen::Symbol, id)) { (name(id)) } ", best at lines " (explanation.start_line) "–" (explanation.end_line) }
             ul {
                 @for pointer in &explanation.pointers { li { span { (phrase(pointer)) } } }
-                @for effect in effects {
-                    li title=(format!("{} = {:.2}", effect.name, effect.value)) {
-                        span { (features::meaning(&effect.name)) }
-                        span.effect.against[effect.effect < 0.0] { (format!("{:+.1}", effect.effect)) }
-                    }
+                @for (meaning, effect) in effects {
+                    li { span { (meaning) } span.effect.against[effect < 0.0] { (format!("{effect:+.1}")) } }
                 }
             }
         }

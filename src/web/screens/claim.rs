@@ -35,7 +35,7 @@ pub fn show(visit: &Visit<'_>, id: &str, queue: Option<InQueue<'_>>) -> Result<C
             }
             div.side {
                 (decision::form(visit, claim.id.as_str(), Some(claim), suggestion, queue))
-                (decision::edit_form(visit, claim))
+                (decision::edit_form(visit, claim, suggestion))
                 (facts(visit, details))
                 (related(visit, details))
                 (decision::reviews(&details.reviews))

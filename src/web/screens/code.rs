@@ -142,7 +142,7 @@ fn add_form(visit: &Visit<'_>, file: &File, selected: Option<&LineRange>) -> Mar
     html! {
         details.card.add #add open[typed.is_some()] {
             summary data-key="n" { "Add a claim to " code { (path::file_name(&visit.address.query.path)) } kbd aria-hidden="true" { "n" } span.note { "Click a line's number to select it, and shift-click for more." } }
-            form.filters method="post" action=(visit.address) aria-label="Add a claim" {
+            form.filters method="post" action=(visit.address) aria-label="Add a claim" autocomplete="off" {
                 (visit.head_field())
                 label.wide { "What is so" textarea name="text" rows="2" required placeholder="One statement that an agent should know when it works on these lines" { (shown.text) } }
                 (decision::kind_field(&shown.kind))

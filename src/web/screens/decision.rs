@@ -51,9 +51,13 @@ pub fn form(
             input type="hidden" name="id" value=(id);
             input type="hidden" name="next" value=[queue.map(|queue| queue.next)];
             h2 #scope aria-live="polite" { "Decide on this " (noun) }
-            @if let Some(queue) = queue { div #elsewhere { (queue.selected_elsewhere) } }
+            @if let Some(queue) = queue { ul #ticked tabindex="0" aria-label="Selected" {} div #elsewhere { (queue.selected_elsewhere) } }
             @if let Some(commit) = other_commit { p.notice.doubtful { "This is about commit " code { (commit) } ", which is not the one that is checked out." } }
+            @if claim.is_some_and(|claim| claim.verdict == Verdict::Violated) {
+                p.note { "No approval mends a violation. Correct the code, allow these lines under Edit, or retire the rule." }
+            }
             label { "Reason" input name="reason" value=(typed.reason) required autocomplete="off" placeholder="Why, for the record"; }
+            p #choose aria-live="polite" {}
             div.buttons {
                 (button("approve", "a", "Approve", true, !is_stale))
                 (button("reconfirm", "c", "Reconfirm and approve", true, is_stale))
@@ -62,9 +66,11 @@ pub fn form(
                 (button("retire", "x", "Retire", false, true))
                 (button("comment", "m", "Comment", false, true))
             }
+            p.note { "Reject what is wrong. Retire what no longer applies." }
             @if is_stale {
                 details open[!typed.anchor.is_empty() || suggestion.is_none()] {
                     summary { "Reconfirm on other code" }
+                    @if suggestion.is_none() { p.note { "If its code is now somewhere else, say where. If it is gone, retire the claim." } }
                     label { "A symbol, or PATH:A-B" input name="anchor" value=(typed.anchor) placeholder=[suggestion] spellcheck="false"; }
                 }
             }
@@ -78,8 +84,10 @@ pub fn form(
     }
 }
 
-pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
+/// The edit of a stale claim starts out on today's code, so that one approval then settles it.
+pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord, suggestion: Option<&str>) -> Markup {
     let as_it_is = Form {
+        anchor: suggestion.filter(|_| claim.anchors.len() == 1).unwrap_or_default().to_owned(),
         text: claim.text.clone(),
         kind: claim.kind.clone(),
         quote: claim.quote.clone().unwrap_or_default(),
@@ -96,7 +104,7 @@ pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
                 label { "Text" textarea name="text" rows="4" required { (shown.text) } }
                 (kind_field(&shown.kind))
                 label { "Quote that bears it out" textarea.code name="quote" rows="2" required[claim.quote.is_some()] spellcheck="false" { (shown.quote) } }
-                label { "Move it to a symbol, or to PATH:A-B" input name="anchor" value=(shown.anchor) spellcheck="false"; }
+                label { "Cite this code instead: a symbol, or PATH:A-B" input name="anchor" value=(shown.anchor) spellcheck="false"; }
                 @if claim.assertion.is_some() && claim.verdict >= Verdict::Recheck {
                     label.check { input type="checkbox" name="allow_existing" value="true" checked[shown.allow_existing]; "Allow the lines that break its rule today" }
                 }

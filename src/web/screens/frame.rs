@@ -150,7 +150,7 @@ fn commits(Visit { address, position, .. }: &Visit<'_>) -> Markup {
     }
 }
 
-fn banners(Visit { address, position, may_write, .. }: &Visit<'_>) -> Markup {
+fn banners(Visit { address, position, may_write, form, .. }: &Visit<'_>) -> Markup {
     let commits = &address.commits;
     let head = position.head.as_ref().filter(|head| **head != commits.at);
     let knowledge = position.newest_knowledge.as_ref().filter(|newest| **newest != commits.knowledge);
@@ -169,7 +169,8 @@ fn banners(Visit { address, position, may_write, .. }: &Visit<'_>) -> Markup {
                 a href=(newest) { "Show the newest" }
             }
         }
-        @if !may_write {
+        // A refused write says so itself.
+        @if !may_write && form.action.is_none() {
             p.banner { "This browser may only read. To review, open the newest address that " code { "git ctx web" } " has printed." }
         }
     }

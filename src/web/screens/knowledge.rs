@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::{Content, Visit};
 use crate::api::survey::overview::{self, Folder, Overview};
 use crate::api::survey::search::{Found, Search, StatusFilter, kinds};
-use crate::api::survey::{Entry, Survey};
+use crate::api::survey::{Entry, PAGE_KIND, Survey};
 use crate::api::{Answer, PagingArguments, Verdict};
 use crate::knowledge::format::layout::page_name;
 use crate::message::error::{Error, Result};
@@ -84,7 +84,7 @@ fn overview_of(visit: &Visit<'_>, overview: &Overview) -> Markup {
         (
             counts.pages,
             if counts.pages == 1 { "page" } else { "pages" },
-            filtered(|query| query.kind = "page".to_owned()),
+            filtered(|query| query.kind = PAGE_KIND.to_owned()),
         ),
         (
             counts.usable,
@@ -194,7 +194,7 @@ fn row(visit: &Visit<'_>, entry: &Entry) -> Markup {
         li {
             a.text href=(visit.address.of_id(screen, &entry.id)) { (statement(&shorten(&entry.text, MAX_TEXT_BYTES))) }
             div.meta {
-                (verdict_badge(entry.verdict))
+                @if entry.is_live() && !entry.about.is_empty() { (verdict_badge(entry.verdict)) }
                 @if let Some(status) = entry.status { (status_badge(status)) }
                 (badge(Tone::Plain, &entry.kind))
                 @if entry.withheld && entry.is_live() { (badge(Tone::Notable, "withheld")) }

@@ -1,6 +1,6 @@
 //! One knowledge page, rendered, with its reviews if a policy has pages reviewed.
 
-use maud::html;
+use maud::{Markup, html};
 
 use super::decision::{self, InQueue};
 use super::{Content, Visit, history};
@@ -8,6 +8,7 @@ use crate::api::ClaimStatus;
 use crate::api::browsing::page::{Show, Shown};
 use crate::knowledge::format::layout::page_name;
 use crate::message::error::Result;
+use crate::web::form::Action;
 use crate::web::html::pages;
 use crate::web::html::widgets::{self, name, status_badge, verdict_badge};
 
@@ -16,6 +17,9 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
     let Shown { content, record } = &answer.body;
     let is_withheld = record.as_ref().is_some_and(|record| !record.usable);
     let reach = match record.as_ref().filter(|_| is_withheld).map(|record| record.status) {
+        None if content.verdict().is_alarm() => {
+            "Agents get it, and are told to recheck the sections that are in doubt."
+        }
         None => "Agents get it.",
         Some(ClaimStatus::Rejected | ClaimStatus::Retired) => "No agent gets it.",
         Some(_) => "No agent gets it until it is approved.",
@@ -34,6 +38,7 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
                 details.card open[is_withheld] { summary { "The text as agents get it" } pre.raw { (content.text) } }
             }
             div.side {
+                @for section in content.sections.iter().filter(|section| section.verdict.is_alarm()) { (reconfirm_form(visit, &content.path, &section.id)) }
                 @if let Some(record) = record {
                     (decision::form(visit, record.id.as_str(), None, None, queue))
                     @for owners in &record.missing_owners { p { "It still needs the approval of " (owners.join(" or ")) "." } }
@@ -44,4 +49,19 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
         }
     };
     Ok(Content { title: content.title.clone(), body })
+}
+
+fn reconfirm_form(visit: &Visit<'_>, page: &str, section: &str) -> Markup {
+    let typed = visit.form.of(&[Action::Cite]).filter(|form| form.section == section);
+    html! {
+        form.card.pile method="post" action=(visit.address) aria-label={ "Reconfirm the section " (section) } {
+            (visit.head_field())
+            input type="hidden" name="id" value=(page);
+            input type="hidden" name="section" value=(section);
+            h2 { "The section " a href={ "#" (pages::section_id(section)) } { (section) } " is in doubt" }
+            label { "Why it still holds" input name="reason" value=[typed.map(|form| &form.reason)] autocomplete="off"; }
+            div.buttons { button name="action" value="cite" { "Reconfirm it on this code" } }
+            p.note { "If its text is wrong now, correct it with " code { "git ctx page edit" } "." }
+        }
+    }
 }

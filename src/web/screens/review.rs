@@ -6,10 +6,12 @@ use maud::{Markup, html};
 
 use super::decision::{self, InQueue};
 use super::{Content, Visit, claim, page};
-use crate::api::PagingArguments;
 use crate::api::queue::{Reason, Waiting};
 use crate::api::survey::queue::Listed;
-use crate::api::survey::{Entry, Survey};
+use crate::api::survey::search::StatusFilter;
+use crate::api::survey::{Entry, PAGE_KIND, Survey};
+use crate::api::{ClaimStatus, PagingArguments};
+use crate::codec::hex;
 use crate::git::path;
 use crate::knowledge::format::layout::Role;
 use crate::message::error::Result;
@@ -71,7 +73,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
                     }
                     (items(visit, &entries[pager.range()], id))
                     (pager.links("items", |page| showing(&visit.address, "").with(|query| query.page = Some(page)).to_string()))
-                    (likely_note(visit, listed))
+                    (left_out(visit, listed))
                 }
             }
         }
@@ -94,9 +96,10 @@ fn items(visit: &Visit<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
                     input type="checkbox" form=(decision::FORM) name="ids" value=(entry.id) checked[visit.form.ids.contains(&entry.id)]
                         aria-label={ "Select: " (text) } data-text=(text) data-stale[entry.can_be_reconfirmed] data-key=[is_current.then_some("v")];
                     a href=(showing(&visit.address, &entry.id)) aria-current=[is_current.then_some("true")] {
-                        span.text { (phrase(&text)) }
+                        span.text title={ @if entry.is_page { (entry.id) } @else { "Claim " (hex::short(&entry.id)) } } { (phrase(&text)) }
                         span.meta {
                             @if let Some(reason) = entry.reason() { (reason_badge(reason)) }
+                            @if entry.status == Some(ClaimStatus::Deferred) && entry.reason() != Some(Reason::Deferred) { (reason_badge(Reason::Deferred)) }
                             span.place { @if entry.is_page { "page" } @else { (entry.about.first().map_or("", |label| path::file_name(label))) } }
                         }
                     }
@@ -125,15 +128,21 @@ fn reason_badge(reason: Reason) -> Markup {
     match reason {
         Reason::Violated => badge(Tone::Bad, "violated"),
         Reason::Recheck => badge(Tone::Doubtful, "recheck"),
-        Reason::Unreviewed => badge(Tone::Notable, "new"),
+        Reason::Unreviewed => badge(Tone::Notable, "to approve"),
         Reason::Deferred => badge(Tone::Plain, "deferred"),
         Reason::Likely => badge(Tone::Plain, "likely"),
     }
 }
 
-fn likely_note(visit: &Visit<'_>, listed: &Listed) -> Markup {
+fn left_out(visit: &Visit<'_>, listed: &Listed) -> Markup {
     let all = showing(&visit.address, "").with(|query| query.all = true);
+    let pages = visit.address.to(Screen::Knowledge).with(|query| {
+        (query.kind, query.status) = (PAGE_KIND.to_owned(), StatusFilter::Doubtful.name().to_owned());
+    });
     html! {
+        @if listed.doubtful_pages > 0 {
+            p.note { "With a section in doubt: " a href=(pages) { (count(listed.doubtful_pages, "page")) } "." }
+        }
         @if listed.likely > 0 {
             p.note { "Left out as likely still true: " a href=(all) { (count(listed.likely, "claim")) " whose code was edited" } "." }
         }
@@ -150,7 +159,7 @@ fn nothing_waits(visit: &Visit<'_>, listed: &Listed) -> Markup {
             } @else {
                 h1 { "Nothing to review" }
                 p { "A claim comes here when it needs approval before agents get it, and when an edit to its code puts it in doubt." }
-                (likely_note(visit, listed))
+                (left_out(visit, listed))
                 p.buttons {
                     a.button href=(address.to(Screen::Knowledge)) { "See what is known" }
                     a.button href=(address.to(Screen::Code)) { "Add a claim to some code" }

@@ -68,6 +68,9 @@ def use(unknown):
     save(), B().save()
     A().save(), B().save()
     use(use=1)
+    unknown.only()
+class C:
+    def only(self): ...
 ",
     );
     let page = Site::open(&repo, &[]).get("/code?path=a.py");
@@ -79,7 +82,7 @@ def use(unknown):
     assert_eq!(links(7), ["a.py#A", "a.py#A.save"]);
     assert_eq!(links(8), ["a.py#save", "a.py#B", "a.py#B.save"]);
     assert_eq!(links(9), ["a.py#A", "a.py#B"]);
-    assert_eq!(links(10), [""; 0]);
+    assert_eq!([links(10), links(11)], [[""; 0]; 2]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The forms that write.
 
 use super::Site;
-use crate::knowledge::{REF, RETRY};
+use crate::knowledge::{REF, RETRY, section};
 use crate::support::{Repo, column};
 
 const INVARIANT: [&str; 3] = ["--on", RETRY, "--kind=invariant"];
@@ -20,7 +20,7 @@ fn each_decision_is_recorded_as_a_persons() {
     for (action, status) in decisions {
         let id = repo.claim(&format!("To {action}"), &INVARIANT);
         let done = site.submit(&site.get("/review"), &format!("action={action}&id={id}&reason=-Why+%C3%A9"));
-        site.get(done.header("location")).has(200, " 1 claim.");
+        site.get(done.header("location")).has(200, &format!(" 1 claim: “To {action}”"));
         assert_eq!(repo.state(&id, "status"), status);
         let reviews = &repo.json(&["claim", "show", &id])["reviews"];
         assert_eq!(column(reviews, "decision reviewer rationale"), [format!("{action} Owner -Why é")]);
@@ -136,5 +136,26 @@ fn an_edit_that_moves_along_with_a_reconfirmed_claim_is_not_said_to_be_approved(
     repo.replace("shop/payouts.py", "attempts < MAX", "attempts <= MAX");
     let site = Site::open(&repo, &[]);
     let done = site.submit(&site.get("/review"), &format!("action=reconfirm&id={id}&reason=Holds"));
-    site.get(done.header("location")).has(200, "approved 1 claim. Moved along, and not approved: 1 edit.");
+    site.get(done.header("location"))
+        .has(200, "approved 1 claim: “Tried three times” Moved along, and not approved: 1 edit.");
+}
+
+#[test]
+fn the_queue_leads_to_a_section_in_doubt_which_can_be_reconfirmed() {
+    let repo = Repo::shop();
+    repo.commit_files("//- mail/send.py\ndef post(): ...\n");
+    repo.page(
+        "bank.md",
+        &(section("tries", "While `attempts < MAX_ATTEMPTS`.") + &section("mail", "By post.")),
+    );
+    repo.ctx(&["page", "cite", "bank.md", "tries", "--on", RETRY]);
+    repo.ctx(&["page", "cite", "bank.md", "mail", "--on=post"]);
+    repo.replace("shop/payouts.py", "attempts < MAX", "attempts <= MAX");
+    assert_eq!(column(&repo.json(&["knowledge", "overview"])["doubtful"], "path"), ["shop"]);
+    let site = Site::open(&repo, &[]);
+    let list = site.get(&site.get("/review").all(r#"href="([^"]+)">1 page<"#)[0]);
+    let page = site.get(&list.all(r#"href="(/page[^"]+)""#)[0]);
+    let done = site.submit(page.has(200, "Reconfirm it"), "action=cite&id=knowledge/bank.md&section=tries");
+    site.get(done.header("location")).has(200, "Reconfirmed the section tries");
+    repo.ctx(&["check"]);
 }
