@@ -119,6 +119,11 @@ impl Commits {
 }
 
 impl Query {
+    /// How many items lie before its page.
+    pub fn offset(&self, page_size: usize) -> usize {
+        (self.page.unwrap_or(1).max(1) as usize - 1) * page_size
+    }
+
     pub fn selected_lines(&self) -> Option<LineRange> {
         let (first, last) = self.lines.split_once('-').unwrap_or((&self.lines, &self.lines));
         Some(first.parse().ok().filter(|&first| first > 0)?..=last.parse().ok()?)

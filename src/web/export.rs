@@ -120,11 +120,25 @@ impl Site<'_> {
             h1 { "What the team knows" }
             p.lead { (summary) " that agents are given." }
             @if rows.is_empty() {
-                (empty("Nothing is usable yet", html! { p { "Claims and pages appear here once agents may be given them." } }))
+                ({
+                    empty(
+                        "Nothing is usable yet",
+                        html! {
+                            p {
+                            "Claims and pages appear here once agents may be given them."
+                            }
+                        },
+                    )
+                })
             } @else {
-                div.filters #search hidden { label.wide { "Search" input type="search" placeholder="Words, a kind or a path"; } }
-                p.note #count role="status" {}
-                ul.entries #results {}
+                div #search.filters hidden {
+                    label.wide {
+                        "Search"
+                        input type="search" placeholder="Words, a kind or a path";
+                    }
+                }
+                p #count.note role="status" {}
+                ul #results.entries {}
                 div #all {
                     ul.entries {
                         @for row in &rows[pager.range()] {
@@ -173,14 +187,22 @@ impl Site<'_> {
         let body = html! {
             header.top {
                 a.brand href=(index_file(1)) { "git ctx" }
-                nav aria-label="Site" { a href=(index_file(1)) { "All knowledge" } }
+                nav aria-label="Site" {
+                    a href=(index_file(1)) { "All knowledge" }
+                }
                 span.commits.note {
                     @for (label, commit) in commits {
-                        @if let Some(commit) = commit { span { (label) " " code { (hex::short(commit)) } } }
+                        @if let Some(commit) = commit {
+                            span {
+                                (label)
+                                " "
+                                code { (hex::short(commit)) }
+                            }
+                        }
                     }
                 }
             }
-            main.narrow #main { (body) }
+            main #main.narrow { (body) }
         };
         html::document(title, head, body)
     }

@@ -19,34 +19,58 @@ pub fn badges(claim: &ClaimRecord) -> Markup {
     // Nothing has checked a claim that cites nothing, and one that is withdrawn needs no verdict.
     let has_verdict =
         claim.clearance != Clearance::Withheld && !(claim.anchors.is_empty() && claim.paths.is_empty());
-    html! { @if has_verdict { (verdict_badge(claim.verdict)) } (status_badge(claim.status)) (badge(Tone::Plain, &claim.kind)) }
+    html! {
+        @if has_verdict { (verdict_badge(claim.verdict)) }
+        (status_badge(claim.status))
+        (badge(Tone::Plain, &claim.kind))
+    }
 }
 
 /// Its words, exactly as an agent gets them.
 pub fn statement(text: &str) -> Markup {
-    html! { span.statement dir="auto" { (phrase(text)) } }
+    html! {
+        span.statement dir="auto" { (phrase(text)) }
+    }
 }
 
 /// Rows of a list of terms.
 pub fn facts(claim: &ClaimRecord) -> Markup {
     html! {
         dt { "Claim" }
-        dd { code title=(claim.id.as_str()) { (claim.id.short()) } ", tier " (claim.tier) }
+        dd {
+            code title=(claim.id.as_str()) { (claim.id.short()) }
+            ", tier "
+            (claim.tier)
+        }
         dt { "Origin" }
-        dd { (claim.origin.name()) @if claim.proposal { ", proposed in a file of this commit" } }
+        dd {
+            (claim.origin.name())
+            @if claim.proposal { ", proposed in a file of this commit" }
+        }
         @if let Some(quote) = &claim.quote {
             dt { "Quotes" }
-            dd { code.statement { (quote) } @if claim.quote_found == Some(false) { " " (badge(Tone::Doubtful, "in none of its anchors")) } }
+            dd {
+                code.statement { (quote) }
+                @if claim.quote_found == Some(false) { " " (badge(Tone::Doubtful, "in none of its anchors")) }
+            }
         }
-        @if !claim.paths.is_empty() { dt { "Applies to" } }
+        @if !claim.paths.is_empty() {
+            dt { "Applies to" }
+        }
         @for glob in &claim.paths {
             dd {
                 (name(glob))
-                @if let Some(source) = &claim.paths_source { " in " code { (source) } }
+                @if let Some(source) = &claim.paths_source {
+                    " in "
+                    code { (source) }
+                }
                 @if claim.unmatched_paths.contains(glob) { " " (badge(Tone::Doubtful, "matches no file")) }
             }
         }
-        @if let Some(rule) = render::assertion(claim) { dt { "Rule" } dd { (phrase(&rule)) } }
+        @if let Some(rule) = render::assertion(claim) {
+            dt { "Rule" }
+            dd { (phrase(&rule)) }
+        }
     }
 }
 
@@ -57,13 +81,20 @@ pub fn evidence(claim: &ClaimRecord, exhibits: &[Exhibit], links: &dyn Links) ->
     html! {
         @for found in claim.violations.iter().take(MAX_REASONS) {
             figure.bad {
-                figcaption { (location(links, source, &found.path, found.line)) span { (phrase(&found.reason)) } }
+                figcaption {
+                    (location(links, source, &found.path, found.line))
+                    span { (phrase(&found.reason)) }
+                }
                 (listing::fragment(&found.path, &found.text, Some(found.line), None))
             }
         }
-        @if claim.violation_count > MAX_REASONS { p { "And " (count(claim.violation_count - MAX_REASONS, "more line")) "." } }
+        @if claim.violation_count > MAX_REASONS {
+            p { "And " (count(claim.violation_count - MAX_REASONS, "more line")) "." }
+        }
         (doubts(&claim.doubts, exhibits.iter(), source, links))
-        @for (anchor, exhibit) in claim.anchors.iter().zip(exhibits) { (cited_code(anchor, exhibit, claim.quote.as_deref(), links)) }
+        @for (anchor, exhibit) in claim.anchors.iter().zip(exhibits) {
+            (cited_code(anchor, exhibit, claim.quote.as_deref(), links))
+        }
     }
 }
 
@@ -81,7 +112,10 @@ pub fn doubts<'e>(
         @for doubt in doubts.iter().take(MAX_REASONS) {
             figure.doubtful {
                 figcaption {
-                    span { strong { "In doubt: " } (phrase(&doubt.reason)) }
+                    span {
+                        strong { "In doubt: " }
+                        (phrase(&doubt.reason))
+                    }
                     @if let Some(line) = doubt.line { (location(links, source, &doubt.path, line)) }
                 }
                 @if doubt.diff.lines().any(is_news) { (listing::diff(&doubt.path, &doubt.diff)) }
@@ -97,8 +131,11 @@ pub fn cited_code(anchor: &Citation, exhibit: &Exhibit, quote: Option<&str>, lin
     let first_line =
         anchor.current.as_ref().filter(|_| !is_stale).map(|place| place.start_line).or(anchor.start_line);
     let as_cited = html! {
-        @if let Some(text) = &exhibit.text { (listing::fragment(&anchor.path, text, first_line.or(Some(1)), quote)) }
-        @else { p.note { "This clone does not have the cited text." } }
+        @if let Some(text) = &exhibit.text {
+            (listing::fragment(&anchor.path, text, first_line.or(Some(1)), quote))
+        } @else {
+            p.note { "This clone does not have the cited text." }
+        }
     };
     let state = match anchor.freshness {
         Freshness::Changed => "changed",
@@ -112,13 +149,30 @@ pub fn cited_code(anchor: &Citation, exhibit: &Exhibit, quote: Option<&str>, lin
             figcaption {
                 span {
                     (link(today, name(&anchor.current_label())))
-                    @if anchor.source != OWN_SOURCE { " in " code { (anchor.source) } }
+                    @if anchor.source != OWN_SOURCE {
+                        " in "
+                        code { (anchor.source) }
+                    }
                 }
-                span.note { (state) " · cited at " (link(links.cited(anchor), html! { code { (hex::short(&anchor.commit)) } })) }
+                span.note {
+                    (state)
+                    " · cited at "
+                    ({
+                        link(
+                            links.cited(anchor),
+                            html! {
+                                code { (hex::short(& anchor.commit)) }
+                            },
+                        )
+                    })
+                }
             }
             @if let Some(diff) = exhibit.diff.as_ref().filter(|diff| !diff.is_empty()) {
                 (listing::diff(&anchor.path, diff))
-                details { summary { "The code as it was cited" } (as_cited) }
+                details {
+                    summary { "The code as it was cited" }
+                    (as_cited)
+                }
             } @else { (as_cited) }
         }
     }

@@ -30,36 +30,56 @@ impl Listing<'_> {
         for token in self.tokens[first..].iter().take_while(|token| token.range.start < end) {
             let own = token.range.start.max(start)..token.range.end.min(end);
             let coloured = html! {
-                @if let Some(class) = class_name(token.class) { span class=(class) { (text[own.clone()]) } }
-                @else { (text[own.clone()]) }
+                @if let Some(class) = class_name(token.class) {
+                    span class=(class) { (text[own.clone()]) }
+                } @else { (text[own.clone()]) }
             };
-            markup += &html! { (text[done..own.start]) ((self.wrap)(token, coloured)) }.0;
+            markup += &html! {
+                (text[done..own.start])
+                ((self.wrap)(token, coloured))
+            }
+            .0;
             done = own.end;
         }
         let blanks = whole.bytes().take_while(u8::is_ascii_whitespace);
         let steps = blanks.map(|blank| if blank == b'\t' { 4 } else { 1 }).sum::<usize>().div_ceil(4);
         let indent = (steps > 0).then(|| format!("indent-{}", steps.min(MAX_INDENT_STEPS)));
-        html! { code class=[indent] { (PreEscaped(markup)) (text[done..end]) @if end < start + whole.len() { "…" } } }
+        html! {
+            code class=[indent] {
+                (PreEscaped(markup))
+                (text[done..end])
+                @if end < start + whole.len() { "…" }
+            }
+        }
     }
 }
 
 /// `path` gives its language. With `first_line`, the lines are numbered. Those that have a line of `quote` are marked.
 pub fn fragment(path: &str, text: &str, first_line: Option<u32>, quote: Option<&str>) -> Markup {
     let (head, left_out) = head(text);
-    html! { div.listing.numbered[first_line.is_some()] tabindex="0" { (lines(path, head, first_line, quote)) (left_out) } }
+    html! {
+        div.listing.numbered[first_line.is_some()] tabindex="0" {
+            (lines(path, head, first_line, quote))
+            (left_out)
+        }
+    }
 }
 
 /// Each line of `text` starts with its sign, and `@@` starts a hunk.
 pub fn diff(path: &str, text: &str) -> Markup {
     let (head, left_out) = head(text);
-    html! { div.listing.diff tabindex="0" { (signed_lines(path, head)) (left_out) } }
+    html! {
+        div.listing.diff tabindex="0" { (signed_lines(path, head)) (left_out) }
+    }
 }
 
 /// A fenced block of Markdown, which is a part of its text and so is never cut.
 pub fn block(language: &str, text: &str) -> Markup {
     html! {
         div.listing.diff[language == "diff"] tabindex="0" {
-            @if language == "diff" { (signed_lines("", text)) } @else { (lines(&highlight::sample_path(language), text, None, None)) }
+            @if language == "diff" { (signed_lines("", text)) } @else {
+                (lines(&highlight::sample_path(language), text, None, None))
+            }
         }
     }
 }
@@ -74,7 +94,9 @@ fn lines(path: &str, text: &str, first_line: Option<u32>, quote: Option<&str>) -
     html! {
         @for line in 1..=text.count() {
             div.line.quoted[quoted.iter().any(|quoted| text.line(line).contains(quoted))] {
-                @if let Some(first) = first_line { span.number data-line=(first.saturating_add(line - 1)) {} }
+                @if let Some(first) = first_line {
+                    span.number data-line=(first.saturating_add(line - 1)) {}
+                }
                 (listing.line(line))
             }
         }
@@ -103,10 +125,23 @@ fn signed_lines(path: &str, text: &str) -> Markup {
     html! {
         @for ((sign, title), number) in rows.iter().zip(1..) {
             @match *sign {
-                "+" => ins.line { span.sign { "+" } (line(&new, number)) },
-                "-" => del.line { span.sign { "−" } (line(&old, number)) },
-                " " => div.line { span.sign {} (line(&new, number)) },
-                _ => @if number > 1 || !title.is_empty() { div.line.gap { "⋯" (title) } },
+                "+" => ins.line {
+                    span.sign { "+" }
+                    (line(&new, number))
+                },
+                "-" => del.line {
+                    span.sign { "−" }
+                    (line(&old, number))
+                },
+                " " => div.line {
+                    span.sign {}
+                    (line(&new, number))
+                },
+                _ => {
+                    @if number > 1 || !title.is_empty() {
+                        div.line.gap { "⋯" (title) }
+                    }
+                }
             }
         }
     }
@@ -117,7 +152,11 @@ fn head(text: &str) -> (&str, Markup) {
     let (head, rest) = text.split_at(text.split_inclusive('\n').take(MAX_LINES).map(str::len).sum());
     (
         head,
-        html! { @if !rest.is_empty() { div.line.gap { "⋯ and " (count(rest.lines().count(), "more line")) } } },
+        html! {
+            @if !rest.is_empty() {
+                div.line.gap { "⋯ and " (count(rest.lines().count(), "more line")) }
+            }
+        },
     )
 }
 

@@ -110,7 +110,9 @@ impl Renderer<'_> {
         events.extend(inserts.map(|(_, insert)| own(insert)));
         let mut rendered = String::new();
         pulldown_cmark::html::push_html(&mut rendered, events.into_iter());
-        html! { div.prose { (PreEscaped(rendered)) } }
+        html! {
+            div.prose { (PreEscaped(rendered)) }
+        }
     }
 }
 
@@ -155,13 +157,24 @@ fn link_tags(address: Option<String>, target: &str) -> (Markup, Markup) {
             let start = format!(r#"<a href="{}" rel="noreferrer">"#, html! { (address) }.0);
             (PreEscaped(start), PreEscaped("</a>".to_owned()))
         }
-        None => (Markup::default(), html! { " (" code { (target) } ")" }),
+        None => (
+            Markup::default(),
+            html! {
+                " ("
+                code { (target) }
+                ")"
+            },
+        ),
     }
 }
 
 fn raw_block(raw: &str) -> Markup {
     let shown = Vec::from_iter(raw.lines().filter(|line| !is_marker_line(line))).join("\n");
-    html! { @if !shown.is_empty() { p.raw { (shown) } } }
+    html! {
+        @if !shown.is_empty() {
+            p.raw { (shown) }
+        }
+    }
 }
 
 fn lower(level: HeadingLevel) -> HeadingLevel {

@@ -20,7 +20,9 @@ pub fn body(page: &Content, shows_code: bool, links: &dyn Links) -> Markup {
         [
             (
                 end_of(section.lines.start() - 1),
-                html! { div.section-start id=(section_id(&section.id)) { (section.id) } },
+                html! {
+                    div.section-start id=(section_id(&section.id)) { (section.id) }
+                },
             ),
             (end_of(*section.lines.end()), references(section, shows_code, links)),
         ]
@@ -45,12 +47,23 @@ fn references(section: &Section, shows_code: bool, links: &dyn Links) -> Markup 
     let cited = section.references.len() + section.other_references.len();
     let source = section.references.first().map_or(OWN_SOURCE, |(citation, _)| &citation.source);
     html! {
-        @if cited == 0 { p.references.note { "This section cites no code." } } @else {
+        @if cited == 0 {
+            p.references.note { "This section cites no code." }
+        } @else {
             details.references open[shows_code || section.verdict.is_alarm()] {
                 summary { (verdict_badge(section.verdict)) "Cites " (count(cited, "place")) }
-                (doubts(&section.doubts, section.references.iter().map(|(_, exhibit)| exhibit), source, links))
+                ({
+                    doubts(
+                        &section.doubts,
+                        section.references.iter().map(|(_, exhibit)| exhibit),
+                        source,
+                        links,
+                    )
+                })
                 @for (citation, exhibit) in &section.references { (cited_code(citation, exhibit, None, links)) }
-                @for other in &section.other_references { p.raw { (serde_json::to_string(other).unwrap_or_default()) } }
+                @for other in &section.other_references {
+                    p.raw { (serde_json::to_string(other).unwrap_or_default()) }
+                }
             }
         }
     }

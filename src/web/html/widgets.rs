@@ -38,7 +38,10 @@ impl Tone {
 }
 
 pub fn badge(tone: Tone, text: &str) -> Markup {
-    html! { span class={ "badge " (tone.class()) } { (text) } " " }
+    html! {
+        span class={ "badge " (tone.class()) } { (text) }
+        " "
+    }
 }
 
 pub fn verdict_badge(verdict: Verdict) -> Markup {
@@ -56,11 +59,20 @@ pub fn status_badge(status: ClaimStatus) -> Markup {
 
 /// Nothing for what is exact.
 pub fn sureness(status: Status) -> Markup {
-    html! { @if status != Status::Exact { span.badge.inferred { (status.name()) } " " } }
+    html! {
+        @if status != Status::Exact {
+            span.badge.inferred { (status.name()) }
+            " "
+        }
+    }
 }
 
 pub fn link(address: Option<String>, content: Markup) -> Markup {
-    html! { @if let Some(address) = address { a href=(address) { (content) } } @else { (content) } }
+    html! {
+        @if let Some(address) = address {
+            a href=(address) { (content) }
+        } @else { (content) }
+    }
 }
 
 /// Text as it is written, with only its code spans set as code.
@@ -68,27 +80,45 @@ pub fn phrase(text: &str) -> Markup {
     let (mut markup, mut done) = (String::new(), 0);
     for (event, range) in Parser::new(text).into_offset_iter() {
         if let Event::Code(code) = event {
-            markup += &html! { (text[done..range.start]) code { (*code) } }.0;
+            markup += &html! {
+                (text[done..range.start])
+                code { (*code) }
+            }
+            .0;
             done = range.end;
         }
     }
-    html! { (PreEscaped(markup)) (text[done..]) }
+    html! {
+        (PreEscaped(markup))
+        (text[done..])
+    }
 }
 
 /// A path or an id, which may break after its separators.
 pub fn name(text: &str) -> Markup {
-    html! { code.name { @for part in text.split_inclusive(['/', '#']) { (part) wbr; } } }
+    html! {
+        code.name {
+            @for part in text.split_inclusive(['/', '#']) {
+                (part)
+                wbr;
+            }
+        }
+    }
 }
 
 /// Such as "2026-03-01 14:05", where it was written.
 pub fn time(rfc_3339: &str) -> Markup {
-    html! { time title=(rfc_3339) { (rfc_3339.get(..16).unwrap_or(rfc_3339).replace('T', " ")) } }
+    html! {
+        time title=(rfc_3339) { (rfc_3339.get(..16).unwrap_or(rfc_3339).replace('T', " ")) }
+    }
 }
 
 /// Git's name for a person, with the mail address only on hover.
 pub fn person(identity: &str) -> Markup {
     let name = identity.split(" <").next().filter(|name| !name.is_empty());
-    html! { span title=(identity) { (name.unwrap_or(identity)) } }
+    html! {
+        span title=(identity) { (name.unwrap_or(identity)) }
+    }
 }
 
 /// With thousands set off.
@@ -104,20 +134,45 @@ pub fn warnings<'w>(all: impl IntoIterator<Item = &'w Warning>) -> Markup {
             messages.push(&warning.message);
         }
     }
-    html! { @if !messages.is_empty() { ul.warnings { @for message in messages { li { (phrase(message)) } } } } }
+    html! {
+        @if !messages.is_empty() {
+            ul.warnings {
+                @for message in messages {
+                    li { (phrase(message)) }
+                }
+            }
+        }
+    }
 }
 
 pub fn error(error: &Error) -> Markup {
     html! {
-        p { strong { (phrase(&sentence(&error.message))) } }
-        @if !error.candidates.is_empty() { ul { @for candidate in &error.candidates { li { (name(candidate)) } } } }
-        @for cause in &error.causes { p { "Cause: " (phrase(cause)) } }
-        @if let Some(hint) = &error.hint { p { (phrase(&sentence(hint))) } }
+        p {
+            strong { (phrase(&sentence(&error.message))) }
+        }
+        @if !error.candidates.is_empty() {
+            ul {
+                @for candidate in &error.candidates {
+                    li { (name(candidate)) }
+                }
+            }
+        }
+        @for cause in &error.causes {
+            p { "Cause: " (phrase(cause)) }
+        }
+        @if let Some(hint) = &error.hint {
+            p { (phrase(&sentence(hint))) }
+        }
     }
 }
 
 pub fn empty(heading: &str, advice: Markup) -> Markup {
-    html! { div.empty { h2 { (heading) } (advice) } }
+    html! {
+        div.empty {
+            h2 { (heading) }
+            (advice)
+        }
+    }
 }
 
 /// One page of a list.
@@ -146,8 +201,12 @@ impl Pager {
             @if self.total > self.size {
                 nav.pager aria-label={ "Pages of " (noun) } {
                     span { (number(range.start + 1)) "–" (number(range.end)) " of " (number(self.total)) " " (noun) }
-                    @if range.start > 0 { a.button rel="prev" href=(address(self.number as u32 - 1)) { "Previous" } }
-                    @if range.end < self.total { a.button rel="next" href=(address(self.number as u32 + 1)) { "Next" } }
+                    @if range.start > 0 {
+                        a.button rel="prev" href=(address(self.number as u32 - 1)) { "Previous" }
+                    }
+                    @if range.end < self.total {
+                        a.button rel="next" href=(address(self.number as u32 + 1)) { "Next" }
+                    }
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::api::{Explanation, Level, Packet};
 use crate::message::error::Result;
 use crate::message::quote::shorten;
 use crate::render;
-use crate::web::address::{Screen, given};
+use crate::web::address::{Address, Screen, given};
 use crate::web::html::claims::statement;
 use crate::web::html::markdown::Renderer;
 use crate::web::html::widgets::{self, Tone, badge, name, number, phrase, verdict_badge};
@@ -25,16 +25,38 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
             h1 { "Ask" }
             form.filters action=(Screen::Ask.path()) {
                 (visit.commit_fields())
-                label.wide { "Task" textarea #task name="q" rows="2" required placeholder="A sentence, or a whole bug report" data-key="/" { (task) } }
-                label { "Budget in tokens" input type="number" name="budget" min="40" value=(budget); }
+                label.wide {
+                    "Task"
+                    textarea
+                        #task
+                        name="q"
+                        rows="2"
+                        required
+                        placeholder="A sentence, or a whole bug report"
+                        data-key="/"
+                    { (task) }
+                }
+                label {
+                    "Budget in tokens"
+                    input type="number" name="budget" min="40" value=(budget);
+                }
                 button.primary { "Ask" }
             }
             @match given(&task).map(|_| answer(visit, &task, budget)) {
                 Some(Ok(answer)) => (answer),
                 Some(Err(error)) => div.notice.bad role="alert" { (widgets::error(&error)) },
-                None => (widgets::empty("See what an agent is told", html! {
-                    p { "Type a task as you would give it to an agent. The answer is the packet of " code { "git ctx context" } ": the code, callers, tests and knowledge that it would get." }
-                })),
+                None => ({
+                    widgets::empty(
+                        "See what an agent is told",
+                        html! {
+                            p {
+                            "Type a task as you would give it to an agent. The answer is the packet of "
+                            code { "git ctx context" }
+                            ": the code, callers, tests and knowledge that it would get."
+                            }
+                        },
+                    )
+                }),
             }
         }
     };
@@ -70,14 +92,32 @@ fn answer(visit: &Visit<'_>, task: &str, budget: usize) -> Result<Markup> {
         div.answer {
             section.card.packet aria-label="The packet" {
                 (rendered.render(&text))
-                details { summary { "The exact text" } pre.raw #packet { (text) } }
+                details {
+                    summary { "The exact text" }
+                    pre #packet.raw { (text) }
+                }
             }
             aside aria-label="About the packet" {
-                p { (badge(tone, &format!("{} confidence", packet.confidence.level.name()))) span.note { "about " (number(text.len().div_ceil(BYTES_PER_TOKEN))) " tokens" } }
+                p {
+                    ({
+                        badge(
+                            tone,
+                            &format!("{} confidence", packet.confidence.level.name()),
+                        )
+                    })
+                    span.note { "about " (number(text.len().div_ceil(BYTES_PER_TOKEN))) " tokens" }
+                }
                 p { (meaning) }
                 (knowledge(visit, packet))
-                @if !explanations.is_empty() { h2 { "Why each match is there" } p.note { "How likely each is to be the code that the task is about, and what counts for and against it." } }
-                @for (position, explanation) in explanations.iter().enumerate() { (why(visit, explanation, position == 0)) }
+                @if !explanations.is_empty() {
+                    h2 { "Why each match is there" }
+                    p.note {
+                        "How likely each is to be the code that the task is about, and what counts for and against it."
+                    }
+                }
+                @for (position, explanation) in explanations.iter().enumerate() {
+                    (why(visit, explanation, position == 0))
+                }
             }
         }
     })
@@ -86,9 +126,7 @@ fn answer(visit: &Visit<'_>, task: &str, budget: usize) -> Result<Markup> {
 /// By the text of the code spans that name them.
 fn links_of(visit: &Visit<'_>, packet: &Packet) -> BTreeMap<String, String> {
     let (address, mut links) = (&visit.address, BTreeMap::new());
-    let mut add = |text: &str, address: crate::web::address::Address| {
-        drop(links.insert(text.to_owned(), address.to_string()))
-    };
+    let mut add = |text: &str, address: Address| drop(links.insert(text.to_owned(), address.to_string()));
     for id in
         packet.symbols.iter().map(|listed| &listed.symbol.id).chain(packet.tests.iter().map(|test| &test.id))
     {
@@ -115,7 +153,19 @@ fn knowledge(visit: &Visit<'_>, packet: &Packet) -> Markup {
             h2 { "The team's knowledge in it" }
             ul.entries.compact {
                 @for (screen, id, text, verdict) in all {
-                    li { (verdict_badge(verdict)) a href=(visit.address.of_id(screen, id)) { (statement(&shorten(if text.is_empty() { id } else { text }, MAX_TEXT_BYTES))) } }
+                    li {
+                        (verdict_badge(verdict))
+                        a href=(visit.address.of_id(screen, id)) {
+                            ({
+                                statement(
+                                    &shorten(
+                                        if text.is_empty() { id } else { text },
+                                        MAX_TEXT_BYTES,
+                                    ),
+                                )
+                            })
+                        }
+                    }
                 }
             }
         }
@@ -138,12 +188,31 @@ fn why(visit: &Visit<'_>, explanation: &Explanation, is_open: bool) -> Markup {
     }
     html! {
         details.why open[is_open] {
-            summary { (name(picture::parts(id).0)) span.note { @if percent < 1.0 { "<1" } @else { (percent) } "%" } }
-            p.note { a href=(visit.address.of_id(Screen::Symbol, id)) { (name(id)) } ", best at lines " (explanation.start_line) "–" (explanation.end_line) }
+            summary {
+                (name(picture::parts(id).0))
+                span.note {
+                    @if percent < 1.0 { "<1" } @else { (percent) }
+                    "%"
+                }
+            }
+            p.note {
+                a href=(visit.address.of_id(Screen::Symbol, id)) { (name(id)) }
+                ", best at lines "
+                (explanation.start_line)
+                "–"
+                (explanation.end_line)
+            }
             ul {
-                @for pointer in &explanation.pointers { li { span { (phrase(pointer)) } } }
+                @for pointer in &explanation.pointers {
+                    li {
+                        span { (phrase(pointer)) }
+                    }
+                }
                 @for (meaning, effect) in effects {
-                    li { span { (meaning) } span.effect.against[effect < 0.0] { (format!("{effect:+.1}")) } }
+                    li {
+                        span { (meaning) }
+                        span.effect.against[effect < 0.0] { (format!("{effect:+.1}")) }
+                    }
                 }
             }
         }

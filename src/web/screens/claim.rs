@@ -6,9 +6,11 @@ use super::decision::{self, InQueue};
 use super::{Content, Visit, history};
 use crate::api::claims::{ClaimDetails, Show};
 use crate::api::{ClaimRecord, Clearance, Operation};
+use crate::git::path::start_of_glob;
 use crate::knowledge::format::ClaimId;
 use crate::knowledge::similar::Relation;
 use crate::message::error::Result;
+use crate::message::quote::first_few;
 use crate::web::address::Screen;
 use crate::web::html::widgets::{self, Tone, badge, name};
 use crate::web::html::{claims, listing};
@@ -29,12 +31,23 @@ pub fn show(visit: &Visit<'_>, id: &str, queue: Option<InQueue<'_>>) -> Result<C
             section.evidence aria-label="Its code" {
                 (claims::evidence(claim, evidence, visit))
                 @for diff in &details.previous_diffs {
-                    figure { figcaption { "How the code has changed since its earlier form" } (listing::diff(path, diff)) }
+                    figure {
+                        figcaption { "How the code has changed since its earlier form" }
+                        (listing::diff(path, diff))
+                    }
                 }
                 @if claim.anchors.is_empty() && claim.violations.is_empty() { (without_anchors(visit, claim)) }
             }
             div.side {
-                (decision::form(visit, claim.id.as_str(), Some(claim), suggestion, queue))
+                ({
+                    decision::form(
+                        visit,
+                        claim.id.as_str(),
+                        Some(claim),
+                        suggestion,
+                        queue,
+                    )
+                })
                 (decision::edit_form(visit, claim, suggestion))
                 (facts(visit, details))
                 (related(visit, details))
@@ -59,18 +72,26 @@ fn successors(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
     let Some(lineage) = &claim.lineage else { return Markup::default() };
     html! {
         @if let Some(id) = &lineage.superseded_by { "It is superseded by " (claim_link(visit, id)) ". " }
-        @if let Some(id) = &lineage.waiting_successor { "Its successor " (claim_link(visit, id)) " waits for approval." }
+        @if let Some(id) = &lineage.waiting_successor {
+            "Its successor "
+            (claim_link(visit, id))
+            " waits for approval."
+        }
     }
 }
 
 fn without_anchors(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
-    let folder = |glob| visit.address.of_code(crate::git::path::start_of_glob(glob), None);
+    let folder = |glob| visit.address.of_code(start_of_glob(glob), None);
     let advice = html! {
-        @if claim.paths.is_empty() { p { "It is found by its words alone, and no edit can put it in doubt." } }
+        @if claim.paths.is_empty() {
+            p { "It is found by its words alone, and no edit can put it in doubt." }
+        }
         @for glob in &claim.paths {
             p {
                 "It applies to all of "
-                @if claim.paths_source.is_some() || claim.unmatched_paths.contains(glob) { (name(glob)) } @else { a href=(folder(glob)) { (name(glob)) } }
+                @if claim.paths_source.is_some() || claim.unmatched_paths.contains(glob) { (name(glob)) } @else {
+                    a href=(folder(glob)) { (name(glob)) }
+                }
                 "."
             }
         }
@@ -85,21 +106,42 @@ fn facts(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
             (claims::facts(claim))
             @if let Some(id) = claim.lineage.as_ref().and_then(|lineage| lineage.supersedes.as_ref()) {
                 dt { "Follows" }
-                dd { (claim_link(visit, id)) @if let Some(text) = &details.previous_text { ", which says: " (claims::statement(text)) } }
+                dd {
+                    (claim_link(visit, id))
+                    @if let Some(text) = &details.previous_text { ", which says: " (claims::statement(text)) }
+                }
             }
             @if !details.known_exceptions.is_empty() {
                 dt { "Allowed" }
-                dd { (crate::message::quote::first_few(details.known_exceptions.iter().map(|found| format!("{}:{}", found.path, found.line)))) }
+                dd {
+                    ({
+                        first_few(
+                            details
+                                .known_exceptions
+                                .iter()
+                                .map(|found| format!("{}:{}", found.path, found.line)),
+                        )
+                    })
+                }
             }
-            @if !details.owners.is_empty() { dt { "Owners" } }
+            @if !details.owners.is_empty() {
+                dt { "Owners" }
+            }
             @for owners in &details.owners {
-                dd { (owners.join(" or ")) " " @if claim.missing_owners.contains(owners) { (badge(Tone::Doubtful, "has yet to approve")) } }
+                dd {
+                    (owners.join(" or "))
+                    " "
+                    @if claim.missing_owners.contains(owners) { (badge(Tone::Doubtful, "has yet to approve")) }
+                }
             }
             @if let Some(event) = &claim.earlier_rejection {
                 dt { "Same words" }
                 dd { (claim_link(visit, &event.review.claim)) ": " (decision::review(event)) }
             }
-            @for broken in &details.broken_reviews { dt { "Broken review" } dd { (name(&broken.path)) ": " (broken.reason) } }
+            @for broken in &details.broken_reviews {
+                dt { "Broken review" }
+                dd { (name(&broken.path)) ": " (broken.reason) }
+            }
         }
     }
 }
@@ -112,7 +154,9 @@ fn related(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
                 ul.entries.compact {
                     @for other in &details.related {
                         li {
-                            a.text href=(visit.address.of_id(Screen::Claim, other.claim.id.as_str())) { (claims::statement(&other.claim.text)) }
+                            a.text href=(visit.address.of_id(Screen::Claim, other.claim.id.as_str())) {
+                                (claims::statement(&other.claim.text))
+                            }
                             div.meta {
                                 @match other.may {
                                     Relation::Contradict => (badge(Tone::Doubtful, "may contradict")),
@@ -129,5 +173,9 @@ fn related(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
 }
 
 fn claim_link(visit: &Visit<'_>, id: &ClaimId) -> Markup {
-    html! { a href=(visit.address.of_id(Screen::Claim, id.as_str())) { code { (id.short()) } } }
+    html! {
+        a href=(visit.address.of_id(Screen::Claim, id.as_str())) {
+            code { (id.short()) }
+        }
+    }
 }

@@ -24,13 +24,20 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let (query, reading) = (&visit.address.query, visit.with_code()?);
     let here = path::from_argument(&query.path)?;
     let body = match given(&query.q) {
-        Some(_) => html! { div.wide { (folder::header(visit, "")) (folder::found(visit, &reading)?) } },
+        Some(_) => html! {
+            div.wide { (folder::header(visit, "")) (folder::found(visit, &reading)?) }
+        },
         None => match &folder::entries(&reading, &here)?[..] {
             [only] if only.path == here => {
-                html! { (folder::header(visit, &here)) (contents(visit, &reading, &here)) }
+                html! {
+                    (folder::header(visit, &here))
+                    (contents(visit, &reading, &here))
+                }
             }
             entries => {
-                html! { div.wide { (folder::header(visit, &here)) (folder::listing(visit, entries)) } }
+                html! {
+                    div.wide { (folder::header(visit, &here)) (folder::listing(visit, entries)) }
+                }
             }
         },
     };
@@ -51,7 +58,11 @@ fn contents(visit: &Visit<'_>, reading: &Reading<'_>, path: &str) -> Markup {
     });
     let (answer, pager) = match answer {
         Ok(both) => both,
-        Err(error) => return html! { div.empty { (widgets::error(&error)) } },
+        Err(error) => {
+            return html! {
+                div.empty { (widgets::error(&error)) }
+            };
+        }
     };
     let file = &answer.body;
     let page_address =
@@ -60,7 +71,14 @@ fn contents(visit: &Visit<'_>, reading: &Reading<'_>, path: &str) -> Markup {
         (widgets::warnings(&answer.warnings))
         (add_form(visit, file, selected.as_ref()))
         @if file.text.count() == 0 { (widgets::empty("This file is empty", Markup::default())) } @else {
-            (lines(visit, file, pager.range().start as u32 + 1..=pager.range().end as u32, selected.as_ref()))
+            ({
+                lines(
+                    visit,
+                    file,
+                    pager.range().start as u32 + 1..=pager.range().end as u32,
+                    selected.as_ref(),
+                )
+            })
         }
         (pager.links("lines", page_address))
     }
@@ -84,7 +102,9 @@ fn lines(visit: &Visit<'_>, file: &File, shown: LineRange, selected: Option<&Lin
         } else {
             ""
         };
-        html! { a.inferred[is_inferred] href=(address) title={ (target.id) (remark) } { (text) } }
+        html! {
+            a.inferred[is_inferred] href=(address) title={ (target.id) (remark) } { (text) }
+        }
     };
     let listing = Listing { text: &file.text, tokens: &file.tokens, wrap: &wrap };
     let starts_at = |note: &&Note, line: u32| {
@@ -97,8 +117,14 @@ fn lines(visit: &Visit<'_>, file: &File, shown: LineRange, selected: Option<&Lin
         div.file.with-margin[!file.notes.is_empty()] {
             div.listing.numbered tabindex="0" {
                 @for line in shown.clone() {
-                    @for note in file.notes.iter().filter(|note| starts_at(note, line)) { (margin_note(visit, note)) }
-                    div.line.cited[is_cited(line)].selected[selected.is_some_and(|lines| lines.contains(&line))] id={ "L" (line) } {
+                    @for note in file.notes.iter().filter(|note| starts_at(note, line)) {
+                        (margin_note(visit, note))
+                    }
+                    div .line
+                        .cited[is_cited(line)]
+                        .selected[selected.is_some_and(|lines| lines.contains(&line))]
+                        id={ "L" (line) }
+                    {
                         span.number data-line=(line) {}
                         (listing.line(line))
                     }
@@ -111,10 +137,19 @@ fn lines(visit: &Visit<'_>, file: &File, shown: LineRange, selected: Option<&Lin
 fn margin_note(visit: &Visit<'_>, note: &Note) -> Markup {
     let (address, text, verdict, badges) = match &note.subject {
         Subject::Claim(claim) => {
-            let waits =
-                html! { @if claim.clearance != Clearance::Cleared { (badge(Tone::Notable, "withheld")) } };
+            let waits = html! {
+                @if claim.clearance != Clearance::Cleared { (badge(Tone::Notable, "withheld")) }
+            };
             let address = visit.address.of_id(Screen::Claim, claim.id.as_str()).to_string();
-            (address, claim.text.clone(), claim.verdict, html! { (badge(Tone::Plain, &claim.kind)) (waits) })
+            (
+                address,
+                claim.text.clone(),
+                claim.verdict,
+                html! {
+                    (badge(Tone::Plain, &claim.kind))
+                    (waits)
+                },
+            )
         }
         Subject::Section { page, title, id, verdict } => {
             let address = format!("{}#{}", visit.address.of_id(Screen::Page, page), section_id(id));
@@ -123,11 +158,20 @@ fn margin_note(visit: &Visit<'_>, note: &Note) -> Markup {
     };
     let lines = note.lines.as_ref();
     html! {
-        a class={ "margin-note " (Tone::of(verdict).class()) } href=(address) data-first=[lines.map(LineRange::start)] data-last=[lines.map(LineRange::end)] {
+        a   class={ "margin-note " (Tone::of(verdict).class()) }
+            href=(address)
+            data-first=[lines.map(LineRange::start)]
+            data-last=[lines.map(LineRange::end)]
+        {
             span.text { (statement(&shorten(&text, MAX_TEXT_BYTES))) }
             span.meta {
-                (verdict_badge(verdict)) (badges)
-                @match lines { Some(lines) if lines.start() == lines.end() => { "line " (lines.start()) }, Some(lines) => { (lines.start()) "–" (lines.end()) }, None => "this file" }
+                (verdict_badge(verdict))
+                (badges)
+                @match lines {
+                    Some(lines) if lines.start() == lines.end() => { "line " (lines.start()) }
+                    Some(lines) => { (lines.start()) "–" (lines.end()) }
+                    None => "this file",
+                }
             }
         }
     }
@@ -140,14 +184,45 @@ fn add_form(visit: &Visit<'_>, file: &File, selected: Option<&LineRange>) -> Mar
     let typed = visit.form.of(&[Action::Add]);
     let shown = typed.unwrap_or(&of_selection);
     html! {
-        details.card.add #add open[typed.is_some()] {
-            summary data-key="n" { "Add a claim to " code { (path::file_name(&visit.address.query.path)) } kbd aria-hidden="true" { "n" } span.note { "Click a line's number to select it, and shift-click for more." } }
+        details #add.card.add open[typed.is_some()] {
+            summary data-key="n" {
+                "Add a claim to "
+                code { (path::file_name(&visit.address.query.path)) }
+                kbd aria-hidden="true" { "n" }
+                span.note { "Click a line's number to select it, and shift-click for more." }
+            }
             form.filters method="post" action=(visit.address) aria-label="Add a claim" autocomplete="off" {
                 (visit.head_field())
-                label.wide { "What is so" textarea name="text" rows="2" required placeholder="One statement that an agent should know when it works on these lines" { (shown.text) } }
+                label.wide {
+                    "What is so"
+                    textarea
+                        name="text"
+                        rows="2"
+                        required
+                        placeholder="One statement that an agent should know when it works on these lines"
+                    { (shown.text) }
+                }
                 (decision::kind_field(&shown.kind))
-                label { "First line" input type="number" name="first_line" min="1" max=(file.text.count()) value=(shown.first_line) placeholder="all"; }
-                label { "Last line" input type="number" name="last_line" min="1" max=(file.text.count()) value=(shown.last_line) placeholder="all"; }
+                label {
+                    "First line"
+                    input
+                        type="number"
+                        name="first_line"
+                        min="1"
+                        max=(file.text.count())
+                        value=(shown.first_line)
+                        placeholder="all";
+                }
+                label {
+                    "Last line"
+                    input
+                        type="number"
+                        name="last_line"
+                        min="1"
+                        max=(file.text.count())
+                        value=(shown.last_line)
+                        placeholder="all";
+                }
                 button.primary name="action" value="add" { "Add" }
             }
         }

@@ -41,22 +41,46 @@ pub fn form(
     let noun = if claim.is_some() { "claim" } else { "page" };
     let reviewer = visit.reviewer.name.as_ref().or(visit.position.user.as_ref());
     let button = |value: &str, key: &str, label: &str, is_primary: bool, is_shown: bool| {
-        html! { button.primary[is_primary] name="action" value=(value) data-key=(key) hidden[!is_shown] { (label) kbd aria-hidden="true" { (key) } } }
+        html! {
+            button.primary[is_primary] name="action" value=(value) data-key=(key) hidden[!is_shown] {
+                (label)
+                kbd aria-hidden="true" { (key) }
+            }
+        }
     };
     html! {
-        form.card.decision #(FORM) method="post" action=(visit.address) aria-label="Decision" {
+        form #(FORM).card.decision method="post" action=(visit.address) aria-label="Decision" {
             // Enter in a field presses the first button, and must not approve by that.
             button disabled hidden {}
             (visit.head_field())
             input type="hidden" name="id" value=(id);
             input type="hidden" name="next" value=[queue.map(|queue| queue.next)];
             h2 #scope aria-live="polite" { "Decide on this " (noun) }
-            @if let Some(queue) = queue { ul #ticked tabindex="0" aria-label="Selected" {} div #elsewhere { (queue.selected_elsewhere) } }
-            @if let Some(commit) = other_commit { p.notice.doubtful { "This is about commit " code { (commit) } ", which is not the one that is checked out." } }
-            @if claim.is_some_and(|claim| claim.verdict == Verdict::Violated) {
-                p.note { "No approval mends a violation. Correct the code, allow these lines under Edit, or retire the rule." }
+            @if let Some(queue) = queue {
+                ul #ticked tabindex="0" aria-label="Selected" {}
+                div #elsewhere { (queue.selected_elsewhere) }
             }
-            label { "Reason" input name="reason" value=(typed.reason) required autocomplete="off" placeholder="Why, for the record"; }
+            @if let Some(commit) = other_commit {
+                p.notice.doubtful {
+                    "This is about commit "
+                    code { (commit) }
+                    ", which is not the one that is checked out."
+                }
+            }
+            @if claim.is_some_and(|claim| claim.verdict == Verdict::Violated) {
+                p.note {
+                    "No approval mends a violation. Correct the code, allow these lines under Edit, or retire the rule."
+                }
+            }
+            label {
+                "Reason"
+                input
+                    name="reason"
+                    value=(typed.reason)
+                    required
+                    autocomplete="off"
+                    placeholder="Why, for the record";
+            }
             p #choose aria-live="polite" {}
             div.buttons {
                 (button("approve", "a", "Approve", true, !is_stale))
@@ -70,15 +94,26 @@ pub fn form(
             @if is_stale {
                 details open[!typed.anchor.is_empty() || suggestion.is_none()] {
                     summary { "Reconfirm on other code" }
-                    @if suggestion.is_none() { p.note { "If its code is now somewhere else, say where. If it is gone, retire the claim." } }
-                    label { "A symbol, or PATH:A-B" input name="anchor" value=(typed.anchor) placeholder=[suggestion] spellcheck="false"; }
+                    @if suggestion.is_none() {
+                        p.note {
+                            "If its code is now somewhere else, say where. If it is gone, retire the claim."
+                        }
+                    }
+                    label {
+                        "A symbol, or PATH:A-B"
+                        input name="anchor" value=(typed.anchor) placeholder=[suggestion] spellcheck="false";
+                    }
                 }
             }
             p.note {
-                @if let Some(reviewer) = reviewer { "As " (person(reviewer)) } @else { "Git does not know who you are: set user.name and user.email" }
+                @if let Some(reviewer) = reviewer { "As " (person(reviewer)) } @else {
+                    "Git does not know who you are: set user.name and user.email"
+                }
                 @if visit.reviewer.sign || visit.position.wants_signatures { ", signed with your SSH key" }
                 "."
-                @if queue.is_some() { noscript { " If any boxes are ticked, the decision is about those." } }
+                @if queue.is_some() {
+                    noscript { " If any boxes are ticked, the decision is about those." }
+                }
             }
         }
     }
@@ -97,19 +132,45 @@ pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord, suggestion: Option<&str
     let shown = typed.unwrap_or(&as_it_is);
     html! {
         details.card open[typed.is_some()] {
-            summary data-key="e" { "Edit" kbd aria-hidden="true" { "e" } }
+            summary data-key="e" {
+                "Edit"
+                kbd aria-hidden="true" { "e" }
+            }
             form.stack method="post" action=(visit.address) aria-label="Edit" {
                 (visit.head_field())
                 input type="hidden" name="id" value=(claim.id.as_str());
-                label { "Text" textarea name="text" rows="4" required { (shown.text) } }
-                (kind_field(&shown.kind))
-                label { "Quote that bears it out" textarea.code name="quote" rows="2" required[claim.quote.is_some()] spellcheck="false" { (shown.quote) } }
-                label { "Cite this code instead: a symbol, or PATH:A-B" input name="anchor" value=(shown.anchor) spellcheck="false"; }
-                @if claim.assertion.is_some() && claim.verdict >= Verdict::Recheck {
-                    label.check { input type="checkbox" name="allow_existing" value="true" checked[shown.allow_existing]; "Allow the lines that break its rule today" }
+                label {
+                    "Text"
+                    textarea name="text" rows="4" required { (shown.text) }
                 }
-                label { "Why, for the log" input name="reason" value=(shown.reason) autocomplete="off"; }
-                div.buttons { button.primary name="action" value="edit" { "Save as a new claim" } }
+                (kind_field(&shown.kind))
+                label {
+                    "Quote that bears it out"
+                    textarea.code name="quote" rows="2" required[claim.quote.is_some()] spellcheck="false" {
+                        (shown.quote)
+                    }
+                }
+                label {
+                    "Cite this code instead: a symbol, or PATH:A-B"
+                    input name="anchor" value=(shown.anchor) spellcheck="false";
+                }
+                @if claim.assertion.is_some() && claim.verdict >= Verdict::Recheck {
+                    label.check {
+                        input
+                            type="checkbox"
+                            name="allow_existing"
+                            value="true"
+                            checked[shown.allow_existing];
+                        "Allow the lines that break its rule today"
+                    }
+                }
+                label {
+                    "Why, for the log"
+                    input name="reason" value=(shown.reason) autocomplete="off";
+                }
+                div.buttons {
+                    button.primary name="action" value="edit" { "Save as a new claim" }
+                }
                 p.note { "It takes this one's place, and inherits no approval." }
             }
         }
@@ -122,9 +183,14 @@ pub fn kind_field(chosen: &str) -> Markup {
         label {
             "Kind"
             select name="kind" {
-                @if !chosen.is_empty() && KINDS.iter().all(|(kind, _)| *kind != chosen) { option selected { (chosen) } }
+                @if !chosen.is_empty() && KINDS.iter().all(|(kind, _)| *kind != chosen) {
+                    option selected { (chosen) }
+                }
                 @for (kind, tier) in KINDS {
-                    option value=(kind) selected[kind == chosen] { (kind) @if tier >= REVIEWED_TIER { " (needs approval)" } }
+                    option value=(kind) selected[kind == chosen] {
+                        (kind)
+                        @if tier >= REVIEWED_TIER { " (needs approval)" }
+                    }
                 }
             }
         }
@@ -133,20 +199,36 @@ pub fn kind_field(chosen: &str) -> Markup {
 
 /// Newest first.
 pub fn reviews(events: &[Event]) -> Markup {
-    html! { @if !events.is_empty() { section { h2 { "Reviews" } ul.timeline { @for event in events.iter().rev() { li { (review(event)) } } } } } }
+    html! {
+        @if !events.is_empty() {
+            section {
+                h2 { "Reviews" }
+                ul.timeline {
+                    @for event in events.iter().rev() {
+                        li { (review(event)) }
+                    }
+                }
+            }
+        }
+    }
 }
 
 pub fn review(event: &Event) -> Markup {
     let review = &event.review;
     html! {
-        strong { (past_tense(review.decision)) } " by " (person(&review.reviewer)) " "
+        strong { (past_tense(review.decision)) }
+        " by "
+        (person(&review.reviewer))
+        " "
         @match (&event.signer, &review.signature) {
             (Some(signer), _) => (badge(Tone::Good, &format!("signed by {}", signer.name()))),
             (None, Some(_)) => (badge(Tone::Plain, "signed with a key that no policy vouches for")),
-            (None, None) => {},
+            (None, None) => {}
         }
         div.statement { (review.rationale) }
-        @if let Some(why) = &event.ignored { div { (badge(Tone::Doubtful, "does not count")) (why) } }
+        @if let Some(why) = &event.ignored {
+            div { (badge(Tone::Doubtful, "does not count")) (why) }
+        }
         div.note { (time(&review.time)) }
     }
 }

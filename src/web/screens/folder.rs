@@ -26,7 +26,9 @@ pub fn listing(visit: &Visit<'_>, entries: &[Entry]) -> Markup {
     let pager = Pager::new(visit.address.query.page, PAGE_SIZE, entries.len());
     html! {
         @if entries.is_empty() { (widgets::empty("This commit has no files", Markup::default())) } @else {
-            ul.files.card { @for entry in &entries[pager.range()] { (row(visit, entry)) } }
+            ul.files.card {
+                @for entry in &entries[pager.range()] { (row(visit, entry)) }
+            }
             (pager.links("entries", |page| visit.page_address(page)))
         }
     }
@@ -39,10 +41,23 @@ pub fn found(visit: &Visit<'_>, reading: &Reading<'_>) -> Result<Markup> {
         files::Search { query: vec![query.q.clone()], language: None, paging }.run(reading)?.body.files;
     let pager = Pager::new(query.page, FOUND_PAGE_SIZE, found.len());
     Ok(html! {
-        @if found.is_empty() { (widgets::empty("No file matches", html! { p { "Try a part of a path, some words, or a glob such as " code { "*.proto" } "." } })) } @else {
+        @if found.is_empty() {
+            ({
+                widgets::empty(
+                    "No file matches",
+                    html! {
+                        p { "Try a part of a path, some words, or a glob such as " code {
+                        "*.proto" } "." }
+                    },
+                )
+            })
+        } @else {
             ul.files.card {
                 @for file in &found[pager.range()] {
-                    li { a href=(visit.address.of_code(&file.path, None)) { (name(&file.path)) } span.note { "by its " (file.matched) } }
+                    li {
+                        a href=(visit.address.of_code(&file.path, None)) { (name(&file.path)) }
+                        span.note { "by its " (file.matched) }
+                    }
                 }
             }
             (pager.links("files", |page| visit.page_address(page)))
@@ -58,14 +73,24 @@ pub fn header(visit: &Visit<'_>, here: &str) -> Markup {
         div.code-header {
             h1 {
                 @if here.is_empty() { "Code" } @else {
-                    a href=(visit.address.to(Screen::Code)) { "Code" } span.note { " / " }
-                    @for folder in folders { a href=(visit.address.of_code(folder, None)) { (path::file_name(folder)) } span.note { " / " } }
+                    a href=(visit.address.to(Screen::Code)) { "Code" }
+                    span.note { " / " }
+                    @for folder in folders {
+                        a href=(visit.address.of_code(folder, None)) { (path::file_name(folder)) }
+                        span.note { " / " }
+                    }
                     (path::file_name(here))
                 }
             }
             form role="search" action=(Screen::Code.path()) {
                 (visit.commit_fields())
-                input type="search" name="q" value=(visit.address.query.q) aria-label="Find a file" placeholder="Find a file" data-key="/";
+                input
+                    type="search"
+                    name="q"
+                    value=(visit.address.query.q)
+                    aria-label="Find a file"
+                    placeholder="Find a file"
+                    data-key="/";
             }
         }
     }
@@ -75,10 +100,19 @@ fn row(visit: &Visit<'_>, entry: &Entry) -> Markup {
     let own = path::file_name(&entry.path);
     html! {
         li.folder[is_folder(entry)] {
-            @if entry.kind == "symlink" { span { (own) " → " (entry.target.as_deref().unwrap_or_default()) } } @else {
-                a href=(visit.address.of_code(&entry.path, None)) { (own) @if is_folder(entry) { "/" } }
+            @if entry.kind == "symlink" {
+                span { (own) " → " (entry.target.as_deref().unwrap_or_default()) }
+            } @else {
+                a href=(visit.address.of_code(&entry.path, None)) {
+                    (own)
+                    @if is_folder(entry) { "/" }
+                }
             }
-            span.note { @if let Some(bytes) = entry.size { (widgets::number(bytes.div_ceil(1024) as usize)) " KiB" } @else if entry.kind == "submodule" { "submodule" } }
+            span.note {
+                @if let Some(bytes) = entry.size { (widgets::number(bytes.div_ceil(1024) as usize)) " KiB" } @else if entry.kind == "submodule" {
+                    "submodule"
+                }
+            }
         }
     }
 }

@@ -47,11 +47,32 @@ pub fn screen(visit: &Visit<'_>, notice: Option<&Notice>, Content { title, body 
         }
         dialog #keys aria-labelledby="keys-title" {
             h2 #keys-title { "Keys" }
-            dl.facts { @for (keys, effect) in KEYS { dt { @for key in keys.split(' ') { @if key == "–" { "– " } @else { kbd { (key) } " " } } } dd { (effect) } } }
-            form method="dialog" { button { "Close" } }
+            dl.facts {
+                @for (keys, effect) in KEYS {
+                    dt {
+                        @for key in keys.split(' ') {
+                            @if key == "–" { "– " } @else {
+                                kbd { (key) }
+                                " "
+                            }
+                        }
+                    }
+                    dd { (effect) }
+                }
+            }
+            form method="dialog" {
+                button { "Close" }
+            }
         }
     };
-    html::document(&title, html! { (head()) script src=(SCRIPT.served_at()) defer {} }, body)
+    html::document(
+        &title,
+        html! {
+            (head())
+            script src=(SCRIPT.served_at()) defer {}
+        },
+        body,
+    )
 }
 
 /// In the place of a screen whose commits could be opened.
@@ -63,7 +84,12 @@ pub fn unshown(error: &Error, form: &Form) -> Content {
         div.narrow {
             h1 { "This cannot be shown" }
             div.notice.bad { (widgets::error(error)) }
-            @if !typed.is_empty() { label { "What you typed" textarea rows="6" readonly { (typed) } } }
+            @if !typed.is_empty() {
+                label {
+                    "What you typed"
+                    textarea rows="6" readonly { (typed) }
+                }
+            }
         }
     };
     Content { title: "Cannot be shown".to_owned(), body }
@@ -75,7 +101,12 @@ pub fn failure(error: &Error, address: Option<&Address>, form: &Form) -> String 
     let Content { title, body } = unshown(error, form);
     let body = html! {
         header.top { (tabs(&newest)) }
-        main #main { (body) p.narrow { a.button href=(newest) { "Go to the newest commits" } } }
+        main #main {
+            (body)
+            p.narrow {
+                a.button href=(newest) { "Go to the newest commits" }
+            }
+        }
     };
     html::document(&title, head(), body)
 }
@@ -90,7 +121,9 @@ pub fn progress(Step { stage, done, total }: Step) -> String {
         }
     };
     let body = html! {
-        header.top { span.brand { "git ctx" } }
+        header.top {
+            span.brand { "git ctx" }
+        }
         main #main {
             div.empty {
                 h1 { (title) }
@@ -120,7 +153,9 @@ fn tabs(address: &Address) -> Markup {
         a.brand href="/" { "git ctx" }
         nav aria-label="Screens" {
             @for ((screen, label), key) in TABS.into_iter().zip(1..) {
-                a href=(address.to(screen)) data-key=(key) aria-current=[(screen == current).then_some("page")] { (label) }
+                a href=(address.to(screen)) data-key=(key) aria-current=[(screen == current).then_some("page")] {
+                    (label)
+                }
             }
         }
     }
@@ -134,15 +169,32 @@ fn commits(Visit { address, position, .. }: &Visit<'_>) -> Markup {
         div.commits {
             details {
                 summary {
-                    @if !source.is_empty() { strong { (source) } }
-                    code { @if at.is_empty() { "no commit" } @else { (hex::short(at)) } }
+                    @if !source.is_empty() {
+                        strong { (source) }
+                    }
+                    code {
+                        @if at.is_empty() { "no commit" } @else { (hex::short(at)) }
+                    }
                     span { (position.subject) }
                 }
                 form.popover action=(address.screen.path()) {
                     (hidden_fields(&elsewhere))
-                    label { "Show another commit" input name="at" placeholder="A branch, a tag or a commit" autocapitalize="off" spellcheck="false"; }
+                    label {
+                        "Show another commit"
+                        input
+                            name="at"
+                            placeholder="A branch, a tag or a commit"
+                            autocapitalize="off"
+                            spellcheck="false";
+                    }
                     button { "Show" }
-                    p.note { @if knowledge.is_empty() { "There is no knowledge yet." } @else { "The knowledge is at " code { (hex::short(knowledge)) } "." } }
+                    p.note {
+                        @if knowledge.is_empty() { "There is no knowledge yet." } @else {
+                            "The knowledge is at "
+                            code { (hex::short(knowledge)) }
+                            "."
+                        }
+                    }
                 }
             }
             button #show-keys type="button" data-key="?" hidden { "Keys" }
@@ -161,7 +213,12 @@ fn banners(Visit { address, position, may_write, form, .. }: &Visit<'_>) -> Mark
     });
     html! {
         @if !commits.source.is_empty() {
-            p.banner { "This is the source " code { (commits.source) } ". " a href=(newest.to(Screen::Review)) { "Back to this repository" } }
+            p.banner {
+                "This is the source "
+                code { (commits.source) }
+                ". "
+                a href=(newest.to(Screen::Review)) { "Back to this repository" }
+            }
         } @else if head.is_some() || knowledge.is_some() {
             p.banner {
                 @if head.is_some() { "This is not the commit that is checked out. " }
@@ -171,7 +228,11 @@ fn banners(Visit { address, position, may_write, form, .. }: &Visit<'_>) -> Mark
         }
         // A refused write says so itself.
         @if !may_write && form.action.is_none() {
-            p.banner { "This browser may only read. To review, open the newest address that " code { "git ctx web" } " has printed." }
+            p.banner {
+                "This browser may only read. To review, open the newest address that "
+                code { "git ctx web" }
+                " has printed."
+            }
         }
     }
 }
@@ -180,12 +241,22 @@ fn said(notice: &Notice) -> Markup {
     html! {
         @match notice {
             Notice::Done { summary, warnings } => div.notice.good role="status" {
-                p { strong { (summary) } " " span.note { code { "git ctx sync" } " shares it with the team." } }
+                p {
+                    strong { (summary) }
+                    " "
+                    span.note {
+                        code { "git ctx sync" }
+                        " shares it with the team."
+                    }
+                }
                 (widgets::warnings(warnings))
             },
             Notice::Failed(error) => div.notice.bad role="alert" { (widgets::error(error)) },
             Notice::Stale { knowledge, code } => div.notice.doubtful role="alert" {
-                p { strong { "Nothing was written, because this tab was out of date." } " It is up to date now, and has kept what you typed. Look again, and then send it again." }
+                p {
+                    strong { "Nothing was written, because this tab was out of date." }
+                    " It is up to date now, and has kept what you typed. Look again, and then send it again."
+                }
                 @if let Some(news) = knowledge { (changes("The knowledge has changed", news)) }
                 @if let Some(news) = code { (changes("The code has changed", news)) }
             },
@@ -195,13 +266,25 @@ fn said(notice: &Notice) -> Markup {
 
 fn changes(lead: &str, news: &[LoggedCommit]) -> Markup {
     html! {
-        p { (lead) @if news.is_empty() { ": it has gone back to an earlier state." } @else { ":" } }
+        p {
+            (lead)
+            @if news.is_empty() { ": it has gone back to an earlier state." } @else { ":" }
+        }
         ul {
             @for commit in news {
                 @let (subject, body) = commit.subject_and_body();
                 li {
-                    (subject) " " span.note { "by " (widgets::person(&commit.author)) ", " code { (hex::short(&commit.id.to_string())) } }
-                    @if let Some(reason) = body.lines().next() { div.note { (reason) } }
+                    (subject)
+                    " "
+                    span.note {
+                        "by "
+                        (widgets::person(&commit.author))
+                        ", "
+                        code { (hex::short(&commit.id.to_string())) }
+                    }
+                    @if let Some(reason) = body.lines().next() {
+                        div.note { (reason) }
+                    }
                 }
             }
         }

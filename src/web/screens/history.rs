@@ -24,15 +24,27 @@ pub fn of(visit: &Visit<'_>, id: &str, text: &str) -> Result<Markup> {
                         @let (subject, body) = commit.subject_and_body();
                         @let reason = body.split("\n\nReviewer: ").next().unwrap_or_default();
                         li {
-                            div { (subject.split_once(": ").filter(is_repeated).map_or(subject, |(deed, _)| deed)) }
-                            @if !reason.is_empty() { div.statement { (reason) } }
+                            div {
+                                ({
+                                    subject
+                                        .split_once(": ")
+                                        .filter(is_repeated)
+                                        .map_or(subject, |(deed, _)| deed)
+                                })
+                            }
+                            @if !reason.is_empty() {
+                                div.statement { (reason) }
+                            }
                             div.note { (person(&commit.author)) ", " (time(&commit.time)) }
                         }
                     }
                 }
                 @if history.total > MAX_CHANGES {
                     @let name = if Role::of(id) == Role::Page { id } else { hex::short(id) };
-                    p.note { code { "git ctx log " (name) } " has the earlier changes." }
+                    p.note {
+                        code { "git ctx log " (name) }
+                        " has the earlier changes."
+                    }
                 }
             }
         }

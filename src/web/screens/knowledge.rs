@@ -3,14 +3,14 @@
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use super::{Content, Visit};
-use crate::api::survey::overview::{self, Folder, Overview};
+use super::{Content, Visit, overview};
+use crate::api::survey::overview::Request as OverviewRequest;
 use crate::api::survey::search::{Found, Search, StatusFilter, kinds};
-use crate::api::survey::{Entry, PAGE_KIND, Survey};
+use crate::api::survey::{Entry, Survey};
 use crate::api::{Answer, PagingArguments, Verdict};
 use crate::knowledge::format::layout::page_name;
 use crate::message::error::{Error, Result};
-use crate::message::quote::{count, shorten};
+use crate::message::quote::shorten;
 use crate::web::address::{Query, Screen, given};
 use crate::web::html::claims::statement;
 use crate::web::html::widgets::{self, Pager, Tone, badge, name, number, status_badge, verdict_badge};
@@ -26,17 +26,19 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let is_filtered = Query { all: false, page: None, ..query.clone() } != Query::default();
     let paging = PagingArguments { limit: Some(MAX_FOLDERS[usize::from(query.all)]), offset: 0 };
     let is_first = !is_filtered && query.page.unwrap_or(1) <= 1;
-    let overview =
-        is_first.then(|| overview::Request { paging }.within(&survey, visit.reading)).transpose()?;
+    let overview = is_first.then(|| OverviewRequest { paging }.within(&survey, visit.reading)).transpose()?;
     let found = search(visit, &survey);
     let owners = Vec::from_iter(found.iter().flat_map(|(answer, _)| &answer.body.owners).map(String::as_str));
     let body = html! {
         div.wide {
             h1 { "Knowledge" }
-            @if let Some(overview) = &overview { (overview_of(visit, &overview.body)) }
+            @if let Some(overview) = &overview { (overview::of(visit, &overview.body)) }
             (filters(visit, &owners, is_filtered))
             @match &found {
-                Ok((answer, pager)) => { (widgets::warnings(&answer.warnings)) (list(visit, &answer.body, *pager, is_filtered)) },
+                Ok((answer, pager)) => {
+                    (widgets::warnings(&answer.warnings))
+                    (list(visit, &answer.body, *pager, is_filtered))
+                }
                 Err(error) => div.notice.bad role="alert" { (widgets::error(error)) },
             }
         }
@@ -54,10 +56,7 @@ fn search(visit: &Visit<'_>, survey: &Survey) -> Result<(Answer<Found>, Pager)> 
         verdict: named(&query.verdict, Verdict::VARIANTS, Verdict::name)?,
         owner: owned(&query.owner),
         paths: Vec::from_iter(owned(&query.path)),
-        paging: PagingArguments {
-            limit: Some(PAGE_SIZE),
-            offset: (query.page.unwrap_or(1).max(1) as usize - 1) * PAGE_SIZE,
-        },
+        paging: PagingArguments { limit: Some(PAGE_SIZE), offset: query.offset(PAGE_SIZE) },
     };
     let answer = request.within(survey, visit.reading)?;
     let pager = Pager::new(query.page, PAGE_SIZE, answer.body.page.total);
@@ -76,71 +75,6 @@ fn named<T: Copy>(field: &str, values: &[T], name: fn(T) -> &'static str) -> Res
     given(field).map(find).transpose()
 }
 
-fn overview_of(visit: &Visit<'_>, overview: &Overview) -> Markup {
-    let (address, counts) = (visit.address.to(Screen::Knowledge), overview.counts);
-    let filtered = |change: fn(&mut Query)| address.with(change).to_string();
-    let tiles = [
-        (counts.claims, if counts.claims == 1 { "claim" } else { "claims" }, "#list".to_owned()),
-        (
-            counts.pages,
-            if counts.pages == 1 { "page" } else { "pages" },
-            filtered(|query| query.kind = PAGE_KIND.to_owned()),
-        ),
-        (
-            counts.usable,
-            "usable by agents",
-            filtered(|query| query.status = StatusFilter::Usable.name().to_owned()),
-        ),
-        (counts.waiting, "to review", address.to(Screen::Review).to_string()),
-    ];
-    let most = overview
-        .without_knowledge
-        .iter()
-        .chain(&overview.doubtful)
-        .map(|folder| folder.commits)
-        .max()
-        .unwrap_or(1);
-    let row = |folder: &Folder, target: String, doubts: Markup| {
-        html! {
-            li {
-                span { a href=(target) { (name(if folder.path.is_empty() { "(root)" } else { &folder.path })) } " " (doubts) }
-                progress max=(most.max(1)) value=(folder.commits) aria-hidden="true" {}
-                span.note { (count(folder.commits, "commit")) }
-            }
-        }
-    };
-    let rest = |shown: &[Folder], total: usize| {
-        html! {
-            @if total > shown.len() {
-                p.note { (shown.len()) " of " (number(total)) " folders. " @if !visit.address.query.all { a href=(filtered(|query| query.all = true)) { "Show more" } } }
-            }
-        }
-    };
-    html! {
-        ul.tiles { @for (value, label, target) in tiles { li { a href=(target) { strong { (number(value)) } " " (label) } } } }
-        div.columns {
-            section.card {
-                h2 { "Often changed, with no knowledge" }
-                ul.folders { @for folder in &overview.without_knowledge { (row(folder, address.of_code(&folder.path, None).to_string(), Markup::default())) } }
-                @if overview.without_knowledge.is_empty() { p.note { "No folder that was changed lately lacks a claim or a page." } }
-                (rest(&overview.without_knowledge, overview.without_knowledge_total))
-            }
-            section.card {
-                h2 { "With doubtful knowledge" }
-                ul.folders {
-                    @for folder in &overview.doubtful {
-                        @let doubts = format!("{} of {} in doubt", folder.counts.in_doubt, folder.counts.claims + folder.counts.pages);
-                        (row(folder, address.with(|query| (query.path, query.status) = (folder.path.clone(), StatusFilter::Doubtful.name().to_owned())).to_string(), badge(Tone::Doubtful, &doubts)))
-                    }
-                }
-                @if overview.doubtful.is_empty() { p.note { "No claim or page is in doubt at this commit." } }
-                (rest(&overview.doubtful, overview.doubtful_total))
-            }
-        }
-        p.note { "Changes to each folder's own product code, in the latest " (count(overview.commits, "commit")) "." }
-    }
-}
-
 fn filters(visit: &Visit<'_>, owners: &[&str], is_filtered: bool) -> Markup {
     let query = &visit.address.query;
     let choice = |label: &str, field: &str, chosen: &str, values: &[&str]| {
@@ -149,7 +83,14 @@ fn filters(visit: &Visit<'_>, owners: &[&str], is_filtered: bool) -> Markup {
                 (label)
                 select name=(field) {
                     option value="" { "any" }
-                    @for value in values.iter().copied().chain(given(chosen).filter(|chosen| !values.contains(chosen))) {
+                    @for value in {
+                        values
+                            .iter()
+                            .copied()
+                            .chain(
+                                given(chosen).filter(|chosen| !values.contains(chosen)),
+                            )
+                    } {
                         option selected[value == chosen] { (value) }
                     }
                 }
@@ -157,16 +98,47 @@ fn filters(visit: &Visit<'_>, owners: &[&str], is_filtered: bool) -> Markup {
         }
     };
     html! {
-        form.filters #list role="search" action=(Screen::Knowledge.path()) {
+        form #list.filters role="search" action=(Screen::Knowledge.path()) {
             (visit.commit_fields())
-            label.wide { "Search" input type="search" name="q" value=(query.q) placeholder="Words, or a claim's id" data-key="/"; }
+            label.wide {
+                "Search"
+                input type="search" name="q" value=(query.q) placeholder="Words, or a claim's id" data-key="/";
+            }
             (choice("Kind", "kind", &query.kind, &Vec::from_iter(kinds())))
-            (choice("Status", "status", &query.status, &Vec::from_iter(StatusFilter::VARIANTS.iter().map(|status| status.name()))))
-            (choice("Verdict", "verdict", &query.verdict, &Vec::from_iter(Verdict::VARIANTS.iter().map(|verdict| verdict.name()))))
+            ({
+                choice(
+                    "Status",
+                    "status",
+                    &query.status,
+                    &Vec::from_iter(
+                        StatusFilter::VARIANTS.iter().map(|status| status.name()),
+                    ),
+                )
+            })
+            ({
+                choice(
+                    "Verdict",
+                    "verdict",
+                    &query.verdict,
+                    &Vec::from_iter(
+                        Verdict::VARIANTS.iter().map(|verdict| verdict.name()),
+                    ),
+                )
+            })
             (choice("Owner", "owner", &query.owner, owners))
-            label { "Path" input name="path" value=(query.path) placeholder="Folder, file or glob" spellcheck="false" autocapitalize="off"; }
+            label {
+                "Path"
+                input
+                    name="path"
+                    value=(query.path)
+                    placeholder="Folder, file or glob"
+                    spellcheck="false"
+                    autocapitalize="off";
+            }
             button.primary { "Find" }
-            @if is_filtered { a.button href=(visit.address.to(Screen::Knowledge)) { "Clear" } }
+            @if is_filtered {
+                a.button href=(visit.address.to(Screen::Knowledge)) { "Clear" }
+            }
         }
     }
 }
@@ -174,16 +146,38 @@ fn filters(visit: &Visit<'_>, owners: &[&str], is_filtered: bool) -> Markup {
 fn list(visit: &Visit<'_>, found: &Found, pager: Pager, is_filtered: bool) -> Markup {
     html! {
         @if !found.entries.is_empty() {
-            @if is_filtered { p.note role="status" { (number(found.page.total)) " found." } }
-            ul.entries { @for entry in &found.entries { (row(visit, entry)) } }
+            @if is_filtered {
+                p.note role="status" { (number(found.page.total)) " found." }
+            }
+            ul.entries {
+                @for entry in &found.entries { (row(visit, entry)) }
+            }
             (pager.links("claims and pages", |page| visit.page_address(page)))
         } @else if is_filtered {
-            (widgets::empty("Nothing matches", html! { p { "Try fewer words or filters. Earlier forms of a claim have the status “superseded”." } }))
+            ({
+                widgets::empty(
+                    "Nothing matches",
+                    html! {
+                        p {
+                        "Try fewer words or filters. Earlier forms of a claim have the status “superseded”."
+                        }
+                    },
+                )
+            })
         } @else {
-            (widgets::empty("Nothing is written down yet", html! {
-                p { "A claim is one statement about some code, which agents get whenever they work on that code." }
-                p { a href=(visit.address.to(Screen::Code)) { "Open a file and select some lines" } " to add one, or have an agent run " code { "git ctx claim add" } "." }
-            }))
+            ({
+                widgets::empty(
+                    "Nothing is written down yet",
+                    html! {
+                        p {
+                        "A claim is one statement about some code, which agents get whenever they work on that code."
+                        } p { a href = (visit.address.to(Screen::Code)) {
+                        "Open a file and select some lines" }
+                        " to add one, or have an agent run " code { "git ctx claim add" }
+                        "." }
+                    },
+                )
+            })
         }
     }
 }
@@ -192,7 +186,9 @@ fn row(visit: &Visit<'_>, entry: &Entry) -> Markup {
     let screen = if entry.is_page { Screen::Page } else { Screen::Claim };
     html! {
         li {
-            a.text href=(visit.address.of_id(screen, &entry.id)) { (statement(&shorten(&entry.text, MAX_TEXT_BYTES))) }
+            a.text href=(visit.address.of_id(screen, &entry.id)) {
+                (statement(&shorten(&entry.text, MAX_TEXT_BYTES)))
+            }
             div.meta {
                 @if entry.is_live() && !entry.about.is_empty() { (verdict_badge(entry.verdict)) }
                 @if let Some(status) = entry.status { (status_badge(status)) }
@@ -200,9 +196,13 @@ fn row(visit: &Visit<'_>, entry: &Entry) -> Markup {
                 @if entry.withheld && entry.is_live() { (badge(Tone::Notable, "withheld")) }
                 @if entry.is_page { (name(page_name(&entry.id))) } @else {
                     @for label in entry.about.iter().take(MAX_PLACES) { (name(label)) " " }
-                    @if entry.about.len() > MAX_PLACES { span { "and " (entry.about.len() - MAX_PLACES) " more " } }
+                    @if entry.about.len() > MAX_PLACES {
+                        span { "and " (entry.about.len() - MAX_PLACES) " more " }
+                    }
                 }
-                @for owner in entry.owners.iter().take(MAX_PLACES) { span { (owner) " " } }
+                @for owner in entry.owners.iter().take(MAX_PLACES) {
+                    span { (owner) " " }
+                }
             }
         }
     }

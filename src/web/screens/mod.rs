@@ -9,10 +9,12 @@ mod folder;
 pub mod frame;
 mod history;
 mod knowledge;
+mod overview;
 mod page;
 mod picture;
 mod review;
 mod symbol;
+mod symbol_search;
 mod visit;
 
 pub use visit::{Content, Visit};

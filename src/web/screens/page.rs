@@ -27,7 +27,11 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
     let body = html! {
         article.subject.page {
             header {
-                p { (verdict_badge(content.verdict())) @if let Some(record) = record { (status_badge(record.status)) } (name(page_name(&content.path))) }
+                p {
+                    (verdict_badge(content.verdict()))
+                    @if let Some(record) = record { (status_badge(record.status)) }
+                    (name(page_name(&content.path)))
+                }
                 h1 { (content.title) }
                 p.reach { (reach) }
                 (widgets::warnings(&answer.warnings))
@@ -35,13 +39,20 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
             section.evidence aria-label="Its text" {
                 (pages::body(content, is_withheld, visit))
                 // Rendering hides a link's address and its title, and an approval covers those too.
-                details.card open[is_withheld] { summary { "The text as agents get it" } pre.raw { (content.text) } }
+                details.card open[is_withheld] {
+                    summary { "The text as agents get it" }
+                    pre.raw { (content.text) }
+                }
             }
             div.side {
-                @for section in content.sections.iter().filter(|section| section.verdict.is_alarm()) { (reconfirm_form(visit, &content.path, &section.id)) }
+                @for section in content.sections.iter().filter(|section| section.verdict.is_alarm()) {
+                    (reconfirm_form(visit, &content.path, &section.id))
+                }
                 @if let Some(record) = record {
                     (decision::form(visit, record.id.as_str(), None, None, queue))
-                    @for owners in &record.missing_owners { p { "It still needs the approval of " (owners.join(" or ")) "." } }
+                    @for owners in &record.missing_owners {
+                        p { "It still needs the approval of " (owners.join(" or ")) "." }
+                    }
                     (decision::reviews(&record.reviews))
                 }
                 (history::of(visit, &content.path, "")?)
@@ -58,10 +69,23 @@ fn reconfirm_form(visit: &Visit<'_>, page: &str, section: &str) -> Markup {
             (visit.head_field())
             input type="hidden" name="id" value=(page);
             input type="hidden" name="section" value=(section);
-            h2 { "The section " a href={ "#" (pages::section_id(section)) } { (section) } " is in doubt" }
-            label { "Why it still holds" input name="reason" value=[typed.map(|form| &form.reason)] autocomplete="off"; }
-            div.buttons { button name="action" value="cite" { "Reconfirm it on this code" } }
-            p.note { "If its text is wrong now, correct it with " code { "git ctx page edit" } "." }
+            h2 {
+                "The section "
+                a href={ "#" (pages::section_id(section)) } { (section) }
+                " is in doubt"
+            }
+            label {
+                "Why it still holds"
+                input name="reason" value=[typed.map(|form| &form.reason)] autocomplete="off";
+            }
+            div.buttons {
+                button name="action" value="cite" { "Reconfirm it on this code" }
+            }
+            p.note {
+                "If its text is wrong now, correct it with "
+                code { "git ctx page edit" }
+                "."
+            }
         }
     }
 }

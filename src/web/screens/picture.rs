@@ -42,7 +42,12 @@ pub fn of(
             }
             figcaption.note {
                 span { "What uses it, and what it uses. Choose a box to move there." }
-                span { span.key.exact {} "exact " span.key.inferred {} "inferred" }
+                span {
+                    span.key.exact {}
+                    "exact "
+                    span.key.inferred {}
+                    "inferred"
+                }
             }
         }
     }
@@ -61,7 +66,10 @@ fn drawn<'a, 'n>(all: &'a [Neighbour<'n>]) -> impl Iterator<Item = &'a Neighbour
 
 fn label(id: &str) -> Markup {
     let (name, file) = parts(id);
-    html! { strong { (name) } span { (file) } }
+    html! {
+        strong { (name) }
+        span { (file) }
+    }
 }
 
 fn side(visit: &Visit<'_>, all: &[Neighbour<'_>], title: &str, none: &str) -> Markup {
@@ -69,12 +77,18 @@ fn side(visit: &Visit<'_>, all: &[Neighbour<'_>], title: &str, none: &str) -> Ma
         ul aria-label=(title) data-title=(title) {
             @for neighbour in drawn(all) {
                 li {
-                    a class={ "node " (neighbour.status.name()) } href=(visit.address.of_id(Screen::Symbol, neighbour.id))
-                        title={ (neighbour.id) ": " (neighbour.verb) ", " (neighbour.status.name()) } { (label(neighbour.id)) }
+                    a   class={ "node " (neighbour.status.name()) }
+                        href=(visit.address.of_id(Screen::Symbol, neighbour.id))
+                        title={ (neighbour.id) ": " (neighbour.verb) ", " (neighbour.status.name()) }
+                    { (label(neighbour.id)) }
                 }
             }
-            @if all.is_empty() { li.note { (none) } }
-            @if all.len() > MAX_BOXES { li.note { "and " (all.len() - MAX_BOXES) " more below" } }
+            @if all.is_empty() {
+                li.note { (none) }
+            }
+            @if all.len() > MAX_BOXES {
+                li.note { "and " (all.len() - MAX_BOXES) " more below" }
+            }
         }
     }
 }
@@ -84,10 +98,16 @@ fn connectors(all: &[Neighbour<'_>], is_left: bool) -> Markup {
     let rows = all.len().clamp(1, MAX_BOXES + 1);
     let (outer, inner) = if is_left { (0, 2) } else { (2, 0) };
     html! {
-        svg height={ (rows as f32 * ROW_REM) "rem" } viewBox={ "0 0 2 " (2 * rows) } preserveAspectRatio="none" aria-hidden="true" {
+        svg height={ (rows as f32 * ROW_REM) "rem" }
+            viewBox={ "0 0 2 " (2 * rows) }
+            preserveAspectRatio="none"
+            aria-hidden="true"
+        {
             @for (row, neighbour) in drawn(all).enumerate() {
                 @let height = 2 * row + 1;
-                path class=(neighbour.status.name()) d=(format!("M{outer} {height} C1 {height} 1 {rows} {inner} {rows}")) {}
+                path
+                    class=(neighbour.status.name())
+                    d=(format!("M{outer} {height} C1 {height} 1 {rows} {inner} {rows}")) {}
             }
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use maud::{Markup, html};
 
 use super::decision::{self, InQueue};
+use super::visit::hidden_fields;
 use super::{Content, Visit, claim, page};
 use crate::api::queue::{Reason, Waiting};
 use crate::api::survey::queue::Listed;
@@ -56,23 +57,66 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let body = html! {
         (widgets::warnings(&answer.warnings))
         div.review.with-queue[has_queue] {
-            @if has_queue { a.to-queue href="#queue" { (number(entries.len())) " to review: go to the queue" } }
+            @if has_queue {
+                a.to-queue href="#queue" { (number(entries.len())) " to review: go to the queue" }
+            }
             (subject)
             @if has_queue {
-                aside.queue #queue aria-label="Queue" {
+                aside #queue.queue aria-label="Queue" {
                     div.heading {
                         h2 { (number(entries.len())) " to review" }
-                        @if let Some(id) = neighbour(-1) { a.button href=(showing(&visit.address, id)) data-key="k" aria-label="Previous in the queue" { "↑" } }
-                        @if let Some(id) = neighbour(1).or(entries.first().filter(|_| position.is_none()).map(|first| &*first.id)) {
-                            a.button href=(showing(&visit.address, id)) data-key="j" aria-label="Next in the queue" { "↓" }
+                        @if let Some(id) = neighbour(-1) {
+                            a   .button
+                                href=(showing(&visit.address, id))
+                                data-key="k"
+                                aria-label="Previous in the queue"
+                            { "↑" }
+                        }
+                        @if let Some(id) = {
+                            neighbour(1)
+                                .or(
+                                    entries
+                                        .first()
+                                        .filter(|_| position.is_none())
+                                        .map(|first| &*first.id),
+                                )
+                        } {
+                            a   .button
+                                href=(showing(&visit.address, id))
+                                data-key="j"
+                                aria-label="Next in the queue"
+                            { "↓" }
                         }
                     }
                     form role="search" action=(Screen::Review.path()) {
-                        (super::visit::hidden_fields(&visit.address.to(Screen::Review).with(|own| own.all = query.all)))
-                        input type="search" name="path" value=(query.path) aria-label="Only what is about this path" placeholder="Filter by folder, file or glob" data-key="/";
+                        ({
+                            hidden_fields(
+                                &visit
+                                    .address
+                                    .to(Screen::Review)
+                                    .with(|own| own.all = query.all),
+                            )
+                        })
+                        input
+                            type="search"
+                            name="path"
+                            value=(query.path)
+                            aria-label="Only what is about this path"
+                            placeholder="Filter by folder, file or glob"
+                            data-key="/";
                     }
                     (items(visit, &entries[pager.range()], id))
-                    (pager.links("items", |page| showing(&visit.address, "").with(|query| query.page = Some(page)).to_string()))
+                    ({
+                        pager
+                            .links(
+                                "items",
+                                |page| {
+                                    showing(&visit.address, "")
+                                        .with(|query| query.page = Some(page))
+                                        .to_string()
+                                },
+                            )
+                    })
                     (left_out(visit, listed))
                 }
             }
@@ -87,20 +131,50 @@ fn showing(address: &Address, id: &str) -> Address {
 
 fn items(visit: &Visit<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
     html! {
-        @if entries.len() > 1 { label.check #select-all hidden { input type="checkbox"; "Select all on this page" } }
+        @if entries.len() > 1 {
+            label #select-all.check hidden {
+                input type="checkbox";
+                "Select all on this page"
+            }
+        }
         ul {
             @for entry in entries {
                 @let text = shorten(&entry.text, MAX_TEXT_BYTES);
                 @let is_current = entry.id == current;
                 li.current[is_current] {
-                    input type="checkbox" form=(decision::FORM) name="ids" value=(entry.id) checked[visit.form.ids.contains(&entry.id)]
-                        aria-label={ "Select: " (text) } data-text=(text) data-stale[entry.can_be_reconfirmed] data-key=[is_current.then_some("v")];
+                    input
+                        type="checkbox"
+                        form=(decision::FORM)
+                        name="ids"
+                        value=(entry.id)
+                        checked[visit.form.ids.contains(&entry.id)]
+                        aria-label={ "Select: " (text) }
+                        data-text=(text)
+                        data-stale[entry.can_be_reconfirmed]
+                        data-key=[is_current.then_some("v")];
                     a href=(showing(&visit.address, &entry.id)) aria-current=[is_current.then_some("true")] {
-                        span.text title={ @if entry.is_page { (entry.id) } @else { "Claim " (hex::short(&entry.id)) } } { (phrase(&text)) }
+                        span
+                            .text
+                            title={
+                                @if entry.is_page { (entry.id) } @else { "Claim " (hex::short(&entry.id)) }
+                            }
+                        { (phrase(&text)) }
                         span.meta {
                             @if let Some(reason) = entry.reason() { (reason_badge(reason)) }
-                            @if entry.status == Some(ClaimStatus::Deferred) && entry.reason() != Some(Reason::Deferred) { (reason_badge(Reason::Deferred)) }
-                            span.place { @if entry.is_page { "page" } @else { (entry.about.first().map_or("", |label| path::file_name(label))) } }
+                            @if {
+                                entry.status == Some(ClaimStatus::Deferred)
+                                    && entry.reason() != Some(Reason::Deferred)
+                            } { (reason_badge(Reason::Deferred)) }
+                            span.place {
+                                @if entry.is_page { "page" } @else {
+                                    ({
+                                        entry
+                                            .about
+                                            .first()
+                                            .map_or("", |label| path::file_name(label))
+                                    })
+                                }
+                            }
                         }
                     }
                 }
@@ -117,8 +191,20 @@ fn selected_elsewhere(visit: &Visit<'_>, survey: &Survey, shown: &[Arc<Entry>]) 
             @let entry = survey.entry(id);
             @let text = shorten(entry.map_or(id, |entry| &entry.text), MAX_TEXT_BYTES);
             label.check {
-                input type="checkbox" name="ids" value=(id) checked data-text=(text) data-stale[entry.is_some_and(|entry| entry.can_be_reconfirmed)];
-                span { (text) " " @if let Some(status) = entry.and_then(|entry| entry.status) { (widgets::status_badge(status)) } }
+                input
+                    type="checkbox"
+                    name="ids"
+                    value=(id)
+                    checked
+                    data-text=(text)
+                    data-stale[entry.is_some_and(|entry| entry.can_be_reconfirmed)];
+                span {
+                    (text)
+                    " "
+                    @if let Some(status) = entry.and_then(|entry| entry.status) {
+                        (widgets::status_badge(status))
+                    }
+                }
             }
         }
     }
@@ -141,10 +227,18 @@ fn left_out(visit: &Visit<'_>, listed: &Listed) -> Markup {
     });
     html! {
         @if listed.doubtful_pages > 0 {
-            p.note { "With a section in doubt: " a href=(pages) { (count(listed.doubtful_pages, "page")) } "." }
+            p.note {
+                "With a section in doubt: "
+                a href=(pages) { (count(listed.doubtful_pages, "page")) }
+                "."
+            }
         }
         @if listed.likely > 0 {
-            p.note { "Left out as likely still true: " a href=(all) { (count(listed.likely, "claim")) " whose code was edited" } "." }
+            p.note {
+                "Left out as likely still true: "
+                a href=(all) { (count(listed.likely, "claim")) " whose code was edited" }
+                "."
+            }
         }
     }
 }
@@ -155,10 +249,14 @@ fn nothing_waits(visit: &Visit<'_>, listed: &Listed) -> Markup {
         div.empty {
             @if !address.query.path.is_empty() {
                 h1 { "Nothing waits there" }
-                p { a href=(address.to(Screen::Review)) { "Show the whole queue" } }
+                p {
+                    a href=(address.to(Screen::Review)) { "Show the whole queue" }
+                }
             } @else {
                 h1 { "Nothing to review" }
-                p { "A claim comes here when it needs approval before agents get it, and when an edit to its code puts it in doubt." }
+                p {
+                    "A claim comes here when it needs approval before agents get it, and when an edit to its code puts it in doubt."
+                }
                 (left_out(visit, listed))
                 p.buttons {
                     a.button href=(address.to(Screen::Knowledge)) { "See what is known" }

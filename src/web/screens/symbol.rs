@@ -1,21 +1,20 @@
-//! One symbol with its callers, callees, routes and tests; or the search for one.
+//! One symbol with its callers, callees, routes and tests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 
 use super::picture::{self, Neighbour};
+use super::symbol_search::{self, symbol_link};
 use super::{Content, Visit};
 use crate::api::browsing::symbol::{Reach, Request};
-use crate::api::symbols::{Details, Search};
-use crate::api::{
-    Operation, Paging, PagingArguments, Predicate, Reading, RelationRecord, Status, SymbolRecord,
-};
+use crate::api::symbols::Details;
+use crate::api::{Paging, Predicate, RelationRecord, Status, SymbolRecord};
 use crate::message::error::Result;
-use crate::message::quote::count;
+use crate::message::quote::{self, count};
 use crate::message::warning::Code;
 use crate::render;
-use crate::web::address::{Screen, given};
+use crate::web::address::Screen;
 use crate::web::html::claims::statement;
 use crate::web::html::listing;
 use crate::web::html::widgets::{self, Pager, Tone, badge, name, number, phrase, sureness, verdict_badge};
@@ -27,9 +26,9 @@ const MAX_LINES: usize = 5;
 pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let (query, reading) = (&visit.address.query, visit.with_code()?);
     if query.id.is_empty() {
-        return Ok(search(visit, &reading, &query.q, Markup::default()));
+        return Ok(symbol_search::show(visit, &reading, &query.q, Markup::default()));
     }
-    let offset = (query.page.unwrap_or(1).max(1) as usize - 1) * PAGE_SIZE;
+    let offset = query.offset(PAGE_SIZE);
     let request = Request {
         symbol: query.id.clone(),
         is_thorough: query.all,
@@ -38,10 +37,13 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let answer = match request.run(&reading) {
         Ok(answer) => answer,
         Err(mut error) => {
+            // The search below gives the candidates as links, so their list and its lead go.
             (error.candidates, error.hint) = (Vec::new(), None);
             error.message.truncate(error.message.rfind("; ").unwrap_or(error.message.len()));
-            let notice = html! { div.notice.doubtful role="alert" { (widgets::error(&error)) } };
-            return Ok(search(visit, &reading, picture::parts(&query.id).0, notice));
+            let notice = html! {
+                div.notice.doubtful role="alert" { (widgets::error(&error)) }
+            };
+            return Ok(symbol_search::show(visit, &reading, picture::parts(&query.id).0, notice));
         }
     };
     let (details @ Details { symbol, relations, .. }, reach) = &answer.body;
@@ -56,26 +58,42 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let users = neighbours(&incoming, |relation| relation.subject.as_str());
     let used = neighbours(&outgoing, |relation| &relation.object);
     let longest = users.len().max(used.len()).max(reach.routes_total).max(reach.tests_total);
+    let no_user = html! {
+        "No known use. Unresolved calls of the same name: "
+        (details.unresolved_calls)
+        "."
+    };
+    let callers = list(visit, "Callers and other uses", &users, offset, no_user, Markup::default());
+    let uses_nothing = html! {
+        "It uses nothing that this repository defines."
+    };
+    let callees =
+        list(visit, "Callees and other things it uses", &used, offset, uses_nothing, outside(&unresolved));
+    // The claims that are in doubt are listed, with their verdicts.
+    let warnings = answer.warnings.iter().filter(|warning| warning.code != Code::StaleClaim);
     let body = html! {
         div.wide {
-            div.code-header { (heading(visit, symbol)) (search_form(visit, "")) }
+            div.code-header { (heading(visit, symbol)) (symbol_search::form(visit, "")) }
             (picture::of(visit, symbol, &users, &used))
-            (widgets::warnings(answer.warnings.iter().filter(|warning| warning.code != Code::StaleClaim)))
+            (widgets::warnings(warnings))
             (knowledge(visit, details))
             div.columns {
-                div.pile {
-                    (list(visit, "Callers and other uses", &users, offset, html! { "No known use. Unresolved calls of the same name: " (details.unresolved_calls) "." }, Markup::default()))
-                    (routes(visit, reach))
-                }
-                div.pile {
-                    (list(visit, "Callees and other things it uses", &used, offset, html! { "It uses nothing that this repository defines." }, outside(&unresolved)))
-                    (tests(visit, reach))
-                }
+                div.pile { (callers) (routes(visit, reach)) }
+                div.pile { (callees) (tests(visit, reach)) }
             }
             @if !query.all {
-                p.note { "These are the nearest routes and tests. " a href=(visit.address.with(|query| query.all = true)) { "Search further" } " for all that " code { "git ctx change-impact" } " finds." }
+                p.note {
+                    "These are the nearest routes and tests. "
+                    a href=(visit.address.with(|query| query.all = true)) { "Search further" }
+                    " for all that "
+                    code { "git ctx change-impact" }
+                    " finds."
+                }
             }
-            (Pager::new(query.page, PAGE_SIZE, longest).links("in the longest list", |page| visit.page_address(page)))
+            ({
+                Pager::new(query.page, PAGE_SIZE, longest)
+                    .links("in the longest list", |page| visit.page_address(page))
+            })
             (code(visit, details))
         }
     };
@@ -108,8 +126,15 @@ fn heading(visit: &Visit<'_>, symbol: &SymbolRecord) -> Markup {
     html! {
         div {
             h1 { (picture::parts(symbol.id.as_str()).0) }
-            p { (badge(Tone::Plain, symbol.kind)) a href=(visit.address.of_code(&symbol.path, lines)) { (name(&format!("{}:{}", symbol.path, symbol.start_line))) } }
-            @if !symbol.doc.is_empty() { p.lead { (symbol.doc) } }
+            p {
+                (badge(Tone::Plain, symbol.kind))
+                a href=(visit.address.of_code(&symbol.path, lines)) {
+                    (name(&format!("{}:{}", symbol.path, symbol.start_line)))
+                }
+            }
+            @if !symbol.doc.is_empty() {
+                p.lead { (symbol.doc) }
+            }
         }
     }
 }
@@ -124,11 +149,14 @@ fn list(
 ) -> Markup {
     let rows = all.iter().skip(offset).take(PAGE_SIZE).map(|neighbour| {
         html! {
-            (symbol_link(visit, neighbour.id)) " " (sureness(neighbour.status))
+            (symbol_link(visit, neighbour.id))
+            " "
+            (sureness(neighbour.status))
             div.meta {
                 (name(picture::parts(neighbour.id).1))
                 span {
-                    (neighbour.verb) " at "
+                    (neighbour.verb)
+                    " at "
                     @for (position, &line) in neighbour.lines.iter().take(MAX_LINES).enumerate() {
                         @if position > 0 { ", " }
                         a href=(visit.address.of_code(neighbour.path, Some(line..=line))) { "line " (line) }
@@ -142,46 +170,95 @@ fn list(
 }
 
 fn outside(unresolved: &[&RelationRecord]) -> Markup {
-    let names =
-        std::collections::BTreeSet::from_iter(unresolved.iter().map(|relation| relation.object.as_str()));
-    let listed = crate::message::quote::first_few(names.iter().map(|name| crate::message::quote::code(name)));
-    html! { @if !names.is_empty() { p.note { "Unresolved, or outside the repository: " (phrase(&listed)) } } }
+    let names = BTreeSet::from_iter(unresolved.iter().map(|relation| relation.object.as_str()));
+    let listed = quote::first_few(names.iter().map(|name| quote::code(name)));
+    html! {
+        @if !names.is_empty() {
+            p.note { "Unresolved, or outside the repository: " (phrase(&listed)) }
+        }
+    }
 }
 
 fn routes(visit: &Visit<'_>, reach: &Reach) -> Markup {
     let rows = reach.routes.iter().map(|reaching| {
         let route = &reaching.route;
         html! {
-            a href=(visit.address.of_code(&route.file, Some(route.line..=route.line))) { (name(&format!("{} {}", route.method, route.path))) } " "
+            a href=(visit.address.of_code(&route.file, Some(route.line..=route.line))) {
+                (name(&format!("{} {}", route.method, route.path)))
+            }
+            " "
             (sureness(reaching.reach))
-            div.meta { @if reaching.depth == 0 { "handles it" } @else { (count(reaching.depth as usize, "call")) " away" } }
+            div.meta {
+                @if reaching.depth == 0 { "handles it" } @else {
+                    (count(reaching.depth as usize, "call"))
+                    " away"
+                }
+            }
         }
     });
     card(
         "Routes",
         reach.routes_total,
         rows.collect(),
-        html! { "No route was found that reaches it." },
+        html! {
+            "No route was found that reaches it."
+        },
         Markup::default(),
     )
 }
 
 fn tests(visit: &Visit<'_>, reach: &Reach) -> Markup {
-    let rows = reach.tests.iter().map(|test| html! { (symbol_link(visit, test.id.as_str())) div.meta { (name(&test.path)) span { (phrase(&test.reason)) } } });
+    let rows = reach.tests.iter().map(|test| {
+        html! {
+            (symbol_link(visit, test.id.as_str()))
+            div.meta {
+                (name(&test.path))
+                span { (phrase(&test.reason)) }
+            }
+        }
+    });
     let commands = html! {
         @if !reach.commands.commands.is_empty() {
-            details { summary { "How to run these" } @for command in &reach.commands.commands { @if command.directory != "." { p.note { "In " (name(&command.directory)) ":" } } pre.raw { (command.run) } } }
+            details {
+                summary { "How to run these" }
+                @for command in &reach.commands.commands {
+                    @if command.directory != "." {
+                        p.note { "In " (name(&command.directory)) ":" }
+                    }
+                    pre.raw { (command.run) }
+                }
+            }
         }
     };
-    card("Tests", reach.tests_total, rows.collect(), html! { "No test was found that reaches it." }, commands)
+    card(
+        "Tests",
+        reach.tests_total,
+        rows.collect(),
+        html! {
+            "No test was found that reaches it."
+        },
+        commands,
+    )
 }
 
 fn card(title: &str, total: usize, rows: Vec<Markup>, none: Markup, remark: Markup) -> Markup {
     html! {
         section.card {
-            h2 { (title) " " span.note { (number(total)) } }
-            @if total == 0 { p.note { (none) } } @else if rows.is_empty() { p.note { "All are on earlier pages." } } @else {
-                ul.entries.compact { @for row in rows { li { (row) } } }
+            h2 {
+                (title)
+                " "
+                span.note { (number(total)) }
+            }
+            @if total == 0 {
+                p.note { (none) }
+            } @else if rows.is_empty() {
+                p.note { "All are on earlier pages." }
+            } @else {
+                ul.entries.compact {
+                    @for row in rows {
+                        li { (row) }
+                    }
+                }
             }
             (remark)
         }
@@ -197,8 +274,24 @@ fn knowledge(visit: &Visit<'_>, Details { notes, .. }: &Details) -> Markup {
             section.card {
                 h2 { "What agents are told about it" }
                 ul.entries.compact {
-                    @for claim in written { li { (verdict_badge(claim.verdict)) a href=(visit.address.of_id(Screen::Claim, claim.id.as_str())) { (statement(&claim.text)) } } }
-                    @for section in &notes.sections { li { (verdict_badge(section.verdict)) a href=(visit.address.of_id(Screen::Page, &section.path)) { (name(&section.path)) " " (section.title) } } }
+                    @for claim in written {
+                        li {
+                            (verdict_badge(claim.verdict))
+                            a href=(visit.address.of_id(Screen::Claim, claim.id.as_str())) {
+                                (statement(&claim.text))
+                            }
+                        }
+                    }
+                    @for section in &notes.sections {
+                        li {
+                            (verdict_badge(section.verdict))
+                            a href=(visit.address.of_id(Screen::Page, &section.path)) {
+                                (name(&section.path))
+                                " "
+                                (section.title)
+                            }
+                        }
+                    }
                 }
             }
         }
@@ -208,64 +301,44 @@ fn knowledge(visit: &Visit<'_>, Details { notes, .. }: &Details) -> Markup {
 fn code(visit: &Visit<'_>, Details { evidence, members, symbol, .. }: &Details) -> Markup {
     html! {
         @if !members.is_empty() {
-            section.card { h2 { "Members" } ul.members { @for member in members { li { a href=(visit.address.of_id(Screen::Symbol, member.id.as_str())) { (name(&member.name)) } } } } }
+            section.card {
+                h2 { "Members" }
+                ul.members {
+                    @for member in members {
+                        li {
+                            a href=(visit.address.of_id(Screen::Symbol, member.id.as_str())) {
+                                (name(&member.name))
+                            }
+                        }
+                    }
+                }
+            }
         }
         @for excerpt in evidence {
             figure {
                 figcaption {
-                    a href=(visit.address.of_code(&excerpt.path, Some(symbol.start_line..=symbol.end_line))) { (name(&excerpt.path)) }
-                    @if excerpt.truncated { span.note { "only its start" } }
-                }
-                (listing::fragment(&excerpt.path, &excerpt.text, Some(excerpt.start_line), None))
-            }
-        }
-    }
-}
-
-fn symbol_link(visit: &Visit<'_>, id: &str) -> Markup {
-    html! { a href=(visit.address.of_id(Screen::Symbol, id)) { (name(picture::parts(id).0)) } }
-}
-
-fn search_form(visit: &Visit<'_>, words: &str) -> Markup {
-    html! {
-        form role="search" action=(Screen::Symbol.path()) {
-            (visit.commit_fields())
-            input type="search" name="q" value=(words) aria-label="Find a symbol" placeholder="Find a symbol" data-key="/";
-        }
-    }
-}
-
-fn search(visit: &Visit<'_>, reading: &Reading<'_>, words: &str, notice: Markup) -> Content {
-    let page = visit.address.query.page;
-    let paging = PagingArguments {
-        limit: Some(PAGE_SIZE),
-        offset: (page.unwrap_or(1).max(1) as usize - 1) * PAGE_SIZE,
-    };
-    let found = given(words)
-        .map(|words| Search { query: vec![words.to_owned()], language: None, paging }.run(reading));
-    let body = html! {
-        div.wide {
-            div.code-header { h1 { "Symbol" } (search_form(visit, words)) }
-            (notice)
-            @match found {
-                None => (widgets::empty("Follow a symbol through the code", html! {
-                    p { "Find a function, a class or a field by the words of its name, to see what calls it, what it calls, and which routes and tests reach it." }
-                    p { "In a " a href=(visit.address.to(Screen::Code)) { "file" } ", a click on a definition leads here too." }
-                })),
-                Some(Err(error)) => div.notice.bad role="alert" { (widgets::error(&error)) },
-                Some(Ok(answer)) if answer.body.page.total == 0 => (widgets::empty("No symbol has such a name", html! {
-                    p { a href=(visit.address.to(Screen::Ask).with(|query| query.q = words.to_owned())) { "Ask for it" } " to search bodies and docs too." }
-                })),
-                Some(Ok(answer)) => {
-                    ul.entries {
-                        @for symbol in &answer.body.symbols {
-                            li { (symbol_link(visit, symbol.id.as_str())) div.meta { (badge(Tone::Plain, symbol.kind)) (name(&format!("{}:{}", symbol.path, symbol.start_line))) } }
-                        }
+                    a   href=({
+                            visit
+                                .address
+                                .of_code(
+                                    &excerpt.path,
+                                    Some(symbol.start_line..=symbol.end_line),
+                                )
+                        })
+                    { (name(&excerpt.path)) }
+                    @if excerpt.truncated {
+                        span.note { "only its start" }
                     }
-                    (Pager::new(page, PAGE_SIZE, answer.body.page.total).links("symbols", |page| visit.page_address(page)))
-                },
+                }
+                ({
+                    listing::fragment(
+                        &excerpt.path,
+                        &excerpt.text,
+                        Some(excerpt.start_line),
+                        None,
+                    )
+                })
             }
         }
-    };
-    Content { title: "Symbol".to_owned(), body }
+    }
 }

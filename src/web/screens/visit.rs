@@ -42,7 +42,9 @@ impl<'a> Visit<'a> {
     /// The field by which a write tells whether `HEAD` has moved since. A form that comes back keeps its own.
     pub fn head_field(&self) -> Markup {
         let head = Some(&self.form.head).filter(|head| !head.is_empty()).or(self.position.head.as_ref());
-        html! { input type="hidden" name="head" value=[head]; }
+        html! {
+            input type="hidden" name="head" value=[head];
+        }
     }
 
     /// The address of another page of this screen's list.
@@ -82,5 +84,9 @@ impl Links for Visit<'_> {
 
 /// A form that only reads replaces the query of its address, so that goes along as fields.
 pub fn hidden_fields(address: &Address) -> Markup {
-    html! { @for (name, value) in address.fields() { input type="hidden" name=(name) value=(value); } }
+    html! {
+        @for (name, value) in address.fields() {
+            input type="hidden" name=(name) value=(value);
+        }
+    }
 }
