@@ -98,7 +98,7 @@ pub fn phrase(text: &str) -> Markup {
 pub fn name(text: &str) -> Markup {
     html! {
         code.name {
-            @for part in text.split_inclusive(['/', '#']) {
+            @for part in text.split_inclusive(['/', '#', '.']) {
                 (part)
                 wbr;
             }

@@ -133,7 +133,7 @@ fn heading(visit: &Visit<'_>, symbol: &SymbolRecord) -> Markup {
                 }
             }
             @if !symbol.doc.is_empty() {
-                p.lead { (symbol.doc) }
+                p.lead { (phrase(&symbol.doc)) }
             }
         }
     }
