@@ -47,6 +47,13 @@ impl Reviewer {
         if self.is_person(reading) { Ok(()) } else { Err(no_person("a review")) }
     }
 
+    /// In whose name a person's decision would be made, if git knows, and whether it would be signed.
+    #[cfg(feature = "web")]
+    pub fn preview(&self, reading: &Reading<'_>) -> (Option<String>, bool) {
+        let name = self.name.clone().or_else(|| Some(reading.repository.identity().ok()?.name));
+        (name, self.sign || reading.policy().ok().flatten().is_some_and(|policy| policy.wants_signatures()))
+    }
+
     pub(super) fn decider(&self, reading: &Reading<'_>, writer: Writer, rationale: &str) -> Result<Decider> {
         let rationale =
             writer.text("the rationale", rationale).map_err(|error| error.or_hint("say why with -m"))?;

@@ -86,16 +86,21 @@ impl App {
         let newest = address.at(Commits { knowledge: String::new(), ..address.commits.clone() });
         let written = self.visit(&newest, form, may_write, |visit| {
             if !may_write {
-                let error = Error::failure("this browser may only read, and nothing was written")
-                    .hint("open the newest address that `git ctx web` has printed in another tab, and then try again here");
+                let error = Error::failure("this browser may only read, and nothing was written").hint(
+                    "open the newest address that `git ctx web` has printed in another tab, \
+                     and then try again here",
+                );
                 // Its commits stay, so that the next try is still found to be stale if it is.
-                return Ok(page(StatusCode::FORBIDDEN, &Visit { address: address.clone(), ..visit }, Some(&Notice::Failed(error))));
+                let visit = Visit { address: address.clone(), ..visit };
+                return Ok(page(StatusCode::FORBIDDEN, &visit, Some(&Notice::Failed(error))));
             }
             if let Some(refusal) = self.refuse_stale(&visit, &address.commits)? {
                 return Ok(refusal);
             }
             Ok(match actions::perform(&visit) {
-                Ok((next, notice)) => Reply::Go(Box::new(next.with(|query| query.notice = self.notices.keep(notice)))),
+                Ok((next, notice)) => {
+                    Reply::Go(Box::new(next.with(|query| query.notice = self.notices.keep(notice))))
+                }
                 Err(error) => page(StatusCode::UNPROCESSABLE_ENTITY, &visit, Some(&Notice::Failed(error))),
             })
         });

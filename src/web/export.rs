@@ -16,6 +16,7 @@ use crate::api::browsing::page::Content;
 use crate::api::browsing::usable::{self, Usable};
 use crate::api::exhibit::Exhibit;
 use crate::api::export::require_empty;
+use crate::api::survey::PAGE_KIND;
 use crate::api::{Answer, Citation, ClaimRecord, Pins, Reading};
 use crate::codec::hex;
 use crate::extract::lines::LineRange;
@@ -71,7 +72,7 @@ pub fn export(reading: &Reading<'_>, folder: &Path) -> Result<Answer<Exported>> 
         let doubt = if page.verdict().is_alarm() { ", with a section in doubt" } else { "" };
         let (file, about) = (page_file(&page.path), format!("{}{doubt}", page_name(&page.path)));
         write(&file, &site.page(page))?;
-        rows.push(Row { file, text: &page.title, kind: "page", about, body: &page.text });
+        rows.push(Row { file, text: &page.title, kind: PAGE_KIND, about, body: &page.text });
     }
     for (claim, exhibits) in claims {
         let file = format!("claim-{}.html", claim.id.as_str());

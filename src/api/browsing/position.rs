@@ -18,10 +18,6 @@ pub struct Position {
     /// `None` without commits, and while another source is read.
     pub head: Option<String>,
     pub newest_knowledge: Option<String>,
-    /// Whether the policy has each decision signed.
-    pub wants_signatures: bool,
-    /// Git's user, if there is one.
-    pub user: Option<String>,
 }
 
 impl Position {
@@ -35,8 +31,6 @@ impl Position {
                 .unwrap_or_default(),
             head: head.map(|head| head.to_string()),
             newest_knowledge: repository.knowledge_tip()?.map(|tip| tip.id().to_string()),
-            wants_signatures: reading.policy().ok().flatten().is_some_and(|policy| policy.wants_signatures()),
-            user: repository.identity().ok().map(|identity| identity.name),
         })
     }
 }

@@ -145,6 +145,13 @@ pub fn warnings<'w>(all: impl IntoIterator<Item = &'w Warning>) -> Markup {
     }
 }
 
+/// An error as a notice, which a screen reader announces.
+pub fn alert(failure: &Error) -> Markup {
+    html! {
+        div.notice.bad role="alert" { (error(failure)) }
+    }
+}
+
 pub fn error(error: &Error) -> Markup {
     html! {
         p {
@@ -214,7 +221,7 @@ impl Pager {
 }
 
 /// Errors are worded for a terminal, where they follow a label.
-pub fn sentence(text: &str) -> String {
+fn sentence(text: &str) -> String {
     let (first, rest) = text.split_at(text.ceil_char_boundary(1));
     format!("{}{rest}{}", first.to_uppercase(), if text.ends_with(" are") { ":" } else { "." })
 }

@@ -44,7 +44,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
             }
             @match given(&task).map(|_| answer(visit, &task, budget)) {
                 Some(Ok(answer)) => (answer),
-                Some(Err(error)) => div.notice.bad role="alert" { (widgets::error(&error)) },
+                Some(Err(error)) => (widgets::alert(&error)),
                 None => ({
                     widgets::empty(
                         "See what an agent is told",

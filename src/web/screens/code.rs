@@ -183,6 +183,14 @@ fn add_form(visit: &Visit<'_>, file: &File, selected: Option<&LineRange>) -> Mar
         Form { first_line: end(LineRange::start), last_line: end(LineRange::end), ..Form::default() };
     let typed = visit.form.of(&[Action::Add]);
     let shown = typed.unwrap_or(&of_selection);
+    let line_field = |label: &str, name: &str, value: &str| {
+        html! {
+            label {
+                (label)
+                input type="number" name=(name) min="1" max=(file.text.count()) value=(value) placeholder="all";
+            }
+        }
+    };
     html! {
         details #add.card.add open[typed.is_some()] {
             summary data-key="n" {
@@ -203,26 +211,8 @@ fn add_form(visit: &Visit<'_>, file: &File, selected: Option<&LineRange>) -> Mar
                     { (shown.text) }
                 }
                 (decision::kind_field(&shown.kind))
-                label {
-                    "First line"
-                    input
-                        type="number"
-                        name="first_line"
-                        min="1"
-                        max=(file.text.count())
-                        value=(shown.first_line)
-                        placeholder="all";
-                }
-                label {
-                    "Last line"
-                    input
-                        type="number"
-                        name="last_line"
-                        min="1"
-                        max=(file.text.count())
-                        value=(shown.last_line)
-                        placeholder="all";
-                }
+                (line_field("First line", "first_line", &shown.first_line))
+                (line_field("Last line", "last_line", &shown.last_line))
                 button.primary name="action" value="add" { "Add" }
             }
         }

@@ -39,7 +39,7 @@ pub fn form(
     let at = &visit.address.commits.at;
     let other_commit = visit.position.head.as_ref().is_some_and(|head| head != at).then(|| hex::short(at));
     let noun = if claim.is_some() { "claim" } else { "page" };
-    let reviewer = visit.reviewer.name.as_ref().or(visit.position.user.as_ref());
+    let (reviewer, is_signed) = visit.reviewer.preview(visit.reading);
     let button = |value: &str, key: &str, label: &str, is_primary: bool, is_shown: bool| {
         html! {
             button.primary[is_primary] name="action" value=(value) data-key=(key) hidden[!is_shown] {
@@ -106,10 +106,10 @@ pub fn form(
                 }
             }
             p.note {
-                @if let Some(reviewer) = reviewer { "As " (person(reviewer)) } @else {
+                @if let Some(reviewer) = &reviewer { "As " (person(reviewer)) } @else {
                     "Git does not know who you are: set user.name and user.email"
                 }
-                @if visit.reviewer.sign || visit.position.wants_signatures { ", signed with your SSH key" }
+                @if is_signed { ", signed with your SSH key" }
                 "."
                 @if queue.is_some() {
                     noscript { " If any boxes are ticked, the decision is about those." }

@@ -251,7 +251,7 @@ fn said(notice: &Notice) -> Markup {
                 }
                 (widgets::warnings(warnings))
             },
-            Notice::Failed(error) => div.notice.bad role="alert" { (widgets::error(error)) },
+            Notice::Failed(error) => (widgets::alert(error)),
             Notice::Stale { knowledge, code } => div.notice.doubtful role="alert" {
                 p {
                     strong { "Nothing was written, because this tab was out of date." }

@@ -39,7 +39,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
                     (widgets::warnings(&answer.warnings))
                     (list(visit, &answer.body, *pager, is_filtered))
                 }
-                Err(error) => div.notice.bad role="alert" { (widgets::error(error)) },
+                Err(error) => (widgets::alert(error)),
             }
         }
     };

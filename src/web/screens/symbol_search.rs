@@ -56,7 +56,7 @@ pub fn show(visit: &Visit<'_>, reading: &Reading<'_>, words: &str, notice: Marku
                         },
                     )
                 }),
-                Some(Err(error)) => div.notice.bad role="alert" { (widgets::error(&error)) },
+                Some(Err(error)) => (widgets::alert(&error)),
                 Some(Ok(answer)) if answer.body.page.total == 0 => ({
                     widgets::empty(
                         "No symbol has such a name",
