@@ -32,27 +32,35 @@ export async function visit(test, address, options = {}) {
     assert.deepEqual(faults, []);
   });
   const page = await context.newPage();
-  await page.goto(address);
-  await page.locator("header.top nav").waitFor();
+  await go(page, address);
   return page;
 }
 
 /**
- * Goes to another address of the same server, and waits out the progress page.
+ * Goes to an address, which may be relative to the present one.
  * @param {Page} page @param {string} address
  */
 export async function go(page, address) {
-  await page.goto(new URL(address, page.url()).href);
-  await page.locator("header.top nav").waitFor();
+  await page.goto(new URL(address, page.url()).href, { waitUntil: "commit" });
+  await arrive(page);
 }
 
 /**
- * Does something that leads to another page, and waits until that has its keys.
+ * Does something that leads to another page, and waits for that.
  * @param {Page} page @param {() => Promise<unknown>} step
  */
 export async function leave(page, step) {
   await Promise.all([page.waitForEvent("load"), step()]);
-  await page.locator("#show-keys").waitFor();
+  await arrive(page);
+}
+
+/**
+ * Waits out the progress page, which has no navigation, and then waits for the screen's styles and script.
+ * @param {Page} page
+ */
+async function arrive(page) {
+  await page.locator("header.top nav").waitFor({ timeout: 120_000 });
+  await page.waitForLoadState("load");
 }
 
 /**

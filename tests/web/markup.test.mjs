@@ -97,16 +97,15 @@ test("the export works from a file and from a sub-path", async (context) => {
     await page.getByLabel("Search").fill("textarea NOTE");
     assert.equal(await page.getByRole("status").innerText(), "1 found.");
     await assertOnlyText(page);
-    await page.locator("#results a").click();
-    await page.locator(".listing", { hasText: "def planted" }).waitFor();
+    await leave(page, () => page.locator("#results a").click());
+    assert.match(await page.locator(".listing").innerText(), /def planted/);
     await assertOnlyText(page);
     await assertAccessible(page);
-    await page.getByRole("link", { name: "All knowledge" }).click();
-    await page.getByRole("link", { name: /^Title/ }).click();
-    await page.locator(".prose").waitFor();
+    for (const name of ["All knowledge", /^Title/]) await leave(page, () => page.getByRole("link", { name }).click());
+    assert.equal(await page.locator(".prose td").innerText(), "cell");
     await assertOnlyText(page);
     await assertAccessible(page);
-    await page.getByRole("link", { name: "sibling" }).click();
+    await leave(page, () => page.getByRole("link", { name: "sibling" }).click());
     assert.equal(await page.locator(":target").innerText(), "Far down");
   }
 });

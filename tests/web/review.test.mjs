@@ -144,7 +144,7 @@ test("of two tabs, the stale one is told what changed and keeps what was typed",
   const { ids, page: first, show } = await start(context);
   await go(first, `/review?id=${ids.admin}`);
   const second = await first.context().newPage();
-  await second.goto(first.url());
+  await go(second, first.url());
   await first.getByLabel("Reason").fill("Roles are not checked for scripts");
   await leave(first, () => first.getByRole("button", { name: "Reject" }).click());
 
@@ -165,7 +165,7 @@ test("it works without scripts", async (context) => {
   const { ids, page, show } = await start(context, { javaScriptEnabled: false });
   await page.getByLabel(/Select: Each transfer/).check();
   await page.getByLabel("Reason").fill("Later");
-  await page.getByRole("button", { name: "Defer" }).click();
-  await page.getByRole("status").waitFor();
+  await leave(page, () => page.getByRole("button", { name: "Defer" }).click());
+  assert.match(await page.getByRole("status").innerText(), /Deferred 1 claim/);
   assert.deepEqual([ids.send, ids.violated].map((id) => show(id).claim.status), ["deferred", "proposed"]);
 });

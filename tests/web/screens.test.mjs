@@ -92,17 +92,31 @@ test("Symbol draws its neighbours, marks what is inferred, and moves on with a c
 });
 
 test("the first index shows its progress, and then the screen", async (context) => {
-  const own = new Repo();
-  const body = Array.from({ length: 150 }, (_, number) => `def f${number}(a):\n    return f${number + 1}(a).b + 1\n`).join("");
-  for (let number = 0; number < 300; number++) own.write(`large/m${number}.py`, `X = ${number}\n${body}`);
-  own.commit("Grow");
   const page = await visit(context, await repo.serve());
-  context.after(() => own.remove());
-  const address = new URL("/code?path=shop/admin.py&lines=9-10#L9", await own.serve()).href;
-  const first = await page.goto(address, { waitUntil: "commit" });
-  // A machine that has built the index before the page is due shows none.
-  if (first?.status() === 202) assert.match(await first.text(), /Building the index.*<progress max="\d+"/);
-  await page.getByRole("link", { name: "nightly", exact: true }).waitFor({ timeout: 120_000 });
+  // The progress page replaces itself as soon as it has loaded, so only a script inside it can read it in time.
+  await page.addInitScript(() => {
+    addEventListener("DOMContentLoaded", () => {
+      const bar = document.querySelector("progress");
+      if (bar) sessionStorage.setItem("progress", `${bar.max}: ${bar.parentElement?.innerText}`);
+    });
+  });
+  const body = Array.from({ length: 150 }, (_, number) => `def f${number}(a):\n    return f${number + 1}(a).b + 1\n`).join("");
+  // A quick index shows no progress, so a faster machine or build gets a larger repository.
+  for (const files of [300, 1200, 4800, 19200]) {
+    const own = new Repo();
+    context.after(() => own.remove());
+    for (let number = 0; number < files; number++) own.write(`large/m${number}.py`, `X = ${number}\n${body}`);
+    own.commit("Grow");
+    await go(page, new URL("/code?path=shop/admin.py&lines=9-10#L9", await own.serve()).href);
+    assert.match(await page.locator(".line.selected").first().innerText(), /def nightly/);
+    const shown = await page.evaluate(() => sessionStorage.getItem("progress"));
+    if (shown === null) continue;
+    const [, max, total] = shown.match(/^(\d+): Building the index\s+[\d,]+ of ([\d,]+) files/) ?? assert.fail(shown);
+    assert.equal(total.replaceAll(",", ""), max);
+    assert.ok(Number(max) >= files, shown);
+    return;
+  }
+  assert.fail("no progress was shown");
 });
 
 const ADDRESSES = [

@@ -23,6 +23,8 @@ export class Repo {
     this.env = { PATH: process.env.PATH, HOME: this.home, GIT_CONFIG_NOSYSTEM: "1", GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
     fs.cpSync(path.join(ROOT, "fixtures/shop"), this.path, { recursive: true });
     this.git("init", "--quiet", "--initial-branch=main");
+    // A large commit would start `git gc` in the background, which could outlast the folder.
+    this.git("config", "maintenance.auto", "false");
     this.git("config", "user.name", "Reviewer");
     this.git("config", "user.email", "reviewer@example.com");
     this.commit("Open the shop");
@@ -89,7 +91,9 @@ export class Repo {
   async serve() {
     const server = spawn(PROGRAM, ["web", "--no-open", "--port=0"], { cwd: this.path, env: this.env, stdio: ["ignore", "pipe", "ignore"] });
     this.servers.push(server);
-    const [address] = await once(readline.createInterface(server.stdout), "line");
+    const lines = readline.createInterface(server.stdout);
+    const [address] = await Promise.race([once(lines, "line"), once(lines, "close")]);
+    if (!address) throw new Error("`git ctx web` ended before it printed an address");
     return address;
   }
 
