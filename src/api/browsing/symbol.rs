@@ -20,6 +20,13 @@ pub struct Request {
     pub paging: Paging,
 }
 
+pub enum Outcome {
+    Found(Box<Answer<(Details, Reach)>>),
+    Unknown,
+    /// It names so many symbols.
+    Ambiguous(usize),
+}
+
 pub struct Reach {
     pub routes: Vec<ReachingRoute>,
     pub routes_total: usize,
@@ -30,13 +37,18 @@ pub struct Reach {
 }
 
 impl Request {
-    pub fn run(&self, reading: &Reading<'_>) -> Result<Answer<(Details, Reach)>> {
+    pub fn run(&self, reading: &Reading<'_>) -> Result<Outcome> {
         let all = PagingArguments { limit: Some(usize::MAX), offset: 0 };
         let get = Get { symbol: self.symbol.clone(), paging: all, max_code_bytes: None };
         reading.config()?;
         reading.with_both(|opened| {
             let (code, graph) = (opened.code, opened.code.graph()?);
-            let node = graph.lookup(&self.symbol)?;
+            let Ok(node) = graph.lookup(&self.symbol) else {
+                return Ok(match graph.matches(&self.symbol).len() {
+                    0 => Outcome::Unknown,
+                    several => Outcome::Ambiguous(several),
+                });
+            };
             let incoming = graph.relations.incoming(node);
             let effort = match self.is_thorough {
                 true => Effort::THOROUGH,
@@ -54,7 +66,8 @@ impl Request {
                 tests_total: of_tests.total,
                 commands,
             };
-            Ok(get.details(reading, opened, node, &incoming)?.map(|details| (details, reach)))
+            let details = get.details(reading, opened, node, &incoming)?;
+            Ok(Outcome::Found(Box::new(details.map(|details| (details, reach)))))
         })
     }
 }

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::picture::{self, Neighbour};
 use super::symbol_search::{self, symbol_link};
 use super::{Content, Visit};
-use crate::api::browsing::symbol::{Reach, Request};
+use crate::api::browsing::symbol::{Outcome, Reach, Request};
 use crate::api::symbols::Details;
 use crate::api::{Paging, Predicate, RelationRecord, Status, SymbolRecord};
 use crate::message::error::Result;
@@ -34,16 +34,21 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
         is_thorough: query.all,
         paging: Paging { limit: PAGE_SIZE, offset },
     };
-    let answer = match request.run(&reading) {
-        Ok(answer) => answer,
-        Err(mut error) => {
-            // The search below gives the candidates as links, so their list and its lead go.
-            (error.candidates, error.hint) = (Vec::new(), None);
-            error.message.truncate(error.message.rfind("; ").unwrap_or(error.message.len()));
-            let notice = html! {
-                div.notice.doubtful role="alert" { (widgets::error(&error)) }
-            };
-            return Ok(symbol_search::show(visit, &reading, picture::parts(&query.id).0, notice));
+    let search = |why: Markup| {
+        let notice = html! {
+            div.notice.doubtful role="alert" {
+                p { (why) }
+            }
+        };
+        symbol_search::show(visit, &reading, picture::parts(&query.id).0, notice)
+    };
+    let answer = match request.run(&reading)? {
+        Outcome::Found(answer) => answer,
+        Outcome::Unknown => return Ok(search(html! { "No symbol or file is named " (name(&query.id)) "." })),
+        Outcome::Ambiguous(symbols) => {
+            return Ok(search(
+                html! { (name(&query.id)) " names " (number(symbols)) " symbols. Choose one." },
+            ));
         }
     };
     let (details @ Details { symbol, relations, .. }, reach) = &answer.body;

@@ -131,9 +131,25 @@ fn what_is_empty_or_missing_says_so() {
     site.get("/code?path=../../etc/passwd").has(404, "leaves the repository");
     site.get("/code?at=--output=x").has(404, "Go to the newest commits");
     site.get("/claim?id=abcdef").has(404, "abcdef");
-    site.get("/symbol?id=retr").has(200, "No symbol or file is named");
     site.get("/knowledge?path=a[&q=kept").has(200, "not a valid glob").has(200, r#"value="kept""#);
     site.get("/ask?q=retry&budget=1").has(200, "holds no answer");
+}
+
+#[test]
+fn a_name_that_is_not_one_symbol_leads_to_the_search() {
+    let repo = Repo::shop();
+    repo.write("jobs.py", "def retry():\n    pass\n");
+    repo.write("tasks.py", "def retry():\n    pass\n");
+    repo.commit();
+    let site = Site::open(&repo, &[]);
+    site.get("/symbol?id=retr").has(200, "No symbol or file is named");
+    site.get("/symbol?id=one%3B+two").has(200, r#"is named <code class="name">one; two"#);
+    site.get("/symbol?id=retry").has(200, " symbols. Choose one.").has(200, "id=jobs.py%23retry");
+
+    // Any other failure keeps its remedy, and is not taken for a wrong name.
+    repo.write(".ctx.yaml", "exclude: [");
+    repo.commit();
+    site.get("/symbol?id=nightly").has(404, ".ctx.yaml").has(404, "Mend it and commit");
 }
 
 #[test]
