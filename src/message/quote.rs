@@ -21,12 +21,20 @@ pub fn shorten(text: &str, max_bytes: usize) -> Cow<'_, str> {
 
 /// Spells out active characters, as in `\u{1b}`. Tabs and line feeds stay.
 pub fn lines(text: &str) -> Cow<'_, str> {
-    spell_out(text, |character| is_active(character) && !matches!(character, '\n' | '\t'))
+    spell_out(text, is_active_within_lines)
 }
 
 /// Like [`lines`], but the result is one line.
 pub fn line(text: &str) -> Cow<'_, str> {
     spell_out(text, |character| is_active(character) && character != '\t')
+}
+
+/// Like [`lines`], and also spells out what a model reads and a browser does not draw. A reviewer must see all that an
+/// agent would get.
+#[cfg(feature = "web")]
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let is_unseen = |character| matches!(character, '\u{200B}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}');
+    spell_out(text, |character| is_active_within_lines(character) || is_unseen(character))
 }
 
 /// A Markdown code span that nothing in `text` can end.
@@ -74,6 +82,10 @@ pub fn first_few(mut names: impl Iterator<Item = String>) -> String {
 /// A limit, which is a whole number of its unit.
 pub fn size(bytes: usize) -> String {
     if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{} KiB", bytes >> 10) }
+}
+
+fn is_active_within_lines(character: char) -> bool {
+    is_active(character) && !matches!(character, '\n' | '\t')
 }
 
 fn longest_backtick_run(text: &str) -> usize {

@@ -2,7 +2,6 @@
 
 use super::address::{Address, Commits, Screen, given};
 use super::form::{Action, Form};
-use super::html::visible;
 use super::notices::Notice;
 use super::screens::Visit;
 use crate::api::authoring::{Add, Asserting, Authored, Edit, Parts};
@@ -13,7 +12,7 @@ use crate::api::{Answer, Authorship, ClaimRecord, ClaimStatus, Decision, Operati
 use crate::extract::text::one_line;
 use crate::knowledge::format::layout::Role;
 use crate::message::error::{Error, Result};
-use crate::message::quote::{count, shorten};
+use crate::message::quote::{count, shorten, visible};
 use crate::message::warning::Code;
 use crate::render::{claims_and_pages, past_tense};
 

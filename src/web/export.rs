@@ -22,7 +22,7 @@ use crate::codec::hex;
 use crate::extract::lines::LineRange;
 use crate::knowledge::format::layout::page_name;
 use crate::message::error::{OrFail, Result};
-use crate::message::quote::{code, count};
+use crate::message::quote::{code, count, visible};
 use crate::render::{Document, Markdown, claims_and_pages};
 
 const PAGE_SIZE: usize = 100;
@@ -234,5 +234,5 @@ fn page_file(path: &str) -> String {
 
 /// As a document has it.
 fn spelt_out<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&html::visible(text))
+    serializer.serialize_str(&visible(text))
 }

@@ -26,7 +26,7 @@ pub trait Links {
     fn page(&self, path: &str) -> Option<String>;
 }
 
-/// A whole document. All of its text is [`visible`].
+/// A whole document. All of its text is [`quote::visible`].
 pub fn document(title: &str, head: Markup, body: Markup) -> String {
     let markup = html! {
         (DOCTYPE)
@@ -43,16 +43,5 @@ pub fn document(title: &str, head: Markup, body: Markup) -> String {
             }
         }
     };
-    visible(&markup.0)
-}
-
-/// Spells out control characters, changes of direction, and characters that a model reads and a browser does not draw.
-/// A reviewer must see all that an agent would get.
-pub fn visible(text: &str) -> String {
-    let is_unseen = |character| matches!(character, '\u{200B}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}');
-    let mut shown = String::with_capacity(text.len());
-    for character in quote::lines(text).chars() {
-        if is_unseen(character) { shown.extend(character.escape_default()) } else { shown.push(character) }
-    }
-    shown
+    quote::visible(&markup.0).into_owned()
 }
