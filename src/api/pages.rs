@@ -198,9 +198,7 @@ fn parts(knowledge: &Knowledge<'_>, page: &Page, text: &Text) -> Result<PagePart
     let cited = page.cited_by(&lines, &knowledge.catalog.citations(Some(page.name())));
     let sections = page.outline.sections.iter().filter(|section| overlap(&section.lines, &lines));
     let verdict = |section: &Section| {
-        let assessment =
-            knowledge.assess_section_of(Some(page), &knowledge.section(page.name(), &section.id)?)?;
-        Ok((section.id.clone(), assessment.verdict))
+        Ok((section.id.clone(), knowledge.assessed_section(page, &section.id)?.assessment.verdict))
     };
     Ok(PageParts {
         verdicts: sections.clone().map(verdict).collect::<Result<_>>()?,

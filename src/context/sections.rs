@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::source::Source;
 use super::task::Query;
+use crate::knowledge::audit::AssessedSection;
 use crate::knowledge::format::sections::{Passage, is_marker_line};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::pages::SectionKey;
@@ -81,10 +82,9 @@ impl Cutter<'_> {
         let end_line = (start_line..=shown.end as u32).rfind(has_text).unwrap_or(start_line);
         let text = page.text.get(&(start_line..=end_line)).trim_end();
 
-        let cited = knowledge.section(page.name(), id.as_deref().unwrap_or_default())?;
-        let (anchors, freshness) = (&cited.entry.citations.anchors, cited.freshness());
-        let assessment = knowledge.assess_section_of(Some(&page), &cited)?;
-        let references = knowledge.citations(anchors, &cited.placements, &assessment);
+        let AssessedSection { cited, assessment, references } =
+            knowledge.assessed_section(&page, id.as_deref().unwrap_or_default())?;
+        let freshness = cited.freshness();
         Ok(Some(SectionRecord {
             path: page.path.clone(),
             id,

@@ -12,7 +12,7 @@ use super::format::{Anchor, Claim, ClaimId};
 use super::freshness::{Freshness, Placement, never_held};
 use super::pages::Page;
 use super::verdict::Wording;
-use super::{Assessment, Broken, Clearance, Knowledge, Standing};
+use super::{Assessment, Broken, Citation, Clearance, Knowledge, Standing};
 use crate::message::error::Result;
 
 /// All claims and sections, or those that a change may bear on.
@@ -47,6 +47,14 @@ pub struct CitingSection {
     pub entry: Entry,
     /// One for each anchor.
     pub placements: Vec<Placement>,
+}
+
+/// A section of a page, compared with today's code.
+pub struct AssessedSection {
+    pub cited: CitingSection,
+    pub assessment: Assessment,
+    /// One for each anchor.
+    pub references: Vec<Citation>,
 }
 
 /// The losing side of a merge.
@@ -183,7 +191,14 @@ impl<'i> Knowledge<'i> {
     }
 
     /// For a page that is open already.
-    pub fn assess_section_of(&self, page: Option<&Page>, section: &CitingSection) -> Result<Assessment> {
+    pub fn assessed_section(&self, page: &Page, id: &str) -> Result<AssessedSection> {
+        let cited = self.section(page.name(), id)?;
+        let assessment = self.assess_section_of(Some(page), &cited)?;
+        let references = self.citations(&cited.entry.citations.anchors, &cited.placements, &assessment);
+        Ok(AssessedSection { cited, assessment, references })
+    }
+
+    fn assess_section_of(&self, page: Option<&Page>, section: &CitingSection) -> Result<Assessment> {
         let text = page.and_then(|page| page.section_text(&section.entry.section)).unwrap_or_default();
         self.assess_words(&Wording::new(text, None), &section.entry.citations.anchors, &section.placements)
     }

@@ -12,6 +12,7 @@ use crate::extract::highlight::{self, Token};
 use crate::extract::lines::{LineRange, Lines, overlap};
 use crate::git::PathFilter;
 use crate::index::FileId;
+use crate::knowledge::audit::AssessedSection;
 use crate::knowledge::format::{Anchor, Target, layout};
 use crate::knowledge::{Citation, ClaimRecord, Knowledge, Topic, Verdict};
 use crate::message::error::Result;
@@ -102,10 +103,9 @@ impl About<'_, '_> {
         let (knowledge, mut notes) = (self.knowledge, Vec::new());
         for key in knowledge.about(Topic::Lines(file, *lines.start(), *lines.end()))?.sections {
             let Some(page) = knowledge.page(&format!("{}/{}", layout::PAGES, key.page)) else { continue };
-            let cited = knowledge.section(&key.page, &key.id)?;
-            let (anchors, assessment) =
-                (&cited.entry.citations.anchors, knowledge.assess_section_of(Some(&page), &cited)?);
-            let places = self.places(anchors, &knowledge.citations(anchors, &cited.placements, &assessment));
+            let AssessedSection { cited, assessment, references } =
+                knowledge.assessed_section(&page, &key.id)?;
+            let places = self.places(&cited.entry.citations.anchors, &references);
             notes.extend(places.into_iter().map(|lines| Note {
                 lines,
                 subject: Subject::Section {

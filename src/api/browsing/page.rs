@@ -6,6 +6,7 @@ use crate::api::pages::{diagnostics, malformed_warning};
 use crate::api::{Answer, Reading};
 use crate::codec::yaml;
 use crate::extract::lines::LineRange;
+use crate::knowledge::audit::AssessedSection;
 use crate::knowledge::format::structure::Entry;
 use crate::knowledge::pages::Page;
 use crate::knowledge::verdict::Doubt;
@@ -58,11 +59,10 @@ impl Content {
     pub(super) fn of(knowledge: &Knowledge<'_>, page: &Page) -> Result<Self> {
         let mut sections = Vec::new();
         for section in &page.outline.sections {
-            let cited = knowledge.section(page.name(), &section.id)?;
-            let assessment = knowledge.assess_section_of(Some(page), &cited)?;
+            let AssessedSection { cited, assessment, references } =
+                knowledge.assessed_section(page, &section.id)?;
             let Entry { citations, .. } = cited.entry;
             let exhibits = exhibit::of_all(knowledge, &citations.anchors, &cited.placements)?;
-            let references = knowledge.citations(&citations.anchors, &cited.placements, &assessment);
             sections.push(Section {
                 id: section.id.clone(),
                 lines: section.lines.clone(),

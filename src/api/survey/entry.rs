@@ -9,7 +9,7 @@ use crate::api::queue::Reason;
 use crate::code::find_owners;
 use crate::extract::owners::Owners;
 use crate::git::path;
-use crate::knowledge::audit::CodeOrder;
+use crate::knowledge::audit::{AssessedSection, CodeOrder};
 use crate::knowledge::format::{ClaimId, Origin};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::pages::Page;
@@ -136,15 +136,15 @@ impl<'k, 'i> Describer<'k, 'i> {
         let (knowledge, mut verdict) = (self.knowledge, Verdict::Holds);
         let (mut citations, mut doubtful_folders) = (Vec::new(), BTreeSet::new());
         for section in &page.outline.sections {
-            let cited = knowledge.section(page.name(), &section.id)?;
-            let assessment = knowledge.assess_section_of(Some(page), &cited)?;
-            let own = knowledge.citations(&cited.entry.citations.anchors, &cited.placements, &assessment);
+            let AssessedSection { assessment, references, .. } =
+                knowledge.assessed_section(page, &section.id)?;
             if assessment.verdict.is_alarm() {
-                doubtful_folders
-                    .extend(own.iter().map(|citation| path::parent(citation.current_path()).to_owned()));
+                doubtful_folders.extend(
+                    references.iter().map(|citation| path::parent(citation.current_path()).to_owned()),
+                );
             }
             verdict = verdict.max(assessment.verdict);
-            citations.extend(own);
+            citations.extend(references);
         }
         let standing = knowledge.page_standing(&page.path)?;
         let waiting = standing.as_ref().filter(|standing| standing.clearance() == Clearance::AwaitsReview);
