@@ -17,13 +17,19 @@ const MAX_LISTED: usize = 20;
 const MAX_NEAR_MATCHES: usize = 8;
 
 impl Graph<'_> {
-    pub fn lookup(&self, argument: &str) -> Result<Node> {
+    /// What [`Self::lookup`] chooses from.
+    pub fn meanings(&self, argument: &str) -> Vec<Node> {
         let mut nodes = self.matches(argument);
         // Reading more sources must not make a name ambiguous that the root has.
         let is_at_root = |node: &Node| self.view.source_of(node.file()) == SourceId::ROOT;
         if nodes.iter().any(is_at_root) {
             nodes.retain(is_at_root);
         }
+        nodes
+    }
+
+    pub fn lookup(&self, argument: &str) -> Result<Node> {
+        let mut nodes = self.meanings(argument);
         if let [only] = nodes[..] {
             return Ok(only);
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Knowledge;
 use super::format::documents::{Tag, words_key};
-use super::format::{Claim, ClaimId};
+use super::format::{Claim, ClaimId, layout};
 
 impl Knowledge<'_> {
     /// The stored claims with these ids, with all their forms and all that have the same words as any of those. No
@@ -38,6 +38,7 @@ impl Knowledge<'_> {
 
     fn ids_with_words(&self, key: &str) -> impl Iterator<Item = ClaimId> + use<> {
         let files = self.catalog.tagged(Tag::Words, &[key]).into_iter();
-        Vec::from_iter(files.filter_map(|(_, file)| Some(self.catalog.claim(file).ok()?.id))).into_iter()
+        Vec::from_iter(files.filter_map(|(_, file)| ClaimId::new(layout::id_in(self.catalog.path(file)))))
+            .into_iter()
     }
 }

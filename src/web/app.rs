@@ -12,7 +12,7 @@ use super::notices::{Notice, Notices};
 use super::progress::{Meters, Stage};
 use super::screens::{self, Visit, frame};
 use crate::api::browsing::history::HistoryCache;
-use crate::api::browsing::position::{Position, news, refuse_redacted};
+use crate::api::browsing::position::{Position, news};
 use crate::api::survey::SurveyCache;
 use crate::api::{Indexing, Origin, Reading, Repository, Reviewer};
 use crate::index::ViewCache;
@@ -144,7 +144,6 @@ impl App {
         let progress = &|done, total| meter.report(Stage::Indexing, done, total);
         let indexing = Indexing { progress, view_cache: Some(&self.views), is_hurried: false };
         let mut reading = Reading::open(&repository, &address.commits.revision(), indexing)?;
-        refuse_redacted(&reading)?;
         reading.caller = Origin::Human;
         reading.refuses_newer = true;
         reading.uncommitted_hint = Some("this page shows only what is committed");

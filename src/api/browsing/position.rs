@@ -1,7 +1,7 @@
 //! Where a reading stands beside the newest commits, and what has come since.
 
 use crate::api::{OWN_SOURCE, Reading};
-use crate::git::{Ancestors, LoggedCommit, ObjectId};
+use crate::git::{Ancestors, KnowledgeCommit, LoggedCommit, ObjectId};
 use crate::knowledge::Bundle;
 use crate::knowledge::format::layout;
 use crate::message::error::{Error, Result};
@@ -21,8 +21,11 @@ pub struct Position {
 }
 
 impl Position {
+    /// Fails if the knowledge that is read may hold what was redacted since.
     pub fn of(reading: &Reading<'_>) -> Result<Self> {
         let (repository, code) = (reading.repository, &reading.code);
+        let tip = repository.knowledge_tip()?;
+        refuse_redacted(reading, tip)?;
         let commit = Ancestors::of(&code.repository).read(code.commit.id(), MAX_MESSAGE_BYTES);
         let head = repository.resolve("HEAD").ok().filter(|_| reading.pins.source == OWN_SOURCE);
         Ok(Self {
@@ -30,7 +33,7 @@ impl Position {
                 .and_then(|commit| commit.message.lines().next().map(str::to_owned))
                 .unwrap_or_default(),
             head: head.map(|head| head.to_string()),
-            newest_knowledge: repository.knowledge_tip()?.map(|tip| tip.id().to_string()),
+            newest_knowledge: tip.map(|tip| tip.id().to_string()),
         })
     }
 }
@@ -47,9 +50,9 @@ pub fn news(reading: &Reading<'_>, old: Option<&str>, new: &str) -> Result<Vec<L
 }
 
 /// Git keeps a commit that a redaction has replaced for a while, and a bookmark must not bring its text back.
-pub fn refuse_redacted(reading: &Reading<'_>) -> Result<()> {
+fn refuse_redacted(reading: &Reading<'_>, tip: Option<KnowledgeCommit>) -> Result<()> {
     let repository = reading.repository;
-    let Some((own, tip)) = reading.knowledge_commit.zip(repository.knowledge_tip()?) else { return Ok(()) };
+    let Some((own, tip)) = reading.knowledge_commit.zip(tip) else { return Ok(()) };
     if own != tip
         && Bundle::open(repository, Some(tip))?.has(layout::REDACTIONS)?
         && !repository.is_ancestor(own.id(), tip.id())

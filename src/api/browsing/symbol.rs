@@ -43,11 +43,10 @@ impl Request {
         reading.config()?;
         reading.with_both(|opened| {
             let (code, graph) = (opened.code, opened.code.graph()?);
-            let Ok(node) = graph.lookup(&self.symbol) else {
-                return Ok(match graph.matches(&self.symbol).len() {
-                    0 => Outcome::Unknown,
-                    several => Outcome::Ambiguous(several),
-                });
+            let node = match graph.meanings(&self.symbol)[..] {
+                [] => return Ok(Outcome::Unknown),
+                [only] => only,
+                ref several => return Ok(Outcome::Ambiguous(several.len())),
             };
             let incoming = graph.relations.incoming(node);
             let effort = match self.is_thorough {
