@@ -8,13 +8,13 @@ use serde_json::Value;
 use crate::knowledge::{self, ASSERTIONS};
 use crate::measure::measure;
 use crate::scratch::{OURS, Scratch, report};
+use crate::team::KNOWLEDGE_REF;
 
 pub const FLAG: &str = "--signed";
 const CLAIMS: usize = 10_000;
 const RUNS: usize = 41;
 const IDS_PER_COMMAND: usize = 1000;
 const KEY_KINDS: [&str; 3] = ["ed25519", "ecdsa", "rsa"];
-const KNOWLEDGE_REF: &str = "refs/ctx/knowledge";
 
 /// A commit with a policy, and a knowledge commit in which every claim is approved as that policy asks.
 struct Pins {

@@ -10,7 +10,7 @@ use crate::scratch::{OURS, Scratch, file_to_edit, report};
 pub const FLAG: &str = "--team";
 pub const CLAIMS: &str = "10000";
 const RUNS: usize = 21;
-const KNOWLEDGE_REF: &str = "refs/ctx/knowledge";
+pub const KNOWLEDGE_REF: &str = "refs/ctx/knowledge";
 
 pub struct Team<'t> {
     pub scratch: Scratch,

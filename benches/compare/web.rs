@@ -10,13 +10,12 @@ use serde_json::Value;
 
 use crate::measure::median;
 use crate::scratch::{OURS, Scratch};
-use crate::team::{CLAIMS, Team, path_of};
+use crate::team::{CLAIMS, KNOWLEDGE_REF, Team, path_of};
 
 pub const FLAG: &str = "--web";
 /// So many claims, files and symbols are shown, and so many decisions are made.
 const SAMPLES: usize = 40;
 const RUNS: usize = 3;
-const KNOWLEDGE_REF: &str = "refs/ctx/knowledge";
 
 struct Browser {
     server: Child,

@@ -24,7 +24,7 @@ pub const DEFAULT_BUDGET: usize = 2500;
 pub const DEFAULT_MAX_NODES: usize = 24;
 pub const MAX_NODES: usize = 1000;
 /// Enough for the commit and the codes of all warnings.
-const MIN_BUDGET: usize = 40;
+pub const MIN_BUDGET: usize = 40;
 pub const BYTES_PER_TOKEN: usize = 4;
 
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]

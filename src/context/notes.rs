@@ -56,6 +56,12 @@ impl Notes {
         Self::gather(knowledge, (&[], &[]), &own, others)
     }
 
+    /// Those that were not mined, with the ones to recheck first.
+    #[cfg(feature = "web")]
+    pub fn written_claims(&self) -> impl Iterator<Item = &Admitted> {
+        self.claims_to_recheck.iter().chain(&self.code_knowledge).filter(|claim| claim.rule.is_none())
+    }
+
     /// Only what people and agents wrote.
     pub fn written_about(
         knowledge: &Knowledge<'_>,

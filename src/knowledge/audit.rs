@@ -184,10 +184,7 @@ impl<'i> Knowledge<'i> {
     }
 
     pub fn assess_section(&self, section: &CitingSection) -> Result<Assessment> {
-        self.assess_section_of(
-            self.page(&format!("{}/{}", layout::PAGES, section.entry.page)).as_ref(),
-            section,
-        )
+        self.assess_section_of(self.page(&layout::page_path(&section.entry.page)).as_ref(), section)
     }
 
     /// For a page that is open already.
@@ -276,7 +273,7 @@ impl<'i> Knowledge<'i> {
     pub fn broken(&self) -> Result<Vec<Broken>> {
         let (mut broken, entries) = (self.catalog.all_flaws(), self.catalog.citations(None));
         for of_page in entries.chunk_by(|one, other| one.page == other.page) {
-            let page = self.page(&format!("{}/{}", layout::PAGES, of_page[0].page));
+            let page = self.page(&layout::page_path(&of_page[0].page));
             broken.extend(
                 super::pages::lost_sections(page.as_ref(), of_page)
                     .map(|reason| Broken { path: layout::STRUCTURE.to_owned(), reason }),

@@ -133,6 +133,11 @@ impl<'v> Catalog<'v> {
         self.0?.facts(self.find(path)?).setting(key)
     }
 
+    /// Of all pages, withheld ones too.
+    pub fn page_paths(self) -> impl Iterator<Item = &'v str> {
+        self.files_of(layout::PAGES, Role::Page).map(move |file| self.path(file))
+    }
+
     /// What the sections of one page cite, or those of all.
     pub fn citations(self, page: Option<&str>) -> Vec<Entry> {
         let start = page.map_or("\0".to_owned(), |page| documents::section_key(page, ""));
@@ -149,10 +154,7 @@ impl<'v> Catalog<'v> {
         // Another clone may have cited for a page while it was redacted.
         let is_redacted =
             |file: String| self.find(&file).is_none() && self.redactions(&file).next().is_some();
-        settings
-            .filter_map(entry)
-            .filter(|entry| !is_redacted(format!("{}/{}", layout::PAGES, entry.page)))
-            .collect()
+        settings.filter_map(entry).filter(|entry| !is_redacted(layout::page_path(&entry.page))).collect()
     }
 
     pub fn citations_of(self, page: &str, section: &str) -> Citations {

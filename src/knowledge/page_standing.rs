@@ -53,8 +53,7 @@ impl Knowledge<'_> {
 
     /// In the order of their paths. Empty without a policy.
     pub(super) fn page_standings(&self) -> Result<Vec<PageStanding>> {
-        let files = self.catalog.files_of(layout::PAGES, Role::Page);
-        files.filter_map(|file| self.page_standing(self.catalog.path(file)).transpose()).collect()
+        self.catalog.page_paths().filter_map(|file| self.page_standing(file).transpose()).collect()
     }
 
     pub fn waiting_pages(&self) -> Result<Vec<PageStanding>> {

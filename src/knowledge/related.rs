@@ -57,7 +57,7 @@ impl Knowledge<'_> {
                     for anchor in self.catalog.citations_of(&key.page, &key.id).anchors {
                         is_about = is_about || distance(&anchor, &self.place(&anchor)?).is_some();
                     }
-                    let file = format!("{}/{}", layout::PAGES, key.page);
+                    let file = layout::page_path(&key.page);
                     match is_about.then(|| self.page_standing(&file)).transpose()?.flatten() {
                         Some(page) if page.clearance() == Clearance::AwaitsReview => {
                             related.awaiting_pages.push(page.id)

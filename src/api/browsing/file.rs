@@ -102,7 +102,7 @@ impl About<'_, '_> {
     fn sections(&self, file: FileId, lines: &LineRange) -> Result<Vec<Note>> {
         let (knowledge, mut notes) = (self.knowledge, Vec::new());
         for key in knowledge.about(Topic::Lines(file, *lines.start(), *lines.end()))?.sections {
-            let Some(page) = knowledge.page(&format!("{}/{}", layout::PAGES, key.page)) else { continue };
+            let Some(page) = knowledge.page(&layout::page_path(&key.page)) else { continue };
             let AssessedSection { cited, assessment, references } =
                 knowledge.assessed_section(&page, &key.id)?;
             let places = self.places(&cited.entry.citations.anchors, &references);

@@ -6,7 +6,6 @@ use crate::api::reading::withheld_pages_warning;
 use crate::api::{Answer, Reading};
 use crate::context::{broken_warning, unavailable_warning};
 use crate::knowledge::Admitted;
-use crate::knowledge::format::layout::{self, Role};
 use crate::message::error::Result;
 
 pub struct Usable {
@@ -22,8 +21,7 @@ pub fn all(reading: &Reading<'_>) -> Result<Answer<Usable>> {
     reading.refuse_pages()?;
     let withheld = withheld_pages_warning(&reading.withheld_pages()?);
     reading.with_knowledge(|knowledge| {
-        let (mut usable, catalog) =
-            (Usable { claims: Vec::new(), pages: Vec::new(), left_out: 0 }, knowledge.catalog);
+        let mut usable = Usable { claims: Vec::new(), pages: Vec::new(), left_out: 0 };
         for standing in knowledge.all_standings()? {
             let Some(claim) = knowledge.admit(&standing)?.filter(|claim| claim.usable) else {
                 usable.left_out += usize::from(standing.is_current());
@@ -33,7 +31,7 @@ pub fn all(reading: &Reading<'_>) -> Result<Answer<Usable>> {
                 .claims
                 .push((claim, exhibit::of_all(knowledge, &standing.claim.anchors, &standing.placements)?));
         }
-        for file in catalog.files_of(layout::PAGES, Role::Page).map(|file| catalog.path(file)) {
+        for file in knowledge.catalog.page_paths() {
             if let Some(page) = knowledge.admits_page(file)?.then(|| knowledge.page(file)).flatten() {
                 usable.pages.push(Content::of(knowledge, &page)?);
             }

@@ -89,6 +89,11 @@ impl Entry {
         !self.withheld && !self.verdict.is_alarm()
     }
 
+    /// Whether it is live, and violated or to be rechecked.
+    pub fn is_doubtful(&self) -> bool {
+        self.is_live() && self.verdict.is_alarm()
+    }
+
     /// Why it is in the review queue, if it is.
     pub fn reason(&self) -> Option<Reason> {
         self.queued.as_ref().map(|(reason, _)| *reason)

@@ -32,8 +32,7 @@ impl Survey {
         entries[..claims].sort_by(|one, other| one.queued.cmp(&other.queued));
         let likely =
             entries.extract_if(.., |entry| entry.reason() == Some(Reason::Likely) && !request.all).count();
-        let is_doubtful = |entry: &&Arc<Entry>| entry.is_page && entry.is_live() && entry.verdict.is_alarm();
-        let doubtful_pages = self.entries.iter().filter(is_doubtful).count();
+        let doubtful_pages = self.entries.iter().filter(|entry| entry.is_page && entry.is_doubtful()).count();
         Ok(self.answer(reading, Listed { entries, likely, doubtful_pages }, None))
     }
 }

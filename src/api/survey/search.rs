@@ -77,7 +77,7 @@ impl StatusFilter {
     fn accepts(self, entry: &Entry) -> bool {
         match self {
             Self::Usable => entry.is_usable(),
-            Self::Doubtful => entry.is_live() && entry.verdict.is_alarm(),
+            Self::Doubtful => entry.is_doubtful(),
             Self::Withheld => entry.withheld && entry.status != Some(Status::Superseded),
             _ => entry.status.is_some_and(|status| status.name() == self.name()),
         }

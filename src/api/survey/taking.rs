@@ -117,6 +117,5 @@ impl Work {
 }
 
 fn all_pages(knowledge: &Knowledge<'_>) -> Vec<String> {
-    let catalog = knowledge.catalog;
-    catalog.files_of(layout::PAGES, Role::Page).map(|file| catalog.path(file).to_owned()).collect()
+    knowledge.catalog.page_paths().map(str::to_owned).collect()
 }

@@ -214,8 +214,10 @@ impl<'v> Relations<'v> {
     fn references_naming(&self, file: FileId, names: &BTreeSet<&str>) -> impl Iterator<Item = &'v Reference> {
         let facts = self.symbols.facts(file);
         let has_many = names.len() > MANY_NAMES;
-        let mut texts: Vec<Text> =
-            names.iter().take_while(|_| !has_many).filter_map(|name| facts.find_text(name)).collect();
+        let mut texts: Vec<Text> = Vec::new();
+        if !has_many {
+            texts.extend(names.iter().filter_map(|name| facts.find_text(name)));
+        }
         texts.sort_unstable();
         facts.references.iter().filter(move |reference| match facts.expression(reference.target) {
             Expression::Import(..) | Expression::File(_) => {

@@ -155,6 +155,11 @@ pub fn page_name(file: &str) -> &str {
     file.strip_prefix("knowledge/").unwrap_or(file)
 }
 
+/// The reverse of [`page_name`].
+pub fn page_path(name: &str) -> String {
+    format!("{PAGES}/{name}")
+}
+
 /// Refuses a path that could leave its folder, or that git or some file system cannot check out.
 pub fn check_path(file: &str) -> Result<()> {
     let is_unsafe = |name: &str| {

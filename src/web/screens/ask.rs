@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::{Content, Visit, features, picture};
-use crate::api::context::{self, BYTES_PER_TOKEN, DEFAULT_BUDGET, DEFAULT_MAX_NODES};
+use crate::api::context::{self, BYTES_PER_TOKEN, DEFAULT_BUDGET, DEFAULT_MAX_NODES, MIN_BUDGET};
 use crate::api::{Explanation, Level, Packet};
 use crate::message::error::Result;
 use crate::message::quote::shorten;
@@ -38,7 +38,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
                 }
                 label {
                     "Budget in tokens"
-                    input type="number" name="budget" min="40" value=(budget);
+                    input type="number" name="budget" min=(MIN_BUDGET) value=(budget);
                 }
                 button.primary { "Ask" }
             }
@@ -143,8 +143,7 @@ fn links_of(visit: &Visit<'_>, packet: &Packet) -> BTreeMap<String, String> {
 fn knowledge(visit: &Visit<'_>, packet: &Packet) -> Markup {
     let notes = &packet.notes;
     let claims =
-        notes.claims_to_recheck.iter().chain(&notes.code_knowledge).filter(|claim| claim.rule.is_none());
-    let claims = claims.map(|claim| (Screen::Claim, claim.id.as_str(), &claim.text, claim.verdict));
+        notes.written_claims().map(|claim| (Screen::Claim, claim.id.as_str(), &claim.text, claim.verdict));
     let sections =
         notes.sections.iter().map(|section| (Screen::Page, &*section.path, &section.title, section.verdict));
     let all = Vec::from_iter(claims.chain(sections));

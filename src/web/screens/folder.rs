@@ -82,16 +82,7 @@ pub fn header(visit: &Visit<'_>, here: &str) -> Markup {
                     (path::file_name(here))
                 }
             }
-            form role="search" action=(Screen::Code.path()) {
-                (visit.commit_fields())
-                input
-                    type="search"
-                    name="q"
-                    value=(visit.address.query.q)
-                    aria-label="Find a file"
-                    placeholder="Find a file"
-                    data-key="/";
-            }
+            (visit.search_form("Find a file", &visit.address.query.q))
         }
     }
 }

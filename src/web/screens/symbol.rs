@@ -271,9 +271,7 @@ fn card(title: &str, total: usize, rows: Vec<Markup>, none: Markup, remark: Mark
 }
 
 fn knowledge(visit: &Visit<'_>, Details { notes, .. }: &Details) -> Markup {
-    let written = Vec::from_iter(
-        notes.claims_to_recheck.iter().chain(&notes.code_knowledge).filter(|claim| claim.rule.is_none()),
-    );
+    let written = Vec::from_iter(notes.written_claims());
     html! {
         @if !written.is_empty() || !notes.sections.is_empty() {
             section.card {

@@ -17,18 +17,7 @@ pub fn symbol_link(visit: &Visit<'_>, id: &str) -> Markup {
 }
 
 pub fn form(visit: &Visit<'_>, words: &str) -> Markup {
-    html! {
-        form role="search" action=(Screen::Symbol.path()) {
-            (visit.commit_fields())
-            input
-                type="search"
-                name="q"
-                value=(words)
-                aria-label="Find a symbol"
-                placeholder="Find a symbol"
-                data-key="/";
-        }
-    }
+    visit.search_form("Find a symbol", words)
 }
 
 /// `notice` says why a symbol is searched for, and not shown.

@@ -57,6 +57,16 @@ impl<'a> Visit<'a> {
         hidden_fields(&self.address.to(self.address.screen))
     }
 
+    /// Sends its words to this screen. `label` says what they find.
+    pub fn search_form(&self, label: &str, words: &str) -> Markup {
+        html! {
+            form role="search" action=(self.address.screen.path()) {
+                (self.commit_fields())
+                input type="search" name="q" value=(words) aria-label=(label) placeholder=(label) data-key="/";
+            }
+        }
+    }
+
     /// An empty `at` is the source's usual commit.
     fn in_source(&self, source: &str, at: &str) -> Address {
         let source = if source == OWN_SOURCE { String::new() } else { source.to_owned() };
