@@ -11,9 +11,9 @@ use super::{Answer, ClaimRecord, Indexing, Reading, Repository, Revision};
 use crate::knowledge::Standing;
 use crate::knowledge::format::OWN_SOURCE;
 use crate::message::error::{Error, Result};
+use crate::sync;
 pub use crate::sync::hook_file::{HookFile, Options, Outcome, install, leaves_out_lfs, uninstall};
 use crate::sync::pushes::{self, Push};
-use crate::{extract, sync};
 
 pub struct Request<'a> {
     /// The name of the remote that is pushed to, or its address.
@@ -60,7 +60,6 @@ pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexi
         if push.base.is_some() && push.paths.is_empty() {
             continue;
         }
-        extract::prepare_for(&push.paths);
         let mut found =
             head.over(OWN_SOURCE, push.code.clone())?.with_both(|opened| findings(opened, &push))?;
         found.is_head = push.code.commit == head.snapshot.commit;

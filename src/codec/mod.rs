@@ -3,6 +3,7 @@
 pub mod bulk;
 pub mod form;
 pub mod hex;
+pub mod interner;
 pub mod varint;
 pub mod xml;
 pub mod yaml;

@@ -1,11 +1,12 @@
 //! LEB128 numbers and length-prefixed bytes, the encoding of term lists and postings.
 
-pub fn put(out: &mut Vec<u8>, mut number: u32) {
+#[inline]
+pub fn put(out: &mut impl Extend<u8>, mut number: u32) {
     while number >= 0x80 {
-        out.push(number as u8 | 0x80);
+        out.extend([number as u8 | 0x80]);
         number >>= 7;
     }
-    out.push(number as u8);
+    out.extend([number as u8]);
 }
 
 pub fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {

@@ -159,9 +159,7 @@ impl Source {
         let mut hits = Vec::new();
         for line in within {
             let text = self.text(line..line + 1);
-            words::each_word(text, |word| {
-                words::each_term(word, |term| hits.extend(query.position(term).map(|term| (line, term))))
-            });
+            words::each_term(text, |term| hits.extend(query.position(term).map(|term| (line, term))));
         }
         Hits(hits)
     }

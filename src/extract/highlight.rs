@@ -1,14 +1,13 @@
 //! Sorts the tokens of a text into the few classes that a reader tells apart by colour.
 //!
-//! It goes by how grammars usually name their nodes. That suits all of them at once, and spares the wait for a query to
-//! compile.
+//! It goes by how grammars usually name their nodes. That suits all of them at once.
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::extract::Format;
 use crate::extract::languages::LANGUAGES;
+use crate::extract::loaded;
+use crate::extract::syntax::Node;
 use crate::extract::syntax::parse::parse;
 use crate::extract::text::MAX_INDEXED_BYTES;
 
@@ -36,7 +35,8 @@ pub struct Token {
 pub fn tokens(path: &str, text: &str) -> Vec<Token> {
     let language =
         Format::of(path).of_script(text).language().filter(|_| text.len() as u64 <= MAX_INDEXED_BYTES);
-    let Some((language, grammar)) = language.and_then(|language| Some((language, language.grammar?))) else {
+    let Some((language, grammar)) = language.and_then(|language| Some((language, &loaded(language)?.0)))
+    else {
         return Vec::new();
     };
     // To PHP's grammar, a fragment without the opening tag is HTML.
@@ -55,7 +55,7 @@ pub fn tokens(path: &str, text: &str) -> Vec<Token> {
     }
     let code = script.as_ref().map_or(text, |script| &script.code);
     let mut tokens: Vec<Token> = Vec::new();
-    for tree in parse(&grammar(), language.syntax, code).0 {
+    for tree in parse(grammar, language.syntax, code).0 {
         let mut pending = vec![(tree.root_node(), false)];
         while let Some((node, is_defined)) = pending.pop() {
             let range = node.byte_range();
@@ -67,7 +67,7 @@ pub fn tokens(path: &str, text: &str) -> Vec<Token> {
                 Some(_) => {}
                 None => {
                     let (name, start) = (defined_name(node), pending.len());
-                    pending.extend(node.children(&mut node.walk()).map(|child| (child, Some(child) == name)));
+                    pending.extend(node.children().map(|child| (child, Some(child) == name)));
                     pending[start..].reverse();
                 }
             }
@@ -99,10 +99,10 @@ fn class_of(node: Node<'_>, text: &str, is_defined: bool) -> Option<Class> {
         "integer", "int", "float", "floating", "number", "real", "true", "false", "boolean", "null", "nil",
         "none", "atom",
     ]) && !has(&["type"])
-        && node.child_count() <= 1
+        && node.child(1).is_none()
     {
         Some(Class::Constant)
-    } else if node.child_count() > 0 {
+    } else if !node.is_leaf() {
         None
     } else if is_defined {
         Some(Class::Definition)

@@ -26,7 +26,7 @@ use std::sync::OnceLock;
 use facts::{Facts, FactsBuilder};
 pub use file_kind::{Format, Role};
 use languages::LANGUAGES;
-use syntax::Rules;
+use syntax::{Grammar, Rules};
 pub use syntax::{Language, METHODS, Purpose};
 use text::Decoded;
 pub use text::Skip;
@@ -77,7 +77,7 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
     let mut builder = FactsBuilder::default();
     let mut parse = Parse::Complete;
     if let Some(language) = format.language() {
-        parse = syntax::extract(language, rules_of(language), &text, script.as_ref(), &mut builder);
+        parse = syntax::extract(language, loaded(language), &text, script.as_ref(), &mut builder);
     }
     if let Some(manifest) = format.manifest() {
         match (manifest.read)(&text) {
@@ -95,20 +95,15 @@ pub fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
     })
 }
 
-/// Starts to compile the queries that these files will need, which takes longer than parsing a few of them.
-pub fn prepare_for<'p>(paths: impl IntoIterator<Item = &'p String>) {
-    let languages: Vec<_> = paths.into_iter().filter_map(|path| Format::of(path).language()).collect();
-    std::thread::spawn(move || {
-        for language in languages {
-            rules_of(language);
-        }
-    });
-}
-
-/// Compiled on first use, because answering from the index never needs them. `None` without a grammar.
-fn rules_of(language: &Language) -> Option<&'static Rules> {
-    static RULES: [OnceLock<Rules>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+/// A language's grammar and queries, read on first use. `None` if it has no grammar.
+fn loaded(language: &Language) -> Option<&'static (Grammar, Rules)> {
+    static LOADED: [OnceLock<(Grammar, Rules)>; LANGUAGES.len()] =
+        [const { OnceLock::new() }; LANGUAGES.len()];
     let grammar = language.grammar?;
     let position = LANGUAGES.iter().position(|known| std::ptr::eq(*known, language))?;
-    Some(RULES[position].get_or_init(|| Rules::compile(language, &grammar())))
+    Some(LOADED[position].get_or_init(|| {
+        let grammar = Grammar::new(grammar());
+        let rules = Rules::compile(language, &grammar);
+        (grammar, rules)
+    }))
 }

@@ -3,11 +3,18 @@
 //! The encoding is a run of varints: the number of lines, the number of definitions and each one's length in terms,
 //! then the terms in byte order, each as its text, its counts, and its places as a length-prefixed run.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::facts::{DefinitionId, Facts};
 use super::words;
+use crate::codec::interner::Interner;
 use crate::codec::varint::{self, Cursor};
+
+/// To size the tables of a file, so that few have to grow.
+const BYTES_PER_NEW_WORD: usize = 24;
+const MAX_EXPECTED_WORDS: usize = 1500;
 
 pub struct Term<'a> {
     pub text: &'a [u8],
@@ -56,36 +63,35 @@ pub fn line_count(bytes: &[u8]) -> u32 {
 }
 
 pub fn encode(text: &str, facts: Facts<'_>) -> Vec<u8> {
-    let mut counter = Counter::default();
+    let mut counter = Counter::for_text(text);
     let mut lengths = vec![0; facts.definition_count()];
     let owners = owner_of_each_line(facts);
-    for (index, line) in text.lines().enumerate() {
-        let owner = owners.get(index + 1).copied().flatten();
-        counter.visit(line, |tally| {
-            tally.in_body += 1;
-            if let Some(owner) = owner {
-                lengths[owner.index()] += 1;
-                tally.place(owner).count += 1;
-            }
-        });
+    // Each stretch of lines with one owner is read in one go.
+    let mut line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
+    let mut start = 0;
+    for stretch in owners.get(1..).unwrap_or_default().chunk_by(|one, other| one == other) {
+        let end = line_starts.nth(stretch.len() - 1).unwrap_or(text.len());
+        let count = counter.count_body(&text[start..end], stretch[0]);
+        stretch[0].into_iter().for_each(|owner| lengths[owner.index()] += count);
+        start = end;
     }
+    counter.count_body(&text[start..], None);
     for (id, definition) in facts.definitions() {
-        counter.visit(facts.text(definition.name), |tally| {
-            tally.in_names += 1;
-            tally.place(id).in_name = true;
-        });
+        counter.count_name(facts.text(definition.name), id);
     }
 
     let mut out = Vec::new();
-    varint::put(&mut out, text.lines().count() as u32);
+    let has_open_line = !text.is_empty() && !text.ends_with('\n');
+    varint::put(
+        &mut out,
+        memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32 + u32::from(has_open_line),
+    );
     varint::put(&mut out, lengths.len() as u32);
     lengths.into_iter().for_each(|length| varint::put(&mut out, length));
-    let mut terms: Vec<_> = counter.ids.into_iter().collect();
-    terms.sort_unstable();
     let mut places = Vec::new();
-    for (term, id) in terms {
-        let tally = &mut counter.tallies[id as usize];
-        varint::put_bytes(&mut out, term.as_bytes());
+    for number in counter.terms.sorted() {
+        let tally = &mut counter.tallies[number];
+        varint::put_bytes(&mut out, counter.terms.get(number));
         varint::put(&mut out, tally.in_body);
         varint::put(&mut out, tally.in_names);
         places.clear();
@@ -97,6 +103,7 @@ pub fn encode(text: &str, facts: Facts<'_>) -> Vec<u8> {
         }
         varint::put_bytes(&mut out, &places);
     }
+    out.shrink_to_fit();
     out
 }
 
@@ -128,30 +135,62 @@ impl Tally {
 }
 
 /// Code repeats its words, so each distinct word is split and stemmed only once.
-#[derive(Default)]
 struct Counter<'t> {
-    ids: FxHashMap<Box<str>, u32>,
+    terms: Interner,
+    /// By the number of its term.
     tallies: Vec<Tally>,
-    words: FxHashMap<&'t str, std::ops::Range<usize>>,
+    /// Where the numbers of each word's terms lie in `terms_of_words`.
+    words: FxHashMap<&'t str, Range<u32>>,
     terms_of_words: Vec<u32>,
+    splitter: words::Splitter,
 }
 
 impl<'t> Counter<'t> {
+    fn for_text(text: &str) -> Self {
+        let expected = (text.len() / BYTES_PER_NEW_WORD).min(MAX_EXPECTED_WORDS);
+        Self {
+            terms: Interner::with_capacity(expected),
+            tallies: Vec::with_capacity(expected),
+            words: FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher),
+            terms_of_words: Vec::new(),
+            splitter: words::Splitter::default(),
+        }
+    }
+
+    /// Gives the number of terms in `text`.
+    fn count_body(&mut self, text: &'t str, owner: Option<DefinitionId>) -> u32 {
+        let mut count = 0;
+        self.visit(text, |tally| {
+            count += 1;
+            tally.in_body += 1;
+            owner.into_iter().for_each(|owner| tally.place(owner).count += 1);
+        });
+        count
+    }
+
+    fn count_name(&mut self, name: &'t str, definition: DefinitionId) {
+        self.visit(name, |tally| {
+            tally.in_names += 1;
+            tally.place(definition).in_name = true;
+        });
+    }
+
     fn visit(&mut self, text: &'t str, mut count: impl FnMut(&mut Tally)) {
         words::each_word(text, |word| {
             let range = self.words.entry(word).or_insert_with(|| {
-                let start = self.terms_of_words.len();
-                words::each_term(word, |term| {
-                    let id = self.ids.get(term).copied().unwrap_or_else(|| {
-                        self.ids.insert(term.into(), self.tallies.len() as u32);
+                let start = self.terms_of_words.len() as u32;
+                self.splitter.each_term(word, |term| {
+                    let number = self.terms.intern(term.as_bytes());
+                    if number == self.tallies.len() {
                         self.tallies.push(Tally::default());
-                        self.tallies.len() as u32 - 1
-                    });
-                    self.terms_of_words.push(id);
+                    }
+                    self.terms_of_words.push(number as u32);
                 });
-                start..self.terms_of_words.len()
+                start..self.terms_of_words.len() as u32
             });
-            self.terms_of_words[range.clone()].iter().for_each(|&id| count(&mut self.tallies[id as usize]));
+            for &number in &self.terms_of_words[range.start as usize..range.end as usize] {
+                count(&mut self.tallies[number as usize]);
+            }
         });
     }
 }

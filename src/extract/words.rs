@@ -6,6 +6,17 @@
 /// Longer words are hashes and encoded data, which nobody searches for by part.
 const MAX_WORD_BYTES: usize = 80;
 
+/// For each character of ASCII.
+const IS_IN_WORD: [bool; 128] = {
+    let mut table = [false; 128];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 /// Calls `found` with each identifier, number or run of unspaced script in `text`.
 pub fn each_word<'t>(text: &'t str, mut found: impl FnMut(&'t str)) {
     #[derive(PartialEq, Clone, Copy)]
@@ -14,65 +25,91 @@ pub fn each_word<'t>(text: &'t str, mut found: impl FnMut(&'t str)) {
         Spaced,
         Unspaced,
     }
-    let (mut start, mut current) = (0, Class::Gap);
-    for (offset, character) in text.char_indices() {
-        let class = match character {
-            'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => Class::Spaced,
-            '\0'..='\x7f' => Class::Gap,
-            _ if is_unspaced(character) => Class::Unspaced,
-            _ if character.is_alphanumeric() => Class::Spaced,
-            _ => Class::Gap,
-        };
+    let class_at = |offset: usize| match text.as_bytes()[offset] {
+        byte @ 0..=0x7f => (if IS_IN_WORD[usize::from(byte)] { Class::Spaced } else { Class::Gap }, 1),
+        _ => {
+            let character = text[offset..].chars().next().unwrap_or_default();
+            let class = match character {
+                _ if is_unspaced(character) => Class::Unspaced,
+                _ if character.is_alphanumeric() => Class::Spaced,
+                _ => Class::Gap,
+            };
+            (class, character.len_utf8())
+        }
+    };
+    let mut start = 0;
+    let mut current = Class::Gap;
+    let mut offset = 0;
+    while offset < text.len() {
+        let (class, length) = class_at(offset);
         if class != current {
             if current != Class::Gap {
                 found(&text[start..offset]);
             }
             (start, current) = (offset, class);
         }
+        offset += length;
     }
     if current != Class::Gap {
         found(&text[start..]);
     }
 }
 
-/// Calls `found` with each term of one word from [`each_word`].
-pub fn each_term(word: &str, mut found: impl FnMut(&str)) {
-    if word.starts_with(is_unspaced) {
-        let bounds: Vec<usize> = word.char_indices().map(|(offset, _)| offset).chain([word.len()]).collect();
-        return bounds
-            .windows(bounds.len().min(3))
-            .for_each(|pair| found(&word[pair[0]..pair[pair.len() - 1]]));
-    }
-    if word.len() > MAX_WORD_BYTES {
-        return;
-    }
-    let (mut whole, mut count) = (String::with_capacity(word.len()), 0);
-    let mut term = String::with_capacity(word.len());
-    each_part(word, |part| {
-        term.clear();
-        if part.is_ascii() {
-            term.push_str(part);
-            term.make_ascii_lowercase();
-        } else {
-            term.push_str(&part.to_lowercase());
+/// Splits words into terms, and keeps its buffers from one word to the next.
+#[derive(Default)]
+pub struct Splitter {
+    whole: String,
+    term: String,
+}
+
+impl Splitter {
+    /// Calls `found` with each term of one word from [`each_word`].
+    pub fn each_term(&mut self, word: &str, mut found: impl FnMut(&str)) {
+        if word.starts_with(is_unspaced) {
+            let bounds: Vec<usize> =
+                word.char_indices().map(|(offset, _)| offset).chain([word.len()]).collect();
+            return bounds
+                .windows(bounds.len().min(3))
+                .for_each(|pair| found(&word[pair[0]..pair[pair.len() - 1]]));
         }
-        whole.push_str(&term);
-        count += 1;
-        if term.len() > 1 && !is_stop_word(&term) {
-            stem(&mut term);
-            found(&term);
+        if word.len() > MAX_WORD_BYTES {
+            return;
         }
-    });
-    if count > 1 {
-        stem(&mut whole);
-        found(&whole);
+        let Self { whole, term } = self;
+        whole.clear();
+        let mut count = 0;
+        each_part(word, |part| {
+            term.clear();
+            if part.is_ascii() {
+                term.push_str(part);
+                term.make_ascii_lowercase();
+            } else {
+                term.push_str(&part.to_lowercase());
+            }
+            whole.push_str(term);
+            count += 1;
+            if term.len() > 1 && !is_stop_word(term) {
+                stem(term);
+                found(term);
+            }
+        });
+        if count > 1 {
+            stem(whole);
+            found(whole);
+        }
     }
+}
+
+/// Calls `found` with each term of `text`.
+pub fn each_term(text: &str, mut found: impl FnMut(&str)) {
+    let mut splitter = Splitter::default();
+    each_word(text, |word| splitter.each_term(word, &mut found));
 }
 
 /// The terms of `text`, in order and with repeats.
 pub fn terms(text: &str) -> Vec<String> {
     let mut terms = Vec::new();
-    each_word(text, |word| each_term(word, |term| terms.push(term.to_owned())));
+    each_term(text, |term| terms.push(term.to_owned()));
     terms
 }
 

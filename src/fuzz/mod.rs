@@ -2,7 +2,7 @@
 //!
 //! Each runs a few hundred seeded cases. `FUZZ_SECONDS=180 cargo test --lib fuzz` runs each for that long, from a new seed.
 
-mod source;
+pub mod source;
 
 use std::time::{Duration, Instant};
 
@@ -46,7 +46,7 @@ pub fn with_edits(samples: usize, check: impl Fn(usize, &[Edit])) {
 }
 
 /// Each edit takes out a piece, and puts a token or another piece in its place.
-fn fuzz(samples: &[&str], parse: impl Fn(usize, &str)) {
+pub fn fuzz(samples: &[&str], parse: impl Fn(usize, &str)) {
     with_edits(samples.len(), |sample, edits| {
         let mut text = samples[sample].to_owned();
         for &(at, length, from, token) in edits {

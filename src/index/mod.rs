@@ -15,6 +15,7 @@ mod layer;
 mod memo;
 mod pages;
 mod policy;
+mod postings;
 mod sourced;
 mod tree_view;
 mod update;

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use gix::ObjectId;
-use rustc_hash::FxHashMap;
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromZeros, IntoBytes};
 
@@ -11,7 +10,7 @@ use super::gather::Gathered;
 use super::keys::each_key;
 use super::layer::{File, Footer, Layer, Section, Span, Totals};
 use super::pages::PageWriter;
-use crate::codec::varint;
+use super::postings::Postings;
 use crate::extract::facts::Facts;
 use crate::extract::{Skip, terms, words};
 use crate::git::path;
@@ -184,37 +183,6 @@ fn key_postings(gathered: &Gathered<'_>) -> (Vec<u8>, Vec<u8>) {
         });
     }
     postings.finish()
-}
-
-/// For each key, one more than the last file number added, and the list so far.
-#[derive(Default)]
-pub(super) struct Postings(FxHashMap<Box<[u8]>, (u32, Vec<u8>)>);
-
-impl Postings {
-    /// Files must come in ascending order. A file that repeats a key counts once.
-    pub fn add(&mut self, key: &[u8], file: usize, counts: &[u32]) {
-        let (next, list) = match self.0.get_mut(key) {
-            Some(known) => known,
-            None => self.0.entry(key.into()).or_default(),
-        };
-        let Some(gap) = (file as u32).checked_sub(*next) else { return };
-        *next = file as u32 + 1;
-        varint::put(list, gap);
-        counts.iter().for_each(|&count| varint::put(list, count));
-    }
-
-    /// The dictionary, and the lists that it points into.
-    pub fn finish(self) -> (Vec<u8>, Vec<u8>) {
-        let mut entries: Vec<_> = self.0.into_iter().collect();
-        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let (mut dictionary, mut lists) = (fst::MapBuilder::memory(), Vec::new());
-        for (key, (_, list)) in entries {
-            cancel::checkpoint();
-            dictionary.insert(key, lists.len() as u64).expect("keys are distinct and sorted");
-            varint::put_bytes(&mut lists, &list);
-        }
-        (dictionary.into_inner().expect("writing to memory cannot fail"), lists)
-    }
 }
 
 fn spans(lengths: impl Iterator<Item = usize>) -> Vec<Span> {

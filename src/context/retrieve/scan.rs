@@ -49,6 +49,7 @@ pub struct Scanner<'a> {
     /// Code repeats its words, so each is split and stemmed once.
     known: FxHashMap<&'a str, Word>,
     parts: Vec<u32>,
+    splitter: words::Splitter,
 }
 
 #[derive(Clone)]
@@ -78,6 +79,7 @@ impl<'a> Scanner<'a> {
             lines: FxHashSet::default(),
             known: FxHashMap::with_capacity_and_hasher(USUAL_WORDS, FxBuildHasher),
             parts: Vec::new(),
+            splitter: words::Splitter::default(),
         };
         for (line, part) in query.lines().take(MAX_TASK_LINES) {
             let mut run = Vec::new();
@@ -133,7 +135,7 @@ impl<'a> Scanner<'a> {
     fn word(&mut self, word: &'a str) -> Word {
         let read = || {
             let start = self.parts.len();
-            words::each_term(word, |term| {
+            self.splitter.each_term(word, |term| {
                 self.parts.push(self.terms.position(term).map_or(OTHER, |position| position as u32))
             });
             let whole = self.parts[start..].last().copied().unwrap_or(OTHER);

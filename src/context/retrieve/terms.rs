@@ -128,14 +128,12 @@ impl Terms {
     /// For each part of the search, the share of a name's words that it has. A name that it has whole counts in full.
     pub fn name_coverage(&self, name: &str) -> Scores {
         let (mut found, mut last, mut count) = (Scores::default(), Scores::default(), 0);
-        words::each_word(name, |word| {
-            words::each_term(word, |term| {
-                let weights =
-                    self.position(term).map_or(Scores::default(), |position| self.all[position].weights);
-                last = weights.with(weights, |weight, _| f32::from(weight > 0.0));
-                found += last;
-                count += 1;
-            });
+        words::each_term(name, |term| {
+            let weights =
+                self.position(term).map_or(Scores::default(), |position| self.all[position].weights);
+            last = weights.with(weights, |weight, _| f32::from(weight > 0.0));
+            found += last;
+            count += 1;
         });
         found.with(last, |found, last| match count {
             0..3 => found / count.max(1) as f32,
@@ -150,7 +148,7 @@ impl Terms {
     /// The positions of the terms that `text` has, in order and each once.
     pub fn positions_in(&self, text: &str) -> Vec<usize> {
         let mut positions = Vec::new();
-        words::each_word(text, |word| words::each_term(word, |term| positions.extend(self.position(term))));
+        words::each_term(text, |term| positions.extend(self.position(term)));
         positions.sort_unstable();
         positions.dedup();
         positions

@@ -87,22 +87,22 @@ impl<'a> Facts<'a> {
         })
     }
 
-    pub fn text(self, text: Text) -> &'a str {
+    pub fn text(&self, text: Text) -> &'a str {
         std::str::from_utf8(self.bytes_of(text)).unwrap_or_default()
     }
 
     /// `None` if the file has no fact that mentions `wanted`.
-    pub fn find_text(self, wanted: &str) -> Option<Text> {
+    pub fn find_text(&self, wanted: &str) -> Option<Text> {
         let position =
             self.texts_in_order.binary_search_by(|&text| self.bytes_of(text).cmp(wanted.as_bytes()));
         position.ok().map(|position| self.texts_in_order[position])
     }
 
-    pub fn definition(self, id: DefinitionId) -> &'a Definition {
+    pub fn definition(&self, id: DefinitionId) -> &'a Definition {
         self.definitions.get(id.index()).unwrap_or_else(|| &self.fields[id.index() - self.definitions.len()])
     }
 
-    pub fn definition_count(self) -> usize {
+    pub fn definition_count(&self) -> usize {
         self.definitions.len()
     }
 
@@ -131,16 +131,16 @@ impl<'a> Facts<'a> {
         ids.zip(named(self.fields, name, |field| field.name))
     }
 
-    pub fn bindings_named(self, name: &str) -> &'a [Binding] {
+    pub fn bindings_named(&self, name: &str) -> &'a [Binding] {
         named(self.bindings, self.find_text(name), |binding| binding.name)
     }
 
-    pub fn expression(self, id: ExpressionId) -> Expression {
+    pub fn expression(&self, id: ExpressionId) -> Expression {
         self.expressions.get(id.index()).map_or(Expression::Unknown, PackedExpression::unpack)
     }
 
     /// The last name of a path such as `a.b.c`. Other expressions have none.
-    pub fn last_name(self, id: ExpressionId) -> Option<Text> {
+    pub fn last_name(&self, id: ExpressionId) -> Option<Text> {
         match self.expression(id) {
             Expression::Local(name)
             | Expression::Name(name, _)
@@ -162,12 +162,12 @@ impl<'a> Facts<'a> {
     }
 
     /// Of a parameter or an argument.
-    pub fn label(self, id: ExpressionId) -> Option<&'a str> {
+    pub fn label(&self, id: ExpressionId) -> Option<&'a str> {
         if let Expression::Labelled(label, _) = self.expression(id) { Some(self.text(label)) } else { None }
     }
 
     /// The first name of a path.
-    pub fn first_name(self, mut id: ExpressionId) -> Option<Text> {
+    pub fn first_name(&self, mut id: ExpressionId) -> Option<Text> {
         while let Expression::Member(object, _) = self.expression(id) {
             id = object;
         }
@@ -175,7 +175,7 @@ impl<'a> Facts<'a> {
     }
 
     /// Whether it is found by its namespace, and not as the member of something.
-    pub fn is_in_namespace(self, definition: &Definition) -> bool {
+    pub fn is_in_namespace(&self, definition: &Definition) -> bool {
         let is_nested_type =
             |parent| definition.kind.is_type() && self.definition(parent).space != definition.space;
         definition.owner_name == Text::EMPTY
@@ -184,7 +184,7 @@ impl<'a> Facts<'a> {
     }
 
     /// The name under which a use of this expression is indexed: its last name, or an imported module's.
-    pub fn key_name(self, id: ExpressionId) -> Option<&'a str> {
+    pub fn key_name(&self, id: ExpressionId) -> Option<&'a str> {
         let specifier = match self.expression(id) {
             Expression::Import(specifier, _) => specifier,
             Expression::File(written) => return Some(bare_stem(self.text(written))),
@@ -224,7 +224,7 @@ impl<'a> Facts<'a> {
     }
 
     /// The name of the type or definition that a definition is a member of.
-    pub fn container_name(self, definition: &Definition) -> Option<&'a str> {
+    pub fn container_name(&self, definition: &Definition) -> Option<&'a str> {
         let parent = || definition.parent.get().map(|parent| self.definition(parent).name);
         Some(definition.owner_name)
             .filter(|name| *name != Text::EMPTY)
@@ -250,12 +250,12 @@ impl<'a> Facts<'a> {
         self.settings_starting(DEPENDENCY_SETTING).map(|(_, name)| name)
     }
 
-    pub fn setting(self, wanted: &str) -> Option<&'a str> {
+    pub fn setting(&self, wanted: &str) -> Option<&'a str> {
         let key = self.find_text(wanted)?;
         self.settings.iter().find(|setting| setting.key == key).map(|setting| self.text(setting.value))
     }
 
-    fn bytes_of(self, text: Text) -> &'a [u8] {
+    fn bytes_of(&self, text: Text) -> &'a [u8] {
         let Some(previous) = text.index().checked_sub(1) else { return &[] };
         &self.text_bytes[self.text_ends[previous].get() as usize..self.text_ends[text.index()].get() as usize]
     }

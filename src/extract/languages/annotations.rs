@@ -1,8 +1,6 @@
 //! Reads the annotations of Java and Kotlin, and the attributes of C#, which differ only in their nodes' names.
 
-use tree_sitter::Node;
-
-use crate::extract::syntax::{Draft, named_children};
+use crate::extract::syntax::{Draft, Node, named_children};
 
 const HOLDERS: [&str; 2] = ["modifiers", "attribute_list"];
 const ANNOTATIONS: [&str; 3] = ["annotation", "marker_annotation", "attribute"];

@@ -3,12 +3,11 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::draft::{
     Declaration, Declares, Draft, DraftDefinition, DraftHeritage, MAX_DEPTH, field, named_children,
 };
 use super::terms::{MAX_LISTED, Term, TermId};
+use super::tree::Node;
 use crate::extract::facts::{Arity, Kind, Place, Traits};
 use crate::extract::syntax::{Pattern, Slot};
 
@@ -190,7 +189,7 @@ impl<'s> Draft<'s> {
                 _ => continue,
             };
             let (mut children, mut commas) = (Vec::new(), 0);
-            for child in node.children(&mut node.walk()) {
+            for child in node.children() {
                 commas += usize::from(child.kind() == ",");
                 if child.is_named() && !child.is_extra() && Some(child) != left_out {
                     children.push((commas, child));

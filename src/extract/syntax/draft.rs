@@ -5,10 +5,10 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter::Node;
 use typed_arena::Arena;
 
 use super::terms::{Term, TermId};
+use super::tree::Node;
 use crate::extract::facts::{Arity, GLOB, Kind, Place, Traits, Usage};
 use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::extract::semantics::Semantics;
@@ -242,7 +242,7 @@ impl<'s> Draft<'s> {
             return known;
         }
         let value = self.nested(|draft| (draft.syntax.value)(draft, node)).unwrap_or(TermId::UNKNOWN);
-        if value != TermId::UNKNOWN && node.child_count() > 0 {
+        if value != TermId::UNKNOWN && !node.is_leaf() {
             self.values.insert(node.id(), value);
         }
         value
@@ -410,18 +410,7 @@ impl<'s> Draft<'s> {
 
     /// Keeps later patterns away from every name in `node`.
     pub fn claim_all(&mut self, node: Node<'_>) {
-        let mut cursor = node.walk();
-        loop {
-            if cursor.goto_first_child() {
-                continue;
-            }
-            self.claim(cursor.node().start_byte());
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return;
-                }
-            }
-        }
+        self.claimed.extend(node.descendants().filter(|inner| inner.is_leaf()).map(Node::start_byte));
     }
 
     /// Gives a name its meaning, if it has none yet.
@@ -457,12 +446,12 @@ pub fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
 
 /// The named children of `node`, without comments.
 pub fn named_children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+    node.named_children().filter(|child| !child.is_extra()).collect()
 }
 
 /// The first child that has one of the kinds.
 pub fn child_of_kind<'t>(node: Node<'t>, kinds: &[&str]) -> Option<Node<'t>> {
-    node.children(&mut node.walk()).find(|child| kinds.contains(&child.kind()))
+    node.children().find(|child| kinds.contains(&child.kind()))
 }
 
 /// The names of a path, however its grammar nests them.
@@ -482,8 +471,5 @@ pub fn last_child(node: Node<'_>) -> Option<Node<'_>> {
 
 /// What follows the first `token` among the children of `node`.
 pub fn child_after<'t>(node: Node<'t>, token: &str) -> Option<Node<'t>> {
-    node.children(&mut node.walk())
-        .skip_while(|child| child.kind() != token)
-        .skip(1)
-        .find(|child| !child.is_extra())
+    node.children().skip_while(|child| child.kind() != token).skip(1).find(|child| !child.is_extra())
 }

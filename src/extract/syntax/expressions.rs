@@ -1,9 +1,8 @@
 //! The ways in which a language builds the terms of its expressions.
 
-use tree_sitter::Node;
-
 use super::draft::{Draft, field, named_children};
 use super::terms::{MAX_LISTED, Term, TermId};
+use super::tree::Node;
 use crate::extract::semantics::INDEX;
 
 impl<'s> Draft<'s> {

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
 use super::bind::Binder;
 use super::draft::{Declaration, Declares, Draft, DraftDefinition, DraftReference};
 use super::outline::{Item, describe};
 use super::terms::{Term, TermId};
+use super::tree::Node;
 use crate::extract::facts::{Arity, Kind, Scope, Traits, Usage};
 use crate::extract::semantics::is_capitalized;
 

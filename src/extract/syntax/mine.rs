@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use memchr::memmem;
-use tree_sitter::{Node, Tree};
 use zerocopy::little_endian::U32;
 
+use super::tree::{Node, Tree};
 use crate::extract::facts::{DefinitionId, FactsBuilder, Finding, Rule, Scope};
 use crate::extract::syntax::Mining;
 use crate::extract::text::one_line;
@@ -160,7 +160,7 @@ impl<'a> Miner<'a> {
         let with_node = |at: usize| {
             let tree = self.trees[..self.trees.partition_point(|tree| tree.root_node().start_byte() <= at)]
                 .last()?;
-            Some((at, tree.root_node().descendant_for_byte_range(at, at + 1)?))
+            Some((at, tree.root_node().descendant_at(at)))
         };
         memmem::find_iter(self.source.as_bytes(), spelling)
             .filter(starts_name)

@@ -13,12 +13,14 @@ mod draft;
 mod expressions;
 mod fields;
 mod finish;
+mod grammar;
 mod inference;
 mod links;
 mod markup;
 mod mine;
 mod outline;
 pub(super) mod parse;
+mod query;
 mod recording;
 mod requests;
 mod respell;
@@ -30,6 +32,7 @@ mod scopes;
 mod spaces;
 mod strings;
 mod terms;
+mod tree;
 
 pub use brackets::closing_bracket;
 pub use declare::{Given, Part};
@@ -38,10 +41,11 @@ pub use markup::Names;
 pub use respell::Respellings;
 pub use routers::{Call, Walker};
 pub use routing::{Piece, Router};
-pub use rules::Rules;
 pub use terms::{Term, TermId};
+pub use tree::{Node, Start, Tree, TreeBuilder};
 
-use tree_sitter::Node;
+pub use grammar::Grammar;
+pub use rules::Rules;
 
 use super::Parse;
 use super::facts::{FactsBuilder, Step};
@@ -50,27 +54,27 @@ use super::semantics::{ANY_FAMILY, Semantics};
 
 pub(super) fn extract(
     language: &Language,
-    rules: Option<&Rules>,
+    loaded: Option<&'static (Grammar, Rules)>,
     text: &str,
     script: Option<&Script>,
     facts: &mut FactsBuilder,
 ) -> Parse {
     let source = script.map_or(text, |script| &script.code);
     let made_names = typed_arena::Arena::new();
-    let (trees, parse) = match language.grammar {
-        Some(grammar) => parse::parse(&grammar(), language.syntax, source),
+    let (trees, parse) = match loaded {
+        Some((grammar, _)) => parse::parse(grammar, language.syntax, source),
         None => (Vec::new(), Parse::Complete),
     };
-    let branches = language
-        .grammar
+    let branches = loaded
         .filter(|_| language.syntax.has_conditionals)
-        .and_then(|grammar| parse::other_branches(&grammar(), language.syntax, source));
+        .and_then(|(grammar, _)| parse::other_branches(grammar, language.syntax, source));
     let mut draft = Draft::new(language, source, &made_names);
-    if let Some(rules) = rules {
-        rules.apply(&trees, None, &mut draft);
-        branches
-            .iter()
-            .for_each(|(tree, ranges)| rules.apply(std::slice::from_ref(tree), Some(ranges), &mut draft));
+    let mut has_all_matches = true;
+    if let Some((_, rules)) = loaded {
+        has_all_matches &= rules.apply(&trees, None, &mut draft);
+        if let Some((tree, ranges)) = &branches {
+            has_all_matches &= rules.apply(std::slice::from_ref(tree), Some(ranges), &mut draft);
+        }
     }
     (language.scan)(&mut draft, text);
     let has_all_routes = routers::follow(language.web, &trees, &mut draft);
@@ -81,7 +85,7 @@ pub(super) fn extract(
     if let Some(lines) = script.and_then(|script| script.lines.as_ref()) {
         facts.move_lines(lines);
     }
-    if has_all_routes { parse } else { Parse::Abandoned }
+    if has_all_matches && has_all_routes { parse } else { Parse::Abandoned }
 }
 
 pub struct Language {
@@ -189,6 +193,8 @@ pub(in crate::extract) struct Syntax {
     pub keywords: Option<for<'s> fn(&mut Draft<'s>, TermId, &[Node<'s>])>,
     /// Reads a `@custom` capture, such as an import, whose shape is too free for a query.
     pub custom: for<'s> fn(&mut Draft<'s>, Node<'s>),
+    /// A faster parser that builds the grammar's trees. Where it gives `None`, the grammar is used.
+    pub own_parser: Option<fn(&'static Grammar, &str) -> Option<Tree>>,
     /// Rewrites the source, keeping every offset, so that the grammar sees more of it.
     pub reveal: Option<fn(&str) -> Option<String>>,
     /// Whether it has `#if`, whose branches may split a statement.
@@ -218,6 +224,7 @@ impl Syntax {
         label: None,
         keywords: None,
         custom: |_, _| {},
+        own_parser: None,
         reveal: None,
         has_conditionals: false,
         definition_starts: &[],

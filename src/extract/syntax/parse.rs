@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use tree_sitter::{Language, Node, ParseOptions, Parser, Point, Range, Tree};
+use tree_sitter::{Node, ParseOptions, Parser, Point, Range, Tree};
 
 use super::conditionals::{blanked, splitting};
+use super::grammar::Grammar;
+use super::tree;
 use crate::extract::Parse;
 use crate::extract::syntax::Syntax;
 use crate::system::cancel;
@@ -16,17 +18,23 @@ const BYTES_PER_REPORT: usize = 8;
 const SPARE_REPORTS: usize = 1000;
 /// Each report stands for up to 10 KB of nodes. Real code of the largest size needs fewer.
 const MAX_REPORTS: usize = 50_000;
-/// Queries take quadratic time over a row of bare tokens, which only an error can make long.
-const MAX_BARE_TOKENS: usize = 500;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
 /// The trees cover disjoint parts of `source`, in order.
-pub fn parse(grammar: &Language, syntax: &Syntax, source: &str) -> (Vec<Tree>, Parse) {
+pub fn parse(grammar: &'static Grammar, syntax: &Syntax, source: &str) -> (Vec<tree::Tree>, Parse) {
+    if let Some(tree) = syntax.own_parser.and_then(|parse| parse(grammar, source)) {
+        return (vec![tree], Parse::Complete);
+    }
+    let (trees, parse) = whole_or_in_pieces(grammar, syntax, source);
+    (trees.into_iter().map(|parsed| tree::Tree::copy_of(&parsed, grammar)).collect(), parse)
+}
+
+fn whole_or_in_pieces(grammar: &Grammar, syntax: &Syntax, source: &str) -> (Vec<Tree>, Parse) {
     PARSER.with_borrow_mut(|parser| {
-        parser.set_language(grammar).expect("a test loads every grammar");
+        parser.set_language(&grammar.language).expect("a test loads every grammar");
         let splits = if syntax.has_conditionals { splitting(source) } else { Vec::new() };
         let revealed =
             revealed(syntax, source, splits.iter().flat_map(|split| split.around(&split.first)).collect());
@@ -62,10 +70,10 @@ pub fn parse(grammar: &Language, syntax: &Syntax, source: &str) -> (Vec<Tree>, P
 
 /// A tree in which each conditional that splits a statement has its last branch, and where those branches lie.
 pub fn other_branches(
-    grammar: &Language,
+    grammar: &'static Grammar,
     syntax: &Syntax,
     source: &str,
-) -> Option<(Tree, Vec<std::ops::Range<usize>>)> {
+) -> Option<(tree::Tree, Vec<std::ops::Range<usize>>)> {
     let splits =
         Some(splitting(source)).filter(|splits| splits.iter().any(|split| !split.last.is_empty()))?;
     let left_out = splits
@@ -73,10 +81,10 @@ pub fn other_branches(
         .flat_map(|split| split.around(if split.last.is_empty() { &split.first } else { &split.last }));
     let reading = revealed(syntax, source, left_out.collect())?;
     let tree = PARSER.with_borrow_mut(|parser| {
-        parser.set_language(grammar).ok()?;
+        parser.set_language(&grammar.language).ok()?;
         best_reading(parser, &[&reading], None)
     })?;
-    Some((tree, splits.into_iter().map(|split| split.last).collect()))
+    Some((tree::Tree::copy_of(&tree, grammar), splits.into_iter().map(|split| split.last).collect()))
 }
 
 /// `None` if it is the same as `source`.
@@ -91,7 +99,7 @@ fn best_reading(parser: &mut Parser, readings: &[&str], part: Option<Range>) -> 
     for reading in readings {
         match bounded(parser, reading.as_bytes(), part) {
             Some(tree) if is_clean(&tree) => return Some(tree),
-            tree => trees.extend(tree.filter(|tree| !has_bare_row(tree))),
+            tree => trees.extend(tree),
         }
     }
     trees.into_iter().rev().min_by_key(errors)
@@ -99,16 +107,6 @@ fn best_reading(parser: &mut Parser, readings: &[&str], part: Option<Range>) -> 
 
 fn errors(tree: &Tree) -> usize {
     flawed_nodes(tree).filter(|node| node.is_error() || node.is_missing()).count()
-}
-
-fn has_bare_row(tree: &Tree) -> bool {
-    flawed_nodes(tree).any(|node| {
-        let mut row = 0;
-        node.children(&mut node.walk()).any(|child| {
-            row = if child.is_named() { 0 } else { row + 1 };
-            row > MAX_BARE_TOKENS
-        })
-    })
 }
 
 /// The root, and each node that is or holds an error.

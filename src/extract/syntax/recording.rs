@@ -1,11 +1,10 @@
 //! Records what a framework's calls do with routers: make and mount them, add routes to them, and hand them on.
 
-use tree_sitter::Node;
-
 use super::draft::field;
 use super::routers::Walker;
 use super::routing::{DraftRouting, Piece, Router};
 use super::terms::{Term, TermId};
+use super::tree::Node;
 use crate::extract::facts::{Kind, Step, Traits};
 
 impl<'s> Walker<'_, 's> {

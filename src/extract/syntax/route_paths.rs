@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
 use zerocopy::little_endian::U32;
 
 use super::bind::Binder;
 use super::draft::{Declares, Draft, MAX_DEPTH, named_children};
 use super::routers::{Held, Walker};
 use super::routing::Piece;
+use super::tree::Node;
 use crate::extract::facts::{Constant, Kind, PATH_HOLE, Routing, Text};
 use crate::extract::text::one_line;
 use crate::message::quote::shorten;

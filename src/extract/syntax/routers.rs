@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter::{Node, Tree};
 
 use super::draft::{Draft, DraftDefinition, field, named_children};
 use super::routing::{DraftRouting, Piece, Router};
 use super::terms::TermId;
+use super::tree::{Node, Tree};
 use crate::extract::facts::{Kind, Step};
 use crate::extract::syntax::Web;
 

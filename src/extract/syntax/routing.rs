@@ -1,8 +1,7 @@
 //! What a statement does with a router, and the requests that it sends, as a draft holds them.
 
-use tree_sitter::Node;
-
 use super::terms::TermId;
+use super::tree::Node;
 use crate::extract::facts::Step;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,16 +3,14 @@
 //! Each pattern has one capture that names its [`Action`], and may have helper captures, the fields of [`Found`].
 //! CONTRIBUTING.md lists them. Where two patterns capture the same name, the earlier pattern wins.
 
-use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
-
 use super::declare::Given;
 use super::draft::{Block, BlockKind, Declares, Draft, Mark, named_children};
+use super::grammar::Grammar;
+use super::query::Query;
 use super::terms::{MAX_LISTED, Term, TermId};
+use super::tree::{Node, Tree};
 use crate::extract::facts::{Kind, Traits, Usage};
 use crate::extract::syntax::Language;
-
-/// Nodes nested deeper than this are not searched. It bounds the time that machine-made nesting can take.
-const MAX_NESTING: u32 = 256;
 
 pub struct Rules {
     query: Query,
@@ -50,6 +48,16 @@ enum Action {
 const HELPERS: [&str; 10] =
     ["name", "body", "type", "value", "owner", "contract", "after", "items", "parameters", "arguments"];
 
+/// A match that waits for its pattern's turn.
+#[derive(Clone)]
+struct Recorded<'s> {
+    action: Action,
+    node: Node<'s>,
+    helpers: std::ops::Range<u32>,
+    /// Its tree, and its last node there. One pattern's matches are taken in this order, so inner ones come first.
+    end: (u32, u32),
+}
+
 struct Found<'s> {
     node: Node<'s>,
     name: Option<Node<'s>>,
@@ -67,43 +75,48 @@ struct Found<'s> {
 }
 
 impl Rules {
-    pub fn compile(language: &Language, grammar: &tree_sitter::Language) -> Self {
+    pub fn compile(language: &Language, grammar: &Grammar) -> Self {
         let query = Query::new(grammar, &language.queries.concat())
             .unwrap_or_else(|error| panic!("the queries of {} are invalid: {error}", language.name));
         let capture =
-            |name: &&str| Capture::named(name).unwrap_or_else(|| panic!("@{name} is no known capture"));
-        Self { captures: query.capture_names().iter().map(capture).collect(), query }
+            |name: &String| Capture::named(name).unwrap_or_else(|| panic!("@{name} is no known capture"));
+        Self { captures: query.capture_names.iter().map(capture).collect(), query }
     }
 
-    /// With `only`, it records nothing but the references in those ranges.
+    /// With `only`, it records nothing but the references in those ranges. Says whether it searched all of the trees.
     pub fn apply<'s>(
         &self,
         trees: &'s [Tree],
         only: Option<&[std::ops::Range<usize>]>,
         draft: &mut Draft<'s>,
-    ) {
+    ) -> bool {
         // Most matches are a lone name, so helper captures are kept aside instead of in every match.
-        let mut by_pattern: Vec<Vec<(Action, Node<'s>, std::ops::Range<usize>)>> =
-            vec![Vec::new(); self.query.pattern_count()];
+        let mut by_pattern: Vec<Vec<Recorded<'s>>> = vec![Vec::new(); self.query.pattern_count()];
         let mut helpers = Vec::new();
-        let mut cursor = QueryCursor::new();
-        cursor.set_max_start_depth(Some(MAX_NESTING));
-        for tree in trees {
-            let mut matches = cursor.matches(&self.query, tree.root_node(), draft.source.as_bytes());
-            while let Some(found) = matches.next() {
-                let (start, mut main) = (helpers.len(), None);
-                for capture in found.captures() {
-                    match self.captures[capture.index as usize] {
-                        Capture::Action(action) => main = Some((action, capture.node)),
-                        Capture::Helper(slot) => helpers.push((slot, capture.node)),
+        let mut is_complete = true;
+        for (tree_number, tree) in trees.iter().enumerate() {
+            is_complete &= self.query.each_match(tree, draft.source, |found| {
+                let first_helper = helpers.len();
+                let mut main = None;
+                for &(capture, node) in found.captures {
+                    match self.captures[capture] {
+                        Capture::Action(action) => main = Some((action, node)),
+                        Capture::Helper(slot) => helpers.push((slot, node)),
                         Capture::Private => {}
                     }
                 }
-                by_pattern[found.pattern_index]
-                    .extend(main.map(|(action, node)| (action, node, start..helpers.len())));
-            }
+                let end = (tree_number as u32, found.last_node.index());
+                let helpers = first_helper as u32..helpers.len() as u32;
+                by_pattern[found.pattern].extend(main.map(|(action, node)| Recorded {
+                    action,
+                    node,
+                    helpers,
+                    end,
+                }));
+            });
         }
-        for (action, node, range) in by_pattern.into_iter().flatten() {
+        by_pattern.iter_mut().for_each(|matches| matches.sort_by_key(|found| found.end));
+        for Recorded { action, node, helpers: range, .. } in by_pattern.into_iter().flatten() {
             let is_within = |ranges: &[std::ops::Range<usize>]| {
                 ranges.iter().any(|range| range.contains(&(node.end_byte().max(1) - 1)))
             };
@@ -114,7 +127,9 @@ impl Rules {
                 continue;
             }
             let mut slots = [None; HELPERS.len()];
-            helpers[range].iter().for_each(|&(slot, node)| slots[slot] = Some(node));
+            helpers[range.start as usize..range.end as usize]
+                .iter()
+                .for_each(|&(slot, node)| slots[slot] = Some(node));
             let [name, body, r#type, value, owner, contract, after, items, parameters, arguments] = slots;
             record(
                 draft,
@@ -134,6 +149,7 @@ impl Rules {
                 },
             );
         }
+        is_complete
     }
 }
 
@@ -215,7 +231,7 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
             let value = draft.instance(found.r#type);
             found.name.into_iter().for_each(|name| draft.narrow(draft.text(name), range.clone(), value));
         }
-        Action::Refer(_) if node.child_count() == 0 && draft.is_claimed(range.start) => {}
+        Action::Refer(_) if node.is_leaf() && draft.is_claimed(range.start) => {}
         Action::Refer(usage) => {
             let target = draft.value(node);
             refer(draft, usage, target, draft.text(node), found.arguments);
@@ -313,8 +329,7 @@ fn declare<'s>(draft: &mut Draft<'s>, declares: Declares, found: &Found<'s>) {
 fn pass<'s>(draft: &mut Draft<'s>, found: &Found<'s>) {
     let holds = |argument: &Node<'s>| argument.end_byte() >= found.node.end_byte();
     let position = |list: Node<'s>| {
-        let mut cursor = list.walk();
-        let arguments = list.named_children(&mut cursor).filter(|argument| !argument.is_extra());
+        let arguments = list.named_children().filter(|argument| !argument.is_extra());
         arguments.take(MAX_LISTED).position(|argument| holds(&argument)).unwrap_or(MAX_LISTED)
     };
     let expected = match found.arguments.map(position) {
@@ -336,16 +351,20 @@ mod tests {
     use super::*;
     use crate::extract::languages::LANGUAGES;
 
+    /// tree-sitter also refuses a pattern that its grammar makes impossible.
     #[test]
     fn every_pattern_of_every_language_compiles_and_has_one_action() {
         for language in LANGUAGES {
-            let Some(rules) = crate::extract::rules_of(language) else { continue };
+            let Some((grammar, _)) = crate::extract::loaded(language) else { continue };
             language.syntax.reveal.into_iter().for_each(|reveal| _ = reveal(""));
-            for pattern in 0..rules.query.pattern_count() {
-                let used = rules.query.capture_quantifiers(pattern).iter().zip(&rules.captures);
-                let actions = used.filter(|(quantifier, capture)| {
+            let text = language.queries.concat();
+            let query = tree_sitter::Query::new(&grammar.language, &text)
+                .unwrap_or_else(|error| panic!("{}: {error}", language.name));
+            for pattern in 0..query.pattern_count() {
+                let used = query.capture_quantifiers(pattern).iter().zip(query.capture_names());
+                let actions = used.filter(|(quantifier, name)| {
                     **quantifier != tree_sitter::CaptureQuantifier::Zero
-                        && matches!(capture, Capture::Action(_))
+                        && matches!(Capture::named(name), Some(Capture::Action(_)))
                 });
                 assert_eq!(actions.count(), 1, "pattern {pattern} of {}", language.name);
             }

@@ -9,7 +9,7 @@ use super::Commit;
 use crate::codec::varint::Cursor;
 use crate::index::layer::partition_point;
 use crate::index::pages::{PageWriter, Pages};
-use crate::index::write::Postings;
+use crate::index::postings::Postings;
 
 /// All but the first and the last three are arrays of numbers.
 #[derive(Clone, Copy)]

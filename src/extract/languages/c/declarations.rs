@@ -1,11 +1,9 @@
 //! Reads declarations, in which the name lies inside the type.
 
-use tree_sitter::Node;
-
 use super::{fields, includes, names_of, platforms};
 use crate::extract::facts::{GLOB, Kind, USING, short_call_key};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+    Declares, Draft, Given, Node, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
 use crate::extract::text::names_in;
 
@@ -27,7 +25,7 @@ struct Declarator<'s> {
 }
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
-    let declarators: Vec<_> = node.children_by_field_name("declarator", &mut node.walk()).collect();
+    let declarators: Vec<_> = node.children_by_field_name("declarator").collect();
     match node.kind() {
         "preproc_include" => includes::read(draft, node),
         "preproc_if" | "preproc_ifdef" | "preproc_elif" => _ = platforms::read(draft, node),
@@ -216,8 +214,7 @@ fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_
         draft.function_scope(declarator.name.end_byte()..written.end_byte(), None);
     }
 
-    if (declarator.parameters.is_some() && !is_construction) || is_extern || declarator.name.child_count() > 0
-    {
+    if (declarator.parameters.is_some() && !is_construction) || is_extern || !declarator.name.is_leaf() {
         if node.kind() == "declaration" && parent() != "field_declaration_list" {
             draft.declare(
                 Declares::Elsewhere,

@@ -1,9 +1,7 @@
 //! The constants of enums, and the statements that set a field by its name.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::{Kind, Usage};
-use crate::extract::syntax::{Draft, TermId, field};
+use crate::extract::syntax::{Draft, Node, TermId, field};
 
 /// How deep initialisers may lie in each other.
 const MAX_NESTING: usize = 8;

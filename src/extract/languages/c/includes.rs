@@ -1,11 +1,9 @@
 //! Finds the file that an `#include` names, without knowing the build's search path.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Usage;
 use crate::extract::languages::{file_ending_in, first_file};
 use crate::extract::modules::{Import, Location, Modules, Project};
-use crate::extract::syntax::{Draft, Term, field};
+use crate::extract::syntax::{Draft, Node, Term, field};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules { locate, ..Modules::NONE };

@@ -8,10 +8,8 @@ mod platforms;
 mod reveal;
 mod tokens;
 
-use tree_sitter::Node;
-
 use crate::extract::semantics::{Containers, Fields, Namespaces, Overloads, Semantics, has_modifier};
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
 const DEFINITIONS: &str = include_str!("definitions.scm");

@@ -1,8 +1,6 @@
 //! Finds the code that only a build for Windows or another system than Linux has.
 
-use tree_sitter::Node;
-
-use crate::extract::syntax::{Draft, field};
+use crate::extract::syntax::{Draft, Node, field};
 use crate::extract::text::names_in;
 
 /// How the macros that name such a system start, after their underscores.

@@ -1,11 +1,9 @@
 //! The routes of ASP.NET Core: attributes on controllers, and minimal APIs.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Step;
 use crate::extract::languages::annotations::Annotation;
 use crate::extract::syntax::{
-    Call, Piece, Router, Walker, child_after, child_of_kind, field, last_child, named_children,
+    Call, Node, Piece, Router, Walker, child_after, child_of_kind, field, last_child, named_children,
 };
 use crate::extract::syntax::{METHODS, Web};
 

@@ -4,13 +4,11 @@ mod aspnet;
 mod manifest;
 mod razor;
 
-use tree_sitter::Node;
-
 use crate::extract::facts::{GLOB, TAG_SETTING, Usage};
 use crate::extract::semantics::{Containers, GLOBAL_IMPORTS, Namespaces, Overloads, Semantics, has_modifier};
 use crate::extract::syntax::conditionals::later_branches;
 use crate::extract::syntax::{
-    Declares, Draft, Given, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+    Declares, Draft, Given, Node, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
 };
 use crate::extract::syntax::{Language, Mining, Respellings, Slot, Syntax};
 pub use razor::RAZOR;

@@ -1,11 +1,9 @@
 //! Dart's imports, exports and parts, and the files they name.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::{PACKAGE_SETTING, Usage};
 use crate::extract::languages::{first_file, nearest};
 use crate::extract::modules::{Import, Location, Manifest, Modules, Project};
-use crate::extract::syntax::{Draft, Term, field};
+use crate::extract::syntax::{Draft, Node, Term, field};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {

@@ -2,12 +2,10 @@
 
 mod imports;
 
-use tree_sitter::Node;
-
 use crate::extract::facts::{Kind, Traits, Usage};
 use crate::extract::semantics::{Containers, Namespaces, Semantics};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Language, Mining, Syntax, Term, TermId, child_of_kind, field, last_child,
+    Declares, Draft, Given, Language, Mining, Node, Syntax, Term, TermId, child_of_kind, field, last_child,
     named_children,
 };
 
@@ -102,7 +100,7 @@ fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 fn function<'s>(draft: &mut Draft<'s>, signature: Node<'s>) -> Option<()> {
     let whole = std::iter::successors(signature.parent(), Node::parent)
         .find(|outer| outer.kind() != "method_signature")?;
-    let name = signature.children_by_field_name("name", &mut signature.walk()).last()?;
+    let name = signature.children_by_field_name("name").last()?;
     let is_constructor = signature.kind().contains("constructor");
     let result =
         if is_constructor { draft.this(signature) } else { draft.instance(field(signature, "return_type")) };

@@ -1,10 +1,8 @@
 //! The calls that define modules, functions, fields and tests, and those that import.
 
-use tree_sitter::Node;
-
 use super::{MODULE, OWN_MODULE};
 use crate::extract::facts::{Kind, Usage};
-use crate::extract::syntax::{Draft, Term, TermId, child_of_kind, field, leaves, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, child_of_kind, field, leaves, named_children};
 
 const FUNCTIONS: [&str; 7] = ["def", "defp", "defmacro", "defmacrop", "defguard", "defguardp", "defdelegate"];
 /// The attributes that the language and its tools read.

@@ -4,12 +4,10 @@
 
 mod declarations;
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Usage;
 use crate::extract::semantics::{Fields, Implied, Namespaces, Semantics};
 use crate::extract::syntax::{
-    Draft, Language, Syntax, TermId, child_of_kind, field, last_child, named_children,
+    Draft, Language, Node, Syntax, TermId, child_of_kind, field, last_child, named_children,
 };
 
 pub static ELIXIR: Language = Language {

@@ -1,7 +1,5 @@
 //! Go's imports and package clauses, and the folders they name.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::{
     BindingKind, DEPENDENCY_SETTING, Expression, NAME_SETTING, PACKAGE_SETTING, Usage,
 };
@@ -10,7 +8,7 @@ use crate::extract::modules::{
     Import, Location, Manifest, Modules, Naming, PACKAGE_CLAUSE, Project, Registry, Settings, Tool,
     wanted_key,
 };
-use crate::extract::syntax::{Draft, Term, field};
+use crate::extract::syntax::{Draft, Node, Term, field};
 use crate::extract::versions::version_in;
 use crate::git::path;
 

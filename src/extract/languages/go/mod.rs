@@ -3,12 +3,10 @@
 mod imports;
 mod web;
 
-use tree_sitter::Node;
-
 use super::is_capitalized;
 use crate::extract::facts::Usage;
 use crate::extract::semantics::Semantics;
-use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Part, Term, TermId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
 pub static GO: Language = Language {
@@ -144,9 +142,8 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             draft.wrap(Term::Instance, node)
         }
         "parameter_list" if node.named_child_count() > 1 || draft.text(node).contains(',') => {
-            let repeated = |result: Node<'s>| {
-                vec![result; result.children_by_field_name("name", &mut result.walk()).count().max(1)]
-            };
+            let repeated =
+                |result: Node<'s>| vec![result; result.children_by_field_name("name").count().max(1)];
             let parts =
                 draft.instances(&named_children(node).into_iter().flat_map(repeated).collect::<Vec<_>>());
             draft.tuple(&parts)

@@ -1,9 +1,7 @@
 //! The routes of net/http, gin, chi, Echo, Fiber and gorilla/mux.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Step;
-use crate::extract::syntax::{Call, Draft, Piece, Router, Walker, field, named_children};
+use crate::extract::syntax::{Call, Draft, Node, Piece, Router, Walker, field, named_children};
 use crate::extract::syntax::{METHODS, Web};
 
 pub static WEB: Web = Web {

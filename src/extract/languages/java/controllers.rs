@@ -3,11 +3,10 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tree_sitter::Node;
 
 use crate::extract::facts::Step;
 use crate::extract::languages::annotations::Annotation;
-use crate::extract::syntax::{Draft, METHODS, Piece, Walker, child_of_kind, field, named_children};
+use crate::extract::syntax::{Draft, METHODS, Node, Piece, Walker, child_of_kind, field, named_children};
 
 const CLIENTS: [&str; 3] = ["FeignClient", "RegisterRestClient", "Client"];
 const PATH_KEYS: [&str; 4] = ["", "value", "path", "uri"];

@@ -1,11 +1,9 @@
 //! The functional routes of Spring's WebFlux and MVC, in Java.
 
-use tree_sitter::Node;
-
 use super::controllers;
 use crate::extract::facts::Step;
 use crate::extract::languages::annotations::Annotation;
-use crate::extract::syntax::{METHODS, Piece, Router, Term, Walker, Web, field, named_children};
+use crate::extract::syntax::{METHODS, Node, Piece, Router, Term, Walker, Web, field, named_children};
 
 pub const WEB: Web = Web {
     is_likely: |source| controllers::is_likely(source) || source.contains("RouterFunction"),

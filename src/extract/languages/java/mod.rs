@@ -5,12 +5,12 @@ pub(super) mod controllers;
 mod functional;
 pub(super) mod manifests;
 
-use tree_sitter::Node;
-
 use super::is_capitalized;
 use crate::extract::facts::{GLOB, Usage};
 use crate::extract::semantics::{Containers, Namespaces, Overloads, Semantics, has_modifier};
-use crate::extract::syntax::{Draft, Term, TermId, child_of_kind, field, last_child, leaves, named_children};
+use crate::extract::syntax::{
+    Draft, Node, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+};
 use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
 pub static JAVA: Language = Language {

@@ -45,7 +45,8 @@
 (method_definition ["get" "set"] @mark.property)
 (method_definition "set" @mark.secondary)
 (method_definition "static" @mark.static)
-[(return_statement (_) @return) (arrow_function body: (expression) @return)]
+(return_statement (_) @return)
+(arrow_function body: (_) @return (#not-match? @return "^\\{"))
 
 ; Scopes and the names they bind
 

@@ -1,12 +1,10 @@
 //! What frameworks do with the functions and classes that they are given: wrap them, load them later, keep them in a
 //! store, or make them known to templates.
 
-use tree_sitter::Node;
-
 use super::{imports, objects};
 use crate::extract::facts::{COMPONENT, Usage};
 use crate::extract::languages::templates::{self, tags::component_name};
-use crate::extract::syntax::{Draft, Term, TermId, field, last_child, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field, last_child, named_children};
 
 #[rustfmt::skip]
 const WRAPPERS: [&str; 12] = [

@@ -2,10 +2,8 @@
 //!
 //! The value of `module.exports` itself is recorded as the export `default`, which is how the two systems meet.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Usage;
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     match node.kind() {
@@ -90,7 +88,7 @@ fn require<'s>(draft: &mut Draft<'s>, declarator: Node<'s>) {
     }
     for item in named_children(pattern) {
         let (name, local) = (field(item, "key").unwrap_or(item), field(item, "value").unwrap_or(item));
-        if pattern.kind() == "object_pattern" && local.child_count() == 0 {
+        if pattern.kind() == "object_pattern" && local.is_leaf() {
             let target = draft.member(loaded, Some(name));
             bring(draft, local, target);
         }
@@ -100,8 +98,7 @@ fn require<'s>(draft: &mut Draft<'s>, declarator: Node<'s>) {
 fn export<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
     let at = statement.start_byte();
     let source = field(statement, "source").map(|source| module(draft, source));
-    let is_default =
-        statement.children(&mut statement.walk()).any(|child| matches!(child.kind(), "default" | "="));
+    let is_default = statement.children().any(|child| matches!(child.kind(), "default" | "="));
     if let Some(declaration) = field(statement, "declaration") {
         // The export is placed after the statement, so that it is not inside a namespace that this declares.
         for name in declared_names(draft, declaration) {

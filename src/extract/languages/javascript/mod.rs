@@ -15,12 +15,10 @@ mod web;
 
 pub(super) use manifests::read_base_config;
 
-use tree_sitter::Node;
-
 use super::is_capitalized;
 use crate::extract::facts::Usage;
 use crate::extract::semantics::{Containers, Fields, Semantics, has_modifier};
-use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Part, Term, TermId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Purpose, Syntax};
 
 const COMMONJS: &str = include_str!("commonjs.scm");

@@ -1,10 +1,8 @@
 //! The routes of NestJS: controllers, the modules that hold them, and what the application puts before them.
 
-use tree_sitter::Node;
-
 use super::options::{listed, option, paths};
 use crate::extract::facts::{NO_VERSION, Step};
-use crate::extract::syntax::{Call, METHODS, Piece, Router, Walker, field, named_children};
+use crate::extract::syntax::{Call, METHODS, Node, Piece, Router, Walker, field, named_children};
 
 const FRAMEWORK: &str = "nestjs";
 

@@ -1,9 +1,7 @@
 //! Object literals: those that a function returns have members, and those of a declared type set its fields.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Usage;
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
 
 /// How far up a function is looked for.
 const MAX_NESTING: usize = 12;
@@ -55,10 +53,8 @@ fn expected_type<'s>(draft: &mut Draft<'s>, object: Node<'s>) -> Option<TermId> 
             )
         }
         "arguments" => {
-            let position = holder
-                .named_children(&mut holder.walk())
-                .take(MAX_NESTING)
-                .position(|argument| argument == object)?;
+            let position =
+                holder.named_children().take(MAX_NESTING).position(|argument| argument == object)?;
             let callee = draft.callee(holder.parent()?);
             return Some(draft.add(Term::Parameter(callee, position as u32)));
         }

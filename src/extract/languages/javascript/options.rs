@@ -1,8 +1,6 @@
 //! Reads the objects and arrays that configure a route.
 
-use tree_sitter::Node;
-
-use crate::extract::syntax::{Piece, Walker, field, named_children};
+use crate::extract::syntax::{Node, Piece, Walker, field, named_children};
 
 /// The value under a key of an object that is written in place.
 pub fn option<'s>(walker: &Walker<'_, 's>, object: Node<'s>, key: &str) -> Option<Node<'s>> {

@@ -1,9 +1,7 @@
 //! Reads TypeScript's types.
 
-use tree_sitter::Node;
-
 use crate::extract::syntax::Slot;
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
 
 /// Of the types that the overloads of a callable interface take.
 const MAX_CALLBACK_TYPES: usize = 4;

@@ -1,11 +1,9 @@
 //! The routes of Express, Koa, Fastify and Hono.
 
-use tree_sitter::Node;
-
 use super::options::{listed, option, paths};
 use super::{nest, next};
 use crate::extract::facts::Step;
-use crate::extract::syntax::{Call, Draft, Router, Term, Walker, field, named_children};
+use crate::extract::syntax::{Call, Draft, Node, Router, Term, Walker, field, named_children};
 use crate::extract::syntax::{METHODS, Web};
 
 pub static WEB: Web = Web {

@@ -1,11 +1,9 @@
 //! Reads the declarations whose parts the grammar does not name.
 
-use tree_sitter::Node;
-
 use super::specs;
 use crate::extract::facts::{GLOB, Kind, Usage};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Term, TermId, child_after, child_of_kind, field, last_child, leaves,
+    Declares, Draft, Given, Node, Term, TermId, child_after, child_of_kind, field, last_child, leaves,
     named_children,
 };
 

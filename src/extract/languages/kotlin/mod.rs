@@ -5,12 +5,10 @@ mod reveal;
 mod specs;
 mod web;
 
-use tree_sitter::Node;
-
 use super::java;
 use crate::extract::semantics::{Implied, Namespaces, Overloads, Semantics, TRAILING_BLOCK};
 use crate::extract::syntax::{
-    Draft, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
+    Draft, Node, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
 };
 use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 

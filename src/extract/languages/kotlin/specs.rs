@@ -1,9 +1,7 @@
 //! The tests of Kotest and Spek, which are blocks with titles.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Kind;
-use crate::extract::syntax::{Draft, last_child};
+use crate::extract::syntax::{Draft, Node, last_child};
 
 const CASES: [&str; 7] = ["test", "it", "should", "then", "expect", "scenario", "xit"];
 const GROUPS: [&str; 6] = ["describe", "context", "given", "when", "and", "feature"];

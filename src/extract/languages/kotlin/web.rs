@@ -1,11 +1,9 @@
 //! The routes that Kotlin declares in nested blocks: those of Spring's router and of Ktor.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Step;
 use crate::extract::languages::java::controllers;
 use crate::extract::syntax::{
-    METHODS, Router, Walker, Web, child_of_kind, field, last_child, named_children,
+    METHODS, Node, Router, Walker, Web, child_of_kind, field, last_child, named_children,
 };
 
 pub const WEB: Web = Web {

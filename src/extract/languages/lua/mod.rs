@@ -1,13 +1,11 @@
 //! Lua. What a file returns is its one export, and a function that is stored in a table is a method of that.
 
-use tree_sitter::Node;
-
 use super::{file_ending_in, first_file};
 use crate::extract::facts::{GLOBAL, Kind, Usage};
 use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::extract::semantics::Semantics;
 use crate::extract::syntax::{
-    Declares, Draft, Given, Language, Syntax, Term, TermId, child_of_kind, field, named_children,
+    Declares, Draft, Given, Language, Node, Syntax, Term, TermId, child_of_kind, field, named_children,
 };
 use crate::git::path;
 

@@ -1,11 +1,9 @@
 //! The routes of Laravel.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Step;
 use crate::extract::languages::resources::{below, singular};
 use crate::extract::syntax::METHODS;
-use crate::extract::syntax::{Piece, Router, Term, TermId, Walker, field, last_child, named_children};
+use crate::extract::syntax::{Node, Piece, Router, Term, TermId, Walker, field, last_child, named_children};
 
 pub fn add_file<'s>(walker: &mut Walker<'_, 's>, file: Node<'s>) -> Option<Option<Router>> {
     let router = walker.make(Step::Root, "laravel", Vec::new(), file);

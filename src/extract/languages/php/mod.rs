@@ -6,12 +6,12 @@ mod symfony;
 
 pub use blade::BLADE;
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Usage;
 use crate::extract::modules::Modules;
 use crate::extract::semantics::{Fields, Implied, Namespaces, Semantics};
-use crate::extract::syntax::{Draft, Term, TermId, child_of_kind, field, last_child, leaves, named_children};
+use crate::extract::syntax::{
+    Draft, Node, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+};
 use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax, Web};
 use crate::git::path;
 

@@ -1,10 +1,8 @@
 //! The routes of Symfony: `#[Route]` on controllers and their methods, and `@Route` in their comments.
 
-use tree_sitter::Node;
-
 use super::laravel::items;
 use crate::extract::facts::Step;
-use crate::extract::syntax::{METHODS, Piece, Walker, field, last_child, leaves, named_children};
+use crate::extract::syntax::{METHODS, Node, Piece, Walker, field, last_child, leaves, named_children};
 use crate::extract::text::names_in;
 
 struct Declared<'s> {

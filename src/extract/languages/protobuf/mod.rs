@@ -1,12 +1,12 @@
 //! Protocol Buffers.
 
-use tree_sitter::Node;
-
 use super::{file_ending_in, first_file};
 use crate::extract::facts::Usage;
 use crate::extract::modules::Modules;
 use crate::extract::semantics::{Namespaces, Semantics};
-use crate::extract::syntax::{Draft, Language, Purpose, Syntax, Term, TermId, child_of_kind, field, leaves};
+use crate::extract::syntax::{
+    Draft, Language, Node, Purpose, Syntax, Term, TermId, child_of_kind, field, leaves,
+};
 use crate::git::path;
 
 pub static PROTOBUF: Language = Language {

@@ -1,9 +1,7 @@
 //! The parameters that pytest fills by name.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Usage;
-use crate::extract::syntax::{Declares, Draft, Given, Term, TermId, field, named_children};
+use crate::extract::syntax::{Declares, Draft, Given, Node, Term, TermId, field, named_children};
 
 /// Takes a test or a fixture.
 pub fn inject<'s>(draft: &mut Draft<'s>, function: Node<'s>) {

@@ -1,13 +1,11 @@
 //! Python's import statements, and the files they name.
 
-use tree_sitter::Node;
-
 use super::manifest::PYPROJECT;
 use super::requirements;
 use crate::extract::facts::Usage;
 use crate::extract::languages::{first_file, nearest};
 use crate::extract::modules::{Import, Location, Modules, Naming, Project, Registry, Tool};
-use crate::extract::syntax::{Draft, Term, field, named_children};
+use crate::extract::syntax::{Draft, Node, Term, field, named_children};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {

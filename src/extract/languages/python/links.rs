@@ -3,10 +3,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tree_sitter::Node;
 
 use crate::extract::facts::{FIXTURE_PLUGINS, Usage};
-use crate::extract::syntax::{Draft, Term, TermId, closing_bracket, field};
+use crate::extract::syntax::{Draft, Node, Term, TermId, closing_bracket, field};
 
 const SETTINGS: &str = "django settings";
 /// A module that sets one of these is one of settings. Others are found by `DJANGO_SETTINGS_MODULE`.

@@ -6,14 +6,13 @@ mod links;
 mod manifest;
 mod models;
 mod notebook;
+mod parser;
 mod requirements;
 mod web;
 
-use tree_sitter::Node;
-
 use super::is_capitalized;
 use crate::extract::semantics::{Containers, Fields, Semantics};
-use crate::extract::syntax::{Draft, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Part, Term, TermId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
 pub static PYTHON: Language = Language {
@@ -45,6 +44,7 @@ static SYNTAX: Syntax = Syntax {
     count_arguments: |_| None,
     keywords: Some(models::keywords),
     custom,
+    own_parser: Some(parser::parse),
     definition_starts: &["def ", "async def ", "class ", "@"],
     self_value: "self",
     self_type: "cls",

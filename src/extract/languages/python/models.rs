@@ -1,10 +1,8 @@
 //! What the ORMs of Django and SQLAlchemy give for a model, and which of its fields their keywords name.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Usage;
 use crate::extract::semantics::is_capitalized;
-use crate::extract::syntax::{Draft, Term, TermId, field};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field};
 
 const MANAGERS: [&str; 3] = ["objects", "_default_manager", "query"];
 #[rustfmt::skip]

@@ -1,9 +1,7 @@
 //! The routes of FastAPI, Flask and Django.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Step;
-use crate::extract::syntax::{Call, Draft, Piece, Router, Term, Walker, field, named_children};
+use crate::extract::syntax::{Call, Draft, Node, Piece, Router, Term, Walker, field, named_children};
 use crate::extract::syntax::{METHODS, Web};
 
 pub static WEB: Web = Web {
@@ -96,8 +94,9 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
                 // Without a `ROOT_URLCONF`, only a module's patterns that include others may be the root.
                 let includes =
                     ["include(", "site.urls"].iter().any(|clue| walker.draft.text(value).contains(clue));
-                let step =
-                    if includes && node.start_position().column == 0 { Step::Whole } else { Step::Part };
+                let before = walker.draft.slice(0..node.start_byte());
+                let is_at_margin = before.is_empty() || before.ends_with('\n');
+                let step = if includes && is_at_margin { Step::Whole } else { Step::Part };
                 let list = walker.make(step, "django", Vec::new(), node);
                 add_patterns(walker, list, value);
                 walker.assign(target, list, true);

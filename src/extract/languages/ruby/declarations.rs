@@ -1,10 +1,8 @@
 //! Reads classes, and the calls that declare things: of the language, of Rails and of the test frameworks.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::{Kind, Place, Traits, Usage};
 use crate::extract::languages::resources::camel;
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     match (node.kind(), field(node, "method")) {
@@ -92,7 +90,7 @@ fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> 
     let symbols: Vec<(Node<'s>, &'s str)> = arguments
         .iter()
         .filter_map(|&symbol| {
-            Some((symbol, draft.text(symbol).strip_prefix(':').filter(|_| symbol.child_count() == 0)?))
+            Some((symbol, draft.text(symbol).strip_prefix(':').filter(|_| symbol.is_leaf())?))
         })
         .collect();
     let is_in_class = || {

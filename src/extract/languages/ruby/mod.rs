@@ -6,12 +6,10 @@ mod views;
 
 pub use views::{ERB, HAML};
 
-use tree_sitter::Node;
-
 use super::{first_file, nearest};
 use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::extract::semantics::{Fields, Implied, Namespaces, Semantics};
-use crate::extract::syntax::{Draft, Term, TermId, field, last_child};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field, last_child};
 use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 use crate::git::path;
 

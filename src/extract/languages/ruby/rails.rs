@@ -1,10 +1,8 @@
 //! The routes of Rails.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Step;
 use crate::extract::languages::resources::{below, camel, plural, singular};
-use crate::extract::syntax::{METHODS, Web};
+use crate::extract::syntax::{METHODS, Node, Web};
 use crate::extract::syntax::{Piece, Router, Term, TermId, Walker, field, named_children};
 
 pub const WEB: Web =

@@ -1,10 +1,8 @@
 //! Rust's `use` and `mod` items.
 
-use tree_sitter::Node;
-
 use super::path as read_path;
 use crate::extract::facts::Usage;
-use crate::extract::syntax::{Draft, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
 
 pub fn read<'s>(draft: &mut Draft<'s>, item: Node<'s>) {
     let at = item.start_byte();

@@ -1,11 +1,9 @@
 //! Sees into macro calls, whose contents the grammar leaves as bare tokens.
 
-use tree_sitter::Node;
-
 use super::{imports, is_capitalized};
 use crate::extract::facts::Usage;
 use crate::extract::syntax::conditionals;
-use crate::extract::syntax::{Draft, Term, TermId, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, named_children};
 
 /// How far the end of a `let` is looked for.
 const MAX_STATEMENT_TOKENS: usize = 200;
@@ -72,7 +70,7 @@ fn starts_with_item(lines: &[&str]) -> bool {
 
 /// Reads paths, fields and calls from one level of a macro's arguments, as in `assert_eq!(cart.total(), 3)`.
 pub fn read_arguments<'s>(draft: &mut Draft<'s>, tree: Node<'s>) {
-    let tokens: Vec<Node<'s>> = tree.children(&mut tree.walk()).collect();
+    let tokens: Vec<Node<'s>> = tree.children().collect();
     hide_bound_names(draft, &tokens, tree.end_byte());
     let kind_at = |index: usize| tokens.get(index).map_or("", |token| token.kind());
     // The value of the expression that ends at the previous token, and where its text starts.

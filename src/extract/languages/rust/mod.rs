@@ -6,12 +6,10 @@ mod macros;
 mod manifest;
 mod web;
 
-use tree_sitter::Node;
-
 use super::is_capitalized;
 use crate::extract::facts::Usage;
 use crate::extract::semantics::{Containers, DEREFERENCE, Fields, Semantics};
-use crate::extract::syntax::{Draft, Part, Term, TermId, field, last_child, named_children};
+use crate::extract::syntax::{Draft, Node, Part, Term, TermId, field, last_child, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 
 pub static RUST: Language = Language {
@@ -117,7 +115,7 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     match node.kind() {
         "token_tree" => macros::read_arguments(draft, node),
         "ordered_field_declaration_list" => {
-            let types: Vec<_> = node.children_by_field_name("type", &mut node.walk()).collect();
+            let types: Vec<_> = node.children_by_field_name("type").collect();
             for (name, of) in ["0", "1", "2", "3"].into_iter().zip(types) {
                 draft.typed_field(name, of);
             }

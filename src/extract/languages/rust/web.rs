@@ -1,9 +1,7 @@
 //! The routes of axum and actix-web.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::Step;
-use crate::extract::syntax::{Call, Draft, Piece, Router, Term, Walker, field, named_children};
+use crate::extract::syntax::{Call, Draft, Node, Piece, Router, Term, Walker, field, named_children};
 use crate::extract::syntax::{METHODS, Web};
 
 pub static WEB: Web = Web {

@@ -1,13 +1,11 @@
 //! Scala. It shares its packages with Java and Kotlin, and a class and its companion count as one type.
 
-use tree_sitter::Node;
-
 use super::{is_capitalized, java};
 use crate::extract::facts::{GLOB, Kind, Traits, Usage};
 use crate::extract::semantics::{Fields, Namespaces, Semantics};
 use crate::extract::syntax::{
-    Draft, Language, Mining, Pattern, Slot, Syntax, Term, TermId, child_of_kind, field, last_child, leaves,
-    named_children,
+    Draft, Language, Mining, Node, Pattern, Slot, Syntax, Term, TermId, child_of_kind, field, last_child,
+    leaves, named_children,
 };
 
 pub static SCALA: Language = Language {

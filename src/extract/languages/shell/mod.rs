@@ -1,13 +1,11 @@
 //! Bash and the POSIX shell. A file sees the functions of those that it sources, and any other is a guess.
 
-use tree_sitter::Node;
-
 use super::{file_ending_in, first_file};
 use crate::extract::facts::{Kind, Usage};
 use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::extract::semantics::{Namespaces, Semantics};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Language, Purpose, Respellings, Syntax, Term, TermId, field,
+    Declares, Draft, Given, Language, Node, Purpose, Respellings, Syntax, Term, TermId, field,
 };
 use crate::git::path;
 

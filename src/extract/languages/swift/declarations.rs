@@ -1,11 +1,9 @@
 //! Reads the declarations and calls whose parts the grammar does not tell apart.
 
-use tree_sitter::Node;
-
 use super::{callee_in, expected, is_subscript};
 use crate::extract::facts::{Kind, Usage};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
+    Declares, Draft, Given, Node, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
 };
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
@@ -123,7 +121,7 @@ fn conformance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 
 /// `if let name = value` and the like. Without a value, the name keeps the one that it has.
 fn conditions<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
-    for name in node.children_by_field_name("bound_identifier", &mut node.walk()).collect::<Vec<_>>() {
+    for name in node.children_by_field_name("bound_identifier").collect::<Vec<_>>() {
         match name.next_sibling().filter(|sign| sign.kind() == "=").and_then(|sign| sign.next_sibling()) {
             Some(value) if draft.text(name) != "self" => {
                 let given = Given { visible_from: value.end_byte(), ..Given::value(draft.value(value)) };

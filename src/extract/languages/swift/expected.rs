@@ -1,8 +1,6 @@
 //! The type that a place expects, which `.name` and `.init(…)` leave out.
 
-use tree_sitter::Node;
-
-use crate::extract::syntax::{Draft, Term, TermId, child_after, child_of_kind, field, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, child_after, child_of_kind, field, named_children};
 
 /// How far up the function around a `return` is looked for.
 const MAX_NESTING: usize = 16;

@@ -3,14 +3,12 @@
 mod declarations;
 mod expected;
 
-use tree_sitter::Node;
-
 use crate::extract::modules::Modules;
 use crate::extract::semantics::{
     Containers, Fields, NO_LABEL, Namespaces, OPTIONAL_LABEL, Overloads, Semantics, TRAILING_BLOCK,
     has_modifier,
 };
-use crate::extract::syntax::{Draft, Term, TermId, child_after, field, last_child, named_children};
+use crate::extract::syntax::{Draft, Node, Term, TermId, child_after, field, last_child, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Respellings, Slot, Syntax};
 use crate::git::path;
 

@@ -1,11 +1,11 @@
 //! Terraform. A symbol is named by its address, as `var.region` or `aws_vpc.main`, and a folder is a module.
 
-use tree_sitter::Node;
-
 use crate::extract::facts::{Kind, Usage};
 use crate::extract::modules::{Location, Modules, PACKAGE_CLAUSE};
 use crate::extract::semantics::Semantics;
-use crate::extract::syntax::{Draft, Language, Purpose, Syntax, Term, TermId, child_of_kind, named_children};
+use crate::extract::syntax::{
+    Draft, Language, Node, Purpose, Syntax, Term, TermId, child_of_kind, named_children,
+};
 use crate::git::path;
 
 pub static TERRAFORM: Language = Language {
