@@ -6,9 +6,11 @@
 #[path = "../../src/bin/git-ctx/allocator.rs"]
 mod allocator;
 #[cfg(unix)]
+mod baseline;
+#[cfg(unix)]
 mod cancel;
 #[cfg(unix)]
-mod floor;
+mod graph;
 #[cfg(unix)]
 mod hooks;
 #[cfg(unix)]
@@ -37,13 +39,25 @@ mod web;
 use std::process::ExitCode;
 
 #[cfg(unix)]
+const SYMBOL_FLAG: &str = "--symbol=";
+#[cfg(unix)]
+const REPORT_FLAG: &str = "--report=";
+
+#[cfg(unix)]
 fn main() -> ExitCode {
     allocator::share_with_parsers();
     // Cargo adds `--bench` to the arguments.
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let values_of =
+        |flag: &str| Vec::from_iter(arguments.iter().filter_map(|argument| argument.strip_prefix(flag)));
+    let symbols = values_of(SYMBOL_FLAG);
+    let report = values_of(REPORT_FLAG).pop();
+    let is_option =
+        |argument: &&str| [SYMBOL_FLAG, REPORT_FLAG].iter().any(|flag| argument.starts_with(flag));
+    let arguments = Vec::from_iter(arguments.iter().copied().filter(|argument| !is_option(argument)));
     let outcome = match arguments[..] {
-        [floor::FLAG] => floor::run(),
+        [baseline::FLAG] => baseline::run(),
         [knowledge::FLAG, folder, claims] => claims
             .parse()
             .map_err(std::io::Error::other)
@@ -66,11 +80,17 @@ fn main() -> ExitCode {
         [team::FLAG, repository, task] => team::run(repository.as_ref(), task, team::CLAIMS),
         [team::FLAG, repository, task, claims] => team::run(repository.as_ref(), task, claims),
         [web::FLAG, repository, task, ref more @ ..] => web::run(repository.as_ref(), task, more),
-        [repository] => speed::run(repository.as_ref(), "retry a request that failed with a timeout", None),
-        [repository, task] => speed::run(repository.as_ref(), task, None),
-        [repository, task, report] => speed::run(repository.as_ref(), task, Some(report.as_ref())),
+        [graph::FLAG, repository, ref tasks @ ..] if !tasks.is_empty() => {
+            graph::run(repository.as_ref(), tasks, &symbols)
+        }
+        [repository, ref tasks @ ..] if !tasks.is_empty() && !repository.starts_with('-') => {
+            speed::run(repository.as_ref(), tasks, &symbols, report.map(AsRef::as_ref))
+        }
         _ => {
-            eprintln!("usage: cargo bench --bench compare -- REPOSITORY [TASK [REPORT]]");
+            eprintln!(
+                "usage: cargo bench --bench compare -- REPOSITORY TASK... [--symbol=NAME]... [--report=FILE]"
+            );
+            eprintln!("       cargo bench --bench compare -- --graph REPOSITORY TASK... [--symbol=ID]...");
             eprintln!("       cargo bench --bench compare -- --scale|--remote REPOSITORY TASK");
             eprintln!("       cargo bench --bench compare -- --team|--hooks REPOSITORY TASK [CLAIMS]");
             eprintln!("       cargo bench --bench compare -- --signed REPOSITORY TASK...");

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::Stdio;
 
-use crate::floor;
+use crate::baseline;
 use crate::measure::{Cost, measure};
 use crate::scratch::{OURS, Scratch, file_to_edit, report};
 
@@ -88,7 +88,7 @@ fn many_commits(scratch: &Scratch, task: &str) -> io::Result<String> {
     let (mut seen, mut again, mut asked, mut most_bytes) = (BTreeSet::new(), 0, 0, 0);
     for commit in commits.lines().step_by(COMMIT_STEP) {
         let listing = scratch.text("git", &["ls-tree", "-r", commit])?;
-        let blobs = floor::blobs(&listing).into_iter();
+        let blobs = baseline::blobs(&listing).into_iter();
         let new = blobs.filter(|(id, extension)| seen.insert(format!("{id}{extension}"))).count();
         let indexed: serde_json::Value =
             serde_json::from_str(&scratch.text(OURS, &["index", "--format=json", "--at", commit])?)?;

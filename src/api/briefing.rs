@@ -73,7 +73,7 @@ impl<'r> Briefing<'r> {
     pub fn overview(&self) -> Result<Overview> {
         let config = self.reading.config()?.unwrap_or_default();
         self.reading.with_both(|Opened { code, knowledge, .. }| {
-            let (graph, _) = (code.graph()?, code.history()?);
+            let (graph, _) = code.graph_and_history()?;
             let view = graph.view;
             let code_files = view
                 .files()

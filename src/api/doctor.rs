@@ -12,8 +12,10 @@ use crate::message::quote::{self, code, count};
 use crate::sync::hook_file::State;
 use crate::sync::{self, hook_file};
 
-/// The first that can be told not to fetch what a partial clone lacks.
-const OLDEST_GIT: [u32; 2] = [2, 45];
+/// For each series of git, its first release that can be told not to fetch what a partial clone lacks. Every later series
+/// can.
+const OLDEST_GITS: [[u32; 3]; 7] =
+    [[2, 39, 4], [2, 40, 2], [2, 41, 1], [2, 42, 2], [2, 43, 4], [2, 44, 1], [2, 45, 0]];
 
 #[derive(Serialize)]
 pub struct Diagnosis {
@@ -85,14 +87,18 @@ fn note(detail: impl Into<String>, remedy: &str) -> Finding {
 fn git_version() -> Result<Finding> {
     let version = git::version()?;
     let numbers: Vec<u32> = version.split('.').map_while(|number| number.parse().ok()).collect();
-    let [major, minor] = OLDEST_GIT;
-    Ok(match numbers[..] >= OLDEST_GIT[..] {
-        true => fine(format!("version {}", code(&version))),
-        false => note(
-            format!("version {} may fetch unasked in a partial clone", code(&version)),
-            &format!("install git {major}.{minor} or later"),
+    let same_series = OLDEST_GITS.iter().find(|oldest| numbers.starts_with(&oldest[..2]));
+    let oldest = same_series.unwrap_or(&OLDEST_GITS[0]);
+    if numbers[..] >= oldest[..] {
+        return Ok(fine(format!("version {}", code(&version))));
+    }
+    Ok(note(
+        format!(
+            "version {} may fetch missing objects of a partial clone, even with `--offline`",
+            code(&version)
         ),
-    })
+        &format!("install git {} or later", oldest.map(|number| number.to_string()).join(".")),
+    ))
 }
 
 fn knowledge(repository: &Repository) -> Result<Finding> {

@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::reading::Opened;
 use super::request::{Access, Operation};
 use super::{Answer, Reading};
 use crate::git::{Repository, Snapshot};
-use crate::index::{Cache, Extractor, Indexer};
+use crate::index::Cache;
 use crate::message::error::Result;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -48,9 +49,12 @@ impl Operation for Build {
             reading.knowledge_commit.map(|commit| Snapshot::of_bundle(reading.repository, commit, ""));
         let of_knowledge = knowledge.map(|bundle| reading.supply.files(&bundle?, |reader| reader.files("")));
         let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + reading.supply_all()?;
-        let history_bytes = reading.with_both(|opened| Ok(opened.code.history()?.bytes()))?;
-        Indexer::run(reading.repository, reading.indexing, |indexer| {
-            let (view, work) = (indexer.view(&reading.snapshot, &Extractor::CODE)?, indexer.work());
+        // This indexes the knowledge, whose blobs are not among those that are reported.
+        reading.with_both(|_| Ok(()))?;
+        reading.with_sources(|Opened { code, .. }| {
+            let (graph, history) = code.graph_and_history()?;
+            let view = graph.view;
+            let work = code.indexer.work();
             let (totals, layers) = (view.totals(), view.root().layer_files().collect::<Vec<_>>());
             let directory = layers.last().and_then(|(file, _)| (*file)?.parent());
             let indexed = Indexed {
@@ -60,7 +64,7 @@ impl Operation for Build {
                 blobs_read: work.blobs_read,
                 blobs_reused: work.blobs_reused,
                 blobs_fetched,
-                cache_bytes: layers.iter().map(|(_, bytes)| bytes).sum::<usize>() + history_bytes,
+                cache_bytes: layers.iter().map(|(_, bytes)| bytes).sum::<usize>() + history.bytes(),
                 cache_directory: directory.map(|directory| {
                     dunce::canonicalize(directory).as_deref().unwrap_or(directory).display().to_string()
                 }),
@@ -72,7 +76,7 @@ impl Operation for Build {
 
 /// Unlike [`Build`], it fetches only what a read would.
 pub fn warm(reading: &Reading<'_>) -> Result<()> {
-    reading.with_both(|opened| opened.code.graph().and_then(|_| opened.code.history()).map(drop))
+    reading.with_both(|opened| opened.code.graph_and_history().map(drop))
 }
 
 pub fn clear(repository: &Repository) -> Result<Cleared> {

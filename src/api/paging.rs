@@ -34,6 +34,9 @@ pub struct Page {
     pub offset: usize,
     #[serde(skip)]
     pub length: usize,
+    /// Whether counting stopped at `total`, before the end of the list.
+    #[serde(skip)]
+    pub has_more: bool,
 }
 
 impl<const LIMIT: usize, const READABLE: usize> PagingArguments<LIMIT, READABLE> {
@@ -78,7 +81,12 @@ impl Paging {
     }
 
     pub fn page(self, total: usize) -> Page {
-        Page { total, offset: self.offset, length: total.saturating_sub(self.offset).min(self.limit) }
+        Page {
+            total,
+            offset: self.offset,
+            length: total.saturating_sub(self.offset).min(self.limit),
+            has_more: false,
+        }
     }
 }
 
@@ -91,9 +99,12 @@ impl Page {
     /// One warning for several lists that share a limit and an offset.
     pub fn joint_warning(pages: &[(Self, &str)]) -> Option<Warning> {
         let cut: Vec<_> = pages.iter().filter(|(page, _)| page.length < page.total).collect();
-        let describe = |(page, items): &&(Self, &str)| match page.length {
-            0 => format!("none of {} {items}", page.total),
-            length => format!("{}-{} of {} {items}", page.offset + 1, page.offset + length, page.total),
+        let describe = |(page, items): &&(Self, &str)| {
+            let total = format!("{}{} {items}", if page.has_more { "more than " } else { "" }, page.total);
+            match page.length {
+                0 => format!("none of {total}"),
+                length => format!("{}-{} of {total}", page.offset + 1, page.offset + length),
+            }
         };
         let shown = cut.iter().map(describe).collect::<Vec<_>>().join(", ");
         let next = cut

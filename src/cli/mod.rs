@@ -12,7 +12,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::Command;
 use session::Session;
@@ -42,7 +42,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let cli = match parse_arguments() {
         Ok(cli) => cli,
         Err(error) => return output::report_usage(&error),
     };
@@ -51,4 +51,16 @@ fn run() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => output::report(&error),
     }
+}
+
+/// Only the command that is named is built, since building all of them takes a tenth of a quick answer. Help and errors
+/// may mention any other, and so take a second try.
+fn parse_arguments() -> Result<Cli, clap::Error> {
+    Cli::try_parse().or_else(|_| Cli::from_arg_matches(&all_commands().try_get_matches()?))
+}
+
+fn all_commands() -> clap::Command {
+    let mut command = Cli::command();
+    command.build();
+    command
 }

@@ -107,12 +107,12 @@ impl<'i> Code<'i> {
     }
 
     /// Another source is usually fetched without its history, and must rank the same however it is had.
-    pub fn history(&self) -> Result<History> {
-        if self.source == OWN_SOURCE {
-            self.indexer.history(&self.reader.snapshot)
-        } else {
-            Ok(History::default())
+    pub fn graph_and_history(&self) -> Result<(&Graph<'i>, History)> {
+        if self.source != OWN_SOURCE {
+            return Ok((self.graph()?, History::default()));
         }
+        let (history, graph) = self.indexer.history(&self.reader.snapshot, || self.graph())?;
+        Ok((graph, history))
     }
 
     /// As anchors cite it, which is by [`text::decode_document`].

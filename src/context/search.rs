@@ -65,7 +65,7 @@ impl<'a, 'v> Search<'a, 'v> {
         brief: &'a Brief<'a, 'v>,
         query: &'a Query<'a>,
     ) -> Result<Self> {
-        let graph = code.graph()?;
+        let (graph, history) = code.graph_and_history()?;
         let _step = tracing::info_span!("retrieve and rank").entered();
         let sources = Sources::new(&code.reader, graph.view);
         let mut words = Words::new(graph.view, query);
@@ -107,7 +107,6 @@ impl<'a, 'v> Search<'a, 'v> {
         );
         pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
 
-        let history = code.history()?;
         let mut retrieved = Retrieved::new(graph, query, &filter, (words, mentions), &history, pointers);
         retrieved.find_literals(graph.view, query, &sources)?;
         let files = rank_files(retrieved.file_candidates(graph, query, &history));

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use bstr::ByteSlice;
 use gix::ObjectId;
 use gix::objs::{FindExt, TreeRefIter};
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 use rustc_hash::FxHashSet;
 
 use super::{Repository, path};
@@ -13,6 +14,8 @@ use crate::system::cancel;
 
 /// A tree is read twice in a row: as a parent's, and then as its own commit's.
 const TREE_CACHE_BYTES: usize = 4 << 20;
+/// The versions of one tree are mostly deltas against each other.
+const DELTA_BASE_CACHE_BYTES: usize = 8 << 20;
 const MAX_TREE_DEPTH: usize = 64;
 
 pub struct Ancestor {
@@ -30,6 +33,7 @@ impl Ancestors {
     pub fn of(repository: &Repository) -> Self {
         let mut local = repository.local();
         local.object_cache_size(TREE_CACHE_BYTES);
+        local.objects.set_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_BASE_CACHE_BYTES)));
         Self(local)
     }
 
@@ -66,14 +70,21 @@ impl Ancestors {
     }
 
     /// The files that a commit added or edited. There are none for a merge, for a commit whose parent is not here, or
-    /// if over `most` files differ. `None` if a tree is missing.
-    pub fn changed_paths(&self, commit: &Ancestor, most: usize) -> Option<Vec<String>> {
-        let Some(parent) =
-            commit.parents.first().filter(|_| commit.parents.len() == 1).and_then(|&id| self.read(id, 0))
-        else {
-            return Some(Vec::new());
+    /// if over `most` files differ. `None` if a tree is missing. `next` is a commit at hand that may be its parent.
+    pub fn changed_paths(
+        &self,
+        commit: &Ancestor,
+        next: Option<&Ancestor>,
+        most: usize,
+    ) -> Option<Vec<String>> {
+        let tree_of = |id| match next {
+            Some(next) if next.id == id => Some(next.tree),
+            _ => self.read(id, 0).map(|parent| parent.tree),
         };
-        let (mut paths, mut pending) = (Vec::new(), vec![(String::new(), Some(parent.tree), commit.tree)]);
+        let only_parent = commit.parents.first().filter(|_| commit.parents.len() == 1);
+        let Some(parent_tree) = only_parent.copied().and_then(tree_of) else { return Some(Vec::new()) };
+        let mut paths = Vec::new();
+        let mut pending = vec![(String::new(), Some(parent_tree), commit.tree)];
         let (mut old_bytes, mut new_bytes, mut folders) = (Vec::new(), Vec::new(), 0);
         while let Some((folder, old, new)) = pending.pop() {
             let entries = |tree: Option<ObjectId>, buffer| match tree {

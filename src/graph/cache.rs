@@ -25,6 +25,34 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     }
 }
 
+/// A [`Cache`] whose keys include a name, which is copied only when it is new.
+pub struct NameCache<K, V>(RefCell<FxHashMap<Box<str>, FxHashMap<K, V>>>);
+
+impl<K, V> Default for NameCache<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> NameCache<K, V> {
+    pub fn has(&self, key: K, name: &str) -> bool {
+        self.0.borrow().get(name).is_some_and(|by_key| by_key.contains_key(&key))
+    }
+
+    pub fn get(&self, key: K, name: &str, compute: impl FnOnce() -> V) -> V {
+        if let Some(known) = self.0.borrow().get(name).and_then(|by_key| by_key.get(&key)) {
+            return known.clone();
+        }
+        let value = compute();
+        let mut by_name = self.0.borrow_mut();
+        match by_name.get_mut(name) {
+            Some(by_key) => by_key.insert(key, value.clone()),
+            None => by_name.entry(name.into()).or_default().insert(key, value.clone()),
+        };
+        value
+    }
+}
+
 /// Gives equal things one number, so that a value can name one and stay small.
 pub struct Numbered<T>(RefCell<(Vec<T>, FxHashMap<T, u32>)>);
 

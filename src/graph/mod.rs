@@ -3,7 +3,7 @@
 //! Nothing is linked ahead of time. A reference is resolved when it is asked for, from the facts of the few files
 //! on its way, and remembered for the rest of the request.
 //!
-//! Each part has one job, and uses only those before it: [`Symbols`], [`Resolver`], [`Dispatch`], [`Routes`],
+//! Each part has one job, and uses only those before it: [`Symbols`], [`Resolver`], [`Dispatch`](dispatch::Dispatch), [`Routes`],
 //! [`Relations`] and [`Tests`].
 
 mod cache;
@@ -22,12 +22,11 @@ pub mod unused;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use dispatch::Dispatch;
 pub use edge::{Basis, Edge, FieldAccess, Object, Predicate, Status};
 pub use effort::Effort;
 #[cfg(feature = "web")]
 pub use relations::NameUse;
-use relations::Relations;
+pub use relations::Relations;
 pub use relations::{Caller, Incoming, MAX_FOLLOWED, MAX_VISITED, Reach, RelationRecord, segments};
 use resolver::Resolver;
 use routes::Routes;
@@ -52,15 +51,14 @@ pub struct Graph<'v> {
 impl<'v> Graph<'v> {
     /// `source` is the name of the one at the view's root.
     pub fn new(view: &'v View, source: &str) -> Self {
-        let symbols = Rc::new(Symbols::new(view, source));
-        let resolver = Rc::new(Resolver::new(symbols.clone()));
-        let dispatch = Rc::new(Dispatch::new(symbols.clone(), resolver.clone()));
-        let routes = Rc::new(Routes::new(symbols.clone(), resolver.clone()));
-        let relations =
-            Rc::new(Relations::new(symbols.clone(), resolver.clone(), dispatch.clone(), routes.clone()));
-        let tests =
-            Tests::new(symbols.clone(), resolver.clone(), dispatch, relations.clone(), routes.clone());
-        Self { symbols, resolver, relations, routes, tests }
+        let relations = Rc::new(Relations::new(Symbols::new(view, source)));
+        Self {
+            symbols: relations.symbols.clone(),
+            resolver: relations.resolver.clone(),
+            routes: relations.routes.clone(),
+            tests: Tests::new(relations.clone()),
+            relations,
+        }
     }
 }
 

@@ -22,6 +22,7 @@ use super::view_cache::ViewCache;
 use crate::git::{Repository, Snapshot};
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
+use crate::system::parallel;
 
 /// Each attempt gets rid of one damaged layer, and a request reads a few. After these, the whole cache is set aside.
 const MAX_ATTEMPTS: usize = 5;
@@ -122,13 +123,25 @@ impl Indexer<'_> {
         Ok(self.trees.borrow_mut().entry(key).or_insert(tree).clone())
     }
 
-    /// Empty for a part of a repository, since messages speak of the rest too.
-    pub fn history(&self, snapshot: &Snapshot) -> Result<History> {
+    /// Empty for a part of a repository, since messages speak of the rest too. `meanwhile` runs while it is read, so that
+    /// a first answer does not wait for one after the other.
+    pub fn history<T>(
+        &self,
+        snapshot: &Snapshot,
+        meanwhile: impl FnOnce() -> Result<T>,
+    ) -> Result<(History, T)> {
         if !snapshot.scope.subpath.is_empty() || snapshot.commit.id().is_null() || snapshot.is_absent {
-            return Ok(History::default());
+            return Ok((History::default(), meanwhile()?));
         }
-        let _step = tracing::info_span!("read the history").entered();
-        History::of(&self.cache_of(snapshot), snapshot, self.indexing.is_hurried)
+        let cache = self.cache_of(snapshot);
+        let is_hurried = self.indexing.is_hurried;
+        let read = || {
+            let _step = tracing::info_span!("read the history").entered();
+            History::of(&cache, snapshot, is_hurried)
+        };
+        let (other, history) = parallel::join(meanwhile, read);
+        let other = other?;
+        Ok((history?, other))
     }
 
     /// What a request has kept under `key` for exactly these files.

@@ -4,6 +4,7 @@
 //! A delta lists the files that differ from a base, and which of the base's files are gone.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use gix::ObjectId;
 use zerocopy::little_endian::{U32, U64};
@@ -175,6 +176,8 @@ impl Status {
 pub(super) struct Layer {
     pub pages: Pages,
     sections: [Range<usize>; SECTION_COUNT],
+    /// Whether each section has been read as a whole, and so needs no further checks.
+    is_verified: [AtomicBool; SECTION_COUNT],
     pub totals: Totals,
 }
 
@@ -183,7 +186,7 @@ impl Layer {
         let footer = pages.get(pages.length().checked_sub(size_of::<Footer>())?..pages.length());
         let footer = Footer::read_from_bytes(footer).ok()?;
         let sections = footer.sections.map(|[start, end]| start.get() as usize..end.get() as usize);
-        Some(Self { pages, sections, totals: footer.totals })
+        Some(Self { pages, sections, is_verified: Default::default(), totals: footer.totals })
     }
 
     pub fn file_count(&self) -> usize {
@@ -239,7 +242,13 @@ impl Layer {
     }
 
     pub fn section(&self, section: Section) -> &[u8] {
-        self.pages.get(self.sections[section as usize].clone())
+        let range = self.sections[section as usize].clone();
+        if self.is_verified[section as usize].load(Ordering::Relaxed) {
+            return self.pages.get_again(range);
+        }
+        let bytes = self.pages.get(range);
+        self.is_verified[section as usize].store(true, Ordering::Relaxed);
+        bytes
     }
 
     #[inline]

@@ -63,6 +63,11 @@ impl Pages {
         bytes
     }
 
+    /// For a range that [`Self::get`] has given before.
+    pub fn get_again(&self, range: Range<usize>) -> &[u8] {
+        &self.storage.bytes()[range]
+    }
+
     pub fn damaged(&self) -> ! {
         std::panic::resume_unwind(Box::new(Damaged(self.file.clone())))
     }

@@ -53,7 +53,7 @@ queries! {
     Files(api::files::Search) => print,
     Symbols(api::symbols::Search) => print,
     Symbol(api::symbols::Get) => draw,
-    Relations(api::relations::Search) => draw,
+    Relations(api::relations::Search) => relations,
     Neighborhood(api::neighborhood::Request) => draw,
     Tests(api::tests::ForSymbol) => print,
     TestsOfChange(api::tests::ForChange) => print,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::api::texts::Texts;
-use crate::api::{Answer, Operation, Reading, context, map};
+use crate::api::{Answer, Operation, Reading, context, map, relations};
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
 use crate::render::{self, Document, Graphed, Markdown};
@@ -49,6 +49,10 @@ impl Format {
         } else {
             self.spell(&answer)
         })
+    }
+
+    pub(super) fn relations(self, request: &relations::Search, reading: &Reading<'_>) -> Result<Printed> {
+        self.draw(&relations::Search { may_stop_counting: self != Self::Json, ..request.clone() }, reading)
     }
 
     /// Prints all that could be read, and fails if anything could not.

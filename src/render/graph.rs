@@ -55,7 +55,8 @@ impl Markdown for Details {
 
 impl Markdown for Relations {
     fn title(&self) -> String {
-        count(self.page.total, "relation")
+        let total = count(self.page.total, "relation");
+        if self.page.has_more { format!("More than {total}") } else { total }
     }
 
     fn write(&self, document: &mut Document) {

@@ -1,24 +1,74 @@
-//! Runs work that mostly waits, such as fetches, side by side.
+//! Runs work side by side, on threads of its own.
+//!
+//! They are not rayon's: the work may index, which needs every thread of that pool, and one request of a server must
+//! not queue behind another.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::{self, ScopedJoinHandle};
+
+use super::cancel::Cancellation;
 
 /// Enough to hide the delays of a network, and few enough for a host's limit on connections.
-const THREADS: usize = 8;
+const WAITING_THREADS: usize = 8;
 
-/// In the order of `items`. These are no threads of rayon: the work may index, which needs every thread of its pool.
+/// For work that mostly waits, such as fetches. The results are in the order of `items`.
 pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let next = AtomicUsize::new(0);
-    let take_some = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        Vec::from_iter(turns.map_while(|turn| Some((turn, work(items.get(turn)?)))))
-    };
-    let mut done: Vec<(usize, U)> = std::thread::scope(|scope| {
-        let threads = Vec::from_iter((0..items.len().min(THREADS)).map(|_| scope.spawn(take_some)));
-        let joined = threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        joined.flatten().collect()
-    });
-    done.sort_by_key(|(turn, _)| *turn);
+    let queue = Queue::of(items);
+    in_order(thread::scope(|scope| {
+        let threads = (0..items.len().min(WAITING_THREADS)).map(|_| scope.spawn(|| queue.work_off(&work)));
+        Vec::from_iter(threads).into_iter().flat_map(joined).collect()
+    }))
+}
+
+/// For work that needs a state for each thread. This thread takes part with `own`, and one more runs for each of
+/// `helpers`. The results are in the order of `items`.
+pub fn share<H: Send, T: Sync, U: Send>(
+    items: &[T],
+    own: impl Fn(&T) -> U,
+    helpers: &mut [H],
+    with_helper: impl Fn(&H, &T) -> U + Sync,
+) -> Vec<U> {
+    let queue = Queue::of(items);
+    let cancellation = Cancellation::current();
+    let help = |helper: &mut H| cancellation.within(|| queue.work_off(|item| with_helper(helper, item)));
+    in_order(thread::scope(|scope| {
+        let threads = Vec::from_iter(helpers.iter_mut().map(|helper| scope.spawn(|| help(helper))));
+        queue.work_off(own).into_iter().chain(threads.into_iter().flat_map(joined)).collect()
+    }))
+}
+
+/// Runs `here` on this thread, and `beside` on another.
+pub fn join<A, B: Send>(here: impl FnOnce() -> A, beside: impl FnOnce() -> B + Send) -> (A, B) {
+    let cancellation = Cancellation::current();
+    thread::scope(|scope| {
+        let other = scope.spawn(|| cancellation.within(beside));
+        (here(), joined(other))
+    })
+}
+
+struct Queue<'i, T> {
+    items: &'i [T],
+    next: AtomicUsize,
+}
+
+impl<'i, T> Queue<'i, T> {
+    fn of(items: &'i [T]) -> Self {
+        Self { items, next: AtomicUsize::new(0) }
+    }
+
+    /// Each result comes with the position of its item.
+    fn work_off<U>(&self, work: impl Fn(&T) -> U) -> Vec<(usize, U)> {
+        let turns = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
+        turns.map_while(|turn| Some((turn, work(self.items.get(turn)?)))).collect()
+    }
+}
+
+fn in_order<U>(mut done: Vec<(usize, U)>) -> Vec<U> {
+    done.sort_unstable_by_key(|(turn, _)| *turn);
     done.into_iter().map(|(_, outcome)| outcome).collect()
+}
+
+/// Unwinds with whatever the thread unwound with.
+fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|payload| std::panic::resume_unwind(payload))
 }

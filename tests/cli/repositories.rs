@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Outcome, Repo, column, warning_codes};
+use crate::support::{Outcome, Repo, column, git_supports, warning_codes};
 
 fn shop_with_two_commits(options: &[&str]) -> Repo {
     let repo = Repo::init(options).filled_with_shop();
@@ -34,7 +34,10 @@ fn sha256_and_reftable_repositories_answer_as_others_do() {
         &["--object-format=sha256"][..],
         &["--ref-format=reftable"],
         &["--object-format=sha256", "--ref-format=reftable"],
-    ] {
+    ]
+    .into_iter()
+    .filter(|formats| git_supports(formats))
+    {
         let repo = shop_with_two_commits(formats);
         for options in [&[][..], &["--at", "main~1"], &["--worktree"]] {
             assert_eq!(without_ids(&repo, options), without_ids(&plain, options), "{formats:?} {options:?}");
@@ -72,7 +75,7 @@ fn at_reads_any_commit_and_pins_it() {
 
 #[test]
 fn what_cannot_be_read_is_a_clear_error() {
-    for formats in [&[][..], &["--ref-format=reftable"]] {
+    for formats in [&[][..], &["--ref-format=reftable"]].into_iter().filter(|formats| git_supports(formats)) {
         Repo::init(formats).run(&["context", "pay"]).fails(1, "HEAD has no commits yet");
     }
     let repo = shop_with_two_commits(&[]);
@@ -97,7 +100,7 @@ fn an_empty_commit_answers_with_nothing() {
 
 #[test]
 fn linked_worktrees_have_their_own_head_and_share_the_index() {
-    for formats in [&[][..], &["--ref-format=reftable"]] {
+    for formats in [&[][..], &["--ref-format=reftable"]].into_iter().filter(|formats| git_supports(formats)) {
         let repo = Repo::init(formats).filled_with_shop();
         repo.ctx(&["index"]);
         repo.git(&["worktree", "add", "../linked"]);

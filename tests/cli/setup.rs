@@ -108,3 +108,23 @@ fn a_terminal_gets_colour_and_gits_pager() {
     );
     assert!(!on_terminal(&repo, "git ctx read shop/payouts.py --format=json").contains(['\x1b']));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_doctor_notes_a_git_that_cannot_be_kept_from_fetching() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let repo = Repo::shop();
+    let real = format!("{}/git", repo.git(&["--exec-path"]).trim());
+    let remedy = |version: &str| {
+        let script =
+            format!("#!/bin/sh\n[ \"$1\" = version ] && echo git version {version} || exec {real} \"$@\"\n");
+        repo.write("../old/git", &script);
+        std::fs::set_permissions(repo.path.join("../old/git"), PermissionsExt::from_mode(0o755)).unwrap();
+        let old = repo.with_variable("PATH", repo.path.join("../old").to_str().unwrap());
+        old.json(&["doctor"])["checks"][0]["remedy"].as_str().map(str::to_owned)
+    };
+    assert_eq!(["2.39.5", "2.43.4", "2.47.1.windows.1", "3.0.0"].map(remedy), [const { None }; 4]);
+    assert_eq!(remedy("2.34.1").unwrap(), "install git 2.39.4 or later");
+    assert_eq!(remedy("2.43.0").unwrap(), "install git 2.43.4 or later");
+}

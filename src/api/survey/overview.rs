@@ -126,7 +126,8 @@ fn changes_by_folder(code: &Code<'_>) -> Result<(usize, BTreeMap<String, usize>)
     if !code.exists() {
         return Ok(Default::default());
     }
-    let (view, history) = (code.graph()?.view, code.history()?);
+    let (graph, history) = code.graph_and_history()?;
+    let view = graph.view;
     let is_product = |file: &&str| view.find(file).is_some_and(|file| view.file(file).role == Role::Source);
     let (commits, mut changes) = (history.commit_count().min(MAX_COMMITS), BTreeMap::new());
     for commit in 0..commits {

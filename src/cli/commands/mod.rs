@@ -30,6 +30,7 @@ use crate::message::error::Result;
 use crate::render;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Context(context::Args),
     Map(api::map::Request),

@@ -17,8 +17,7 @@ impl<'v> Dispatch<'v> {
     /// The fields by which subclasses of `class` give it another value for `name`.
     pub fn redeclared(&self, class: Symbol, name: &'v str) -> Vec<Symbol> {
         let are_virtual = self.symbols.semantics(class.file).is_some_and(|rules| rules.fields.are_virtual);
-        if !are_virtual
-            || self.symbols.files_linked_to(class.file, Key::Supertype, self.symbols.name(class)).is_empty()
+        if !are_virtual || !self.symbols.has_linked_file(class.file, Key::Supertype, self.symbols.name(class))
         {
             return Vec::new();
         }
@@ -65,7 +64,7 @@ impl<'v> Dispatch<'v> {
 
     /// Empty if there are too many.
     fn all_fields(&self, file: FileId, name: &str) -> Rc<[Symbol]> {
-        self.fields.get((self.view.source_of(file), name.to_owned()), || {
+        self.fields.get(self.view.source_of(file), name, || {
             match self.symbols.files_linked_to(file, Key::Field, name).len() {
                 0..=MAX_NAMESAKES => self.symbols.linked_fields_named(file, name).collect(),
                 _ => Rc::default(),

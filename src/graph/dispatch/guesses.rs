@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Dispatch, MAX_CANDIDATES, MAX_NAMESAKES, Site};
+use super::{Dispatch, Given, MAX_CANDIDATES, MAX_NAMESAKES, Site};
 use crate::extract::facts::{Expression, ExpressionId, Kind, Traits};
 use crate::extract::{Role, words};
 use crate::graph::edge::Basis;
@@ -23,6 +23,24 @@ struct Evidence {
     is_alike: bool,
     /// The calling file names that type, an heir or an ancestor.
     is_named: bool,
+}
+
+/// A method that a call of its name may mean.
+pub(super) struct Candidate<'v> {
+    method: Symbol,
+    owner_name: Option<&'v str>,
+    is_local_to_test: bool,
+}
+
+/// All that decides which candidates can take a call's arguments.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Call<'v> {
+    file: FileId,
+    name: &'v str,
+    sees_tests: bool,
+    count: u8,
+    labels: ExpressionId,
+    is_on_object: bool,
 }
 
 impl<'v> Dispatch<'v> {
@@ -68,31 +86,48 @@ impl<'v> Dispatch<'v> {
                         || self.symbols.namespaces(method.file).is_none_or(|rules| rules.classes_are_values))
                     && (sees_all || self.symbols.role(Node::Symbol(method)) == Role::Source)
             };
-            let found: Rc<[Symbol]> = self
+            let mut found: Vec<Candidate<'v>> = self
                 .methods_among(self.symbols.files_seen_from(file, Key::Defined, name), name)
                 .filter(is_reachable)
                 .take(MAX_NAMESAKES + 1)
+                .map(|method| Candidate {
+                    method,
+                    owner_name: self.owner_name(method),
+                    is_local_to_test: self.is_local_to_test(method),
+                })
                 .collect();
-            if found.len() <= MAX_NAMESAKES { found } else { Rc::default() }
+            found.sort_by_key(|candidate| candidate.owner_name);
+            if found.len() <= MAX_NAMESAKES { found.into() } else { Rc::default() }
         });
         // Any object can have a field of any name, so a read counts only if the name is a property and nothing else.
         if site.want != Want::Callable && all.len() > 1 {
             return Vec::new();
         }
-        let is_possible = |&method: &Symbol| {
-            self.symbols.takes(method, site.given.count)
-                && self.resolver.is_in_reach(method, file)
-                && (method.file == file || !self.is_local_to_test(method))
+        let is_possible = |candidate: &&Candidate<'v>| {
+            self.symbols.takes(candidate.method, site.given.count)
+                && self.resolver.is_in_reach(candidate.method, file)
+                && (candidate.method.file == file || !candidate.is_local_to_test)
         };
-        let are_of_one_type = |one, other| self.owner_name(one) == self.owner_name(other);
-        let mut fitting = self.best_of(all.iter().copied().filter(is_possible), site.given, are_of_one_type);
-        fitting.sort_unstable();
+        let Given { count, is_on_object, .. } = site.given;
+        let call = Call { file, name, sees_tests: sees_all, count, labels: site.labels, is_on_object };
+        let fitting = self.fitting.get(call, || {
+            // Only the overloads of one type compete.
+            let by_type = all.chunk_by(|one, other| one.owner_name == other.owner_name);
+            let mut fitting = Vec::from_iter(by_type.flat_map(|overloads| {
+                self.best_of(
+                    overloads.iter().filter(is_possible).map(|candidate| candidate.method),
+                    site.given,
+                )
+            }));
+            fitting.sort_unstable();
+            fitting.into()
+        });
         let basis = match fitting.len() {
             count if count > MAX_CANDIDATES || rules.common_methods.contains(&name) => Basis::CommonName,
             1 => Basis::Name,
             _ => Basis::SharedName,
         };
-        fitting.into_iter().map(|method| (method, basis)).collect()
+        fitting.iter().map(|&method| (method, basis)).collect()
     }
 
     /// Of too many, the declarations that the others implement.
@@ -105,18 +140,25 @@ impl<'v> Dispatch<'v> {
     }
 
     fn evidence(&self, site: Site<'_, 'v>, receiver: &[String], method: Symbol) -> Evidence {
-        let (facts, owner) =
-            (self.symbols.facts(site.subject.file()), self.owner_name(method).unwrap_or_default());
-        let mut is_alike = false;
-        words::each_part(owner, |part| {
-            let part = part.to_lowercase();
-            is_alike |= receiver.iter().any(|word| {
-                word.len() > 2 && (part.starts_with(word) || word.strip_suffix('s') == Some(&part))
+        let owner_words = self.owner_words.get(method, || {
+            let mut parts = Vec::new();
+            words::each_part(self.owner_name(method).unwrap_or_default(), |part| {
+                parts.push(part.to_lowercase())
             });
+            parts.into()
         });
+        let is_like = |word: &String| {
+            word.len() > 2
+                && owner_words
+                    .iter()
+                    .any(|part| part.starts_with(word) || word.strip_suffix('s') == Some(part))
+        };
+        let file = site.subject.file();
+        let is_named =
+            || self.family_of(method).iter().any(|name| self.symbols.facts(file).find_text(name).is_some());
         Evidence {
-            is_alike,
-            is_named: self.family_of(method).iter().any(|name| facts.find_text(name).is_some()),
+            is_alike: receiver.iter().any(is_like),
+            is_named: self.names_owner.get((file, method), is_named),
         }
     }
 

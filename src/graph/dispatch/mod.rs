@@ -8,7 +8,7 @@ mod types;
 
 pub use overloads::Given;
 
-use super::cache::Cache;
+use super::cache::{Cache, NameCache};
 use super::edge::Basis;
 use super::resolver::{Ancestor, Resolver, Shape, Value, Values, Want};
 use super::symbols::{Node, Symbol, Symbols};
@@ -30,13 +30,19 @@ pub struct Dispatch<'v> {
     symbols: Rc<Symbols<'v>>,
     resolver: Rc<Resolver<'v>>,
     methods: Cache<(SourceId, &'v str), Rc<[Symbol]>>,
-    fields: Cache<(SourceId, String), Rc<[Symbol]>>,
+    fields: NameCache<SourceId, Rc<[Symbol]>>,
     parameters: Cache<Symbol, Rc<[types::Slot<'v>]>>,
     inherited: Cache<Symbol, Rc<[Symbol]>>,
     families: Cache<Symbol, Rc<[&'v str]>>,
     overriders: Cache<(Symbol, &'v str), Rc<[Symbol]>>,
     /// By method name, language, and whether tests count. Empty if there are too many.
-    candidates: Cache<(SourceId, &'v str, &'static str, bool), Rc<[Symbol]>>,
+    candidates: Cache<(SourceId, &'v str, &'static str, bool), Rc<[guesses::Candidate<'v>]>>,
+    /// Those of them that can take the arguments of a call.
+    fitting: Cache<guesses::Call<'v>, Rc<[Symbol]>>,
+    /// The words of the name of a method's type, in lower case.
+    owner_words: Cache<Symbol, Rc<[String]>>,
+    /// Whether a file names a type that has a method.
+    names_owner: Cache<(FileId, Symbol), bool>,
 }
 
 /// One use of a member.
@@ -48,6 +54,8 @@ pub struct Site<'g, 'v> {
     pub written: &'v str,
     pub object: ExpressionId,
     pub want: Want,
+    /// What `given` was read from.
+    pub labels: ExpressionId,
     pub given: Given<'g, 'v>,
 }
 
@@ -58,12 +66,15 @@ impl<'v> Dispatch<'v> {
             symbols,
             resolver,
             methods: Cache::default(),
-            fields: Cache::default(),
+            fields: NameCache::default(),
             parameters: Cache::default(),
             inherited: Cache::default(),
             families: Cache::default(),
             overriders: Cache::default(),
             candidates: Cache::default(),
+            fitting: Cache::default(),
+            owner_words: Cache::default(),
+            names_owner: Cache::default(),
         }
     }
 

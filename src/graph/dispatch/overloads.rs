@@ -35,7 +35,7 @@ impl<'v> Dispatch<'v> {
         };
         let inherited = self.inherited_overloads(first).iter().map(|&base| Value::of(base)).collect();
         let all = self.fitting([found, inherited].into_iter().collect(), given.count);
-        let best = self.best_of(all.symbols().filter(is_function), given, |_, _| true);
+        let best = self.best_of(all.symbols().filter(is_function), given);
         let kept = all
             .clone()
             .filter(|value| value.symbol().filter(is_function).is_none_or(|one| best.contains(&one)));
@@ -60,17 +60,16 @@ impl<'v> Dispatch<'v> {
                 .is_some_and(|one| one.taken.iter().all(|(_, fit)| *fit == Fit::Open))
     }
 
-    /// Of functions, those that can take the arguments, and that none of their `rivals` fits better.
+    /// Of functions, those that can take the arguments, and that no other fits better.
     pub(super) fn best_of(
         &self,
         functions: impl Iterator<Item = Symbol>,
         given: Given<'_, 'v>,
-        are_rivals: impl Fn(Symbol, Symbol) -> bool,
     ) -> Vec<Symbol> {
         let all = Vec::from_iter(functions.filter_map(|function| self.candidate(function, given)));
         let is_beaten = |one: &Candidate<'v>| {
             self.symbols.overloads(one.function) != Overloads::None
-                && all.iter().any(|other| are_rivals(one.function, other.function) && self.beats(other, one))
+                && all.iter().any(|other| one.function != other.function && self.beats(other, one))
         };
         all.iter().filter(|one| !is_beaten(one)).map(|one| one.function).collect()
     }

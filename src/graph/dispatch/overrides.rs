@@ -16,8 +16,7 @@ impl<'v> Dispatch<'v> {
             };
             let is_interface = self.symbols.kind(of).is_interface();
             let is_structural = is_interface && semantics.structural_interfaces;
-            let is_named_as =
-                |key| !self.symbols.files_linked_to(of.file, key, self.symbols.name(of)).is_empty();
+            let is_named_as = |key| self.symbols.has_linked_file(of.file, key, self.symbols.name(of));
             let can_have_subtypes = is_structural || is_named_as(Key::Supertype) || is_named_as(Key::Aliased);
             if !(is_interface || semantics.virtual_methods) || !can_have_subtypes {
                 return Rc::default();

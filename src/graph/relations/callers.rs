@@ -77,9 +77,9 @@ impl<'v> Relations<'v> {
         'v: 'c,
     {
         // Code at the top of a file runs when it is imported, which says nothing about the importer's behaviour.
-        let symbols = callers.filter(|caller| caller.node.symbol().is_some());
-        symbols
-            .flat_map(|caller| self.incoming(caller.node).edges.into_iter().map(|edge| (edge, caller.basis)))
+        let symbols = Vec::from_iter(callers.filter(|caller| caller.node.symbol().is_some()));
+        let uses = self.incoming_of_each(Vec::from_iter(symbols.iter().map(|caller| caller.node)), |_| {});
+        uses.zip(symbols).flat_map(|(uses, caller)| uses.edges.into_iter().map(|edge| (edge, caller.basis)))
     }
 
     /// Groups uses by their subject. Each edge comes with the basis of the way from its target to the start.

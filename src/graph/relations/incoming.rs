@@ -4,17 +4,16 @@ use super::Relations;
 use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
 use crate::graph::resolver::{MAIN_EXPORT, Value, Want};
 use crate::graph::symbols::{Node, Symbol};
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use crate::extract::Language;
-use crate::extract::facts::{COMPONENT, Expression, Kind, PACKAGE_SETTING, Reference, Text, bare_stem};
+use crate::extract::facts::{COMPONENT, Kind, PACKAGE_SETTING, bare_stem};
 use crate::git::path;
 use crate::index::{FileId, Key};
-
-/// A constructor has the names of all its subclasses. With more than so many, it is quicker to go through a file's own
-/// names than to look each of these up in it.
-const MANY_NAMES: usize = 64;
 
 #[derive(Default)]
 pub struct Incoming<'v> {
@@ -23,6 +22,16 @@ pub struct Incoming<'v> {
     pub unresolved: Vec<Edge<'v>>,
     /// How many files that use one of its names were not looked at.
     pub files_left_out: usize,
+}
+
+/// Where to look for the uses of a node.
+struct Search<'v> {
+    node: Node,
+    names: BTreeSet<Cow<'v, str>>,
+    files: Vec<FileId>,
+    /// The files that may send an HTTP request to it.
+    requesting: BTreeSet<FileId>,
+    files_left_out: usize,
 }
 
 impl Incoming<'_> {
@@ -76,6 +85,29 @@ impl<'v> Relations<'v> {
     /// Like [`Self::incoming`], but `choose` may thin out the list of files to look at, to bound the work. The fields
     /// of a file are left out.
     pub fn incoming_from(&self, node: Node, choose: impl FnOnce(&mut Vec<FileId>)) -> Incoming<'v> {
+        let search = self.plan_search(node, choose);
+        self.resolve_for(std::slice::from_ref(&search));
+        self.run_search(search)
+    }
+
+    /// The same for each of several nodes, which lets more of the work run side by side.
+    pub fn incoming_of_each(
+        &self,
+        nodes: impl IntoIterator<Item = Node>,
+        choose: impl Fn(&mut Vec<FileId>),
+    ) -> impl Iterator<Item = Incoming<'v>> {
+        let searches = Vec::from_iter(nodes.into_iter().map(|node| self.plan_search(node, &choose)));
+        self.resolve_for(&searches);
+        searches.into_iter().map(|search| self.run_search(search))
+    }
+
+    fn resolve_for(&self, searches: &[Search<'v>]) {
+        let wanted =
+            searches.iter().flat_map(|search| search.files.iter().map(|&file| (file, &search.names)));
+        self.resolve_ahead(wanted.collect());
+    }
+
+    fn plan_search(&self, node: Node, choose: impl FnOnce(&mut Vec<FileId>)) -> Search<'v> {
         let symbols: Vec<Symbol> = match node {
             Node::Symbol(symbol) => vec![symbol],
             Node::File(file) => self
@@ -98,15 +130,14 @@ impl<'v> Relations<'v> {
         for &method in symbols.iter().filter(|&&symbol| Some(self.symbols.name(symbol)) == call_method) {
             names.extend(self.names_of_objects(method));
         }
-        let data = node.symbol().filter(|&symbol| self.symbols.holds_data(symbol));
-        let implied = self.implied_names(node, &symbols);
-        names.extend(implied.iter().map(String::as_str));
         if node.symbol().is_none() {
             names.extend(self.module_names(node));
         }
         if node.symbol().is_none() && self.symbols.language(node.file()).is_some_and(Language::is_markup) {
             names.extend(self.aliases_of(node, MAIN_EXPORT));
         }
+        let implied = self.implied_names(node, &symbols).into_iter().map(Cow::Owned);
+        let names = BTreeSet::from_iter(names.into_iter().map(Cow::Borrowed).chain(implied));
         let keys = [Key::Referenced, Key::Supertype];
         let mut files: Vec<FileId> =
             names.iter().flat_map(|name| keys.map(|key| self.view.files_with(key, name))).flatten().collect();
@@ -127,33 +158,45 @@ impl<'v> Relations<'v> {
         });
         let candidates = files.len();
         choose(&mut files);
+        Search { node, names, files_left_out: candidates - files.len(), files, requesting }
+    }
 
-        let mut found = Incoming { files_left_out: candidates - files.len(), ..Incoming::default() };
+    fn run_search(&self, search: Search<'v>) -> Incoming<'v> {
+        let Search { node, names, files, requesting, files_left_out } = search;
+        let holds_data = node.symbol().is_some_and(|symbol| self.symbols.holds_data(symbol));
+        let mut found = Incoming { files_left_out, ..Incoming::default() };
         let is_hit =
             |target: Node| target == node || (node == Node::File(target.file()) && target.symbol().is_some());
-        for file in files {
-            let mut edges = self.edges_naming(file, &names);
-            for reference in self
-                .requests_in(file)
-                .take_while(|_| requesting.contains(&file))
-                .filter(|request| self.may_be_for(file, request, node.file()))
-            {
-                self.add_request(file, reference, &mut edges);
+        let is_relevant = |edge: &Edge<'v>| match edge.object {
+            Object::Node(target) => is_hit(target),
+            Object::Name(_) => edge.predicate == Predicate::Calls && node.symbol().is_some(),
+        };
+        for (file, names) in files.into_iter().map(|file| (file, self.names_in(file, &names))) {
+            let named = Vec::from_iter(names.iter().map(|name| self.edges_named(file, name)));
+            let named = || named.iter().flat_map(|edges| edges.iter());
+            let mut more = Vec::new();
+            if requesting.contains(&file) {
+                self.requests_in(file)
+                    .filter(|request| self.may_be_for(file, request, node.file()))
+                    .for_each(|request| self.add_request(file, request, &mut more));
             }
-            for reference in self.references_naming(file, &names).take_while(|_| data.is_some()) {
-                self.add_field_uses(file, reference, &mut edges);
-                let is_found =
-                    edges.iter().any(|edge| edge.line == reference.line.get() && edge.target().is_some());
-                found.unresolved.extend((!is_found).then(|| self.open_use(file, reference)).flatten());
-            }
-            for edge in edges {
-                match edge.object {
-                    Object::Node(target) if is_hit(target) => found.edges.push(edge),
-                    Object::Name(_) if edge.predicate == Predicate::Calls && node.symbol().is_some() => {
-                        found.unresolved.push(edge)
+            if holds_data {
+                let line_if_resolved = |edge: Edge<'v>| edge.target().map(|_| edge.line);
+                let mut resolved_lines = FxHashSet::from_iter(
+                    named().copied().chain(more.iter().copied()).filter_map(line_if_resolved),
+                );
+                for reference in self.references_named(file, &names) {
+                    let known = more.len();
+                    self.add_field_uses(file, reference, &mut more);
+                    resolved_lines.extend(more[known..].iter().copied().filter_map(line_if_resolved));
+                    if !resolved_lines.contains(&reference.line.get()) {
+                        found.unresolved.extend(self.open_use(file, reference));
                     }
-                    _ => {}
                 }
+            }
+            for &edge in named().chain(&more).filter(|edge| is_relevant(edge)) {
+                let list = if edge.target().is_some() { &mut found.edges } else { &mut found.unresolved };
+                list.push(edge);
             }
         }
         found.unresolved.retain(|edge| self.symbols.may_use(edge.file, node.file()));
@@ -187,47 +230,6 @@ impl<'v> Relations<'v> {
         });
         tidy(&mut edges);
         edges
-    }
-
-    /// The edges in `file` whose target is written with one of `names`.
-    pub fn edges_naming(&self, file: FileId, names: &BTreeSet<&str>) -> Vec<Edge<'v>> {
-        let (facts, mut edges) = (self.symbols.facts(file), Vec::new());
-        self.references_naming(file, names)
-            .for_each(|reference| self.add_reference(file, reference, &mut edges));
-        let clauses = facts
-            .heritage
-            .iter()
-            .filter(|clause| facts.key_name(clause.supertype).is_some_and(|name| names.contains(name)));
-        clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
-        let mut namesakes = Vec::new();
-        if names.len() > MANY_NAMES {
-            namesakes.extend(
-                self.symbols.symbols_in(file).filter(|&symbol| names.contains(self.symbols.name(symbol))),
-            );
-        } else {
-            namesakes.extend(names.iter().flat_map(|name| self.symbols.symbols_named(file, name)));
-        }
-        namesakes.into_iter().for_each(|method| self.add_overrides(method, &mut edges));
-        edges
-    }
-
-    fn references_naming(&self, file: FileId, names: &BTreeSet<&str>) -> impl Iterator<Item = &'v Reference> {
-        let facts = self.symbols.facts(file);
-        let has_many = names.len() > MANY_NAMES;
-        let mut texts: Vec<Text> = Vec::new();
-        if !has_many {
-            texts.extend(names.iter().filter_map(|name| facts.find_text(name)));
-        }
-        texts.sort_unstable();
-        facts.references.iter().filter(move |reference| match facts.expression(reference.target) {
-            Expression::Import(..) | Expression::File(_) => {
-                facts.key_name(reference.target).is_some_and(|name| names.contains(name))
-            }
-            _ if has_many => {
-                facts.last_name(reference.target).is_some_and(|name| names.contains(facts.text(name)))
-            }
-            _ => facts.last_name(reference.target).is_some_and(|name| texts.binary_search(&name).is_ok()),
-        })
     }
 
     /// The names by which a language or a framework reaches a node, and which no code gives it.

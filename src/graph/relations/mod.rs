@@ -4,6 +4,7 @@ mod callers;
 mod chains;
 mod fields;
 mod incoming;
+mod named;
 #[cfg(feature = "web")]
 mod names;
 mod outgoing;
@@ -11,6 +12,7 @@ mod outside;
 mod reach;
 mod requests;
 mod subtypes;
+mod workers;
 
 pub use callers::{Caller, MAX_FOLLOWED};
 pub use chains::MAX_VISITED;
@@ -20,7 +22,7 @@ pub use names::NameUse;
 pub use outside::segments;
 pub use reach::Reach;
 
-use super::cache::Cache;
+use super::cache::{Cache, NameCache};
 use super::dispatch::Dispatch;
 use super::edge::{Basis, Edge, FieldAccess, Object, Predicate, Status};
 use super::resolver::Resolver;
@@ -28,16 +30,23 @@ use super::routes::Routes;
 use super::symbols::{Node, SymbolId, Symbols};
 use crate::index::{FileId, View, serialize_by_source};
 use serde::Serialize;
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub struct Relations<'v> {
     view: &'v View,
-    symbols: Rc<Symbols<'v>>,
-    resolver: Rc<Resolver<'v>>,
-    dispatch: Rc<Dispatch<'v>>,
-    routes: Rc<Routes<'v>>,
+    pub(super) symbols: Rc<Symbols<'v>>,
+    pub(super) resolver: Rc<Resolver<'v>>,
+    pub(super) dispatch: Rc<Dispatch<'v>>,
+    pub(super) routes: Rc<Routes<'v>>,
+    workers: RefCell<Vec<workers::Worker<'v>>>,
     /// By the name of their supertype, as it is written.
     heritage: Cache<&'v str, Rc<[Edge<'v>]>>,
+    /// Each file's references, ordered by the name that they end in.
+    by_name: Cache<FileId, Rc<named::ReferencesByName<'v>>>,
+    /// The edges in a file whose target is written with a name.
+    named_edges: NameCache<FileId, Arc<[Edge<'v>]>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -63,13 +72,23 @@ pub struct RelationRecord {
 serialize_by_source!(RelationRecord { subject_source: subject, path; object_source: object; });
 
 impl<'v> Relations<'v> {
-    pub(super) fn new(
-        symbols: Rc<Symbols<'v>>,
-        resolver: Rc<Resolver<'v>>,
-        dispatch: Rc<Dispatch<'v>>,
-        routes: Rc<Routes<'v>>,
-    ) -> Self {
-        Self { view: symbols.view, symbols, resolver, dispatch, routes, heritage: Cache::default() }
+    /// Makes all the parts that it uses.
+    pub(super) fn new(symbols: Symbols<'v>) -> Self {
+        let symbols = Rc::new(symbols);
+        let resolver = Rc::new(Resolver::new(symbols.clone()));
+        let dispatch = Rc::new(Dispatch::new(symbols.clone(), resolver.clone()));
+        let routes = Rc::new(Routes::new(symbols.clone(), resolver.clone()));
+        Self {
+            view: symbols.view,
+            symbols,
+            resolver,
+            dispatch,
+            routes,
+            workers: RefCell::default(),
+            heritage: Cache::default(),
+            by_name: Cache::default(),
+            named_edges: NameCache::default(),
+        }
     }
 
     /// A relation into another source is `exact` only if that is a declared dependency, at any depth.

@@ -23,6 +23,39 @@ impl<'v> Relations<'v> {
         edges
     }
 
+    /// Has all edges of [`Self::outgoing`] with the predicate, and skips what can only give others.
+    pub fn outgoing_with(&self, file: FileId, predicate: Option<Predicate>) -> Vec<Edge<'v>> {
+        let facts = self.symbols.facts(file);
+        let mut edges = Vec::new();
+        match predicate {
+            None | Some(Predicate::References) => return self.outgoing(Node::File(file)),
+            Some(Predicate::Inherits | Predicate::Implements) => {
+                facts.heritage.iter().for_each(|clause| self.add_heritage(file, clause, &mut edges));
+            }
+            Some(Predicate::Overrides) => {
+                self.symbols.symbols_in(file).for_each(|symbol| self.add_overrides(symbol, &mut edges));
+            }
+            Some(Predicate::Requests) => {
+                self.requests_in(file).for_each(|request| self.add_request(file, request, &mut edges));
+            }
+            Some(Predicate::Imports) => {
+                for import in facts.references.iter().filter(|reference| reference.usage == Usage::Import) {
+                    self.add_reference(file, import, &mut edges);
+                    self.add_field_uses(file, import, &mut edges);
+                }
+            }
+            Some(Predicate::Calls) => {
+                let calls = facts
+                    .references
+                    .iter()
+                    .filter(|call| matches!(call.usage, Usage::Call | Usage::MacroCall));
+                calls.for_each(|call| self.add_reference(file, call, &mut edges));
+            }
+        }
+        tidy(&mut edges);
+        edges
+    }
+
     pub fn outgoing_but_fields(&self, node: Node) -> Vec<Edge<'v>> {
         let (file, mut edges) = (node.file(), Vec::new());
         self.references_of(node).for_each(|reference| self.add_reference(file, reference, &mut edges));
@@ -244,7 +277,15 @@ impl<'v> Relations<'v> {
         } else {
             ExpressionId::UNKNOWN
         };
-        let site = Site { subject, name, written: facts.text(reference.written), object, want, given };
+        let site = Site {
+            subject,
+            name,
+            written: facts.text(reference.written),
+            object,
+            want,
+            labels: reference.labels,
+            given,
+        };
         let others = match facts.expression(reference.target) {
             _ if reference.usage == Usage::Import => {
                 let spaces = values.iter().filter_map(|value| {

@@ -23,7 +23,7 @@ impl Relations<'_> {
         let mut lines = Vec::new();
         for reference in facts.references {
             let as_written = || segments(facts.text(reference.written)).collect();
-            if spelt_out(facts, reference.target, MAX_STEPS)
+            if spelt_out(*facts, reference.target, MAX_STEPS)
                 .map_or_else(|| reference.usage == Usage::Import && is_wanted(as_written()), is_wanted)
             {
                 let mut edges: Vec<Edge<'_>> = Vec::new();

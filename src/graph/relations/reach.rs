@@ -51,14 +51,13 @@ impl<'v> Relations<'v> {
                 break;
             }
             let followed = level.iter().filter(|caller| caller.node.symbol().is_some()).take(effort.followed);
-            let uses_of = |node| {
-                self.incoming_from(node, |files| {
-                    files.retain(|&file| self.view.file(file).role != Role::Test);
-                    files.truncate(effort.files);
-                })
-            };
-            edges = followed
-                .flat_map(|caller| uses_of(caller.node).edges.into_iter().map(|edge| (edge, caller.basis)))
+            let uses = self.incoming_of_each(followed.clone().map(|caller| caller.node), |files| {
+                files.retain(|&file| self.view.file(file).role != Role::Test);
+                files.truncate(effort.files);
+            });
+            edges = uses
+                .zip(followed)
+                .flat_map(|(uses, caller)| uses.edges.into_iter().map(|edge| (edge, caller.basis)))
                 .collect();
         }
         found

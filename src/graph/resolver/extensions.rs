@@ -82,7 +82,7 @@ impl Resolver<'_> {
     }
 
     fn extensions_named(&self, seen_from: FileId, name: &str) -> Rc<[Symbol]> {
-        self.extensions.get((self.view.source_of(seen_from), name.to_owned()), || {
+        self.extensions.get(self.view.source_of(seen_from), name, || {
             let is_extension = |&method: &Symbol| {
                 let definition = self.symbols.definition(method);
                 definition.kind.is_function()

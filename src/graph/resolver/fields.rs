@@ -35,7 +35,10 @@ impl Resolver<'_> {
                 .filter_map(Value::type_symbol)
                 .find_map(|class| self.fields_of(class, name).first().copied())
         };
-        let Some(field) = field_in(file, callee) else { return Vec::new() };
+        let files = self.view.files_beside(file, Key::Bound, name);
+        let Some(field) = (!files.is_empty()).then(|| field_in(file, callee)).flatten() else {
+            return Vec::new();
+        };
         let in_file = |other: FileId| {
             let facts = self.symbols.facts(other);
             let is_this_field = move |line| {
@@ -55,7 +58,7 @@ impl Resolver<'_> {
                 Vec::from_iter(self.evaluate(other, binding.value, Want::Callable).symbols())
             })
         };
-        let stored = self.view.files_beside(file, Key::Bound, name).into_iter().flat_map(in_file);
+        let stored = files.into_iter().flat_map(in_file);
         stored.filter(|&function| self.symbols.kind(function).is_function()).collect()
     }
 
@@ -170,11 +173,11 @@ impl Resolver<'_> {
         };
         let attached = || {
             let extends = self.symbols.namespaces(class.file).is_some()
-                && !self.symbols.files_linked_to(class.file, Key::Owner, self.symbols.name(class)).is_empty();
+                && self.symbols.has_linked_file(class.file, Key::Owner, self.symbols.name(class));
             let is_its =
                 |field: &Symbol| self.symbols.is_attached(*field) && self.owners(*field).contains(&class);
             extends.then(|| self.symbols.linked_fields_named(class.file, name).find(is_its)).flatten()
         };
-        self.parts(class).iter().find_map(inside).or_else(attached)
+        self.fields.get(class, name, || self.parts(class).iter().find_map(inside)).or_else(attached)
     }
 }

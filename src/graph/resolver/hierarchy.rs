@@ -13,6 +13,13 @@ use crate::index::{FileId, Key};
 /// Real hierarchies are far smaller. The limit keeps a generated one from taking quadratic time.
 const MAX_ANCESTORS: usize = 128;
 
+/// The definitions of one name that may be members of a type, as far as that is known without resolving a name.
+pub(super) struct Members {
+    inside: Vec<Symbol>,
+    /// Written elsewhere, for a type of its name.
+    attached: Vec<Symbol>,
+}
+
 impl<'v> Resolver<'v> {
     /// Whether it may inherit members that this tree does not define.
     pub fn has_unknown_base(&self, class: Symbol) -> bool {
@@ -84,7 +91,7 @@ impl<'v> Resolver<'v> {
         let holds_instance = found.iter().any(|value| matches!(value, Value::Instance(..)));
         if !is_open
             || !holds_instance
-            || self.symbols.files_linked_to(of.file, Key::Supertype, self.symbols.name(of)).is_empty()
+            || !self.symbols.has_linked_file(of.file, Key::Supertype, self.symbols.name(of))
         {
             return found;
         }
@@ -103,6 +110,21 @@ impl<'v> Resolver<'v> {
 
     /// The definitions named `name` that are written in `of`, or attached to it from anywhere.
     pub fn own_members(&self, of: Symbol, name: &str) -> Vec<Symbol> {
+        let Some(found) = self.members.get(of, name, || self.possible_members(of, name)) else {
+            return Vec::new();
+        };
+        let attached = found.attached.iter().filter(|&&member| self.owners(member).contains(&of));
+        let mut members = Vec::from_iter(found.inside.iter().chain(attached).copied());
+        // A type's own method hides those that it has through traits.
+        let is_inherent =
+            |member: &Symbol| self.symbols.definition(*member).contract == ExpressionId::UNKNOWN;
+        if members.iter().any(is_inherent) {
+            members.retain(is_inherent);
+        }
+        members
+    }
+
+    fn possible_members(&self, of: Symbol, name: &str) -> Option<Rc<Members>> {
         let is_inside = |&member: &Symbol| {
             let definition = self.symbols.definition(member);
             // The methods among a component's options are written in its variable, under a name that is no type's.
@@ -119,35 +141,26 @@ impl<'v> Resolver<'v> {
             members.retain(|&member| self.symbols.definition(member).traits.has(Traits::RETURNED));
         }
         // Where methods can be overloaded, those attached from elsewhere add to those inside.
-        let may_have_more = || {
-            self.is_open(of)
-                || !self.symbols.files_linked_to(of.file, Key::Owner, self.symbols.name(of)).is_empty()
-        };
+        let may_have_more =
+            || self.is_open(of) || self.symbols.has_linked_file(of.file, Key::Owner, self.symbols.name(of));
+        let mut attached = Vec::new();
         if (members.is_empty() || self.symbols.namespaces(of.file).is_some()) && may_have_more() {
             let files = self.symbols.files_linked_to(
                 of.file,
                 Key::Member,
                 &format!("{}.{name}", self.symbols.name(of)),
             );
-            let attached = files.into_iter().flat_map(|file| self.symbols.symbols_named(file, name));
+            let named = files.into_iter().flat_map(|file| self.symbols.symbols_named(file, name));
             let has_owner_name = |member: Symbol| {
                 self.symbols.facts(member.file).text(self.symbols.definition(member).owner_name)
                     == self.symbols.name(of)
                     || (self.is_open(of) && !(member.file == of.file && is_inside(&member)))
             };
-            members.extend(attached.filter(|&member| {
-                self.symbols.kind(member) != Kind::Test
-                    && has_owner_name(member)
-                    && self.owners(member).contains(&of)
-            }));
+            attached.extend(
+                named.filter(|&member| self.symbols.kind(member) != Kind::Test && has_owner_name(member)),
+            );
         }
-        // A type's own method hides those that it has through traits.
-        let is_inherent =
-            |member: &Symbol| self.symbols.definition(*member).contract == ExpressionId::UNKNOWN;
-        if members.iter().any(is_inherent) {
-            members.retain(is_inherent);
-        }
-        members
+        (members.len() + attached.len() > 0).then(|| Rc::new(Members { inside: members, attached }))
     }
 
     /// The type that a member belongs to. Conditional compilation can make that several.
@@ -258,6 +271,14 @@ impl<'v> Resolver<'v> {
         if !self.symbols.kind(of).is_type() {
             return Vec::new();
         }
+        let is_about = |&(file, clause): &(FileId, &Heritage)| {
+            matches!(self.symbols.facts(file).expression(clause.subtype), Expression::Definition(_))
+                || self.extended_types(file, clause.subtype).contains(&of)
+        };
+        self.clauses.get(of, || self.possible_clauses(of)).iter().copied().filter(is_about).collect()
+    }
+
+    fn possible_clauses(&self, of: Symbol) -> Rc<[(FileId, &'v Heritage)]> {
         let name = self.symbols.name(of);
         let mut files = self.symbols.files_linked_to(of.file, Key::Extended, name);
         let parts = self.parts(of);
@@ -271,10 +292,7 @@ impl<'v> Resolver<'v> {
             |&(file, clause): &(FileId, &Heritage)| match self.symbols.facts(file).expression(clause.subtype)
             {
                 Expression::Definition(definition) => parts.contains(&Symbol { file, definition }),
-                _ => {
-                    self.symbols.facts(file).key_name(clause.subtype) == Some(name)
-                        && self.extended_types(file, clause.subtype).contains(&of)
-                }
+                _ => self.symbols.facts(file).key_name(clause.subtype) == Some(name),
             };
         clauses.filter(is_about).collect()
     }
@@ -343,18 +361,10 @@ impl<'v> Resolver<'v> {
     }
 
     fn field(&self, of: Symbol, name: &str, want: Want) -> Values {
+        let Some(of) = self.setters.get(of, name, || self.setter(of, name)) else { return Values::default() };
         let facts = self.symbols.facts(of.file);
-        let all = || {
-            facts.bindings_named(name).iter().filter(|binding| binding.scope == Scope::from(of.definition))
-        };
-        if all().next().is_none() {
-            let parts =
-                Some(of).filter(|&of| self.is_open(of) && self.first_part(of) == of).map(|of| self.parts(of));
-            let setter = parts.and_then(|parts| {
-                parts.iter().copied().take(MAX_ANCESTORS).find(|&part| self.has_field(part, name))
-            });
-            return setter.map(|part| self.field(part, name, want)).unwrap_or_default();
-        }
+        let named = facts.bindings_named(name);
+        let all = || named.iter().filter(|binding| binding.scope == Scope::from(of.definition));
         let kind = if all().any(|binding| binding.kind == BindingKind::TypedField) {
             BindingKind::TypedField
         } else {
@@ -370,6 +380,16 @@ impl<'v> Resolver<'v> {
         let holds_symbol = values.iter().any(|value| value.symbol().is_some());
         values.guessed |= holds_symbol && self.symbols.kind(of).is_type();
         values
+    }
+
+    /// The part of a type that gives the field `name` a value.
+    fn setter(&self, of: Symbol, name: &str) -> Option<Symbol> {
+        if self.has_field(of, name) {
+            return Some(of);
+        }
+        let parts =
+            Some(of).filter(|&of| self.is_open(of) && self.first_part(of) == of).map(|of| self.parts(of))?;
+        parts.iter().copied().take(MAX_ANCESTORS).find(|&part| self.has_field(part, name))
     }
 
     /// The method that a type has through `impl<T: Bound> Trait for T`, if `file` has that trait in scope.

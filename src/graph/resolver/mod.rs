@@ -20,9 +20,9 @@ mod values;
 pub use modules::MAIN_EXPORT;
 pub use values::{Ancestor, Shape, Value, Values, Want};
 
-use super::cache::{Cache, Numbered};
+use super::cache::{Cache, NameCache, Numbered};
 use super::symbols::{Node, Symbol, Symbols};
-use crate::extract::facts::{ExpressionId, Scope, Text};
+use crate::extract::facts::{ExpressionId, Heritage, Scope, Text};
 use crate::extract::modules::Tool;
 use crate::index::{FileId, SourceId, View};
 use memo::Memo;
@@ -42,7 +42,17 @@ pub struct Resolver<'v> {
     publishers: Cache<(Tool, String), Rc<[Node]>>,
     includes: Cache<FileId, Rc<FxHashSet<FileId>>>,
     parts: Cache<Symbol, Rc<[Symbol]>>,
-    extensions: Cache<(SourceId, String), Rc<[Symbol]>>,
+    /// The clauses that may be about a type.
+    clauses: Cache<Symbol, Rc<[(FileId, &'v Heritage)]>>,
+    members: NameCache<Symbol, Option<Rc<hierarchy::Members>>>,
+    /// The part of a type that sets a field, and the field that one declares.
+    setters: NameCache<Symbol, Option<Symbol>>,
+    fields: NameCache<Symbol, Option<Symbol>>,
+    /// The definitions of a full name, and the files of a namespace, by source and language.
+    qualified: NameCache<(SourceId, &'static str), Rc<[Symbol]>>,
+    space_files: NameCache<(SourceId, &'static str), Rc<[FileId]>>,
+    is_defined: NameCache<(), bool>,
+    extensions: NameCache<SourceId, Rc<[Symbol]>>,
     /// The numbers of arguments with which a file calls each of its callees, in order.
     arities: Cache<FileId, Rc<[(ExpressionId, u8)]>>,
     lists: Numbered<Rc<[Values]>>,
@@ -64,7 +74,14 @@ impl<'v> Resolver<'v> {
             publishers: Cache::default(),
             includes: Cache::default(),
             parts: Cache::default(),
-            extensions: Cache::default(),
+            clauses: Cache::default(),
+            members: NameCache::default(),
+            setters: NameCache::default(),
+            fields: NameCache::default(),
+            qualified: NameCache::default(),
+            space_files: NameCache::default(),
+            is_defined: NameCache::default(),
+            extensions: NameCache::default(),
             arities: Cache::default(),
             lists: Numbered::default(),
             spaces: Numbered::default(),

@@ -14,7 +14,7 @@ use crate::extract::facts::{
 use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::extract::semantics::{GLOBAL_IMPORTS, Implied};
 use crate::git::path;
-use crate::index::{FileId, Key};
+use crate::index::{FileId, Key, SourceId};
 
 impl<'v> Resolver<'v> {
     pub(super) fn space(&self, name: &str) -> Value {
@@ -148,13 +148,20 @@ impl<'v> Resolver<'v> {
     }
 
     /// Those of the source of `seen_from`, or else of the others.
-    fn files_of_space(&self, seen_from: FileId, space: &str) -> Vec<FileId> {
-        let mut files = self.view.files_beside(seen_from, Key::Namespace, space);
-        if files.is_empty() && self.shares_namespaces(seen_from) {
-            files = self.view.files_with(Key::Namespace, space);
-            files.retain(|&file| self.symbols.are_kin(file, seen_from));
-        }
-        files
+    fn files_of_space(&self, seen_from: FileId, space: &str) -> Rc<[FileId]> {
+        self.space_files.get(self.viewpoint(seen_from), space, || {
+            let mut files = self.view.files_beside(seen_from, Key::Namespace, space);
+            if files.is_empty() && self.shares_namespaces(seen_from) {
+                files = self.view.files_with(Key::Namespace, space);
+                files.retain(|&file| self.symbols.are_kin(file, seen_from));
+            }
+            files.into()
+        })
+    }
+
+    /// Files with the same source and language see the same namespaces.
+    fn viewpoint(&self, file: FileId) -> (SourceId, &'static str) {
+        (self.view.source_of(file), self.symbols.language(file).map_or("", |language| language.name))
     }
 
     /// Whether other files can add to this type.
@@ -267,7 +274,9 @@ impl<'v> Resolver<'v> {
     fn in_opened_spaces(&self, file: FileId, name: &str, want: Want) -> Values {
         let is_nested = self.symbols.namespaces(file).is_some_and(|rules| rules.opens_inner_spaces);
         let finds_spaces = is_nested && want == Want::Qualifier;
-        if !finds_spaces && self.view.files_with(Key::Defined, name).is_empty() {
+        if !finds_spaces
+            && !self.is_defined.get((), name, || !self.view.files_with(Key::Defined, name).is_empty())
+        {
             return Values::default();
         }
         let opened = self.opened.get(file, || {
@@ -320,7 +329,10 @@ impl<'v> Resolver<'v> {
     }
 
     fn named_fully(&self, seen_from: FileId, full: &str) -> Vec<Symbol> {
-        self.defined_in(self.view.files_beside(seen_from, Key::Qualified, full), seen_from, full)
+        let find = || {
+            self.defined_in(self.view.files_beside(seen_from, Key::Qualified, full), seen_from, full).into()
+        };
+        self.qualified.get(self.viewpoint(seen_from), full, find).to_vec()
     }
 
     pub(super) fn defined_in(&self, files: Vec<FileId>, seen_from: FileId, full: &str) -> Vec<Symbol> {

@@ -1,5 +1,7 @@
 //! What an expression can be.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::graph::symbols::{Node, Symbol};
 
 /// A value that may be more things than this is unknown.
@@ -107,7 +109,8 @@ impl Value {
 /// Everything that an expression can be. Empty means that nothing of that name exists.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Values {
-    items: Vec<Value>,
+    /// Nearly always one.
+    items: SmallVec<[Value; 1]>,
     /// Whether a step on the way may go otherwise at run time.
     pub guessed: bool,
     /// Whether it lies inside a pointer or a promise.
@@ -153,7 +156,7 @@ impl Values {
     }
 
     pub fn filter(mut self, is_kept: impl Fn(Value) -> bool) -> Self {
-        self.items.retain(|&value| is_kept(value));
+        self.items.retain(|value| is_kept(*value));
         self
     }
 
@@ -170,7 +173,7 @@ impl Values {
 
 impl From<Value> for Values {
     fn from(value: Value) -> Self {
-        Self { items: vec![value], ..Self::default() }
+        Self { items: smallvec![value], ..Self::default() }
     }
 }
 

@@ -76,6 +76,12 @@ impl<'v> Symbols<'v> {
         self.view.files_among(needed[own].union(&users[own]).copied(), key, name)
     }
 
+    /// Whether [`Self::files_linked_to`] finds any.
+    pub fn has_linked_file(&self, file: FileId, key: Key, name: &str) -> bool {
+        let find = || !self.files_linked_to(file, key, name).is_empty();
+        self.has_key.get((self.view.source_of(file), key), name, find)
+    }
+
     /// Whether a manifest above `user` asks for the package that holds `provider`.
     pub fn declares(&self, user: FileId, provider: FileId) -> bool {
         !self.requirements(self.view.source_of(user), Some(user), provider).is_empty()

@@ -11,7 +11,7 @@ mod units;
 pub use ids::SymbolId;
 pub use record::SymbolRecord;
 
-use super::cache::Cache;
+use super::cache::{Cache, NameCache};
 use crate::extract::facts::qualified;
 use crate::extract::facts::{
     Arity, Definition, DefinitionId, Facts, Kind, Scope, Testing, Text, Traits, short_call_key,
@@ -58,6 +58,10 @@ pub struct Symbols<'v> {
     pub view: &'v View,
     facts: Vec<OnceCell<Box<Facts<'v>>>>,
     ids: Cache<FileId, Rc<[String]>>,
+    units: Cache<FileId, Option<&'v str>>,
+    /// By source, and the address of a language.
+    is_unit: NameCache<(SourceId, usize), bool>,
+    has_key: NameCache<(SourceId, Key), bool>,
     root_source: String,
     dependencies: OnceCell<dependencies::Dependencies>,
 }
@@ -68,9 +72,16 @@ impl<'v> Symbols<'v> {
             view,
             facts: view.files().map(|_| OnceCell::new()).collect(),
             ids: Cache::default(),
+            units: Cache::default(),
+            is_unit: NameCache::default(),
+            has_key: NameCache::default(),
             root_source: root_source.to_owned(),
             dependencies: OnceCell::new(),
         }
+    }
+
+    pub(super) fn root_source(&self) -> &str {
+        &self.root_source
     }
 
     pub fn name_of_source(&self, source: SourceId) -> &str {
@@ -83,8 +94,8 @@ impl<'v> Symbols<'v> {
     }
 
     #[inline]
-    pub fn facts(&self, file: FileId) -> Facts<'v> {
-        **self.facts[file.index()].get_or_init(|| Box::new(self.view.facts(file)))
+    pub fn facts(&self, file: FileId) -> &Facts<'v> {
+        self.facts[file.index()].get_or_init(|| Box::new(self.view.facts(file)))
     }
 
     pub fn definition(&self, symbol: Symbol) -> &'v Definition {

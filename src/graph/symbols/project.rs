@@ -51,7 +51,7 @@ impl Project for SourceProject<'_, '_> {
     }
 
     fn facts(&self, path: &str) -> Option<Facts<'_>> {
-        self.tree.find(path).map(|file| self.symbols.facts(self.symbols.view.joined_id(self.source, file)))
+        self.tree.find(path).map(|file| *self.symbols.facts(self.symbols.view.joined_id(self.source, file)))
     }
 
     fn files_named(&self, folder: &str, name: &str) -> Vec<&str> {

@@ -33,7 +33,11 @@ impl<'v> Symbols<'v> {
 
     /// Its folder.
     pub fn unit_of(&self, file: FileId) -> Option<&'v str> {
-        let (modules, project) = (self.language(file)?.modules, self.project(self.view.source_of(file)));
+        self.units.get(file, || self.find_unit(file))
+    }
+
+    fn find_unit(&self, file: FileId) -> Option<&'v str> {
+        let (modules, source) = (self.language(file)?.modules, self.view.source_of(file));
         let is_its_tool = |manifest: FileId| {
             modules
                 .manifests
@@ -41,8 +45,10 @@ impl<'v> Symbols<'v> {
                 .any(|kind| kind.tool.is_some() && kind.tool == self.view.file(manifest).format.tool())
         };
         let is_unit = |folder: &&str| {
-            (modules.is_unit)(&project, self.view.split(folder).1)
-                || self.view.manifests_in(folder).into_iter().any(is_its_tool)
+            self.is_unit.get((source, std::ptr::from_ref(modules).addr()), folder, || {
+                (modules.is_unit)(&self.project(source), self.view.split(folder).1)
+                    || self.view.manifests_in(folder).into_iter().any(is_its_tool)
+            })
         };
         self.view.ancestors(file).find(is_unit)
     }

@@ -68,20 +68,14 @@ impl RelatedTest {
 }
 
 impl<'v> Tests<'v> {
-    pub(super) fn new(
-        symbols: Rc<Symbols<'v>>,
-        resolver: Rc<Resolver<'v>>,
-        dispatch: Rc<Dispatch<'v>>,
-        relations: Rc<Relations<'v>>,
-        routes: Rc<Routes<'v>>,
-    ) -> Self {
+    pub(super) fn new(relations: Rc<Relations<'v>>) -> Self {
         Self {
-            view: symbols.view,
-            symbols,
-            resolver,
-            dispatch,
+            view: relations.symbols.view,
+            symbols: relations.symbols.clone(),
+            resolver: relations.resolver.clone(),
+            dispatch: relations.dispatch.clone(),
+            routes: relations.routes.clone(),
             relations,
-            routes,
             test_texts: RefCell::default(),
         }
     }

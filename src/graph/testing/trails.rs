@@ -72,7 +72,7 @@ impl<'v> Tests<'v> {
         if let Some(class) = start.symbol().filter(|&symbol| self.symbols.kind(symbol).is_type()) {
             let members =
                 self.resolver.all_members(class).into_iter().take(effort.followed).map(Node::Symbol);
-            let uses = members.flat_map(|member| self.uses_within(member, effort));
+            let uses = self.uses_of_each(members, effort).flatten();
             edges.extend(uses.filter(|edge| edge.basis <= Basis::Possible));
         }
         let origin = Trail {
@@ -98,13 +98,17 @@ impl<'v> Tests<'v> {
                 && trail.node.symbol().is_some_and(|symbol| !self.symbols.is_test(symbol))
         };
         let followed = level.iter().filter(leads_on).take(effort.followed);
-        let trails =
-            followed.flat_map(|trail| self.onward(trail, &self.uses_within(trail.node, effort), effort));
+        let uses = self.uses_of_each(followed.clone().map(|trail| trail.node), effort);
+        let trails = followed.zip(uses).flat_map(|(trail, uses)| self.onward(trail, &uses, effort));
         self.cheapest(trails.collect(), seen)
     }
 
-    fn uses_within(&self, node: Node, effort: &Effort) -> Vec<Edge<'v>> {
-        self.relations.incoming_from(node, |files| files.truncate(effort.files)).edges
+    fn uses_of_each(
+        &self,
+        nodes: impl Iterator<Item = Node>,
+        effort: &Effort,
+    ) -> impl Iterator<Item = Vec<Edge<'v>>> {
+        self.relations.incoming_of_each(nodes, |files| files.truncate(effort.files)).map(|uses| uses.edges)
     }
 
     /// The best way from each node that has none yet, best first.

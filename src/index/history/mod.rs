@@ -50,7 +50,7 @@ impl History {
             if let Some(stored) = open(next) {
                 let steps = steps
                     .iter()
-                    .map(|step| Some(Commit::new(step, ancestors.changed_paths(step, MAX_FILES)?)));
+                    .map(|step| Some(Commit::new(step, ancestors.changed_paths(step, None, MAX_FILES)?)));
                 return Ok(steps
                     .collect::<Option<_>>()
                     .map_or_else(Self::default, |steps| Self::new(steps, stored)));
@@ -182,11 +182,14 @@ fn read_all(cache: &Cache<'_>, snapshot: &Snapshot, ancestors: &Ancestors) -> Op
         ancestors.latest(snapshot.commit.id(), MAX_MESSAGE_BYTES).take(MAX_COMMITS).collect();
     let read = |some: &[Ancestor]| {
         let ancestors = Ancestors::of(&snapshot.repository);
-        let paths = |ancestor: &Ancestor| match known.get(&ancestor.id) {
+        let paths = |ancestor: &Ancestor, next| match known.get(&ancestor.id) {
             Some(&(donor, commit)) => Some(donor.path_texts(commit)),
-            _ => ancestors.changed_paths(ancestor, MAX_FILES),
+            _ => ancestors.changed_paths(ancestor, next, MAX_FILES),
         };
-        some.iter().map(|ancestor| Some(Commit::new(ancestor, paths(ancestor)?))).collect::<Option<Vec<_>>>()
+        some.iter()
+            .enumerate()
+            .map(|(at, ancestor)| Some(Commit::new(ancestor, paths(ancestor, some.get(at + 1))?)))
+            .collect::<Option<Vec<_>>>()
     };
     let parts: Option<Vec<_>> = if all.len() > COMMITS_PER_TASK {
         let cancellation = Cancellation::current();

@@ -15,6 +15,7 @@ mod inference;
 mod java;
 mod javascript;
 mod kotlin;
+mod listing;
 mod lua;
 mod order;
 mod php;

@@ -1,7 +1,7 @@
 //! The ref itself: its commits, its writers, and the repositories that hold it.
 
 use super::{REF, RETRY};
-use crate::support::{Outcome, Repo, column};
+use crate::support::{Outcome, Repo, column, git_supports};
 
 #[test]
 fn sixteen_writers_at_once_lose_nothing() {
@@ -72,7 +72,8 @@ fn every_kind_of_repository_can_hold_knowledge() {
         shop.cloned("shallow", &["--depth=1"]).at("shop"),
         shop.at("../linked"),
         Repo::init(&["--object-format=sha256"]).filled_with_shop(),
-        Repo::init(&["--ref-format=reftable"]).filled_with_shop(),
+        Repo::init(Some(&["--ref-format=reftable"][..]).filter(|format| git_supports(format)).unwrap_or(&[]))
+            .filled_with_shop(),
     ];
     let ids = kinds.map(|repo| {
         let id = repo.claim("Words", &["--on", RETRY, "--kind=safety"]);

@@ -51,6 +51,15 @@ pub struct Repo {
     variables: Vec<(String, String)>,
 }
 
+/// Whether the git on `PATH` can run with these options. Reftable needs 2.45.
+pub fn git_supports(options: &[&str]) -> bool {
+    let has_reftable = || {
+        let usage = Command::new("git").args(["init", "-h"]).output().unwrap();
+        String::from_utf8_lossy(&[usage.stdout, usage.stderr].concat()).contains("ref-format")
+    };
+    !options.contains(&"--ref-format=reftable") || has_reftable()
+}
+
 impl Repo {
     /// A repository without commits. `options` go to `git init`.
     pub fn init(options: &[&str]) -> Self {

@@ -2,7 +2,7 @@
 
 use super::super::REF;
 use super::{note, script, team, texts, tip};
-use crate::support::{Repo, column, warning_codes};
+use crate::support::{Repo, column, git_supports, warning_codes};
 
 const BRANCH: &str = "refs/heads/ctx/knowledge";
 pub const ONLY_BRANCHES: &str =
@@ -130,7 +130,10 @@ fn a_sync_changes_nothing_else_in_any_kind_of_clone() {
         ("partial", "--filter=blob:none"),
         ("bare", "--bare"),
         ("table", "--ref-format=reftable"),
-    ] {
+    ]
+    .into_iter()
+    .filter(|(_, option)| git_supports(&[option]))
+    {
         let clone = remote.cloned(name, &[option]);
         clone.git(&["tag", "local-only"]);
         clone.git(&["config", "fetch.pruneTags", "true"]);

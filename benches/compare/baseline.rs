@@ -1,4 +1,4 @@
-//! The least that any index must do: read each blob of a commit, and parse those that are code.
+//! A baseline: reads each blob of a commit, parses those that are code with tree-sitter, and does nothing else.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -7,7 +7,7 @@ use std::process::Command;
 use tree_sitter::{Language, Parser};
 
 /// Makes the benchmark do only this, in the present directory.
-pub const FLAG: &str = "--floor";
+pub const FLAG: &str = "--baseline";
 
 pub fn run() -> io::Result<()> {
     let repository = gix::open(".").map_err(io::Error::other)?;

@@ -1,5 +1,7 @@
 //! Lists relations by any of their parts.
 
+mod whole_tree;
+
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -42,6 +44,10 @@ pub struct Search {
     #[command(flatten)]
     #[serde(default)]
     pub paging: PagingArguments<50>,
+    /// Whether a search of the whole tree may stop before it knows its total. JSON always has the total.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub may_stop_counting: bool,
 }
 
 #[derive(Serialize)]
@@ -73,11 +79,12 @@ impl Operation for Search {
             let graph = code.graph()?;
             let subject = self.subject.as_deref().map(|subject| graph.lookup(subject)).transpose()?;
             let mut gaps = [None, None];
-            let edges: Box<dyn Iterator<Item = Edge<'_>>> = match (subject, self.object.as_deref()) {
-                (None, None) => {
-                    Box::new(graph.view.files().flat_map(|file| graph.relations.outgoing(Node::File(file))))
-                }
-                (Some(subject), None) => Box::new(graph.relations.outgoing(subject).into_iter()),
+            let page_of =
+                |edges: Vec<_>| self.paging.get().apply(edges.into_iter().filter(|edge| self.wants(edge)));
+            let (edges, page) = match (subject, self.object.as_deref()) {
+                (None, None) if self.may_stop_counting => whole_tree::first_found(graph, self),
+                (None, None) => whole_tree::counted(code, graph, self),
+                (Some(subject), None) => page_of(graph.relations.outgoing(subject)),
                 (_, Some(object)) => {
                     let mut edges;
                     (edges, gaps) = ending_at(graph, &reading.snapshot.reader(), object, self.status)?;
@@ -86,14 +93,9 @@ impl Operation for Search {
                             .is_none_or(|subject| subject == edge.subject || subject == Node::File(edge.file))
                     });
                     graph.relations.sort_surest_first(&mut edges);
-                    Box::new(edges.into_iter())
+                    page_of(edges)
                 }
             };
-            let is_wanted = |edge: &Edge<'_>| {
-                self.predicate.is_none_or(|predicate| predicate == edge.predicate)
-                    && self.status.is_none_or(|status| status == edge.basis.into())
-            };
-            let (edges, page) = self.paging.get().apply(edges.filter(is_wanted));
             let relations: Vec<_> = edges.iter().map(|edge| graph.relations.record(edge)).collect();
             let asks_for_callers = subject.is_none() && self.predicate.is_none_or(Predicate::is_use);
             let gaps = gaps.into_iter().filter(|_| asks_for_callers);
@@ -102,6 +104,13 @@ impl Operation for Search {
                 .chain(unread_code_warnings(graph));
             Ok(reading.answer(Relations { relations, page }, warnings))
         })
+    }
+}
+
+impl Search {
+    fn wants(&self, edge: &Edge<'_>) -> bool {
+        self.predicate.is_none_or(|predicate| predicate == edge.predicate)
+            && self.status.is_none_or(|status| status == edge.basis.into())
     }
 }
 
