@@ -45,15 +45,37 @@ fn the_command_reference_is_current() {
     );
 }
 
+/// As GitHub names a heading.
+fn anchor_of(line: &str) -> Option<String> {
+    let heading = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase();
+    Some(
+        heading
+            .replace(' ', "-")
+            .replace(|character: char| !character.is_alphanumeric() && !"-_".contains(character), ""),
+    )
+}
+
 #[test]
 fn links_between_pages_lead_somewhere() {
     let docs = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
     let docs = docs.filter(|file| file.extension().is_some_and(|extension| extension == "md"));
     for page in docs.chain(["README.md", "CONTRIBUTING.md"].map(project_file)) {
         let text = fs::read_to_string(&page).unwrap();
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.contains("://")) {
-            assert!(page.parent().unwrap().join(target).exists(), "{} links to {target}", page.display());
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
+            let has_anchor = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| anchor_of(line).as_deref() == Some(anchor))
+            };
+            assert!(
+                target.exists() && (anchor.is_empty() || has_anchor()),
+                "{} links to {link}",
+                page.display()
+            );
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Sync, `init` and the pre-push hook, with real pushes to real bare remotes.
 
+#[cfg(unix)]
+mod action;
 mod convergence;
 mod faults;
 mod hook;
