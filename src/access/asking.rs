@@ -1,4 +1,4 @@
-//! Decides who answers a query: this clone, a service, or this clone after a fetch.
+//! Decides where a query runs: in this clone, on the service, or in this clone after a fetch.
 
 use super::Caller;
 use super::forwarded::Request;
@@ -23,13 +23,13 @@ struct Asking<'a> {
     indexing: Indexing<'a>,
 }
 
-/// An answer from this machine, with what a service would need to give a better one.
+/// The result of running a query locally, with the details that a request to the service would need.
 struct Attempt {
     printed: Result<Printed>,
     pins: Pins,
     subpath: String,
     lacked_code: bool,
-    /// Among several sources: what this repository is registered as, in knowledge that another one holds.
+    /// In a multi-source query: this repository's source name, if it uses a shared knowledge base.
     guest_name: Option<String>,
 }
 
@@ -67,7 +67,7 @@ impl Asking<'_> {
     fn answer(&self) -> Result<Printed> {
         let stays_here = matches!(self.query, Query::Context(_)) && !self.revision.names_source();
         if stays_here && matches!(self.mode, Mode::Auto | Mode::Local) {
-            return self.here(Network::Forbidden("add `--source self` to get it"))?.printed;
+            return self.here(Network::Forbidden("add `--source self` to fetch it"))?.printed;
         }
         let Some(service) = service(Some(self.repository), self.mode)?.filter(|_| !self.needs_own_clone())
         else {
@@ -82,7 +82,8 @@ impl Asking<'_> {
         service.ask(&request).or_else(|refusal| self.after(refusal))
     }
 
-    /// A service has no work tree. Of a repository that keeps its knowledge elsewhere, it reads only the recorded commit.
+    /// A service has no working tree, and reads a repository that uses a shared knowledge base only at its registered
+    /// commit.
     fn needs_own_clone(&self) -> bool {
         let names_commit =
             self.revision.at.is_some() || self.query.clone().request_mut().base_mut().is_some();
@@ -128,7 +129,7 @@ impl Asking<'_> {
         }
     }
 
-    /// A name means what it means in this clone, if it has the code.
+    /// Resolves revision names in this clone where possible, since they may name other commits on the service.
     fn at_own_commit(&self, mut request: Request) -> Request {
         if self.revision.is_of_own_source() {
             let resolved = |name: &str| self.repository.resolve(name).ok().map(|commit| commit.to_string());
@@ -140,7 +141,7 @@ impl Asking<'_> {
         request
     }
 
-    /// Gives what this machine has, or in the mode `auto` can fetch.
+    /// After the service failed, falls back to the local code, which the mode `auto` may fetch.
     fn after(&self, Refusal { error, was_sent }: Refusal) -> Result<Printed> {
         let safety = Safety { network_used: true, hosted_service_used: was_sent, ..Safety::default() };
         let is_made_good = self.mode == Mode::Auto && self.has_knowledge()?;
@@ -214,7 +215,7 @@ fn as_source(mut request: Request, name: &str) -> Request {
     }
     request.revision = None;
     request.warnings.push(Code::PinBehind.says(format!(
-        "The service read this repository as the source `{name}`, at the commit that the pins give. `--access local` reads your HEAD."
+        "The service read this repository as the source `{name}`, at its registered commit. `--access local` reads your HEAD."
     )));
     request
 }

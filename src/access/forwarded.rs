@@ -1,5 +1,5 @@
-//! The request by which the command line has a service answer a query. It is a method beside the tools, so that no
-//! model pays for its description.
+//! The request and response with which the command line forwards a query to a service. It is a separate JSON-RPC method
+//! and not an MCP tool, so that its description costs a model no tokens.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,23 +21,23 @@ pub struct Request {
     pub query: Query,
     pub format: Format,
     pub source: Option<String>,
-    /// In the place of `source`.
+    /// Used instead of `source`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub several: Option<Several>,
     pub revision: Option<String>,
-    /// The client's knowledge commit. An answer with any knowledge in it needs the service to read the same.
+    /// The client's knowledge commit. If the response includes knowledge, the service must be at the same commit.
     pub knowledge: Option<String>,
-    /// The subpath that the client has registered, if it has knowledge of its own. Its pin then stands in an answer
-    /// that is made of code alone.
+    /// The subpath that the client has registered, if it has a knowledge base of its own. A response that contains only
+    /// code then reports the client's knowledge commit.
     pub subpath: Option<String>,
-    /// About the client's clone.
+    /// Warnings about the client's clone.
     pub warnings: Vec<Warning>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
-    /// The service does not read what was asked for. Another way may still get it.
+    /// The service cannot read what was requested. The client may still be able to fetch it.
     Declined(Failure),
     Answered {
         text: String,
@@ -95,7 +95,7 @@ impl Request {
         let mut reading = served.reading(&requested, progress)?;
         if self.subpath.as_ref().is_some_and(|subpath| !reading.reads_pages() && subpath != reading.subpath())
         {
-            return Err(Error::failure("the service has registered another subpath of this source")
+            return Err(Error::failure("the service has this source registered with a different subpath")
                 .hint("run `git ctx sync`, so that both have the same knowledge"));
         }
         if let Some(base) = self.query.request_mut().base_mut() {

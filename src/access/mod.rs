@@ -1,7 +1,7 @@
-//! Decides where and how a request is answered, whichever front end has made it.
+//! Decides where and how a request runs, for every front end.
 //!
-//! [`asking`] has a query answered by this clone, by a [`service`], or by this clone after a fetch. [`forwarded`] is what
-//! a client and a service say to each other. Any other request runs here, through [`Caller::open`].
+//! [`asking`] runs a query in this clone, on a [`service`], or in this clone after a fetch. [`forwarded`] is the
+//! protocol between a client and a service. Any other request runs locally, through [`Caller::open`].
 
 mod asking;
 pub mod forwarded;
@@ -18,21 +18,21 @@ use crate::api::sharing::{self, Synced};
 use crate::api::{self, Access, Answer, Indexing, Origin, Reading, Repository, Request, Revision, Sources};
 use crate::message::error::{Error, Result};
 
-/// Who asks, from where, and at which pins.
+/// Who makes a request, from which directory, and for which commits.
 pub struct Caller<'a> {
-    /// It leads to the repository, and `./x` starts there.
+    /// Where the search for the repository starts, and what `./x` is relative to.
     pub directory: &'a Path,
-    /// Without its sources.
+    /// Does not include the sources.
     pub revision: Revision<'a>,
     pub sources: Sources,
     pub mode: Mode,
-    /// Who writes, unless the request says otherwise.
+    /// The origin of writes, unless the request sets one.
     pub origin: Origin,
     pub indexing: Indexing<'a>,
 }
 
 impl Caller<'_> {
-    /// Resolves the pins that `request` may have, and runs `operation` at them in this clone.
+    /// Resolves the commits that `request` reads, and runs `operation` at them in this clone.
     pub fn open<R: Request, T>(
         &self,
         mut request: R,
@@ -74,7 +74,7 @@ impl Caller<'_> {
         request.run(&Repository::discover(self.directory)?)
     }
 
-    /// Another source's files are in no folder that the caller could be in.
+    /// Only paths of `self` can be relative to the caller's directory.
     fn root_paths(&self, revision: &Revision<'_>, request: &mut dyn Request, repository: &Repository) {
         if revision.is_of_own_source() {
             api::root_paths(request, repository, Some(self.directory));

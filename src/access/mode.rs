@@ -1,4 +1,4 @@
-//! Where code that is missing may come from.
+//! The access mode, which says where to get code that this clone lacks.
 
 use clap::ValueEnum;
 
@@ -29,7 +29,7 @@ impl Mode {
         match self {
             Self::Auto | Self::Local => Network::Allowed(prompts),
             Self::Remote => Network::Forbidden("the access mode `remote` never fetches; --access local does"),
-            Self::Offline => Network::Forbidden("leave out --offline to get it"),
+            Self::Offline => Network::Forbidden("leave out --offline to fetch it"),
         }
     }
 }

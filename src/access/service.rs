@@ -1,4 +1,4 @@
-//! Calls a service. One query is one request, and so is answered at one pair of pins.
+//! The HTTP client for a service. Each query is a single request, so it reads one consistent set of commits.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -18,7 +18,7 @@ use crate::query::Printed;
 const ADDRESS_VARIABLE: &str = "CTX_SERVICE_URL";
 const ADDRESS_KEY: &str = "ctx.service";
 const CONNECT_TIME: Duration = Duration::from_secs(5);
-/// Above the service's own limit, whose error says more.
+/// Longer than the service's own time limit, whose error is more informative.
 const TOTAL_TIME: Duration = Duration::from_secs(75);
 const MAX_REPLY_BYTES: u64 = 256 << 20;
 
@@ -27,7 +27,7 @@ pub struct Service {
     token: Option<String>,
 }
 
-/// Why a service gave no answer.
+/// Why a request to the service failed.
 pub struct Refusal {
     pub error: Box<Error>,
     /// Whether the query may have reached it.
@@ -46,7 +46,7 @@ struct ProtocolError {
 }
 
 impl Service {
-    /// The one that the environment or git's settings name, if any.
+    /// The service that the environment or git's config names, if any.
     pub fn configured(repository: Option<&Repository>) -> Result<Option<Self>> {
         if let Some(address) = variable(ADDRESS_VARIABLE) {
             return Self::at(&address, ADDRESS_VARIABLE).map(Some);
@@ -59,20 +59,20 @@ impl Service {
             .transpose()
     }
 
-    /// `setting` names where the address is from. The error never repeats the address, which may hold a password.
+    /// `setting` names where the URL came from. The error never repeats the URL, which may contain a password.
     fn at(address: &str, setting: &str) -> Result<Self> {
         let invalid = |why: &str| {
             Error::failure(format!("{setting} {why}"))
                 .hint(format!("write it as https://HOST{ENDPOINT}, and put a token in {TOKEN_VARIABLE}"))
         };
-        let parse = |address: &str| address.parse::<Uri>().map_err(|_| invalid("is no address"));
+        let parse = |address: &str| address.parse::<Uri>().map_err(|_| invalid("is not a valid URL"));
         let given = parse(address.trim())?;
         let (Some(scheme @ ("http" | "https")), Some(authority)) = (given.scheme_str(), given.authority())
         else {
             return Err(invalid("does not start with https:// or http://"));
         };
         if authority.as_str().contains('@') || given.query().is_some() {
-            return Err(invalid("holds credentials or a query"));
+            return Err(invalid("must not contain credentials or a query string"));
         }
         let path =
             Some(given.path().trim_end_matches('/')).filter(|path| !path.is_empty()).unwrap_or(ENDPOINT);
@@ -87,7 +87,7 @@ impl Service {
             error: self
                 .failure("does not answer")
                 .because(cause.to_string())
-                .hint("check the address, or use --access local")
+                .hint("check the URL, or use --access local")
                 .into(),
         })?;
         match serde_json::from_str(&body) {
@@ -143,10 +143,10 @@ impl Service {
             }
             401 => error.hint(format!("put its token in {TOKEN_VARIABLE}")),
             300..=399 => error.hint(
-                "redirects are not followed, so that the token goes nowhere else; set the final address",
+                "redirects are not followed, so that the token goes nowhere else; set the final URL",
             ),
             403 | 408 | 413 | 503 => error.because(shorten(body.trim(), 200)),
-            _ => error.hint("the address must lead to `git ctx mcp serve --http`"),
+            _ => error.hint("the URL must point to a running `git ctx mcp serve --http`"),
         }
     }
 

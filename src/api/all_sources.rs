@@ -1,4 +1,4 @@
-//! Fetches or moves every source, several at a time. One that fails is reported, and stops no other.
+//! Fetches or updates all sources in parallel. A source that fails is reported, and does not stop the others.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -13,12 +13,12 @@ use crate::message::error::{Error, Result};
 use crate::message::warning::{Code, Warning};
 use crate::system::parallel;
 
-/// Of all sources, at the revision that each one's remote has under this name.
+/// A request for all sources. `at` is resolved separately for each source.
 pub struct Request {
     pub at: Option<String>,
 }
 
-/// Is told of each source as soon as it is done.
+/// Called for each source as soon as it is done.
 pub type Report<'a> = &'a (dyn Fn(Step<'_>) + Sync);
 
 pub struct Step<'a> {
@@ -55,10 +55,10 @@ impl Request {
         Ok(reading.answer(all, [warning]))
     }
 
-    /// All that have moved are one commit of the knowledge.
+    /// Records all updated sources in one knowledge commit.
     pub fn update(&self, reading: &Reading<'_>, report: Report<'_>) -> Result<Answer<AllSources<Updated>>> {
         let (AllSources { sources: moves, failed }, warning) = each(reading, report, |name| {
-            // A remote that answers at all is then given as long as it needs.
+            // Only resolving the revision has a time limit. A remote that responds then gets as long as it needs.
             let hurried = reading.for_one_of_many(Some(deadline(reading.repository)));
             let (own, commit) =
                 (reading.for_one_of_many(None), Move::target(&hurried, name, self.at.as_deref())?);

@@ -1,4 +1,4 @@
-//! The flags that give a claim an assertion, and the check that it passes when it is written.
+//! The flags that add an assertion to a claim, and the check that the assertion passes when it is written.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -18,27 +18,27 @@ const MAX_RULES: usize = 100;
 const MAX_EXCEPTIONS: usize = 5000;
 const MAX_SHOWN: usize = 20;
 
-// In an edit, each list that is left out stays as it is.
+// In an edit, a list that is not given keeps its value.
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-#[command(next_help_heading = "Assertions, about its anchors or else its --paths; each may be repeated")]
+#[command(next_help_heading = "Assertions (checked on the claim's anchors, or else on its --paths; may be repeated)")]
 pub struct Asserting {
-    /// Each of them has such text
+    /// Every anchor or file must contain a match of REGEX
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     pub must_match: Vec<String>,
-    /// None of them has such text
+    /// No anchor or file may contain a match of REGEX
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     pub never_match: Vec<String>,
-    /// Each of their functions reaches SYMBOL within three calls
+    /// Every function in the anchors or files must reach SYMBOL within three calls
     #[arg(long, value_name = "SYMBOL")]
     pub must_call: Vec<String>,
-    /// None of them imports, calls or mentions TARGET: a symbol, a glob of paths, or an outside package
+    /// No anchor or file may import, call or mention TARGET: a symbol, a path glob, or an external package
     #[arg(long, value_name = "TARGET")]
     pub never_use: Vec<String>,
-    /// Every use of the anchored symbol lies there, tests aside
+    /// The anchored symbol may be used only in files that match GLOB, and in tests
     #[arg(long, value_name = "GLOB")]
     pub only_used_from: Vec<String>,
-    /// Record the lines that break the assertion today as known exceptions
+    /// Record the lines that currently violate the assertion as known exceptions
     #[arg(long)]
     pub allow_existing: bool,
 }
@@ -52,7 +52,7 @@ impl Asserting {
         self.must_call.iter_mut().chain(&mut self.never_use)
     }
 
-    /// Gives the claim the rules, and refuses it unless it passes them.
+    /// Adds the assertion to the claim, and fails if the code violates it.
     pub(super) fn laid_over(&self, mut claim: Claim, opened: &Opened<'_>, writer: Writer) -> Result<Claim> {
         if claim.assertion.is_none() && !self.is_given() {
             return Ok(claim);
@@ -78,12 +78,12 @@ impl Asserting {
             return Err(Error::failure(format!(
                 "there would be over {MAX_EXCEPTIONS} known exceptions, the limit"
             ))
-            .hint("narrow the rule or its --paths"));
+            .hint("narrow the assertion or its --paths"));
         }
         Ok(Claim { assertion: Some(Assertion { exceptions, ..assertion }), ..claim })
     }
 
-    /// Says which targets were taken for outside packages, since a mistyped symbol would be too.
+    /// Warns about a target that was treated as an external package, since it may be a mistyped symbol.
     pub(super) fn package_warning(&self, claim: &Claim) -> Option<Warning> {
         let targets = claim.assertion.iter().flat_map(|assertion| assertion.rules.targets());
         let mut guessed = targets.filter_map(|target| match target {
@@ -92,7 +92,7 @@ impl Asserting {
         });
         let name = guessed.next()?;
         Some(Code::NoMatch.says(format!(
-            "{} is no symbol or path here, and is taken for an outside package. Write {} to say so.",
+            "{} is not a known symbol or path, so it is treated as an external package. Write {} to make that explicit.",
             code(name),
             code(&format!("package:{name}"))
         )))
@@ -105,7 +105,7 @@ impl Asserting {
     fn rules_over(&self, old: Rules, opened: &Opened<'_>, writer: Writer) -> Result<Rules> {
         if self.lists().iter().map(|list| list.len()).sum::<usize>() > MAX_RULES {
             return Err(
-                Error::usage(format!("there are over {MAX_RULES} rules, the limit")).hint("split the claim")
+                Error::usage(format!("there are over {MAX_RULES} assertion checks, the limit")).hint("split the claim")
             );
         }
         let over = |old: Vec<String>, given: &[String], store: &dyn Fn(&str) -> Result<String>| match given {
@@ -131,7 +131,7 @@ impl Asserting {
     }
 }
 
-/// It is stored as it was typed, since its white space counts.
+/// The pattern is stored exactly as typed, since its white space matters.
 fn checked_pattern(pattern: &str, writer: Writer) -> Result<String> {
     if pattern.is_empty() || pattern.len() > MAX_CLAIM_BYTES {
         return Err(Error::usage(format!("a pattern is empty or over {}, the limit", size(MAX_CLAIM_BYTES))));
@@ -151,10 +151,10 @@ fn check_subjects(claim: &Claim, rules: &Rules, opened: &Opened<'_>) -> Result<(
     } else if claim.anchors.is_empty() && !rules.only_used_from.is_empty() {
         ("--only-used-from needs the symbol or file that is used", "name it with --on")
     } else if claim.anchors.is_empty() && claim.paths.is_empty() {
-        ("an assertion needs code to be about", "add --on or --paths")
+        ("an assertion needs code to check", "add --on or --paths")
     } else if opened.knowledge.sources_of(claim).iter().any(|source| *source != opened.code.source) {
         (
-            "an assertion is about the code of the one source that is read",
+            "an assertion can only check code in the source being read",
             "name the claim's source with --source",
         )
     } else {
@@ -173,5 +173,5 @@ fn failure(violations: &[Violation]) -> Error {
         count(violations.len(), "line")
     ))
     .candidates(violations.iter().take(MAX_SHOWN).map(line).collect())
-    .hint("mend the code, or add --allow-existing to record these as known exceptions")
+    .hint("fix the code, or add --allow-existing to record these as known exceptions")
 }

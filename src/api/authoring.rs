@@ -1,4 +1,4 @@
-//! Adds a claim, and edits one by making its successor.
+//! `claim add` and `claim edit`. Claims are immutable, so an edit creates a successor.
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -26,21 +26,22 @@ use crate::message::warning::{Code, Warning};
 
 const MAX_LINE_BYTES: usize = 200;
 
-// In an edit, each that is left out stays as it is.
+// In an edit, a field that is not given keeps its value.
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 pub struct Parts {
-    /// A symbol, or PATH[:A-B]; may be repeated
+    /// Anchor the claim to this symbol, file or line range (PATH:A-B); may be repeated
     #[arg(long = "on", value_name = "ANCHOR")]
     #[serde(default)]
     pub anchors: Vec<String>,
-    /// A file, folder or glob that it applies to, whatever that holds; may be repeated
+    /// Apply the claim to this file, directory or glob, regardless of edits to the contents; may be repeated
     #[arg(long, value_name = "GLOB")]
     #[serde(default)]
     pub paths: Vec<String>,
-    /// The last four reach no agent until approved; a new claim's default is note
+    /// The claim's category; note by default for a new claim. Claims of kind architecture, workflow, safety or
+    /// invariant need approval before agents get them
     #[arg(long, value_parser = kind_parser())]
     pub kind: Option<String>,
-    /// Text of an anchor that bears it out; if it is not there, the claim needs approval
+    /// Text from the anchored code that supports the claim. If it is not found there, the claim needs approval
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub quote: Option<String>,
     #[command(flatten)]
@@ -48,13 +49,13 @@ pub struct Parts {
     pub authorship: Authorship,
 }
 
-/// Record a claim, pinned to the code that it describes
+/// Record a claim, anchored to the code that it describes
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(
     after_help = "Example:\n  git ctx claim add \"Never retried twice a day\" --on Payout.retry --kind invariant\n  git ctx claim add \"Views never touch the database\" --paths shop/views --never-use shop/db"
 )]
 pub struct Add {
-    /// What is so
+    /// The statement to record about the code
     pub text: String,
     #[command(flatten)]
     #[serde(flatten)]
@@ -62,19 +63,19 @@ pub struct Add {
     #[command(flatten)]
     #[serde(flatten)]
     pub asserting: Asserting,
-    /// Write it to .ctx/proposals, to be committed with a pull request, and leave the ref alone
+    /// Write the claim to a file in .ctx/proposals, to commit with a pull request, instead of to the knowledge base
     #[arg(long)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub propose: bool,
 }
 
-/// Make a successor with other words, anchors or assertions
+/// Create a new version of a claim, with different text, anchors or assertions
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Example:\n  git ctx claim edit 3f9a --text \"Retried at most three times\"")]
 pub struct Edit {
-    /// A claim's id, or its first digits
+    /// A claim's id, or a prefix of it
     pub id: String,
-    /// The new words
+    /// The new text
     #[arg(long, allow_hyphen_values = true)]
     pub text: Option<String>,
     #[command(flatten)]
@@ -86,7 +87,7 @@ pub struct Edit {
     #[command(flatten)]
     #[serde(flatten)]
     pub asserting: Asserting,
-    /// Drop its assertion, or start a new one
+    /// Remove the claim's assertion. Any assertion flags that you also give start a new one
     #[arg(long)]
     #[serde(default)]
     pub no_assertion: bool,
@@ -95,7 +96,7 @@ pub struct Edit {
 #[derive(Serialize)]
 pub struct Authored {
     pub claim: ClaimRecord,
-    /// For a claim whose quote does not say: the lines that it is taken to rest on.
+    /// For a claim with no matching quote and no assertion: the lines that it is assumed to depend on.
     pub rests_on: Vec<RestsOn>,
     pub related: Vec<Similar>,
     /// The file that a proposal was written to.
@@ -107,7 +108,7 @@ pub struct Authored {
 #[derive(Serialize)]
 pub struct RestsOn {
     pub anchor: String,
-    /// If so, none is listed.
+    /// Whether the claim depends on the whole anchor. If so, `lines` is empty.
     pub whole: bool,
     pub lines: Vec<Line>,
 }
@@ -146,7 +147,7 @@ impl Operation for Add {
             Ok((claim.clone(), Authored::of(knowledge, claim, reading.caller)?))
         })?;
         let warnings = |is_new| {
-            [unchanged(is_new, "This claim is there already"), self.asserting.package_warning(&claim)]
+            [unchanged(is_new, "This claim already exists"), self.asserting.package_warning(&claim)]
         };
         if self.propose {
             let file = propose(reading, &claim)?;
@@ -158,7 +159,7 @@ impl Operation for Add {
             let mut change = Change::new(subject("Add", &[&claim]));
             change.add_claim(bundle, &claim).map(|()| change)
         })?;
-        // The draft says all there is to say of a new claim, so the bundle's index can wait for the next read.
+        // The draft has everything to report about a new claim, so the knowledge index need not be updated yet.
         let authored =
             if is_new && !draft.claim.proposal { draft } else { Authored::of_stored(&after, &claim)? };
         Ok(authored.answer(&after, warnings(is_new)))
@@ -201,7 +202,7 @@ impl Operation for Edit {
             if has_subjects || self.asserting.is_given() {
                 edited = self.asserting.laid_over(edited, opened, writer)?;
             }
-            // Whoever only moves a claim has not written it.
+            // Changing only a claim's anchors or paths keeps its origin.
             let origin =
                 if says_more || parts.authorship.origin.is_some() { writer.origin } else { edited.origin };
             Ok((standing.claim.id.clone(), knowledge.edited(&standing, origin, edited)?))
@@ -215,13 +216,13 @@ impl Operation for Edit {
             change.add_claim(bundle, &successor).map(|()| change)
         })?;
         let warnings =
-            [unchanged(is_new, "The claim reads so already"), self.asserting.package_warning(&successor)];
+            [unchanged(is_new, "The edit changes nothing"), self.asserting.package_warning(&successor)];
         Ok(Authored::of_stored(&after, &successor)?.answer(&after, warnings))
     }
 }
 
 impl Authored {
-    /// An agent is told which withheld claims are alike, and not what they say.
+    /// An agent gets the ids of similar withheld claims, but not their text.
     fn of(knowledge: &Knowledge<'_>, claim: Claim, caller: Origin) -> Result<Self> {
         let mut related = knowledge.similar_to(&claim)?;
         if caller != Origin::Human {
@@ -248,15 +249,15 @@ impl Authored {
         let stale = claim.can_be_reconfirmed.then(|| {
             let command = quote::code(&format!("git ctx claim reconfirm {id}"));
             Code::StaleClaim
-                .says(format!("Its code has changed. If it holds for today's code, run {command}."))
+                .says(format!("Its code has changed. If it holds for the current code, run {command}."))
         });
         let inferred = claim.doubts.iter().any(|doubt| doubt.cause == Cause::Inferred).then(|| {
             let command = quote::code(&format!("git ctx claim edit {id} --allow-existing"));
             Code::UnresolvedRelations.says(format!(
-                "Its assertion hangs on an inferred relation. If that does no harm, run {command}."
+                "Its assertion depends on an inferred relation. To accept that, run {command}."
             ))
         });
-        // A glob may be meant for files to come, so this is no error.
+        // A glob may be meant for future files, so this is not an error.
         let unmatched = claim.unmatched_paths.first().map(|glob| no_file_warning(glob));
         let warnings = warnings.into_iter().chain([stale, inferred, unmatched]);
         let warnings: Vec<_> = warnings.chain(clearance_warnings(std::slice::from_ref(claim))).collect();
@@ -298,7 +299,7 @@ impl Parts {
         }
         if let Some(kind) = &self.kind {
             if KINDS.iter().all(|(known, _)| known != kind) {
-                return Err(Error::usage(format!("`{kind}` is no kind of claim, and nothing was written")));
+                return Err(Error::usage(format!("`{kind}` is not a kind of claim, and nothing was written")));
             }
             claim.kind = kind.to_owned();
         }
@@ -330,5 +331,5 @@ pub(super) fn kind_parser() -> impl TypedValueParser<Value = String> {
 }
 
 pub(super) fn no_file_warning(glob: &str) -> Warning {
-    Code::NoMatch.says(format!("No file of this commit is in {}.", quote::code(glob)))
+    Code::NoMatch.says(format!("No file in this commit matches {}.", quote::code(glob)))
 }

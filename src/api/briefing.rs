@@ -1,7 +1,7 @@
-//! What an agent is told without asking: at the start, on a prompt, and about the files that it reads and edits.
+//! Computes what agent hooks give an agent: context at session start, for a prompt, and for files it reads or edits.
 //!
-//! Nothing here waits for the index, walks the work tree or uses the network. The only uncommitted files that it sees are
-//! those that it is given.
+//! Nothing here waits for the index, walks the working tree or uses the network. It sees only those uncommitted files
+//! that are passed to it.
 
 use super::context::{self, TaskContext};
 use super::reading::Opened;
@@ -19,7 +19,7 @@ use crate::project::{self, Command, RuleFile, RuleRecord};
 const PACKET_TOKENS: usize = 1000;
 const PACKET_NODES: usize = 10;
 const MAX_RULE_BYTES: usize = 1500;
-/// So many of the nearest tests of an edit are run by its commands, of which there are at most so many.
+/// The test commands for an edit cover at most `MAX_TESTS` of the nearest tests, in at most `MAX_COMMANDS` commands.
 const MAX_TESTS: usize = 10;
 const MAX_COMMANDS: usize = 3;
 const NEAREST: Extent<'_> = Extent {
@@ -37,11 +37,11 @@ pub struct Briefing<'r> {
 
 pub struct Overview {
     pub files: usize,
-    /// Of most product code first.
+    /// The language with the most non-test files comes first.
     pub languages: Vec<&'static str>,
     pub has_knowledge: bool,
     pub test_commands: Vec<Command>,
-    /// The paths of the rule files that hold for the whole repository.
+    /// The paths of the rule files that apply to the whole repository.
     pub general_rules: Vec<String>,
 }
 
@@ -52,7 +52,7 @@ pub struct AboutFiles {
 }
 
 pub struct AfterEdit {
-    /// Violated or to be rechecked, as they were not at `HEAD`.
+    /// Claims that are doubtful now, and were not at `HEAD`.
     pub claims: Vec<Admitted>,
     pub dangling: Vec<RelationRecord>,
     pub commands: Vec<Command>,
@@ -69,7 +69,7 @@ impl<'r> Briefing<'r> {
         &self.reading.pins
     }
 
-    /// It also fails if a packet would find its history cold.
+    /// Also fails if the history that a packet needs is not cached yet.
     pub fn overview(&self) -> Result<Overview> {
         let config = self.reading.config()?.unwrap_or_default();
         self.reading.with_both(|Opened { code, knowledge, .. }| {
@@ -116,8 +116,8 @@ impl<'r> Briefing<'r> {
         Ok(Some(answer).filter(|answer| answer.body.packet.confidence.level == Level::High))
     }
 
-    /// Rules for the whole repository are about no file in particular, and are left out. A file that is not in the tree
-    /// has rules only if it `may_be_new`.
+    /// Omits rules that apply to the whole repository. A file that is not in the tree gets rules only if it
+    /// `may_be_new`.
     pub fn about(&self, paths: &[String], may_be_new: bool) -> Result<AboutFiles> {
         self.reading.with_both(|Opened { code, knowledge, .. }| {
             let view = code.graph()?.view;
@@ -138,7 +138,7 @@ impl<'r> Briefing<'r> {
         })
     }
 
-    /// A caller may have been mended in a way that no hook saw, so its file is read before it is reported.
+    /// A caller may have been fixed by an edit that no hook saw, so its file is read from disk before it is reported.
     pub fn after_edit(&self, paths: &[String]) -> Result<AfterEdit> {
         let found = effects(&self.reading, paths)?;
         let users =

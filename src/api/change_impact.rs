@@ -1,4 +1,4 @@
-//! What a change can break: the callers, subtypes, routes and tests of one symbol, or of all that differs from a base.
+//! `change-impact`: finds the callers, subtypes, routes and tests that a change to a symbol, or a branch, can break.
 
 use std::collections::BTreeSet;
 
@@ -34,21 +34,22 @@ const MAX_USES_OF_A_CALLER: usize = 20;
     after_help = "Examples:\n  git ctx change-impact Payout.retry --depth 2\n  git ctx change-impact --base main"
 )]
 pub struct Request {
-    /// An id, a bare or dotted name, or a file. Without one, --base or --worktree says what has changed
+    /// A symbol's id or name (such as Payout.retry), or a file. Omit it to analyze the change given by --base or
+    /// --worktree
     #[arg(conflicts_with = "base")]
     #[serde(alias = "symbol_id")]
     #[schemars(rename = "symbol_id", description = "Id, name or file")]
     pub symbol: Option<String>,
-    /// Bring in what has changed since the merge base with REV
+    /// Analyze everything that has changed since the merge base with REV
     #[arg(long, value_name = "REV")]
     #[schemars(description = "Branch that a change started from")]
     pub base: Option<String>,
-    /// The commit that the change leads to; the same as --at
+    /// The commit at which the change ends; the same as --at
     #[arg(long, value_name = "REV")]
     #[serde(skip_serializing)]
-    #[schemars(description = "Its end")]
+    #[schemars(description = "Last commit of the change")]
     pub head: Option<String>,
-    /// Follow callers N steps, from 1 to 10
+    /// Follow callers up to N levels, from 1 to 10
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = depth_parser())]
     #[serde(default = "number::<u32, 1>")]
     #[schemars(description = "1 to 10")]
@@ -65,14 +66,14 @@ pub struct Impact {
     pub change: Option<ChangeRecord>,
     /// How many steps were followed. With 1, the callers are the direct ones.
     pub depth: u32,
-    /// Nearest and surest first. The page is of this list.
+    /// Nearest and most certain first. `page` refers to this list.
     pub callers: Vec<Caller>,
-    /// The uses by these callers, and then what overrides it, inherits or implements it at any depth, or imports a file.
+    /// The uses by these callers, followed by overrides, subtypes at any depth, and (for a file) imports.
     pub relations: Vec<RelationRecord>,
     pub routes: Vec<ReachingRoute>,
     pub tests: Vec<TestRecord>,
     pub tests_total: usize,
-    /// For the tests of this page.
+    /// The commands that run the listed tests.
     #[serde(flatten)]
     pub commands: TestCommands,
     /// Calls of the same name that could not be resolved.
@@ -88,12 +89,12 @@ pub struct Impact {
 pub struct Caller {
     #[serde(flatten)]
     pub symbol: SymbolRecord,
-    /// That of the weakest step on its way.
+    /// The status of the least certain step on the path to it.
     pub status: Status,
     pub depth: u32,
 }
 
-/// All that leads to some nodes.
+/// The edges, routes and tests that reach some nodes.
 struct Inflow<'a, 'v> {
     nodes: &'a [Node],
     incoming: Incoming<'v>,
@@ -130,7 +131,7 @@ impl Operation for Request {
         let depth = self.depth.clamp(1, MAX_DEPTH);
         match (&self.symbol, &self.base) {
             (Some(_), Some(_)) => {
-                Err(Error::usage("a symbol and a base both say what changes").hint("give one of the two"))
+                Err(Error::usage("a symbol and a base cannot be given together").hint("give one of the two"))
             }
             (Some(symbol), None) => of_symbol(reading, symbol, depth, self.paging.get()),
             (None, base) => of_change(reading, base.as_deref(), depth, self.paging.get()),
@@ -168,7 +169,7 @@ fn of_change(
 ) -> Result<Answer<Impact>> {
     reading.config()?;
     let base = reading.base_of_change(base)?.ok_or_else(|| {
-        Error::usage("nothing says what has changed")
+        Error::usage("no symbol or change was given")
             .hint("name a symbol, or give --base REV or --worktree")
             .tool_hints("give `symbol_id` or `base`", "give `symbol` or `base`")
     })?;
@@ -183,7 +184,7 @@ fn of_change(
             incoming.edges.extend(&effect.incoming.edges);
             incoming.unresolved.extend(&effect.incoming.unresolved);
         }
-        // What changed along with it has been seen to.
+        // Skip callers that are themselves part of the change.
         incoming.edges.retain(|edge| !nodes.contains(&edge.subject));
         incoming.unresolved = Vec::from_iter(BTreeSet::from_iter(incoming.unresolved));
         let (routes, tests) = (std::mem::take(&mut change.routes), std::mem::take(&mut change.tests));
@@ -199,7 +200,7 @@ fn of_change(
     })
 }
 
-/// One page of each of its lists, and a warning if that is not all.
+/// Applies paging to each list of the change, with a warning if any is truncated.
 pub(super) fn paged_change(change: ChangeRecord, paging: Paging) -> (ChangeRecord, Option<Warning>) {
     let (files, files_page) = paging.apply(change.files);
     let (symbols, symbols_page) = paging.apply(change.symbols);
@@ -214,7 +215,7 @@ pub(super) fn paged_change(change: ChangeRecord, paging: Paging) -> (ChangeRecor
     (ChangeRecord { base: change.base, files, symbols, dangling, untested }, Page::joint_warning(&pages))
 }
 
-/// Without its subject and its knowledge. Also gives the callers that are on the page.
+/// Leaves the symbol, the change and the knowledge empty. Also returns the listed callers.
 fn describe<'v>(
     graph: &Graph<'v>,
     reader: &Reader,

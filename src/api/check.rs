@@ -1,4 +1,4 @@
-//! Reports what needs mending, for a person, a hook or CI.
+//! `check`: reports doubtful and stale knowledge, broken records and conflicts, for a person or for CI.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -35,15 +35,17 @@ pub enum FailOn {
     None,
 }
 
-/// List claims and sections that are violated, in doubt or stale, broken records and conflicts
+/// List doubtful or stale claims and sections, broken records, and conflicts
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx check --base origin/main --fail-on recheck --format github")]
 pub struct Request {
-    /// Only what has changed since the merge base with REV; also list the claims that are new since
+    /// Report only findings that are new since the merge base with REV, and list the claims added since then
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
-    /// Which findings end in exit code 1: any that is stale, those to recheck, or stale claims of tier 4; all three fail on a violation
+    /// Which findings cause exit code 1. any: stale claims and sections, broken records and conflicts. recheck: claims
+    /// and sections that need a recheck, and broken records. tier4: stale tier 4 claims. These three also fail on a
+    /// violated assertion. none: no finding
     #[arg(long, default_value = "any", value_parser = one_of(FailOn::VARIANTS, FailOn::name))]
     #[serde(default)]
     pub fail_on: FailOn,
@@ -65,7 +67,7 @@ pub struct Report {
     /// How many findings make it fail.
     #[serde(skip)]
     pub failures: usize,
-    /// How many of those are no alarms, and fail it only by being stale.
+    /// How many of the failures are stale but not doubtful.
     #[serde(skip)]
     pub likely_failures: usize,
     pub verdicts: Verdicts,
@@ -76,12 +78,12 @@ pub struct Report {
     pub stale_sections: Vec<SectionFinding>,
     pub broken: Vec<Broken>,
     pub conflicts: Vec<Conflict>,
-    /// These belong to another branch, and are no findings.
+    /// These belong to another branch, and are not findings.
     pub pending_claims: Vec<ClaimRecord>,
     pub pending_sections: Vec<SectionFinding>,
-    /// These hold here, and not at the base.
+    /// These hold at the commit being read, but not at the base.
     pub new_claims: Vec<ClaimRecord>,
-    /// The claims in `.ctx/proposals` that the ref lacks. With a base, only those that came since.
+    /// The claims in `.ctx/proposals` that the knowledge ref lacks. With a base, only those added since.
     pub proposals: Vec<ClaimRecord>,
     /// With a base: approved claims that were retired or rejected since, or that would be findings otherwise.
     pub retired_claims: Vec<RetiredClaim>,
@@ -124,7 +126,7 @@ impl Operation for Request {
 
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Report>> {
         let (branch, fail_on) = (reading.branch_since(self.base.as_deref())?, self.fail_on);
-        // A change must not loosen its own gate, nor break the gate for those who come after it.
+        // Use the base's policy, so that a change cannot loosen its own review gate, or break it for later changes.
         let gated = self.base.as_ref().map(|base| reading.under_policy_of(base)).transpose()?;
         let change = gated.as_ref().zip(branch.as_ref()).filter(|_| reading.pins.source == OWN_SOURCE);
         let change = change
@@ -148,7 +150,7 @@ impl Operation for Request {
             let (proposals, broken_proposals) = proposals_since(opened, branch.as_ref())?;
             let retired =
                 at_base.map(|base| RetiredClaim::since(knowledge, base, &all.claims)).transpose()?;
-            // No change to the code breaks the ref, so that must not fail one.
+            // A code change cannot break records in the knowledge ref, so they must not fail its check.
             let (broken, conflicts) = match at_base {
                 Some(_) => (broken_proposals, Vec::new()),
                 None => (knowledge.broken()?, knowledge.conflicts()),
@@ -255,7 +257,7 @@ fn warnings(
         all.claims.is_empty() && all.sections.is_empty() && (!has_base || knowledge.catalog.is_empty());
     let nothing = is_empty.then(|| {
         Code::NoKnowledge
-            .says("There is no claim or citation to check. `git ctx sync --pull` gets the team's.")
+            .says("There are no claims or anchors to check. `git ctx sync --pull` fetches the team's.")
     });
     let elsewhere = has_base.then(|| knowledge.catalog.unreadable().len() + knowledge.conflicts().len());
     let elsewhere = elsewhere.filter(|&found| found > 0).map(|found| {
@@ -276,10 +278,10 @@ fn warnings(
     }
     let more = Some(unmatched.len().saturating_sub(1))
         .filter(|&more| more > 0)
-        .map(|more| format!(", nor in {more} more"));
+        .map(|more| format!(", or {more} more"));
     let unmatched = unmatched
         .first()
-        .map(|first| Code::NoMatch.says(format!("No file is in {first}{}.", more.unwrap_or_default())));
+        .map(|first| Code::NoMatch.says(format!("No file matches {first}{}.", more.unwrap_or_default())));
 
     let moved = all
         .claims

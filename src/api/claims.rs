@@ -1,4 +1,4 @@
-//! Lists claims and shows one. These answers are for people, and can hold withheld claims.
+//! `claim list` and `claim show`. Their output is meant for people, and can include withheld claims.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -50,16 +50,17 @@ pub(super) struct Selection<'a> {
     pub paths: &'a [String],
 }
 
-/// List claims, withheld ones too
+/// List claims, including those withheld from agents
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx claim list --filter stale src/pay")]
 pub struct List {
-    /// Only claims about these files, folders or globs
+    /// Only claims about these files, directories or globs
     #[arg(value_name = "PATH")]
     #[serde(default)]
     pub paths: Vec<String>,
-    /// Which claims; usable is what an agent gets, and current leaves out superseded ones [default: all, or current in Markdown]
+    /// Which claims to list. usable: those that agents get to rely on. current: all but superseded ones [default: all,
+    /// or current in Markdown]
     #[arg(long, value_parser = one_of(ClaimFilter::VARIANTS, ClaimFilter::name))]
     #[serde(default, skip_serializing_if = "is_default")]
     pub filter: Option<ClaimFilter>,
@@ -74,7 +75,7 @@ pub struct List {
     pub paging: PagingArguments<100>,
 }
 
-/// The one list that a service gives, whatever the filter says. Any other can show withheld claims.
+/// The only claim list that a service returns, whatever the filter says. Any other list can show withheld claims.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ListUsable(pub List);
 
@@ -83,14 +84,14 @@ pub struct ListUsable(pub List);
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx claim show 3f9a")]
 pub struct Show {
-    /// A claim's id, or its first digits
+    /// A claim's id, or a prefix of it
     pub id: String,
 }
 
 #[derive(Serialize)]
 pub struct Claims {
     pub claims: Vec<ClaimRecord>,
-    /// How many earlier forms the filter `current` has left out.
+    /// How many earlier versions the filter `current` has omitted.
     pub superseded: usize,
     #[serde(flatten)]
     pub page: Page,
@@ -103,14 +104,14 @@ pub struct ClaimDetails {
     pub evidence: Vec<Exhibit>,
     pub reviews: Vec<Event>,
     pub broken_reviews: Vec<Broken>,
-    /// Under `code_owners`: for each of its files, those of whom one has to approve.
+    /// Under `code_owners`: for each of its files, the owners of whom one has to approve.
     #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
     pub owners: OwnerGroups,
-    /// What it says in the form that it supersedes, if that differs.
+    /// The text of the version that it supersedes, if that differs.
     pub previous_text: Option<String>,
-    /// How the code has changed since that form, for each of its stale anchors.
+    /// How the code has changed since that version, for each of its stale anchors.
     pub previous_diffs: Vec<String>,
-    /// The lines that its assertion lets pass.
+    /// The lines that are known exceptions to its assertion.
     pub known_exceptions: Vec<ViolationRecord>,
     pub related: Vec<Similar>,
 }
@@ -139,14 +140,14 @@ impl ClaimFilter {
     }
 }
 
-/// A stale claim is superseded only where its successor's code is. For a list, that it has one is enough.
+/// A stale claim is superseded only at commits that have its successor's code. In a list, any successor is enough.
 pub(super) fn is_replaced(standing: &Standing) -> bool {
     standing.replacement().is_some()
         || (standing.freshness.is_stale() && standing.stale_heirs().any(|heir| !heir.is_dismissed()))
 }
 
 impl Selection<'_> {
-    /// For an empty list: a mistyped command or an id is taken for a path too.
+    /// Warns about an unmatched path if the list is empty, since a mistyped command or an id is parsed as a path too.
     pub(super) fn stray_path(&self, reading: &Reading<'_>, page: &Page) -> Result<Option<Warning>> {
         if page.total > 0 {
             return Ok(None);
@@ -192,7 +193,7 @@ impl Selection<'_> {
     }
 }
 
-/// Tests whether something that cites some files and has some globs is about `patterns`. Without any, all is.
+/// Returns a test of whether an item with these cited files and globs is about `patterns`. With no patterns, all are.
 pub(super) fn about_paths(patterns: &[String]) -> Result<impl Fn(&[String], &[String]) -> bool> {
     let filter = PathFilter::new(patterns)?;
     Ok(move |files: &[String], globs: &[String]| {
@@ -289,8 +290,8 @@ impl Operation for Show {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<ClaimDetails>> {
         reading.with_knowledge(|knowledge| {
             if let Some(page) = knowledge.page_named(&self.id)? {
-                return Err(Error::failure(format!("`{}` is the page `{page}`, and no claim", self.id))
-                    .hint("`git ctx review` shows a page that waits, and `git ctx page read` any other"));
+                return Err(Error::failure(format!("`{}` is the page `{page}`, not a claim", self.id))
+                    .hint("`git ctx review` shows a page that needs approval, and `git ctx page read` shows other pages"));
             }
             let details = details(knowledge, &knowledge.standing_of(&self.id)?)?;
             let unavailable = unavailable_warning(&details.claim.anchors);

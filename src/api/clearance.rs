@@ -1,4 +1,4 @@
-//! Tells whoever has just written or reviewed claims which of them reach no agent yet, and why.
+//! After a write or a review, warns about the claims that are still withheld from agents, and says why.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ pub(super) fn clearance_warnings(claims: &[ClaimRecord]) -> [Option<Warning>; 3]
     let misquoted = claims.iter().filter(|claim| claim.quote_found == Some(false)).count();
     let misquoted = (misquoted > 0).then(|| {
         Code::QuoteNotFound.says(format!(
-            "The quote of {} is in none of its anchors, which makes it Tier 4.",
+            "The quote of {} was not found in its anchors, so it is tier 4 and needs approval.",
             count(misquoted, "claim")
         ))
     });

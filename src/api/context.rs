@@ -1,4 +1,4 @@
-//! The packet for a task.
+//! `context`: validates the request and builds the context packet for a task.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -30,7 +30,7 @@ pub const BYTES_PER_TOKEN: usize = 4;
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Request {
-    /// The task, which may start with a dash
+    /// The task, as a flag. Use this if the task starts with a dash
     #[arg(long, allow_hyphen_values = true)]
     #[schemars(description = "A sentence or a whole bug report")]
     pub task: Option<String>,
@@ -38,52 +38,53 @@ pub struct Request {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     #[schemars(description = "Search this instead of the task")]
     pub query: Option<String>,
-    /// Match only files of this language
+    /// Match only files in this language
     #[arg(long)]
     #[schemars(description = "")]
     pub language: Option<String>,
-    /// Match only this file, folder or glob; may be repeated
+    /// Match only this file, directory or glob; may be repeated
     #[arg(long = "path", value_name = "GLOB")]
     #[serde(default)]
-    #[schemars(description = "Folders or globs")]
+    #[schemars(description = "Paths or globs")]
     pub paths: Vec<String>,
     #[arg(skip)]
     pub requirements: Option<CriteriaText>,
-    /// Bring in what has changed since the merge base with REV
+    /// Include what has changed since the merge base with REV
     #[arg(long, value_name = "REV")]
     #[schemars(description = "Branch that a change started from")]
     pub base: Option<String>,
-    /// The commit that the change leads to; the same as --at
+    /// The commit at which the change ends; the same as --at
     #[arg(long, value_name = "REV")]
     #[serde(skip_serializing)]
-    #[schemars(description = "Its end")]
+    #[schemars(description = "Last commit of the change")]
     pub head: Option<String>,
-    /// Select at most N things: excerpts, tests, routes, docs, claims and so on. Fewer than N further places come on top
+    /// Include at most N items, such as excerpts, tests, routes, docs and claims. Other locations (matches listed
+    /// without an excerpt) do not count as items
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_NODES)]
     #[serde(default = "number::<usize, DEFAULT_MAX_NODES>", alias = "maxNodes")]
     #[schemars(rename = "maxNodes", description = "")]
     pub max_nodes: usize,
-    /// Keep the Markdown within so many tokens, at 4 bytes each
+    /// The maximum size of the Markdown output, in tokens of 4 bytes
     #[arg(long, value_name = "TOKENS", default_value_t = DEFAULT_BUDGET)]
     #[serde(default = "number::<usize, DEFAULT_BUDGET>")]
     #[schemars(description = "")]
     pub budget: usize,
-    /// Add the features that placed each match. They do not count against the budget
+    /// Show the ranking features of each match. They do not count against the budget
     #[arg(long)]
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(skip)]
     pub explain: bool,
-    /// In JSON, give at most N items of each list of the change [default: all]
+    /// In JSON, include at most N items in each list under `change` [default: all]
     #[arg(long, value_name = "N")]
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(skip)]
     pub limit: Option<usize>,
-    /// In JSON, skip the first N items of each list of the change
+    /// In JSON, skip the first N items in each list under `change`
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(skip)]
     pub offset: usize,
-    /// Whether uncommitted files are only read, and are no change that the packet is about.
+    /// Whether to read uncommitted files without treating them as a change that the packet is about.
     #[arg(skip)]
     #[serde(skip)]
     pub ignores_edits: bool,
@@ -98,7 +99,7 @@ pub struct TaskContext {
     pub safety: Safety,
 }
 
-/// Adds the warning about code that could not be had, which grows while a packet is made.
+/// Adds the size of the warning about unavailable code, which can grow while a packet is built.
 struct WithLack<'a> {
     measure: &'a dyn Measure,
     reading: &'a Reading<'a>,
@@ -135,7 +136,8 @@ impl super::Request for Request {
         true
     }
 
-    /// A task may be just a path. In a longer one, a path starts wherever its log was written.
+    /// A task may be just a path. Paths in a longer task are left alone: they are relative to wherever a log was
+    /// written.
     fn paths_mut(&mut self) -> Vec<&mut String> {
         self.task
             .iter_mut()
@@ -157,12 +159,12 @@ impl super::Request for Request {
 }
 
 impl Request {
-    /// For a task alone, whatever is uncommitted.
+    /// A request for a task alone, which ignores any uncommitted change.
     pub(super) fn brief(task: &str, budget: usize, max_nodes: usize) -> Self {
         Self { task: Some(task.to_owned()), budget, max_nodes, ignores_edits: true, ..Self::default() }
     }
 
-    /// A packet is made to fit, so it needs to know what things cost in the format that it will have.
+    /// A packet is built to fit its budget, so `measure` gives the size of each item in the output format.
     pub fn run(&self, reading: &Reading<'_>, measure: &dyn Measure) -> Result<Answer<TaskContext>> {
         let requirements =
             self.requirements.as_ref().map(CriteriaText::parse).transpose()?.unwrap_or_default();
@@ -176,7 +178,7 @@ impl Request {
         let config = reading.config()?;
         let no_knowledge = (config.is_some() && reading.pins.knowledge_commit.is_none()).then(|| {
             Code::NoKnowledge.says(
-                "There is a `.ctx.yaml`, and this clone has no knowledge. `git ctx init` gets the team's.",
+                "There is a `.ctx.yaml`, but this clone has no knowledge. `git ctx init` gets the team's.",
             )
         });
         let config = config.unwrap_or_default();
@@ -187,7 +189,7 @@ impl Request {
             let before = base.as_ref().map(|base| opened.code_at(base));
             let since = |before| Change::since(before, code, knowledge, Extent::USUAL, |id| proofs.ran(id));
             let change = before.map(since).transpose()?;
-            // Who asks about a task in the midst of their own edits is no reviewer of them.
+            // A user who gives a task while editing is not reviewing those edits, so the diff is omitted.
             let hunks = before
                 .filter(|_| self.base.is_some() || !has_purpose)
                 .zip(change.as_ref())
@@ -232,7 +234,7 @@ impl Request {
         self.limit.is_some() || self.offset > 0
     }
 
-    /// For JSON, in which no budget bounds the lists of the change.
+    /// Pages the lists of the change for JSON, where the budget does not limit them.
     pub fn page_change(&self, answer: &mut Answer<TaskContext>) {
         let Some(change) = answer.body.packet.change.take() else { return };
         let (change, cut) =
@@ -243,14 +245,14 @@ impl Request {
     }
 }
 
-/// Leaves the JSON of an answer where other tools can pick it up. A directory that does not allow it is no error.
+/// Saves the packet's JSON where other tools can read it. An unwritable directory is not an error.
 pub fn keep(repository: &Repository, json: &str) {
     let _ =
         crate::system::atomic::write(&repository.git_dir().join("ctx").join(LAST_PACKET), json.as_bytes());
 }
 
 pub(super) fn budget_error(given: usize, least: usize, default: usize) -> Error {
-    Error::usage(format!("a budget of {given} tokens holds no answer"))
+    Error::usage(format!("a budget of {given} tokens is too small"))
         .hint(format!("give at least {least}; the default is {default}"))
 }
 
@@ -268,7 +270,7 @@ fn check(reading: &Reading<'_>, request: &Request, has_criteria: bool) -> Result
         return Err(budget_error(request.budget, MIN_BUDGET, DEFAULT_BUDGET));
     }
     if !(1..=MAX_NODES).contains(&request.max_nodes) {
-        return Err(Error::usage(format!("a packet cannot have {} nodes", request.max_nodes))
+        return Err(Error::usage(format!("a maximum of {} nodes is out of range", request.max_nodes))
             .hint(format!("give from 1 to {MAX_NODES}; the default is {DEFAULT_MAX_NODES}")));
     }
     reading.refuse_pages()

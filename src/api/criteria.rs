@@ -1,4 +1,4 @@
-//! Acceptance criteria as a request carries them: still as text, so that a complaint can name its line.
+//! Acceptance criteria in a request. They stay as text until parsed, so that an error can name the line.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use crate::context::Requirements;
 use crate::message::error::{Error, Result};
 use crate::message::quote::size;
 
-// What messages call it, and its YAML or JSON.
+// The input's name for messages, and its YAML or JSON.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "Given")]
 #[schemars(!from, with = "Shape")]
@@ -23,7 +23,7 @@ enum Given {
     Value(Value),
 }
 
-// What a model is told to send. More is understood.
+// The schema that a model is shown. The parser accepts more.
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase")]
 #[expect(dead_code, reason = "only its schema is used")]

@@ -1,4 +1,4 @@
-//! Makes the records of a decision: says who decides, signs them, and refuses one that the policy would not count.
+//! Builds the records of a decision: identifies the reviewer, signs them, and refuses any that the policy would ignore.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -15,17 +15,17 @@ use crate::message::error::{Error, Result};
 
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 pub struct Reviewer {
-    /// Who decides [default: git's user, in a terminal]
+    /// The person who makes the decision [default: git's user, if run in a terminal]
     #[arg(id = "reviewer", long = "reviewer", value_name = "NAME")]
     #[serde(rename = "reviewer")]
     pub name: Option<String>,
-    /// Sign with git's SSH signing key [default: if the review policy has signers]
+    /// Sign the decision with git's SSH signing key [default: on if the review policy has signers]
     #[arg(long)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub sign: bool,
 }
 
-/// Who decides and why, once that has been checked.
+/// A validated reviewer and reason.
 pub(super) struct Decider {
     pub reviewer: String,
     pub rationale: String,
@@ -42,12 +42,12 @@ pub(super) struct Drafted {
 }
 
 impl Reviewer {
-    /// Whoever is not known to be a person must name the one who decided.
+    /// A caller that is not known to be a person must name the person who decided.
     pub(super) fn require_person(&self, reading: &Reading<'_>) -> Result<()> {
         if self.is_person(reading) { Ok(()) } else { Err(no_person("a review")) }
     }
 
-    /// In whose name a person's decision would be made, if git knows, and whether it would be signed.
+    /// The name that a person's decision would be recorded under, if git has one, and whether it would be signed.
     #[cfg(feature = "web")]
     pub fn preview(&self, reading: &Reading<'_>) -> (Option<String>, bool) {
         let name = self.name.clone().or_else(|| Some(reading.repository.identity().ok()?.name));
@@ -56,7 +56,7 @@ impl Reviewer {
 
     pub(super) fn decider(&self, reading: &Reading<'_>, writer: Writer, rationale: &str) -> Result<Decider> {
         let rationale =
-            writer.text("the rationale", rationale).map_err(|error| error.or_hint("say why with -m"))?;
+            writer.text("the reason", rationale).map_err(|error| error.or_hint("say why with -m"))?;
         let identity = reading.repository.identity()?;
         let reviewer = match &self.name {
             Some(name) => one_line(&writer.text("the reviewer's name", name)?),
@@ -73,10 +73,10 @@ impl Reviewer {
 }
 
 impl Decider {
-    /// Under a policy, to undo what a person has decided takes a person too.
+    /// Under a review policy, only a person may undo a person's decision.
     pub fn may_withdraw(&self, takes_person: bool) -> Result<()> {
         if takes_person && self.policy.is_some() && !self.is_person {
-            return Err(no_person("under the review policy, to withdraw what was reviewed"));
+            return Err(no_person("under the review policy, withdrawing reviewed knowledge"));
         }
         Ok(())
     }
@@ -91,7 +91,7 @@ impl Decider {
         Ok(self.draft_for(knowledge, id, knowledge.owners(owned)?, decision))
     }
 
-    /// It has seen the events that the pinned bundle has, so one that arrives meanwhile is not overridden.
+    /// Marks only the reviews in the pinned knowledge commit as seen, so a concurrent review is not overridden.
     pub fn draft_for(
         &self,
         knowledge: &Knowledge<'_>,
@@ -142,7 +142,7 @@ impl Decider {
         Ok(())
     }
 
-    /// Fails unless the policy counts a decision that `signature` was made for, on the subject of `draft`.
+    /// Fails unless the policy would count a decision with `signature` on the subject of `draft`.
     pub fn require_authority_over(&self, draft: Drafted, signature: Option<Signature>) -> Result<()> {
         self.require_authority(Review { signature, ..draft.review }, &draft.owners)
     }
@@ -160,11 +160,11 @@ impl Decider {
         let event = Event::new(review, self.policy.as_ref(), owners);
         let Some(reason) = &event.ignored else { return Ok(()) };
         let hint = if event.verified {
-            "ask an owner; a key stands for a user or a team if that is among its principals in the signers file"
+            "ask a code owner; a key counts for the users and teams that are its principals in the signers file"
         } else if event.review.signature.is_some() && self.needs_signatures() {
             "your key must be in the committed signers file; `git ctx init --signers` adds it to the one on disk"
         } else {
-            "ask an owner, and give --reviewer as CODEOWNERS spells them"
+            "ask a code owner, and give --reviewer their name as it is written in CODEOWNERS"
         };
         Err(Error::failure("this decision would not count, and nothing was written")
             .because(reason)

@@ -1,4 +1,4 @@
-//! The approvals and the withdrawals among reviews that arrive from elsewhere. Neither may pass unannounced.
+//! Finds the approvals, retirements and rejections among synced or imported reviews, so that the user is told of them.
 
 use std::collections::BTreeMap;
 
@@ -18,23 +18,23 @@ pub struct Decisions {
     pub approvals: Vec<DecisionRecord>,
     /// Retirements and rejections of claims that had been approved.
     pub retirements: Vec<DecisionRecord>,
-    /// To a fresh clone of the team's own remote, as in CI, all approvals are new, and a list of them is no news.
+    /// In a fresh clone of the team's own remote, as in CI, all approvals are new, so listing them is not useful.
     #[serde(skip)]
     pub is_first: bool,
 }
 
 #[derive(Serialize)]
 pub struct DecisionRecord {
-    /// Of the claim. `None` for a page.
+    /// The claim's text. `None` for a page.
     pub text: Option<String>,
-    /// The page whose present version it is about.
+    /// The page whose current version it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<String>,
     #[serde(flatten)]
     pub event: Event,
 }
 
-/// The files of a bundle, once the reviews have arrived.
+/// The files of the knowledge base, including the new reviews.
 pub(super) struct Files<'a> {
     pub trees: &'a Trees,
     pub root: ObjectId,
@@ -43,7 +43,7 @@ pub(super) struct Files<'a> {
 }
 
 impl Decisions {
-    /// Adds those among the reviews at `arrived`. It knows no code, and so nothing of owners.
+    /// Adds the decisions among the review files `arrived`. It has no access to the code, so it ignores code owners.
     pub(super) fn add<'p>(
         &mut self,
         arrived: impl Iterator<Item = &'p str>,

@@ -1,4 +1,4 @@
-//! What a commit holds, and what of it is not indexed.
+//! `describe`: counts the files and symbols of a commit, and lists the files that are not indexed.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ use crate::message::error::Result;
 use crate::message::warning::Warning;
 use crate::project::{self, PackageRecord};
 
-/// Count files and symbols by language, and list what is not indexed
+/// Count files and symbols by language, and list the files that are not indexed
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx describe --at v2.1")]
@@ -30,13 +30,13 @@ pub struct Description {
     pub counts: Counts,
     /// Most files first.
     pub languages: Vec<Language>,
-    /// The one that is described, and then the registered ones.
+    /// The source being described, and then the registered ones.
     pub sources: Vec<Source>,
-    /// Those of tests and of vendored code are left out.
+    /// Omits the packages of tests and vendored code.
     pub packages: Vec<PackageRecord>,
-    /// Excluded files and binaries come last, since nobody expects them to be indexed. The page is of this list.
+    /// Excluded files and binaries come last, since nobody expects them to be indexed. `page` refers to this list.
     pub skipped: Vec<Gap>,
-    /// Files whose words are indexed, but whose symbols may not all be.
+    /// Files whose text is indexed, but whose symbols may be incomplete.
     pub partly_parsed: Vec<Gap>,
     #[serde(flatten)]
     pub page: Page,
@@ -57,7 +57,7 @@ pub struct Language {
     pub name: &'static str,
     pub files: usize,
     pub symbols: usize,
-    /// If not, its files are searchable by their words alone.
+    /// If not, its files support only full-text search.
     pub parsed: bool,
 }
 

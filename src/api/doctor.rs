@@ -1,4 +1,4 @@
-//! Checks what `git ctx` depends on, and says how to mend each part.
+//! `doctor`: checks what `git ctx` depends on, and says how to fix each problem.
 
 use serde::Serialize;
 
@@ -12,8 +12,8 @@ use crate::message::quote::{self, code, count};
 use crate::sync::hook_file::State;
 use crate::sync::{self, hook_file};
 
-/// For each series of git, its first release that can be told not to fetch what a partial clone lacks. Every later series
-/// can.
+/// For each series of git, the first release that can be told not to fetch what a partial clone lacks. Every later
+/// series can.
 const OLDEST_GITS: [[u32; 3]; 7] =
     [[2, 39, 4], [2, 40, 2], [2, 41, 1], [2, 42, 2], [2, 43, 4], [2, 44, 1], [2, 45, 0]];
 
@@ -42,7 +42,7 @@ pub enum Health {
 
 type Finding = (Health, String, Option<String>);
 
-/// It changes nothing but the cache's folder, and asks the remote only whether it answers.
+/// Changes nothing except the cache directory, and contacts the remote only to see that it responds.
 pub fn diagnose(repository: Result<Repository>, is_offline: bool) -> Diagnosis {
     let mut checks = vec![check("git", git_version())];
     match repository {
@@ -113,11 +113,11 @@ fn knowledge(repository: &Repository) -> Result<Finding> {
     let Some(tip) = tip else {
         return Ok(note(
             "there is none yet",
-            "get the team's with `git ctx init`, or begin with `git ctx claim add`",
+            "fetch the team's with `git ctx init`, or start one with `git ctx claim add`",
         ));
     };
     repository.check_connected(tip)?;
-    Ok(fine(format!("whole, at {}", crate::codec::hex::short(&tip.id().to_string()))))
+    Ok(fine(format!("intact, at {}", crate::codec::hex::short(&tip.id().to_string()))))
 }
 
 /// `None` if `HEAD` has none.
@@ -125,12 +125,12 @@ fn policy(repository: &Repository) -> Result<Option<Finding>> {
     let Ok(head) = Reading::open(repository, &Revision::default(), Indexing::QUIET) else { return Ok(None) };
     let Some(policy) = head.policy()? else { return Ok(None) };
     if let Some(revived) = head.with_both_at_hand(|opened| revived_warning(&opened.knowledge))? {
-        return Ok(Some(note(revived.message, "reject or retire those again, or approve them")));
+        return Ok(Some(note(revived.message, "reject or retire those claims again, or approve them")));
     }
     Ok(Some(match policy.wants_signatures().then(|| repository.check_signing_key()) {
         None => fine("decisions need no signature".to_owned()),
         Some(Ok(())) => fine(
-            "decisions must be signed, and a signing key is set; it counts if the signers file has it"
+            "decisions must be signed, and a signing key is set; the key must also be in the signers file"
                 .to_owned(),
         ),
         Some(Err(error)) => {
@@ -146,12 +146,12 @@ fn cache(repository: &Repository) -> Finding {
             fine(format!("{} MiB in {}", bytes.div_ceil(1 << 20), place(&directory)))
         }
         (Some(directory), _) => note(
-            format!("the git directory cannot be written, so it is in {}", place(&directory)),
-            "make the git directory writable to share it",
+            format!("the git directory cannot be written, so the cache is in {}", place(&directory)),
+            "make the git directory writable to share the cache",
         ),
         (None, _) => (
             Health::Problem,
-            "it cannot be written anywhere, so each command indexes anew".to_owned(),
+            "it cannot be written anywhere, so each command rebuilds the index".to_owned(),
             Some("free some space, or make the git directory or your cache directory writable".to_owned()),
         ),
     }
@@ -163,22 +163,22 @@ fn hook(repository: &Repository) -> Result<Finding> {
     Ok(match hook_file::state(repository)? {
         State::Active => fine("it checks each push".to_owned()),
         State::Absent => {
-            note("none is installed", "run `git ctx hook install` to hear when a push makes knowledge stale")
+            note("none is installed", "run `git ctx hook install` to be warned when a push makes knowledge doubtful")
         }
         State::Legacy => note(
-            "pre-commit has displaced it to `pre-push.legacy`, and runs it from there until `pre-commit install -f` deletes it",
+            "pre-commit has moved it to `pre-push.legacy`, and runs it from there until `pre-commit install -f` deletes it",
             "run it from `.pre-commit-config.yaml` instead, with the entry `git ctx hook run pre-push`",
         ),
         State::Overwritten => problem(
             "it was installed, and has been overwritten or deleted since",
-            format!("{reinstall}, or `git ctx hook uninstall` if that was meant"),
+            format!("{reinstall}, or `git ctx hook uninstall` if that was intended"),
         ),
         State::Outdated if hook_file::leaves_out_lfs(repository) => {
             problem("an earlier version wrote it, and it uploads no Git LFS files", reinstall)
         }
         State::Outdated => note("it checks each push, but an earlier version wrote it", &reinstall),
         State::Displaced => problem("it is installed where git does not run it", reinstall),
-        State::Damaged => problem("its lines are not those that were installed", reinstall),
+        State::Damaged => problem("its lines have been changed since it was installed", reinstall),
         State::NotExecutable(file) => {
             let command = format!("chmod +x {}", quote::shell(&file.display().to_string()));
             problem("it is not executable", format!("run {}", code(&command)))
@@ -189,7 +189,7 @@ fn hook(repository: &Repository) -> Result<Finding> {
 fn remote(repository: &Repository, is_offline: bool) -> Result<Finding> {
     let Some(remote): Option<Remote> = repository.knowledge_remote(None)? else {
         return Ok(note(
-            "there is none to share knowledge through",
+            "there is no remote to share knowledge through",
             "add `origin`, or run `git config ctx.remote NAME`",
         ));
     };
@@ -203,7 +203,7 @@ fn remote(repository: &Repository, is_offline: bool) -> Result<Finding> {
         _ if remote.is_configured && !repository.is_tracking(&remote) => {
             note(format!("`git fetch` does not track the knowledge of {name}"), "run `git ctx init`")
         }
-        _ => fine(format!("{name} {}", if is_offline { "was not asked" } else { "answers" })),
+        _ => fine(format!("{name} {}", if is_offline { "was not contacted" } else { "is reachable" })),
     })
 }
 
@@ -217,10 +217,10 @@ fn registered(repository: &Repository) -> Result<Finding> {
     }
     Ok(match missing[..] {
         [] if names.is_empty() => fine("none is registered".to_owned()),
-        [] => fine(format!("{} here", count(names.len(), "source"))),
+        [] => fine(format!("{} available locally", count(names.len(), "source"))),
         [first, ..] => note(
             format!(
-                "the recorded commit is not here for {}",
+                "the registered commit is not available locally for {}",
                 missing.iter().map(|name| code(name)).collect::<Vec<_>>().join(", ")
             ),
             &format!(

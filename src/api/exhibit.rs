@@ -1,4 +1,4 @@
-//! The code that an anchor cites, and what has become of it, for a person to judge a claim by.
+//! The code that an anchor cites, and how it has changed, so that a person can judge the claim.
 
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::message::error::Result;
 
 #[derive(Serialize)]
 pub struct Exhibit {
-    /// As it was cited. `None` if this clone cannot tell.
+    /// The text as it was cited. `None` if this clone lacks it.
     pub text: Option<String>,
     /// For a stale anchor: where its code seems to be now, as `--on` takes it.
     pub suggestion: Option<String>,

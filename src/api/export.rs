@@ -1,4 +1,4 @@
-//! Writes a bundle as plain files.
+//! `export`: writes the knowledge base as plain files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,12 +15,12 @@ use crate::knowledge::format::layout;
 use crate::message::error::{Error, OrFail, Result};
 use crate::sync::Counts;
 
-/// Write all knowledge as plain files, withheld claims too
+/// Write the whole knowledge base as plain files, including withheld claims
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx export ../knowledge-backup")]
 pub struct Export {
-    /// A new or empty folder
+    /// A new or empty directory
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
 }
@@ -46,13 +46,13 @@ impl Operation for Export {
         let bundle = reading.bundle()?;
         if bundle.commit.is_none() {
             return Err(Error::failure("there is no knowledge to export")
-                .hint("`git ctx claim add` and `git ctx page put` make some"));
+                .hint("add some with `git ctx claim add` or `git ctx page put`"));
         }
         require_empty(directory)?;
         let mut files = bundle.reader.files("")?;
         files.retain(|entry| entry.kind == EntryKind::File);
         files.iter().try_for_each(|entry| layout::check_path(&entry.path))?;
-        // Without its manifest, an export that is cut short would be read as source.
+        // Write the manifest first. Without it, an interrupted export would be indexed as source code.
         files.sort_by_key(|entry| entry.path != crate::git::MANIFEST);
         for entry in &files {
             let (file, bytes) = (directory.join(&entry.path), bundle.bytes_of(entry)?);
@@ -65,11 +65,11 @@ impl Operation for Export {
     }
 }
 
-/// What an earlier export has left might since have been withheld or redacted.
+/// Files left by an earlier export might since have been withheld or redacted.
 pub fn require_empty(folder: &Path) -> Result<()> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::failure(format!("{} is not empty, and nothing was written", folder.display()))
-            .hint("name a new folder, or empty this one"));
+            .hint("name a new directory, or empty this one"));
     }
     Ok(())
 }

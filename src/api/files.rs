@@ -1,4 +1,4 @@
-//! Finds files by their path, and then by what they say.
+//! `files search`: finds files by path, and then by content.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -17,17 +17,17 @@ use crate::graph::Graph;
 use crate::index::{FileId, serialize_by_source};
 use crate::message::error::Result;
 
-/// Find files by their path, and then by their words
+/// Find files by path, and then by content
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Examples:\n  git ctx files search payout\n  git ctx files search '*.proto'")]
 pub struct Search {
-    /// Words, a part of a path, or a glob
+    /// Search words, part of a path, or a glob
     #[arg(required = true)]
     #[serde(with = "words")]
     #[schemars(with = "String", description = "")]
     pub query: Vec<String>,
-    /// Only files of this language
+    /// Only files in this language
     #[arg(long)]
     #[schemars(description = "")]
     pub language: Option<String>,

@@ -1,4 +1,4 @@
-//! Claims and sections that are stale or in doubt, as `check`, the hook and `source update` give them.
+//! Stale or doubtful claims and sections, as `check`, the pre-push hook and `source update` report them.
 
 use serde::Serialize;
 
@@ -24,7 +24,7 @@ pub struct SectionFinding {
     pub references: Vec<Citation>,
 }
 
-/// A claim that had been approved, with the decision that took it out of use.
+/// A claim that had been approved, with the decision that retired or rejected it.
 #[derive(Serialize)]
 pub struct RetiredClaim {
     #[serde(flatten)]
@@ -48,7 +48,7 @@ impl RetiredClaim {
     }
 }
 
-/// The proposals that the ref lacks, and the broken ones, less those whose files the base of `branch` has too.
+/// The proposals that the knowledge ref lacks, and the broken ones, except those that the base of `branch` has too.
 pub(super) fn proposals_since(
     opened: &Opened<'_>,
     branch: Option<&Branch>,
@@ -91,8 +91,7 @@ impl SectionFinding {
 }
 
 impl Reading<'_> {
-    /// The commit where this history left that of `base`, with every path that has been changed since. A file that came
-    /// and went again is among those.
+    /// The merge base with `base`, and every path changed since, including files that were added and then removed.
     pub(super) fn branch_since(&self, base: Option<&str>) -> Result<Option<Branch>> {
         let Some(base) = base.map(|base| self.fork_point(base)).transpose()? else { return Ok(None) };
         let mut paths = self.code.repository.paths_changed_between(base.commit, self.code.commit)?;
@@ -107,7 +106,7 @@ pub(super) struct Branch {
 }
 
 impl<'i> Opened<'i> {
-    /// All claims and sections; or those that `branch` may bear on, and the knowledge against its base.
+    /// All claims and sections; or those that `branch` may affect, along with the knowledge evaluated at its base.
     pub fn records_of(&self, branch: Option<&Branch>) -> Result<(Records, Option<Knowledge<'i>>)> {
         let Some(branch) = branch else { return Ok((self.knowledge.all_records()?, None)) };
         let (at_base, paths) =

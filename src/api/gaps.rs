@@ -1,4 +1,4 @@
-//! Warns of what an answer from the graph may lack.
+//! Warnings that a result from the code graph may be incomplete.
 
 use crate::extract::{Parse, Role, Skip};
 use crate::git::Reader;
@@ -38,7 +38,7 @@ pub(super) fn unread_files_warning(
     Warning::skipped_files(&files.into_iter().filter_map(gap).collect::<Vec<_>>())
 }
 
-/// For a symbol without a known use, names the places that may hide one.
+/// For a symbol without a known use, lists the locations of possible uses.
 pub(super) fn hidden_use_warning(
     graph: &Graph<'_>,
     reader: &Reader,
@@ -46,7 +46,7 @@ pub(super) fn hidden_use_warning(
     incoming: &Incoming<'_>,
 ) -> Result<Option<Warning>> {
     if let Some(route) = graph.hiding_route(node, incoming) {
-        let message = format!("No use is known here, but it serves {}.", quote::code(&route));
+        let message = format!("No use is known, but it serves {}.", quote::code(&route));
         return Ok(Some(Code::HiddenUses.says(message)));
     }
     let places = graph.hiding_places(reader, node, incoming, MAX_SEARCHED_FILES)?;
@@ -55,7 +55,7 @@ pub(super) fn hidden_use_warning(
         0 => String::new(),
         others => format!(", and in {}", quote::count(others, "more file")),
     };
-    let message = format!("No use is known, but its name stands {}{more}.", named.join(", "));
+    let message = format!("No use is known, but its name appears {}{more}.", named.join(", "));
     Ok((!places.is_empty()).then(|| Code::HiddenUses.says(message)))
 }
 
@@ -66,7 +66,7 @@ pub(super) fn open_calls_warning(count: usize) -> Option<Warning> {
             let command = "`git ctx relations search --status unresolved` lists them, given the symbol as `--object`";
             let tool = "`code_relations_search` lists them, given the symbol as `object` and the `resolution_status` unresolved";
             let advice = audience.pick_each(command, tool, command);
-            format!("{} of the same name could not be resolved, and may lead here. {advice}.", quote::count(count, "call"))
+            format!("{} of the same name could not be resolved, and may target this symbol. {advice}.", quote::count(count, "call"))
         })
     })
 }

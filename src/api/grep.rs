@@ -1,4 +1,4 @@
-//! Searches the text of files for a pattern, on all cores. It needs no index.
+//! `grep`: searches the text of files for a pattern, in parallel. It needs no index.
 
 use clap::Args;
 use encoding_rs::Encoding;
@@ -21,9 +21,9 @@ use crate::message::warning::Warning;
 use crate::system::cancel::Cancellation;
 
 const MAX_PATTERN_BYTES: usize = 64 << 10;
-/// A longer line is cut down to the part around its match.
+/// A longer line is truncated to the part around its match.
 const MAX_LINE_BYTES: usize = 300;
-/// So many files are searched at a time, which bounds the matches that are held but not on the page.
+/// The number of files searched at a time. It bounds the memory for matches that are not on the page of results.
 const BATCH_FILES: usize = 512;
 
 /// List the lines that match a pattern
@@ -35,17 +35,17 @@ pub struct Request {
     #[serde(alias = "query")]
     #[schemars(rename = "query", description = "")]
     pub pattern: String,
-    /// Search only these files, folders or globs
+    /// Search only these files, directories or globs
     #[arg(value_name = "PATH")]
     #[serde(default)]
-    #[schemars(description = "Folders or globs")]
+    #[schemars(description = "Paths or globs")]
     pub paths: Vec<String>,
-    /// Match upper and lower case alike
+    /// Ignore case
     #[arg(short, long)]
     #[serde(default)]
     #[schemars(description = "")]
     pub ignore_case: bool,
-    /// Take the pattern as plain text
+    /// Treat the pattern as plain text
     #[arg(short = 'F', long = "fixed-strings")]
     #[serde(default, alias = "fixed_strings")]
     #[schemars(rename = "fixed_strings", description = "")]
@@ -88,7 +88,7 @@ struct Search<'a> {
     reading: &'a Reading<'a>,
     matches: Vec<Match>,
     total: usize,
-    /// Each with its reason.
+    /// Each skipped file, with the reason.
     skipped: Vec<(String, &'static str)>,
     missing_submodules: Vec<String>,
     edits: Option<Warning>,
@@ -124,7 +124,7 @@ impl Operation for Request {
         };
         let filter = PathFilter::new(&self.paths)?;
         let (snapshot, withheld) = reading.admitted_files()?;
-        // Whoever names a path means it, excluded or not.
+        // A path that is named explicitly is searched even if it is excluded.
         let is_bounded = self.paths.is_empty() && !reading.reads_pages();
         if is_bounded {
             reading.config()?;
@@ -155,7 +155,7 @@ impl Operation for Request {
             search.add((&source, &folder), &code, files, &index::attributes_among(&reader, &all)?)?;
         }
         if !has_files && !self.paths.is_empty() && !reading.lacks_code() {
-            let error = Error::failure(format!("no file of this commit is in `{}`", self.paths.join("`, `")));
+            let error = Error::failure(format!("no file in this commit matches `{}`", self.paths.join("`, `")));
             return Err(reading.explained(error.hint_or_uncommitted("paths start at the repository's root")));
         }
         let Search { matches, total, skipped, missing_submodules, edits, paging, .. } = search;

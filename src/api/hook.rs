@@ -1,4 +1,4 @@
-//! What the pre-push hook has to say: which knowledge a push puts in doubt or makes stale, and which has not been shared.
+//! The pre-push hook's report: the knowledge that a push makes doubtful or stale, and the knowledge not yet shared.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ pub use crate::sync::hook_file::{HookFile, Options, Outcome, install, leaves_out
 use crate::sync::pushes::{self, Push};
 
 pub struct Request<'a> {
-    /// The name of the remote that is pushed to, or its address.
+    /// The name or URL of the remote that is pushed to.
     pub remote: &'a str,
     /// Git's lines, one for each ref.
     pub input: &'a str,

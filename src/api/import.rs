@@ -1,4 +1,4 @@
-//! Brings knowledge in from files, or from the proposals of a commit.
+//! `import`: adds knowledge from files, or from the proposals of a commit.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -29,21 +29,22 @@ use crate::sync::redaction::move_cleanly;
 
 pub const MAX_INPUT_BYTES: usize = layout::MAX_FILE_BYTES;
 
-/// Bring in proposals, an export, a folder of Markdown, Cursor's .mdc rules, a Context workspace, or CodeDecay's memory.json
+/// Import proposals, an export, Markdown files, Cursor's .mdc rules, a Context workspace, or CodeDecay's memory.json
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Examples:\n  git ctx import ../wiki\n  git ctx import --proposals --dry-run")]
 pub struct Import {
-    /// A folder or a file; - is a memory.json on stdin
+    /// The directory or file to import; - reads a memory.json from stdin
     #[arg(required_unless_present = "proposals")]
     pub path: Option<PathBuf>,
-    /// That of a `memory.json`, in place of the path.
+    /// The text of a `memory.json`, used instead of the path.
     #[arg(skip)]
     pub text: Option<String>,
-    /// Take in the claims in .ctx/proposals of the commit that is read. They keep their origin, and get no approval
+    /// Import the claims in .ctx/proposals of the commit being read. They keep their origin, and importing does not
+    /// approve them
     #[arg(long, conflicts_with_all = ["path", "origin"])]
     #[serde(default, skip_serializing_if = "is_default")]
     pub proposals: bool,
-    /// Say what would come in, and write nothing
+    /// Show what would be imported, without writing anything
     #[arg(long)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub dry_run: bool,
@@ -55,7 +56,7 @@ pub struct Import {
     pub authorship: Authorship,
 }
 
-/// How `import` and `export` spell [`Counts`] in JSON.
+/// How `import` and `export` serialize [`Counts`] in JSON.
 #[derive(Serialize)]
 #[serde(remote = "Counts")]
 pub(super) struct Written {
@@ -79,7 +80,7 @@ pub struct Imported {
     pub claims: Vec<NewClaim>,
     /// The paths of the pages that are written.
     pub pages: Vec<String>,
-    /// The pages and registrations that were there in another form, which the ref's history keeps.
+    /// The pages and registrations that were overwritten. The knowledge ref's history keeps the earlier versions.
     pub replaced: Vec<String>,
     #[serde(flatten)]
     pub decisions: Decisions,
@@ -133,18 +134,18 @@ impl Operation for Import {
                 after = after
                     .with_knowledge_at(move_cleanly(reading.repository, &[], &[], |_, _| Ok(Move::Stay))?.0);
             }
-            // Whoever imports an export has not written its pages.
+            // The person who imports an export did not write its pages, so they are not approved automatically.
             let author = if import.kind == "export" { writer.with_origin(Origin::Agent) } else { writer };
             after_writing(after, author, &imported.pages)?
         };
         let is_new = !imported.written.is_empty();
         let idle = if self.proposals {
-            "There is no proposal that the ref lacks"
+            "There are no new proposals"
         } else {
-            "All of it is there already"
+            "Everything is already in the knowledge base"
         };
         let redacted = (redacted > 0)
-            .then(|| Code::Withdrawn.says(format!("Left out {} as redacted.", count(redacted, "file"))));
+            .then(|| Code::Withdrawn.says(format!("Skipped {} as redacted.", count(redacted, "file"))));
         let warnings = [
             unchanged(is_new, idle),
             (import.kind != "export").then(|| waiting_warning(&imported.claims, policy.as_ref())).flatten(),
@@ -225,7 +226,7 @@ impl From<Claim> for NewClaim {
 fn waiting_warning(claims: &[NewClaim], policy: Option<&Policy>) -> Option<Warning> {
     let is_held_back = |claim: &NewClaim| policy.is_some_and(|policy| policy.holds_back(claim.origin));
     let waiting = claims.iter().filter(|claim| claim.tier >= REVIEWED_TIER || is_held_back(claim)).count();
-    let noun = if claims.iter().any(is_held_back) { "claim" } else { "Tier 4 claim" };
+    let noun = if claims.iter().any(is_held_back) { "claim" } else { "tier 4 claim" };
     (waiting > 0).then(|| {
         Code::ReviewRequired.says(format!(
             "Until a person approves with `git ctx review`, agents do not get {}.",
@@ -234,7 +235,7 @@ fn waiting_warning(claims: &[NewClaim], policy: Option<&Policy>) -> Option<Warni
     })
 }
 
-/// Only a person can retire the claim that an earlier import has made of such an event.
+/// Only a person can retire a claim that an earlier import created from such an event.
 fn withdrawn_warning(reading: &Reading<'_>, events: &[Remembered]) -> Result<Option<Warning>> {
     if events.is_empty() {
         return Ok(None);
@@ -248,11 +249,11 @@ fn withdrawn_warning(reading: &Reading<'_>, events: &[Remembered]) -> Result<Opt
     let advice = if live.is_empty() {
         live
     } else {
-        format!(" An earlier import has some: run `git ctx claim retire {live} -m WHY`.")
+        format!(" Some were imported earlier: run `git ctx claim retire {live} -m WHY`.")
     };
     let events = count(events.len(), "learning event");
     Ok(Some(
         Code::Withdrawn
-            .says(format!("Left out {events} as rejected, superseded, expired or revoked.{advice}")),
+            .says(format!("Skipped {events} as rejected, superseded, expired or revoked.{advice}")),
     ))
 }

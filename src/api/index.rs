@@ -1,4 +1,4 @@
-//! Builds the index ahead of the first question, or deletes it.
+//! `index`: builds the index ahead of the first query, or deletes it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use crate::message::error::Result;
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Build {}
 
-/// Unlike every other answer, this one is about the cache, and so depends on its state.
+/// Unlike every other response, this one is about the cache, and so depends on its state.
 #[derive(Serialize)]
 pub struct Indexed {
     pub files: usize,
@@ -74,7 +74,7 @@ impl Operation for Build {
     }
 }
 
-/// Unlike [`Build`], it fetches only what a read would.
+/// Unlike [`Build`], it fetches only what a query would.
 pub fn warm(reading: &Reading<'_>) -> Result<()> {
     reading.with_both(|opened| opened.code.graph_and_history().map(drop))
 }

@@ -1,4 +1,4 @@
-//! Lists a folder. It needs no index.
+//! `ls`: lists a directory. It needs no index.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -13,17 +13,17 @@ use crate::message::warning::Warning;
 
 const MAX_TARGET_BYTES: u64 = 4096;
 
-/// List a folder
+/// List a directory
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx ls src --at v2.1")]
 pub struct Request {
-    /// A path from the repository's root, or ./PATH from here [default: the root]
+    /// A path from the repository's root, or ./PATH from the current directory [default: the root]
     #[arg(default_value = "", hide_default_value = true)]
     #[serde(default)]
     #[schemars(description = "")]
     pub path: String,
-    /// List all files below it
+    /// List all files in the directory and its subdirectories
     #[arg(short, long)]
     #[serde(default)]
     #[schemars(description = "")]
@@ -47,7 +47,7 @@ pub struct Entry {
     pub kind: &'static str,
     /// In bytes, for a file that this clone has.
     pub size: Option<u64>,
-    /// What a symlink says, or a submodule's commit.
+    /// A symlink's target, or a submodule's commit.
     pub target: Option<String>,
 }
 
@@ -74,7 +74,7 @@ impl Operation for Request {
                 false => Ok(vec![top]),
             }
         };
-        // A link's blob is its target. No other is needed, so a file counts only for the folders above it.
+        // Only symlinks need their blob, which is the target. A regular file needs only its parent directories.
         let as_folder = |entry: git::Entry| match entry.kind {
             EntryKind::File => git::Entry { kind: EntryKind::Directory, ..entry },
             _ => entry,

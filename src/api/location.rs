@@ -1,5 +1,5 @@
-//! Reads the paths of a request as git reads `HEAD:./x`: a bare one starts at the root, and `./x` where the user is.
-//! `ledger:/x` lies in that source.
+//! Resolves the paths of a request as git resolves `HEAD:./x`: a plain path is relative to the repository's root, and
+//! `./x` to the current directory. `ledger:/x` is a path in the source `ledger`.
 
 use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path};
@@ -11,8 +11,8 @@ use crate::message::error::{Error, Result};
 
 const WILDCARDS: [char; 2] = ['*', '?'];
 
-/// Makes every path of `request` start at the root. One that leaves the work tree stays as it is, for the operation to
-/// refuse. Without a `directory`, `./x` starts at the root too.
+/// Makes every path of `request` relative to the root. A path outside the working tree is left unchanged, for the
+/// operation to reject. Without a `directory`, `./x` is relative to the root too.
 pub fn root_paths(request: &mut dyn Request, repository: &Repository, directory: Option<&Path>) {
     let has_any = !request.paths_mut().is_empty() || !request.globs_mut().is_empty();
     let root = repository.work_dir().filter(|_| has_any);
@@ -24,7 +24,7 @@ pub fn root_paths(request: &mut dyn Request, repository: &Repository, directory:
             false => from_folder(&folder, &argument.replace(MAIN_SEPARATOR, "/")),
         };
         let Some((start, rest)) = parts else { return };
-        // The name of a folder such as `[id]` must not become a part of the glob.
+        // A directory name such as `[id]` must not be interpreted as a glob.
         let start = if is_glob || rest.contains(WILDCARDS) { globset::escape(&start) } else { start };
         *argument = match path::join(&start, &rest).trim_end_matches('/') {
             "" => ".".to_owned(),
@@ -56,9 +56,9 @@ pub fn sources_of(request: &mut dyn Request, given: Sources) -> Result<Sources> 
         }
     };
     if sources.several.is_some() && !request.spans_sources() {
-        return Err(Error::usage("this reads one source at a time")
-            .hint("run it once for each; only the commands that search or follow relations read several")
-            .tool_hint("name one `source`, and call again for each other"));
+        return Err(Error::usage("this request reads only one source at a time")
+            .hint("run it once for each source; only the commands that search or follow relations read several")
+            .tool_hint("name one `source`, and call again for each of the others"));
     }
     let at_root = sources.one.as_deref().unwrap_or(OWN_SOURCE);
     each_path(request, |argument| {
@@ -80,19 +80,19 @@ fn source_in(argument: &str) -> Option<(&str, &str)> {
     named.filter(|_| argument.contains(":/") && !Path::new(argument).is_absolute())
 }
 
-/// A path on this machine as one of the work tree. `None` if it lies outside.
+/// Converts a filesystem path to a path in the working tree. `None` if it is outside.
 pub fn path_in_work_tree(repository: &Repository, directory: &Path, given: &str) -> Option<String> {
     let root = dunce::canonicalize(repository.work_dir()?).ok()?;
     path::follow("", &within(&root, &directory.join(given))?).filter(|inside| !inside.is_empty())
 }
 
-/// The steps that have no wildcard, and the rest.
+/// Splits a path into its leading components without a wildcard, and the rest.
 fn before_wildcard(path: &str) -> (String, String) {
     let end = path.find(WILDCARDS).map_or(path.len(), |at| path[..at].rfind('/').unwrap_or(0));
     (path[..end].to_owned(), path[end..].trim_start_matches('/').to_owned())
 }
 
-/// Links are followed on the way to the work tree, and never inside it. What follows need not exist.
+/// Follows symlinks on the way to the working tree, but never inside it. The rest of the path need not exist.
 fn within(root: &Path, absolute: &Path) -> Option<String> {
     let steps: Vec<&Path> = absolute.ancestors().collect();
     steps.into_iter().rev().find_map(|step| {
@@ -102,7 +102,8 @@ fn within(root: &Path, absolute: &Path) -> Option<String> {
     })
 }
 
-/// Where it starts, and the rest. `None` for a bare path. Only the leading steps are followed, since a test's title may come after the path.
+/// The directory that a `./` or `../` path starts in, and the rest. `None` for a plain path. Only the leading `.` and
+/// `..` are resolved, since a test's title may come after the path.
 fn from_folder(folder: &str, argument: &str) -> Option<(String, String)> {
     let steps = argument.split('/').take_while(|step| matches!(*step, "." | ".."));
     let length = steps.map(|step| step.len() + 1).sum::<usize>().min(argument.len());

@@ -1,4 +1,4 @@
-//! Who changed which knowledge, and why.
+//! `log`: lists the history of the knowledge base, or of one claim or page.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -12,19 +12,19 @@ use crate::knowledge::format::layout::{self, Role};
 use crate::knowledge::{Bundle, Knowledge};
 use crate::message::error::Result;
 
-/// Show who changed which knowledge, and why
+/// Show the history of the knowledge base: who changed what, and why
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Examples:\n  git ctx log --limit 5\n  git ctx log 3f9a")]
 pub struct Request {
-    /// Only the history of this claim, with its earlier and later forms, or of this page
+    /// Show only the history of this page, or of this claim and its other versions
     #[arg(value_name = "ID")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     #[command(flatten)]
     #[serde(default)]
     pub paging: PagingArguments<30>,
-    /// In JSON, give at most N of each change's paths [default: all]
+    /// In JSON, list at most N paths for each change [default: all]
     #[arg(long, value_name = "N")]
     pub max_paths: Option<usize>,
 }
@@ -43,7 +43,7 @@ pub struct LogEntry {
     pub author: String,
     pub time: String,
     pub subject: String,
-    /// The rest of the message: a rationale and its reviewer.
+    /// The rest of the message: a reason and its reviewer.
     pub body: String,
     pub paths: Vec<String>,
     pub paths_total: usize,
@@ -84,7 +84,7 @@ impl Operation for Request {
     }
 }
 
-/// The files and folders that hold what `argument` names, or its tombstone.
+/// The files and directories that store what `argument` names, or its tombstone.
 pub(super) fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<String>> {
     if let Some(page) = knowledge.page_named(argument)? {
         knowledge.require_page_in_history(&page)?;
@@ -96,12 +96,13 @@ pub(super) fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<
         (standing, _) => standing?,
     };
     let forms = knowledge.forms(&standing);
-    // The predecessor of the earliest form is missing if it was redacted.
+    // The predecessor of the earliest version is missing if it was redacted.
     let ids = forms.iter().flat_map(|claim| std::iter::once(&claim.id).chain(&claim.supersedes));
     Ok(ids.flat_map(|id| [layout::claim(id), layout::reviews(id), layout::redactions(id.as_str())]).collect())
 }
 
-/// All without any path. The citations of all pages are in one file, so a page's own go by the commit's subject.
+/// All commits if `paths` is empty. The anchors of all pages share one file, so commits that change one page's anchors
+/// are recognized by their subject.
 fn commits_changing(bundle: &Bundle, tip: ObjectId, mut paths: Vec<String>) -> Result<Vec<ObjectId>> {
     let repository = &bundle.reader.snapshot.repository;
     let direct = repository.ancestry(tip, &paths)?;

@@ -1,4 +1,4 @@
-//! A newcomer's first page on the repository or on one folder, within a budget.
+//! `map`: an overview of the repository or of one directory, within a budget.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -15,17 +15,17 @@ use crate::message::warning::Code;
 use crate::project;
 
 const DEFAULT_BUDGET: usize = 1500;
-/// No folder or file is listed in fewer.
+/// The minimum number of tokens that listing a directory or file takes.
 const MIN_TOKENS_PER_PLACE: usize = 8;
 
-/// Show a newcomer's first page: packages, entry points, folders and commands
+/// Show an overview of the repository: packages, entry points, directories and commands
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Examples:\n  git ctx map\n  git ctx map shop --budget 500")]
 pub struct Request {
-    /// A folder [default: the root]
+    /// The directory to describe [default: the root]
     pub path: Option<String>,
-    /// Keep the Markdown within so many tokens, at 4 bytes each
+    /// The maximum size of the Markdown output, in tokens of 4 bytes
     #[arg(long, value_name = "TOKENS", default_value_t = DEFAULT_BUDGET)]
     #[serde(default = "number::<usize, DEFAULT_BUDGET>")]
     pub budget: usize,
@@ -50,16 +50,16 @@ impl super::Request for Request {
 }
 
 impl Request {
-    /// `size` gives the bytes of an answer in the format that the budget bounds.
+    /// `size` returns the size in bytes of a response, in the format that the budget applies to.
     pub fn run(&self, reading: &Reading<'_>, size: &dyn Fn(&Answer<Map>) -> usize) -> Result<Answer<Map>> {
         let top = path::from_argument(self.path.as_deref().unwrap_or_default())?;
         let config = reading.config()?.unwrap_or_default();
         let whole = reading.with_graph(|graph| {
             if !top.is_empty() && graph.view.files_below(&top).next().is_none() {
                 files_named(reading, graph, std::slice::from_ref(&top))?;
-                return Err(Error::failure(format!("`{top}` is not a folder"))
+                return Err(Error::failure(format!("`{top}` is not a directory"))
                     .hint("`git ctx outline` lists what files define")
-                    .tool_hint("a `show` of outline lists what files define"));
+                    .tool_hint("set `show` to outline to list what files define"));
             }
             Ok(project::Map::of(
                 graph,
@@ -75,7 +75,7 @@ impl Request {
             let cuts =
                 Vec::from_iter(cuts.map(|((all, name), (shown, _))| count(all - shown, name))).join(", ");
             let cut = (!cuts.is_empty()).then(|| {
-                Code::Truncated.says(format!("Left out: {cuts}. Map a folder, or raise the budget."))
+                Code::Truncated.says(format!("Omitted: {cuts}. Map a directory, or raise the budget."))
             });
             reading
                 .answer(Map { path: if top.is_empty() { ".".to_owned() } else { top.clone() }, map }, [cut])

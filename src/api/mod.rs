@@ -1,4 +1,4 @@
-//! One typed request and response for each operation. Front ends answer through these alone.
+//! The operations of `git ctx`, each with a typed request and response. Front ends use only these.
 
 pub mod all_sources;
 mod asserting;

@@ -1,4 +1,4 @@
-//! The part of the graph around one node, in both directions.
+//! `neighborhood`: the part of the code graph around one node, in both directions.
 
 use std::collections::BTreeSet;
 
@@ -20,11 +20,11 @@ use crate::message::warning::Code;
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx neighborhood Payout.retry --depth 2 --format mermaid")]
 pub struct Request {
-    /// An id, a bare or dotted name, or a file
+    /// A symbol's id or name (such as Payout.retry), or a file
     #[serde(alias = "node_id")]
     #[schemars(rename = "node_id", description = "Id, name or file")]
     pub node: String,
-    /// Follow relations N steps in both directions, from 1 to 10
+    /// Follow relations up to N steps in both directions, from 1 to 10
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = depth_parser())]
     #[serde(default = "number::<u32, 1>")]
     #[schemars(description = "1 to 10")]
@@ -38,7 +38,7 @@ pub struct Request {
 pub struct Neighborhood {
     /// The node itself, and then the ends of the relations.
     pub symbols: Vec<SymbolRecord>,
-    /// Nearest first, with one for all the places that say the same. The page is of this list.
+    /// Nearest first, with one entry for each subject, predicate and object. `page` refers to this list.
     pub relations: Vec<RelationRecord>,
     pub depth: u32,
     /// Calls of the node's name that could not be resolved.
@@ -75,7 +75,7 @@ impl Operation for Request {
             let (mut reached, mut is_cut) = (BTreeSet::from([center]), false);
             let mut level = graph.relations.edges_around(center, &incoming);
             for step in 1..=depth {
-                // Whoever imports a symbol in order to use it is listed already, by that use.
+                // Code that imports a symbol in order to use it is already listed for that use.
                 level.retain(|edge| edge.predicate != Predicate::Imports || center.symbol().is_none());
                 level.retain(|edge| said.insert((edge.subject, edge.predicate, edge.object)));
                 let sure = level.iter().filter(|edge| edge.basis < Basis::CommonName);

@@ -1,4 +1,4 @@
-//! What some files define, in order and with its nesting.
+//! `outline`: lists the symbols that files define, in order and with their nesting.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -11,12 +11,12 @@ use super::{Answer, Page, PagingArguments, Reading};
 use crate::graph::{Graph, Node, Symbol, SymbolId, SymbolRecord};
 use crate::message::error::Result;
 
-/// List what files define, in order, with nesting and signatures
+/// List the symbols that files define, with their nesting and signatures
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx outline shop/payouts.py")]
 pub struct Request {
-    /// Files, folders or globs
+    /// Files, directories or globs
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<String>,
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub struct Outline {
 pub struct Nested {
     #[serde(flatten)]
     pub symbol: SymbolRecord,
-    /// What it is written in, or else the type that it is attached to, as by an `impl` or a receiver.
+    /// The enclosing symbol, or else the type that it is attached to, as by an `impl` or a receiver.
     pub parent: Option<SymbolId>,
     /// 0 at the top of a file.
     pub depth: usize,

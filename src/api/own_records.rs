@@ -1,4 +1,5 @@
-//! A registration decides which claims apply to this repository. This keeps one from putting them aside unnoticed.
+//! Source registrations decide which claims apply to this repository. The checks here keep a change of registration
+//! from hiding claims unnoticed.
 
 use super::Reading;
 use crate::knowledge::format::{OWN_SOURCE, Origin, Registration};
@@ -9,7 +10,7 @@ use crate::message::warning::{Code, Warning};
 
 const MAX_NAMED: usize = 5;
 
-/// Under a policy, only a person may make approved claims cease to apply by giving this repository a name.
+/// Under a policy, only a person may register this repository if that stops approved claims from applying.
 pub(super) fn check_adding(reading: &Reading<'_>, wanted: &Registration) -> Result<Option<Warning>> {
     let gives_name = reading.bundle()?.own_names().is_nameless_guest()
         && wanted.subpath.is_none()
@@ -24,7 +25,7 @@ pub(super) fn check_adding(reading: &Reading<'_>, wanted: &Registration) -> Resu
     Ok(unplaced_warning(&lost))
 }
 
-/// Under a policy, this repository keeps its name while approved claims go by it.
+/// Under a policy, this repository's registration cannot be removed while approved claims use its name.
 pub(super) fn check_removing(reading: &Reading<'_>, name: &str) -> Result<()> {
     if !reading.bundle()?.own_names().has(name) || name == OWN_SOURCE {
         return Ok(());
@@ -37,12 +38,12 @@ pub(super) fn check_removing(reading: &Reading<'_>, name: &str) -> Result<()> {
     refuse_if_approved(reading, lost, "retire them first, with `git ctx claim retire`")
 }
 
-/// For `check`: the claims that may be meant for this repository, and were not held against its code.
+/// For `check`: the claims that may be meant for this repository, but were not checked against its code.
 pub(super) fn unchecked_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
     let names = Vec::from_iter(knowledge.doubtful_names()?.iter().take(MAX_NAMED).map(|name| code(name)));
     if !names.is_empty() {
         return Ok(Some(Code::NotChecked.says(format!(
-            "What is known about {} was not checked against this code. If that is this repository, it must be registered with the address of `origin`: see `git ctx source list`.",
+            "Knowledge about {} was not checked against this code. If that is this repository, it must be registered with the URL of `origin`: see `git ctx source list`.",
             names.join(", ")
         ))));
     }
@@ -53,7 +54,7 @@ pub(super) fn unchecked_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warn
 fn unplaced_warning(claims: &[Standing]) -> Option<Warning> {
     (!claims.is_empty()).then(|| {
         Code::NotChecked.says(format!(
-            "Not applied here, for want of a repository's name: {}. To give one to its repository, run `git ctx claim edit ID --paths …` there.",
+            "Not applied here, because no source name is recorded: {}. To record one, run `git ctx claim edit ID --paths …` in the claim's repository.",
             listed(claims)
         ))
     })

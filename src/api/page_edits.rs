@@ -1,4 +1,4 @@
-//! Writes and removes pages, and sets what their sections cite.
+//! Writes and removes pages, and sets the anchors of their sections.
 
 use clap::{ArgGroup, Args};
 use schemars::JsonSchema;
@@ -19,7 +19,7 @@ use crate::message::error::{Error, Result};
 
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 pub struct Target {
-    /// A path below knowledge/, with or without that prefix
+    /// The page's path, with or without the prefix knowledge/
     pub page: String,
     #[command(flatten)]
     #[serde(flatten)]
@@ -34,12 +34,12 @@ pub struct Put {
     #[serde(flatten)]
     pub target: Target,
     pub text: String,
-    /// Whether to refuse if the page has changed since the pinned knowledge.
+    /// Whether to fail if the page has changed since the pinned knowledge commit.
     #[serde(default)]
     pub is_edit: bool,
 }
 
-/// Set the code that a section cites
+/// Set the code that a section of a page cites
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(
     after_help = "Example:\n  git ctx page cite payouts/retries.md limits --on Payout.retry --on config.toml:4-9"
@@ -51,25 +51,25 @@ pub struct Cite {
     pub target: Target,
     /// The id in the section's marker
     pub section: String,
-    /// A symbol, or PATH[:A-B]; these replace what it cites in the same source
+    /// A symbol, file or line range (PATH:A-B) to cite. Replaces the section's anchors in the same source
     #[arg(long = "on", value_name = "ANCHOR", num_args = 1..)]
     #[serde(default)]
     pub anchors: Vec<String>,
-    /// Keep what it cites already
+    /// Keep the section's existing anchors, and add the new ones
     #[arg(long, conflicts_with_all = ["reconfirm", "clear"])]
     #[serde(default)]
     pub add: bool,
-    /// Move its stale or doubted anchors to today's code
+    /// State that the section is still true, and move its stale or doubtful anchors to the current code
     #[arg(long)]
     #[serde(default)]
     pub reconfirm: bool,
-    /// Cite nothing
+    /// Remove all of the section's anchors
     #[arg(long)]
     #[serde(default)]
     pub clear: bool,
 }
 
-/// Remove a page and its citations
+/// Remove a page and its anchors
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Example:\n  git ctx page rm payouts/retries.md")]
 pub struct Remove {
@@ -133,7 +133,7 @@ impl Operation for Put {
         }
         let verb = if old.is_some() { "Update" } else { "Add" };
         let message = writer.message(&format!("{verb} page {}", layout::page_name(&file)), why)?;
-        // A policy that cannot be read must stop the write, and not only its answer.
+        // An unreadable policy must fail the command before the write, not after it.
         reading.policy()?;
         let (after, is_new) = reading.write(|bundle| {
             if !bundle.has(&file)? {
@@ -157,7 +157,7 @@ impl Operation for Put {
         let flaws = after.with_knowledge(|knowledge| Ok(diagnostics(knowledge, &page)))?;
         Ok(after.answer(
             Stored { page: summary(&page) },
-            [unchanged(is_new, "The page reads so already"), malformed_warning(&flaws), waiting],
+            [unchanged(is_new, "The page already has this text"), malformed_warning(&flaws), waiting],
         ))
     }
 }
@@ -189,7 +189,7 @@ impl Operation for Cite {
         } else {
             (reading.with_sources(|opened| writer.anchors(reading, opened.code, &self.anchors))?, Vec::new())
         };
-        // To set citations is not to have read the page.
+        // Setting anchors does not mean that the person has read the page, so it must not approve a withheld page.
         let was_admitted = reading.policy()?.is_none()
             || reading.with_knowledge(|knowledge| knowledge.admits_page(&file))?;
         let citer = writer.with_origin(if was_admitted { writer.origin } else { Origin::Agent });
@@ -205,7 +205,7 @@ impl Operation for Cite {
                 return Ok(change);
             }
             require_section(bundle, &file, section)?;
-            // These go first, since one may be replaced by the same text at a later commit.
+            // Remove the outdated anchors first, since one may be replaced by the same text at a later commit.
             structure.cite(name, section, &[], |known| outdated.contains(known));
             let is_read = |source: &str| {
                 source == reading.pins.source
@@ -222,7 +222,7 @@ impl Operation for Cite {
             knowledge.references(&knowledge.catalog.citations_of(name, section).anchors)
         })?;
         let cited = Cited { page: file.clone(), section: section.to_owned(), references };
-        Ok(after.answer(cited, [unchanged(is_new, "The section cites just that already"), waiting]))
+        Ok(after.answer(cited, [unchanged(is_new, "The section already has these anchors"), waiting]))
     }
 }
 
@@ -263,7 +263,7 @@ impl Operation for Remove {
 }
 
 impl Remove {
-    /// To remove an approved page is to retire it, and takes the same authority. Empty for any other page.
+    /// Removing an approved page retires it, and needs the same authority. Empty for any other page.
     fn retirement(&self, reading: &Reading<'_>, writer: Writer, file: &str) -> Result<Vec<Review>> {
         if reading.policy()?.is_none() {
             return Ok(Vec::new());
@@ -295,10 +295,10 @@ fn reconfirmed(
     let new = knowledge.mended(old, &cited.placements, &assessment, writer.anchoring(reading))?.map_err(
         |lost| {
             Error::failure(format!(
-                "nothing is clearly what became of `{}`, and nothing was written",
+                "cannot determine where `{}` is now, and nothing was written",
                 lost.label()
             ))
-            .hint("name all that the section cites with --on")
+            .hint("give all of the section's anchors with --on")
         },
     )?;
     let without = |own: &[Anchor], other: &[Anchor]| {

@@ -1,4 +1,4 @@
-//! Pages under a review policy: what a reviewer is shown, and the approval that a person's own write carries.
+//! Pages under a review policy: what a reviewer is shown, and the automatic approval of a page that a person writes.
 
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::message::error::{Error, Result};
 use crate::message::quote::count;
 use crate::message::warning::{Code, Warning};
 
-/// One version of a page, and what its reviews come to.
+/// One version of a page, with its reviews and status.
 #[derive(Serialize)]
 pub struct PageRecord {
     pub id: ClaimId,
@@ -24,7 +24,7 @@ pub struct PageRecord {
     pub missing_owners: OwnerGroups,
 }
 
-/// All that an approval of a page covers.
+/// Everything that an approval of a page covers.
 #[derive(Serialize)]
 pub struct PageDetails {
     #[serde(flatten)]
@@ -71,8 +71,9 @@ pub(super) fn standing(knowledge: &Knowledge<'_>, file: &str) -> Result<PageStan
     })
 }
 
-/// Follows a write of these pages. A page has no origin, so where the policy serves a person's claims at once, a
-/// person's page is approved in their name. Gives the knowledge that results, and a warning about pages that wait.
+/// Runs after these pages are written. A page has no origin, so if the policy needs no approval for a person's claims,
+/// a person's page is approved in their name. Returns the resulting knowledge, and a warning about pages that need
+/// approval.
 pub(super) fn after_writing<'r>(
     written: Reading<'r>,
     writer: Writer,

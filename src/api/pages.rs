@@ -1,4 +1,4 @@
-//! Lists pages, and reads them with the references of exactly the sections that are read.
+//! `page list` and `page read`. Reading a range of a page returns the anchors of only the sections in that range.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -19,11 +19,11 @@ use crate::message::error::{Error, Result};
 use crate::message::quote::{code, count};
 use crate::message::warning::{Code, Warning};
 
-/// Print pages, with the references of the sections that are printed
+/// Print pages, with the anchors of the printed sections
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 #[command(after_help = "Example:\n  git ctx page read payouts/retries.md:10-40")]
-#[command(mut_arg("ranges", |arg| arg.value_name("PAGE[:A-B]").help("A page, with the lines A to B, A to the end (A-), or A alone")))]
+#[command(mut_arg("ranges", |arg| arg.value_name("PAGE[:A-B]").help("A page, optionally with a line range: A-B, A- (to the end), or A (one line)")))]
 pub struct Read {
     #[command(flatten)]
     pub pages: Ranges,
@@ -128,7 +128,7 @@ impl Operation for Read {
             let stale = (stale > 0).then(|| {
                 Code::StaleClaim.says(format!(
                     "The code of {} has changed since it was cited, so the text may be out of date.",
-                    count(stale, "reference")
+                    count(stale, "anchor")
                 ))
             });
             let conflicts = knowledge.conflicts();
@@ -136,7 +136,7 @@ impl Operation for Read {
                 files.iter().find(|file| conflicts.iter().any(|conflict| conflict.path == file.path));
             let contested = contested.map(|file| {
                 Code::Conflict.says(format!(
-                    "{} is one side of a conflict. `git ctx check` has the other.",
+                    "{} is one side of a conflict. `git ctx check` shows the other.",
                     code(&file.path)
                 ))
             });
@@ -173,7 +173,7 @@ pub(super) fn summary(page: &Page) -> PageSummary {
 
 pub(super) fn diagnostics(knowledge: &Knowledge<'_>, page: &Page) -> Vec<String> {
     let catalog = knowledge.catalog;
-    // These may quote the citations of any page, and no approval covers them.
+    // These errors may quote the anchors of any page, and no approval covers them.
     let structure = catalog.find(layout::STRUCTURE).filter(|_| !knowledge.holds_back_pages());
     let of_structure = structure.map(|file| catalog.flaws(file)).unwrap_or_default();
     let of_page = page.outline.flaws.iter().map(|flaw| format!("{}: {flaw}", page.path));
@@ -189,7 +189,7 @@ pub(super) fn malformed_warning<'d>(diagnostics: impl IntoIterator<Item = &'d St
     let more = Some(diagnostics.count()).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
     Some(
         Code::MalformedPage
-            .says(format!("{first}{}. Some references may be missing.", more.unwrap_or_default())),
+            .says(format!("{first}{}. Some anchors may be missing.", more.unwrap_or_default())),
     )
 }
 

@@ -1,4 +1,4 @@
-//! Bounds a list, and says what was left out.
+//! Applies `--limit` and `--offset` to a list, and warns about the omitted items.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -27,7 +27,7 @@ pub struct Paging {
     pub offset: usize,
 }
 
-/// Where the items of an answer lie in the whole list.
+/// The position of a page of results in the whole list.
 #[derive(Clone, Copy, Serialize)]
 pub struct Page {
     pub total: usize,
@@ -49,7 +49,7 @@ impl<const LIMIT: usize, const READABLE: usize> PagingArguments<LIMIT, READABLE>
         PagingArguments { limit: self.limit, offset: self.offset }
     }
 
-    /// Without a limit of its own, it gets that of Markdown.
+    /// Uses the lower default limit for Markdown, unless a limit was given.
     pub fn keep_readable(&mut self) {
         self.limit.get_or_insert(READABLE);
     }

@@ -1,4 +1,4 @@
-//! How one piece of code reaches another.
+//! `path`: finds the call chains from one symbol to another.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -14,17 +14,17 @@ use crate::message::warning::Code;
 const DEFAULT_PATHS: usize = 3;
 const MAX_PATHS: usize = 100;
 
-/// Show the chains of calls by which one symbol reaches another
+/// Show the call chains from one symbol to another
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(
     after_help = "Examples:\n  git ctx path nightly Payout.send\n  git ctx path \"POST /payouts/7/retry\" shop/bank.py"
 )]
 pub struct Request {
-    /// An id, a name, a file or a route; a type or a file stands for all that it holds
+    /// Where to start: a symbol's id or name, a file, or a route. A type or file includes everything defined in it
     #[schemars(description = "A symbol, a file, or a route such as \"POST /orders\"")]
     pub from: String,
-    /// An id, a name or a file
+    /// Where to end: a symbol's id or name, or a file
     #[schemars(description = "A symbol or a file")]
     pub to: String,
     /// Follow at most N steps, from 1 to 10
@@ -43,7 +43,8 @@ pub struct Request {
 pub struct Paths {
     pub from: SymbolRecord,
     pub to: SymbolRecord,
-    /// Surest first, and then shortest. Each step starts where the one before ends. Only the last may be unresolved.
+    /// Most certain first, then shortest. Each step starts where the previous one ends. Only the last may be
+    /// unresolved.
     pub paths: Vec<Vec<RelationRecord>>,
     pub depth: u32,
     /// Calls of the name of `to` that could not be resolved.
@@ -86,7 +87,7 @@ impl Operation for Request {
             };
             let cut = chains.is_cut.then(|| {
                 Code::Truncated.says(format!(
-                    "The search stopped after {MAX_VISITED} symbols. Start nearer to the goal."
+                    "The search stopped after {MAX_VISITED} symbols. Start closer to the target."
                 ))
             });
             let hidden = hidden_use_warning(graph, &reading.snapshot.reader(), to, &incoming)?;
@@ -96,7 +97,7 @@ impl Operation for Request {
     }
 }
 
-/// `written` is a path or a URL, perhaps after a method. `None` unless it means one handler.
+/// `written` is a path or a URL, optionally after a method. `None` unless it resolves to exactly one handler.
 fn handler_of(graph: &Graph<'_>, written: &str) -> Option<Node> {
     let (method, url) = written.split_once(' ').map_or((None, written), |(method, url)| (Some(method), url));
     let routes = graph.routes.all();

@@ -1,4 +1,4 @@
-//! Writes a review policy, and the user's line of the signers file, into the work tree.
+//! Writes a review policy, and the user's line of the signers file, into the working tree.
 
 use clap::Args;
 
@@ -13,10 +13,10 @@ const SIGNERS_FILE: &str = ".ctx/allowed_signers";
 
 #[derive(Clone, Copy, Args)]
 pub struct Adopt {
-    /// Add a review policy to .ctx.yaml, under which all that an agent writes waits for approval
+    /// Add a review policy to .ctx.yaml, under which everything that an agent writes needs approval
     #[arg(long)]
     pub policy: bool,
-    /// Also make decisions count only if they are signed, and add your SSH signing key to the allowed ones
+    /// Like --policy, but also require signed decisions, and add your SSH signing key to the allowed signers
     #[arg(long)]
     pub signers: bool,
 }
@@ -27,7 +27,7 @@ impl Adopt {
     }
 }
 
-/// Gives the files that it has changed. It only ever adds lines.
+/// Returns the files that it changed. It only ever adds lines.
 pub(super) fn write(reading: &Reading<'_>, adopt: Adopt) -> Result<Vec<String>> {
     if !adopt.is_asked() {
         return Ok(Vec::new());
@@ -46,7 +46,7 @@ pub(super) fn write(reading: &Reading<'_>, adopt: Adopt) -> Result<Vec<String>> 
         review_settings(&config).ok().flatten().filter(|own| !adopt.signers || own.signers.is_some());
     let settings = settings.ok_or_else(|| {
         Error::failure(format!(
-            "the policy cannot be added to {CONFIG_FILE} as that is laid out, and nothing was written"
+            "the policy cannot be added to {CONFIG_FILE} automatically, and nothing was written"
         ))
         .hint(format!(
             "add the key `review`, and below it `agent_claims: review` or `signers: {SIGNERS_FILE}`"
@@ -92,7 +92,7 @@ fn with_signers(config: &str) -> String {
         + &lines[first + 1..].concat()
 }
 
-/// A signature has the public key however the private one is kept, and shows that signing works.
+/// A signature contains the public key however the private key is stored, and shows that signing works.
 fn own_line(reading: &Reading<'_>) -> Result<String> {
     let identity = reading.repository.identity()?.name;
     let address = identity.rsplit('<').next().unwrap_or_default().trim_end_matches('>');

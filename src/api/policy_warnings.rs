@@ -1,4 +1,4 @@
-//! Warns where a review policy does something that its adopters may not expect.
+//! Warnings about effects of a review policy that users may not expect.
 
 use super::Reading;
 use crate::git::Snapshot;
@@ -12,19 +12,19 @@ pub(super) fn revived_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warnin
     let ids = knowledge.revived()?;
     Ok((!ids.is_empty()).then(|| {
         Code::IgnoredDecision.says(format!(
-            "Served although rejected or retired, since the policy does not count that: {} ({}). `git ctx claim show` says why; decide again.",
+            "Given to agents because the policy ignores the rejection or retirement: {} ({}). `git ctx claim show` says why; decide again.",
             count(ids.len(), "claim"),
             first_few(ids.iter().map(|id| id.short().to_owned()))
         ))
     }))
 }
 
-/// An edit that nobody has reviewed may have mended a section, or have dropped what it cited.
+/// An unreviewed edit may have reconfirmed a section, or removed its anchors.
 pub(super) fn waiting_pages_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
     let pages = knowledge.waiting_pages()?;
     Ok((!pages.is_empty()).then(|| {
         Code::ReviewRequired.says(format!(
-            "Checked as written, and withheld until approved: {} ({}).",
+            "Checked, but withheld until approved: {} ({}).",
             count(pages.len(), "page"),
             first_few(pages.iter().map(|page| code(&page.path)))
         ))
@@ -56,7 +56,7 @@ pub(super) fn policy_change_warning(
         ),
     };
     Ok(Some(Code::PolicyChanged.says(format!(
-        "This changes the review policy, its signers or its owners; the check went by the base's. {effect}"
+        "This changes the review policy, its signers or its owners; the check used the base's policy. {effect}"
     ))))
 }
 

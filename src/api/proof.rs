@@ -1,4 +1,4 @@
-//! Records, lists and forgets test and coverage reports.
+//! Records, lists and deletes test and coverage reports.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -18,13 +18,13 @@ const MAX_NAMED: usize = 3;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Add {
-    /// What messages call the report.
+    /// The report's name, for messages.
     pub name: String,
     /// JUnit XML or LCOV.
     pub text: String,
 }
 
-/// List the reports, and say which are about this tree
+/// List the recorded reports, and show which apply to the code being read
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx proof list")]
@@ -34,7 +34,7 @@ pub struct List {
     pub paging: PagingArguments<100>,
 }
 
-/// Forget all reports
+/// Delete all recorded reports
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx proof clear")]
@@ -80,7 +80,7 @@ impl Operation for Add {
         if findings.unmatched.len() == findings.entries && findings.results.is_empty() {
             let message = match findings.entries {
                 0 => format!("{name} has no {noun}"),
-                _ => format!("no {noun} of {name} is in this commit; the first are"),
+                _ => format!("no {noun} in {name} matches this commit; the first ones are"),
             };
             return Err(Error::failure(message)
                 .candidates(named)
@@ -91,7 +91,7 @@ impl Operation for Add {
         let unmatched = (!named.is_empty()).then(|| {
             let named: Vec<String> = named.iter().map(|entry| code(entry)).collect();
             Code::UnmatchedReport.says(format!(
-                "Matched to no one test or file of this commit: {}, such as {}.",
+                "Not matched to a unique test or file in this commit: {}, such as {}.",
                 count(report.unmatched, noun),
                 named.join(", ")
             ))
@@ -131,7 +131,7 @@ impl Operation for Clear {
     }
 }
 
-/// Tests run on the files on disk. Were those edited, the report would pass for a fact about `HEAD`.
+/// Tests run on the files on disk. If those have edits, the report would be wrongly attributed to `HEAD`.
 fn refuse_edits(reading: &Reading<'_>) -> Result<()> {
     if !reading.stands_for_checkout || reading.repository.work_dir().is_none() {
         return Ok(());
@@ -146,7 +146,7 @@ fn refuse_edits(reading: &Reading<'_>) -> Result<()> {
     }
 }
 
-/// Coverage tools leave scripts for their HTML report beside the LCOV file.
+/// Coverage tools leave scripts for their HTML report next to the LCOV file.
 fn is_coverage_page(path: &str) -> bool {
     path.split('/').any(|folder| matches!(folder, "lcov-report" | "htmlcov"))
 }

@@ -1,26 +1,26 @@
-//! Writes a proposal into the work tree.
+//! Writes a claim as a proposal file in the working tree.
 
 use super::Reading;
 use crate::knowledge::format::{Claim, layout};
 use crate::knowledge::{Change, proposals};
 use crate::message::error::{Error, OrFail, Result};
 
-/// Gives its path, or `None` if the ref has the claim already.
+/// Returns the file's path, or `None` if the knowledge ref already has the claim.
 pub(super) fn propose(reading: &Reading<'_>, claim: &Claim) -> Result<Option<String>> {
     let bundle = reading.bundle()?;
     if bundle.has(&layout::claim(&claim.id))? {
         return Ok(None);
     }
-    // What the ref would refuse could never be imported.
+    // A claim that the knowledge base would reject could never be imported.
     Change::new("").add_claim(&bundle, claim)?;
     let file = proposals::file_of(claim);
     write_in_work_tree(reading, &file, &claim.write()).map(|()| Some(file))
 }
 
-/// A link in a checkout may lead anywhere, and is never written through.
+/// A symlink in a checkout may point anywhere, so this never writes through one.
 pub(super) fn write_in_work_tree(reading: &Reading<'_>, file: &str, text: &str) -> Result<()> {
     let root = reading.repository.work_dir().ok_or_else(|| {
-        Error::failure(format!("{file} belongs in a work tree, and this repository is bare"))
+        Error::failure(format!("{file} needs a working tree, but this repository is bare"))
             .hint("run this in a checkout")
     })?;
     let mut steps =

@@ -1,4 +1,4 @@
-//! Finds the claims and pages that wait for a decision.
+//! Builds the review queue: the claims and pages that need a decision.
 
 use std::collections::BTreeSet;
 
@@ -21,17 +21,17 @@ use crate::message::error::Result;
 
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 pub struct Waiting {
-    /// Only what is about these files, folders or globs
+    /// Only claims and pages about these files, directories or globs
     #[arg(value_name = "PATH")]
     #[serde(default)]
     pub paths: Vec<String>,
-    /// Only what is about code that has changed since the merge base with REV
+    /// Only claims and pages about code that has changed since the merge base with REV
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
     /// Only claims of this origin [default: all but mined]
     #[arg(long, value_parser = one_of(Origin::VARIANTS, Origin::name))]
     pub origin: Option<Origin>,
-    /// Also those whose code was edited, but not the lines that they rest on
+    /// Also include stale claims whose code was edited in a way that seems unrelated (the verdict `likely`)
     #[arg(long)]
     #[serde(default)]
     pub all: bool,
@@ -44,9 +44,9 @@ pub struct Waiting {
 pub struct Queue {
     /// Violated claims, then those to recheck, then unreviewed ones, then deferred ones.
     pub queue: Vec<ClaimDetails>,
-    /// The pages that the policy holds back.
+    /// The pages that need approval under the review policy.
     pub pages: Vec<PageDetails>,
-    /// How many are left out that are stale and need no look.
+    /// How many stale claims are omitted because they need no recheck.
     pub likely: usize,
     #[serde(flatten)]
     pub page: Page,
@@ -59,15 +59,15 @@ pub enum Reason {
     Recheck,
     Unreviewed,
     Deferred,
-    /// Its code was edited, but not the lines that it rests on.
+    /// Its code was edited, but not the lines that it depends on.
     Likely,
 }
 
 pub(super) struct Queued {
     pub standing: Standing,
     pub reason: Reason,
-    /// Its place among those with the same reason: by whether its code was edited, and then by where that is. Edited
-    /// ones come first among alarms, and last among the others.
+    /// Its position among items with the same reason: by whether its code was edited, and then by location. Claims with
+    /// edited code come first among doubtful claims, and last among the others.
     pub order: (bool, CodeOrder),
 }
 
@@ -140,7 +140,7 @@ impl Waiting {
     }
 }
 
-/// Those of `all` that need a person, each once and in order. A claim's place depends only on its own forms.
+/// The claims of `all` that need review, deduplicated and sorted. A claim's position depends only on its own versions.
 pub(super) fn queued<'i>(
     knowledge: &Knowledge<'i>,
     all: &[Standing],
@@ -177,20 +177,20 @@ pub(super) fn queued<'i>(
 }
 
 impl Reason {
-    /// For what is withheld until a person approves it.
+    /// The reason for an item that is withheld until a person approves it.
     pub(super) fn to_decide(status: Status) -> Self {
         if status == Status::Deferred { Self::Deferred } else { Self::Unreviewed }
     }
 }
 
-/// Of several edits that nobody has reviewed, only the last is worth a person's time.
+/// Of several unreviewed edits, only the last needs a review.
 fn awaits_decision(standing: &Standing) -> bool {
     standing.clearance() == Clearance::AwaitsReview
         && !standing.freshness.is_stale()
         && standing.waiting_successor().is_none()
 }
 
-/// What is left to do for a claim that has been reconfirmed is to approve its successor.
+/// If a claim has already been reconfirmed, it is its successor that needs approval.
 fn successor_or(knowledge: &Knowledge<'_>, standing: Standing) -> Result<Standing> {
     match standing.waiting_successor() {
         Some(heir) => knowledge.standing(heir.claim.clone()),

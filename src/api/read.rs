@@ -1,4 +1,4 @@
-//! Reads files, or ranges of their lines. The text needs no index.
+//! `read`: reads files, or ranges of their lines. The text needs no index.
 
 use clap::Args;
 use encoding_rs::Encoding;
@@ -29,7 +29,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 pub struct Request {
     #[command(flatten)]
     pub files: Ranges,
-    /// Whether the claims on the lines come with them, which needs the index.
+    /// Whether to include the claims about the lines, which needs the index.
     #[arg(skip)]
     #[serde(skip)]
     pub with_claims: bool,
@@ -113,7 +113,7 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
         return Err(missing_submodule(&missing.path));
     }
     if path::is_within(&wanted, PROPOSALS) {
-        return Err(Error::failure(format!("{PROPOSALS} holds claims, and is never read as code")));
+        return Err(Error::failure(format!("{PROPOSALS} contains claims, and is never read as code")));
     }
     if let Some((file, _)) = wanted.split_once('#')
         && reader.entry(file)?.is_some()
@@ -137,11 +137,11 @@ pub(super) fn find(reader: &Reader, argument: &str) -> Result<Entry> {
 }
 
 pub(super) fn missing_submodule(folder: &str) -> Error {
-    Error::failure(format!("`{folder}` is a submodule, and its commit is not here"))
-        .hint(format!("{SUBMODULE_REMEDY} gets it"))
+    Error::failure(format!("`{folder}` is a submodule, and its commit is not available locally"))
+        .hint(format!("{SUBMODULE_REMEDY} fetches it"))
 }
 
-/// Also says whether any of it is garbled.
+/// Also returns whether any bytes could not be decoded.
 fn contents(
     reading: &Reading<'_>,
     reader: &Reader,
@@ -153,12 +153,12 @@ fn contents(
         EntryKind::Submodule if !reader.is_folder(entry) => return Err(missing_submodule(&entry.path)),
         EntryKind::Directory | EntryKind::Submodule => {
             return Err(refuse(if entry.kind == EntryKind::Directory {
-                "is a folder"
+                "is a directory"
             } else {
                 "is a submodule"
             })
             .hint("list it with `git ctx ls`")
-            .tool_hints("list it with `list`", "see what it holds with `map`"));
+            .tool_hints("list it with `list`", "see its contents with `map`"));
         }
         EntryKind::Symlink => {
             return Err(refuse("is a symlink, and links are never followed")
@@ -174,7 +174,7 @@ fn contents(
             Blob::Missing => {
                 reading.refuse_lack()?;
                 return Err(refuse("is missing from this clone")
-                    .hint("in a partial clone, `git ctx index` fetches all files, and `git show` this one"));
+                    .hint("in a partial clone, `git ctx index` fetches all files, and `git show` fetches this one"));
             }
         },
     };

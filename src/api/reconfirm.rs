@@ -1,4 +1,4 @@
-//! Moves stale claims onto today's code, many in one commit.
+//! `claim reconfirm`: re-anchors stale or doubtful claims to the current code, all in one knowledge commit.
 
 use clap::{ArgGroup, Args};
 use schemars::JsonSchema;
@@ -18,27 +18,27 @@ use crate::message::error::{Error, Result};
 use crate::message::quote::{code, count, first_few};
 use crate::message::warning::Code;
 
-/// Say that stale or doubted claims hold for today's code
+/// State that stale or doubtful claims are still true, and anchor them to the current code
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Example:\n  git ctx claim reconfirm --base main --approve -m \"Only renamed\"")]
 #[command(group(ArgGroup::new("which").required(true).args(["ids", "base", "stale"])))]
 pub struct Request {
-    /// Ids of claims, or their first digits
+    /// Claim ids, or prefixes of them
     #[arg(value_name = "ID")]
     #[serde(default)]
     pub ids: Vec<String>,
-    /// All that went stale or into doubt since the merge base with REV
+    /// Reconfirm all claims that became stale or need a recheck since the merge base with REV
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
-    /// All that check finds stale or in doubt
+    /// Reconfirm all claims that `check` finds stale or in need of a recheck
     #[arg(long)]
     #[serde(default)]
     pub stale: bool,
-    /// Put it here [default: where its code seems to be now]
+    /// Anchor the claim to this symbol, file or line range; may be repeated [default: where its code seems to be now]
     #[arg(long = "on", value_name = "ANCHOR", conflicts_with_all = ["base", "stale"])]
     #[serde(default)]
     pub anchors: Vec<String>,
-    /// Approve the successors too
+    /// Also approve the new versions of the claims
     #[arg(long, requires = "message")]
     #[serde(default)]
     pub approve: bool,
@@ -57,7 +57,7 @@ pub struct Request {
 pub struct Reconfirmed {
     /// The successors, and any claim that was named and needed none.
     pub claims: Vec<ClaimRecord>,
-    /// Those left stale, because nothing is clearly what became of their code.
+    /// The claims that stay stale, because the new location of their code could not be determined.
     pub unplaced: Vec<ClaimRecord>,
 }
 
@@ -125,7 +125,7 @@ impl Operation for Request {
                     Some(decider.as_ref()?.draft(knowledge, &claim.id, claim.into(), Decision::Approve))
                 };
                 let drafts = successors.iter().filter_map(approve).collect::<Result<Vec<_>>>()?;
-                // An edit that nobody has reviewed moves too, and is not approved on the way.
+                // An unreviewed edit is re-anchored too, but is not approved.
                 successors.extend(proposals);
                 Ok((successors, drafts, unplaced))
             })?;
@@ -157,7 +157,7 @@ impl Operation for Request {
         let unreplaced = (unreplaced > 0).then(|| {
             let claims = count(unreplaced, "approved claim");
             Code::ReviewRequired.says(format!(
-                "For {claims}, the old form stays stale until the new one is approved too: add `--approve`."
+                "For {claims}, the old version stays stale until the new one is approved too: add `--approve`."
             ))
         });
         let idle = unchanged(is_new || !unplaced.is_empty(), "No claim needs a new anchor");
@@ -181,7 +181,7 @@ impl Request {
     }
 }
 
-/// The claim on today's code, which may be one that is there already.
+/// The claim anchored to the current code. It may already exist.
 fn successor(
     knowledge: &Knowledge<'_>,
     standing: &Standing,
@@ -201,7 +201,7 @@ fn successor(
         let kept = anchors.filter(|(_, placement)| holds(placement)).map(|(anchor, _)| anchor);
         return knowledge.reconfirmed(standing, origin, kept.chain(given).cloned().collect(), None).map(Some);
     }
-    // Anyone may have written a waiting successor, and `--approve` must not vouch for one that has shed its assertion.
+    // Anyone may have written an unreviewed successor, so `--approve` must not approve one that drops the assertion.
     let substance = |claim: &Claim| (claim.text.clone(), claim.assertion_id.clone());
     let heir =
         standing.waiting_successor().filter(|heir| substance(&heir.claim) == substance(&standing.claim));
@@ -225,7 +225,7 @@ fn successor(
         .transpose()
 }
 
-/// `None` if any anchor has no clear place.
+/// `None` if the new location of any anchor is unclear.
 fn mended(
     knowledge: &Knowledge<'_>,
     standing: &Standing,
@@ -239,11 +239,11 @@ fn mended(
 fn unplaceable(standing: &Standing) -> Error {
     let id = standing.claim.id.short();
     Error::failure(format!(
-        "nothing is clearly what became of the code of claim {id}, and nothing was written"
+        "cannot determine where the code of claim {id} is now, and nothing was written"
     ))
     .because(format!(
         "it cites {}",
         first_few(standing.claim.anchors.iter().map(|anchor| code(&anchor.label())))
     ))
-    .hint(format!("name it with --on ANCHOR, or run `git ctx claim retire {id} -m WHY`"))
+    .hint(format!("give its new location with --on ANCHOR, or run `git ctx claim retire {id} -m WHY`"))
 }

@@ -1,4 +1,4 @@
-//! Takes text out of the knowledge and its history, for every clone that syncs.
+//! `redact`: erases text from the knowledge base and its history, in every clone that syncs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,17 +18,18 @@ use crate::message::quote::{self, count};
 use crate::message::warning::{Code, Warning};
 use crate::sync::redaction::move_cleanly;
 
-/// Remove a claim, a review or a page from the knowledge and all of its history, in every clone that syncs
+/// Erase a claim, review or page from the knowledge base and its history, in every clone that syncs
 ///
-/// A claim or a page goes with its reviews, and a claim with its other forms that have the same text. It cannot be undone, and the next
-/// sync forces a push. The host keeps unreachable objects, and a clone that never syncs keeps everything.
+/// This also erases the reviews of the claim or page, and other versions of a claim that have the same text. It cannot
+/// be undone, and the next sync force-pushes. The host keeps unreachable objects, and a clone that never syncs keeps
+/// everything.
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[command(after_help = "Example:\n  git ctx redact 3f9a -m \"It names a customer\"")]
 pub struct Redact {
-    /// Ids of claims or reviews, their first digits, or the names of pages
+    /// Claim or review ids, prefixes of them, or page names
     #[arg(value_name = "ID", required = true)]
     pub ids: Vec<String>,
-    /// Why. This is kept, so do not repeat the text
+    /// The reason. It is stored permanently, so do not repeat the redacted text
     #[arg(short, long, value_name = "WHY", allow_hyphen_values = true)]
     pub message: String,
     #[command(flatten)]
@@ -49,17 +50,17 @@ pub struct Redacted {
 #[derive(Default)]
 struct Plan {
     tombstones: Vec<Redaction>,
-    /// A retirement of each subject. It is never stored: it takes the authority that the redaction takes.
+    /// A retirement of each subject. It is never stored, only used to check that the reviewer may redact the subject.
     stand_ins: Vec<Drafted>,
-    /// What is decided anew, so that nothing is served again for lack of a redacted record.
+    /// Decisions that are recorded again, so that erasing a record does not give withheld knowledge back to agents.
     kept_decisions: Vec<Drafted>,
-    /// What else has the text, or is another form of a claim.
+    /// Other records that have the same text, or are other versions of a claim.
     others: BTreeSet<String>,
 }
 
 const LIMITS: [&str; 4] = [
-    "The remote and other clones have the text until each has run `git ctx sync`. Yours will force a push.",
-    "Old clones, forks and exports keep it, and the host keeps unreachable objects until it prunes them. Change any secret.",
+    "The remote and other clones have the text until each has run `git ctx sync`. Your next sync will force-push.",
+    "Old clones, forks and exports keep it, and the host keeps unreachable objects until it prunes them. Rotate any leaked secret.",
     "This clone keeps unreachable objects too, until `git gc --prune=now`.",
     "A running server keeps its pinned knowledge until it is restarted. A proposal's file stays in the code and its history.",
 ];
@@ -129,7 +130,7 @@ impl Redact {
     }
 }
 
-/// On a bundle that lacks the targets already.
+/// `bundle` must already have the targets removed.
 fn change(
     bundle: &Bundle,
     tombstones: &[Redaction],
@@ -142,7 +143,7 @@ fn change(
     };
     let mut change = Change::new(format!("Redact {what}\n\n{}", decider.note()));
     for tombstone in tombstones {
-        // A second one adds only a signature, which a policy may have come to ask for.
+        // A second tombstone is useful only to add a signature, which the policy may now require.
         if tombstone.signature.is_some() || !bundle.is_redacted(&tombstone.target)? {
             change.add_redaction(tombstone)?;
         }
@@ -162,7 +163,7 @@ fn change(
 fn others_warning(others: &BTreeSet<String>) -> Option<Warning> {
     (!others.is_empty()).then(|| {
         Code::NotErased.says(format!(
-            "These stay, and have the same text or are other forms of the claim: {}. Redact them too if need be.", quote::first_few(others.iter().map(|name| quote::code(name)))
+            "These were not erased, but have the same text or are other versions of the claim: {}. Redact them too if need be.", quote::first_few(others.iter().map(|name| quote::code(name)))
         ))
     })
 }

@@ -1,9 +1,9 @@
 //! What all requests have in common.
 //!
-//! A request is one struct. Clap makes the flags of it, serde the form that goes to a service, and schemars the
-//! arguments of a tool. Its doc comments are the help. Serde's names travel between versions and never change, so
-//! where a tool has another name for an argument, serde takes that as an alias. A new field is sent only if it is
-//! set, which lets an older service answer every other request.
+//! A request is one struct. Clap derives its flags, serde the JSON that is sent to a service, and schemars the
+//! arguments of an MCP tool. Its doc comments are the help. Serde's names are shared between versions and never change,
+//! so where a tool has another name for an argument, serde accepts that as an alias. A new field is sent only if it is
+//! set, so an older service can still handle every request that does not use it.
 
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use serde::Serialize;
@@ -12,12 +12,12 @@ use super::{Answer, Reading};
 use crate::message::error::{Error, Result};
 use crate::message::quote::size;
 
-/// Of a task or any other query.
+/// The maximum size of a task or any other query.
 pub const MAX_TASK_BYTES: usize = 1 << 20;
-/// Of a walk through the graph.
+/// The maximum depth of a walk through the graph.
 pub const MAX_DEPTH: u32 = 10;
 
-/// What an operation reads or changes. That decides who may answer it, and which global flags make sense.
+/// What an operation reads or changes. That decides where it may run, and which global flags apply.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     ReadCode,
@@ -58,10 +58,10 @@ pub trait Request {
         None
     }
 
-    /// The commit to read, where the front end names `at`.
+    /// The commit to read, given the front end's `at`.
     fn revision<'a>(&'a self, at: Option<&'a str>) -> Result<Option<&'a str>> {
         if self.head().is_some() && at.is_some() {
-            return Err(Error::usage("two arguments both name the commit to read")
+            return Err(Error::usage("the commit to read was given twice")
                 .hint("leave out one of --head and --at")
                 .tool_hint("leave out one of `head` and `revision`"));
         }
@@ -69,7 +69,7 @@ pub trait Request {
     }
 }
 
-/// A request that needs nothing but a reading.
+/// A request that needs only a [`Reading`] to run.
 pub trait Operation: Request {
     type Response: Serialize;
 
@@ -96,7 +96,7 @@ pub(super) fn number<T: TryFrom<usize, Error: std::fmt::Debug>, const VALUE: usi
     T::try_from(VALUE).expect("the default fits its field")
 }
 
-/// Several words on the command line, and one text everywhere else.
+/// Serializes several command-line words as one string.
 pub(super) mod words {
     use serde::{Deserialize, Deserializer, Serializer};
 

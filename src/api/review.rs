@@ -24,10 +24,10 @@ use crate::message::warning::{Code, Warning};
 pub struct Decide {
     #[arg(skip = Decision::Comment)]
     pub decision: Decision,
-    /// Ids of claims, or their first digits; under a review policy, also pages
+    /// Claim ids, or prefixes of them. Under a review policy, also page names
     #[arg(value_name = "ID", required = true)]
     pub ids: Vec<String>,
-    /// Why
+    /// The reason for the decision, or the text of the comment
     #[arg(short, long, value_name = "WHY", allow_hyphen_values = true)]
     pub message: String,
     #[command(flatten)]
@@ -59,7 +59,7 @@ impl super::Request for Decide {
     }
 }
 
-/// One commit for all that is named, or none if any of it is unknown.
+/// Writes one commit for all the ids, or nothing if any of them is unknown.
 impl Operation for Decide {
     type Response = Decided;
 
@@ -153,7 +153,7 @@ fn stale_warning(approved: &[ClaimRecord]) -> Option<Warning> {
     let stale = approved.iter().filter(is_stale).count();
     (stale > 0).then(|| {
         Code::StaleClaim.says(format!(
-            "The code of {} has changed. `git ctx claim reconfirm` moves a claim to today's.",
+            "The code of {} has changed. `git ctx claim reconfirm` anchors a claim to the current code.",
             count(stale, "claim")
         ))
     })

@@ -1,4 +1,4 @@
-//! The HTTP routes that a commit serves or declares.
+//! `routes`: lists the HTTP routes that a commit serves or declares.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -17,7 +17,7 @@ use crate::message::error::Result;
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Examples:\n  git ctx routes\n  git ctx routes /api/payouts/7/retry")]
 pub struct Request {
-    /// Only those that would serve this URL, or whose method, path or handler has this text
+    /// Only routes that would serve this URL, or whose method, path or handler contains this text
     pub filter: Option<String>,
     #[command(flatten)]
     #[serde(default)]

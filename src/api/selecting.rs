@@ -1,4 +1,4 @@
-//! Turns the paths of a request into files of the index.
+//! Resolves the paths and globs of a request to files of the index.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::graph::Graph;
 use crate::index::FileId;
 use crate::message::error::Result;
 
-/// Each once, in the order of the patterns. All files for no pattern, and an error for one that names nothing.
+/// Deduplicated, in the order of the patterns. No pattern means all files. A pattern that matches nothing is an error.
 pub(super) fn files_named(
     reading: &Reading<'_>,
     graph: &Graph<'_>,

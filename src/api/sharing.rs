@@ -1,4 +1,4 @@
-//! Shares the knowledge through a remote, and sets a clone up for that.
+//! `sync` and `init`: shares the knowledge base through a remote, and sets a clone up for that.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -21,7 +21,7 @@ pub use crate::sync::{Counts, Direction};
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Examples:\n  git ctx sync\n  git ctx sync upstream --pull")]
 pub struct Sync {
-    /// A remote or an address [default: ctx.remote, or else origin]
+    /// A remote's name or URL [default: ctx.remote, or else origin]
     pub remote: Option<String>,
     /// Only fetch and merge
     #[arg(long, conflicts_with = "push")]
@@ -31,7 +31,7 @@ pub struct Sync {
     #[arg(long)]
     #[serde(default)]
     pub push: bool,
-    /// Fetch and say what would come and go, but merge and push nothing
+    /// Fetch, and show what would be received and sent, without merging or pushing
     #[arg(long)]
     #[serde(default)]
     pub dry_run: bool,
@@ -47,12 +47,12 @@ pub struct Synced {
     pub pushed: bool,
     /// Whether the push replaces a history that holds redacted text.
     pub forced: bool,
-    /// The files that this merge gave a conflict.
+    /// The files that have a conflict after this merge.
     pub conflicts: Vec<String>,
-    /// The approvals that came, and the retirements that came or went.
+    /// The approvals that were received, and the retirements that were received or sent.
     #[serde(flatten)]
     pub decisions: Decisions,
-    /// The tombstones that came.
+    /// The tombstones that were received.
     pub redactions: Vec<Redaction>,
     #[serde(skip)]
     pub direction: Direction,
@@ -62,13 +62,13 @@ pub struct Synced {
 pub struct Initialized {
     pub remote: Option<String>,
     pub received: Counts,
-    /// Whether the ref was begun here.
+    /// Whether this command created the knowledge ref.
     pub created: bool,
     /// Whether a plain `git fetch` now tracks the knowledge.
     pub tracked: bool,
     /// Whether `HEAD` has a review policy, also a broken one.
     pub has_policy: bool,
-    /// The files of the work tree that were written for one.
+    /// The files of the working tree that were written for a new policy.
     pub policy_files: Vec<String>,
 }
 
@@ -104,7 +104,7 @@ impl Sync {
     }
 }
 
-/// The exchange is over, so a policy that cannot be read is for the next question to report.
+/// The sync has already happened, so an unreadable policy is left for the next query to report.
 fn decisions(repository: &Repository, exchange: &Exchange) -> Result<Decisions> {
     let policy = Reading::open(repository, &Revision::default(), Indexing::QUIET)?.policy().ok().flatten();
     let trees = Trees::of(repository);
@@ -121,7 +121,7 @@ fn decisions(repository: &Repository, exchange: &Exchange) -> Result<Decisions> 
     Ok(decisions)
 }
 
-/// It runs unasked in a package's scripts, so what it cannot do is a warning. It never pushes.
+/// It runs automatically in a package's scripts, so a failure is only a warning. It never pushes.
 pub fn init(repository: &Repository, is_offline: bool, adopt: Adopt) -> Result<Answer<Initialized>> {
     let head = Reading::open(repository, &Revision::default(), Indexing::QUIET)?;
     let mut done = Initialized {

@@ -1,4 +1,5 @@
-//! Gets a source's code ahead of need, or moves a source to another commit and says what that makes stale.
+//! `source fetch` and `source update`: fetches a source's code in advance, or moves the source to another commit and
+//! reports the knowledge that goes stale.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,7 +31,7 @@ pub struct Update {
     pub at: Option<String>,
 }
 
-/// A move that has been looked at, and is not recorded yet.
+/// A planned update of a source, which is not recorded yet.
 pub(super) struct Move {
     name: String,
     moved: Registration,
@@ -59,7 +60,7 @@ impl super::Request for Fetch {
     }
 }
 
-/// Gets every file below the subpath, and each cited file as it was cited.
+/// Fetches every file below the subpath, and each cited file at the commit where it was cited.
 impl Operation for Fetch {
     type Response = Fetched;
 
@@ -112,7 +113,7 @@ impl Move {
     }
 }
 
-/// In one commit. Also gives the reading after it, and whether anything changed.
+/// Records the updates in one commit. Also returns the resulting [`Reading`], and whether anything changed.
 pub(super) fn record_moves<'r>(
     reading: &Reading<'r>,
     moves: Vec<Move>,
@@ -205,8 +206,8 @@ fn anchors(reading: &Reading<'_>, name: &str) -> Result<Vec<Anchor>> {
     })
 }
 
-/// An anchor into a source stores no text, so only its own commit tells new formatting from a change. One that the
-/// remote has dropped is done without.
+/// An anchor into a source stores no text, so its own commit is needed to distinguish reformatting from a change. A
+/// commit that the remote has dropped is skipped.
 fn fetch_as_cited(
     reading: &Reading<'_>,
     name: &str,

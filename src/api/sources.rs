@@ -1,4 +1,4 @@
-//! Registers other repositories, each at one commit.
+//! Registers, lists and removes sources: other repositories, each at one commit.
 
 use std::path::{Path, PathBuf};
 
@@ -24,7 +24,7 @@ use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote::code;
 use crate::message::warning::Code;
 
-/// List the sources, and say which can be read here
+/// List the sources, and show which are available locally
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx source list")]
@@ -34,22 +34,23 @@ pub struct List {
     pub paging: PagingArguments<100>,
 }
 
-/// Register a repository at one commit, which --at names [default: its HEAD]
+/// Register a repository as a source, at the commit given by --at (by default its HEAD)
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(
     after_help = "Examples:\n  git ctx source add ledger https://example.com/ledger.git --at v3.2 --subpath core\n  git ctx source add ledger ../ledger"
 )]
 pub struct Add {
-    /// What --source will call it
+    /// A name for the source, to use with --source
     pub name: String,
-    /// Its address, or a local clone, which is then read and whose origin is recorded
+    /// The repository's URL, or the path of a local clone. With a clone, code is read from it, and the URL of its
+    /// origin is registered
     #[arg(value_name = "URL|PATH")]
     pub location: String,
-    /// Only this folder of it
+    /// Register only this directory of the repository
     #[arg(long, value_name = "DIR")]
     pub subpath: Option<String>,
-    /// The kind of a self-hosted remote, for links
+    /// The software that a self-hosted remote runs, used to build links to its code
     #[arg(long, value_parser = one_of(Forge::VARIANTS, Forge::name))]
     pub forge: Option<Forge>,
     /// The revision of the source.
@@ -57,12 +58,12 @@ pub struct Add {
     pub at: Option<String>,
 }
 
-/// Forget a source; what cites it stays
+/// Unregister a source. Claims and sections that cite it are kept
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx source remove ledger")]
 pub struct Remove {
-    /// A registered source
+    /// The name of a registered source
     pub name: String,
 }
 
@@ -75,7 +76,7 @@ pub struct SourceRecord {
     pub forge: Option<String>,
     /// The local clone that it is read from.
     pub path: Option<String>,
-    /// Whether its recorded commit is here, in that clone or fetched. Files of a fetched one come as they are needed.
+    /// Whether its registered commit is available locally, in that clone or fetched. Files are fetched on demand.
     pub available: bool,
     /// Whether its remote is this clone's `origin`, so that it is read as `self`.
     #[serde(skip_serializing_if = "is_default")]
@@ -117,7 +118,7 @@ impl Operation for List {
             }
         }
         if reading.safety().hosted_service_used {
-            // A folder of the service's machine means nothing to its client.
+            // A path on the service's machine means nothing to its client.
             sources.iter_mut().for_each(|source| source.path = None);
         }
         let (sources, page) = paging.apply(sources);
@@ -141,7 +142,7 @@ impl Operation for Add {
     fn run(&self, reading: &Reading<'_>) -> Result<Answer<Registered>> {
         let name = &self.name;
         check_name(name)
-            .map_err(|flaw| Error::usage(format!("`{name}` is no name for a source")).because(flaw))?;
+            .map_err(|flaw| Error::usage(format!("`{name}` is not a valid source name")).because(flaw))?;
         let folder = local_folder(&self.location)?;
         let clone = folder.as_deref().map(Repository::open).transpose()?;
         let known = reading.bundle()?.registration(name).ok();
@@ -178,7 +179,7 @@ impl Operation for Add {
         let source = record(reading.repository, name, wanted, folder);
         Ok(after.answer(
             Registered { source },
-            [unchanged(is_new || clone.is_some(), "The source is registered so already"), put_aside],
+            [unchanged(is_new || clone.is_some(), "The source is already registered with these settings"), put_aside],
         ))
     }
 }
@@ -238,7 +239,7 @@ fn registration(
     check_remote(&remote).map_err(|flaw| {
         Error::failure("this source cannot be registered")
             .because(flaw)
-            .hint("give a plain address; git's own settings supply credentials")
+            .hint("give a plain URL; git's own settings supply credentials")
     })?;
     let at = request.at.as_deref().unwrap_or("HEAD");
     let commit = match clone {
@@ -263,21 +264,21 @@ fn registration(
     Ok(registration)
 }
 
-/// `None` for an address.
+/// `None` for a URL.
 fn local_folder(location: &str) -> Result<Option<PathBuf>> {
     if !Path::new(location).exists() && (location.contains(':') || location.starts_with('-')) {
         return Ok(None);
     }
     dunce::canonicalize(location)
         .map(Some)
-        .or_fail(|| format!("`{location}` is neither an address nor a folder"))
+        .or_fail(|| format!("`{location}` is neither a URL nor a directory"))
 }
 
 fn subpath_of(request: &Add) -> Result<Option<String>> {
     Ok(request.subpath.as_deref().map(path::from_argument).transpose()?.filter(|subpath| !subpath.is_empty()))
 }
 
-/// Code that could not be had passes.
+/// Unavailable code passes the check.
 pub(super) fn check_subpath(code: &Snapshot) -> Result<()> {
     let subpath = &code.scope.subpath;
     if code.is_absent || code.reader().entry(subpath)?.is_some_and(|entry| entry.kind == EntryKind::Directory)
@@ -285,7 +286,7 @@ pub(super) fn check_subpath(code: &Snapshot) -> Result<()> {
         return Ok(());
     }
     Err(Error::failure(format!(
-        "`{subpath}` is no folder of commit {}",
+        "`{subpath}` is not a directory in commit {}",
         hex::short(&code.commit.to_string())
     ))
     .hint("--subpath starts at the source's root"))

@@ -1,4 +1,4 @@
-//! What inherits from or implements a type, at any depth.
+//! `subclasses`: lists the types that inherit from or implement a type, at any depth.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -10,7 +10,7 @@ use super::{Answer, Page, PagingArguments, Reading};
 use crate::graph::{Predicate, Status, SymbolRecord};
 use crate::message::error::{Error, Result};
 
-/// List what inherits from or implements a type, at any depth
+/// List the types that inherit from or implement a type, directly or indirectly
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx subclasses Payout")]
@@ -35,10 +35,10 @@ pub struct Subclasses {
 pub struct Subclass {
     #[serde(flatten)]
     pub symbol: SymbolRecord,
-    /// The id of the type that it `inherits` or `implements` on its way.
+    /// The id of the type that it directly `inherits` or `implements`.
     pub base: String,
     pub predicate: Predicate,
-    /// That of the weakest step on its way.
+    /// The status of the least certain step on the path to it.
     pub status: Status,
     /// 1 for a direct one.
     pub depth: u32,

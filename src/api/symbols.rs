@@ -1,4 +1,4 @@
-//! Finds symbols by name, and shows one with its code and relations.
+//! `symbols search` and `symbols get`: finds symbols by name, and shows one with its code and relations.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -20,17 +20,17 @@ use crate::message::warning::Code;
 const MAX_CODE_BYTES: usize = 8000;
 const MAX_MEMBERS: usize = 100;
 
-/// Find symbols by the words of their name
+/// Find symbols by name
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx symbols search \"payout retry\"")]
 pub struct Search {
-    /// A name, or words of one in any order
+    /// A name, or words from a name in any order
     #[arg(required = true)]
     #[serde(with = "words")]
     #[schemars(with = "String", description = "")]
     pub query: Vec<String>,
-    /// Only symbols of this language
+    /// Only symbols in this language
     #[arg(long)]
     #[schemars(description = "")]
     pub language: Option<String>,
@@ -44,7 +44,7 @@ pub struct Search {
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx symbols get 'src/pay.py#Payout.retry'")]
 pub struct Get {
-    /// An id, a bare or dotted name, or a file
+    /// A symbol's id or name (such as Payout.retry), or a file
     #[serde(alias = "symbol_id")]
     #[schemars(rename = "symbol_id", description = "Id, name or file")]
     pub symbol: String,
@@ -71,7 +71,7 @@ pub struct Details {
     pub evidence: Vec<Evidence>,
     /// What a type, module or file defines.
     pub members: Vec<SymbolRecord>,
-    /// The page is of this list.
+    /// `page` refers to this list.
     pub relations: Vec<RelationRecord>,
     /// Calls of the same name that could not be resolved.
     pub unresolved_calls: usize,
@@ -197,7 +197,7 @@ impl Get {
             );
             Code::Truncated.tells(|audience| {
                 format!(
-                    "The code is cut short; `{}` takes {}.",
+                    "The code is truncated; for the rest, use `{}` with {}.",
                     audience.pick("git ctx read", "read"),
                     quote::code(&rest)
                 )

@@ -1,4 +1,4 @@
-//! The tests that reach a symbol or a change, and the commands that run them.
+//! Finds the tests that reach a symbol or a change, and the commands that run them.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -16,12 +16,12 @@ use crate::index::SourceId;
 use crate::message::error::{Error, Result};
 use crate::project::{self, TestCommands};
 
-/// List the tests that reach a symbol, nearest first, and the commands that run just those
+/// List the tests that reach a symbol, nearest first, and the commands that run them
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx tests for-symbol Payout.retry")]
 pub struct ForSymbol {
-    /// An id, a bare or dotted name, or a file
+    /// A symbol's id or name (such as Payout.retry), or a file
     #[serde(alias = "symbol_id")]
     #[schemars(rename = "symbol_id", description = "Id, name or file")]
     pub symbol: String,
@@ -30,12 +30,13 @@ pub struct ForSymbol {
     pub paging: PagingArguments<20>,
 }
 
-/// List the tests that a change calls for, and the commands that run just those
+/// List the tests to run for a change, and the commands that run them
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Examples:\n  git ctx tests for-change\n  git ctx tests for-change --base main")]
 pub struct ForChange {
-    /// Take what has changed since the merge base with REV [default: uncommitted edits, or with --at that commit's own change]
+    /// Use the changes since the merge base with REV [default: uncommitted edits, or with --at that commit's own
+    /// changes]
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
     #[command(flatten)]
@@ -48,7 +49,7 @@ pub struct Tests {
     pub symbol: SymbolRecord,
     /// Nearest first.
     pub tests: Vec<TestRecord>,
-    /// For the tests of this page.
+    /// The commands that run the listed tests.
     #[serde(flatten)]
     pub commands: TestCommands,
     /// Calls of the same name that could not be resolved.
@@ -61,9 +62,9 @@ pub struct Tests {
 pub struct TestsOfChange {
     /// The commit that the change is measured from.
     pub base: String,
-    /// Those that are part of the change, and then the nearest of each changed symbol in turn.
+    /// The tests that are part of the change, then the nearest tests of each changed symbol, interleaved.
     pub tests: Vec<TestRecord>,
-    /// For the tests of this page.
+    /// The commands that run the listed tests.
     #[serde(flatten)]
     pub commands: TestCommands,
     /// Changed functions that no test is known to reach.
@@ -137,7 +138,7 @@ impl Operation for ForChange {
         let base = match reading.base_of_change(self.base.as_deref())? {
             Some(base) => base,
             None => reading.fork_point(&format!("{}^", reading.code.commit)).map_err(|_| {
-                Error::failure("this commit has no parent here to compare it with").hint("name a base")
+                Error::failure("this commit has no parent in this clone to compare it with").hint("name a base")
             })?,
         };
         let (paging, proofs) = (self.paging.get(), reading.proofs());
@@ -168,7 +169,7 @@ pub(super) fn with_commands(
     tests: &[RelatedTest],
 ) -> (Vec<TestRecord>, TestCommands) {
     let records = tests.iter().map(|test| graph.tests.record(test)).collect();
-    // Those of another source run in a checkout of that.
+    // Tests of another source must be run in a checkout of that source, so they get no command.
     let own =
         tests.iter().map(|test| test.node).filter(|test| graph.view.source_of(test.file()) == SourceId::ROOT);
     (records, project::test_commands(graph, reader, own))

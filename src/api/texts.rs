@@ -1,4 +1,4 @@
-//! Ranges of lines, as they are asked for and given. Files and pages share them.
+//! Line ranges in requests and responses, for both files and pages.
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
@@ -20,7 +20,7 @@ pub const DEFAULT_MAX_LINES: usize = 2000;
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Ranges {
-    /// A path, with the lines A to B, A to the end (A-), or A alone
+    /// A path, optionally with a line range: A-B, A- (to the end), or A (one line)
     #[arg(value_name = "PATH[:A-B]", required = true)]
     #[serde(alias = "files", deserialize_with = "texts_or_objects")]
     #[schemars(rename = "files", description = "")]
@@ -33,7 +33,7 @@ pub struct Ranges {
     pub max_lines: usize,
 }
 
-// Without either line, the path may still end in `:A-B`. Answers cite lines so, and a model passes that on.
+// Without either line, the path may still end in `:A-B`. Output cites lines that way, and a model copies it.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String")]
 #[schemars(!into)]
@@ -60,7 +60,7 @@ pub struct Text {
     pub end_line: Option<usize>,
     pub total_lines: Option<usize>,
     pub text: Option<String>,
-    /// Where to go on, if the limit cut the range short.
+    /// The next line to read, if the limit truncated the range.
     pub next_line: Option<usize>,
     pub error: Option<Error>,
     /// Only for a knowledge page.
@@ -68,7 +68,7 @@ pub struct Text {
     pub page: Option<PageParts>,
 }
 
-/// What a page's lines come with.
+/// The details that come with the lines of a page.
 #[derive(Default, Serialize)]
 pub struct PageParts {
     /// The ids of the sections that overlap the lines.
@@ -138,7 +138,7 @@ pub(super) fn cut_warning(files: &[Text], ranges: &[Range], max_lines: usize) ->
     });
     let rests = rests.collect::<Vec<_>>().join(", ");
     (!rests.is_empty()).then(|| {
-        Code::Truncated.says(format!("Cut at {}. Go on with {rests}.", quote::count(max_lines, "line")))
+        Code::Truncated.says(format!("Truncated at {}. Go on with {rests}.", quote::count(max_lines, "line")))
     })
 }
 
@@ -147,7 +147,7 @@ pub(super) fn lines(contents: &str, range: &Range, max_lines: usize) -> Result<T
     let start = range.start_line.unwrap_or(1);
     if start == 0 || range.end_line.is_some_and(|end| end < start) {
         return Err(Error::failure(format!("the range of `{}` is empty", range.path))
-            .hint("lines count from 1, and the smaller comes first"));
+            .hint("lines count from 1, and the smaller number comes first"));
     }
     if start > total.max(1) {
         return Err(Error::failure(format!("`{}` has only {}", range.path, quote::count(total, "line"))));

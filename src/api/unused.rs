@@ -1,4 +1,4 @@
-//! The symbols that nothing is known to use.
+//! `unused`: lists the symbols with no known use.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -12,12 +12,12 @@ use crate::graph::unused::{Caveat, Confidence, unused};
 use crate::graph::{Node, SymbolRecord};
 use crate::message::error::Result;
 
-/// List the symbols that nothing is known to use, each with what could hide a use
+/// List the symbols with no known use, and why a use may have gone undetected
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(after_help = "Example:\n  git ctx unused shop")]
 pub struct Request {
-    /// Only those of these files, folders or globs; uses count wherever they are
+    /// Only symbols in these files, directories or globs. Uses anywhere in the repository still count
     #[arg(value_name = "PATH")]
     #[serde(default)]
     pub paths: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Request {
 
 #[derive(Serialize)]
 pub struct UnusedSymbols {
-    /// The surest first.
+    /// Highest confidence first.
     pub symbols: Vec<UnusedSymbol>,
     /// Of the whole list.
     pub counts: Counts,

@@ -1,4 +1,4 @@
-//! What every write shares: who makes it, and the checks on what they typed.
+//! What all writes share: their origin, and the validation of user input.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -28,7 +28,7 @@ pub struct Secrets {
 
 #[derive(Clone, Copy, Default, Args, Serialize, Deserialize, JsonSchema)]
 pub struct Authorship {
-    /// Who says so [default: human in a terminal, else agent]
+    /// Who the author is [default: human in a terminal, otherwise agent]
     #[arg(long, value_parser = one_of(&[Origin::Human, Origin::Agent], Origin::name))]
     pub origin: Option<Origin>,
     #[command(flatten)]
@@ -36,10 +36,10 @@ pub struct Authorship {
     pub secrets: Secrets,
 }
 
-// For a write that needs no reason.
+// For a write whose reason is optional.
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 pub struct Why {
-    /// Why, for the log
+    /// The reason for the change, shown by `git ctx log`
     #[arg(short, long, value_name = "WHY", allow_hyphen_values = true)]
     pub message: Option<String>,
 }
@@ -77,7 +77,7 @@ impl Writer {
         Anchoring { refuses_edited_files: reading.stands_for_checkout, screen: self.screen() }
     }
 
-    /// Text that a user typed, fit to be stored. `what` names it.
+    /// Validates and tidies user input for storage. `what` names it in errors.
     pub(super) fn text(self, what: &str, text: &str) -> Result<String> {
         if text.len() > MAX_CLAIM_BYTES {
             return Err(Error::usage(format!("{what} is over {}, the limit", size(MAX_CLAIM_BYTES)))

@@ -16,7 +16,7 @@ pub fn edit<T>(
     let folder = tempfile::Builder::new().prefix("git-ctx-").tempdir().or_fail(unwritable)?;
     let file = folder.path().join(name);
     std::fs::write(&file, text).or_fail(unwritable)?;
-    // As in git, the setting is a piece of shell, and the file's name is passed beside it and never inside it.
+    // As in git, the setting is shell code. The file name is passed as an argument, never inserted into that code.
     let status = crate::api::shell().args(["-c", &format!("{editor} \"$@\""), &editor]).arg(&file).status();
     if !status.or_fail(|| format!("cannot start the editor `{editor}`"))?.success() {
         let error = Error::failure(format!("the editor `{editor}` failed, and nothing was written"));

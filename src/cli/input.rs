@@ -1,4 +1,4 @@
-//! What a command reads beside its arguments: files and stdin.
+//! Reads a command's input from files and stdin.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
@@ -7,17 +7,17 @@ use std::path::Path;
 use crate::extract::text;
 use crate::message::error::{Error, OrFail, Result};
 
-/// Without a terminal on stdin, the caller is taken for an agent, so that none passes for a person by accident.
+/// Without a terminal on stdin, the caller is assumed to be an agent, so that no agent counts as a person by accident.
 pub fn is_person() -> bool {
     io::stdin().is_terminal()
 }
 
-/// What messages call a file that was given.
+/// The name of an input file, for messages.
 pub fn input_name(file: &Path) -> String {
     if file == Path::new("-") { "stdin".to_owned() } else { file.display().to_string() }
 }
 
-/// Reads a text file however it was saved. `-` is stdin.
+/// Reads a text file in any supported encoding. `-` is stdin.
 pub fn read_text(file: &Path, max_bytes: usize) -> Result<String> {
     let (is_stdin, name) = (file == Path::new("-"), input_name(file));
     let mut bytes = Vec::new();

@@ -1,4 +1,4 @@
-//! Says on stderr what is being done, for `-v` and `CTX_LOG`.
+//! Sets up logging to stderr, for `-v` and `CTX_LOG`.
 
 use tracing::Level;
 use tracing_subscriber::filter::{LevelFilter, Targets};

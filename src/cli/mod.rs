@@ -1,4 +1,4 @@
-//! The command line: parses arguments, calls one operation, and prints its answer or its error.
+//! The command line: parses arguments, calls one operation, and prints its output or its error.
 
 mod commands;
 mod editor;
@@ -33,7 +33,8 @@ struct Cli {
 /// Runs `git ctx` with the arguments of this process. The code is 0 on success, 1 on failure and 2 on wrong usage.
 pub fn main() -> ExitCode {
     let code = run();
-    // To an agent's program, any other code blocks or fails the agent's step, also if the hook's own arguments are wrong.
+    // An agent client treats any other exit code as blocking or failing the agent's step, so the agent hook exits with
+    // 0 even if its own arguments are wrong.
     let words: Vec<_> = std::env::args_os().skip(1).collect();
     let first_command = words.iter().position(|word| word.to_str().is_some_and(Command::has_subcommand));
     let is_agent_hook =
@@ -53,8 +54,8 @@ fn run() -> ExitCode {
     }
 }
 
-/// Only the command that is named is built, since building all of them takes a tenth of a quick answer. Help and errors
-/// may mention any other, and so take a second try.
+/// Builds only the command that is named, since building all of them takes a tenth of a quick command's time. Help and
+/// errors may mention other commands, so for those it parses again with all commands built.
 fn parse_arguments() -> Result<Cli, clap::Error> {
     Cli::try_parse().or_else(|_| Cli::from_arg_matches(&all_commands().try_get_matches()?))
 }

@@ -1,4 +1,4 @@
-//! Writes to stdout, and is the one printer of errors.
+//! Writes to stdout and stderr. All errors are printed here.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -13,15 +13,15 @@ pub fn print(text: &str) -> Result<()> {
     print_to(io::stdout().lock(), text)
 }
 
-/// A reader that has gone away, as `head` does, is no error.
+/// A closed pipe, as with `head`, is not an error.
 pub fn print_to(mut stdout: impl Write, text: &str) -> Result<()> {
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome.or_fail(|| "cannot write the answer".to_owned()),
+        outcome => outcome.or_fail(|| "cannot write the output".to_owned()),
     }
 }
 
-/// For words that are no answer.
+/// Prints to stderr, for messages that are not the command's output.
 pub fn say(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
@@ -43,7 +43,7 @@ pub fn report(error: &Error) -> ExitCode {
     }
 }
 
-/// Prints what clap has to say, which may also be help that was asked for.
+/// Prints clap's message, which is a usage error or requested help.
 pub fn report_usage(error: &clap::Error) -> ExitCode {
     let text = error.render().to_string();
     if !error.use_stderr() {

@@ -1,4 +1,4 @@
-//! The bar that shows indexing, on a terminal only.
+//! The progress bar for indexing, shown only on a terminal.
 
 use std::sync::OnceLock;
 
@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::api::Indexing;
 
-/// Fewer blobs are read before anyone would wonder.
+/// Indexing fewer blobs is too quick to need a progress bar.
 const MIN_BLOBS: usize = 50;
 
 /// Runs `work` with a bar for whatever it has to index.

@@ -1,4 +1,4 @@
-//! Steps through the claims and pages that wait for a person, one question for each.
+//! The interactive review: steps through the claims and pages in the review queue, and prompts for a decision on each.
 
 use std::collections::BTreeMap;
 use std::io::BufRead;
@@ -13,10 +13,10 @@ use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote;
 use crate::render;
 
-/// Each key with what it does for a claim that holds, and for a stale one.
+/// Each key, with its action for a claim that holds and its action for a stale claim.
 const KEYS: [(&str, Option<&str>, Option<&str>); 9] = [
-    ("a", Some("approve"), Some("reconfirm on today's code, and approve")),
-    ("c", None, Some("reconfirm on today's code")),
+    ("a", Some("approve"), Some("reconfirm on the current code, and approve")),
+    ("c", None, Some("reconfirm on the current code")),
     ("o", None, Some("choose another anchor for a or c")),
     ("r", Some("reject: it is wrong"), Some("reject: it was wrong")),
     ("x", Some("retire: it no longer applies"), Some("retire: it no longer applies")),
@@ -27,15 +27,16 @@ const KEYS: [(&str, Option<&str>, Option<&str>); 9] = [
 ];
 
 pub struct Dialogue<'a> {
-    /// Stays at the knowledge that the queue was made from, so a decision overrides only what was shown.
+    /// Stays at the knowledge commit that the queue was built from, so a decision overrides only reviews that were
+    /// shown.
     pub reading: &'a Reading<'a>,
     pub secrets: Secrets,
     pub reviewer: Reviewer,
-    /// For each kind of decision.
+    /// The last reason that was given for each kind of decision.
     pub last_rationales: BTreeMap<Decision, String>,
 }
 
-/// A claim or a page that is asked about.
+/// A claim or a page to decide on.
 struct Item<'q> {
     id: &'q ClaimId,
     noun: &'static str,
@@ -46,7 +47,7 @@ struct Item<'q> {
 enum Step {
     Decided,
     Skipped,
-    /// The same claim is asked about again.
+    /// Prompt for the same claim again.
     Again,
     Quit,
 }
@@ -71,7 +72,7 @@ impl Dialogue<'_> {
             let mut anchors = Vec::new();
             loop {
                 let keys: Vec<&str> = keys(&item).map(|(key, _)| key).collect();
-                let Some(line) = ask(&format!("What of this {} [{},?]? ", item.noun, keys.join(",")))? else {
+                let Some(line) = ask(&format!("Action for this {} [{},?]? ", item.noun, keys.join(",")))? else {
                     break 'items;
                 };
                 match self.step(&item, &line, &mut anchors) {
@@ -91,7 +92,7 @@ impl Dialogue<'_> {
         print(&format!("Decided {decided} of {}.\n", render::claims_and_pages(queue.len(), pages.len())))
     }
 
-    /// `line` is a key, and may go on with the rationale or the anchor.
+    /// `line` is a key, optionally followed by the reason or the anchor.
     fn step(&mut self, item: &Item<'_>, line: &str, anchors: &mut Vec<String>) -> Result<Step> {
         let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
         let meant = keys(item).find(|(key, action)| {

@@ -1,4 +1,4 @@
-//! The flags that every command takes, and what follows from them: the repository, its pins and the format.
+//! The global flags, and what they select: the repository, the commits to read and the output format.
 
 use std::path::PathBuf;
 
@@ -21,31 +21,32 @@ pub struct Session {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
-    /// Read this commit [default: HEAD, or a source's recorded commit]
+    /// Read the code at this commit [default: HEAD, or a source's registered commit]
     #[arg(long, value_name = "REV", global = true)]
     pub at: Option<String>,
-    /// Read the knowledge of this commit [default: refs/ctx/knowledge]
+    /// Read the knowledge base at this knowledge commit [default: refs/ctx/knowledge]
     #[arg(long, value_name = "REV", global = true)]
     knowledge: Option<String>,
-    /// Read the code of this registered source; repeat it to ask several at once [default: self]
+    /// Read the code of this registered source; repeat it to query several at once [default: self]
     #[arg(long, value_name = "NAME", global = true)]
     source: Vec<String>,
-    /// Ask this repository and every registered source at once
+    /// Query this repository and every registered source at once
     #[arg(long, global = true)]
     all_sources: bool,
-    /// Lay uncommitted and untracked files over HEAD
+    /// Include uncommitted changes and untracked files
     #[arg(long, global = true)]
     worktree: bool,
-    /// Where missing code comes from: auto tries a service and then a fetch, remote only the one, local only the other [env: CONTEXT_QUERY_ACCESS_MODE]
+    /// Where to get code that this clone lacks. auto: ask the service, then fetch. remote: only ask the service. local:
+    /// only fetch [env: CONTEXT_QUERY_ACCESS_MODE]
     #[arg(long, value_enum, value_name = "MODE", global = true)]
     access: Option<Mode>,
-    /// Use no network at all
+    /// Never use the network
     #[arg(long, global = true)]
     pub offline: bool,
-    /// How to print the answer; mermaid is for commands that give relations, and github and sarif for check
+    /// The output format. mermaid is only for commands that print relations; github and sarif are only for check
     #[arg(long, value_enum, default_value_t, global = true)]
     pub format: Format,
-    /// Say on stderr what is done and how long it takes; twice for more [env: CTX_LOG]
+    /// Log each step and its duration to stderr; repeat for more detail [env: CTX_LOG]
     #[arg(short, long, action = clap::ArgAction::Count, global = true)]
     pub verbose: u8,
 }
@@ -79,7 +80,7 @@ impl Session {
         Sources::new(self.source.iter().cloned(), self.all_sources)
     }
 
-    /// Without its sources, which a request may add to.
+    /// Does not include the sources, since a request's paths may name more of them.
     pub fn revision(&self) -> Result<Revision<'_>> {
         let (at, knowledge) = (self.at.as_deref(), self.knowledge.as_deref());
         let network = self.mode()?.network(Prompts::OnTerminal);
@@ -90,7 +91,7 @@ impl Session {
         Repository::discover(&current_directory()?)
     }
 
-    /// Runs `work` for whoever has typed the command, with a bar for what it has to index.
+    /// Runs `work` on behalf of the user, with a progress bar for any indexing.
     pub fn call<T>(&self, work: impl FnOnce(&Caller<'_>) -> Result<T>) -> Result<T> {
         let (mode, revision, directory) = (self.mode()?, self.revision()?, &current_directory()?);
         let origin = if is_person() { Origin::Human } else { Origin::Agent };
@@ -99,7 +100,7 @@ impl Session {
         })
     }
 
-    /// Has a query answered, here or by a service, and prints the answer.
+    /// Runs a query, locally or on the service, and prints the result.
     pub fn ask(&self, query: impl Into<Query>) -> Result<()> {
         let query = query.into();
         self.allow_format(query.can_be_drawn().then_some(Format::Mermaid))?;
@@ -113,7 +114,7 @@ impl Session {
         printed.failure.map_or(Ok(()), Err)
     }
 
-    /// The same, with uncommitted files unless another commit or source is named or there is no work tree.
+    /// A copy that includes uncommitted changes, unless another commit or source is named or there is no working tree.
     pub fn with_edits(&self) -> Self {
         let has_files = self.repository().is_ok_and(|repository| repository.work_dir().is_some());
         Self {
@@ -122,7 +123,7 @@ impl Session {
         }
     }
 
-    /// Runs an operation here, and prints its answer.
+    /// Runs an operation locally, and prints its result.
     pub fn perform(&self, request: impl Operation<Response: Markdown>) -> Result<()> {
         self.allow_format(None)?;
         self.print(&self.run(request)?, render::markdown)
@@ -145,8 +146,8 @@ impl Session {
         match self.format {
             format if Some(format) == special => Ok(()),
             Format::Markdown | Format::Json => Ok(()),
-            Format::Mermaid => Err(Error::usage("this command has no Mermaid form").hint("use markdown or json; neighborhood, change-impact, path, relations search and symbols get can be drawn")),
-            Format::Github => Err(Error::usage("only check has a form for GitHub").hint("use markdown or json")),
+            Format::Mermaid => Err(Error::usage("this command does not support --format mermaid").hint("use markdown or json; neighborhood, change-impact, path, relations search and symbols get support mermaid")),
+            Format::Github => Err(Error::usage("only check supports --format github").hint("use markdown or json")),
             Format::Sarif => Err(Error::usage("only check writes SARIF").hint("use markdown or json")),
         }
     }

@@ -21,7 +21,7 @@ pub fn show(markdown: &str) -> Result<()> {
     if !is_terminal && std::env::var_os("GIT_PAGER_IN_USE").is_none_or(|value| value.is_empty()) {
         return print(markdown);
     }
-    // A pager stands between us and the terminal, so the choice is made for the terminal that stderr is on.
+    // Stdout may be a pipe to a pager, so decide on colour by the terminal that stderr is on.
     let choice =
         if is_terminal { AutoStream::choice(&io::stdout()) } else { AutoStream::choice(&io::stderr()) };
     let is_plain = choice == ColorChoice::Never || !api::allows_colour();

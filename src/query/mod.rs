@@ -1,5 +1,5 @@
-//! A request that only reads, as plain data. The command line answers one here or sends it to a service, and the same
-//! function prints it in both places, so that where it was answered does not show.
+//! A read-only request, as plain data. The command line runs a query locally or sends it to a service. The same
+//! function prints the result in both places, so the output is identical.
 
 mod print;
 
@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 use crate::api::{self, Access, Reading, Request};
 use crate::message::error::Result;
 
-/// Each line has the name that a request travels under, its type, and the method of [`Format`] that prints it.
+/// Each line has a request's serialized name, its type, and the method of [`Format`] that prints it.
 macro_rules! queries {
     ($($name:ident($request:ty) => $print:ident,)*) => {
-        /// It travels between versions, so a name or a field is never changed, and a new field has a default.
+        /// Client and service may be different versions, so never rename a variant or field, and give new fields a
+        /// default.
         #[derive(Clone, Serialize, Deserialize)]
         #[serde(tag = "command", rename_all = "snake_case")]
         pub enum Query {
@@ -89,7 +90,8 @@ impl Query {
         )
     }
 
-    /// Without its code, a packet still has the knowledge and a read its paths. Other answers would pass for "none".
+    /// If the code is unavailable, `context` can still return knowledge, and `read` reports an error per path. Other
+    /// queries fail, since their empty output would look like "nothing found".
     pub fn answer(&self, reading: &Reading<'_>, format: Format) -> Result<Printed> {
         let needs_code =
             self.access() != Access::ReadKnowledge && !matches!(self, Self::Context(_) | Self::Read(_));

@@ -1,4 +1,4 @@
-//! The answer to a query, as the text that is printed.
+//! Runs a query and formats its result as the text to print.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,14 +18,14 @@ pub enum Format {
 
 pub struct Printed {
     pub text: String,
-    /// What the command ends with, once the text is out.
+    /// The error that the command fails with, after the text is printed.
     pub failure: Option<Error>,
     /// The JSON of a packet, whatever the format.
     pub packet: Option<String>,
     pub warnings: Vec<Warning>,
 }
 
-/// Only pins and warnings.
+/// An empty body, so that only the pinned commits and the warnings are printed.
 #[derive(Serialize)]
 struct Nothing {}
 
@@ -100,7 +100,7 @@ impl Format {
 
 impl Markdown for Nothing {
     fn title(&self) -> String {
-        "No answer".to_owned()
+        "No result".to_owned()
     }
 
     fn write(&self, _: &mut Document) {}

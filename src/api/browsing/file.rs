@@ -1,4 +1,4 @@
-//! Some lines of a file, with what their names mean and what has been written about them, withheld claims too.
+//! Lines of a file for the web UI, with links to definitions and the knowledge about them, including withheld claims.
 
 use std::collections::BTreeMap;
 
@@ -19,17 +19,17 @@ use crate::message::error::Result;
 
 pub struct Request {
     pub path: String,
-    /// It is cut to the lines that there are.
+    /// Clamped to the length of the file.
     pub lines: LineRange,
 }
 
 pub struct File {
-    /// All of it.
+    /// The whole file.
     pub text: Lines,
     pub tokens: Vec<Token>,
-    /// Those of the lines that were asked for, by the offset of their token.
+    /// The links in the requested lines, keyed by the offset of their token.
     pub links: BTreeMap<usize, Link>,
-    /// Those about the whole file, and then those about these lines, from the top.
+    /// Notes about the whole file, then notes about the requested lines in line order.
     pub notes: Vec<Note>,
 }
 

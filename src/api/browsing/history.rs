@@ -1,7 +1,7 @@
-//! The commits of the knowledge that changed one claim or page, as `log` gives them.
+//! Finds the knowledge commits that changed one claim or page, like `log`, but with a cache for the web UI.
 //!
-//! Git compares the trees of every commit to find those, and a team's knowledge has one commit for each claim. So a
-//! server asks once what each commit changed, and keeps that.
+//! Git compares the trees of every commit to find them, and a knowledge base has about one commit per claim. So the
+//! server asks git once what each commit changed, and caches that.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
@@ -12,7 +12,7 @@ use crate::git::{Ancestors, LoggedCommit, ObjectId, Repository};
 use crate::knowledge::format::layout::Role;
 use crate::message::error::Result;
 
-/// So many commits on top of the last tip are read one by one, which spares listing all again.
+/// Up to this many commits on top of the last tip are read one by one, which avoids listing all commits again.
 const MAX_STEPS: usize = 100;
 
 #[derive(Default)]
@@ -81,7 +81,7 @@ impl Known {
         Ok(())
     }
 
-    /// Each of `paths` is a file or a folder.
+    /// Each of `paths` is a file or a directory.
     fn changing(&self, paths: &[String]) -> Vec<ObjectId> {
         let within = |path: &String| {
             let below = self.by_path.range(format!("{path}/")..format!("{path}0"));

@@ -1,4 +1,4 @@
-//! Ties the names in a file's text to what they mean.
+//! Links the names in a file's text to the definitions that they resolve to.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ struct Written {
     is_defined: bool,
 }
 
-/// By the offset of their tokens. Where one line has a name twice and the two cannot be told apart, it is no link.
+/// Keyed by token offset. A name that occurs twice on a line gets no link if its uses cannot be distinguished.
 pub(super) fn within(
     graph: &Graph<'_>,
     file: FileId,
@@ -81,7 +81,7 @@ pub(super) fn within(
     links
 }
 
-/// What all of `uses` lead to, if there are enough of them to account for so many tokens.
+/// The target that all of `uses` resolve to, if there are at least as many uses as `tokens`.
 fn agreed<'u>(uses: impl Iterator<Item = &'u NameUse<'u>>, tokens: usize) -> Option<(Node, Status)> {
     let targets: Vec<_> = uses.map(|used| used.target).collect::<Option<_>>()?;
     let &(node, basis) = targets.iter().max_by_key(|(_, basis)| *basis)?;

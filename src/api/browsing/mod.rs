@@ -1,5 +1,5 @@
-//! The operations that only a reader with a browser needs: a file with its links, a page with its code, and what has
-//! changed since a tab was opened.
+//! Operations that only the web UI needs: a file with its links, a page with its code, and what has changed since a tab
+//! was opened.
 
 pub mod file;
 pub mod history;

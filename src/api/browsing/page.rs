@@ -1,4 +1,4 @@
-//! A page with the code that each section cites. This answer is for people, and may be of a withheld page.
+//! A page with the code that each section cites, for the web UI. It is meant for people, so the page may be withheld.
 
 use crate::api::exhibit::{self, Exhibit};
 use crate::api::page_reviews::PageRecord;
@@ -19,12 +19,12 @@ pub struct Show {
 
 pub struct Shown {
     pub content: Content,
-    /// `None` where no policy has pages reviewed.
+    /// `None` if no review policy requires pages to be reviewed.
     pub record: Option<PageRecord>,
 }
 
 pub struct Content {
-    /// With `knowledge/`.
+    /// Includes the prefix `knowledge/`.
     pub path: String,
     pub title: String,
     pub text: String,
@@ -80,7 +80,7 @@ impl Content {
         })
     }
 
-    /// That of its worst section.
+    /// The verdict of its worst section.
     pub fn verdict(&self) -> Verdict {
         self.sections.iter().map(|section| section.verdict).max().unwrap_or(Verdict::Holds)
     }

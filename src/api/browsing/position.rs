@@ -1,4 +1,4 @@
-//! Where a reading stands beside the newest commits, and what has come since.
+//! Compares the commits that the web UI shows with the newest ones, and lists the commits added since.
 
 use crate::api::{OWN_SOURCE, Reading};
 use crate::git::{Ancestors, KnowledgeCommit, LoggedCommit, ObjectId};
@@ -7,7 +7,7 @@ use crate::knowledge::format::layout;
 use crate::message::error::{Error, Result};
 
 const MAX_NEWS: usize = 10;
-/// Newest first, a merge's other side may come after commits that were known.
+/// In newest-first order, new commits from a merge's other side may come after commits that are already known.
 const MAX_WALKED: usize = 200;
 const MAX_MESSAGE_BYTES: usize = 1000;
 
@@ -49,7 +49,7 @@ pub fn news(reading: &Reading<'_>, old: Option<&str>, new: &str) -> Result<Vec<L
     new.take(MAX_NEWS).map(|id| repository.logged_commit(id)).collect()
 }
 
-/// Git keeps a commit that a redaction has replaced for a while, and a bookmark must not bring its text back.
+/// Git keeps a commit for a while after a redaction replaced it, and a bookmark must not show its text again.
 fn refuse_redacted(reading: &Reading<'_>, tip: Option<KnowledgeCommit>) -> Result<()> {
     let repository = reading.repository;
     let Some((own, tip)) = reading.knowledge_commit.zip(tip) else { return Ok(()) };
@@ -58,7 +58,7 @@ fn refuse_redacted(reading: &Reading<'_>, tip: Option<KnowledgeCommit>) -> Resul
         && !repository.is_ancestor(own.id(), tip.id())
     {
         return Err(Error::failure(
-            "this state of the knowledge is no longer in its history, and may hold what was redacted",
+            "this knowledge commit is no longer in the history, and may contain redacted text",
         ));
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! A symbol as `symbols get` gives it, with the routes and tests that `change-impact` does, or only the nearest of those.
+//! A symbol for the web UI: the details from `symbols get`, plus all or only the nearest of its routes and tests.
 
 use crate::api::symbols::{Details, Get};
 use crate::api::tests::with_commands;
@@ -8,22 +8,22 @@ use crate::graph::{Effort, TestRecord};
 use crate::message::error::Result;
 use crate::project::TestCommands;
 
-/// A thorough search takes seconds for a symbol that all of a large repository rests on.
+/// A thorough search takes seconds for a symbol that most of a large repository depends on.
 const QUICK: Effort = Effort { depth: 3, farthest: 4, followed: 8, files: 24, enough: 20 };
-/// With so many uses of its own, a quick search follows none of them further.
+/// If a symbol has more direct uses than this, a quick search follows none of them further.
 const MANY_USES: usize = 200;
 
 pub struct Request {
     pub symbol: String,
     pub is_thorough: bool,
-    /// Of the routes and of the tests. All relations are given.
+    /// Pages the routes and the tests. Relations are not paged.
     pub paging: Paging,
 }
 
 pub enum Outcome {
     Found(Box<Answer<(Details, Reach)>>),
     Unknown,
-    /// It names so many symbols.
+    /// The name matches this many symbols.
     Ambiguous(usize),
 }
 
@@ -32,7 +32,7 @@ pub struct Reach {
     pub routes_total: usize,
     pub tests: Vec<TestRecord>,
     pub tests_total: usize,
-    /// For the tests of this page.
+    /// The commands that run the listed tests.
     pub commands: TestCommands,
 }
 

@@ -1,4 +1,4 @@
-//! All the knowledge that agents may get, with its cited code. Nothing that is withheld has a part in it.
+//! Collects all usable knowledge with its cited code, for the static site. It includes nothing that is withheld.
 
 use super::page::Content;
 use crate::api::exhibit::{self, Exhibit};
@@ -13,7 +13,7 @@ pub struct Usable {
     pub claims: Vec<(Admitted, Vec<Exhibit>)>,
     /// What `page list` gives.
     pub pages: Vec<Content>,
-    /// How many claims are left out that are withheld until approved, violated or to be rechecked.
+    /// How many claims are omitted because they need approval or are doubtful.
     pub left_out: usize,
 }
 

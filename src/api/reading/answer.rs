@@ -1,4 +1,4 @@
-//! Wraps each answer with its pins, and with the warnings that any answer may need.
+//! Wraps each response with its pinned commits, and with the warnings that any response may need.
 
 use serde::Serialize;
 
@@ -32,15 +32,15 @@ impl Reading<'_> {
         Answer { pins: self.pins.clone(), warnings, body }
     }
 
-    /// Notes what happened to the request before it came to be read here.
+    /// Records what happened before the request ran here, such as a call to a service.
     pub fn after(mut self, safety: Safety, warnings: &[Warning]) -> Self {
         self.safety = safety;
         self.local_warnings.extend_from_slice(warnings);
         self
     }
 
-    /// A clone does not get the knowledge ref, so one that has none yet says where the team's may be. It is no longer
-    /// than [`Warning::knowledge_behind`], whose room it takes in a packet.
+    /// `git clone` does not fetch the knowledge ref, so this says how to get it. The text must be no longer than
+    /// [`Warning::knowledge_behind`], whose reserved space it uses in a packet.
     pub(in crate::api) fn no_knowledge_warning(&self) -> Option<Warning> {
         let repository = self.repository;
         let is_said = self.local_warnings.iter().any(|warning| warning.code == Code::KnowledgeBehind);
@@ -59,7 +59,7 @@ impl Reading<'_> {
         Safety { network_used: self.safety.network_used || self.supply.has_used_network(), ..self.safety }
     }
 
-    /// What [`Self::answer`] adds to an answer for code that could not be had, as a line of any format.
+    /// The size of the warnings about unavailable code that [`Self::answer`] adds, in any format.
     pub(in crate::api) fn unavailable_bytes(&self) -> usize {
         let lack = self.lack_warning();
         let all =
@@ -93,7 +93,7 @@ impl Reading<'_> {
         self.worktree_warning(paths.into_iter().filter_map(with_blob))
     }
 
-    /// Says how to see uncommitted files, if those may be what was not found.
+    /// Adds a hint on how to include uncommitted files, if the missing item may be in one.
     pub(in crate::api) fn explained(&self, error: Error) -> Error {
         let is_unseen = error.may_be_uncommitted && !self.pins.worktree && self.pins.source == OWN_SOURCE;
         match self.uncommitted_hint.filter(|_| is_unseen) {
@@ -102,7 +102,7 @@ impl Reading<'_> {
         }
     }
 
-    /// A service's refusal says more than that nothing was fetched in its place.
+    /// A service's error is more informative than a warning that nothing was fetched.
     fn lack_warning(&self) -> Option<Warning> {
         let is_explained = self.local_warnings.iter().any(|warning| warning.code == Code::SourceUnavailable);
         self.supply.warning().filter(|_| !is_explained)

@@ -1,4 +1,4 @@
-//! Which sources a request asks for.
+//! The sources that a request asks for.
 
 use std::collections::BTreeSet;
 
@@ -37,7 +37,7 @@ impl Sources {
 }
 
 impl Several {
-    /// By that very name.
+    /// Whether it includes the literal name `self`. Aliases do not count.
     pub fn has_self(&self) -> bool {
         match self {
             Self::All => true,

@@ -1,4 +1,4 @@
-//! Which review policy a reading is under, and the pages that it lets be read as files.
+//! Finds the review policy that applies to a request, and hides withheld pages from commands that read pages as files.
 
 use super::{Reading, Revision, pins};
 use crate::git::Snapshot;
@@ -9,8 +9,8 @@ use crate::message::quote::count;
 use crate::message::warning::{Code, Warning};
 
 impl Reading<'_> {
-    /// That of `self`, whichever source is read: the knowledge is this repository's, and another's owners have no say
-    /// in it. Naming a commit that is not here must not lift it, so `HEAD` stands in for one.
+    /// The policy of `self`, whichever source is read, since the knowledge base belongs to this repository. Naming an
+    /// unavailable commit must not disable the policy, so in that case the policy of `HEAD` applies.
     pub(in crate::api) fn policy(&self) -> Result<Option<Policy>> {
         let Some(code) = self.policy_code.as_ref().or(self.own_code.as_ref()) else { return Ok(None) };
         let head =
@@ -21,7 +21,7 @@ impl Reading<'_> {
         }
     }
 
-    /// The same under the policy of the commit that `revision` names.
+    /// A copy that uses the policy of the commit that `revision` names.
     pub(in crate::api) fn under_policy_of(&self, revision: &str) -> Result<Self> {
         if self.pins.source != crate::code::OWN_SOURCE {
             return Ok(self.clone());
@@ -29,13 +29,13 @@ impl Reading<'_> {
         Ok(Self { policy_code: Some(self.code.at(self.code.repository.resolve(revision)?)?), ..self.clone() })
     }
 
-    /// In the ref, or as proposals.
+    /// Whether there is a knowledge ref, or any proposal.
     pub(in crate::api) fn has_knowledge(&self) -> Result<bool> {
         let proposals = || self.own_code.as_ref().map(|code| code.reader().proposals()).transpose();
         Ok(self.knowledge_commit.is_some() || !proposals()?.unwrap_or_default().is_empty())
     }
 
-    /// The files that are read, less the pages that are withheld, with a warning if there are any.
+    /// The files being read, without withheld pages, and a warning if any are withheld.
     pub(in crate::api) fn admitted_files(&self) -> Result<(Snapshot, Option<Warning>)> {
         if !self.reads_pages() {
             return Ok((self.snapshot.clone(), None));

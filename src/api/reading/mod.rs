@@ -1,4 +1,4 @@
-//! What every operation reads through: the code, its graph and the knowledge, at one pair of pins.
+//! [`Reading`] gives every operation its access to the code, the code graph and the knowledge base, at pinned commits.
 
 mod answer;
 mod chosen;
@@ -31,40 +31,40 @@ use crate::message::error::{Error, Result};
 use crate::message::warning::{self, Warning};
 use crate::proof::{Proofs, Store};
 
-/// A repository at fixed pins. Every operation takes one.
+/// A repository at pinned commits. Every operation takes one.
 #[derive(Clone)]
 pub struct Reading<'r> {
     pub(super) repository: &'r Repository,
     /// The files that are read: the code, or for the source `knowledge` the pages.
     pub(super) snapshot: Snapshot,
     pub(super) code: Snapshot,
-    /// The source of `code`, less the others that are read beside it. Empty if there are only those.
+    /// The source at the root of `code`. Empty in a multi-source request that does not include `self`.
     root_source: String,
     /// Whether several sources were asked for.
     is_across: bool,
-    /// That of `self`, by which its anchors are judged whichever source is read.
+    /// The code of `self`, against which its anchors are evaluated whichever source is read.
     own_code: Option<Snapshot>,
     /// The code whose review policy applies, if that is not `own_code`.
     policy_code: Option<Snapshot>,
     pub(super) knowledge_commit: Option<KnowledgeCommit>,
     pub pins: Pins,
-    /// Whether the user may take this commit's files for those on disk.
+    /// Whether the user may assume that this commit's files are the ones on disk.
     pub(super) stands_for_checkout: bool,
     pub(super) indexing: Indexing<'r>,
     pub(super) supply: Arc<Supply>,
-    /// What was done before the reading began.
+    /// What the request did before this was opened.
     pub(super) safety: Safety,
-    /// How this front end gets to see uncommitted files.
+    /// The hint on how to include uncommitted files in this front end.
     pub uncommitted_hint: Option<&'static str>,
-    /// Who writes, unless the request says otherwise.
+    /// The origin of writes, unless the request sets one.
     pub caller: Origin,
     /// Whether a write fails unless the knowledge that is read is still the newest.
     pub refuses_newer: bool,
-    /// About this clone or server, for every answer.
+    /// Warnings about this clone or server, which are added to every response.
     pub(super) local_warnings: Vec<Warning>,
 }
 
-/// The code and the knowledge of a reading, with their indexes open. Knowledge is lent the code, and the request owns both.
+/// The code and the knowledge, with their indexes open. The knowledge borrows the code, and the request owns both.
 pub(super) struct Opened<'i> {
     pub code: &'i Code<'i>,
     pub knowledge: Knowledge<'i>,
@@ -83,22 +83,22 @@ impl<'i> Opened<'i> {
 }
 
 impl<'r> Reading<'r> {
-    /// Whether the commit itself could not be had.
+    /// Whether the commit itself is unavailable.
     pub fn is_absent(&self) -> bool {
         self.snapshot.is_absent
     }
 
-    /// Fails if anything that was needed so far could not be had.
+    /// Fails if anything that was needed so far is unavailable.
     pub fn refuse_lack(&self) -> Result<()> {
         self.supply.lack().cloned().map_or(Ok(()), Err)
     }
 
-    /// Whether it does without any code that was needed, or without one of several sources.
+    /// Whether any needed code is unavailable, or one of several sources was skipped.
     pub fn lacks_code(&self) -> bool {
         self.supply.lack().is_some() || self.supply.has_left_out()
     }
 
-    /// Each source that has code here, by its name and with the folder that its paths start with.
+    /// Each available source, with its name and the prefix of its paths.
     pub(super) fn each_source(&self, root: &Snapshot) -> Vec<(String, String, Snapshot)> {
         let others =
             root.others.iter().map(|(name, code)| (name.clone(), path::of_source(name, ""), code.clone()));
@@ -106,7 +106,7 @@ impl<'r> Reading<'r> {
         [(own.to_owned(), String::new(), root.alone())].into_iter().chain(others).collect()
     }
 
-    /// Tells all the code that claims are judged by from any other.
+    /// A cache key that identifies all the code that claims are evaluated against.
     #[cfg(feature = "web")]
     pub(super) fn code_key(&self) -> String {
         let key = |code: &Snapshot| {
@@ -150,7 +150,7 @@ impl<'r> Reading<'r> {
         self.with_code_alone(|code| answer(code.graph()?))
     }
 
-    /// Like [`Self::with_graph`], for an answer that also asks which commits the sources are at.
+    /// Like [`Self::with_graph`], for an operation that also needs the commits of the sources.
     pub(super) fn with_code_alone<T>(&self, answer: impl Fn(&Code<'_>) -> Result<T>) -> Result<T> {
         self.config()?;
         self.supply_index()?;
@@ -165,7 +165,7 @@ impl<'r> Reading<'r> {
         self.with_both_at_hand(answer)
     }
 
-    /// Like [`Self::with_both`], for an answer that only asks the knowledge.
+    /// Like [`Self::with_both`], for an operation that needs only the knowledge.
     pub(super) fn with_knowledge<T>(&self, answer: impl Fn(&Knowledge<'_>) -> Result<T>) -> Result<T> {
         self.with_both(|opened| answer(&opened.knowledge))
     }
@@ -175,16 +175,16 @@ impl<'r> Reading<'r> {
         self.opened(true, answer)
     }
 
-    /// Like [`Self::with_both`], for an answer that needs no claim or page.
+    /// Like [`Self::with_both`], for an operation that needs no claim or page.
     pub(super) fn with_sources<T>(&self, answer: impl Fn(&Opened<'_>) -> Result<T>) -> Result<T> {
         self.supply_index()?;
         self.opened(false, answer)
     }
 
-    /// The code where this commit's history left that of `base`.
+    /// The code at the merge base of this commit and `base`.
     pub(super) fn fork_point(&self, base: &str) -> Result<Snapshot> {
         if self.root_source.is_empty() {
-            return Err(Error::usage("among several sources, only `self` can have a change")
+            return Err(Error::usage("when reading several sources, only `self` can be compared with a base")
                 .hint("add `--source self`")
                 .tool_hint("add `self` to the sources"));
         }
@@ -194,7 +194,7 @@ impl<'r> Reading<'r> {
         self.code.at(self.code.repository.fork_point(base, self.code.commit)?)
     }
 
-    /// What a change is measured from: the fork point of `base`, or else `HEAD` under uncommitted files.
+    /// The base of a change: the merge base with `base`, or else `HEAD` if uncommitted changes are included.
     pub(super) fn base_of_change(&self, base: Option<&str>) -> Result<Option<Snapshot>> {
         match base {
             Some(base) => self.fork_point(base).map(Some),
@@ -202,7 +202,8 @@ impl<'r> Reading<'r> {
         }
     }
 
-    /// The code's `.ctx.yaml`. Every answer that rests on the index asks, since a broken one excludes nothing.
+    /// The code's `.ctx.yaml`. Every operation that uses the index calls this, since a broken file would exclude
+    /// nothing.
     pub(super) fn config(&self) -> Result<Option<Config>> {
         self.refuse_pages()?;
         self.supply_files(|reader| reader.entries([CONFIG_FILE]))?;
@@ -214,7 +215,7 @@ impl<'r> Reading<'r> {
         if self.fetches_files() { self.supply.files(&self.code, choose).map(drop) } else { Ok(()) }
     }
 
-    /// For work on one of many remotes, whose failure is its own.
+    /// A copy for fetching from one of many remotes, so that its failure does not affect the others.
     pub(super) fn for_one_of_many(&self, deadline: Option<std::time::Instant>) -> Self {
         Self { supply: Arc::new(self.supply.for_one_of_many(deadline)), ..self.clone() }
     }
@@ -236,7 +237,7 @@ impl<'r> Reading<'r> {
         self.supply.indexed_files(&self.code)
     }
 
-    /// The index says whether anything is missing, which spares a warm request the walk of the tree.
+    /// Asks the index whether any file is missing, which avoids walking the tree when the cache is warm.
     fn supply_index(&self) -> Result<()> {
         let lacks_files = |indexer: &Indexer<'_>| {
             Ok(indexer.view(&self.code.alone(), &Extractor::CODE)?.root().missing_files().next().is_some())
@@ -259,19 +260,19 @@ impl<'r> Reading<'r> {
         Proofs::open(Store::of(self.repository), &self.pins.source, &self.code)
     }
 
-    /// Commits what `change` makes of the newest bundle. Gives the same code with the knowledge that results, and
-    /// whether anything changed.
+    /// Applies `change` to the newest knowledge commit. Returns the same code with the resulting knowledge, and whether
+    /// anything changed.
     pub(super) fn write(&self, mut change: impl FnMut(&Bundle) -> Result<Change>) -> Result<(Self, bool)> {
         let written = Bundle::write(self.repository, |bundle| {
             if self.refuses_newer && bundle.commit != self.knowledge_commit {
-                return Err(Error::failure("the knowledge has changed meanwhile, and nothing was written"));
+                return Err(Error::failure("the knowledge base has changed since it was read, and nothing was written"));
             }
             change(bundle)
         })?;
         let mut after = self.with_knowledge_at(written.commit);
         after.local_warnings.extend(written.settled.iter().map(|loser| {
             warning::Code::Conflict.says(format!(
-                "This settles a conflict. `git show {}` has the side that was dropped.",
+                "This resolves a conflict. `git show {}` shows the side that was dropped.",
                 loser.id
             ))
         }));
@@ -286,7 +287,7 @@ impl<'r> Reading<'r> {
         Self { knowledge_commit, pins, ..self.clone() }
     }
 
-    /// What this repository is registered as, in knowledge that another one holds.
+    /// This repository's source name, if it uses a shared knowledge base.
     pub fn guest_name(&self) -> Option<String> {
         let bundle = self.bundle().ok()?;
         bundle.own_names().is_named_guest().then(|| bundle.own_names().for_records().to_owned())
@@ -296,7 +297,7 @@ impl<'r> Reading<'r> {
         if !self.reads_pages() {
             return Ok(());
         }
-        Err(Error::usage("the source `knowledge` is the pages, and only read, grep and ls take it")
+        Err(Error::usage("the source `knowledge` contains the pages, and works only with read, grep and ls")
             .hint("leave out --source")
             .tool_hints(
                 "leave out `source`, or use `read`, `search` or `list`",

@@ -1,4 +1,4 @@
-//! Resolves what a request names to its commits, once and at its start.
+//! Resolves the revisions that a request names to commits, once, at the start of the request.
 
 use std::sync::Arc;
 
@@ -13,25 +13,25 @@ use crate::knowledge::format::{OWN_SOURCE, Origin, PAGES_SOURCE, is_commit_id, l
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
 
-/// The pins of so many sources are always given.
+/// With at most this many sources, the output always lists the commit of each.
 const FEW_SOURCES: usize = 8;
 
 /// Which code and which knowledge to read.
 #[derive(Clone, Copy, Default)]
 pub struct Revision<'a> {
-    /// `None` means `HEAD`, or a registered source's recorded commit.
+    /// `None` means `HEAD`, or a source's registered commit.
     pub at: Option<&'a str>,
     /// `None` means the knowledge ref, if there is one.
     pub knowledge: Option<&'a str>,
     /// `None` means `self`.
     pub source: Option<&'a str>,
-    /// In the place of `source`. `at` and `worktree` are then for `self`.
+    /// Used instead of `source`. `at` and `worktree` then apply to `self`.
     pub several: Option<&'a Several>,
     pub worktree: bool,
     /// Whether code that is missing may be fetched.
     pub network: Network,
-    /// Whether that holds for the submodules of `self` too. A repository's own files give their addresses, so a plain
-    /// question never goes there.
+    /// Whether submodules of `self` may be fetched too. Their URLs come from the repository's own files, so a plain
+    /// query never fetches them.
     pub fetches_submodules: bool,
 }
 
@@ -79,8 +79,8 @@ impl<'a> Revision<'a> {
 }
 
 impl Pins {
-    /// For a format with a budget. Of many sources, it keeps the first and those that `is_cited`; the knowledge commit
-    /// pins the others.
+    /// For a format with a budget. With many sources, it keeps only the first and those for which `is_cited` is true.
+    /// The knowledge commit determines the commits of the others.
     pub fn briefly(&self, is_cited: impl Fn(&str) -> bool) -> Self {
         let mut pins = self.clone();
         pins.sources.retain(|pin| {
@@ -121,7 +121,8 @@ impl Pinned {
 }
 
 impl<'r> Reading<'r> {
-    /// There may be no code: the repository has none, or a source could not be had. [`Self::with_code`] insists.
+    /// There may be no code, if the repository has no commits or a source is unavailable. [`Self::with_code`] requires
+    /// it.
     pub fn open(repository: &'r Repository, revision: &Revision<'_>, indexing: Indexing<'r>) -> Result<Self> {
         let source = revision.source.unwrap_or(OWN_SOURCE);
         let named = revision.knowledge.or(revision.at.filter(|_| source == PAGES_SOURCE));
@@ -134,7 +135,7 @@ impl<'r> Reading<'r> {
         let source = if is_own { OWN_SOURCE } else { source };
         if revision.worktree && source != OWN_SOURCE {
             return Err(
-                Error::usage("--worktree is for this repository's own code").hint("leave out it or --source")
+                Error::usage("--worktree is for this repository's own code").hint("leave out --worktree or --source")
             );
         }
         let supply = Arc::new(Supply::new(revision.network));
@@ -202,14 +203,14 @@ impl<'r> Reading<'r> {
         Pinned { snapshot, code, own_code, knowledge_commit, pins, stands_for_checkout }
     }
 
-    /// Lays only these files of the work tree over `HEAD`.
+    /// Overlays only these files of the working tree on `HEAD`.
     pub(in crate::api) fn with_edits(&self, paths: &[String]) -> Result<Self> {
         let mut edited = self.over(OWN_SOURCE, self.code.clone().with_worktree(Some(paths))?)?;
         edited.pins.worktree = edited.code.has_overlay();
         Ok(Self { stands_for_checkout: true, ..edited })
     }
 
-    /// The same knowledge over other code.
+    /// The same knowledge, with other code.
     pub(in crate::api) fn over(&self, source: &str, code: Snapshot) -> Result<Self> {
         let worktree = source == PAGES_SOURCE && self.pins.worktree;
         let pinned = Pinned::new(
@@ -251,14 +252,14 @@ pub(in crate::api) fn own_code(
     }
     if revision.at.is_some() && repository.resolve("HEAD")? != commit {
         return Err(Error::usage(
-            "--worktree lays uncommitted files over HEAD, and --at names another commit",
+            "--worktree adds uncommitted changes to HEAD, but --at names another commit",
         )
         .hint("leave out one of the two"));
     }
     snapshot.with_worktree(None)
 }
 
-/// Whether a fetch has brought knowledge that is not merged. What is wrong with the remote is for `sync` to say.
+/// Whether there is fetched knowledge that is not merged yet. Problems with the remote are left for `sync` to report.
 fn is_behind(repository: &Repository, own: Option<KnowledgeCommit>) -> bool {
     let remote = repository.knowledge_remote(None).ok().flatten();
     let tracked = remote.and_then(|remote| repository.tracked_knowledge(&remote).ok()).unwrap_or_default();

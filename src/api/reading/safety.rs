@@ -1,8 +1,8 @@
-//! What a request did beside reading.
+//! Reports the side effects of a request, such as network use.
 
 use serde::Serialize;
 
-/// What a request did beside reading this machine's repositories. Git itself does not count as a command.
+/// What a request did besides reading local repositories. Running git itself does not count as executing a command.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Safety {
     pub model_called: bool,

@@ -1,4 +1,4 @@
-//! A repository as a server offers it: at its pins, and at the other revisions that a client may name.
+//! A repository as a server exposes it: at its pinned commits, and at the other revisions that a client may request.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub struct Served {
     /// Whether the pinned commit was `HEAD`.
     is_at_head: bool,
     source: String,
-    /// What the tools that can read several sources read, unless a call names others.
+    /// The default sources of the multi-source tools, unless a call names others.
     several: Option<Several>,
     network: Network,
     view_cache: ViewCache,
@@ -33,12 +33,12 @@ pub struct Served {
 #[derive(Default)]
 pub struct RequestedPins<'a> {
     pub source: Option<&'a str>,
-    /// In the place of `source`.
+    /// Used instead of `source`.
     pub several: Option<&'a Several>,
     pub revision: Option<&'a str>,
-    /// It selects nothing: the call fails unless this is the server's knowledge commit.
+    /// Only a check: the call fails unless this is the server's knowledge commit.
     pub knowledge: Option<&'a str>,
-    /// Whether the answer stands without the code. Its anchors are then `unknown`.
+    /// Whether the request can succeed without the code. The freshness of anchors is then `unknown`.
     pub is_for_knowledge: bool,
 }
 
@@ -158,7 +158,7 @@ impl Served {
             .source_names()
     }
 
-    /// A moved `HEAD` says more than the edits that the pinned commit then seems to have.
+    /// If `HEAD` has moved, warns about that instead of reporting the differences as uncommitted edits.
     fn noting_head<'s>(&self, mut reading: Reading<'s>) -> Reading<'s> {
         if self.is_at_head
             && !self.follows()
@@ -175,9 +175,9 @@ impl Served {
     }
 }
 
-/// The commit that a client's `revision` names in the reading's source. `HEAD` is the reading's own.
+/// The commit that a client's `revision` names in the source being read. `HEAD` means the commit being read.
 ///
-/// Every refusal reads alike, so that it tells nothing about commits that are not served.
+/// Every failure has the same error, so that it reveals nothing about commits that are not served.
 pub fn allowed(reading: &Reading<'_>, revision: &str) -> Result<SourceCommit> {
     let (snapshot, own) = (&reading.snapshot, reading.snapshot.commit);
     let refused = || not_served(revision);
@@ -201,8 +201,8 @@ pub fn allowed(reading: &Reading<'_>, revision: &str) -> Result<SourceCommit> {
 }
 
 fn not_served(revision: &str) -> Error {
-    Error::failure(format!("`{revision}` is no revision that this server reads"))
-        .hint("name a branch, a tag, a commit that one of them reaches, or a commit that a reference gave")
+    Error::failure(format!("`{revision}` is not a revision that this server reads"))
+        .hint("name a branch, a tag, a commit reachable from one, or the commit of an anchor")
 }
 
 /// Whether a claim or a section cites it, or the source was once registered at it. After a squash merge, no branch
@@ -246,7 +246,7 @@ fn assert_knowledge(own: Option<KnowledgeCommit>, asserted: &str) -> Result<()> 
 }
 
 impl Reading<'_> {
-    /// Another source at its usual commit, with the same knowledge.
+    /// Another source at its default commit, with the same knowledge.
     fn of_source(&self, source: &str) -> Result<Self> {
         let code = match source {
             OWN_SOURCE => match &self.own_code {
@@ -258,7 +258,7 @@ impl Reading<'_> {
         self.over(source, code)
     }
 
-    /// Only a recorded commit is fetched, so a client cannot make the server get or show any other.
+    /// Fetches only a cited or once-registered commit, so a client cannot make the server fetch or show any other.
     fn of_revision(&self, revision: &str) -> Result<Self> {
         let source = &self.pins.source;
         if self.pins.source_commit.as_deref() == Some(revision) {

@@ -1,4 +1,5 @@
-//! Reads several sources at once. Each is made ready on its own, so one that is down, slow or broken costs a warning.
+//! Opens several sources at once. Each is prepared separately, so one that is down, slow or broken only causes a
+//! warning.
 
 use super::pins::SourcePin;
 use super::supply::Supply;
@@ -7,11 +8,11 @@ use crate::git::{Repository, Snapshot};
 use crate::knowledge::format::{OWN_SOURCE, PAGES_SOURCE, Registration};
 use crate::message::error::{Error, Result};
 
-/// Of one question.
+/// Per query.
 const MAX_SOURCES: usize = 1000;
 
 impl Reading<'_> {
-    /// Takes a reading of `self`. If that is not among them, no code lies at the root.
+    /// `self` must have been opened for the source `self`. If that source was not requested, the root has no code.
     pub(in crate::api) fn across(self, several: &Several, names_revision: bool) -> Result<Self> {
         let bundle = self.bundle()?;
         let (mut wanted, own) = (bundle.registrations()?, bundle.own_names());
@@ -19,7 +20,7 @@ impl Reading<'_> {
             Several::All => true,
             Several::Named(names) => {
                 if names.contains(PAGES_SOURCE) {
-                    return Err(Error::usage("the source `knowledge` is the pages, and is read alone"));
+                    return Err(Error::usage("the source `knowledge` contains the pages, and cannot be combined with other sources"));
                 }
                 let is_unknown =
                     |name: &&String| *name != OWN_SOURCE && wanted.iter().all(|(known, _)| known != *name);
@@ -75,19 +76,19 @@ impl Reading<'_> {
 fn check(count: usize, has_unused_revision: bool) -> Result<()> {
     if count > MAX_SOURCES {
         return Err(Error::usage(format!(
-            "one question reads at most {MAX_SOURCES} sources, and this has {count}"
+            "a query can read at most {MAX_SOURCES} sources, and this one has {count}"
         ))
-        .hint("name those that bear on it"));
+        .hint("name only the relevant sources"));
     }
     if has_unused_revision {
-        return Err(Error::usage("among several sources, only `self` can be read at another revision")
+        return Err(Error::usage("when reading several sources, only `self` can be read at another revision")
             .hint("add `--source self`, or leave out --at and --worktree")
             .tool_hint("add `self` to the sources, or leave out `revision`"));
     }
     Ok(())
 }
 
-/// With all the files that its index reads. A store notes that it has them, which spares a warm request the walk.
+/// Fetches all the files that its index reads. The store records that, so later requests need not walk the tree.
 fn whole_source(
     repository: &Repository,
     name: &str,
@@ -102,8 +103,8 @@ fn whole_source(
         }
         code = code.at(code.commit)?;
     }
-    // It may be meant to exclude files, which must not be served for want of it.
+    // A broken `.ctx.yaml` may be meant to exclude files, so the source is skipped rather than served without it.
     crate::index::config(&code.reader())
-        .map_err(|error| error.hint("mend it in that source, and update the source"))?;
+        .map_err(|error| error.hint("fix it in that source, and update the source"))?;
     Ok(code)
 }

@@ -1,4 +1,4 @@
-//! Gets the commits and blobs that one request lacks, as far as it may, and remembers what it went without.
+//! Fetches the commits and blobs that a request lacks, where that is allowed, and records what was unavailable.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -16,7 +16,7 @@ use crate::message::quote::{code, count, shorten};
 use crate::message::warning::{Code, Warning};
 use crate::system::parallel;
 
-/// How long a question waits for all that it fetches from several remotes, unless `ctx.sourceTimeout` says otherwise.
+/// How long a query waits in total for fetches from several remotes, unless `ctx.sourceTimeout` is set.
 const DEFAULT_TIMEOUT_SECONDS: u64 = 15;
 const MAX_TIMEOUT_SECONDS: u64 = 86_400;
 
@@ -24,29 +24,29 @@ const MAX_TIMEOUT_SECONDS: u64 = 86_400;
 #[derive(Clone, Copy)]
 pub enum Network {
     Allowed(Prompts),
-    /// With what to do about missing code instead.
+    /// Has the hint to show when code is missing.
     Forbidden(&'static str),
 }
 
 impl Default for Network {
     fn default() -> Self {
-        Self::Forbidden("`git ctx source fetch` gets it")
+        Self::Forbidden("`git ctx source fetch` fetches it")
     }
 }
 
 #[derive(Default)]
 pub(in crate::api) struct Supply {
     network: Network,
-    /// Set if it serves one of many remotes.
+    /// Set if it fetches from one of many remotes.
     among_many: Option<Fetching>,
     is_used: AtomicBool,
     lack: OnceLock<Error>,
     deadline: OnceLock<Instant>,
-    /// The sources and submodules that an answer does without, each with the reason.
+    /// The sources and submodules that were skipped, each with the reason.
     left_out: Mutex<Vec<(String, Error)>>,
 }
 
-/// The time by which a question gives up on remotes, if it starts to wait now.
+/// The deadline for remotes, if a query starts to wait now.
 pub(in crate::api) fn deadline(repository: &Repository) -> Instant {
     let seconds = repository.config_size("ctx.sourceTimeout").unwrap_or(DEFAULT_TIMEOUT_SECONDS);
     Instant::now() + Duration::from_secs(seconds.min(MAX_TIMEOUT_SECONDS))
@@ -62,8 +62,8 @@ impl Supply {
         *self.deadline.get_or_init(|| deadline(repository))
     }
 
-    /// Runs `work` for several remotes side by side, each with a supply of its own, so that none can fail another.
-    /// What fails is left out, under the name that `label` gives it.
+    /// Runs `work` for several remotes in parallel, each with its own `Supply`, so that one failure does not affect the
+    /// others. An item that fails is skipped, and reported under the name that `label` returns.
     pub fn for_each<T: Sync, U: Send>(
         &self,
         items: &[T],
@@ -97,7 +97,7 @@ impl Supply {
         self.is_used.load(Ordering::Relaxed)
     }
 
-    /// Why the first thing that was needed could not be had.
+    /// Why the first missing commit or blob could not be fetched.
     pub fn lack(&self) -> Option<&Error> {
         self.lack.get()
     }
@@ -108,8 +108,8 @@ impl Supply {
         self.lack().map(unavailable).or_else(|| Some(Warning::left_out(&names, &left_out.first()?.1)))
     }
 
-    /// A source's code at `revision`, or else at its recorded commit. It is absent if that cannot be had now. A commit
-    /// that the remote does not have is an error.
+    /// A source's code at `revision`, or else at its registered commit. The snapshot is absent if that cannot be
+    /// fetched now. A commit that the remote does not have is an error.
     pub fn source(
         &self,
         repository: &Repository,
@@ -199,7 +199,7 @@ impl Supply {
         Ok(config + rest)
     }
 
-    /// The same code, with the submodules that were missing and could be fetched. One that `.ctx.yaml` excludes is not.
+    /// The same code, with any missing submodules that could be fetched. Those that `.ctx.yaml` excludes are skipped.
     pub fn submodules(&self, code: &Snapshot, deadline: Option<Instant>) -> Result<Snapshot> {
         if matches!(self.network, Network::Forbidden(_)) || code.is_absent || code.commit.id().is_null() {
             return Ok(code.clone());
@@ -207,7 +207,7 @@ impl Supply {
         let was_unread = self.files(code, |reader| reader.entries([GITMODULES]))? > 0;
         let mut code = if was_unread { code.at(code.commit)? } else { code.clone() };
         let (exclude, mut tried) = (excluded(&code.reader()), Vec::new());
-        // Each round may bring others to light.
+        // Each round may reveal nested submodules.
         loop {
             let is_due = |missing: &&MissingSubmodule| {
                 missing.store.is_some() && !tried.contains(&missing.path) && !exclude.covers(&missing.path)
@@ -244,10 +244,10 @@ impl Supply {
 
     fn permission(&self, what: impl FnOnce() -> String) -> Result<Fetching> {
         match self.network {
-            Network::Forbidden(hint) => Err(Error::unavailable(format!("{} is not here", what()))
+            Network::Forbidden(hint) => Err(Error::unavailable(format!("{} is not available locally", what()))
                 .hint(hint)
                 .tool_hint("this server does not fetch")),
-            // One failure is enough to wait for.
+            // After one failure, do not wait for another.
             Network::Allowed(prompts) => {
                 self.lack().cloned().map_or(Ok(()), Err)?;
                 self.is_used.store(true, Ordering::Relaxed);
@@ -265,7 +265,7 @@ impl Supply {
     }
 }
 
-/// A packet has little room, so the causes are left to the error.
+/// A packet's budget is small, so the warning omits the error's causes.
 pub fn unavailable(error: &Error) -> Warning {
     Code::SourceUnavailable.says(code(&shorten(&error.briefly(), 400)))
 }

@@ -1,4 +1,4 @@
-//! Lists relations by any of their parts.
+//! `relations search`: lists relations, filtered by subject, predicate, object or status.
 
 mod whole_tree;
 
@@ -17,26 +17,26 @@ use crate::graph::{Edge, Graph, Node, Predicate, RelationRecord, Status};
 use crate::message::error::Result;
 use crate::message::warning::Warning;
 
-/// List the relations that have all the given parts
+/// List the relations that match all the given filters
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[command(
     after_help = "Examples:\n  git ctx relations search --predicate inherits --object Payout\n  git ctx relations search --object requests.post"
 )]
 pub struct Search {
-    /// The symbol that it starts at; a file stands for all that it defines
+    /// Only relations from this symbol. A file includes everything defined in it
     #[arg(long, value_name = "SYMBOL")]
     #[schemars(description = "")]
     pub subject: Option<String>,
-    /// Its kind
+    /// Only relations of this kind
     #[arg(long, value_parser = one_of(Predicate::VARIANTS, Predicate::name))]
     #[schemars(description = "")]
     pub predicate: Option<Predicate>,
-    /// The symbol or file that it ends at, or an outside name as it is written
+    /// Only relations to this symbol or file, or to an external name as it is written in the code
     #[arg(long, value_name = "SYMBOL")]
     #[schemars(description = "")]
     pub object: Option<String>,
-    /// How sure it is
+    /// Only relations with this level of certainty
     #[arg(long, value_parser = one_of(Status::VARIANTS, Status::name))]
     #[serde(alias = "resolution_status")]
     #[schemars(rename = "resolution_status", description = "")]

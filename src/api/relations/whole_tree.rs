@@ -1,4 +1,4 @@
-//! Lists the relations of a whole tree. One page of them costs little, but their total takes resolving every reference.
+//! Lists the relations of a whole tree. One page of results is cheap, but the total requires resolving every reference.
 
 use super::Search;
 use crate::api::Page;

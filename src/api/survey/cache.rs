@@ -1,4 +1,4 @@
-//! The surveys that a server has taken lately.
+//! Caches the inventories that the web server computed most recently.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,7 +8,7 @@ use crate::git::KnowledgeCommit;
 use crate::index::Progress;
 use crate::message::error::Result;
 
-/// Those of the same code share most of their entries.
+/// Inventories of the same code share most of their entries.
 const MAX_SURVEYS: usize = 4;
 
 /// Most recently used last.
@@ -22,7 +22,7 @@ struct Held {
 }
 
 impl SurveyCache {
-    /// One is taken at a time, so that a second request waits for it and does not repeat it.
+    /// Computes one inventory at a time, so that a second request waits for it instead of repeating the work.
     pub fn get(&self, reading: &Reading<'_>, progress: Progress<'_>) -> Result<Arc<Survey>> {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (code, knowledge) = (reading.code_key(), reading.knowledge_commit);

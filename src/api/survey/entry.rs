@@ -1,4 +1,4 @@
-//! One claim or page as a list gives it, with all that it can be found by.
+//! One claim or page in the inventory, with everything that a search can filter by.
 
 use std::collections::BTreeSet;
 
@@ -24,11 +24,11 @@ pub struct Entry {
     /// A claim's id, or a page's path.
     pub id: String,
     pub kind: String,
-    /// A claim's words, or a page's title.
+    /// A claim's text, or a page's title.
     pub text: String,
     /// `None` for a page.
     pub origin: Option<Origin>,
-    /// `None` for a page where no policy has pages reviewed.
+    /// `None` for a page, if no review policy requires pages to be reviewed.
     pub status: Option<Status>,
     /// For a page, that of its worst section.
     pub verdict: Verdict,
@@ -36,7 +36,7 @@ pub struct Entry {
     pub withheld: bool,
     /// Its anchors as they are now, and its globs.
     pub about: Vec<String>,
-    /// Of those files, by CODEOWNERS.
+    /// The owners of those files, from CODEOWNERS.
     pub owners: BTreeSet<String>,
     #[serde(skip)]
     pub is_page: bool,
@@ -44,7 +44,7 @@ pub struct Entry {
     #[serde(skip)]
     #[cfg_attr(not(feature = "web"), expect(dead_code))]
     pub can_be_reconfirmed: bool,
-    /// Why it waits for a person, and its place among those that do for that reason.
+    /// Why it is in the review queue, and its position among the entries with that reason.
     #[serde(skip)]
     pub(super) queued: Option<(Reason, (bool, CodeOrder))>,
     #[serde(skip)]
@@ -60,9 +60,9 @@ pub(super) struct Facts {
     pub searched_text: String,
     pub files: Vec<String>,
     pub globs: Vec<String>,
-    /// Those with a file that it is about.
+    /// The directories that contain a file that it is about.
     pub folders: BTreeSet<String>,
-    /// Those of them that only its sound sections cite, if it is a page.
+    /// For a page: those of `folders` that no doubtful section cites.
     pub sound_folders: BTreeSet<String>,
     /// What its reviews name: a claim, or a version of a page.
     pub subject: Option<ClaimId>,
@@ -71,7 +71,7 @@ pub(super) struct Facts {
     pub lacks_code: bool,
 }
 
-/// Makes entries for the knowledge that it is lent.
+/// Builds inventory entries from the knowledge that it borrows.
 pub(super) struct Describer<'k, 'i> {
     knowledge: &'k Knowledge<'i>,
     source: &'k str,
@@ -89,7 +89,7 @@ impl Entry {
         !self.withheld && !self.verdict.is_alarm()
     }
 
-    /// Whether it is live, and violated or to be rechecked.
+    /// Whether it is live, and is violated or needs a recheck.
     pub fn is_doubtful(&self) -> bool {
         self.is_live() && self.verdict.is_alarm()
     }
@@ -101,7 +101,7 @@ impl Entry {
 }
 
 impl<'k, 'i> Describer<'k, 'i> {
-    /// Owners and folders are those of `source`.
+    /// Owners and directories are those of `source`.
     pub fn new(knowledge: &'k Knowledge<'i>, source: &'k str) -> Result<Self> {
         let owners = knowledge.code_of(source).map(|code| find_owners(&code.reader, code.graph()?.view));
         Ok(Self { knowledge, source, owners: owners.transpose()?.flatten().map(|(_, owners)| owners) })
@@ -180,7 +180,7 @@ impl<'k, 'i> Describer<'k, 'i> {
         Ok(entry)
     }
 
-    /// Adds what follows from where its code is. `globs` are of the source that is read.
+    /// Adds the fields that depend on the location of its code. `globs` belong to the source being read.
     fn placed(&self, mut entry: Entry, citations: &[Citation], globs: &[String]) -> Result<Entry> {
         let labels = citations.iter().map(|citation| self.spelt(&citation.source, &citation.current_label()));
         entry.about.splice(..0, labels);
@@ -192,7 +192,7 @@ impl<'k, 'i> Describer<'k, 'i> {
 
         let here = citations.iter().filter(|citation| citation.source == self.source);
         let mut files = Vec::from_iter(here.map(Citation::current_path));
-        // A glob from the root, such as `*.py`, says nothing of any one folder.
+        // A glob from the root, such as `*.py`, is not about any one directory.
         let narrow = globs.iter().filter(|glob| !path::start_of_glob(glob).is_empty());
         if let Some(code) = self.knowledge.code_of(self.source) {
             let view = code.graph()?.view;

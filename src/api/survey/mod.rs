@@ -1,7 +1,7 @@
-//! How every claim and page stands at one pair of commits, and the questions that need all of them.
+//! The inventory: the state of every claim and page at the pinned commits, and the queries that need all of them.
 //!
-//! Judging ten thousand claims takes seconds. A server therefore keeps its latest surveys, and after a write judges
-//! only what that can have changed.
+//! Evaluating ten thousand claims takes seconds. A server therefore caches its latest inventories, and after a write
+//! evaluates only the entries that the write can have changed.
 
 #[cfg(feature = "web")]
 mod cache;

@@ -1,4 +1,4 @@
-//! Sets what is known about each folder beside how often its code changes.
+//! `knowledge overview`: compares the knowledge about each directory with how often its code changes.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,10 +15,10 @@ use crate::extract::Role;
 use crate::git::path;
 use crate::message::error::Result;
 
-/// Older ones say little about where people work today.
+/// Older commits say little about where people work now.
 const MAX_COMMITS: usize = 1000;
 
-/// Show which often-changed folders have no knowledge, and which have doubtful knowledge
+/// Show which often-changed directories have no knowledge, and which have doubtful knowledge
 #[derive(Clone, Default, Args)]
 #[command(after_help = "Example:\n  git ctx knowledge overview")]
 pub struct Request {
@@ -32,10 +32,10 @@ pub struct Overview {
     pub counts: Counts,
     /// How many of the latest commits were looked at.
     pub commits: usize,
-    /// The folders whose product code those changed, and that nothing is known about. Most changed first.
+    /// The directories without knowledge whose non-test code those commits changed. Most changed first.
     pub without_knowledge: Vec<Folder>,
     pub without_knowledge_total: usize,
-    /// Those with knowledge that is violated or to be rechecked, in the same order.
+    /// The directories with doubtful knowledge, in the same order.
     pub doubtful: Vec<Folder>,
     pub doubtful_total: usize,
 }
@@ -51,7 +51,7 @@ pub struct Counts {
     pub waiting: usize,
 }
 
-/// Its own files, without those of the folders in it.
+/// The counts for a directory's own files, without its subdirectories.
 #[derive(Clone, Default, Serialize)]
 pub struct Folder {
     /// Empty for the root.
@@ -76,7 +76,7 @@ impl Operation for Request {
 }
 
 impl Request {
-    /// `survey` is that of `reading`.
+    /// `survey` must be the inventory of `reading`.
     pub fn within(&self, survey: &Survey, reading: &Reading<'_>) -> Result<Answer<Overview>> {
         let (commits, changes) = reading.with_code_alone(changes_by_folder)?;
         let mut counts = Counts::default();
@@ -106,7 +106,7 @@ impl Request {
             doubtful,
             doubtful_total: doubtful_page.total,
         };
-        let pages = [(unknown_page, "folders without knowledge"), (doubtful_page, "doubtful folders")];
+        let pages = [(unknown_page, "directories without knowledge"), (doubtful_page, "doubtful directories")];
         Ok(survey.answer(reading, overview, Page::joint_warning(&pages)))
     }
 }
@@ -121,7 +121,7 @@ impl Counts {
     }
 }
 
-/// The number of commits that were read, and how many of them changed product code that each folder still has.
+/// The number of commits read and, for each directory, how many of them changed non-test code that it still has.
 fn changes_by_folder(code: &Code<'_>) -> Result<(usize, BTreeMap<String, usize>)> {
     if !code.exists() {
         return Ok(Default::default());

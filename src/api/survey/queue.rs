@@ -11,9 +11,9 @@ use crate::message::error::Result;
 pub struct Listed {
     /// The claims, and then the pages.
     pub entries: Vec<Arc<Entry>>,
-    /// How many are left out that are stale and need no look.
+    /// How many stale claims are omitted because they need no recheck.
     pub likely: usize,
-    /// The pages with a section in doubt, which `check` reports and the queue does not have.
+    /// The pages with a doubtful section, which `check` reports but the queue does not include.
     pub doubtful_pages: usize,
 }
 
@@ -22,7 +22,7 @@ impl Survey {
         self.entries.iter().map(AsRef::as_ref).find(|entry| entry.id == id)
     }
 
-    /// Goes by the request's `paths` and `all`.
+    /// Uses only the request's `paths` and `all`.
     pub fn queue(&self, request: &Waiting, reading: &Reading<'_>) -> Result<Answer<Listed>> {
         let is_about = about_paths(&request.paths)?;
         let is_wanted =

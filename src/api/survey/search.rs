@@ -1,4 +1,4 @@
-//! Finds claims and pages by their words and by how they stand. These answers are for people, and hold withheld ones.
+//! `knowledge search`: finds claims and pages by text and state. It is meant for people, and includes withheld ones.
 
 use std::collections::BTreeSet;
 
@@ -15,25 +15,26 @@ use crate::knowledge::format::{KINDS, MIN_ID_DIGITS};
 use crate::knowledge::{Status, Verdict};
 use crate::message::error::Result;
 
-/// Find claims and pages by their words, kind, status, verdict, owner or path; withheld ones too
+/// Search claims and pages, including withheld ones, by text, kind, status, verdict, owner or path
 #[derive(Clone, Default, Args)]
 #[command(after_help = "Example:\n  git ctx knowledge search retry --verdict recheck --owner @acme/payments")]
 pub struct Search {
-    /// Words that its text or its anchors must all have, or the start of a claim's id
+    /// Words that must all appear in the text or anchors of a result, or a prefix of a claim's id
     pub words: Vec<String>,
     /// Only claims of this kind, or only pages
     #[arg(long, value_parser = PossibleValuesParser::new(kinds()))]
     pub kind: Option<String>,
-    /// Only those with this status; usable is what agents get, and doubtful is violated or to be rechecked [default: all but superseded]
+    /// Only results with this status. usable: given to agents to rely on. doubtful: violated, or needs a recheck
+    /// [default: all but superseded]
     #[arg(long, value_parser = one_of(StatusFilter::VARIANTS, StatusFilter::name))]
     pub status: Option<StatusFilter>,
-    /// Only those with this verdict; a page has that of its worst section
+    /// Only results with this verdict. A page has the verdict of its worst section
     #[arg(long, value_parser = one_of(Verdict::VARIANTS, Verdict::name))]
     pub verdict: Option<Verdict>,
-    /// Only those about files of this owner, as CODEOWNERS spells it
+    /// Only results about files of this owner, as written in CODEOWNERS
     #[arg(long, value_name = "NAME")]
     pub owner: Option<String>,
-    /// Only those about this file, folder or glob; may be repeated
+    /// Only results about this file, directory or glob; may be repeated
     #[arg(long = "path", value_name = "GLOB")]
     pub paths: Vec<String>,
     #[command(flatten)]
@@ -58,7 +59,7 @@ pub enum StatusFilter {
 pub struct Found {
     /// The claims in the order of their code, and then the pages.
     pub entries: Vec<Entry>,
-    /// All that any claim or page has.
+    /// The owners of all claims and pages, not only of the results.
     pub owners: BTreeSet<String>,
     #[serde(flatten)]
     pub page: Page,
@@ -103,7 +104,7 @@ impl Operation for Search {
 }
 
 impl Search {
-    /// `survey` is that of `reading`.
+    /// `survey` must be the inventory of `reading`.
     pub fn within(&self, survey: &Survey, reading: &Reading<'_>) -> Result<Answer<Found>> {
         let is_about = about_paths(&self.paths)?;
         let words = self.words.join(" ").to_lowercase();

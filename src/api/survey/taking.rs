@@ -1,4 +1,4 @@
-//! Takes a survey: all of it, or only what differs from one of the same code and other knowledge.
+//! Computes an inventory, either in full or as an update of one with the same code and another knowledge commit.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::knowledge::format::layout::{self, Role};
 use crate::knowledge::format::{Claim, ClaimId, Origin};
 use crate::message::error::Result;
 
-/// What has to be judged, beside the entries that stand as they are.
+/// The claims and pages to evaluate, and the entries that are reused unchanged.
 struct Work {
     kept: Vec<Arc<Entry>>,
     claims: Vec<Claim>,
@@ -75,7 +75,7 @@ impl Work {
         Self { kept: Vec::new(), claims: knowledge.written_claims().collect(), pages: all_pages(knowledge) }
     }
 
-    /// After `changed` files of the bundle. `None` if those may bear on anything.
+    /// The work after the knowledge files `changed`. `None` if those may affect any entry.
     fn after<'c>(
         knowledge: &Knowledge<'_>,
         earlier: &Survey,
@@ -99,7 +99,7 @@ impl Work {
             if entry.is_page {
                 pages.insert(entry.id.clone());
             } else {
-                // In older knowledge the claim may be missing, and so cannot lead to its kin itself.
+                // In older knowledge the claim may be missing, so its other versions cannot be found through it.
                 ids.extend(entry.facts.subject.iter().chain(&entry.facts.supersedes).cloned());
                 ids.extend(knowledge.saying(&entry.text));
             }

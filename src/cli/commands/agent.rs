@@ -10,35 +10,35 @@ use crate::cli::output;
 use crate::cli::session::{Session, current_directory};
 use crate::message::error::Result;
 
-/// An event holds the tool's whole result, which may be a picture.
+/// An event includes the tool's whole result, which may be an image.
 const MAX_EVENT_BYTES: usize = 16 << 20;
 
-/// Have a coding agent get context and knowledge without asking
+/// Set up a coding agent to get context and knowledge automatically
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Add the MCP server, hooks and a skill to a client's settings for this project
+    /// Add the MCP server, agent hooks and a skill to an agent client's settings for this project
     #[command(after_help = "Example:\n  git ctx agent install claude")]
     Install {
-        /// The agent's program
+        /// The agent client to set up
         #[arg(value_parser = client_parser())]
         client: &'static Client,
-        /// Print what would be added, and write nothing
+        /// Print what would be added, without writing anything
         #[arg(long)]
         print: bool,
     },
-    /// Take them out again
+    /// Remove what `agent install` added
     #[command(after_help = "Example:\n  git ctx agent uninstall claude")]
     Uninstall {
-        /// The agent's program
+        /// The agent client whose settings to remove it from
         #[arg(value_parser = client_parser())]
         client: &'static Client,
     },
-    /// Read a client's event on stdin, and print its reply or nothing; this always exits with 0, and -v says why it is silent
+    /// Handle an agent client's event from stdin. Always exits with 0; if it prints nothing, -v shows why
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | git ctx agent hook claude"
     )]
     Hook {
-        /// The agent's program
+        /// The agent client that sends the event
         #[arg(value_parser = client_parser())]
         client: &'static Client,
     },
@@ -57,7 +57,7 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
         Command::Uninstall { client } => session
             .print(&client.uninstall(&session.repository()?)?, |removed| summary(removed, |_| String::new())),
         Command::Hook { client } => {
-            // Clients show whatever a hook writes to stderr, so a fault of ours goes only to the log.
+            // Clients show whatever a hook writes to stderr, so our own errors go only to the log.
             std::panic::set_hook(Box::new(|panic| tracing::info!(%panic, "the hook failed")));
             if let Ok(Err(error)) = std::panic::catch_unwind(|| hook(client)) {
                 tracing::info!(%error, "the hook is silent");
@@ -76,7 +76,7 @@ pub fn install(session: &Session, client: &Client, setup: Setup, is_printed: boo
 fn hook(client: &Client) -> Result<()> {
     if is_person() {
         output::say(
-            "This is for an agent's program, which gives it an event on stdin. See `git ctx help agent`.\n",
+            "This command is run by an agent client, which sends it an event on stdin. See `git ctx help agent`.\n",
         );
         return Ok(());
     }
@@ -84,7 +84,7 @@ fn hook(client: &Client) -> Result<()> {
     output::print(&reply.unwrap_or_default())
 }
 
-/// One printed file is only its text, so that it can be piped.
+/// A single file is printed without a header, so that it can be piped.
 fn summary(installed: &Installed, unchanged: fn(&str) -> String) -> String {
     let line = |file: &InstalledFile| match (&file.text, file.outcome) {
         (Some(text), _) if installed.files.len() == 1 => text.clone(),

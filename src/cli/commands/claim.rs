@@ -6,7 +6,7 @@ use crate::message::error::{Error, Result};
 use crate::message::quote::count;
 use crate::render;
 
-/// Record, list and mend what the team knows about its code
+/// Add, list and update claims: statements about the code
 #[derive(clap::Subcommand)]
 pub enum Command {
     Add(authoring::Add),
@@ -14,7 +14,7 @@ pub enum Command {
     Show(claims::Show),
     Edit(authoring::Edit),
     Reconfirm(reconfirm::Request),
-    /// Withdraw claims that no longer apply, with their earlier forms
+    /// Retire claims that no longer apply, along with their earlier versions
     #[command(after_help = "Example:\n  git ctx claim retire 3f9a -m \"Retries were removed\"")]
     Retire(Decide),
 }
@@ -42,7 +42,7 @@ fn reconfirm(session: &Session, request: reconfirm::Request) -> Result<()> {
     session.print(&answer, render::markdown)?;
     match answer.body.unplaced.len() {
         0 => Ok(()),
-        left => Err(Error::failure(format!("{} could not be placed", count(left, "stale claim")))
+        left => Err(Error::failure(format!("{} could not be re-anchored", count(left, "stale claim")))
             .hint("run `git ctx claim reconfirm ID --on ANCHOR`, or `git ctx claim retire ID -m WHY`")),
     }
 }

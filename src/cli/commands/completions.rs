@@ -13,9 +13,9 @@ _git_ctx() {
 }
 "#;
 
-/// Print the completions for a shell
+/// Print a shell completion script
 ///
-/// They complete `git-ctx`. In Bash they complete `git ctx` too, through git's own completions.
+/// The script completes `git-ctx`. In Bash it also completes `git ctx`, through git's own completion.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo 'source <(git ctx completions bash)' >> ~/.bashrc")]
 pub struct Args {
@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<()> {
     clap_complete::generate(args.shell, &mut Cli::command(), "git-ctx", &mut script);
     let mut script = String::from_utf8_lossy(&script).into_owned();
     if args.shell == Shell::Bash {
-        // The generator spells a hyphen in the program's name in two ways, which then never match.
+        // The generator escapes a hyphen in the program's name in two different ways, which then never match.
         script = script.replace("git__subcmd__ctx", "git__ctx");
         script += &FOR_GIT.replace("FUNCTION", script.split("()").next().unwrap_or_default());
     }

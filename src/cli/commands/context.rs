@@ -14,10 +14,10 @@ use crate::message::error::{Error, Result};
     after_help = "Examples:\n  git ctx context \"allow admins to retry failed payouts\"\n  git ctx context --task-file bug.txt --at v2.1 --path src --format json\n  git ctx context --base main --requirements criteria.yaml"
 )]
 pub struct Args {
-    /// What you want to do: a few words, or a whole bug report. Requirements or a change can stand in for it
+    /// What you want to do: a few words, or a whole bug report. Optional with --requirements, --base or --worktree
     #[arg(value_name = "TASK", conflicts_with_all = ["task", "task_file"])]
     words: Vec<String>,
-    /// Read the task from FILE, or from stdin for -
+    /// Read the task from FILE (- for stdin)
     #[arg(long, value_name = "FILE", conflicts_with = "task")]
     task_file: Option<PathBuf>,
     /// Read acceptance criteria from FILE, in YAML or JSON

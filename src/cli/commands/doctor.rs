@@ -4,9 +4,10 @@ use crate::message::error::{Error, Result};
 use crate::message::quote;
 use crate::render;
 
-/// Check git, the knowledge, the cache, the hook, the remote and the sources, and say how to mend each
+/// Diagnose problems with the setup, and say how to fix them
 ///
-/// It exits with 1 if there is a problem. What is merely not set up is a note.
+/// Checks git, the knowledge base, the cache, the pre-push hook, the remote, the sources and the review policy. Exits
+/// with 1 if there is a problem. A feature that is simply not set up only gets a note.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  git ctx doctor --offline")]
 pub struct Args {}

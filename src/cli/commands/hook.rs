@@ -12,22 +12,22 @@ use crate::render;
 
 const MAX_INPUT_BYTES: usize = 64 << 20;
 
-/// Have each push say which knowledge it violates or puts in doubt
+/// Manage the pre-push hook, which reports knowledge that a push makes doubtful
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Add the pre-push hook, beside any that is there
+    /// Install the pre-push hook, keeping any existing hook
     #[command(after_help = "Example:\n  git ctx hook install --strict")]
     Install(Options),
-    /// Take the hook out again
+    /// Remove the pre-push hook
     #[command(after_help = "Example:\n  git ctx hook uninstall")]
     Uninstall,
-    /// Run the hook on git's input; this is for scripts and hook managers
+    /// Run the hook's check, reading git's input from stdin (for scripts and hook managers)
     #[command(after_help = "Example:\n  git ctx hook run pre-push -- \"$@\"")]
     Run {
-        /// Which one
+        /// The git hook to run
         #[arg(value_parser = ["pre-push"])]
         hook: String,
-        /// The remote's name and its address, as git gives them
+        /// The remote's name and URL, as git passes them to the hook
         #[arg(value_name = "REMOTE", num_args = 0..=2)]
         remote: Vec<String>,
         #[command(flatten)]
@@ -37,10 +37,10 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Also sync unshared knowledge on a push to the knowledge remote, even on `git push --dry-run`
+    /// Also sync unshared knowledge when you push to the knowledge remote, even on `git push --dry-run`
     #[arg(long)]
     push: bool,
-    /// Block a push that violates knowledge or puts it in doubt
+    /// Block a push that makes a claim or section doubtful: violated, or in need of a recheck
     #[arg(long)]
     strict: bool,
 }
@@ -52,7 +52,7 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
             session.print(&hook::install(&session.repository()?, options.get())?, render::hook_file)
         }
         Command::Uninstall => session.print(&hook::uninstall(&session.repository()?)?, render::hook_file),
-        // A fault of ours must not stop anybody's push.
+        // Our own errors must not block anyone's push.
         Command::Run { remote, options, .. } => match pre_push(session, remote.first(), options) {
             Err(error) => {
                 output::warn("this push was not checked", &error);
@@ -65,8 +65,8 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
                     output::say(&render::hook_report(&report))
                 }
                 if report.blocked {
-                    Err(Error::failure("this push violates knowledge or puts it in doubt")
-                        .hint("mend it, or use `git push --no-verify`"))
+                    Err(Error::failure("this push makes claims or sections doubtful")
+                        .hint("fix the code or update the knowledge, or use `git push --no-verify`"))
                 } else {
                     Ok(())
                 }
@@ -91,7 +91,7 @@ fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Re
     let repository = session.repository()?;
     if hook::leaves_out_lfs(&repository) {
         output::say(
-            "git ctx: WARNING: this push uploads no Git LFS files, since an earlier version of this hook stands in the place of theirs. Run `git ctx hook install`, and then `git lfs push --all REMOTE`.\n",
+            "git ctx: WARNING: this push uploads no Git LFS files, because an earlier version of this hook replaced the Git LFS hook. Run `git ctx hook install`, and then `git lfs push --all REMOTE`.\n",
         );
     }
     // The pre-commit framework reads git's input itself, and passes on one ref in variables.

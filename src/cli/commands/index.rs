@@ -3,11 +3,11 @@ use crate::cli::session::Session;
 use crate::message::error::Result;
 use crate::render;
 
-/// Build the index now, and fetch what a partial clone lacks; any read would index what it needs
+/// Build the index now instead of on first use, and fetch files that a partial clone lacks
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  git ctx index --at origin/main")]
 pub struct Args {
-    /// Delete the index of every commit instead
+    /// Delete the cached index of every commit instead
     #[arg(long)]
     clear: bool,
 }

@@ -5,10 +5,10 @@ use crate::cli::session::Session;
 use crate::message::error::Result;
 use crate::render;
 
-/// Get the team's knowledge into a fresh clone, and let `git fetch` track it
+/// Fetch the team's knowledge into a fresh clone, and make `git fetch` track it
 ///
-/// It is safe to repeat and never pushes. What it cannot do, as when offline or outside a repository, is only a warning,
-/// so it can run in a package's prepare script.
+/// It is safe to repeat and never pushes. If it cannot finish, for example offline or outside a repository, it only
+/// warns, so it can run in a package's prepare script.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  git ctx init\n  git ctx init --policy")]
 pub struct Args {

@@ -7,11 +7,12 @@ use crate::cli::{Cli, output};
 use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote;
 
-/// Print the manual page, or install the pages so that `git ctx --help` finds them
+/// Print the man page, or install the man pages so that `git ctx --help` works
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  git ctx man --install")]
 pub struct Args {
-    /// Write a page for each command to share/man beside the program's bin folder, or else to ~/.local/share/man
+    /// Install a man page for each command in share/man next to the program's bin directory, or else in
+    /// ~/.local/share/man
     #[arg(long)]
     install: bool,
 }
@@ -21,25 +22,25 @@ pub fn run(args: &Args) -> Result<()> {
         let mut page = Vec::new();
         clap_mangen::Man::new(Cli::command())
             .render(&mut page)
-            .or_fail(|| "cannot make the page".to_owned())?;
+            .or_fail(|| "cannot generate the man page".to_owned())?;
         return output::print(&String::from_utf8_lossy(&page));
     }
-    let mut failure = Error::failure("there is no folder for manual pages that can be written");
+    let mut failure = Error::failure("found no writable directory for man pages");
     for folder in folders() {
         match fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder)) {
             Ok(()) => {
                 return output::print(&format!(
-                    "Installed the pages in {}.\n",
+                    "Installed the man pages in {}.\n",
                     quote::code(&folder.display().to_string())
                 ));
             }
             Err(cause) => failure = failure.because(format!("{}: {cause}", folder.display())),
         }
     }
-    Err(failure.hint("write `git ctx man` to git-ctx.1 in a man1 folder of your MANPATH"))
+    Err(failure.hint("write `git ctx man` to git-ctx.1 in a man1 directory of your MANPATH"))
 }
 
-/// `man` looks beside each folder of `PATH`.
+/// `man` searches next to each directory of `PATH`.
 fn folders() -> impl Iterator<Item = PathBuf> {
     let program = std::env::current_exe().ok();
     let prefix = program

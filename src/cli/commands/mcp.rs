@@ -15,39 +15,39 @@ use crate::mcp::http::Exposure;
 use crate::mcp::{self, Project, Server, Toolset};
 use crate::message::error::Result;
 
-/// Serve agents over MCP, or set one up
+/// Run the MCP server, or add it to an agent client
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Serve the read-only tools on stdin and stdout or over HTTP, pinned to today's commits
+    /// Serve the read-only tools over stdio or HTTP, pinned to the commits that are current at startup
     #[command(
         after_help = "Examples:\n  git ctx mcp serve --follow\n  git ctx -C mirror.git mcp serve --follow --http 8377"
     )]
     Serve {
-        /// See HEAD, uncommitted files and the knowledge ref anew in each call
+        /// Do not pin: read the current HEAD, uncommitted files and knowledge ref on each call
         #[arg(long)]
         follow: bool,
-        /// Which tools: all, or six core ones that answer in Markdown
+        /// Which tools to offer: all of them, or six core tools that return Markdown
         #[arg(long, value_name = "SET", default_value = "all", value_parser = one_of(Toolset::VARIANTS, Toolset::name))]
         tools: Toolset,
-        /// List the tools as code.context and so on
+        /// Use dots in tool names, such as code.context instead of code_context
         #[arg(long)]
         dotted_names: bool,
         #[command(flatten)]
         http: HttpArgs,
     },
-    /// Add only the server, with all tools, to a client's settings for this project
+    /// Add the MCP server, with all tools and no agent hooks, to an agent client's settings for this project
     #[command(after_help = "Example:\n  git ctx mcp install claude --follow --skill")]
     Install {
-        /// The agent's program
+        /// The agent client to set up
         #[arg(value_parser = client_parser())]
         client: &'static Client,
-        /// Start it with --follow, which suits an agent that edits
+        /// Start the server with --follow, so that it sees the agent's edits
         #[arg(long)]
         follow: bool,
-        /// Print what would be added, and write nothing
+        /// Print what would be added, without writing anything
         #[arg(long)]
         print: bool,
-        /// Also add a skill that tells the agent how to ask, and how to record findings
+        /// Also add a skill that teaches the agent how to query the code and record claims
         #[arg(long)]
         skill: bool,
     },
@@ -55,16 +55,16 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct HttpArgs {
-    /// Serve over HTTP, at a port of loopback or at HOST:PORT; beyond loopback it needs CTX_SERVICE_TOKEN
+    /// Serve over HTTP on a loopback port, or on HOST:PORT. Any address other than loopback needs CTX_SERVICE_TOKEN
     #[arg(long = "http", value_name = "ADDR")]
     address: Option<String>,
-    /// Also answer to this name, as a proxy passes it on; may be repeated
+    /// Also accept requests with this Host header, such as the name of a proxy; may be repeated
     #[arg(long, value_name = "HOST", requires = "address")]
     allow_host: Vec<String>,
-    /// Accept requests that carry this Origin; may be repeated
+    /// Accept requests with this Origin header; may be repeated
     #[arg(long, value_name = "ORIGIN", requires = "address")]
     allow_origin: Vec<String>,
-    /// Give up on a request after so many seconds
+    /// Time limit for each request, in seconds
     #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "address", value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
 }

@@ -1,5 +1,5 @@
-//! The commands. Most are a request of [`crate::api`] as it is, whose comments are the help. One that reads a file,
-//! asks a question or has an exit code of its own has a file here.
+//! Defines the commands and dispatches them. Most use a request type of [`crate::api`] directly, whose doc comments are
+//! the help. A command that reads a file, prompts the user or sets its own exit code has a file here.
 
 mod agent;
 mod check;
@@ -87,13 +87,13 @@ pub enum Command {
     Man(man::Args),
 }
 
-/// Find files
+/// Search for files
 #[derive(clap::Subcommand)]
 pub enum Files {
     Search(api::files::Search),
 }
 
-/// Find symbols, or show one
+/// Search for symbols, or show one symbol
 #[derive(clap::Subcommand)]
 pub enum Symbols {
     Search(api::symbols::Search),

@@ -9,7 +9,7 @@ use crate::git::path;
 use crate::message::error::Result;
 use crate::render;
 
-/// Write and read pages, whose sections cite code
+/// Write and read pages: Markdown documents whose sections cite code
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Store a Markdown file as a page
@@ -17,7 +17,7 @@ pub enum Command {
     Put {
         #[command(flatten)]
         target: Target,
-        /// The text; - is stdin
+        /// The Markdown file to store (- for stdin)
         file: PathBuf,
     },
     /// Edit a page in git's editor

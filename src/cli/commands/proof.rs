@@ -5,13 +5,13 @@ use crate::cli::input::{input_name, read_text};
 use crate::cli::session::Session;
 use crate::message::error::Result;
 
-/// Record test results and coverage in this clone, for packets to cite
+/// Record test results and coverage in this clone, for `context` to include
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Record a report for the tree of HEAD, or of --at
+    /// Record a test or coverage report for the code at HEAD, or at --at
     #[command(after_help = "Example:\n  pytest --junitxml=report.xml && git ctx proof add report.xml")]
     Add {
-        /// JUnit XML or LCOV, or - for stdin
+        /// A JUnit XML or LCOV file (- for stdin)
         file: PathBuf,
     },
     List(proof::List),

@@ -8,10 +8,10 @@ use crate::cli::session::{Format, Session};
 use crate::message::error::Result;
 use crate::render;
 
-/// Step through what is violated, in doubt or waits for approval, or decide on some
+/// Review claims and pages that are doubtful or need approval
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, after_help = "Example:\n  git ctx review --base main")]
-#[command(mut_arg("reviewer", |arg| arg.help("Who decides; with it, answers are read from stdin even if that is no terminal")))]
+#[command(mut_arg("reviewer", |arg| arg.help("The person who makes the decisions. With this flag, the review is interactive even if stdin is not a terminal")))]
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
@@ -25,21 +25,21 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Vouch for claims, which lets those of tier 4 reach agents
+    /// Approve claims, so that agents get those that need approval
     #[command(after_help = "Example:\n  git ctx review approve 3f9a 77c0 -m \"Checked against the ledger\"")]
     Approve(Decide),
-    /// Say that claims are wrong, which withholds them
+    /// Reject claims as wrong, which withholds them from agents
     #[command(after_help = "Example:\n  git ctx review reject 3f9a -m \"The limit is five\"")]
     Reject(Decide),
-    /// Put off a decision, and withdraw any approval
+    /// Postpone the decision on claims, and cancel any earlier approval
     #[command(after_help = "Example:\n  git ctx review defer 3f9a -m \"Waits for the audit\"")]
     Defer(Decide),
-    /// Add a remark that decides nothing
+    /// Comment on claims without changing their status
     #[command(after_help = "Example:\n  git ctx review comment 3f9a -m \"Also true of refunds\"")]
     Comment(Decide),
 }
 
-/// The queue, for a dialogue that goes on to write.
+/// The review queue request, with write access for the interactive review.
 struct ToDecide(Waiting);
 
 impl Request for ToDecide {

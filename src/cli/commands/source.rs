@@ -8,17 +8,17 @@ use crate::message::error::Result;
 use crate::message::quote;
 use crate::render;
 
-/// Register other repositories, so that knowledge can cite them and questions can span them
+/// Register other repositories, so that you can query and cite their code
 #[derive(clap::Subcommand)]
 pub enum Command {
     Add(Add),
     List(List),
-    /// Move a source to the commit that --at names, and list what goes stale [default: its HEAD]
+    /// Move a source to the commit given by --at (by default its HEAD), and list the knowledge that goes stale
     #[command(
         after_help = "Examples:\n  git ctx source update ledger --at v3.3\n  git ctx source update --all"
     )]
     Update(Which),
-    /// Get all of a source's files now, so that it can be read and checked offline
+    /// Fetch all of a source's files now, so that it can be read and checked offline
     #[command(after_help = "Examples:\n  git ctx source fetch ledger\n  git ctx source fetch --all")]
     Fetch(Which),
     Remove(Remove),
@@ -26,10 +26,10 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Which {
-    /// A registered source
+    /// The name of a registered source
     #[arg(required_unless_present = "all")]
     name: Option<String>,
-    /// Every source, several at a time. One that fails gives a warning, and stops no other
+    /// All registered sources, in parallel. A source that fails causes a warning and does not stop the others
     #[arg(long, conflicts_with = "name")]
     all: bool,
 }
@@ -62,7 +62,7 @@ pub fn run(session: &Session, command: Command) -> Result<()> {
     }
 }
 
-/// One line for each, which also reads well in the log of a scheduled job.
+/// Prints one line per source, which also reads well in the log of a scheduled job.
 fn report(Step { done, total, name, failure }: Step<'_>) {
     let outcome = failure.map_or("done".to_owned(), |error| error.briefly());
     output::say(&quote::lines(&format!("[{done}/{total}] {name}: {outcome}\n")));

@@ -7,18 +7,19 @@ use crate::message::error::{Error, Result};
 use crate::render;
 use crate::web::{self, Commits, Settings};
 
-/// Open a page on which to read and review what agents are told, or write it as a static site
+/// Browse and review the knowledge base in a web UI, or export it as a static site
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  git ctx web\n  git ctx web --export ../site")]
-#[command(mut_arg("reviewer", |arg| arg.help("Who decides [default: git's user]")))]
+#[command(mut_arg("reviewer", |arg| arg.help("The person who makes the decisions [default: git's user]")))]
 pub struct Args {
-    /// Listen on this port of 127.0.0.1, or on any free one for 0 [default: 8378, or any if that is taken]
+    /// Listen on this port of 127.0.0.1; 0 picks a free port [default: 8378, or a free port if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// Only print the address, and open no browser
+    /// Print the URL without opening a browser
     #[arg(long)]
     no_open: bool,
-    /// Write the usable knowledge and its cited code to this new or empty folder, and serve nothing
+    /// Instead of serving, write the usable knowledge and its cited code as a static site to this new or empty
+    /// directory
     #[arg(long, value_name = "DIR", conflicts_with_all = ["port", "reviewer", "sign"])]
     export: Option<PathBuf>,
     #[command(flatten)]
@@ -38,13 +39,13 @@ pub fn run(session: &Session, args: Args) -> Result<()> {
     let sources = session.sources();
     let revision = session.revision()?.of(&sources);
     if revision.worktree || revision.several.is_some() {
-        return Err(Error::usage("the page shows one commit of one source at a time")
+        return Err(Error::usage("the web UI shows one commit of one source at a time")
             .hint("leave out --worktree and --all-sources, and give --source at most once"));
     }
     if let Some(folder) = &args.export {
         return export(session, folder);
     }
-    // What is wrong with the repository or the flags is said here, and not on a page.
+    // Report problems with the repository or the flags in the terminal, before the web UI starts.
     Reading::open(&session.repository()?, &revision, Indexing::QUIET)?.refuse_lack()?;
     let named = |name: Option<&str>| name.unwrap_or_default().to_owned();
     let (is_json, opens) = (session.format == Format::Json, !args.no_open);
@@ -59,7 +60,7 @@ pub fn run(session: &Session, args: Args) -> Result<()> {
         reviewer: args.reviewer,
         announce: Box::new(move |address, is_first| match is_first {
             true => announce(address, is_json, opens),
-            false => output::say(&format!("That address is used. For another browser: {address}\n")),
+            false => output::say(&format!("That URL has been used. To review in another browser, open: {address}\n")),
         }),
     })
 }
@@ -74,8 +75,8 @@ fn announce(address: &str, is_json: bool, opens: bool) {
         "{}\n",
         if is_json { serde_json::json!({ "url": address }).to_string() } else { address.to_owned() }
     ));
-    output::say("This address lets one browser review. Ctrl-C stops the server.\n");
+    output::say("This URL signs in one browser for reviewing. Ctrl-C stops the server.\n");
     if opens && let Err(cause) = open::that_detached(address) {
-        output::warn("open the address yourself", &Error::failure("no browser starts").cause(&cause));
+        output::warn("open the URL yourself", &Error::failure("cannot start a browser").cause(&cause));
     }
 }
