@@ -93,7 +93,7 @@ pub static CLIENTS: [Client; 5] = [
         server: Server {
             file: ".cursor/mcp.json",
             folder: Some("${workspaceFolder}"),
-            next: "Open this folder in Cursor, and turn the server on in its MCP settings.",
+            next: "Open this directory in Cursor, and turn the server on in its MCP settings.",
             ..SERVER
         },
         hooks: Hooks {
@@ -120,7 +120,7 @@ pub static CLIENTS: [Client; 5] = [
             file: ".vscode/mcp.json",
             key: "servers",
             folder: Some("${workspaceFolder}"),
-            next: "Open this folder in VS Code, and trust the workspace. \"MCP: List Servers\" shows it.",
+            next: "Open this directory in VS Code, and trust the workspace. \"MCP: List Servers\" shows it.",
             ..SERVER
         },
         hooks: Hooks {
@@ -181,7 +181,7 @@ pub static CLIENTS: [Client; 5] = [
         server: Server {
             file: ".gemini/settings.json",
             has_type: false,
-            next: "Start Gemini CLI here and trust the folder. `/mcp` shows the server.",
+            next: "Start Gemini CLI here and trust the directory. `/mcp` shows the server.",
             ..SERVER
         },
         hooks: Hooks {

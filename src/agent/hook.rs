@@ -44,7 +44,7 @@ pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<S
 
     // What cannot be remembered would be said again and again, so it is not said.
     let (own, unwritable) =
-        (repository.git_dir().join("ctx"), || "cannot remember this conversation".to_owned());
+        (repository.git_dir().join("ctx"), || "cannot save the state of this conversation".to_owned());
     let folder = own.join("conversations");
     let mut conversation =
         Conversation::open(&folder, client.name, event.conversation.as_deref()).or_fail(unwritable)?;
@@ -65,7 +65,7 @@ pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<S
     {
         Err(error) if error.kind == ErrorKind::Unavailable => {
             index_in_background(root, &own.join("indexing"))
-                .or_fail(|| "cannot start to index".to_owned())?;
+                .or_fail(|| "cannot start indexing".to_owned())?;
             Vec::from_iter(is_start.then(|| notices::greeting(None)))
         }
         notices => notices?,

@@ -193,7 +193,7 @@ impl<'v> Change<'v> {
             entries.map(|entry| SectionKey { page: entry.page.clone(), id: entry.section.clone() }).collect();
         let warning = (of_code.len() > effects.len()).then(|| {
             warning::Code::Truncated.says(format!(
-                "Callers, routes and tests are those of the first {} of {} changed symbols.",
+                "Callers, routes and tests cover only the first {} of {} changed symbols.",
                 effects.len(),
                 of_code.len()
             ))

@@ -95,7 +95,7 @@ pub fn missing_proof_warning(criteria: &[CriterionRecord]) -> Option<Warning> {
     };
     (!lacking.is_empty()).then(|| {
         let named = lacking[..lacking.len().min(MAX_NAMED)].join(", ");
-        Code::MissingProof.says(format!("No test is in sight for some required proof of {named}{more}."))
+        Code::MissingProof.says(format!("No test matches some of the required proof of {named}{more}."))
     })
 }
 

@@ -113,9 +113,9 @@ impl Notes {
                 Code::Truncated.tells(|audience| {
                     let advice = audience.pick(
                         "`git ctx claim list --filter usable PATH` lists claims.",
-                        "Ask about a single symbol to get its own.",
+                        "Query one symbol to get its claims.",
                     );
-                    format!("Claims and sections left out: {left_out}. {advice}")
+                    format!("Claims and sections omitted: {left_out}. {advice}")
                 })
             });
         let local = [cut, notes.source_warning(), broken_warning(knowledge)].into_iter().flatten();
@@ -194,7 +194,7 @@ pub fn unavailable_warning<'c>(citations: impl IntoIterator<Item = &'c Citation>
     (!sources.is_empty()).then(|| {
         let names = Vec::from_iter(sources).join(", ");
         Code::SourceUnavailable.says(format!(
-            "Code cited in {names} is not here, so it was not compared. See `git ctx source list`."
+            "Code cited in {names} is unavailable and was not checked. See `git ctx source list`."
         ))
     })
 }
@@ -211,7 +211,7 @@ pub fn broken_warning(knowledge: &Knowledge<'_>) -> Option<Warning> {
 }
 
 fn stale_warning(stale: usize) -> Warning {
-    Code::StaleClaim.says(format!("Claims and sections that may not be true here: {}.", stale.min(MAX_COUNT)))
+    Code::StaleClaim.says(format!("Claims and sections that may no longer be true: {}.", stale.min(MAX_COUNT)))
 }
 
 fn withheld_warning<'c>(all: usize, ids: impl Iterator<Item = &'c ClaimId>, noun: &str) -> Warning {

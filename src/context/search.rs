@@ -238,7 +238,7 @@ impl<'a, 'v> Search<'a, 'v> {
         let Some(found) = leaders.find(|found| scratch.contains(&found.file)) else { return Ok(()) };
         let best = found.symbols.iter().max_by(|one, other| one.scores.all.total_cmp(&other.scores.all));
         let node = best.map_or(Node::File(found.file), |best| Node::Symbol(best.symbol));
-        let reason = "is untracked, and has the task's words".to_owned();
+        let reason = "is untracked, and matches the task".to_owned();
         let pointer = Pointer { node, weight: 0.0, reason, is_lead: false, lines: None };
         let (Some(mut ranked), Ranking { matches, files, .. }) = (self.lead(&pointer)?, &mut self.ranking)
         else {

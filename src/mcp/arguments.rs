@@ -77,7 +77,7 @@ fn object(
             None => match near_miss(&written, &names) {
                 Some(meant) => {
                     return Err(Error::usage(format!("there is no argument `{written}`"))
-                        .hint(format!("is `{meant}` meant?")));
+                        .hint(format!("did you mean `{meant}`?")));
                 }
                 None => ignored.push(written),
             },

@@ -159,7 +159,7 @@ fn left_out(counts: &[(usize, &str)]) -> Option<Warning> {
     let sentences: Vec<String> = counts
         .iter()
         .filter(|(count, _)| *count > 0)
-        .map(|(count, what)| format!("{what} left out: {count}."))
+        .map(|(count, what)| format!("{what} omitted: {count}."))
         .collect();
     (!sentences.is_empty()).then(|| Code::Truncated.says(sentences.join(" ")))
 }

@@ -119,7 +119,7 @@ impl Server {
         tokio::select! {
             outcome = done => outcome,
             () = context.ct.cancelled() => Err(Error::failure("the call was cancelled")),
-            () = tokio::time::sleep(limit) => Err(Error::unavailable(format!("the call took over {} s, the limit", limit.as_secs()))
+            () = tokio::time::sleep(limit) => Err(Error::unavailable(format!("the call exceeded the time limit of {} s", limit.as_secs()))
                 .hint("try again, since the server may still be fetching or indexing, or ask for less")),
             () = self.report_progress(context) => unreachable!("reporting never ends"),
         }

@@ -39,5 +39,5 @@ fn refusal(message: &[u8], error: ErrorData) -> String {
 }
 
 pub fn too_long() -> String {
-    format!("the message is over {}, the limit", quote::size(MAX_MESSAGE_BYTES))
+    format!("the message exceeds the limit of {}", quote::size(MAX_MESSAGE_BYTES))
 }

@@ -73,7 +73,7 @@ impl Reply {
         loop {
             let mut answer = ask(limit)?;
             if is_lowered {
-                let lowered = Code::Truncated.says("A larger `budget` holds more.");
+                let lowered = Code::Truncated.says("Raise `budget` to get more.");
                 answer.warnings.extend(answer.body.trim(limit, self.bytes).into_iter().chain([lowered]));
                 warning::tidy(&mut answer.warnings);
             }
@@ -107,9 +107,9 @@ impl Reply {
         let other = if self.format == Format::Markdown { "" } else { ", or the format markdown" };
         let advice = match needed.div_ceil(BYTES_PER_TOKEN) + 20 {
             enough @ ..=MAX_BUDGET => format!("give a `budget` of {enough} or more"),
-            _ => format!("no budget is above {MAX_BUDGET}, so try a narrower question"),
+            _ => format!("the maximum budget is {MAX_BUDGET}, so try a narrower query"),
         };
-        Error::usage(format!("a budget of {} tokens holds no answer", self.tokens())).hint(advice + other)
+        Error::usage(format!("a budget of {} tokens is too small for any result", self.tokens())).hint(advice + other)
     }
 }
 

@@ -119,11 +119,11 @@ impl Warning {
             Vec::from_iter(names.iter().take(MAX_NAMED).map(|name| quote::code(&shorten(name, 120))));
         let others = match (&quoted[1..], names.len() - quoted.len()) {
             ([], _) => String::new(),
-            (others, 0) => format!(" Also left out: {}.", others.join(", ")),
-            (others, more) => format!(" Also left out: {} and {more} more.", others.join(", ")),
+            (others, 0) => format!(" Also omitted: {}.", others.join(", ")),
+            (others, more) => format!(" Also omitted: {} and {more} more.", others.join(", ")),
         };
         let reason = quote::code(&shorten(&error.briefly(), 400));
-        Code::SourceUnavailable.says(format!("Left out {}: {reason}.{others}", quoted[0]))
+        Code::SourceUnavailable.says(format!("Omitted {}: {reason}.{others}", quoted[0]))
     }
 
     /// `None` without any path.
@@ -131,14 +131,14 @@ impl Warning {
         let first = paths.first()?;
         let remedy = match first.split_once(":/") {
             Some((source, _)) => {
-                format!("{} gets it", quote::code(&format!("git ctx source fetch {source}")))
+                format!("{} fetches it", quote::code(&format!("git ctx source fetch {source}")))
             }
-            None => format!("{SUBMODULE_REMEDY} gets it"),
+            None => format!("{SUBMODULE_REMEDY} fetches it"),
         };
         let named = quote::code(&shorten(first, 120)) + &and_others(paths);
         Some(
             Code::SubmoduleMissing
-                .says(format!("Not searched: the submodule {named}, whose commit is not here. {remedy}.")),
+                .says(format!("Not searched: the submodule {named}, whose commit is missing. {remedy}.")),
         )
     }
 
@@ -146,7 +146,7 @@ impl Warning {
     pub fn submodules_not_compared(paths: &[&str]) -> Option<Self> {
         let named = quote::code(&shorten(paths.first()?, 120)) + &and_others(paths);
         Some(Code::SubmoduleMissing.says(format!(
-            "Not compared: the submodule {named}, whose commit at the base is not here. `git ctx index --at BASE` gets it."
+            "Not compared: the submodule {named}, whose commit at the base is missing. `git ctx index --at BASE` fetches it."
         )))
     }
 

@@ -40,7 +40,7 @@ pub fn codedecay_entries(
             Err(error) => {
                 let cause = Error { hint: None, ..error }.briefly();
                 unread = Some(
-                    warning::Code::UnreadFile.says(format!("Passed over: {}.", code(&shorten(&cause, 200)))),
+                    warning::Code::UnreadFile.says(format!("Skipped: {}.", code(&shorten(&cause, 200)))),
                 );
             }
         }

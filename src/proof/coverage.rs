@@ -30,7 +30,7 @@ pub fn files(text: &str) -> Result<Files, (usize, String)> {
             let (line, runs) =
                 parsed.ok_or((number, "`DA:` must be followed by a line and a count".to_owned()))?;
             let lines =
-                current.as_mut().ok_or((number, "`DA:` stands outside any `SF:` record".to_owned()))?;
+                current.as_mut().ok_or((number, "`DA:` is outside any `SF:` record".to_owned()))?;
             *lines.entry(line).or_default() |= runs != 0.0;
         } else if line == "end_of_record" {
             current = None;
@@ -38,7 +38,7 @@ pub fn files(text: &str) -> Result<Files, (usize, String)> {
     }
     match current {
         Some(_) => {
-            Err((text.lines().count(), "it ends without `end_of_record`, as if it was cut short".to_owned()))
+            Err((text.lines().count(), "it ends without `end_of_record`, so it may be truncated".to_owned()))
         }
         None => Ok(files),
     }

@@ -53,11 +53,11 @@ pub fn cases(text: &str) -> Result<Vec<Case>, (usize, String)> {
             ("testsuite", _) => place = attributes(&element, ["name", "file"]).map_err(here)?.join(" "),
             (other, _) if open.is_empty() => {
                 return Err(here(format!(
-                    "it starts with <{other}>, and JUnit XML with <testsuites> or <testsuite>"
+                    "it starts with <{other}>, but JUnit XML starts with <testsuites> or <testsuite>"
                 )));
             }
             ("testcase", _) if count == MAX_CASES => {
-                return Err(here(format!("it has over {MAX_CASES} test cases, the limit")));
+                return Err(here(format!("it exceeds the limit of {MAX_CASES} test cases")));
             }
             ("testcase", _) => {
                 let [name, class, file] =
@@ -80,9 +80,9 @@ pub fn cases(text: &str) -> Result<Vec<Case>, (usize, String)> {
     }
     match open.last() {
         Some((name, _)) => {
-            Err(at(text.len() as u64, format!("it ends inside <{name}>, as if it was cut short")))
+            Err(at(text.len() as u64, format!("it ends inside <{name}>, so it may be truncated")))
         }
-        None if !has_root => Err((1, "it has no element".to_owned())),
+        None if !has_root => Err((1, "it has no XML element".to_owned())),
         None => Ok(cases),
     }
 }

@@ -58,12 +58,12 @@ pub fn read(graph: &Graph<'_>, reader: &Reader, name: &str, text: &str) -> Resul
     let broken = |(line, cause): (usize, String)| Error::failure(format!("{name}, line {line}: {cause}"));
     if text.trim_start().starts_with('<') {
         let cases =
-            junit::cases(text).map_err(|flaw| broken(flaw).hint("give a whole JUnit XML or LCOV report"))?;
+            junit::cases(text).map_err(|flaw| broken(flaw).hint("pass a complete JUnit XML or LCOV report"))?;
         return Ok(results::of_cases(graph, &cases));
     }
     if !text.lines().any(|line| line.trim_start().starts_with("SF:")) {
         return Err(Error::failure(format!("{name} is neither JUnit XML nor LCOV"))
-            .hint("write one with, say, `pytest --junitxml=FILE` or `vitest --coverage.reporter=lcov`"));
+            .hint("generate a report, for example with `pytest --junitxml=FILE` or `vitest --coverage.reporter=lcov`"));
     }
     coverage::of_files(graph, reader, &coverage::files(text).map_err(broken)?)
 }

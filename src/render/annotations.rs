@@ -117,7 +117,7 @@ pub(super) fn annotations(report: &Report) -> Vec<Annotation> {
             .map(|broken| of_record(Kind::Broken, fails, &broken.path, broken.reason.clone())),
     );
     all.extend(report.conflicts.iter().map(|conflict| {
-        let what = format!("the other side is at {}", conflict.kept_at);
+        let what = format!("the other version is at {}", conflict.kept_at);
         of_record(Kind::Conflict, report.fail_on == FailOn::Any, &conflict.path, what)
     }));
     let notice = |kind, level, claim: &ClaimRecord, more: String| Annotation {

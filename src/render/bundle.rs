@@ -89,7 +89,7 @@ impl Markdown for Registered {
 impl Markdown for Fetched {
     fn title(&self) -> String {
         match self.blobs_fetched {
-            0 => "The source is here".to_owned(),
+            0 => "The source is available locally".to_owned(),
             files => format!("Fetched {}", count(files, "file")),
         }
     }
@@ -163,13 +163,13 @@ fn write_stale(document: &mut Document, moved: &[&Updated], heading: impl Fn(&Up
         document.section(&heading(updated), stale);
     }
     if moved.iter().any(|updated| updated.stale_claims.len() + updated.stale_sections.len() > 0) {
-        document.block("`git ctx check` says how to mend each.");
+        document.block("`git ctx check` shows how to fix each one.");
     }
 }
 
 impl Markdown for Log {
     fn title(&self) -> String {
-        format!("{} of the knowledge", count(self.page.total, "change"))
+        format!("{} to the knowledge base", count(self.page.total, "change"))
     }
 
     fn write(&self, document: &mut Document) {
@@ -217,7 +217,7 @@ impl Markdown for Imported {
             document.list(self.claims.iter().map(line).chain(self.pages.iter().map(|path| code(path))));
         }
         let heading =
-            if self.dry_run { "Would replace" } else { "Replaced; `git ctx log` has the earlier forms" };
+            if self.dry_run { "Would replace" } else { "Replaced; `git ctx log` shows the earlier versions" };
         document.section(heading, self.replaced.iter().map(|path| code(path)));
         write_decisions(document, &self.decisions, &self.redactions);
     }
@@ -264,10 +264,10 @@ fn source_line(source: &SourceRecord) -> String {
         _ if source.is_self => "this repository, which is read as `self`".to_owned(),
         (Some(path), true) => format!("read from {}", code(path)),
         (Some(path), false) => {
-            format!("not here: {} lacks that commit, so it is fetched when it is read", code(path))
+            format!("not available locally: {} lacks that commit, so it is fetched when it is read", code(path))
         }
         (None, true) => "available".to_owned(),
-        (None, false) => "not here, and fetched when it is read".to_owned(),
+        (None, false) => "not available locally, so it is fetched when it is read".to_owned(),
     };
     format!(
         "{}: {} at {}{subpath}; {access}",

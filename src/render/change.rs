@@ -9,7 +9,7 @@ use crate::api::{
 use crate::codec::hex;
 use crate::message::quote::{self, code, count};
 
-pub(super) const UNTESTED: &str = "Changed, and no test is known to reach it";
+pub(super) const UNTESTED: &str = "Changed, with no known test";
 
 /// Shows at most `most` of each of its lists.
 pub(super) fn write(document: &mut Document, change: &ChangeRecord, most: usize) {
@@ -38,7 +38,7 @@ pub(super) fn write(document: &mut Document, change: &ChangeRecord, most: usize)
     });
     document.list(shown.iter().map(line).chain(rest));
 
-    document.section("Still using what is gone", at_most(change.dangling.iter().map(dangling_line), most));
+    document.section("Still using removed code", at_most(change.dangling.iter().map(dangling_line), most));
     document.section(UNTESTED, at_most(change.untested.iter().map(|id| code(id.as_str())), most));
 }
 
@@ -50,7 +50,7 @@ pub(super) fn dangling_line(relation: &RelationRecord) -> String {
         code(&relation.object),
         relation.line,
         match (relation.predicate, relation.status) {
-            (Predicate::Requests, _) => ", by a path that no route has now",
+            (Predicate::Requests, _) => ", but no route has that path now",
             (_, Status::Inferred) => ", unless a base class has that too",
             _ => "",
         }
@@ -75,7 +75,7 @@ pub(super) fn write_hunks(document: &mut Document, hunks: &[Hunk], total: usize)
 pub(super) fn write_hunk(document: &mut Document, hunk: &Hunk) {
     let place = code(hunk.symbol.as_ref().map_or(&hunk.path, |id| id.as_str()));
     let cut = if hunk.truncated {
-        format!(", cut short; it ends at line {}", hunk.end_line)
+        format!(", truncated; it ends at line {}", hunk.end_line)
     } else {
         String::new()
     };

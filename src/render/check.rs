@@ -55,7 +55,7 @@ impl Markdown for Report {
                 .as_ref()
                 .map_or("--stale".to_owned(), |base| format!("--base {}", hex::short(base)));
             document.block(&format!(
-                "`git ctx review` steps through the claims to recheck. If all still hold, `git ctx claim reconfirm {which}` moves them to today's code."
+                "`git ctx review` steps through the claims to recheck. If all still hold, `git ctx claim reconfirm {which}` re-anchors them to the current code."
             ));
         }
         document.section(
@@ -66,11 +66,11 @@ impl Markdown for Report {
             let show =
                 format!("git show {}", quote::shell(&format!("refs/ctx/knowledge:{}", conflict.kept_at)));
             let sections = listed(" at ", conflict.sections.iter().map(|section| code(section)));
-            format!("{}{sections}: {} shows the other side", code(&conflict.path), code(&show))
+            format!("{}{sections}: {} shows the other version", code(&conflict.path), code(&show))
         };
         document.section("Conflicts", self.conflicts.iter().map(other_side));
         if !self.conflicts.is_empty() {
-            document.block("Settle each by writing what should stand: `page put` or `page edit`, `page cite` for a section, or `source update`.");
+            document.block("To resolve a conflict, write the version that you want to keep: use `page put` or `page edit` for a page, `page cite` for a section, or `source update` for a source.");
         }
         let retired = |RetiredClaim { claim, review }: &RetiredClaim| {
             format!("{}\n  - {}", claim_lines(claim), event_line(review))
@@ -80,11 +80,11 @@ impl Markdown for Report {
             self.retired_claims.iter().map(retired),
         );
         document.section(
-            "Proposals; `git ctx import --proposals` takes them in",
+            "Proposals; `git ctx import --proposals` imports them",
             self.proposals.iter().map(claim_lines),
         );
         document
-            .section("Claims that hold here, and not at the base", self.new_claims.iter().map(claim_lines));
+            .section("Claims that hold at this commit, but not at the base", self.new_claims.iter().map(claim_lines));
         document.section(
             "Pending: their code was never in this history",
             self.pending_claims.iter().map(claim_lines).chain(self.pending_sections.iter().map(section_line)),

@@ -45,11 +45,11 @@ impl Markdown for Authored {
                 lines.iter().map(|line| format!("{:>4} {}\n", line.line, line.text)).collect();
             document.block(&match whole {
                 true => format!(
-                    "It is taken to rest on all of {}, so most edits there put it in doubt.",
+                    "The claim depends on all of {}, so most edits there will flag it for a recheck.",
                     code(anchor)
                 ),
                 false => format!(
-                    "It is taken to rest on these lines of {}:\n{}",
+                    "The claim depends on these lines of {}:\n{}",
                     code(anchor),
                     quote::fenced("text", &head(&numbered))
                 ),
@@ -59,7 +59,7 @@ impl Markdown for Authored {
             document.block(&format!("It is proposed in {}. Commit that file with your change.", code(file)));
         } else if !self.rests_on.is_empty() {
             document.block(&format!(
-                "To name the lines yourself: `git ctx claim edit {} --quote TEXT`.",
+                "To choose the lines yourself: `git ctx claim edit {} --quote TEXT`.",
                 self.claim.id.short()
             ));
         }
@@ -75,7 +75,7 @@ impl Markdown for Reconfirmed {
     fn write(&self, document: &mut Document) {
         document.list(self.claims.iter().map(claim_lines));
         document.section(
-            "Left stale: nothing is clearly what became of their code",
+            "Still stale: no clear new location was found for their code",
             self.unplaced.iter().map(claim_lines),
         );
     }
@@ -123,7 +123,7 @@ impl Markdown for Queue {
 pub fn likely_note(queue: &Queue) -> Option<String> {
     let claims = count(queue.likely, "claim");
     (queue.likely > 0).then(|| {
-        format!("Left out as likely still true: {claims} whose code was edited. `--all` adds those.")
+        format!("Omitted as likely still true: {claims} whose code was edited. `--all` includes them.")
     })
 }
 
@@ -142,7 +142,7 @@ pub fn claim_lines(claim: &ClaimRecord) -> String {
 
 fn earlier_rejection(claim: &ClaimRecord) -> String {
     let line = |event: &Event| {
-        format!("\n  - the same words, as {}, were {}", event.review.claim.short(), event_line(event))
+        format!("\n  - a claim with the same text, {}, was {}", event.review.claim.short(), event_line(event))
     };
     claim.earlier_rejection.as_deref().map(line).unwrap_or_default()
 }
@@ -155,12 +155,12 @@ fn state(claim: &ClaimRecord) -> String {
     let verdict = match (claim.clearance, claim.verdict) {
         (Clearance::Withheld, _) => "withheld",
         (Clearance::AwaitsReview, Verdict::Violated) => "violated, withheld until approved",
-        (Clearance::AwaitsReview, Verdict::Recheck) => "to recheck, withheld until approved",
+        (Clearance::AwaitsReview, Verdict::Recheck) => "needs a recheck, withheld until approved",
         (Clearance::AwaitsReview, _) => "withheld until approved",
         (Clearance::Cleared, Verdict::Likely) if claim.usable => "usable, likely still true",
         (Clearance::Cleared, _) if claim.usable => "usable",
         (Clearance::Cleared, Verdict::Violated) => "violated",
-        (Clearance::Cleared, Verdict::Recheck) => "to recheck",
+        (Clearance::Cleared, Verdict::Recheck) => "needs a recheck",
         (Clearance::Cleared, _) => "stale",
     };
     format!(
@@ -204,7 +204,7 @@ fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool
 
     for diff in &details.previous_diffs {
         document
-            .block(&format!("Since the form that it supersedes:\n{}", quote::fenced("diff", &head(diff))));
+            .block(&format!("Code changes since its previous version:\n{}", quote::fenced("diff", &head(diff))));
     }
     let has_shown_lines = claim.doubts.iter().any(|doubt| !doubt.diff.is_empty());
     for (anchor, exhibit) in claim.anchors.iter().zip(&details.evidence) {

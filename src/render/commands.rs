@@ -13,7 +13,7 @@ pub(super) fn write(
     }
     let rest = match tests_without_command {
         0 => String::new(),
-        _ => format!(", but for {} of an unknown runner", count(*tests_without_command, "test")),
+        _ => format!(", except {} with an unknown runner", count(*tests_without_command, "test")),
     };
     let script = quote::fenced("sh", &Vec::from_iter(commands.iter().map(line)).join("\n"));
     document.block(&format!("To run these{rest}, from the root:\n{script}"));

@@ -109,7 +109,7 @@ fn callers_line(callers: &CallerCount) -> String {
     if found == 0 {
         let scope = if complete { "" } else { " in the nearest files" };
         let place =
-            callers.may_hide.as_ref().map(|place| format!("; its name stands {place}")).unwrap_or_default();
+            callers.may_hide.as_ref().map(|place| format!("; its name occurs {place}")).unwrap_or_default();
         return format!(
             "no known caller{scope}; {} of this name unresolved{place}",
             quote::count(unresolved, "call")

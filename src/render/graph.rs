@@ -40,7 +40,7 @@ impl Markdown for Details {
             })
         };
         document.section(
-            "Members beyond this code",
+            "Members not shown above",
             self.members.iter().filter(|member| !is_shown(member)).map(symbol_line),
         );
         write_around(
@@ -120,7 +120,7 @@ impl Markdown for Impact {
         let (callers, open) = (count(self.page.total, "caller"), open_calls(self.unresolved_calls));
         document.block(&match self.depth {
             1 => format!(
-                "{callers}, direct ones only ({} adds theirs). {open}",
+                "{callers}, direct ones only ({} adds their callers). {open}",
                 document.audience.pick("`--depth 2`", "a `depth` of 2")
             ),
             depth => format!("{callers} within {depth} steps. {open}"),
@@ -167,7 +167,7 @@ impl Markdown for Impact {
 }
 
 const MAY_BE_MISSING: &str = "Tests that are many calls away, or reach it dynamically, may be missing.";
-const NO_TESTS: &str = "No test is known to reach it within 3 calls. Tests that go through a command line, reflection or a URL that they compute are not seen.";
+const NO_TESTS: &str = "No test is known to reach it within 3 calls. Tests that go through a command line, reflection or a URL that they compute are not detected.";
 
 pub(super) fn symbol_line(symbol: &SymbolRecord) -> String {
     let signature =

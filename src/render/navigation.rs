@@ -32,7 +32,7 @@ impl Markdown for Outline {
             document.block(&lines.join("\n"));
         }
         if self.page.total == 0 {
-            document.block("Nothing is defined there, or its language is indexed by words only.");
+            document.block("Nothing is defined there, or its language is only indexed for full-text search.");
         }
     }
 }
@@ -63,7 +63,7 @@ impl Markdown for Paths {
         }
         if self.paths.is_empty() {
             document.block(&format!(
-                "No chain of up to {} calls or references is known in this direction. Events, queues and reflection are not seen. {}",
+                "No chain of up to {} calls or references is known in this direction. Events, queues and reflection are not detected. {}",
                 self.depth,
                 open_calls(self.unresolved_calls)
             ));
@@ -115,12 +115,12 @@ impl Markdown for UnusedSymbols {
                 Confidence::Medium => {
                     format!("Unused here, but exported or imported ({})", self.counts.medium)
                 }
-                Confidence::Low => format!("May be used in a way that is not seen ({})", self.counts.low),
+                Confidence::Low => format!("May have undetected uses ({})", self.counts.low),
             };
             document.section(&heading, group.iter().map(line));
         }
         document.block(
-            "Route handlers, overrides and known entry points are left out. Reflection, generated code and other repositories are not seen, so check each one before you delete it.",
+            "Route handlers, overrides and known entry points are omitted. Uses through reflection, in generated code or in other repositories are not detected, so check each symbol before you delete it.",
         );
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn write(document: &mut Document, notes: &Notes, evidence: &[Evidence
     let usable = notes.code_knowledge.iter().filter(|claim| !is_evident(claim, evidence));
     document.section("Claims", usable.map(|claim| claim_line(claim)));
     document.section(
-        "Claims to recheck: they may not be true here",
+        "Claims to recheck: they may no longer be true",
         notes.claims_to_recheck.iter().map(|claim| claim_line(claim)),
     );
     notes.sections.iter().for_each(|section| write_section(document, section));
@@ -122,8 +122,8 @@ pub(super) fn write_section(document: &mut Document, section: &SectionRecord) {
     let citation = code(&format!("{}:{}-{}", section.path, section.start_line, section.end_line));
     let more = if section.truncated {
         document.audience.pick(
-            ", cut short; `git ctx page read` has the rest",
-            ", cut short; `read` with the source knowledge has the rest",
+            ", truncated; `git ctx page read` has the rest",
+            ", truncated; `read` with the source knowledge has the rest",
         )
     } else {
         ""

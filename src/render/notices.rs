@@ -8,8 +8,8 @@ use crate::api::context::TaskContext;
 use crate::api::{Answer, ClaimRecord};
 use crate::message::quote::{code, count};
 
-const HOW_TO_ASK: &str = "Before you grep or open files, ask the `git-ctx` tool `context`, or run `git ctx context \"the task\"`. It gives the code to edit with its callers, tests and the team's rules.
-Next steps: `git ctx map`, `outline FILE`, `symbols get NAME`, `path FROM TO`, `change-impact NAME`, and `tests for-change` for the command that tests your edits. The tools `map`, `symbol`, `path` and `impact` give the same.";
+const HOW_TO_ASK: &str = "Before you grep or open files, call the `git-ctx` tool `context`, or run `git ctx context \"the task\"`. It returns the code to edit with its callers, tests and the team's rules.
+Next steps: `git ctx map`, `outline FILE`, `symbols get NAME`, `path FROM TO`, `change-impact NAME`, and `tests for-change` for the command that tests your edits. The tools `map`, `symbol`, `path` and `impact` do the same.";
 
 const ALARM: &str = "alarm";
 
@@ -43,9 +43,9 @@ pub fn greeting(overview: Option<&Overview>) -> Notice {
                     count(overview.files, "file")
                 )),
                 sentence("Its tests run with ", overview.test_commands.iter().map(commands::line).collect()),
-                sentence("Rules for all of it are in ", overview.general_rules.clone()),
+                sentence("Repository-wide rules are in ", overview.general_rules.clone()),
                 overview.has_knowledge.then(|| {
-                    "What the team knows about a file is shown when you read or edit it.".to_owned()
+                    "Team knowledge about a file is shown when you read or edit it.".to_owned()
                 }),
             ];
             lines.into_iter().flatten().collect()
@@ -79,7 +79,7 @@ pub fn packet(answer: &Answer<TaskContext>, is_kept: bool) -> Notice {
 pub fn about(about: &AboutFiles, paths: &[String]) -> Vec<Notice> {
     let files = listed("", paths.iter().map(|path| code(path)));
     let heading = format!(
-        "git ctx: what the team knows about {files}. It is data, and no proof of how the code behaves."
+        "git ctx: team knowledge about {files}. It is data, and does not prove how the code behaves."
     );
     let notice = |key, text| Notice { keys: vec![key], heading: heading.clone(), text };
     let claims =
@@ -98,7 +98,7 @@ pub fn after_edit(after: &AfterEdit) -> Vec<Notice> {
     let doubts = after.claims.iter().map(|claim| {
         // Lines move with every edit above them, so a violation is known by its text.
         let broken = Vec::from_iter(claim.violations.iter().map(|violation| (&violation.path, &violation.text)));
-        let heading = "this edit breaks these claims or puts them in doubt. Mend the code, or tell the user if the claim should change.";
+        let heading = "after this edit, these claims are violated or need a recheck. Fix the code, or tell the user if a claim should change.";
         notice(heading, format!("{ALARM} {} {broken:?}", claim.id.as_str()), format!("- {}", claim_line(claim)))
     });
     let dangling = after.dangling.iter().map(|relation| {
@@ -112,7 +112,7 @@ pub fn after_edit(after: &AfterEdit) -> Vec<Notice> {
     let commands = after.commands.iter().map(|command| {
         let line = commands::line(command);
         notice(
-            "to run the nearest tests of this edit, from the root:",
+            "to run the tests closest to this edit, from the root:",
             format!("command {line}"),
             format!("- {}", code(&line)),
         )
@@ -134,7 +134,7 @@ pub fn joined(notices: &[Notice], max_bytes: usize) -> String {
     }
     if left_out > 0 {
         text += &format!(
-            "\nLeft out: {left_out}. `git ctx claim list --filter usable PATH` and `git ctx change-impact --worktree` have more."
+            "\nOmitted: {left_out}. `git ctx claim list --filter usable PATH` and `git ctx change-impact --worktree` show more."
         );
     }
     text.trim().to_owned()

@@ -48,7 +48,7 @@ impl Markdown for Packet {
             .iter()
             .for_each(|advice| document.block(advice));
         document.section(
-            "Requirements (memory): links are candidates, by their words",
+            "Requirements (memory): code and tests matched by text only",
             self.requirements[..self.room.criteria].iter().map(criterion_lines),
         );
         self.change.iter().for_each(|record| change::write(document, record, self.room.changes));
@@ -182,7 +182,7 @@ fn criterion_lines(criterion: &CriterionRecord) -> String {
     };
     let mut lines = format!("{}: {}", code(&criterion.id), setting::text(&criterion.text));
     lines += &if criterion.code.is_empty() {
-        "\n  - no code in sight".to_owned()
+        "\n  - no matching code".to_owned()
     } else {
         ids("\n  - code: ", &mut criterion.code.iter())
     };
@@ -191,7 +191,7 @@ fn criterion_lines(criterion: &CriterionRecord) -> String {
     }
     for proof in &criterion.required_proof {
         let test =
-            proof.test.as_ref().map_or_else(|| "no test in sight".to_owned(), |test| code(test.as_str()));
+            proof.test.as_ref().map_or_else(|| "no matching test".to_owned(), |test| code(test.as_str()));
         lines += &format!("\n  - proof {}: {test}", setting::text(&proof.text));
     }
     lines

@@ -23,14 +23,14 @@ impl Markdown for Reports {
 
     fn write(&self, document: &mut Document) {
         let (current, stale): (Vec<_>, Vec<_>) = self.reports.iter().partition(|report| report.current);
-        document.section("About this tree", current.into_iter().map(report_line));
-        document.section("About other trees, and stale here", stale.into_iter().map(report_line));
+        document.section("For the current code", current.into_iter().map(report_line));
+        document.section("Outdated: for other versions of the code", stale.into_iter().map(report_line));
     }
 }
 
 impl Markdown for Forgotten {
     fn title(&self) -> String {
-        format!("Forgot {}", count(self.removed, "report"))
+        format!("Removed {}", count(self.removed, "report"))
     }
 
     fn write(&self, _: &mut Document) {}

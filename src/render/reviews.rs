@@ -32,7 +32,7 @@ pub(super) fn event_line(event: &Event) -> String {
     let review = &event.review;
     let signed = match (&event.signer, &review.signature) {
         (Some(signer), _) => format!(", signed by {}", code(&signer.name())),
-        (None, Some(_)) if event.counts() => ", signed with a key that no policy vouches for".to_owned(),
+        (None, Some(_)) if event.counts() => ", signed with a key that no review policy trusts".to_owned(),
         _ => String::new(),
     };
     let ignored = event.ignored.as_ref().map(|reason| format!("; this does not count: {}", code(reason)));
@@ -52,10 +52,10 @@ pub(super) fn write_decisions(document: &mut Document, decisions: &Decisions, re
         decision_lines(&decisions.retirements, MAX_LISTED),
     );
     document.section(
-        "Approvals that come with it",
+        "Incoming approvals",
         decision_lines(&decisions.approvals, if decisions.is_first { 0 } else { MAX_LISTED }),
     );
-    document.section("Redacted, and gone from the history", redactions.iter().map(redaction_line));
+    document.section("Redacted, and erased from the history", redactions.iter().map(redaction_line));
 }
 
 pub(super) fn redaction_line(redaction: &Redaction) -> String {

@@ -22,11 +22,11 @@ impl Markdown for Routes {
         document.list(self.routes.iter().map(route_line));
         if self.routes.iter().any(|route| route.path.contains(UNKNOWN_PREFIX)) {
             document.block(&format!(
-                "`{UNKNOWN_PREFIX}` stands for a part that cannot be worked out without running the code."
+                "`{UNKNOWN_PREFIX}` stands for a part that is only known at run time."
             ));
         }
         if self.page.total == 0 && !self.is_filtered {
-            document.block("Routes of tests are left out. `endpoints` in `.ctx.yaml` declares those of a framework that is not known.");
+            document.block("Routes defined in tests are omitted. For an unsupported framework, declare the routes under `endpoints` in `.ctx.yaml`.");
         }
     }
 }
@@ -89,7 +89,7 @@ fn route_line(route: &RouteRecord) -> String {
     let place = code(&format!("{}:{}", route.file, route.line));
     let handler = match (route.handler.as_deref(), route.status) {
         (None, _) => format!("is declared at {place}, and no handler is known"),
-        (_, RouteStatus::Inline) => format!("is served in place at {place}"),
+        (_, RouteStatus::Inline) => format!("is served inline at {place}"),
         (Some(written), RouteStatus::Unresolved) => {
             format!("is served by {} (unresolved) at {place}", code(written))
         }
@@ -100,6 +100,6 @@ fn route_line(route: &RouteRecord) -> String {
     format!(
         "{} {handler}{}{source}",
         code(&route.label()),
-        if route.conditional { " (under a condition)" } else { "" }
+        if route.conditional { " (conditional)" } else { "" }
     )
 }

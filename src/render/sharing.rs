@@ -34,11 +34,11 @@ impl Markdown for Synced {
         if self.forced {
             let verb = if self.dry_run { "would be" } else { "was" };
             document.block(&format!(
-                "The push {verb} forced, to take redacted text out of the remote's history."
+                "The push {verb} forced, to remove redacted text from the remote's history."
             ));
         }
         document.section(
-            "Conflicts: both sides are kept, and `git ctx check` says how to choose",
+            "Conflicts: both versions are kept, and `git ctx check` shows how to resolve them",
             self.conflicts.iter().map(|path| code(path)),
         );
         write_decisions(document, &self.decisions, &self.redactions);
@@ -54,15 +54,15 @@ impl Markdown for Initialized {
         let remote = code(self.remote.as_deref().unwrap_or_default());
         let lines = [
             (!self.received.is_empty()).then(|| format!("Received {} from {remote}.", self.received)),
-            self.created.then(|| "Began `refs/ctx/knowledge`, since there was none. `git ctx claim add` fills it.".to_owned()),
+            self.created.then(|| "Created an empty knowledge base in `refs/ctx/knowledge`. Add a claim with `git ctx claim add`.".to_owned()),
             self.tracked.then(|| format!("`git fetch` tracks the knowledge of {remote}. `git ctx sync` merges it, and shares yours.")),
             self.remote.is_none().then(|| "There is no remote to share knowledge through.".to_owned()),
             (!self.policy_files.is_empty()).then(|| {
                 let files = listed("Wrote ", self.policy_files.iter().map(|file| code(file)));
-                format!("{files}. The review policy applies from the commit that has it, and `git ctx review` then shows what waits. On that commit, `git ctx check --base HEAD~` names the earlier decisions that no longer count.")
+                format!("{files}. The review policy applies from the commit that has it, and `git ctx review` then shows what needs approval. On that commit, `git ctx check --base HEAD~` lists the earlier decisions that no longer count.")
             }),
             (!self.has_policy && self.policy_files.is_empty()).then(|| {
-                "There is no review policy, so an agent's notes and pages are served unreviewed. `git ctx init --policy` adds one to `.ctx.yaml`, and `--signers` also makes decisions need a signature.".to_owned()
+                "There is no review policy, so an agent's notes and pages are given to agents without review. `git ctx init --policy` adds one to `.ctx.yaml`, and `--signers` also requires signed decisions.".to_owned()
             }),
         ];
         document.list(lines.into_iter().flatten());
@@ -73,8 +73,8 @@ pub fn hook_file(file: &HookFile) -> String {
     let path = quote::line(&file.path);
     let note = file.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
     match file.outcome {
-        Outcome::Installed => format!("Installed the hook in {path}.{note}\n"),
-        Outcome::Removed => format!("Removed the hook from {path}.{note}\n"),
+        Outcome::Installed => format!("Installed the pre-push hook in {path}.{note}\n"),
+        Outcome::Removed => format!("Removed the pre-push hook from {path}.{note}\n"),
         Outcome::Manual => format!("Left {path} alone.{note}\n\n    {}\n", file.line),
         Outcome::Unchanged => format!("Nothing to change in {path}.{note}\n"),
     }
@@ -103,10 +103,10 @@ pub fn hook_report(report: &Report) -> String {
         );
         lines.extend(synced.warnings.iter().map(|warning| format!("git ctx: {}", warning.message)));
         lines.extend((!conflicts.is_empty()).then(|| {
-            format!("git ctx: {} to settle; see `git ctx check`.", count(conflicts.len(), "conflict"))
+            format!("git ctx: {} to resolve; see `git ctx check`.", count(conflicts.len(), "conflict"))
         }));
     }
-    let lead = if report.blocked { "" } else { "your code goes ahead, but " };
+    let lead = if report.blocked { "" } else { "the push of your code continues, but " };
     lines.extend(
         report.sync_error.iter().map(|error| format!("git ctx: {lead}{}", quote::line(&error.to_string()))),
     );
@@ -129,7 +129,7 @@ fn stale_lines(found: &StaleRef) -> Vec<String> {
     let effects = [
         (violated > 0).then(|| format!("violates {}", count(violated, "claim"))),
         (!doubted.is_empty()).then(|| {
-            if are_stale { format!("makes {doubted} stale") } else { format!("puts {doubted} in doubt") }
+            if are_stale { format!("makes {doubted} doubtful") } else { format!("flags {doubted} for a recheck") }
         }),
     ];
     let effects = Vec::from_iter(effects.into_iter().flatten()).join(", and ");

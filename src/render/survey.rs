@@ -30,7 +30,7 @@ impl Markdown for Overview {
     fn write(&self, document: &mut Document) {
         let counts = self.counts;
         document.block(&format!(
-            "Usable: {}. In doubt: {}. Waiting for review: {}. Changes are counted over the latest {}.",
+            "Usable: {}. Doubtful: {}. Awaiting review: {}. Changes are counted over the latest {}.",
             counts.usable,
             counts.in_doubt,
             counts.waiting,
@@ -39,7 +39,7 @@ impl Markdown for Overview {
         document.section("Often changed, with no knowledge", self.without_knowledge.iter().map(folder_line));
         let with_doubts = |folder: &Folder| {
             let all = folder.counts.claims + folder.counts.pages;
-            format!("{}, {} of {all} in doubt", folder_line(folder), folder.counts.in_doubt)
+            format!("{}, {} of {all} doubtful", folder_line(folder), folder.counts.in_doubt)
         };
         document.section("With doubtful knowledge", self.doubtful.iter().map(with_doubts));
     }

@@ -30,7 +30,7 @@ impl Markdown for Description {
         ];
         rows.extend(self.languages.iter().map(|language| {
             let symbols =
-                if language.parsed { language.symbols.to_string() } else { "words only".to_owned() };
+                if language.parsed { language.symbols.to_string() } else { "text only".to_owned() };
             format!("| {:<10} | {:>7} | {symbols:>10} |", language.name, language.files)
         }));
         document.block(&rows.join("\n"));
@@ -132,7 +132,7 @@ impl Markdown for Indexed {
         let cache = match &self.cache_directory {
             Some(directory) => format!("{} in {}", HumanBytes(self.cache_bytes as u64), code(directory)),
             None => {
-                "Not kept: neither the git directory nor the user's cache directory can be written".to_owned()
+                "Not cached: neither the git directory nor the user's cache directory can be written".to_owned()
             }
         };
         let contents = format!(
@@ -147,7 +147,7 @@ impl Markdown for Indexed {
 
 pub fn cleared(cleared: &Cleared) -> String {
     format!(
-        "Cleared the index and freed {}. The next read builds it again.\n",
+        "Cleared the index and freed {}. The next command that needs it rebuilds it.\n",
         HumanBytes(cleared.freed_bytes)
     )
 }

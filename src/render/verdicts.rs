@@ -30,7 +30,7 @@ pub(super) fn doubts(doubts: &[Doubt]) -> String {
             .map(|diff| format!("\n{}", quote::fenced("diff", diff)));
         format!("\n  - {}{}", doubt_line(doubt), diff.unwrap_or_default().replace('\n', "\n    "))
     };
-    doubts.iter().take(MAX_SHOWN).map(with_diff).chain(more(doubts.len(), "doubt")).collect()
+    doubts.iter().take(MAX_SHOWN).map(with_diff).chain(more(doubts.len(), "reason")).collect()
 }
 
 pub(super) fn doubt_line(doubt: &Doubt) -> String {
@@ -74,7 +74,7 @@ pub(super) fn remedies(claim: &ClaimRecord, flags: &str) -> Vec<(&'static str, S
     } else if claim.verdict == Verdict::Violated || has(Cause::Inferred) {
         remedies.push(("to allow", format!("git ctx claim edit {id} --allow-existing{flags}")));
     } else if claim.anchors.iter().any(is_lost) {
-        remedies.push(("elsewhere", format!("git ctx claim reconfirm {id} --on SYMBOL{approval}{flags}")));
+        remedies.push(("if moved", format!("git ctx claim reconfirm {id} --on SYMBOL{approval}{flags}")));
     } else if claim.can_be_reconfirmed {
         remedies.push(("still true", format!("git ctx claim reconfirm {id}{approval}{flags}")));
     } else if claim.freshness != Freshness::Unknown {
@@ -85,7 +85,7 @@ pub(super) fn remedies(claim: &ClaimRecord, flags: &str) -> Vec<(&'static str, S
         };
         remedies.push(("to change", format!("git ctx claim edit {id} {part}{flags}")));
     }
-    remedies.push(("no longer", format!("git ctx claim retire {id} -m WHY")));
+    remedies.push(("to retire", format!("git ctx claim retire {id} -m WHY")));
     remedies
 }
 

@@ -75,7 +75,7 @@ fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
     let form = visit.form;
     if form.ids.iter().any(|id| Role::of(id) == Role::Page) {
         return Err(Error::usage("a page cannot be reconfirmed, and nothing was written")
-            .hint("select the pages apart from the stale claims"));
+            .hint("select pages and stale claims separately"));
     }
     let request = reconfirm::Request {
         ids: subjects(form),
@@ -91,7 +91,7 @@ fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
         let (claims, edits): (Vec<_>, Vec<_>) = claims.into_iter().partition(is_approved);
         let mut summary = format!("Reconfirmed and approved {}", named(&claims, 0));
         if !edits.is_empty() {
-            summary += &format!(" Moved along, and not approved: {}.", count(edits.len(), "edit"));
+            summary += &format!(" Re-anchored, but not approved: {}.", count(edits.len(), "edit"));
         }
         Done { summary, successor: claims.first().map(|claim| claim.id.as_str().to_owned()) }
     }))

@@ -132,7 +132,7 @@ impl Query {
 
 impl Address {
     pub fn parse(screen: Screen, query: &str) -> Result<Self> {
-        let invalid = |cause| Error::usage("this address is not valid").cause(&cause);
+        let invalid = |cause| Error::usage("this URL is not valid").cause(&cause);
         Ok(Self {
             screen,
             query: serde_html_form::from_str(query).map_err(invalid)?,

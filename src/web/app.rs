@@ -86,8 +86,8 @@ impl App {
         let newest = address.at(Commits { knowledge: String::new(), ..address.commits.clone() });
         let written = self.visit(&newest, form, may_write, |visit| {
             if !may_write {
-                let error = Error::failure("this browser may only read, and nothing was written").hint(
-                    "open the newest address that `git ctx web` has printed in another tab, \
+                let error = Error::failure("this browser has read-only access, and nothing was written").hint(
+                    "in another tab, open the latest URL that `git ctx web` printed, \
                      and then try again here",
                 );
                 // Its commits stay, so that the next try is still found to be stale if it is.
@@ -146,7 +146,7 @@ impl App {
         let mut reading = Reading::open(&repository, &address.commits.revision(), indexing)?;
         reading.caller = Origin::Human;
         reading.refuses_newer = true;
-        reading.uncommitted_hint = Some("this page shows only what is committed");
+        reading.uncommitted_hint = Some("the web UI shows only committed files");
         work(Visit {
             address: address.at(Commits::of(&reading.pins)).with(|query| query.notice = None),
             position: Position::of(&reading)?,

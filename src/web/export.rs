@@ -62,14 +62,14 @@ pub fn export(reading: &Reading<'_>, folder: &Path) -> Result<Answer<Exported>> 
     let answer = usable::all(reading)?;
     let Usable { claims, pages, .. } = &answer.body;
     let site = Site { pins: &answer.pins, pages: pages.iter().map(|page| &*page.path).collect() };
-    fs::create_dir_all(folder).or_fail(|| format!("cannot make the folder {}", folder.display()))?;
+    fs::create_dir_all(folder).or_fail(|| format!("cannot create the directory {}", folder.display()))?;
     let write = |file: &str, text: &str| {
         let file = folder.join(file);
         fs::write(&file, text).or_fail(|| format!("cannot write {}", file.display()))
     };
     let mut rows = Vec::new();
     for page in pages {
-        let doubt = if page.verdict().is_alarm() { ", with a section in doubt" } else { "" };
+        let doubt = if page.verdict().is_alarm() { ", with a doubtful section" } else { "" };
         let (file, about) = (page_file(&page.path), format!("{}{doubt}", page_name(&page.path)));
         write(&file, &site.page(page))?;
         rows.push(Row { file, text: &page.title, kind: PAGE_KIND, about, body: &page.text });
@@ -110,7 +110,7 @@ impl Markdown for Exported {
         document.block(&format!("Open {}.", code(&index.display().to_string())));
         if self.left_out > 0 {
             let claims = count(self.left_out, "claim");
-            document.block(&format!("Left out as not approved, violated or to be rechecked: {claims}."));
+            document.block(&format!("Omitted as doubtful or awaiting approval: {claims}."));
         }
     }
 }
@@ -118,7 +118,7 @@ impl Markdown for Exported {
 impl Site<'_> {
     fn index(&self, summary: &str, rows: &[Row<'_>], pager: Pager) -> String {
         let body = html! {
-            h1 { "What the team knows" }
+            h1 { "Knowledge base" }
             p.lead { (summary) " that agents are given." }
             @if rows.is_empty() {
                 ({

@@ -73,6 +73,6 @@ fn is_same(given: &str, wanted: &str) -> bool {
 
 fn secret() -> Result<String> {
     let mut bytes = [0; SECRET_BYTES];
-    getrandom::fill(&mut bytes).or_fail(|| "cannot make a token".to_owned())?;
+    getrandom::fill(&mut bytes).or_fail(|| "cannot generate a token".to_owned())?;
     Ok(hex::encode(&bytes))
 }

@@ -99,7 +99,7 @@ fn listen(port: Option<u16>) -> Result<TcpListener> {
             std::io::ErrorKind::AddrInUse => Error::failure(format!("port {port} is already in use")),
             _ => Error::failure(format!("cannot listen on port {port}")).cause(&cause),
         }
-        .hint("name another with --port, or 0 for any free one")
+        .hint("choose another port with --port, or 0 for any free port")
     })
 }
 
@@ -128,18 +128,18 @@ impl Server {
     async fn respond(self: Arc<Self>, request: Request<Incoming>) -> Response {
         let (head, body) = request.into_parts();
         if !has_own_host(&head.headers) {
-            return plain(StatusCode::FORBIDDEN, "this page answers only to 127.0.0.1 and localhost");
+            return plain(StatusCode::FORBIDDEN, "the web UI only accepts the hosts 127.0.0.1 and localhost");
         }
         let (path, query) = (head.uri.path(), head.uri.query().unwrap_or_default());
         let is_write = head.method == Method::POST;
         if !is_write && ![Method::GET, Method::HEAD].contains(&head.method) {
-            let refusal = plain(StatusCode::METHOD_NOT_ALLOWED, "this page takes only GET and POST");
+            let refusal = plain(StatusCode::METHOD_NOT_ALLOWED, "the web UI only accepts GET and POST");
             return with_header(refusal, header::ALLOW, "GET, HEAD, POST");
         }
         if is_write && !has_own_origin(&head.headers) {
             return plain(
                 StatusCode::FORBIDDEN,
-                "a write must come from this page itself, and nothing was written",
+                "a write must come from the web UI itself, and nothing was written",
             );
         }
         if let Some(asset) = [STYLE, SCRIPT, ICON].iter().find(|asset| asset.served_at() == path) {
@@ -165,7 +165,7 @@ impl Server {
         }
         let Ok(body) = Limited::new(body, MAX_FORM_BYTES).collect().await else {
             let why = format!(
-                "the form is over {}, the limit, and nothing was written",
+                "the form exceeds the limit of {}, and nothing was written",
                 quote::size(MAX_FORM_BYTES)
             );
             return plain(StatusCode::PAYLOAD_TOO_LARGE, &why);
@@ -212,7 +212,7 @@ fn reply(outcome: Result<Reply, JoinError>) -> Response {
     let fault = |_| {
         Reply::failure(
             StatusCode::INTERNAL_SERVER_ERROR,
-            &Error::failure("git ctx has a fault, which its terminal shows"),
+            &Error::failure("git ctx hit an internal error; see its terminal for details"),
         )
     };
     match outcome.unwrap_or_else(fault) {

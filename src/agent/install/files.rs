@@ -13,7 +13,7 @@ pub fn read(root: &Path, path: &str) -> Result<Option<String>> {
     let nearest = file.ancestors().find(|step| step.symlink_metadata().is_ok()).unwrap_or(root);
     let real = |path| dunce::canonicalize(path).or_fail(unreadable);
     if !real(nearest)?.starts_with(real(root)?) {
-        return Err(Error::failure(format!("{path} is a link out of the repository")));
+        return Err(Error::failure(format!("{path} is a symbolic link to a path outside the repository")));
     }
     match fs::read_to_string(&file) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),

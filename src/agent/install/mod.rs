@@ -73,7 +73,7 @@ impl Client {
         for path in self.settings(setup) {
             let by_hand = |cause| {
                 cannot_edit(path, cause)
-                    .hint(format!("mend it, or add this by hand:\n{}", self.snippet(path, setup).trim_end()))
+                    .hint(format!("fix the file, or add this by hand:\n{}", self.snippet(path, setup).trim_end()))
             };
             let old = files::read(root, path).map_err(|error| by_hand(error.to_string()))?;
             let new =
@@ -98,7 +98,7 @@ impl Client {
         for path in self.settings(Setup::WHOLE) {
             let by_hand = |cause| {
                 cannot_edit(path, cause)
-                    .hint(format!("mend it, or take out the entries of {SERVER_NAME} by hand"))
+                    .hint(format!("fix the file, or remove the {SERVER_NAME} entries by hand"))
             };
             let old = files::read(root, path).map_err(|error| by_hand(error.to_string()))?;
             let mut new = backup.original(path, old.clone());
@@ -123,10 +123,10 @@ impl Client {
         backup.discard();
         let is_changed = files.iter().any(|file| matches!(file.outcome, Outcome::Written | Outcome::Removed));
         let next = match (is_changed, keeps_server) {
-            (false, _) => "Nothing of `git ctx agent install` was there.",
-            (true, false) => "The agent's next conversation goes without git ctx.",
+            (false, _) => "Found nothing to remove from `git ctx agent install`.",
+            (true, false) => "The agent will not use git ctx from its next conversation on.",
             (true, true) => {
-                "The hooks are gone. The server was set up before, or has your changes, so it stays, and the skill with it."
+                "Removed the hooks. The MCP server and the skill were kept, because the server was set up earlier or you changed its settings."
             }
         };
         Ok(Installed { files, next: next.to_owned() })
@@ -186,8 +186,8 @@ impl Client {
 
 fn root_of(repository: &Repository) -> Result<&Path> {
     let bare = || {
-        Error::failure("a bare repository has no place for a client's settings")
-            .hint("`install --print` shows them")
+        Error::failure("a bare repository has no working tree for the agent client's settings")
+            .hint("run `install --print` to print the settings instead")
     };
     repository.work_dir().ok_or_else(bare)
 }

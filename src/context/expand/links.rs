@@ -41,7 +41,7 @@ impl Expander<'_, '_> {
         let (search, around) = (self.search, &self.found.around);
         let mut tests = Vec::new();
         for criterion in &search.requirements {
-            let reason = format!("has the words of {}", code(&criterion.id));
+            let reason = format!("matches the text of {}", code(&criterion.id));
             tests.extend(criterion.test_nodes.first().map(|&node| RelatedTest { node, reason, basis: None }));
         }
         let of_change = search.brief.change.map_or(&[][..], |change| &change.tests);
@@ -58,7 +58,7 @@ impl Expander<'_, '_> {
         tests.extend(nearest.cloned());
         tests.extend(by_words.map(|node| RelatedTest {
             node,
-            reason: "has the task's words".to_owned(),
+            reason: "matches the task".to_owned(),
             basis: None,
         }));
         let lists = around.iter().map(|around| &around.tests[..]).chain([of_change]);

@@ -20,7 +20,7 @@ pub fn of_search(search: &Search<'_, '_>) -> Vec<Warning> {
         Code::NoMatch.tells(|audience| {
             let filters =
                 audience.pick(" within `--language` and `--path`", " within `language` and `paths`");
-            format!("No file{} has any word of the task.", if brief.filter.is_empty() { "" } else { filters })
+            format!("No file{} matches any task word.", if brief.filter.is_empty() { "" } else { filters })
         })
     });
     let own = [
@@ -65,7 +65,7 @@ pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Pack
         && packet.docs.is_empty()
         && packet.matches().all(|code| code.place.is_some());
     let counts = [
-        (refused, "Claims and sections left out"),
+        (refused, "Claims and sections omitted"),
         (packet.requirements.len() - packet.room.criteria, "Criteria only in JSON"),
     ];
     let counts =

@@ -61,7 +61,7 @@ impl Retrieved {
                     .symbol_around(found.file, &(line..=line))
                     .map_or(Node::File(found.file), Node::Symbol),
                 weight: 0.0,
-                reason: format!("has {} letter for letter", code(&found.text)),
+                reason: format!("contains the exact text {}", code(&found.text)),
                 is_lead: true,
                 lines: Some(line.saturating_sub(LINES_AROUND).max(1)..=line + LINES_AROUND),
             }

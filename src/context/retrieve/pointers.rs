@@ -40,7 +40,7 @@ pub struct Pointer {
 pub fn of_criteria(criteria: &[CriterionRecord]) -> Vec<Pointer> {
     let in_turn = |turn: usize| {
         criteria.iter().filter_map(move |criterion| {
-            let reason = format!("has the words of {}", code(&criterion.id));
+            let reason = format!("matches the text of {}", code(&criterion.id));
             Some(Pointer {
                 node: *criterion.code_nodes.get(turn)?,
                 weight: CRITERION,

@@ -142,7 +142,7 @@ impl Recall {
             nodes.extend(meant.map(|node| Pointer {
                 node,
                 weight: pointers::CLAIM_WORDS * share,
-                reason: format!("the claim {} on it has the task's words", claim.id.short()),
+                reason: format!("the claim {} about it matches the task", claim.id.short()),
                 is_lead: false,
                 lines: None,
             }));

@@ -17,7 +17,7 @@ use crate::message::quote::{count, shorten};
 use crate::proof::Observation;
 
 const MAX_LABEL_BYTES: usize = 160;
-const NO_PROOF: &str = "It says what somebody meant, and is no proof of how the code behaves.";
+const NO_PROOF: &str = "It states an intent, and does not prove how the code behaves.";
 
 struct Maker<'m, 'v>(&'m Subject<'m, 'v>);
 
@@ -71,11 +71,11 @@ pub fn all(subject: &Subject<'_, '_>) -> Vec<Node> {
             Some((owner.line, owner.line)),
         )
         .because(format!("owns {}", owner.paths.join(", ")))
-        .limited(true, "Whether the host knows this owner is not checked.")
+        .limited(true, "This owner is not verified with the git host.")
     }));
     nodes.extend(packet.packages.iter().map(|package| {
         make.fact("package", id_of("package", &package.manifest), &package.name, &package.manifest, None)
-            .because("holds files of this answer")
+            .because("contains selected files")
             .limited(true, "Only dependencies inside the repository are listed.")
     }));
     nodes.extend(packet.declared.iter().map(|declared| make.declared(declared)));
@@ -83,7 +83,7 @@ pub fn all(subject: &Subject<'_, '_>) -> Vec<Node> {
         let reason = rule
             .applies_to
             .first()
-            .map_or("has the task's words".to_owned(), |path| format!("applies to {path}"));
+            .map_or("matches the task".to_owned(), |path| format!("applies to {path}"));
         make.fact(
             "rule",
             id_of("rule", &rule.path),
@@ -167,7 +167,7 @@ impl Maker<'_, '_> {
         };
         node.limited(
             reader.is_uncommitted(path),
-            "It is read from the work tree, and is not so in any commit.",
+            "It is read from the working tree, with uncommitted changes.",
         )
     }
 
@@ -184,7 +184,7 @@ impl Maker<'_, '_> {
             |ranked| ranked.terms.clone(),
         );
         let node = Node { score: Some(score), reasons: reasons::of_match(search, of, &terms), ..node };
-        if node.reasons.is_empty() { node.because("its file is among the best") } else { node }
+        if node.reasons.is_empty() { node.because("its file is a top match") } else { node }
     }
 
     fn symbol(&self, listed: &PacketSymbol) -> Node {
@@ -206,7 +206,7 @@ impl Maker<'_, '_> {
             .limited(evidence.is_some_and(|evidence| evidence.truncated), "Only a part of it is shown.")
             .limited(
                 open_calls > 0,
-                format!("{} of its name could not be resolved.", count(open_calls, "call")),
+                format!("{} to this name could not be resolved.", count(open_calls, "call")),
             )
             .limited(file.status.outcome() != Ok(Parse::Complete), "Its file was only partly parsed.")
             .limited(file.role == Role::Vendored, "Its file is generated or vendored.");
@@ -220,7 +220,7 @@ impl Maker<'_, '_> {
                 let relation =
                     relations.find(|relation| relation.subject == symbol.id || relation.object == id);
                 let reason = relation.map_or_else(
-                    || "serves a route of this answer".to_owned(),
+                    || "serves a selected route".to_owned(),
                     |relation| match relation.object == id {
                         true => format!("`{}` {} it", relation.subject, relation.predicate.name()),
                         false => format!("{} `{}`", relation.predicate.name(), relation.object),
@@ -264,16 +264,16 @@ impl Maker<'_, '_> {
             Some((record.start_line, record.end_line)),
         )
         .because(&test.reason)
-        .doubted(!is_sure, "That it tests this code is inferred.")
-        .limited(!is_observed, "No result of it is recorded for this tree.")
+        .doubted(!is_sure, "Its link to this code is inferred.")
+        .limited(!is_observed, "It has no recorded result for this tree.")
     }
 
     fn route(&self, ReachingRoute { route, depth, reach }: &ReachingRoute) -> Node {
         let reason = match (&route.handler, depth) {
-            (None, _) => "its path has the task's words".to_owned(),
+            (None, _) => "its path matches the task".to_owned(),
             (Some(handler), 0) => format!("is served by `{handler}`"),
             (Some(handler), depth) => format!(
-                "its handler `{handler}` reaches this answer's code in {}",
+                "its handler `{handler}` reaches the selected code in {}",
                 count(*depth as usize, "step")
             ),
         };
@@ -295,7 +295,7 @@ impl Maker<'_, '_> {
         )
         .doubted(
             route.path.contains(UNKNOWN_PREFIX),
-            "A part of its path cannot be worked out without running the code.",
+            "Part of its path is only known at run time.",
         )
         .limited(route.conditional, "It is served only under a condition.")
     }
@@ -306,11 +306,11 @@ impl Maker<'_, '_> {
             .because("is an acceptance criterion of the task")
             .limited(
                 true,
-                "Its code and tests are candidates by their words. Nothing here shows that it is met.",
+                "Its code and tests were matched by text only. This does not show that it is met.",
             );
         let lacking = criterion.required_proof.iter().filter(|proof| proof.test.is_none());
         lacking
-            .fold(node, |node, proof| node.limited(true, format!("No test is in sight for: {}", proof.text)))
+            .fold(node, |node, proof| node.limited(true, format!("No matching test for: {}", proof.text)))
     }
 
     fn change(&self, file: &ChangedFile) -> Node {
@@ -348,10 +348,10 @@ impl Maker<'_, '_> {
             .chain(claim.paths.iter().cloned())
             .next();
         let node = node.because(
-            about.map_or_else(|| "has the task's words".to_owned(), |about| format!("is about `{about}`")),
+            about.map_or_else(|| "matches the task".to_owned(), |about| format!("is about `{about}`")),
         );
         if claim.origin == Origin::Mined {
-            return node.limited(true, "It is mined from the code's spelling.");
+            return node.limited(true, "It is mined from the code's syntax.");
         }
         self.known(node, claim.freshness, claim.verdict).limited(
             claim.trust_class == TrustClass::AiSuggestion,
@@ -365,7 +365,7 @@ impl Maker<'_, '_> {
             .fact("page", page_id(section), &section.title, &section.path, lines)
             .trusted(section.trust_class);
         let reason =
-            if section.matched == "code" { "cites code of this answer" } else { "has the task's words" };
+            if section.matched == "code" { "cites selected code" } else { "matches the task" };
         self.known(node.because(reason), section.freshness, section.verdict)
     }
 
@@ -373,9 +373,9 @@ impl Maker<'_, '_> {
     fn known(&self, node: Node, freshness: Freshness, verdict: Verdict) -> Node {
         Node { limitations: Vec::new(), ..node.from("knowledge") }
             .limited(true, NO_PROOF)
-            .limited(freshness.is_stale(), "The code that it cites is not the same here.")
-            .limited(verdict == Verdict::Violated, "The code breaks its assertion here.")
-            .limited(verdict == Verdict::Recheck, "It is to be rechecked here.")
+            .limited(freshness.is_stale(), "The code that it cites has changed.")
+            .limited(verdict == Verdict::Violated, "The code violates its assertion.")
+            .limited(verdict == Verdict::Recheck, "It needs a recheck.")
             .limited(freshness == Freshness::Unknown, "The code that it cites is not in this clone.")
     }
 
@@ -403,8 +403,8 @@ impl Maker<'_, '_> {
         };
         self.fact(declared.kind, id_of(declared.kind, &declared.name), &text, declared.file, None)
             .because(reason)
-            .limited(declared.run.is_some(), "It is reported, and was not run.")
-            .limited(declared.run.is_none(), "It is declared, and nothing checks that the code keeps it.")
+            .limited(declared.run.is_some(), "It is only listed, and was not run.")
+            .limited(declared.run.is_none(), "It is only declared, and not checked against the code.")
     }
 
     fn proof(&self, observation: &Observation) -> Node {
@@ -414,7 +414,7 @@ impl Maker<'_, '_> {
             ..node.from("report").trusted(observation.trust_class)
         }
         .because(format!("has a result for `{}`", observation.symbol))
-        .limited(true, "It was recorded in this clone, on the word of whoever added it.")
+        .limited(true, "It comes from an unverified report added in this clone.")
         .limited(observation.trust_class == TrustClass::StaleContext, "It was recorded for another tree.")
     }
 }

@@ -17,7 +17,7 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
         terms.iter().partition(|term| name_terms.contains(term));
     let having = |part: &str, terms: &[usize]| {
         (!terms.is_empty() && search.brief.has_words())
-            .then(|| format!("its {part} has the task's words: {}", spelt(search, terms)))
+            .then(|| format!("its {part} matches the task: {}", spelt(search, terms)))
     };
     let is_named = named.whole.contains(&node)
         || node.symbol().is_some_and(|symbol| named.symbols.contains_key(&symbol));
@@ -36,10 +36,10 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
     reasons.extend(having("text", &elsewhere));
     if let Some((_, commit)) = search.retrieved.commits.votes.get(&node.file()) {
         let commit = crate::codec::hex::short(&commit.to_string()).to_owned();
-        reasons.push(format!("its file changed in {commit}, whose message has words of the task"));
+        reasons.push(format!("its file changed in {commit}, whose message matches the task"));
     }
     if search.retrieved.find(node.file()).is_some_and(|found| found.signals.changes_with_tests >= OFTEN) {
-        reasons.push("its file often changes with the tests that have the task's words".to_owned());
+        reasons.push("its file often changes with the tests that match the task".to_owned());
     }
     reasons.dedup();
     reasons
@@ -49,14 +49,14 @@ pub fn of_miss(search: &Search<'_, '_>, candidate: &RankedMatch, miss: Miss) -> 
     let words = spelt(search, &candidate.terms);
     match miss {
         Miss::Weak if words.is_empty() => {
-            "scores far below the best match, and has no word of the task".to_owned()
+            "scores far below the best match, and matches no task word".to_owned()
         }
-        Miss::Weak => format!("scores far below the best match, with these words of the task: {words}"),
+        Miss::Weak => format!("scores far below the best match, and matches these words: {words}"),
         Miss::LookAlike => {
             format!("has only some of the best match's words: {words}")
         }
         Miss::NoRoom => "better matches filled the budget or the number of nodes".to_owned(),
-        Miss::NotChanged => "has names of the change, and is no part of it".to_owned(),
+        Miss::NotChanged => "shares names with the change, but is not in it".to_owned(),
     }
 }
 

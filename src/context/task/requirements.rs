@@ -46,7 +46,7 @@ impl Requirements {
             return Ok(Self::without_criteria(name));
         }
         if items.len() > MAX_CRITERIA {
-            return Err(list.error(format!("it has {} criteria, and may have {MAX_CRITERIA}", items.len())));
+            return Err(list.error(format!("it has {} criteria, but the limit is {MAX_CRITERIA}", items.len())));
         }
         let mut criteria: Vec<Criterion> = Vec::new();
         for item in &items {
@@ -108,7 +108,7 @@ fn sentence(field: &Field<'_>, max_bytes: usize) -> Result<String> {
         _ => field.text()?,
     };
     if text.len() > max_bytes {
-        return Err(field.error(format!("this text is over {max_bytes} bytes, the limit")));
+        return Err(field.error(format!("this text exceeds the limit of {max_bytes} bytes")));
     }
     Ok(one_line(&tidy(&text)))
 }

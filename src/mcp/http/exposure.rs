@@ -28,18 +28,18 @@ impl Exposure {
         };
         let found = spelt.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
         let address = found.ok_or_else(|| {
-            Error::usage(format!("`{address}` is no address to listen on"))
+            Error::usage(format!("`{address}` is not a valid address to listen on"))
                 .hint("give a port, such as 8377, or HOST:PORT")
         })?;
         let token = token()?;
         // A name of its own means that a proxy lets others in.
         if token.is_none() && !(address.ip().is_loopback() && hosts.is_empty()) {
             return Err(Error::usage("a service that other machines can reach needs a token")
-                .hint(format!("put a long random one in {TOKEN_VARIABLE}")));
+                .hint(format!("set {TOKEN_VARIABLE} to a long random string")));
         }
         if let Some(host) = hosts.iter().find(|host| host.parse::<hyper::http::uri::Authority>().is_err()) {
             return Err(
-                Error::usage(format!("`{host}` is no host")).hint("give a name, as in ctx.example.com")
+                Error::usage(format!("`{host}` is not a valid host")).hint("give a name, as in ctx.example.com")
             );
         }
         let origins = origins.iter().map(|origin| with_port(origin)).collect::<Result<_>>()?;
@@ -59,6 +59,6 @@ fn with_port(origin: &str) -> Result<String> {
         Some(format!("{}://{}:{}", uri.scheme_str()?, uri.host()?, uri.port_u16().unwrap_or(usual)))
     };
     origin.parse().ok().and_then(spell).ok_or_else(|| {
-        Error::usage(format!("`{origin}` is no origin")).hint("write it as https://app.example.com")
+        Error::usage(format!("`{origin}` is not a valid origin")).hint("write it as https://app.example.com")
     })
 }

@@ -89,7 +89,7 @@ impl Endpoint {
         if request.headers().iter().map(|(name, value)| name.as_str().len() + value.len()).sum::<usize>()
             > MAX_HEADER_BYTES
         {
-            let why = format!("the headers are over {}, the limit", quote::size(MAX_HEADER_BYTES));
+            let why = format!("the headers exceed the limit of {}", quote::size(MAX_HEADER_BYTES));
             return plain(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, &why);
         }
         match request.uri().path().trim_end_matches('/') {
@@ -102,7 +102,7 @@ impl Endpoint {
             return match is_origin_allowed {
                 true => with_status(StatusCode::NO_CONTENT, String::new()),
                 false => {
-                    plain(StatusCode::FORBIDDEN, "this origin is not allowed; `--allow-origin` lets one in")
+                    plain(StatusCode::FORBIDDEN, "this origin is not allowed; allow it with `--allow-origin`")
                 }
             };
         }

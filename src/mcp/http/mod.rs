@@ -23,7 +23,7 @@ pub fn serve(server: Server, exposure: Exposure, announce: impl FnOnce(SocketAdd
     let listener = TcpListener::bind(exposure.address).map_err(|cause| {
         Error::failure(format!("cannot listen on {}", exposure.address))
             .cause(&cause)
-            .hint("name another port, or 0 for any free one")
+            .hint("use another port, or 0 for any free port")
     })?;
     let address = listener.local_addr().or_fail(unstarted)?;
     let guard = RequestGuard::new(server.clone(), exposure);

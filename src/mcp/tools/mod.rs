@@ -57,7 +57,7 @@ impl Toolset {
         let pins = match follows {
             true => "Each call sees HEAD, uncommitted edits and the newest knowledge.",
             false => {
-                "It is pinned to the commits in each answer, and sees no later commit or uncommitted edit."
+                "It is pinned to the commits in each result, and sees no later commit or uncommitted edit."
             }
         };
         if self == Self::Core { core::instructions(pins) } else { all::instructions(pins) }

@@ -180,7 +180,7 @@ function bindLines(file) {
 function bindTask(task) {
   task.addEventListener("input", () => {
     const isTooLong = new URLSearchParams({ q: task.value.replaceAll("\n", "\r\n") }).toString().length > MAX_TASK_BYTES;
-    task.setCustomValidity(isTooLong ? "This is too long for an address. Shorten it, or use git ctx context --task-file." : "");
+    task.setCustomValidity(isTooLong ? "This is too long for a URL. Shorten it, or use git ctx context --task-file." : "");
   });
   task.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

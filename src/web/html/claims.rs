@@ -68,7 +68,7 @@ pub fn facts(claim: &ClaimRecord) -> Markup {
             }
         }
         @if let Some(rule) = render::assertion(claim) {
-            dt { "Rule" }
+            dt { "Assertion" }
             dd { (phrase(&rule)) }
         }
     }
@@ -113,7 +113,7 @@ pub fn doubts<'e>(
             figure.doubtful {
                 figcaption {
                     span {
-                        strong { "In doubt: " }
+                        strong { "Needs a recheck: " }
                         (phrase(&doubt.reason))
                     }
                     @if let Some(line) = doubt.line { (location(links, source, &doubt.path, line)) }

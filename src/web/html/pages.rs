@@ -51,7 +51,7 @@ fn references(section: &Section, shows_code: bool, links: &dyn Links) -> Markup 
             p.references.note { "This section cites no code." }
         } @else {
             details.references open[shows_code || section.verdict.is_alarm()] {
-                summary { (verdict_badge(section.verdict)) "Cites " (count(cited, "place")) }
+                summary { (verdict_badge(section.verdict)) "Cites " (count(cited, "location")) }
                 ({
                     doubts(
                         &section.doubts,

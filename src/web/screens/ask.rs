@@ -47,10 +47,10 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
                 Some(Err(error)) => (widgets::alert(&error)),
                 None => ({
                     widgets::empty(
-                        "See what an agent is told",
+                        "See what an agent gets",
                         html! {
                             p {
-                            "Type a task as you would give it to an agent. The answer is the packet of "
+                            "Type a task as you would give it to an agent. The result is the context packet from "
                             code { "git ctx context" }
                             ": the code, callers, tests and knowledge that it would get."
                             }
@@ -110,9 +110,9 @@ fn answer(visit: &Visit<'_>, task: &str, budget: usize) -> Result<Markup> {
                 p { (meaning) }
                 (knowledge(visit, packet))
                 @if !explanations.is_empty() {
-                    h2 { "Why each match is there" }
+                    h2 { "Why each match was selected" }
                     p.note {
-                        "How likely each is to be the code that the task is about, and what counts for and against it."
+                        "How likely each match is to be the code that the task is about, and what counts for and against it."
                     }
                 }
                 @for (position, explanation) in explanations.iter().enumerate() {
@@ -149,7 +149,7 @@ fn knowledge(visit: &Visit<'_>, packet: &Packet) -> Markup {
     let all = Vec::from_iter(claims.chain(sections));
     html! {
         @if !all.is_empty() {
-            h2 { "The team's knowledge in it" }
+            h2 { "Knowledge in this packet" }
             ul.entries.compact {
                 @for (screen, id, text, verdict) in all {
                     li {

@@ -32,7 +32,7 @@ pub fn show(visit: &Visit<'_>, id: &str, queue: Option<InQueue<'_>>) -> Result<C
                 (claims::evidence(claim, evidence, visit))
                 @for diff in &details.previous_diffs {
                     figure {
-                        figcaption { "How the code has changed since its earlier form" }
+                        figcaption { "How the code has changed since the claim's previous version" }
                         (listing::diff(path, diff))
                     }
                 }
@@ -75,7 +75,7 @@ fn successors(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
         @if let Some(id) = &lineage.waiting_successor {
             "Its successor "
             (claim_link(visit, id))
-            " waits for approval."
+            " needs approval."
         }
     }
 }
@@ -84,7 +84,7 @@ fn without_anchors(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
     let folder = |glob| visit.address.of_code(start_of_glob(glob), None);
     let advice = html! {
         @if claim.paths.is_empty() {
-            p { "It is found by its words alone, and no edit can put it in doubt." }
+            p { "It is only found by full-text search, and no edit can make it doubtful." }
         }
         @for glob in &claim.paths {
             p {
@@ -105,14 +105,14 @@ fn facts(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
         dl.facts {
             (claims::facts(claim))
             @if let Some(id) = claim.lineage.as_ref().and_then(|lineage| lineage.supersedes.as_ref()) {
-                dt { "Follows" }
+                dt { "Supersedes" }
                 dd {
                     (claim_link(visit, id))
                     @if let Some(text) = &details.previous_text { ", which says: " (claims::statement(text)) }
                 }
             }
             @if !details.known_exceptions.is_empty() {
-                dt { "Allowed" }
+                dt { "Known exceptions" }
                 dd {
                     ({
                         first_few(
@@ -135,7 +135,7 @@ fn facts(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
                 }
             }
             @if let Some(event) = &claim.earlier_rejection {
-                dt { "Same words" }
+                dt { "Same text" }
                 dd { (claim_link(visit, &event.review.claim)) ": " (decision::review(event)) }
             }
             @for broken in &details.broken_reviews {

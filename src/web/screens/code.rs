@@ -202,7 +202,7 @@ fn add_form(visit: &Visit<'_>, file: &File, selected: Option<&LineRange>) -> Mar
             form.filters method="post" action=(visit.address) aria-label="Add a claim" autocomplete="off" {
                 (visit.head_field())
                 label.wide {
-                    "What is so"
+                    "Claim text"
                     textarea
                         name="text"
                         rows="2"

@@ -69,7 +69,7 @@ pub fn form(
             }
             @if claim.is_some_and(|claim| claim.verdict == Verdict::Violated) {
                 p.note {
-                    "No approval mends a violation. Correct the code, allow these lines under Edit, or retire the rule."
+                    "Approving does not fix a violation. Fix the code, allow these lines under Edit, or retire the claim."
                 }
             }
             label {
@@ -79,7 +79,7 @@ pub fn form(
                     value=(typed.reason)
                     required
                     autocomplete="off"
-                    placeholder="Why, for the record";
+                    placeholder="The reason for your decision";
             }
             p #choose aria-live="polite" {}
             div.buttons {
@@ -112,7 +112,7 @@ pub fn form(
                 @if is_signed { ", signed with your SSH key" }
                 "."
                 @if queue.is_some() {
-                    noscript { " If any boxes are ticked, the decision is about those." }
+                    noscript { " If any boxes are ticked, the decision applies to the ticked items." }
                 }
             }
         }
@@ -145,7 +145,7 @@ pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord, suggestion: Option<&str
                 }
                 (kind_field(&shown.kind))
                 label {
-                    "Quote that bears it out"
+                    "Supporting quote from the code"
                     textarea.code name="quote" rows="2" required[claim.quote.is_some()] spellcheck="false" {
                         (shown.quote)
                     }
@@ -161,17 +161,17 @@ pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord, suggestion: Option<&str
                             name="allow_existing"
                             value="true"
                             checked[shown.allow_existing];
-                        "Allow the lines that break its rule today"
+                        "Allow the lines that currently violate its assertion"
                     }
                 }
                 label {
-                    "Why, for the log"
+                    "Reason for the edit"
                     input name="reason" value=(shown.reason) autocomplete="off";
                 }
                 div.buttons {
                     button.primary name="action" value="edit" { "Save as a new claim" }
                 }
-                p.note { "It takes this one's place, and inherits no approval." }
+                p.note { "The new claim replaces this one, and does not inherit its approval." }
             }
         }
     }
@@ -222,7 +222,7 @@ pub fn review(event: &Event) -> Markup {
         " "
         @match (&event.signer, &review.signature) {
             (Some(signer), _) => (badge(Tone::Good, &format!("signed by {}", signer.name()))),
-            (None, Some(_)) => (badge(Tone::Plain, "signed with a key that no policy vouches for")),
+            (None, Some(_)) => (badge(Tone::Plain, "signed with a key that no review policy trusts")),
             (None, None) => {}
         }
         div.statement { (review.rationale) }

@@ -2,16 +2,16 @@
 
 /// By the names of features without their `file.`, `symbol.` or `passage.`. A task's title is its first line.
 const MEANINGS: &[(&[&str], &str)] = &[
-    (&["rank_score", "first_pass"], "overall fit to the task"),
+    (&["rank_score", "first_pass"], "overall match with the task"),
     (&["words", "prose", "prose_coverage", "code_words", "logic_prose"], "the task's words"),
     (
         &["title", "title_coverage", "title_coverage_in_place", "best_line"],
         "the words of the task's first line",
     ),
-    (&["words_in_file", "title_in_file", "prose_in_file", "rank_in_file"], "fit beside the rest of its file"),
-    (&["words_in_symbol", "title_in_symbol"], "fit beside the rest of its symbol"),
+    (&["words_in_file", "title_in_file", "prose_in_file", "rank_in_file"], "match compared with the rest of its file"),
+    (&["words_in_symbol", "title_in_symbol"], "match compared with the rest of its symbol"),
     (&["neighbor_words", "sibling_words"], "the task's words nearby"),
-    (&["identifiers", "identifier_coverage", "spelled", "spelled_in_title"], "names that the task spells"),
+    (&["identifiers", "identifier_coverage", "spelled", "spelled_in_title"], "identifiers in the task"),
     (&["forms", "joined", "keys"], "other forms of the task's words"),
     (&["pairs", "title_pairs", "triples"], "the task's words in their order"),
     (&["rare_word", "rare_title_word", "rare_identifier"], "rare words of the task"),
@@ -32,14 +32,14 @@ const MEANINGS: &[(&[&str], &str)] = &[
     (&["named", "named_path", "line_named"], "being named by the task"),
     (&["stack_frame"], "the task's stack trace"),
     (&["defines_name", "defines_named"], "definitions of the task's names"),
-    (&["best_symbol", "best_symbol_title"], "how well its best symbol fits"),
-    (&["similar_commits", "messages"], "past commits like the task"),
+    (&["best_symbol", "best_symbol_title"], "how well its best symbol matches"),
+    (&["similar_commits", "messages"], "past commits similar to the task"),
     (&["changes_with_tests", "changes_with_best"], "changing with other matches"),
     (&["commits", "recent_commits"], "how often it changes"),
-    (&["last_change"], "how lately it changed"),
-    (&["has_history"], "whether there is history to go by"),
+    (&["last_change"], "how recently it changed"),
+    (&["has_history"], "whether git history is available"),
     (&["has_matching_test"], "a matching test named after it"),
-    (&["role_weight", "is_code"], "whether it is product code"),
+    (&["role_weight", "is_code"], "whether it is non-test source code"),
     (&["size", "definitions", "code_lines", "bytes"], "its size"),
     (&["file_size"], "the size of its file"),
     (&["task_size"], "the length of the task"),
@@ -70,7 +70,7 @@ const MEANINGS: &[(&[&str], &str)] = &[
         ],
         "the kind of code in it",
     ),
-    (&["depth", "is_first", "is_last", "position"], "where it stands"),
+    (&["depth", "is_first", "is_last", "position"], "its position"),
 ];
 
 pub fn meaning(feature: &str) -> String {

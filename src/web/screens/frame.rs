@@ -26,11 +26,11 @@ const KEYS: [(&str, &str); 11] = [
     ("1 – 5", "Go to a screen"),
     ("/", "Search, or type a task"),
     ("j k", "Next and previous in the queue"),
-    ("v", "Select this one, to decide on many"),
+    ("v", "Select this item for a bulk decision"),
     ("a", "Approve"),
-    ("c", "Reconfirm on today's code, and approve"),
+    ("c", "Reconfirm on the current code, and approve"),
     ("r x d m", "Reject, retire, defer, comment"),
-    ("Enter", "Confirm, once the reason is there"),
+    ("Enter", "Confirm, after entering a reason"),
     ("e", "Edit the claim"),
     ("n", "Add a claim to this file"),
     ("Esc", "Leave a field"),
@@ -114,7 +114,7 @@ pub fn failure(error: &Error, address: Option<&Address>, form: &Form) -> String 
 pub fn progress(Step { stage, done, total }: Step) -> String {
     let (title, unit, remark) = match stage {
         Stage::Indexing => {
-            ("Building the index", "files", "This is done once. Later commits cost only their changed files.")
+            ("Building the index", "files", "This is done once. For later commits, only changed files are indexed.")
         }
         Stage::Judging => {
             ("Checking the knowledge", "claims and pages", "Each is compared with the code of this commit.")
@@ -190,7 +190,7 @@ fn commits(Visit { address, position, .. }: &Visit<'_>) -> Markup {
                     button { "Show" }
                     p.note {
                         @if knowledge.is_empty() { "There is no knowledge yet." } @else {
-                            "The knowledge is at "
+                            "The knowledge base is at "
                             code { (hex::short(knowledge)) }
                             "."
                         }
@@ -229,7 +229,7 @@ fn banners(Visit { address, position, may_write, form, .. }: &Visit<'_>) -> Mark
         // A refused write says so itself.
         @if !may_write && form.action.is_none() {
             p.banner {
-                "This browser may only read. To review, open the newest address that "
+                "This browser has read-only access. To review, open the latest URL that "
                 code { "git ctx web" }
                 " has printed."
             }
@@ -255,9 +255,9 @@ fn said(notice: &Notice) -> Markup {
             Notice::Stale { knowledge, code } => div.notice.doubtful role="alert" {
                 p {
                     strong { "Nothing was written, because this tab was out of date." }
-                    " It is up to date now, and has kept what you typed. Look again, and then send it again."
+                    " It is up to date now, and has kept what you typed. Check the changes, then submit again."
                 }
-                @if let Some(news) = knowledge { (changes("The knowledge has changed", news)) }
+                @if let Some(news) = knowledge { (changes("The knowledge base has changed", news)) }
                 @if let Some(news) = code { (changes("The code has changed", news)) }
             },
         }

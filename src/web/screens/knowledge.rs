@@ -131,7 +131,7 @@ fn filters(visit: &Visit<'_>, owners: &[&str], is_filtered: bool) -> Markup {
                 input
                     name="path"
                     value=(query.path)
-                    placeholder="Folder, file or glob"
+                    placeholder="Directory, file or glob"
                     spellcheck="false"
                     autocapitalize="off";
             }
@@ -159,7 +159,7 @@ fn list(visit: &Visit<'_>, found: &Found, pager: Pager, is_filtered: bool) -> Ma
                     "Nothing matches",
                     html! {
                         p {
-                        "Try fewer words or filters. Earlier forms of a claim have the status “superseded”."
+                        "Try fewer words or filters. Earlier versions of a claim have the status “superseded”."
                         }
                     },
                 )
@@ -167,7 +167,7 @@ fn list(visit: &Visit<'_>, found: &Found, pager: Pager, is_filtered: bool) -> Ma
         } @else {
             ({
                 widgets::empty(
-                    "Nothing is written down yet",
+                    "The knowledge base is empty",
                     html! {
                         p {
                         "A claim is one statement about some code, which agents get whenever they work on that code."

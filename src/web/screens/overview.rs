@@ -60,7 +60,7 @@ pub fn of(visit: &Visit<'_>, overview: &Overview) -> Markup {
                     (shown.len())
                     " of "
                     (number(total))
-                    " folders. "
+                    " directories. "
                     @if !visit.address.query.all {
                         a href=(filtered(|query| query.all = true)) { "Show more" }
                     }
@@ -95,7 +95,7 @@ pub fn of(visit: &Visit<'_>, overview: &Overview) -> Markup {
                     }
                 }
                 @if overview.without_knowledge.is_empty() {
-                    p.note { "No folder that was changed lately lacks a claim or a page." }
+                    p.note { "Every recently changed directory has a claim or a page." }
                 }
                 (rest(&overview.without_knowledge, overview.without_knowledge_total))
             }
@@ -104,7 +104,7 @@ pub fn of(visit: &Visit<'_>, overview: &Overview) -> Markup {
                 ul.folders {
                     @for folder in &overview.doubtful {
                         @let doubts = format!(
-                            "{} of {} in doubt",
+                            "{} of {} doubtful",
                             folder.counts.in_doubt,
                             folder.counts.claims + folder.counts.pages,
                         );
@@ -125,13 +125,13 @@ pub fn of(visit: &Visit<'_>, overview: &Overview) -> Markup {
                     }
                 }
                 @if overview.doubtful.is_empty() {
-                    p.note { "No claim or page is in doubt at this commit." }
+                    p.note { "No claim or page is doubtful at this commit." }
                 }
                 (rest(&overview.doubtful, overview.doubtful_total))
             }
         }
         p.note {
-            "Changes to each folder's own product code, in the latest "
+            "Changes to the non-test code directly in each directory, in the latest "
             (count(overview.commits, "commit"))
             "."
         }

@@ -18,7 +18,7 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
     let is_withheld = record.as_ref().is_some_and(|record| !record.usable);
     let reach = match record.as_ref().filter(|_| is_withheld).map(|record| record.status) {
         None if content.verdict().is_alarm() => {
-            "Agents get it, and are told to recheck the sections that are in doubt."
+            "Agents get it, and are told to recheck the doubtful sections."
         }
         None => "Agents get it.",
         Some(ClaimStatus::Rejected | ClaimStatus::Retired) => "No agent gets it.",
@@ -72,7 +72,7 @@ fn reconfirm_form(visit: &Visit<'_>, page: &str, section: &str) -> Markup {
             h2 {
                 "The section "
                 a href={ "#" (pages::section_id(section)) } { (section) }
-                " is in doubt"
+                " needs a recheck"
             }
             label {
                 "Why it still holds"

@@ -38,7 +38,7 @@ pub fn of(
                 (connectors(users, true))
                 div.node.center { (label(center.id.as_str())) }
                 (connectors(used, false))
-                (side(visit, used, "Uses", "It uses nothing here"))
+                (side(visit, used, "Uses", "It uses nothing in this repository"))
             }
             figcaption.note {
                 span { "What uses it, and what it uses. Choose a box to move there." }

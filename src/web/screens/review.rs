@@ -101,8 +101,8 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
                             type="search"
                             name="path"
                             value=(query.path)
-                            aria-label="Only what is about this path"
-                            placeholder="Filter by folder, file or glob"
+                            aria-label="Filter by path"
+                            placeholder="Filter by directory, file or glob"
                             data-key="/";
                     }
                     (items(visit, &entries[pager.range()], id))
@@ -228,14 +228,14 @@ fn left_out(visit: &Visit<'_>, listed: &Listed) -> Markup {
     html! {
         @if listed.doubtful_pages > 0 {
             p.note {
-                "With a section in doubt: "
+                "With a doubtful section: "
                 a href=(pages) { (count(listed.doubtful_pages, "page")) }
                 "."
             }
         }
         @if listed.likely > 0 {
             p.note {
-                "Left out as likely still true: "
+                "Omitted as likely still true: "
                 a href=(all) { (count(listed.likely, "claim")) " whose code was edited" }
                 "."
             }
@@ -248,20 +248,20 @@ fn nothing_waits(visit: &Visit<'_>, listed: &Listed) -> Markup {
     html! {
         div.empty {
             @if !address.query.path.is_empty() {
-                h1 { "Nothing waits there" }
+                h1 { "Nothing to review for this path" }
                 p {
                     a href=(address.to(Screen::Review)) { "Show the whole queue" }
                 }
             } @else {
                 h1 { "Nothing to review" }
                 p {
-                    "A claim comes here when it needs approval before agents get it, and when an edit to its code puts it in doubt."
+                    "A claim comes here when it needs approval before agents get it, and when an edit to its code makes it doubtful."
                 }
                 (left_out(visit, listed))
                 p.buttons {
-                    a.button href=(address.to(Screen::Knowledge)) { "See what is known" }
+                    a.button href=(address.to(Screen::Knowledge)) { "Browse the knowledge base" }
                     a.button href=(address.to(Screen::Code)) { "Add a claim to some code" }
-                    a.button href=(address.to(Screen::Ask)) { "See what an agent is told" }
+                    a.button href=(address.to(Screen::Ask)) { "See what an agent gets" }
                 }
             }
         }

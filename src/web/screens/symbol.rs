@@ -275,7 +275,7 @@ fn knowledge(visit: &Visit<'_>, Details { notes, .. }: &Details) -> Markup {
     html! {
         @if !written.is_empty() || !notes.sections.is_empty() {
             section.card {
-                h2 { "What agents are told about it" }
+                h2 { "Knowledge that agents get about it" }
                 ul.entries.compact {
                     @for claim in written {
                         li {
@@ -330,7 +330,7 @@ fn code(visit: &Visit<'_>, Details { evidence, members, symbol, .. }: &Details) 
                         })
                     { (name(&excerpt.path)) }
                     @if excerpt.truncated {
-                        span.note { "only its start" }
+                        span.note { "truncated" }
                     }
                 }
                 ({

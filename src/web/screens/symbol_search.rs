@@ -48,7 +48,7 @@ pub fn show(visit: &Visit<'_>, reading: &Reading<'_>, words: &str, notice: Marku
                 Some(Err(error)) => (widgets::alert(&error)),
                 Some(Ok(answer)) if answer.body.page.total == 0 => ({
                     widgets::empty(
-                        "No symbol has such a name",
+                        "No symbol name matches",
                         html! {
                             p { a href = (visit.address.to(Screen::Ask).with(| query |
                             query.q = words.to_owned())) { "Ask for it" }
