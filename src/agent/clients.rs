@@ -1,4 +1,4 @@
-//! What differs between the agents' programs: their files, and the names of their events and tools.
+//! Describes each supported agent client: its settings files, and the names of its hook events and tools.
 
 pub struct Client {
     pub name: &'static str,
@@ -7,25 +7,25 @@ pub struct Client {
     pub(super) skills: &'static str,
 }
 
-/// How it lists MCP servers.
+/// How a client configures MCP servers.
 pub(super) struct Server {
     pub file: &'static str,
-    /// What holds the servers.
+    /// The key under which the servers are listed.
     pub key: &'static str,
     /// Whether an entry says that it uses stdio.
     pub has_type: bool,
-    /// Its variable for the project's folder, if it may start a server somewhere else.
+    /// The client's variable for the project directory, if it may start a server in another directory.
     pub folder: Option<&'static str>,
     /// The setting without which the model would have to search for the tools first.
     pub load_at_start: Option<&'static str>,
-    /// What is left for a person to do.
+    /// The next step that the user has to take.
     pub next: &'static str,
 }
 
 pub(super) struct Hooks {
     pub file: &'static str,
     pub layout: Layout,
-    /// Ten seconds, in its unit.
+    /// Ten seconds, in the unit that the client uses.
     pub timeout: u32,
     pub events: &'static [(&'static str, Moment)],
     /// The names of its tools that read files, that edit them, and that run a shell.
@@ -43,7 +43,7 @@ pub(super) enum Layout {
     Grouped,
     /// An event has hooks, and matchers are ignored.
     Flat,
-    /// The same with matchers and a version, and a reply of its own.
+    /// Like `Flat`, but with matchers, a version and its own response format.
     Cursor,
 }
 
@@ -53,7 +53,7 @@ pub(super) enum Moment {
     Prompt,
     BeforeTool,
     AfterTool,
-    /// The conversation is about to be summarised, and loses what it was told.
+    /// The conversation is about to be summarised, which drops the context that hooks have added.
     Compaction,
 }
 

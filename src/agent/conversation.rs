@@ -1,4 +1,5 @@
-//! What the hooks of one conversation have said, and which files it has edited. It is one small file in the git directory.
+//! Stores the state of one agent conversation: the notices that hooks have sent, and the files that were edited. The
+//! state is one small file in the git directory.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -12,23 +13,23 @@ use sha2::{Digest, Sha256};
 use crate::codec::hex;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
-/// Each is read again in every hook. The earliest are then taken as they are in `HEAD`.
+/// Limits the tracked edited files, since every hook reads them again. Older ones are read from `HEAD` instead.
 const MAX_EDITED: usize = 200;
 
 pub struct Conversation(File);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Memory {
-    /// The latest last.
+    /// Oldest first.
     pub edited: Vec<String>,
-    /// For each agent, the digests of what it was told.
+    /// For each agent, the digests of the notices that it has received.
     told: BTreeMap<String, BTreeSet<String>>,
-    /// For each edited file, the digests of the alarms that its latest edit left.
+    /// For each edited file, the digests of the alerts that its latest edit caused.
     alarms: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Conversation {
-    /// One without an id is not remembered. Either way, it fails if `folder` cannot be written.
+    /// A conversation without an id is not stored. Either way, this fails if `folder` cannot be written.
     pub fn open(folder: &Path, client: &str, id: Option<&str>) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let named = |id| {
@@ -42,7 +43,7 @@ impl Conversation {
         id.map_or_else(|| tempfile::tempfile_in(folder), named).map(Self)
     }
 
-    /// A client runs several hooks at once, so the file is locked for this moment. A damaged one is begun anew.
+    /// Locks the file during the update, since a client runs several hooks at once. A corrupt file is reset.
     pub fn update<T>(&mut self, change: impl FnOnce(&mut Memory) -> T) -> io::Result<T> {
         let file = &mut self.0;
         file.lock()?;
@@ -63,7 +64,7 @@ impl Memory {
         self.edited.drain(..self.edited.len().saturating_sub(MAX_EDITED));
     }
 
-    /// Notes all of `keys` if the first is news to the agent, and says whether it is.
+    /// If the agent has not received the first of `keys`, records all of them and returns true.
     pub fn tell(&mut self, agent: &str, keys: &[String]) -> bool {
         let told = self.told.entry(agent.to_owned()).or_default();
         let is_news = keys.first().is_some_and(|first| !told.contains(&digest(first)));
@@ -71,7 +72,7 @@ impl Memory {
         is_news
     }
 
-    /// An alarm that an edit of these files has ended is news again if it comes back.
+    /// Forgets the alerts that an edit of these files has fixed, so that they are sent again if they come back.
     pub fn note_alarms<'k>(&mut self, paths: &[String], keys: impl Iterator<Item = &'k String>) {
         let raised = BTreeSet::from_iter(keys.map(|key| digest(key)));
         for path in paths {

@@ -1,4 +1,4 @@
-//! Reads the JSON that a client sends to a hook. The clients spell the same few things in different ways.
+//! Parses the JSON that an agent client sends to a hook. The clients use different names for the same few fields.
 
 use std::path::PathBuf;
 
@@ -20,17 +20,17 @@ const PATH_KEYS: [&str; 10] = [
     "include",
     "replacements",
 ];
-/// And those that may hold a patch.
+/// The keys that may hold a patch.
 const PATCH_KEYS: [&str; 3] = ["command", "input", "patch"];
 
-/// When it is run by a script, Gemini CLI puts what hooks said at the start before the first prompt.
+/// When it is run by a script, Gemini CLI puts the output of the session-start hooks before the first prompt.
 const ADDED_CONTEXT_END: &str = "</hook_context>";
 
 pub struct Event {
     pub name: &'static str,
     pub directory: Option<PathBuf>,
     pub conversation: Option<String>,
-    /// Empty for the main agent. A subagent has heard nothing that it was told.
+    /// Empty for the main agent. A subagent has not seen what the main agent received.
     pub agent: String,
     pub happening: Happening,
 }
@@ -42,7 +42,7 @@ pub enum Happening {
     },
     Compaction,
     Prompt(String),
-    /// With paths as the tool was given them.
+    /// The paths are as they were passed to the tool.
     Tool {
         files: Files,
         is_done: bool,
@@ -50,7 +50,7 @@ pub enum Happening {
 }
 
 impl Event {
-    /// `None` for anything that a hook has nothing to say about.
+    /// `None` for an event that needs no response.
     pub fn parse(hooks: &Hooks, json: &str) -> Option<Self> {
         let event: Value = serde_json::from_str(json).ok()?;
         let text = |keys: &[&str]| first_text(&event, keys);

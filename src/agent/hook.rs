@@ -1,4 +1,4 @@
-//! Answers one event of a client. A hook is silent unless it has something sure and new to say.
+//! Handles one hook event from an agent client. The hook prints nothing unless it has reliable, new information.
 
 use std::fs::File;
 use std::io;
@@ -17,21 +17,21 @@ use crate::message::error::{ErrorKind, OrFail, Result};
 use crate::render::InMarkdown;
 use crate::render::notices::{self, Notice};
 
-/// Well below the 10,000 characters at which clients cut a reply, or put it in a file.
+/// Well below the 10,000 characters at which clients truncate a response, or move it to a file.
 const MAX_BYTES: usize = 6000;
-/// Of one event.
+/// Per event.
 const MAX_FILES: usize = 20;
 
-/// The paths of an event, from the root.
+/// The paths of an event, relative to the repository root.
 #[derive(Default)]
 struct Paths {
     /// Read or edited.
     all: Vec<String>,
-    /// Only once the edit is made.
+    /// Set only after the edit has been made.
     edited: Vec<String>,
 }
 
-/// The client's reply in JSON, if there is anything to say. `directory` counts if the event names none.
+/// The JSON response for the client, if there is anything to report. `directory` is used if the event names none.
 pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<String>> {
     let Some(event) = Event::parse(&client.hooks, input) else { return Ok(None) };
     let directory = directory.join(event.directory.as_deref().unwrap_or(directory));
@@ -42,7 +42,7 @@ pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<S
         return Ok(None);
     }
 
-    // What cannot be remembered would be said again and again, so it is not said.
+    // If the state cannot be saved, the same notices would repeat on every event, so none are sent.
     let (own, unwritable) =
         (repository.git_dir().join("ctx"), || "cannot save the state of this conversation".to_owned());
     let folder = own.join("conversations");
@@ -132,7 +132,7 @@ fn index_in_background(root: &Path, lock: &Path) -> io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["index", "--worktree", "--offline"]).current_dir(root);
     command.stdin(lock).stdout(Stdio::null()).stderr(Stdio::null());
-    // A client may end the hook's whole group of processes.
+    // A client may kill the hook's whole process group.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.spawn().map(drop)

@@ -1,7 +1,7 @@
-//! The front end for agents' own programs: setting one up, and answering its hooks.
+//! The front end for agent clients such as Claude Code: installs git ctx in them, and handles their hooks.
 //!
-//! All that differs between them is data in [`clients`]. [`event`] reads what a hook is sent, with [`shell`] for the files of
-//! a command. [`hook`] answers it, and [`conversation`] remembers what has been said.
+//! [`clients`] describes the differences between clients as data. [`event`] parses a hook's input, and [`shell`] finds
+//! the files that a command uses. [`hook`] builds the response, and [`conversation`] records what was already sent.
 
 mod clients;
 mod conversation;

@@ -1,6 +1,6 @@
-//! Tells which files a shell command or a patch reads and edits. Some agents have no other tool for that.
+//! Detects which files a shell command or a patch reads and edits. Some agents have no other tools for files.
 //!
-//! It only reads the usual spellings. A word that it takes for a path and that is none finds no file, and does no harm.
+//! Only common command forms are recognised. A word that is mistaken for a path matches no file, and is harmless.
 
 use std::path::Path;
 
@@ -22,12 +22,12 @@ pub fn patched(patch: &str) -> Vec<String> {
     patch.lines().filter_map(path_in).collect()
 }
 
-/// `folder` is where the command starts, from the agent's own directory.
+/// `folder` is the command's working directory, relative to the agent's.
 pub fn files(command: &str, folder: &str) -> Files {
     let mut folder = Path::new(folder).to_owned();
     let inside = |folder: &Path, word: &str| folder.join(word).to_string_lossy().into_owned();
     let mut files = Files::default();
-    // What follows a here-document's first line is text, and no command.
+    // The lines after the start of a here-document are text, not commands.
     let last_line = command.lines().position(|line| line.contains("<<")).unwrap_or(usize::MAX);
     for words in command.lines().take(last_line.saturating_add(1)).flat_map(simple_commands) {
         let (arguments, redirected) =
@@ -55,7 +55,7 @@ pub fn files(command: &str, folder: &str) -> Files {
     files
 }
 
-/// The first files that a word with `*` stands for. Any other word stands for itself.
+/// Expands a word with `*` to the first files that match. Any other word is returned as it is.
 pub fn expand(directory: &Path, word: &str, most: usize) -> Vec<String> {
     if !word.contains('*') || directory.join(word).exists() {
         return vec![word.to_owned()];
@@ -67,11 +67,11 @@ pub fn expand(directory: &Path, word: &str, most: usize) -> Vec<String> {
     found.take(most).map(|file| file.to_string_lossy().into_owned()).collect()
 }
 
-/// The words of each command of a line, which `;`, `|` and `&` part.
+/// Splits a line at `;`, `|` and `&` into commands, and each command into words.
 fn simple_commands(line: &str) -> Vec<Vec<String>> {
     let mut commands = vec![Vec::new()];
     for word in shlex::Shlex::new(line) {
-        // Only a word that was quoted has white space, and then these characters are its own.
+        // A word with white space must have been quoted, so these characters are literal in it.
         let parts: Vec<&str> =
             if word.contains(' ') { vec![&word] } else { word.split([';', '|', '&']).collect() };
         for (position, part) in parts.into_iter().enumerate() {

@@ -7,14 +7,15 @@ use crate::extract::facts::{Binding, Reference};
 use crate::graph::{Basis, Edge, Graph, Node, Predicate, RelationRecord, Status, Symbol};
 use crate::index::Key;
 
-/// Each has the old id as its object. It is `unresolved`, or `inferred` if a base class from outside may have the name.
+/// Each relation has the old id as its object. It is `unresolved`, or `inferred` if an external base class may define
+/// the name.
 pub fn uses(
     before: &Graph<'_>,
     now: &Graph<'_>,
     files: &[ChangedFile],
     symbols: &[ChangedSymbol],
 ) -> Vec<RelationRecord> {
-    // A new signature may be one that is no longer exported.
+    // A changed signature may mean that the symbol is no longer exported.
     let may_be_gone = |changed: &&ChangedSymbol| {
         let old_signature = changed.old.map(|old| before.signature(old));
         changed.change != Kind::Modified || old_signature != Some(&changed.symbol.signature)
@@ -64,7 +65,7 @@ pub fn uses(
     found
 }
 
-/// The requests that went to a route of a changed file, are still sent, and now go to none.
+/// The HTTP requests that matched a route in a changed file, are still sent, and now match no route.
 fn unserved_requests(before: &Graph<'_>, now: &Graph<'_>, files: &[ChangedFile]) -> Vec<RelationRecord> {
     let mut handlers = BTreeSet::new();
     for changed in files.iter().take(MAX_FOLLOWED_SYMBOLS).filter(|_| before.view.has_key(Key::Requested)) {
@@ -127,7 +128,8 @@ fn subject_now(before: &Graph<'_>, now: &Graph<'_>, files: &[ChangedFile], edge:
         .map(Node::Symbol)
 }
 
-/// `None` if something that is no symbol has taken its name: an import, a field, or a method of a built-in base class.
+/// `None` if the name now resolves to something that is not a symbol: an import, a field, or a method of a built-in
+/// base class.
 fn standing(before: &Graph<'_>, now: &Graph<'_>, old: Symbol) -> Option<Status> {
     let (name, home) = (before.name(old), now.view.find(before.view.path(old.file)));
     let Some(file) = home else { return Some(Status::Unresolved) };
@@ -144,7 +146,7 @@ fn standing(before: &Graph<'_>, now: &Graph<'_>, old: Symbol) -> Option<Status> 
     (!language.semantics.common_methods.contains(&name)).then_some(Status::Inferred)
 }
 
-/// The edge's subject as it is now, and the line where it still has `name` without that leading anywhere.
+/// The edge's current subject, and the line where it still uses `name` although that no longer resolves.
 fn still_made(
     before: &Graph<'_>,
     now: &Graph<'_>,

@@ -1,4 +1,4 @@
-//! The files that differ between two commits, with renames paired up.
+//! Finds the files that differ between two commits, and detects renames.
 
 use serde::Serialize;
 
@@ -8,9 +8,9 @@ use crate::git::{ObjectId, path};
 use crate::knowledge::freshness::Bag;
 use crate::message::error::Result;
 
-/// Renames with edits are looked for among so many deleted and so many added files.
+/// The maximum number of deleted files, and of added files, that are compared to detect renames with edits.
 const MAX_COMPARED: usize = 200;
-/// The share of their words that two files must have in common to be one file, renamed.
+/// The fraction of their words that two files must share to count as a rename.
 const RENAMED: f32 = 0.7;
 
 #[derive(Clone, Serialize)]
@@ -35,7 +35,7 @@ pub fn changed(before: &Code<'_>, now: &Code<'_>) -> Result<Vec<ChangedFile>> {
             _ => {}
         }
     }
-    // Without one of its two commits, all that is known of a submodule is that it has moved.
+    // If either commit of a submodule is missing, we only know that the submodule has moved.
     for missing in
         [&before.reader.snapshot, &now.reader.snapshot].into_iter().flat_map(|code| &code.submodules.missing)
     {
@@ -63,7 +63,7 @@ pub fn changed(before: &Code<'_>, now: &Code<'_>) -> Result<Vec<ChangedFile>> {
     Ok(files)
 }
 
-/// Positions in `deleted` and `added` that may be one file, the likeliest first.
+/// Pairs of indices into `deleted` and `added` that may be renames, most likely first.
 fn renames(
     before: &Code<'_>,
     now: &Code<'_>,

@@ -1,4 +1,4 @@
-//! The hunks of a change, in the order in which a reviewer needs them.
+//! Computes the diff hunks of a change, ordered by their importance to a reviewer.
 
 use serde::Serialize;
 
@@ -12,13 +12,13 @@ use crate::knowledge::freshness::is_same_code;
 use crate::message::error::Result;
 use crate::message::quote::shorten;
 
-/// No packet has hunks of more.
+/// The maximum number of files whose hunks a packet shows.
 const MAX_FILES: usize = 200;
 
 #[derive(Clone, Serialize)]
 pub struct Hunk {
     pub path: String,
-    /// Its lines as they are now, with the unchanged ones around them.
+    /// The hunk's lines in the new file, including the context lines.
     pub start_line: u32,
     pub end_line: u32,
     /// The symbol that its first change is in.
@@ -28,13 +28,13 @@ pub struct Hunk {
     pub truncated: bool,
 }
 
-/// What matters less about a hunk, the weightiest first.
+/// The sort key of a hunk: lower is more important, and earlier fields take precedence.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_formatting: bool,
-    /// Product code, then settings, tests and the rest.
+    /// Non-test code first, then settings, tests and the rest.
     role: u8,
-    /// An excerpt shows a new file as well.
+    /// An added file can be shown as an excerpt instead.
     is_added: bool,
     /// Mostly imports.
     is_outside_symbols: bool,
@@ -63,7 +63,7 @@ impl Hunk {
     }
 }
 
-/// Deleted, generated and vendored files have none. Nor have untracked ones, as in `git diff`.
+/// Skips deleted, generated and vendored files, and untracked files as `git diff` does.
 pub fn hunks(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]) -> Result<Vec<Hunk>> {
     let (graph, mut ranked) = (now.graph()?, Vec::new());
     let is_read = |&file: &FileId| {
@@ -102,7 +102,7 @@ pub fn hunks(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]) -> Result
     Ok(ranked.into_iter().map(|(_, hunk)| hunk).collect())
 }
 
-/// Also gives what it is in.
+/// Also returns the enclosing symbol or file.
 fn hunk(graph: &Graph<'_>, file: FileId, lines: &[&str]) -> (Hunk, Node) {
     let start = lines[0]
         .split_once('+')

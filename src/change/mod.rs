@@ -1,4 +1,4 @@
-//! What differs between two commits of one source: the files, the symbols, and what those reach or leave behind.
+//! Compares two commits of one source: the changed files and symbols, the code that they affect, and dangling uses.
 
 mod dangling;
 mod files;
@@ -26,7 +26,7 @@ use crate::message::error::Result;
 use crate::message::warning::{self, Warning};
 use crate::system::turns::in_turns;
 
-/// The callers, routes and tests of so many changed symbols are looked up.
+/// The maximum number of changed symbols whose callers, routes and tests are looked up.
 const MAX_FOLLOWED_SYMBOLS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, IntoStaticStr)]
@@ -45,9 +45,9 @@ pub struct ChangeRecord {
     pub base: String,
     /// In the order of their symbols, then those without a changed symbol, and untracked ones last.
     pub files: Vec<ChangedFile>,
-    /// Those of product code first.
+    /// Symbols in non-test code come first.
     pub symbols: Vec<ChangedSymbol>,
-    /// Uses of what was deleted or renamed, which are still there.
+    /// Remaining uses of deleted or renamed symbols.
     pub dangling: Vec<RelationRecord>,
     /// Changed functions that no test is known to reach.
     pub untested: Vec<SymbolId>,
@@ -55,12 +55,12 @@ pub struct ChangeRecord {
 
 pub struct Change<'v> {
     pub record: ChangeRecord,
-    /// Of the changed symbols that are there now and are no tests.
+    /// For the changed symbols that still exist and are not tests.
     pub effects: Vec<Effect<'v>>,
     /// Nearest first.
     pub routes: Vec<Reach>,
     pub tests: Vec<RelatedTest>,
-    /// What the change puts in doubt, and then what it makes stale.
+    /// The claims that the change makes doubtful, and then those that it makes stale.
     pub touched_claims: Vec<Admitted>,
     pub touched_sections: Vec<SectionKey>,
     pub warning: Option<Warning>,
@@ -68,12 +68,12 @@ pub struct Change<'v> {
     pub first_lines: BTreeMap<Node, u32>,
 }
 
-/// How much of a change is looked at.
+/// Limits on how much of a change is analysed.
 #[derive(Clone, Copy)]
 pub struct Extent<'a> {
     /// For the routes and tests of each symbol.
     pub effort: &'a Effort,
-    /// So many symbols are followed, each into so many files that may use it.
+    /// The maximum number of symbols to follow, and of files to search for the uses of each.
     pub symbols: usize,
     pub users: usize,
     /// `None` for all files.
@@ -87,7 +87,7 @@ pub struct Effect<'v> {
 }
 
 impl Extent<'_> {
-    /// For an answer in which routes and tests are a sample.
+    /// For results that only show a sample of the routes and tests.
     pub const USUAL: Self = Self {
         effort: &Effort { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 },
         ..Self::THOROUGH
@@ -139,7 +139,7 @@ impl<'v> Change<'v> {
         for &node in of_code.iter().take(extent.symbols) {
             let incoming = graph.relations.incoming_nearest(node, extent.users);
             let (reaching, tests) = graph.tests.with_routes(reader, node, &incoming, effort)?;
-            // A fixture or a helper is no test, and runs only for one.
+            // A fixture or a helper is not a test itself, and only runs as part of one.
             let is_set_up = incoming.edges.iter().any(|edge| {
                 edge.is_use() && edge.basis < Basis::CommonName && graph.role(edge.subject) == Role::Test
             });
@@ -164,7 +164,7 @@ impl<'v> Change<'v> {
         }));
         let mut seen = BTreeSet::new();
         tests.retain(|test| seen.insert(test.node));
-        // Among those that reach the code, the ones that were written with it are the most telling.
+        // Of the tests that reach the code, those that changed with it are the most relevant.
         tests.sort_by_key(|test| !of_tests.contains(&test.node));
 
         let untested =
@@ -223,7 +223,8 @@ impl<'v> Change<'v> {
     }
 }
 
-/// A function of product code that has a body and is called by its name. One inside another is reached if that one is.
+/// True for a non-test function that has a body and is called by name. A nested function counts as reached if its
+/// parent is.
 fn needs_test(graph: &Graph<'_>, node: Node, effects: &[Effect<'_>]) -> bool {
     let Some(symbol) = node.symbol().filter(|_| graph.role(node) == Role::Source) else { return false };
     let is_inner = graph.enclosing(symbol).skip(1).any(|outer| {

@@ -1,4 +1,5 @@
-//! The symbols that differ between two commits. Formatting does not count, and neither does a change to a member.
+//! Finds the symbols that differ between two commits. Formatting is ignored, and a change to a member does not count as
+//! a change to its container.
 
 use std::collections::BTreeMap;
 
@@ -12,11 +13,11 @@ use crate::graph::{Graph, Node, Symbol, SymbolId, SymbolRecord};
 use crate::knowledge::freshness::{Bag, is_same_code};
 use crate::message::error::Result;
 
-/// Renames are looked for among so many deleted and so many added symbols.
+/// The maximum number of deleted symbols, and of added symbols, that are compared to detect renames.
 const MAX_COMPARED: usize = 500;
-/// The share of their words, but for their names, that two symbols must have in common to be one, renamed or moved.
+/// The fraction of their words, excluding their names, that two symbols must share to count as a rename or a move.
 const RENAMED: f32 = 0.85;
-/// Shorter ones, such as `pass`, are alike by chance.
+/// Shorter bodies, such as `pass`, are often identical by chance.
 const MIN_RENAMED_BYTES: usize = 30;
 
 #[derive(Clone, Serialize)]
@@ -90,7 +91,7 @@ pub fn changed(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]) -> Resu
 fn versions(code: &Code<'_>, path: &str) -> Result<BTreeMap<String, Vec<Version>>> {
     let (graph, mut versions) = (code.graph()?, BTreeMap::<_, Vec<_>>::new());
     let has_symbols = |&file: &_| {
-        // Whoever moves a submodule wants to know what that changes, wherever it lies.
+        // Whoever updates a submodule wants to see what changed, even if it is in a vendored directory.
         let is_followed = graph.view.file(file).role != Role::Vendored
             || code.reader.snapshot.submodules.holding(path).is_some();
         graph.view.file(file).definitions.get() > 0 && is_followed
@@ -116,7 +117,7 @@ fn own_texts(graph: &Graph<'_>, symbols: &[Symbol], text: &Lines) -> Vec<String>
     }
     let own_text = |&symbol: &Symbol| {
         let lines = lines_of(symbol);
-        // Definitions on one line all have it.
+        // Definitions that share a line all own that line.
         let is_own = |line: &u32| line == lines.start() || owners[*line as usize] == Some(symbol);
         lines.clone().filter(is_own).map(|line| text.line(line)).collect()
     };

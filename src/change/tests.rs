@@ -1,4 +1,4 @@
-//! The tests that a change calls for, beyond those that reach its changed symbols.
+//! Finds the additional tests to run for a change, beyond those that reach its changed symbols.
 
 use super::{ChangedFile, ChangedSymbol, Extent, Kind};
 use crate::code::Code;
@@ -8,7 +8,7 @@ use crate::knowledge::freshness::is_same_code;
 use crate::message::error::Result;
 use crate::message::quote::code;
 
-/// One list for each file that changed only outside its symbols, each changed helper of tests, and each dangling use.
+/// One list for each file that changed only outside its symbols, each changed test helper, and each dangling use.
 pub fn further(
     (before, now): (&Code<'_>, &Code<'_>),
     files: &[ChangedFile],

@@ -1,4 +1,4 @@
-//! What a change's text shows beyond its symbols: routes that were rewritten, and where each edit starts.
+//! Finds what a symbol comparison misses in a change's text: rewritten routes, and the line where each edit starts.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,10 +8,10 @@ use crate::code::Code;
 use crate::graph::{Basis, Handler, Node, Reach};
 use crate::message::error::Result;
 
-/// No packet has excerpts of more.
+/// The maximum number of changed files that a packet has excerpts of.
 const MAX_FOCUSED_FILES: usize = 100;
 
-/// The routes whose own statement is new. A handler that is written in place is no symbol, and changes only so.
+/// The routes whose declaration changed. An inline handler is not a symbol, so only this detects changes to it.
 pub fn rewritten_routes(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]) -> Result<Vec<Reach>> {
     let (graph, mut found, mut old_texts) = (now.graph()?, Vec::new(), BTreeMap::new());
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();

@@ -1,4 +1,4 @@
-//! All that a packet is made for, and the text that is searched for it.
+//! The inputs of a packet (task, requirements and change), and the search text that is built from them.
 
 use super::records::Task;
 use super::retrieve::pointers;
@@ -15,14 +15,14 @@ pub struct Brief<'a, 'v> {
     pub filter: &'a Filter,
     pub criteria: &'a [Criterion],
     pub change: Option<&'a Change<'v>>,
-    /// Those of the change, the most telling first.
+    /// The hunks of the change, most important first.
     pub hunks: &'a [Hunk],
     pub declared: Vec<&'a Entry>,
     pub endpoints: &'a [Endpoint],
     pub proofs: &'a Proofs,
-    /// Whether the packet gives the features that placed each match.
+    /// Whether the packet lists the ranking features behind each match.
     pub explains: bool,
-    /// Those that are known beforehand.
+    /// The warnings that are known before the search.
     pub warnings: Vec<Warning>,
 }
 
@@ -51,7 +51,7 @@ impl Brief<'_, '_> {
         Task::new(if self.task.trim().is_empty() { name } else { self.task }, &query)
     }
 
-    /// A label is not searched for, unless nothing else is there.
+    /// A mode prefix is not part of the search text, unless it is the whole task.
     fn words(&self) -> &str {
         let rest = if self.query == self.task { Label::split(self.query).1 } else { self.query };
         if rest.is_empty() && self.criteria.is_empty() && self.change.is_none() { self.query } else { rest }

@@ -1,6 +1,6 @@
 //! Links each acceptance criterion to the code that may meet it, and to the tests that may prove it.
 //!
-//! All links rest on words. They say where to look, and never that a criterion is met.
+//! The links come from text matching only. They say where to look, and never that a criterion is met.
 
 use std::cmp::Reverse;
 
@@ -14,32 +14,34 @@ use crate::knowledge::TrustClass;
 use crate::message::quote::code;
 use crate::message::warning::{Code, Warning};
 
-/// The share of a criterion's words that makes code or a test its candidate.
+/// The fraction of a criterion's words that code or a test must contain to be a candidate.
 const CRITERION_SHARE: f32 = 0.3;
-/// The share of a required proof's words that a test must have; of the criterion's, if the proof names only its kind; and
-/// of the criterion's and the task's that its file must. A gap that is hidden does more harm than one that is not there.
+/// The fractions of words that a test must match: of the required proof; of the criterion, if the proof names only a
+/// kind of test; and, for the test's file, of the criterion and the task. Hiding a real gap is worse than reporting a
+/// false one.
 const PROOF_SHARE: f32 = 0.8;
 const BARE_PROOF_SHARE: f32 = 0.6;
 const TOPIC_SHARE: f32 = 0.25;
 const MAX_CANDIDATES: usize = 2;
-/// Candidates come from so many of the best files, and a second one needs this much of the first one's score.
+/// The number of top files that candidates come from, and the fraction of the first candidate's score that a second
+/// needs.
 const CANDIDATE_FILES: usize = 10;
 const NEXT_CANDIDATE: f32 = 0.33;
-/// What is left of the score of anything but a function, which says less than its few words suggest.
+/// The score multiplier for symbols other than functions, whose few words overstate their relevance.
 const DECLARATION: f32 = 0.7;
 const MAX_NAMED: usize = 4;
-/// They say what kind of proof is wanted, and not what it is about.
+/// Words that describe the kind of test that is required, not its subject.
 const PROOF_WORDS: &str = "test tests unit integration e2e end automated regression acceptance api level show shows \
     prove proves proof verify verifies check checks cover covers covering assert asserts ensure confirm demonstrate must";
 
-/// `task` tells apart code that has the same words.
+/// `task` breaks ties between code that contains the same words.
 pub fn link(graph: &Graph<'_>, filter: &Filter, task: &str, criterion: &Criterion) -> CriterionRecord {
     let topic = task.lines().next().unwrap_or_default();
     // The first line has both, since some signals read no other. The repeat keeps the criterion ahead.
     let text = format!("{0}. {topic}\n{0}", criterion.text);
     let query = Query { subject: None, ..Query::new(&text) };
     let ranking = Retrieved::by_words(graph, &query, filter);
-    // Code rarely has all the words of a criterion, and those that no file has say nothing about which code it is.
+    // Code rarely contains every word of a criterion, and words that occur in no file do not help to identify it.
     let mut own = query.positions_in(&criterion.text);
     own.retain(|&position| ranking.words.terms[position].holders > 0);
     let code_nodes = best_code(graph, &ranking, &own);
@@ -75,7 +77,7 @@ pub fn link(graph: &Graph<'_>, filter: &Filter, task: &str, criterion: &Criterio
     }
 }
 
-/// The tracked files that hold criteria. They have all the words of those, and meet none.
+/// The tracked files that contain the criteria themselves. They match every word, but implement nothing.
 pub fn their_files(graph: &Graph<'_>) -> Vec<String> {
     let key = words::terms("acceptanceCriteria").pop().unwrap_or_default();
     let holders = graph.view.postings(&key).into_iter().map(|posting| graph.view.path(posting.file));
@@ -99,7 +101,7 @@ pub fn missing_proof_warning(criteria: &[CriterionRecord]) -> Option<Warning> {
     })
 }
 
-/// The symbols with enough of the `wanted` terms, best first. A file without symbols stands for itself.
+/// The symbols with enough of the `wanted` terms, best first. A file without symbols is returned itself.
 fn best_code(graph: &Graph<'_>, ranking: &Retrieved, wanted: &[usize]) -> Vec<Node> {
     let mut candidates = Vec::new();
     for found in ranking.files.iter().take(CANDIDATE_FILES) {
@@ -170,7 +172,7 @@ fn is_proof_word(term: &String) -> bool {
     TERMS.contains(term)
 }
 
-/// How much of the worth of the `wanted` terms those `found` have. A rare word counts for more.
+/// The fraction of the `wanted` terms that `found` covers, weighted by IDF.
 fn share(ranking: &Retrieved, wanted: &[usize], found: &[usize]) -> f32 {
     let worth = |position: &usize| ranking.words.terms[*position].idf;
     let all: f32 = wanted.iter().map(worth).sum();

@@ -1,4 +1,4 @@
-//! The things that compete for a packet's budget, and what each is worth.
+//! The items that compete for a packet's budget, and their priorities.
 
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::knowledge::format::Origin;
 use crate::project::{OwnerRecord, PackageRecord, RuleRecord};
 use crate::proof::Observation;
 
-/// It is serialised only to learn what it costs as JSON.
+/// It is serialised only to measure its size as JSON.
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
 pub enum Item {
@@ -40,16 +40,16 @@ pub enum Item {
     Fallback(PacketSymbol),
 }
 
-/// What a packet has of one match.
+/// The part of one match that a packet includes.
 #[derive(Clone, Serialize)]
 pub struct MatchedCode {
     #[serde(skip)]
     pub node: Node,
     /// `None` for the top level of a file.
     pub symbol: Option<PacketSymbol>,
-    /// Its excerpts in source order, or the one line that stands for a place.
+    /// Its excerpts in source order, or a single line if it is only listed as a location.
     pub evidence: Vec<Evidence>,
-    /// Set if it is only listed, to its first and last line.
+    /// Its first and last line, if it is only listed as a location.
     #[serde(skip)]
     pub place: Option<(u32, u32)>,
     /// Whether Markdown gives the comment above it.
@@ -57,7 +57,7 @@ pub struct MatchedCode {
     pub has_doc: bool,
 }
 
-/// An item that stands around the code.
+/// A candidate item that adds context to the code.
 pub struct Offer {
     pub item: Item,
     pub worth: Worth,
@@ -66,13 +66,13 @@ pub struct Offer {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Worth {
-    /// It keeps its place however much code there is: a written claim, the best test.
+    /// Included however much code there is: a written claim, the best test.
     Essential,
-    /// It shows what a change did, and shares a large part of the budget with its like.
+    /// Shows what a change did. These items share a large part of the budget.
     Changed,
-    /// It bears on the task, and shares a small part of the budget with its like.
+    /// Relevant to the task. These items share a small part of the budget.
     Useful,
-    /// It is there only if the code leaves room.
+    /// Included only if budget remains after the code.
     Spare,
 }
 
@@ -96,7 +96,7 @@ impl Item {
         }
     }
 
-    /// Whether a packet needs only one of the two.
+    /// Whether the two items are duplicates, so that a packet needs only one.
     pub(super) fn repeats(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Relation(one, _), Self::Relation(other, _)) => {
@@ -112,7 +112,7 @@ impl Item {
         }
     }
 
-    /// The symbols and files that it lists beside the matches.
+    /// The symbols and files that the item lists in addition to the matches.
     pub(super) fn lists(&self) -> Vec<Node> {
         match self {
             Self::Relation(_, symbols) | Self::Route(_, symbols) => {

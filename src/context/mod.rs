@@ -1,8 +1,8 @@
-//! Makes the packet that answers a task, in four steps through which data flows one way.
+//! Builds the context packet for a task, in a pipeline of four steps.
 //!
 //! [`retrieve`] finds candidates and their features, and [`rank`] scores them; [`search`] runs the two, first for files
-//! and then for the passages of the best ones. [`expand`] finds what stands around the best matches, and [`pack`]
-//! spends the budget. [`selection`] explains the result as a graph.
+//! and then for the passages of the best files. [`expand`] finds the context around the best matches, and [`pack`]
+//! fills the budget. [`selection`] explains the result as a graph.
 
 mod brief;
 mod criteria;

@@ -1,4 +1,4 @@
-//! The knowledge in an answer about code, and the warnings about what is stale or withheld.
+//! Collects the claims and sections to attach to a result about code, and warns about doubtful or withheld knowledge.
 
 use std::collections::BTreeSet;
 
@@ -31,7 +31,7 @@ pub struct Notes {
     pub sections: Vec<SectionRecord>,
 }
 
-/// What has been met while an answer was put together, whether or not there was room for it.
+/// Counts the knowledge that was found while a result was built, whether or not it was included.
 #[derive(Default)]
 pub struct Tally {
     seen: BTreeSet<ClaimId>,
@@ -44,7 +44,7 @@ pub struct Tally {
 }
 
 impl Notes {
-    /// All about `node`, and what people and agents wrote about `others`.
+    /// All knowledge about `node`, and what people and agents wrote about `others`.
     pub fn about(knowledge: &Knowledge<'_>, node: Node, others: &[Node]) -> Result<(Self, Vec<Warning>)> {
         let own = match node {
             Node::Symbol(symbol) => vec![Topic::Symbol(symbol), Topic::Path(symbol.file)],
@@ -56,7 +56,7 @@ impl Notes {
         Self::gather(knowledge, (&[], &[]), &own, others)
     }
 
-    /// Those that were not mined, with the ones to recheck first.
+    /// The claims that were not mined, with the doubtful ones first.
     #[cfg(feature = "web")]
     pub fn written_claims(&self) -> impl Iterator<Item = &Admitted> {
         self.claims_to_recheck.iter().chain(&self.code_knowledge).filter(|claim| claim.rule.is_none())
@@ -81,7 +81,7 @@ impl Notes {
         Self::gather(knowledge, (&change.touched_claims, &change.touched_sections), &[], symbols.chain(files))
     }
 
-    /// Starts with some claims and sections. Mined claims are only those about `own`.
+    /// Starts from the given claims and sections. Includes mined claims only if they are about `own`.
     fn gather(
         knowledge: &Knowledge<'_>,
         (claims, sections): (&[Admitted], &[SectionKey]),
@@ -150,7 +150,7 @@ impl Notes {
 }
 
 impl Tally {
-    /// As long as [`Self::withheld_warning`] can get.
+    /// A warning of the maximum length that [`Self::withheld_warning`] can return.
     pub fn longest_withheld_warning() -> Warning {
         let id = ClaimId::new(&"0".repeat(64)).expect("that is a whole id");
         withheld_warning(MAX_COUNT, [&id; MAX_NAMED_IDS].into_iter(), "mined claim")

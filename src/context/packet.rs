@@ -1,4 +1,4 @@
-//! The answer to a task, as plain values.
+//! The context packet for a task, as plain data.
 
 use serde::Serialize;
 
@@ -16,12 +16,12 @@ use crate::message::warning::Warning;
 use crate::project::{OwnerRecord, PackageRecord, RuleRecord};
 use crate::proof::Observation;
 
-/// Criteria are at most one of so many nodes, and so are changed files.
+/// Criteria get at most one in this many nodes, and so do changed files.
 const NODES_PER_BRIEF_ITEM: usize = 5;
 
 #[derive(Serialize)]
 pub struct Packet {
-    /// An answer gives these beside its pins.
+    /// These are output next to the pinned commits.
     #[serde(skip)]
     pub warnings: Vec<Warning>,
     pub task: Task,
@@ -36,7 +36,7 @@ pub struct Packet {
     pub requirements: Vec<CriterionRecord>,
     pub change: Option<ChangeRecord>,
     pub hunks: Vec<Hunk>,
-    /// How many the change has, with those that found no room.
+    /// The number of hunks in the change, including those that did not fit.
     pub hunks_total: usize,
     pub rules: Vec<RuleRecord>,
     pub routes: Vec<ReachingRoute>,
@@ -55,7 +55,7 @@ pub struct Packet {
     pub room: Room,
 }
 
-/// How much of what a packet always holds has room in its Markdown.
+/// How much of a packet's fixed content fits in its Markdown.
 #[derive(Clone, Copy, Default)]
 pub struct Room {
     /// Without these, there is no title, and warnings are only their codes.
@@ -113,7 +113,7 @@ impl Packet {
         self.change.as_ref().map_or(&[], |change| &change.files[..change.files.len().min(self.room.changes)])
     }
 
-    /// How many criteria, and how many changed files, are sure of a node.
+    /// The number of criteria, and of changed files, that are guaranteed a node.
     pub(super) fn brief_nodes(&self) -> usize {
         self.room.max_nodes / NODES_PER_BRIEF_ITEM
     }

@@ -1,4 +1,4 @@
-//! The things that a packet lists, as plain values.
+//! The records that a packet lists, as plain data.
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -55,7 +55,7 @@ pub struct CallerCount {
     pub unresolved: usize,
     /// Whether every file that has the name was looked at.
     pub complete: bool,
-    /// Without any caller: a place that has its name and may hide one. A phrase of Markdown.
+    /// If there is no known caller: a Markdown phrase that says where the name occurs in a possible undetected use.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub may_hide: Option<String>,
 }
@@ -77,7 +77,7 @@ pub struct CriterionRecord {
 #[derive(Clone, Serialize)]
 pub struct RequiredProof {
     pub text: String,
-    /// `None` if no test is in sight.
+    /// `None` if no matching test was found.
     pub test: Option<SymbolId>,
 }
 
@@ -98,7 +98,7 @@ pub struct DocRecord {
     /// A path if it could be found, or else as written.
     pub superseded_by: Option<String>,
     pub trust_class: TrustClass,
-    /// The matches and files of the answer that the doc names.
+    /// The matches and files of the packet that the doc mentions.
     pub mentions: Vec<SymbolId>,
 }
 
@@ -106,9 +106,10 @@ pub struct DocRecord {
 pub struct ReachingRoute {
     #[serde(flatten)]
     pub route: RouteRecord,
-    /// How many calls lie between its handler and the code. 0 if that is the handler, or the route was found by its path.
+    /// The number of calls between its handler and the code. 0 if the code is the handler, or if the route was found by
+    /// its path.
     pub depth: u32,
-    /// That of the weakest call on the way.
+    /// The certainty of the least certain call on the path.
     pub reach: Status,
 }
 
@@ -118,12 +119,12 @@ pub struct DeclaredRecord {
     pub kind: &'static str,
     pub name: String,
     pub description: Option<String>,
-    /// It is only ever reported.
+    /// The command is only listed, never run.
     pub run: Option<String>,
     pub paths: Vec<String>,
-    /// The files of the answer that `paths` cover.
+    /// The files of the packet that `paths` cover.
     pub applies_to: Vec<String>,
-    /// The one that declares it.
+    /// The file that declares it.
     pub file: &'static str,
 }
 

@@ -1,4 +1,5 @@
-//! Retrieves and ranks: first files, then the passages of the best ones. Leads then take their place among the matches.
+//! Runs retrieval and ranking: first for files, then for the passages of the best files. Forced matches, such as the
+//! results of a question, are then merged in.
 
 use std::collections::BTreeSet;
 
@@ -23,21 +24,22 @@ use crate::knowledge::Knowledge;
 use crate::message::error::Result;
 use crate::system::turns::in_turns;
 
-/// Up to so many of the best files are read and cut into passages. One needs this share of the best one's probability.
+/// The maximum number of top files that are read and split into passages, and the fraction of the best file's
+/// probability that each needs.
 const READ_FILES: usize = 12;
 const LEAST_READ: f32 = 0.004;
 /// A long file takes long to read, and divides its probability among many passages. So any but the first few also needs
 /// this share for each of its terms.
 const SHARE_PER_TERM: f32 = 1.0 / 130_000.0;
 const READ_HOWEVER_LONG: usize = 2;
-/// So many of the best matches need no lead to be shown.
+/// This many top matches are shown without being forced.
 const SURELY_SHOWN: usize = 3;
 const MAX_LEADS: usize = 60;
-/// A lead of up to so many bytes is shown whole.
+/// A forced match of at most this many bytes is shown whole.
 const LEAD_BYTES: usize = 1400;
-/// The probability that a lead is given, as a share of the best match's.
+/// The probability that a forced match gets, as a share of the best match's.
 const LEAD_SHARE: f32 = 0.7;
-/// A task that is the name of more symbols than this is only a word.
+/// A task that is the name of more symbols than this is treated as a plain word.
 const FEW_NAMESAKES: usize = 3;
 
 /// A task, and the code that matches it.
@@ -52,7 +54,7 @@ pub struct Search<'a, 'v> {
     pub requirements: Vec<CriterionRecord>,
     pub retrieved: Retrieved,
     pub ranking: Ranking,
-    /// The untracked file among the matches that must not lead the packet.
+    /// The untracked file among the matches that must not come first in the packet.
     pub scratch: Option<FileId>,
     /// One for each match, if the brief asks for them.
     explanations: Vec<Explanation>,
@@ -157,7 +159,7 @@ impl<'a, 'v> Search<'a, 'v> {
         self.ranking.matches.first().map_or(0.0, |best| (ranked.probability / best.probability).min(1.0))
     }
 
-    /// Whether the brief points at some code outright, and does not only describe it.
+    /// Whether the request names some code explicitly, instead of only describing it.
     pub fn is_directed(&self) -> bool {
         self.retrieved.pointers.iter().any(|pointer| pointer.is_lead)
             || !self.retrieved.mentions.whole.is_empty()
@@ -169,7 +171,7 @@ impl<'a, 'v> Search<'a, 'v> {
         Confidence { level: self.level(), unmatched_words: self.query.prose_words(is_unmatched) }
     }
 
-    /// What was asked for outright is no guess, whatever its words.
+    /// Code that was asked for explicitly is not a guess, however little text matches.
     pub fn level(&self) -> Level {
         let best = self.ranking.matches.first().map(|best| best.node);
         let pointers = self.retrieved.pointers.iter().filter(|pointer| Some(pointer.node) == best);
@@ -191,7 +193,7 @@ impl<'a, 'v> Search<'a, 'v> {
         self.brief.explains.then(|| listed.cloned().collect())
     }
 
-    /// Lets the leads of a question, a URL, a literal, criteria and a change take turns with the matches of the task's words.
+    /// Interleaves the text matches with the forced matches from a question, a URL, a literal, criteria and a change.
     fn add_leads(&mut self) -> Result<()> {
         let mut leads = Vec::new();
         let pointers = self.retrieved.pointers.iter().filter(|pointer| pointer.is_lead);
@@ -204,7 +206,7 @@ impl<'a, 'v> Search<'a, 'v> {
             self.ranking.missed.extend(by_words.into_iter().map(|ranked| (ranked, Miss::NotChanged)));
             leads
         } else if strongest > pointers::WHOLE_TASK {
-            // The first answers to a question come before what it is about, and the others right after.
+            // The first results of a question come before its subject, and the others right after.
             let subject =
                 by_words.into_iter().find(|ranked| self.retrieved.mentions.whole.contains(&ranked.node));
             let place = leads.len().min(2);
@@ -231,7 +233,7 @@ impl<'a, 'v> Search<'a, 'v> {
         Ok(())
     }
 
-    /// An untracked file may be new code, so the one that has most of the task's words follows the best tracked matches.
+    /// An untracked file may be new code, so the one that best matches the task follows the best tracked matches.
     fn add_scratch(&mut self, scratch: &BTreeSet<FileId>, filter: &Filter) -> Result<()> {
         let by_words = Retrieved::by_words(self.graph, self.query, filter);
         let mut leaders = by_words.files.iter().take(SURELY_SHOWN);
@@ -317,7 +319,7 @@ impl<'a, 'v> Search<'a, 'v> {
     }
 }
 
-/// Tests and docs have a place of their own beside the code, unless they are what is asked for.
+/// Tests and docs are selected separately from the code, unless the task asks for them.
 fn worth_reading<'f>(
     graph: &Graph<'_>,
     query: &Query<'_>,

@@ -1,4 +1,4 @@
-//! A section of a knowledge page as an answer gives it: an excerpt, and what has become of the code that it cites.
+//! Builds the output for a section of a knowledge page: an excerpt, and the state of the code that it cites.
 
 use serde::Serialize;
 
@@ -23,7 +23,7 @@ pub struct SectionRecord {
     pub end_line: u32,
     pub text: String,
     pub truncated: bool,
-    /// `code` if it cites code of the answer, or else `words`.
+    /// `code` if it cites code in the result, or else `words`.
     #[serde(rename = "match")]
     pub matched: &'static str,
     pub freshness: Freshness,
@@ -41,10 +41,10 @@ pub enum Lead<'a> {
     Words(&'a str, u32),
 }
 
-/// Cuts passages to size.
+/// Truncates passages to a size limit.
 pub struct Cutter<'a> {
     pub max_bytes: usize,
-    /// The task and the worth of its terms. Without one, a passage is shown from its start.
+    /// The task and the weights of its terms. Without a task, a passage is shown from its start.
     pub task: Option<(&'a Query<'a>, &'a [f32])>,
 }
 

@@ -1,4 +1,4 @@
-//! A file's text by line, and the cited excerpts that are cut out of it.
+//! Gives access to a file's text by line, and extracts cited excerpts from it.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -15,9 +15,9 @@ use crate::graph::{Graph, Node, SymbolId};
 use crate::index::{FileId, View, serialize_by_source};
 use crate::message::error::Result;
 
-/// A window that starts where its symbol does shows the signature, so it wins unless another is this much better.
+/// An excerpt that starts with its symbol shows the signature, so it is preferred unless another is this much better.
 const HEAD_PREFERENCE: f32 = 1.25;
-/// How many lines a window shows before its first line with one of the task's words.
+/// How many lines an excerpt shows before its first line that matches the task.
 const LEAD_LINES: usize = 2;
 
 #[derive(Clone, Debug, Serialize)]
@@ -30,7 +30,7 @@ pub struct Evidence {
     pub start_line: u32,
     pub end_line: u32,
     pub commit: String,
-    /// Whether the text comes from the work tree, and so is not in `commit`.
+    /// Whether the text comes from the working tree, and so is not in `commit`.
     pub uncommitted: bool,
     pub text: String,
     /// Whether it shows only a part of its symbol or file.
@@ -39,7 +39,7 @@ pub struct Evidence {
 
 serialize_by_source!(Evidence { source: symbol, path; });
 
-/// A file's text, by line. Ranges of lines count from 0 here, and leave out their end.
+/// A file's text, by line. Line ranges are zero-based here, with an exclusive end.
 pub struct Source {
     /// At least one.
     pub(super) lines: Lines,
@@ -70,7 +70,7 @@ impl<'a> Sources<'a> {
 }
 
 impl Source {
-    /// `None` if the file is no text, or its blob has left this clone since it was indexed.
+    /// `None` if the file is not text, or its blob was removed from this clone after indexing.
     pub fn read(reader: &Reader, view: &View, file: FileId) -> Result<Option<Self>> {
         let uncommitted = reader.is_uncommitted(view.path(file));
         Ok(view

@@ -1,5 +1,5 @@
-//! Checks a call's arguments against its tool's schema. What a model plainly meant is taken, and a wrong value is refused
-//! by name.
+//! Validates a tool call's arguments against the tool's schema. A value whose meaning is obvious is converted, and an
+//! invalid value causes an error that names the argument.
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -10,9 +10,9 @@ use crate::message::error::{Error, Result};
 use crate::message::quote::{code, shorten};
 use crate::message::warning::{Code, Warning};
 
-/// Of any list.
+/// The maximum length of a list argument.
 const MAX_ITEMS: usize = 100;
-/// What clients add to every call for their own use. So is any name that starts with `_`.
+/// Arguments that clients add to every call for their own use. They are ignored, like any name that starts with `_`.
 const OF_CLIENTS: [&str; 9] = [
     "wait_for_previous",
     "waitForPreviousTools",
@@ -37,7 +37,7 @@ impl Arguments {
         Ok(Self { values: object(given, schema, &mut ignored)?, ignored })
     }
 
-    /// Makes a `T` of those that its `schema` has.
+    /// Deserializes a `T` from the arguments that its `schema` lists.
     pub fn read<T: DeserializeOwned>(&self, schema: &Schema) -> Result<T> {
         let mut own = json!({});
         for (name, value) in &self.values {
@@ -51,7 +51,7 @@ impl Arguments {
             .map_err(|cause| Error::usage("the arguments cannot be read").cause(&cause))
     }
 
-    /// A model may have meant something by an argument that the tool does not have.
+    /// Warns about unknown arguments, since the model may have expected them to have an effect.
     pub fn warning(&self) -> Option<Warning> {
         let names: Vec<String> = self.ignored.iter().take(3).map(|name| code(&shorten(name, 40))).collect();
         (!names.is_empty()).then(|| Code::UnknownKey.says(format!("This tool ignores {}.", names.join(", "))))
@@ -66,7 +66,7 @@ fn object(
     let (names, mut values) = (Vec::from_iter(schema.properties.keys().map(String::as_str)), Map::new());
     for (written, value) in given {
         let is_meant = |name: &str| folded(name) == folded(&written);
-        // Clients that must send every key send null or nothing for the ones that they do not mean.
+        // Clients that must send every key send null or an empty string for unused arguments.
         match schema.properties.iter().find(|(name, _)| is_meant(name)) {
             _ if value.is_null() => {}
             Some((name, _)) if value == "" && !schema.required.contains(name) => {}
@@ -128,7 +128,7 @@ fn converted(value: Value, name: &str, schema: &Schema, ignored: &mut Vec<String
             };
             items.into_iter().map(item).collect()
         }
-        // A document, which its request checks more leniently than the schema says. A list stands for its first field.
+        // A document, which its request validates more leniently than the schema. A bare list becomes its first field.
         Kind::Object => Ok(match schema.properties.keys().next() {
             Some(first) if value.is_array() => json!({first: value}),
             _ => value,

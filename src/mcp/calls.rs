@@ -1,4 +1,4 @@
-//! Runs a tool's request at the pins that the call asks for, and makes its answer fit.
+//! Runs a tool's request at the commits that the call asks for, and fits the result into the budget.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -76,7 +76,7 @@ impl Call<'_> {
         self.paged(symbols::Get { max_code_bytes, ..request }, |request| &mut request.paging)
     }
 
-    /// The one file's failure is the call's.
+    /// An error for the one file fails the whole call.
     pub fn read(&self, range: Range) -> Result<String> {
         self.texts(
             read::Request {
@@ -110,7 +110,7 @@ impl Call<'_> {
             .fitted(request.limit, |limit| api::path::Request { limit, ..request.clone() }.run(&reading))
     }
 
-    /// For any request that gives a list. Its limit is lowered until the answer fits.
+    /// For any request that returns a list. Its limit is lowered until the result fits.
     pub fn paged<R: Operation<Response: Fit>, const LIMIT: usize>(
         &self,
         mut request: R,
@@ -163,7 +163,7 @@ impl Call<'_> {
         Reply::new(self.common.budget, format, self.audience, self.warning.clone())
     }
 
-    /// Also makes the request's paths and its base what they mean at those pins.
+    /// Also resolves the request's paths and base at the pinned commits.
     fn reading(&self, request: &mut dyn Request) -> Result<Reading<'_>> {
         let named = self.common.source.iter().chain(&self.across.sources).cloned();
         let mut given = Sources::new(named, self.across.all_sources);

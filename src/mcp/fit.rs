@@ -1,4 +1,4 @@
-//! How each kind of answer gets shorter, when it is too long for its budget.
+//! Shortens each kind of response when it exceeds its budget.
 
 use serde::Serialize;
 
@@ -25,12 +25,12 @@ use crate::render::Markdown;
 /// About what a claim takes, with its labels.
 const BYTES_PER_CLAIM: usize = 250;
 
-/// An answer that gets shorter when it is asked for with a lower limit.
+/// A response that gets shorter when it is requested with a lower limit.
 pub trait Fit: Serialize + Markdown {
-    /// The lowest limit that gives all that it has now.
+    /// The lowest limit that returns everything that it currently contains.
     fn length(&self) -> usize;
 
-    /// Cuts down what no limit bounds, so that it keeps in step. Says so if anything was lost.
+    /// Truncates the parts that the limit does not bound, in proportion to the limit. Reports what was omitted.
     fn trim(&mut self, _limit: usize, _bytes: usize) -> Option<Warning> {
         None
     }
@@ -122,7 +122,7 @@ impl Fit for Texts {
         self.files.iter().filter_map(|file| Some(file.end_line? + 1 - file.start_line?)).max().unwrap_or(0)
     }
 
-    /// Claims keep a third of the room. A line is cut only where one is too much.
+    /// Claims keep a third of the budget. A line is only truncated if a single line is too long.
     fn trim(&mut self, limit: usize, bytes: usize) -> Option<Warning> {
         let share = bytes / 2 / self.files.len().max(1);
         let texts = self
@@ -144,7 +144,7 @@ fn notes_length(notes: &Notes) -> usize {
     3 * notes.code_knowledge.len().max(notes.claims_to_recheck.len()).max(notes.sections.len())
 }
 
-/// Says how many were dropped.
+/// Returns how many were dropped.
 fn trim_notes(notes: &mut Notes, limit: usize) -> usize {
     let count =
         |notes: &Notes| notes.code_knowledge.len() + notes.claims_to_recheck.len() + notes.sections.len();

@@ -1,4 +1,4 @@
-//! Answers the protocol's requests. A tool runs on a thread of its own, so the async side only ever waits.
+//! Handles MCP requests. Each tool call runs on its own thread, so the async side only waits.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -36,7 +36,7 @@ struct Shared {
     project: Project,
     toolset: Toolset,
     lists_dotted_names: bool,
-    /// For one call, its wait included.
+    /// For one call, including its time in the queue.
     time_limit: Option<Duration>,
     running: Arc<Semaphore>,
     /// How many blobs have been read, of how many, by whichever thread is indexing.
@@ -69,7 +69,7 @@ impl Server {
         }))
     }
 
-    /// Builds the index behind the handshake. If that fails, the first call will say why.
+    /// Builds the index in the background during the handshake. If that fails, the first call reports the error.
     pub(super) fn warm_up(&self, with_sources: bool) {
         if let Some(served) = self.0.project.settled() {
             self.warm(served, with_sources);

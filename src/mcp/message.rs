@@ -1,4 +1,4 @@
-//! The limits of one message, on either transport.
+//! Enforces the size limits of one MCP message, on either transport.
 
 use rmcp::ErrorData;
 use rmcp::model::{ClientJsonRpcMessage, ErrorCode, RequestId};
@@ -14,7 +14,7 @@ pub const MAX_MESSAGE_BYTES: usize = 8 << 20;
 /// Each takes up to a kilobyte on its way to a tool.
 const MAX_MESSAGE_VALUES: usize = 100_000;
 
-/// Fails with the reply to a message that cannot be handed to the protocol.
+/// For a message that cannot be passed on, the error is the response to send.
 pub fn check(message: &[u8]) -> Result<(), String> {
     if message.len() > MAX_MESSAGE_BYTES {
         return Err(refusal(message, ErrorData::invalid_request(too_long(), None)));

@@ -1,8 +1,8 @@
 //! The MCP front end: a read-only server over the operations of [`crate::api`].
 //!
-//! [`tools`] says what can be called, and [`schema`] derives each tool's arguments from its request. [`arguments`] checks a
-//! call, [`calls`] runs it, and [`reply`] and [`fit`] keep the answer within its budget. [`project`] finds the repository.
-//! Only that, [`handler`], [`stdio`] and [`http`] are async.
+//! [`tools`] lists the tools, and [`schema`] derives each tool's arguments from its request. [`arguments`] validates a
+//! call, [`calls`] runs it, and [`reply`] and [`fit`] keep the response within its budget. [`project`] finds the
+//! repository. Only that module, [`handler`], [`stdio`] and [`http`] are async.
 
 mod arguments;
 mod calls;

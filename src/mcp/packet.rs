@@ -1,4 +1,4 @@
-//! The forms of a packet in a reply, and what things cost in each.
+//! The formats in which an MCP tool returns a packet, and the cost of its items in each.
 
 use serde::Serialize;
 
@@ -45,7 +45,7 @@ impl Measure for AsPacket<'_> {
         self.reply.audience
     }
 
-    /// The caller has its own words.
+    /// The caller already knows its query.
     fn max_query_bytes(&self) -> usize {
         if self.reply.format == Format::Json { self.reply.bytes / 25 } else { usize::MAX }
     }
@@ -71,7 +71,7 @@ impl Measure for AsGraph<'_> {
 }
 
 impl TaskGraph {
-    /// The caller has its own words, so they get only a small part of the budget's `bytes`.
+    /// The caller already knows its query, so that gets only a small part of the budget's `bytes`.
     pub fn new(packet: &Packet, mut selection: Selection, safety: Safety, bytes: usize) -> Self {
         let Selection { query, rejected, .. } = &mut selection;
         rejected.truncate(bytes / 2000);

@@ -1,4 +1,5 @@
-//! Finds the repository to serve. Some clients start a server in a folder of their own, and name the project apart.
+//! Finds the repository to serve. Some clients start a server in their own directory, and report the project separately
+//! as a root.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,16 +14,16 @@ use crate::git;
 use crate::message::error::{Error, ErrorKind, Result};
 
 const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
-/// For the client to list its roots.
+/// How long to wait for the client to list its roots.
 const ROOTS_TIME: Duration = Duration::from_secs(5);
 
 type Serve = dyn Fn(Repository) -> Result<Served> + Send + Sync;
 
 pub struct Project {
     pub(super) follows: bool,
-    /// What the start has found, or why every call fails.
+    /// The repository found at startup, or the error that every call returns.
     found: Result<Arc<Served>>,
-    /// Only if the client's roots may name a better one.
+    /// Set only if the client's roots may name a better repository.
     serve: Option<Arc<Serve>>,
     /// `None` until the client has been asked.
     of_roots: Mutex<Option<Result<Arc<Served>>>>,
@@ -38,8 +39,8 @@ impl Project {
         }
     }
 
-    /// The repository that holds `directory`, or else the client's. A home folder that is a repository comes last,
-    /// unless it `is_named`. Having none is no error yet, since a client shows only what a tool says.
+    /// The repository that contains `directory`, or else the client's. A home directory that is a repository comes
+    /// last, unless it `is_named`. Finding none is not an error yet, since a client only shows errors from tool calls.
     pub fn find(
         directory: &Path,
         is_named: bool,
@@ -71,7 +72,7 @@ impl Project {
         self.found.as_ref().err()
     }
 
-    /// `None` while the client has a say.
+    /// `None` while the client's roots may still change the result.
     pub(super) fn settled(&self) -> Option<Arc<Served>> {
         self.found.clone().ok().filter(|_| self.serve.is_none())
     }
@@ -109,7 +110,7 @@ async fn roots(client: &Peer<RoleServer>) -> Vec<PathBuf> {
     listed.roots.iter().filter_map(|root| git::path_of_file_url(&root.uri)).collect()
 }
 
-/// `None` if the folder is in no repository. One that cannot be opened is still the one that was meant.
+/// `None` if the directory is not in a repository. A repository that cannot be opened still counts as the intended one.
 fn holder(folder: &Path) -> Option<Result<Repository>> {
     Some(Repository::discover(folder))
         .filter(|found| !matches!(found, Err(error) if error.kind == ErrorKind::Unavailable))

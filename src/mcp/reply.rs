@@ -1,4 +1,4 @@
-//! Makes an answer into the one text of a reply, within its budget. Some clients cut a longer one without a word.
+//! Renders a result as the text of an MCP response, within its budget. Some clients silently truncate longer responses.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -57,13 +57,13 @@ impl Reply {
         self.text(pins, warnings, body).len()
     }
 
-    /// For an answer that was made to fit.
+    /// For a result that was already built to fit the budget.
     pub fn whole<T: Serialize + Markdown>(&self, answer: &Answer<T>) -> Result<String> {
         let text = self.text(&answer.pins, &answer.warnings, &answer.body);
         if text.len() <= self.bytes { Ok(text) } else { Err(self.too_small(text.len())) }
     }
 
-    /// Asks again with a lower limit until the answer fits. Its own warning then says how to get the rest.
+    /// Repeats the request with a lower limit until the result fits. Its own warning then says how to get the rest.
     pub fn fitted<T: Fit>(
         &self,
         mut limit: usize,

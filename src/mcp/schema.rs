@@ -1,6 +1,6 @@
-//! Derives a tool's arguments from a request's type.
+//! Derives the JSON Schema of a tool's arguments from its request type.
 //!
-//! What is listed is flat: no `$ref`, no `anyOf`, no lists of types and no `format`. Each of those breaks a major client.
+//! The schema is flat: no `$ref`, no `anyOf`, no lists of types and no `format`. Each of those breaks a major client.
 
 use std::collections::BTreeMap;
 

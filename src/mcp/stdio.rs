@@ -12,7 +12,7 @@ use super::message::{self, MAX_MESSAGE_BYTES};
 use crate::message::error::{OrFail, Result};
 
 const PIPE_BYTES: usize = 64 << 10;
-/// How long calls may go on after stdin has closed. Indexing that is cut short is simply done again.
+/// How long calls may continue after stdin has closed. Interrupted indexing is simply done again.
 const GRACE: Duration = Duration::from_secs(2);
 
 pub fn serve(server: Server) -> Result<()> {
@@ -47,8 +47,8 @@ pub fn serve(server: Server) -> Result<()> {
     outcome
 }
 
-/// Copies stdin line by line. The transport would drop a line that it cannot read, and leave its sender waiting, so such a
-/// line is answered here.
+/// Copies stdin line by line. The transport would drop a line that it cannot parse, and leave its sender waiting, so
+/// such a line gets an error response here.
 async fn pass_on(mut feed: impl AsyncWrite + Unpin, refusals: mpsc::Sender<String>) -> std::io::Result<()> {
     let (mut stdin, mut line, mut is_skipping) = (BufReader::new(tokio::io::stdin()), Vec::new(), false);
     while (&mut stdin).take(MAX_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line).await? > 0 {
@@ -66,7 +66,7 @@ async fn pass_on(mut feed: impl AsyncWrite + Unpin, refusals: mpsc::Sender<Strin
     Ok(())
 }
 
-/// Writes the protocol's lines and the refusals, and never one inside another.
+/// Writes the protocol's lines and the errors for invalid input, without mixing them within a line.
 async fn write_out(
     replies: impl AsyncRead + Unpin,
     mut refusals: mpsc::Receiver<String>,

@@ -13,7 +13,7 @@ impl Audience {
     /// Each is at the position of its own number.
     pub(super) const ALL: [Self; 3] = [Self::CommandLine, Self::Tools, Self::CoreTools];
 
-    /// For words that suit both sets of tools.
+    /// For text that suits both toolsets.
     pub fn pick<T>(self, on_command_line: T, for_tools: T) -> T {
         if self == Self::CommandLine { on_command_line } else { for_tools }
     }

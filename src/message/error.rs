@@ -6,14 +6,14 @@ use super::Audience;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Whose fault an error is. It picks the exit code.
+/// The category of an error, which determines the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     /// The request was well formed but could not be answered.
     Failure,
     /// The request itself is wrong, whatever the repository holds.
     Usage,
-    /// What the request needs is not here, and could be had elsewhere or later.
+    /// Something that the request needs is not available locally, but may be available elsewhere or later.
     Unavailable,
 }
 
@@ -27,9 +27,9 @@ pub struct Error {
     pub candidates: Vec<String>,
     /// What to do next.
     pub hint: Option<String>,
-    /// The same for a client of all the tools and of the core ones, where that differs.
+    /// The hint for clients of the full toolset and of the core toolset, if it differs.
     pub tool_hint: Option<Box<[String; 2]>>,
-    /// Whether something was not found that may only be uncommitted. The request knows if it could have seen that.
+    /// Whether the missing item may just be uncommitted. The request knows whether it could see uncommitted files.
     pub may_be_uncommitted: bool,
 }
 
@@ -60,7 +60,7 @@ impl Error {
         self
     }
 
-    /// Follows a hint that names a flag or a command.
+    /// Sets the MCP version of a hint that names a flag or a command.
     pub fn tool_hint(self, hint: &str) -> Self {
         self.tool_hints(hint, hint)
     }
@@ -75,7 +75,7 @@ impl Error {
         Self { hint: audience.pick_each(None, all, core).or(self.hint), tool_hint: None, ..self }
     }
 
-    /// Keeps the hint that it has, which is closer to the cause.
+    /// Keeps an existing hint, which is closer to the cause.
     pub fn or_hint(self, hint: impl Into<String>) -> Self {
         if self.hint.is_some() { self } else { self.hint(hint) }
     }
@@ -85,7 +85,7 @@ impl Error {
         Self { may_be_uncommitted: true, ..self.hint(hint) }
     }
 
-    /// Adds to the hint that it has.
+    /// Appends to the existing hint.
     pub fn further_hint(self, advice: &str) -> Self {
         let hint = self.hint.iter().map(String::as_str).chain([advice]).collect::<Vec<_>>().join("; ");
         let tool_hint = self
@@ -105,7 +105,8 @@ impl Error {
         self
     }
 
-    /// On one line that can stand in a code span. Git goes on for several lines, of which the first says what is wrong.
+    /// A one-line summary that fits in a code span. Git's errors have several lines, of which the first says what is
+    /// wrong.
     pub fn briefly(&self) -> String {
         Self { causes: self.causes.iter().take(1).cloned().collect(), ..self.clone() }
             .to_string()

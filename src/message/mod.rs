@@ -1,4 +1,4 @@
-//! What is said to a user: errors, warnings, and the quoting that keeps other people's text as text.
+//! Messages for users: errors, warnings, and the quoting of untrusted text.
 
 mod audience;
 pub mod error;

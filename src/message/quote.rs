@@ -1,4 +1,4 @@
-//! Keeps text from users and repositories as text, in a terminal and in Markdown.
+//! Quotes and escapes untrusted text from users and repositories, so that terminals and Markdown show it literally.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -10,7 +10,7 @@ pub fn is_active(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Cuts `text` to at most `max_bytes`, ending in an ellipsis if anything was lost.
+/// Truncates `text` to at most `max_bytes`, ending in an ellipsis if anything was removed.
 pub fn shorten(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {
         return Cow::Borrowed(text);
@@ -19,7 +19,7 @@ pub fn shorten(text: &str, max_bytes: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", &text[..end]))
 }
 
-/// Spells out active characters, as in `\u{1b}`. Tabs and line feeds stay.
+/// Escapes active characters, as in `\u{1b}`. Tabs and line feeds stay.
 pub fn lines(text: &str) -> Cow<'_, str> {
     spell_out(text, is_active_within_lines)
 }
@@ -29,8 +29,8 @@ pub fn line(text: &str) -> Cow<'_, str> {
     spell_out(text, |character| is_active(character) && character != '\t')
 }
 
-/// Like [`lines`], and also spells out what a model reads and a browser does not draw. A reviewer must see all that an
-/// agent would get.
+/// Like [`lines`], and also escapes characters that a model reads but a browser does not draw. A reviewer must see
+/// everything that an agent would get.
 #[cfg(feature = "web")]
 pub fn visible(text: &str) -> Cow<'_, str> {
     let is_unseen = |character| matches!(character, '\u{200B}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}');
@@ -79,7 +79,7 @@ pub fn first_few(mut names: impl Iterator<Item = String>) -> String {
     if names.next().is_some() { first + ", …" } else { first }
 }
 
-/// A limit, which is a whole number of its unit.
+/// Formats a size limit, which must be a whole number of KiB or MiB.
 pub fn size(bytes: usize) -> String {
     if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{} KiB", bytes >> 10) }
 }

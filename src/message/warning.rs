@@ -1,4 +1,4 @@
-//! What an answer says about its own limits.
+//! Warnings, which report the limitations of a result.
 
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
@@ -7,10 +7,10 @@ use super::Audience;
 use crate::message::error::Error;
 use crate::message::quote::{self, shorten};
 
-/// The longest that [`Warning::worktree_differs`] gets. A packet sets this much aside whatever the state of the
-/// work tree, so that the state cannot change what is selected.
+/// The maximum length of [`Warning::worktree_differs`]. A packet always reserves this much, so that the state of the
+/// working tree cannot change what is selected.
 pub const LOCAL_MESSAGE_BYTES: usize = 130;
-/// Of the sources that were left out.
+/// The maximum number of omitted sources that a warning names.
 const MAX_NAMED: usize = 5;
 pub const SUBMODULE_REMEDY: &str =
     "`git submodule update --init --recursive`, or `git ctx index` with the same `--source` and `--at`,";
@@ -108,12 +108,12 @@ impl Warning {
         )))
     }
 
-    /// A packet always sets its length aside, too.
+    /// A packet always reserves space for this warning, too.
     pub fn knowledge_behind() -> Self {
         Code::KnowledgeBehind.says("Newer knowledge was fetched. `git ctx sync --pull` merges it.")
     }
 
-    /// About sources or submodules that an answer does without. `error` is the reason for the first.
+    /// Warns about sources or submodules that a result omits. `error` is the reason for the first.
     pub fn left_out(names: &[&String], error: &Error) -> Self {
         let quoted =
             Vec::from_iter(names.iter().take(MAX_NAMED).map(|name| quote::code(&shorten(name, 120))));
@@ -167,7 +167,7 @@ fn and_others<T>(items: &[T]) -> String {
     if items.len() > 1 { format!(" and {} more", items.len() - 1) } else { String::new() }
 }
 
-/// Orders warnings by weight, and joins those of one code into one line.
+/// Sorts warnings by importance, and joins those with the same code into one line.
 pub fn tidy(warnings: &mut Vec<Warning>) {
     warnings.sort_by_key(|warning| warning.code);
     warnings.dedup_by(|later, kept| {

@@ -1,4 +1,4 @@
-//! Reads CodeDecay's memory and its commands where they lie, as if `.ctx.yaml` declared them.
+//! Reads CodeDecay's memory and commands from its own files, and treats them like entries of `.ctx.yaml`.
 
 use crate::code::Code;
 use crate::codec::form::{Field, Form, Others};
@@ -21,7 +21,7 @@ const CONFIGS: [&str; 6] = [
     "codedecay.config.json",
 ];
 
-/// Another tool's file must not stop an answer, so a broken one is only a warning.
+/// Another tool's file must not make a request fail, so a broken one only causes a warning.
 pub fn codedecay_entries(
     source: &Code<'_>,
     knowledge: &Knowledge<'_>,
@@ -48,8 +48,8 @@ pub fn codedecay_entries(
     Ok((entries, unread))
 }
 
-/// What has been imported is a claim, and its reviews decide whether it is served. `now` is the commit's time, since
-/// the clock changes no answer.
+/// Skips imported entries: they are claims, so the review gate decides whether agents get them. `now` is the commit's
+/// time, so that results do not depend on the clock.
 fn remembered(text: &str, knowledge: &Knowledge<'_>, now: &str) -> Result<Vec<Entry>> {
     let memory = Memory::parse(text, Origin::Agent, now)
         .map_err(|flaw| Error::failure(format!("{MEMORY} is broken")).because(flaw))?;

@@ -1,5 +1,5 @@
-//! What a tree says of itself beside its code: who owns a file, which package and which rules it is under, how its tests
-//! are run, where a newcomer starts, and what CodeDecay keeps about it.
+//! Reads a repository's project metadata: code owners, packages, rule files, test runners, the overview for `map`, and
+//! CodeDecay's files.
 
 mod codedecay;
 mod map;

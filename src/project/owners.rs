@@ -10,16 +10,16 @@ use crate::git::{Reader, path};
 use crate::index::View;
 use crate::message::error::Result;
 
-/// So many files are looked up.
+/// The maximum number of files that are looked up.
 const MAX_PATHS: usize = 100;
 
 #[derive(Clone, Serialize)]
 pub struct OwnerRecord {
     /// A user, a team or a mail address, as written.
     pub owner: String,
-    /// The files of the answer that it owns.
+    /// The files of the result that it owns.
     pub paths: Vec<String>,
-    /// Of the rule for the first of them.
+    /// The CODEOWNERS section of the rule that matches the first path.
     pub section: Option<String>,
     pub file: String,
     pub line: u32,

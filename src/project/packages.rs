@@ -66,7 +66,7 @@ pub(super) fn nearest_manifest(view: &View, file: FileId) -> Option<FileId> {
     view.ancestors(file).find_map(in_folder)
 }
 
-/// A manifest that says nothing only configures some tool, unless its place is what names it.
+/// An empty manifest only configures some tool, unless the package is named by its location.
 pub(super) fn is_package(view: &View, file: FileId) -> bool {
     let is_indexed = view.file(file).status.skip().is_none();
     view.file(file).format.tool().is_some_and(|tool| {
@@ -91,7 +91,7 @@ fn name_of(view: &View, manifest: FileId) -> String {
         .to_owned()
 }
 
-/// The manifests that `from` means by a dependency. Of several that a path may name, that is the nearest.
+/// The manifests that a dependency of `from` resolves to. If a path matches several, the nearest wins.
 fn named(view: &View, from: FileId, name: &str) -> Vec<FileId> {
     let mut found = view.files_beside(from, Key::Package, name);
     found.retain(|&other| view.file(other).format.tool() == view.file(from).format.tool());

@@ -1,6 +1,6 @@
-//! The rule files that apply to some code, read in place.
+//! Finds and reads the rule files, such as `AGENTS.md`, that apply to some code.
 //!
-//! A block that has been imported is a claim, and its reviews decide whether it is served. So it is never served from here.
+//! An imported block is a claim, and the review gate decides whether agents get it. So it is never returned from here.
 
 use serde::Serialize;
 
@@ -15,9 +15,9 @@ use crate::knowledge::{Knowledge, TrustClass};
 use crate::message::error::Result;
 use crate::message::quote::shorten;
 
-/// So many rule files are read for one answer, the nearest first.
+/// The maximum number of rule files that are read for one request, nearest first.
 const MAX_FILES: usize = 200;
-/// So many blocks of one file are weighed against each other.
+/// The maximum number of blocks of one file that are ranked.
 const MAX_BLOCKS: usize = 500;
 
 pub struct RuleFile {
@@ -37,19 +37,20 @@ pub struct RuleRecord {
     pub start_line: u32,
     pub end_line: u32,
     pub text: String,
-    /// The heading and the lead-in that those lines go on from, if they start within a section.
+    /// The heading and the introduction that precede these lines, if they start within a section.
     pub lead: Option<String>,
-    /// Whether the file says more than the answer has.
+    /// Whether the file has more text than is shown.
     pub truncated: bool,
-    /// Its globs as written, or its folder. Empty if only its description says when it applies.
+    /// Its globs as written, or its directory. Empty if only its description says when it applies.
     pub scope: Vec<String>,
-    /// The files of the answer that those cover.
+    /// The files of the result that the scope covers.
     pub applies_to: Vec<String>,
     pub trust_class: TrustClass,
 }
 
 impl RuleFile {
-    /// Those whose folder holds any of `files`, and those of the root. The nearest come first, and copies are left out.
+    /// The rule files of the root and of every directory that contains one of `files`, nearest first and without
+    /// copies.
     pub fn above(code: &Code<'_>, files: &[&str]) -> Result<Vec<Self>> {
         let view = code.graph()?.view;
         let all = view
@@ -102,7 +103,7 @@ impl RuleFile {
             && !self.other_roots.iter().any(|root| path::is_within(file, root))
             && match &self.rules.scope {
                 Scope::Folder => true,
-                // In a nested folder, some teams write globs from there and some from the root.
+                // In a nested directory, some teams write globs relative to it and some relative to the root.
                 Scope::Globs(globs) => {
                     globs.covers(inside()) || globs.covers(path::relative(file, &self.root))
                 }
@@ -110,7 +111,7 @@ impl RuleFile {
             }
     }
 
-    /// What it says of when it applies, if it has no scope.
+    /// The description of when it applies, if it has no scope.
     pub fn description(&self) -> Option<&str> {
         matches!(self.rules.scope, Scope::Described).then_some(&self.rules.description)
     }
@@ -119,7 +120,8 @@ impl RuleFile {
         self.rules.blocks.iter().take(MAX_BLOCKS).map(|block| self.text.get(&block.lines))
     }
 
-    /// The blocks of most `worth` that fit, in order, with neighbours joined. `files` are those that the answer is about.
+    /// The blocks with the highest `worth` that fit, in order, with adjacent blocks merged. `files` are the files that
+    /// the result is about.
     pub fn passages(
         &self,
         knowledge: &Knowledge<'_>,

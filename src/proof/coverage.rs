@@ -67,12 +67,12 @@ pub fn of_files(graph: &Graph<'_>, reader: &Reader, files: &Files) -> Result<Fin
             by_name.get(path::file_name(written)).into_iter().flatten().filter_map(fit).collect();
         let longest = fitting.iter().map(|(shared, _)| *shared).max();
         fitting.retain(|(shared, _)| Some(*shared) == longest);
-        // Each with the folder that the tool would have run in.
+        // Each with the directory that the tool would have run in.
         let home = |file| graph.view.path(file).strip_suffix(written).unwrap_or_default();
         fitting.into_iter().map(|(_, file)| (home(file), file)).collect::<Vec<_>>()
     };
     let all: Vec<_> = files.keys().map(|written| candidates(written)).collect();
-    // A report is written from one folder. Where `src/index.ts` fits several packages, the other files tell which.
+    // A report is written from one directory. If `src/index.ts` matches several packages, the other files decide which.
     let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
     all.iter().flatten().for_each(|(home, _)| *votes.entry(home).or_default() += 1);
 

@@ -9,7 +9,7 @@ const MAX_CASES: usize = 500_000;
 /// Of a name or a path. Those of the suites are copied to each case.
 const MAX_ATTRIBUTE_BYTES: usize = 500;
 
-/// From the least to the most telling, which is the one that stands for several runs of one test.
+/// In order of precedence. If a test ran several times, the highest outcome counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Skipped,

@@ -1,6 +1,6 @@
-//! Test and coverage reports that were recorded in this clone, and what they say about a symbol.
+//! Test and coverage reports that were recorded in this clone, and their results for each symbol.
 //!
-//! A report is matched to symbols once, when it is added. It is a fact about that one tree, and stale for any other.
+//! A report is matched to symbols once, when it is added. It is valid for that exact tree, and outdated for any other.
 
 mod coverage;
 mod junit;
@@ -46,14 +46,14 @@ pub struct Observation {
     pub commit: String,
 }
 
-/// The stored reports, as they stand for one tree. Those of this very tree come first, and then the newest.
+/// The stored reports, evaluated for one tree. Reports for that exact tree come first, and then the newest.
 pub struct Proofs {
     store: Store,
     /// Each with its results, once they are read.
     reports: Vec<(ReportRecord, OnceCell<String>)>,
 }
 
-/// Tells the format by the text. `name` is for errors.
+/// Detects the format from the text. `name` is used in errors.
 pub fn read(graph: &Graph<'_>, reader: &Reader, name: &str, text: &str) -> Result<Findings> {
     let broken = |(line, cause): (usize, String)| Error::failure(format!("{name}, line {line}: {cause}"));
     if text.trim_start().starts_with('<') {
@@ -75,7 +75,7 @@ impl Proofs {
         Self { store, reports: reports.into_iter().map(|report| (report, OnceCell::new())).collect() }
     }
 
-    /// From the first report that speaks of it.
+    /// The result from the first report that covers the symbol.
     pub fn about(&self, symbol: &SymbolId) -> Option<Observation> {
         self.reports.iter().find_map(|(report, body)| {
             let body = body.get_or_init(|| self.store.body(report));

@@ -1,4 +1,4 @@
-//! Finds the test that each case of a report is. Every runner names its cases in another way.
+//! Matches each test case of a report to a test in the code. Every runner names its cases differently.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::LazyLock;
@@ -108,7 +108,7 @@ fn readings(name: &str) -> impl Iterator<Item = &str> {
     [name, bare].into_iter().chain(bare.rsplit("::").take(2)).chain(name.rsplit(" > ").take(1))
 }
 
-/// `None` in a tie, and if the case says that it is from somewhere else. A result on the wrong test would be false proof.
+/// `None` in a tie, or if the case names another location. A result on the wrong test would be misleading.
 fn likeliest(
     graph: &Graph<'_>,
     packages: &FxHashMap<FileId, GoPackage<'_>>,
@@ -160,8 +160,8 @@ impl<'v> GoPackage<'v> {
         Some(Self { folder, module: module.map(|module| module.name), import_path })
     }
 
-    /// Go's reports name a package by its import path, or by the end of that. Gives the length of the path that fits, and
-    /// `None` if the case is of another package.
+    /// Go's reports name a package by its import path, or by a suffix of it. Returns the length of the matching path,
+    /// or `None` if the case belongs to another package.
     fn fit(&self, case: &Case) -> Option<usize> {
         let Self { folder, module, import_path } = self;
         let ends_with = |whole: &str, end: &str| {
@@ -181,7 +181,7 @@ impl<'v> GoPackage<'v> {
     }
 }
 
-/// What stands around the `%s`, `$name` and `${name}` of a title. `None` without any.
+/// The literal text around the `%s`, `$name` and `${name}` placeholders of a title. `None` if it has none.
 fn fixed_parts(title: &str) -> Option<Vec<String>> {
     static HOLE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"%[a-z#$]|\$\{[^}]*\}|\$[\w.]+").expect("the pattern is valid"));

@@ -28,14 +28,14 @@ pub struct ReportRecord {
     pub commit: String,
     /// Whether it was recorded with uncommitted changes.
     pub worktree: bool,
-    /// Names the exact files that it is about.
+    /// Identifies the exact file contents that the report is for.
     pub tree: String,
     /// Test cases or files, those that failed, those that were not found, and the symbols with a result.
     pub entries: usize,
     pub failed: usize,
     pub unmatched: usize,
     pub symbols: usize,
-    /// Whether it is about the tree that is asked about.
+    /// Whether the report is for the tree being read.
     #[serde(skip_deserializing)]
     pub current: bool,
     /// Counts up, so that no clock decides which is the newest.
@@ -48,7 +48,7 @@ impl Store {
         Self(repository.common_dir().join("ctx").join("proof"))
     }
 
-    /// Newest first. A file that cannot be read is passed over.
+    /// Newest first. A file that cannot be read is skipped.
     pub fn list(&self, source: &str, snapshot: &Snapshot) -> Vec<ReportRecord> {
         let (mut reports, tree) = (self.all(), snapshot.key());
         reports.retain(|report| report.source == source);
@@ -97,7 +97,7 @@ impl Store {
         Ok(report)
     }
 
-    /// Says how many there were.
+    /// Returns the number of deleted reports.
     pub fn clear(&self) -> Result<usize> {
         let count = self.all().len();
         match fs::remove_dir_all(&self.0) {

@@ -1,4 +1,4 @@
-//! What `check` found, as notes on lines of code: for GitHub Actions, and for [`super::sarif`].
+//! Renders the findings of `check` as annotations on lines of code, for GitHub Actions and for [`super::sarif`].
 
 use std::fmt::Write;
 
@@ -93,7 +93,7 @@ pub fn github(answer: &Answer<Report>) -> String {
     out
 }
 
-/// What is stale and needs no look is left out, unless it fails the check.
+/// Stale knowledge that is not doubtful is omitted, unless it fails the check.
 pub(super) fn annotations(report: &Report) -> Vec<Annotation> {
     let (edited_claims, edited_sections) = super::check::failing_though_likely(report);
     let claims = report.claims_to_recheck.iter().chain(edited_claims);
@@ -202,7 +202,7 @@ fn explained(doubt: Option<&Doubt>) -> String {
         .unwrap_or_default()
 }
 
-/// The line of the doubt, or else the worst anchor. A place in another source is no file of the pull request.
+/// The line that caused the recheck, or else the worst anchor. Locations in other sources are not in the pull request.
 fn location(anchors: &[Citation], doubt: Option<&Doubt>) -> Option<Location> {
     if let Some((doubt, line)) = doubt.and_then(|doubt| Some((doubt, doubt.line?))) {
         return Some(Location { path: doubt.path.clone(), lines: Some((line, line)) });

@@ -1,4 +1,4 @@
-//! Answers about a bundle's pages, sources and history, in Markdown.
+//! Renders the pages, sources and history of the knowledge base as Markdown.
 
 use super::check::section_line;
 use super::claims::claim_lines;

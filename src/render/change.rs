@@ -1,4 +1,4 @@
-//! A change since a base, in Markdown.
+//! Renders a change since a base commit as Markdown.
 
 use std::collections::BTreeMap;
 
@@ -57,7 +57,7 @@ pub(super) fn dangling_line(relation: &RelationRecord) -> String {
     )
 }
 
-/// By file, and there in the order of their lines. `total` counts those that found no room too.
+/// Grouped by file, in line order. `total` includes the hunks that did not fit.
 pub(super) fn write_hunks(document: &mut Document, hunks: &[Hunk], total: usize) {
     if hunks.is_empty() {
         return;

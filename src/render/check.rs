@@ -1,4 +1,4 @@
-//! What `check` found, in Markdown.
+//! Renders the findings of `check` as Markdown.
 
 use super::claims::claim_lines;
 use super::document::{Document, Markdown};
@@ -92,7 +92,7 @@ impl Markdown for Report {
     }
 }
 
-/// What is stale and needs no look, and fails the check all the same.
+/// The claims and sections that are stale but not doubtful, and still fail the check.
 pub(super) fn failing_though_likely(report: &Report) -> (Vec<&ClaimRecord>, Vec<&SectionFinding>) {
     let fails = |verdict: Verdict, freshness, tier| {
         !verdict.is_alarm() && report.fail_on.covers(verdict, freshness, tier)
@@ -111,7 +111,7 @@ pub(super) fn failing_though_likely(report: &Report) -> (Vec<&ClaimRecord>, Vec<
     )
 }
 
-/// Counts the rest of what is stale.
+/// A sentence that counts the remaining stale claims and sections.
 pub(super) fn unlisted(report: &Report) -> Option<String> {
     let (claims, sections) = failing_though_likely(report);
     let rest = report.verdicts.likely + report.verdicts.holds - claims.len() - sections.len();

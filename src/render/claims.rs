@@ -1,4 +1,4 @@
-//! Claims and their reviews for people, in Markdown.
+//! Renders claims and their reviews as Markdown for people.
 
 use super::document::{Document, Markdown};
 use super::notes::{head, kind_of, listed, places, reference_line, text_of};
@@ -174,7 +174,7 @@ fn state(claim: &ClaimRecord) -> String {
     )
 }
 
-/// If it `is_brief`, the lines of a doubt stand for a long diff.
+/// If `is_brief`, the lines in the reasons for a recheck replace a long diff.
 fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool) {
     let claim = &details.claim;
     document.block(&quote::fenced("text", &claim.text));

@@ -1,4 +1,4 @@
-//! Commands that a reader can copy into a shell at the root.
+//! Renders commands that a reader can paste into a shell at the repository root.
 
 use super::document::Document;
 use crate::api::{Command, TestCommands};
@@ -19,7 +19,7 @@ pub(super) fn write(
     document.block(&format!("To run these{rest}, from the root:\n{script}"));
 }
 
-/// It leaves the shell where it was.
+/// The command does not change the shell's working directory.
 pub(super) fn line(Command { run, directory }: &Command) -> String {
     match directory.as_str() {
         "." => run.clone(),

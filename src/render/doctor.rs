@@ -1,4 +1,4 @@
-//! What `doctor` found.
+//! Renders the results of `doctor`.
 
 use super::document::Document;
 use crate::api::doctor::{Check, Diagnosis, Health};

@@ -1,4 +1,4 @@
-//! The frame that all Markdown answers share: a title with the commit, warnings, and then blocks.
+//! The layout that all Markdown output shares: a title with the commit, warnings, and then blocks.
 
 use crate::api::{Answer, Evidence, OWN_SOURCE, PAGES_SOURCE, Pins};
 use crate::codec::hex;
@@ -13,7 +13,7 @@ pub trait Markdown {
 
     fn write(&self, document: &mut Document);
 
-    /// If there is room only for the commit and the codes of the warnings, what must be said beside those.
+    /// The note to add when the budget only fits the commit and the warning codes.
     fn terse_note(&self) -> Option<&'static str> {
         None
     }

@@ -1,4 +1,4 @@
-//! The text that a packet quotes, in Markdown: excerpts of code and docs, and the lines of further places.
+//! Renders the text that a packet quotes as Markdown: excerpts of code and docs, and one line for each other location.
 
 use super::document::Document;
 use super::graph::{incoming_line, outgoing_line};
@@ -9,7 +9,7 @@ use crate::message::quote::{self, code, shorten};
 const MAX_DOC_BYTES: usize = 200;
 const MAX_SIGNATURE_BYTES: usize = 110;
 
-/// `relations` are those that stand under it, and `result` is what a report says about it.
+/// `relations` are listed under the match, and `result` is its recorded test or coverage result.
 pub(super) fn write_match(
     document: &mut Document,
     matched: &MatchedCode,
@@ -63,7 +63,7 @@ pub(super) fn stale_doc_line(doc: &DocRecord) -> String {
     format!("{} {}: {}", code(&doc.path), code(&doc.title), status_of(doc))
 }
 
-/// Its id, its lines, and the line that stands for it. A signature that goes on below that line is completed.
+/// A location's id, line range and representative line. A signature that continues below that line is completed.
 pub(super) fn place_line(matched: &MatchedCode) -> String {
     let (evidence, (first, last)) = (&matched.evidence[0], matched.place.unwrap_or_default());
     let symbol = matched.symbol.as_ref().map(|listed| &listed.symbol);

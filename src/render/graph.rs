@@ -1,4 +1,4 @@
-//! Answers about symbols and relations, in Markdown.
+//! Renders symbols and relations as Markdown.
 
 use super::document::{Document, Markdown};
 use super::setting::reaching_line;

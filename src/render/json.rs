@@ -1,4 +1,4 @@
-//! JSON that is as safe to print on a terminal as it is to parse.
+//! Renders JSON, with control characters escaped so that it is safe to print on a terminal.
 
 use std::fmt::Write;
 
@@ -12,7 +12,7 @@ pub fn json(value: &impl Serialize) -> String {
     made_safe(serde_json::to_string_pretty(value).expect(PLAIN_DATA)) + "\n"
 }
 
-/// On one line, for a reader that pays for white space.
+/// On one line, since white space costs a model tokens.
 pub fn compact_json(value: &impl Serialize) -> String {
     made_safe(serde_json::to_string(value).expect(PLAIN_DATA))
 }

@@ -1,4 +1,4 @@
-//! The map of a folder, in Markdown.
+//! Renders the map of a directory as Markdown.
 
 use super::commands;
 use super::document::{Document, Markdown};

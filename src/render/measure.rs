@@ -1,4 +1,4 @@
-//! What the items of a packet cost in Markdown.
+//! Computes the size of a packet's items in Markdown, for fitting them into the budget.
 
 use super::document::{Document, framed};
 use super::graph::{incoming_line, symbol_line, test_line};

@@ -12,7 +12,7 @@ use crate::api::{Answer, RelationRecord, Status, SymbolRecord};
 use crate::extract::Format;
 use crate::message::quote;
 
-/// An answer that is a part of the graph.
+/// A response that can be drawn as a graph.
 pub trait Graphed {
     /// The symbol that it is about, if there is one, and the relations.
     fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>);

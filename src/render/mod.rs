@@ -1,4 +1,4 @@
-//! Turns answers into text. Everything that a user or a repository wrote goes through [`crate::message::quote`].
+//! Renders responses as text. Everything that a user or a repository wrote goes through [`crate::message::quote`].
 
 mod annotations;
 mod bundle;

@@ -1,4 +1,4 @@
-//! Outlines, paths, subclasses and unused symbols, in Markdown.
+//! Renders outlines, call paths, subclasses and unused symbols as Markdown.
 
 use super::document::{Document, Markdown};
 use super::graph::{doubt, line_span, open_calls, outgoing_line};
@@ -125,7 +125,7 @@ impl Markdown for UnusedSymbols {
     }
 }
 
-/// A signature mostly has the name. Whose member it is shows by its place, if it stands below its parent.
+/// A signature usually includes the name. A member that is listed below its parent needs no qualified name.
 fn outline_line(Nested { symbol, parent, .. }: &Nested, is_below_parent: bool) -> String {
     let local = &symbol.id.as_str()[symbol.path.len() + 1..];
     let name = match parent {

@@ -1,4 +1,5 @@
-//! The knowledge in an answer for an agent, in Markdown: claims with their trust class, and sections of pages.
+//! Renders the knowledge attached to a result for an agent as Markdown: claims with their trust class, and sections of
+//! pages.
 
 use super::document::Document;
 use super::verdicts::{doubt_line, violations};
@@ -25,7 +26,7 @@ pub(super) fn write(document: &mut Document, notes: &Notes, evidence: &[Evidence
     notes.sections.iter().for_each(|section| write_section(document, section));
 }
 
-/// Where a citation's code is now, and how it stands unless it holds.
+/// The current location of an anchor's code, and its freshness unless it is unchanged.
 pub(super) fn place(citation: &Citation) -> String {
     let source = source_of(citation);
     let state = match citation.freshness {
@@ -53,7 +54,7 @@ pub(super) fn text_of(claim: &ClaimRecord) -> String {
     }
 }
 
-/// A later version, or a hand, may have stored any text as a kind.
+/// A later release, or a manual edit, may have stored any text as a kind.
 pub(super) fn kind_of(claim: &ClaimRecord) -> String {
     if claim.kind.chars().all(|character| character.is_ascii_alphabetic()) {
         claim.kind.clone()
@@ -101,7 +102,7 @@ fn is_evident(claim: &ClaimRecord, evidence: &[Evidence]) -> bool {
         let symbols = shown.symbol.as_ref().zip(anchor.symbol.as_ref());
         let is_its_doc =
             claim.kind == "doc" && symbols.is_some_and(|(id, cited)| is_cited(id.as_str(), cited));
-        // A docstring is cited as its whole symbol, and stands at its start.
+        // A docstring is cited as its whole symbol, and is at the symbol's start.
         is_its_doc
             || (is_cited(&shown.path, &anchor.path)
                 && has(anchor.start_line)
@@ -145,7 +146,7 @@ pub(super) fn write_rule(document: &mut Document, rule: &RuleRecord) {
     document.block(&format!("## Rules{scope} ({})\n{citation}{lead}{more}\n{text}", rule.trust_class.name()));
 }
 
-/// A citation as it was recorded, with its link.
+/// An anchor as it was recorded, with its link.
 pub(super) fn reference_line(citation: &Citation) -> String {
     let source = source_of(citation);
     let lines = citation.start_line.zip(citation.end_line).filter(|_| citation.symbol.is_some());
@@ -173,7 +174,7 @@ pub(super) fn source_of_paths(claim: &ClaimRecord) -> String {
     claim.paths_source.as_ref().map(|source| format!(" in {}", code(source))).unwrap_or_default()
 }
 
-/// The same for a citation.
+/// The same for an anchor.
 fn source_of(citation: &Citation) -> String {
     if citation.source == OWN_SOURCE { String::new() } else { format!(" in {}", code(&citation.source)) }
 }

@@ -1,4 +1,5 @@
-//! What a hook tells an agent, in Markdown. It comes as separate notices, so that none is said twice in a conversation.
+//! Renders the output of agent hooks as Markdown. It is split into notices, so that none is sent twice in a
+//! conversation.
 
 use super::document::{Document, markdown};
 use super::notes::{claim_line, listed, write_rule};
@@ -14,7 +15,7 @@ Next steps: `git ctx map`, `outline FILE`, `symbols get NAME`, `path FROM TO`, `
 const ALARM: &str = "alarm";
 
 pub struct Notice {
-    /// It is news unless the first has been said. The others are what else it says.
+    /// The notice is skipped if the first key was already sent. The other keys identify what else it contains.
     pub keys: Vec<String>,
     /// Notices that follow each other share it.
     pub heading: String,
@@ -22,7 +23,7 @@ pub struct Notice {
 }
 
 impl Notice {
-    /// Whether it is about harm that an edit has done, and that another may mend.
+    /// Whether the notice reports something that an edit broke, and that a later edit may fix.
     pub fn is_alarm(&self) -> bool {
         self.keys.iter().any(|key| key.starts_with(ALARM))
     }
@@ -58,7 +59,7 @@ pub fn greeting(overview: Option<&Overview>) -> Notice {
     }
 }
 
-/// With `is_kept`, the client keeps it in the conversation, so that its claims and rules need not be said again.
+/// With `is_kept`, the client keeps the packet in the conversation, so its claims and rules need not be sent again.
 pub fn packet(answer: &Answer<TaskContext>, is_kept: bool) -> Notice {
     let packet = &answer.body.packet;
     let best =

@@ -1,4 +1,4 @@
-//! A task's packet in Markdown. Each relation stands once, under the first match that it touches.
+//! Renders a context packet as Markdown. Each relation appears once, under the first match that it involves.
 
 use super::document::{Document, Markdown};
 use super::graph::{symbol_line, test_line};
@@ -84,7 +84,7 @@ impl Markdown for Packet {
     }
 }
 
-/// What to ask next, for a guess, and the words that led nowhere.
+/// What to try next after a low-confidence result, and the words that matched no file.
 fn advice(Confidence { level, unmatched_words }: &Confidence, audience: Audience) -> Option<String> {
     let words: Vec<String> =
         unmatched_words.iter().take(MAX_UNMATCHED_WORDS).map(|word| code(word)).collect();
@@ -126,7 +126,7 @@ fn write_tests(packet: &Packet, document: &mut Document) {
     document.section("Tests", tests.chain(of_files));
 }
 
-/// Those that are themselves matches, or the docs and config beside the code.
+/// The docs that are matches themselves, or the docs and config files that accompany the code.
 fn write_docs(packet: &Packet, document: &mut Document, are_matches: bool) {
     let mut stale = Vec::new();
     for item in &packet.items {

@@ -1,4 +1,4 @@
-//! Recorded reports, and what they say about a symbol, in Markdown.
+//! Renders recorded test and coverage reports, and their results for a symbol, as Markdown.
 
 use super::document::{Document, Markdown};
 use crate::api::proof::{Forgotten, Recorded, Reports};

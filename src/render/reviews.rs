@@ -1,4 +1,4 @@
-//! Decisions, signatures, redactions and pages under review, in Markdown.
+//! Renders decisions, signatures, redactions and pages under review as Markdown.
 
 use super::document::{Document, Markdown};
 use super::notes::{head, listed, reference_line};
@@ -12,7 +12,7 @@ use crate::knowledge::format::Redaction;
 use crate::knowledge::policy::OwnerGroups;
 use crate::message::quote::{self, code, count, shorten};
 
-/// Of the decisions that one sync or import brings. The rest are counted, with their reviewers.
+/// The maximum number of decisions listed for one sync or import. The rest are counted, with their reviewers.
 const MAX_LISTED: usize = 20;
 const MAX_QUOTED_BYTES: usize = 200;
 

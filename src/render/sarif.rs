@@ -1,4 +1,4 @@
-//! What `check` found, in SARIF 2.1.0, which code scanning services read.
+//! Renders the findings of `check` as SARIF 2.1.0, which code scanning services read.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use crate::api::check::Report;
 use crate::knowledge::format::digest;
 use crate::message::quote;
 
-/// GitHub refuses a result without a place, so one that is about no file is put here.
+/// GitHub rejects a result without a location, so a finding without a file uses this one.
 const NO_FILE: &str = ".";
 
 pub fn sarif(answer: &Answer<Report>) -> String {

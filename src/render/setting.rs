@@ -1,4 +1,4 @@
-//! Routes, owners, packages and the entries of `.ctx.yaml`, in Markdown.
+//! Renders routes, owners, packages and the entries of `.ctx.yaml` as Markdown.
 
 use super::document::{Document, Markdown};
 use super::notes::listed;

@@ -1,4 +1,4 @@
-//! What `sync`, `init` and the hook say.
+//! Renders the output of `sync`, `init` and the pre-push hook.
 
 use super::check::section_line;
 use super::document::{Document, Markdown};
@@ -80,7 +80,7 @@ pub fn hook_file(file: &HookFile) -> String {
     }
 }
 
-/// Nothing at all if all is well.
+/// Empty if there is nothing to report.
 pub fn hook_report(report: &Report) -> String {
     let mut lines: Vec<String> = report.refs.iter().flat_map(stale_lines).collect();
     if let Some(synced) = &report.synced {

@@ -1,4 +1,4 @@
-//! Searches of the knowledge and its overview, in Markdown.
+//! Renders knowledge search results and the knowledge overview as Markdown.
 
 use super::document::{Document, Markdown};
 use super::notes::listed;

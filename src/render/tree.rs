@@ -1,4 +1,4 @@
-//! Answers about files and the index, in Markdown.
+//! Renders results about files and the index as Markdown.
 
 use indicatif::HumanBytes;
 

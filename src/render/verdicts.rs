@@ -1,4 +1,4 @@
-//! Why a claim or a section is violated or in doubt, and the commands that mend it.
+//! Renders why a claim or a section is doubtful, and the commands that fix it.
 
 use crate::api::findings::SectionFinding;
 use crate::api::{Citation, ClaimRecord, ClaimStatus, Clearance, Verdict};
@@ -7,10 +7,10 @@ use crate::knowledge::freshness::Freshness;
 use crate::knowledge::verdict::{Cause, Doubt};
 use crate::message::quote::{self, code, count};
 
-/// Of one claim's offending lines, and of its doubts.
+/// The maximum number of violating lines, and of reasons for a recheck, that are shown for one claim.
 const MAX_SHOWN: usize = 5;
 
-/// The offending lines, and each doubt with the lines that changed. Each starts on a new line of a list's item.
+/// The violating lines, and each reason for a recheck with its diff. Each starts on a new line within a list item.
 pub(super) fn reasons(claim: &ClaimRecord) -> String {
     violations(claim) + &doubts(&claim.doubts)
 }
@@ -40,7 +40,7 @@ pub(super) fn doubt_line(doubt: &Doubt) -> String {
     }
 }
 
-/// As the flags that give it.
+/// The claim's assertion, written as the flags that create it.
 pub fn assertion(claim: &ClaimRecord) -> Option<String> {
     let assertion = claim.assertion.as_ref()?;
     let flags = assertion.rules.lists().into_iter().flat_map(|(name, list)| {
@@ -57,7 +57,7 @@ pub fn assertion(claim: &ClaimRecord) -> Option<String> {
     Some(format!("asserts {}{}", Vec::from_iter(flags).join(", "), exceptions.unwrap_or_default()))
 }
 
-/// Each command that may mend the claim, with when to use it. `flags` start with a space.
+/// Each command that may fix the claim, with a label that says when to use it. `flags` start with a space.
 pub(super) fn remedies(claim: &ClaimRecord, flags: &str) -> Vec<(&'static str, String)> {
     let (id, has) = (claim.id.short(), |cause| claim.doubts.iter().any(|doubt| doubt.cause == cause));
     let heir = claim.lineage.as_ref().and_then(|lineage| lineage.waiting_successor.as_ref());

@@ -1,4 +1,4 @@
-//! Turns a form into the request of a write, and says where to go afterwards.
+//! Runs the write that a submitted form asks for, and chooses the screen to redirect to.
 
 use super::address::{Address, Commits, Screen, given};
 use super::form::{Action, Form};
@@ -18,7 +18,7 @@ use crate::render::{claims_and_pages, past_tense};
 
 const MAX_QUOTED_BYTES: usize = 80;
 
-/// What was done, and the claim that has come of it.
+/// A summary of the write, and the claim that it created.
 struct Done {
     summary: String,
     successor: Option<String>,
@@ -70,7 +70,7 @@ fn decide(visit: &Visit<'_>, decision: Decision) -> Result<Answer<Done>> {
     }))
 }
 
-/// Whoever says on this page that a claim still holds has reviewed it, so the successor is approved too.
+/// Reconfirming a claim in the web UI counts as a review, so the successor is approved too.
 fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
     let form = visit.form;
     if form.ids.iter().any(|id| Role::of(id) == Role::Page) {
@@ -157,7 +157,7 @@ fn reconfirm_section(visit: &Visit<'_>) -> Result<Answer<Done>> {
     Ok(request.run(visit.reading)?.map(done))
 }
 
-/// Their number, with the words of the claim if it is only one.
+/// The number of claims and pages, with the claim's text if there is only one.
 fn named(claims: &[ClaimRecord], pages: usize) -> String {
     match claims {
         [only] if pages == 0 => format!("1 claim: “{}”", shorten(&one_line(&only.text), MAX_QUOTED_BYTES)),

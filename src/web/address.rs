@@ -1,4 +1,4 @@
-//! The address of a screen. It holds all that the screen depends on, so a bookmark shows the same again.
+//! The URL of a screen. It contains everything that the screen depends on, so a bookmark shows the same content again.
 
 use std::fmt;
 
@@ -61,13 +61,13 @@ pub struct Query {
     pub verdict: String,
     #[serde(skip_serializing_if = "is_default")]
     pub owner: String,
-    /// Whether the queue has the claims that are likely still true, and the overview more folders.
+    /// Whether the queue includes the claims that are likely still true, and the overview more directories.
     #[serde(skip_serializing_if = "is_default")]
     pub all: bool,
     pub budget: Option<usize>,
     /// Of a long list or file, from 1.
     pub page: Option<u32>,
-    /// What a write has left to say.
+    /// The id of the notice that a write left to show.
     pub notice: Option<u32>,
 }
 
@@ -167,7 +167,7 @@ impl Address {
         })
     }
 
-    /// With a parameter that means nothing. A browser that is sent to the address it is at only scrolls to the fragment.
+    /// Adds a dummy parameter. A browser that is sent to its current URL would only scroll to the fragment.
     pub fn marked(&self, mark: u32) -> String {
         format!("{}?{}&again={mark}{}", self.screen.path(), self.encoded(), self.fragment())
     }

@@ -1,4 +1,4 @@
-//! Opens the commits of an address, and shows its screen or does what its form asks.
+//! Handles a web UI request: opens the commits in its URL, and renders the screen or runs the form's action.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -26,7 +26,7 @@ pub struct App {
     histories: HistoryCache,
     notices: Notices,
     pub meters: Meters,
-    /// Of two writes from one state of the knowledge, the second must find it stale.
+    /// Serializes writes: of two writes from the same knowledge commit, the second must see that it is outdated.
     writing: Mutex<()>,
 }
 
@@ -56,7 +56,7 @@ impl App {
         }
     }
 
-    /// Builds the indexes and takes the survey before anyone asks. A failure is for the first screen to tell.
+    /// Builds the indexes and the inventory before the first request. The first screen reports any failure.
     pub fn warm_up(&self, commits: &Commits) {
         let address = Address::default().at(commits.clone()).to(Screen::Knowledge);
         let _ = self.visit(&address, &Form::default(), false, |visit| {
@@ -65,7 +65,7 @@ impl App {
         });
     }
 
-    /// An address that names a branch, or no commit, leads on to the one with the commits themselves.
+    /// A URL with a branch name, or without a commit, redirects to the URL with the commit ids.
     pub fn show(&self, address: &Address, may_write: bool) -> Reply {
         let form = Form::default();
         let notice = address.query.notice.and_then(|number| self.notices.get(number));
@@ -80,7 +80,7 @@ impl App {
         })
     }
 
-    /// Whatever refuses it, the answer holds what was typed.
+    /// If the write fails for any reason, the response keeps what the user typed.
     pub fn write(&self, address: &Address, form: &Form, may_write: bool) -> Reply {
         let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         let newest = address.at(Commits { knowledge: String::new(), ..address.commits.clone() });
@@ -90,7 +90,7 @@ impl App {
                     "in another tab, open the latest URL that `git ctx web` printed, \
                      and then try again here",
                 );
-                // Its commits stay, so that the next try is still found to be stale if it is.
+                // The URL keeps its commits, so that an outdated tab is still detected on the next try.
                 let visit = Visit { address: address.clone(), ..visit };
                 return Ok(page(StatusCode::FORBIDDEN, &visit, Some(&Notice::Failed(error))));
             }
@@ -109,8 +109,8 @@ impl App {
         })
     }
 
-    /// A tab is stale if the knowledge has changed since it was shown, or if it showed `HEAD` and that has moved. A new
-    /// claim cites the very lines that were shown, so for that the code does not count.
+    /// A tab is outdated if the knowledge has changed since it was shown, or if it showed `HEAD` and that has moved. A
+    /// new claim cites exactly the lines that were shown, so for that action code changes are ignored.
     fn refuse_stale(&self, visit: &Visit<'_>, seen: &Commits) -> Result<Option<Reply>> {
         let (form, knowledge) = (visit.form, &visit.address.commits.knowledge);
         let followed_head = form.head == seen.at && form.action != Some(Action::Add);
@@ -132,7 +132,7 @@ impl App {
         self.visit(&now, &form, true, |visit| Ok(Some(page(StatusCode::CONFLICT, &visit, Some(&notice)))))
     }
 
-    /// The repository is opened anew, so that a change to git's settings needs no restart.
+    /// The repository is reopened, so that a change to git's settings needs no restart.
     fn visit<T>(
         &self,
         address: &Address,

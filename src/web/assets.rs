@@ -1,4 +1,4 @@
-//! The files that pages load, and the policy that lets them load no other.
+//! The static assets of the web UI, and the content security policy that forbids loading anything else.
 
 pub struct Asset {
     pub name: &'static str,
@@ -13,7 +13,7 @@ pub const STYLE: Asset = Asset {
 };
 pub const ICON: Asset =
     Asset { name: "icon.svg", media_type: "image/svg+xml", text: include_str!("assets/icon.svg") };
-/// Keys, and the selection of lines and of claims. Every screen works without it.
+/// Keyboard shortcuts, and the selection of lines and of claims. Every screen works without it.
 pub const SCRIPT: Asset =
     Asset { name: "page.js", media_type: JAVASCRIPT, text: include_str!("assets/page.js") };
 /// The search of an exported site.
@@ -26,7 +26,7 @@ pub const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-s
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
 impl Asset {
-    /// It changes with the program, so a browser may keep the file for good.
+    /// The URL changes with the program, so a browser may cache the file forever.
     pub fn served_at(&self) -> String {
         format!("/assets/{}/{}", env!("PROGRAM_FINGERPRINT"), self.name)
     }

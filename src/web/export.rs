@@ -1,5 +1,5 @@
-//! Writes the usable knowledge as a static site. All its files lie in one folder and link to each other by name, so it
-//! works from a disk and below any path of a server.
+//! Exports the usable knowledge as a static site. All its files are in one directory and link to each other by name, so
+//! it works from a disk and under any path of a server.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -26,7 +26,7 @@ use crate::message::quote::{code, count, visible};
 use crate::render::{Document, Markdown, claims_and_pages};
 
 const PAGE_SIZE: usize = 100;
-/// What the search looks through.
+/// The data for the site's search.
 const ENTRIES: &str = "entries.js";
 
 #[derive(Serialize)]
@@ -34,7 +34,7 @@ pub struct Exported {
     pub directory: String,
     pub claims: usize,
     pub pages: usize,
-    /// Claims that wait for approval, are violated or are to be rechecked.
+    /// Claims that are doubtful or await approval.
     pub left_out: usize,
 }
 
@@ -232,7 +232,7 @@ fn page_file(path: &str) -> String {
     format!("page-{}.html", hex::encode(&Sha256::digest(path)[..8]))
 }
 
-/// As a document has it.
+/// Escapes invisible characters, as the HTML documents do.
 fn spelt_out<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&visible(text))
 }

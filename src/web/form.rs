@@ -1,4 +1,4 @@
-//! What a person has typed into a form that writes. A write that is refused shows it again.
+//! The fields of a submitted form. If the write fails, they are shown again.
 
 use serde::Deserialize;
 
@@ -49,7 +49,7 @@ impl Form {
         Ok(Self { text: form.text.replace("\r\n", "\n"), quote: form.quote.replace("\r\n", "\n"), ..form })
     }
 
-    /// Itself, if it is the form of one of these actions.
+    /// Returns this form if it is for one of these actions.
     pub fn of(&self, actions: &[Action]) -> Option<&Self> {
         self.action.is_some_and(|action| actions.contains(&action)).then_some(self)
     }

@@ -1,7 +1,7 @@
-//! Says who may read and who may write.
+//! Access control for the web UI: decides who may read and who may write.
 //!
-//! The printed token is good for one visit, which swaps it for a cookie. So it is of no use to whoever finds it later,
-//! in a browser's history or among the arguments of a process.
+//! The printed token works once, and is exchanged for a cookie. So it is useless to anyone who finds it later, in a
+//! browser's history or in the arguments of a process.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -28,7 +28,7 @@ impl Guard {
         Ok(Self { token: Mutex::new(secret()?), cookie_name: format!("git-ctx-{port}"), session: secret()? })
     }
 
-    /// The one that is not used yet.
+    /// The current, unused token.
     pub fn token(&self) -> String {
         self.token.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -52,7 +52,7 @@ impl Guard {
     }
 }
 
-/// Another name is that of a site which has pointed it at loopback. Any port will do, as a tunnel may change it.
+/// Any other host name indicates DNS rebinding. Any port is accepted, since a tunnel may change it.
 pub fn has_own_host(headers: &HeaderMap) -> bool {
     let host = header(headers, HOST).and_then(|host| host.parse::<Authority>().ok());
     host.is_some_and(|host| HOSTS.iter().any(|own| host.host().eq_ignore_ascii_case(own)))

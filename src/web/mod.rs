@@ -1,8 +1,8 @@
-//! The web page: one more front end, which renders the answers of [`crate::api`] as HTML.
+//! The web UI: a front end that renders the responses of [`crate::api`] as HTML.
 //!
-//! [`server`] speaks HTTP, and [`guard`] says who may read and write. [`app`] opens the commits of an [`address`], and
-//! has one of the [`screens`] rendered or one of the [`actions`] done. [`export`] writes a static site from the same
-//! pieces of [`html`].
+//! [`server`] handles HTTP, and [`guard`] decides who may read and write. [`app`] opens the commits in an [`address`],
+//! and renders one of the [`screens`] or runs one of the [`actions`]. [`export`] writes a static site from the same
+//! [`html`] components.
 
 mod actions;
 mod address;

@@ -1,4 +1,4 @@
-//! What a page says about a write: that it was done, or why it was not.
+//! The notices that the web UI shows after a write: that it succeeded, or why it failed.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -22,13 +22,13 @@ pub enum Notice {
     },
 }
 
-/// A write answers with a redirect, so what it has to say waits here. No text of it goes into the address, where
-/// anyone could make it up.
+/// A write responds with a redirect, so its notice is stored here. The text is never put in the URL, where anyone could
+/// forge it.
 #[derive(Default)]
 pub struct Notices(Mutex<VecDeque<(u32, Arc<Notice>)>>);
 
 impl Notices {
-    /// A number of an earlier run must not name a notice of this one, so they are random.
+    /// Ids are random, so that an id from an earlier run does not match a notice of this run.
     pub fn keep(&self, notice: Notice) -> Option<u32> {
         let (number, mut all) =
             (getrandom::u32().ok()?, self.0.lock().unwrap_or_else(PoisonError::into_inner));

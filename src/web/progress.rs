@@ -1,8 +1,8 @@
-//! How far the long work of any request has come, for the page that is shown meanwhile.
+//! Tracks the progress of long-running requests, for the progress screen.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-/// Less is done before anyone would wonder.
+/// Smaller jobs finish too quickly to need a progress screen.
 const MIN_TOTAL: usize = 50;
 
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct Step {
     pub total: usize,
 }
 
-/// One request's. It counts for as long as it lives.
+/// The progress of one request, which is tracked until this value is dropped.
 #[derive(Default)]
 pub struct Meter(Mutex<Option<Step>>);
 
@@ -41,7 +41,7 @@ impl Meters {
         meter
     }
 
-    /// A request may be waiting for what another one builds, so this is of any that has work left.
+    /// The progress of any request with work left, since one request may be waiting for what another builds.
     pub fn current(&self) -> Option<Step> {
         let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let step = |meter: Arc<Meter>| *meter.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,4 +1,4 @@
-//! Serves the page on loopback, until a signal ends it.
+//! The HTTP server of the web UI. It listens on loopback until a signal stops it.
 
 use std::convert::Infallible;
 use std::net::{Ipv4Addr, TcpListener};
@@ -27,19 +27,20 @@ use crate::system::http;
 /// The same from one run to the next, so that bookmarks work.
 const USUAL_PORT: u16 = 8378;
 const MAX_FORM_BYTES: usize = 1 << 20;
-/// A browser waits so long before it is shown the progress.
+/// How long a browser waits before it is shown the progress screen.
 const PATIENCE: Duration = Duration::from_millis(800);
-/// The progress page asks again at once. An answer that has waited longer may be out of date.
+/// The progress screen reloads at once. A result that has waited longer than this may be outdated.
 const MAX_WAIT_FOR_RETURN: Duration = Duration::from_secs(5);
 /// How long a write may go on after a signal.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// Is told an address with its token, and whether it is the first. A new one follows each time that a token is used.
+/// Called with a URL that includes the token, and whether it is the first. A new URL follows each time that a token is
+/// used.
 type Announce = Box<dyn Fn(&str, bool) + Send + Sync>;
 type Response = hyper::Response<Full<Bytes>>;
 
 pub struct Settings {
-    /// It leads to the repository.
+    /// A directory inside the repository.
     pub directory: PathBuf,
     /// `None` means the usual one, or any if that is taken.
     pub port: Option<u16>,
@@ -58,9 +59,9 @@ struct Server {
     unfinished: Mutex<Vec<Unfinished>>,
 }
 
-/// A screen whose browser has been sent the progress page.
+/// A screen that is still being computed, while the browser shows the progress screen.
 struct Unfinished {
-    /// Its address, and whether the browser may write.
+    /// Its URL, and whether the browser may write.
     key: (String, bool),
     since: Instant,
     work: JoinHandle<Reply>,
@@ -176,7 +177,7 @@ impl Server {
         }
     }
 
-    /// Leads on to the first screen, so the token does not stay in the address bar.
+    /// Redirects to the first screen, so that the token does not stay in the address bar.
     fn enter(&self, query: &str) -> Response {
         let first = reply(Ok(Reply::Go(Box::new(Address::default().at(self.start.clone())))));
         let Login { token } = serde_html_form::from_str(query).unwrap_or_default();
@@ -185,7 +186,7 @@ impl Server {
         with_header(first, header::SET_COOKIE, &cookie)
     }
 
-    /// While an index is built, this answers with its progress, and the work goes on for the next request.
+    /// While an index is being built, this responds with the progress, and the work continues for the next request.
     async fn show(self: Arc<Self>, address: Address, may_write: bool) -> Response {
         let key = (address.to_string(), may_write);
         let unfinished = || self.unfinished.lock().unwrap_or_else(PoisonError::into_inner);

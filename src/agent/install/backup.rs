@@ -1,6 +1,6 @@
-//! What a client's files were before `agent install`, so that `agent uninstall` can give them back to the byte.
+//! Backs up a client's files before `agent install`, so that `agent uninstall` can restore them byte for byte.
 //!
-//! It is kept in the git directory. Without it, as in a teammate's clone, our entries are taken out one by one.
+//! The backup is in the git directory. Without it, as in a teammate's clone, our entries are removed one by one.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -31,7 +31,7 @@ impl Backup {
         Self { file, edits }
     }
 
-    /// What a file was, if it is still as it was written. Otherwise, what it is.
+    /// The file's original text if it is unchanged since the install, and otherwise its current text.
     pub fn original(&self, path: &str, now: Option<String>) -> Option<String> {
         self.edits
             .get(path)
@@ -43,7 +43,7 @@ impl Backup {
         self.edits.insert(path.to_owned(), Edit { before: self.original(path, before), after });
     }
 
-    /// Failing to is no error, since uninstalling works without it.
+    /// A failure is ignored, since uninstalling works without the backup.
     pub fn save(&self) {
         let _ = serde_json::to_vec(&self.edits).map(|json| atomic::write(&self.file, &json));
     }

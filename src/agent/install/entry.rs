@@ -1,4 +1,4 @@
-//! The arguments of the server's entry, whichever format holds them.
+//! Builds the command-line arguments for the MCP server's entry in a client's settings, in any file format.
 
 use crate::agent::clients::Server;
 
@@ -7,7 +7,7 @@ pub const PROGRAM: &str = "git-ctx";
 const FOLLOW: &str = "--follow";
 const TOOLS: &str = "--tools";
 
-/// What a client is given.
+/// What to install for a client.
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub follows: bool,
@@ -19,7 +19,7 @@ pub struct Setup {
 impl Setup {
     pub const WHOLE: Self = Self { follows: true, with_skill: true, with_hooks: true };
 
-    /// Whoever has given the server more flags keeps them.
+    /// Keeps any flags that the user has added to the entry.
     pub(super) fn arguments(self, server: &Server, old: Vec<String>) -> Vec<String> {
         let usual = server
             .folder
@@ -28,7 +28,7 @@ impl Setup {
             .chain(["mcp", "serve"])
             .map(str::to_owned);
         let mut new: Vec<String> = if old.iter().any(|word| word == "serve") { old } else { usual.collect() };
-        // `mcp install` must not take from the server of `agent install` its sight of the agent's edits.
+        // `mcp install` must not stop a server that `agent install` set up from seeing the agent's edits.
         let follows = self.follows || without_toolset(&new).is_some();
         if new.iter().any(|word| word == FOLLOW) != follows {
             new.retain(|word| word != FOLLOW);
@@ -41,7 +41,7 @@ impl Setup {
     }
 }
 
-/// `None` if they name no set of tools, as those that `mcp install` writes do not.
+/// `None` if the arguments name no toolset, like those that `mcp install` writes.
 pub fn without_toolset(arguments: &[String]) -> Option<Vec<String>> {
     let at = arguments.iter().position(|word| word.split('=').next() == Some(TOOLS))?;
     let rest = arguments.iter().skip(at + if arguments[at] == TOOLS { 2 } else { 1 });

@@ -1,4 +1,4 @@
-//! Reads, writes and removes a client's files in the work tree.
+//! Reads, writes and removes an agent client's files in the working tree.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::message::error::{Error, OrFail, Result};
 use crate::system::atomic;
 
-/// A repository's own link must not lead a write out of it, so such a path is an error.
+/// Fails if a symbolic link leads out of the repository, so that nothing outside it can be written.
 pub fn read(root: &Path, path: &str) -> Result<Option<String>> {
     let (file, unreadable) = (root.join(path), || format!("cannot read {path}"));
     let nearest = file.ancestors().find(|step| step.symlink_metadata().is_ok()).unwrap_or(root);
@@ -21,7 +21,7 @@ pub fn read(root: &Path, path: &str) -> Result<Option<String>> {
     }
 }
 
-/// Without a text, it removes the file, and the folders that this leaves empty.
+/// If `text` is `None`, removes the file and any directories that become empty.
 pub fn write(root: &Path, path: &str, text: Option<&str>) -> Result<()> {
     let file = root.join(path);
     let Some(text) = text else {

@@ -1,4 +1,4 @@
-//! Edits settings in JSON, keeping their comments and layout. An error is its cause.
+//! Edits a client's JSON settings, keeping comments and layout. Errors are strings that the caller uses as the cause.
 
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 
@@ -28,7 +28,7 @@ pub fn with_server(server: &Server, text: &str, setup: Setup) -> Result<String, 
     })
 }
 
-/// An entry that has settings of the user's own stays, with all tools.
+/// An entry with the user's own settings is kept, and gets all tools.
 pub fn without_server(server: &Server, text: &str) -> Result<String, String> {
     edited(text, |top| {
         let Some(servers) = top.object_value(server.key) else { return Ok(()) };
@@ -50,7 +50,7 @@ pub fn without_server(server: &Server, text: &str) -> Result<String, String> {
     })
 }
 
-/// An event that has our hook already stays as it is, with any change that the user has made to it.
+/// An event that already has our hook is left unchanged, including any edits by the user.
 pub fn with_hooks(client: &Client, text: &str) -> Result<String, String> {
     edited(text, |top| {
         if client.hooks.layout == Layout::Cursor && top.get(VERSION).is_none() {
@@ -87,7 +87,7 @@ pub fn without_hooks(client: &Client, text: &str) -> Result<String, String> {
     })
 }
 
-/// Whether it has no setting and no comment. The version of a format is no setting.
+/// Whether the file has no settings and no comments. A format version does not count as a setting.
 pub fn is_blank(text: &str) -> bool {
     let squeezed: String = text.split_whitespace().collect();
     ["{}", r#"{"version":1}"#].contains(&squeezed.as_str())
@@ -99,7 +99,7 @@ fn edited(text: &str, edit: impl FnOnce(&CstObject) -> Result<(), String>) -> Re
     Ok(root.to_string())
 }
 
-/// An earlier release of this program takes `agent` for wrong usage, whose exit code would block the agent's step.
+/// Earlier releases treat `agent` as a usage error, whose exit code would block the agent's step.
 fn element(client: &Client, moment: Moment) -> CstInputValue {
     let Hooks { layout, timeout, readers, editors, shells, .. } = client.hooks;
     let tools = match moment {
@@ -126,7 +126,7 @@ fn element(client: &Client, moment: Moment) -> CstInputValue {
     })
 }
 
-/// Those of a group, or the element itself.
+/// The hooks of a group, or else the element itself.
 fn hooks_in(element: &CstNode) -> Vec<CstNode> {
     element
         .as_object()
@@ -167,7 +167,7 @@ fn remove(object: &CstObject, key: &str) {
     object.get(key).into_iter().for_each(|property| property.remove());
 }
 
-/// One that holds a comment is not empty.
+/// A container with a comment in it does not count as empty.
 fn remove_if_empty(object: &CstObject, key: &str) {
     let value = object.get(key).and_then(|property| property.value()).map(|value| value.to_string());
     if value.is_some_and(|value| {

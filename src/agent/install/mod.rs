@@ -1,5 +1,5 @@
-//! Adds the server, the hooks and the skill to a client's files for one project, or takes them out. All else in those files
-//! stays as it is, and nothing is written unless every file can be edited.
+//! Installs or uninstalls the MCP server, the agent hooks and the skill in a client's project files. Everything else in
+//! those files is preserved, and nothing is written unless every file can be edited.
 
 mod backup;
 mod entry;
@@ -21,7 +21,7 @@ use crate::codec::hex;
 use crate::message::error::{Error, Result};
 
 const SKILL: &str = include_str!("skill.md");
-/// How the hashes start of the skills that earlier releases wrote. Nobody has edited those, so they are replaced.
+/// Hash prefixes of the skill files that earlier releases wrote. A file that matches is unedited, so it is replaced.
 const EARLIER_SKILLS: [&str; 3] = ["16d052fe2b0a6acf", "6a9b80f4b6c581ab", "1b861483c058e075"];
 
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ pub enum Outcome {
     Printed,
 }
 
-/// What is to become of one file. `None` stands for no file.
+/// The planned change to one file. `None` means that the file does not exist.
 struct Edit {
     path: String,
     old: Option<String>,
@@ -58,7 +58,7 @@ struct Edit {
 }
 
 impl Client {
-    /// What would be added, as files of their own.
+    /// The settings that would be added, each as a complete file.
     pub fn snippets(&self, setup: Setup) -> Installed {
         let settings =
             self.settings(setup).into_iter().map(|path| (path.to_owned(), self.snippet(path, setup)));
@@ -132,7 +132,7 @@ impl Client {
         Ok(Installed { files, next: next.to_owned() })
     }
 
-    /// That of the server comes first. One file may hold the hooks too.
+    /// The server's settings file comes first. The same file may hold the hooks too.
     fn settings(&self, setup: Setup) -> Vec<&'static str> {
         let hooks = Some(self.hooks.file).filter(|file| setup.with_hooks && *file != self.server.file);
         [self.server.file].into_iter().chain(hooks).collect()

@@ -1,4 +1,4 @@
-//! Edits settings in TOML, keeping their comments and layout. An error is its cause.
+//! Edits a client's TOML settings, keeping comments and layout. Errors are strings that the caller uses as the cause.
 
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
@@ -6,7 +6,7 @@ use super::entry::{PROGRAM, SERVER_NAME, Setup, without_toolset};
 use crate::agent::clients::Server;
 use crate::codec::bulk;
 
-/// Codex gives a server only the variables that are listed, beside a few such as `HOME` and `PATH`.
+/// Codex passes a server only the listed environment variables, plus a few such as `HOME` and `PATH`.
 const VARIABLES_KEY: &str = "env_vars";
 const VARIABLES: [&str; 3] = ["CONTEXT_QUERY_ACCESS_MODE", "SSH_AUTH_SOCK", "XDG_CACHE_HOME"];
 
@@ -42,7 +42,7 @@ pub fn with_server(server: &Server, text: &str, setup: Setup) -> Result<String, 
     })
 }
 
-/// An entry that has settings of the user's own stays, with all tools.
+/// An entry with the user's own settings is kept, and gets all tools.
 pub fn without_server(server: &Server, text: &str) -> Result<String, String> {
     edited(text, |document| {
         let Some(servers) = document.get_mut(server.key).and_then(Item::as_table_like_mut) else {

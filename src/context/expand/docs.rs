@@ -1,4 +1,4 @@
-//! Finds the decisions that bear on a task, and the section of a doc that is about it.
+//! Finds the decision records (ADRs) and the doc sections that are relevant to a task.
 
 use std::rc::Rc;
 
@@ -17,24 +17,24 @@ use crate::index::FileId;
 use crate::knowledge::TrustClass;
 use crate::message::error::Result;
 
-/// What a term counts for in the title of a doc's section, and what a section gains by naming a match.
+/// The weight of a term in a section's title, and the boost for a section that mentions a match.
 const SECTION_TITLE: f32 = 6.0;
 const NAMES_MATCH: f32 = 0.15;
 /// The percentage of the budget that the excerpt of a doc may take, and that of one that is the best match.
 const DOC_PERCENT: usize = 6;
 const MATCH_PERCENT: usize = 20;
-/// A section is about the task if it has this much of the title, by IDF, and its heading has the second share or it
-/// names the best match. With room to spare, the third share is enough.
+/// A section is relevant if it contains this fraction of the task's title, weighted by IDF, and either its heading
+/// contains the second fraction or it mentions the best match. With budget to spare, the third fraction is enough.
 const ABOUT_TASK: f32 = 0.9;
 const IN_HEADING: f32 = 0.5;
 const NEAR_TASK: f32 = 0.5;
-/// The share of the best file's relevance that earns a doc a place beside the code.
+/// The fraction of the best file's relevance that a doc needs to be included with the code.
 const RELEVANT: f32 = 0.3;
-/// So many docs and so many decisions are opened.
+/// The maximum number of docs, and of decision records, that are read.
 const MAX_READ: usize = 3;
 /// A further decision must be nearly as relevant as the best.
 const NEXT_DECISION: f32 = 0.6;
-/// The length in lines of a section that is neither short nor long.
+/// The typical length of a section in lines, for length normalization.
 const USUAL_SECTION_LINES: f32 = 25.0;
 
 struct Doc {
@@ -57,7 +57,7 @@ impl Expander<'_, '_> {
         for (file, _) in decisions.into_iter().take(MAX_READ).filter(|(_, worth)| *worth >= least) {
             read.extend(self.read_doc(file)?);
         }
-        // Whoever is told that a decision is superseded needs the one that stands, whatever words that has.
+        // A reader of a superseded decision record needs its replacement, even if that does not match the task.
         let successors: Vec<FileId> = read
             .iter()
             .filter_map(|doc| referenced(self.search.graph, doc.file, doc.prose.status.successor.as_ref()?))
@@ -125,7 +125,7 @@ impl Expander<'_, '_> {
         }))
     }
 
-    /// A stale doc is only named, unless it `is_match`.
+    /// An outdated doc is listed without an excerpt, unless it `is_match`.
     fn doc_item(&self, doc: &Doc, section: &Section, is_match: bool) -> Item {
         let (graph, Prose { title, status, .. }) = (self.search.graph, &doc.prose);
         let path = graph.view.path(doc.file);
@@ -136,7 +136,7 @@ impl Expander<'_, '_> {
                 |file| graph.view.path(file).to_owned(),
             )
         };
-        // A decision is one thought, and a doc is many.
+        // A decision record covers one topic, while a doc covers many.
         let about =
             doc.source.lines.get(&if is_decision { doc.source.lines.all() } else { section.lines.clone() });
         let record = DocRecord {
@@ -228,7 +228,7 @@ fn note_successors(graph: &Graph<'_>, docs: &mut [Doc]) {
     }
 }
 
-/// The doc that `written` links to, or the one beside `from` that has its number.
+/// The doc that `written` links to, or the doc with that number in the same directory as `from`.
 fn referenced(graph: &Graph<'_>, from: FileId, written: &str) -> Option<FileId> {
     let folder = path::parent(graph.view.path(from));
     let mut targets = written.split(['(', ')', '<', '>', '#', ' ', '`']);
@@ -245,7 +245,7 @@ fn referenced(graph: &Graph<'_>, from: FileId, written: &str) -> Option<FileId> 
     linked.or_else(numbered).filter(|&file| file != from)
 }
 
-/// Those of `nodes`, and of their files, that `text` names. A plain word such as `retry` counts only when set as code.
+/// The `nodes`, and their files, that `text` mentions. A plain word such as `retry` counts only if formatted as code.
 fn mentioned(graph: &Graph<'_>, text: &str, nodes: &[Node]) -> Vec<Node> {
     let is_name = |character: char| character.is_alphanumeric() || character == '_';
     let has = |name: &str| {

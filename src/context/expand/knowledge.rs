@@ -1,4 +1,4 @@
-//! Offers the knowledge about what a packet may list: claims, sections of pages, and what the code says of itself.
+//! Selects the knowledge that a packet may include: written claims, sections of pages, and mined claims.
 
 use std::collections::BTreeSet;
 
@@ -11,15 +11,16 @@ use crate::knowledge::{Admitted, Status, Topic};
 use crate::message::error::Result;
 use crate::system::turns::in_turns;
 
-/// Claims are looked up for one match for so many bytes of the budget, which is more than it can list.
+/// Claims are looked up for one match per this many bytes of budget, which is more matches than the packet can list.
 const BYTES_PER_MATCH: usize = 280;
 const SECTION_PERCENT: usize = 6;
 const MIN_SECTION_BYTES: usize = 200;
-/// There is one section for so many bytes of the budget, and one more.
+/// A packet gets one section per this many bytes of budget, plus one.
 const BYTES_PER_SECTION: usize = 4000;
 
 impl Expander<'_, '_> {
-    /// What the change makes stale, and what is about the matches, their files, their neighbours and the task itself.
+    /// Adds the knowledge that the change makes stale, and that about the matches, their files, their neighbours and
+    /// the task.
     pub(super) fn add_knowledge(&mut self) -> Result<()> {
         let (search, mut sections) = (self.search, Vec::new());
         let topics = self.topics();
@@ -33,7 +34,8 @@ impl Expander<'_, '_> {
         for node in topics {
             let mut related =
                 search.knowledge.about(node.symbol().map_or(Topic::Path(node.file()), Topic::Symbol))?;
-            // An excerpt says all that a mined claim does, so one that awaits review is missed only if it is asked for.
+            // An excerpt already shows what a mined claim says, so a withheld one is only reported if the task asks for
+            // it.
             if !search.retrieved.mentions.whole.contains(&node) {
                 related.awaiting_mined.clear();
             }
@@ -75,8 +77,8 @@ impl Expander<'_, '_> {
         nodes.chain(listed.flat_map(|offer| offer.item.lists())).filter(|node| seen.insert(*node)).collect()
     }
 
-    /// One that a person approved counts as a written one does. Any other only repeats the code, and so bears on a task
-    /// that is about that very symbol, or that has its words.
+    /// An approved mined claim has the priority of a written claim. Any other only repeats the code, so it is relevant
+    /// only if the task is about that symbol or matches the claim's text.
     fn worth_of_mined(&self, claim: &Admitted, node: Node) -> Option<Worth> {
         let is_asked_about = self.search.retrieved.mentions.whole.contains(&node)
             || (claim.kind != "doc" && self.search.terms().title_coverage(&claim.text) > 0.0);
@@ -86,7 +88,7 @@ impl Expander<'_, '_> {
         }
     }
 
-    /// Those that cite the packet's code take turns with those that have the task's words.
+    /// Interleaves the sections that cite the packet's code with those that match the task.
     fn add_sections(&mut self, citing: &[(SectionKey, Need)]) -> Result<()> {
         let (search, room) = (self.search, self.bytes / BYTES_PER_SECTION + 1);
         let by_code = citing.iter().map(|(key, need)| (Lead::Code(key), *need));

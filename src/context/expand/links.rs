@@ -1,4 +1,4 @@
-//! Offers the callers, callees and tests of the best matches.
+//! Selects the callers, callees and tests of the best matches as candidates for the packet.
 
 use super::Expander;
 use super::surroundings::{own_routes, surroundings};
@@ -12,17 +12,17 @@ use crate::message::error::Result;
 use crate::message::quote::code;
 use crate::system::turns::in_turns;
 
-/// There is one test, and one caller and callee of each match, for so many bytes of the budget, and one more.
+/// A packet gets one test, and one caller and callee of each match, per this many bytes of budget, plus one.
 const BYTES_PER_TEST: usize = 2500;
 const BYTES_PER_ROUND: usize = 4000;
 const MAX_ROUNDS: usize = 20;
-/// So many callers of each match bear on a change that is being planned.
+/// The number of callers of each match that are relevant when planning a change.
 const PLANNED_CALLERS: usize = 5;
-/// The share of the best file's relevance that earns a test a place by its words alone.
+/// The fraction of the best file's relevance that a test needs to be included by text match alone.
 const RELEVANT_TEST: f32 = 0.3;
 
 impl Expander<'_, '_> {
-    /// Looking for callers is the dearest step of a request, so it is done only where they can have a place.
+    /// Finding callers is the most expensive step of a request, so it is only done if they can fit in the packet.
     pub(super) fn look_around(&mut self) -> Result<()> {
         let wants_all = self.has_room || self.label != Label::None || self.search.brief.change.is_some();
         for (rank, &node) in self.best.iter().filter(|node| node.symbol().is_some()).enumerate() {
@@ -36,7 +36,7 @@ impl Expander<'_, '_> {
         Ok(())
     }
 
-    /// First those of the criteria and of the change, that of the best match, and the one with most of the task's words.
+    /// First the tests of the criteria and the change, the best match's test, and the test that best matches the task.
     pub(super) fn add_tests(&mut self) {
         let (search, around) = (self.search, &self.found.around);
         let mut tests = Vec::new();
@@ -47,7 +47,7 @@ impl Expander<'_, '_> {
         let of_change = search.brief.change.map_or(&[][..], |change| &change.tests);
         tests.extend(of_change.iter().take(2).cloned());
         let nearest = around.first().and_then(|around| around.tests.first());
-        // Beside a test of the best match, one in another language is about other code.
+        // If the best match already has a test, a test in another language is about other code.
         let is_near = |test: &Node| {
             nearest.is_none_or(|nearest| search.graph.are_kin(nearest.node.file(), test.file()))
         };
@@ -83,8 +83,8 @@ impl Expander<'_, '_> {
         offers.into_iter().for_each(|(item, worth)| self.offer(item, worth, Need::Nothing));
     }
 
-    /// Each round gives each match one more caller and callee. An excerpt shows its own calls, so only callers bear on
-    /// a task, and only where the match is likely to be right.
+    /// Each round gives each match one more caller and callee. An excerpt shows its own calls, so only callers are
+    /// relevant to the task, and only if the match is likely to be right.
     pub(super) fn add_relations(&mut self) {
         let usual = (self.bytes / BYTES_PER_ROUND + 1).min(MAX_ROUNDS);
         let rounds = if self.label == Label::PlanChange { usual.max(PLANNED_CALLERS) } else { usual };

@@ -1,4 +1,5 @@
-//! Finds what stands around the best matches, and says of each thing how much it bears on the task.
+//! Finds the context around the best matches (callers, tests, docs, knowledge and so on), and gives each item a
+//! priority.
 
 mod docs;
 mod knowledge;
@@ -25,10 +26,11 @@ use crate::knowledge::Related;
 use crate::message::error::Result;
 use crate::message::warning::Warning;
 
-/// One match counts among the best for so many bytes of the budget, if it has this share of the first one's probability.
+/// One match per this many bytes of budget counts as a best match, if it has this fraction of the first one's
+/// probability.
 const BYTES_PER_BEST_MATCH: usize = 2500;
 const AMONG_BEST: f32 = 0.1;
-/// If all matches together take less than this percentage of the budget, what is only spare is looked for too.
+/// If all matches together take less than this percentage of the budget, spare items are looked up too.
 const ROOMY_PERCENT: usize = 70;
 const MIN_EXCERPT_BYTES: usize = 240;
 /// The percentage of the budget that one hunk of a change may take, and about the least that one does.
@@ -37,7 +39,7 @@ const MIN_HUNK_BYTES: usize = 80;
 
 #[derive(Default)]
 pub struct Expansion<'v> {
-    /// Within one worth, the most pressing come first.
+    /// Within one priority, the most important come first.
     pub offers: Vec<Offer>,
     /// One for each of the best matches that is a symbol.
     pub around: Vec<Surroundings<'v>>,
@@ -58,7 +60,7 @@ struct Expander<'a, 'v> {
     found: Expansion<'v>,
 }
 
-/// `bytes` is the budget, which bounds how much is worth looking for.
+/// `bytes` is the budget, which limits how much is looked up.
 pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>> {
     let (graph, matches) = (search.graph, &search.ranking.matches);
     let best = matches.iter().filter(|ranked| search.score(ranked) >= AMONG_BEST);
@@ -124,12 +126,12 @@ impl Expander<'_, '_> {
         }
     }
 
-    /// Whether a file lies in the source of one of the best matches. Only its words speak for one that does not.
+    /// Whether a file is in the same source as one of the best matches. Other files can only qualify by text match.
     fn is_beside_best(&self, file: FileId) -> bool {
         self.best.is_empty() || self.best.iter().any(|node| self.search.graph.share_source(node.file(), file))
     }
 
-    /// What stands around a wild guess bears on nothing.
+    /// The context of a low-confidence match is not relevant to the task.
     fn unless_guess(&self, worth: Worth) -> Worth {
         if self.level == Level::Low { Worth::Spare } else { worth }
     }

@@ -1,4 +1,4 @@
-//! Offers the team's rule files that apply to the work, each by the blocks that say most about the task.
+//! Selects the rule files that apply to the task, and the most relevant blocks of each.
 
 use super::Expander;
 use crate::context::item::{Item, Need, Worth};
@@ -6,13 +6,13 @@ use crate::graph::Node;
 use crate::message::error::Result;
 use crate::project::RuleFile;
 
-/// The percentage of the budget that all rules with a scope may take, and one that is for the whole repository.
+/// The percentage of the budget that all scoped rules may take, and the percentage for a repository-wide rule.
 const SCOPED_PERCENT: usize = 18;
 const GENERAL_PERCENT: usize = 6;
 const MIN_RULE_BYTES: usize = 500;
-/// The files of so many matches have their rules looked up.
+/// The maximum number of matches whose files have their rules looked up.
 const MAX_MATCHES: usize = 12;
-/// A rule without a scope of its own bears on a task if it has this much of the title, by IDF.
+/// A rule without a scope is relevant if it contains this fraction of the task's title, weighted by IDF.
 const ABOUT_TASK: f32 = 0.3;
 
 impl Expander<'_, '_> {
@@ -58,7 +58,7 @@ impl Expander<'_, '_> {
         };
         let files = RuleFile::above(search.code, &paths)?;
         let mut wanted: Vec<_> = files.iter().filter_map(|rules| Some((rules, place_of(rules)?))).collect();
-        // Where more apply than there is room for, those that speak of the task come first.
+        // If more rules apply than fit, those that match the task come first.
         let best_block = |rules: &RuleFile| rules.blocks().map(coverage).fold(0.0, f32::max).to_bits();
         wanted.sort_by_cached_key(|(rules, (_, need))| {
             (*need != Need::Nothing, std::cmp::Reverse(best_block(rules)))

@@ -1,4 +1,5 @@
-//! Offers what the matches stand in: routes, config, owners, packages, what `.ctx.yaml` declares, and recorded proof.
+//! Selects the project context of the matches: routes, config files, owners, packages, `.ctx.yaml` entries, and
+//! recorded test and coverage results.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,14 +17,14 @@ use crate::index::{FileId, SourceId};
 use crate::message::error::Result;
 use crate::project::{self, PackageRecord};
 
-/// The most that a doc or a config file gains by naming the matches, where the best file has 1.
+/// The maximum boost for a doc or config file that mentions the matches, where the best file scores 1.
 const NAMING_FILE: f32 = 0.6;
 const CONFIG_PERCENT: usize = 5;
-/// The share of the best file's relevance that earns a config file a place beside the code.
+/// The fraction of the best file's relevance that a config file needs to be included with the code.
 const RELEVANT_CONFIG: f32 = 0.45;
-/// There is one route, owner, package and entry of each kind for so many bytes of the budget, and one more.
+/// A packet gets one route, owner, package and entry of each kind per this many bytes of budget, plus one.
 const BYTES_PER_ITEM: usize = 5000;
-/// Code that more routes reach than this is general, and only routes with the task's words say anything about it.
+/// Code that more routes than this reach is general-purpose, so only routes that match the task are relevant.
 const FEW_ROUTES: usize = 2;
 /// The scripts that say how to check a change.
 const CHECKING_SCRIPTS: [&str; 5] = ["test", "lint", "typecheck", "check", "build"];
@@ -83,13 +84,14 @@ impl<'a> Expander<'a, '_> {
         }
     }
 
-    /// A config file that matches by its words is ranked as code is. This finds one that names the code.
+    /// Finds a config file that mentions the matched code. One that matches the task's text is already ranked like
+    /// code.
     pub(super) fn add_config(&mut self) -> Result<()> {
         let (graph, matches) = (self.search.graph, &self.search.ranking.matches);
         if !self.has_room || matches.iter().any(|ranked| graph.role(ranked.node) == Role::Config) {
             return Ok(());
         }
-        // That one is reported by what it says.
+        // That file is reported through its entries.
         let is_plain = |(file, _): &(FileId, f32)| graph.view.path(*file) != CONFIG_FILE;
         if let Some((file, _)) = self.files_beside(Role::Config, RELEVANT_CONFIG).into_iter().find(is_plain)
             && let Some(source) = self.search.sources.get(file)?
@@ -101,8 +103,8 @@ impl<'a> Expander<'a, '_> {
         Ok(())
     }
 
-    /// The files of a role that deserve a place, best first, each with its worth beside that of the best file. Naming
-    /// the matches or their module counts as much as having the task's words.
+    /// The files of a role that are relevant enough, best first, each with its score relative to the best file.
+    /// Mentioning the matches or their module counts as much as matching the task.
     pub(super) fn files_beside(&self, role: Role, least: f32) -> Vec<(FileId, f32)> {
         let mut naming: BTreeMap<FileId, usize> = BTreeMap::new();
         for term in self.distinct_names() {
@@ -137,7 +139,7 @@ impl<'a> Expander<'a, '_> {
         Ok(())
     }
 
-    /// A repository's only package is worth a line only for its scripts.
+    /// A repository's only package is listed only if it has scripts to show.
     pub(super) fn add_packages(&mut self) {
         let files: Vec<FileId> =
             self.subject_paths().iter().filter_map(|path| self.search.graph.view.find(path)).collect();
@@ -162,7 +164,8 @@ impl<'a> Expander<'a, '_> {
         }
     }
 
-    /// An entry with paths applies by those, one without by its words, and a command without paths always.
+    /// An entry with paths applies if they match, and one without if its text matches. A command without paths always
+    /// applies.
     pub(super) fn add_declared(&mut self) {
         let mut paths = self.subject_paths();
         paths.retain(|path| self.search.graph.view.split(path).0 == SourceId::ROOT);
@@ -197,7 +200,7 @@ impl<'a> Expander<'a, '_> {
         }
     }
 
-    /// About the tests and their files, and about the best matches.
+    /// Adds the recorded results for the tests, their files and the best matches.
     pub(super) fn add_proof(&mut self) {
         let tests = self.found.offers.iter().filter(|offer| matches!(offer.item, Item::Test(..)));
         let tests: Vec<Node> = tests.flat_map(|offer| offer.item.lists()).collect();
@@ -230,7 +233,8 @@ impl<'a> Expander<'a, '_> {
         matched.chain(changed).filter(|path| seen.insert(*path)).collect()
     }
 
-    /// The terms of those names of the matches, their types and their files that are several words, and so no prose.
+    /// The terms for the multi-word names of the matches, their types and their files. Such names cannot be ordinary
+    /// prose.
     fn distinct_names(&self) -> BTreeSet<String> {
         let names_of = |node: Node| {
             let enclosing = node.symbol().into_iter().flat_map(|symbol| self.search.graph.enclosing(symbol));

@@ -1,4 +1,4 @@
-//! Looks one relation away from a match: who uses it, what it uses, and which routes and tests reach it.
+//! Finds the graph neighbours of a match: its users, what it uses, and the routes and tests that reach it.
 
 use std::collections::BTreeSet;
 
@@ -11,20 +11,20 @@ use crate::message::error::Result;
 
 /// A popular symbol's users are looked for in this many files, the most relevant first.
 const MAX_FILES: usize = 48;
-/// So many are read for the name of a symbol without callers.
+/// The maximum number of files searched for possible uses of a symbol that has no known callers.
 const MAX_HIDING_FILES: usize = 4;
 /// The share of the best score at which a file counts as matching the task.
 const RELEVANT: f32 = 0.4;
 const TESTS: Effort = Effort { depth: 2, farthest: 0, followed: 3, files: 16, enough: 1 };
 const ROUTES: Effort = Effort { depth: 3, farthest: 0, followed: 3, files: 8, enough: 1 };
-/// Requests are looked for in tests for so many routes of a match.
+/// The maximum number of a match's routes for which tests are searched for HTTP requests.
 const REQUESTED_ROUTES: usize = 2;
 const MAX_COMPARED_TESTS: usize = 300;
 
-/// Each list is in the order in which its items deserve a place.
+/// Each list is in priority order.
 pub struct Surroundings<'v> {
     pub node: Node,
-    /// All of its own edges, whether or not they deserve a place.
+    /// All of the match's outgoing edges, whether or not they are selected.
     pub uses: Vec<Edge<'v>>,
     pub routes: Vec<Reach>,
     pub incoming: Vec<Edge<'v>>,
@@ -34,7 +34,7 @@ pub struct Surroundings<'v> {
     pub callers: Option<CallerCount>,
 }
 
-/// All that is looked up for a weaker match: the routes that it serves, and their tests.
+/// The only lookup for a weaker match: the routes that it serves, and their tests.
 pub fn own_routes<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundings<'v>> {
     let (graph, reader) = (search.graph, search.sources.reader);
     let (routes, mut tests) =
@@ -114,7 +114,7 @@ pub fn surroundings<'v>(search: &Search<'_, 'v>, node: Node) -> Result<Surroundi
     outgoing.retain(|edge| {
         !(types_called.contains(&edge.line) && is_call_of(edge, |callee| graph.is_constructor(callee)))
     });
-    // Its route says all that there is to say about a handler's router.
+    // The route already shows how a handler relates to its router.
     let is_router = |edge: &Edge<'_>| {
         edge.target().and_then(Node::symbol).is_some_and(|target| graph.kind(target).is_variable())
             && routes
@@ -141,7 +141,7 @@ fn is_call_of(edge: &Edge<'_>, is_wanted: impl Fn(Symbol) -> bool) -> bool {
     edge.predicate == Predicate::Calls && edge.target().and_then(Node::symbol).is_some_and(is_wanted)
 }
 
-/// Keeps one edge for each other end, and a weak one only if that end matches the task too.
+/// Keeps one edge per neighbour, and a weak edge only if that neighbour also matches the task.
 fn best_first<'v>(
     graph: &Graph<'v>,
     ranking: &Retrieved,

@@ -1,4 +1,4 @@
-//! Cuts the text of a match: as excerpts, or as a place with the one line that stands for it.
+//! Extracts the text of a match: as excerpts, or as a location with one representative line.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -14,7 +14,7 @@ use crate::context::source::Source;
 use crate::extract::Role;
 use crate::message::error::Result;
 
-/// A match whose line is longer is no place, since a list of those must be cheap.
+/// A match with a longer line is not listed as a location, since that list must stay small.
 const MAX_PLACE_LINE_BYTES: usize = 200;
 
 /// A match with its file's text.
@@ -46,7 +46,7 @@ impl<'c, 'v> Cutter<'c, 'v> {
     pub fn excerpts(&self, chosen: &BTreeSet<usize>) -> MatchedCode {
         let is_empty = |line: usize| !self.source.text(line..line + 1).contains(char::is_alphanumeric);
         let mut windows = windows(&self.ranked.passages, chosen, is_empty);
-        // Closing brackets are no passage, and a symbol does not read as whole without them.
+        // Closing brackets are not part of any passage, but a symbol looks incomplete without them.
         let end = self.source.extent(self.search.graph, self.ranked.node).end;
         if let Some(last) =
             windows.last_mut().filter(|last| end - last.end.min(end) <= 3 && (last.end..end).all(is_empty))
@@ -56,7 +56,7 @@ impl<'c, 'v> Cutter<'c, 'v> {
         self.code(windows)
     }
 
-    /// The few lines of its best passage that say most, for a budget that has no room for all of it.
+    /// The most relevant few lines of the best passage, for a budget that is too small for all of it.
     pub fn glimpse(&self, max_bytes: usize) -> MatchedCode {
         let evidence =
             self.source.evidence(self.search.graph, self.ranked.node, self.best_lines(max_bytes), max_bytes);

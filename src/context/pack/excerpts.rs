@@ -1,4 +1,4 @@
-//! Puts the passages of all matches in the order in which they deserve the budget, and joins chosen ones into excerpts.
+//! Orders the passages of all matches by priority, and merges the selected passages into excerpts.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -8,24 +8,25 @@ use crate::context::rank::{RankedMatch, RankedPassage};
 /// About what a match's heading costs, and what each further excerpt of it does.
 const HEADING_BYTES: usize = 130;
 const EXCERPT_BYTES: usize = 50;
-/// A symbol of up to so many bytes is shown whole or not at all.
+/// A symbol of at most this many bytes is shown whole or not at all.
 const SMALL_BYTES: usize = 500;
-/// In one of over so many, a passage without the task's words needs this share of the best one's probability.
+/// In a symbol of more than this many bytes, a passage without task terms needs this fraction of the best one's
+/// probability.
 const LONG_BYTES: usize = 2500;
 const IN_LONG_SYMBOL: f32 = 0.15;
-/// The last passage that a symbol lacks is worth so many times its probability, since a whole symbol needs no `read`.
+/// The probability multiplier for the last missing passage of a symbol, since a complete symbol saves a `read`.
 const COMPLETING: f32 = 2.0;
-/// Two excerpts of a symbol are joined across so many blank lines.
+/// Two excerpts of a symbol are merged across at most this many blank lines.
 const MAX_GAP: usize = 2;
 
-/// Some more passages of one match, by their positions.
+/// Additional passages of one match, by index.
 pub struct Step {
     pub position: usize,
     pub passages: Range<usize>,
 }
 
-/// Each step is the one that adds most probability for its bytes, and the first is of the first match. They go on until
-/// they have cost `bytes`.
+/// Greedy selection: each step adds the most probability per byte, and the first step is from the first match. Stops
+/// when the steps have used `bytes`.
 pub fn steps(matches: &[&RankedMatch], bytes: usize) -> Vec<Step> {
     let mut open: Vec<Step> = Vec::new();
     for (position, ranked) in matches.iter().enumerate() {
@@ -78,7 +79,7 @@ pub fn steps(matches: &[&RankedMatch], bytes: usize) -> Vec<Step> {
     steps
 }
 
-/// The runs of lines that some passages of one match make.
+/// The line ranges that some passages of one match form.
 pub fn windows(
     passages: &[RankedPassage],
     chosen: &BTreeSet<usize>,

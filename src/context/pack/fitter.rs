@@ -1,4 +1,4 @@
-//! Admits items in the order of their worth, each at the cost that the format gives it. Nothing is ever taken back.
+//! Adds items to a packet in priority order, each at its cost in the output format. An added item is never removed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,11 +13,11 @@ use crate::index::FileId;
 
 /// No list has a longer heading. The first item of each kind pays for one.
 const HEADING_BYTES: usize = 24;
-/// After so many steps of code did not fit, no more are tried.
+/// Stop adding code after this many steps did not fit.
 const MAX_MISSES: usize = 12;
-/// When excerpts are put in order, each counts as so many lines longer, so that no scrap leads for its size alone.
+/// When excerpts are ordered, each counts as this many lines longer, so that a fragment cannot win just by being short.
 const ORDERING_LINES: u32 = 20;
-/// What is only spare stops at this percentage, so that it never fills the gap at the end of a full packet.
+/// Spare items are only added up to this percentage of the budget, so that they never pad a nearly full packet.
 const SPARE_UP_TO_PERCENT: usize = 92;
 
 /// How a packet lists a symbol or a file.
@@ -41,11 +41,11 @@ pub struct Fitter<'f, 'v> {
     measure: &'f dyn Measure,
     capacity: Capacity,
     spent: Capacity,
-    /// What is left of the shares of each worth but the last.
+    /// The remaining budget share of each priority except the lowest.
     shares: [Capacity; 3],
     /// By the position of the match: its chosen passages, and what it costs.
     code: BTreeMap<usize, (BTreeSet<usize>, MatchedCode, usize)>,
-    /// For each offer, whether it was admitted, or `None` if it has not had its turn.
+    /// For each offer, whether it was added, or `None` if it has not been considered yet.
     decisions: Vec<Option<bool>>,
     pub present: BTreeMap<Node, Presence>,
 }
@@ -61,7 +61,7 @@ impl Capacity {
 }
 
 impl<'f, 'v> Fitter<'f, 'v> {
-    /// `shares` are the most that the offers of each worth may take.
+    /// `shares` are the most that the offers of each priority may take.
     pub fn new(
         cutters: &'f [Cutter<'f, 'v>],
         offers: &'f [Offer],
@@ -96,7 +96,7 @@ impl<'f, 'v> Fitter<'f, 'v> {
         fits
     }
 
-    /// The first step, or as much of it as there is room for.
+    /// Adds the first step, or as much of it as fits.
     pub fn add_best(&mut self, step: &Step) {
         let cutter = &self.cutters[step.position];
         _ = self.add_step(step, 0)
@@ -104,7 +104,7 @@ impl<'f, 'v> Fitter<'f, 'v> {
             || cutter.place().is_some_and(|place| self.replace(step.position, BTreeSet::new(), place, 0));
     }
 
-    /// Each new match brings along what bears on it.
+    /// Each new match is added together with its relevant context.
     pub fn add_code(&mut self, steps: &[Step], reserve: usize) {
         let mut misses = 0;
         for step in steps {
@@ -116,7 +116,7 @@ impl<'f, 'v> Fitter<'f, 'v> {
         }
     }
 
-    /// The best matches that have no excerpt.
+    /// Lists the best matches that have no excerpt as locations.
     pub fn add_places(&mut self, most: usize) {
         let mut listed = 0;
         for position in 0..self.cutters.len().min(self.code.len() + 2 * most) {
@@ -129,7 +129,7 @@ impl<'f, 'v> Fitter<'f, 'v> {
         }
     }
 
-    /// Gives each offer of at least this worth its turn, once what it needs is there.
+    /// Considers each offer of at least this priority, once the items that it needs are in the packet.
     pub fn add_offers(&mut self, least: Worth) {
         loop {
             let is_due = |&index: &usize| {
@@ -146,13 +146,13 @@ impl<'f, 'v> Fitter<'f, 'v> {
         }
     }
 
-    /// The offers that had their turn and found no room.
+    /// The offers that were considered and did not fit.
     pub fn refused(&self) -> impl Iterator<Item = &'f Offer> {
         self.decided(false).filter(|offer| !self.is_known(&offer.item))
     }
 
-    /// The excerpts, the places, and then the offers. Unless the order of the matches is itself an answer, the excerpts
-    /// that have most probability for their length come first.
+    /// The excerpts, the other locations, and then the offers. Unless the order of the matches is itself the result,
+    /// excerpts are sorted by probability per length.
     pub fn items(&self, keeps_order: bool, scratch: Option<FileId>) -> Vec<Item> {
         let key = |position: usize, code: &MatchedCode| {
             let lines: u32 = code.evidence.iter().map(|part| part.end_line - part.start_line + 1).sum();
@@ -177,7 +177,7 @@ impl<'f, 'v> Fitter<'f, 'v> {
         self.replace(step.position, chosen, code, reserve)
     }
 
-    /// Puts `code` in the place of what the packet has of that match, if the difference fits and no line is then there twice.
+    /// Replaces the packet's code for that match with `code`, if the difference fits and no line would appear twice.
     fn replace(
         &mut self,
         position: usize,
@@ -229,7 +229,7 @@ impl<'f, 'v> Fitter<'f, 'v> {
         true
     }
 
-    /// The offers that were admitted, or those that were not, in their own order.
+    /// The offers that were added, or those that were not, in their original order.
     fn decided(&self, is_admitted: bool) -> impl Iterator<Item = &'f Offer> {
         let all = self.offers.iter().zip(&self.decisions);
         all.filter(move |(_, decision)| **decision == Some(is_admitted)).map(|(offer, _)| offer)

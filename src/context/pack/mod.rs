@@ -1,6 +1,7 @@
-//! Spends a budget: on code first, then on a list of further places, and on the rest as far as it earns its bytes.
+//! Fills a packet's budget: code first, then a list of other locations, then the remaining items by priority.
 //!
-//! One fitter serves every format. A format only says what an item costs, and how long a finished packet is.
+//! The same algorithm is used for every format. A format only gives the cost of an item and the size of a finished
+//! packet.
 
 mod code;
 mod excerpts;
@@ -28,15 +29,16 @@ const LISTED_FILES: usize = 10;
 /// The percentage of the budget that the criteria may take, and the same for the change.
 const BRIEF_PERCENT: usize = 25;
 const MIN_BRIEF_BYTES: usize = 600;
-/// The percentages that essential and useful offers may take, and the useful ones for a label or a change.
+/// The percentages that essential and useful offers may take, and that for useful offers with a mode prefix or a
+/// change.
 const ESSENTIAL_PERCENT: usize = 40;
 const USEFUL_PERCENT: usize = 12;
 const LABELLED_PERCENT: usize = 35;
 /// The percentage that the hunks of a change may take, and the same where there is a task too.
 const HUNKS_PERCENT: usize = 50;
 const HUNKS_BESIDE_TASK_PERCENT: usize = 30;
-/// Room is kept for one place for so many bytes of the budget, but not over this percentage of it. One may be listed for
-/// every so many bytes.
+/// Budget is reserved for one location per this many bytes, up to this percentage. The third value is the bytes of
+/// budget per location that may be listed.
 const BYTES_PER_KEPT_PLACE: usize = 625;
 const PLACES_PERCENT: usize = 27;
 const BYTES_PER_PLACE: usize = 500;
@@ -51,20 +53,20 @@ pub struct Budget<'a> {
 
 /// Sizes in bytes, in the format that a budget bounds.
 pub trait Measure {
-    /// What an item adds to a packet, beside the heading of its list.
+    /// The bytes that an item adds to a packet, excluding the heading of its list.
     fn item(&self, item: &Item) -> usize;
 
     /// With the packet's own warnings.
     fn packet(&self, packet: &Packet) -> usize;
 
-    /// For a format that gives the graph of a packet in its place.
+    /// For a format that returns the packet's graph instead of the packet.
     fn reply(&self, packed: &Packed) -> usize {
         self.packet(&packed.packet)
     }
 
     fn audience(&self) -> Audience;
 
-    /// How much of what was searched for a packet repeats, in a format where that costs budget.
+    /// How much of the query a packet repeats, in a format where that counts against the budget.
     fn max_query_bytes(&self) -> usize {
         usize::MAX
     }
@@ -86,8 +88,8 @@ struct Packer<'p, 'v> {
     warnings: Vec<warning::Warning>,
 }
 
-/// The costs of items leave out a few sentences that depend on all of them, so the finished packet is measured. If it is
-/// too long, the same items are fitted into that much less.
+/// Item costs exclude a few sentences that depend on the whole packet, so the finished packet is measured. If it is too
+/// long, it is packed again with the budget reduced by the excess.
 pub fn pack<'v>(
     search: &Search<'_, 'v>,
     expansion: &Expansion<'v>,
@@ -127,7 +129,7 @@ pub fn pack<'v>(
 }
 
 impl Packer<'_, '_> {
-    /// The packet's warnings end with the reserved ones. The one about withheld claims comes beside it.
+    /// The packet's warnings end with the reserved ones. The warning about withheld claims is returned separately.
     fn fit(&self, capacity: Capacity) -> (Packed, Option<warning::Warning>) {
         let Self { search, expansion, budget, steps, .. } = self;
         let (mut packet, label) = (self.frame(capacity.nodes), search.brief.label());
@@ -170,7 +172,7 @@ impl Packer<'_, '_> {
         (Packed { packet, selection }, warnings::of_withheld(expansion, &fitter))
     }
 
-    /// All that a packet holds whatever its budget.
+    /// The parts that a packet always includes, whatever its budget.
     fn frame(&self, max_nodes: usize) -> Packet {
         let search = self.search;
         let room =
@@ -224,7 +226,7 @@ impl Packer<'_, '_> {
         }
     }
 
-    /// What so many places cost that follow the matches which are likely to get excerpts.
+    /// The cost of listing this many locations after the matches that are likely to get excerpts.
     fn room_for_places(&self, count: usize, capacity: Capacity) -> usize {
         let further = self.cutters.iter().skip(count / 2).filter_map(Cutter::place).take(count);
         let cost: usize = further.map(|place| self.budget.measure.item(&Item::Code(place))).sum();

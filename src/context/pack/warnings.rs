@@ -1,4 +1,4 @@
-//! The warnings of a packet. Each asks the reader to do something, so the ordinary end of a budget is none.
+//! Builds the warnings of a packet. Each asks the reader to act, so simply using up the budget is not a warning.
 
 use super::fitter::{Fitter, Presence};
 use crate::context::criteria::missing_proof_warning;
@@ -38,8 +38,8 @@ pub fn of_search(search: &Search<'_, '_>) -> Vec<Warning> {
         .collect()
 }
 
-/// These hold the place of the warnings that must not change what is packed: about the state of this clone, and
-/// about withheld claims.
+/// Placeholders that reserve space for the warnings that must not affect what is packed: those about the state of this
+/// clone, and about withheld claims.
 pub fn reserved() -> [Warning; 3] {
     [
         Code::WorktreeDiffers.says(" ".repeat(LOCAL_MESSAGE_BYTES)),
@@ -48,7 +48,7 @@ pub fn reserved() -> [Warning; 3] {
     ]
 }
 
-/// About what is stale, and about what was asked for or must be known and found no room.
+/// Warnings about doubtful knowledge, and about requested or essential items that did not fit.
 pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Packet) -> Vec<Warning> {
     let (mut tally, mut refused) = (Tally::default(), 0);
     packet.notes.claims_to_recheck.iter().for_each(|claim| _ = tally.is_new(claim));
@@ -83,7 +83,7 @@ pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Pack
     tally.warnings(&packet.notes).into_iter().chain(truncated).chain(packet.notes.source_warning()).collect()
 }
 
-/// A place is only a guess, and what awaits review there is not worth a warning.
+/// A location without an excerpt is only a guess, so withheld claims about it cause no warning.
 pub fn of_withheld(expansion: &Expansion<'_>, fitter: &Fitter<'_, '_>) -> Option<Warning> {
     let mut tally = Tally::default();
     let close =
@@ -92,7 +92,7 @@ pub fn of_withheld(expansion: &Expansion<'_>, fitter: &Fitter<'_, '_>) -> Option
     tally.withheld_warning()
 }
 
-/// About the files that are not indexed, if they are missing code or the task spells their name.
+/// Warns about files that are not indexed, if they contain code or the task mentions their name.
 fn skipped_files(search: &Search<'_, '_>) -> Option<Warning> {
     let (view, mentions) = (search.graph.view, &search.query.paths);
     let matters = |file: FileId, skip: Skip| {

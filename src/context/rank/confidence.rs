@@ -1,4 +1,4 @@
-//! How likely it is that the best passages are the code to edit, and not the best of many bad guesses.
+//! Estimates a packet's confidence: how likely it is that the best passages are the code to edit.
 
 use std::sync::LazyLock;
 
@@ -22,7 +22,7 @@ static MODEL: LazyLock<Model> =
 #[derive(Clone, Serialize)]
 pub struct Confidence {
     pub level: Level,
-    /// Those of the task's title and prose that no file has.
+    /// The words of the task's title and prose that occur in no file.
     pub unmatched_words: Vec<String>,
 }
 
@@ -36,7 +36,7 @@ pub enum Level {
 }
 
 features! {
-    /// How the ranking came out.
+    /// Features of the ranking's result.
     pub struct ResultFeatures {
         /// The probability of the passages that a packet has room for, of the best symbol, and of the best file.
         shown,

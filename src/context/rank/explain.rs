@@ -1,4 +1,4 @@
-//! Says which features placed a passage where it is.
+//! Explains a ranking: which features contributed most to each passage's score.
 
 use serde::Serialize;
 
@@ -17,10 +17,10 @@ pub struct Explanation {
     /// Of its best passage, which the features are about.
     pub start_line: u32,
     pub end_line: u32,
-    /// What points at it beside its features.
+    /// The boosts that it got in addition to its features.
     pub pointers: Vec<String>,
     pub features: Vec<Effect>,
-    /// Those that made `file.rank_score`.
+    /// The features behind `file.rank_score`.
     pub file_features: Vec<Effect>,
 }
 
@@ -28,7 +28,7 @@ pub struct Explanation {
 pub struct Effect {
     pub name: String,
     pub value: f64,
-    /// What it adds to the score, beside its mean over all candidates. Adding 1 multiplies the odds by e.
+    /// Its contribution to the score, compared with its mean over all candidates. Adding 1 multiplies the odds by e.
     pub effect: f64,
 }
 

@@ -1,6 +1,6 @@
-//! What `benches/ranking` needs to fit the models. It is compiled only with the feature `fitting`.
+//! Support for training the models with `benches/ranking`. It is compiled only with the feature `fitting`.
 //!
-//! `CTX_MODELS` names a folder whose models replace the built-in ones. `CTX_DUMP` names a file to which a request
+//! `CTX_MODELS` names a directory whose models replace the built-in ones. `CTX_DUMP` names a file to which a request
 //! appends its candidates as tables: each is a line of JSON that describes it, and then its rows as 32-bit floats.
 
 use std::io::Write;

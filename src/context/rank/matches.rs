@@ -1,4 +1,4 @@
-//! Adds up the passages of each symbol, and tells the matches that are worth showing from the rest.
+//! Groups scored passages into one match per symbol, and separates the matches to show from the weak ones.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -6,21 +6,22 @@ use std::ops::Range;
 use super::scores::Candidates;
 use crate::graph::Node;
 
-/// So many symbols are weighed against each other.
+/// The maximum number of symbols that are compared.
 const MAX_MATCHES: usize = 200;
 /// The share of the best match's probability that another needs.
 const WEAKEST: f32 = 0.004;
 /// The same for one that has none of the task's words.
 const WORDLESS: f32 = 0.1;
-/// The same for one in another file that has only some of the best match's words, if that one is as probable as `CLEAR_BEST`.
+/// The same for a match in another file that has only some of the best match's words, if the best match is at least as
+/// probable as `CLEAR_BEST`.
 const LOOK_ALIKE: f32 = 0.1;
 const CLEAR_BEST: f32 = 0.3;
 
 #[derive(Clone)]
 pub struct RankedMatch {
-    /// A file stands for its top level.
+    /// A file node represents the file's top-level code.
     pub node: Node,
-    /// That it holds the code to edit.
+    /// The probability that it contains the code to edit.
     pub probability: f32,
     /// The positions of the task's own terms that it has.
     pub terms: Vec<usize>,
@@ -30,13 +31,13 @@ pub struct RankedMatch {
 
 #[derive(Clone)]
 pub struct RankedPassage {
-    /// They count from 0, and leave out their end.
+    /// Zero-based, with an exclusive end.
     pub lines: Range<usize>,
     pub bytes: usize,
     pub probability: f32,
     /// Whether it has any of the terms.
     pub has_words: bool,
-    /// Its position among the candidates, or `None` for lines that a pointer chose.
+    /// Its index among the candidates, or `None` for lines that a boost selected.
     pub candidate: Option<usize>,
 }
 
@@ -84,7 +85,7 @@ pub(super) fn matches(
     all.sort_by(|(_, one), (_, other)| other.probability.total_cmp(&one.probability));
     all.truncate(MAX_MATCHES);
 
-    // Derived terms count too, since one may be all that leads to the code.
+    // Expanded terms count too, since one may be the only term that matches the code.
     let terms_of = |ranked: &RankedMatch| {
         let passages = ranked.passages.iter().filter_map(|passage| passage.candidate);
         let terms = passages.flat_map(|position| &candidates.found.passages[position].terms);

@@ -1,4 +1,5 @@
-//! From features to probabilities and a confidence. These are pure functions, and the fitted weights are data.
+//! Ranks candidates: turns features into probabilities and a confidence. The functions are pure, and the trained
+//! weights are data.
 
 mod confidence;
 mod explain;
@@ -19,7 +20,7 @@ use crate::index::FileId;
 /// How much of a file's final score is the probability of its passages, and not its own.
 const PASSAGE_SHARE: f32 = 0.5;
 
-/// The text of a file in `models`. A build for fitting may be given another.
+/// The text of a file in `models`. A build for training can override it.
 macro_rules! model_text {
     ($name:literal) => {{
         let text = include_str!(concat!("models/", $name)).to_owned();
@@ -33,7 +34,7 @@ use model_text;
 pub struct Ranking {
     /// Best first, each with its score.
     pub files: Vec<(FileId, f32)>,
-    /// Those that are worth showing and those that are not, each best first.
+    /// The matches to show and the rejected ones, each best first.
     pub matches: Vec<RankedMatch>,
     pub missed: Vec<(RankedMatch, Miss)>,
     pub level: Level,
@@ -79,7 +80,7 @@ impl Ranking {
     }
 }
 
-/// As answers give a score.
+/// Rounds a score for output.
 pub fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1000.0).round() / 1000.0
 }

@@ -1,4 +1,4 @@
-//! A fitted function from named features to one score: a weighted sum, and one small layer that combines features.
+//! The ranking model, which maps named features to a score: a weighted sum plus one small hidden layer.
 //!
 //! The weights are data, which `benches/ranking/fit.py` writes. Sums run in a fixed order, so a score is the same on
 //! every run.

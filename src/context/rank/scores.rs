@@ -1,4 +1,4 @@
-//! Applies the fitted models to files and to passages, and adds what points at them.
+//! Scores files and passages with the trained models, and adds their boosts.
 
 use std::sync::LazyLock;
 
@@ -6,10 +6,10 @@ use super::model::{Model, softmax};
 use crate::context::retrieve::features::{FileFeatures, PassageFeatures, SymbolFeatures};
 use crate::context::retrieve::{FileCandidate, Passage, Passages};
 
-/// What a pointer of weight 1 adds to the score of its file, and again to those of its symbol's passages. Adding 1
+/// What a boost of weight 1 adds to the score of its file, and again to those of its symbol's passages. Adding 1
 /// multiplies the odds by e.
 const POINTER_SCALE: f32 = 3.0;
-/// A stronger pointer makes a lead, and needs no more score than this one.
+/// Boosts are capped at this weight, since a stronger one forces its match to be shown anyway.
 pub(super) const STRONGEST_POINTER: f32 = 1.5;
 
 pub static FILE_INPUTS: LazyLock<Vec<String>> =
@@ -26,7 +26,7 @@ pub(super) static PASSAGES: LazyLock<Model> =
 
 pub struct RankedFile {
     pub candidate: FileCandidate,
-    /// That the task is about this file, of all the candidates.
+    /// The probability that the task is about this file, among all candidates.
     pub probability: f32,
 }
 

@@ -1,4 +1,4 @@
-//! The files that do not compete with the code, unless a task names them.
+//! Finds the files that are excluded from ranking unless the task names them, such as rule files and scratch files.
 
 use std::collections::BTreeSet;
 
@@ -7,11 +7,11 @@ use crate::git::Reader;
 use crate::graph::{Basis, Graph, Node, Symbol};
 use crate::index::{FileId, Key};
 
-/// Whether tracked code uses it is asked of so many untracked files. The others pass for scratch.
+/// The maximum number of untracked files that are checked for uses by tracked code. The rest count as scratch files.
 const MAX_EXAMINED: usize = 20;
 
 pub struct Aside {
-    /// They have a place of their own, by their scopes.
+    /// Rule files are selected separately, by their scopes.
     pub rules: BTreeSet<FileId>,
     /// Untracked, and used by no tracked file: notes, logs and trials, which often have the task's very words.
     pub scratch: BTreeSet<FileId>,
@@ -52,7 +52,7 @@ impl Aside {
                         .chain(mentions.whole.iter().filter_map(|node| node.symbol()))
                         .any(|symbol| is_its_name(&symbol))
             };
-            // The text of an imported rule is for its reviews to release, whoever names its file.
+            // An imported rule is only given to agents through the review gate, even if the task names its file.
             aside.rules.retain(|file| !is_named(file) || graph.view.path(*file).ends_with(".mdc"));
             aside.scratch.retain(|file| !is_named(file) && !aside.rules.contains(file));
         }

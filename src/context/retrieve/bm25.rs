@@ -6,7 +6,7 @@ const SATURATION: f32 = 2.0;
 /// A part of a file or symbol, as BM25F sees it.
 pub struct Field {
     weight: f32,
-    /// From 0 to 1, how much length counts against it.
+    /// The strength of length normalization, from 0 to 1.
     length_effect: f32,
 }
 
@@ -16,7 +16,7 @@ pub const PATH_ALONE: Field = Field { weight: 1.0, ..PATH };
 pub const DEFINED_NAMES: Field = Field { weight: 3.0, length_effect: 0.5 };
 pub const SYMBOL_BODY: Field = Field { weight: 1.0, length_effect: 0.6 };
 pub const PASSAGE: Field = Field { weight: 2.0, length_effect: 0.3 };
-/// What a term counts for in a symbol's own name, and in the name of the type around it.
+/// The weight of a term in a symbol's own name, and in the name of its enclosing type.
 pub const SYMBOL_NAME: f32 = 3.0;
 pub const CONTAINER_NAME: f32 = 1.0;
 
@@ -37,13 +37,14 @@ pub fn idf(holders: usize, all: usize) -> f32 {
     (1.0 + (all as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
-/// The factor for having `terms` different terms of the task. It keeps one rare word of a short task from
-/// outweighing all the others, and is the same for all serious matches of a long one.
+/// The coordination factor for matching `terms` distinct terms of the task. It keeps one rare word of a short task from
+/// outweighing all the others, and is the same for all good matches of a long task.
 pub fn breadth(terms: usize) -> f32 {
     (terms.min(4) as f32).sqrt()
 }
 
-/// What counts as all of a task, for a text as short as a claim: its best four terms, and a little of the rest.
+/// The score that counts as a full match for a text as short as a claim: the task's best four terms, and a little of
+/// the rest.
 pub fn whole_task(term_values: &[f32]) -> f32 {
     let mut values = term_values.to_vec();
     values.sort_by(|a, b| b.total_cmp(a));

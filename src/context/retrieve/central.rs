@@ -1,4 +1,4 @@
-//! The symbols that the rest of a tree leans on most, for a task that matches nothing.
+//! Finds the most widely used symbols of a repository, as a fallback for a task that matches nothing.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -11,8 +11,8 @@ use crate::index::Key;
 
 const SAMPLE: usize = 8;
 const MAX_FROM_ONE_FILE: usize = 2;
-/// Counting names is cheap but credits a symbol with its namesakes' uses. So many of the leaders are checked, each
-/// in so many files.
+/// Counting names is cheap, but also counts uses of other symbols with the same name. So this many top symbols are
+/// verified, each in this many files.
 const CHECKED_SYMBOLS: usize = 40;
 const CHECKED_FILES: usize = 16;
 
@@ -49,7 +49,7 @@ pub fn central_symbols(graph: &Graph<'_>, filter: &Filter) -> Vec<Symbol> {
     sample
 }
 
-/// How many files use a symbol, going by an even sample of those that have its name.
+/// Estimates how many files use a symbol, from an even sample of the files that contain its name.
 fn estimated_users(graph: &Graph<'_>, symbol: Symbol) -> usize {
     let mut step = 1;
     let incoming = graph.relations.incoming_from(Node::Symbol(symbol), |files| {

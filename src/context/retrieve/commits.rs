@@ -1,4 +1,5 @@
-//! What earlier commits say about a task: which files changed for such words, and which change with its tests.
+//! Ranking signals from git history: the files that changed in commits similar to the task, and those that change
+//! together with its tests.
 
 use std::collections::BTreeMap;
 
@@ -7,9 +8,9 @@ use crate::context::task::Query;
 use crate::git::{ObjectId, path};
 use crate::index::{FileId, History, Key, SourceId, View};
 
-/// So many of the commits that match best vote for their files.
+/// The number of best-matching commits that vote for their files.
 const VOTERS: usize = 30;
-/// So many paths are looked up in the tree.
+/// The maximum number of paths that are looked up in the tree.
 const MAX_PATHS: usize = 100;
 
 #[derive(Default)]
@@ -101,7 +102,7 @@ impl Changes {
         let with = |&(other, share): &(FileId, f32)| {
             let (own, other) = (self.of(file), self.of(other));
             let shared = other.iter().filter(|commit| own.binary_search(commit).is_ok()).count();
-            // Three more commits on each side keep a single shared one from counting as a habit.
+            // Smoothing: three extra commits on each side keep a single shared commit from scoring high.
             share.powi(3) * shared as f32 / ((own.len() + 3) as f32 * (other.len() + 3) as f32).sqrt()
         };
         others.iter().filter(|(other, _)| *other != file).map(with).sum()
@@ -133,7 +134,7 @@ impl Texts {
     }
 }
 
-/// The positions of the highest scores above zero, highest first. `key` settles ties.
+/// The positions of the highest scores above zero, highest first. `key` breaks ties.
 fn best<K: Ord>(scores: &[f32], count: usize, key: impl Fn(usize) -> K) -> Vec<usize> {
     let mut all: Vec<usize> = (0..scores.len()).filter(|&position| scores[position] > 0.0).collect();
     let order = |&a: &usize, &b: &usize| scores[b].total_cmp(&scores[a]).then_with(|| key(a).cmp(&key(b)));
@@ -145,7 +146,7 @@ fn best<K: Ord>(scores: &[f32], count: usize, key: impl Fn(usize) -> K) -> Vec<u
     all
 }
 
-/// A file that has moved is known by its name and its folder's, if only one has those.
+/// A moved file is identified by its name and its directory's name, if only one file has both.
 fn file_of(view: &View, old_path: &str) -> Option<FileId> {
     view.find(old_path).or_else(|| {
         let ending = format!("{}/{}", path::file_name(path::parent(old_path)), path::file_name(old_path));

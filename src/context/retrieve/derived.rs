@@ -1,4 +1,4 @@
-//! Terms that the task does not have, and that lead to its code all the same.
+//! Query expansion: adds terms that are not in the task but are likely to match its code.
 
 use std::collections::BTreeSet;
 
@@ -11,22 +11,22 @@ use crate::index::{FileId, View};
 use crate::message::error::Result;
 
 const PREFIXES: [&str; 6] = ["de", "un", "re", "dis", "in", "non"];
-/// As they are left by the stemmer.
+/// In their stemmed form.
 const SUFFIXES: [&str; 14] =
     ["ization", "ation", "ator", "ion", "at", "er", "or", "abl", "iti", "ment", "al", "iz", "li", "iv"];
 const SHORTEST_ROOT: usize = 4;
 /// The share of a word's weight that its other forms take over, if no file has the word itself.
 const STAND_IN: f32 = 0.7;
-/// Forms are looked up for so many terms of the title, and so many runs of words are joined.
+/// The maximum number of title terms whose other forms are looked up, and of word sequences that are joined.
 const MAX_INFLECTED: usize = 16;
 const MAX_JOINED: usize = 400;
-/// A name that more files have leads nowhere.
+/// A name that occurs in more files than this is too common to help.
 const MAX_KEY_HOLDERS: usize = 40;
 const MAX_KEYS: usize = 24;
-/// So many lines of a file are taken for names, if they have this much of the best one's words.
+/// Names are taken from this many lines of a file, if they have this fraction of the best line's words.
 const BEST_LINES: usize = 4;
 const NEAR_BEST: f32 = 0.7;
-/// A line with this share of the title is taken to be quoted, and its key then counts as so many words of the title.
+/// A line with this fraction of the title counts as quoted, and its key then weighs as much as this many title words.
 const QUOTED: f32 = 0.6;
 const KEY_WORDS: f32 = 2.0;
 const MAX_BRIDGE_TERMS: u32 = 40_000;

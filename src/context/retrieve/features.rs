@@ -1,7 +1,8 @@
-//! The named facts that ranking sees. Each is a number, mostly from 0 to 1, and larger if its name holds more.
+//! The features that the ranking models use. Each is a number, mostly from 0 to 1, and larger the more its name
+//! applies.
 //!
-//! A *share* is a score divided by the best one among the candidates. The fitted models refer to features by name, so
-//! adding one here changes nothing until they are fitted again.
+//! A *share* is a score divided by the best one among the candidates. The trained models refer to features by name, so
+//! adding one here changes nothing until they are retrained.
 
 macro_rules! features {
     ($($(#[$doc:meta])* pub struct $name:ident { $($(#[$field_doc:meta])* $field:ident,)* })*) => {$(
@@ -25,7 +26,7 @@ macro_rules! features {
 pub(in crate::context) use features;
 
 features! {
-    /// How well a task fits a tree at all.
+    /// How well a task matches the repository as a whole.
     pub struct TaskFeatures {
         /// How much of its title, its prose, all its words and its identifiers no file has.
         missing_title,
@@ -46,7 +47,7 @@ features! {
         similar_commit,
     }
 
-    /// What speaks for a file.
+    /// The features of a file.
     pub struct FileFeatures {
         /// The share of the first pass's score.
         first_pass,
@@ -55,7 +56,7 @@ features! {
         title,
         prose,
         identifiers,
-        /// The same for the derived terms that [`super::terms::Scores`] describes.
+        /// The same for the expanded terms that [`super::terms::Scores`] describes.
         forms,
         joined,
         keys,
@@ -71,15 +72,15 @@ features! {
         rare_title_word,
         /// The same for the task's identifiers.
         rare_identifier,
-        /// It has a quoted text, a header or a flag of the task letter for letter. See [`super::files::LiteralLine`].
+        /// It contains a quoted text, a header or a flag from the task verbatim. See [`super::files::LiteralLine`].
         literal,
         /// How much of its name the title has, and all of the task.
         name_in_title,
         name_in_task,
-        /// The task spells its path or module.
+        /// The task mentions its path or module.
         named_path,
         stack_frame,
-        /// It defines identifiers that the task spells: their share, and how surely the surest is meant.
+        /// It defines identifiers that the task mentions: their share, and the strength of the strongest mention.
         defines_name,
         defines_named,
         /// Shares of its best symbol's score.
@@ -106,17 +107,17 @@ features! {
         size,
         definitions,
         namesakes,
-        /// 1 for product code, or for the kind of file that the task is about.
+        /// 1 for non-test code, or for the kind of file that the task is about.
         role_weight,
-        /// 1 for a language that is parsed, and for the kind of file that the task is about. For other source files, it grows
-        /// with their share of the tree.
+        /// 1 for a language that is parsed, and for the kind of file that the task is about. For other source files, it
+        /// grows with their share of the tree.
         is_code,
-        /// The same for all files: the logarithm of the task's terms, and whether there is history to go by.
+        /// The same for all files: the logarithm of the task's terms, and whether git history is available.
         task_size,
         has_history,
     }
 
-    /// What speaks for the symbol that a passage is part of. The top level of a file counts as one more symbol.
+    /// The features of the symbol that contains a passage. The top level of a file counts as one more symbol.
     pub struct SymbolFeatures {
         /// Shares of BM25F over its text, its doc comment and its name.
         words,
@@ -138,7 +139,7 @@ features! {
         /// The share of the value of the task's terms in its name.
         name_score,
         name_title_score,
-        /// The task spells its name as code: in the title or anywhere, and weakened by its namesakes.
+        /// The task mentions its name as code, in the title or anywhere. Lower if other symbols have the same name.
         spelled_in_title,
         spelled,
         named,
@@ -165,7 +166,7 @@ features! {
         namesakes,
     }
 
-    /// What the lines of a passage say.
+    /// The features of a passage's own lines.
     pub struct PassageFeatures {
         /// Shares of BM25.
         words,
@@ -192,7 +193,8 @@ features! {
         best_line,
         rare_title_word,
         rare_word,
-        /// Shares of the task's identifiers that it spells exactly, of its pairs of words, and of those of the title.
+        /// Shares of the task's identifiers that it contains exactly, of the task's word pairs, and of the title's word
+        /// pairs.
         spelled,
         pairs,
         title_pairs,

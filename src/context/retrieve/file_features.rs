@@ -1,4 +1,4 @@
-//! Chooses the files that are ranked, and works out the features of each.
+//! Selects the files to rank, and computes the features of each.
 
 use super::bm25::share;
 use super::commits::Changes;
@@ -12,7 +12,7 @@ use crate::git::path;
 use crate::graph::Graph;
 use crate::index::{FileId, History, SourceId, View};
 
-/// Beside the leading files, so many are ranked for a pointer, a literal or a rare word.
+/// In addition to the top files, at most this many are ranked because of a boost, a literal or a rare word.
 const MAX_OUTSIDERS: usize = 16;
 const TELLING_FILES: usize = 3;
 const TELLING_TESTS: usize = 5;
@@ -24,7 +24,7 @@ const HALF_LIFE: f32 = 150.0;
 pub struct FileCandidate {
     pub file: FileId,
     pub features: FileFeatures,
-    /// The weight of what points at it.
+    /// The weight of its boosts.
     pub pointer: f32,
 }
 
@@ -73,7 +73,7 @@ impl Retrieved {
         (0..leading).chain((leading..self.files.len()).filter(is_outsider).take(MAX_OUTSIDERS)).collect()
     }
 
-    /// Those that need no other candidate.
+    /// The features that do not depend on other candidates.
     fn own_features(&self, graph: &Graph<'_>, found: &FoundFile) -> FileFeatures {
         let (signals, terms) = (&found.signals, &self.words.terms);
         let (words, entry) = (self.words.of(found.file), graph.view.file(found.file));
@@ -200,7 +200,7 @@ fn impute_history(view: &View, candidates: &mut [FileCandidate]) {
     }
 }
 
-/// That of its folder, for a file such as `index.js` that stands for one.
+/// For a file such as `index.js`, this is the name of its directory.
 fn module_name<'v>(graph: &Graph<'v>, file: FileId) -> &'v str {
     let path = graph.view.path(file);
     let stem = path::stem_and_extension(path).0;
@@ -212,7 +212,7 @@ fn module_name<'v>(graph: &Graph<'v>, file: FileId) -> &'v str {
     }
 }
 
-/// A test file's name without the words for "test", or its folder's if no other is left.
+/// A test file's name without the words for "test", or its directory's name if nothing else is left.
 fn subject_of_test(test: &str) -> String {
     let stem = path::stem_and_extension(test).0.to_lowercase();
     let rest = ["tests", "test", "spec"].iter().fold(stem, |rest, word| rest.replace(word, ""));

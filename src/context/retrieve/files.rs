@@ -1,4 +1,4 @@
-//! Finds the files that match a task at all, and gathers the signals of each.
+//! Finds all files that match a task, and collects their first-pass signals.
 
 use std::collections::BTreeMap;
 
@@ -13,11 +13,11 @@ use crate::extract::Role;
 use crate::graph::{Graph, Node};
 use crate::index::{FileId, History};
 
-/// Some signals cost too much for any but so many of the best files.
+/// Expensive signals are only computed for this many top files.
 pub(super) const LEADING_FILES: usize = 40;
-/// Symbols are also scored for so many of the best test files.
+/// Symbols are also scored for this many top test files.
 const TESTS_WITH_SYMBOLS: usize = 3;
-/// So many of the best test files speak for the files that changed with them.
+/// This many top test files boost the files that changed together with them.
 const TELLING_TESTS: usize = 10;
 /// A lower best score for changing with the tests is not scaled up to 1.
 const LEAST_WITH_TESTS: f32 = 0.3;
@@ -53,7 +53,7 @@ pub struct LiteralLine {
 }
 
 impl Retrieved {
-    /// Without history, and with nothing but its words to point at code.
+    /// Scores by text alone, without history or boosts.
     pub fn by_words(graph: &Graph<'_>, query: &Query<'_>, filter: &Filter) -> Self {
         let found = (Words::new(graph.view, query), Mentions::new(graph, query));
         Self::new(graph, query, filter, found, &History::default(), Vec::new())
@@ -164,7 +164,7 @@ impl Retrieved {
         files
     }
 
-    /// Adds the signals that only the leading files get.
+    /// Adds the signals that only the top files get.
     fn look_closer(&self, graph: &Graph<'_>, history: &History, files: &mut [FoundFile]) {
         let (view, mut tests) = (graph.view, Vec::new());
         for (position, found) in files.iter_mut().enumerate() {

@@ -1,4 +1,4 @@
-//! Cuts a file into passages: runs of a few lines that belong to one symbol, and end where its code pauses.
+//! Splits a file into passages: a few consecutive lines that belong to one symbol and end at a natural break.
 
 use std::ops::Range;
 
@@ -7,11 +7,11 @@ use crate::extract::lines::Lines;
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::FileId;
 
-/// A run of lines is cut if it has more than so many, or more bytes.
+/// A run of lines is split if it exceeds this many lines, or this many bytes.
 const MAX_LINES: usize = 12;
 const MAX_BYTES: usize = 700;
 const MIN_LINES: usize = 4;
-/// What is defined inside a function of at most so many lines is part of that function.
+/// Definitions inside a function of at most this many lines count as part of that function.
 const SMALL_FUNCTION_LINES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum LineKind {
     Code,
 }
 
-/// Lines count from 0 here, and ranges leave out their end.
+/// Lines are zero-based here, and ranges have an exclusive end.
 #[derive(Default)]
 pub struct Layout<'s> {
     pub lines: Vec<(&'s str, LineKind)>,
@@ -113,7 +113,7 @@ pub fn indentation(line: &str) -> usize {
     line.bytes().map_while(|byte| if byte == b'\t' { Some(4) } else { (byte == b' ').then_some(1) }).sum()
 }
 
-/// Comments are told by how a line starts, which is right often enough to rank by.
+/// Comments are detected by how a line starts, which is accurate enough for ranking.
 fn classified<'s>(graph: &Graph<'_>, file: FileId, text: &'s Lines) -> Vec<(&'s str, LineKind)> {
     let language = graph.view.file(file).format.language().filter(|language| language.is_program());
     let has_docstrings = language.is_some_and(|language| language.name == "python");

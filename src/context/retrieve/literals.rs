@@ -51,7 +51,7 @@ impl Retrieved {
         Ok(())
     }
 
-    /// At the first line in each file that has a rare literal of the title. Whoever quotes it would see those with grep.
+    /// Boosts the first line in each file that contains a rare literal of the title, since grep would show those lines.
     pub fn literal_leads(&self, graph: &Graph<'_>) -> Vec<Pointer> {
         let firsts = self.literals.chunk_by(|one, other| one.file == other.file).map(|of_file| &of_file[0]);
         let pointer = |found: &LiteralLine| {
@@ -69,7 +69,7 @@ impl Retrieved {
         firsts.filter(|found| found.strength >= RARE).map(pointer).collect()
     }
 
-    /// The strongest within some lines of a file.
+    /// The strongest literal match within some lines of a file.
     pub(super) fn literal_in(&self, file: FileId, lines: impl std::ops::RangeBounds<usize>) -> f32 {
         let within = self.literals.iter().filter(|found| found.file == file && lines.contains(&found.line));
         within.map(|found| found.strength).fold(0.0, f32::max)

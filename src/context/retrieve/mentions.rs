@@ -1,4 +1,5 @@
-//! Finds what a task points at outright: the files of its paths and stack frames, and its identifiers' definitions.
+//! Finds the code that a task mentions explicitly: the files of its paths and stack frames, and the definitions of its
+//! identifiers.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,7 @@ use crate::git::path;
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::{FileId, Key};
 
-/// A name that more files define points at none of them.
+/// A name that is defined in more files than this boosts none of them.
 const MAX_DEFINING_FILES: usize = 50;
 
 /// Each value says how strongly the task points there.
@@ -22,7 +23,7 @@ pub struct Mentions {
     pub lines: Vec<(FileId, u32, f32)>,
     pub definers: BTreeMap<FileId, f32>,
     pub symbols: BTreeMap<Symbol, f32>,
-    /// What the task is, if it is nothing but a path, an id or a name.
+    /// The code that the task names, if the whole task is a path, an id or a name.
     pub whole: Vec<Node>,
 }
 

@@ -1,7 +1,7 @@
-//! From a task and a pinned tree to candidates, each with the plain facts that speak for it.
+//! Retrieval: finds the candidates for a task in the pinned commit, and computes their ranking features.
 //!
-//! [`files`] makes a cheap pass over all files, from the index. [`file_features`] describes the leading ones, and
-//! [`passages`] reads those that ranking then prefers.
+//! [`files`] makes a cheap pass over all files, from the index. [`file_features`] describes the top files, and
+//! [`passages`] reads those that then rank best.
 
 mod aside;
 pub mod bm25;

@@ -1,4 +1,4 @@
-//! Reads the best files, and works out the features of each of their passages.
+//! Reads the best files, and computes the features of their passages.
 
 use std::ops::Range;
 
@@ -12,9 +12,9 @@ use super::terms::{Scores, Terms};
 use crate::context::source::Sources;
 use crate::message::error::Result;
 
-/// The length in bytes of a passage that is neither short nor long.
+/// The typical length of a passage in bytes, for length normalization.
 const USUAL_BYTES: f32 = 300.0;
-/// A line that the task gives by its number speaks half as much for a passage that is so many lines away.
+/// A line number in the task counts half as much for a passage that is this many lines away.
 const NEAR_LINES: f32 = 6.0;
 
 pub struct Passages {
@@ -26,7 +26,7 @@ pub struct Passages {
 pub struct Passage {
     /// Its position in [`Passages::symbols`].
     pub symbol: usize,
-    /// They count from 0, and leave out their end.
+    /// Zero-based, with an exclusive end.
     pub lines: Range<usize>,
     pub bytes: usize,
     pub features: PassageFeatures,

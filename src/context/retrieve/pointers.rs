@@ -1,4 +1,4 @@
-//! What points at code beside the task's words: criteria, a change, and the URLs that the task spells.
+//! Boosts code for reasons other than text match: acceptance criteria, a change, and URLs in the task.
 
 use crate::change::Change;
 use crate::context::records::CriterionRecord;
@@ -9,22 +9,23 @@ use crate::message::quote::code;
 
 /// For a task that is nothing but a path or a symbol's name, or a change. It outweighs all words.
 pub const WHOLE_TASK: f32 = 4.0;
-/// For a caller or a test that a question asks for. Even the last outweighs what it is asked about.
+/// For a caller or a test that a question asks for. Even the last result outranks the question's subject.
 pub const ANSWER: f32 = 12.0;
 /// For the code of a usable claim that has all of the task's words.
 pub const CLAIM_WORDS: f32 = 1.5;
-/// For the handler of a route whose URL the task has, a criterion's candidate, and changed code beside a task.
+/// For the handler of a route whose URL is in the task, a criterion's candidate, and changed code if there is also a
+/// task.
 pub const NAMED_ROUTE: f32 = 1.0;
 const CRITERION: f32 = 0.3;
 const CHANGED: f32 = 0.3;
 
-/// A task that is made of a change names so many of its symbols and files.
+/// The maximum number of symbols and files named in a task that is generated from a change.
 const MAX_NAMES: usize = 30;
 /// What an excerpt shows before and after the first changed line.
 const LEAD_LINES: u32 = 3;
 const TRAIL_LINES: u32 = 20;
 
-/// Points at code for a reason other than the words that it has.
+/// A boost for some code, for a reason other than text match.
 pub struct Pointer {
     pub node: Node,
     /// What it adds to the first pass, in which all words together give about 2. Ranking raises the odds by it too.
@@ -103,7 +104,7 @@ pub fn of_routes(routes: &[Route]) -> Vec<Pointer> {
     routes.iter().filter_map(pointer).collect()
 }
 
-/// Stands in for a task, to find the docs and the knowledge about a change.
+/// Builds a substitute task from a change, to find the docs and the knowledge about it.
 pub fn words_of(change: &Change<'_>) -> String {
     let mut names: Vec<&str> = Vec::new();
     let symbols = change.record.symbols.iter().map(|changed| changed.symbol.name.as_str());

@@ -7,17 +7,18 @@ use crate::graph::{Basis, Effort, Graph, Node};
 use crate::message::quote::code;
 use crate::system::turns::in_turns;
 
-/// A name that means more symbols is only a word. So many answers lead a packet.
+/// A name that matches more symbols than this is treated as a plain word. The second value limits the results that
+/// start a packet.
 const MAX_SUBJECTS: usize = 4;
 const MAX_ANSWERS: usize = 8;
-/// Each further answer is worth this much of the one before.
+/// Each further result has this fraction of the previous one's weight.
 const NEXT_ANSWER: f32 = 0.95;
 /// What an excerpt shows before and after a call.
 const LINES_AROUND: u32 = 4;
 const SEARCH: Effort = Effort { depth: 3, farthest: 5, followed: 12, files: 64, enough: MAX_ANSWERS };
 
 impl Question<'_> {
-    /// The answers, best first. There are none if the name is of no symbol.
+    /// The results, best first. Empty if no symbol has the name.
     pub fn pointers(self, graph: &Graph<'_>) -> Vec<Pointer> {
         let mut subjects = graph.matches(self.name());
         if subjects.iter().any(|&node| graph.role(node) == Role::Source) {

@@ -1,7 +1,7 @@
-//! Finds claims and passages of pages by the task's words.
+//! Full-text search for the claims and page passages that match a task.
 //!
-//! A word is worth what it is worth in the code. The bundle's own statistics would let a withheld claim move the
-//! ranking.
+//! Terms are weighted by their IDF in the code. Statistics from the knowledge base would let a withheld claim affect
+//! the ranking.
 
 use rustc_hash::FxHashMap;
 
@@ -18,15 +18,16 @@ use crate::knowledge::format::layout::Role;
 use crate::knowledge::{Admitted, Knowledge, Verdict};
 use crate::message::error::Result;
 
-/// The share of the task that a claim or a passage of a page must have, to be found by its words.
+/// The fraction of the task that a claim or a page passage must contain to match.
 const RECALLED_SHARE: f32 = 0.4;
 const MAX_CLAIMS: usize = 5;
-/// So many sentences of a task are matched one by one. One counts for less than the title, and needs so many terms.
+/// The maximum number of a task's sentences that are matched separately, their weight relative to the title, and the
+/// minimum number of terms in one.
 const MAX_SENTENCES: usize = 100;
 const SENTENCE_WEIGHT: f32 = 0.7;
 const SENTENCE_TERMS: usize = 2;
 const MAX_PAGES: usize = 8;
-/// The length in terms of a passage that is neither short nor long.
+/// The typical length of a passage in terms, for length normalization.
 const USUAL_PASSAGE_TERMS: f32 = 150.0;
 
 #[derive(Default)]
@@ -37,8 +38,8 @@ pub struct Recall {
     pub passages: Vec<(String, u32)>,
 }
 
-/// The parts of a task that a claim may match: all of it, its title, and each sentence. A claim that matches a short task
-/// is therefore still found when more is written around that.
+/// The parts of a task that a claim may match: all of it, its title, and each sentence. A claim that matches a short
+/// task is therefore still found when more text is added to the task.
 struct Parts {
     /// For each term, the parts that have it, with the share of each that it is.
     by_term: Vec<Vec<(usize, f32)>>,
@@ -112,7 +113,7 @@ impl Recall {
             let Some(claim) = knowledge.catalog.claim(*file).ok().filter(is_about) else {
                 continue;
             };
-            // One whose own code has changed under it is given with that code, and leads nowhere by itself.
+            // A claim whose code has changed is shown with that code, but does not boost it.
             let is_wanted =
                 |claim: &Admitted| claim.verdict != Verdict::Recheck || !claim.freshness.is_stale();
             let admitted = knowledge.admit(&knowledge.standing(claim)?)?.filter(is_wanted);
@@ -127,7 +128,7 @@ impl Recall {
         Ok(Self { claims, passages: passages.into_iter().map(|(passage, _)| passage).collect() })
     }
 
-    /// At the code that the claims are about, each by its claim's share of the task.
+    /// Boosts the code that the claims cite, each by the fraction of the task that its claim matches.
     pub fn pointers(&self, graph: &Graph<'_>, code: &Code<'_>) -> Vec<Pointer> {
         let mut nodes = Vec::new();
         for (claim, share) in &self.claims {

@@ -1,4 +1,4 @@
-//! Finds where a text has the task's terms, its identifiers as they are spelt, its phrases and its whole lines.
+//! Scans a text for a task's terms, exact identifiers, phrases and quoted lines.
 
 use std::ops::Range;
 
@@ -8,16 +8,16 @@ use super::terms::Terms;
 use crate::context::task::{Part, Query};
 use crate::extract::words;
 
-/// Phrases are taken from so many lines of a task.
+/// Phrases are taken from at most this many lines of a task.
 const MAX_TASK_LINES: usize = 2000;
 /// A shorter line, such as `return None`, is quoted by chance.
 const SHORTEST_QUOTE: usize = 14;
 /// About how many different words the files of one request have.
 const USUAL_WORDS: usize = 3000;
-/// Stands for a term that the task does not have.
+/// A placeholder for a term that is not in the task.
 const OTHER: u32 = u32::MAX;
 
-/// Something of the task that a line has.
+/// A part of the task that occurs in a line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hit {
     /// By its position in [`Terms`].

@@ -1,39 +1,39 @@
-//! The first pass over all files: a weighted sum that is cheap, and decides which ones are looked at closely.
+//! The first ranking pass: a cheap weighted sum over all files, which selects the files to examine closely.
 
 use crate::context::task::Query;
 use crate::extract::Role;
 
-/// What is left of the score of anything but product code, unless the task is about its kind.
+/// The score multiplier for anything except non-test code, unless the task is about that kind of file.
 const ASIDE: f32 = 0.3;
 /// The same for configuration, which is often what a task has to change.
 const CONFIG: f32 = 0.6;
-/// What is left of the score of product code when the task is about tests or docs.
+/// The score multiplier for non-test code when the task is about tests or docs.
 const NOT_ASKED_FOR: f32 = 0.6;
 
-/// What speaks for one file. A signal without a natural scale is a share of the best file's.
+/// The first-pass signals of one file. A signal without a natural scale is a share of the best file's.
 #[derive(Clone, Copy, Default)]
 pub struct Signals {
     /// BM25F for all of the task, for its title, and for its prose.
     pub words: f32,
     pub title: f32,
     pub prose: f32,
-    /// BM25F for the terms that were derived from the task's, as a share of the best score for its title.
+    /// BM25F for the expanded terms, as a share of the best score for the task's title.
     pub derived: f32,
     /// BM25 over the path alone.
     pub path: f32,
-    /// The task spells its path or module.
+    /// The task mentions its path or module.
     pub named_path: f32,
     /// It is in a stack trace. The innermost frame counts most.
     pub stack_frame: f32,
-    /// It defines an identifier that the task spells.
+    /// It defines an identifier that the task mentions.
     pub defines_name: f32,
-    /// The weight of what points at it.
+    /// The weight of its boosts.
     pub pointer: f32,
     /// It changed in commits whose messages are like the task.
     pub similar_commits: f32,
     /// BM25 over all the messages of its commits.
     pub messages: f32,
-    /// The next three are known only for the leading files. This is the score of its best symbol.
+    /// The next three are only computed for the top files. This is the score of its best symbol.
     pub best_symbol: f32,
     /// It often changed together with the test files that match best.
     pub changes_with_tests: f32,
@@ -44,7 +44,7 @@ pub struct Signals {
 }
 
 impl Signals {
-    /// What its own text and the task give it, whatever its role and its history.
+    /// The file's score from its text and the task alone, ignoring its role and its history.
     pub fn relevance(&self) -> f32 {
         0.1 * self.words
             + 0.27 * self.title
@@ -64,7 +64,7 @@ impl Signals {
     }
 }
 
-/// How much of its score something in this role keeps.
+/// The score multiplier for a role.
 pub fn role_weight(query: &Query<'_>, role: Role) -> f32 {
     match role {
         _ if query.subject == Some(role) => 1.0,

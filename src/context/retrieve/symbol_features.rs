@@ -1,4 +1,4 @@
-//! Works out the features of the symbols of the files that are read.
+//! Computes the ranking features of the symbols in the files that are read.
 
 use std::collections::BTreeMap;
 
@@ -15,18 +15,18 @@ use crate::extract::facts::Traits;
 use crate::graph::{Graph, Node, Symbol};
 
 pub struct SymbolCandidate {
-    /// A file stands for its top level.
+    /// A file node represents the file's top-level code.
     pub node: Node,
     /// The position of its file among those that were read.
     pub file: usize,
     pub features: SymbolFeatures,
-    /// The weight of what points at it.
+    /// The weight of its boosts.
     pub pointer: f32,
     /// The positions of the terms in its name, its type's name and its path.
     pub place_terms: Vec<usize>,
 }
 
-/// All that features are drawn from.
+/// The inputs from which features are computed.
 pub struct Clues<'a, 'v> {
     pub graph: &'a Graph<'v>,
     pub query: &'a Query<'a>,

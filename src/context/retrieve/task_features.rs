@@ -1,4 +1,4 @@
-//! Works out how well a task fits a tree at all.
+//! Computes the features that say how well a task matches the repository as a whole.
 
 use super::bm25::share;
 use super::features::{TaskFeatures, logarithm};

@@ -1,4 +1,4 @@
-//! The terms that are searched for, and what each is worth in one tree.
+//! The search terms of a task, with their weights and their IDF in the repository.
 
 use std::ops::{AddAssign, Mul};
 
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::extract::words;
 
-/// The rareness of what three files have. See [`Term::rareness`].
+/// The normalized IDF of a term that occurs in three files. See [`Term::rareness`].
 pub const RARE: f32 = 0.57;
 
 /// One number for each part of the search, so that one pass over a text scores it for all of them.
@@ -21,7 +21,7 @@ pub struct Scores {
     pub forms: f32,
     /// Words that stand next to each other in the task, as one identifier.
     pub joined: f32,
-    /// Names that stand beside the task's words in a translation, a template or a config file.
+    /// Names that occur next to the task's words in a translation, a template or a config file.
     pub keys: f32,
 }
 
@@ -34,7 +34,7 @@ pub struct Term {
     pub weights: Scores,
 }
 
-/// The query's own terms have the positions that they have there. Those that were derived from them follow.
+/// The query's own terms keep their positions from the query. The expanded terms follow.
 #[derive(Default)]
 pub struct Terms {
     all: Vec<Term>,
@@ -88,7 +88,8 @@ impl Term {
         self.weights * self.idf
     }
 
-    /// In each part that it belongs to: 1 if one file has it, and less the more do.
+    /// The normalized IDF, in each part that the term belongs to: 1 if it occurs in one file, and less the more files
+    /// have it.
     pub fn rareness(&self) -> Scores {
         self.weights.with(self.weights, |weight, _| f32::from(weight > 0.0))
             * (self.holders.max(1) as f32).sqrt().recip()
@@ -109,7 +110,7 @@ impl Terms {
         self.all.push(term);
     }
 
-    /// The value of all the terms that some file has.
+    /// The total weight of the terms that occur in at least one file.
     pub fn findable(&self) -> Scores {
         self.findable
     }

@@ -57,7 +57,7 @@ impl Words {
         &self.by_file[file.index()]
     }
 
-    /// Adds a derived term, if it is new and from one to `max_holders` files have it.
+    /// Adds an expanded term, if it is new and occurs in at least one and at most `max_holders` files.
     pub(super) fn add_if_new(&mut self, view: &View, text: &str, weights: Scores, max_holders: usize) {
         if self.terms.position(text).is_none() {
             self.add(view, text, weights, 1..=max_holders);

@@ -1,4 +1,4 @@
-//! Links the things of a packet. Edges with an end that is not selected are dropped later.
+//! Builds the edges of a packet's graph. Edges to a node that is not selected are dropped later.
 
 use super::nodes::page_id;
 use super::{Edge, Subject, id_of};
@@ -126,7 +126,7 @@ fn of_brief(subject: &Subject<'_, '_>, edges: &mut Edges) {
     }
 }
 
-/// From docs, pages and claims to the code that they speak of.
+/// Edges from docs, pages and claims to the code that they mention or cite.
 fn of_words(subject: &Subject<'_, '_>, edges: &mut Edges) {
     let (packet, placed) = (subject.packet, placed(subject));
     let mut documents = |from: &str, target: &str, status| {
@@ -167,7 +167,7 @@ fn of_words(subject: &Subject<'_, '_>, edges: &mut Edges) {
     }
 }
 
-/// From what applies by path: owners, packages, rules, and the entries of `.ctx.yaml`.
+/// Edges from the items that apply by path: owners, packages, rules, and the entries of `.ctx.yaml`.
 fn of_paths(subject: &Subject<'_, '_>, edges: &mut Edges) {
     let packet = subject.packet;
     let changes = packet.shown_changes().iter().map(|file| (id_of("change", &file.path), file.path.as_str()));

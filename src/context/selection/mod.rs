@@ -1,4 +1,4 @@
-//! A packet as a graph that can be inspected: what was selected and why, how it is linked, and what was left out.
+//! Turns a packet into a graph for inspection: what was selected and why, how it is linked, and what was omitted.
 //!
 //! It is drawn from the finished packet, so it cannot disagree with the Markdown.
 
@@ -18,7 +18,8 @@ use crate::graph::Status;
 use crate::knowledge::TrustClass;
 
 const MAX_REJECTED: usize = 8;
-/// A node that was found through another has this much of that one's score. One that stands alone has the second.
+/// A node that was found through another gets this fraction of that node's score. An unlinked node gets the second
+/// value.
 const LINKED_SHARE: f32 = 0.6;
 const LONE_SCORE: f32 = 0.1;
 
@@ -33,7 +34,7 @@ pub struct Selection {
 #[derive(Clone, Serialize)]
 pub struct QueryRecord {
     pub task: String,
-    /// The words that were searched for, as the task spells them.
+    /// The words that were searched for, as written in the task.
     pub tokens: Vec<String>,
     pub source_revision: String,
     pub max_nodes: usize,
@@ -58,7 +59,7 @@ pub struct Node {
     pub source_revision: String,
     #[serde(skip)]
     reasons: Vec<String>,
-    /// `None` if it has that of what it is linked to.
+    /// `None` if it inherits the score of the node that it is linked to.
     #[serde(skip)]
     score: Option<f32>,
 }
@@ -181,7 +182,7 @@ impl Provenance {
     }
 }
 
-/// The id of a node that is no symbol or file.
+/// The id of a node that is not a symbol or a file.
 fn id_of(kind: &str, name: &str) -> String {
     format!("{kind}:{name}")
 }

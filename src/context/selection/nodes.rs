@@ -1,4 +1,4 @@
-//! Makes a node of each thing in a packet, with where it comes from and how far it can be trusted.
+//! Builds a graph node for each item in a packet, with its provenance and how far it can be trusted.
 
 use super::{Confidence, LINKED_SHARE, Node, Provenance, Subject, id_of, reasons};
 use crate::change::ChangedFile;
@@ -122,7 +122,7 @@ impl Node {
         Self { trust_class, confidence, ..self }
     }
 
-    /// For a fact that is only a candidate for what it was selected as.
+    /// Marks a node whose relevance is only inferred.
     fn doubted(self, holds: bool, limitation: &str) -> Self {
         Self { confidence: if holds { Confidence::Medium } else { self.confidence }, ..self }
             .limited(holds, limitation)
@@ -369,7 +369,7 @@ impl Maker<'_, '_> {
         self.known(node.because(reason), section.freshness, section.verdict)
     }
 
-    /// For what the knowledge ref holds.
+    /// For an item from the knowledge base.
     fn known(&self, node: Node, freshness: Freshness, verdict: Verdict) -> Node {
         Node { limitations: Vec::new(), ..node.from("knowledge") }
             .limited(true, NO_PROOF)

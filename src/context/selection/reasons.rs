@@ -4,7 +4,7 @@ use crate::context::rank::{Miss, RankedMatch};
 use crate::context::search::Search;
 use crate::graph::Node;
 
-/// The share of the best score for changing with the tests that is worth a sentence.
+/// The fraction of the best co-change score from which changing with the tests is given as a reason.
 const OFTEN: f32 = 0.5;
 const MAX_WORDS: usize = 6;
 
@@ -60,7 +60,7 @@ pub fn of_miss(search: &Search<'_, '_>, candidate: &RankedMatch, miss: Miss) -> 
     }
 }
 
-/// The most telling first.
+/// The most significant words first.
 fn spelt(search: &Search<'_, '_>, terms: &[usize]) -> String {
     let mut terms = terms.to_vec();
     terms.sort_by(|&one, &other| {

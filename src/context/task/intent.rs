@@ -1,14 +1,14 @@
-//! What a task wants beside its words: a kind of packet, by a label, or the answer to a question.
+//! Detects a task's intent: a mode prefix such as `explain`, or a question such as "who calls X".
 
 use crate::extract::words;
 
-/// The words of steering a conversation, which say nothing about what it is for.
+/// Conversational words, which say nothing about the task.
 const SMALL_TALK: &str = "again ahead approve change commit continue cool done everything finish fine fix go good great hello hi keep \
     let look looks make next nice now ok okay perfect please proceed push rest revert right run sense sorry sound sounds step \
     stop sure test thank thanks try undo wait work wrong yeah yep yes";
 const MIN_TASK_TERMS: usize = 2;
 
-/// What the budget is spent on.
+/// The mode prefix of a task, which decides what the budget is spent on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Label {
     #[default]
@@ -17,7 +17,7 @@ pub enum Label {
     Explain,
     /// Callers and tests.
     PlanChange,
-    /// Many places, and little about each.
+    /// Many locations, with little detail about each.
     Find,
 }
 
@@ -28,7 +28,7 @@ pub enum Question<'t> {
     Subclasses(&'t str),
 }
 
-/// Whether something that a person said to an agent is about code at all. "Thanks, go on" is not, even where `go` is a name.
+/// Whether a user's prompt is about code at all. "Thanks, go on" is not, even where `go` is a name.
 pub fn is_task(prompt: &str) -> bool {
     let is_name = |word: &str| {
         let inside = word.trim_matches(|character: char| !character.is_alphanumeric());
@@ -49,7 +49,7 @@ pub fn is_task(prompt: &str) -> bool {
 }
 
 impl Label {
-    /// The label that a task starts with, and the rest of it. A label is in lower case, unless a colon follows it.
+    /// Splits a task into its mode prefix and the rest. A prefix must be in lower case, unless a colon follows it.
     pub fn split(task: &str) -> (Self, &str) {
         let task = task.trim();
         let (first, rest) = task.split_once(char::is_whitespace).unwrap_or((task, ""));
@@ -64,7 +64,7 @@ impl Label {
 }
 
 impl<'t> Question<'t> {
-    /// It must be the whole of a task.
+    /// The question must be the whole task.
     pub fn of(task: &'t str) -> Option<Self> {
         let is_filler = |word: &&str| {
             ["the", "all", "function", "method", "class", "is", "are", "do", "does", "list", "show"]

@@ -1,4 +1,4 @@
-//! Finds the text in a task that the code may have letter for letter: a quoted message, a header, a flag.
+//! Finds the text in a task that the code may contain verbatim: a quoted message, a header, a flag.
 
 use super::parts::{self, Part};
 
@@ -6,8 +6,8 @@ const MAX_LITERALS: usize = 6;
 const LENGTHS: std::ops::RangeInclusive<usize> = 6..=120;
 const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
 
-/// Those of the title and the prose, each with whether the title has it. A single identifier is none, since the index
-/// knows where those are.
+/// The literals of the title and the prose, each with whether it is in the title. A single identifier is not a literal,
+/// since the index already finds those.
 pub fn literals(task: &str) -> Vec<(&str, bool)> {
     let mut found: Vec<(&str, bool)> = Vec::new();
     for (line, part) in parts::lines(task).filter(|(_, part)| *part != Part::Other) {

@@ -1,4 +1,4 @@
-//! What was asked, as plain values. Nothing here reads a repository.
+//! Parses a task and its requirements into plain data. Nothing here reads a repository.
 
 mod filter;
 mod intent;

@@ -1,4 +1,4 @@
-//! Tells a task's title and prose from the code, logs and form that surround them.
+//! Separates a task's title and prose from the code, logs and issue template around them.
 
 use crate::extract::text::names_in;
 
@@ -8,11 +8,11 @@ const FORM_WORDS: [&str; 10] =
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
-    /// The first line that is more than a heading of a form.
+    /// The first line that is not just a template heading.
     Title,
     /// The writer's own sentences.
     Prose,
-    /// Code, output, links, and the headings and check boxes of a form.
+    /// Code, output, links, and the headings and check boxes of an issue template.
     Other,
 }
 

@@ -1,4 +1,4 @@
-//! Reads a task's text: its terms, and the paths, stack frames and identifiers that it spells out.
+//! Parses a task's text into a query: its terms, and the paths, stack frames and identifiers that it mentions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -54,7 +54,7 @@ pub struct QueryTerm<'t> {
     pub weight: f32,
     pub in_title: f32,
     pub in_prose: f32,
-    /// Whether it stands for all of an identifier that has several words.
+    /// Whether the term is a whole multi-word identifier.
     pub is_identifier: bool,
     /// The first word of the task that has it, and how many other terms come before that.
     word: &'t str,
@@ -154,7 +154,7 @@ impl<'t> Query<'t> {
         self.words_with(|_| true).map(str::to_lowercase).collect()
     }
 
-    /// The first words of the title and the prose that have a wanted term, as the task spells them.
+    /// The first words of the title and the prose that have a wanted term, as written in the task.
     pub fn prose_words(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<String> {
         let words = self.words_with(|position| self.terms[position].in_prose > 0.0 && is_wanted(position));
         let words = words.filter(|word| !word.starts_with(char::is_numeric) && !self.has_extension(word));
@@ -250,7 +250,7 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
         .map(move |run| (run.as_ptr() as usize - text.as_ptr() as usize, run))
 }
 
-/// Goes by phrases, since a bare "test" or "docs" as often names a feature: a test runner, a docs generator.
+/// Matches phrases, since "test" or "docs" alone often names a feature: a test runner, a docs generator.
 fn subject(title: &str) -> Option<Role> {
     let lower = title.to_lowercase();
     let words: Vec<&str> = crate::extract::text::names_in(&lower).collect();

@@ -66,7 +66,7 @@ impl Requirements {
         Ok(Self { criteria, warning: form.warning() })
     }
 
-    /// A script that makes the file of a ticket leaves it empty if the ticket has none.
+    /// A script that generates the file from a ticket leaves it empty if the ticket has no criteria.
     fn without_criteria(name: &str) -> Self {
         let warning =
             Code::NoCriteria.says(format!("{} has no criteria.", quote::code(name.trim_matches('`'))));

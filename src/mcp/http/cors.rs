@@ -1,4 +1,4 @@
-//! Lets a page of an allowed origin call the service from a browser.
+//! CORS support: lets a web page from an allowed origin call the service from a browser.
 
 use hyper::header::{self, HeaderMap, HeaderValue};
 use hyper::{Method, Request};
@@ -9,7 +9,7 @@ pub fn is_preflight<B>(request: &Request<B>) -> bool {
     request.method() == Method::OPTIONS && request.headers().contains_key(header::ORIGIN)
 }
 
-/// What the response gains. `None` unless the request comes from an allowed origin.
+/// The headers to add to the response. `None` unless the request comes from an allowed origin.
 pub fn headers<B>(request: &Request<B>, exposure: &Exposure) -> Option<HeaderMap> {
     let origin = request.headers().get(header::ORIGIN)?;
     origin.to_str().ok().filter(|origin| exposure.allows_origin(origin))?;

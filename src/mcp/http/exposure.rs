@@ -1,4 +1,4 @@
-//! Where a service listens, and whom it lets in.
+//! The configuration of the HTTP service: its address, token, and allowed hosts and origins.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
@@ -11,7 +11,7 @@ use crate::message::error::{Error, Result};
 pub struct Exposure {
     pub(super) address: SocketAddr,
     pub(super) token: Option<String>,
-    /// Beside the names of loopback, and the address that a connection came in on.
+    /// Allowed in addition to the loopback names and the address that a connection came in on.
     pub(super) hosts: Vec<String>,
     /// Each with its port.
     pub(super) origins: Vec<String>,
@@ -32,7 +32,7 @@ impl Exposure {
                 .hint("give a port, such as 8377, or HOST:PORT")
         })?;
         let token = token()?;
-        // A name of its own means that a proxy lets others in.
+        // A custom host name means that a proxy gives other machines access.
         if token.is_none() && !(address.ip().is_loopback() && hosts.is_empty()) {
             return Err(Error::usage("a service that other machines can reach needs a token")
                 .hint(format!("set {TOKEN_VARIABLE} to a long random string")));
@@ -52,7 +52,7 @@ impl Exposure {
     }
 }
 
-/// Without a port, an origin would stand for every port of its host.
+/// Without a port, an origin would match every port of its host.
 fn with_port(origin: &str) -> Result<String> {
     let spell = |uri: Uri| {
         let usual = if uri.scheme_str()? == "http" { 80 } else { 443 };

@@ -1,4 +1,4 @@
-//! Decides what becomes of one request, before the protocol sees it.
+//! Checks and limits each HTTP request before it reaches the MCP handler.
 
 use std::convert::Infallible;
 use std::net::IpAddr;
@@ -35,7 +35,7 @@ pub struct RequestGuard {
     requests: Arc<Semaphore>,
 }
 
-/// The guard as one connection meets it.
+/// The guard for one connection.
 #[derive(Clone)]
 pub struct Endpoint {
     guard: RequestGuard,
@@ -47,7 +47,7 @@ impl RequestGuard {
         Self { server, exposure: Arc::new(exposure), requests: Arc::new(Semaphore::new(MAX_REQUESTS)) }
     }
 
-    /// Rebinding a name cannot make a browser send the address itself as the host, so that is always allowed.
+    /// DNS rebinding cannot make a browser send the IP address as the host, so that is always allowed.
     pub fn at(&self, reached: IpAddr) -> Endpoint {
         let own = ["localhost", "127.0.0.1", "::1"].map(str::to_owned);
         let hosts = own.into_iter().chain([reached.to_canonical().to_string()]);
@@ -116,7 +116,7 @@ impl Endpoint {
             response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("1"));
             return response;
         };
-        // A call ends itself in time, with a better error. This is for a body that never arrives.
+        // A call has its own timeout, with a better error. This one is for a body that never arrives.
         let time = guard.exposure.time + std::time::Duration::from_secs(1);
         let handled = tokio::time::timeout(time, handle(&protocol, request)).await;
         handled.unwrap_or_else(|_| plain(StatusCode::REQUEST_TIMEOUT, "the request took too long"))

@@ -17,7 +17,7 @@ use crate::system::http;
 /// How long running calls may go on after a signal.
 const GRACE: Duration = Duration::from_secs(10);
 
-/// `announce` is told the address once it is listened on.
+/// Calls `announce` with the address once the server is listening.
 pub fn serve(server: Server, exposure: Exposure, announce: impl FnOnce(SocketAddr)) -> Result<()> {
     let unstarted = || "cannot start the server".to_owned();
     let listener = TcpListener::bind(exposure.address).map_err(|cause| {

@@ -1,4 +1,4 @@
-//! One tool for each operation. The list stays under 10 KB.
+//! The full MCP toolset, with one tool for each operation. The tool list stays under 10 KB.
 
 use std::sync::LazyLock;
 

@@ -1,4 +1,5 @@
-//! Six tools that answer in Markdown, one for each kind of question that an agent has. Each chooses among the operations.
+//! The core MCP toolset: six tools that return Markdown, one for each kind of question that an agent has. Each
+//! dispatches to one or more operations.
 
 use std::sync::LazyLock;
 
@@ -10,7 +11,7 @@ use crate::api::{self, PagingArguments};
 use crate::mcp::calls::Call;
 use crate::message::error::{Error, ErrorKind, Result};
 
-/// Of the arguments that all other tools have.
+/// The common arguments that the core tools do not accept.
 pub const NOT_TAKEN: [&str; 2] = ["format", "knowledge_revision"];
 
 pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
@@ -127,7 +128,7 @@ sources or all_sources queries several; NAME:/path then names a file in one of t
     )
 }
 
-/// Beside a task, the agent's own edits are only read. Without one, they are what it asks about.
+/// With a task, the agent's uncommitted edits are only read as code. Without a task, they are the change to describe.
 fn context(call: &Call<'_>, request: api::context::Request) -> Result<String> {
     call.task_context(api::context::Request {
         ignores_edits: request.task.is_some() && request.base.is_none(),
@@ -174,7 +175,7 @@ fn symbol(call: &Call<'_>, Symbol { symbol, show, paging }: Symbol) -> Result<St
         paging: paging.into_any(),
         max_code_bytes: None,
     });
-    // A wrong id or path has near matches of its own, which its words would not find.
+    // A wrong id or path gets its own suggestions, which a search for its words would not find.
     if symbol.contains(['#', '/']) { found } else { or_else(found, search) }
 }
 
@@ -199,7 +200,7 @@ fn impact(call: &Call<'_>, Impact { symbol, base, depth, show, paging }: Impact)
     }
 }
 
-/// Tries the other reading of an argument where the first found nothing.
+/// Tries the other interpretation of an argument if the first found nothing.
 fn or_else(first: Result<String>, other: impl FnOnce() -> Result<String>) -> Result<String> {
     first.or_else(|error: Error| if error.kind == ErrorKind::Failure { other() } else { Err(error) })
 }

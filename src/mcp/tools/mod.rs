@@ -1,4 +1,4 @@
-//! The tools as a model sees them, in two sets. Every word of a set is paid for in every conversation.
+//! Defines the MCP tools, in two sets. Every word of a set's descriptions costs tokens in every conversation.
 
 mod all;
 mod core;
@@ -28,10 +28,10 @@ pub enum Toolset {
 
 pub struct Tool {
     pub name: &'static str,
-    /// Always works in a call. Some clients drop a tool that is listed so.
+    /// The dotted name, which a call may always use. Some clients drop a tool that is listed with dots in its name.
     pub dotted: &'static str,
     pub about: &'static str,
-    /// That of its request.
+    /// The schema of the tool's own request.
     own: Schema,
     spans_sources: bool,
     run: Box<Run>,

@@ -1,4 +1,4 @@
-//! The commands that build, test and check a folder.
+//! Finds the commands that build, test and check a directory.
 
 use std::collections::BTreeSet;
 
@@ -28,7 +28,7 @@ pub struct NamedCommand {
     pub command: Command,
 }
 
-/// What `.ctx.yaml` declares comes first. Of the rest, those nearest to the root do.
+/// The commands from `.ctx.yaml` come first, and then the others, nearest to the root first.
 pub fn commands(graph: &Graph<'_>, reader: &Reader, config: &Config, top: &str) -> Vec<NamedCommand> {
     let view = graph.view;
     let mut found = of_task_files(view, reader, top);
@@ -75,7 +75,8 @@ fn of_task_files(view: &View, reader: &Reader, top: &str) -> Vec<NamedCommand> {
     TASK_FILES.into_iter().flat_map(of_file).collect()
 }
 
-/// Those below `top` that lie in no other package of their tool there, or else the nearest ones above.
+/// The manifests below `top` that are not inside another package of the same tool there, or else the nearest ones
+/// above.
 fn outermost_manifests(view: &View, top: &str) -> Vec<FileId> {
     let tool = |file| view.file(file).format.tool();
     let below: Vec<FileId> =
@@ -140,7 +141,8 @@ fn of_package(view: &View, manifest: FileId) -> Vec<NamedCommand> {
     }
 }
 
-/// The test commands of Python, Ruby and PHP, which no manifest gives. One file of tests speaks for each folder of `top`.
+/// The test commands of Python, Ruby and PHP, which no manifest gives. One test file represents each directory of
+/// `top`.
 fn without_manifest(graph: &Graph<'_>, reader: &Reader, top: &str) -> Vec<NamedCommand> {
     let (view, mut seen, mut found) = (graph.view, BTreeSet::new(), Vec::new());
     for file in view.files_below(top).filter(|&file| view.file(file).role == Role::Test) {

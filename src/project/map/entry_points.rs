@@ -1,4 +1,4 @@
-//! Where programs start, and where requests come in.
+//! Finds entry points: where programs start, and where HTTP requests come in.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,7 +19,7 @@ const STARTING_FILES: [&str; 6] =
     ["__main__.py", "manage.py", "Program.cs", "main.swift", "config.ru", "artisan"];
 /// A server loads the variable of this name from these.
 const APPLICATION: (&str, [&str; 2]) = ("application", ["wsgi.py", "asgi.py"]);
-/// The programs in these folders serve the project's developers.
+/// The programs in these directories are tools for the project's developers.
 const TOOL_FOLDERS: [&str; 6] = ["scripts", "script", "tools", "hack", "fuzz", "xtask"];
 /// Where a package of JavaScript usually starts, if its manifest names only what is built.
 const USUAL_STARTS: [&str; 4] = ["src/index", "src/main", "server/index", "index"];
@@ -35,7 +35,7 @@ pub struct EntryPoint {
     pub routes: usize,
 }
 
-/// Programs and files of routes take turns, the former nearest to the top first and the latter largest first. Tools come last.
+/// Interleaves programs (shallowest first) with route files (largest first). Developer tools come last.
 pub fn of(graph: &Graph<'_>, top: &str) -> Vec<EntryPoint> {
     let view = graph.view;
     let entry = |kind, node: Node, routes| EntryPoint {

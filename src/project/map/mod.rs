@@ -1,4 +1,4 @@
-//! A newcomer's first page on a folder: its packages, where its programs start, how it is laid out, and what to run.
+//! Builds the overview of a directory for `map`: its packages, entry points, layout and commands.
 
 mod commands;
 mod entry_points;
@@ -17,13 +17,13 @@ use crate::graph::Graph;
 
 const GUIDES: [&str; 3] = ["readme", "contributing", "architecture"];
 
-/// Each list has first what a newcomer needs most.
+/// Each list starts with the items that are most useful to a newcomer.
 #[derive(Clone, Serialize)]
 pub struct Map {
     pub packages: Vec<PackageRecord>,
     pub entry_points: Vec<EntryPoint>,
     pub folders: Vec<Place>,
-    /// The code that lies directly in the folder.
+    /// The source files directly in the directory.
     pub files: Vec<Place>,
     pub commands: Vec<NamedCommand>,
     /// The paths of its README and the like, and of its rule files.
@@ -31,7 +31,7 @@ pub struct Map {
 }
 
 impl Map {
-    /// Only the first `described` folders and files are given their main symbols.
+    /// Only the first `described` directories and files are given their main symbols.
     pub fn of(graph: &Graph<'_>, reader: &Reader, config: &Config, top: &str, described: usize) -> Self {
         let all = all_packages(graph.view);
         let around = all
@@ -70,7 +70,8 @@ impl Map {
         }
     }
 
-    /// With at most so many folders, and fewer of everything else. Folders and files are then in the order of their paths.
+    /// Truncates the map to at most this many directories, and fewer of everything else. Directories and files are then
+    /// sorted by path.
     pub fn shortened(&self, folders: usize) -> Self {
         fn first<T: Clone>(items: &[T], count: usize) -> Vec<T> {
             items.iter().take(count).cloned().collect()

@@ -1,4 +1,4 @@
-//! The folders and files that say most about how some code is laid out.
+//! Selects the directories and files that best show the layout of some code.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,12 +15,12 @@ use crate::index::{FileId, Key};
 const SOURCE_WEIGHT: usize = 20;
 
 const MAIN_SYMBOLS: usize = 3;
-/// A folder is only the way to a subfolder that has this percentage of its code.
+/// A directory is treated as just a path to its subdirectory if that has this percentage of its code.
 const PASSAGE_PERCENT: usize = 90;
 /// The uses of a name that more files define cannot be credited to any one of them.
 const MAX_NAMESAKES: usize = 2;
 
-/// A folder with all that is below it, or a file.
+/// A directory with everything below it, or a file.
 #[derive(Clone, Serialize)]
 pub struct Place {
     pub path: String,
@@ -33,7 +33,8 @@ pub struct Place {
     pub main_symbols: Vec<SymbolId>,
 }
 
-/// Those directly in `top`, and then the ones below with most code. No folder comes before the one that holds it.
+/// The directories directly in `top`, and then the deeper ones with the most code. A parent always precedes its
+/// children.
 pub fn folders(graph: &Graph<'_>, top: &str, described: usize) -> Vec<Place> {
     let view = graph.view;
     let mut contents: BTreeMap<&str, Vec<FileId>> = BTreeMap::new();
@@ -54,7 +55,7 @@ pub fn folders(graph: &Graph<'_>, top: &str, described: usize) -> Vec<Place> {
         path::parent(folder) == top || (weights[folder] > 0 && !is_passage)
     };
     let mut listed: Vec<&str> = contents.keys().copied().filter(is_listed).collect();
-    // A folder counts half as much for each listed one above it, so that the map is broad before it is deep.
+    // A directory counts half as much for each listed ancestor, so that the map is broad before it is deep.
     let worth = |folder: &str| {
         let above = path::ancestors(folder).take_while(|outer| *outer != top).filter(is_listed).count();
         weights[folder].checked_shr(above as u32).unwrap_or(0)
@@ -85,7 +86,7 @@ pub fn files(graph: &Graph<'_>, top: &str, described: usize) -> Vec<Place> {
     files.into_iter().enumerate().map(describe).collect()
 }
 
-/// The number of symbols of product code.
+/// The number of symbols in non-test code.
 fn weight(graph: &Graph<'_>, files: &[FileId]) -> usize {
     let files = files.iter().map(|&file| graph.view.file(file));
     files.filter(|file| file.role == Role::Source).map(|file| file.definitions.get() as usize).sum()
@@ -96,7 +97,7 @@ fn place(graph: &Graph<'_>, own_path: &str, files: &[FileId], is_described: bool
     let symbols = |file: FileId| view.file(file).definitions.get() as usize;
     // Translations and data often outnumber the code that they belong to, and are not counted.
     let size = |file: FileId| if view.file(file).role == Role::Locale { 0 } else { 1 + symbols(file) };
-    // Tests that lie beside their code often outnumber it, and do not make its folder one of tests.
+    // Tests next to their code often outnumber it, but do not make its directory a test directory.
     let share =
         |file: FileId| size(file) * if view.file(file).role == Role::Source { SOURCE_WEIGHT } else { 1 };
     let is_direct = |&file: &FileId| [view.path(file), path::parent(view.path(file))].contains(&own_path);

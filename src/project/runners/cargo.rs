@@ -1,4 +1,4 @@
-//! `cargo test`, for the one target that a test is compiled into.
+//! Builds `cargo test` commands, each for the one target that a test is compiled into.
 
 use toml::{Table, Value};
 
@@ -7,14 +7,15 @@ use super::tree::{Test, Tree};
 use crate::codec::bulk;
 use crate::git::path;
 
-/// Each kind of target but the library, with the folder in which Cargo looks for more, and the key that stops that.
+/// Each kind of target except the library, with the directory that Cargo searches for it, and the key that disables
+/// that search.
 const KINDS: [(&str, &str, &str); 4] = [
     ("bin", "src/bin", "autobins"),
     ("test", "tests", "autotests"),
     ("example", "examples", "autoexamples"),
     ("bench", "benches", "autobenches"),
 ];
-/// These make several tests of one function, whose names go on after its own.
+/// These generate several tests from one function, whose names start with the function's name.
 const GENERATORS: [&str; 2] = ["rstest", "test_case"];
 
 struct Target {

@@ -1,4 +1,4 @@
-//! How one test is chosen on a runner's command line, and how several choices are joined.
+//! Describes how to select one test on a runner's command line, and merges several selections into one command.
 
 use super::Command;
 use crate::message::quote;

@@ -1,4 +1,4 @@
-//! `dotnet test`, whose filter xUnit, NUnit and MSTest all understand.
+//! Builds `dotnet test` commands, with a filter that xUnit, NUnit and MSTest all understand.
 
 use super::choice::{Choice, Filter};
 use super::tree::{Test, Tree, argument};

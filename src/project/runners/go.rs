@@ -1,4 +1,4 @@
-//! `go test`. A pattern holds for every package of a command, so each package gets its own.
+//! Builds `go test` commands. A pattern applies to every package of a command, so each package gets its own command.
 
 use super::choice::{Choice, Filter};
 use super::tree::{Test, Tree};

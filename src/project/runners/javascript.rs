@@ -1,4 +1,4 @@
-//! Jest and Vitest. Both choose by a pattern over a test's titles, joined from its outermost suite on.
+//! Builds Jest and Vitest commands. Both select tests by a pattern over the titles of a test and its enclosing suites.
 
 use std::sync::LazyLock;
 

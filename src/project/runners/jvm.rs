@@ -1,4 +1,5 @@
-//! Maven's Surefire and Gradle, each from the top of its build, so that the modules that a test needs are built too.
+//! Builds Maven Surefire and Gradle test commands. They run from the root of the build, so that the modules that a test
+//! needs are built too.
 
 use super::choice::{Choice, Filter};
 use super::tree::{Test, Tree, argument};

@@ -1,7 +1,7 @@
-//! Writes the commands that run some tests and no others. Nothing here runs one.
+//! Builds the shell commands that run exactly a given set of tests. Nothing here runs them.
 //!
-//! Each runner's file says how one test is chosen, as a [`Choice`]. Choices that differ only in what they choose become
-//! one command.
+//! Each runner's module describes how to select one test, as a [`Choice`]. Choices that differ only in the selected
+//! tests are merged into one command.
 
 mod cargo;
 mod choice;
@@ -26,7 +26,7 @@ use crate::git::Reader;
 use crate::graph::{Graph, Node, Symbol};
 use crate::index::FileId;
 
-/// A test that only its subclasses run is run in so many of them.
+/// A test that only runs in subclasses is run in at most this many of them.
 const MAX_HEIRS: usize = 10;
 
 #[derive(Clone, PartialEq, Eq, Serialize)]
@@ -86,7 +86,7 @@ pub fn test_commands(
     TestCommands { commands: choice::commands(choices), tests_without_command }
 }
 
-/// The command that runs all the tests beside this file, where leaving out the choice of tests does that.
+/// The command that runs the whole suite that contains this file, if omitting the test selection does that.
 pub(super) fn suite_command(graph: &Graph<'_>, reader: &Reader, file: FileId) -> Option<Command> {
     let Choice { directory, program, .. } = choices_for(&Tree::new(graph, reader), Node::File(file)).pop()?;
     choice::commands(vec![Choice::new(&directory, program)]).pop()

@@ -1,4 +1,4 @@
-//! PHPUnit. Its older versions take one file, so each gets a command.
+//! Builds PHPUnit commands. Older versions accept only one file, so each file gets its own command.
 
 use super::choice::{Choice, Filter};
 use super::tree::{Test, Tree, argument};

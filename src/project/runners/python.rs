@@ -1,4 +1,4 @@
-//! pytest, and Django's own runner where a project has no sign of pytest.
+//! Builds pytest commands, or commands for Django's test runner if a project does not seem to use pytest.
 
 use super::choice::Choice;
 use super::tree::{Test, Tree, argument};

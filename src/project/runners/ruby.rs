@@ -1,4 +1,4 @@
-//! RSpec, which chooses an example or a group by its line.
+//! Builds RSpec commands, which select an example or a group by its line.
 
 use super::choice::Choice;
 use super::tree::{Test, Tree, argument};

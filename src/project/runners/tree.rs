@@ -1,4 +1,4 @@
-//! What a runner's rules may ask about a test and the files around it.
+//! Helpers that let the runner modules inspect a test and the files around it.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ pub struct Tree<'t, 'v> {
     texts: RefCell<FxHashMap<String, Rc<Lines>>>,
 }
 
-/// One test or, without a `case`, all those of its last holder or of its file.
+/// One test or, without a `case`, all tests of its innermost container or of its file.
 pub struct Test {
     pub file: FileId,
     /// The classes, suites and modules around it, outermost first.
@@ -43,7 +43,7 @@ impl<'t, 'v> Tree<'t, 'v> {
         self.graph.view.path(test.file)
     }
 
-    /// Those of its holders, and then its own.
+    /// The names of its containers, and then its own.
     pub fn names(&self, test: &Test) -> Vec<&'v str> {
         test.holders.iter().chain(&test.case).map(|&symbol| self.graph.name(symbol)).collect()
     }
@@ -59,7 +59,7 @@ impl<'t, 'v> Tree<'t, 'v> {
         self.graph.view.find(&path::join(folder, name)).is_some()
     }
 
-    /// The nearest folder above `file` that has one of these.
+    /// The nearest directory above `file` that has one of these.
     pub fn folder_with<'p>(&self, file: &'p str, names: &[&str]) -> Option<&'p str> {
         path::ancestors(file).find(|folder| names.iter().any(|name| self.has(folder, name)))
     }
@@ -82,7 +82,7 @@ impl<'t, 'v> Tree<'t, 'v> {
     }
 }
 
-/// `file` as an argument in `folder`, which no runner may take for an option or for a file of further arguments.
+/// `file` as an argument relative to `folder`, written so that no runner mistakes it for an option or an argument file.
 pub fn argument(file: &str, folder: &str) -> String {
     let plain = path::relative(file, folder);
     if plain.starts_with(['-', '@', '+']) { format!("./{plain}") } else { plain.to_owned() }

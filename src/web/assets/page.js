@@ -1,4 +1,4 @@
-// Keys, and the selection of claims and of lines. Every screen works without this.
+// Keyboard shortcuts, and the selection of claims and of lines. Every screen works without this.
 
 const TEXT_FIELDS = "input:not([type=checkbox]), textarea, select";
 const SELECTION = "git-ctx selection";

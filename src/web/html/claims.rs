@@ -1,4 +1,4 @@
-//! A claim, why it is in doubt, and the code that it cites.
+//! Renders a claim as HTML, with the reasons why it is doubtful and the code that it cites.
 
 use maud::{Markup, html};
 
@@ -11,12 +11,12 @@ use crate::knowledge::verdict::Doubt;
 use crate::message::quote::count;
 use crate::render;
 
-/// Of one claim's offending lines, and of its doubts.
+/// The maximum number of violating lines, and of reasons for a recheck, that are shown for one claim.
 const MAX_REASONS: usize = 20;
 const MAX_SHORT_DIFF_LINES: usize = 16;
 
 pub fn badges(claim: &ClaimRecord) -> Markup {
-    // Nothing has checked a claim that cites nothing, and one that is withdrawn needs no verdict.
+    // A claim that cites nothing has not been checked, and a rejected or retired claim needs no verdict.
     let has_verdict =
         claim.clearance != Clearance::Withheld && !(claim.anchors.is_empty() && claim.paths.is_empty());
     html! {
@@ -26,14 +26,14 @@ pub fn badges(claim: &ClaimRecord) -> Markup {
     }
 }
 
-/// Its words, exactly as an agent gets them.
+/// The claim's text, exactly as an agent gets it.
 pub fn statement(text: &str) -> Markup {
     html! {
         span.statement dir="auto" { (phrase(text)) }
     }
 }
 
-/// Rows of a list of terms.
+/// Rows of an HTML description list.
 pub fn facts(claim: &ClaimRecord) -> Markup {
     html! {
         dt { "Claim" }
@@ -74,7 +74,7 @@ pub fn facts(claim: &ClaimRecord) -> Markup {
     }
 }
 
-/// The offending lines, each doubt, and then each anchor.
+/// The violating lines, each reason for a recheck, and then each anchor.
 pub fn evidence(claim: &ClaimRecord, exhibits: &[Exhibit], links: &dyn Links) -> Markup {
     let source = claim.anchors.first().map(|anchor| &*anchor.source).or(claim.paths_source.as_deref());
     let source = source.unwrap_or(OWN_SOURCE);
@@ -98,7 +98,7 @@ pub fn evidence(claim: &ClaimRecord, exhibits: &[Exhibit], links: &dyn Links) ->
     }
 }
 
-/// Their paths are of `source`. The lines of one are left out if a short diff among `exhibits` has them anyway.
+/// The reasons' paths are in `source`. A reason's lines are omitted if a short diff in `exhibits` already shows them.
 pub fn doubts<'e>(
     doubts: &[Doubt],
     exhibits: impl Iterator<Item = &'e Exhibit>,

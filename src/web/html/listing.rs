@@ -1,4 +1,4 @@
-//! Code in colour: some lines of a file, a fragment, or a diff.
+//! Renders syntax-highlighted code: some lines of a file, a fragment, or a diff.
 
 use maud::{Markup, PreEscaped, html};
 
@@ -10,7 +10,7 @@ use crate::message::quote::count;
 const MAX_LINE_BYTES: usize = 2000;
 /// Of a fragment or a diff. A file is paged.
 const MAX_LINES: usize = 300;
-/// A wrapped line goes on below its own indentation. The style sheet has a class for each of so many steps of 4 columns.
+/// A wrapped line continues at its own indentation. The style sheet has classes for this many steps of 4 columns.
 const MAX_INDENT_STEPS: usize = 6;
 
 pub struct Listing<'a> {
@@ -73,7 +73,7 @@ pub fn diff(path: &str, text: &str) -> Markup {
     }
 }
 
-/// A fenced block of Markdown, which is a part of its text and so is never cut.
+/// A fenced block of Markdown, which is part of its text and so is never truncated.
 pub fn block(language: &str, text: &str) -> Markup {
     html! {
         div.listing.diff[language == "diff"] tabindex="0" {

@@ -1,7 +1,7 @@
-//! Markdown from a repository or a page, as HTML that can do nothing but be read.
+//! Renders untrusted Markdown from a repository or a page as safe HTML.
 //!
-//! Its own HTML is shown as text, an image is never loaded, and a link leads only to the web, to a mail address or
-//! where the caller says.
+//! Embedded HTML is shown as text, images are never loaded, and a link can only lead to the web, to a mail address or
+//! to a target that the caller chooses.
 
 use std::collections::BTreeMap;
 

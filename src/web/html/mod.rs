@@ -1,6 +1,6 @@
-//! The pieces of HTML that the screens and the exported site share.
+//! The HTML components that the screens and the exported site share.
 //!
-//! The template escapes every value. Where a piece puts markup together itself, it does so from parts that the template made.
+//! The template escapes every value. A component that assembles markup itself only uses parts that the template made.
 
 pub mod claims;
 pub mod listing;
@@ -14,9 +14,9 @@ use crate::api::Citation;
 use crate::extract::lines::LineRange;
 use crate::message::quote;
 
-/// Where links lead, which differs between the served page and an exported site. `None` makes plain text.
+/// Link targets, which differ between the web UI and an exported site. `None` gives plain text.
 pub trait Links {
-    /// Today's code.
+    /// The current code.
     fn code(&self, source: &str, path: &str, lines: Option<LineRange>) -> Option<String>;
 
     /// The code as it was cited.

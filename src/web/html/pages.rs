@@ -1,4 +1,4 @@
-//! A knowledge page, with the cited code below each section.
+//! Renders a knowledge page as HTML, with the cited code below each section.
 
 use maud::{Markup, html};
 
@@ -12,7 +12,7 @@ use crate::extract::lines::Lines;
 use crate::git::path;
 use crate::message::quote::{count, url_path};
 
-/// With `shows_code`, each section's code is unfolded. That of a section in doubt always is.
+/// With `shows_code`, each section's code is expanded. A doubtful section's code always is.
 pub fn body(page: &Content, shows_code: bool, links: &dyn Links) -> Markup {
     let text = Lines::new(page.text.clone());
     let end_of = |line: u32| text.get(&(1..=line)).len();
@@ -31,14 +31,14 @@ pub fn body(page: &Content, shows_code: bool, links: &dyn Links) -> Markup {
         let file = path::follow(path::parent(&page.path), target)?;
         file.ends_with(".md").then(|| links.page(&file))?
     };
-    // The title stands above the page already.
+    // The title is already shown above the page.
     let is_title = |line: &&str| line.strip_prefix("# ").is_some_and(|title| title.trim() == page.title);
     let title = page.text.lines().next().filter(is_title).unwrap_or_default();
     let text = "\n".repeat(title.len()) + &text.as_str()[title.len()..];
     Renderer { relative_link: &relative_link, code_link: &|_| None, inserts: inserts.collect() }.render(&text)
 }
 
-/// For the fragment of an address.
+/// For the fragment of a URL.
 pub fn section_id(id: &str) -> String {
     format!("s-{}", url_path(id))
 }

@@ -1,4 +1,4 @@
-//! Small parts that many pages have.
+//! Small HTML components that many screens use.
 
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Event, Parser};
@@ -121,12 +121,12 @@ pub fn person(identity: &str) -> Markup {
     }
 }
 
-/// With thousands set off.
+/// With thousands separators.
 pub fn number(value: usize) -> String {
     if value < 1000 { value.to_string() } else { format!("{},{:03}", number(value / 1000), value % 1000) }
 }
 
-/// Without those about cut lists, which a page says in its own way.
+/// Omits the warnings about truncated lists, which each screen reports in its own way.
 pub fn warnings<'w>(all: impl IntoIterator<Item = &'w Warning>) -> Markup {
     let mut messages = Vec::new();
     for warning in all.into_iter().filter(|warning| warning.code != Code::Truncated) {

@@ -1,4 +1,4 @@
-//! The packet that an agent would get for a task, and why each match is in it.
+//! The Ask screen: the packet that an agent would get for a task, and why each match is in it.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! One claim beside its code, with all that a person needs to judge it.
+//! The screen for one claim: the claim next to its code, with everything that a reviewer needs.
 
 use maud::{Markup, html};
 

@@ -1,4 +1,4 @@
-//! The tree, and a file with its claims in the margin.
+//! The Code screen: the file tree, or a file with its claims in the margin.
 
 use maud::{Markup, html};
 

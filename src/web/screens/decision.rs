@@ -16,7 +16,7 @@ pub const FORM: &str = "decision";
 const DECISIONS: [Action; 6] =
     [Action::Approve, Action::Reconfirm, Action::Reject, Action::Retire, Action::Defer, Action::Comment];
 
-/// What is shown beside the queue.
+/// The state of a decision form that is shown next to the queue.
 #[derive(Clone, Copy)]
 pub struct InQueue<'q> {
     /// What to show after a decision. It may be empty.
@@ -119,7 +119,7 @@ pub fn form(
     }
 }
 
-/// The edit of a stale claim starts out on today's code, so that one approval then settles it.
+/// The edit of a stale claim is anchored to the current code, so that one approval then resolves it.
 pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord, suggestion: Option<&str>) -> Markup {
     let as_it_is = Form {
         anchor: suggestion.filter(|_| claim.anchors.len() == 1).unwrap_or_default().to_owned(),
@@ -177,7 +177,7 @@ pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord, suggestion: Option<&str
     }
 }
 
-/// A later version may have stored a kind that this one does not know, and an edit keeps that.
+/// A later release may have stored a kind that this one does not know, and an edit keeps that kind.
 pub fn kind_field(chosen: &str) -> Markup {
     html! {
         label {

@@ -1,4 +1,4 @@
-//! The features of the ranking, in words for someone who has not read its code.
+//! Plain descriptions of the ranking features, for the Ask screen.
 
 /// By the names of features without their `file.`, `symbol.` or `passage.`. A task's title is its first line.
 const MEANINGS: &[(&[&str], &str)] = &[

@@ -1,4 +1,4 @@
-//! The files of a folder, and files that are found by their name.
+//! The directory listing and the file search of the Code screen.
 
 use maud::{Markup, html};
 
@@ -13,7 +13,7 @@ use crate::web::html::widgets::{self, Pager, name};
 const PAGE_SIZE: usize = 200;
 const FOUND_PAGE_SIZE: usize = 50;
 
-/// Folders first. For a file, this is the file itself.
+/// Directories first. For a file, this is the file itself.
 pub fn entries(reading: &Reading<'_>, folder: &str) -> Result<Vec<Entry>> {
     let paging = PagingArguments { limit: Some(usize::MAX), offset: 0 };
     let mut entries =
@@ -65,7 +65,7 @@ pub fn found(visit: &Visit<'_>, reading: &Reading<'_>) -> Result<Markup> {
     })
 }
 
-/// The way from the root to `here`, and the search for files.
+/// The breadcrumbs from the root to `here`, and the file search.
 pub fn header(visit: &Visit<'_>, here: &str) -> Markup {
     let mut folders = Vec::from_iter(path::ancestors(here).filter(|folder| !folder.is_empty()));
     folders.reverse();

@@ -1,4 +1,4 @@
-//! What stands around every screen, and the pages that are shown in the place of one.
+//! The layout around every screen, and the error and progress screens.
 
 use maud::{Markup, html};
 
@@ -75,7 +75,7 @@ pub fn screen(visit: &Visit<'_>, notice: Option<&Notice>, Content { title, body 
     )
 }
 
-/// In the place of a screen whose commits could be opened.
+/// Shown instead of a screen that failed after its commits were opened.
 pub fn unshown(error: &Error, form: &Form) -> Content {
     let typed =
         [&form.text, &form.quote, &form.anchor, &form.reason].into_iter().filter(|text| !text.is_empty());
@@ -95,7 +95,7 @@ pub fn unshown(error: &Error, form: &Form) -> Content {
     Content { title: "Cannot be shown".to_owned(), body }
 }
 
-/// For an address whose commits could not be opened, or that is none.
+/// For a URL that is invalid, or whose commits could not be opened.
 pub fn failure(error: &Error, address: Option<&Address>, form: &Form) -> String {
     let newest = address.cloned().unwrap_or_default().at(Commits::default());
     let Content { title, body } = unshown(error, form);
@@ -161,7 +161,7 @@ fn tabs(address: &Address) -> Markup {
     }
 }
 
-/// The commit that is read. It unfolds into a form that goes to another.
+/// Shows the commit being read. It expands into a form for choosing another commit.
 fn commits(Visit { address, position, .. }: &Visit<'_>) -> Markup {
     let Commits { source, at, knowledge } = &address.commits;
     let elsewhere = address.at(Commits { at: String::new(), ..address.commits.clone() });
@@ -226,7 +226,7 @@ fn banners(Visit { address, position, may_write, form, .. }: &Visit<'_>) -> Mark
                 a href=(newest) { "Show the newest" }
             }
         }
-        // A refused write says so itself.
+        // A failed write shows its own notice.
         @if !may_write && form.action.is_none() {
             p.banner {
                 "This browser has read-only access. To review, open the latest URL that "

@@ -1,4 +1,4 @@
-//! The commits of the knowledge that changed one claim or page.
+//! Shows the knowledge commits that changed one claim or page.
 
 use maud::{Markup, html};
 

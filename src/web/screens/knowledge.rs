@@ -1,4 +1,5 @@
-//! All claims and pages: an overview of where they are missing or in doubt, and a list that can be searched.
+//! The Knowledge screen: a searchable list of all claims and pages, and an overview of where knowledge is missing or
+//! doubtful.
 
 use maud::{Markup, html};
 use strum::VariantArray;
@@ -18,7 +19,7 @@ use crate::web::html::widgets::{self, Pager, Tone, badge, name, number, status_b
 const PAGE_SIZE: usize = 50;
 const MAX_TEXT_BYTES: usize = 400;
 const MAX_PLACES: usize = 2;
-/// Of each list of the overview: at first, and on request.
+/// The length of each list in the overview: by default, and after "Show more".
 const MAX_FOLDERS: [usize; 2] = [6, 100];
 
 pub fn show(visit: &Visit<'_>) -> Result<Content> {

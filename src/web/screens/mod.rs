@@ -1,4 +1,4 @@
-//! The screens. Each fills the requests that its address stands for, and lays out their answers.
+//! The screens of the web UI. Each builds requests from its URL, and renders their responses.
 
 mod ask;
 mod claim;

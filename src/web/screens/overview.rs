@@ -1,4 +1,4 @@
-//! How much is known, and the folders in which knowledge is missing or in doubt.
+//! The knowledge overview: counts of claims and pages, and the directories where knowledge is missing or doubtful.
 
 use maud::{Markup, html};
 

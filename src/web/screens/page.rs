@@ -1,4 +1,4 @@
-//! One knowledge page, rendered, with its reviews if a policy has pages reviewed.
+//! The screen for one knowledge page, with its reviews if the review policy covers pages.
 
 use maud::{Markup, html};
 
@@ -38,7 +38,7 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
             }
             section.evidence aria-label="Its text" {
                 (pages::body(content, is_withheld, visit))
-                // Rendering hides a link's address and its title, and an approval covers those too.
+                // Rendering hides a link's URL and title, but an approval covers those too.
                 details.card open[is_withheld] {
                     summary { "The text as agents get it" }
                     pre.raw { (content.text) }

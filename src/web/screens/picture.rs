@@ -1,4 +1,4 @@
-//! A symbol between what uses it and what it uses.
+//! Draws a diagram of a symbol, with its users on one side and what it uses on the other.
 //!
 //! The boxes are HTML, so that their text keeps its size and they can be reached by keyboard. Only the lines are SVG.
 
@@ -17,7 +17,7 @@ const ROW_REM: f32 = 3.25;
 /// The other end of some relations.
 pub struct Neighbour<'n> {
     pub id: &'n str,
-    /// That of the surest.
+    /// The status of the most certain relation.
     pub status: Status,
     pub verb: &'static str,
     /// Where the relations are written.
@@ -58,7 +58,7 @@ pub fn parts(id: &str) -> (&str, &str) {
     id.split_once('#').map_or((path::file_name(id), path::parent(id)), |(file, local)| (local, file))
 }
 
-/// The first ones, but a few that are inferred keep their place, so that the picture does not look surer than it is.
+/// The first neighbours, always including a few inferred ones, so that the diagram does not overstate its certainty.
 fn drawn<'a, 'n>(all: &'a [Neighbour<'n>]) -> impl Iterator<Item = &'a Neighbour<'n>> {
     let (exact, inferred) = all.split_at(all.partition_point(|neighbour| neighbour.status == Status::Exact));
     exact.iter().take(MAX_BOXES - inferred.len().min(MAX_BOXES / 4)).chain(inferred).take(MAX_BOXES)

@@ -1,4 +1,4 @@
-//! The queue, beside the claim or page that is being decided on.
+//! The Review screen: the queue, next to the claim or page under review.
 
 use std::sync::Arc;
 
@@ -40,7 +40,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let id = position.map_or(&query.id, |position| &entries[position].id);
     let neighbour = |step| Some(&*entries.get(position?.checked_add_signed(step)?)?.id);
 
-    // A refused write must come back to the same claim, whatever the queue starts with by then.
+    // A failed write must come back to the same claim, whatever the queue starts with by then.
     let visit = &Visit {
         address: showing(&visit.address, id).with(|query| query.page = page_number.filter(|&page| page > 1)),
         position: visit.position.clone(),
@@ -183,8 +183,8 @@ fn items(visit: &Visit<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
     }
 }
 
-/// After a refusal, some of what was ticked may have left this page. Without its boxes, sending the form again would
-/// decide on the claim that is shown instead.
+/// After a failed write, some ticked items may no longer be on this page. Without their boxes, submitting the form
+/// again would decide on the displayed claim instead.
 fn selected_elsewhere(visit: &Visit<'_>, survey: &Survey, shown: &[Arc<Entry>]) -> Markup {
     html! {
         @for id in visit.form.ids.iter().filter(|id| shown.iter().all(|entry| entry.id != **id)) {

@@ -1,4 +1,4 @@
-//! One symbol with its callers, callees, routes and tests.
+//! The Symbol screen: one symbol with its callers, callees, routes and tests.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +19,7 @@ use crate::web::html::claims::statement;
 use crate::web::html::listing;
 use crate::web::html::widgets::{self, Pager, Tone, badge, name, number, phrase, sureness, verdict_badge};
 
-/// All lists of the screen turn their pages together.
+/// All lists on the screen are paginated together.
 const PAGE_SIZE: usize = 20;
 const MAX_LINES: usize = 5;
 
@@ -74,7 +74,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     };
     let callees =
         list(visit, "Callees and other things it uses", &used, offset, uses_nothing, outside(&unresolved));
-    // The claims that are in doubt are listed, with their verdicts.
+    // Doubtful claims are listed too, with their verdicts.
     let warnings = answer.warnings.iter().filter(|warning| warning.code != Code::StaleClaim);
     let body = html! {
         div.wide {
@@ -105,7 +105,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     Ok(Content { title: picture::parts(id).0.to_owned(), body })
 }
 
-/// One for each other end: the surest first, and among those the calls.
+/// One entry per neighbour: the most certain first, and among those the calls.
 fn neighbours<'r>(
     relations: &[&'r RelationRecord],
     end: fn(&'r RelationRecord) -> &'r str,

@@ -1,4 +1,4 @@
-//! What a screen is given, and what it gives back.
+//! The inputs and the output of a screen.
 
 use std::sync::Arc;
 
@@ -15,11 +15,11 @@ use crate::web::form::Form;
 use crate::web::html::Links;
 
 pub struct Visit<'a> {
-    /// With its commits in full.
+    /// With full commit ids.
     pub address: Address,
     pub reading: &'a Reading<'a>,
     pub position: Position,
-    /// It is taken only if a screen asks.
+    /// The inventory, which is only computed if a screen needs it.
     pub survey: &'a dyn Fn() -> Result<Arc<Survey>>,
     pub histories: &'a HistoryCache,
     pub reviewer: &'a Reviewer,
@@ -47,12 +47,12 @@ impl<'a> Visit<'a> {
         }
     }
 
-    /// The address of another page of this screen's list.
+    /// The URL of another page of this screen's list.
     pub fn page_address(&self, number: u32) -> String {
         self.address.with(|query| query.page = Some(number)).to_string()
     }
 
-    /// The fields that keep a form which only reads at these commits.
+    /// The hidden fields that keep a GET form at these commits.
     pub fn commit_fields(&self) -> Markup {
         hidden_fields(&self.address.to(self.address.screen))
     }
@@ -92,7 +92,7 @@ impl Links for Visit<'_> {
     }
 }
 
-/// A form that only reads replaces the query of its address, so that goes along as fields.
+/// A GET form replaces the query string of its URL, so the query is passed along as hidden fields.
 pub fn hidden_fields(address: &Address) -> Markup {
     html! {
         @for (name, value) in address.fields() {
