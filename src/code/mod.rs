@@ -1,5 +1,5 @@
-//! One source's code at one commit: its files, its graph and its history. Its index is opened only if a symbol is
-//! asked about. Several sources can be joined into one, which has a graph across them and each as a part.
+//! One source's code at one commit: its files, its graph and its history. Its index is opened only when a symbol is
+//! needed. Several sources can be combined into one, which has a graph across them and each source as a part.
 
 mod codebases;
 mod owners;
@@ -20,7 +20,7 @@ use crate::graph::Graph;
 use crate::index::{self, Extractor, History, Indexer, SourceId};
 use crate::message::error::Result;
 
-/// The name of the repository that holds the knowledge, among its sources.
+/// The source name of the repository that stores the knowledge base.
 pub const OWN_SOURCE: &str = "self";
 
 /// Checking every claim of a large repository must not hold all of its text.
@@ -28,12 +28,12 @@ const MAX_HELD_FILES: usize = 512;
 
 pub struct Code<'i> {
     pub source: String,
-    /// What new records call it. That is not `self` if the knowledge has a registration of this repository.
+    /// Its source name in new records. That is not `self` if the knowledge base has a registration of this repository.
     pub recorded_as: String,
     pub reader: Reader,
     pub indexer: &'i Indexer<'i>,
     graph: OnceCell<Graph<'i>>,
-    /// Each source alone, the root first. Empty unless several are joined.
+    /// Each source alone, the root first. Empty unless several sources are combined.
     parts: Vec<OnceCell<Code<'i>>>,
     files: RefCell<FxHashMap<String, Contents>>,
     /// By commit.
@@ -50,7 +50,7 @@ type BlobAtPath = Option<ObjectId>;
 #[derive(Clone)]
 pub enum Contents {
     Text(Rc<Lines>),
-    /// There is no such file, or it is no text.
+    /// There is no such file, or it is not text.
     Absent,
     /// This clone lacks its blob or its submodule, or it is too large.
     Unavailable,
@@ -87,13 +87,13 @@ impl<'i> Code<'i> {
         source == self.source || self.reader.snapshot.others.iter().any(|(name, _)| name == source)
     }
 
-    /// A path or an id of one of its sources, as its graph spells that.
+    /// A path or an id in one of its sources, with the source prefix that its graph uses.
     pub fn spell(&self, source: &str, own: &str) -> Option<String> {
         self.reads(source)
             .then(|| if source == self.source { own.to_owned() } else { path::of_source(source, own) })
     }
 
-    /// False before a repository's first commit, and for a commit that could not be had.
+    /// False before a repository's first commit, and for a commit that is unavailable.
     pub fn exists(&self) -> bool {
         !self.parts.is_empty() || (!self.reader.commit().id().is_null() && !self.reader.snapshot.is_absent)
     }
@@ -106,7 +106,7 @@ impl<'i> Code<'i> {
         Ok(self.graph.get_or_init(|| Graph::new(view, &self.source)))
     }
 
-    /// Another source is usually fetched without its history, and must rank the same however it is had.
+    /// Another source is usually fetched without its history, and must rank the same however it was obtained.
     pub fn graph_and_history(&self) -> Result<(&Graph<'i>, History)> {
         if self.source != OWN_SOURCE {
             return Ok((self.graph()?, History::default()));
@@ -135,7 +135,8 @@ impl<'i> Code<'i> {
         Ok(self.file(path)?.text())
     }
 
-    /// Some lines in the encoding that their file declares. `None` unless that reads otherwise than anchors do.
+    /// Some lines in the encoding that their file declares. `None` unless the result differs from how anchors decode
+    /// them.
     pub fn as_declared(&self, path: &str, lines: &LineRange) -> Option<String> {
         let Blob::Bytes(bytes) = self.reader.blob(self.blob_at(path).ok()??, MAX_INDEXED_BYTES).ok()? else {
             return None;

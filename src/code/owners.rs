@@ -1,4 +1,4 @@
-//! Finds the CODEOWNERS file that counts.
+//! Finds the CODEOWNERS file that applies.
 
 use crate::extract::owners::{Dialect, Owners, has_sections};
 use crate::extract::text::{self, MAX_INDEXED_BYTES};
@@ -6,7 +6,7 @@ use crate::git::{Blob, EntryKind, Reader};
 use crate::index::View;
 use crate::message::error::Result;
 
-/// With its path. The tree alone decides the dialect, so that every clone answers alike, whatever its remote.
+/// With its path. The tree alone decides the dialect, so that all clones agree, whatever their remote.
 pub fn find_owners(reader: &Reader, view: &View) -> Result<Option<(&'static str, Owners)>> {
     let first = |dialect: Dialect| dialect.places().into_iter().find(|place| view.find(place).is_some());
     let Some(file) = first(Dialect::GitHub).or(first(Dialect::GitLab)) else { return Ok(None) };

@@ -1,4 +1,4 @@
-//! Tells whether a source is pinned at a version that those who depend on it ask for.
+//! Warns if a source is read at a different version than the sources that depend on it require.
 
 use std::collections::BTreeSet;
 
@@ -11,12 +11,12 @@ use crate::message::error::Result;
 use crate::message::quote::{code, shorten};
 use crate::message::warning::{self, Warning};
 
-/// So many packages are named in the warning.
+/// The maximum number of packages named in the warning.
 const MAX_NAMED: usize = 2;
 const MAX_VERSION_BYTES: usize = 60;
 
 impl Code<'_> {
-    /// About the packages that `relations` lead into, and those of the `shown` files that the root depends on.
+    /// Checks the packages that `relations` lead into, and those of the `shown` files that the root depends on.
     pub fn version_warning<'r>(
         &self,
         relations: impl IntoIterator<Item = &'r RelationRecord>,
@@ -59,7 +59,7 @@ impl Code<'_> {
         }
         if said.len() > MAX_NAMED {
             let others = said.split_off(MAX_NAMED).len();
-            said.push(format!("So it is for {others} more."));
+            said.push(format!("The same applies to {others} more."));
         }
         Ok((!said.is_empty()).then(|| warning::Code::VersionDiffers.says(said.join(" "))))
     }

@@ -1,4 +1,5 @@
-//! Measures a document before any of it is built, since a value takes far more memory and stack than its text.
+//! Checks a document against size limits before parsing it into values, which take far more memory and stack than its
+//! text.
 
 use std::fmt;
 
@@ -9,7 +10,7 @@ use toml_parser::lexer::TokenKind;
 
 const MAX_TOML_DEPTH: usize = 128;
 
-/// Reads a document only to see whether it has at most so many keys and values.
+/// Reads a document only to check that its number of keys and values is within a limit.
 pub struct AtMost<const VALUES: usize>;
 
 /// What is left to spend on a document, and what a key or a value and each byte of its text cost.
@@ -87,7 +88,7 @@ impl<'de> Visitor<'de> for &mut Room {
 
 /// Fails for TOML that is too deep for the stack. The parser limits brackets and dotted keys, but not their product.
 pub fn check_toml(text: &str) -> Result<(), String> {
-    // The depth inside each open bracket, and at the token in hand.
+    // The depth inside each open bracket, and at the current token.
     let (mut open, mut depth) = (Vec::new(), 0);
     for token in toml_parser::Source::new(text).lex() {
         match token.kind() {
@@ -102,7 +103,7 @@ pub fn check_toml(text: &str) -> Result<(), String> {
             _ => {}
         }
         if depth > MAX_TOML_DEPTH {
-            return Err(format!("it nests over {MAX_TOML_DEPTH} deep"));
+            return Err(format!("it nests over {MAX_TOML_DEPTH} levels deep"));
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Reads a YAML or JSON file that a person filled in. Keys may be in any case, and a complaint names its line.
+//! Reads a user-written YAML or JSON file. Keys may be in any case, and errors name their line.
 
 use std::cell::RefCell;
 
@@ -17,11 +17,11 @@ pub struct Form<'t> {
     text: String,
     is_json: bool,
     root: Value,
-    /// Each key that nothing reads, with the known one that it may be meant for.
+    /// Each unknown key, with the known key that may have been meant.
     strays: RefCell<Vec<(Vec<Step>, Option<&'static str>)>>,
 }
 
-/// One value of a form.
+/// One value of a user-written file.
 #[derive(Clone)]
 pub struct Field<'f> {
     form: &'f Form<'f>,
@@ -29,7 +29,7 @@ pub struct Field<'f> {
     value: &'f Value,
 }
 
-/// What to make of a key that is like no known one.
+/// What to do with a key that is not similar to any known key.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Others {
     Reported,
@@ -58,12 +58,12 @@ impl<'t> Form<'t> {
         Field { form: self, place: Vec::new(), value: &self.root }
     }
 
-    /// Names the keys that were passed over so far.
+    /// Lists the keys that were ignored so far.
     pub fn warning(&self) -> Option<Warning> {
         let strays = self.strays.borrow();
         let describe = |(place, meant): &(Vec<Step>, Option<&str>)| {
             let line = self.line_of(place).map(|line| format!(" at line {line}")).unwrap_or_default();
-            let meant = meant.map(|key| format!(" (is `{key}` meant?)")).unwrap_or_default();
+            let meant = meant.map(|key| format!(" (did you mean `{key}`?)")).unwrap_or_default();
             let key: String =
                 place.last().map(Step::to_string).unwrap_or_default().chars().take(60).collect();
             format!("{}{line}{meant}", quote::code(&key))
@@ -93,7 +93,7 @@ impl<'t> Form<'t> {
 }
 
 impl<'f> Field<'f> {
-    /// Its values under each of `keys`. A key's further spellings follow it after `|`.
+    /// Its values under each of `keys`. A key's aliases follow it after `|`.
     pub fn fields<const N: usize>(
         &self,
         keys: [&'static str; N],
@@ -173,7 +173,7 @@ impl<'f> Field<'f> {
         field.ok_or_else(|| {
             let error = self.error(format!("{} has no `{key}`", self.title()));
             match near_key(self, key) {
-                Some(written) => error.hint(format!("it has `{written}`; is that misspelt?")),
+                Some(written) => error.hint(format!("it has `{written}`; is that a typo?")),
                 None => error,
             }
         })
@@ -202,7 +202,7 @@ impl<'f> Field<'f> {
     }
 }
 
-/// The one of `keys` that `written` is, or is a slip of the hand away from.
+/// The key among `keys` that `written` is, or is a likely typo of.
 pub fn near_miss<'k>(written: &str, keys: &[&'k str]) -> Option<&'k str> {
     keys.iter()
         .find(|key| key.split('|').any(|spelling| is_near(written, spelling)))

@@ -1,4 +1,4 @@
-//! Spells hashes.
+//! Formats and recognises hexadecimal hashes.
 
 pub fn encode(bytes: &[u8]) -> String {
     faster_hex::hex_string(bytes)

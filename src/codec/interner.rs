@@ -1,4 +1,5 @@
-//! Numbers byte strings, and keeps them all in one buffer. Indexing meets millions of short ones.
+//! Interns byte strings: gives each a number, and keeps them all in one buffer. Indexing sees millions of short
+//! strings.
 
 use std::hash::BuildHasher;
 

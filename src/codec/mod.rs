@@ -8,7 +8,7 @@ pub mod varint;
 pub mod xml;
 pub mod yaml;
 
-/// For serde, to leave out a field that says nothing.
+/// For serde, to omit a field that has its default value.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -3,7 +3,7 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-/// What lies under a longer path is passed over, which bounds the cost of deep nesting.
+/// Elements with a longer path are skipped, which bounds the cost of deep nesting.
 const MAX_PATH_BYTES: usize = 200;
 
 /// The text of each element under its path, as `/project/name`, and each attribute under that and `@NAME`. `None` if the

@@ -13,14 +13,14 @@ use super::text::encoding_named;
 pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 const MARKS: [&str; 2] = ["linguist-generated", "linguist-vendored"];
 const ENCODINGS: [&str; 2] = ["encoding", "working-tree-encoding"];
-/// Matching takes exponential time in their number, so a line with more `**` is passed over.
+/// Matching takes exponential time in their number, so a line with more `**` is ignored.
 const MAX_DOUBLE_STARS: usize = 3;
 
 #[derive(Default)]
 pub struct Attributes {
     search: Search,
     names: MetadataCollection,
-    /// The files whose bytes are those of the work tree, and not those that git would store.
+    /// The files whose bytes are those of the working tree, and not those that git would store.
     uncommitted: BTreeSet<String>,
 }
 

@@ -1,4 +1,4 @@
-//! `.ctx.yaml`: what a repository tells this tool about itself.
+//! Parses `.ctx.yaml`, a repository's configuration for this tool.
 
 use strum::IntoStaticStr;
 
@@ -12,7 +12,7 @@ use crate::message::warning::Warning;
 pub const CONFIG_FILE: &str = ".ctx.yaml";
 /// How many globs one with braces may stand for.
 const MAX_ALTERNATIVES: usize = 256;
-/// Of one list, with braces spelt out. Each is tried on every file.
+/// The limit for one list, after expanding braces. Each is tried on every file.
 const MAX_GLOBS: usize = 1000;
 
 #[derive(Default)]
@@ -120,7 +120,7 @@ impl Endpoint {
             Some(field) => {
                 let word = field.text()?.to_ascii_lowercase();
                 if !METHODS.contains(&word.as_str()) && word != "any" {
-                    return Err(field.error(format!("`{}` is no HTTP method", field.text()?)));
+                    return Err(field.error(format!("`{}` is not an HTTP method", field.text()?)));
                 }
                 word
             }
@@ -147,7 +147,7 @@ impl Globs {
         Self { rules: written.iter().take(MAX_GLOBS).map(rule).collect(), written }
     }
 
-    /// For another tool's file, which must not stop an answer: what is past a limit is passed over.
+    /// For another tool's file, which must not make a request fail: anything over a limit is ignored.
     pub fn lenient(written: Vec<String>) -> Self {
         Self {
             rules: written.iter().filter_map(|glob| rules_of(glob)).flatten().take(MAX_GLOBS).collect(),
@@ -165,10 +165,10 @@ impl Globs {
             let written = item.text()?;
             let rules = rules_of(&written);
             globs.rules.extend(
-                rules.ok_or_else(|| item.error(format!("its braces make over {MAX_ALTERNATIVES} globs")))?,
+                rules.ok_or_else(|| item.error(format!("its braces expand to over {MAX_ALTERNATIVES} globs")))?,
             );
             if globs.rules.len() > MAX_GLOBS {
-                return Err(item.error(format!("this list makes over {MAX_GLOBS} globs, the limit")));
+                return Err(item.error(format!("this list expands to over {MAX_GLOBS} globs, the limit")));
             }
             globs.written.push(written);
         }

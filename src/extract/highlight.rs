@@ -1,6 +1,6 @@
-//! Sorts the tokens of a text into the few classes that a reader tells apart by colour.
+//! Classifies the tokens of a text for syntax highlighting.
 //!
-//! It goes by how grammars usually name their nodes. That suits all of them at once.
+//! It relies on how grammars usually name their nodes, which works for all of them.
 
 use std::ops::Range;
 

@@ -61,7 +61,7 @@ impl Parse {
             Self::Complete => None,
             Self::Partial => Some("syntax error, or syntax that the parser does not know"),
             Self::Undecodable => Some("not UTF-8, nor in an encoding that it declares"),
-            Self::Abandoned => Some("parsing took over the limit of steps"),
+            Self::Abandoned => Some("parsing exceeded the step limit"),
         }
     }
 }

@@ -131,7 +131,7 @@ pub type Settings = Vec<(String, String)>;
 pub trait Project {
     fn has_file(&self, path: &str) -> bool;
     fn has_folder(&self, path: &str) -> bool;
-    /// These two go by the path alone.
+    /// These two use only the path.
     fn is_test(&self, path: &str) -> bool;
     fn is_vendored(&self, path: &str) -> bool;
     /// The first file directly in `folder` that is wanted.

@@ -1,4 +1,5 @@
-//! The key `review` of `.ctx.yaml`. Unlike elsewhere in that file a stray key is an error, since a slip would leave the gate open.
+//! Parses the key `review` of `.ctx.yaml`. Unlike elsewhere in that file, an unknown key is an error, since a typo
+//! would leave the review gate open.
 
 use crate::codec::form::{Field, Others, folded, near_miss};
 use crate::git::path;

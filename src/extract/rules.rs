@@ -1,6 +1,7 @@
-//! The rule files that teams keep for their agents: which files one applies to, and the blocks of its text.
+//! Parses the rule files that teams write for their agents: which files each applies to, and the blocks of its text.
 //!
-//! Their front matter is read line by line. It is often no YAML, as with `globs: *.ts`, and the agents' programs take it.
+//! Their front matter is read line by line. It is often not valid YAML, as with `globs: *.ts`, and agent clients accept
+//! it.
 
 use super::config::Globs;
 use super::lines::{LineRange, Lines};

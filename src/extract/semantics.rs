@@ -25,7 +25,7 @@ pub struct Semantics {
     pub fields: Fields,
     /// Whether the bare names of a template are members of the class that names it.
     pub hosts_templates: bool,
-    /// Whether a definition that the default build leaves out has no effect on the ids of its namesakes.
+    /// Whether a definition that the default build excludes has no effect on the ids of same-named symbols.
     pub dormant_gives_way: bool,
     /// Whether a type implements an interface merely by having its methods.
     pub structural_interfaces: bool,

@@ -1,4 +1,4 @@
-//! Whether a commit of a package is a version that a requirement admits.
+//! Decides whether a commit of a package satisfies a version requirement.
 
 use super::modules::Registry;
 

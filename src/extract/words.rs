@@ -1,4 +1,4 @@
-//! Splits text into search terms. Files and queries go through the same steps, so they meet.
+//! Splits text into search terms. Files and queries go through the same steps, so their terms match.
 //!
 //! An identifier gives its parts and, if it has several, also the whole: `retryPayouts` and `retry_payouts` both
 //! give `retri`, `payout` and `retrypayout`. Scripts without spaces give overlapping pairs of characters.

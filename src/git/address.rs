@@ -1,5 +1,5 @@
-//! Finds where an address leads, through git's `insteadOf` and the aliases of SSH: its place on the web, and whether
-//! another is the same repository.
+//! Resolves a remote's URL through git's `insteadOf` and SSH aliases, to find its web URL and to decide whether two
+//! URLs name the same repository.
 
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -21,8 +21,8 @@ pub struct WebAddress {
 }
 
 impl Repository {
-    /// The first reading of `remote` whose host `is_known`, or else the likeliest. A rule may as well lead away from the
-    /// site, to a mirror, as spell out a short name. `None` for a folder.
+    /// The first interpretation of `remote` whose host `is_known`, or else the likeliest. An `insteadOf` rule may
+    /// either redirect from the site to a mirror, or expand a short name. `None` for a local directory.
     pub fn web_address(&self, remote: &str, is_known: impl Fn(&str) -> bool) -> Option<WebAddress> {
         let written = gix::url::parse(remote).ok()?;
         let as_written = WebAddress::of(&written);
@@ -38,7 +38,7 @@ impl Repository {
         WebAddress::of(&reached).filter(|address| !is_web || is_known(&address.host)).or(as_written)
     }
 
-    /// Where it came from: its `origin`, or else its own folder.
+    /// Where it came from: its `origin`, or else its own directory.
     pub fn own_address(&self) -> String {
         let root = self.work_dir().unwrap_or(self.common_dir());
         let Some(address) =
@@ -50,7 +50,7 @@ impl Repository {
             .map_or(address, |folder| folder.to_string_lossy().into_owned())
     }
 
-    /// A test of whether an address is that of its `origin`, however it is spelt.
+    /// A predicate for whether a URL names its `origin`, however the URL is written.
     pub fn recognizer(&self) -> impl Fn(&str) -> bool {
         let local = self.local();
         // As it is written, and as `insteadOf` rewrites it.
@@ -72,7 +72,7 @@ impl Repository {
         }
     }
 
-    /// The git directory that git would find at a local address.
+    /// The git directory that git would find at a local URL or path.
     fn folder_at(&self, url: &Url) -> Option<PathBuf> {
         let written = Some(url.path.to_string()).filter(|_| url.scheme == Scheme::File)?;
         let root = self.work_dir().unwrap_or(self.common_dir());
@@ -92,7 +92,7 @@ impl Repository {
             let whole =
                 whole.split('?').next().unwrap_or_default().trim_end_matches('/').trim_end_matches(".git");
             let steps = Vec::from_iter(whole.split('/').filter(|step| !step.is_empty()));
-            // Azure DevOps and Bitbucket have a step in only one of their two kinds of address.
+            // Azure DevOps and Bitbucket have an extra path segment in only one of their two kinds of URL.
             match (url.scheme == Scheme::Ssh, &steps[..]) {
                 (true, ["v3", rest @ ..]) if rest.len() == 3 => rest.join("/"),
                 (false, ["scm", rest @ ..]) if rest.len() == 2 => rest.join("/"),
@@ -120,7 +120,7 @@ impl Repository {
             && (host(one) == host(other) || meant(one) == meant(other))
     }
 
-    /// The name that an alias stands for. `ssh -G` prints its settings, and connects nowhere.
+    /// The host name that an alias resolves to. `ssh -G` prints its settings without connecting.
     fn ssh_host(&self, url: &Url) -> Option<String> {
         let alias = url.host_argument_safe().filter(|host| is_plain(host))?;
         let command = std::env::var("GIT_SSH_COMMAND").ok().or_else(|| self.config("core.sshCommand"));
@@ -133,7 +133,7 @@ impl Repository {
             binary::shell().args(["-c", &script, "ssh", alias]).stdin(Stdio::null()).output().ok()?;
         let settings = String::from_utf8_lossy(&output.stdout);
         let host = settings.lines().find_map(|line| line.strip_prefix("hostname "))?;
-        // A bare number is a way to the machine, and no name of its site.
+        // An IP address reaches the machine, but is not the name of its web site.
         host.parse::<IpAddr>().is_err().then(|| host.to_owned())
     }
 }
@@ -157,7 +157,7 @@ impl WebAddress {
     }
 }
 
-/// Where a relative address leads from `base`. Unlike in git, it can never reach another host.
+/// Resolves a relative URL against `base`. Unlike in git, the result can never be on another host.
 pub(super) fn follow(base: &str, relative: &str) -> Option<String> {
     let mut url = gix::url::parse(base).ok()?;
     let from = url.path.to_string().replace(std::path::MAIN_SEPARATOR, "/");
@@ -166,7 +166,7 @@ pub(super) fn follow(base: &str, relative: &str) -> Option<String> {
     Some(url.to_bstring().to_string())
 }
 
-/// `None` for a folder.
+/// `None` for a local directory.
 pub(super) fn host_of(address: &str) -> Option<String> {
     Some(gix::url::parse(address).ok()?.host()?.to_ascii_lowercase())
 }

@@ -37,7 +37,7 @@ impl Ancestors {
         Self(local)
     }
 
-    /// `None` if this clone lacks it. A message is cut after `max_bytes`.
+    /// `None` if this clone lacks it. The message is truncated to `max_bytes`.
     pub fn read(&self, id: ObjectId, max_bytes: usize) -> Option<Ancestor> {
         cancel::checkpoint();
         let mut buffer = Vec::new();
@@ -69,8 +69,9 @@ impl Ancestors {
         })
     }
 
-    /// The files that a commit added or edited. There are none for a merge, for a commit whose parent is not here, or
-    /// if over `most` files differ. `None` if a tree is missing. `next` is a commit at hand that may be its parent.
+    /// The files that a commit added or edited. Empty for a merge, for a commit whose parent this clone lacks, or if
+    /// over `most` files differ. `None` if a tree is missing. `next` is an already loaded commit that may be its
+    /// parent.
     pub fn changed_paths(
         &self,
         commit: &Ancestor,
@@ -124,7 +125,7 @@ impl Ancestors {
 }
 
 impl Repository {
-    /// Changes when a shallow clone is deepened. Empty for a whole one.
+    /// Changes when a shallow clone is deepened. Empty for a full clone.
     pub fn depth_tag(&self) -> String {
         std::fs::read(self.common_dir().join("shallow"))
             .map_or(String::new(), |ends| format!("-{:08x}", crc32fast::hash(&ends)))

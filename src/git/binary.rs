@@ -93,7 +93,8 @@ impl Call {
         self
     }
 
-    /// Settings for this call alone. They may hold secrets, which other users could see among the arguments.
+    /// Settings for this call alone. They may contain secrets, which other users could see if they were passed as
+    /// arguments.
     pub fn config(self, settings: &[(&str, &str)]) -> Self {
         let inherited =
             std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
@@ -116,7 +117,7 @@ impl Call {
         self
     }
 
-    /// Stops git at that time, with the helpers that it has started. They then have no terminal to ask at.
+    /// Stops git at that time, with the helpers that it has started. They then have no terminal to prompt on.
     pub fn until(self, deadline: Option<Instant>) -> Self {
         Self { deadline, ..self }
     }
@@ -185,10 +186,10 @@ fn stop_group(leader: u32) {
     let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &leader.to_string()]).output();
 }
 
-/// An error whose causes are git's own words.
+/// An error whose causes are git's own messages.
 pub fn refusal(message: &str, said: &str) -> Error {
     let mut lines = Vec::from_iter(said.lines().map(str::trim).filter(|line| !line.is_empty()));
-    // Where there is room for only one cause, it is the first.
+    // Output that shows only one cause shows the first.
     lines.sort_by_key(|line| line.starts_with("warning:"));
     let causes = lines.iter().map(|line| format!("git: {}", line.trim_start_matches("git: ")));
     Error { causes: causes.collect(), ..Error::failure(message) }
@@ -199,7 +200,7 @@ pub fn left_lock(error: Error, lock: &Path) -> Error {
     error.hint(format!("if no other git is running, remove `{}`", lock.display()))
 }
 
-/// The keys and values that were given to `git -c`. Git hands them on in a form of its own, which it is asked to read.
+/// The keys and values that were given to `git -c`. Git passes them on in its own format, so git is asked to parse it.
 pub fn command_line_settings() -> &'static [(String, String)] {
     static SETTINGS: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
         if std::env::var_os("GIT_CONFIG_PARAMETERS").is_none() {
@@ -220,7 +221,7 @@ pub fn command_line_settings() -> &'static [(String, String)] {
 
 /// Such as `2.47.1.windows.1`.
 pub fn version() -> Result<String> {
-    let said = Call::anywhere(&["version"]).text("git does not say its version")?;
+    let said = Call::anywhere(&["version"]).text("cannot get git's version")?;
     Ok(said.trim_start_matches("git version ").to_owned())
 }
 

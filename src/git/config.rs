@@ -33,7 +33,7 @@ impl Repository {
 
     /// A shell command, to which the file's name is added.
     pub fn editor(&self) -> Result<String> {
-        let editor = self.git(&["var", "GIT_EDITOR"]).text("git knows no editor");
+        let editor = self.git(&["var", "GIT_EDITOR"]).text("git has no editor configured");
         editor.map_err(|error| error.hint("set core.editor, or the variable EDITOR"))
     }
 
@@ -54,7 +54,7 @@ impl Repository {
     }
 }
 
-/// From the user's and the system's config, for a directory that is no repository.
+/// Reads the user's and the system's config, for a directory that is not a repository.
 pub fn global_config(key: &str) -> Option<String> {
     let mut given = super::binary::command_line_settings().iter();
     if let Some((_, value)) = given.rfind(|(name, _)| name.eq_ignore_ascii_case(key)) {

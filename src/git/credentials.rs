@@ -1,14 +1,14 @@
-//! Keeps the secrets in an address out of messages and records.
+//! Removes the secrets from a URL, to keep them out of messages and records.
 
 use gix::url::Scheme;
 
-/// An address, less any user, token or query that was typed into it. SSH keeps its user's name.
+/// A URL without any user, token or query. An SSH URL keeps its user name.
 pub fn without_credentials(address: &str) -> String {
     let Some((scheme, rest)) = address.split_once("://").filter(|(_, rest)| rest.contains(['@', '?'])) else {
         return address.to_owned();
     };
     let Ok(mut url) = gix::url::parse(address) else {
-        // A password with a slash in it makes the address unreadable, and ends at the last `@`.
+        // A password with a slash in it makes the URL unparsable, and ends at the last `@`.
         return format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or_default());
     };
     url.password = None;

@@ -1,6 +1,6 @@
-//! Makes sure that a ref never leads to an object that a power cut or `git gc --prune=now` could take away.
+//! Ensures that a ref never points to an object that a power cut or `git gc --prune=now` could remove.
 //!
-//! Such a collection deletes loose objects that it found unreachable a moment ago, even if a ref has come to them
+//! Garbage collection deletes loose objects that it found unreachable a moment ago, even if a ref has pointed to them
 //! since. It never deletes a pack that had a `.keep` file when it looked, and it holds `gc.pid` while it runs.
 
 use std::fs::{self, File};
@@ -15,9 +15,9 @@ use rustc_hash::FxHashMap;
 use super::{Repository, binary};
 use crate::message::error::{Error, OrFail, Result};
 
-/// A collection prunes once, and so spoils few tries.
+/// A garbage collection prunes only once, so few attempts fail.
 pub const MAX_TRIES: u32 = 5;
-/// More objects are worth starting threads for.
+/// Above this number of objects, it is worth starting threads.
 const MAX_FLUSHED_IN_TURN: usize = 64;
 
 /// Some commits, and the trees and blobs that their parents lack.
@@ -105,13 +105,13 @@ impl<'r> NewObjects<'r> {
         Ok(())
     }
 
-    /// One that is not loose is in a pack, which git has flushed.
+    /// An object that is not loose is in a pack, which git has flushed.
     fn flush(&self) -> Result<()> {
         let flush = |object: &ObjectDetached| {
             let hex = object.id.to_string();
             let file = self.folder().join(&hex[..2]).join(&hex[2..]);
             match File::open(&file).and_then(|file| file.sync_all()) {
-                // Windows flushes only what may be written, and an object may not.
+                // Windows flushes only writable files, and object files are read-only.
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
                     Ok(())
                 }
@@ -126,7 +126,7 @@ impl<'r> NewObjects<'r> {
     }
 
     fn pack(&mut self) -> Result<()> {
-        let failure = "cannot keep new objects from a running `git gc`";
+        let failure = "cannot protect new objects from a running `git gc`";
         let ids: String = self.objects.iter().map(|object| format!("{}\n", object.id)).collect();
         let pack = self.repository.git(&["pack-objects", "--quiet", "--stdout"]).input(ids).reply()?;
         let pack = pack.map_err(|said| binary::refusal(failure, &said))?;

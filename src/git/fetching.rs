@@ -1,4 +1,5 @@
-//! What a fetch of code may do: ask for a password, take its time, and use secrets that name no host.
+//! Options for fetching code: whether to prompt for a password, the deadline, and whether to send credentials that are
+//! not tied to a host.
 
 use std::time::Instant;
 
@@ -7,7 +8,7 @@ use super::binary::Prompts;
 #[derive(Clone, Copy)]
 pub struct Fetching {
     pub prompts: Prompts,
-    /// It is given up then.
+    /// The fetch is abandoned at this time.
     pub deadline: Option<Instant>,
     /// Whether the user has named this one remote. Otherwise it gets no header or cookie that is set for all hosts,
     /// unless its host is that of `origin`.
@@ -19,7 +20,7 @@ impl Fetching {
         Self { prompts, deadline: None, is_named: true }
     }
 
-    /// For one of many, which run side by side.
+    /// For one of many fetches that run in parallel.
     pub fn among_many(deadline: Option<Instant>) -> Self {
         Self { prompts: Prompts::Never, deadline, is_named: false }
     }

@@ -13,7 +13,8 @@ pub const GITMODULES: &str = ".gitmodules";
 const MAX_GITMODULES_BYTES: u64 = 1 << 20;
 /// A submodule that lies within more than this many others is not read.
 const MAX_NESTING: usize = 8;
-/// Of one commit, nested ones included. A few of them that hold each other could otherwise describe millions.
+/// The limit for one commit, including nested submodules. A few that contain each other could otherwise describe
+/// millions.
 const MAX_SUBMODULES: usize = 2000;
 
 /// One section of `.gitmodules`.
@@ -37,7 +38,7 @@ pub(super) fn find(repository: &Repository, tree: ObjectId, scope: &Scope) -> Re
 }
 
 impl Finder<'_> {
-    /// Adds those of the `tree` that lies at `folder`.
+    /// Adds the submodules of `tree`, which is at `folder`.
     fn add_all(&mut self, parent: &Repository, tree: ObjectId, folder: &str, nesting: usize) -> Result<()> {
         let objects = Objects::new(parent, Scope { subpath: String::new(), is_bundle: true });
         for declared in declared(&objects, tree)? {
@@ -86,7 +87,7 @@ impl Finder<'_> {
             self.top.work_dir().map(|root| root.join(&place)).filter(|folder| folder.join(".git").exists());
         let in_modules =
             [parent.git_dir(), parent.common_dir()].map(|git| git.join("modules").join(&declared.name));
-        // The name becomes a folder of the module store, and must not lead out of it.
+        // The name becomes a directory in the module store, and must not escape it.
         let is_plain = gix::validate::submodule::name(declared.name.as_str().into()).is_ok()
             && !Path::new(&declared.name).has_root();
         let open = |directory: &Path| Repository::open(Some(directory).filter(|found| found.exists())?).ok();
@@ -106,7 +107,7 @@ impl Finder<'_> {
             .or_else(|| with_tree(store?.find(&commit.to_string())?.0, false))
     }
 
-    /// As in git, the clone's config overrides `.gitmodules`, and a relative address starts at the parent's own.
+    /// As in git, the clone's config overrides `.gitmodules`, and a relative URL is resolved against the parent's URL.
     fn store_of(&self, parent: &Repository, declared: &Declared) -> Option<Store> {
         let written = parent.config(&format!("submodule.{}.url", declared.name));
         let written = written.or(Some(declared.address.clone())).filter(|written| !written.is_empty())?;
@@ -119,7 +120,7 @@ impl Finder<'_> {
     }
 }
 
-/// A gitlink that it does not declare is no submodule to git either, and nothing could get its commit.
+/// Git does not treat an undeclared gitlink as a submodule either, and nothing could fetch its commit.
 fn declared(objects: &Objects, tree: ObjectId) -> Result<Vec<Declared>> {
     let Some(entry) = objects.find(tree, GITMODULES)?.filter(|entry| entry.kind == EntryKind::File) else {
         return Ok(Vec::new());
@@ -152,7 +153,7 @@ fn declared(objects: &Objects, tree: ObjectId) -> Result<Vec<Declared>> {
     Ok(all.collect())
 }
 
-/// For a `.gitmodules` that is broken or not here. Each goes by its usual name, which is its path.
+/// For a `.gitmodules` that is broken or missing. Each submodule gets its default name, which is its path.
 fn every_gitlink(objects: &Objects, tree: ObjectId) -> Result<Vec<Declared>> {
     let gitlinks = objects
         .diff("", None, tree)?

@@ -1,4 +1,4 @@
-//! Questions about commits and their ancestors.
+//! Queries on commit history: merge bases, ancestry, and the files that commits changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +25,7 @@ impl LoggedCommit {
 }
 
 impl Repository {
-    /// Where the history of `head` left that of the revision `base`.
+    /// The merge base of `head` and the revision `base`.
     pub fn fork_point(&self, base: &str, head: SourceCommit) -> Result<SourceCommit> {
         let with_remedy = |error: Error| match self.fetch_hint(base) {
             Some(hint) => error.hint(hint),
@@ -38,7 +38,7 @@ impl Repository {
             .map_err(with_remedy)?;
         let found = found.ok_or_else(|| {
             with_remedy(
-                Error::failure(format!("`{base}` and this commit have no common ancestor here"))
+                Error::failure(format!("`{base}` and this commit have no common ancestor in this clone"))
                     .hint("name the branch that this work started from"),
             )
         })?;
@@ -48,7 +48,7 @@ impl Repository {
     /// Says how to get `base` and the history down to it. A CI checkout is often shallow, and has one branch only.
     fn fetch_hint(&self, base: &str) -> Option<String> {
         if self.is_store() {
-            return Some("a fetched commit comes without its history; read a clone that has both".to_owned());
+            return Some("a fetched commit has no history; use a clone that has both commits".to_owned());
         }
         let remotes: Vec<String> = self.fetch_refspecs().into_iter().map(|(name, _)| name).collect();
         let name = base.split(['~', '^']).next().unwrap_or(base);
@@ -101,7 +101,7 @@ impl Repository {
         if let Some(old) = old.filter(|old| parents.is_ok_and(|parents| parents == [old.id()])) {
             return Ok((vec![new], vec![old]));
         }
-        // What any remote has is no news, also on a first push to a fork.
+        // A commit that any remote has is not new, even on a first push to a fork.
         let is_known = !self
             .git(&["for-each-ref", "--count=1", "--", &format!("refs/remotes/{remote}/")])
             .text("cannot read the refs")?
@@ -128,7 +128,7 @@ impl Repository {
         names.find(|name| self.remote_url(name).is_some())
     }
 
-    /// A commit is its own ancestor. One that this clone lacks is nobody's.
+    /// A commit is its own ancestor. A commit that this clone lacks is not an ancestor of anything.
     pub fn is_ancestor(&self, ancestor: ObjectId, descendant: ObjectId) -> bool {
         let local = self.local();
         ancestor == descendant

@@ -1,4 +1,4 @@
-//! Who git takes the user for.
+//! The user's name, email address and current time, as git would record them in a commit.
 
 use super::{Repository, binary};
 use crate::message::error::{Error, Result};

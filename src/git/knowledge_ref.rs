@@ -13,7 +13,7 @@ use super::{Change, KnowledgeCommit, Repository, Trees, binary, identity};
 use crate::message::error::{Error, OrFail, Result};
 
 pub const KNOWLEDGE_REF: &str = "refs/ctx/knowledge";
-/// Writers queue on a lock, so only one that cannot take it, or plain git, ever wins a race.
+/// Writers queue on a lock, so a race is only ever lost to plain git, or to a writer that cannot take the lock.
 const MAX_ATTEMPTS: u32 = 40;
 
 /// One commit's worth of changes.
@@ -24,7 +24,7 @@ pub struct Draft {
     pub files: BTreeMap<String, Option<Vec<u8>>>,
 }
 
-/// Where the ref goes from its tip.
+/// How to update the ref from its tip.
 pub enum Move {
     Stay,
     /// To a commit that is there already, with a reason for the reflog.
@@ -42,7 +42,7 @@ impl Repository {
         Ok(self.find_ref(KNOWLEDGE_REF)?.map(KnowledgeCommit))
     }
 
-    /// The file that keeps the ref from moving, if there is one.
+    /// The lock file that keeps the ref from moving, if there is one.
     pub fn knowledge_lock(&self) -> Option<PathBuf> {
         let locks = [format!("{KNOWLEDGE_REF}.lock"), "reftable/tables.list.lock".to_owned()];
         locks.into_iter().map(|lock| self.common_dir().join(lock)).find(|lock| lock.exists())
@@ -53,15 +53,15 @@ impl Repository {
         let missing = if self.is_partial() { "--missing=allow-any" } else { "--missing=error" };
         let listed = self.git(&["rev-list", "--quiet", "--objects", missing, &tip.0.to_string(), "--"]);
         let remedy = "run `git fsck`, and copy what is missing from another clone";
-        listed.text("the knowledge is damaged").map(drop).map_err(|error| error.hint(remedy))
+        listed.text("the knowledge base is damaged").map(drop).map_err(|error| error.hint(remedy))
     }
 
     pub fn resolve_knowledge(&self, revision: &str) -> Result<KnowledgeCommit> {
         Ok(KnowledgeCommit(self.resolve(revision)?.id()))
     }
 
-    /// Commits what `draft` makes of the ref's tip. If the ref moves meanwhile, `draft` is asked again. Gives the new
-    /// tip, and whether there was anything to change.
+    /// Commits the changes that `draft` returns for the ref's tip. If the ref moves meanwhile, `draft` is called again.
+    /// Returns the new tip, and whether there was anything to change.
     pub fn advance_knowledge(
         &self,
         mut draft: impl FnMut(Option<KnowledgeCommit>) -> Result<Draft>,
@@ -115,7 +115,7 @@ impl Repository {
                 RandomState::new().hash_one(attempt) % (4 * u64::from(attempt)),
             ));
         }
-        Err(Error::failure(format!("{KNOWLEDGE_REF} keeps moving, and nothing was written"))
+        Err(Error::failure(format!("{KNOWLEDGE_REF} keeps changing, and nothing was written"))
             .hint("try again"))
     }
 
@@ -152,10 +152,10 @@ impl Repository {
         })?;
         ObjectId::from_hex(id.trim_ascii())
             .map(KnowledgeCommit)
-            .or_fail(|| "git gave no commit id".to_owned())
+            .or_fail(|| "git returned no commit id".to_owned())
     }
 
-    /// Says whether the ref was still at `old`.
+    /// Returns whether the ref was still at `old`.
     fn swap_knowledge(
         &self,
         old: Option<KnowledgeCommit>,
@@ -189,8 +189,8 @@ impl Repository {
         }
     }
 
-    /// The swap alone keeps writes safe. This spares racing writers their retries, and the system releases it if its
-    /// holder dies.
+    /// Compare-and-swap alone keeps writes safe. This lock only saves racing writers from retrying, and the system
+    /// releases it if its holder dies.
     fn queue_for_writing(&self) -> Option<File> {
         let directory = self.common_dir().join("ctx");
         let lock =
@@ -205,7 +205,7 @@ impl Repository {
         }
         let Some((remote, refspec)) = self.overwriting_refspec() else { return Ok(()) };
         Err(Error::failure(format!("the remote `{remote}` fetches `{refspec}`, so the next fetch would overwrite knowledge written here"))
-            .hint("write in an ordinary clone, or take that refspec out of git's config"))
+            .hint("write in an ordinary clone, or remove that refspec from git's config"))
     }
 
     /// A `--mirror` clone fetches straight onto the ref, which would drop whatever is not pushed yet.

@@ -1,5 +1,5 @@
-//! Repositories, revisions, trees and blobs. Nothing here knows what a file means, and the only things that it writes
-//! are objects, refs under `refs/ctx/`, git's config, and the stores of other sources.
+//! Access to git: repositories, revisions, trees and blobs. Nothing here knows what a file means. It writes only
+//! objects, refs under `refs/ctx/`, git's config, and the stores of other sources.
 
 mod address;
 mod ancestors;

@@ -49,9 +49,9 @@ pub struct Objects {
     submodules: Arc<Submodules>,
     /// One for each submodule that is present.
     handles: Vec<OnceCell<gix::Repository>>,
-    /// The submodule that had the last object. Reads go folder by folder, so it likely has the next.
+    /// The submodule that had the last object. Reads go directory by directory, so it likely has the next.
     last_holder: Cell<Option<usize>>,
-    /// Manifests that were passed and are missing. Each may yet mark its folder as a bundle.
+    /// Manifests that were seen in a tree but whose blobs are missing. Each may turn out to mark a knowledge base.
     pub unread_manifests: RefCell<Vec<Entry>>,
 }
 
@@ -89,7 +89,7 @@ impl Objects {
         }
     }
 
-    /// The tree of a folder, or of a submodule's commit if that is here.
+    /// The tree of a directory, or of a submodule's commit if that is available locally.
     pub fn tree_of(&self, path: &str, kind: EntryKind, id: ObjectId) -> Option<ObjectId> {
         match kind {
             EntryKind::Directory => Some(id),
@@ -158,7 +158,7 @@ impl Objects {
     fn all_children(&self, folder: &str, tree: ObjectId) -> Result<Vec<Entry>> {
         cancel::checkpoint();
         let object = self.holder_of(tree).find_tree(tree).map_err(|cause| {
-            Error::failure(format!("cannot read the folder `{folder}/` (tree {tree})")).cause(&cause).hint(
+            Error::failure(format!("cannot read the directory `{folder}/` (tree {tree})")).cause(&cause).hint(
                 "in a treeless clone, run `git ls-tree -r REV` once to fetch it; otherwise run `git fsck`",
             )
         })?;
@@ -191,8 +191,9 @@ impl Objects {
         Ok(Some(entry))
     }
 
-    /// How the files below `folder` differ between two of its trees. Subtrees that are equal are not read.
-    /// Without an `old` tree, this lists every file. A submodule counts as a folder, or as a file if its commit is not here.
+    /// How the files below `folder` differ between two of its trees. Subtrees that are equal are not read. Without an
+    /// `old` tree, this lists every file. A submodule counts as a directory, or as a file if its commit is not
+    /// available locally.
     pub fn diff(&self, folder: &str, old: Option<ObjectId>, new: ObjectId) -> Result<Change> {
         let mut change = Change::new();
         let mut pending = vec![(folder.to_owned(), old, Some(new))];
@@ -215,7 +216,7 @@ impl Objects {
             if bytes > MAX_TREE_PATH_BYTES {
                 let limit = crate::message::quote::size(MAX_TREE_PATH_BYTES);
                 return Err(Error::failure(format!(
-                    "the paths of this commit are over {limit} together, the limit"
+                    "the paths of this commit are over {limit} in total, the limit"
                 )));
             }
             for (path, [old, new]) in sides.into_iter().filter(|(_, [old, new])| old != new) {

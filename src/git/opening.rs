@@ -10,7 +10,7 @@ use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote;
 
 pub fn discover(directory: &Path) -> Result<ThreadSafeRepository> {
-    // As in git, a ceiling directory that is not above `directory` is no error.
+    // As in git, a ceiling directory that is not above `directory` is not an error.
     let upwards = gix::discover::upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
     let found =
         ThreadSafeRepository::discover_with_environment_overrides_opts(directory, upwards, |_, _| options());
@@ -25,7 +25,7 @@ pub fn discover(directory: &Path) -> Result<ThreadSafeRepository> {
         }
     })?;
     refuse_foreign(&repository, || Call::anywhere(&["rev-parse", "--git-dir"]).within(directory))?;
-    // Git applies `GIT_NAMESPACE` to what a repository serves, and never to a work tree's own refs.
+    // Git applies `GIT_NAMESPACE` to what a repository serves, and never to a working tree's own refs.
     if repository.work_dir().is_some() {
         repository.refs.namespace = None;
     }
@@ -63,7 +63,7 @@ fn refuse_foreign(repository: &ThreadSafeRepository, find: impl FnOnce() -> Call
         let root = dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned()).display().to_string();
         let message = format!("the repository at {root} belongs to another user, and git does not trust it");
         binary::refusal(&message, said.lines().next().unwrap_or_default()).hint(format!(
-            "if you do, run `git config --global --add safe.directory {}`",
+            "if you trust it, run `git config --global --add safe.directory {}`",
             quote::shell(&root)
         ))
     })

@@ -37,7 +37,7 @@ impl Repository {
         Ok(())
     }
 
-    /// Those of `ids` that it lacks, each once.
+    /// The objects among `ids` that it lacks, without duplicates.
     pub fn missing(&self, mut ids: Vec<ObjectId>) -> Vec<ObjectId> {
         ids.sort_unstable();
         ids.dedup();
@@ -46,7 +46,7 @@ impl Repository {
         ids
     }
 
-    /// Says whether an object is here. Meant for long lists that are likely all missing.
+    /// Checks whether an object is available locally. Meant for long lists that are likely all missing.
     pub fn presence(&self) -> impl FnMut(&ObjectId) -> bool + use<> {
         let mut objects = self.local().objects;
         move |id| {

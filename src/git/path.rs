@@ -8,7 +8,7 @@ use crate::message::error::{Error, Result};
 
 pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
-/// Spells a name from git as text. A byte that is not UTF-8 becomes `\xNN`, so distinct names stay distinct.
+/// Converts a name from git to text. A byte that is not UTF-8 becomes `\xNN`, so distinct names stay distinct.
 pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = std::str::from_utf8(bytes) {
         return Cow::Borrowed(text);
@@ -23,7 +23,7 @@ pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
-/// The folder that holds `path`. The root is the empty string.
+/// The parent directory of `path`. The root is the empty string.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
@@ -38,7 +38,7 @@ pub fn stem_and_extension(path: &str) -> (&str, &str) {
     name.rsplit_once('.').unwrap_or((name, ""))
 }
 
-/// The folders that hold `path`, nearest first, ending with the root.
+/// The directories that contain `path`, nearest first, ending with the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
 }
@@ -72,12 +72,12 @@ pub fn follow(folder: &str, relative: &str) -> Option<String> {
 pub fn from_argument(argument: &str) -> Result<String> {
     let plain = argument.replace(MAIN_SEPARATOR, "/");
     follow("", &plain).filter(|_| !Path::new(argument).has_root()).ok_or_else(|| {
-        Error::failure(format!("`{argument}` leaves the repository"))
-            .hint("give a path inside it; a bare one starts at its root")
+        Error::failure(format!("`{argument}` is outside the repository"))
+            .hint("give a path inside the repository, relative to its root")
     })
 }
 
-/// A path of another source, as an answer across sources spells it: `ledger:/core/book.py`.
+/// A path in another source, as multi-source output writes it: `ledger:/core/book.py`.
 pub fn of_source(source: &str, path: &str) -> String {
     join(&format!("{source}:"), path)
 }
@@ -94,7 +94,7 @@ pub fn is_within(path: &str, folder: &str) -> bool {
         || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// `path` as seen from a folder that it is within.
+/// `path` relative to a directory that contains it.
 pub fn relative<'p>(path: &'p str, folder: &str) -> &'p str {
     path[folder.len()..].trim_start_matches('/')
 }
@@ -104,7 +104,7 @@ pub fn takes_whole_start(glob: &str) -> bool {
     ["", "*", "**"].contains(&glob[start_of_glob(glob).len()..].trim_start_matches('/'))
 }
 
-/// The file or folder in which all that a glob can match lies.
+/// The file or directory that contains everything a glob can match.
 pub fn start_of_glob(glob: &str) -> &str {
     glob.find(WILDCARDS).map_or(glob, |at| parent(&glob[..at]))
 }

@@ -5,11 +5,11 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use super::path::{self, WILDCARDS};
 use crate::message::error::{Error, Result};
 
-/// Of all globs together. Compiling them takes some hundred times that in memory.
+/// The size limit for all globs together. Compiling them takes a few hundred times that in memory.
 const MAX_GLOB_BYTES: usize = 64 << 10;
 
-/// Accepts a path that any pattern matches; with no pattern, all. As in git's pathspecs, a pattern is a file, a
-/// folder, or a glob in which `*` also matches `/`.
+/// Accepts a path that any pattern matches, or every path if there are no patterns. As in git's pathspecs, a pattern is
+/// a file, a directory, or a glob in which `*` also matches `/`.
 #[derive(Clone, Default)]
 pub struct PathFilter {
     literals: Vec<String>,
@@ -28,7 +28,7 @@ impl PathFilter {
             > MAX_GLOB_BYTES
         {
             return Err(Error::usage(format!(
-                "the globs are over {} together, the limit",
+                "the globs are over {} in total, the limit",
                 crate::message::quote::size(MAX_GLOB_BYTES)
             )));
         }
@@ -39,7 +39,7 @@ impl PathFilter {
                     globs.add(GlobBuilder::new(&glob).build().map_err(invalid)?);
                 }
             }
-            // Folders such as `[id]` are common, so a glob also stands for itself.
+            // Directory names such as `[id]` are common, so a glob also matches itself literally.
             literals.push(literal);
         }
         Ok(Self { literals, globs: globs.build().map_err(invalid)? })
@@ -56,7 +56,7 @@ impl PathFilter {
         self.literals.is_empty()
     }
 
-    /// A pattern that names no source holds in each.
+    /// A pattern that names no source applies to every source.
     pub fn accepts_in_any_source(&self, whole: &str) -> bool {
         self.accepts(whole) || path::split_source(whole).is_some_and(|(_, own)| self.accepts(own))
     }

@@ -1,4 +1,4 @@
-//! One line of a file such as `.gitignore` or CODEOWNERS.
+//! Matches paths against one pattern from a file such as `.gitignore` or CODEOWNERS.
 
 use gix::glob::wildmatch::Mode;
 
@@ -22,12 +22,12 @@ impl Pattern {
         }
     }
 
-    /// Whether it names this very file.
+    /// Whether it matches the file itself.
     pub fn matches(&self, file: &str) -> bool {
         !self.is_for_folders && self.fits(file)
     }
 
-    /// Whether it names the file, or a folder that holds it.
+    /// Whether it matches the file, or a directory that contains it.
     pub fn covers(&self, file: &str) -> bool {
         self.glob.is_empty()
             || self.matches(file)
@@ -43,7 +43,7 @@ impl Pattern {
     }
 }
 
-/// For text that is no path, with only `*` and `?` as wildcards.
+/// For text that is not a path, with only `*` and `?` as wildcards.
 pub fn matches_wildcards(pattern: &str, text: &str) -> bool {
     let escaped = pattern.replace('\\', r"\\").replace('[', r"\[");
     gix::glob::wildmatch(escaped.as_str().into(), text.into(), Mode::empty())
@@ -59,7 +59,7 @@ fn fits_by_names(glob: &str, whole: &str) -> bool {
     let (mut used, mut parts) = (vec![0], glob.split('/').peekable());
     while let (Some(&fewest), Some(part)) = (used.first(), parts.next()) {
         used = match part {
-            // At the end it stands for what lies inside a folder.
+            // At the end of a pattern, it matches everything inside a directory.
             "**" => (fewest + usize::from(parts.peek().is_none())..=names.len()).collect(),
             _ => used
                 .into_iter()

@@ -9,18 +9,18 @@ use super::knowledge_ref::KNOWLEDGE_REF;
 use super::{KnowledgeCommit, Prompts, Repository, binary, without_credentials};
 use crate::message::error::{Error, Result};
 
-/// For hosts that take only branches. It is merged whether or not it is pushed to, so that a team cannot split.
+/// For hosts that accept only branches. It is merged whether or not it is pushed to, so that a team cannot split.
 pub const KNOWLEDGE_BRANCH: &str = "refs/heads/ctx/knowledge";
 /// One less than `--unshallow` asks for, since that would bring all of the code's history too.
 const WHOLE_HISTORY: &str = "--depth=2147483646";
 
 pub struct Remote {
-    /// What git is given: a name, or an address.
+    /// What git is given: a remote's name, or a URL.
     address: String,
     /// For messages, and so without credentials.
     pub name: String,
     pub is_configured: bool,
-    /// Its folder among the tracking refs.
+    /// Its directory among the tracking refs.
     key: String,
     /// Its refs that may hold knowledge. The first is the one that is pushed to.
     pub refs: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Remote {
 
 pub enum Pushed {
     Yes,
-    /// Somebody else came first, or the remote does not want it. Holds git's words.
+    /// Another push won the race, or the remote rejected this one. Holds git's message.
     Refused(String),
 }
 
@@ -47,16 +47,16 @@ impl Repository {
             return Err(Error::failure(format!("no remote is named `{address}`{lead}"))
                 .candidates(names)
                 .hint(match argument {
-                    Some(_) => "give a remote's name, or an address",
-                    None => "set ctx.remote to a remote's name, or an address",
+                    Some(_) => "give a remote's name, or a URL",
+                    None => "set ctx.remote to a remote's name, or a URL",
                 }));
         }
         let target = self.config("ctx.remoteRef").unwrap_or_else(|| KNOWLEDGE_REF.to_owned());
         if !target.starts_with("refs/") || gix::validate::reference::name(target.as_str().into()).is_err() {
             return Err(Error::failure(format!(
-                "ctx.remoteRef is `{target}`, which is no full name of a ref"
+                "ctx.remoteRef is `{target}`, which is not a full ref name"
             ))
-            .hint(format!("set it to, say, {KNOWLEDGE_BRANCH}")));
+            .hint(format!("set it to a name such as {KNOWLEDGE_BRANCH}")));
         }
         let mut refs = vec![target.clone()];
         refs.extend(
@@ -117,15 +117,15 @@ impl Repository {
         let fetched = self.fetch_knowledge_with(remote, Some(WHOLE_HISTORY))?;
         if self.is_knowledge_cut(&fetched)? {
             return Err(Error::failure(
-                "a shallow fetch has cut the history of the knowledge, so nothing was merged",
+                "a shallow fetch has truncated the history of the knowledge ref, so nothing was merged",
             )
-            .hint("run `git fetch --unshallow` on a remote that has it all, and sync again"));
+            .hint("run `git fetch --unshallow` on a remote that has the full history, and sync again"));
         }
         Ok(fetched)
     }
 
-    /// The user's own `git fetch --depth` cuts the tracked knowledge too. A merge would then find no base, and undo
-    /// what the team has edited or removed since.
+    /// The user's own `git fetch --depth` truncates the tracked knowledge history too. A merge would then find no base,
+    /// and undo what the team has edited or removed since.
     fn is_knowledge_cut(&self, fetched: &[Option<KnowledgeCommit>]) -> Result<bool> {
         if !self.is_shallow() {
             return Ok(false);
@@ -230,14 +230,14 @@ impl Repository {
         self.fetches(remote, &remote.refspec(&remote.refs[0]))
     }
 
-    /// Fails unless it answers. Nothing is fetched.
+    /// Fails unless the remote responds. Nothing is fetched.
     pub fn reach(&self, remote: &Remote) -> Result<()> {
         let asked =
             self.git(&["ls-remote", "--", &remote.address, &remote.refs[0]]).prompts(Prompts::OnTerminal);
         asked.reply()?.map(drop).map_err(|said| remote.unreachable("reach", &said))
     }
 
-    /// A fetch also fails for want of room or rights here, which is no fault of the remote.
+    /// A fetch also fails if this clone lacks disk space or write permission, which is not the remote's fault.
     fn unwritable(&self) -> Option<Error> {
         let folder = self.common_dir().join("objects");
         let cause = tempfile::tempfile_in(&folder).and_then(|mut file| file.write_all(b"?")).err()?;
@@ -262,7 +262,7 @@ impl Remote {
         name == self.address || repository.remote_url(&self.key).is_some_and(|url| url == name)
     }
 
-    /// Where this clone may track its default branch, the likeliest first. Only `git clone` makes the first.
+    /// The refs that may track its default branch, the likeliest first. Only `git clone` creates the first.
     pub fn default_branches(&self) -> [String; 3] {
         ["HEAD", "main", "master"].map(|branch| format!("refs/remotes/{}/{branch}", self.key))
     }

@@ -23,7 +23,7 @@ pub(super) struct Upstream {
     /// The clone that keeps the store, and whose settings say how to reach a host.
     pub host: Repository,
     pub address: String,
-    /// Otherwise somebody else wrote the address, and git treats it as a submodule's.
+    /// If false, somebody else wrote the URL, and git treats it like a submodule's.
     pub is_users_own: bool,
 }
 
@@ -84,7 +84,7 @@ impl Repository {
         &self.common_dir
     }
 
-    /// That of this worktree alone.
+    /// The git directory of this worktree alone.
     pub fn git_dir(&self) -> &Path {
         self.shared.git_dir()
     }
@@ -98,7 +98,7 @@ impl Repository {
         self.common_dir.join("shallow").exists()
     }
 
-    /// The commit with this full id. `None` if it is none, or this clone lacks it.
+    /// The commit with this full id. `None` if it is not a commit, or this clone lacks it.
     pub fn find_commit(&self, hex: &str) -> Option<SourceCommit> {
         let local = self.local();
         let id = ObjectId::from_hex(hex.as_bytes()).ok().filter(|id| id.kind() == local.object_hash())?;
@@ -112,13 +112,13 @@ impl Repository {
             .is_ok_and(|id| id.kind() == local.object_hash() && !local.has_object(id))
     }
 
-    /// The first commit of the line of first parents. `None` in a shallow clone, which cannot tell.
+    /// The root commit, following first parents. `None` in a shallow clone, where it is unknown.
     pub fn root_commit(&self, tip: SourceCommit) -> Option<String> {
         let call = self.git(&["rev-list", "--first-parent", "--max-parents=0", &tip.to_string(), "--"]);
         call.text("").ok().filter(|_| !self.is_shallow())
     }
 
-    /// Whether it surely is no clone of the repository with this root commit.
+    /// Whether it is certainly not a clone of the repository with this root commit.
     pub fn lacks_history_of(&self, root: &str) -> bool {
         !self.is_shallow() && self.find_commit(root).is_none()
     }
@@ -156,14 +156,14 @@ impl Repository {
         Call::new(self.shared.git_dir(), None, &[&["--bare"], arguments].concat())
     }
 
-    /// Like [`Self::git`], from the root of the work tree.
+    /// Like [`Self::git`], from the root of the working tree.
     pub(super) fn git_in_work_tree(&self, arguments: &[&str]) -> Call {
         let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let root = absolute(self.work_dir().unwrap_or(self.git_dir()));
         Call::new(&absolute(self.git_dir()), Some(&root), arguments).within(&root)
     }
 
-    /// Takes a full name. Unlike a revision, a ref that is damaged is an error, and does not pass for a missing one.
+    /// Takes a full name. Unlike with a revision, a damaged ref is an error, and is not treated as missing.
     pub(super) fn find_ref(&self, name: &str) -> Result<Option<ObjectId>> {
         if self.reftable {
             return self.parse_revision(name);

@@ -1,7 +1,8 @@
-//! Writes the history of the knowledge anew without some files.
+//! Rewrites the history of the knowledge ref without some files.
 //!
-//! A new commit depends only on the old one and on which files go: authors and times stay, and no commit is left out.
-//! So clones that drop the same files, at once or in any order, come to the same commits, and keep their merge bases.
+//! A new commit depends only on the old one and on which files are dropped: authors and times stay, and no commit is
+//! omitted. So clones that drop the same files, at once or in any order, get the same commits, and keep their merge
+//! bases.
 
 use gix::ObjectId;
 use rustc_hash::FxHashMap;
@@ -11,7 +12,7 @@ use super::knowledge_ref::KNOWLEDGE_REF;
 use super::{Change, KnowledgeCommit, Repository, Trees};
 use crate::message::error::{OrFail, Result};
 
-/// For a commit that wrote a dropped file, since its own may quote that.
+/// Replaces the message of a commit that wrote a dropped file, since the original message may quote that file.
 const MESSAGE: &str = "A change whose text was redacted\n";
 
 /// One commit of the old history.
@@ -24,11 +25,11 @@ pub struct Step {
 
 pub struct Rewrite<'r> {
     repository: &'r Repository,
-    /// Commits whose histories need no more looking at.
+    /// Commits whose histories are already processed.
     settled: Vec<ObjectId>,
     /// Only the commits that have changed.
     new_ids: FxHashMap<ObjectId, ObjectId>,
-    /// Keeps the new objects from a collection until a ref leads to them.
+    /// Protects the new objects from garbage collection until a ref points to them.
     written: Vec<NewObjects<'r>>,
 }
 
@@ -39,14 +40,14 @@ impl<'r> Rewrite<'r> {
         Self { repository, settled, new_ids: FxHashMap::default(), written: Vec::new() }
     }
 
-    /// What is still to be looked at of the history of `tip`, parents first.
+    /// The commits in the history of `tip` that are not processed yet, parents first.
     pub fn steps(&self, tip: KnowledgeCommit) -> Result<Vec<Step>> {
         let (repository, trees) = (self.repository, Trees::of(self.repository));
         let revisions: String = self.settled.iter().map(|id| format!("^{id}\n")).collect();
         let listing = repository.git(&["rev-list", "--topo-order", "--reverse", "--stdin"]);
         let listed = listing
             .input(format!("{}\n{revisions}", tip.id()))
-            .text("cannot read the history of the knowledge")?;
+            .text("cannot read the history of the knowledge ref")?;
         let local = repository.local();
         let step = |id: ObjectId| {
             let commit = local.find_commit(id).or_fail(|| format!("cannot read commit {id}"))?;
@@ -58,7 +59,7 @@ impl<'r> Rewrite<'r> {
         listed.lines().filter_map(|hex| ObjectId::from_hex(hex.as_bytes()).ok()).map(step).collect()
     }
 
-    /// Takes the [`Self::steps`] of `tip`, and gives what it becomes.
+    /// Takes the [`Self::steps`] of `tip`, and returns the rewritten tip.
     pub fn apply(
         &mut self,
         tip: KnowledgeCommit,
@@ -108,7 +109,7 @@ impl Repository {
         &self,
         mut clean: impl FnMut(KnowledgeCommit) -> Result<KnowledgeCommit>,
     ) -> Result<()> {
-        let failure = "cannot clear the old history of the knowledge from this clone's refs";
+        let failure = "cannot clear the old knowledge history from this clone's refs";
         let format = "--format=%(objectname) %(refname)";
         let listing =
             ["for-each-ref", format, "refs/ctx/remotes/", "refs/remotes/*/ctx/knowledge", KNOWLEDGE_REF];

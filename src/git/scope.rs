@@ -1,26 +1,26 @@
-//! Which part of a tree a reader sees.
+//! Decides which part of a tree a reader sees.
 //!
-//! Code and knowledge share one object store, so a bundle can turn up among code: as a branch, or as an export that
-//! somebody committed. Read as source, it would hand withheld claims to an agent. So code never includes one,
-//! nor the folder of proposals.
+//! Code and knowledge share one object store, so a knowledge base can turn up among code: as a branch, or as an export
+//! that somebody committed. Reading it as code would give withheld claims to an agent. So code never includes a
+//! knowledge base, nor the proposals directory.
 
 use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
 
 use super::path;
 
-/// The file at the top of a bundle, and the key in it that marks one.
+/// The file at the root of a knowledge base, and the key in it that marks it as one.
 pub const MANIFEST: &str = "manifest.yaml";
 pub const BUNDLE_MARK: &str = "git-ctx-bundle";
-/// Is in the [`Scope::tag`] of a bundle.
+/// Part of the [`Scope::tag`] of a knowledge base.
 pub const BUNDLE_TAG: &str = "-bundle";
-/// The folder of the code that holds proposed claims.
+/// The directory of the code that holds proposals.
 pub const PROPOSALS: &str = ".ctx/proposals";
 pub(super) const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Default)]
 pub struct Scope {
-    /// Only files below this folder are seen. Their paths still start at the root.
+    /// Only files below this directory are seen. Their paths still start at the root.
     pub subpath: String,
     pub is_bundle: bool,
 }
@@ -32,7 +32,7 @@ impl Scope {
             && (path::is_within(path, &self.subpath) || path::is_within(&self.subpath, path))
     }
 
-    /// Tells scopes apart in the name of a file. Empty for the whole of some code.
+    /// Distinguishes scopes in a file name. Empty for a whole tree of code.
     pub fn tag(&self) -> String {
         let kind = if self.is_bundle { BUNDLE_TAG } else { "" };
         if self.subpath.is_empty() {
@@ -42,7 +42,7 @@ impl Scope {
     }
 }
 
-/// Lenient on purpose: a bundle stays hidden however its manifest was saved or damaged.
+/// Lenient on purpose: a knowledge base stays hidden however its manifest was saved or damaged.
 pub fn has_bundle_mark(manifest: &[u8]) -> bool {
     let ascii: Vec<u8> = manifest.iter().copied().filter(|byte| (1..0x80).contains(byte)).collect();
     ascii.split(|byte| b"\r\n{,".contains(byte)).any(|line| {

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use super::Repository;
 use crate::message::error::{Error, OrFail, Result};
 
-/// One run of `ssh-keygen` signs so many, and asks for a passphrase once.
+/// One run of `ssh-keygen` signs at most this many texts, and asks for a passphrase once.
 const BATCH_FILES: usize = 200;
 const KEY_HINT: &str = "run `git config user.signingkey ~/.ssh/id_ed25519.pub` with your own key, or set ctx.signingKey if commits are signed with another";
 
@@ -33,7 +33,7 @@ impl Repository {
         };
         let files = texts.iter().zip(0..).map(|(text, number)| write(&format!("record-{number}"), text));
         let files = files.collect::<Result<Vec<_>>>()?;
-        // A stand-in, such as a password manager's, need only take one file, as git gives it.
+        // A replacement program, such as a password manager's, may accept only one file, since that is all git passes.
         let (program, batch) = match self.config("gpg.ssh.program") {
             Some(name) if name.starts_with('~') => {
                 (self.config_path("gpg.ssh.program").unwrap_or_default(), 1)
@@ -72,7 +72,7 @@ impl Repository {
         if let Some((name, value)) = named {
             let file = self.config_path(name).filter(|file| file.is_file()).map(Key::File);
             return literal(&value).or(file).ok_or_else(|| {
-                Error::failure(format!("cannot sign: {name} is `{value}`, which is no SSH key and no file"))
+                Error::failure(format!("cannot sign: {name} is `{value}`, which is neither an SSH key nor a file"))
                     .hint(KEY_HINT)
             });
         }
@@ -82,19 +82,20 @@ impl Repository {
         let (program, arguments) = words.split_first().ok_or_else(no_key)?;
         let listed = run(
             Command::new(program).args(arguments),
-            "gpg.ssh.defaultKeyCommand gives no key to sign with",
+            "gpg.ssh.defaultKeyCommand returned no signing key",
         )?;
         let first = listed.lines().next().filter(|line| !line.is_empty()).ok_or_else(no_key)?;
         Ok(literal(first).unwrap_or_else(|| Key::Literal(first.to_owned())))
     }
 }
 
-/// Gives what it printed. Without a terminal it gets no input, which may be the answers of a review.
+/// Returns the program's output. Without a terminal it gets no stdin, which may hold the answers to an interactive
+/// review.
 fn run(command: &mut Command, failure: &str) -> Result<String> {
     let name = Path::new(command.get_program()).display().to_string();
     let stdin = if std::io::stdin().is_terminal() { Stdio::inherit() } else { Stdio::null() };
     let output = command.stdin(stdin).output().map_err(|cause| {
-        Error::failure(format!("{failure}: {name} does not start"))
+        Error::failure(format!("{failure}: cannot start {name}"))
             .cause(&cause)
             .hint("install OpenSSH 8.2 or later, or correct git's gpg.ssh settings")
     })?;

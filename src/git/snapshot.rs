@@ -1,4 +1,4 @@
-//! The files that one request reads: a commit's tree and its submodules, with the work tree laid over it if asked.
+//! The files that one request reads: a commit's tree and its submodules, optionally overlaid with uncommitted changes.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -20,10 +20,10 @@ pub struct Snapshot {
     /// The commit's tree, without the overlay.
     pub tree: ObjectId,
     pub scope: Scope,
-    /// Whether the commit could not be had, so that this only stands in for it, with no files.
+    /// Whether the commit is unavailable, so that this is only an empty placeholder.
     pub is_absent: bool,
     pub submodules: Arc<Submodules>,
-    /// The other sources that are read beside it, by their names. Only an index and [`Reader::of_source`] see them.
+    /// The other sources of a multi-source request, by name. Only an index and [`Reader::of_source`] see them.
     pub others: Arc<[(String, Snapshot)]>,
     overlay: Arc<Overlay>,
 }
@@ -35,10 +35,10 @@ impl Snapshot {
             Self::new(repository, commit, Scope { subpath: subpath.to_owned(), is_bundle: false })?;
         if snapshot.reader().objects.is_bundle(snapshot.tree)? {
             return Err(Error::failure(format!(
-                "commit {commit} holds knowledge, and is never read as code"
+                "commit {commit} is a knowledge commit, and cannot be read as code"
             ))
-            .hint("name a commit of the code with --at, and this one with --knowledge")
-            .tool_hint("name a commit of the code as `revision`"));
+            .hint("pass a code commit to --at, and this commit to --knowledge")
+            .tool_hint("pass a code commit as `revision`"));
         }
         Ok(Self {
             submodules: Arc::new(gitmodules::find(repository, snapshot.tree, &snapshot.scope)?),
@@ -96,10 +96,10 @@ impl Snapshot {
         })
     }
 
-    /// Lays uncommitted and untracked files over the commit, which must be `HEAD`.
-    /// With `only`, it takes just those paths.
+    /// Overlays uncommitted and untracked files on the commit, which must be `HEAD`. With `only`, it takes just those
+    /// paths.
     pub fn with_worktree(self, only: Option<&[String]>) -> Result<Self> {
-        let _step = tracing::info_span!("scan the work tree").entered();
+        let _step = tracing::info_span!("scan the working tree").entered();
         let within = |folder: &str| {
             let holder = |file: &str| self.submodules.holding(file).map_or("", |submodule| &submodule.path);
             let own = only?.iter().filter(|file| holder(file) == folder);
@@ -116,13 +116,13 @@ impl Snapshot {
         Ok(Self { overlay: Arc::new(overlay), ..self })
     }
 
-    /// This bundle, or this empty snapshot as one, with more files laid over it.
+    /// This knowledge snapshot, or this empty snapshot as one, with more files overlaid.
     pub fn bundle_with(&self, files: impl Iterator<Item = (String, Vec<u8>)>) -> Result<Self> {
         let scope = Scope { is_bundle: true, ..self.scope.clone() };
         Ok(Self { overlay: Arc::new(Overlay::holding(files, self.tree.kind())?), scope, ..self.clone() })
     }
 
-    /// The commit's files, less some.
+    /// The commit's files, with some removed.
     pub fn without(&self, paths: impl IntoIterator<Item = String>) -> Self {
         let mut overlay = Overlay::default();
         overlay.change.extend(paths.into_iter().map(|path| (path, None)));
@@ -194,7 +194,7 @@ impl Snapshot {
         self.overlay.change.keys().map(String::as_str)
     }
 
-    /// Those of them that are neither committed nor staged.
+    /// The overlay's paths that are neither committed nor staged.
     pub fn untracked_paths(&self) -> impl Iterator<Item = &str> {
         self.overlay.untracked.iter().map(String::as_str)
     }
@@ -215,7 +215,7 @@ impl Snapshot {
         format!("work{}", ObjectId::from_bytes_or_panic(&hasher.finalize()))
     }
 
-    /// Tells apart, in the name of a file, the ways in which one tree can be read.
+    /// Distinguishes, in a file name, the ways in which one tree can be read.
     pub fn tag(&self) -> String {
         self.scope.tag() + &self.repository.replacement_tag()
     }
@@ -238,7 +238,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Itself for 0, and then those of the snapshot's other sources.
+    /// This reader for 0, and then the readers of the snapshot's other sources.
     pub fn of_source(&self, position: usize) -> &Self {
         position
             .checked_sub(1)
@@ -249,7 +249,7 @@ impl Reader {
         self.snapshot.commit
     }
 
-    /// Whether the text at `path` comes from the work tree, and is not the commit's.
+    /// Whether the text at `path` comes from the working tree, and is not the commit's.
     pub fn is_uncommitted(&self, path: &str) -> bool {
         self.snapshot.overlay.change.contains_key(path)
     }
@@ -263,8 +263,8 @@ impl Reader {
         self.snapshot.overlay.size(id).map_or_else(|| self.objects.size(id), |size| Ok(Some(size)))
     }
 
-    /// The blobs that must be fetched before `entries` can be given out: their own, and that of any manifest above them.
-    /// They come by the partial repository that lacks them.
+    /// The blobs that must be fetched before `entries` can be returned: their own, and that of any manifest above them.
+    /// They are grouped by the partial repository that lacks them.
     pub fn missing_for(&self, entries: &[Entry]) -> Vec<(&Repository, Vec<ObjectId>)> {
         let manifests = self.objects.unread_manifests.take();
         let is_above = |manifest: &&Entry| {
@@ -300,11 +300,11 @@ impl Reader {
         if wanted.is_empty() || is_submodule || self.overlaid(wanted).next().is_none() {
             return self.objects.find(self.snapshot.tree, wanted);
         }
-        // The overlay may have made this folder, or emptied it.
+        // The overlay may have created this directory, or emptied it.
         Ok((!self.files(wanted)?.is_empty()).then(|| self.folder(wanted)))
     }
 
-    /// Whether it has entries: it is a folder, or a submodule that is here.
+    /// Whether it has entries: it is a directory, or a submodule that is available locally.
     pub fn is_folder(&self, entry: &Entry) -> bool {
         self.tree_of(entry).is_some()
     }
@@ -314,7 +314,7 @@ impl Reader {
         self.objects.find(tree, path)
     }
 
-    /// Every entry at or below `top` that is not a folder, in path order.
+    /// Every entry at or below `top` that is not a directory, in path order.
     pub fn files(&self, top: &str) -> Result<Vec<Entry>> {
         let entry = self.objects.find(self.snapshot.tree, top)?;
         let mut files = match entry.as_ref().and_then(|entry| self.tree_of(entry)) {
@@ -325,7 +325,7 @@ impl Reader {
         Ok(files.into_values().flatten().collect())
     }
 
-    /// The plain files of the folder of proposals, which nothing else gives.
+    /// The regular files in the proposals directory, which no other method returns.
     pub fn proposals(&self) -> Result<Vec<Entry>> {
         let mut files = Trees::of(&self.snapshot.repository).below(self.snapshot.tree, PROPOSALS)?;
         files.extend(self.snapshot.overlay.proposals.clone());
@@ -363,7 +363,7 @@ impl Reader {
         Ok(change)
     }
 
-    /// Those of `files` that are edited in the work tree. Each comes with its blob.
+    /// Those of `files` that are edited in the working tree. Each comes with its blob.
     pub fn edited_on_disk<'p>(&self, files: &[(&'p str, ObjectId)]) -> Vec<&'p str> {
         let is_on_disk = |(file, _): &(&str, ObjectId)| {
             self.snapshot.submodules.holding(file).is_none_or(|submodule| submodule.is_checked_out)

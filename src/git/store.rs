@@ -17,14 +17,14 @@ use crate::message::error::{Error, ErrorKind, OrFail, Result};
 
 /// Each fetch adds a pack, and a lookup tries them all.
 const MAX_PACKS: usize = 64;
-/// How a remote that answers says that it will not give an object.
+/// The messages with which a reachable remote refuses to send an object.
 const NOT_THERE: [&str; 3] = ["not our ref", "couldn't find remote ref", "no such remote ref"];
 const NOT_ADVERTISED: &str = "unadvertised object";
 /// The settings of the user's own clone that say how to reach a host. The store would otherwise see only global ones.
 const TRANSPORT_KEYS: &str = r"^(protocol|url|credential|http|ssh)\.|^core\.(sshcommand|gitproxy|askpass)$";
-/// Without an address in their name, these would go to whatever host a registration names.
+/// Without a URL in their name, these settings would be sent to whatever host a registration names.
 const UNSCOPED_SECRETS: [&str; 2] = ["http.extraheader", "http.cookiefile"];
-/// A remote that has run out of time is not waited for again within this time. A file of this name says when that was.
+/// A remote that has timed out is not retried for this long. A file of this name records when that happened.
 const REST: Duration = Duration::from_secs(60);
 const TIMED_OUT: &str = "timed-out";
 const LOCK_INTERVAL: Duration = Duration::from_millis(20);
@@ -36,7 +36,7 @@ pub struct Store {
 }
 
 impl Store {
-    /// For an address that has passed the checks of a registration.
+    /// For a URL that has passed the checks of a registration.
     pub fn of_registered(host: &Repository, address: &str) -> Self {
         Self::new(Upstream { host: host.clone(), address: address.to_owned(), is_users_own: false })
     }
@@ -86,12 +86,12 @@ impl Store {
         })
     }
 
-    /// Gets a commit and its trees. A server that knows no filter sends the blobs too.
+    /// Fetches a commit and its trees. A server that does not support filters sends the blobs too.
     pub fn fetch_commit(&self, commit: &str, fetching: Fetching) -> Result<(Repository, SourceCommit)> {
         self.fetch(commit, &[], fetching)
     }
 
-    /// Gets a commit with its files.
+    /// Fetches a commit with its files.
     pub fn fetch_whole(&self, commit: &str, fetching: Fetching) -> Result<(Repository, SourceCommit)> {
         self.fetch(commit, &["--no-filter"], fetching)
     }
@@ -117,12 +117,12 @@ impl Store {
             fetch.reply()?.map_err(|said| self.refused(&format!("commit {commit}"), &said, fetching))?;
             self.tidy();
         }
-        self.find(commit).ok_or_else(|| Error::failure(format!("{commit} is no commit of {}", self.name())))
+        self.find(commit).ok_or_else(|| Error::failure(format!("{commit} is not a commit of {}", self.name())))
     }
 
     fn fetch_blobs(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
         let _lock = self.lock(fetching)?;
-        // Whoever held the lock may have wanted the same.
+        // The previous holder of the lock may have fetched the same commit.
         for batch in Repository::open(&self.directory)?.missing(ids.to_vec()).chunks(BATCH_BLOBS) {
             let fetch = self.call(&blob_fetch("origin"), fetching)?.input(lines(batch));
             fetch.reply()?.map_err(|said| self.refused("the files of this commit", &said, fetching))?;
@@ -144,7 +144,8 @@ impl Store {
         without_credentials(&self.upstream.address)
     }
 
-    /// Published by rename, so that nobody sees half of one. It never holds the address, which may have a token.
+    /// Published by rename, so that nobody sees a half-created store. It never contains the URL, which may have a
+    /// token.
     fn create(&self, commit: &str) -> Result<()> {
         if self.directory.exists() {
             return Ok(());
@@ -152,7 +153,7 @@ impl Store {
         let parent = self.directory.parent().expect("a store lies in a git directory");
         let draft =
             fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(|cause| {
-                Error::unavailable(format!("cannot make a store in {}", parent.display()))
+                Error::unavailable(format!("cannot create a source store in {}", parent.display()))
                     .cause(&cause)
                     .hint("make the git directory writable, or read through a service")
             })?;
@@ -160,7 +161,7 @@ impl Store {
         let made = draft.path().join("store");
         let git = |arguments: &[&str]| {
             let call = Call::new(&made, None, arguments).apart().env("GIT_DEFAULT_REF_FORMAT", "files");
-            call.text("cannot make a store for the source")
+            call.text("cannot create a store for the source")
         };
         git(&["init", "--quiet", "--bare", "--template=", format])?;
         for (key, value) in [
@@ -172,7 +173,7 @@ impl Store {
         }
         match fs::rename(&made, &self.directory) {
             Err(_) if self.directory.exists() => Ok(()),
-            renamed => renamed.or_fail(|| format!("cannot make {}", self.directory.display())),
+            renamed => renamed.or_fail(|| format!("cannot create {}", self.directory.display())),
         }
     }
 
@@ -234,11 +235,11 @@ impl Store {
 
     fn refused(&self, what: &str, said: &str, fetching: Fetching) -> Error {
         let (message, hint) = if NOT_THERE.iter().any(|words| said.contains(words)) {
-            ("does not have", "no other commit stands in for it; `git ctx source update` moves a source")
+            ("does not have", "no other commit is used instead; `git ctx source update` changes a source's registered commit")
         } else if said.contains(NOT_ADVERTISED) {
             (
-                "gives only the tips of branches and tags, and not",
-                "clone it, and give `source add` the folder",
+                "serves only the tips of branches and tags, so it refused",
+                "clone it, and pass the clone's directory to `source add`",
             )
         } else {
             return self.unreachable(said, fetching);
@@ -248,7 +249,7 @@ impl Store {
 
     fn too_slow(&self) -> Error {
         Error::unavailable(format!("{} took too long", self.name()))
-            .hint("`git ctx source fetch` waits for a source, and ctx.sourceTimeout sets the limit")
+            .hint("run `git ctx source fetch`, which has no time limit, or raise ctx.sourceTimeout")
     }
 
     fn unreachable(&self, said: &str, fetching: Fetching) -> Error {
@@ -257,7 +258,7 @@ impl Store {
             return self.too_slow();
         }
         let hint = if said.contains("transport 'file' not allowed") {
-            "git fetches no local path that others may have written; set protocol.file.allow to always".into()
+            "git does not fetch from a local path that someone else may have configured; to allow it, set protocol.file.allow to always".into()
         } else {
             format!("check that `git ls-remote {}` works", crate::message::quote::shell(&self.name()))
         };
@@ -268,7 +269,7 @@ impl Store {
 }
 
 impl Repository {
-    /// Gets blobs of a store or of a partial clone, many in one request.
+    /// Fetches blobs for a store or a partial clone, many in one request.
     pub fn fetch_blobs(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
         match &self.upstream {
             Some(upstream) => Store::new(upstream.clone()).fetch_blobs(ids, fetching),

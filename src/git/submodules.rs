@@ -4,7 +4,7 @@ use gix::ObjectId;
 
 use super::{Repository, Store, path};
 
-/// Each comes before those that it holds.
+/// Each submodule comes before those nested in it.
 #[derive(Default)]
 pub struct Submodules {
     pub present: Vec<Submodule>,
@@ -14,9 +14,9 @@ pub struct Submodules {
 pub struct Submodule {
     pub path: String,
     pub holder: Repository,
-    /// That of the commit which the gitlink names.
+    /// The tree of the commit that the gitlink names.
     pub tree: ObjectId,
-    /// Whether the work tree has its files.
+    /// Whether the working tree has its files.
     pub is_checked_out: bool,
 }
 
@@ -25,12 +25,12 @@ pub struct MissingSubmodule {
     pub commit: ObjectId,
     /// As `.gitmodules` has it, so somebody else wrote it.
     pub written_address: String,
-    /// `None` without an address, and for one that git itself would not update.
+    /// `None` without a URL, and for a submodule that git itself would not update.
     pub store: Option<Store>,
 }
 
 impl Submodules {
-    /// The innermost one that holds `file`.
+    /// The innermost submodule that contains `file`.
     pub fn holding(&self, file: &str) -> Option<&Submodule> {
         self.present.iter().rfind(|submodule| path::is_within(file, &submodule.path))
     }

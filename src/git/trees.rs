@@ -1,4 +1,4 @@
-//! Reads, compares and writes the trees of bundles, for a merge that has no commit yet.
+//! Reads, compares and writes knowledge trees, for a merge that has no commit yet.
 
 use gix::ObjectId;
 use gix::objs::tree::EntryKind as Mode;
@@ -33,12 +33,12 @@ impl Trees {
         }
     }
 
-    /// `None` for a folder too.
+    /// Also `None` for a directory.
     pub fn file(&self, root: ObjectId, path: &str) -> Result<Option<Entry>> {
         Ok(self.0.find(root, path)?.filter(|entry| entry.kind != EntryKind::Directory))
     }
 
-    /// `None` if it is no plain file, or too large.
+    /// `None` if it is not a regular file, or is too large.
     pub fn bytes(&self, entry: &Entry, max_bytes: usize) -> Result<Option<Vec<u8>>> {
         match Some(entry)
             .filter(|entry| entry.kind == EntryKind::File)
@@ -67,7 +67,7 @@ impl Trees {
             .find_tree(root)
             .and_then(|tree| tree.edit())
             .or_fail(|| format!("cannot read tree {root}"))?;
-        // Removals come first, since a file may give way to a folder of its name.
+        // Removals come first, since a file may be replaced by a directory of the same name.
         let (removed, put): (Vec<_>, Vec<_>) = change.iter().partition(|(_, entry)| entry.is_none());
         for (path, entry) in removed.into_iter().chain(put) {
             match entry {
@@ -92,7 +92,7 @@ impl Trees {
             .0
             .local
             .merge_bases_many(one.id(), &others)
-            .or_fail(|| "cannot compare the histories of the knowledge".to_owned())?;
+            .or_fail(|| "cannot compare the knowledge histories".to_owned())?;
         let mut bases: Vec<ObjectId> = found.into_iter().map(gix::Id::detach).collect();
         bases.sort();
         Ok(bases.into_iter().map(KnowledgeCommit::new).collect())

@@ -1,4 +1,4 @@
-//! Reading the work tree: which files differ from `HEAD`, and their bytes. A symlink is never followed.
+//! Reads the working tree: which files differ from `HEAD`, and their bytes. A symlink is never followed.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
@@ -13,8 +13,8 @@ use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, PROPOSALS, Scope, has_bundle_ma
 use super::{Repository, path};
 use crate::message::error::{Error, OrFail, Result};
 
-/// Files up to this size are read once, so that a save in mid-request cannot mix two versions in one answer.
-/// It must cover every file that the index takes, because larger ones get an id that ignores their bytes.
+/// Files up to this size are read once, so that a save in mid-request cannot mix two versions in one response. It must
+/// cover every file that the index takes, because larger ones get an id that ignores their bytes.
 const MAX_HELD_BYTES: u64 = 4 << 20;
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub struct Overlay {
     pub change: Change,
     /// The paths of `change` that are neither committed nor staged.
     pub untracked: BTreeSet<String>,
-    /// What has changed in the folder of proposals, which is no part of the code.
+    /// The changes in the proposals directory, which is not part of the code.
     pub proposals: Change,
     contents: HashMap<ObjectId, Content>,
 }
@@ -33,10 +33,10 @@ enum Content {
 }
 
 impl Overlay {
-    /// With `only`, no other path is looked at, which spares the walk of the work tree.
+    /// With `only`, no other path is checked, which avoids walking the working tree.
     pub fn scan(repository: &Repository, head_tree: ObjectId, only: Option<&[String]>) -> Result<Self> {
         let root = repository.work_dir().ok_or_else(|| {
-            Error::failure("--worktree needs a work tree, and this repository is bare")
+            Error::failure("--worktree needs a working tree, and this repository is bare")
                 .hint("leave out --worktree to read committed files")
         })?;
         let objects = Objects::new(repository, Scope::default());
@@ -84,7 +84,7 @@ impl Overlay {
         Ok(overlay)
     }
 
-    /// Takes in the overlay of the submodule at `folder`.
+    /// Merges in the overlay of the submodule at `folder`.
     pub fn add_below(&mut self, folder: &str, inner: Self) {
         for (file, entry) in inner.change {
             let file = path::join(folder, &file);
@@ -94,7 +94,7 @@ impl Overlay {
         self.contents.extend(inner.contents);
     }
 
-    /// Files that are on no disk.
+    /// Files that exist only in memory.
     pub fn holding(files: impl Iterator<Item = (String, Vec<u8>)>, hash: gix::hash::Kind) -> Result<Self> {
         let mut overlay = Self::default();
         for (path, bytes) in files {
@@ -111,7 +111,7 @@ impl Overlay {
         })
     }
 
-    /// `None` if `id` is not from the work tree.
+    /// `None` if `id` is not from the working tree.
     pub fn blob(&self, id: ObjectId, max_bytes: u64) -> Option<Result<Blob>> {
         if self.size(id)? > max_bytes {
             return Some(Ok(Blob::TooLarge));
@@ -161,7 +161,7 @@ impl Overlay {
     }
 }
 
-/// Those of `files` whose checked-out text says something else than their blob. Line endings do not count.
+/// Those of `files` whose checked-out text differs from their blob. Line endings do not count.
 pub fn edited<'p>(repository: &Repository, objects: &Objects, files: &[(&'p str, ObjectId)]) -> Vec<&'p str> {
     let differing: Vec<_> = files.iter().copied().filter(|&(path, id)| differs(objects, path, id)).collect();
     let unchanged = unchanged_once_filtered(repository, &differing);
@@ -193,7 +193,7 @@ fn differs(objects: &Objects, path: &str, id: ObjectId) -> bool {
     let Some(root) = objects.local.workdir() else { return false };
     let Some((file, metadata)) = locate(root, Path::new(path)) else {
         let sparse = objects.local.config_snapshot().boolean("core.sparseCheckout") == Some(true);
-        // A name outside UTF-8 is spelt with escapes, under which no file can be found.
+        // A name that is not UTF-8 is escaped, and no file can be found under the escaped name.
         return !sparse && !path.contains("\\x");
     };
     let Ok(Blob::Bytes(committed)) = objects.blob(id, MAX_HELD_BYTES) else { return false };
@@ -205,7 +205,7 @@ fn differs(objects: &Objects, path: &str, id: ObjectId) -> bool {
 
 fn is_bundle(root: &Path, folder: &str) -> bool {
     let manifest = path::join(folder, MANIFEST);
-    // Checking each step of the way is only worth it for one that is there.
+    // Checking each path component is only worthwhile for a file that exists.
     root.join(&manifest).exists()
         && locate(root, Path::new(&manifest)).is_some_and(|(file, metadata)| {
             metadata.is_file()
@@ -238,7 +238,7 @@ fn status(repository: &Repository, head_tree: ObjectId) -> Result<BTreeMap<BStri
         let arguments =
             ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules"];
         let output = repository.git(&arguments).reply()?.map_err(|_| {
-            Error::failure("cannot compare the work tree with HEAD")
+            Error::failure("cannot compare the working tree with HEAD")
                 .cause(&cause)
                 .hint("check that `git status` works")
         })?;

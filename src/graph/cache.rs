@@ -1,4 +1,4 @@
-//! Tables that last as long as a graph.
+//! Cache tables that live as long as a graph.
 
 use std::cell::RefCell;
 use std::hash::Hash;

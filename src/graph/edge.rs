@@ -1,4 +1,4 @@
-//! A relation between two nodes, and how sure it is.
+//! A relation between two nodes, and how certain it is.
 
 use super::symbols::Node;
 use crate::index::FileId;
@@ -52,7 +52,7 @@ impl Predicate {
     }
 }
 
-/// Why an edge exists, surest first.
+/// Why an edge exists, most certain first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Basis {
     /// Scope, imports and known types lead to this definition and no other.
@@ -111,7 +111,7 @@ impl<'v> Edge<'v> {
     }
 }
 
-/// Sorts edges by place, and keeps the surest of any that say the same thing on one line.
+/// Sorts edges by location, and keeps the most certain of any that say the same thing on one line.
 pub(super) fn tidy(edges: &mut Vec<Edge<'_>>) {
     edges.sort_unstable();
     edges.dedup_by(|later, kept| Edge { basis: kept.basis, ..*later } == *kept);

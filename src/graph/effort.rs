@@ -1,4 +1,4 @@
-//! Bounds a search for the routes and tests that reach a node.
+//! Limits on a search for the routes and tests that reach a node.
 
 pub struct Effort {
     /// How many calls a test may be away from what it tests, and how many if hardly any is that near.

@@ -1,4 +1,4 @@
-//! Finds where a use of a symbol may hide: its name stands there, and the graph has no edge for it.
+//! Finds possible undetected uses of a symbol: places where its name appears but the graph has no edge for it.
 
 use std::collections::BTreeSet;
 

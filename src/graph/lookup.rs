@@ -1,4 +1,4 @@
-//! Turns what a user calls a symbol into a node: an id, a path, or a bare or dotted name.
+//! Resolves a user's name for a symbol to a node. The name is an id, a path, or a bare or dotted name.
 
 use super::Graph;
 use super::resolver::{Value, Values, Want};
@@ -41,7 +41,7 @@ impl Graph<'_> {
         });
         let shown =
             if nodes.len() > MAX_LISTED { format!("; the first {MAX_LISTED} are") } else { String::new() };
-        Err(Error::failure(format!("`{argument}` is ambiguous: it names {} symbols{shown}", nodes.len()))
+        Err(Error::failure(format!("`{argument}` is ambiguous: it matches {} symbols{shown}", nodes.len()))
             .candidates(nodes.iter().take(MAX_LISTED).map(|&node| self.candidate(node)).collect())
             .hint("give one of these ids, or a longer dotted name"))
     }
@@ -219,9 +219,9 @@ impl Graph<'_> {
 
     fn unknown(&self, argument: &str) -> Error {
         if self.view.files_below(argument.trim_end_matches('/')).next().is_some() && !argument.is_empty() {
-            return Error::failure(format!("`{argument}` is a folder, not a symbol or a file"))
+            return Error::failure(format!("`{argument}` is a directory, not a symbol or a file"))
                 .hint("list its files with `git ctx ls PATH`")
-                .tool_hints("list its files with `list`", "see what it holds with `map`");
+                .tool_hints("list its files with `list`", "see its contents with `map`");
         }
         let name = argument.rsplit(['#', '.', ':']).next().unwrap_or(argument);
         let mut near: Vec<String> = self

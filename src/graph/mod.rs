@@ -1,10 +1,10 @@
 //! A tree's symbols and the relations between them.
 //!
-//! Nothing is linked ahead of time. A reference is resolved when it is asked for, from the facts of the few files
-//! on its way, and remembered for the rest of the request.
+//! Nothing is linked ahead of time. A reference is resolved on demand, from the facts of the few files involved, and
+//! cached for the rest of the request.
 //!
-//! Each part has one job, and uses only those before it: [`Symbols`], [`Resolver`], [`Dispatch`](dispatch::Dispatch), [`Routes`],
-//! [`Relations`] and [`Tests`].
+//! Each part has one job, and uses only those before it: [`Symbols`], [`Resolver`], [`Dispatch`](dispatch::Dispatch),
+//! [`Routes`], [`Relations`] and [`Tests`].
 
 mod cache;
 mod dispatch;

@@ -22,7 +22,7 @@ const DEFAULT_MAX_BYTES: u64 = 512 << 20;
 const MAX_LAYERS: usize = 256;
 const HISTORY_ENDING: &str = "history";
 const MEMO_ENDING: &str = "memo";
-/// These are cheap to make again, and must not crowd out the layers that hold parsed blobs. So many of each are kept.
+/// How many of each kind are kept. They are cheap to rebuild, and must not crowd out the layers of parsed blobs.
 const SIDE_FILES: [(&str, usize); 2] = [(HISTORY_ENDING, 4), (MEMO_ENDING, 16)];
 /// A layer's modification time says when it was last used, to this precision, so that most reads write nothing.
 const TOUCH_INTERVAL: Duration = Duration::from_secs(60);

@@ -1,4 +1,4 @@
-//! Damages a layer's bytes. Whatever is then read from it is as it was written, or else is refused as damaged.
+//! A fuzz test that damages a layer's bytes. Every read must then return what was written, or report the damage.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

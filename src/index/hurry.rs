@@ -1,4 +1,4 @@
-//! How much indexing a request may do that nobody wants to wait for, such as an agent's hook.
+//! Limits the indexing done by a request that must be fast, such as an agent hook.
 
 use crate::git::Snapshot;
 use crate::message::error::{Error, Result};

@@ -1,4 +1,4 @@
-//! Hands out the views that one request needs, and answers again if one of them proves damaged.
+//! Provides the views that one request needs, and reruns the request if one of them turns out to be damaged.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -79,14 +79,14 @@ impl Indexer<'_> {
                 Err(payload) => payload.downcast::<Damaged>().unwrap_or_else(|other| resume_unwind(other)),
             };
             indexing.view_cache.into_iter().for_each(ViewCache::clear);
-            tracing::debug!(layer = ?damaged.0, "a layer of the index is damaged, and is built anew");
+            tracing::debug!(layer = ?damaged.0, "a layer of the index is damaged, and is being rebuilt");
             let all = (attempt == MAX_ATTEMPTS).then(|| Cache::of(repository).files());
             for path in damaged.0.into_iter().chain(all.into_iter().flatten()) {
                 let _ = std::fs::remove_file(&path);
                 discarded.push(path);
             }
         }
-        Err(Error::failure("the index is damaged again as soon as it is written")
+        Err(Error::failure("the index is still damaged after being rebuilt")
             .hint("check the disk and the memory of this machine"))
     }
 

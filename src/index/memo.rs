@@ -1,4 +1,4 @@
-//! Results that depend on nothing but one tree and this program, kept in the cache from one request to the next.
+//! Caches results that depend only on one tree and this program, from one request to the next.
 
 use std::collections::BTreeMap;
 

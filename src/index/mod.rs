@@ -1,6 +1,6 @@
 //! Facts and postings for any tree, cached in immutable memory-mapped layers.
 //!
-//! The cache is disposable, and its state never shows in an answer: a [`View`] over a base and a delta numbers its
+//! The cache is disposable, and its state never affects the output: a [`View`] over a base and a delta numbers its
 //! files and orders its postings exactly as a fresh base does.
 
 mod cache;

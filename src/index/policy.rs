@@ -1,4 +1,4 @@
-//! What a tree says about its own files: which to leave out, which are generated or vendored, and how they are encoded.
+//! Reads a tree's file settings: which files are excluded, which are generated or vendored, and how they are encoded.
 
 use std::collections::BTreeSet;
 
@@ -97,9 +97,9 @@ pub fn config(reader: &Reader) -> Result<Option<Config>> {
     };
     parsed.map(Some).map_err(|error| match error.hint {
         Some(_) => error,
-        None if reader.is_uncommitted(CONFIG_FILE) => error.hint("mend that line, and try again"),
+        None if reader.is_uncommitted(CONFIG_FILE) => error.hint("fix that line, and try again"),
         None => error
-            .hint("mend it and commit, or add --worktree to read the mended file")
-            .tool_hint("mend it and commit"),
+            .hint("fix it and commit, or add --worktree to read the uncommitted fix")
+            .tool_hint("fix it and commit"),
     })
 }

@@ -1,5 +1,6 @@
-//! In a record, a path or an id of another source starts with that source's folder, so that it can be printed, compared
-//! and passed back as it is. JSON gives the source under a key of its own, and the path as that source has it.
+//! Paths and ids with a source prefix. In a record, a path or an id in another source starts with that source's prefix,
+//! so that it can be printed, compared and passed back unchanged. JSON has the source under its own key, and the path
+//! without the prefix.
 
 use crate::git::path;
 

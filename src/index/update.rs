@@ -44,7 +44,7 @@ impl Updater<'_> {
         }
     }
 
-    /// What a hurried request may write is less work than the wait could be.
+    /// A time-limited request may write so little that doing so is cheaper than waiting.
     fn lock(&self) -> Option<File> {
         (!self.is_hurried).then(|| self.cache.lock()).flatten()
     }
@@ -91,7 +91,7 @@ impl Updater<'_> {
                 .change_since(tree)
                 .ok()
                 .filter(|change| tree == snapshot.tree || change.len() <= MAX_DELTA_FILES)?;
-            // It may change the standing of any number of files, which no later delta should have to repeat.
+            // It may change the settings of any number of files, which no later delta should have to repeat.
             if tree != snapshot.tree && change.keys().any(|path| Policy::depends_on(path)) {
                 return None;
             }

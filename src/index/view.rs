@@ -1,8 +1,8 @@
-//! The files that a request reads: those of one tree, or of several sources side by side.
+//! The files that a request reads: those of one tree, or of several sources together.
 //!
-//! Each source keeps its own index, and a view only numbers their files in a row. The first tree lies at the root, and
-//! every other in a folder that is named after its source, as in `ledger:/core/book.py`. Paths and ids are then
-//! distinct, and word statistics are those of all sources together.
+//! Each source keeps its own index, and a view only numbers their files consecutively. The first tree is at the root,
+//! and every other is in a directory named after its source, as in `ledger:/core/book.py`. Paths and ids are then
+//! distinct, and term statistics cover all sources together.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -281,7 +281,7 @@ impl View {
         self.failures.iter().cloned().chain(missing).collect()
     }
 
-    /// The tree at the root, which is the only one of a bundle.
+    /// The tree at the root, which is the only one for a knowledge base.
     pub fn root(&self) -> &TreeView {
         self.tree(SourceId::ROOT)
     }

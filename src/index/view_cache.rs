@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use super::tree_view::TreeView;
 
-/// Enough for the code, the bundle, and a few other commits or sources. It bounds a server's memory. A question across
+/// Enough for the code, the knowledge, and a few other commits or sources. It bounds a server's memory. A query across
 /// sources adds room for those.
 const MAX_VIEWS: usize = 6;
 

@@ -1,4 +1,4 @@
-//! Lays gathered files out as a layer, building the postings from their stored facts and terms.
+//! Writes a layer from gathered files, building the postings from their stored facts and terms.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! Makes anchors, from what a user typed or from a place that was found.
+//! Creates anchors, from a user's `--on` argument or from a code location that was already found.
 
 use super::Screen;
 use super::format::{Anchor, MAX_STORED_TEXT_BYTES, OWN_SOURCE, digest};
@@ -12,7 +12,7 @@ use crate::message::quote;
 
 #[derive(Clone, Copy)]
 pub struct Anchoring {
-    /// Whether nothing has said if the committed or the edited text of a file is meant.
+    /// True if the user has not said whether to cite the committed or the edited text of a file.
     pub refuses_edited_files: bool,
     pub screen: Screen,
 }
@@ -36,14 +36,14 @@ impl Anchoring {
         }
         if let Some((name, start, end)) = split_range(argument) {
             let file = file_at(&path::from_argument(name)?)?.ok_or_else(|| {
-                Error::failure(format!("`{name}` is no file of this commit"))
+                Error::failure(format!("`{name}` is not a file in this commit"))
                     .hint_or_uncommitted("paths start at the repository's root")
             })?;
             let count = self.text(code, &file)?.count() as usize;
             let end = end.unwrap_or(count.max(start));
             if start == 0 || end < start {
                 return Err(Error::failure(format!("the range of `{argument}` is empty"))
-                    .hint("lines count from 1, and the smaller comes first"));
+                    .hint("line numbers start at 1, and the start must not be after the end"));
             }
             if end > count {
                 let count = quote::count(count, "line");
@@ -62,7 +62,7 @@ impl Anchoring {
             _ => Err(Error::failure(format!(
                 "`{argument}` is a package, a symlink or a submodule, and has no text"
             ))
-            .hint("cite a file or a symbol, or give a claim's folder with --paths")),
+            .hint("cite a file or a symbol, or give the claim a directory with --paths")),
         }
     }
 
@@ -77,7 +77,7 @@ impl Anchoring {
             (self.of_text(code, place)?, code.graph()?, self.text(code, &place.path)?);
         if text.get(&anchor.lines()).trim().is_empty() {
             return Err(
-                Error::failure(format!("`{}` is blank", anchor.label())).hint("cite lines that hold text")
+                Error::failure(format!("`{}` is blank", anchor.label())).hint("cite lines that contain text")
             );
         }
         let anchor = Anchor { under: under(&place.path, &text, anchor.start_line), ..anchor };
@@ -93,7 +93,7 @@ impl Anchoring {
     fn of_text(self, code: &Code<'_>, place: &Place) -> Result<Anchor> {
         let lines = self.text(code, &place.path)?;
         let text = lines.get(&place.lines());
-        // Another source may have readers who must not see this knowledge's text, and the other way round.
+        // Another source may have different readers than this knowledge base, so neither may leak text to the other.
         let stored =
             Some(text).filter(|text| code.source == OWN_SOURCE && text.len() <= MAX_STORED_TEXT_BYTES);
         self.screen.check(&format!("the cited text of `{}`", place.path), stored.unwrap_or_default())?;

@@ -1,4 +1,5 @@
-//! Finds the claims that apply to this repository only by way of a registration, or would with the right one.
+//! Finds the claims that apply to this repository only through a source registration, or that would apply if it were
+//! registered correctly.
 
 use std::collections::BTreeSet;
 
@@ -8,20 +9,21 @@ use super::{Knowledge, Standing};
 use crate::message::error::Result;
 
 impl Knowledge<'_> {
-    /// Those in force that apply to this repository's code.
+    /// The active claims that apply to this repository's code.
     pub fn own_claims(&self) -> Result<Vec<Standing>> {
         let claims = self.written_claims().filter(|claim| self.sources_of(claim).contains(&OWN_SOURCE));
         self.in_force(claims)
     }
 
-    /// Those in force that have only paths and name no repository. A named guest takes them to be another's.
+    /// The active claims that have only paths and name no repository. A registered clone that uses a shared knowledge
+    /// base assumes that they are about another repository.
     pub fn unplaced_claims(&self) -> Result<Vec<Standing>> {
         let is_unplaced = |claim: &Claim| claim.anchors.is_empty() && claim.root_commit.is_none();
         self.in_force(self.claims_with_paths_in(OWN_SOURCE).filter(is_unplaced))
     }
 
-    /// The names that claims or sections speak of, which may mean this repository and are not read so: those that
-    /// are not registered, and those whose commit is in its history while their remote is not `origin`.
+    /// The source names in claims or sections that may mean this repository, but are not treated as `self`: names that
+    /// are not registered, and sources whose commit is in this history but whose remote is not `origin`.
     pub fn doubtful_names(&self) -> Result<Vec<String>> {
         let (own, registered) = (self.bundle.own_names(), self.bundle.registrations()?);
         let with_paths = self.catalog.tagged(Tag::Glob, &[]);

@@ -1,4 +1,4 @@
-//! Works out the verdict on a claim or a section. That is done only when it is asked for.
+//! Computes the verdict on a claim or a section, on demand.
 
 use std::rc::Rc;
 
@@ -36,7 +36,7 @@ impl<'i> Knowledge<'i> {
         Ok(Assessment { verdict, traces, ..assessment })
     }
 
-    /// What the claim's assertion finds here. It is a doubt if the code of an anchor cannot be found.
+    /// Checks the claim's assertion against the current code. An anchor whose code cannot be found asks for a recheck.
     pub fn outcome(&self, judged: &Judged, assertion: &Assertion) -> Result<Outcome> {
         Ok(match self.subjects(judged)? {
             Ok((code, places)) => assertion::outcome(code, &judged.claim, assertion, &places)?,
@@ -72,7 +72,7 @@ impl<'i> Knowledge<'i> {
         if claim.origin == Origin::Mined {
             let is_gone = judged.freshness != Freshness::Fresh;
             return Ok(Assessment::of_doubts(
-                is_gone.then(|| Doubt::about(Cause::Gone, "", "the code no longer says so")),
+                is_gone.then(|| Doubt::about(Cause::Gone, "", "it is no longer mined from the code")),
             ));
         }
         let unmatched_paths = self.unmatched_paths(claim)?;

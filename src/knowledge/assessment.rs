@@ -7,12 +7,12 @@ use super::verdict::{Cause, Doubt, Trace, Verdict};
 
 pub struct Assessment {
     pub verdict: Verdict,
-    /// Why it is to be rechecked.
+    /// The reasons for a recheck.
     pub doubts: Vec<Doubt>,
     pub violations: Vec<Violation>,
-    /// What its assertion's known exceptions let pass.
+    /// The violations that are known exceptions of its assertion.
     pub excused: Vec<Violation>,
-    /// One for each anchor. There are none if an assertion decides, since that sees the code as it is.
+    /// One for each anchor. Empty if an assertion decides the verdict, since that checks the current code directly.
     pub traces: Vec<Trace>,
     /// Those of its globs that match no file.
     pub unmatched_paths: Vec<String>,
@@ -32,7 +32,7 @@ impl Assessment {
         Self::of_outcome(Outcome { doubts: doubts.into_iter().collect(), ..Outcome::default() })
     }
 
-    /// Whether the anchor at `position` is in doubt, in a way that citing today's code settles.
+    /// Whether the anchor at `position` needs a recheck for a reason that re-anchoring it to the current code resolves.
     pub fn doubts_anchor(&self, position: usize) -> bool {
         let doubt = self.traces.get(position).and_then(|trace| trace.doubt.as_ref());
         doubt.is_some_and(|doubt| doubt.cause != Cause::Unknown)
@@ -42,7 +42,7 @@ impl Assessment {
         (0..self.traces.len()).any(|position| self.doubts_anchor(position))
     }
 
-    /// Those that `before` lacks. A line that only moved is not new, and a further copy of one is.
+    /// The violations that `before` lacks. A line that only moved is not new, but another copy of a line is.
     pub fn violations_since(&self, before: &Self) -> Vec<&Violation> {
         let mut known: Vec<&Violation> = before.violations.iter().collect();
         let mut new: Vec<&Violation> = self.violations.iter().collect();

@@ -1,4 +1,5 @@
-//! Finds all that needs a person's hand: claims and sections that are stale or in doubt, broken records, and conflicts.
+//! Finds everything that needs a person's attention: stale or doubtful claims and sections, broken records, and merge
+//! conflicts.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,10 +16,10 @@ use super::verdict::Wording;
 use super::{Assessment, Broken, Citation, Clearance, Knowledge, Standing};
 use crate::message::error::Result;
 
-/// All claims and sections, or those that a change may bear on.
+/// All claims and sections, or those that a change may affect.
 #[derive(Default)]
 pub struct Records {
-    /// In the order of their code.
+    /// Sorted by the location of their code.
     pub claims: Vec<Standing>,
     pub sections: Vec<CitingSection>,
 }
@@ -33,12 +34,12 @@ pub struct CodeOrder {
     id: ClaimId,
 }
 
-/// What is stale or in doubt at one commit.
+/// The claims and sections that are stale or doubtful at one commit.
 pub struct Findings<T> {
     pub stale: Vec<T>,
     /// Their code was never in this commit's history: they belong to another branch.
     pub pending: Vec<T>,
-    /// What is violated, and then what is to be rechecked. These need not be stale.
+    /// The violated items, and then those that need a recheck. They are not necessarily stale.
     pub alarms: Vec<T>,
 }
 
@@ -49,7 +50,7 @@ pub struct CitingSection {
     pub placements: Vec<Placement>,
 }
 
-/// A section of a page, compared with today's code.
+/// A section of a page, compared with the current code.
 pub struct AssessedSection {
     pub cited: CitingSection,
     pub assessment: Assessment,
@@ -61,15 +62,15 @@ pub struct AssessedSection {
 #[derive(Serialize)]
 pub struct Conflict {
     pub path: String,
-    /// Where the bundle keeps it.
+    /// Its path in the knowledge base.
     pub kept_at: String,
-    /// For a conflict of citations, each as `PAGE#SECTION`.
+    /// For a conflict between anchors, the affected sections, each as `PAGE#SECTION`.
     pub sections: Vec<String>,
 }
 
 /// A claim or a section.
 pub trait Anchored: Clone {
-    /// Tells it from all others.
+    /// A key that is unique among claims and sections.
     fn key(&self) -> (&str, &str);
 
     fn anchors(&self) -> impl Iterator<Item = (&Anchor, &Placement)>;
@@ -80,7 +81,7 @@ pub trait Anchored: Clone {
 
     fn assessment(&self, knowledge: &Knowledge<'_>) -> Result<Rc<Assessment>>;
 
-    /// The same against other code.
+    /// The same item, evaluated against other code.
     fn at(&self, base: &Knowledge<'_>) -> Result<Self>;
 }
 
@@ -138,7 +139,7 @@ impl<T: Anchored> Findings<T> {
         Self { stale, pending: Vec::new(), alarms: Vec::new() }
     }
 
-    /// The alarms, and then the rest of what is stale.
+    /// The doubtful items, and then the remaining stale ones.
     pub fn each_once(&self) -> impl Iterator<Item = &T> {
         let mut seen = BTreeSet::new();
         self.alarms.iter().chain(&self.stale).filter(move |item| seen.insert(item.key()))
@@ -157,7 +158,7 @@ impl<'i> Knowledge<'i> {
         Ok(Records { claims: self.all_standings()?, sections: sections.collect::<Result<_>>()? })
     }
 
-    /// Leaves out what only the other repositories that share the knowledge speak of. Their own checks see to that.
+    /// Omits items that are only about other repositories sharing the knowledge base. Those repositories check them.
     pub fn keep_own(&self, records: &mut Records) {
         records.claims.retain(|standing| self.answers_for_claim(&standing.claim));
         records.sections.retain(|section| {
@@ -170,7 +171,7 @@ impl<'i> Knowledge<'i> {
         self.standings(self.written_claims().collect())
     }
 
-    /// How they stand, in the order of their code.
+    /// The state of each claim, sorted by the location of its code.
     pub fn standings(&self, mut claims: Vec<Claim>) -> Result<Vec<Standing>> {
         // This order also reads each file once.
         claims.sort_by_cached_key(CodeOrder::of);
@@ -206,7 +207,8 @@ impl<'i> Knowledge<'i> {
         self.placed(Entry { page: page.to_owned(), section: id.to_owned(), citations })
     }
 
-    /// With `base`, only what went stale or into doubt since. Of several forms of one claim, only the last is given.
+    /// With `base`, only items that became stale or doubtful since then. Of several versions of a claim, only the last
+    /// is returned.
     pub fn claim_findings(&self, all: &[Standing], base: Option<&Self>) -> Result<Findings<Standing>> {
         let mut found =
             self.sort_out(all.iter().filter(|standing| standing.needs_mending()).cloned().collect(), base)?;
@@ -226,7 +228,7 @@ impl<'i> Knowledge<'i> {
         self.with_alarms(self.sort_out(stale, base)?, all.iter(), base)
     }
 
-    /// A claim that was reconfirmed and waits for approval is mended along with its predecessor, and is no alarm of its own.
+    /// A reconfirmed claim that awaits approval is fixed along with its predecessor, so it is not reported separately.
     pub(super) fn with_claim_alarms(
         &self,
         found: Findings<Standing>,
@@ -244,7 +246,7 @@ impl<'i> Knowledge<'i> {
         Ok(found)
     }
 
-    /// Adds the stale ones that are in doubt, and those of `others` that have come into doubt since `base`.
+    /// Adds the stale items that are doubtful, and those of `others` that have become doubtful since `base`.
     pub(super) fn with_alarms<'t, T: Anchored + 't>(
         &self,
         found: Findings<T>,
@@ -264,7 +266,7 @@ impl<'i> Knowledge<'i> {
         Ok(Findings { alarms: alarms.into_iter().map(|(_, item)| item).collect(), ..found })
     }
 
-    /// Whether the claim's code holds here and does not at `base`.
+    /// Whether the claim's code is unchanged at the commit being read, but not at `base`.
     pub fn is_new_since(&self, standing: &Standing, base: &Self) -> Result<bool> {
         let holds = standing.is_live() && standing.freshness <= Freshness::Moved;
         Ok(holds && base.standing(standing.claim.clone())?.freshness.is_stale())
@@ -352,7 +354,7 @@ impl<'i> Knowledge<'i> {
     }
 }
 
-/// Whether an alarm says more than was known at `base`.
+/// Whether a doubtful item has a finding that it did not have at `base`.
 pub(super) fn is_news<T: Anchored>(item: &T, now: &Assessment, base: &Knowledge<'_>) -> Result<bool> {
     let earlier = item.at(base)?;
     let before = earlier.assessment(base)?;

@@ -1,4 +1,4 @@
-//! One commit of the knowledge ref, read file by file, and the one way to write the next.
+//! Reads the files of one knowledge commit, and provides the one way to write the next commit.
 
 use std::cell::OnceCell;
 
@@ -20,7 +20,7 @@ use crate::message::quote::size;
 pub struct Bundle {
     pub commit: Option<KnowledgeCommit>,
     pub reader: Reader,
-    /// Of its format. 0 without a commit.
+    /// The format version, or 0 without a commit.
     version: u64,
     own_names: OnceCell<OwnNames>,
 }
@@ -28,15 +28,15 @@ pub struct Bundle {
 /// What one write changes.
 pub struct Change {
     draft: Draft,
-    /// The pages, or sections of them, whose citations it decides. `None` stands for all of `structure.yaml`.
+    /// The pages or sections whose anchors this write decides. `None` means all of `structure.yaml`.
     decided: Vec<Option<(String, Option<String>)>>,
 }
 
 pub struct Written {
     pub commit: Option<KnowledgeCommit>,
-    /// If not, the bundle already held all of it.
+    /// If false, the knowledge base already contained the whole change.
     pub is_new: bool,
-    /// The other sides of the conflicts that it settled.
+    /// The losing sides of the conflicts that it resolved.
     pub settled: Vec<Entry>,
 }
 
@@ -60,7 +60,8 @@ impl Bundle {
         Ok(Self { version: layout::check_manifest(bundle.text(MANIFEST)?.as_deref(), &holder)?, ..bundle })
     }
 
-    /// Commits what `change` makes of the newest bundle. It is asked again if another writer came first.
+    /// Applies `change` to the newest knowledge commit, and commits. `change` is called again if another writer wins
+    /// the race.
     pub fn write(
         repository: &Repository,
         mut change: impl FnMut(&Self) -> Result<Change>,
@@ -75,7 +76,7 @@ impl Bundle {
         Ok(Written { commit, is_new, settled })
     }
 
-    /// The commit that `change` makes on this bundle, and the conflicts that it settles.
+    /// The commit that `change` makes on top of this one, and the conflicts that it resolves.
     pub fn draft(&self, Change { mut draft, decided }: Change) -> Result<(Draft, Vec<Entry>)> {
         self.check_fit(&draft)?;
         let settled = self.settle_conflicts(&mut draft, &decided)?;
@@ -86,7 +87,7 @@ impl Bundle {
         Ok((draft, settled))
     }
 
-    /// Begins the ref with an empty bundle, unless it exists. Says whether it did.
+    /// Creates the knowledge ref with an empty knowledge base, unless it exists. Returns whether it did.
     pub fn begin(repository: &Repository) -> Result<bool> {
         let empty = |bundle: &Self| {
             let mut change = Change::new("Begin the knowledge");
@@ -137,12 +138,12 @@ impl Bundle {
         }
     }
 
-    /// Its structure, for an edit. A malformed one is an error, since writing over it would lose what it holds.
+    /// Reads `structure.yaml` for an edit. A malformed file is an error, since overwriting it would lose its contents.
     pub fn structure(&self) -> Result<Structure> {
         Structure::parse(&self.text(layout::STRUCTURE)?.unwrap_or_default()).map_err(|flaw| {
             Error::failure(format!("`{}` is malformed, and nothing was written", layout::STRUCTURE))
                 .because(flaw)
-                .hint("mend it with `git ctx page edit structure.yaml`")
+                .hint("fix it with `git ctx page edit structure.yaml`")
         })
     }
 
@@ -197,13 +198,13 @@ impl Bundle {
         })
     }
 
-    /// Those of a `structure.yaml` that a merge set aside. Empty if it cannot be read.
+    /// The sections in the losing side of a conflict in `structure.yaml`. Empty if it cannot be read.
     pub(super) fn losing_sections(&self, kept_at: &str) -> Vec<Result<structure::Entry, String>> {
         let text = self.text(kept_at).ok().flatten();
         text.and_then(|text| Structure::parse(&text).ok()).unwrap_or_default().entries()
     }
 
-    /// Whoever rewrites a file, or cites for a section, has decided between the sides of its conflict.
+    /// Rewriting a file, or setting a section's anchors, resolves its conflict.
     fn settle_conflicts(
         &self,
         draft: &mut Draft,
@@ -234,7 +235,7 @@ impl Bundle {
         Ok(settled)
     }
 
-    /// Git would silently replace a folder by a file of its name, or the other way round.
+    /// Git would silently replace a directory with a file of the same name, or the other way round.
     fn check_fit(&self, draft: &Draft) -> Result<()> {
         for (file, bytes) in draft.files.iter().filter_map(|(file, bytes)| Some((file, bytes.as_ref()?))) {
             if bytes.len() > MAX_FILE_BYTES {
@@ -255,7 +256,7 @@ impl Bundle {
                 let is_folder = self.reader.entry(step)?.map(|entry| entry.kind == EntryKind::Directory);
                 if is_folder == Some(step == file) {
                     return Err(Error::failure(format!(
-                        "`{file}` would make `{step}` both a file and a folder"
+                        "`{file}` would make `{step}` both a file and a directory"
                     ))
                     .hint("choose another name"));
                 }
@@ -274,7 +275,7 @@ impl Change {
         self.draft.files.insert(file.into(), Some(bytes.into()));
     }
 
-    /// Settles the conflicts over a section's citations, or over all of a page's, also if they stay as they are.
+    /// Resolves the conflicts over a section's anchors, or over all of a page's, even if the anchors do not change.
     pub fn decide(&mut self, page: &str, section: Option<&str>) {
         match layout::page(page).is_ok_and(|file| file == layout::STRUCTURE) {
             true => self.decided.push(None),
@@ -286,7 +287,7 @@ impl Change {
         self.draft.files.insert(file.into(), None);
     }
 
-    /// A whole record of this id stays as it is, though its anchors may give another commit. A broken one is mended.
+    /// An intact record with this id is kept, even if its anchors name another commit. A broken record is replaced.
     pub fn add_claim(&mut self, bundle: &Bundle, claim: &Claim) -> Result<()> {
         let file = layout::claim(&claim.id);
         let is_whole = |text: String| Claim::parse(&text).is_ok_and(|stored| stored.id == claim.id);
@@ -294,7 +295,7 @@ impl Change {
             return Ok(());
         }
         let refusal = bundle.refuse_redacted(claim.id.as_str(), &format!("claim {}", claim.id.short()));
-        refusal.map_err(|error| error.hint("say it in other words"))?;
+        refusal.map_err(|error| error.hint("reword the claim"))?;
         self.put_checked(file, claim.write(), |text| Claim::parse(text).map(drop))
     }
 

@@ -1,4 +1,4 @@
-//! A bundle's records, read from its index.
+//! Looks up claims, reviews and other records in the index of a knowledge commit.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -25,7 +25,7 @@ impl<'v> Catalog<'v> {
         self.0.map_or("", |view| view.path(file))
     }
 
-    /// Whether it has no claim and no citation.
+    /// Whether it has no claims and no section anchors.
     pub fn is_empty(self) -> bool {
         self.0.is_none_or(|view| view.files_below(layout::CLAIMS).next().is_none())
             && self.find(layout::STRUCTURE).is_none()
@@ -43,7 +43,7 @@ impl<'v> Catalog<'v> {
         self.files_below(folder).into_iter().filter(move |&file| Role::of(self.path(file)) == role)
     }
 
-    /// The files of the claims whose id starts so.
+    /// The files of the claims whose id has this prefix.
     pub fn claims_starting(self, start: &str) -> Vec<FileId> {
         let stem = layout::claim_stem(start);
         let files = self.files_of(crate::git::path::parent(&stem), Role::Claim);
@@ -83,7 +83,7 @@ impl<'v> Catalog<'v> {
         Ok(Claim { assertion: Some(inherited.ok_or_else(missing)?), ..claim })
     }
 
-    /// All that are whole.
+    /// All intact claims.
     pub fn claims(self) -> impl Iterator<Item = Claim> + use<'v> {
         self.files_of(layout::CLAIMS, Role::Claim).filter_map(move |file| self.claim(file).ok())
     }
@@ -92,7 +92,7 @@ impl<'v> Catalog<'v> {
         self.claim(self.find(&layout::claim(id))?).ok()
     }
 
-    /// The whole tombstones of a record's id, or of a page's path.
+    /// The intact tombstones for a record's id, or for a page's path.
     pub fn redactions(self, target: &str) -> impl Iterator<Item = Redaction> + use<'v> {
         let files = self.files_of(&layout::redactions(target), Role::Redaction);
         files.filter_map(move |file| self.record(file, layout::redaction).ok())
@@ -104,7 +104,7 @@ impl<'v> Catalog<'v> {
             .filter_map(move |(_, file)| self.claim(file).ok())
     }
 
-    /// The whole ones, of which none comes before one that it has seen, and the broken ones.
+    /// The intact reviews, each after the reviews that it has seen, and the broken ones.
     pub fn reviews(self, claim: &ClaimId) -> (Vec<Review>, Vec<Broken>) {
         let (mut whole, mut broken) = (Vec::new(), Vec::new());
         for file in self.files_of(&layout::reviews(claim), Role::Review) {
@@ -121,7 +121,7 @@ impl<'v> Catalog<'v> {
         self.record(file, layout::review)
     }
 
-    /// A whole tombstone of a record whose id starts so, or of the page at this path.
+    /// An intact tombstone for a record whose id has this prefix, or for the page at this path.
     pub fn redaction_starting(self, start: &str) -> Option<Redaction> {
         let (start, files) = (start.trim(), self.files_of(layout::REDACTIONS, Role::Redaction));
         let mut all = files.filter_map(|file| self.record(file, layout::redaction).ok());
@@ -151,7 +151,7 @@ impl<'v> Catalog<'v> {
             let citations: Citations = serde_json::from_str(json).ok()?;
             Some(Entry { page: page.to_owned(), section: section.to_owned(), citations })
         };
-        // Another clone may have cited for a page while it was redacted.
+        // Another clone may have added anchors to a page while it was being redacted.
         let is_redacted =
             |file: String| self.find(&file).is_none() && self.redactions(&file).next().is_some();
         settings.filter_map(entry).filter(|entry| !is_redacted(layout::page_path(&entry.page))).collect()
@@ -170,7 +170,7 @@ impl<'v> Catalog<'v> {
         flaws.map(|reason| Broken { path: view.path(file).to_owned(), reason: reason.to_owned() }).collect()
     }
 
-    /// The records that are broken whatever their path. This opens no other.
+    /// The records that are broken regardless of their path. This opens no other record.
     pub fn unreadable(self) -> Vec<Broken> {
         self.tagged(Tag::Flawed, &[]).into_iter().flat_map(|(_, file)| self.flaws(file)).collect()
     }

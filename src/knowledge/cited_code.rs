@@ -1,4 +1,4 @@
-//! Finds what an anchor names in some code.
+//! Finds the file, symbol or text that an anchor cites, at a given commit.
 
 use std::rc::Rc;
 
@@ -31,8 +31,8 @@ pub fn cited_text(code: &Code<'_>, anchor: &Anchor) -> Option<String> {
     })
 }
 
-/// The symbols of a file that `local` may stand for, the one with that very id first. A mark after `~` can change
-/// while its symbol does not.
+/// The symbols of a file that `local` may refer to, with an exact id match first. The suffix after `~` can change while
+/// its symbol does not.
 pub fn symbols_called(graph: &Graph<'_>, file: FileId, local: &str) -> Vec<Symbol> {
     let named = graph.symbols_and_fields_named(file, own_name(local));
     let mut symbols: Vec<Symbol> =
@@ -44,7 +44,7 @@ pub fn symbols_called(graph: &Graph<'_>, file: FileId, local: &str) -> Vec<Symbo
             titled.filter(|&symbol| [local, qualified_name(local)].contains(&&*graph.qualified_name(symbol))),
         );
     }
-    // What a field is named like, or takes the place of, is another thing.
+    // A field is not the same thing as a symbol whose name it has, or that it replaces.
     let is_field = |symbol: &Symbol| graph.kind(*symbol) == Kind::Field;
     let means_field = local.contains("~field") || symbols.iter().all(is_field);
     symbols.retain(|symbol| is_field(symbol) == means_field);

@@ -1,5 +1,5 @@
-//! Rejections and retirements that bear on more than their own claim: on the same words elsewhere, on a change, and on
-//! whoever adopts a policy that voids them.
+//! Finds the wider effects of rejections and retirements: on other claims with the same text, on the check of a change,
+//! and when a new review policy ignores them.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -13,7 +13,8 @@ use super::{Event, Knowledge, Standing};
 use crate::message::error::Result;
 
 impl Knowledge<'_> {
-    /// The rejection of another claim with the same words. To turn down an edit is not to turn down what it was made of.
+    /// The rejection of another claim with the same text. Rejecting an edit does not reject the version that was
+    /// edited.
     pub(super) fn earlier_rejection(&self, claim: &Claim) -> Result<Option<Event>> {
         if self.catalog.0.is_none() {
             return Ok(None);
@@ -30,8 +31,8 @@ impl Knowledge<'_> {
         Ok(rejections.iter().find(|(rejected, _)| is_other(rejected)).map(|(_, event)| event.clone()))
     }
 
-    /// The approved claims that were retired or rejected since the commit of `base`, and those among `touched` that the
-    /// change would otherwise be a finding for. A record's time is only stated, so the second list does not go by it.
+    /// The approved claims that were retired or rejected since the commit of `base`, and those among `touched` that
+    /// would otherwise be findings for the change. A record's time is not verified, so the second list does not use it.
     pub fn withdrawn_since(&self, base: &Self, touched: &[Standing]) -> Result<Vec<Standing>> {
         let since = base.code.reader.snapshot.time().parse::<Timestamp>().ok();
         let recent = self.catalog.tagged(Tag::Dismisses, &[]).into_iter().filter_map(|(fields, _)| {
@@ -52,7 +53,8 @@ impl Knowledge<'_> {
         Ok(all)
     }
 
-    /// The claims that are served although they were rejected or retired, since the policy does not count that.
+    /// The claims that agents still get although they were rejected or retired, because the policy ignores that
+    /// decision.
     pub fn revived(&self) -> Result<Vec<ClaimId>> {
         let tags =
             if self.policy().is_some() { self.catalog.tagged(Tag::Dismisses, &[]) } else { Vec::new() };
@@ -72,7 +74,7 @@ impl Knowledge<'_> {
         Ok(revived)
     }
 
-    /// What the reviews of each claim come to, in the order of their ids.
+    /// The combined result of each claim's reviews, sorted by claim id.
     pub fn all_decisions(&self) -> Result<Vec<(ClaimId, Option<Decision>)>> {
         let decision =
             |claim: Claim| Ok((claim.id.clone(), self.reviews(&claim.id, (&claim).into())?.decision));

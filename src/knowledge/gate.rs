@@ -1,6 +1,7 @@
-//! The one decision on whether a claim or a page may reach an agent. No verdict has a say in it.
+//! The review gate: the one place that decides whether a claim or a page is given to agents. Verdicts play no part in
+//! it.
 //!
-//! Answers for agents hold claims only as [`Admitted`], which nothing outside this file can make.
+//! Output for agents holds claims only as [`Admitted`], which nothing outside this file can construct.
 
 use serde::Serialize;
 
@@ -9,7 +10,7 @@ use super::freshness::Freshness;
 use super::{ClaimRecord, Clearance, Knowledge, PageStanding, Standing};
 use crate::message::error::Result;
 
-/// An answer for an agent has so many of a claim's offending lines, and of its doubts.
+/// The maximum number of a claim's violations, and of its reasons for a recheck, in output for agents.
 const MAX_ADMITTED_LINES: usize = 5;
 
 #[derive(Clone, Serialize)]
@@ -41,8 +42,8 @@ impl PageStanding {
 }
 
 impl Knowledge<'_> {
-    /// Whether a file below `knowledge/` may be read. One that is no page cannot be approved, and so stays behind
-    /// wherever pages have to be.
+    /// Whether a file below `knowledge/` may be read. A file that is not a page cannot be approved, so it is withheld
+    /// whenever pages need approval.
     pub fn admits_page(&self, file: &str) -> Result<bool> {
         Ok(match self.page_standing(file)? {
             Some(page) => page.clearance() == Clearance::Cleared,
@@ -54,19 +55,19 @@ impl Knowledge<'_> {
         self.policy().is_some_and(|policy| policy.holds_back(Origin::Agent))
     }
 
-    /// Whether a claim that was imported from a file of the code is served or withheld in that file's place. Under a
-    /// policy, one that nobody has decided on is not, or anyone could hide a rule by copying it.
+    /// Whether a claim imported from a file of the code replaces that file's text, whether the claim is withheld or
+    /// not. Under a policy, an unreviewed claim does not, or anyone could hide a rule by copying it.
     pub fn takes_over(&self, claim: Claim) -> bool {
         self.policy().is_none()
             || self.standing(claim).is_ok_and(|standing| standing.clearance() != Clearance::AwaitsReview)
     }
 
-    /// Of several forms of one claim, only the one that counts here passes.
+    /// Of several versions of a claim, only the one that applies at this commit passes.
     pub fn admit(&self, standing: &Standing) -> Result<Option<Admitted>> {
         if standing.clearance() != Clearance::Cleared || standing.is_outranked() {
             return Ok(None);
         }
-        // Its relatives may be withheld, so not even their ids go along.
+        // Its other versions may be withheld, so even their ids are omitted.
         let mut record = ClaimRecord { lineage: None, ..self.record(standing)? };
         record.violations.truncate(MAX_ADMITTED_LINES);
         record.doubts.truncate(MAX_ADMITTED_LINES);
@@ -75,7 +76,7 @@ impl Knowledge<'_> {
 }
 
 impl ClaimRecord {
-    /// For a report that an agent may read too. It names a withheld claim, and gives none of its words.
+    /// For a report that an agent may read too. It identifies a withheld claim, but omits its text.
     pub fn for_anyone(self) -> Self {
         match self.clearance {
             Clearance::Cleared => self,

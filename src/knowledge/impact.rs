@@ -1,4 +1,4 @@
-//! Finds the claims and sections that a change bears on, at a cost that grows with the change and not with the bundle.
+//! Finds the claims and sections that a change affects. The cost grows with the change, not with the knowledge base.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -20,7 +20,7 @@ use crate::message::error::Result;
 /// What a change has edited.
 struct Edits<'e> {
     paths: BTreeSet<&'e str>,
-    /// Of the symbols that it edits, adds or removes, and of the constants on the lines that it changes.
+    /// The names of the symbols that it edits, adds or removes, and of the constants on the lines that it changes.
     names: BTreeSet<String>,
     /// The keys of those symbols' lines.
     lines: BTreeSet<String>,
@@ -28,7 +28,7 @@ struct Edits<'e> {
 }
 
 impl<'i> Knowledge<'i> {
-    /// All that an edit to `paths` since `base` may have made stale, put in doubt, or brought.
+    /// Everything that an edit to `paths` since `base` may have made stale, made doubtful, or added.
     pub fn touched_by(&self, base: &Self, paths: &[&str]) -> Result<Records> {
         if self.catalog.0.is_none() {
             return Ok(Records::default());
@@ -61,7 +61,7 @@ impl<'i> Knowledge<'i> {
         Ok(Records { claims, sections: sections.collect::<Result<_>>()? })
     }
 
-    /// What an edit to `paths` makes stale or puts in doubt. A stale anchor counts if it held at `base`, or else if it
+    /// What an edit to `paths` makes stale or doubtful. A stale anchor counts if it was fresh at `base`, or else if it
     /// `came_since`.
     pub fn findings_of_change(
         &self,
@@ -78,7 +78,7 @@ impl<'i> Knowledge<'i> {
         ))
     }
 
-    /// A rule may cover thousands of files, and is first tried on the edited ones alone.
+    /// An assertion may cover thousands of files, so it is first checked on only the edited ones.
     fn may_differ(&self, standing: &Standing, edits: &Edits<'_>) -> Result<bool> {
         let claim = &standing.claim;
         let is_edited = |placement: &Placement| {

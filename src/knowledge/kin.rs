@@ -1,4 +1,4 @@
-//! Finds the claims whose standing a new claim or review can change.
+//! Finds the claims whose state a new claim or review can change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,8 +7,8 @@ use super::format::documents::{Tag, words_key};
 use super::format::{Claim, ClaimId, layout};
 
 impl Knowledge<'_> {
-    /// The stored claims with these ids, with all their forms and all that have the same words as any of those. No
-    /// other claim bears on how they stand, and they bear on no other. An id need not have a claim.
+    /// The stored claims with these ids, all their versions, and all claims with the same text as any of those. No
+    /// other claim affects their state, and they affect no other claim. An id need not have a claim.
     pub fn kin(&self, ids: impl IntoIterator<Item = ClaimId>) -> Vec<Claim> {
         let mut pending = Vec::from_iter(ids);
         let mut found = BTreeMap::new();
@@ -31,7 +31,7 @@ impl Knowledge<'_> {
         found.into_values().flatten().collect()
     }
 
-    /// The claims that say `text`, whatever their letter case and punctuation.
+    /// The claims whose text is `text`, ignoring letter case and punctuation.
     pub fn saying(&self, text: &str) -> impl Iterator<Item = ClaimId> {
         self.ids_with_words(&words_key(text))
     }

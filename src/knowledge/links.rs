@@ -1,4 +1,4 @@
-//! Links to cited lines at their commit, for the hosts whose form is known.
+//! Builds web links to cited lines at their commit, for the hosts whose URL format is known.
 
 use std::fmt::Write;
 

@@ -1,4 +1,4 @@
-//! Finds the records that may be about some code by their tags, without opening any.
+//! Uses index tags to find the records that may be about some code, without opening any record.
 //!
 //! A tag names where an anchor was, so these are only candidates.
 
@@ -20,11 +20,11 @@ use crate::message::error::Result;
 
 #[derive(Clone, Copy)]
 pub enum Topic {
-    /// With what it holds, and what holds it.
+    /// A symbol, with its members and its containers.
     Symbol(Symbol),
     /// A file as a whole, but none of the symbols that it has.
     Path(FileId),
-    /// A file and all that it has.
+    /// A file and all of its symbols.
     Contents(FileId),
     /// A file as a whole, and what lies between its first and last line here.
     Lines(FileId, u32, u32),
@@ -49,7 +49,7 @@ pub(super) enum Owner {
 pub(super) struct Namesakes {
     /// Their file no longer defines anything of that name.
     homeless: Vec<Tagged>,
-    /// The others with their files, by their qualified names.
+    /// The remaining anchors with their files, by qualified name.
     housed: FxHashMap<String, Vec<(FileId, Tagged)>>,
 }
 
@@ -119,7 +119,7 @@ impl Knowledge<'_> {
         Ok(self.claims_of(&owners))
     }
 
-    /// The files of this source that any claim or section cites, as they were called then.
+    /// The files of this source that any claim or section cites, under the paths that they had when cited.
     pub fn cited_paths(&self) -> Vec<String> {
         let of_name = |name| self.catalog.0.map(|view| view.root().tag_names(&Tag::File.with(&[name])));
         let tags = self.recorded_names().into_iter().filter_map(of_name).flatten();
@@ -132,7 +132,7 @@ impl Knowledge<'_> {
         self.recorded_names().into_iter().flat_map(of_name).collect()
     }
 
-    /// Those that are whole.
+    /// The intact claims among them.
     pub(super) fn claims_of(&self, owners: &BTreeSet<Owner>) -> Vec<Claim> {
         let claim = |owner: &Owner| {
             if let Owner::Claim(file) = owner { self.catalog.claim(*file).ok() } else { None }
@@ -199,7 +199,7 @@ impl Knowledge<'_> {
         tags.filter_map(|(fields, file)| Tagged::new(&fields, file)).collect()
     }
 
-    /// The anchors on a symbol of this one's name that is no longer in its file.
+    /// The anchors on a symbol that has the same name as this one, and is no longer in its file.
     fn moved_to(&self, graph: &Graph<'_>, symbol: Symbol) -> Vec<Tagged> {
         let (qualified, name) = (graph.qualified_name(symbol), graph.name(symbol));
         let gather = || Rc::new(self.find_namesakes(graph, own_name(&qualified), name));
@@ -229,7 +229,7 @@ impl Knowledge<'_> {
         namesakes
     }
 
-    /// The anchors without a symbol whose file is no more.
+    /// The anchors without a symbol whose file no longer exists.
     fn find_orphans(&self, graph: &Graph<'_>) -> Vec<Tagged> {
         let tags = self.tagged_here(Tag::Bare, &[]);
         let mut paths: Vec<&str> = tags.iter().map(|(fields, _)| fields.trim_end_matches('\0')).collect();

@@ -1,4 +1,4 @@
-//! The claims that code makes about itself. They are facts of a blob, and need no bundle.
+//! Builds mined claims, such as doc comments and raised errors, from a blob's facts. They need no knowledge base.
 
 use super::Knowledge;
 use super::format::{Anchor, Claim, Origin, digest};
@@ -30,7 +30,7 @@ const NOT_DOCS: [&str; 12] = [
     "Copyright",
 ];
 
-/// The rule's name, which is part of a claim's id and so can never change, and the claim's kind.
+/// The mining rule's name, which is part of a claim's id and so can never change, and the claim's kind.
 fn name_and_kind(rule: Rule) -> (&'static str, &'static str) {
     match rule {
         Rule::SafetyComment => ("safety-comment", "safety"),
@@ -45,7 +45,7 @@ fn name_and_kind(rule: Rule) -> (&'static str, &'static str) {
     }
 }
 
-/// What a symbol says about itself, or a file outside its symbols. The most pressing come first.
+/// The claims mined from a symbol, or from a file outside its symbols. The most important come first.
 pub fn claims_of(code: &Code<'_>, graph: &Graph<'_>, node: Node) -> Vec<Claim> {
     if matches!(graph.role(node), Role::Test | Role::Vendored) {
         return Vec::new();
@@ -106,7 +106,8 @@ pub fn claims_in(code: &Code<'_>, graph: &Graph<'_>, file: FileId) -> Vec<Claim>
     nodes.flat_map(|node| claims_of(code, graph, node)).collect()
 }
 
-/// A claim that was just mined holds by definition. Only the copy in a bundle has a hash, and says nothing of today.
+/// A freshly mined claim holds by definition. Only its stored copy has a hash, which says nothing about the current
+/// code.
 pub(super) fn placements(claim: &Claim) -> Vec<Placement> {
     let place = |anchor: &Anchor| match anchor.sha256 {
         Some(_) => Placement::UNKNOWN,
@@ -122,7 +123,8 @@ pub(super) fn placements(claim: &Claim) -> Vec<Placement> {
 }
 
 impl Knowledge<'_> {
-    /// What goes into the bundle to carry the claim's reviews. For any but a mined claim, that is the claim.
+    /// The copy that is stored in the knowledge base to carry the claim's reviews. Unless it is mined, that is the
+    /// claim itself.
     pub fn stored_form(&self, claim: &Claim) -> Result<Claim> {
         let mut stored = claim.clone();
         for anchor in stored.anchors.iter_mut().filter(|anchor| anchor.sha256.is_none()) {
@@ -132,7 +134,7 @@ impl Knowledge<'_> {
         Ok(stored)
     }
 
-    /// The claim that `copy` is of, if this commit still yields it.
+    /// The mined claim that `copy` is a copy of, if this commit still yields it.
     pub(super) fn still_mined(&self, copy: &Claim) -> Result<Option<Claim>> {
         let graph = self.code.graph()?;
         let nodes = graph.matches(copy.symbol.as_deref().unwrap_or_default());

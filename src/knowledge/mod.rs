@@ -1,7 +1,7 @@
-//! What a team knows about its code: claims, reviews, pages and sources, and how each stands at one commit.
+//! The knowledge base: claims, reviews, pages and sources, and the state of each at one commit of the code.
 //!
-//! [`format`] says what is stored, and [`Bundle`] reads and writes it. A [`Knowledge`] judges one bundle by the code that it is
-//! lent. Nothing about freshness, verdicts or status is ever stored.
+//! [`format`] defines what is stored, and [`Bundle`] reads and writes it. A [`Knowledge`] evaluates one knowledge
+//! commit against the code that it is given. Freshness, verdicts and status are always computed, never stored.
 
 pub mod anchoring;
 mod applying;
@@ -69,26 +69,27 @@ use crate::git::Repository;
 use crate::index::SourceId;
 use crate::message::error::Result;
 
-/// One bundle, as it stands against one commit of one source. Other sources are read at their recorded commits.
+/// One knowledge commit, evaluated against one commit of one source. Other sources are read at their registered
+/// commits.
 pub struct Knowledge<'i> {
     pub bundle: &'i Bundle,
-    /// The bundle's records, and the proposals of the code.
+    /// The stored records, and the proposals in the code.
     pub catalog: Catalog<'i>,
     pub proposals: Rc<Proposals>,
     policy: Option<&'i Policy>,
     ownership: Option<Rc<Ownership<'i>>>,
-    /// One source alone: the root, if several are joined.
+    /// A single source: the root, in a multi-source request.
     code: &'i Code<'i>,
     joined: &'i Code<'i>,
-    /// The same knowledge against each other source of those.
+    /// The same knowledge, evaluated against each other source of a multi-source request.
     of_others: Vec<OnceCell<Box<Self>>>,
     codebases: &'i Codebases<'i>,
-    /// `None` for a source that is not available here.
+    /// `None` for a source that is not available locally.
     other_code: RefCell<FxHashMap<String, Option<&'i Code<'i>>>>,
     /// `None` for a source that cannot be linked to.
     hosts: RefCell<FxHashMap<String, Option<Host>>>,
     judged: RefCell<FxHashMap<ClaimId, Rc<standing::Judged>>>,
-    /// By the key of their words.
+    /// By the key of their text.
     rejections: RefCell<FxHashMap<String, Rc<Rejections>>>,
     orphans: OnceCell<Vec<lookup::Tagged>>,
     namesakes: RefCell<FxHashMap<String, Rc<lookup::Namesakes>>>,
@@ -97,7 +98,7 @@ pub struct Knowledge<'i> {
 type Rejections = Vec<(Claim, Event)>;
 
 impl<'i> Knowledge<'i> {
-    /// Builds or updates the bundle's index first, if it has to.
+    /// Builds or updates the index of the knowledge base first, if needed.
     pub fn open(
         codebases: &'i Codebases<'i>,
         bundle: &'i Bundle,
@@ -127,7 +128,7 @@ impl<'i> Knowledge<'i> {
         })
     }
 
-    /// Knows the bundle's sources, but no claim or page. Its cost does not grow with the bundle.
+    /// Loads the registered sources, but no claims or pages. Its cost does not grow with the knowledge base.
     pub fn without_records(codebases: &'i Codebases<'i>, bundle: &'i Bundle, code: &'i Code<'i>) -> Self {
         Self {
             bundle,
@@ -148,7 +149,7 @@ impl<'i> Knowledge<'i> {
         }
     }
 
-    /// The same bundle against another commit of the same source.
+    /// The same knowledge, evaluated against another commit of the same source.
     pub fn against(&self, code: &'i Code<'i>) -> Self {
         Self {
             catalog: self.catalog,
@@ -159,7 +160,7 @@ impl<'i> Knowledge<'i> {
         }
     }
 
-    /// The same bundle against one of the sources that are joined.
+    /// The same knowledge, evaluated against one source of a multi-source request.
     fn of_part(&self, source: SourceId) -> &Self {
         let against = || Box::new(self.against(self.joined.part(source)));
         source.index().checked_sub(1).map_or(self, |other| self.of_others[other].get_or_init(against))
@@ -169,7 +170,7 @@ impl<'i> Knowledge<'i> {
         self.policy
     }
 
-    /// `None` if its source is not available here.
+    /// `None` if its source is not available locally.
     pub fn code_at(&self, anchor: &Anchor) -> Option<&'i Code<'i>> {
         self.code_of(self.source_of(anchor))
     }
@@ -190,7 +191,7 @@ impl<'i> Knowledge<'i> {
         *self.other_code.borrow_mut().entry(source.to_owned()).or_insert_with(open)
     }
 
-    /// Those of every written claim and of every section.
+    /// The anchors of every written claim and of every section.
     pub fn anchors(&self) -> impl Iterator<Item = Anchor> {
         let of_sections = self.catalog.citations(None).into_iter().flat_map(|entry| entry.citations.anchors);
         self.written_claims().flat_map(|claim| claim.anchors).chain(of_sections)
@@ -200,7 +201,7 @@ impl<'i> Knowledge<'i> {
         self.code_at(anchor).map_or(Ok(Placement::UNKNOWN), |code| freshness::place(code, anchor))
     }
 
-    /// The repository that holds the bundle.
+    /// The repository that stores the knowledge base.
     fn repository(&self) -> &'i Repository {
         &self.bundle.reader.snapshot.repository
     }

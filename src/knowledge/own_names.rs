@@ -1,20 +1,20 @@
-//! Which records are about this repository, when several repositories share one knowledge base.
+//! Decides which records are about this repository, when several repositories share one knowledge base.
 //!
-//! `self` means another repository in each of them. So one that is registered as a source writes under that name, and
-//! reads the name as `self`.
+//! `self` means a different repository in each of them. So a repository that is registered as a source writes records
+//! under its registered name, and reads that name as `self`.
 
 use super::Knowledge;
 use super::format::{Anchor, Claim, OWN_SOURCE, Registration};
 use crate::git::Repository;
 use crate::message::error::Result;
 
-/// Stands for the source of a record that says `self`, and was written in another repository. No source can have it as
-/// its name.
+/// A placeholder for the source of a record that says `self` but was written in another repository. It is not a valid
+/// source name.
 const ELSEWHERE: &str = "another repository";
 
 #[derive(Default)]
 pub struct OwnNames {
-    /// Of the sources that are the whole of this clone's `origin`.
+    /// The names of the sources that register the whole of this clone's `origin`.
     registered: Vec<String>,
     /// Whether the knowledge comes from another repository than `origin`.
     is_guest: bool,
@@ -39,12 +39,13 @@ impl OwnNames {
         self.registered.first().map_or(OWN_SOURCE, String::as_str)
     }
 
-    /// Whether others may read its records that say `self` as their own.
+    /// Whether other repositories may read its records that say `self` as their own.
     pub fn is_nameless_guest(&self) -> bool {
         self.is_guest && self.registered.is_empty()
     }
 
-    /// Whether it has a name of its own in the knowledge of others, so that `self` is likely one of those.
+    /// Whether it is registered in another repository's knowledge base, so that `self` probably means another
+    /// repository.
     pub fn is_named_guest(&self) -> bool {
         self.is_guest && !self.registered.is_empty()
     }
@@ -83,8 +84,8 @@ impl Knowledge<'_> {
         }
     }
 
-    /// Whether a record of this source is for this clone to check and to review, and not for another that shares the
-    /// knowledge.
+    /// Whether this clone is responsible for checking and reviewing a record of this source, rather than another
+    /// repository that shares the knowledge base.
     pub(super) fn answers_for(&self, source: &str) -> bool {
         source == self.code.source || !(self.bundle.own_names().is_named_guest() || source == ELSEWHERE)
     }
@@ -93,13 +94,13 @@ impl Knowledge<'_> {
         self.sources_of(claim).into_iter().any(|source| self.answers_for(source))
     }
 
-    /// Every name under which records may speak of the source that is read.
+    /// Every name that records may use for the source being read.
     pub(super) fn recorded_names(&self) -> Vec<&str> {
         let registered = self.bundle.own_names().registered.iter().filter(|_| self.code.source == OWN_SOURCE);
         [&self.code.source].into_iter().chain(registered).map(String::as_str).collect()
     }
 
-    /// `source update` reads this repository's registration under its own name, at the recorded commit.
+    /// `source update` reads this repository's registration under its own name, at the registered commit.
     fn called<'s>(&self, recorded: &'s str) -> &'s str {
         if recorded != self.code.source && self.bundle.own_names().has(recorded) {
             OWN_SOURCE

@@ -1,4 +1,5 @@
-//! How a page stands under a review policy. Its reviews are about one version: its text, with all that it cites.
+//! Computes a page's review status under a review policy. A review applies to one version: the text and all its
+//! anchors.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +15,7 @@ use crate::message::error::Result;
 
 pub struct PageStanding {
     pub id: ClaimId,
-    /// With `knowledge/`.
+    /// Includes the prefix `knowledge/`.
     pub path: String,
     pub reviews: Reviews,
     pub anchors: Vec<Anchor>,
@@ -33,7 +34,7 @@ impl PageStanding {
 }
 
 impl Knowledge<'_> {
-    /// `None` without a policy, since pages are then not reviewed, and for a file that is no readable page.
+    /// `None` without a policy, since pages are then not reviewed, and for a file that is not a readable page.
     pub fn page_standing(&self, file: &str) -> Result<Option<PageStanding>> {
         if self.policy().is_none() || Role::of(file) != Role::Page {
             return Ok(None);
@@ -62,7 +63,7 @@ impl Knowledge<'_> {
         Ok(pages)
     }
 
-    /// The page that `argument` names, or whose version's id it starts. The id of a claim comes first.
+    /// The page that `argument` names, or whose version id starts with it. A matching claim id takes precedence.
     pub fn page_named(&self, argument: &str) -> Result<Option<String>> {
         let start = argument.trim().to_ascii_lowercase();
         if !crate::codec::hex::is_digits(&start) {

@@ -1,4 +1,4 @@
-//! Pages, joined to the code that their sections cite.
+//! Opens knowledge pages, and links their sections to the code that they cite.
 
 use serde::Serialize;
 
@@ -15,13 +15,13 @@ const MAX_NEAR_PAGES: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct SectionKey {
-    /// Without `knowledge/`.
+    /// Without the prefix `knowledge/`.
     pub page: String,
     pub id: String,
 }
 
 pub struct Page {
-    /// With `knowledge/`.
+    /// With the prefix `knowledge/`.
     pub path: String,
     pub text: Lines,
     pub outline: Outline,
@@ -33,7 +33,7 @@ impl Page {
         Self { path: path.to_owned(), outline: Outline::of(&text), text }
     }
 
-    /// `argument` is what a user calls it.
+    /// `argument` is the page's name as a user typed it.
     pub fn open(bundle: &Bundle, argument: &str) -> Result<Self> {
         let file = layout::page(argument)?;
         if let Some(text) = bundle.text(&file)? {
@@ -51,8 +51,8 @@ impl Page {
         let lead = if near.is_empty() { "" } else { "; near matches are" };
         Err(Error::failure(format!("there is no page `{file}`{lead}"))
             .candidates(near)
-            .hint("`git ctx page list` shows all")
-            .tool_hints("`list` shows all, with the source knowledge", "`git ctx page list` shows all"))
+            .hint("`git ctx page list` lists the pages")
+            .tool_hints("`list` with the source `knowledge` lists the pages", "`git ctx page list` lists the pages"))
     }
 
     pub fn name(&self) -> &str {
@@ -124,12 +124,12 @@ impl Knowledge<'_> {
     }
 }
 
-/// Says of each of a page's `entries` whose section is not marked in it that its citations lead nowhere.
+/// Reports each of a page's `entries` that has anchors for a section which is not marked in the page.
 pub fn lost_sections(page: Option<&Page>, entries: &[Entry]) -> impl Iterator<Item = String> {
     let is_lost = move |entry: &&Entry| page.is_none_or(|page| !page.has_section(&entry.section));
     let cites =
         |entry: &&Entry| !entry.citations.anchors.is_empty() || !entry.citations.other_references.is_empty();
     entries.iter().filter(cites).filter(is_lost).map(|Entry { page, section, .. }| {
-        format!("there are citations for the section `{section}` of `{page}`, which is not marked there")
+        format!("there are anchors for the section `{section}`, but `{page}` has no marker for it")
     })
 }

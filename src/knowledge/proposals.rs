@@ -1,4 +1,5 @@
-//! Claims in tracked files, which ride in a pull request. At a commit that has one, it is read as if the ref had it.
+//! Reads proposals: claims in tracked files, which can be part of a pull request. At a commit that has a proposal, it
+//! is read as if it were in the knowledge ref.
 
 use super::Broken;
 use super::format::{Claim, ClaimId, Flaw, Origin, layout};
@@ -7,12 +8,12 @@ use crate::git::{Blob, Entry, PROPOSALS, Reader, path};
 use crate::message::error::{Error, Result};
 use crate::message::quote::size;
 
-/// Each that the ref lacks is parsed in every request.
+/// Every proposal that is not in the knowledge ref is parsed on each request.
 const MAX_WAITING: usize = 1000;
 /// A claim may have 100 anchors, each with 64 KiB of text.
 const MAX_PROPOSAL_BYTES: usize = 8 << 20;
 
-/// Those that the ref lacks, and has no tombstone for.
+/// The proposals that the knowledge ref has neither a record nor a tombstone for.
 #[derive(Default)]
 pub struct Proposals {
     pub claims: Vec<Claim>,
@@ -66,7 +67,7 @@ fn parse(code: &Reader, entry: &Entry) -> Result<Result<Claim, Flaw>> {
     };
     let text = text::decode_document(&bytes).map_err(|_| "it is not text".to_owned());
     Ok(text.and_then(|text| Claim::parse(&text)).and_then(|claim| match claim {
-        // A successor would let a pull request put aside the very claim that it violates.
+        // A successor would let a pull request replace the very claim that it violates.
         Claim { supersedes: Some(_), .. } => Err("a proposal cannot supersede a claim".to_owned()),
         Claim { origin: Origin::Mined, .. } => Err("a proposal cannot be a mined claim".to_owned()),
         Claim { assertion: None, assertion_id: Some(_), .. } => Err("its assertion is missing".to_owned()),

@@ -1,4 +1,4 @@
-//! Claims and citations as answers give them: plain values that outlive the index.
+//! Claims and anchors as they appear in output: plain values that outlive the index.
 
 use serde::Serialize;
 use strum::IntoStaticStr;
@@ -12,10 +12,10 @@ use super::{Assessment, Clearance, Event, Knowledge, Standing, Status, Verdict};
 use crate::codec::is_default;
 use crate::message::error::Result;
 
-/// A record has so many offending lines, and so many doubts.
+/// The maximum number of violations in a record, and of reasons for a recheck.
 const MAX_LISTED: usize = 100;
 
-/// How far to trust a piece of an answer.
+/// How far to trust an item of the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -41,7 +41,7 @@ pub struct ClaimRecord {
     pub doubts: Vec<Doubt>,
     pub assertion: Option<AssertionRecord>,
     pub violations: Vec<ViolationRecord>,
-    /// With those that are not listed.
+    /// The total, including those that are not listed.
     #[serde(skip_serializing_if = "is_default")]
     pub violation_count: usize,
     /// For a claim that is withheld, the class that it would have.
@@ -49,7 +49,7 @@ pub struct ClaimRecord {
     pub usable: bool,
     pub anchors: Vec<Citation>,
     pub paths: Vec<String>,
-    /// The source that those are in, unless that is `self`.
+    /// The source that the paths are in, unless that is `self`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub paths_source: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -61,10 +61,10 @@ pub struct ClaimRecord {
     /// Whether it is in a file of the code, and not in the ref yet.
     #[serde(skip_serializing_if = "is_default")]
     pub proposal: bool,
-    /// Of another claim with the same words, for which this one waits for approval.
+    /// The rejection of another claim with the same text, because of which this claim needs approval.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub earlier_rejection: Option<Box<Event>>,
-    /// If only some owners have approved it: for each other file, those of whom one has to.
+    /// If only some owners have approved it: for each remaining file, the owners of whom one has to approve.
     #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
     pub missing_owners: OwnerGroups,
     #[serde(flatten)]
@@ -116,7 +116,7 @@ pub struct Citation {
     pub sha256: Option<String>,
     pub freshness: Freshness,
     pub current: Option<Place>,
-    /// Where the lines that the words rest on are now, if `current` does not have them.
+    /// The current location of the lines that the claim depends on, if they are outside `current`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub followed_to: Option<Place>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -170,10 +170,11 @@ impl Citation {
 }
 
 impl Knowledge<'_> {
-    /// For people. An answer for an agent takes what [`Knowledge::admit`] gives.
+    /// For people. Output for agents uses the result of [`Knowledge::admit`].
     pub fn record(&self, standing: &Standing) -> Result<ClaimRecord> {
         let (claim, clearance, assessment) = (&standing.claim, standing.clearance(), self.assess(standing)?);
-        // Code that this clone lacks says nothing against a claim, and a reader without the code needs it most.
+        // Code that this clone lacks is not evidence against a claim, and a reader without the code needs the claim
+        // most.
         let is_only_unseen = standing.freshness == Freshness::Unknown;
         let is_in_doubt = assessment.verdict.is_alarm() && !is_only_unseen;
         Ok(ClaimRecord {

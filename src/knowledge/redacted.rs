@@ -1,4 +1,4 @@
-//! Which files of a bundle some tombstones remove.
+//! Finds the files of the knowledge base that a set of tombstones removes.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ pub struct Redacted {
     targets: BTreeMap<(RedactedKind, String), Option<String>>,
 }
 
-/// The whole tombstones of a bundle's tree, by their paths.
+/// The intact tombstones in a knowledge tree, by path.
 pub fn tombstones(trees: &Trees, root: ObjectId) -> Result<BTreeMap<String, Redaction>> {
     let mut found = BTreeMap::new();
     for entry in trees.below(root, layout::REDACTIONS)?.into_values().flatten() {
@@ -25,7 +25,7 @@ pub fn tombstones(trees: &Trees, root: ObjectId) -> Result<BTreeMap<String, Reda
     Ok(found)
 }
 
-/// Those of them that are carried out.
+/// The tombstones that are applied.
 pub fn in_force(repository: &Repository, commit: Option<KnowledgeCommit>) -> Result<Vec<Redaction>> {
     let trees = Trees::of(repository);
     let mut all = Vec::from_iter(tombstones(&trees, trees.root(commit)?)?.into_values());
@@ -64,7 +64,7 @@ impl Redacted {
         self.targets.is_empty()
     }
 
-    /// Whether the history of `tip` has any of it. Only a page can be there and not at the tip.
+    /// Whether the history of `tip` contains anything redacted. Only a page can be in the history but not at the tip.
     pub fn is_in(&self, repository: &Repository, tip: KnowledgeCommit) -> Result<bool> {
         let trees = Trees::of(repository);
         let pages = self.targets.keys().filter(|(kind, _)| *kind == RedactedKind::Page);
@@ -73,7 +73,7 @@ impl Redacted {
             || (!pages.is_empty() && !repository.ancestry(tip.id(), &pages)?.is_empty()))
     }
 
-    /// A claim goes with its reviews, which may quote it, and a page with the losing sides of its conflicts.
+    /// A claim is removed with its reviews, which may quote it, and a page with the losing sides of its conflicts.
     pub fn covers(&self, file: &str) -> bool {
         let has = |kind, target: &str| self.targets.contains_key(&(kind, target.to_owned()));
         match Role::of(file) {

@@ -1,4 +1,4 @@
-//! Finds what a redaction is to name, which decisions must outlast it, and what else has the same text.
+//! Plans a redaction: finds its targets, the decisions that must survive it, and other records with the same text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,7 @@ use crate::codec::hex;
 use crate::index::FileId;
 use crate::message::error::{Error, Result};
 
-/// Shorter text is found in records that have nothing to do with it.
+/// Shorter text would match unrelated records.
 const MIN_SOUGHT_BYTES: usize = 12;
 
 pub struct Target {
@@ -20,14 +20,14 @@ pub struct Target {
     pub name: String,
     pub words: Option<String>,
     pub subject: Subject,
-    /// What has to be decided anew, so that nothing is served again for lack of the target.
+    /// The decisions to record again, so that removing the target does not give a withheld claim back to agents.
     pub decisions: Vec<(Subject, Decision)>,
     text: String,
-    /// The forms of a claim that have other words.
+    /// The versions of a claim that have different text.
     relatives: Vec<ClaimId>,
 }
 
-/// A claim or a version of a page, with what it takes to decide on it.
+/// A claim or a version of a page, with what is needed to record a decision on it.
 #[derive(Clone, Default)]
 pub struct Subject {
     pub id: ClaimId,
@@ -51,7 +51,7 @@ impl Target {
 }
 
 impl Knowledge<'_> {
-    /// A claim comes with its other forms that have the same text, and a page with its reviews.
+    /// A claim includes its other versions that have the same text, and a page includes its reviews.
     pub fn targets(&self, argument: &str) -> Result<Vec<Target>> {
         if let Some(file) = self.page_named(argument)? {
             return self.page_targets(&file);
@@ -78,7 +78,8 @@ impl Knowledge<'_> {
         })
     }
 
-    /// Names the files that stay and have the longest line of a target, and a claim's forms that have other words.
+    /// Lists the remaining files that contain the longest line of a target, and a claim's versions that have different
+    /// text.
     pub fn others_with_text(&self, targets: &BTreeMap<String, Target>) -> Result<BTreeSet<String>> {
         let redacted = Redacted::of_names(targets.values().map(|target| (target.kind, target.name.clone())));
         let lines = targets
@@ -109,7 +110,7 @@ impl Knowledge<'_> {
         Ok(others)
     }
 
-    /// The file of the claim or the review whose id starts so.
+    /// The file of the claim or the review whose id has this prefix.
     fn record_starting(&self, argument: &str) -> Result<Option<FileId>> {
         let (start, catalog) = (argument.trim().to_ascii_lowercase(), self.catalog);
         let records = catalog
@@ -135,7 +136,7 @@ impl Knowledge<'_> {
                 "claim {} is mined from the code, which still has its text",
                 named.id.short()
             ))
-            .hint("take it out of the code first, or redact one of its reviews"));
+            .hint("remove the text from the code first, or redact one of its reviews"));
         }
         let (alike, other): (Vec<_>, Vec<_>) =
             self.forms(standing).into_iter().partition(|form| form.text == named.text);
@@ -152,7 +153,8 @@ impl Knowledge<'_> {
         alike.iter().map(target).collect()
     }
 
-    /// A retirement for each earlier form of `claim` that a later one replaces. They are linked only through it.
+    /// A retirement for each earlier version of `claim` that a later version replaces, since only `claim` links the
+    /// two.
     fn cut_off(&self, claim: &Claim, going: &[Claim]) -> Result<Vec<(Subject, Decision)>> {
         let stays = |id: &ClaimId| going.iter().all(|gone| gone.id != *id);
         let (later, mut retired) = (self.standing(claim.clone())?.descendants, Vec::new());
@@ -191,7 +193,7 @@ impl Knowledge<'_> {
         })
     }
 
-    /// Any version of a page may have been approved, so it always takes a person.
+    /// Any version of a page may have been approved, so this always needs a person.
     fn page_targets(&self, file: &str) -> Result<Vec<Target>> {
         self.require_page_in_history(file)?;
         let mut page = Target::new(RedactedKind::Page, file);

@@ -1,4 +1,5 @@
-//! Finds the claims and sections that are about some code. Tags give the candidates, and where each one's code is now decides.
+//! Finds the claims and sections that are about some code. Index tags give the candidates, and the current location of
+//! each candidate's code decides.
 
 use super::format::documents::qualified_name;
 use super::format::{Anchor, Claim, ClaimId, Target, layout};
@@ -11,7 +12,7 @@ use crate::git::PathFilter;
 use crate::graph::{Graph, Node};
 use crate::message::error::Result;
 
-/// What an agent may be told about a topic. The most pressing comes first.
+/// The knowledge about some code that an agent may be given. The most important comes first.
 #[derive(Default)]
 pub struct Related {
     pub written: Vec<Admitted>,
@@ -89,7 +90,7 @@ impl Knowledge<'_> {
         Ok(related)
     }
 
-    /// Where each anchor is, and then again where its lines were followed to.
+    /// The location of each anchor, and also the location that its lines were tracked to.
     fn with_followed(&self, standing: &Standing) -> Result<Vec<Placement>> {
         let mut placements = standing.placements.clone();
         if standing.freshness.is_stale() && standing.is_current() {
@@ -113,7 +114,7 @@ impl Knowledge<'_> {
     }
 }
 
-/// A claim that is meant for other code than this is nothing to ask a review for here.
+/// Do not ask for a review here of a claim that is meant for other code.
 fn awaited(standing: &Standing) -> Option<ClaimId> {
     (standing.clearance() == Clearance::AwaitsReview
         && !standing.is_premature

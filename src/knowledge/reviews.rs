@@ -1,4 +1,4 @@
-//! What the reviews of a claim or a page come to, once the policy has said which of them count.
+//! Combines the reviews of a claim or a page into a decision, counting only those that the review policy accepts.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::message::error::Result;
 
 #[derive(Clone, Default)]
 pub struct Reviews {
-    /// No event comes before one that it has seen.
+    /// Each review comes after the reviews that it has seen.
     pub events: Vec<Event>,
     /// Any of these may have been a rejection, and so withholds the claim.
     pub broken: Vec<Broken>,
@@ -20,7 +20,7 @@ pub struct Reviews {
     pub missing_owners: OwnerGroups,
 }
 
-/// A review, with what the policy makes of it.
+/// A review, with whether the policy counts it.
 #[derive(Clone, Serialize)]
 pub struct Event {
     #[serde(flatten)]
@@ -33,7 +33,7 @@ pub struct Event {
     /// What `ssh-keygen -Y verify` needs on its input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signed_text: Option<String>,
-    /// Why it counts for nothing.
+    /// Why it is ignored.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ignored: Option<String>,
 }
@@ -52,7 +52,7 @@ impl Event {
         if event.counts() && !owners.is_empty() && !owners.iter().any(|group| event.is_by_one_of(group)) {
             let names = BTreeSet::from_iter(owners.iter().flatten().map(String::as_str));
             event.ignored =
-                Some(format!("it is by none of the code owners: {}", Vec::from_iter(names).join(", ")));
+                Some(format!("the reviewer is not one of the code owners: {}", Vec::from_iter(names).join(", ")));
         }
         event.ignored.take_if(|_| event.review.decision == Decision::Comment);
         event
@@ -62,7 +62,7 @@ impl Event {
         self.ignored.is_none()
     }
 
-    /// Without a signer, it goes by the name that the review states.
+    /// Without a signer, this uses the name that the review states.
     fn is_by_one_of(&self, owners: &[String]) -> bool {
         let stated = || self.review.reviewer.split([' ', '<', '>']);
         owners.iter().any(|owner| match &self.signer {
@@ -81,17 +81,17 @@ impl Reviews {
         self.decision.is_some_and(Decision::dismisses)
     }
 
-    /// Whether any approval counts, also one that was overridden.
+    /// Whether any approval counts, even one that was overridden.
     pub fn was_approved(&self) -> bool {
         self.approvals().next().is_some()
     }
 
-    /// The latest event that gives the decision.
+    /// The latest review with the winning decision.
     pub fn deciding(&self) -> Option<&Event> {
         self.events.iter().rfind(|event| event.counts() && Some(event.review.decision) == self.decision)
     }
 
-    /// The rejection that stands, even if the claim was retired afterwards.
+    /// The rejection that still applies, even if the claim was retired afterwards.
     pub fn rejection(&self) -> Option<&Event> {
         let decision = Decision::of(self.counting().filter(|review| review.decision != Decision::Retire));
         let is_rejection = |event: &&Event| event.counts() && event.review.decision == Decision::Reject;
@@ -116,7 +116,7 @@ impl Reviews {
         self.events.iter().filter(|event| event.counts()).map(|event| &event.review)
     }
 
-    /// To undo an approval takes a person, as to give it did.
+    /// Only a person can approve, so only a person can undo an approval.
     fn ignore_agents(&mut self) {
         let is_of_agent = |event: &Event| {
             event.review.reviewer.starts_with(AGENT_OF) && event.review.decision == Decision::Retire
@@ -142,7 +142,7 @@ impl Knowledge<'_> {
         self.weighed(id, || self.owners(owned))
     }
 
-    /// Empty unless the policy asks for owners. An approved successor puts an approved claim aside, so it needs that
+    /// Empty unless the policy asks for owners. An approved successor replaces an approved claim, so it needs that
     /// claim's owners too, whichever files it cites itself.
     pub fn owners(&self, owned: Owned<'_>) -> Result<OwnerGroups> {
         let Some(ownership) = &self.ownership else { return Ok(OwnerGroups::new()) };
@@ -161,7 +161,7 @@ impl Knowledge<'_> {
     fn weighed(&self, id: &ClaimId, owners: impl FnOnce() -> Result<OwnerGroups>) -> Result<Reviews> {
         let (stored, mut broken) = self.catalog.reviews(id);
         let policy = self.policy();
-        // Whoever can write a broken file must not be able to withhold a claim by it.
+        // Someone who can write a broken file must not be able to withhold a claim that way.
         if policy.is_some_and(Policy::wants_signatures) {
             broken.clear();
         }

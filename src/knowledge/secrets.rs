@@ -1,4 +1,4 @@
-//! Keeps access tokens and private keys out of a history that is shared and never forgets.
+//! Scans text for access tokens and private keys, to keep them out of the shared, permanent knowledge history.
 
 use std::sync::LazyLock;
 
@@ -6,8 +6,8 @@ use regex::bytes::Regex;
 
 use crate::message::error::{Error, Result};
 
-/// Each with text that it must contain, which spares most writes from compiling any pattern. Tokens are known by
-/// their issuers' prefixes and never by looking random, as commit ids and hashes do too.
+/// Each pattern has text that a match must contain, so most writes compile no pattern. Tokens are recognised by their
+/// issuers' prefixes and never by looking random, since commit ids and hashes look random too.
 static SECRETS: [(&str, &[&str], LazyLock<Regex>); 11] = {
     macro_rules! secrets {
         ($($name:literal $clues:tt $pattern:literal,)*) => {
@@ -25,7 +25,7 @@ static SECRETS: [(&str, &[&str], LazyLock<Regex>); 11] = {
         "an API key" ["sk-"] r"\bsk-((ant|proj|svcacct)-[\w-]{24,}|[A-Za-z0-9]{32,})",
         "a registry token" ["npm_", "pypi-", "hf_"] r"\b(npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{40,}|hf_[A-Za-z0-9]{34})",
         "a signed web token" ["eyJ"] r"\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}",
-        "an address with a password" ["://"] r"://[\w.%-]+:[\w.%+=~!-]{12,}@",
+        "a URL with a password" ["://"] r"://[\w.%-]+:[\w.%+=~!-]{12,}@",
     }
 };
 
@@ -45,7 +45,7 @@ impl Screen {
             suspects.filter_map(|(name, _, pattern)| Some((name, pattern.find(text.as_bytes())?.start())));
         let Some((name, at)) = found.next() else { return Ok(()) };
         let line = text.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count() + 1;
-        Err(Error::failure(format!("{what} holds what looks like {name}, on line {line} of that text, and nothing was written"))
-            .hint("knowledge is shared and keeps its history: take it out, or add --allow-secrets if it is no secret"))
+        Err(Error::failure(format!("{what} contains what looks like {name}, on line {line} of that text, and nothing was written"))
+            .hint("knowledge is shared and keeps its history: remove the secret, or add --allow-secrets if it is not one"))
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the claims that may repeat or contradict another. It goes by words, and only ever suggests.
+//! Finds the claims that may repeat or contradict another. It compares search terms, and only makes suggestions.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -18,7 +18,7 @@ use crate::index::FileId;
 use crate::message::error::Result;
 
 const MAX_SIMILAR: usize = 5;
-/// So many of the claims with most of its terms are compared, beside those on the same files.
+/// How many of the claims that share the most terms are compared, in addition to those on the same files.
 const MAX_BY_WORDS: usize = 30;
 /// The share of their terms that two claims must have in common: if either has no anchor or both cite one file, and if
 /// they cite different files. On the same code, one term is enough.
@@ -40,7 +40,7 @@ pub enum Relation {
 }
 
 impl Knowledge<'_> {
-    /// The most alike come first. Other forms of the claim are left out, and so is what is retired or superseded.
+    /// The most similar come first. Other versions of the claim are omitted, and so are retired and superseded claims.
     pub fn similar_to(&self, claim: &Claim) -> Result<Vec<Similar>> {
         let forms = self.forms(&self.standing(claim.clone())?);
         let family: BTreeSet<ClaimId> = forms.into_iter().map(|form| form.id).collect();
@@ -88,7 +88,7 @@ impl Knowledge<'_> {
     }
 }
 
-/// `None` if they are not alike enough to be shown.
+/// `None` if they are not similar enough to be shown.
 fn likeness(one: &Claim, other: &Claim) -> Option<f32> {
     let [own, others] = [one, other].map(|claim| BTreeSet::from_iter(terms(&claim.text)));
     let shared = 2.0 * own.intersection(&others).count() as f32 / (own.len() + others.len()).max(1) as f32;

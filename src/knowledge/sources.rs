@@ -1,4 +1,4 @@
-//! Finds the objects of a registered source, as far as they are on this machine.
+//! Finds the code of a registered source, if it is available locally.
 
 use super::format::Registration;
 use crate::git::{Repository, Snapshot, SourceCommit, Store};
@@ -18,7 +18,8 @@ pub fn mapped_clone(repository: &Repository, name: &str) -> Result<Option<Reposi
     repository.config_path(&mapping_key(name)).map(open).transpose()
 }
 
-/// The source's code at its recorded commit: from its clone, which may be this one, else from the store. No other commit ever stands in.
+/// The source's code at its registered commit: from its clone, which may be this one, or else from the source store. No
+/// other commit is ever used instead.
 pub fn local(repository: &Repository, name: &str, registration: &Registration) -> Result<Option<Snapshot>> {
     let in_clone = mapped_clone(repository, name)?
         .and_then(|clone| Some((clone.clone(), clone.find_commit(&registration.commit)?)));

@@ -1,4 +1,4 @@
-//! How a claim stands at one commit: what its reviews decide, whether its code holds, and what has replaced it.
+//! Computes a claim's state at one commit: its review status, its freshness, and the successors that replace it.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -29,13 +29,13 @@ pub enum Status {
     Superseded,
 }
 
-/// A claim on its own, whatever its predecessors and successors.
+/// One version of a claim, without regard to its predecessors and successors.
 pub struct Judged {
     pub claim: Claim,
     pub reviews: Reviews,
-    /// While it has no decision of its own: that of another claim with the same words.
+    /// If it has no decision of its own: the rejection of another claim with the same text.
     pub earlier_rejection: Option<Event>,
-    /// By its tier, by the policy, or for that rejection.
+    /// Because of its tier, the policy, or that rejection.
     needs_approval: bool,
     /// One for each anchor.
     pub placements: Vec<Placement>,
@@ -46,13 +46,13 @@ pub struct Judged {
 #[derive(Clone)]
 pub struct Standing {
     judged: Rc<Judged>,
-    /// Its successors and theirs, each after its predecessor.
+    /// All of its later versions, each after its predecessor.
     pub descendants: Vec<Rc<Judged>>,
-    /// Whether it is stale while an earlier form of the same words holds, as on a branch that lacks a refactor.
+    /// Whether it is stale while an earlier version with the same text is not, as on a branch that lacks a refactoring.
     pub is_premature: bool,
 }
 
-/// What the gate makes of a claim.
+/// The review gate's result for a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clearance {
     Cleared,
@@ -86,7 +86,7 @@ impl Judged {
         self.reviews.is_dismissed()
     }
 
-    /// Whether its reviews, or their absence, let it reach an agent.
+    /// Whether its reviews, or their absence, allow it to be given to agents.
     pub(super) fn is_cleared(&self) -> bool {
         let needs_no_review = !self.needs_approval && self.reviews.broken.is_empty();
         self.is_approved() || (needs_no_review && !self.is_dismissed())
@@ -117,22 +117,22 @@ impl Standing {
         !self.is_dismissed() && self.replacement().is_none()
     }
 
-    /// Whether it is stale, and somebody should do something about that.
+    /// Whether it is stale and needs to be reconfirmed, edited or retired.
     pub fn needs_mending(&self) -> bool {
         self.freshness.is_stale() && self.is_live() && !self.is_premature
     }
 
-    /// Whether it is stale, and another form of the claim speaks for it here.
+    /// Whether it is stale, and another version of the claim applies instead at this commit.
     pub fn is_outranked(&self) -> bool {
         self.freshness.is_stale() && (self.is_premature || self.stale_heirs().next().is_some())
     }
 
-    /// Whether it is the form of a claim that counts here.
+    /// Whether it is the version of the claim that applies at this commit.
     pub fn is_current(&self) -> bool {
         self.is_live() && !self.is_outranked()
     }
 
-    /// Of several stale forms of one claim, only the last is to be mended.
+    /// Of several stale versions of a claim, only the last needs to be reconfirmed.
     pub fn is_last_to_mend(&self) -> bool {
         self.freshness.is_stale() && self.is_current()
     }
@@ -155,7 +155,7 @@ impl Standing {
             .filter(|heir| heir.freshness.is_stale() && heir.can_replace(self))
     }
 
-    /// Its last edit that is stale too and waits for approval. Whoever reconfirms the claim must carry that along.
+    /// Its last edit that is also stale and awaits approval. Reconfirming the claim must carry that edit along.
     pub fn stale_proposal(&self) -> Option<&Judged> {
         let mut heirs = self.descendants.iter().map(Rc::as_ref);
         heirs
@@ -196,16 +196,16 @@ impl Knowledge<'_> {
         Ok(Standing { judged, descendants, is_premature })
     }
 
-    /// Every whole claim that somebody wrote, in the order of their ids.
+    /// Every intact claim that is not mined, sorted by id.
     pub fn written_claims(&self) -> impl Iterator<Item = Claim> {
         self.catalog.claims().filter(|claim| claim.origin != Origin::Mined)
     }
 
-    /// Takes the start of an id. A mined claim needs no copy in the bundle to be found.
+    /// Takes an id prefix. A mined claim is found even if the knowledge base has no copy of it.
     pub fn standing_of(&self, argument: &str) -> Result<Standing> {
         let start = argument.trim().to_ascii_lowercase();
         if start.len() < MIN_ID_DIGITS || !hex::is_digits(&start) {
-            return Err(Error::failure(format!("`{argument}` is no claim's id"))
+            return Err(Error::failure(format!("`{argument}` is not a claim id"))
                 .hint(format!("give at least {MIN_ID_DIGITS} digits of an id from `git ctx claim list`")));
         }
         let stored = self.catalog.claims_starting(&start).into_iter().map(|file| self.catalog.claim(file));
@@ -227,7 +227,7 @@ impl Knowledge<'_> {
         if claims.len() > 1 {
             let ids = claims.iter().take(MAX_LISTED).map(|claim| claim.id.as_str().to_owned());
             let count = quote::count(claims.len(), "claim");
-            return Err(Error::failure(format!("`{argument}` is ambiguous: it starts the ids of {count}"))
+            return Err(Error::failure(format!("`{argument}` is ambiguous: it matches the ids of {count}"))
                 .candidates(ids.collect())
                 .hint("give more digits"));
         }
@@ -237,13 +237,13 @@ impl Knowledge<'_> {
         })?)
     }
 
-    /// The claim itself, and then its earlier and its later forms.
+    /// The claim itself, and then its earlier and its later versions.
     pub fn forms(&self, standing: &Standing) -> Vec<Claim> {
         let later = standing.descendants.iter().map(|heir| heir.claim.clone());
         std::iter::once(standing.claim.clone()).chain(self.ancestors(&standing.claim)).chain(later).collect()
     }
 
-    /// Its predecessor, and then that one's.
+    /// Its predecessors, nearest first.
     pub(super) fn ancestors(&self, claim: &Claim) -> impl Iterator<Item = Claim> {
         let stored = |id: &Option<ClaimId>| self.catalog.claim_with_id(id.as_ref()?);
         std::iter::successors(stored(&claim.supersedes), move |claim| stored(&claim.supersedes))
@@ -254,7 +254,7 @@ impl Knowledge<'_> {
             return Ok(());
         };
         Err(Error::failure(format!("{} was redacted", redaction.label()))
-            .hint(format!("`git ctx log {start}` says by whom, and why")))
+            .hint(format!("`git ctx log {start}` shows who redacted it, and why")))
     }
 
     fn judge(&self, claim: Claim) -> Result<Rc<Judged>> {

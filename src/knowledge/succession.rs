@@ -1,4 +1,4 @@
-//! Makes new claims and successors, and finds what must go when a claim is retired.
+//! Creates new claims and successors, and finds the versions that must be retired along with a claim.
 
 use super::anchoring::Anchoring;
 use super::format::{Anchor, Claim, Origin, REVIEWED_TIER, Target};
@@ -24,24 +24,24 @@ impl Knowledge<'_> {
         Claim { quote_found, ..claim }.sealed()
     }
 
-    /// The successor that reads as `claim`, which is `standing`'s with some parts changed. If one reads so already,
-    /// it is that one.
+    /// The successor with the contents of `claim`, which is an edited copy of `standing`'s claim. An existing successor
+    /// with those contents is reused.
     pub fn edited(&self, standing: &Standing, origin: Origin, claim: Claim) -> Result<Claim> {
         refuse_mined(standing)?;
-        // It follows the latest edit, so that two edits of one claim do not both come to be served.
+        // It follows the latest edit, so that agents never get two edits of one claim.
         let latest = latest(standing, |_| true);
         if says_the_same(&claim, &latest.claim) {
             return Ok(latest.claim.clone());
         }
-        // Otherwise it would be served beside the approved claim, which stays until it is approved too.
+        // Otherwise agents would get it in addition to the approved claim, which stays until this one is approved too.
         let is_vouched =
             standing.is_approved() || latest.is_approved() || self.has_approved_ancestor(&claim)?;
         let tier = claim.tier.max(if is_vouched || standing.is_dismissed() { REVIEWED_TIER } else { 0 });
         Ok(self.successor(Claim { tier, ..claim }, &latest.claim, origin))
     }
 
-    /// The same words on `anchors`, with the claim's own origin unless `origin` says otherwise. With `after`, it is the
-    /// successor of that claim, which is not stored yet.
+    /// A successor with the same text on `anchors`, and the claim's own origin unless `origin` says otherwise. With
+    /// `after`, it is the successor of that claim, which is not stored yet.
     pub fn reconfirmed(
         &self,
         standing: &Standing,
@@ -50,9 +50,9 @@ impl Knowledge<'_> {
         after: Option<&Claim>,
     ) -> Result<Claim> {
         refuse_mined(standing)?;
-        // The same text at a later commit settles a doubt about the code around it.
+        // Citing the same text at a later commit resolves a recheck that the surrounding code caused.
         let renews = !standing.freshness.is_stale() && self.assess(standing)?.doubts_any_anchor();
-        // A fork in the lineage could come to be served twice.
+        // If the chain of versions forked, agents could get the claim twice.
         let follows = |heir: &Judged| {
             (renews || heir.freshness.is_stale())
                 && (heir.claim.text == standing.claim.text || standing.is_overtaking(heir))
@@ -65,19 +65,20 @@ impl Knowledge<'_> {
         Ok(self.successor(claim, after.unwrap_or(&latest(standing, follows).claim), origin))
     }
 
-    /// The forms of a claim that have its very words. To reject those is to reject them all.
+    /// The versions of a claim that have exactly its text. Rejecting that text rejects them all.
     pub fn rejected_with(&self, standing: &Standing) -> Result<Vec<Standing>> {
         let relatives = self.forms(standing).into_iter().skip(1);
         let alike =
             relatives.filter(|claim| claim.text == standing.claim.text).map(|claim| self.standing(claim));
-        // To turn down a proposal is not to withdraw what was approved.
+        // Rejecting an unapproved edit does not reject the approved version.
         let goes_too =
             |other: &Standing| !other.is_dismissed() && (standing.is_approved() || !other.is_approved());
         Ok(alike.collect::<Result<Vec<_>>>()?.into_iter().filter(goes_too).collect())
     }
 
-    /// Each anchor on today's code, followed by the helper that its lines have moved into. One that is neither stale nor
-    /// in doubt stays as it is. Gives the first anchor of which nothing clearly is today's code, if there is one.
+    /// Moves each anchor to the current code, and adds an anchor for the helper that its lines have moved into. An
+    /// anchor that is neither stale nor doubtful is unchanged. Returns the first anchor that has no clear new location,
+    /// if there is one.
     pub fn mended<'a>(
         &self,
         anchors: &'a [Anchor],
@@ -113,12 +114,12 @@ impl Knowledge<'_> {
         Ok(Ok(mended))
     }
 
-    /// The earlier forms of a claim that would be served again if only it were retired.
+    /// The earlier versions of a claim that agents would get again if only this version were retired.
     pub fn retired_with(&self, standing: &Standing) -> Result<Vec<Standing>> {
         let mut earlier = Vec::new();
         for ancestor in self.ancestors(&standing.claim) {
             let ancestor = self.standing(ancestor)?;
-            // To withdraw a proposal is not to withdraw what was approved.
+            // Retiring an unapproved edit does not retire the approved version.
             if ancestor.is_approved() && !standing.is_approved() {
                 break;
             }
@@ -133,12 +134,13 @@ impl Knowledge<'_> {
     }
 
     fn successor(&self, claim: Claim, old: &Claim, origin: Origin) -> Claim {
-        // An agent's words do not become a person's by being moved.
+        // Re-anchoring an agent's claim does not make it a person's claim.
         let origin =
             if claim.text == old.text && old.origin == Origin::Agent { Origin::Agent } else { origin };
         let claim =
             Claim { supersedes: Some(old.id.clone()), tier: claim.tier.max(old.tier), origin, ..claim };
-        // The cited text may be out of reach here, which must not unsay that the quote was found in it.
+        // The cited text may be unavailable in this clone, which must not undo the earlier check that it contains the
+        // quote.
         match (&claim.quote, &claim.anchors) == (&old.quote, &old.anchors) {
             true => Claim { quote_found: old.quote_found, ..claim }.sealed(),
             false => self.finish(claim),
@@ -146,13 +148,13 @@ impl Knowledge<'_> {
     }
 }
 
-/// The claim's last descendant that is wanted and not dismissed, or else the claim.
+/// The claim's last descendant that is wanted and neither rejected nor retired, or else the claim.
 fn latest(standing: &Standing, is_wanted: impl Fn(&Judged) -> bool) -> &Judged {
     let mut heirs = standing.descendants.iter().map(|heir| &**heir);
     heirs.rfind(|heir| !heir.is_dismissed() && is_wanted(heir)).unwrap_or(standing)
 }
 
-/// Whatever their authors and their lineage.
+/// Ignores their authors and their predecessors.
 fn says_the_same(one: &Claim, other: &Claim) -> bool {
     let (supersedes, tier, origin, quote_found) =
         (other.supersedes.clone(), other.tier, other.origin, other.quote_found);
@@ -164,7 +166,7 @@ fn refuse_mined(standing: &Standing) -> Result<()> {
         return Ok(());
     }
     Err(Error::failure(format!(
-        "claim {} is mined from the code, and changes only with it",
+        "claim {} is mined from the code, and changes only when the code does",
         standing.claim.id.short()
     ))
     .hint("edit the code, or reject the claim and add your own"))

@@ -1,4 +1,4 @@
-//! Counts a bundle's files by kind.
+//! Counts the files of the knowledge base by kind.
 
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ pub struct Counts {
     pub sources: usize,
     #[serde(skip_serializing_if = "is_default")]
     pub redactions: usize,
-    /// Citations, conflicts, and files of a later version.
+    /// `structure.yaml`, conflicts, and files of a later format version.
     pub other_files: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Merges two bundles. No rule asks which side is ours, so every clone comes to the same tree.
+//! Merges two knowledge trees. No merge rule depends on which side is ours, so every clone gets the same result.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -11,14 +11,15 @@ use crate::knowledge::format::layout::{self, CONFLICTS, MAX_FILE_BYTES, Role, ST
 use crate::knowledge::format::structure::Structure;
 use crate::message::error::Result;
 
-/// Merge bases are merged with each other, through so many levels. Below that there is none, which costs only conflicts.
+/// The maximum depth to which merge bases are merged recursively. Deeper merges use no base, which only causes more
+/// conflicts.
 const MAX_BASE_DEPTH: usize = 16;
 /// A diff of longer pages can take minutes.
 const MAX_MERGED_LINES: usize = 20_000;
 
 pub struct Merged {
     pub tree: ObjectId,
-    /// The files whose other side was set aside.
+    /// The files that had a conflict, and whose losing side was saved.
     pub conflicts: Vec<String>,
 }
 
@@ -73,7 +74,7 @@ impl Merge<'_> {
         for (file, theirs) in &differing {
             let ours = self.trees.file(self.sides[0], file)?;
             let role = Role::of(file);
-            // Nearly all of a large exchange is records that one side has and the other never had.
+            // Nearly all of a large sync is records that one side has and the other never had.
             let is_new_record = role.is_record() && (ours.is_none() || theirs.is_none());
             let versions =
                 Versions { base: self.trees.file(self.base, file)?, sides: [ours, theirs.clone()] };
@@ -97,7 +98,7 @@ impl Merge<'_> {
         })
     }
 
-    /// Records are only ever added, so a whole one survives whatever the other side did to it.
+    /// Records are append-only, so an intact record survives whatever the other side did to it.
     fn record(&self, file: &str, versions: &Versions) -> Result<Option<Entry>> {
         if let Some(whole) = self.valid(file, versions)?.first() {
             return Ok(Some(whole.clone()));
@@ -117,7 +118,7 @@ impl Merge<'_> {
         }
     }
 
-    /// A page and its citations are one thing: if either was edited, a removal of both is undone.
+    /// A page and its anchors are one unit: if either was edited, a removal of both is undone.
     fn page(
         &mut self,
         file: &str,
@@ -162,7 +163,7 @@ impl Merge<'_> {
         let versions = self.structure_versions()?;
         let winner = usize::from(versions.present().next() != versions.sides[0].as_ref());
         let (merged, losers) = structures.merged(winner);
-        // A side that already says it all keeps its bytes, with their comments.
+        // A side that already equals the result keeps its bytes, including its comments.
         let same = versions
             .present()
             .find(|entry| self.parsed(Some(entry)).is_ok_and(|own| own.as_ref() == Some(&merged)));
@@ -198,7 +199,7 @@ impl Merge<'_> {
         Ok(self.text(entry)?.and_then(|text| Structure::parse(&text).ok()))
     }
 
-    /// Git would silently replace one by the other. The folder stays, since it may hold many files.
+    /// Git would silently replace one with the other. The directory stays, since it may contain many files.
     fn part_files_from_folders(&mut self) {
         let kept = self.change.iter().filter(|(_, entry)| entry.is_some());
         let folders: BTreeSet<String> =
@@ -215,7 +216,7 @@ impl Merge<'_> {
         self.conflicts.insert(loser.path.clone());
     }
 
-    /// The sides that are what their path says, the lower blob id first.
+    /// The sides that are valid for their path, the lower blob id first.
     fn valid(&self, file: &str, versions: &Versions) -> Result<Vec<Entry>> {
         let mut valid = Vec::new();
         for entry in versions.present() {
@@ -225,7 +226,7 @@ impl Merge<'_> {
         Ok(valid)
     }
 
-    /// With a line feed at its end, so that adding lines below is no edit of the last one.
+    /// Ends the text with a line feed, so that appending lines does not count as an edit of the last line.
     fn text(&self, entry: &Entry) -> Result<Option<String>> {
         let text = self
             .trees

@@ -1,4 +1,4 @@
-//! Exchanges knowledge with a remote: fetch, merge in object storage, push, and again if somebody else came first.
+//! Syncs the knowledge base with a remote: fetches, merges in object storage, pushes, and retries if another push won.
 
 mod counts;
 pub mod hook_file;
@@ -26,7 +26,7 @@ use crate::message::warning::{Code, Warning};
 
 /// In each round one clone gets through, so this many can race.
 const MAX_ROUNDS: u32 = 40;
-/// A push that is refused so often while the remote stands still was not refused for a race.
+/// If a push is rejected this many times while the remote does not change, the cause is not a race.
 const MAX_IDLE_ROUNDS: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,11 +44,11 @@ pub struct Exchange {
     pub received_trees: Vec<[ObjectId; 2]>,
     /// The remote's tree before and after the push.
     pub sent_trees: Option<[ObjectId; 2]>,
-    /// The tombstones that came, and were carried out.
+    /// The tombstones that were received and applied.
     pub redactions: Vec<Redaction>,
     /// Whether the remote's ref was moved, which may be for history alone.
     pub pushed: bool,
-    /// Whether the push replaces a history that holds redacted text.
+    /// Whether the push replaces a history that contains redacted text.
     pub is_forced: bool,
     /// The files that this merge gave a conflict.
     pub conflicts: Vec<String>,
@@ -112,14 +112,14 @@ pub fn sync(
         std::thread::sleep(Duration::from_millis(20 + jitter));
     }
     Err(Error::failure(format!(
-        "the knowledge of {} keeps moving, and none of {MAX_ROUNDS} pushes came first",
+        "the knowledge ref of {} keeps changing, and all {MAX_ROUNDS} attempts to push lost the race",
         remote.name
     ))
     .hint("local knowledge is kept; sync again"))
 }
 
 impl Attempt<'_> {
-    /// Gives the remote's refusal, if there is one.
+    /// Returns the remote's rejection, if there is one.
     fn run(&self, fetched: &[Option<KnowledgeCommit>], exchange: &mut Exchange) -> Result<Option<Error>> {
         let (Self { repository, remote, direction, is_dry, seen }, trees) =
             (*self, Trees::of(self.repository));
@@ -157,7 +157,7 @@ impl Attempt<'_> {
     }
 }
 
-/// What this clone has and the remote lacked when it was last seen. It asks no remote.
+/// What this clone has and the remote lacked when it was last seen. This does not contact the remote.
 pub fn unsent(repository: &Repository, remote: &Remote) -> Result<Counts> {
     let (trees, Some(tip)) = (Trees::of(repository), repository.knowledge_tip()?) else {
         return Ok(Counts::default());
@@ -167,7 +167,8 @@ pub fn unsent(repository: &Repository, remote: &Remote) -> Result<Counts> {
     Counts::between(&trees, trees.root(shared)?, trees.root(Some(tip))?)
 }
 
-/// The fetched commits, with `None` for one that cannot be merged. A newer format stops all, and so does anything else at the ref that is pushed to.
+/// The fetched commits, with `None` for one that cannot be merged. A newer format is an error, and so is any unusable
+/// commit at the ref that is pushed to.
 fn bundles(
     repository: &Repository,
     remote: &Remote,
@@ -190,7 +191,7 @@ fn bundles(
                 let hint = match has_manifest(commit)? {
                     true => error.hint,
                     false => Some(format!(
-                        "set ctx.remoteRef to a ref that holds no code, such as {KNOWLEDGE_BRANCH}"
+                        "set ctx.remoteRef to a ref that contains no code, such as {KNOWLEDGE_BRANCH}"
                     )),
                 };
                 let message =
@@ -227,7 +228,7 @@ fn rewind_warning(
         _ => "rewound",
     };
     Some(Code::RemoteRewound.says(format!(
-        "{} of {} was {what} since the last sync. Local knowledge is kept, and a push brings it back.",
+        "{} of {} was {what} since the last sync. Local knowledge is kept, and a push restores it.",
         code(&remote.refs[0]),
         code(&remote.name)
     )))

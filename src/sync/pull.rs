@@ -6,13 +6,13 @@ use crate::git::{KnowledgeCommit, Move, ObjectId, Remote, Repository, Trees};
 use crate::knowledge::Bundle;
 use crate::message::error::Result;
 
-/// What one merge has brought.
+/// The result of one merge.
 struct Arrival {
     before: ObjectId,
     merged: merge::Merged,
 }
 
-/// Gives the tip and its tree.
+/// Returns the tip and its tree.
 pub fn pull(
     repository: &Repository,
     remote: &Remote,
@@ -49,7 +49,7 @@ pub fn pull(
     Ok((tip, trees.root(tip)?))
 }
 
-/// Like [`pull`], but the ref stays. The tree is the one that it would get.
+/// Like [`pull`], but does not move the ref. Returns the tree that the ref would get.
 pub fn plan(
     repository: &Repository,
     theirs: &[KnowledgeCommit],

@@ -10,14 +10,14 @@ pub struct Destination<'a> {
     repository: &'a Repository,
     remote: &'a Remote,
     direction: Direction,
-    /// What the ref that is pushed to comes to, without redacted text.
+    /// The commit of the ref that is pushed to, after redacted text is removed from its history.
     pub target: Option<KnowledgeCommit>,
-    /// The refs whose histories hold redacted text, with their commits.
+    /// The refs whose histories contain redacted text, with their commits.
     tainted: Vec<(&'a str, KnowledgeCommit)>,
 }
 
 impl<'a> Destination<'a> {
-    /// `fetched` has a commit for each of the remote's refs that holds a bundle.
+    /// `fetched` has a commit for each of the remote's refs that holds a knowledge base.
     pub fn new(
         (repository, remote): (&'a Repository, &'a Remote),
         direction: Direction,
@@ -38,8 +38,8 @@ impl<'a> Destination<'a> {
         !self.tainted.is_empty()
     }
 
-    /// Whether `tip` is to be pushed. Without a merge before it, it is an error if the remote has commits that `tip`
-    /// lacks and the other way round, or a tombstone for something in it.
+    /// Whether `tip` needs to be pushed. Without a merge first, it is an error if `tip` and the remote have diverged,
+    /// or if the remote has a tombstone for something in `tip`.
     pub fn wants(&self, tip: KnowledgeCommit, cleaner: &mut Cleaner<'_>) -> Result<bool> {
         let holds =
             |old: KnowledgeCommit, new: KnowledgeCommit| self.repository.is_ancestor(old.id(), new.id());
@@ -59,8 +59,8 @@ impl<'a> Destination<'a> {
         }
     }
 
-    /// Pushes to the remote's first ref, and over each other that is tainted and has been merged. Gives the refusal, if
-    /// there is one.
+    /// Pushes to the remote's first ref, and overwrites each other ref that has redacted text and has been merged.
+    /// Returns the rejection, if there is one.
     pub fn push(&self, tip: KnowledgeCommit) -> Result<Option<Error>> {
         for (position, name) in self.remote.refs.iter().enumerate() {
             let replaced =
@@ -78,11 +78,11 @@ impl<'a> Destination<'a> {
 
 fn refusal(remote: &Remote, name: &str, is_forced: bool, said: &str) -> Error {
     let advice = if is_forced {
-        "the remote still has redacted text; ask for the right to force one push to that ref".to_owned()
+        "the remote still has redacted text; ask for permission to force-push to that ref once".to_owned()
     } else if name.starts_with("refs/heads/") {
-        "ask for the right to push to that branch".to_owned()
+        "ask for permission to push to that branch".to_owned()
     } else {
-        format!("if the host takes only branches, run `git config ctx.remoteRef {KNOWLEDGE_BRANCH}`")
+        format!("if the host accepts only branches, run `git config ctx.remoteRef {KNOWLEDGE_BRANCH}`")
     };
     git::refusal(&format!("{} refused the push to {name}", remote.name), said)
         .hint(format!("local knowledge is kept; {advice}"))

@@ -1,4 +1,4 @@
-//! Reads what git tells a pre-push hook, and finds what each pushed commit is to be compared with.
+//! Parses git's input to the pre-push hook, and finds the base to compare each pushed commit with.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use crate::message::error::Result;
 
 /// A push of all tags has thousands of refs, and nobody reads about more than a few.
 const MAX_UPDATES: usize = 32;
-/// So many of the published commits that new ones build on are compared with.
+/// The maximum number of published commits, among those that the new commits build on, to compare with.
 const MAX_BOUNDARIES: usize = 4;
 
 /// One line of the hook's input.
@@ -22,7 +22,7 @@ pub struct Push {
     pub code: Snapshot,
     /// What the remote had before, or else what the new commits build on. `None` if it has none of this history.
     pub base: Option<Snapshot>,
-    /// The files that this push changes, and that no other published commit has changed alike.
+    /// The files that this push changes, and that no other published commit has changed in the same way.
     pub paths: BTreeSet<String>,
     /// The commits that are new to the remote.
     pub commits: BTreeSet<String>,
@@ -42,7 +42,7 @@ pub fn updates(input: &str) -> Vec<Update<'_>> {
     input.lines().filter_map(update).collect()
 }
 
-/// Leaves out deletions, refs that hold no code, and new refs to commits that the remote has already.
+/// Omits deletions, refs that hold no code, and new refs to commits that the remote has already.
 pub fn pushes(repository: &Repository, remote: &str, updates: &[Update<'_>]) -> Result<Vec<Push>> {
     let code_at = |id: &str| Snapshot::of_code(repository, repository.resolve(id).ok()?, "").ok();
     let mut updates: Vec<_> =

@@ -1,4 +1,5 @@
-//! Carries out tombstones: takes what they name out of any history, and out of all else that this clone keeps.
+//! Applies tombstones: removes their targets from the knowledge history, and from this clone's refs, reflogs and
+//! caches.
 
 use std::fs;
 use std::path::PathBuf;
@@ -14,17 +15,17 @@ use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote::code;
 use crate::message::warning::{Code, Warning};
 
-/// The JSON of the latest packet, in the folder `ctx` of each git directory.
+/// The JSON of the latest packet, in the `ctx` directory of each git directory.
 pub const LAST_PACKET: &str = "task-context.json";
 
-/// Cleans histories by the tombstones of our tip and of some other commits.
+/// Rewrites histories to apply the tombstones of our tip and of some other commits.
 pub struct Cleaner<'r> {
     repository: &'r Repository,
     redacted: Redacted,
     rewrite: Rewrite<'r>,
     /// The tombstones that count, and that our tip lacks.
     pub news: Vec<Redaction>,
-    /// About new ones that do not count, and name something that we have.
+    /// Warnings about new tombstones that do not count, and name something that we have.
     pub warnings: Vec<Warning>,
 }
 
@@ -46,10 +47,10 @@ impl<'r> Cleaner<'r> {
         let refusal = |tombstone: &Redaction| policy.as_ref()?.refuses(tombstone);
         if let Some(reason) = own.iter().find_map(refusal) {
             let error =
-                Error::failure("other clones would not carry out this redaction, and nothing was written");
+                Error::failure("other clones would ignore this redaction, and nothing was written");
             return Err(error
                 .because(reason)
-                .hint("it goes by the review policy of the remote's default branch; run it there"));
+                .hint("redactions follow the review policy of the remote's default branch; run this command on that branch"));
         }
         let is_in = |redacted: &Redacted, tip: Option<_>| {
             tip.map_or(Ok(false), |tip| redacted.is_in(repository, tip))
@@ -79,7 +80,7 @@ impl<'r> Cleaner<'r> {
         })
     }
 
-    /// The same commit, if its history holds nothing that is redacted.
+    /// Returns the same commit if its history contains nothing that is redacted.
     pub fn clean(&mut self, tip: KnowledgeCommit) -> Result<KnowledgeCommit> {
         if self.redacted.is_empty() {
             return Ok(tip);
@@ -96,15 +97,15 @@ impl<'r> Cleaner<'r> {
     }
 }
 
-/// Moves the ref as `decide` says, which is given the tip with its history cleaned. The new history and the tombstones
-/// that explain it arrive in one swap, so a kill leaves the old state or the new.
+/// Moves the ref as `decide` says, which is given the tip with its history redacted. The new history and the tombstones
+/// that explain it arrive in one swap, so a killed process leaves either the old state or the new.
 pub fn move_cleanly<'r>(
     repository: &'r Repository,
     theirs: &[KnowledgeCommit],
     own: &[Redaction],
     mut decide: impl FnMut(Option<KnowledgeCommit>, &mut Cleaner<'r>) -> Result<Move>,
 ) -> Result<(Option<KnowledgeCommit>, bool)> {
-    // It guards the new objects from a collection until the ref leads to them.
+    // It protects the new objects from garbage collection until the ref points to them.
     let mut held = None;
     let moved = repository.move_knowledge(|tip| {
         let cleaner = held.insert(Cleaner::new(repository, tip, theirs, own)?);
@@ -130,7 +131,7 @@ pub fn finish_purge(repository: &Repository) -> Result<()> {
     if purge_mark(repository).exists() { purge(repository) } else { Ok(()) }
 }
 
-/// Leaves no ref, reflog or cache of ours that has redacted text, or leads to it.
+/// Removes redacted text, and anything that points to it, from our refs, reflogs and caches.
 pub fn purge(repository: &Repository) -> Result<()> {
     let mut cleaner = Cleaner::new(repository, repository.knowledge_tip()?, &[], &[])?;
     repository.forget_old_history(|commit| match Bundle::open(repository, Some(commit)) {
@@ -149,7 +150,7 @@ pub fn purge(repository: &Repository) -> Result<()> {
     Ok(())
 }
 
-/// It is there from before the ref moves until [`purge`] is through.
+/// A marker file that exists from before the ref moves until [`purge`] has finished.
 fn purge_mark(repository: &Repository) -> PathBuf {
     repository.common_dir().join("ctx").join("purge-pending")
 }

@@ -15,7 +15,8 @@ impl Three {
         Self { base: base.into_value(), sides: sides.map(Structure::into_value) }
     }
 
-    /// Undoes one side's removal of a page's citations, if the other side edited the page or those. Says whether it did.
+    /// Undoes one side's removal of a page's anchors, if the other side edited the page or its anchors. Returns whether
+    /// it did.
     pub fn restore(&mut self, page: &str, remover: usize, is_edited: bool) -> bool {
         let of_page = |top: &Value| top.get("pages")?.get(page).cloned();
         let before = of_page(&self.base);
@@ -27,7 +28,7 @@ impl Three {
         is_restored
     }
 
-    /// Where both changed one section, the side `winner` wins. Each section that lost is a structure of its own.
+    /// Where both changed one section, the side `winner` wins. Each losing section is returned as a separate structure.
     pub fn merged(self, winner: usize) -> (Structure, Vec<Structure>) {
         let (sides, mut losers) = ([Some(&self.sides[winner]), Some(&self.sides[1 - winner])], Vec::new());
         let merged = merge(Some(&self.base), sides, &mut Vec::new(), &mut losers).unwrap_or_default();
@@ -35,7 +36,7 @@ impl Three {
     }
 }
 
-/// The first side wins. `way` has the keys from the top.
+/// The first side wins. `way` is the path of keys from the root.
 fn merge(
     base: Option<&Value>,
     sides: [Option<&Value>; 2],

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-/// Makes its folder if need be. It keeps the permissions that it has, and a new one gets the umask's.
+/// Creates its directory if needed. An existing file keeps its permissions, and a new file gets the umask's.
 pub fn write(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = file.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;

@@ -1,4 +1,4 @@
-//! Stops work that nobody waits for any more.
+//! Cancels work whose result is no longer needed.
 //!
 //! Work runs [`within`](Cancellation::within) a cancellation, and its loops call [`checkpoint`], which unwinds. Every
 //! read of the index or of a blob is a checkpoint, so an operation needs none of its own.
@@ -19,7 +19,7 @@ pub struct Cancellation(Option<Arc<AtomicBool>>);
 /// What a checkpoint unwinds with.
 struct Cancelled;
 
-/// Gives the thread its earlier cancellation back, also while it unwinds.
+/// Restores the thread's previous cancellation, even while unwinding.
 struct Restore(Cancellation);
 
 impl Cancellation {
@@ -27,7 +27,7 @@ impl Cancellation {
         Self(Some(Arc::default()))
     }
 
-    /// That of this thread's work, to be handed to the threads that help with it.
+    /// The cancellation of this thread's work, to pass to the threads that help with it.
     pub fn current() -> Self {
         CURRENT.with_borrow(Self::clone)
     }
@@ -59,7 +59,7 @@ pub fn is_cancelled() -> bool {
 #[inline]
 pub fn checkpoint() {
     if is_cancelled() {
-        tracing::debug!("stopped, since nobody waits");
+        tracing::debug!("stopped, because the request was cancelled");
         resume_unwind(Box::new(Cancelled));
     }
 }

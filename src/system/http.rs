@@ -16,7 +16,7 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 pub const MAX_HEADER_BYTES: usize = 64 << 10;
-/// Further ones wait to be accepted. It stays below the usual limit of open files.
+/// Further connections wait to be accepted. This stays below the usual limit of open files.
 const MAX_CONNECTIONS: usize = 512;
 /// For the headers of a request to arrive, and so also for a connection to sit idle.
 const HEADER_TIME: Duration = Duration::from_secs(30);
@@ -49,7 +49,7 @@ where
                     .await
                     .and_then(|(stream, _)| stream.local_addr().map(|at| (stream, at)))
                 else {
-                    // Running out of files passes once other connections end.
+                    // Running out of file descriptors is temporary: it ends when other connections close.
                     tokio::time::sleep(Duration::from_millis(50)).await;
                     continue;
                 };

@@ -1,4 +1,4 @@
-//! Plumbing that knows nothing of this product: files, threads, connections and lists.
+//! General utilities that know nothing of this product: files, threads, connections and lists.
 
 pub mod atomic;
 pub mod cancel;

@@ -1,4 +1,4 @@
-//! Runs work side by side, on threads of its own.
+//! Runs work in parallel, on dedicated threads.
 //!
 //! They are not rayon's: the work may index, which needs every thread of that pool, and one request of a server must
 //! not queue behind another.

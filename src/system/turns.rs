@@ -1,4 +1,4 @@
-//! Merges lists fairly.
+//! Interleaves lists.
 
 /// The first of each list, then the second of each, and so on.
 pub fn in_turns<T>(lists: Vec<Vec<T>>) -> Vec<T> {

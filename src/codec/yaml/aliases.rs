@@ -1,12 +1,12 @@
-//! Bounds what aliases make of a document. The parser only counts how often they are followed.
+//! Limits how much YAML aliases can expand a document. The parser only counts how often they are followed.
 
 use serde::de::DeserializeSeed;
 
 use crate::codec::bulk::Room;
 
-/// What a value counts for, beside the bytes of its text.
+/// The cost of a value, in addition to the bytes of its text.
 const VALUE_BYTES: usize = 8;
-/// No document without aliases comes to so many times its size.
+/// The maximum expansion factor. No document without aliases reaches it.
 const GROWTH: usize = 10;
 const ALLOWANCE: usize = 4 << 20;
 

@@ -1,4 +1,4 @@
-//! YAML in and out. Only this module names the crate behind it, which is no longer maintained.
+//! Parses and writes YAML. Only this module names the underlying crate, which is no longer maintained.
 
 mod aliases;
 mod outline;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 pub use serde_yaml::{Mapping, Value};
 
-/// One step of the way from a document's top to a value.
+/// One step of the path from a document's root to a value.
 #[derive(Clone)]
 pub enum Step {
     Key(String),
@@ -27,7 +27,7 @@ pub fn document(text: &str) -> Result<Value, (Option<usize>, String)> {
 
 /// The line of the last key of `way`, or of its last item.
 pub fn line_of(text: &str, way: &[Step]) -> Option<usize> {
-    // The parser gives a place only with an error, so one is raised on arrival.
+    // The parser reports a position only with an error, so an error is raised on reaching the value.
     let arrived = Seeker(way).deserialize(serde_yaml::Deserializer::from_str(text)).err()?;
     Some(arrived.location()?.line())
 }
@@ -47,7 +47,7 @@ pub fn check_size(text: &str) -> Result<(), String> {
 fn cause(error: &serde_yaml::Error) -> String {
     error
         .to_string()
-        .replace("recursion limit exceeded", &format!("it nests over {} deep", outline::MAX_DEPTH))
+        .replace("recursion limit exceeded", &format!("it nests over {} levels deep", outline::MAX_DEPTH))
 }
 
 fn read<T: DeserializeOwned>(text: &str) -> Result<T, serde_yaml::Error> {
@@ -86,10 +86,10 @@ impl fmt::Display for Step {
     }
 }
 
-/// Follows what is left of a way. Any value that it has no method for is an error, and so ends it.
+/// Follows the rest of a path. Any value that it has no method for is an error, which ends the walk.
 struct Seeker<'w>(&'w [Step]);
 
-/// Fails on a key if it is the one that ends the way, and otherwise gives the key.
+/// Fails on the key that ends the path, and returns any other key.
 struct KeySeeker<'w>(&'w [Step]);
 
 impl<'de> DeserializeSeed<'de> for Seeker<'_> {

@@ -1,13 +1,13 @@
-//! Measures a document by its tokens, before any of it is built.
+//! Checks a YAML document's depth and size from its tokens, before parsing it.
 //!
-//! The parser holds a whole document before it looks at its depth, and takes quadratic time over nested brackets. Only its
-//! own scanner can tell a bracket from one in a string, so that is driven here.
+//! The parser loads a whole document before it checks the depth, and takes quadratic time over nested brackets. Only
+//! its own scanner can distinguish a real bracket from one in a string, so this drives that scanner directly.
 
 use std::mem::MaybeUninit;
 
 /// As deep as the parser itself goes.
 pub const MAX_DEPTH: usize = 128;
-/// Each takes some hundred bytes of memory. A `structure.yaml` has so many at about 80,000 anchors.
+/// Each value takes a few hundred bytes of memory. A `structure.yaml` reaches this limit at about 80,000 anchors.
 const MAX_VALUES: usize = 2_000_000;
 
 /// The error is a line and a cause. A syntax error passes, since the parser stops there too.
@@ -31,7 +31,7 @@ pub fn check(text: &str) -> Result<(), (usize, String)> {
             _ => {}
         }
         if depth > MAX_DEPTH {
-            outcome = Err((line, format!("brackets nest over {MAX_DEPTH} deep")));
+            outcome = Err((line, format!("brackets nest over {MAX_DEPTH} levels deep")));
         } else if values > MAX_VALUES {
             outcome = Err((line, format!("it has over {MAX_VALUES} values, the limit")));
         }
@@ -76,6 +76,6 @@ mod tests {
         let many = "[".repeat(200);
         assert_eq!(check(&format!("a: '{many}'\nb: |\n  {many}\nc: x{many} # {many}\n")), Ok(()));
         let hidden = format!("a: 1\nb: {}", "[']', ".repeat(200));
-        assert_eq!(check(&hidden), Err((2, "brackets nest over 128 deep".to_owned())));
+        assert_eq!(check(&hidden), Err((2, "brackets nest over 128 levels deep".to_owned())));
     }
 }

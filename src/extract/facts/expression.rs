@@ -71,7 +71,7 @@ pub enum Expression {
     RunsOn(ExpressionId),
     /// That object, given the function's type.
     Receiver(ExpressionId),
-    /// The target of a request, spelt as the path of a route is.
+    /// The target of a request, in the same format as the path of a route.
     Url(Text),
 }
 

@@ -244,7 +244,7 @@ stored! {
         Route,
         Decorated,
         Inline,
-        /// It serves that through a method of a controller, whose class or its heirs give the rest. If `other` is 1, the
+        /// It serves that through a controller method, whose class or subclasses give the rest. If `other` is 1, the
         /// class's prefix does not apply. `written` is the path if there is no other.
         Action,
         /// The class in `scope` has the prefix `path`. If `other` is 1, only while its base is not in the tree.
@@ -300,7 +300,7 @@ stored! {
         pub end_line: U32,
     }
 
-    /// A variable or a field in `scope` that holds a piece of a path, spelt as that of a [`Routing`] is.
+    /// A variable or a field in `scope` that holds a piece of a path, in the same format as that of a [`Routing`].
     #[repr(C)]
     pub struct Constant {
         pub name: Text,
@@ -329,7 +329,7 @@ pub const GLOBAL: &str = "global ";
 /// The same for a name that a namespace takes from another.
 pub const USING: &str = "using ";
 
-/// A list of type arguments, parameters or parts is cut after so many.
+/// A list of type arguments, parameters or parts is truncated to this length.
 pub const MAX_LISTED: usize = 12;
 
 pub const PATH_HOLE: char = '\u{1}';

@@ -1,4 +1,4 @@
-//! The registry of parsed languages. Each lives in its own folder.
+//! The registry of parsed languages. Each lives in its own directory.
 
 mod annotations;
 mod c;

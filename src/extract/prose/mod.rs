@@ -1,4 +1,4 @@
-//! Splits a doc into sections, and reads what it says of its own standing.
+//! Splits a doc into sections, and reads the status that it declares.
 
 mod headings;
 mod status;

@@ -1,4 +1,4 @@
-//! Reads whether a doc still stands: its status, and which decision replaces it or is replaced by it.
+//! Reads whether a doc still applies: its status, and which decision record replaces it or is replaced by it.
 
 use super::Section;
 use crate::extract::lines::Lines;

@@ -1,4 +1,4 @@
-//! Replaces each local name in a term by what it stands for, leaving only names that belong to a module.
+//! Replaces each local name in an expression with what it resolves to, leaving only module-level names.
 
 use std::ops::Range;
 
@@ -46,7 +46,7 @@ pub struct Binder<'a, 's> {
     variables: FxHashMap<(usize, &'s str, Range<usize>), ExpressionId>,
     /// The names that a region says belong to an outer one.
     outer: FxHashSet<(usize, &'s str)>,
-    /// By name and the start of its narrowing: whether it is declared anew within that.
+    /// By name and the start of its narrowing: whether it is redeclared within that.
     rebound: FxHashMap<(&'s str, usize), bool>,
     bound: Vec<Option<ExpressionId>>,
     depth: usize,

@@ -1,6 +1,6 @@
 //! Matches brackets in text that no grammar has read.
 
-/// A bracket that is not closed within so many bytes counts as closed there.
+/// A bracket that is not closed within this many bytes counts as closed there.
 const MAX_BRACKET_BYTES: usize = 20_000;
 
 /// Where the bracket that opens at `start` closes, or else where the search ends. Brackets in strings do not count.

@@ -233,7 +233,7 @@ pub struct Part<'s> {
 }
 
 impl Part<'_> {
-    /// Whether something that takes any number of items, spelt `rest`, comes before it or is it. Past the items that
+    /// Whether something that takes any number of items, written `rest`, comes before it or is it. Past the items that
     /// a list keeps, that is not looked for.
     pub fn follows(&self, draft: &Draft<'_>, rest: &str) -> bool {
         self.position >= MAX_LISTED

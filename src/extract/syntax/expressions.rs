@@ -1,4 +1,4 @@
-//! The ways in which a language builds the terms of its expressions.
+//! Helpers with which a language builds its expressions.
 
 use super::draft::{Draft, field, named_children};
 use super::terms::{MAX_LISTED, Term, TermId};

@@ -1,4 +1,4 @@
-//! Makes symbols of a type's fields, and tells their reads from their writes.
+//! Makes symbols of a type's fields, and distinguishes their reads from their writes.
 
 use std::ops::Range;
 

@@ -31,7 +31,7 @@ impl Grammar {
         for ((name, is_named), id) in
             kinds.iter().zip(0..).filter(|&(_, id)| language.node_kind_is_visible(id))
         {
-            // Several rules may go by one name, and nodes have the id that the grammar prefers.
+            // Several rules may share one name, and nodes have the id that the grammar prefers.
             let preferred = || language.id_for_node_kind(name, *is_named);
             kind_ids[usize::from(*is_named)]
                 .entry(name.clone())

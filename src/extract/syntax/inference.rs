@@ -1,5 +1,5 @@
-//! Says what the source leaves unsaid: the positions of type parameters, and which of a
-//! variable's assignments reaches a use.
+//! Infers what the source code leaves implicit: the positions of type parameters, and which of a variable's assignments
+//! reaches a use.
 
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ pub fn number_type_parameters(draft: &mut Draft<'_>, scopes: &Scopes<'_>) {
     }
 }
 
-/// Which of a variable's `statements` is the only one that can reach a use. It goes by indentation: the last one above
+/// Which of a variable's `statements` is the only one that can reach a use. It uses indentation: the last one above
 /// the use, if the use is in its block, and no later one lies deeper, where a loop could bring it back.
 pub fn only_reaching(source: &str, statements: &[Range<usize>], at: usize) -> Option<usize> {
     let line_start = |at: usize| source[..at].rfind('\n').map_or(0, |newline| newline + 1);

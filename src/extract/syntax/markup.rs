@@ -1,6 +1,6 @@
-//! Reads the expressions in a template: names, their members and calls of them.
+//! Reads the expressions in a template: names, member accesses and calls.
 //!
-//! Every template language has expressions of its own, and all spell these three things alike.
+//! Every template language has its own expressions, but all write these three in the same way.
 
 use std::ops::Range;
 

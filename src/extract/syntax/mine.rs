@@ -1,7 +1,7 @@
-//! Mines the claims that code makes about itself: what it raises and reads, and where it is dangerous.
+//! Mines claims from code: what it raises and reads, and where it is dangerous.
 //!
-//! The text is searched for a language's spellings, which is far cheaper than more query patterns. The syntax tree
-//! is asked only about each hit, to tell code from comments and strings.
+//! The text is searched for each language's keywords and calls, which is far cheaper than more query patterns. The
+//! syntax tree is consulted only for each hit, to distinguish code from comments and strings.
 
 use std::collections::BTreeMap;
 

@@ -199,7 +199,7 @@ pub(in crate::extract) struct Syntax {
     pub reveal: Option<fn(&str) -> Option<String>>,
     /// Whether it has `#if`, whose branches may split a statement.
     pub has_conditionals: bool,
-    /// How a line at the left margin starts a definition. After a syntax error, parsing starts anew there.
+    /// How a line at the left margin starts a definition. After a syntax error, parsing restarts there.
     pub definition_starts: &'static [&'static str],
     /// What a method calls its object and its class. Empty where there is no such word.
     pub self_value: &'static str,

@@ -1,4 +1,4 @@
-//! Settles which definitions a file has, and each one's extent, signature and documentation.
+//! Decides which definitions a file has, and each one's extent, signature and documentation.
 
 use std::ops::Range;
 

@@ -43,7 +43,7 @@ fn whole_or_in_pieces(grammar: &Grammar, syntax: &Syntax, source: &str) -> (Vec<
         if whole.as_ref().is_some_and(is_clean) {
             return (whole.into_iter().collect(), Parse::Complete);
         }
-        // An unclosed bracket makes the parser misread all that follows it, so try each top-level piece alone.
+        // An unclosed bracket makes the parser misparse all that follows it, so try each top-level piece alone.
         let pieces = pieces(source, syntax.definition_starts);
         if pieces.len() == 1 {
             let parse = if whole.is_some() { Parse::Partial } else { Parse::Abandoned };

@@ -1,4 +1,4 @@
-//! Records what a framework's calls do with routers: make and mount them, add routes to them, and hand them on.
+//! Records what a framework's calls do with routers: create and mount them, add routes to them, and pass them on.
 
 use super::draft::field;
 use super::routers::Walker;

@@ -1,7 +1,7 @@
 //! Finds the calls that send an HTTP request, with their methods and URLs.
 //!
-//! Clients are too many to list, so any call counts that is named like theirs and takes something like a URL. It leads
-//! nowhere unless a route matches.
+//! There are too many HTTP clients to list, so any call counts that has a typical name and takes something like a URL.
+//! It produces no relation unless a route matches.
 
 use std::sync::LazyLock;
 

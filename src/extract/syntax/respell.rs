@@ -1,6 +1,6 @@
-//! Rewrites source that a grammar misreads into text of the same length, which keeps every offset.
+//! Rewrites source code that a grammar misparses into text of the same length, which keeps every offset.
 //!
-//! Names are always taken from the real source, so a rewrite only has to give the right shape.
+//! Names are always taken from the original text, so a rewrite only has to produce the right tree shape.
 
 use std::ops::Range;
 use std::sync::OnceLock;

@@ -16,7 +16,7 @@ use crate::extract::syntax::Web;
 
 /// A chain of calls is as deep as it is long, and one may add hundreds of routes.
 const MAX_DEPTH: usize = 600;
-/// Nested blocks and lists of paths multiply, so a file has only so many steps beside two for each of its bytes.
+/// Nested blocks and lists of paths multiply, so a file is limited to this many steps, plus two for each byte.
 const FREE_STEPS: usize = 200_000;
 const STEPS_PER_ROUTING: usize = 8;
 /// A parameter or a name from elsewhere that is called so is worth following as a router.

@@ -79,7 +79,7 @@ impl Rules {
         let query = Query::new(grammar, &language.queries.concat())
             .unwrap_or_else(|error| panic!("the queries of {} are invalid: {error}", language.name));
         let capture =
-            |name: &String| Capture::named(name).unwrap_or_else(|| panic!("@{name} is no known capture"));
+            |name: &String| Capture::named(name).unwrap_or_else(|| panic!("@{name} is not a known capture"));
         Self { captures: query.capture_names.iter().map(capture).collect(), query }
     }
 

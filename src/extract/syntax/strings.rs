@@ -1,6 +1,6 @@
-//! Reads a string that is put together from literals and names, as paths and URLs are.
+//! Reads a string that is built from literals and names, as paths and URLs are.
 //!
-//! It goes by the text, since languages spell these nearly alike and their grammars do not.
+//! It works on the text, since languages write these in nearly the same way while their grammars differ.
 
 use super::brackets::closing_bracket;
 use super::draft::Draft;

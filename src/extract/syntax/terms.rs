@@ -1,4 +1,4 @@
-//! Expressions as they are written.
+//! Expressions as they are written, before their names are bound.
 
 pub(super) use crate::extract::facts::MAX_LISTED;
 

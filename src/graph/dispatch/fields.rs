@@ -1,4 +1,5 @@
-//! The fields that a use may mean beside its static target: those of subclasses, and those of the same name.
+//! Finds the fields that a use may resolve to besides its static target: fields of subclasses, and fields with the same
+//! name.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! Guesses the method that a call means from its name, where nothing gives the type of its receiver.
+//! Infers a call's target method from its name, when the type of the receiver is unknown.
 
 use std::rc::Rc;
 
@@ -21,7 +21,7 @@ const MAX_HEIRS: usize = 16;
 struct Evidence {
     /// The receiver is named like the method's type, as `cart` or `res` is like `ShoppingCart` or `Response`.
     is_alike: bool,
-    /// The calling file names that type, an heir or an ancestor.
+    /// The calling file names that type, a subtype or a supertype.
     is_named: bool,
 }
 
@@ -162,7 +162,7 @@ impl<'v> Dispatch<'v> {
         }
     }
 
-    /// The names of the types that have the method: its own, that one's nearer heirs, and its ancestors.
+    /// The names of the types that have the method: its own type, that type's nearer subtypes, and its supertypes.
     fn family_of(&self, method: Symbol) -> Rc<[&'v str]> {
         self.families.get(method, || {
             let (mut names, mut next) = (Vec::from_iter(self.owner_name(method)), 0);

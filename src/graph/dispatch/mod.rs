@@ -1,4 +1,5 @@
-//! The methods that a call may reach beside its static target: overrides, overloads, and methods of the same name.
+//! Finds the methods that a call may reach besides its static target: overrides, overloads, and methods with the same
+//! name.
 
 mod fields;
 mod guesses;

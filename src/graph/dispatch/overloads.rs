@@ -1,4 +1,4 @@
-//! Tells overloads apart by what a call shows of its arguments: their number, their labels and their types.
+//! Chooses between overloads by a call's arguments: their number, their labels and their types.
 
 use std::rc::Rc;
 
@@ -74,7 +74,7 @@ impl<'v> Dispatch<'v> {
         all.iter().filter(|one| !is_beaten(one)).map(|one| one.function).collect()
     }
 
-    /// Those that take so many arguments. A base may have the one that does.
+    /// The overloads that take this many arguments. A base type may have the one that does.
     pub fn fitting(&self, found: Values, arguments: u8) -> Values {
         let fits = |value: Value| value.symbol().is_none_or(|callee| self.symbols.takes(callee, arguments));
         let Some(unfit) = found.symbols().next().filter(|_| !found.iter().any(fits)) else {

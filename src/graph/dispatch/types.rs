@@ -1,4 +1,4 @@
-//! How well an argument fits a parameter, by what the source shows of their types.
+//! Scores how well an argument matches a parameter, by the types that are visible in the source code.
 
 use std::rc::Rc;
 
@@ -48,7 +48,7 @@ impl<'v> Dispatch<'v> {
                 .next()
                 .filter(|_| values.iter().nth(1).is_none() && !values.wrapped)
                 .unwrap_or(Value::Unknown);
-            // A container has its name only where it is spelt.
+            // A container has its name only where that is written explicitly.
             let spelt = match facts.expression(inner) {
                 Expression::Applied(of, _) => Some(facts.key_name(of).unwrap_or("[]").into()),
                 _ => None,

@@ -16,12 +16,12 @@ pub struct Caller<'v> {
     pub depth: u32,
     /// The weakest step on the way from this caller.
     pub basis: Basis,
-    /// Its uses of nodes one level nearer, surest first.
+    /// Its uses of nodes one level nearer, most certain first.
     pub edges: Vec<Edge<'v>>,
 }
 
 impl<'v> Relations<'v> {
-    /// The callers of `starts` up to `depth` steps away, nearest and surest first, and whether any were not followed.
+    /// The callers of `starts` within `depth` steps, nearest and most certain first, and whether any were not followed.
     pub fn callers(&self, starts: &[Node], direct: &Incoming<'v>, depth: u32) -> (Vec<Caller<'v>>, bool) {
         // A recursive function is its own caller, so a start is not marked as seen.
         let mut seen = BTreeSet::new();

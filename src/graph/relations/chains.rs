@@ -1,4 +1,4 @@
-//! Finds the ways by which one piece of code reaches another: chains of calls and references.
+//! Finds the chains of calls and references by which one piece of code reaches another.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -119,7 +119,7 @@ impl<'v> Relations<'v> {
         (explored, false)
     }
 
-    /// The surest use of each thing that `node` itself uses.
+    /// The most certain use of each thing that `node` itself uses.
     fn steps_from(&self, node: Node, weakest: Basis) -> Vec<(Node, Edge<'v>)> {
         let mut edges = self.outgoing(node);
         edges.retain(|edge| edge.is_use() && edge.subject == node && edge.basis <= weakest);

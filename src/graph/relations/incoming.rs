@@ -1,4 +1,4 @@
-//! Finds the edges that end at a node: the references that bear one of its names and resolve to it.
+//! Finds the edges that end at a node: the references that use one of its names and resolve to it.
 
 use super::Relations;
 use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
@@ -57,7 +57,7 @@ impl<'v> Relations<'v> {
         found
     }
 
-    /// Looks at so many files: its own, those that name what holds it, and those whose paths are most like its own.
+    /// Searches a limited number of files: its own, those that name its container, and those with similar paths.
     pub fn incoming_nearest(&self, node: Node, most: usize) -> Incoming<'v> {
         self.incoming_from(node, |files| {
             if files.len() <= most {

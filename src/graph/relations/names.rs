@@ -1,4 +1,4 @@
-//! What the names on some lines of a file mean, for a reader who wants to follow them.
+//! Resolves the names on some lines of a file, so that a reader can go to their definitions.
 
 use super::Relations;
 use crate::extract::facts::{Expression, ExpressionId};

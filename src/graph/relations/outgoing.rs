@@ -1,4 +1,4 @@
-//! Turns references into relations, and says how sure each one is.
+//! Turns references into relations, each with its certainty.
 
 use super::Relations;
 use super::fields::access_of;

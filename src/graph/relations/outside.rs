@@ -1,4 +1,4 @@
-//! Finds the uses of a package that lies outside the repository, by the names that its imports give it.
+//! Finds the uses of an external package, by the names under which it is imported.
 
 use super::Relations;
 use crate::extract::facts::Usage;

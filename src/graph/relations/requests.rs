@@ -12,7 +12,7 @@ impl<'v> Relations<'v> {
     pub fn routes_requested(&self, file: FileId, reference: &Reference) -> Vec<(Route, Basis)> {
         let facts = self.symbols.facts(file);
         let Expression::Url(url) = facts.expression(reference.target) else { return Vec::new() };
-        // What declares a route is often spelt as a request is.
+        // A route declaration often looks like a request.
         let declares = |route: &Route| {
             route.file == file
                 && *route.lines.start() <= reference.line.get()

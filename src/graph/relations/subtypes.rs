@@ -44,7 +44,7 @@ impl<'v> Relations<'v> {
         found
     }
 
-    /// The edges from the direct subtypes of `base`, surest first.
+    /// The edges from the direct subtypes of `base`, most certain first.
     fn heritage_of(&self, base: Symbol) -> Vec<Edge<'v>> {
         let mut edges = Vec::new();
         for name in BTreeSet::from_iter(self.names_of(base)) {

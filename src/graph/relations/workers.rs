@@ -1,7 +1,7 @@
-//! Spreads a large number of references over all cores.
+//! Resolves a large number of references on all cores.
 //!
-//! A resolver cannot be shared, so each further thread has one of its own, which lasts for the request. No answer
-//! depends on what was asked before, and so it does not matter which thread works it out.
+//! A resolver cannot be shared, so each extra thread has its own, which lasts for the request. No result depends on
+//! earlier queries, so it does not matter which thread computes it.
 
 use super::Relations;
 use crate::graph::symbols::Symbols;

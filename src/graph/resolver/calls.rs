@@ -1,4 +1,4 @@
-//! What a call gives, and what it passes to a function among its arguments.
+//! Infers what a call returns, and what it passes to a function among its arguments.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Works out what an expression can be: which definition, module, or instance of which type.
+//! Evaluates an expression to its possible values: a definition, a module, or an instance of a type.
 
 use super::Resolver;
 use super::values::{Ancestor, Arguments, Shape, Value, Values, Want};
@@ -8,7 +8,7 @@ use crate::extract::semantics::{DEREFERENCE, Overloads};
 use crate::graph::symbols::{Node, Symbol};
 use crate::index::FileId;
 
-/// So many pointers within pointers are seen through.
+/// The maximum number of nested pointers that are dereferenced.
 const MAX_POINTERS: usize = 4;
 /// Aliases of aliases are rare, and this bound ends a cycle of them.
 const MAX_ALIASES: usize = 8;

@@ -1,4 +1,5 @@
-//! Methods that a file adds to a type of another, by naming that type, an alias of it, or a type parameter with it as bound.
+//! Finds extension methods, which a file adds to another file's type by naming that type, an alias of it, or a type
+//! parameter bounded by it.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! Which field a name means. What a field holds is another question, which [`super::hierarchy`] answers.
+//! Resolves a name to a field. The field's value is resolved by [`super::hierarchy`].
 
 use super::Resolver;
 use super::values::{Shape, Value, Values, Want};

@@ -26,7 +26,7 @@ impl<'v> Resolver<'v> {
         self.ancestors(class).iter().any(|ancestor| !matches!(ancestor, Ancestor::Known(_)))
     }
 
-    /// The member `name` of a type or its ancestors. With `above`, the type's own members are passed over.
+    /// The member `name` of a type or its ancestors. With `above`, the type's own members are skipped.
     pub fn type_member(&self, of: Symbol, above: bool, name: &str, want: Want) -> Values {
         let own = match above {
             true => Values::default(),

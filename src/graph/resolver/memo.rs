@@ -1,9 +1,9 @@
-//! Remembers the answers to questions that lead to each other, so that none depends on what was asked before.
+//! Memoizes mutually recursive queries, so that no result depends on the order of queries.
 //!
-//! A question that comes up again while it is being answered gets the default value, which ends the cycle. The
-//! answers within a cycle therefore depend on where it was entered. So only the answer at the entry is remembered, and
-//! it is used only while no member of the cycle is being answered. Cycles are found as in Tarjan's algorithm for
-//! strongly connected components.
+//! A query that comes up again while it is in progress gets the default value, which ends the cycle. The results within
+//! a cycle therefore depend on where it was entered. So only the result at the entry is cached, and it is used only
+//! while no member of the cycle is in progress. Cycles are found as in Tarjan's algorithm for strongly connected
+//! components.
 
 use std::cell::RefCell;
 use std::hash::Hash;
@@ -28,7 +28,7 @@ pub struct Memo<K, V> {
 #[derive(Default)]
 pub struct Stack {
     frames: Vec<Frame>,
-    /// Those of the frames, and finished ones whose answer rests on an unfinished one.
+    /// Those of the frames, and finished ones whose result depends on an unfinished one.
     unsettled: Vec<Question>,
     /// For each question, its place in `unsettled`.
     places: Vec<Option<usize>>,
@@ -55,7 +55,7 @@ struct Footprint {
 }
 
 struct Frame {
-    /// The earliest place in `unsettled` that its answer rests on.
+    /// The earliest place in `unsettled` that its result depends on.
     lowest: usize,
     height: usize,
     cycles: Vec<Rc<[Question]>>,
@@ -157,7 +157,7 @@ impl Stack {
         }
     }
 
-    /// The question stays unsettled if its answer rests on an earlier one that is. `None` if it was given up.
+    /// The question stays unsettled if its result depends on an earlier one that is. `None` if it was given up.
     fn finish(&mut self, question: Question) -> Option<Footprint> {
         let mut frame = self.frames.pop().expect("the question was started");
         let place = self.places[question].expect("the question was started");

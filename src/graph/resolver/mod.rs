@@ -1,7 +1,6 @@
-//! Works out what a name or an expression stands for: through scopes, imports, types and their ancestors.
+//! Resolves names and expressions, through scopes, imports, types and their supertypes.
 //!
-//! Its questions lead to each other, and in other people's code they may lead back to themselves. [`memo`] keeps that
-//! finite.
+//! Its queries call each other, and the code being analysed can make them cyclic. [`memo`] makes sure that they end.
 
 mod calls;
 mod evaluate;

@@ -1,4 +1,5 @@
-//! Looks names up where files do not count: in the types around a use, and in namespaces that any file can add to.
+//! Looks up names in scopes that are not tied to a file: the types around a use, and namespaces that any file can add
+//! to.
 
 use super::Resolver;
 use super::values::{Value, Values, Want};

@@ -1,4 +1,4 @@
-//! What an expression can be.
+//! The values that an expression can resolve to.
 
 use smallvec::{SmallVec, smallvec};
 

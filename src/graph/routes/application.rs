@@ -1,4 +1,4 @@
-//! What an application says of all its routes: a prefix, the exceptions to that, and versions.
+//! Application-wide route settings: a prefix, the exceptions to it, and versions.
 
 use super::Routes;
 use super::paths::{UNKNOWN_PREFIX, is_same_path, join};

@@ -1,4 +1,4 @@
-//! Completes a path from the repository's OpenAPI files, where the code makes its prefix only when it runs.
+//! Completes a route's path from the repository's OpenAPI files, when the code computes its prefix at run time.
 
 use super::paths::{UNKNOWN_PREFIX, is_same_path};
 use super::{Route, Routes};

@@ -1,4 +1,4 @@
-//! Spells, joins and matches the paths of routes.
+//! Formats, joins and matches the paths of routes.
 
 use super::Routes;
 use crate::graph::resolver::{Value, Want};
@@ -10,7 +10,7 @@ use crate::index::FileId;
 /// Stands for a part of a path that cannot be worked out without running the code.
 pub const UNKNOWN_PREFIX: &str = "<unknown>";
 
-/// Constants that are made of constants are followed this far, for so many pieces and bytes of each.
+/// Limits on constants that are built from other constants: the depth, and the pieces and bytes of each.
 const MAX_CONSTANTS: usize = 4;
 const MAX_PIECES: usize = 24;
 const MAX_PATH_BYTES: usize = 1000;

@@ -1,7 +1,7 @@
-//! Which sources of a view depend on which, by what their manifests declare.
+//! Which sources of a view depend on which, according to their manifests.
 //!
-//! A source is a program of its own. What it does not depend on must not change what its names mean, so lookups by a
-//! bare name go through here.
+//! Each source is a separate program. A source that it does not depend on must not change how its names resolve, so
+//! lookups by a bare name go through here.
 
 use std::collections::BTreeSet;
 
@@ -66,7 +66,7 @@ impl<'v> Symbols<'v> {
         self.view.files_among(needed.iter().copied(), key, name)
     }
 
-    /// The same, and in those that may use `file`, where its types may have heirs and further members.
+    /// The same, and in those that may use `file`, where its types may have subtypes and further members.
     pub fn files_linked_to(&self, file: FileId, key: Key, name: &str) -> Vec<FileId> {
         if !self.view.is_joined() {
             return self.view.files_with(key, name);

@@ -1,4 +1,4 @@
-//! Fields are symbols that only some questions are about. Ranking and the resolution of calls never see them.
+//! Looks up fields, which are symbols only for some queries. Ranking and call resolution never see them.
 
 use super::{Symbol, Symbols};
 use crate::extract::facts::{Kind, Traits};

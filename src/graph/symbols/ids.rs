@@ -104,7 +104,7 @@ impl Symbols<'_> {
         })
     }
 
-    /// Whether the ids of its namesakes are as they would be without it. Released ids did not count such symbols.
+    /// Whether it has no effect on the ids of symbols with the same name. Released ids did not count such symbols.
     fn gives_way(&self, symbol: Symbol) -> bool {
         let traits = self.definition(symbol).traits;
         let is_in_later_branch = traits.has(Traits::DORMANT)
@@ -112,7 +112,7 @@ impl Symbols<'_> {
         is_in_later_branch || traits.has(Traits::RETURNED)
     }
 
-    /// For each namesake, the first of its trait, its signature's hash and its ordinal that tells it apart.
+    /// For each symbol with the same name, the first that is unique of: its trait, its signature's hash, its ordinal.
     fn marks(&self, group: &[Symbol]) -> Vec<String> {
         let facts = self.facts(group[0].file);
         let options = |&symbol: &Symbol| {

@@ -1,4 +1,4 @@
-//! The definitions of a tree, and all that can be said of one without resolving a name.
+//! The definitions of a tree, and everything that is known about them without resolving names.
 
 mod dependencies;
 mod fields;
@@ -205,7 +205,7 @@ impl<'v> Symbols<'v> {
                 == Some(self.name(symbol))
     }
 
-    /// Whether it can be called with so many arguments.
+    /// Whether it can be called with this many arguments.
     pub fn takes(&self, callee: Symbol, arguments: u8) -> bool {
         let definition = self.definition(callee);
         let is_on_receiver = || {

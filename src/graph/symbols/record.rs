@@ -1,4 +1,4 @@
-//! A symbol as answers give it: a plain value that outlives the view.
+//! A symbol as it appears in output: a plain value that outlives the view.
 
 use super::ids::SymbolId;
 use super::{Node, Symbols};

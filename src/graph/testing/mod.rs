@@ -90,7 +90,7 @@ impl<'v> Tests<'v> {
         }
     }
 
-    /// The tests that call `start`, then those that reach it by the shortest and surest ways, then those named after it.
+    /// The tests that call `start`, then those with the shortest and most certain paths to it, then those named for it.
     pub fn of(&self, start: Node, direct: &Incoming<'v>, effort: &Effort) -> Vec<RelatedTest> {
         let (mut found, mut seen) = (Vec::new(), BTreeSet::from([start]));
         let mut level = self.first_trails(start, direct, effort, &mut seen);

@@ -18,7 +18,7 @@ use crate::index::FileId;
 use crate::message::error::Result;
 use crate::message::quote;
 
-/// So many files are read for one route, and the tests of so many routes are looked for.
+/// The maximum number of files read for one route, and of routes whose tests are searched for.
 const MAX_FILES: usize = 12;
 const MAX_ROUTES: usize = 20;
 const QUOTES: [char; 3] = ['"', '\'', '`'];

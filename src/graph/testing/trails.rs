@@ -1,4 +1,5 @@
-//! The ways by which running some code may run a node: calls, and what a language or a test runner calls unasked.
+//! Finds the call paths from some code to a node, including the calls that a language or a test runner makes
+//! implicitly.
 
 use super::Tests;
 use crate::graph::edge::{Basis, Edge, Predicate};

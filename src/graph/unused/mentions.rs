@@ -1,4 +1,5 @@
-//! Finds a name where the graph sees none: in strings, templates and settings, and in strings that build a name.
+//! Finds mentions of a name that the graph misses: in strings, templates and settings, and in strings that build a
+//! name.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;

@@ -1,6 +1,6 @@
-//! Finds the symbols that nothing is known to use, and says of each what could hide a use.
+//! Finds the symbols that have no known use, each with the reasons why a use may have gone undetected.
 //!
-//! What a runtime or a framework is known to call is never among them: route handlers, overrides and entry points.
+//! Code that a runtime or a framework is known to call is never reported: route handlers, overrides and entry points.
 
 mod caveats;
 mod mentions;
@@ -25,7 +25,7 @@ pub struct Unused {
     pub caveats: Vec<Caveat>,
 }
 
-/// Of the product code in `files`, the surest first. A type stands for its members.
+/// The unused symbols of the non-test code in `files`, most certain first. A type represents its members.
 pub fn unused(graph: &Graph<'_>, reader: &Reader, files: &[FileId]) -> Result<Vec<Unused>> {
     let handlers: BTreeSet<Symbol> =
         graph.routes.all().iter().filter_map(|route| route.node()?.symbol()).collect();

@@ -1,4 +1,4 @@
-//! What a type's place among other types says about who may call its members.
+//! Uses a type's hierarchy to decide who may call its members.
 
 use crate::graph::{Graph, Node, Object, Predicate, Symbol};
 

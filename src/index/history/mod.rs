@@ -1,7 +1,7 @@
-//! What a commit's latest ancestors say in their messages, and which files they changed.
+//! Indexes the messages and changed files of a commit's latest ancestors.
 //!
-//! One commit's history is stored whole. That of a commit a few steps after it is those steps, read anew, and then as
-//! much of the stored one as the cap allows. Either way it holds the same commits in the same order.
+//! One commit's history is stored in full. For a commit a few steps later, those steps are read from git, followed by
+//! as much of the stored history as the limit allows. Either way it holds the same commits in the same order.
 
 mod stored;
 

@@ -1,4 +1,4 @@
-//! The rule `must_call`.
+//! Checks the `must_call` assertion: a function must reach its target through a short chain of calls.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::knowledge::format::Used;
 use crate::knowledge::verdict::Cause;
 use crate::message::error::Result;
 
-/// The target must be reached within so many calls.
+/// The maximum number of calls between the function and its target.
 const MAX_CALLS: usize = 3;
 
 /// From the best to the worst.
@@ -42,7 +42,7 @@ impl Run<'_, '_> {
         };
         let callers: Vec<_> = self.subjects.iter().flat_map(|subject| self.functions_of(subject)).collect();
         if callers.is_empty() && self.only.is_none() && self.outcome.doubts.is_empty() {
-            self.doubt(Cause::Gone, "", "its code has no function");
+            self.doubt(Cause::Gone, "", "the code that it covers has no function");
         }
         for (caller, lines) in callers
             .into_iter()
@@ -54,7 +54,7 @@ impl Run<'_, '_> {
             match reach {
                 Reach::Sure => {}
                 Reach::Inferred => {
-                    let reason = "may not reach what it must call: the way there is only inferred";
+                    let reason = "may not make the required call: the call path is only inferred";
                     self.outcome.suspects.push(self.violation(
                         caller.file,
                         first,
@@ -63,7 +63,7 @@ impl Run<'_, '_> {
                     )?);
                 }
                 Reach::None => {
-                    let reason = "does not reach what it must call";
+                    let reason = "does not make the required call";
                     self.outcome.violations.push(self.violation(
                         caller.file,
                         first,
@@ -76,7 +76,7 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    /// The function that the subject is or lies in, or else each that it holds.
+    /// The function that the subject is or lies in, or else every function that it contains.
     fn functions_of(&self, subject: &Subject) -> Vec<(Symbol, LineRange)> {
         let graph = self.graph;
         if let Some(symbol) = subject
@@ -149,7 +149,7 @@ impl Run<'_, '_> {
         self.graph.relations.lines_using_outside(file, name).iter().any(is_call)
     }
 
-    /// A decorator runs. A function that is only handed on may.
+    /// A decorator always runs. A function that is only passed as a value may run.
     fn certainty(&self, edge: &Edge<'_>) -> Result<Reach> {
         let is_decorator = || -> Result<bool> {
             let file = self.code.text(self.graph.view.path(edge.file))?;

@@ -1,7 +1,7 @@
-//! Runs a claim's own test on the code of one commit.
+//! Checks a claim's assertion against the code of one commit.
 //!
-//! Only a text match or an `exact` relation violates one. What is merely inferred, and a subject or a target that is no
-//! longer there, give a doubt and never a pass.
+//! Only a text match or an `exact` relation is a violation. An inferred relation, or a subject or target that no longer
+//! exists, asks for a recheck and never passes.
 
 mod calls;
 mod outcome;
@@ -27,11 +27,11 @@ use crate::index::FileId;
 use crate::message::error::Result;
 use crate::message::quote;
 
-/// An anchor's code as it is today, or one file of the claim's paths.
+/// What an assertion checks: an anchor's current code, or one file of the claim's paths.
 struct Subject {
     file: FileId,
     lines: LineRange,
-    /// The one that it is, or lies in.
+    /// The symbol that the subject is, or lies in.
     symbol: Option<Symbol>,
 }
 
@@ -40,7 +40,7 @@ struct Run<'r, 'i> {
     code: &'r Code<'i>,
     graph: &'r Graph<'i>,
     subjects: Vec<Subject>,
-    /// If given, only these files are looked at for offending lines.
+    /// If set, only these files are searched for violations.
     only: Option<&'r BTreeSet<&'r str>>,
     outcome: Outcome,
 }
@@ -52,15 +52,14 @@ pub fn outcome(code: &Code<'_>, claim: &Claim, assertion: &Assertion, places: &[
         return Ok(known);
     }
     let outcome = run(code, claim, assertion, places, None)?;
-    // What this clone lacks may arrive.
+    // Objects that this clone lacks may be fetched later.
     if code.graph()?.view.root().missing_files().next().is_none() {
         code.indexer.remember(&code.reader.snapshot, key, &outcome);
     }
     Ok(outcome)
 }
 
-/// Whether an edit to `paths` alone may have anything to do with the outcome. This costs little however many files
-/// the claim covers.
+/// Whether an edit to only `paths` can affect the outcome. This is cheap, however many files the claim covers.
 pub fn bears_on(
     code: &Code<'_>,
     claim: &Claim,
@@ -125,7 +124,7 @@ impl Run<'_, '_> {
         }
     }
 
-    /// Whether any file is in `glob`.
+    /// Whether any file matches `glob`.
     fn require_files(&mut self, glob: &str) -> bool {
         let has_files = self.graph.view.files_matching(glob).next().is_some();
         if !has_files {
@@ -134,7 +133,7 @@ impl Run<'_, '_> {
         has_files
     }
 
-    /// A binary or an excluded file is no subject. One that ought to be read and cannot be is a doubt.
+    /// Binary and excluded files are not checked. Any other file that cannot be read is a reason for a recheck.
     fn leave_out_unread(&mut self) {
         let view = self.graph.view;
         let skip = |subject: &Subject| view.file(subject.file).status.skip();
@@ -151,7 +150,7 @@ impl Run<'_, '_> {
         }
     }
 
-    /// A rule on relations would pass any file whose language has none.
+    /// An assertion on relations would wrongly pass a file in a language for which no relations are extracted.
     fn require_graph(&mut self) {
         let has_graph =
             self.subjects.iter().any(|subject| self.graph.view.file(subject.file).format.is_program());
@@ -159,7 +158,7 @@ impl Run<'_, '_> {
             self.doubt(
                 Cause::Unknown,
                 "",
-                "none of its files is in a language whose calls and imports are read",
+                "none of its files is in a language with call and import analysis",
             );
         }
     }
@@ -172,7 +171,7 @@ impl Run<'_, '_> {
         self.outcome.doubts.push(Doubt::about(cause, path, reason));
     }
 
-    /// `what` tells it from the other findings of its file, where its line's text would not.
+    /// `what` distinguishes the violation from others in its file, where the line's text would not.
     fn violation(&self, file: FileId, line: u32, reason: &str, what: Option<&str>) -> Result<Violation> {
         let path = self.graph.view.path(file);
         let text = self.code.text(path)?.map(|text| text.line(line).to_owned()).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! What an assertion has found, and which of that its known exceptions let pass.
+//! The result of checking an assertion: its violations, and which of them are known exceptions.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -15,16 +15,16 @@ pub struct Violation {
     pub path: String,
     pub line: u32,
     pub text: String,
-    /// Which kind of rule it breaks, as a phrase.
+    /// Which kind of check it fails, as a phrase.
     pub reason: String,
-    /// What an exception knows it by.
+    /// The hash by which a known exception matches it.
     pub sha256: String,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Outcome {
     pub violations: Vec<Violation>,
-    /// Lines that break a rule if an inferred relation is right.
+    /// Lines that are violations if an inferred relation is correct.
     pub suspects: Vec<Violation>,
     pub excused: Vec<Violation>,
     pub doubts: Vec<Doubt>,
@@ -43,7 +43,8 @@ impl Violation {
 }
 
 impl Outcome {
-    /// Each exception lets one line pass, so a further copy of that line is a violation. It follows a file that is renamed.
+    /// Each known exception allows one line, so another copy of that line is a violation. Exceptions follow file
+    /// renames.
     pub(super) fn excusing(mut self, exceptions: &[Exception], exists: impl Fn(&str) -> bool) -> Self {
         let mut unused = FxHashMap::<(Option<String>, String), usize>::default();
         for Exception { path, sha256 } in exceptions {

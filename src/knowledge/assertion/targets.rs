@@ -1,4 +1,4 @@
-//! Settles what the target of a rule is when it is written, and finds it again at another commit.
+//! Resolves the target of an assertion when the claim is written, and finds that target again at another commit.
 
 use crate::extract::Role;
 use crate::git::PathFilter;
@@ -9,7 +9,7 @@ use crate::knowledge::format::Used;
 use crate::knowledge::format::documents::{own_name, qualified_name};
 use crate::message::error::{Error, Result};
 
-/// What `--never-use` is given, as it is stored.
+/// Converts the argument of `--never-use` to its stored form.
 pub fn resolved_target(graph: &Graph<'_>, argument: &str) -> Result<String> {
     let has_files = |glob: &str| graph.view.files_matching(glob).next().is_some();
     let as_path = path::from_argument(argument).unwrap_or_default();
@@ -25,7 +25,7 @@ pub fn resolved_target(graph: &Graph<'_>, argument: &str) -> Result<String> {
     }
 }
 
-/// What `--must-call` is given, as it is stored.
+/// Converts the argument of `--must-call` to its stored form.
 pub fn resolved_callee(graph: &Graph<'_>, argument: &str) -> Result<String> {
     let name = match Used::parse(argument) {
         Some(package @ Used::Package(_)) => return Ok(package.stored()),
@@ -44,7 +44,7 @@ pub fn resolved_callee(graph: &Graph<'_>, argument: &str) -> Result<String> {
     }
 }
 
-/// The symbol with this id, or the only one of its name if it has left its file.
+/// The symbol with this id or, if it has left its file, the only symbol with its name.
 pub(super) fn find_symbol(graph: &Graph<'_>, id: &str) -> Option<Symbol> {
     let (file, local) = id.rsplit_once('#')?;
     let at_home = graph.view.find(file).and_then(|file| symbols_called(graph, file, local).first().copied());
@@ -59,7 +59,7 @@ pub(super) fn find_symbol(graph: &Graph<'_>, id: &str) -> Option<Symbol> {
     })
 }
 
-/// Nothing here has the name, or some file imports a package by it.
+/// Nothing in the repository has the name, or some file imports a package with that name.
 fn is_outside(graph: &Graph<'_>, name: &str) -> bool {
     let is_imported = || {
         graph.relations.unresolved_named(name).iter().any(|edge| {
@@ -75,14 +75,14 @@ fn paths(graph: &Graph<'_>, glob: &str) -> Result<String> {
     PathFilter::new(std::slice::from_ref(&glob))?;
     if graph.view.files_matching(&glob).next().is_none() {
         return Err(Error::failure(format!(
-            "no file of this commit is in `{glob}`, and nothing was written"
+            "no file in this commit matches `{glob}`, and nothing was written"
         ))
-        .hint("paths start at the repository's root; for a package outside it, write package:NAME"));
+        .hint("paths start at the repository's root; for an external package, write package:NAME"));
     }
     Ok(Used::Paths(&glob).stored())
 }
 
-/// A module that stands for its folder, as `__init__.py` does, bans all of that folder.
+/// Banning a module that represents its directory, such as `__init__.py`, bans the whole directory.
 fn node(graph: &Graph<'_>, node: Node) -> Result<String> {
     let (own, language) = (graph.path(node), graph.language(node.file()));
     let is_index = language

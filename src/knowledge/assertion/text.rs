@@ -1,4 +1,4 @@
-//! The rules on text: `must_match` and `never_match`.
+//! Checks the assertions on text: `must_match` and `never_match`.
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ pub fn compile(pattern: &str) -> Result<Regex, regex::Error> {
 }
 
 impl Run<'_, '_> {
-    /// A rule may cover every file, and a commit changes few. So the blobs that have passed are kept, under no tree.
+    /// An assertion may cover every file, and a commit changes few. So the blobs that passed are cached, across trees.
     pub(super) fn match_text(
         &mut self,
         claim: &ClaimId,
@@ -74,7 +74,7 @@ impl Run<'_, '_> {
         let name = subject.symbol.map(|symbol| self.graph.qualified_name(symbol)).unwrap_or_default();
         let lacking = required.iter().filter(|pattern| !pattern.is_match(text)).map(|pattern| {
             let what = format!("must_match {pattern} {name}");
-            Violation::new(path, first, file.line(first), "lacks the text that it must have", Some(&what))
+            Violation::new(path, first, file.line(first), "lacks the required text", Some(&what))
         });
 
         let start = file.get(&(1..=first - 1)).len();
@@ -89,7 +89,7 @@ impl Run<'_, '_> {
         let lines: BTreeSet<u32> = matches.map(|found| file.number_at(start + first_letter(found))).collect();
         let offending = lines
             .into_iter()
-            .map(|line| Violation::new(path, line, file.line(line), "has text that it must not have", None));
+            .map(|line| Violation::new(path, line, file.line(line), "contains forbidden text", None));
         Ok(lacking.chain(offending).collect())
     }
 }
@@ -100,7 +100,7 @@ struct Patterns {
 }
 
 impl Patterns {
-    /// `None` if one is not valid, as another version may have stored it.
+    /// `None` if a pattern is invalid, which can happen if another version stored it.
     fn new(required: &[String], banned: &[String]) -> Option<Self> {
         let compiled =
             |patterns: &[String]| patterns.iter().map(|pattern| compile(pattern).ok()).collect::<Option<_>>();

@@ -1,4 +1,4 @@
-//! The rules on who uses what: `never_use` and `only_used_from`.
+//! Checks the assertions on dependencies: `never_use` and `only_used_from`.
 
 use std::collections::BTreeSet;
 
@@ -15,8 +15,8 @@ use crate::knowledge::verdict::Cause;
 use crate::message::error::Result;
 
 const BANNED: [&str; 2] =
-    ["uses what it must not use", "may use what it must not use, by an inferred relation"];
-const STRAY: [&str; 2] = ["uses it from elsewhere", "may use it from elsewhere, by an inferred relation"];
+    ["uses a forbidden dependency", "may use a forbidden dependency (inferred)"];
+const STRAY: [&str; 2] = ["uses it outside the allowed paths", "may use it outside the allowed paths (inferred)"];
 
 impl<'i> Run<'_, 'i> {
     pub(super) fn never_use(&mut self, target: Used<'_>) -> Result<()> {
@@ -31,7 +31,8 @@ impl<'i> Run<'_, 'i> {
         let mut edges = Vec::new();
         match target {
             Used::Package(name) => {
-                // A file that uses a package has its name, unless that has no word to be found by.
+                // A file that uses a package contains its name, so search for that, unless the name is not a single
+                // search term.
                 let top = segments(name).next().unwrap_or_default();
                 let holders = Some(files_with_text(graph.view, top))
                     .filter(|_| terms(top).len() == 1 && self.only.is_none());
@@ -54,7 +55,8 @@ impl<'i> Run<'_, 'i> {
                 let banned: BTreeSet<FileId> = graph.view.files_matching(glob).collect();
                 let all =
                     files.difference(&banned).flat_map(|&file| graph.relations.outgoing(Node::File(file)));
-                // Some method of a whole folder has nearly any name, so a name that several share is no evidence.
+                // A whole directory has a method of nearly any name, so a name that several methods share proves
+                // nothing.
                 let is_banned = |edge: &Edge<'_>| {
                     edge.basis <= Basis::Name
                         && edge.target().is_some_and(|target| banned.contains(&target.file()))
@@ -69,7 +71,7 @@ impl<'i> Run<'_, 'i> {
         self.add_edges(&edges, BANNED)
     }
 
-    /// An import is no use, since a package's index file has one.
+    /// An import does not count as a use, since a package's index file imports the symbol too.
     pub(super) fn only_used_from(&mut self, globs: &[String]) -> Result<()> {
         if globs.is_empty() {
             return Ok(());
@@ -120,7 +122,7 @@ impl<'i> Run<'_, 'i> {
         of_file.iter().take_while(|subject| subject.file == file).any(|subject| subject.lines.contains(&line))
     }
 
-    /// A name that built-in types have too, such as `get`, is no evidence.
+    /// A name that built-in types have too, such as `get`, proves nothing.
     fn add_edges(&mut self, edges: &[Edge<'_>], [sure, inferred]: [&str; 2]) -> Result<()> {
         for edge in edges.iter().filter(|edge| edge.basis < Basis::CommonName) {
             match edge.basis {

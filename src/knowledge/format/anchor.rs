@@ -1,4 +1,4 @@
-//! A citation of exact text, in some source at some commit.
+//! The stored form of an anchor: a link to exact text in one source at one commit.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +15,11 @@ pub const MAX_STORED_TEXT_BYTES: usize = 64 << 10;
 pub struct Anchor {
     pub source: String,
     pub commit: String,
-    /// Whether the text comes from a work tree on top of `commit`.
+    /// Whether the text comes from uncommitted changes on top of `commit`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dirty: bool,
     pub path: String,
-    /// Both are 0 for an imported citation of a whole file.
+    /// Both are 0 for an imported anchor on a whole file.
     #[serde(default, skip_serializing_if = "is_default")]
     pub start_line: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -27,16 +27,16 @@ pub struct Anchor {
     /// The symbol or file that is cited as a whole.
     #[serde(default, skip_serializing_if = "is_default")]
     pub symbol: Option<String>,
-    /// The symbol that holds the cited lines.
+    /// The symbol that contains the cited lines.
     #[serde(default, skip_serializing_if = "is_default")]
     pub within: Option<String>,
-    /// How many copies of the cited lines their symbol or file had besides. A copy must not pass for the original.
+    /// How many other copies of the cited lines their symbol or file had. A copy must not be mistaken for the original.
     #[serde(default, skip_serializing_if = "is_default")]
     pub twins: usize,
     /// Where indentation has meaning: the first word of each line that the cited lines are indented below.
     #[serde(default, skip_serializing_if = "is_default")]
     pub under: Option<String>,
-    /// Only an imported citation lacks it.
+    /// Only an imported anchor lacks it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sha256: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -90,7 +90,7 @@ impl Anchor {
         let flaw = if !is_commit_id(&self.commit) {
             "no full commit id"
         } else if self.path.is_empty() || path::follow("", &self.path).as_ref() != Some(&self.path) {
-            "a path that is not plain"
+            "a path that is not a normalized relative path"
         } else if !has_lines && (self.target() != Target::File || self.start_line > 0) {
             "an empty range of lines"
         } else if self.text.as_deref().is_some_and(|text| Some(digest(text)) != self.sha256) {

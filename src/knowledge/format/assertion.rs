@@ -1,4 +1,4 @@
-//! A claim's own test, as it is stored.
+//! The stored form of an assertion: the checks attached to a claim, and their known exceptions.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use crate::codec::is_default;
 pub struct Assertion {
     #[serde(flatten)]
     pub rules: Rules,
-    /// What broke the rules when they were written, and is let pass.
+    /// The known exceptions: violations that existed when the assertion was written, and are allowed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub exceptions: Vec<Exception>,
 }
@@ -22,7 +22,7 @@ pub struct Rules {
     pub must_match: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub never_match: Vec<String>,
-    /// Each is the id of a symbol, or a name that lies outside the repository.
+    /// Each is the id of a symbol, or an external name.
     #[serde(skip_serializing_if = "is_default")]
     pub must_call: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -32,15 +32,16 @@ pub struct Rules {
     pub only_used_from: Vec<String>,
 }
 
-/// One offending line. It holds a hash and no text, since a rule may be there to keep secrets out.
+/// One known exception. It stores a hash of the line and not its text, since the assertion may exist to keep secrets
+/// out.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Exception {
     pub path: String,
     pub sha256: String,
 }
 
-/// What a rule calls or bans. Its kind is settled when it is written, so that a symbol which is gone can never pass
-/// for a package that nothing uses.
+/// The target that an assertion requires or forbids. Its kind is fixed when it is written, so that a deleted symbol is
+/// never mistaken for an unused package.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Used<'u> {
     Symbol(&'u str),

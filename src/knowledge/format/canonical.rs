@@ -1,4 +1,5 @@
-//! The encoding that ids are hashes of, and that signatures are over. It never depends on how YAML is written.
+//! The canonical encoding of a record, which ids hash and signatures sign. It never depends on how the YAML is
+//! formatted.
 
 use sha2::{Digest, Sha256};
 

@@ -1,4 +1,4 @@
-//! One statement about code. It never changes: an edit is a successor.
+//! The stored form of a claim: one statement about code. A claim is immutable, so an edit creates a successor.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,13 +10,13 @@ use crate::codec::hex;
 use crate::codec::is_default;
 use crate::codec::yaml;
 
-/// The tier that reaches no agent until it is approved.
+/// The tier that needs approval before agents get the claim.
 pub const REVIEWED_TIER: u8 = 4;
 
-/// So many digits of an id name a record.
+/// The minimum length of an id prefix that names a record.
 pub const MIN_ID_DIGITS: usize = 4;
 
-/// Of the text, the quote or the rationale in one write.
+/// The size limit for the text, the quote or the reason in one write.
 pub const MAX_CLAIM_BYTES: usize = 16 << 10;
 
 /// A claim's id must cover its assertion, and version 0.1.0 must get the same id. So the assertion's id is stored among
@@ -76,7 +76,7 @@ pub struct Claim {
     pub quote: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub quote_found: Option<bool>,
-    /// Whose files `paths` are about, if not those of `self`.
+    /// The source that `paths` refer to, if it is not `self`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -89,8 +89,8 @@ pub struct Claim {
     /// and the assertion of its predecessor.
     #[serde(default, skip_serializing_if = "is_default")]
     pub assertion_id: Option<String>,
-    /// Says which repository `self` is, for the paths of a claim in shared knowledge that has no name for it. It is stored
-    /// as one of the paths, after [`REPOSITORY_MARK`].
+    /// Identifies the repository that `self` means, for the paths of a claim in a shared knowledge base that has no
+    /// name for that repository. It is stored as one of the paths, after [`REPOSITORY_MARK`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub root_commit: Option<String>,
     /// For a mined claim: what mined it, and from which symbol.
@@ -106,7 +106,7 @@ fn tier_of(kind: &str) -> u8 {
 }
 
 impl ClaimId {
-    /// `None` unless `text` is a whole id.
+    /// `None` unless `text` is a full id.
     pub fn new(text: &str) -> Option<Self> {
         (text.len() == 64 && hex::is_digits(text)).then(|| Self(text.to_owned()))
     }
@@ -127,7 +127,7 @@ impl Origin {
 }
 
 impl Claim {
-    /// Puts its lists in order, raises its tier as far as its contents demand, and gives it its id.
+    /// Sorts its lists, raises its tier as far as its contents require, and computes its id.
     pub fn sealed(mut self) -> Self {
         self.anchors.sort_by(|one, other| one.identity().cmp(&other.identity()));
         self.anchors.dedup_by(|one, other| one.identity() == other.identity());

@@ -1,7 +1,7 @@
-//! Hands a bundle's files to the index, so that a question opens only the records that bear on it.
+//! Converts the files of the knowledge base to index documents, so that a query opens only the relevant records.
 //!
-//! A record and its signature are checked once, when its blob is indexed, and it is kept as JSON. It is found by
-//! its words and by *tags*: a letter for the kind of tag, and then fields that each end in a NUL.
+//! A record and its signature are checked once, when its blob is indexed, and the record is stored as JSON. It can be
+//! found by full-text search and by *tags*: a letter for the kind of tag, and then fields that each end in a NUL.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -34,22 +34,23 @@ pub enum Tag {
     Path,
     /// Source, the symbol's own name, path, symbol, page, section.
     Name,
-    /// Source and path of an anchor that has no symbol to be found by if its file is renamed.
+    /// Source and path of an anchor that has no symbol by which to find it after its file is renamed.
     Bare,
-    /// Source, and the folder or file that a glob starts with.
+    /// Source, and the directory or file that a glob starts with.
     Glob,
     /// The id of the predecessor.
     Supersedes,
     Flawed,
-    /// Source, a constant or a callee that the words may name, page, section.
+    /// Source, a constant or a callee that the claim's text may name, page, section.
     Uses,
-    /// Source, the [`line_key`] of a long line of the code, page, section. By this it is found after a rename and a move.
+    /// Source, the [`line_key`] of a long line of the code, page, section. This finds code that was both renamed and
+    /// moved.
     Line,
     /// Source of a claim that has an assertion.
     Asserts,
     /// Source and path of any anchor.
     File,
-    /// The [`opening`] of a claim without anchors, by which the rule that it was imported from finds it.
+    /// The [`opening`] of a claim without anchors. It links a block of a rule file to the claim imported from it.
     Opening,
     /// The [`words_key`] of a claim.
     Words,
@@ -57,7 +58,7 @@ pub enum Tag {
     Dismisses,
 }
 
-/// So many lines of an anchor get a [`Tag::Line`].
+/// The maximum number of an anchor's lines that get a [`Tag::Line`].
 const TAGGED_LINES: usize = 2;
 const MIN_LINE_KEY_BYTES: usize = 16;
 const MAX_LINE_KEY_BYTES: usize = 60;
@@ -95,7 +96,7 @@ pub fn is_constant_name(name: &str) -> bool {
         && !name.starts_with(char::is_numeric)
 }
 
-/// `None` for a line that is too short to tell code by.
+/// `None` for a line that is too short to identify code.
 pub fn line_key(line: &str) -> Option<String> {
     let mut key: String = text::names_in(line).collect();
     key.truncate(key.floor_char_boundary(MAX_LINE_KEY_BYTES));
@@ -136,7 +137,7 @@ fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
     Ok(Extraction { format, facts, terms, parse: Parse::Complete })
 }
 
-/// Gives the text that the file is searched by.
+/// Returns the text to index for full-text search.
 fn describe(role: Role, text: &str, facts: &mut FactsBuilder) -> Result<String, Flaw> {
     match role {
         Role::Claim => return Claim::parse(text).map(|claim| describe_claim(claim, facts)),
@@ -181,7 +182,7 @@ fn describe(role: Role, text: &str, facts: &mut FactsBuilder) -> Result<String, 
 fn describe_claim(claim: Claim, facts: &mut FactsBuilder) -> String {
     add_json(facts, RECORD, &claim).expect("a claim is plain data");
     facts.add_setting(TAG_SETTING, &Tag::Words.with(&[&words_key(&claim.text)]));
-    // The copy of a mined claim only carries reviews. Its other fields are not covered by its id.
+    // The stored copy of a mined claim exists only to carry reviews. Its id does not cover its other fields.
     if claim.origin == Origin::Mined {
         return String::new();
     }

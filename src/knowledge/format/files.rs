@@ -1,4 +1,4 @@
-//! Checks that a file of a bundle is what its path says.
+//! Validates a file of the knowledge base: its contents must be what its path says.
 
 use super::layout::{self, Role};
 use super::structure::Structure;

@@ -1,4 +1,4 @@
-//! Where a bundle keeps each thing.
+//! The directory layout of the knowledge base: the path of each kind of file, and the format version that it needs.
 
 use serde::Deserialize;
 
@@ -7,7 +7,8 @@ use crate::codec::yaml;
 use crate::git::{BUNDLE_MARK, MANIFEST, path};
 use crate::message::error::{Error, Result};
 
-/// A bundle has this format until it gets a file that needs the next, so that a team need not upgrade in step.
+/// A knowledge base keeps this format until it gets a file that needs the next, so that a team need not upgrade all at
+/// once.
 pub const FIRST_VERSION: u64 = 1;
 pub const LATEST_VERSION: u64 = 2;
 pub const CLAIMS: &str = "claims";
@@ -17,7 +18,7 @@ pub const SOURCES: &str = "sources";
 pub const PAGES: &str = "knowledge";
 pub const STRUCTURE: &str = "knowledge/structure.yaml";
 pub const CONFLICTS: &str = "conflicts";
-/// Of any one file. Only `structure.yaml` ever comes near it.
+/// The size limit for one file. Only `structure.yaml` ever comes near it.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 /// Parsing Markdown can take a hundred times its size in memory.
 pub const MAX_PAGE_BYTES: usize = 4 << 20;
@@ -73,27 +74,27 @@ pub fn version_needed(file: &str) -> u64 {
     }
 }
 
-/// Gives the version. `holder` names where the manifest is from.
+/// Returns the format version. `holder` says where the manifest is from, for error messages.
 pub fn check_manifest(text: Option<&str>, holder: &str) -> Result<u64> {
     #[derive(Deserialize)]
     struct Manifest {
         #[serde(rename = "git-ctx-bundle")]
         version: u64,
     }
-    let parsed = text.ok_or_else(|| "there is none".to_owned()).and_then(yaml::parse::<Manifest>);
+    let parsed = text.ok_or_else(|| "the file is missing".to_owned()).and_then(yaml::parse::<Manifest>);
     match parsed.map(|manifest| manifest.version) {
         Ok(version @ FIRST_VERSION..=LATEST_VERSION) => Ok(version),
         Ok(version) => Err(Error::failure(format!(
             "{holder} holds knowledge in format {version}, and this version of git ctx reads formats {FIRST_VERSION} and {LATEST_VERSION}"
         ))
         .hint("upgrade git ctx")),
-        Err(flaw) => Err(Error::failure(format!("{holder} is not a knowledge bundle"))
+        Err(flaw) => Err(Error::failure(format!("{holder} is not a knowledge base"))
             .because(format!("{MANIFEST}: {flaw}"))
-            .hint("`git log refs/ctx/knowledge` lists the commits that are")),
+            .hint("`git log refs/ctx/knowledge` lists the knowledge commits")),
     }
 }
 
-/// `id` may be the start of one, of at least two digits. The path is then the start of its file's.
+/// `id` may be a prefix of at least two digits. The result is then a prefix of the file's path.
 pub fn claim_stem(id: &str) -> String {
     format!("{CLAIMS}/{}/{id}", id.get(..2).unwrap_or_default())
 }
@@ -115,7 +116,7 @@ pub fn id_in(file: &str) -> &str {
     path::file_name(file).split(['-', '.']).next().unwrap_or_default()
 }
 
-/// The folder with the tombstones of a record's id, or of a page's path.
+/// The directory with the tombstones for a record's id, or for a page's path.
 pub fn redactions(target: &str) -> String {
     format!(
         "{REDACTIONS}/{}",
@@ -127,7 +128,7 @@ pub fn redaction(redaction: &Redaction) -> String {
     format!("{}/{}", redactions(&redaction.target), redaction.file_name())
 }
 
-/// The file whose other side is kept at `conflicts/FILE/BLOB`.
+/// The file whose losing side is stored at `conflicts/FILE/BLOB`.
 pub fn contested(kept_at: &str) -> &str {
     kept_at.get(CONFLICTS.len() + 1..).map_or("", path::parent)
 }
@@ -136,7 +137,7 @@ pub fn source(name: &str) -> String {
     format!("{SOURCES}/{name}.yaml")
 }
 
-/// The path of the page that a user named, with or without its folder and its extension.
+/// The path of the page that a user named, with or without its directory and its extension.
 pub fn page(argument: &str) -> Result<String> {
     let name = argument.trim_start_matches("./");
     let name = name.strip_prefix("knowledge/").unwrap_or(name);
@@ -145,7 +146,7 @@ pub fn page(argument: &str) -> Result<String> {
     let file = format!("{PAGES}/{name}{extension}");
     match Role::of(&file) {
         Role::Page | Role::Structure => Ok(file),
-        _ => Err(Error::failure(format!("`{argument}` is no name for a page"))
+        _ => Err(Error::failure(format!("`{argument}` is not a valid page name"))
             .hint("pages are Markdown, and end in .md")),
     }
 }
@@ -160,7 +161,7 @@ pub fn page_path(name: &str) -> String {
     format!("{PAGES}/{name}")
 }
 
-/// Refuses a path that could leave its folder, or that git or some file system cannot check out.
+/// Rejects a path that could escape its directory, or that git or some file system cannot check out.
 pub fn check_path(file: &str) -> Result<()> {
     let is_unsafe = |name: &str| {
         let bare = name.trim_end_matches(['.', ' ']).to_ascii_lowercase();

@@ -1,6 +1,6 @@
-//! What a bundle stores, and how each file is read. docs/format.md is the specification.
+//! The stored format of the knowledge base, and how each file is parsed. docs/format.md is the specification.
 //!
-//! Everything here is pure, and none of it may change in a way that a stored bundle would notice.
+//! Everything here is pure, and no change may affect how existing knowledge bases are read or written.
 
 mod anchor;
 mod assertion;
@@ -29,7 +29,7 @@ pub use source::{Forge, OWN_SOURCE, PAGES_SOURCE, Registration, check_name, chec
 /// Why a stored file cannot be used, as a phrase.
 pub type Flaw = String;
 
-/// The ids of records are over their contents, so this catches any edit.
+/// A record's id is a hash of its contents, so this catches any edit.
 fn check_id(stated: &str, computed: &str) -> Result<(), Flaw> {
     if stated == computed { Ok(()) } else { Err("its contents do not match its id".to_owned()) }
 }

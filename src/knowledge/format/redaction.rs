@@ -1,4 +1,4 @@
-//! A tombstone: it names a record or a page that no history is to hold any longer.
+//! The stored form of a tombstone, which names a record or a page that every clone must erase from its history.
 
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
@@ -22,7 +22,8 @@ pub struct Redaction {
     pub kind: RedactedKind,
     /// A record's id, or a page's path.
     pub target: String,
-    /// For a claim: tells the successors that repeat its text, which other clones may have made meanwhile.
+    /// For a claim: identifies the successors that repeat its text, which other clones may have created in the
+    /// meantime.
     #[serde(default, skip_serializing_if = "is_default")]
     pub words: Option<String>,
     pub reviewer: String,
@@ -55,7 +56,7 @@ impl Redaction {
             RedactedKind::Claim | RedactedKind::Review => ClaimId::new(&redaction.target).is_some(),
         };
         if !is_named {
-            return Err(format!("its target is no {}", redaction.kind.name()));
+            return Err(format!("its target is not a valid {}", redaction.kind.name()));
         }
         redaction.check().map(|()| redaction)
     }

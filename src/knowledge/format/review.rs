@@ -1,4 +1,4 @@
-//! One event in the review of a claim. Events are only ever added.
+//! The stored form of a review: a decision or a comment on a claim or a page. Reviews are append-only.
 
 use std::collections::BTreeSet;
 
@@ -25,20 +25,20 @@ pub enum Decision {
     Retire,
 }
 
-/// Starts the reviewer of a decision that no person was named for.
+/// The prefix of the reviewer's name in a decision for which no person was named.
 pub const AGENT_OF: &str = "an agent of ";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Review {
     pub id: String,
-    /// Or else a version of a page.
+    /// The id of a claim, or of a version of a page.
     pub claim: ClaimId,
     pub decision: Decision,
     pub reviewer: String,
     pub rationale: String,
-    /// It orders no decisions. A key's validity dates are compared with it.
+    /// Never used to order decisions. A key's validity dates are compared with it.
     pub time: String,
-    /// The events of this claim that the reviewer had before them.
+    /// The reviews of this claim that the reviewer had already seen.
     #[serde(default)]
     pub seen: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,12 +50,13 @@ impl Decision {
         self.into()
     }
 
-    /// Whether it takes a claim out of use.
+    /// Whether it rejects or retires a claim.
     pub fn dismisses(self) -> bool {
         matches!(self, Self::Reject | Self::Retire)
     }
 
-    /// What `events` come to. A decision overrides those that it has seen, and of the rest the strictest wins.
+    /// The combined result of `events`. A decision overrides those that it has seen, and of the rest the strictest
+    /// wins.
     pub fn of<'r>(events: impl Iterator<Item = &'r Review> + Clone) -> Option<Self> {
         let decisions = || events.clone().filter(|event| event.decision != Self::Comment);
         let overridden: BTreeSet<&String> = decisions().flat_map(|later| &later.seen).collect();

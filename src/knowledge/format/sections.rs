@@ -30,7 +30,7 @@ pub struct Outline {
     headings: Vec<(u32, String)>,
 }
 
-/// What is retrieved on its own: a section, or unmarked text up to the next heading or section.
+/// The unit of retrieval: a section, or unmarked text up to the next heading or section.
 pub struct Passage {
     pub id: Option<String>,
     pub title: String,
@@ -88,7 +88,7 @@ impl Outline {
         self.headings.first().map_or("", |(_, title)| title)
     }
 
-    /// In order. Together they cover the page, less what is blank or only a heading.
+    /// In order. Together they cover the page, except for parts that are blank or only a heading.
     pub fn passages(&self, page: &Lines) -> Vec<Passage> {
         let (mut passages, mut next) = (Vec::new(), 1);
         for section in self.sections.iter().map(Some).chain([None]) {
@@ -130,7 +130,7 @@ pub fn is_marker_line(line: &str) -> bool {
         && markers(line, &[]).next().is_some()
 }
 
-/// Each marker outside `code`, with its offset and what stands inside its comment.
+/// Each marker outside `code`, with its offset and the text inside its comment.
 fn markers<'t>(text: &'t str, code: &[Range<usize>]) -> impl Iterator<Item = (usize, &'t str)> {
     text.match_indices("<!--").filter_map(move |(at, opening)| {
         let is_code = code[..code.partition_point(|range| range.start <= at)]

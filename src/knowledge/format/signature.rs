@@ -1,4 +1,4 @@
-//! An SSH signature on a record. Whether it matches is a fact of the record; whether its key is trusted is the policy's to say.
+//! Verifies that an SSH signature matches its record. Whether the key is trusted is decided by the review policy.
 
 use serde::{Deserialize, Serialize};
 use ssh_key::public::KeyData;
@@ -6,19 +6,19 @@ use ssh_key::{HashAlg, PublicKey, SshSig};
 
 use super::{Flaw, check_id, digest};
 
-/// Keeps a signature on a commit or a file from passing for one of ours, and the other way round.
+/// Keeps a signature on a commit or a file from being accepted for a record, and the other way round.
 pub const NAMESPACE: &str = "git-ctx";
 
 /// As `ssh-keygen -Y sign` writes it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Signature(String);
 
-/// A record that says who decided something, and may prove it.
+/// A record that says who decided something, and may have a signature to prove it.
 ///
-/// Its id leaves the signature out. Anyone can spell a signature another way, and must not thereby make an overridden
-/// decision a new one. The name of its file covers the signature instead, so no merge drops one.
+/// Its id excludes the signature. Anyone can re-encode a signature, and that must not turn an overridden decision into
+/// a new one. The file name covers the signature instead, so that no merge drops a signature.
 pub trait Signable {
-    /// What its id is the hash of, and what is signed.
+    /// The bytes that are hashed for its id, and signed.
     fn canonical(&self) -> String;
 
     fn id(&self) -> &str;

@@ -1,4 +1,4 @@
-//! The registration of another repository. It arrives from other people, so it is checked whenever it is read.
+//! The stored registration of a source. Other people can write it, so it is validated whenever it is read.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub struct Registration {
     pub commit: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub subpath: Option<String>,
-    /// The name of a [`Forge`]. One that this version does not know only costs the links.
+    /// The name of a [`Forge`]. If this version does not know the name, only the links are lost.
     #[serde(default, skip_serializing_if = "is_default")]
     pub forge: Option<String>,
 }
@@ -94,13 +94,13 @@ pub fn check_name(name: &str) -> Result<(), Flaw> {
     let is_plain = name.chars().all(|character| character.is_alphanumeric() || "._-".contains(character));
     if !is_plain || !name.starts_with(char::is_alphanumeric) || name.len() > MAX_NAME_BYTES {
         return Err(format!(
-            "a name starts with a letter or digit, has only those and `._-`, and is at most {MAX_NAME_BYTES} bytes long"
+            "a name must start with a letter or digit, contain only letters, digits and `._-`, and be at most {MAX_NAME_BYTES} bytes long"
         ));
     }
     Ok(())
 }
 
-/// The reason never repeats the address, which may hold a password.
+/// The error never repeats the URL, which may contain a password.
 pub fn check_remote(remote: &str) -> Result<(), Flaw> {
     let (scheme, rest) = remote.split_once("://").unwrap_or(("", remote));
     let authority = rest.split('/').next().unwrap_or_default();
@@ -120,9 +120,9 @@ pub fn check_remote(remote: &str) -> Result<(), Flaw> {
         || hides_user
         || (!scheme.is_empty() && rest.contains('?'))
     {
-        "holds credentials"
+        "contains credentials"
     } else {
         return Ok(());
     };
-    Err(format!("its address {flaw}"))
+    Err(format!("its URL {flaw}"))
 }

@@ -1,4 +1,4 @@
-//! `structure.yaml`: what each section of each page cites.
+//! Reads and edits `structure.yaml`, which stores the anchors of each section of each page.
 //!
 //! It is held as plain YAML values, so that an edit keeps whatever this version does not know.
 
@@ -32,7 +32,7 @@ pub struct Entry {
     pub citations: Citations,
 }
 
-/// What the reviews of a page are about: its path, the digest of its text, and all that its sections cite.
+/// The id that a page's reviews refer to. It covers the path, the digest of the text, and the anchors of all sections.
 pub fn page_version(file: &str, sha256: &str, entries: &[Entry]) -> ClaimId {
     let mut entries = Vec::from_iter(entries);
     entries.sort_by_key(|entry| &entry.section);
@@ -58,7 +58,7 @@ impl Structure {
             _ => return Err("it is not a mapping".to_owned()),
         };
         if structure.0.contains_key("articles") {
-            return Err("it is that of a Context workspace, which `git ctx import` converts".to_owned());
+            return Err("it belongs to a Context workspace, which `git ctx import` converts".to_owned());
         }
         match structure.0.get("pages") {
             None | Some(Value::Null | Value::Mapping(_)) => Ok(structure),
@@ -83,7 +83,7 @@ impl Structure {
         page_version(file, &digest(text), &Vec::from_iter(alone.entries().into_iter().flatten()))
     }
 
-    /// Each section on its own, so that one mistake costs no more than that.
+    /// Parses each section separately, so that one mistake affects only that section.
     pub fn entries(&self) -> Vec<Result<Entry, Flaw>> {
         let mut entries = Vec::new();
         for (page, value) in named(self.0.get("pages")) {
@@ -140,7 +140,7 @@ impl Structure {
         }
     }
 
-    /// Lays `other` over this one, section by section.
+    /// Merges `other` into this structure, replacing whole sections.
     pub fn absorb(&mut self, other: Self) {
         fn absorb(own: &mut Mapping, other: Mapping, levels: usize) {
             for (key, value) in other {
@@ -155,7 +155,7 @@ impl Structure {
         absorb(&mut self.0, other.0, LEVELS);
     }
 
-    /// Forgets one section, or a whole page. Says whether it was there.
+    /// Removes one section, or a whole page. Returns whether it existed.
     pub fn remove(&mut self, page: &str, section: Option<&str>) -> bool {
         let section = section.map(|section| self.key_of(page, section));
         let (pages, section) = (self.0.get_mut("pages"), section.as_deref());
@@ -183,7 +183,7 @@ impl Structure {
         yaml::write(&self.0)
     }
 
-    /// The first release stored a section's id as its marker spells it, with any entities.
+    /// The first release stored a section's id as written in its marker, with entities still escaped.
     fn key_of(&self, page: &str, section: &str) -> String {
         let stored = named(self.0.get("pages").and_then(|pages| pages.get(page)?.get("sections")));
         stored

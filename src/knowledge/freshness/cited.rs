@@ -1,4 +1,4 @@
-//! The text that an anchor cites, and where a file has it again.
+//! Holds the text that an anchor cites, and searches files for that text, ignoring formatting.
 
 use std::cell::OnceCell;
 
@@ -21,18 +21,18 @@ const WITHOUT_NESTING: [&str; 31] = [
     "json", "jsonc", "jsx", "markdown", "md", "mdx", "mjs", "mts", "proto", "rs", "rst", "toml", "ts", "tsx",
     "zig",
 ];
-/// More copies than this are not told apart.
+/// The maximum number of copies that are distinguished.
 const MAX_COPIES: usize = 200;
 /// How many lines without a word, such as `}`, may lie at each end of cited lines.
 const MAX_WORDLESS_LINES: u32 = 12;
-/// How many lines a formatter may make of what shared a line with a symbol.
+/// How many lines a formatter may split off from code that shared a line with a symbol.
 const MAX_SPLIT_LINES: u32 = 40;
-/// A file is worth reading if it has so many of the text's longest terms.
+/// A file is worth reading if it contains this many of the text's longest terms.
 const SIFTING_TERMS: usize = 6;
 
 pub struct Cited<'a> {
     pub anchor: &'a Anchor,
-    /// Gives the text of an anchor that stores none. It reads an old commit, so it is called only if it must be.
+    /// Loads the text of an anchor that stores none. It reads an old commit, so it is called only when needed.
     recover: Box<dyn Fn() -> Option<String> + 'a>,
     recovered: OnceCell<Option<String>>,
     normal: OnceCell<Option<Normal>>,
@@ -64,7 +64,7 @@ pub fn under(path: &str, file: &Lines, line: u32) -> Option<String> {
     (!heads.is_empty()).then(|| heads.join(" "))
 }
 
-/// The files that may hold `text`.
+/// The files that may contain `text`.
 pub fn files_with_text(view: &View, text: &str) -> Vec<FileId> {
     let mut holders = holders_of_longest_terms(view, text).into_iter();
     let mut files = holders.next().unwrap_or_default();

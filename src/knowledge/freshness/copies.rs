@@ -1,4 +1,4 @@
-//! Tells the files into which cited code can have moved from those that only hold a copy of it.
+//! Distinguishes the files that cited code may have moved to from those that only contain a copy, such as build output.
 
 use crate::code::Code;
 use crate::extract::Role;

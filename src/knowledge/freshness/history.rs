@@ -1,4 +1,5 @@
-//! Tells code that has changed from code that never came: that of a branch which is not merged here.
+//! Distinguishes cited code that has changed from code that was never in this history, because its branch is not
+//! merged.
 
 use std::collections::BTreeSet;
 
@@ -10,10 +11,10 @@ use crate::extract::lines::Lines;
 use crate::knowledge::format::{Anchor, Target};
 use crate::message::error::Result;
 
-/// For each anchor, whether no commit in the history of `code` ever had its text at its path, nor what its branch
-/// added to that text.
+/// For each anchor, whether no commit in the history of `code` ever had its text at its path, nor the lines that its
+/// branch added to that text.
 ///
-/// Where that cannot be told, as in a shallow or partial clone, it is taken to have been there.
+/// Where that cannot be determined, as in a shallow or partial clone, the text is assumed to have been there.
 pub fn never_held(code: &Code<'_>, anchors: &[&Anchor]) -> Result<Vec<bool>> {
     let (repository, tip) = (&code.reader.snapshot.repository, code.reader.commit());
     let mut is_ancestor = FxHashMap::default();
@@ -54,7 +55,8 @@ pub fn never_held(code: &Code<'_>, anchors: &[&Anchor]) -> Result<Vec<bool>> {
     doubts.into_iter().map(|doubt| doubt.map_or(Ok(false), is_foreign)).collect()
 }
 
-/// Tells that a branch has landed though the cited text never did: it was edited on the way, or merged with other edits.
+/// Detects that a branch was merged although the exact cited text never was: it was edited first, or merged with other
+/// edits.
 struct Novelty<'c> {
     /// The cited lines that no version has had so far.
     unseen: BTreeSet<&'c str>,
@@ -78,7 +80,7 @@ impl<'c> Novelty<'c> {
 
     fn has_landed_in(&mut self, version: &Lines) -> bool {
         let lines = lines_of(version.as_str());
-        // If one version has every line, the branch only took some away, and that says nothing.
+        // If one version has every line, the branch only removed lines, which proves nothing.
         self.is_subset |= self.all.iter().all(|line| lines.contains(line));
         self.unseen.retain(|line| !lines.contains(line));
         let landed = self.added.iter().filter(|line| lines.contains(*line)).count();

@@ -17,7 +17,7 @@ use crate::knowledge::format::documents::{own_name, qualified_name};
 use crate::knowledge::format::{Anchor, Target};
 use crate::message::error::Result;
 
-/// Something of the same name in another file is the same thing, edited, if it is this alike.
+/// The minimum similarity for code with the same name in another file to count as the cited code, edited.
 const EDITED_LIKENESS: f32 = 0.5;
 /// Text that may be in more files than this is too common for a unique match.
 const MAX_SEARCHED_FILES: usize = 200;
@@ -97,7 +97,7 @@ impl Search<'_, '_> {
 
         let (name, definers) = (own_name(local), graph.definers(own_name(local)));
         let mut likely = self.cited.text().map_or(definers.clone(), |_| self.cited.likely_files(graph.view));
-        // A test's title may hold dots, so its own name cannot be told from its id.
+        // A test's title may contain dots, so its own name cannot be derived from its id.
         likely.retain(|file| local.contains(' ') || definers.binary_search(file).is_ok());
         let called = |file| match local.contains(' ') {
             true => symbols_called(graph, file, local),
@@ -123,7 +123,7 @@ impl Search<'_, '_> {
             (Some(_), Some(local)) => {
                 let own = self.symbols_at_path(graph, local).into_iter();
                 let mut own: Vec<_> = own.map(|symbol| Place::of_whole(graph, symbol)).collect();
-                // Its namesakes count only if it has lost its id.
+                // Other symbols with the same name count only if no symbol has its id any more.
                 own.truncate(if own.first().is_some_and(|first| first.symbol == self.anchor.within) {
                     1
                 } else {

@@ -1,4 +1,4 @@
-//! Proposes where a stale anchor belongs in today's code.
+//! Suggests a new location in the current code for a stale anchor.
 
 use std::collections::BTreeMap;
 
@@ -13,15 +13,15 @@ use crate::knowledge::format::documents::own_name;
 use crate::knowledge::format::{Anchor, Target};
 use crate::message::error::Result;
 
-/// How alike a symbol must be to pass for the renamed one: in the same file, and in another.
+/// The minimum similarity for a symbol to count as the renamed one: in the same file, and in another.
 const RENAMED_LIKENESS: [f32; 2] = [0.6, 0.75];
-/// By how much it must beat the next.
+/// The margin by which the best candidate must beat the second best.
 const CLEAR_LEAD: f32 = 0.1;
-/// How alike lines must be to pass for the edited ones.
+/// The minimum similarity for lines to count as the edited ones.
 const EDITED_LIKENESS: f32 = 0.4;
 const SEARCHED_FILES: usize = 12;
 
-/// `None` if nothing is clearly what became of the cited code.
+/// `None` if no candidate is clearly the new location of the cited code.
 pub fn best_place(code: &Code<'_>, anchor: &Anchor, placement: &Placement) -> Result<Option<Place>> {
     let cited = Cited::new(code, anchor);
     match (anchor.target(), &placement.current) {
@@ -45,7 +45,7 @@ fn edited_lines(code: &Code<'_>, cited: &Cited<'_>, region: &Place, least: f32) 
     Ok(best.filter(|(_, likeness)| *likeness >= least).map(|(lines, _)| Place::new(&region.path, lines)))
 }
 
-/// The symbols or files that may be the cited one under another name or in another place, the most alike first.
+/// The symbols or files that may be the cited one after a rename or a move, most similar first.
 pub fn lookalikes(code: &Code<'_>, anchor: &Anchor, least: f32) -> Result<Vec<(f32, Place)>> {
     let scored = scored(code, &Cited::new(code, anchor), anchor.target().symbol(), |_| least)?;
     Ok(scored.into_iter().rev().map(|(likeness, _, place)| (likeness, place)).collect())
@@ -55,15 +55,15 @@ pub fn lookalikes(code: &Code<'_>, anchor: &Anchor, least: f32) -> Result<Vec<(f
 fn renamed(code: &Code<'_>, cited: &Cited<'_>, local: Option<&str>) -> Result<Option<Place>> {
     let mut scored = scored(code, cited, local, |least| least - CLEAR_LEAD)?;
     let best = scored.pop().filter(|(likeness, least, _)| {
-        // Of many alike siblings that were renamed together, just one has the very same words.
+        // When many similar siblings were renamed together, only one has exactly the same words.
         let lead = if *likeness == 1.0 { f32::EPSILON } else { CLEAR_LEAD };
         likeness >= least && scored.last().is_none_or(|(next, ..)| likeness - next >= lead)
     });
     Ok(best.map(|(.., place)| place))
 }
 
-/// Each candidate with its likeness and with what it needs to be clearly the one, the least alike first. `floor` gives
-/// what it needs to be listed.
+/// Each candidate with its similarity and the threshold for a clear match, least similar first. `floor` gives the
+/// threshold for being listed.
 fn scored(
     code: &Code<'_>,
     cited: &Cited<'_>,
@@ -83,7 +83,7 @@ fn scored(
         for symbol in graph.symbols_in(file).filter(|_| local.is_some()) {
             let (name, lines) = (graph.name(symbol), graph.lines(symbol));
             let likeness = old.likeness(&Bag::of(text.get(&lines)).without(name));
-            // What had its name already is a neighbour, however alike.
+            // A symbol that already had its current name is a neighbour and not the renamed symbol, however similar.
             let is_new =
                 || before.as_ref().is_none_or(|before| names_in(before.as_str()).all(|word| word != name));
             if likeness >= floor(least) && (Some(name) == local.map(own_name) || is_new()) {
@@ -95,7 +95,7 @@ fn scored(
     Ok(scored)
 }
 
-/// The anchor's own file and those with most of its rare terms, each with the likeness that it takes there.
+/// The anchor's own file and the files with most of its rare terms, each with the similarity required there.
 fn near_files(code: &Code<'_>, cited: &Cited<'_>) -> Result<Vec<(String, f32)>> {
     let view = code.graph()?.view;
     let mut votes: BTreeMap<FileId, f32> = BTreeMap::new();

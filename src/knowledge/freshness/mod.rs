@@ -1,4 +1,4 @@
-//! Finds an anchor's code at the commit that is asked about, and says whether it is still the same.
+//! Computes freshness: finds an anchor's code at the commit being read, and reports whether it is still the same.
 
 mod cited;
 mod copies;

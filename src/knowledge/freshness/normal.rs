@@ -1,7 +1,7 @@
-//! Tells whether two texts are the same code, formatted differently.
+//! Normalizes code, to decide whether two texts differ only in formatting.
 //!
-//! It uses no grammar, because an anchor may be any run of lines. When in doubt it sees a difference: a false alarm
-//! costs one `reconfirm`, and a missed change misleads an agent.
+//! It uses no grammar, because an anchor may be any range of lines. When unsure, it reports a difference: a false
+//! positive costs one `reconfirm`, but a missed change misleads an agent.
 
 use crate::knowledge::lexer::{Dialect, Kind, Token, tokenize};
 
@@ -15,7 +15,7 @@ const WRAPS_AFTER: [&str; 16] = [
 #[derive(PartialEq, Eq)]
 pub struct Normal {
     code: Vec<Token>,
-    /// Apart from the code, since a formatter moves comments within a statement.
+    /// Stored separately from the code, since a formatter moves comments within a statement.
     comment_words: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ pub fn comment_words(path: &str, text: &str) -> Vec<String> {
     tokenize(text, Dialect::of(path)).1
 }
 
-/// A pair of brackets, and what stands directly between them.
+/// A pair of brackets, and the tokens directly between them.
 #[derive(Default)]
 struct Group {
     open: usize,
@@ -84,7 +84,7 @@ fn without_options(mut tokens: Vec<Token>, dialect: &Dialect) -> Vec<Token> {
         if is_arm && after == "," {
             dropped[group.close + 1] = true;
         }
-        // In Python, a tuple that is a whole side of a statement needs none.
+        // In Python, a tuple that is a whole side of a statement needs no parentheses.
         let is_whole_side = dialect.has_layout
             && opener == "("
             && group.commas > 0
@@ -129,7 +129,7 @@ fn ends_empty_body(tokens: &[Token]) -> bool {
         && backwards.next().is_some_and(|word| ["if", "for", "while"].contains(&word))
 }
 
-/// Inner ones first. A bracket without its partner belongs to none.
+/// Inner pairs first. An unmatched bracket is ignored.
 fn groups(tokens: &[Token]) -> Vec<Group> {
     let (mut open, mut closed) = (Vec::<Group>::new(), Vec::new());
     for (at, token) in tokens.iter().enumerate() {

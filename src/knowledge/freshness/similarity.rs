@@ -1,4 +1,4 @@
-//! How alike two pieces of code are. This only ever suggests: it never makes a claim fresh.
+//! Measures the similarity of two pieces of code. It is used only for suggestions, and never makes a claim fresh.
 
 use rustc_hash::FxHashMap;
 
@@ -30,8 +30,8 @@ impl<'t> Bag<'t> {
         2.0 * shared as f32 / (self.size() + other.size()).max(1) as f32
     }
 
-    /// The run of lines in `region` that is most like these words, with its likeness. Of equals, the shortest wins,
-    /// and then the one nearest to `old`.
+    /// The range of lines in `region` that is most similar to these words, with its similarity. Ties go to the shortest
+    /// range, and then to the one nearest to `old`.
     pub fn best_window(&self, file: &Lines, region: &LineRange, old: &LineRange) -> Option<(LineRange, f32)> {
         let lines: Vec<Vec<&str>> = file.get(region).lines().map(|line| names_in(line).collect()).collect();
         let (own_size, longest) = (self.size(), 2 * old.clone().count() + 4);

@@ -16,7 +16,7 @@ pub fn read(folder: &Folder) -> Result<Import> {
         layout::check_path(&file)?;
         let (bytes, role) = (folder.read(&file)?, Role::of(&file));
         check_file(&file, &bytes)
-            .map_err(|flaw| malformed(&folder.name(&file), flaw).hint("mend or delete that file"))?;
+            .map_err(|flaw| malformed(&folder.name(&file), flaw).hint("fix or delete that file"))?;
         match role {
             Role::Structure => import.structure = Structure::parse(&folder.text(&file)?).ok(),
             Role::Other => drop(import.files.insert(file, bytes)),

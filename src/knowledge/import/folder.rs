@@ -1,4 +1,4 @@
-//! The files of an input. No link inside it is ever followed.
+//! Lists and reads the files to import. Symlinks inside the input are never followed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,7 +34,7 @@ impl Folder {
             && dunce::canonicalize(&full).is_ok_and(|real| real == full)
     }
 
-    /// In order. Files and folders whose name `is_hidden` are left out.
+    /// Sorted. Files and directories whose name `is_hidden` are omitted.
     pub fn files(&self, top: &str, is_hidden: fn(&str) -> bool) -> Result<Vec<String>> {
         if let Some(only) = &self.only {
             return Ok(vec![only.clone()]);
@@ -57,7 +57,7 @@ impl Folder {
             }
             if files.len() > MAX_FILES {
                 return Err(Error::failure(format!(
-                    "{} holds over {MAX_FILES} files, the limit",
+                    "{} contains over {MAX_FILES} files, the limit",
                     self.name("")
                 )));
             }
@@ -68,7 +68,7 @@ impl Folder {
 
     pub fn read(&self, file: &str) -> Result<Vec<u8>> {
         if !self.has(file) {
-            return Err(Error::failure(format!("{} is missing, or is no plain file", self.name(file))));
+            return Err(Error::failure(format!("{} is missing, or is not a regular file", self.name(file))));
         }
         let (full, unreadable) = (self.root.join(file), || format!("cannot read {}", self.name(file)));
         if full.metadata().or_fail(unreadable)?.len() > MAX_FILE_BYTES as u64 {

@@ -1,4 +1,4 @@
-//! Reads CodeDecay's `memory.json`. Each entry and each learning event that stands is a claim.
+//! Imports CodeDecay's `memory.json`. Each entry, and each learning event that still applies, becomes a claim.
 
 use std::collections::BTreeSet;
 
@@ -135,8 +135,8 @@ impl Remembered {
         Ok(Self { claim, is_proposed: false, earlier_text: text })
     }
 
-    /// The ids that an import may have given it. Who ran that, and whether it was approved then, must not make the
-    /// words new.
+    /// The ids that an earlier import may have given it. The same text must not count as new because of who ran that
+    /// import, or whether the entry was approved then.
     pub fn ids(&self) -> impl Iterator<Item = ClaimId> {
         let forms = [(&self.claim.text, 0), (&self.claim.text, REVIEWED_TIER), (&self.earlier_text, 0)];
         [Origin::Human, Origin::Agent].into_iter().flat_map(move |origin| {

@@ -1,4 +1,4 @@
-//! Brings knowledge in from files: an export, Markdown, or another tool's format. Importing twice changes nothing.
+//! Imports knowledge from files: an export, Markdown, or another tool's format. Importing twice changes nothing.
 
 mod export;
 mod folder;
@@ -27,12 +27,12 @@ use crate::extract::rules::{Rules, Scope, folder_of};
 use crate::git::{MANIFEST, Repository, has_bundle_mark};
 use crate::message::error::{Error, Result};
 
-/// All that one input holds, checked and ready to be stored.
+/// The contents of one input, validated and ready to be stored.
 #[derive(Default)]
 pub struct Import {
     /// What kind of input it was.
     pub kind: &'static str,
-    /// Pages, and the records of an export, by their path in the bundle.
+    /// Pages, and the records of an export, by their path in the knowledge base.
     files: BTreeMap<String, Vec<u8>>,
     pub memory: Memory,
     /// The blocks of rule files.
@@ -58,7 +58,7 @@ impl Import {
             import.add_pages(&folder, "")?;
             import.add_rules(repository, &folder, origin)?;
             if import.files.is_empty() && import.rules.is_empty() {
-                return Err(Error::failure(format!("{} holds nothing to import", input.display())).hint(
+                return Err(Error::failure(format!("{} contains nothing to import", input.display())).hint(
                     "give an export, Markdown, .mdc rules, a Context workspace, or CodeDecay's memory.json",
                 ));
             }
@@ -85,7 +85,8 @@ impl Import {
         Ok(Self { kind: "proposals", files: proposals.files().collect(), ..Self::default() })
     }
 
-    /// Leaves out what `bundle` has a tombstone for, and says how many files that is. An old export must not bring them back.
+    /// Drops the files that `bundle` has a tombstone for, and returns their number. An old export must not restore
+    /// them.
     pub fn drop_redacted(&mut self, bundle: &Bundle) -> Result<usize> {
         let mut redacted = Redacted::of(&in_force(&bundle.reader.snapshot.repository, bundle.commit)?);
         let claims =
@@ -101,13 +102,13 @@ impl Import {
         Ok(dropped)
     }
 
-    /// Adds to `change` whatever `bundle` lacks, or has in another form.
+    /// Adds to `change` whatever `bundle` lacks, or has with different contents.
     pub fn apply(&self, bundle: &Bundle, change: &mut Change) -> Result<()> {
         let stored: BTreeMap<_, _> =
             bundle.reader.files("")?.into_iter().map(|entry| (entry.path.clone(), entry)).collect();
         for (file, bytes) in &self.files {
             let old = stored.get(file).and_then(|entry| bundle.bytes_of(entry).ok());
-            // One id may have two whole forms, which differ in the commits of their anchors.
+            // One id may have two valid records, which differ in the commits of their anchors.
             let is_whole =
                 |old: &Vec<u8>| Role::of(file).is_record() && super::format::check_file(file, old).is_ok();
             if !old.is_some_and(|old| old == *bytes || is_whole(&old)) {
@@ -177,7 +178,7 @@ impl Import {
             if matches!(&rules.scope, Scope::Globs(globs) if globs.written.iter().any(|glob| glob.starts_with('!')))
             {
                 self.flaws.push(format!(
-                    "{file}: a claim cannot leave files out, so its globs with `!` are dropped"
+                    "{file}: a claim cannot exclude files, so its globs with `!` are dropped"
                 ));
             }
             for block in &rules.blocks {

@@ -10,7 +10,7 @@ use crate::knowledge::format::documents::{Tag, opening};
 use crate::knowledge::format::{Claim, Flaw, MAX_CLAIM_BYTES, Origin};
 use crate::message::quote::size;
 
-/// Before the description of a rule that has no scope, so that a task with those words still finds it.
+/// Precedes the description of a rule that has no scope, so that a task with those words still finds it.
 const APPLIES_TO: &str = "\nApplies to: ";
 
 pub fn words_of(block: &Block, text: &Lines) -> String {
@@ -18,8 +18,8 @@ pub fn words_of(block: &Block, text: &Lines) -> String {
     tidy(&(lead + text.get(&block.lines)))
 }
 
-/// The claims that a block has become. It goes by the words alone, so that a new scope or description does not bring
-/// back what was rejected.
+/// The claims that were imported from a block. They are matched by text alone, so that a new scope or description does
+/// not bring back a rejected claim.
 pub fn imported_as(catalog: Catalog<'_>, words: &str) -> impl Iterator<Item = Claim> {
     let is_same = move |claim: &Claim| claim.text.split(APPLIES_TO).next() == words.split(APPLIES_TO).next();
     let alike = catalog.tagged(Tag::Opening, &[&opening(words)]);

@@ -123,12 +123,12 @@ fn register(
         .or_else(in_clone)
         .ok_or_else(|| {
             format!(
-                "its ref is no full commit id; give one, or point {} at a clone that has it",
+                "its ref is not a full commit id; give one, or point {} at a clone that has it",
                 sources::mapping_key(name)
             )
         })?;
     let subpath =
-        path::follow("", &subpath.unwrap_or_default()).ok_or("its subpath leaves the repository")?;
+        path::follow("", &subpath.unwrap_or_default()).ok_or("its subpath is outside the repository")?;
     let registration = Registration {
         remote: pin.remote,
         commit,
@@ -195,7 +195,7 @@ fn own_content(source_ref: &str) -> Option<Cited<'_>> {
 
 fn anchor(cited: &Cited<'_>, locator: &Value) -> Result<Anchor, Flaw> {
     let locator: Locator = yaml::from_value(locator.clone())?;
-    let inside = path::follow("", &locator.path).ok_or("a locator's path leaves its module")?;
+    let inside = path::follow("", &locator.path).ok_or("a locator's path is outside its module")?;
     let file = path::join(cited.subpath, &inside);
     let anchor = Anchor {
         source: cited.source.to_owned(),

@@ -1,4 +1,4 @@
-//! The little that is known here about how each language is written.
+//! The few lexical rules of each language that the lexer needs: quotes, comments, keywords and line breaks.
 
 use crate::extract::file_kind::language_name;
 
@@ -8,7 +8,7 @@ pub struct Dialect {
     pub(super) quotes: &'static [&'static str],
     /// Whether `'a'` and `"a"` mean the same.
     pub(super) free_quotes: bool,
-    /// Whether they do so only while they hold nothing to interpolate or escape.
+    /// Whether they mean the same only if they contain nothing to interpolate or escape.
     pub(super) interpolates: bool,
     /// What starts a heredoc.
     pub(super) heredoc: Option<&'static str>,
@@ -19,7 +19,7 @@ pub struct Dialect {
     pub has_layout: bool,
     /// Whether a line break after a value means something, and indentation does not.
     pub lines_end_statements: bool,
-    /// If not, all that stands between white space is one token.
+    /// If false, everything between white space is one token.
     pub has_brackets: bool,
     pub has_tuples: bool,
     /// Whether the body of a match arm or a closure may or may not have braces.

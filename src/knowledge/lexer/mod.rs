@@ -29,7 +29,7 @@ const PAIRS: [&str; 6] = ["=>", "++", "--", "==", "&&", "**"];
 const ENDING_WORDS: [&str; 4] = ["return", "break", "continue", "yield"];
 
 impl Token {
-    /// Its text, unless it is a string, whose contents must not pass for punctuation.
+    /// Its text, unless it is a string, whose contents must not be mistaken for punctuation.
     pub fn syntax(&self) -> &str {
         if self.kind == Kind::String { "\"" } else { &self.text }
     }
@@ -79,7 +79,7 @@ struct Lexer<'d> {
 }
 
 impl Lexer<'_> {
-    /// Takes the comment that `rest` starts with, and gives its length.
+    /// Consumes the comment that `rest` starts with, and returns its length.
     fn comment(&mut self, rest: &str) -> Option<usize> {
         let is_attribute = self.dialect.block_comments && rest.starts_with("#[");
         let length = if self.dialect.line_comments.iter().any(|mark| rest.starts_with(mark)) && !is_attribute
@@ -98,7 +98,7 @@ impl Lexer<'_> {
         Some(length)
     }
 
-    /// Takes the token that `rest` starts with, and gives its length.
+    /// Consumes the token that `rest` starts with, and returns its length.
     fn token(&mut self, rest: &str, offset: usize, indent: Option<usize>) -> usize {
         indent.into_iter().for_each(|width| self.start_line(rest, offset, width));
         let (kind, length, text) = match strings::at_start(rest, self.dialect, self.tokens.last()) {

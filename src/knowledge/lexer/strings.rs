@@ -3,11 +3,11 @@
 use super::{Dialect, Kind, Token};
 use crate::extract::text::one_line;
 
-/// After these, a slash starts a regular expression and is no division.
+/// After these, a slash starts a regular expression and is not a division.
 const BEFORE_PATTERN: [&str; 16] =
     ["(", ",", "=", ":", "[", "!", "&&", "|", "?", "=>", "~", "\n", "return", "when", "if", "unless"];
 
-/// The length and the contents of the one that `rest` starts with. `last` is the token before it.
+/// The length and the contents of the literal that `rest` starts with. `last` is the token before it.
 pub fn at_start(rest: &str, dialect: &Dialect, last: Option<&Token>) -> Option<(usize, String)> {
     let verbatim = match dialect {
         Dialect { has_arms: true, .. } => raw_string(rest),
@@ -44,7 +44,8 @@ fn quoted(rest: &str, dialect: &Dialect, last: Option<&Token>) -> Option<(usize,
             characters.next();
         }
     }
-    // One that is cut off by the end of the piece is still a string. An apostrophe or a lifetime is none.
+    // A string that is cut off by the end of the text is still a string. An apostrophe or a lifetime does not start
+    // one.
     let contents = &body[..end.or(spans_lines.then_some(body.len()))?];
     if quote == "'" && dialect.has_arms && !contents.starts_with('\\') && contents.chars().count() != 1 {
         return None;
@@ -82,7 +83,7 @@ fn percent_string(rest: &str) -> Option<usize> {
     Some(rest.len() - body.len() + end + 1)
 }
 
-/// It takes along the rest of its first line. Indentation that the language strips is left out.
+/// Includes the rest of the heredoc's first line. Indentation that the language strips is omitted.
 fn heredoc(rest: &str, mark: &str) -> Option<(usize, String)> {
     let is_in_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let opening = rest.strip_prefix(mark)?;

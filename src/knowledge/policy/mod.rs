@@ -1,7 +1,7 @@
 //! The review policy of one commit: what has to be approved, and whose decisions count.
 //!
-//! Anyone who can push the knowledge ref can write any record, so the policy comes from the code's branch. One that
-//! cannot be read is an error, and never passes for none.
+//! Anyone who can push the knowledge ref can write any record, so the policy comes from the code's branch. An
+//! unreadable policy is an error, and is never treated as having no policy.
 
 mod ownership;
 mod signers;
@@ -30,7 +30,7 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Uncommitted files could be an agent's own edit, so they count only to mend a policy that is broken.
+    /// Uncommitted files could be an agent's own edit, so they count only to fix a broken policy.
     pub fn of(code: &Snapshot) -> Result<Option<Self>> {
         Self::read(code.committed()).or_else(|broken| {
             let mended = code.has_overlay().then(|| Self::read(code.clone()).ok()).flatten().flatten();
@@ -38,8 +38,8 @@ impl Policy {
         })
     }
 
-    /// That of the remote's default branch, or else of `HEAD`, if it has signers. It says which tombstones are carried out,
-    /// which no branch that happens to be checked out may loosen.
+    /// The policy of the remote's default branch, or else of `HEAD`, if it has signers. It decides which tombstones are
+    /// applied, and the branch that happens to be checked out must not be able to loosen that.
     pub fn of_team(repository: &Repository) -> Result<Option<Self>> {
         let code_at =
             |revision: &str| Snapshot::of_code(repository, repository.resolve(revision).ok()?, "").ok();
@@ -71,15 +71,15 @@ impl Policy {
         self.signers.is_some()
     }
 
-    /// Whether what has this origin waits for approval, whatever its tier. Nothing proves an origin, so where
-    /// decisions must be signed, a person's is not taken on trust either.
+    /// Whether a claim with this origin needs approval, whatever its tier. Origins are not authenticated, so if
+    /// decisions must be signed, a claim by a person needs approval too.
     pub fn holds_back(&self, origin: Origin) -> bool {
         self.settings.holds_agent_claims
             && (origin == Origin::Agent || (origin == Origin::Human && self.wants_signatures()))
     }
 
-    /// Who has made a signature that is known to match its record, or else why it proves nobody. `None` if the policy
-    /// has no signers.
+    /// Who made a signature that is known to match its record, or else why the signature is not accepted. `None` if the
+    /// policy has no signers.
     pub fn signer(&self, signature: Option<&Signature>, time: &str) -> Option<Result<Signer, String>> {
         let signers = self.signers.as_ref()?;
         let key = signature.and_then(Signature::key).ok_or_else(|| "it is not signed".to_owned());
@@ -95,7 +95,7 @@ impl Policy {
             let signers = settings.signers.as_ref().map(|path| {
                 let absent = || {
                     Error::failure(format!(
-                        "{CONFIG_FILE} names the signers file `{path}`, which is no committed file"
+                        "{CONFIG_FILE} names the signers file `{path}`, which is not a committed file"
                     ))
                 };
                 Signers::parse(path, &file(&reader, path)?.ok_or_else(absent)?)
@@ -104,7 +104,7 @@ impl Policy {
         };
         read().map_err(|error: Error| {
             error.or_hint(format!(
-                "the review policy of commit {} cannot be read, so no knowledge is served; mend it and commit",
+                "the review policy of commit {} cannot be read, so all knowledge is withheld; fix it and commit",
                 crate::codec::hex::short(&commit)
             ))
         })
@@ -124,7 +124,7 @@ fn file(reader: &Reader, path: &str) -> Result<Option<String>> {
             .map_err(|skip| Error::failure(format!("{path} is not text: {}", skip.reason()))),
         Blob::TooLarge => Err(Error::failure(format!("{path} is over {}, the limit", size(MAX_FORM_BYTES)))),
         Blob::Missing => Err(Error::unavailable(format!(
-            "{path} is missing from this clone, so the review policy is unknown and no knowledge is served"
+            "{path} is missing from this clone, so the review policy is unknown and all knowledge is withheld"
         ))
         .hint(format!("`git show {}` fetches it", shell(&format!("{}:{path}", reader.commit()))))),
     }

@@ -1,4 +1,4 @@
-//! Who owns the files that a claim or a page is about, by the CODEOWNERS of the policy's commit.
+//! Finds the owners of the files that a claim or a page is about, using the CODEOWNERS of the policy's commit.
 
 use super::{OwnerGroups, Policy};
 use crate::code::{Code, Codebases, OWN_SOURCE, find_owners};
@@ -15,11 +15,11 @@ pub struct Ownership<'i> {
     names: &'i OwnNames,
 }
 
-/// What has owners.
+/// Something that can have code owners.
 #[derive(Clone, Copy)]
 pub enum Owned<'a> {
     Claim(&'a Claim),
-    /// By what it cites.
+    /// A page is owned by the owners of the code that it cites.
     Page(&'a [Anchor]),
 }
 
@@ -40,12 +40,12 @@ impl<'i> Ownership<'i> {
             Error::failure(format!(
                 "{CONFIG_FILE} has `code_owners: true`, and there is no CODEOWNERS file to read"
             ))
-            .hint("no knowledge is served until one is committed, or that line is taken out")
+            .hint("commit a CODEOWNERS file, or remove that line; until then all knowledge is withheld")
         })?;
         Ok(Some(Self { code, owners, names }))
     }
 
-    /// An anchor counts by the path that was cited, so that moving a file does not void its approvals.
+    /// An anchor counts by the path that was cited, so that moving a file does not invalidate its approvals.
     pub fn groups(&self, owned: Owned<'_>) -> Result<OwnerGroups> {
         let (anchors, globs) = match owned {
             Owned::Claim(claim) if self.names.has(claim.recorded_source()) => {

@@ -1,4 +1,4 @@
-//! A file of allowed signers, as git and `ssh-keygen -Y verify` read it.
+//! Parses an allowed signers file, as git and `ssh-keygen -Y verify` do, and checks keys against it.
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -19,7 +19,7 @@ pub struct Signers {
     lines: Vec<Line>,
 }
 
-/// Whom a key stands for.
+/// The principals that a key may sign for.
 #[derive(Clone)]
 pub struct Signer {
     /// One list of patterns for each line that has the key.
@@ -50,7 +50,8 @@ fn without_certificate(key: &KeyData) -> &KeyData {
 }
 
 impl Signers {
-    /// `ssh-keygen` passes over a malformed line. Here it is an error, since the rejections of that key would stop counting.
+    /// `ssh-keygen` skips a malformed line. Here it is an error, since rejections signed with that key would stop
+    /// counting.
     pub fn parse(path: &str, text: &str) -> Result<Self> {
         let numbered = text.lines().map(str::trim).zip(1..);
         let lines =
@@ -60,7 +61,7 @@ impl Signers {
         Ok(Self { path: path.to_owned(), lines: lines.collect::<Result<_>>()? })
     }
 
-    /// As git does with a commit, this goes by the time that the record states.
+    /// Uses the time that the record states, as git does for a commit.
     pub fn find(&self, key: &KeyData, time: &str) -> Result<Signer, String> {
         let (mut principals, mut refusal) = (Vec::new(), None);
         for line in self.lines.iter().filter(|line| line.has(key)) {
@@ -99,8 +100,8 @@ impl Line {
         let (key, options) = match (key_at(1), key_at(2)) {
             (Some(key), _) => (key, Options::default()),
             (_, Some(key)) => (key, Options::parse(fields[1])?),
-            _ if key_at(0).is_some() => return Err("a mail address must come before the key".to_owned()),
-            _ => return Err("this is not a mail address, any options, and a whole public key".to_owned()),
+            _ if key_at(0).is_some() => return Err("an email address must come before the key".to_owned()),
+            _ => return Err("expected an email address, any options, and a complete public key".to_owned()),
         };
         Ok(Self { principals: fields[0].trim_matches('"').to_owned(), key: key.key_data().clone(), options })
     }
@@ -118,9 +119,9 @@ impl Line {
         if namespaces.as_ref().is_some_and(|list| !is_listed(NAMESPACE, list)) {
             return Err(format!("lacks the namespace {NAMESPACE} in"));
         }
-        let time: Timestamp = time.parse().map_err(|_| "has signed with no time to compare with")?;
+        let time: Timestamp = time.parse().map_err(|_| "signed a record without a valid time, so it cannot be checked against")?;
         if valid_after.is_some_and(|first| time < first) || valid_before.is_some_and(|last| time > last) {
-            return Err(format!("was not valid at {time}, by"));
+            return Err(format!("was not valid at {time}, according to"));
         }
         let Some(certificate) = key.certificate() else { return Ok(self.principals.clone()) };
         let validity = certificate.valid_after()..certificate.valid_before();
@@ -150,7 +151,7 @@ impl Options {
                 "namespaces" => options.namespaces.replace(quoted()?.to_owned()).is_some(),
                 "valid-after" => options.valid_after.replace(timestamp(quoted()?)?).is_some(),
                 "valid-before" => options.valid_before.replace(timestamp(quoted()?)?).is_some(),
-                _ => return Err(format!("`{}` is no option", shorten(name, MAX_QUOTED_BYTES))),
+                _ => return Err(format!("`{}` is not a known option", shorten(name, MAX_QUOTED_BYTES))),
             };
             if is_repeated {
                 return Err(format!("`{name}` is given twice"));
@@ -163,18 +164,18 @@ impl Options {
     }
 }
 
-/// OpenSSH reads one without `Z` in the machine's time zone. Here it is UTC, so that every clone answers alike.
+/// OpenSSH reads a time without `Z` in the machine's time zone. Here it is UTC, so that all clones agree.
 fn timestamp(text: &str) -> Result<Timestamp, String> {
     let digits = text.trim_end_matches(['Z', 'z']).trim_end_matches("UTC");
     let parsed = [8, 12, 14]
         .contains(&digits.len())
         .then(|| DateTime::strptime("%Y%m%d%H%M%S", format!("{digits:0<14}")));
     parsed.and_then(|parsed| Offset::UTC.to_timestamp(parsed.ok()?).ok()).ok_or_else(|| {
-        format!("`{}` is no time of the form YYYYMMDD or YYYYMMDDHHMMSS", shorten(text, MAX_QUOTED_BYTES))
+        format!("`{}` is not a time of the form YYYYMMDD or YYYYMMDDHHMMSS", shorten(text, MAX_QUOTED_BYTES))
     })
 }
 
-/// By OpenSSH's lists of patterns: with commas, `*`, `?`, and `!` for a name that is left out.
+/// Matches an OpenSSH pattern list: comma-separated, with `*`, `?`, and `!` to exclude a name.
 fn is_listed(name: &str, list: &str) -> bool {
     let matches = |pattern: &str| matches_wildcards(pattern, name);
     let (excluded, included): (Vec<_>, Vec<_>) =

@@ -1,11 +1,12 @@
-//! Takes out of a statement what does not change its effect: types, docstrings, pragmas and optional punctuation.
+//! Removes the parts of a statement that do not affect its behaviour: types, docstrings, pragmas and optional
+//! punctuation.
 
 use std::ops::Range;
 
 use super::{Atom, Class, Statement};
 use crate::knowledge::lexer::Dialect;
 
-/// Attributes and decorators that speak to compilers, linters and type checkers.
+/// Attributes and decorators that are meant for compilers, linters and type checkers.
 #[rustfmt::skip]
 const PRAGMAS: [&str; 24] = [
     "allow", "expect", "warn", "deny", "inline", "cold", "must_use", "track_caller", "doc", "cfg_attr", "rustfmt",

@@ -1,8 +1,8 @@
-//! The smallest parts of a statement: names, keywords, literals and operators.
+//! The tokens of a statement: names, keywords, literals and operators.
 
 use crate::knowledge::lexer::{Dialect, Kind, tokenize};
 
-/// Where a language lacks one of these, it is seldom a name there. A [`Dialect`] has the rest.
+/// Keywords of many languages, which are rarely names in the others. A [`Dialect`] has the rest.
 #[rustfmt::skip]
 const KEYWORDS: [&str; 41] = [
     "and", "as", "assert", "async", "await", "break", "case", "catch", "class", "const", "continue", "default", "do",
@@ -42,7 +42,7 @@ pub struct Atom {
 }
 
 impl Atom {
-    /// Its text, unless it is a string, whose contents must not pass for code.
+    /// Its text, unless it is a string, whose contents must not be mistaken for code.
     pub fn code(&self) -> &str {
         if self.class == Class::String { "\"" } else { &self.text }
     }

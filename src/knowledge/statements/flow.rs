@@ -1,4 +1,4 @@
-//! What decides whether a statement runs: the conditions around it, and the exits before it.
+//! Finds what decides whether a statement runs: the conditions around it, and the early exits before it.
 
 use super::{Exit, Tree};
 
@@ -39,7 +39,7 @@ impl Tree {
         self.earlier_branches(position).into_iter().chain(around.flat_map(with_earlier)).collect()
     }
 
-    /// The ways in which the code can leave before it comes to a statement.
+    /// The early exits that can be taken before a statement is reached.
     pub fn exits_before(&self, position: usize) -> Vec<WayOut> {
         let way_out = |at: usize| {
             let exit = self[at].exit()?;

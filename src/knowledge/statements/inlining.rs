@@ -6,9 +6,9 @@ use super::{Atom, Class, Statement, Tree};
 use crate::extract::text::names_in;
 
 impl Tree {
-    /// Puts the value in place of each variable that `is_wanted`, if only the next statement reads it, and just once.
+    /// Inlines each variable that `is_wanted`, if only the next statement reads it, and only once.
     ///
-    /// Also gives the position at which each statement has ended up.
+    /// Also returns the new position of each statement.
     pub fn inlined(&self, is_wanted: impl Fn(&str) -> bool) -> (Self, Vec<usize>) {
         let mut mentions: FxHashMap<&str, usize> = FxHashMap::default();
         // A string may interpolate a variable.
@@ -43,7 +43,7 @@ impl Statement {
         (is_set && name.class == Class::Name && !self.is_function()).then_some((name, value))
     }
 
-    /// Where it reads `name`, if `value` could stand there: without brackets, and to be worked out once.
+    /// Where it reads `name`, if `value` could be substituted there without brackets and still be evaluated once.
     fn place_for(&self, name: &Atom, value: &[Atom]) -> Option<usize> {
         let at = self.atoms.iter().position(|atom| atom == name)?;
         let (before, after) = (self.atoms[..at].last(), self.atoms.get(at + 1));

@@ -1,4 +1,4 @@
-//! A piece of code as a tree of statements, without its comments and its formatting.
+//! Represents a piece of code as a tree of statements, without its comments and its formatting.
 //!
 //! It uses no grammar, since stored text may be any run of lines in any language. Braces and indentation give the tree.
 
@@ -22,7 +22,7 @@ use crate::extract::lines::{LineRange, Lines};
 /// One statement, the head of a block, or an entry between braces.
 #[derive(Clone)]
 pub struct Statement {
-    /// Without those of the statements inside it.
+    /// Excludes the tokens of nested statements.
     pub atoms: Vec<Atom>,
     pub parent: Option<usize>,
     pub excerpt: Rc<Excerpt>,
@@ -58,7 +58,7 @@ impl Statement {
         self.excerpt.line_of(&self.atoms[0])
     }
 
-    /// The lines that have any of its atoms, in order.
+    /// The lines that have any of its tokens, in order.
     pub fn lines(&self) -> Vec<u32> {
         let mut lines: Vec<u32> = self.atoms.iter().map(|atom| self.excerpt.line_of(atom)).collect();
         lines.dedup();
@@ -126,7 +126,7 @@ impl Tree {
         self.ancestors(inner).any(|ancestor| ancestor == outer)
     }
 
-    /// Those beside it that come before it, nearest first.
+    /// Its earlier siblings, nearest first.
     pub fn earlier_siblings(&self, position: usize) -> impl Iterator<Item = usize> {
         let parent = self[position].parent;
         (parent.map_or(0, |parent| parent + 1)..position)
@@ -141,7 +141,7 @@ impl Tree {
         self.filtered(|other| span.contains(&other))
     }
 
-    /// Puts `inner` below the statement at `position`, before all else that it holds.
+    /// Inserts `inner` as the first children of the statement at `position`.
     pub fn graft(&mut self, position: usize, inner: Self) {
         for parent in self.0.iter_mut().filter_map(|statement| statement.parent.as_mut()) {
             *parent += if *parent > position { inner.len() } else { 0 };
@@ -153,7 +153,7 @@ impl Tree {
         self.0.splice(position + 1..position + 1, inner.0.into_iter().map(adopt));
     }
 
-    /// What lay inside a statement that is left out moves up.
+    /// The children of an omitted statement move up a level.
     fn filtered(&self, is_kept: impl Fn(usize) -> bool) -> Self {
         let (mut kept, mut places) = (Vec::new(), Vec::<Option<usize>>::new());
         for (position, statement) in self.iter().enumerate() {

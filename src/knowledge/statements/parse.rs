@@ -1,4 +1,4 @@
-//! Cuts a run of atoms into statements, and finds the one that each lies in.
+//! Splits a sequence of tokens into statements, and finds the parent of each.
 
 use std::rc::Rc;
 
@@ -6,7 +6,8 @@ use super::atom::{Atom, Class, atoms};
 use super::{Excerpt, Statement};
 use crate::knowledge::lexer::Dialect;
 
-/// A line that ends in one of these goes on, and so does the line before one that starts with one.
+/// A line that ends in one of these continues on the next line. A line that starts with one continues the previous
+/// line.
 const JOINING: [&str; 17] =
     [".", "?.", "&.", "=", ":=", "+=", "&&", "||", "??", "?:", "+", "==", "===", "!=", "!==", "=>", "?"];
 const ALSO_AT_END: [&str; 8] = [",", "-", "*", "/", "%", "\\", "and", "or"];
@@ -123,7 +124,7 @@ impl Parser<'_> {
             && !self.dialect.lines_end_statements
     }
 
-    /// Whether a comma here parts the entries of an object or the arms of a match.
+    /// Whether a comma here separates the entries of an object or the arms of a match.
     fn ends_entry(&self, next: Option<&Atom>) -> bool {
         let atoms = self.current_atoms();
         let has_key = atoms.get(1).is_some_and(|second| second.is_any(&[":", "=>"]));
@@ -160,7 +161,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Adds the atom to the statement that is being read, or to a new one. Gives that statement.
+    /// Adds the token to the current statement, or to a new one. Returns that statement.
     fn add(&mut self, atom: Atom) -> usize {
         if let Some(position) = self.block().current {
             self.statements[position].atoms.push(atom);

@@ -1,4 +1,4 @@
-//! What kind of statement one is, by the keywords that most languages share.
+//! Classifies statements, using the keywords that most languages share.
 
 use super::{Atom, Class, Statement};
 use crate::git::path;
@@ -17,7 +17,7 @@ pub enum Exit {
     Return,
     /// It raises an error, or returns one.
     Failure,
-    /// It leaves a loop, or one round of it.
+    /// It leaves a loop, or one iteration of it.
     Jump,
 }
 
@@ -76,7 +76,7 @@ impl Statement {
         }
     }
 
-    /// The variables, members or keys to which it gives a value, each as its atoms.
+    /// The variables, members or keys that it assigns to, each as its tokens.
     pub fn assigned(&self) -> Vec<&[Atom]> {
         let (atoms, mut depth) = (&self.atoms[..], 0);
         let operator = atoms.iter().position(|atom| {
@@ -96,7 +96,7 @@ impl Statement {
             .collect()
     }
 
-    /// The atoms after its `=`.
+    /// The tokens after its `=`.
     pub fn value(&self) -> Option<&[Atom]> {
         Some(&self.atoms[self.atoms.iter().position(|atom| atom.is_any(&["=", ":="]))? + 1..])
     }

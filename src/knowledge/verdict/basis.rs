@@ -1,4 +1,5 @@
-//! Finds the statements that some words rest on: their quote, else those with their identifiers and literals, else all.
+//! Finds the supporting statements, which a claim or a section depends on: those in its quote, or else those with the
+//! identifiers and literals of its text, or else all cited statements.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -13,11 +14,11 @@ use crate::knowledge::format::Anchor;
 use crate::knowledge::format::documents::qualified_name;
 use crate::knowledge::statements::{Statement, Tree};
 
-/// So many of the words' terms must be in the code, unless an identifier or a literal is.
+/// How many of the claim's terms must be in the code, unless an identifier or a literal is.
 const MIN_TERMS: usize = 2;
-/// A statement is part of the basis if it weighs this much of the heaviest.
+/// A statement is a supporting statement if it has at least this share of the highest weight.
 const MIN_WEIGHT: f32 = 0.5;
-/// What an identifier or a literal weighs, beside a plain word.
+/// The weight of an identifier or a literal, relative to a plain word.
 const IDENTIFIER_WEIGHT: f32 = 2.0;
 
 #[derive(Clone)]
@@ -70,7 +71,7 @@ impl Basis {
         Self { parts, kind: Kind::Whole, comment: None, own_name: String::new() }
     }
 
-    /// The same basis in a tree where statements were joined. `places` has each one's position there.
+    /// The same supporting statements in a tree where statements were joined. `places` has each one's position there.
     pub fn moved(&self, places: &[usize]) -> Self {
         let moved = |part: &Part| {
             let statement = places[part.statement];
@@ -98,7 +99,8 @@ impl Basis {
         self.parts.binary_search_by_key(&statement, |part| part.statement).is_ok()
     }
 
-    /// A condition means nothing without what it leads to: an exit, its only statement, or those with the words.
+    /// A condition means nothing without its body, so add its exit, its only statement, or those with the claim's
+    /// terms.
     fn add_bodies(&mut self, tree: &Tree, wording: &Wording<'_>) {
         let is_bare =
             |head: &usize| tree.is_guard(*head) && !tree.descendants(*head).any(|inner| self.has(inner));
@@ -124,7 +126,8 @@ impl Part {
     }
 }
 
-/// The lines of `text`, which `anchor` cites, that the words rest on, with their conditions. `None` if that is all.
+/// The lines of `text`, which `anchor` cites, that the claim depends on, with their conditions. `None` if that is every
+/// line.
 pub fn lines_rested_on(anchor: &Anchor, text: &str, wording: &Wording<'_>) -> Option<Vec<u32>> {
     let tree = wording.tree(&anchor.path, *anchor.lines().start(), text);
     let basis = Some(Basis::of(&tree, anchor, wording)).filter(|basis| basis.kind != Kind::Whole)?;
@@ -167,7 +170,7 @@ fn by_quote(tree: &Tree, cited: &[usize], quote: &str) -> Option<Vec<Part>> {
     (!spans.is_empty()).then(|| cited.iter().filter_map(part).collect())
 }
 
-/// A word weighs less the more statements have it. `None` if too few of the words are in the code.
+/// The more statements contain a word, the less it weighs. `None` if too few of the claim's words are in the code.
 fn by_words(tree: &Tree, cited: &[usize], own_name: &str, wording: &Wording<'_>) -> Option<Vec<Part>> {
     let own_terms = terms(own_name);
     let clues = |&statement: &usize| -> FxHashSet<(String, bool)> {

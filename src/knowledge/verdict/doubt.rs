@@ -1,11 +1,11 @@
-//! Why a claim is to be rechecked, with the few lines that show it.
+//! The reason why a claim needs a recheck, with a short diff that shows it.
 
 use serde::{Deserialize, Serialize};
 
 use crate::knowledge::statements::Statement;
 use crate::message::quote::{self, shorten};
 
-/// Of each side of a diff.
+/// The limit for each side of a diff.
 const MAX_LINES: usize = 4;
 const MAX_LINE_BYTES: usize = 200;
 
@@ -29,13 +29,13 @@ pub enum Cause {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Doubt {
     pub cause: Cause,
-    /// A phrase in Markdown. It never repeats the claim's own words.
+    /// A phrase in Markdown. It never repeats the claim's text.
     pub reason: String,
-    /// Empty if it is about no one file.
+    /// Empty if the reason is not about a single file.
     pub path: String,
-    /// Of today's code.
+    /// A line of the current code.
     pub line: Option<u32>,
-    /// Old lines after `-`, and today's after `+`. It may be empty.
+    /// Old lines after `-`, and current lines after `+`. It may be empty.
     pub diff: String,
 }
 
@@ -45,7 +45,7 @@ impl Doubt {
     }
 
     pub fn unmatched(glob: &str) -> Self {
-        Self::about(Cause::UnmatchedPaths, "", format!("no file is in {}", quote::code(glob)))
+        Self::about(Cause::UnmatchedPaths, "", format!("no file matches {}", quote::code(glob)))
     }
 
     /// Shows the lines of `old` and `new` that the other side lacks.
@@ -71,7 +71,7 @@ impl Doubt {
         Self { line, diff, ..Self::about(cause, path, reason) }
     }
 
-    /// Puts a doubt that shows no line of today's code at `line` of `path`.
+    /// Locates the reason at `line` of `path`, if it shows no line of the current code.
     pub(super) fn or_at(self, path: &str, line: u32) -> Self {
         if self.line.is_some() { self } else { Self { path: path.to_owned(), line: Some(line), ..self } }
     }

@@ -1,4 +1,4 @@
-//! Tells an edit that may change what a statement does from one that only follows the code around it.
+//! Distinguishes an edit that may change a statement's behaviour from one that only adapts it to a refactoring.
 
 use std::ops::Range;
 
@@ -18,18 +18,18 @@ const LOGIC: [&str; 20] = [
 const MESSAGE_MAKERS: [&str; 5] = ["f", "fmt", "Errorf", "errors", "New"];
 const ARITHMETIC: [&str; 9] = ["+", "-", "*", "/", "%", "+=", "-=", "++", "--"];
 
-/// How much of a statement a claim rests on.
+/// How much of a statement a claim depends on.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Reliance {
-    /// On all that it says, since nothing tells which part is meant.
+    /// The whole statement, since nothing shows which part is meant.
     Total,
-    /// On these of its atoms. Elsewhere in it, only an operator counts.
+    /// These of its tokens. In the rest of the statement, only operators count.
     Exact(Range<usize>),
-    /// On its values, its operators, and the words that it shares with the claim.
+    /// Its values, its operators, and the words that it shares with the claim.
     Loose,
 }
 
-/// One difference between two forms of a statement.
+/// One difference between two versions of a statement.
 struct Edit<'e> {
     pairing: &'e Pairing<'e>,
     old: &'e Statement,
@@ -44,7 +44,7 @@ impl Reliance {
 }
 
 impl Pairing<'_> {
-    /// Whether the statement has changed in a way that bears on a claim.
+    /// Whether the statement has changed in a way that affects a claim.
     pub fn is_edited(&self, old: usize, new: usize, reliance: &Reliance) -> bool {
         self.differences(old, new).into_iter().any(|(removed, added)| {
             let is_in_helper = self.new.is_grafted(new);
@@ -126,12 +126,12 @@ impl Edit<'_> {
         })
     }
 
-    /// An expression has given way to a variable or a constant that holds just that.
+    /// An expression was replaced by a variable or a constant with exactly that value.
     fn names_its_value(&self) -> bool {
         matches!(self.added(), [name] if name.class == Class::Name && self.pairing.value_of(&name.text).is_some_and(|value| value == self.removed()))
     }
 
-    /// Ownership, the word that declares a variable, the quotes around a key, or the style in which a name is spelt.
+    /// Ownership, the keyword that declares a variable, the quotes around a key, or the naming style.
     fn is_bookkeeping(&self) -> bool {
         let is_binary_and = |atoms: &[Atom], run: &Range<usize>| {
             let ends_value =
@@ -220,7 +220,7 @@ impl Edit<'_> {
             && has_plain_source
     }
 
-    /// A callee or a member has a like name now, and the old name is nowhere in the repository.
+    /// A callee or a member now has a similar name, and the old name is nowhere in the repository.
     fn follows_rename(&self) -> bool {
         let ([old], [new]) = (self.removed(), self.added()) else { return false };
         let [old_terms, new_terms] = [old, new].map(|atom| terms(&atom.text));
@@ -232,7 +232,7 @@ impl Edit<'_> {
             && !self.drops_a_word()
     }
 
-    /// A call gains an argument that only hands a variable on.
+    /// A call gains an argument that only passes a variable on.
     fn passes_variable(&self) -> bool {
         let atoms = &self.new.atoms;
         let is_passed = |at: usize| match atoms[at].class {
@@ -253,7 +253,8 @@ impl Edit<'_> {
             && self.added.clone().all(is_passed)
     }
 
-    /// An error or a sentence for people has other details, and still has the words that it shared with the claim.
+    /// An error or a human-readable message has different details, but still has the words that it shared with the
+    /// claim.
     fn describes_error(&self) -> bool {
         let is_sentence = |atom: &Atom| {
             let words =
@@ -288,7 +289,7 @@ impl Edit<'_> {
             && self.atoms().all(|atom| atom.class == Class::Name)
     }
 
-    /// Parameters come and go, unless the claim speaks of them. Their defaults count.
+    /// Added or removed parameters are ignored, unless the claim mentions them. Their defaults count.
     fn changes_signature(&self) -> bool {
         let is_default = self.removed().iter().any(Atom::is_value)
             || (!self.removed.is_empty()
@@ -309,7 +310,7 @@ impl Edit<'_> {
             && self.atoms().all(|atom| atom.class == Class::Name)
     }
 
-    /// A loop has one more reason to go on. That takes nothing from its statements.
+    /// A loop has an additional reason to continue. Its statements still run whenever they did.
     fn prolongs_loop(&self, reliance: &Reliance) -> bool {
         self.new.has_keyword(&["while"])
             && *reliance == Reliance::Loose

@@ -1,8 +1,8 @@
-//! Decides whether an edit to cited code bears on what is said about it.
+//! Decides whether an edit to cited code affects the claim or section that cites it.
 //!
-//! [`basis`] finds the statements that the words rest on. [`follow`] finds today's code, and [`pairing`] pairs its
-//! statements with the old ones. [`edits`] then judges each pair, [`effects`] the code around them, and [`named`] the
-//! constants and callees that they use. All of it is worked out from the stored text, when a claim is read.
+//! [`basis`] finds the statements that the claim depends on. [`follow`] finds the current code, and [`pairing`] aligns
+//! its statements with the old ones. [`edits`] then checks each pair, [`effects`] the code around them, and [`named`]
+//! the constants and callees that they use. All of this is computed from the stored text when a claim is read.
 
 mod basis;
 mod doubt;
@@ -35,11 +35,11 @@ pub enum Verdict {
     Violated,
 }
 
-/// What has become of the lines of one anchor that some words rest on.
+/// What has happened to the lines of one anchor that a claim depends on.
 #[derive(Clone, Default)]
 pub struct Trace {
     pub doubt: Option<Doubt>,
-    /// The symbol or file that has them now, if the anchor's own placement does not lead there.
+    /// The symbol or file that has them now, if that differs from the anchor's current location.
     pub followed_to: Option<Place>,
 }
 
@@ -48,7 +48,7 @@ impl Verdict {
         self.into()
     }
 
-    /// Whether somebody should look at it.
+    /// Whether the verdict is doubtful: `recheck` or `violated`.
     pub fn is_alarm(self) -> bool {
         self >= Self::Recheck
     }

@@ -24,12 +24,12 @@ use crate::message::quote;
 
 const MAX_PREDICATE_LINES: usize = 12;
 
-/// Something that today's code uses, and where that is defined.
+/// Something that the current code uses, and where that is defined.
 #[derive(PartialEq)]
 struct Used<'u> {
     name: &'u str,
     path: &'u str,
-    /// `None` for a field or a member of an enum, which is no symbol.
+    /// `None` for a field or a member of an enum, which is not a symbol.
     lines: Option<LineRange>,
     is_function: bool,
 }
@@ -94,7 +94,7 @@ pub fn edited(
         };
         let is_named = wording.has_identifier(used.name) || is_rested_on || is_predicate;
         if is_named && let Some(doubt) = compare(code, anchor, &used, wording)? {
-            let reason = format!("{}, which it rests on, changed", quote::code(used.name));
+            let reason = format!("{}, which it depends on, changed", quote::code(used.name));
             return Ok(Some(Doubt { cause: Cause::NamedEdit, reason, ..doubt }));
         }
     }
@@ -141,7 +141,7 @@ fn used_at<'u>(code: &'u Code<'_>, place: &'u Place, names: &BTreeSet<&'u str>) 
     Ok(symbols.chain(fields).collect())
 }
 
-/// This spares most claims the reading of any statement.
+/// For most claims, this avoids parsing any statement.
 fn may_be_edited(code: &Code<'_>, anchor: &Anchor, used: &Used<'_>) -> Result<bool> {
     if is_file_as_cited(code, anchor, used.path)? != Some(false) {
         return Ok(false);
@@ -186,7 +186,7 @@ fn compare(
         Some(lines) => vec![wording.tree(used.path, *lines.start(), file.get(lines))],
         None => definitions(used.path, &file),
     };
-    // An object that is made at start-up is no constant.
+    // An object that is created at start-up is not a constant.
     let is_made = |definition: &Tree| {
         definition.iter().flat_map(|statement| &statement.atoms).any(|atom| atom.code() == "(")
     };

@@ -1,4 +1,4 @@
-//! Pairs each old statement with the one that it has become, and finds the locals that were only renamed.
+//! Aligns each old statement with its new version, and finds the local variables that were only renamed.
 
 use std::ops::Range;
 
@@ -8,14 +8,14 @@ use super::Wording;
 use crate::git::replacements;
 use crate::knowledge::statements::{Atom, Class, Statement, Tree};
 
-/// How alike two statements must be to be one, edited.
+/// The minimum similarity for two statements to count as one statement, edited.
 const MIN_LIKENESS: f32 = 0.5;
 /// Helpers bring in many statements, and some look alike by chance.
 const MIN_LIKENESS_IN_HELPER: f32 = 0.65;
-/// What the likeness of their parents and of each of their neighbours adds, where several are alike.
+/// The bonus for similar parents and for each similar neighbour, which decides between several similar statements.
 const PARENT_WEIGHT: f32 = 0.4;
 const NEIGHBOUR_WEIGHT: f32 = 0.15;
-/// Old statements times new ones, between the first and the last that differ.
+/// The limit on old statements times new statements, between the first and the last that differ.
 const MAX_PAIRS: usize = 1_000_000;
 
 pub struct Pairing<'p> {
@@ -31,7 +31,7 @@ pub struct Pairing<'p> {
     pub surroundings: &'p Surroundings,
 }
 
-/// What today's repository says about the names in the code.
+/// What the current code says about the names in the statements.
 #[derive(Default)]
 pub struct Surroundings {
     /// The definitions of the constants that the new code uses.
@@ -40,7 +40,7 @@ pub struct Surroundings {
     pub retired_names: FxHashSet<String>,
 }
 
-/// A statement's atoms by number, in order, each with its weight.
+/// A statement's tokens as numbers, in order, each with its weight.
 struct Bag(Vec<(usize, f32)>);
 
 impl<'p> Pairing<'p> {
@@ -72,7 +72,7 @@ impl<'p> Pairing<'p> {
         })
     }
 
-    /// The runs of atoms that differ between an old statement and a new one, renamed locals aside.
+    /// The runs of tokens that differ between an old statement and a new one, ignoring renamed locals.
     pub fn differences(&self, old: usize, new: usize) -> Vec<(Range<usize>, Range<usize>)> {
         let (old, new) = (&self.old[old].atoms, &self.new[new].atoms);
         if old == new {
@@ -82,13 +82,13 @@ impl<'p> Pairing<'p> {
         replacements(renamed, new.iter().map(|atom| (atom.class, atom.text.as_str())))
     }
 
-    /// What today's code calls the old atom at `at`.
+    /// The current name of the old token at `at`.
     fn renamed(&self, atoms: &'p [Atom], at: usize) -> &'p str {
         let text = atoms[at].text.as_str();
         self.renames.get(text).filter(|_| is_variable(atoms, at)).copied().unwrap_or(text)
     }
 
-    /// With those that define its constants.
+    /// The new statements, including those that define the constants they use.
     pub fn new_statements(&self) -> impl Iterator<Item = &'p Statement> {
         self.new.iter().chain(self.surroundings.constants.iter().flat_map(|definition| definition.iter()))
     }
@@ -101,7 +101,7 @@ impl<'p> Pairing<'p> {
         self.new_statements().filter(|statement| statement.assigned().iter().any(is_it)).collect()
     }
 
-    /// What it holds, if it is set just once.
+    /// The variable's value, if it is set only once.
     pub fn value_of(&self, name: &str) -> Option<&'p [Atom]> {
         if let [only] = self.setters(name)[..] { only.value() } else { None }
     }
@@ -110,7 +110,7 @@ impl<'p> Pairing<'p> {
         (self.forward[old], self.backward[new]) = (Some(new), Some(old));
     }
 
-    /// Pairs what is the same at the start and at the end. Gives what lies between.
+    /// Pairs the identical statements at the start and at the end. Returns the ranges in between.
     fn pair_ends(&mut self) -> (Range<usize>, Range<usize>) {
         let (old, new) = (self.old, self.new);
         let is_same = |&(one, other): &(usize, usize)| {
@@ -120,7 +120,7 @@ impl<'p> Pairing<'p> {
         };
         let start = old.positions().zip(new.positions()).take_while(is_same).count();
         let end = (start..old.len()).rev().zip((start..new.len()).rev()).take_while(is_same).count();
-        // A new `if` that looks like its neighbour must be compared with that, so the statements around stay open.
+        // A new `if` that looks like its neighbour must be compared with it, so the adjacent statements stay unpaired.
         let outermost = |tree: &Tree, at: usize| {
             tree.ancestors(at).take_while(|&outer| tree[outer].parent.is_some()).last()
         };
@@ -134,7 +134,7 @@ impl<'p> Pairing<'p> {
         (start..old.len() - end, start..new.len() - end)
     }
 
-    /// The most alike go first.
+    /// The most similar are paired first.
     fn pair_alike(&mut self, old_rest: Range<usize>, new_rest: Range<usize>) {
         let mut numbers = FxHashMap::default();
         let [old_bags, new_bags] =
@@ -244,7 +244,7 @@ pub fn is_member(atoms: &[Atom], at: usize) -> bool {
     at > 0 && atoms[at - 1].is_dot()
 }
 
-/// A name that is no member, no callee and no constant.
+/// A name that is not a member, a callee or a constant.
 pub fn is_variable(atoms: &[Atom], at: usize) -> bool {
     atoms[at].class == Class::Name
         && !atoms[at].text.starts_with(char::is_uppercase)
@@ -253,7 +253,7 @@ pub fn is_variable(atoms: &[Atom], at: usize) -> bool {
         && atoms.get(at + 1).is_none_or(|next| next.code() != "(")
 }
 
-/// Without those of members, which no local can clash with.
+/// Excludes the names of members, which no local can clash with.
 fn unqualified_names(statement: &Statement) -> impl Iterator<Item = &str> {
     let atoms = &statement.atoms;
     (0..atoms.len()).filter(|&at| !is_member(atoms, at)).map(|at| atoms[at].code())

@@ -1,4 +1,4 @@
-//! The words of a claim or a section, as far as code can have them too.
+//! Extracts the terms, identifiers and literals from the text of a claim or a section, to match them against code.
 
 use rustc_hash::FxHashSet;
 
@@ -20,16 +20,16 @@ const ORDER: [&str; 12] = [
     "once",
     "wins",
 ];
-/// So many words after a negation are taken to be what it rules out.
+/// How many words after a negation are assumed to be what it rules out.
 const NEGATED_WORDS: usize = 4;
-/// Words that make types and docstrings the subject.
+/// Words which show that a claim is about types or docstrings.
 const ABOUT_ANNOTATIONS: [&str; 4] = ["annotat", "type hint", "docstring", "pragma"];
 
 pub struct Wording<'w> {
     text: &'w str,
     pub(super) quote: Option<&'w str>,
     words: FxHashSet<&'w str>,
-    /// Those that are spelt as code, such as `max_age`, `retryPayout`, `send()` or a word in backticks.
+    /// The words that are written as code, such as `max_age`, `retryPayout`, `send()` or a word in backticks.
     identifiers: FxHashSet<&'w str>,
     terms: FxHashSet<String>,
     /// The terms that closely follow a negation.
@@ -59,12 +59,12 @@ impl<'w> Wording<'w> {
         }
     }
 
-    /// The statements of `text`, with only those annotations that the words are about.
+    /// The statements of `text`, with only those annotations that the claim is about.
     pub(super) fn tree(&self, path: &str, first_line: u32, text: &str) -> Tree {
         Tree::parse(path, first_line, text, &|annotation| self.is_about(annotation))
     }
 
-    /// Whether the words have this name, in plain English or as code.
+    /// Whether the claim's text has this name, in plain English or as code.
     pub(super) fn has_word(&self, name: &str) -> bool {
         self.words.contains(name.trim_end_matches(['?', '!']))
     }
@@ -77,7 +77,7 @@ impl<'w> Wording<'w> {
         self.identifiers.contains(name.trim_end_matches(['?', '!']))
     }
 
-    /// Whether the words spell out this identifier or literal.
+    /// Whether the claim's text explicitly contains this identifier or literal.
     pub(super) fn names(&self, atom: &Atom) -> bool {
         match atom.class {
             Class::Name => self.has_identifier(&atom.text),
@@ -96,13 +96,13 @@ impl<'w> Wording<'w> {
         }
     }
 
-    /// The search terms of names and strings that the words have too.
+    /// The search terms of names and strings that are also in the claim's text.
     pub(super) fn shared_terms<'a>(&self, atoms: impl IntoIterator<Item = &'a Atom>) -> FxHashSet<String> {
         let telling = atoms.into_iter().filter(|atom| matches!(atom.class, Class::Name | Class::String));
         telling.flat_map(|atom| terms(&atom.text)).filter(|term| self.terms.contains(term)).collect()
     }
 
-    /// Whether the words are about this type annotation, docstring or pragma.
+    /// Whether the claim is about this type annotation, docstring or pragma.
     fn is_about(&self, annotation: &[Atom]) -> bool {
         ABOUT_ANNOTATIONS.iter().any(|topic| self.text.contains(topic))
             || annotation.iter().any(|atom| atom.class == Class::Name && self.has_identifier(&atom.text))

@@ -1,6 +1,7 @@
-//! Puts the pre-push hook in place and takes it out again, beside whatever hook is there.
+//! Installs and uninstalls the pre-push hook, preserving any hook that is already there.
 //!
-//! A shell script gets a few lines at its top. It keeps its name and folder, which scripts find their own files by.
+//! An existing shell script gets a few lines at its top. It keeps its name and directory, which scripts use to find
+//! their own files.
 
 mod state;
 
@@ -19,12 +20,12 @@ const MARKS: [&str; 2] = ["# >>> git ctx", "# <<< git ctx"];
 const COMMAND: &str = "git ctx hook run pre-push";
 const PUSH_FLAG: &str = " --push";
 const STRICT_FLAG: &str = " --strict";
-/// A hook that cannot take the lines is renamed so, and run from a new one.
+/// An existing hook that the lines cannot be added to is renamed to this, and run from a new hook.
 const SET_ASIDE: &str = "pre-push.before-ctx";
 const CHAIN: &str = "exec \"$0.before-ctx\" \"$@\"\n";
 /// Where pre-commit moves a hook that it finds, and runs it from.
 const LEGACY: &str = "pre-push.legacy";
-/// What a hook manager calls itself in the hook that it writes, and a file where it can be told to run ours.
+/// The name that a hook manager puts in the hook that it writes, and a file where it can be configured to run ours.
 const MANAGERS: [(&str, &str); 4] = [
     ("pre-commit", ".pre-commit-config.yaml"),
     ("lefthook", ".lefthook/pre-push/git-ctx.sh"),
@@ -36,7 +37,7 @@ const MANAGERS: [(&str, &str); 4] = [
 pub struct HookFile {
     pub path: String,
     pub outcome: Outcome,
-    /// What runs it, for another tool's configuration.
+    /// The command that runs the hook, for another tool's configuration.
     pub line: String,
     /// What the hook now does, or what is left to do by hand.
     pub note: Option<String>,
@@ -48,7 +49,7 @@ pub enum Outcome {
     Installed,
     Removed,
     Unchanged,
-    /// It is not this repository's to change.
+    /// The file is not changed automatically, and the user has to edit it.
     Manual,
 }
 
@@ -75,14 +76,14 @@ pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
     let old = place.file.symlink_metadata().ok();
     if let Some(entry) = place.managers_entry(repository) {
         return manual(&format!(
-            "It runs the hook already, through {entry}. For these options, the line there is:"
+            "It already runs the hook through {entry}. To use these options, put this line there:"
         ));
     }
     if !place.is_own {
-        return manual("Other repositories may share it. This line in it runs the hook:");
+        return manual("Other repositories may share this file. To run the hook, add this line to it:");
     }
     if old.is_some() && !place.is_husky && !is_executable(&place.file) {
-        return manual("It is turned off, since it is not executable. This line in it runs the hook:");
+        return manual("It is not executable, so git ignores it. To run the hook, it must be executable and have this line:");
     }
     let mut lines = SCRIPT[SHEBANG.len()..].replace(COMMAND, &command);
     if place.is_husky {
@@ -94,7 +95,7 @@ pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
     let new = match script.clone() {
         Some(rest) if rest.contains(COMMAND) => {
             return manual(
-                "It runs the hook by a line of its own, which needs git's input unread. For these options, that line is:",
+                "It already has its own line for the hook, which must run before anything reads stdin. For these options, use:",
             );
         }
         Some(rest) => {
@@ -113,14 +114,14 @@ pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
             let aside = place.file.with_file_name(SET_ASIDE);
             if aside.symlink_metadata().is_ok() || place.is_husky {
                 return manual(
-                    "It can neither take shell lines nor be renamed. Have it run this, with git's input:",
+                    "It cannot be edited as a shell script, or renamed. Make it run this command, passing on git's stdin:",
                 );
             }
             fs::rename(&place.file, aside).or_fail(|| place.unwritable())?;
             format!("{SHEBANG}{lines}{CHAIN}")
         }
     };
-    // Without the record, `doctor` only cannot tell an overwritten hook from none.
+    // Without the record, the only loss is that `doctor` cannot distinguish an overwritten hook from none.
     let _ = crate::system::atomic::write(&record(repository), b"");
     if Some(&new) == text.as_ref() {
         return done(Outcome::Unchanged);
@@ -148,11 +149,11 @@ pub fn uninstall(repository: &Repository) -> Result<HookFile> {
     let is_by_hand = says(&place.file, COMMAND);
     Ok(match cleaned {
         _ if is_by_hand => {
-            let note = "It runs the hook by a line of its own. Remove the one like this:";
+            let note = "It has its own line that runs the hook. Remove the line that looks like this:";
             place.report(repository, Outcome::Manual, COMMAND, Some(note.to_owned()))
         }
         Some(place) => {
-            let note = "Nothing uploads Git LFS files on a push now: run `git lfs install`, or `git lfs update --manual` for its lines.";
+            let note = "No hook uploads Git LFS files on a push now. Run `git lfs install`, or `git lfs update --manual` to see the lines to add.";
             place.report(
                 repository,
                 Outcome::Removed,
@@ -189,7 +190,8 @@ fn hooks_folder(repository: &Repository) -> PathBuf {
 impl Place {
     fn of(repository: &Repository) -> Result<Self> {
         let folder = repository.config_path("core.hooksPath").unwrap_or_else(|| hooks_folder(repository));
-        // Husky writes its folder `_` anew on every install, and each file there runs its namesake one level up.
+        // Husky regenerates its directory `_` on every install, and each file there runs the file of the same name one
+        // level up.
         let husky = folder.parent().filter(|parent| {
             folder.ends_with("_") && (parent.ends_with(".husky") || folder.join("h").exists())
         });
@@ -211,7 +213,7 @@ impl Place {
         Ok(if is_moved { Self { file: legacy, ..place } } else { place })
     }
 
-    /// The file by which a hook manager that has taken this place runs the hook.
+    /// The file through which a hook manager that controls this hook file runs our hook.
     fn managers_entry(&self, repository: &Repository) -> Option<&'static str> {
         let (root, script) = (repository.work_dir()?, fs::read_to_string(&self.file).ok()?);
         let runs_it = |file: &str| {
@@ -226,7 +228,7 @@ impl Place {
             .map(|(_, file)| file)
     }
 
-    /// Says whether the file had the lines.
+    /// Returns whether the file had the lines.
     fn take_out(&self) -> Result<bool> {
         let text = fs::read_to_string(&self.file).unwrap_or_default();
         let rest = without_lines(&text);
@@ -248,8 +250,8 @@ impl Place {
         let awaits_husky =
             !self.is_husky && repository.work_dir().is_some_and(|root| root.join(".husky").is_dir());
         let husky =
-            if awaits_husky { " Husky will turn it off: once that is set up, install it again." } else { "" };
-        format!("It {verb} a push that makes knowledge stale{sync}.{husky}")
+            if awaits_husky { " Setting up Husky will disable it, so install it again afterwards." } else { "" };
+        format!("It {verb} a push that makes knowledge doubtful{sync}.{husky}")
     }
 
     fn report(
@@ -282,7 +284,7 @@ fn is_shell(text: &str) -> bool {
         && first.strip_prefix("#!").is_none_or(|command| command.split_whitespace().any(is_known))
 }
 
-/// A script that had them gets its line feeds back, since no shell runs it with carriage returns.
+/// Converts a script that had our lines back to line feeds, since no shell runs it with carriage returns.
 fn without_lines(text: &str) -> String {
     let text = if text.contains(MARKS[0]) { text.replace("\r\n", "\n") } else { text.to_owned() };
     let parts =

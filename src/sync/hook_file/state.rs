@@ -1,4 +1,4 @@
-//! Finds out what has become of the hook.
+//! Detects the state of the pre-push hook: whether it is installed, outdated, disabled or overwritten.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ const EARLIER_MARK: &str = "GIT_CTX_IN_HOOK=1 ";
 pub enum State {
     Absent,
     Active,
-    /// Pre-commit has moved it aside. It runs it until it is told to overwrite it.
+    /// The pre-commit tool has moved it aside, and runs it until told to overwrite it.
     Legacy,
     /// It was installed here, and something else has replaced or deleted it.
     Overwritten,

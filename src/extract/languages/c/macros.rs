@@ -1,6 +1,7 @@
-//! Finds the macros that stand where the grammar expects none, so that they can be blanked, and reads the names in them.
+//! Finds the macros in positions where the grammar expects none, so that they can be blanked, and reads the names in
+//! them.
 //!
-//! A macro is known by its place: what is left without it is whole code, and with it is none.
+//! A macro is recognised by its position: the code is valid without it, and invalid with it.
 
 use std::ops::Range;
 
@@ -388,7 +389,7 @@ impl<'s> Finder<'_, 's> {
         self.tokens.get(at).map_or("", |token| token.text)
     }
 
-    /// The kept token so many places back.
+    /// The kept token this many places back.
     fn before(&self, places: usize) -> &'s str {
         self.kept.len().checked_sub(places).map_or("", |index| self.text(self.kept[index]))
     }

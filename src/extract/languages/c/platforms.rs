@@ -1,4 +1,4 @@
-//! Finds the code that only a build for Windows or another system than Linux has.
+//! Finds the code that is compiled only for Windows or another system than Linux.
 
 use crate::extract::syntax::{Draft, Node, field};
 use crate::extract::text::names_in;
@@ -10,7 +10,7 @@ const SYSTEMS: [&str; 16] = [
     "HAIKU", "QNX", "EMSCRIPTEN",
 ];
 
-/// Takes an `#if`, an `#elif` or one of their kin.
+/// Takes an `#if`, an `#elif` or a similar directive.
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let condition = field(node, "name").or(field(node, "condition"))?;
     let (text, other) = (draft.text(condition), field(node, "alternative"));

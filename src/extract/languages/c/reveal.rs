@@ -1,4 +1,5 @@
-//! Rewrites the macros of well-known libraries, and blanks any other that stands where the grammar expects none.
+//! Preprocesses C before parsing: rewrites the macros of well-known libraries, and blanks any other macro in a position
+//! where the grammar expects none.
 
 use super::{macros, tokens};
 use crate::extract::syntax::Respellings;

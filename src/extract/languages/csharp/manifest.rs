@@ -1,4 +1,4 @@
-//! What a `.csproj` file says of a project. Others name it by its path.
+//! Reads a `.csproj` file. Other projects refer to it by its path.
 
 use crate::codec::xml;
 use crate::extract::facts::DEPENDENCY_SETTING;

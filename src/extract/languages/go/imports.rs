@@ -1,4 +1,4 @@
-//! Go's imports and package clauses, and the folders they name.
+//! Go's imports and package clauses, and the directories they name.
 
 use crate::extract::facts::{
     BindingKind, DEPENDENCY_SETTING, Expression, NAME_SETTING, PACKAGE_SETTING, Usage,

@@ -1,4 +1,4 @@
-//! What Maven's and Gradle's build files say of a package. Gradle's are programs, so only their usual spellings are read.
+//! Reads Maven's and Gradle's build files. Gradle's are programs, so only their common patterns are recognised.
 
 use std::sync::LazyLock;
 

@@ -14,7 +14,7 @@ use crate::extract::syntax::{Draft, Names, Script, Term, TermId, closing_bracket
 
 const HIDDEN: [(&str, &str); 3] = [("<!--", "-->"), ("<script", "</script"), ("<style", "</style")];
 
-/// An attribute such as `generic="T extends A<B>"` may hold a `>`. Comments are matched so that they are passed over.
+/// An attribute such as `generic="T extends A<B>"` may hold a `>`. Comments are matched so that they are skipped.
 static BLOCKS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?s)<!--.*?-->|<script(\s(?:"[^"]*"|'[^']*'|[^>"'])*)?>(.*?)</script\s*>"#)
         .expect("it is valid")

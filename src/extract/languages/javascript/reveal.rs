@@ -1,6 +1,6 @@
-//! Respells valid TypeScript that the grammar misreads, keeping every offset.
+//! Rewrites valid TypeScript that the grammar misparses, keeping every offset.
 
-/// `None` if there is nothing to respell. It goes by lines; the caller falls back to the real text if that misleads.
+/// `None` if there is nothing to rewrite. It works line by line; the caller uses the real text if that misleads.
 pub fn reveal_types(source: &str) -> Option<String> {
     let mut revealed = String::with_capacity(source.len());
     let (mut previous, mut is_changed) = ("", false);

@@ -1,4 +1,4 @@
-//! Rewrites what the grammar cannot read.
+//! Rewrites Kotlin that the grammar cannot parse, before parsing.
 
 use crate::extract::syntax::{Draft, Names, Respellings, Term, closing_bracket};
 

@@ -1,4 +1,5 @@
-//! Descriptions of an API in OpenAPI or Swagger. They have no usual name, so each JSON or YAML file is asked by its start.
+//! Reads OpenAPI and Swagger descriptions. They have no standard file name, so the start of each JSON or YAML file is
+//! checked.
 
 use serde_json::Value;
 

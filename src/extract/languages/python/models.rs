@@ -1,4 +1,4 @@
-//! What the ORMs of Django and SQLAlchemy give for a model, and which of its fields their keywords name.
+//! Infers what the ORMs of Django and SQLAlchemy return for a model, and which fields their keyword arguments name.
 
 use crate::extract::facts::Usage;
 use crate::extract::semantics::is_capitalized;

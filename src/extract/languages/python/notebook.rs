@@ -1,4 +1,4 @@
-//! Finds the code of a Jupyter notebook, and the lines of the file that it stands on.
+//! Extracts the code of a Jupyter notebook, and maps it to the lines of the file.
 
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;

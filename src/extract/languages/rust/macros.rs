@@ -1,4 +1,4 @@
-//! Sees into macro calls, whose contents the grammar leaves as bare tokens.
+//! Analyses the contents of macro calls, which the grammar leaves as bare tokens.
 
 use super::{imports, is_capitalized};
 use crate::extract::facts::Usage;
@@ -26,7 +26,7 @@ const ITEM_STARTS: [&str; 14] = [
 ];
 
 /// Blanks the first and last line of blocks like `cfg_net! { … }` that only wrap items, so that the items are
-/// parsed where they stand. It goes by indentation; the caller falls back to the real text if that misleads it.
+/// parsed where they stand. It uses indentation; the caller falls back to the real text if that misleads it.
 pub fn reveal_items(source: &str) -> Option<String> {
     if !source.contains("! {\n") {
         return None;

@@ -1,4 +1,5 @@
-//! Bash and the POSIX shell. A file sees the functions of those that it sources, and any other is a guess.
+//! Bash and the POSIX shell. A file sees the functions of the files that it sources. Calls to other functions are
+//! inferred.
 
 use super::{file_ending_in, first_file};
 use crate::extract::facts::{Kind, Usage};

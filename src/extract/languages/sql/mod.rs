@@ -26,7 +26,7 @@ const CONSTRAINTS: &str = "constraint primary foreign unique check key index lik
 const KEYWORDS: &str = "all and as asc begin between by case create default delete desc distinct else end exists from group having \
     if in inner insert into is join key left like limit not null on only or order outer primary references return returns right \
     select set table then union update using values when where with";
-/// A bare column is looked for in so many of a statement's tables.
+/// A bare column is looked for in at most this many of a statement's tables.
 const MAX_TABLES: usize = 4;
 /// A longer statement is data.
 const MAX_TOKENS: usize = 20_000;

@@ -1,4 +1,4 @@
-//! Reads the declarations and calls whose parts the grammar does not tell apart.
+//! Reads the declarations and calls whose parts the grammar does not distinguish.
 
 use super::{callee_in, expected, is_subscript};
 use crate::extract::facts::{Kind, Usage};

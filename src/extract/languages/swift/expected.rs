@@ -1,4 +1,4 @@
-//! The type that a place expects, which `.name` and `.init(…)` leave out.
+//! Infers the type that the context expects, which `.name` and `.init(…)` omit.
 
 use crate::extract::syntax::{Draft, Node, Term, TermId, child_after, child_of_kind, field, named_children};
 

@@ -86,7 +86,7 @@ impl<'s> Tag<'s> {
         })
     }
 
-    /// As if it stood so many bytes later.
+    /// As if it were this many bytes later.
     pub fn moved(self, offset: usize) -> Self {
         Self { at: self.at + offset, ..self }
     }

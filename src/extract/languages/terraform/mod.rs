@@ -1,4 +1,4 @@
-//! Terraform. A symbol is named by its address, as `var.region` or `aws_vpc.main`, and a folder is a module.
+//! Terraform. A symbol is named by its address, as `var.region` or `aws_vpc.main`, and a directory is a module.
 
 use crate::extract::facts::{Kind, Usage};
 use crate::extract::modules::{Location, Modules, PACKAGE_CLAUSE};

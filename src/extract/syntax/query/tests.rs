@@ -1,4 +1,4 @@
-//! Holds the matcher and the copied tree to what tree-sitter itself gives.
+//! Tests that the matcher and the copied tree agree with tree-sitter itself.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Builds a tree from its leaves up, for a parser of our own. Kinds and fields go by their names in the grammar.
+//! Builds a tree from its leaves up, for a parser of our own. Kinds and fields use their names in the grammar.
 
 use std::ops::Range;
 

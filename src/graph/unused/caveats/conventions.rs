@@ -1,4 +1,4 @@
-//! The ways in which a library reaches code by its shape or its place.
+//! Detects code that a library or a framework may use by convention, because of its shape or its location.
 
 use std::collections::BTreeSet;
 
@@ -29,7 +29,7 @@ impl Examiner<'_, '_> {
             reference.usage == Usage::Call && graph.lines(symbol).contains(&reference.line.get())
         };
         match () {
-            () if is_member && owner.is_none() => Some("its object may be handed to a library"),
+            () if is_member && owner.is_none() => Some("its object may be passed to a library"),
             () if graph.kind(symbol).is_interface() && text.as_str().contains("declare global") => {
                 Some("it may add to a global type")
             }
@@ -54,10 +54,10 @@ impl Examiner<'_, '_> {
             () if is_duck_typed(graph, symbol)
                 && owner.is_some_and(|owner| !self.family(owner).is_instantiated) =>
             {
-                Some("nothing here makes an object of its class, so a framework may")
+                Some("nothing in this repository instantiates its class, so a framework may")
             }
             () if is_member && rules.structural_interfaces => {
-                Some("it may implement an interface from outside")
+                Some("it may implement an external interface")
             }
             () if is_member && rules.namespaces.is_some() && is_accessor(graph, symbol) => {
                 Some("a serializer or a template may use it as a property")

@@ -1,4 +1,4 @@
-//! What could hide a use of a symbol, and how sure that leaves its being unused.
+//! Finds the reasons why a symbol may have undetected uses, and the resulting confidence that it is unused.
 
 mod conventions;
 
@@ -126,7 +126,7 @@ impl<'e, 'v> Examiner<'e, 'v> {
         });
         let outside_base = match open_owner {
             Some(owner) if self.family(owner).reaches_outside => {
-                Some("it may override a member of a base type from outside")
+                Some("it may override a member of an external base type")
             }
             _ if graph.kind(symbol) == Kind::Class && self.family(symbol).has_supertype => {
                 Some("a framework may find it by its base type")
@@ -166,16 +166,16 @@ impl<'e, 'v> Examiner<'e, 'v> {
             (
                 CaveatKind::UnresolvedCalls,
                 (open_calls > 0)
-                    .then(|| format!("{} of its name could not be resolved", count(open_calls, "call"))),
+                    .then(|| format!("{} with its name could not be resolved", count(open_calls, "call"))),
             ),
-            (CaveatKind::Mentioned, mention.map(|at| format!("its name is at {}", place(at.file, at.line)))),
+            (CaveatKind::Mentioned, mention.map(|at| format!("its name appears at {}", place(at.file, at.line)))),
             (
                 CaveatKind::ComputedName,
                 built_at.map(|(file, line)| format!("its name may be built at {}", place(file, line))),
             ),
             (
                 CaveatKind::Overloaded,
-                has_twin.then(|| "a call of another definition of its name may be meant for it".to_owned()),
+                has_twin.then(|| "a call to another symbol with the same name may be meant for it".to_owned()),
             ),
             (
                 CaveatKind::Imported,
@@ -244,7 +244,7 @@ impl<'e, 'v> Examiner<'e, 'v> {
     }
 }
 
-/// An overload, the same definition for another platform, or a namesake of what an interface or a mixin declares.
+/// An overload, the same definition for another platform, or a member named like one of an interface or a mixin.
 fn may_stand_for(graph: &Graph<'_>, target: Symbol, symbol: Symbol) -> bool {
     let folder = |symbol: Symbol| path::parent(graph.view.path(symbol.file));
     let is_beside = target.file == symbol.file

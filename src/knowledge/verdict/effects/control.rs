@@ -1,4 +1,4 @@
-//! Changes in whether the basis runs: its conditions, the exits before it, and its function's decorators.
+//! Detects changes in whether the supporting statements run: their conditions, early exits, and function decorators.
 
 use super::{Effects, Pair, UBIQUITOUS};
 use crate::knowledge::statements::{Class, Exit, Statement, Tree, WayOut};
@@ -21,9 +21,9 @@ impl Effects<'_> {
         if let Some(&guard) = before.iter().find(|&&guard| !is_kept(guard)) {
             return Some(self.removal(guard, Cause::Guard, "a condition around its lines changed"));
         }
-        // What ran many times already may run for more things.
+        // Code that was already in a loop may be put in another loop.
         let was_in_loop = before.iter().any(|&guard| old[guard].is_loop());
-        // A lock or a context runs its block all the same.
+        // A lock or a context manager always runs its block.
         let is_wrapper = |guard: &Statement| {
             guard.atoms.iter().take(2).any(|atom| atom.is_keyword(&["with", "synchronized"]))
                 && !guard.has_name("suppress")
@@ -43,7 +43,7 @@ impl Effects<'_> {
         Some(Doubt::showing(Cause::Guard, "its lines have a new condition", &[], &[&new[added]]))
     }
 
-    /// A way to leave before the statement is new, gone or taken on another condition.
+    /// An early exit before the statement is new, gone or taken on another condition.
     ///
     /// Code gains checks that raise errors all the time, so one counts only if it tests what the claim is about.
     pub(super) fn early_exit(&self, Pair { was, now }: Pair) -> Option<Doubt> {
@@ -66,7 +66,7 @@ impl Effects<'_> {
                 || way.conditions.last().is_some_and(|&last| new[last].has_name("err"))
                 || way.conditions.iter().any(|&at| new[at].has_keyword(&["catch", "except", "rescue"]))
         };
-        // If the claim is about that very error, one more reason for it takes nothing away.
+        // If the claim is about this same error, another reason to raise it does not affect the claim.
         let is_its_error = |way: &WayOut| {
             self.basis.statements().any(|own| {
                 old[own].exit() == Some(Exit::Failure)
@@ -86,7 +86,7 @@ impl Effects<'_> {
             let reason = if is_edited {
                 "a check before its lines changed"
             } else {
-                "the code can now leave before its lines"
+                "there is a new early exit before its lines"
             };
             return Some(Doubt::showing(Cause::EarlyExit, reason, &former, &today));
         }
@@ -98,11 +98,11 @@ impl Effects<'_> {
         Some(Doubt::showing(Cause::EarlyExit, "a check before its lines is gone", &former, &[]))
     }
 
-    /// The statement is a switch, and has other cases.
+    /// The statement is a switch, and its cases have changed.
     pub(super) fn cases(&self, Pair { now, .. }: Pair) -> Option<Doubt> {
         let new = self.pairing.new;
         let mut cases = new.children(now).filter(|&inner| new[now].is_switch() && new.is_guard(inner));
-        cases.find_map(|case| self.change_at(case, Cause::Guard, "a switch that it rests on has other cases"))
+        cases.find_map(|case| self.change_at(case, Cause::Guard, "a switch that it depends on has different cases"))
     }
 
     /// The claim says "only", and its condition has gained another branch.
@@ -111,10 +111,10 @@ impl Effects<'_> {
         let next = new.descendants(now).end;
         let is_added =
             backward.get(next) == Some(&None) && wording.is_exclusive() && new.are_alternatives(now, next);
-        // A last `else` takes only the cases in which nothing was done, so it matters if it does the same.
+        // A final `else` covers only the cases in which nothing was done, so it matters only if it repeats the action.
         let is_repeated = |inner: usize| new.descendants(now).any(|own| new[own].is_same(&new[inner]));
         (is_added && (new[next].atoms.len() > 1 || new.descendants(next).any(is_repeated))).then(|| {
-            Doubt::showing(Cause::Guard, "a condition that it rests on has a new branch", &[], &[&new[next]])
+            Doubt::showing(Cause::Guard, "a condition that it depends on has a new branch", &[], &[&new[next]])
         })
     }
 

@@ -1,4 +1,4 @@
-//! Changes in the values that the basis reads, or in what becomes of those that it sets.
+//! Detects changes in the values that the supporting statements read, and in what happens to the values that they set.
 
 use super::{Effects, Pair, UBIQUITOUS};
 use crate::knowledge::statements::{Atom, Class, Statement};
@@ -8,7 +8,7 @@ use crate::knowledge::verdict::{Cause, Doubt};
 const OPERATORS: [&str; 11] = ["+", "-", "*", "/", "!", "==", "!=", "<", ">", "&&", "||"];
 
 impl Effects<'_> {
-    /// What the statement sets is set anew further down.
+    /// A value that the statement sets is overwritten further down.
     pub(super) fn overwrite(&self, Pair { now, .. }: Pair) -> Option<Doubt> {
         let new = self.pairing.new;
         let targets = new[now].assigned();
@@ -20,7 +20,7 @@ impl Effects<'_> {
                 && !new.are_alternatives(now, *at)
         };
         let mut later = (now + 1..new.len()).filter(|_| !targets.is_empty()).filter(overwrites);
-        later.find_map(|at| self.change_at(at, Cause::Overwritten, "what its lines set is changed later"))
+        later.find_map(|at| self.change_at(at, Cause::Overwritten, "a value that its lines set is overwritten later"))
     }
 
     /// A variable that the statement or its conditions read gets another value further up.
@@ -32,7 +32,7 @@ impl Effects<'_> {
             !target[target.len() - 1].is_any(&UBIQUITOUS)
                 && readers.iter().any(|&reader| reader > at && reads(&new[reader], target))
         };
-        // Where a value comes from is often refactored. One that is spelt out or computed here says more.
+        // The origin of a value is often refactored. A value that is written out or computed here is more significant.
         let matters = |at: usize, target: &[Atom]| match backward[at] {
             Some(paired) => is_computed(&old[paired]) || is_computed(&new[at]),
             None => {
@@ -65,7 +65,7 @@ impl Effects<'_> {
         };
         let has_more = new.iter().filter(is_alike).count() > old.iter().filter(is_alike).count();
         let added = new.positions().find(|&at| has_more && backward[at].is_none() && is_alike(&&new[at]))?;
-        Some(Doubt::showing(Cause::Edited, "the code does the same in one more case", &[], &[&new[added]]))
+        Some(Doubt::showing(Cause::Edited, "the code now makes the same call in another case", &[], &[&new[added]]))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Looks for the first thing that changes what the basis does: in its own statements, or in the code around them.
+//! Finds the first edit that changes what the supporting statements do, either in them or in the code around them.
 
 mod control;
 mod data;
@@ -18,7 +18,7 @@ struct Effects<'e> {
     basis: &'e Basis,
 }
 
-/// A statement of the basis: its position in the old code, and in the new.
+/// A supporting statement: its position in the old code, and in the new.
 #[derive(Clone, Copy)]
 struct Pair {
     was: usize,
@@ -49,7 +49,7 @@ pub fn first_doubt(pairing: &Pairing<'_>, basis: &Basis) -> Option<Doubt> {
 }
 
 impl Effects<'_> {
-    /// Asks `check` of each statement of the basis. A doubt without a line of its own is put at that statement.
+    /// Runs `check` on each supporting statement. A reason without a line of its own is located at that statement.
     fn any(&self, check: impl Fn(&Self, Pair) -> Option<Doubt>) -> Option<Doubt> {
         self.basis.statements().find_map(|was| {
             let now = self.pairing.forward[was]?;
@@ -64,12 +64,12 @@ impl Effects<'_> {
             None => Some(self.removal(
                 part.statement,
                 Cause::Removed,
-                "a line that it rests on was removed or rewritten",
+                "a line that it depends on was removed or rewritten",
             )),
             Some(now) => self.pairing.is_edited(part.statement, now, &part.reliance).then(|| {
                 Doubt::showing(
                     Cause::Edited,
-                    "a line that it rests on changed",
+                    "a line that it depends on changed",
                     &[&old[part.statement]],
                     &[&new[now]],
                 )
@@ -77,7 +77,7 @@ impl Effects<'_> {
         })
     }
 
-    /// Where the basis is all that was cited, a new statement anywhere in that.
+    /// If the claim depends on all of the cited code, finds a new statement anywhere in it.
     fn addition(&self) -> Option<Doubt> {
         let Pairing { old, new, forward, backward, .. } = self.pairing;
         let today =
@@ -92,13 +92,14 @@ impl Effects<'_> {
         let added = span.find(|&at| backward[at].is_none() && !is_seam(at))?;
         Some(Doubt::showing(
             Cause::Edited,
-            "it rests on all of its code, which gained a line",
+            "a line was added to the code that it depends on",
             &[],
             &[&new[added]],
         ))
     }
 
-    /// Its statements have changed places with each other or, if it speaks of order, with one that has its words.
+    /// The supporting statements were reordered: among themselves or, if the claim is about order, relative to a
+    /// statement that shares its words.
     fn order(&self) -> Option<Doubt> {
         let Pairing { old, new, forward, wording, .. } = self.pairing;
         let has_words =
@@ -121,13 +122,13 @@ impl Effects<'_> {
             own.find_map(|one| Some(in_order(one, pairs.iter().find(|other| crosses(one, other))?)))?;
         Some(Doubt::showing(
             Cause::Reordered,
-            "its lines run in another order",
+            "its lines run in a different order",
             &[],
             &crossed.map(|at| &new[at]),
         ))
     }
 
-    /// A doubt, if the new statement at `at` is added or edited.
+    /// A reason for a recheck, if the new statement at `at` is added or edited.
     fn change_at(&self, at: usize, cause: Cause, reason: &str) -> Option<Doubt> {
         let Pairing { old, new, backward, .. } = self.pairing;
         let is_changed = backward[at].is_none_or(|was| self.pairing.is_edited(was, at, &Reliance::Loose));
@@ -135,7 +136,7 @@ impl Effects<'_> {
         is_changed.then(|| Doubt::showing(cause, reason, &former, &[&new[at]]))
     }
 
-    /// Shows an old statement, and what stands in its place.
+    /// Shows an old statement, and what replaced it.
     fn removal(&self, gone: usize, cause: Cause, reason: &str) -> Doubt {
         let Pairing { old, new, forward, backward, .. } = self.pairing;
         let place = forward[..gone].iter().rev().flatten().next().map_or(0, |before| before + 1);

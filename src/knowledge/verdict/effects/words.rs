@@ -1,4 +1,4 @@
-//! Changes outside the basis that the claim's own words point to.
+//! Detects changes outside the supporting statements that involve words of the claim's text.
 
 use super::Effects;
 use crate::knowledge::freshness::comment_words;
@@ -8,7 +8,8 @@ use crate::knowledge::verdict::pairing::Pairing;
 use crate::knowledge::verdict::{Cause, Doubt};
 
 impl Effects<'_> {
-    /// A comment counts if it is all that is quoted, or if the claim speaks of comments, the code does not, and any quote has one.
+    /// A comment counts if the quote is only that comment. It also counts if the claim is about comments, the code has
+    /// no name with "comment" in it, and the quote, if any, includes a comment.
     pub(super) fn comment(&self) -> Option<Doubt> {
         let Pairing { old, new, wording, .. } = self.pairing;
         let (before, after) = (&old.first()?.excerpt, &new.first()?.excerpt);
@@ -28,10 +29,11 @@ impl Effects<'_> {
                         != comment_words(&after.path, after.text.as_str())
             }
         };
-        is_edited.then(|| Doubt::about(Cause::Edited, &after.path, "a comment that it rests on changed"))
+        is_edited.then(|| Doubt::about(Cause::Edited, &after.path, "a comment that it depends on changed"))
     }
 
-    /// An identifier or a literal of the claim has left the code altogether. The symbol's own name is no loss.
+    /// An identifier or a literal that the claim mentions is no longer in the code. The symbol's own name does not
+    /// count.
     pub(super) fn lost_word(&self) -> Option<Doubt> {
         let Pairing { old, wording, .. } = self.pairing;
         let is_lost = |atom: &Atom| {
@@ -56,7 +58,7 @@ impl Effects<'_> {
         let former = Vec::from_iter(backward[at].map(|was| &old[was]));
         Some(Doubt::showing(
             Cause::Edited,
-            "the code has gained something that it rules out",
+            "the code now has something that it rules out",
             &former,
             &[&new[at]],
         ))

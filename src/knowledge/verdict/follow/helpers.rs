@@ -1,4 +1,4 @@
-//! Brings in what a refactor has taken out of a function: its new helpers, and the constants that it uses.
+//! Inlines what a refactoring has extracted from a function: its new helpers, and the constants that it uses.
 
 use std::collections::BTreeSet;
 
@@ -10,14 +10,14 @@ use crate::knowledge::statements::{Statement, Tree};
 use crate::knowledge::verdict::pairing::Surroundings;
 use crate::message::error::Result;
 
-/// So many new helpers are read, through so many calls.
+/// The maximum number of new helpers that are read, and the maximum call depth.
 const MAX_HELPERS: usize = 24;
 const MAX_HELPER_DEPTH: usize = 2;
-/// So many of the files that define a name are looked at, to tell whether it may be a constant.
+/// The maximum number of files defining a name that are checked for whether it may be a constant.
 const MAX_DEFINERS: usize = 8;
 
 impl Follower<'_, '_> {
-    /// Puts each function that the old code did not call below the statement that calls it. Gives their places.
+    /// Inserts each function that the old code did not call below the statement that calls it. Returns their locations.
     pub(super) fn graft_helpers(&self, tree: &mut Tree, home: &Place) -> Result<Vec<Place>> {
         let known: BTreeSet<&str> = self.old.iter().flat_map(Statement::names).collect();
         let (mut helpers, mut callers) = (Vec::<Place>::new(), vec![home.clone()]);

@@ -1,4 +1,5 @@
-//! Finds where else the basis may have gone. Code that had it all along is a twin, and never its new home.
+//! Finds the locations that the supporting statements may have moved to. Code that already had them is a duplicate, and
+//! never their new location.
 
 use super::Follower;
 use crate::extract::Role;
@@ -9,18 +10,18 @@ use crate::knowledge::freshness::{Bag, Place, files_with_text, lookalikes, witho
 use crate::knowledge::verdict::basis::Kind;
 use crate::message::error::Result;
 
-/// So many places are compared.
+/// The maximum number of candidates that are compared.
 const MAX_HOMES: usize = 4;
-/// How alike a symbol must be to be compared at all.
+/// The minimum similarity for a symbol to be compared at all.
 const MIN_LIKENESS: f32 = 0.4;
-/// How alike it must be to take the place of one that is still there, or if the old commit cannot tell it from a twin.
+/// The minimum similarity if the cited symbol still exists, or if the old commit cannot rule out a duplicate.
 const CLEAR_LIKENESS: f32 = 0.8;
-/// A line is looked for by itself if it has so many words, and lies in at most so many files.
+/// A line is searched for by itself if it has at least this many words, and is in at most this many files.
 const MIN_TELLING_WORDS: usize = 3;
 const MAX_HOLDERS: usize = 64;
 
 impl Follower<'_, '_> {
-    /// The most alike come first. `own` is the cited symbol, if that is still there.
+    /// The most similar come first. `own` is the cited symbol, if that still exists.
     pub(super) fn other_homes(&self, own: Option<&Place>) -> Result<Vec<Place>> {
         let alike = lookalikes(self.code, self.anchor, MIN_LIKENESS)?.into_iter().map(|(_, place)| place);
         let old = Bag::of(self.old_text());
@@ -40,7 +41,8 @@ impl Follower<'_, '_> {
         Ok(homes.into_iter().take(MAX_HOMES).map(|(_, place)| place).collect())
     }
 
-    /// Whether the file of `place` had the telling line as often when it was cited, not counting the cited code.
+    /// Whether the file of `place` had as many copies of the most distinctive line when it was cited, not counting the
+    /// cited code.
     pub(super) fn was_a_twin(&self, place: &Place) -> bool {
         let local = place.symbol.as_deref().and_then(|id| id.strip_prefix(&place.path)?.strip_prefix('#'));
         if place.path == self.anchor.path
@@ -63,7 +65,7 @@ impl Follower<'_, '_> {
             && nodes.into_iter().any(|node| self.graph.role(node) == Role::Test)
     }
 
-    /// The functions that have the telling line.
+    /// The functions that contain the most distinctive line.
     fn holders(&self) -> Result<Vec<Place>> {
         let (graph, words) = (self.graph, self.telling_words());
         if words.len() < MIN_TELLING_WORDS || self.basis.kind == Kind::Whole {
@@ -86,7 +88,7 @@ impl Follower<'_, '_> {
         Ok(holders)
     }
 
-    /// The functions around a line of the cited file that are no symbols, such as anonymous ones.
+    /// The functions around a line of the cited file that are not symbols, such as anonymous functions.
     fn unlisted_functions(&self, path: &str, file: &Lines, line: u32) -> Vec<Place> {
         let tree = self.wording.tree(path, 1, if path == self.anchor.path { file.as_str() } else { "" });
         let inner = tree.iter().position(|statement| statement.lines().contains(&line));
@@ -97,7 +99,7 @@ impl Follower<'_, '_> {
         heads.map(|head| Place::new(path, tree.lines_of(head..tree.descendants(head).end))).collect()
     }
 
-    /// Those of the line of the basis that has most, a function's head aside.
+    /// The words of the supporting line that has the most, not counting a function's head.
     fn telling_words(&self) -> Vec<&str> {
         let statements = self.basis.statements().map(|at| &self.old[at]);
         let lines = statements.flat_map(|statement| {

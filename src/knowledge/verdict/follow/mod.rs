@@ -1,4 +1,4 @@
-//! Compares the basis with the code that has it today: the cited symbol, what that became, or a new helper.
+//! Compares the supporting statements with their current code: the cited symbol, its replacement, or a new helper.
 
 mod helpers;
 mod homes;
@@ -97,7 +97,8 @@ impl Follower<'_, '_> {
         Doubt::showing(Cause::Gone, "its code is gone", &statements, &[])
     }
 
-    /// Compares with the code at `home`, and if that lacks the basis, with its new helpers put in.
+    /// Compares with the code at `home`. If that lacks the supporting statements, compares again with its new helpers
+    /// inlined.
     fn at(&self, home: &Place) -> Result<Trace> {
         let mut new = self.tree_at(home)?;
         let (_, doubt) = self.compare(&new, home);
@@ -120,7 +121,7 @@ impl Follower<'_, '_> {
         })
     }
 
-    /// The statements that the basis has become, and the first doubt.
+    /// The current form of the supporting statements, and the first reason for a recheck.
     fn compare(&self, new: &Tree, home: &Place) -> (Vec<usize>, Option<Doubt>) {
         let surroundings = self.surroundings(new, home);
         let (found, doubt) = match Pairing::new(&self.old, new, &surroundings, self.wording) {
@@ -136,7 +137,7 @@ impl Follower<'_, '_> {
         (found, doubt.map(|doubt| doubt.or_at(&home.path, home.start_line)))
     }
 
-    /// Whether no doubt is left once the variables that only one side has are inlined.
+    /// Whether no reason for a recheck is left once the variables that only one side has are inlined.
     fn is_same_inlined(&self, pairing: &Pairing<'_>) -> bool {
         let (old, places) = pairing
             .old

@@ -1,4 +1,4 @@
-//! Splits Python into tokens. Each function gives `None` for text that it does not know.
+//! Splits Python into tokens. Each function returns `None` for text that it does not support.
 
 use super::MAX_NESTING;
 

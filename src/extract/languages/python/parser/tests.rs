@@ -1,4 +1,4 @@
-//! Holds the parser to the trees of tree-sitter's grammar.
+//! Tests that the parser builds the same trees as tree-sitter's grammar.
 
 use std::path::Path;
 
