@@ -142,9 +142,8 @@ impl Service {
                 error.hint(format!("it does not accept the token in {TOKEN_VARIABLE}"))
             }
             401 => error.hint(format!("put its token in {TOKEN_VARIABLE}")),
-            300..=399 => error.hint(
-                "redirects are not followed, so that the token goes nowhere else; set the final URL",
-            ),
+            300..=399 => error
+                .hint("redirects are not followed, so that the token goes nowhere else; set the final URL"),
             403 | 408 | 413 | 503 => error.because(shorten(body.trim(), 200)),
             _ => error.hint("the URL must point to a running `git ctx mcp serve --http`"),
         }

@@ -14,8 +14,10 @@ pub(super) fn variable(name: &str) -> Option<String> {
 pub fn token() -> Result<Option<String>> {
     let token = variable(TOKEN_VARIABLE);
     if token.as_ref().is_some_and(|token| !token.bytes().all(|byte| byte.is_ascii_graphic())) {
-        return Err(Error::usage(format!("{TOKEN_VARIABLE} has a character that is not allowed in an HTTP header"))
-            .hint("use only ASCII letters, digits and punctuation"));
+        return Err(Error::usage(format!(
+            "{TOKEN_VARIABLE} has a character that is not allowed in an HTTP header"
+        ))
+        .hint("use only ASCII letters, digits and punctuation"));
     }
     Ok(token)
 }

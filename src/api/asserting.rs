@@ -21,7 +21,9 @@ const MAX_SHOWN: usize = 20;
 // In an edit, a list that is not given keeps its value.
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-#[command(next_help_heading = "Assertions (checked on the claim's anchors, or else on its --paths; may be repeated)")]
+#[command(
+    next_help_heading = "Assertions (checked on the claim's anchors, or else on its --paths; may be repeated)"
+)]
 pub struct Asserting {
     /// Every anchor or file must contain a match of REGEX
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
@@ -104,9 +106,8 @@ impl Asserting {
 
     fn rules_over(&self, old: Rules, opened: &Opened<'_>, writer: Writer) -> Result<Rules> {
         if self.lists().iter().map(|list| list.len()).sum::<usize>() > MAX_RULES {
-            return Err(
-                Error::usage(format!("there are over {MAX_RULES} assertion checks, the limit")).hint("split the claim")
-            );
+            return Err(Error::usage(format!("there are over {MAX_RULES} assertion checks, the limit"))
+                .hint("split the claim"));
         }
         let over = |old: Vec<String>, given: &[String], store: &dyn Fn(&str) -> Result<String>| match given {
             [] => Ok(old),
@@ -153,10 +154,7 @@ fn check_subjects(claim: &Claim, rules: &Rules, opened: &Opened<'_>) -> Result<(
     } else if claim.anchors.is_empty() && claim.paths.is_empty() {
         ("an assertion needs code to check", "add --on or --paths")
     } else if opened.knowledge.sources_of(claim).iter().any(|source| *source != opened.code.source) {
-        (
-            "an assertion can only check code in the source being read",
-            "name the claim's source with --source",
-        )
+        ("an assertion can only check code in the source being read", "name the claim's source with --source")
     } else {
         return Ok(());
     };

@@ -146,9 +146,8 @@ impl Operation for Add {
             let claim = knowledge.finish(self.asserting.laid_over(claim, opened, writer)?);
             Ok((claim.clone(), Authored::of(knowledge, claim, reading.caller)?))
         })?;
-        let warnings = |is_new| {
-            [unchanged(is_new, "This claim already exists"), self.asserting.package_warning(&claim)]
-        };
+        let warnings =
+            |is_new| [unchanged(is_new, "This claim already exists"), self.asserting.package_warning(&claim)];
         if self.propose {
             let file = propose(reading, &claim)?;
             let warnings = warnings(file.is_some());
@@ -299,7 +298,9 @@ impl Parts {
         }
         if let Some(kind) = &self.kind {
             if KINDS.iter().all(|(known, _)| known != kind) {
-                return Err(Error::usage(format!("`{kind}` is not a kind of claim, and nothing was written")));
+                return Err(Error::usage(format!(
+                    "`{kind}` is not a kind of claim, and nothing was written"
+                )));
             }
             claim.kind = kind.to_owned();
         }

@@ -162,9 +162,10 @@ fn hook(repository: &Repository) -> Result<Finding> {
     let reinstall = "run `git ctx hook install` again".to_owned();
     Ok(match hook_file::state(repository)? {
         State::Active => fine("it checks each push".to_owned()),
-        State::Absent => {
-            note("none is installed", "run `git ctx hook install` to be warned when a push makes knowledge doubtful")
-        }
+        State::Absent => note(
+            "none is installed",
+            "run `git ctx hook install` to be warned when a push makes knowledge doubtful",
+        ),
         State::Legacy => note(
             "pre-commit has moved it to `pre-push.legacy`, and runs it from there until `pre-commit install -f` deletes it",
             "run it from `.pre-commit-config.yaml` instead, with the entry `git ctx hook run pre-push`",

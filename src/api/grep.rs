@@ -155,7 +155,8 @@ impl Operation for Request {
             search.add((&source, &folder), &code, files, &index::attributes_among(&reader, &all)?)?;
         }
         if !has_files && !self.paths.is_empty() && !reading.lacks_code() {
-            let error = Error::failure(format!("no file in this commit matches `{}`", self.paths.join("`, `")));
+            let error =
+                Error::failure(format!("no file in this commit matches `{}`", self.paths.join("`, `")));
             return Err(reading.explained(error.hint_or_uncommitted("paths start at the repository's root")));
         }
         let Search { matches, total, skipped, missing_submodules, edits, paging, .. } = search;

@@ -57,7 +57,9 @@ pub fn sources_of(request: &mut dyn Request, given: Sources) -> Result<Sources> 
     };
     if sources.several.is_some() && !request.spans_sources() {
         return Err(Error::usage("this request reads only one source at a time")
-            .hint("run it once for each source; only the commands that search or follow relations read several")
+            .hint(
+                "run it once for each source; only the commands that search or follow relations read several",
+            )
             .tool_hint("name one `source`, and call again for each of the others"));
     }
     let at_root = sources.one.as_deref().unwrap_or(OWN_SOURCE);

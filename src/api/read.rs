@@ -173,8 +173,9 @@ fn contents(
             }
             Blob::Missing => {
                 reading.refuse_lack()?;
-                return Err(refuse("is missing from this clone")
-                    .hint("in a partial clone, `git ctx index` fetches all files, and `git show` fetches this one"));
+                return Err(refuse("is missing from this clone").hint(
+                    "in a partial clone, `git ctx index` fetches all files, and `git show` fetches this one",
+                ));
             }
         },
     };

@@ -238,12 +238,10 @@ fn mended(
 
 fn unplaceable(standing: &Standing) -> Error {
     let id = standing.claim.id.short();
-    Error::failure(format!(
-        "cannot determine where the code of claim {id} is now, and nothing was written"
-    ))
-    .because(format!(
-        "it cites {}",
-        first_few(standing.claim.anchors.iter().map(|anchor| code(&anchor.label())))
-    ))
-    .hint(format!("give its new location with --on ANCHOR, or run `git ctx claim retire {id} -m WHY`"))
+    Error::failure(format!("cannot determine where the code of claim {id} is now, and nothing was written"))
+        .because(format!(
+            "it cites {}",
+            first_few(standing.claim.anchors.iter().map(|anchor| code(&anchor.label())))
+        ))
+        .hint(format!("give its new location with --on ANCHOR, or run `git ctx claim retire {id} -m WHY`"))
 }

@@ -179,7 +179,10 @@ impl Operation for Add {
         let source = record(reading.repository, name, wanted, folder);
         Ok(after.answer(
             Registered { source },
-            [unchanged(is_new || clone.is_some(), "The source is already registered with these settings"), put_aside],
+            [
+                unchanged(is_new || clone.is_some(), "The source is already registered with these settings"),
+                put_aside,
+            ],
         ))
     }
 }

@@ -138,7 +138,8 @@ impl Operation for ForChange {
         let base = match reading.base_of_change(self.base.as_deref())? {
             Some(base) => base,
             None => reading.fork_point(&format!("{}^", reading.code.commit)).map_err(|_| {
-                Error::failure("this commit has no parent in this clone to compare it with").hint("name a base")
+                Error::failure("this commit has no parent in this clone to compare it with")
+                    .hint("name a base")
             })?,
         };
         let (paging, proofs) = (self.paging.get(), reading.proofs());

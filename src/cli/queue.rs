@@ -72,7 +72,8 @@ impl Dialogue<'_> {
             let mut anchors = Vec::new();
             loop {
                 let keys: Vec<&str> = keys(&item).map(|(key, _)| key).collect();
-                let Some(line) = ask(&format!("Action for this {} [{},?]? ", item.noun, keys.join(",")))? else {
+                let Some(line) = ask(&format!("Action for this {} [{},?]? ", item.noun, keys.join(",")))?
+                else {
                     break 'items;
                 };
                 match self.step(&item, &line, &mut anchors) {

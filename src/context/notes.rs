@@ -211,7 +211,8 @@ pub fn broken_warning(knowledge: &Knowledge<'_>) -> Option<Warning> {
 }
 
 fn stale_warning(stale: usize) -> Warning {
-    Code::StaleClaim.says(format!("Claims and sections that may no longer be true: {}.", stale.min(MAX_COUNT)))
+    Code::StaleClaim
+        .says(format!("Claims and sections that may no longer be true: {}.", stale.min(MAX_COUNT)))
 }
 
 fn withheld_warning<'c>(all: usize, ids: impl Iterator<Item = &'c ClaimId>, noun: &str) -> Warning {

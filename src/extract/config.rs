@@ -165,7 +165,9 @@ impl Globs {
             let written = item.text()?;
             let rules = rules_of(&written);
             globs.rules.extend(
-                rules.ok_or_else(|| item.error(format!("its braces expand to over {MAX_ALTERNATIVES} globs")))?,
+                rules.ok_or_else(|| {
+                    item.error(format!("its braces expand to over {MAX_ALTERNATIVES} globs"))
+                })?,
             );
             if globs.rules.len() > MAX_GLOBS {
                 return Err(item.error(format!("this list expands to over {MAX_GLOBS} globs, the limit")));

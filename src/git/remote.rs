@@ -53,10 +53,8 @@ impl Repository {
         }
         let target = self.config("ctx.remoteRef").unwrap_or_else(|| KNOWLEDGE_REF.to_owned());
         if !target.starts_with("refs/") || gix::validate::reference::name(target.as_str().into()).is_err() {
-            return Err(Error::failure(format!(
-                "ctx.remoteRef is `{target}`, which is not a full ref name"
-            ))
-            .hint(format!("set it to a name such as {KNOWLEDGE_BRANCH}")));
+            return Err(Error::failure(format!("ctx.remoteRef is `{target}`, which is not a full ref name"))
+                .hint(format!("set it to a name such as {KNOWLEDGE_BRANCH}")));
         }
         let mut refs = vec![target.clone()];
         refs.extend(

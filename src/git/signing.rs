@@ -72,18 +72,18 @@ impl Repository {
         if let Some((name, value)) = named {
             let file = self.config_path(name).filter(|file| file.is_file()).map(Key::File);
             return literal(&value).or(file).ok_or_else(|| {
-                Error::failure(format!("cannot sign: {name} is `{value}`, which is neither an SSH key nor a file"))
-                    .hint(KEY_HINT)
+                Error::failure(format!(
+                    "cannot sign: {name} is `{value}`, which is neither an SSH key nor a file"
+                ))
+                .hint(KEY_HINT)
             });
         }
         let no_key = || Error::failure("cannot sign: git has no SSH signing key").hint(KEY_HINT);
         let words =
             self.config("gpg.ssh.defaultKeyCommand").and_then(|line| shlex::split(&line)).unwrap_or_default();
         let (program, arguments) = words.split_first().ok_or_else(no_key)?;
-        let listed = run(
-            Command::new(program).args(arguments),
-            "gpg.ssh.defaultKeyCommand returned no signing key",
-        )?;
+        let listed =
+            run(Command::new(program).args(arguments), "gpg.ssh.defaultKeyCommand returned no signing key")?;
         let first = listed.lines().next().filter(|line| !line.is_empty()).ok_or_else(no_key)?;
         Ok(literal(first).unwrap_or_else(|| Key::Literal(first.to_owned())))
     }

@@ -117,7 +117,8 @@ impl Store {
             fetch.reply()?.map_err(|said| self.refused(&format!("commit {commit}"), &said, fetching))?;
             self.tidy();
         }
-        self.find(commit).ok_or_else(|| Error::failure(format!("{commit} is not a commit of {}", self.name())))
+        self.find(commit)
+            .ok_or_else(|| Error::failure(format!("{commit} is not a commit of {}", self.name())))
     }
 
     fn fetch_blobs(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
@@ -235,7 +236,10 @@ impl Store {
 
     fn refused(&self, what: &str, said: &str, fetching: Fetching) -> Error {
         let (message, hint) = if NOT_THERE.iter().any(|words| said.contains(words)) {
-            ("does not have", "no other commit is used instead; `git ctx source update` changes a source's registered commit")
+            (
+                "does not have",
+                "no other commit is used instead; `git ctx source update` changes a source's registered commit",
+            )
         } else if said.contains(NOT_ADVERTISED) {
             (
                 "serves only the tips of branches and tags, so it refused",

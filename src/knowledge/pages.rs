@@ -52,7 +52,10 @@ impl Page {
         Err(Error::failure(format!("there is no page `{file}`{lead}"))
             .candidates(near)
             .hint("`git ctx page list` lists the pages")
-            .tool_hints("`list` with the source `knowledge` lists the pages", "`git ctx page list` lists the pages"))
+            .tool_hints(
+                "`list` with the source `knowledge` lists the pages",
+                "`git ctx page list` lists the pages",
+            ))
     }
 
     pub fn name(&self) -> &str {

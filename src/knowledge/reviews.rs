@@ -51,8 +51,10 @@ impl Event {
         };
         if event.counts() && !owners.is_empty() && !owners.iter().any(|group| event.is_by_one_of(group)) {
             let names = BTreeSet::from_iter(owners.iter().flatten().map(String::as_str));
-            event.ignored =
-                Some(format!("the reviewer is not one of the code owners: {}", Vec::from_iter(names).join(", ")));
+            event.ignored = Some(format!(
+                "the reviewer is not one of the code owners: {}",
+                Vec::from_iter(names).join(", ")
+            ));
         }
         event.ignored.take_if(|_| event.review.decision == Decision::Comment);
         event

@@ -109,7 +109,8 @@ impl Reply {
             enough @ ..=MAX_BUDGET => format!("give a `budget` of {enough} or more"),
             _ => format!("the maximum budget is {MAX_BUDGET}, so try a narrower query"),
         };
-        Error::usage(format!("a budget of {} tokens is too small for any result", self.tokens())).hint(advice + other)
+        Error::usage(format!("a budget of {} tokens is too small for any result", self.tokens()))
+            .hint(advice + other)
     }
 }
 

@@ -29,8 +29,7 @@ pub fn files(text: &str) -> Result<Files, (usize, String)> {
                 .zip(fields.next().and_then(|runs| runs.parse::<f64>().ok()));
             let (line, runs) =
                 parsed.ok_or((number, "`DA:` must be followed by a line and a count".to_owned()))?;
-            let lines =
-                current.as_mut().ok_or((number, "`DA:` is outside any `SF:` record".to_owned()))?;
+            let lines = current.as_mut().ok_or((number, "`DA:` is outside any `SF:` record".to_owned()))?;
             *lines.entry(line).or_default() |= runs != 0.0;
         } else if line == "end_of_record" {
             current = None;

@@ -57,8 +57,8 @@ pub struct Proofs {
 pub fn read(graph: &Graph<'_>, reader: &Reader, name: &str, text: &str) -> Result<Findings> {
     let broken = |(line, cause): (usize, String)| Error::failure(format!("{name}, line {line}: {cause}"));
     if text.trim_start().starts_with('<') {
-        let cases =
-            junit::cases(text).map_err(|flaw| broken(flaw).hint("pass a complete JUnit XML or LCOV report"))?;
+        let cases = junit::cases(text)
+            .map_err(|flaw| broken(flaw).hint("pass a complete JUnit XML or LCOV report"))?;
         return Ok(results::of_cases(graph, &cases));
     }
     if !text.lines().any(|line| line.trim_start().starts_with("SF:")) {

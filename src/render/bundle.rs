@@ -264,7 +264,10 @@ fn source_line(source: &SourceRecord) -> String {
         _ if source.is_self => "this repository, which is read as `self`".to_owned(),
         (Some(path), true) => format!("read from {}", code(path)),
         (Some(path), false) => {
-            format!("not available locally: {} lacks that commit, so it is fetched when it is read", code(path))
+            format!(
+                "not available locally: {} lacks that commit, so it is fetched when it is read",
+                code(path)
+            )
         }
         (None, true) => "available".to_owned(),
         (None, false) => "not available locally, so it is fetched when it is read".to_owned(),

@@ -83,8 +83,10 @@ impl Markdown for Report {
             "Proposals; `git ctx import --proposals` imports them",
             self.proposals.iter().map(claim_lines),
         );
-        document
-            .section("Claims that hold at this commit, but not at the base", self.new_claims.iter().map(claim_lines));
+        document.section(
+            "Claims that hold at this commit, but not at the base",
+            self.new_claims.iter().map(claim_lines),
+        );
         document.section(
             "Pending: their code was never in this history",
             self.pending_claims.iter().map(claim_lines).chain(self.pending_sections.iter().map(section_line)),

@@ -203,8 +203,10 @@ fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool
     document.list(facts);
 
     for diff in &details.previous_diffs {
-        document
-            .block(&format!("Code changes since its previous version:\n{}", quote::fenced("diff", &head(diff))));
+        document.block(&format!(
+            "Code changes since its previous version:\n{}",
+            quote::fenced("diff", &head(diff))
+        ));
     }
     let has_shown_lines = claim.doubts.iter().any(|doubt| !doubt.diff.is_empty());
     for (anchor, exhibit) in claim.anchors.iter().zip(&details.evidence) {

@@ -45,9 +45,9 @@ pub fn greeting(overview: Option<&Overview>) -> Notice {
                 )),
                 sentence("Its tests run with ", overview.test_commands.iter().map(commands::line).collect()),
                 sentence("Repository-wide rules are in ", overview.general_rules.clone()),
-                overview.has_knowledge.then(|| {
-                    "Team knowledge about a file is shown when you read or edit it.".to_owned()
-                }),
+                overview
+                    .has_knowledge
+                    .then(|| "Team knowledge about a file is shown when you read or edit it.".to_owned()),
             ];
             lines.into_iter().flatten().collect()
         },

@@ -21,9 +21,7 @@ impl Markdown for Routes {
     fn write(&self, document: &mut Document) {
         document.list(self.routes.iter().map(route_line));
         if self.routes.iter().any(|route| route.path.contains(UNKNOWN_PREFIX)) {
-            document.block(&format!(
-                "`{UNKNOWN_PREFIX}` stands for a part that is only known at run time."
-            ));
+            document.block(&format!("`{UNKNOWN_PREFIX}` stands for a part that is only known at run time."));
         }
         if self.page.total == 0 && !self.is_filtered {
             document.block("Routes defined in tests are omitted. For an unsupported framework, declare the routes under `endpoints` in `.ctx.yaml`.");

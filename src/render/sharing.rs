@@ -129,7 +129,11 @@ fn stale_lines(found: &StaleRef) -> Vec<String> {
     let effects = [
         (violated > 0).then(|| format!("violates {}", count(violated, "claim"))),
         (!doubted.is_empty()).then(|| {
-            if are_stale { format!("makes {doubted} doubtful") } else { format!("flags {doubted} for a recheck") }
+            if are_stale {
+                format!("makes {doubted} doubtful")
+            } else {
+                format!("flags {doubted} for a recheck")
+            }
         }),
     ];
     let effects = Vec::from_iter(effects.into_iter().flatten()).join(", and ");

@@ -29,8 +29,7 @@ impl Markdown for Description {
             "| ---------- | ------: | ---------: |".to_owned(),
         ];
         rows.extend(self.languages.iter().map(|language| {
-            let symbols =
-                if language.parsed { language.symbols.to_string() } else { "text only".to_owned() };
+            let symbols = if language.parsed { language.symbols.to_string() } else { "text only".to_owned() };
             format!("| {:<10} | {:>7} | {symbols:>10} |", language.name, language.files)
         }));
         document.block(&rows.join("\n"));
@@ -131,9 +130,8 @@ impl Markdown for Indexed {
         };
         let cache = match &self.cache_directory {
             Some(directory) => format!("{} in {}", HumanBytes(self.cache_bytes as u64), code(directory)),
-            None => {
-                "Not cached: neither the git directory nor the user's cache directory can be written".to_owned()
-            }
+            None => "Not cached: neither the git directory nor the user's cache directory can be written"
+                .to_owned(),
         };
         let contents = format!(
             "{} with {}; {} skipped",

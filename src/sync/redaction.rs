@@ -46,8 +46,7 @@ impl<'r> Cleaner<'r> {
         let policy = if all.is_empty() && own.is_empty() { None } else { Policy::of_team(repository)? };
         let refusal = |tombstone: &Redaction| policy.as_ref()?.refuses(tombstone);
         if let Some(reason) = own.iter().find_map(refusal) {
-            let error =
-                Error::failure("other clones would ignore this redaction, and nothing was written");
+            let error = Error::failure("other clones would ignore this redaction, and nothing was written");
             return Err(error
                 .because(reason)
                 .hint("redactions follow the review policy of the remote's default branch; run this command on that branch"));

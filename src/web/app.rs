@@ -86,10 +86,11 @@ impl App {
         let newest = address.at(Commits { knowledge: String::new(), ..address.commits.clone() });
         let written = self.visit(&newest, form, may_write, |visit| {
             if !may_write {
-                let error = Error::failure("this browser has read-only access, and nothing was written").hint(
-                    "in another tab, open the latest URL that `git ctx web` printed, \
+                let error = Error::failure("this browser has read-only access, and nothing was written")
+                    .hint(
+                        "in another tab, open the latest URL that `git ctx web` printed, \
                      and then try again here",
-                );
+                    );
                 // The URL keeps its commits, so that an outdated tab is still detected on the next try.
                 let visit = Visit { address: address.clone(), ..visit };
                 return Ok(page(StatusCode::FORBIDDEN, &visit, Some(&Notice::Failed(error))));

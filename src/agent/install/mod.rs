@@ -22,7 +22,8 @@ use crate::message::error::{Error, Result};
 
 const SKILL: &str = include_str!("skill.md");
 /// Hash prefixes of the skill files that earlier releases wrote. A file that matches is unedited, so it is replaced.
-const EARLIER_SKILLS: [&str; 3] = ["16d052fe2b0a6acf", "6a9b80f4b6c581ab", "1b861483c058e075"];
+const EARLIER_SKILLS: [&str; 4] =
+    ["16d052fe2b0a6acf", "6a9b80f4b6c581ab", "1b861483c058e075", "45e75f0d312f79c0"];
 
 #[derive(Serialize)]
 pub struct Installed {
@@ -72,8 +73,10 @@ impl Client {
         let (root, mut edits) = (root_of(repository)?, Vec::new());
         for path in self.settings(setup) {
             let by_hand = |cause| {
-                cannot_edit(path, cause)
-                    .hint(format!("fix the file, or add this by hand:\n{}", self.snippet(path, setup).trim_end()))
+                cannot_edit(path, cause).hint(format!(
+                    "fix the file, or add this by hand:\n{}",
+                    self.snippet(path, setup).trim_end()
+                ))
             };
             let old = files::read(root, path).map_err(|error| by_hand(error.to_string()))?;
             let new =

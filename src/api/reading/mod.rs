@@ -184,9 +184,11 @@ impl<'r> Reading<'r> {
     /// The code at the merge base of this commit and `base`.
     pub(super) fn fork_point(&self, base: &str) -> Result<Snapshot> {
         if self.root_source.is_empty() {
-            return Err(Error::usage("when reading several sources, only `self` can be compared with a base")
-                .hint("add `--source self`")
-                .tool_hint("add `self` to the sources"));
+            return Err(Error::usage(
+                "when reading several sources, only `self` can be compared with a base",
+            )
+            .hint("add `--source self`")
+            .tool_hint("add `self` to the sources"));
         }
         if self.pins.source_commit.is_none() {
             self.repository.resolve("HEAD")?;
@@ -265,7 +267,9 @@ impl<'r> Reading<'r> {
     pub(super) fn write(&self, mut change: impl FnMut(&Bundle) -> Result<Change>) -> Result<(Self, bool)> {
         let written = Bundle::write(self.repository, |bundle| {
             if self.refuses_newer && bundle.commit != self.knowledge_commit {
-                return Err(Error::failure("the knowledge base has changed since it was read, and nothing was written"));
+                return Err(Error::failure(
+                    "the knowledge base has changed since it was read, and nothing was written",
+                ));
             }
             change(bundle)
         })?;

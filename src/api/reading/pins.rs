@@ -134,9 +134,8 @@ impl<'r> Reading<'r> {
         let is_own = is_named && Bundle::open(repository, knowledge_commit)?.own_names().has(source);
         let source = if is_own { OWN_SOURCE } else { source };
         if revision.worktree && source != OWN_SOURCE {
-            return Err(
-                Error::usage("--worktree is for this repository's own code").hint("leave out --worktree or --source")
-            );
+            return Err(Error::usage("--worktree is for this repository's own code")
+                .hint("leave out --worktree or --source"));
         }
         let supply = Arc::new(Supply::new(revision.network));
         let is_registered = is_named && !is_own;

@@ -20,7 +20,9 @@ impl Reading<'_> {
             Several::All => true,
             Several::Named(names) => {
                 if names.contains(PAGES_SOURCE) {
-                    return Err(Error::usage("the source `knowledge` contains the pages, and cannot be combined with other sources"));
+                    return Err(Error::usage(
+                        "the source `knowledge` contains the pages, and cannot be combined with other sources",
+                    ));
                 }
                 let is_unknown =
                     |name: &&String| *name != OWN_SOURCE && wanted.iter().all(|(known, _)| known != *name);
@@ -81,9 +83,11 @@ fn check(count: usize, has_unused_revision: bool) -> Result<()> {
         .hint("name only the relevant sources"));
     }
     if has_unused_revision {
-        return Err(Error::usage("when reading several sources, only `self` can be read at another revision")
-            .hint("add `--source self`, or leave out --at and --worktree")
-            .tool_hint("add `self` to the sources, or leave out `revision`"));
+        return Err(Error::usage(
+            "when reading several sources, only `self` can be read at another revision",
+        )
+        .hint("add `--source self`, or leave out --at and --worktree")
+        .tool_hint("add `self` to the sources, or leave out `revision`"));
     }
     Ok(())
 }

@@ -244,9 +244,11 @@ impl Supply {
 
     fn permission(&self, what: impl FnOnce() -> String) -> Result<Fetching> {
         match self.network {
-            Network::Forbidden(hint) => Err(Error::unavailable(format!("{} is not available locally", what()))
-                .hint(hint)
-                .tool_hint("this server does not fetch")),
+            Network::Forbidden(hint) => {
+                Err(Error::unavailable(format!("{} is not available locally", what()))
+                    .hint(hint)
+                    .tool_hint("this server does not fetch"))
+            }
             // After one failure, do not wait for another.
             Network::Allowed(prompts) => {
                 self.lack().cloned().map_or(Ok(()), Err)?;

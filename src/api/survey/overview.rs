@@ -106,7 +106,8 @@ impl Request {
             doubtful,
             doubtful_total: doubtful_page.total,
         };
-        let pages = [(unknown_page, "directories without knowledge"), (doubtful_page, "doubtful directories")];
+        let pages =
+            [(unknown_page, "directories without knowledge"), (doubtful_page, "doubtful directories")];
         Ok(survey.answer(reading, overview, Page::joint_warning(&pages)))
     }
 }

@@ -60,7 +60,9 @@ pub fn run(session: &Session, args: Args) -> Result<()> {
         reviewer: args.reviewer,
         announce: Box::new(move |address, is_first| match is_first {
             true => announce(address, is_json, opens),
-            false => output::say(&format!("That URL has been used. To review in another browser, open: {address}\n")),
+            false => output::say(&format!(
+                "That URL has been used. To review in another browser, open: {address}\n"
+            )),
         }),
     })
 }

@@ -293,10 +293,7 @@ impl Maker<'_, '_> {
             route.handler.is_some() && *reach != Status::Exact,
             "A call on the way from its handler is inferred.",
         )
-        .doubted(
-            route.path.contains(UNKNOWN_PREFIX),
-            "Part of its path is only known at run time.",
-        )
+        .doubted(route.path.contains(UNKNOWN_PREFIX), "Part of its path is only known at run time.")
         .limited(route.conditional, "It is served only under a condition.")
     }
 
@@ -309,8 +306,7 @@ impl Maker<'_, '_> {
                 "Its code and tests were matched by text only. This does not show that it is met.",
             );
         let lacking = criterion.required_proof.iter().filter(|proof| proof.test.is_none());
-        lacking
-            .fold(node, |node, proof| node.limited(true, format!("No matching test for: {}", proof.text)))
+        lacking.fold(node, |node, proof| node.limited(true, format!("No matching test for: {}", proof.text)))
     }
 
     fn change(&self, file: &ChangedFile) -> Node {
@@ -364,8 +360,7 @@ impl Maker<'_, '_> {
         let node = self
             .fact("page", page_id(section), &section.title, &section.path, lines)
             .trusted(section.trust_class);
-        let reason =
-            if section.matched == "code" { "cites selected code" } else { "matches the task" };
+        let reason = if section.matched == "code" { "cites selected code" } else { "matches the task" };
         self.known(node.because(reason), section.freshness, section.verdict)
     }
 

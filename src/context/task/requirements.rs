@@ -46,7 +46,9 @@ impl Requirements {
             return Ok(Self::without_criteria(name));
         }
         if items.len() > MAX_CRITERIA {
-            return Err(list.error(format!("it has {} criteria, but the limit is {MAX_CRITERIA}", items.len())));
+            return Err(
+                list.error(format!("it has {} criteria, but the limit is {MAX_CRITERIA}", items.len()))
+            );
         }
         let mut criteria: Vec<Criterion> = Vec::new();
         for item in &items {

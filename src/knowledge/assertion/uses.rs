@@ -14,9 +14,9 @@ use crate::knowledge::freshness::files_with_text;
 use crate::knowledge::verdict::Cause;
 use crate::message::error::Result;
 
-const BANNED: [&str; 2] =
-    ["uses a forbidden dependency", "may use a forbidden dependency (inferred)"];
-const STRAY: [&str; 2] = ["uses it outside the allowed paths", "may use it outside the allowed paths (inferred)"];
+const BANNED: [&str; 2] = ["uses a forbidden dependency", "may use a forbidden dependency (inferred)"];
+const STRAY: [&str; 2] =
+    ["uses it outside the allowed paths", "may use it outside the allowed paths (inferred)"];
 
 impl<'i> Run<'_, 'i> {
     pub(super) fn never_use(&mut self, target: Used<'_>) -> Result<()> {

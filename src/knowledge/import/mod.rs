@@ -177,9 +177,8 @@ impl Import {
             let rules = Rules::parse(&file, &text);
             if matches!(&rules.scope, Scope::Globs(globs) if globs.written.iter().any(|glob| glob.starts_with('!')))
             {
-                self.flaws.push(format!(
-                    "{file}: a claim cannot exclude files, so its globs with `!` are dropped"
-                ));
+                self.flaws
+                    .push(format!("{file}: a claim cannot exclude files, so its globs with `!` are dropped"));
             }
             for block in &rules.blocks {
                 let claim =

@@ -119,7 +119,9 @@ impl Line {
         if namespaces.as_ref().is_some_and(|list| !is_listed(NAMESPACE, list)) {
             return Err(format!("lacks the namespace {NAMESPACE} in"));
         }
-        let time: Timestamp = time.parse().map_err(|_| "signed a record without a valid time, so it cannot be checked against")?;
+        let time: Timestamp = time
+            .parse()
+            .map_err(|_| "signed a record without a valid time, so it cannot be checked against")?;
         if valid_after.is_some_and(|first| time < first) || valid_before.is_some_and(|last| time > last) {
             return Err(format!("was not valid at {time}, according to"));
         }

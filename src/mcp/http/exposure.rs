@@ -38,9 +38,8 @@ impl Exposure {
                 .hint(format!("set {TOKEN_VARIABLE} to a long random string")));
         }
         if let Some(host) = hosts.iter().find(|host| host.parse::<hyper::http::uri::Authority>().is_err()) {
-            return Err(
-                Error::usage(format!("`{host}` is not a valid host")).hint("give a name, as in ctx.example.com")
-            );
+            return Err(Error::usage(format!("`{host}` is not a valid host"))
+                .hint("give a name, as in ctx.example.com"));
         }
         let origins = origins.iter().map(|origin| with_port(origin)).collect::<Result<_>>()?;
         Ok(Self { address, token, hosts: hosts.to_vec(), origins, time })

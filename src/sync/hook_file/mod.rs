@@ -83,7 +83,9 @@ pub fn install(repository: &Repository, options: Options) -> Result<HookFile> {
         return manual("Other repositories may share this file. To run the hook, add this line to it:");
     }
     if old.is_some() && !place.is_husky && !is_executable(&place.file) {
-        return manual("It is not executable, so git ignores it. To run the hook, it must be executable and have this line:");
+        return manual(
+            "It is not executable, so git ignores it. To run the hook, it must be executable and have this line:",
+        );
     }
     let mut lines = SCRIPT[SHEBANG.len()..].replace(COMMAND, &command);
     if place.is_husky {
@@ -249,8 +251,11 @@ impl Place {
         let sync = if options.syncs { ", and shares new knowledge" } else { "" };
         let awaits_husky =
             !self.is_husky && repository.work_dir().is_some_and(|root| root.join(".husky").is_dir());
-        let husky =
-            if awaits_husky { " Setting up Husky will disable it, so install it again afterwards." } else { "" };
+        let husky = if awaits_husky {
+            " Setting up Husky will disable it, so install it again afterwards."
+        } else {
+            ""
+        };
         format!("It {verb} a push that makes knowledge doubtful{sync}.{husky}")
     }
 

@@ -8,7 +8,10 @@ const MEANINGS: &[(&[&str], &str)] = &[
         &["title", "title_coverage", "title_coverage_in_place", "best_line"],
         "the words of the task's first line",
     ),
-    (&["words_in_file", "title_in_file", "prose_in_file", "rank_in_file"], "match compared with the rest of its file"),
+    (
+        &["words_in_file", "title_in_file", "prose_in_file", "rank_in_file"],
+        "match compared with the rest of its file",
+    ),
     (&["words_in_symbol", "title_in_symbol"], "match compared with the rest of its symbol"),
     (&["neighbor_words", "sibling_words"], "the task's words nearby"),
     (&["identifiers", "identifier_coverage", "spelled", "spelled_in_title"], "identifiers in the task"),

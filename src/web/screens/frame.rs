@@ -113,9 +113,11 @@ pub fn failure(error: &Error, address: Option<&Address>, form: &Form) -> String 
 
 pub fn progress(Step { stage, done, total }: Step) -> String {
     let (title, unit, remark) = match stage {
-        Stage::Indexing => {
-            ("Building the index", "files", "This is done once. For later commits, only changed files are indexed.")
-        }
+        Stage::Indexing => (
+            "Building the index",
+            "files",
+            "This is done once. For later commits, only changed files are indexed.",
+        ),
         Stage::Judging => {
             ("Checking the knowledge", "claims and pages", "Each is compared with the code of this commit.")
         }

@@ -56,9 +56,7 @@ impl Examiner<'_, '_> {
             {
                 Some("nothing in this repository instantiates its class, so a framework may")
             }
-            () if is_member && rules.structural_interfaces => {
-                Some("it may implement an external interface")
-            }
+            () if is_member && rules.structural_interfaces => Some("it may implement an external interface"),
             () if is_member && rules.namespaces.is_some() && is_accessor(graph, symbol) => {
                 Some("a serializer or a template may use it as a property")
             }

@@ -168,14 +168,18 @@ impl<'e, 'v> Examiner<'e, 'v> {
                 (open_calls > 0)
                     .then(|| format!("{} with its name could not be resolved", count(open_calls, "call"))),
             ),
-            (CaveatKind::Mentioned, mention.map(|at| format!("its name appears at {}", place(at.file, at.line)))),
+            (
+                CaveatKind::Mentioned,
+                mention.map(|at| format!("its name appears at {}", place(at.file, at.line))),
+            ),
             (
                 CaveatKind::ComputedName,
                 built_at.map(|(file, line)| format!("its name may be built at {}", place(file, line))),
             ),
             (
                 CaveatKind::Overloaded,
-                has_twin.then(|| "a call to another symbol with the same name may be meant for it".to_owned()),
+                has_twin
+                    .then(|| "a call to another symbol with the same name may be meant for it".to_owned()),
             ),
             (
                 CaveatKind::Imported,

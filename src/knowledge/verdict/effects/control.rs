@@ -102,7 +102,9 @@ impl Effects<'_> {
     pub(super) fn cases(&self, Pair { now, .. }: Pair) -> Option<Doubt> {
         let new = self.pairing.new;
         let mut cases = new.children(now).filter(|&inner| new[now].is_switch() && new.is_guard(inner));
-        cases.find_map(|case| self.change_at(case, Cause::Guard, "a switch that it depends on has different cases"))
+        cases.find_map(|case| {
+            self.change_at(case, Cause::Guard, "a switch that it depends on has different cases")
+        })
     }
 
     /// The claim says "only", and its condition has gained another branch.
@@ -114,7 +116,12 @@ impl Effects<'_> {
         // A final `else` covers only the cases in which nothing was done, so it matters only if it repeats the action.
         let is_repeated = |inner: usize| new.descendants(now).any(|own| new[own].is_same(&new[inner]));
         (is_added && (new[next].atoms.len() > 1 || new.descendants(next).any(is_repeated))).then(|| {
-            Doubt::showing(Cause::Guard, "a condition that it depends on has a new branch", &[], &[&new[next]])
+            Doubt::showing(
+                Cause::Guard,
+                "a condition that it depends on has a new branch",
+                &[],
+                &[&new[next]],
+            )
         })
     }
 

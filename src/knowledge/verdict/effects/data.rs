@@ -20,7 +20,9 @@ impl Effects<'_> {
                 && !new.are_alternatives(now, *at)
         };
         let mut later = (now + 1..new.len()).filter(|_| !targets.is_empty()).filter(overwrites);
-        later.find_map(|at| self.change_at(at, Cause::Overwritten, "a value that its lines set is overwritten later"))
+        later.find_map(|at| {
+            self.change_at(at, Cause::Overwritten, "a value that its lines set is overwritten later")
+        })
     }
 
     /// A variable that the statement or its conditions read gets another value further up.
@@ -65,7 +67,12 @@ impl Effects<'_> {
         };
         let has_more = new.iter().filter(is_alike).count() > old.iter().filter(is_alike).count();
         let added = new.positions().find(|&at| has_more && backward[at].is_none() && is_alike(&&new[at]))?;
-        Some(Doubt::showing(Cause::Edited, "the code now makes the same call in another case", &[], &[&new[added]]))
+        Some(Doubt::showing(
+            Cause::Edited,
+            "the code now makes the same call in another case",
+            &[],
+            &[&new[added]],
+        ))
     }
 }
 
