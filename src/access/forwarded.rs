@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::served::{self, RequestedPins, Served};
-use crate::api::{Access, Reading, Safety, Several};
+use crate::api::served::{self, RequestedPins, ServedRepo};
+use crate::api::{OperationKind, PinnedRepo, Safety, SourceSet};
 use crate::api::{pages, read};
 use crate::index::Progress;
 use crate::knowledge::format::PAGES_SOURCE;
@@ -23,7 +23,7 @@ pub struct Request {
     pub source: Option<String>,
     /// Used instead of `source`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub several: Option<Several>,
+    pub several: Option<SourceSet>,
     pub revision: Option<String>,
     /// The client's knowledge commit. If the response includes knowledge, the service must be at the same commit.
     pub knowledge: Option<String>,
@@ -56,13 +56,15 @@ pub struct Failure {
 }
 
 impl Request {
-    pub fn answer(mut self, served: &Served, progress: Progress<'_>) -> Reply {
-        let reading = match self.reading(served, progress) {
-            Ok(reading) => reading,
+    pub fn answer(mut self, served: &ServedRepo, progress: Progress<'_>) -> Reply {
+        let repo = match self.repo(served, progress) {
+            Ok(repo) => repo,
             Err(error) => return Reply::Declined(error.into()),
         };
-        let answer = self.query.answer(&reading, self.format);
-        if let (Err(lack), false) = (reading.refuse_lack(), self.query.access() == Access::ReadKnowledge) {
+        let answer = self.query.answer(&repo, self.format);
+        if let (Err(lack), false) =
+            (repo.fail_if_code_missing(), self.query.access() == OperationKind::ReadKnowledge)
+        {
             return Reply::Declined(lack.into());
         }
         match answer {
@@ -73,7 +75,7 @@ impl Request {
         }
     }
 
-    fn reading<'s>(&mut self, served: &'s Served, progress: Progress<'s>) -> Result<Reading<'s>> {
+    fn repo<'s>(&mut self, served: &'s ServedRepo, progress: Progress<'s>) -> Result<PinnedRepo<'s>> {
         if let Query::Read(read::Request { files, .. }) | Query::ReadPages(pages::Read { pages: files }) =
             &self.query
             && files.ranges.len() > MAX_FILES
@@ -81,7 +83,7 @@ impl Request {
             return Err(Error::usage(format!("a service reads at most {MAX_FILES} files at a time")));
         }
         let access = self.query.access();
-        let keeps_own_pin = access == Access::ReadCode
+        let keeps_own_pin = access == OperationKind::ReadCode
             && self.subpath.is_some()
             && self.several.is_none()
             && self.source.as_deref() != Some(PAGES_SOURCE);
@@ -90,22 +92,21 @@ impl Request {
             several: self.several.as_ref().filter(|_| self.query.request().spans_sources()),
             revision: self.revision.as_deref(),
             knowledge: self.knowledge.as_deref().filter(|_| !keeps_own_pin),
-            is_for_knowledge: access == Access::ReadKnowledge,
+            is_for_knowledge: access == OperationKind::ReadKnowledge,
         };
-        let mut reading = served.reading(&requested, progress)?;
-        if self.subpath.as_ref().is_some_and(|subpath| !reading.reads_pages() && subpath != reading.subpath())
-        {
+        let mut repo = served.repo(&requested, progress)?;
+        if self.subpath.as_ref().is_some_and(|subpath| !repo.reads_pages() && subpath != repo.subpath()) {
             return Err(Error::failure("the service has this source registered with a different subpath")
                 .hint("run `git ctx sync`, so that both have the same knowledge"));
         }
         if let Some(base) = self.query.request_mut().base_mut() {
-            *base = served::allowed(&reading, base)?.to_string();
+            *base = served::allowed(&repo, base)?.to_string();
         }
         if keeps_own_pin {
-            reading.pins.knowledge_commit = self.knowledge.clone();
+            repo.pins.knowledge_commit = self.knowledge.clone();
         }
         let safety = Safety { network_used: true, hosted_service_used: true, ..Safety::default() };
-        Ok(reading.after(safety, &self.warnings))
+        Ok(repo.after(safety, &self.warnings))
     }
 }
 

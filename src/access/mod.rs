@@ -1,11 +1,11 @@
 //! Decides where and how a request runs, for every front end.
 //!
-//! [`asking`] runs a query in this clone, on a [`service`], or in this clone after a fetch. [`forwarded`] is the
-//! protocol between a client and a service. Any other request runs locally, through [`Caller::open`].
+//! [`router`] runs a query in this clone, on a [`service`], or in this clone after a fetch. [`forwarded`] is the
+//! protocol between a client and a service. Any other request runs locally, through [`RequestSettings::open`].
 
-mod asking;
 pub mod forwarded;
 mod mode;
+mod router;
 mod service;
 mod settings;
 
@@ -15,15 +15,17 @@ pub use mode::Mode;
 pub use settings::{ENDPOINT, TOKEN_VARIABLE, token};
 
 use crate::api::sharing::{self, Synced};
-use crate::api::{self, Access, Answer, Indexing, Origin, Reading, Repository, Request, Revision, Sources};
+use crate::api::{
+    self, Answer, Indexing, OperationKind, Origin, PinnedRepo, ReadOptions, Repository, Request, Sources,
+};
 use crate::message::error::{Error, Result};
 
 /// Who makes a request, from which directory, and for which commits.
-pub struct Caller<'a> {
+pub struct RequestSettings<'a> {
     /// Where the search for the repository starts, and what `./x` is relative to.
     pub directory: &'a Path,
     /// Does not include the sources.
-    pub revision: Revision<'a>,
+    pub revision: ReadOptions<'a>,
     pub sources: Sources,
     pub mode: Mode,
     /// The origin of writes, unless the request sets one.
@@ -31,15 +33,17 @@ pub struct Caller<'a> {
     pub indexing: Indexing<'a>,
 }
 
-impl Caller<'_> {
+impl RequestSettings<'_> {
     /// Resolves the commits that `request` reads, and runs `operation` at them in this clone.
     pub fn open<R: Request, T>(
         &self,
         mut request: R,
-        operation: impl FnOnce(R, &Reading<'_>) -> Result<T>,
+        operation: impl FnOnce(R, &PinnedRepo<'_>) -> Result<T>,
     ) -> Result<T> {
         let access = request.access();
-        if self.revision.knowledge.is_some() && matches!(access, Access::Write | Access::Register) {
+        if self.revision.knowledge.is_some()
+            && matches!(access, OperationKind::Write | OperationKind::Register)
+        {
             return Err(
                 Error::usage("a write always builds on the newest knowledge").hint("leave out --knowledge")
             );
@@ -49,16 +53,18 @@ impl Caller<'_> {
         let revision = self.revision.of(&sources);
         self.root_paths(&revision, &mut request, &repository);
         let revision = match access {
-            Access::Register => Revision { network: self.revision.network, ..Revision::default() },
-            _ => Revision { at: request.revision(revision.at)?, ..revision },
+            OperationKind::Register => {
+                ReadOptions { network: self.revision.network, ..ReadOptions::default() }
+            }
+            _ => ReadOptions { at: request.revision(revision.at)?, ..revision },
         };
-        let mut reading = Reading::open(&repository, &revision, self.indexing)?;
-        reading.caller = self.origin;
+        let mut repo = PinnedRepo::open(&repository, &revision, self.indexing)?;
+        repo.caller = self.origin;
         match access {
-            Access::ReadCode | Access::ReadBoth => operation(request, &reading.with_code()?),
-            Access::ReadKnowledge => operation(request, &reading),
-            Access::Write | Access::Register => {
-                reading.refuse_lack().and_then(|()| operation(request, &reading))
+            OperationKind::ReadCode | OperationKind::ReadBoth => operation(request, &repo.with_code()?),
+            OperationKind::ReadKnowledge => operation(request, &repo),
+            OperationKind::Write | OperationKind::Register => {
+                repo.fail_if_code_missing().and_then(|()| operation(request, &repo))
             }
         }
     }
@@ -75,7 +81,7 @@ impl Caller<'_> {
     }
 
     /// Only paths of `self` can be relative to the caller's directory.
-    fn root_paths(&self, revision: &Revision<'_>, request: &mut dyn Request, repository: &Repository) {
+    fn root_paths(&self, revision: &ReadOptions<'_>, request: &mut dyn Request, repository: &Repository) {
         if revision.is_of_own_source() {
             api::root_paths(request, repository, Some(self.directory));
         }

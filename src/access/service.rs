@@ -28,7 +28,7 @@ pub struct Service {
 }
 
 /// Why a request to the service failed.
-pub struct Refusal {
+pub struct ServiceError {
     pub error: Box<Error>,
     /// Whether the query may have reached it.
     pub was_sent: bool,
@@ -79,10 +79,10 @@ impl Service {
         Ok(Self { address: parse(&format!("{scheme}://{authority}{path}"))?, token: token()? })
     }
 
-    pub fn ask(&self, request: &Request) -> Result<Printed, Refusal> {
+    pub fn ask(&self, request: &Request) -> Result<Printed, ServiceError> {
         let _span = tracing::info_span!("service", address = %self.address).entered();
-        let refusal = |error| Refusal { error: Box::new(error), was_sent: true };
-        let (status, body) = self.post(request).map_err(|cause| Refusal {
+        let refusal = |error| ServiceError { error: Box::new(error), was_sent: true };
+        let (status, body) = self.post(request).map_err(|cause| ServiceError {
             was_sent: !never_connected(&cause),
             error: self
                 .failure("does not answer")

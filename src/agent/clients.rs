@@ -27,7 +27,7 @@ pub(super) struct Hooks {
     pub layout: Layout,
     /// Ten seconds, in the unit that the client uses.
     pub timeout: u32,
-    pub events: &'static [(&'static str, Moment)],
+    pub events: &'static [(&'static str, HookEventKind)],
     /// The names of its tools that read files, that edit them, and that run a shell.
     pub readers: &'static [&'static str],
     pub editors: &'static [&'static str],
@@ -48,7 +48,7 @@ pub(super) enum Layout {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Moment {
+pub(super) enum HookEventKind {
     Start,
     Prompt,
     BeforeTool,
@@ -74,11 +74,11 @@ pub static CLIENTS: [Client; 5] = [
             layout: Layout::Grouped,
             timeout: 10,
             events: &[
-                ("SessionStart", Moment::Start),
-                ("SubagentStart", Moment::Start),
-                ("UserPromptSubmit", Moment::Prompt),
-                ("PreToolUse", Moment::BeforeTool),
-                ("PostToolUse", Moment::AfterTool),
+                ("SessionStart", HookEventKind::Start),
+                ("SubagentStart", HookEventKind::Start),
+                ("UserPromptSubmit", HookEventKind::Prompt),
+                ("PreToolUse", HookEventKind::BeforeTool),
+                ("PostToolUse", HookEventKind::AfterTool),
             ],
             readers: &["Read"],
             editors: &["Edit", "MultiEdit", "Write", "NotebookEdit"],
@@ -101,10 +101,10 @@ pub static CLIENTS: [Client; 5] = [
             layout: Layout::Cursor,
             timeout: 10,
             events: &[
-                ("sessionStart", Moment::Start),
-                ("beforeSubmitPrompt", Moment::Prompt),
-                ("postToolUse", Moment::AfterTool),
-                ("preCompact", Moment::Compaction),
+                ("sessionStart", HookEventKind::Start),
+                ("beforeSubmitPrompt", HookEventKind::Prompt),
+                ("postToolUse", HookEventKind::AfterTool),
+                ("preCompact", HookEventKind::Compaction),
             ],
             readers: &["Read"],
             editors: &["Write", "Edit", "StrReplace", "Delete"],
@@ -128,10 +128,10 @@ pub static CLIENTS: [Client; 5] = [
             layout: Layout::Flat,
             timeout: 10,
             events: &[
-                ("SessionStart", Moment::Start),
-                ("SubagentStart", Moment::Start),
-                ("PostToolUse", Moment::AfterTool),
-                ("PreCompact", Moment::Compaction),
+                ("SessionStart", HookEventKind::Start),
+                ("SubagentStart", HookEventKind::Start),
+                ("PostToolUse", HookEventKind::AfterTool),
+                ("PreCompact", HookEventKind::Compaction),
             ],
             readers: &["read_file", "readFile"],
             editors: &[
@@ -163,10 +163,10 @@ pub static CLIENTS: [Client; 5] = [
             layout: Layout::Grouped,
             timeout: 10,
             events: &[
-                ("SessionStart", Moment::Start),
-                ("SubagentStart", Moment::Start),
-                ("UserPromptSubmit", Moment::Prompt),
-                ("PostToolUse", Moment::AfterTool),
+                ("SessionStart", HookEventKind::Start),
+                ("SubagentStart", HookEventKind::Start),
+                ("UserPromptSubmit", HookEventKind::Prompt),
+                ("PostToolUse", HookEventKind::AfterTool),
             ],
             readers: &[],
             editors: &["apply_patch"],
@@ -189,9 +189,9 @@ pub static CLIENTS: [Client; 5] = [
             layout: Layout::Grouped,
             timeout: 10_000,
             events: &[
-                ("SessionStart", Moment::Start),
-                ("BeforeAgent", Moment::Prompt),
-                ("AfterTool", Moment::AfterTool),
+                ("SessionStart", HookEventKind::Start),
+                ("BeforeAgent", HookEventKind::Prompt),
+                ("AfterTool", HookEventKind::AfterTool),
             ],
             readers: &["read_file", "read_many_files"],
             editors: &["replace", "write_file"],

@@ -19,7 +19,7 @@ const MAX_EDITED: usize = 200;
 pub struct Conversation(File);
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Memory {
+pub struct ConversationState {
     /// Oldest first.
     pub edited: Vec<String>,
     /// For each agent, the digests of the notices that it has received.
@@ -44,11 +44,12 @@ impl Conversation {
     }
 
     /// Locks the file during the update, since a client runs several hooks at once. A corrupt file is reset.
-    pub fn update<T>(&mut self, change: impl FnOnce(&mut Memory) -> T) -> io::Result<T> {
+    pub fn update<T>(&mut self, change: impl FnOnce(&mut ConversationState) -> T) -> io::Result<T> {
         let file = &mut self.0;
         file.lock()?;
         file.rewind()?;
-        let mut memory: Memory = serde_json::from_reader(io::BufReader::new(&*file)).unwrap_or_default();
+        let mut memory: ConversationState =
+            serde_json::from_reader(io::BufReader::new(&*file)).unwrap_or_default();
         let outcome = change(&mut memory);
         file.set_len(0)?;
         file.rewind()?;
@@ -57,7 +58,7 @@ impl Conversation {
     }
 }
 
-impl Memory {
+impl ConversationState {
     pub fn note_edits(&mut self, paths: &[String]) {
         self.edited.retain(|known| !paths.contains(known));
         self.edited.extend_from_slice(paths);

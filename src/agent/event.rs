@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::clients::{Hooks, Moment};
+use super::clients::{HookEventKind, Hooks};
 use super::shell::{self, Files};
 
 /// The keys of a tool's input that may hold a path, or a list of them.
@@ -32,10 +32,10 @@ pub struct Event {
     pub conversation: Option<String>,
     /// Empty for the main agent. A subagent has not seen what the main agent received.
     pub agent: String,
-    pub happening: Happening,
+    pub happening: EventPayload,
 }
 
-pub enum Happening {
+pub enum EventPayload {
     Start {
         /// Whether the conversation was cleared or summarised.
         has_forgotten: bool,
@@ -57,16 +57,16 @@ impl Event {
         let named = text(&["hook_event_name", "hookEventName"])?;
         let &(name, moment) = hooks.events.iter().find(|(name, _)| *name == named)?;
         let happening = match moment {
-            Moment::Start => {
-                Happening::Start { has_forgotten: matches!(text(&["source"]), Some("clear" | "compact")) }
+            HookEventKind::Start => {
+                EventPayload::Start { has_forgotten: matches!(text(&["source"]), Some("clear" | "compact")) }
             }
-            Moment::Compaction => Happening::Compaction,
-            Moment::Prompt => {
-                Happening::Prompt(text(&["prompt"])?.rsplit(ADDED_CONTEXT_END).next()?.trim().to_owned())
+            HookEventKind::Compaction => EventPayload::Compaction,
+            HookEventKind::Prompt => {
+                EventPayload::Prompt(text(&["prompt"])?.rsplit(ADDED_CONTEXT_END).next()?.trim().to_owned())
             }
-            Moment::BeforeTool | Moment::AfterTool => Happening::Tool {
+            HookEventKind::BeforeTool | HookEventKind::AfterTool => EventPayload::Tool {
                 files: files_of(hooks, text(&["tool_name"])?, &event["tool_input"])?,
-                is_done: moment == Moment::AfterTool,
+                is_done: moment == HookEventKind::AfterTool,
             },
         };
         Some(Self {

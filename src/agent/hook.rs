@@ -9,9 +9,9 @@ use serde_json::json;
 
 use super::clients::{Client, Layout};
 use super::conversation::{self, Conversation};
-use super::event::{Event, Happening};
+use super::event::{Event, EventPayload};
 use super::shell;
-use crate::api::briefing::Briefing;
+use crate::api::agent_hooks::HookContext;
 use crate::api::{Repository, path_in_work_tree};
 use crate::message::error::{ErrorKind, OrFail, Result};
 use crate::render::InMarkdown;
@@ -38,7 +38,7 @@ pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<S
     let repository = Repository::discover(&directory)?;
     let Some(root) = repository.work_dir() else { return Ok(None) };
     let paths = paths_of(&event, &repository, &directory);
-    if matches!(event.happening, Happening::Tool { .. }) && paths.all.is_empty() {
+    if matches!(event.happening, EventPayload::Tool { .. }) && paths.all.is_empty() {
         return Ok(None);
     }
 
@@ -49,18 +49,18 @@ pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<S
     let mut conversation =
         Conversation::open(&folder, client.name, event.conversation.as_deref()).or_fail(unwritable)?;
     let earlier_edits = conversation.update(|memory| {
-        if matches!(event.happening, Happening::Compaction | Happening::Start { has_forgotten: true }) {
+        if matches!(event.happening, EventPayload::Compaction | EventPayload::Start { has_forgotten: true }) {
             memory.forget(&event.agent);
         }
         memory.note_edits(&paths.edited);
         memory.edited.clone()
     });
     let touched = [earlier_edits.or_fail(unwritable)?, paths.all.clone()].concat();
-    let is_start = matches!(event.happening, Happening::Start { .. });
+    let is_start = matches!(event.happening, EventPayload::Start { .. });
     if is_start {
         conversation::remove_old(&folder);
     }
-    let mut notices = match Briefing::open(&repository, touched)
+    let mut notices = match HookContext::open(&repository, touched)
         .and_then(|briefing| notices(client, &event, &briefing, &paths))
     {
         Err(error) if error.kind == ErrorKind::Unavailable => {
@@ -72,7 +72,7 @@ pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<S
     };
     conversation
         .update(|memory| {
-            let alarms = notices.iter().filter(|notice| notice.is_alarm());
+            let alarms = notices.iter().filter(|notice| notice.reports_breakage());
             memory.note_alarms(&paths.edited, alarms.flat_map(|alarm| &alarm.keys));
             notices.retain(|notice| memory.tell(&event.agent, &notice.keys));
         })
@@ -81,7 +81,7 @@ pub fn answer(client: &Client, input: &str, directory: &Path) -> Result<Option<S
 }
 
 fn paths_of(event: &Event, repository: &Repository, directory: &Path) -> Paths {
-    let Happening::Tool { files, is_done } = &event.happening else { return Paths::default() };
+    let EventPayload::Tool { files, is_done } = &event.happening else { return Paths::default() };
     let rooted = |given: String| path_in_work_tree(repository, directory, &given);
     let expanded = |given: &String| shell::expand(directory, given, MAX_FILES);
     let edited: Vec<String> =
@@ -98,15 +98,15 @@ fn paths_of(event: &Event, repository: &Repository, directory: &Path) -> Paths {
     Paths { all, edited: if *is_done { edited } else { Vec::new() } }
 }
 
-fn notices(client: &Client, event: &Event, briefing: &Briefing<'_>, paths: &Paths) -> Result<Vec<Notice>> {
+fn notices(client: &Client, event: &Event, briefing: &HookContext<'_>, paths: &Paths) -> Result<Vec<Notice>> {
     Ok(match &event.happening {
-        Happening::Compaction => Vec::new(),
-        Happening::Start { .. } => vec![notices::greeting(Some(&briefing.overview()?))],
-        Happening::Prompt(prompt) => {
+        EventPayload::Compaction => Vec::new(),
+        EventPayload::Start { .. } => vec![notices::greeting(Some(&briefing.overview()?))],
+        EventPayload::Prompt(prompt) => {
             let packet = briefing.packet(prompt, &InMarkdown(briefing.pins()))?;
             Vec::from_iter(packet.map(|packet| notices::packet(&packet, client.hooks.keeps_prompt_context)))
         }
-        Happening::Tool { files, is_done } => {
+        EventPayload::Tool { files, is_done } => {
             let after = (!paths.edited.is_empty()).then(|| briefing.after_edit(&paths.edited)).transpose()?;
             let about = briefing.about(&paths.all, !is_done && !files.edited.is_empty())?;
             after.iter().flat_map(notices::after_edit).chain(notices::about(&about, &paths.all)).collect()
@@ -116,7 +116,7 @@ fn notices(client: &Client, event: &Event, briefing: &Briefing<'_>, paths: &Path
 
 fn reply(client: &Client, event: &Event, text: &str) -> String {
     let reply = match (client.hooks.layout, &event.happening) {
-        (Layout::Cursor, Happening::Prompt(_)) => json!({"continue": true, "additional_context": text}),
+        (Layout::Cursor, EventPayload::Prompt(_)) => json!({"continue": true, "additional_context": text}),
         (Layout::Cursor, _) => json!({"additional_context": text}),
         _ => json!({"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}}),
     };

@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 
-use super::reading::deadline;
-use super::request::Access;
+use super::pinned_repo::deadline;
+use super::request::OperationKind;
 use super::source_update::{self, Fetch, Fetched, Move, Updated};
 use super::writing::unchanged;
-use super::{Answer, Operation, Reading};
+use super::{Answer, Operation, PinnedRepo};
 use crate::message::error::{Error, Result};
 use crate::message::warning::{Code, Warning};
 use crate::system::parallel;
@@ -41,42 +41,42 @@ pub struct Failed {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::Register
+    fn access(&self) -> OperationKind {
+        OperationKind::Register
     }
 }
 
 impl Request {
-    pub fn fetch(&self, reading: &Reading<'_>, report: Report<'_>) -> Result<Answer<AllSources<Fetched>>> {
-        let (all, warning) = each(reading, report, |name| {
-            let own = reading.for_one_of_many(None);
+    pub fn fetch(&self, repo: &PinnedRepo<'_>, report: Report<'_>) -> Result<Answer<AllSources<Fetched>>> {
+        let (all, warning) = each(repo, report, |name| {
+            let own = repo.for_one_of_many(None);
             Ok(Fetch { name: name.to_owned(), at: self.at.clone() }.run(&own)?.body)
         })?;
-        Ok(reading.answer(all, [warning]))
+        Ok(repo.answer(all, [warning]))
     }
 
     /// Records all updated sources in one knowledge commit.
-    pub fn update(&self, reading: &Reading<'_>, report: Report<'_>) -> Result<Answer<AllSources<Updated>>> {
-        let (AllSources { sources: moves, failed }, warning) = each(reading, report, |name| {
+    pub fn update(&self, repo: &PinnedRepo<'_>, report: Report<'_>) -> Result<Answer<AllSources<Updated>>> {
+        let (AllSources { sources: moves, failed }, warning) = each(repo, report, |name| {
             // Only resolving the revision has a time limit. A remote that responds then gets as long as it needs.
-            let hurried = reading.for_one_of_many(Some(deadline(reading.repository)));
+            let time_limited = repo.for_one_of_many(Some(deadline(repo.repository)));
             let (own, commit) =
-                (reading.for_one_of_many(None), Move::target(&hurried, name, self.at.as_deref())?);
-            Move::to(&own, name, commit).and_then(|planned| own.refuse_lack().map(|()| planned))
+                (repo.for_one_of_many(None), Move::target(&time_limited, name, self.at.as_deref())?);
+            Move::to(&own, name, commit).and_then(|planned| own.fail_if_code_missing().map(|()| planned))
         })?;
         let is_whole = failed.is_empty() && !moves.is_empty();
-        let (after, is_new, sources) = source_update::record_moves(reading, moves)?;
+        let (after, is_new, sources) = source_update::record_moves(repo, moves)?;
         let is_same = unchanged(is_new || !is_whole, "Every source is at that commit already");
         Ok(after.answer(AllSources { sources, failed }, [warning, is_same]))
     }
 }
 
 fn each<T: Send>(
-    reading: &Reading<'_>,
+    repo: &PinnedRepo<'_>,
     report: Report<'_>,
     work: impl Fn(&str) -> Result<T> + Sync,
 ) -> Result<(AllSources<T>, Option<Warning>)> {
-    let (names, done) = (reading.bundle()?.source_names()?, AtomicUsize::new(0));
+    let (names, done) = (repo.store()?.source_names()?, AtomicUsize::new(0));
     let outcomes = parallel::map(&names, |name| {
         let outcome = work(name);
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
@@ -95,9 +95,10 @@ fn each<T: Send>(
         Some((_, first)) => Some(Warning::left_out(&left_out, first)),
         None => names
             .is_empty()
-            .then(|| Code::NoMatch.says("No source is registered. `git ctx source add` adds one.")),
+            .then(|| Code::NoMatch.with_message("No source is registered. `git ctx source add` adds one.")),
     };
-    let failed =
-        errors.iter().map(|(name, error)| Failed { name: name.to_string(), reason: error.briefly() });
+    let failed = errors
+        .iter()
+        .map(|(name, error)| Failed { name: name.to_string(), reason: error.one_line_summary() });
     Ok((AllSources { sources, failed: failed.collect() }, warning))
 }

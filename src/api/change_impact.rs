@@ -7,18 +7,20 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, no_change_warning, open_calls_warning, unread_code_warnings};
-use super::reading::Opened;
-use super::request::{Access, Operation};
+use super::graph_warnings::{
+    hidden_use_warning, no_change_warning, unread_code_warnings, unresolved_calls_warning,
+};
+use super::pinned_repo::OpenIndexes;
 use super::request::{MAX_DEPTH, depth_parser, number};
+use super::request::{Operation, OperationKind};
 use super::tests::with_commands;
-use super::{Answer, Page, Paging, Reading};
+use super::{Answer, PageInfo, Paging, PinnedRepo};
 use crate::change::{Change, ChangeRecord, Extent};
-use crate::context::{Notes, ReachingRoute};
+use crate::context::{AttachedKnowledge, ReachingRoute};
 use crate::git::Reader;
 use crate::graph::{
-    self, Effort, Graph, Incoming, MAX_FOLLOWED, Node, Predicate, Reach, RelatedTest, RelationRecord, Status,
-    SymbolRecord, TestRecord,
+    self, Graph, Incoming, MAX_FOLLOWED, Node, Predicate, Reach, RelatedTest, RelationRecord, SearchLimits,
+    Status, SymbolRecord, TestRecord,
 };
 use crate::message::error::{Error, Result};
 use crate::message::warning::{Code, Warning};
@@ -80,9 +82,9 @@ pub struct Impact {
     pub unresolved_calls: usize,
     /// About the symbols and these callers.
     #[serde(flatten)]
-    pub notes: Notes,
+    pub notes: AttachedKnowledge,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -95,7 +97,7 @@ pub struct Caller {
 }
 
 /// The edges, routes and tests that reach some nodes.
-struct Inflow<'a, 'v> {
+struct Dependents<'a, 'v> {
     nodes: &'a [Node],
     incoming: Incoming<'v>,
     routes: Vec<Reach>,
@@ -103,8 +105,8 @@ struct Inflow<'a, 'v> {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadBoth
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadBoth
     }
 
     fn spans_sources(&self) -> bool {
@@ -127,54 +129,60 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Impact;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Impact>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Impact>> {
         let depth = self.depth.clamp(1, MAX_DEPTH);
         match (&self.symbol, &self.base) {
             (Some(_), Some(_)) => {
                 Err(Error::usage("a symbol and a base cannot be given together").hint("give one of the two"))
             }
-            (Some(symbol), None) => of_symbol(reading, symbol, depth, self.paging.get()),
-            (None, base) => of_change(reading, base.as_deref(), depth, self.paging.get()),
+            (Some(symbol), None) => of_symbol(repo, symbol, depth, self.paging.get()),
+            (None, base) => of_change(repo, base.as_deref(), depth, self.paging.get()),
         }
     }
 }
 
-fn of_symbol(reading: &Reading<'_>, argument: &str, depth: u32, paging: Paging) -> Result<Answer<Impact>> {
-    reading.config()?;
-    reading.with_both(|Opened { code, knowledge, .. }| {
+fn of_symbol(repo: &PinnedRepo<'_>, argument: &str, depth: u32, paging: Paging) -> Result<Answer<Impact>> {
+    repo.config()?;
+    repo.with_code_and_knowledge(|OpenIndexes { code, knowledge, .. }| {
         let graph = code.graph()?;
         let node = graph.lookup(argument)?;
         let incoming = graph.relations.incoming(node);
-        let (routes, tests) = graph.tests.with_routes(&code.reader, node, &incoming, &Effort::THOROUGH)?;
+        let (routes, tests) =
+            graph.tests.with_routes(&code.reader, node, &incoming, &SearchLimits::THOROUGH)?;
         let hidden = hidden_use_warning(graph, &code.reader, node, &incoming)?;
-        let (impact, callers, mut warnings) =
-            describe(graph, &code.reader, Inflow { nodes: &[node], incoming, routes, tests }, depth, paging);
-        let (notes, about_notes) = Notes::about(knowledge, node, &callers)?;
+        let (impact, callers, mut warnings) = describe(
+            graph,
+            &code.reader,
+            Dependents { nodes: &[node], incoming, routes, tests },
+            depth,
+            paging,
+        );
+        let (notes, about_notes) = AttachedKnowledge::about(knowledge, node, &callers)?;
         warnings.extend(
             about_notes
                 .into_iter()
                 .map(Some)
                 .chain([hidden, code.version_warning(&impact.relations, [node.file()])?]),
         );
-        Ok(reading.answer(Impact { symbol: Some(graph.symbol_record(node)), notes, ..impact }, warnings))
+        Ok(repo.answer(Impact { symbol: Some(graph.symbol_record(node)), notes, ..impact }, warnings))
     })
 }
 
 /// Without `base`, the change is the uncommitted one.
 fn of_change(
-    reading: &Reading<'_>,
+    repo: &PinnedRepo<'_>,
     base: Option<&str>,
     depth: u32,
     paging: Paging,
 ) -> Result<Answer<Impact>> {
-    reading.config()?;
-    let base = reading.base_of_change(base)?.ok_or_else(|| {
+    repo.config()?;
+    let base = repo.base_of_change(base)?.ok_or_else(|| {
         Error::usage("no symbol or change was given")
             .hint("name a symbol, or give --base REV or --worktree")
             .tool_hints("give `symbol_id` or `base`", "give `symbol` or `base`")
     })?;
-    let proofs = reading.proofs();
-    reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+    let proofs = repo.proofs();
+    repo.with_code_and_knowledge(|opened @ OpenIndexes { code, knowledge, .. }| {
         let graph = code.graph()?;
         let mut change =
             Change::since(opened.code_at(&base), code, knowledge, Extent::USUAL, |id| proofs.ran(id))?;
@@ -188,15 +196,20 @@ fn of_change(
         incoming.edges.retain(|edge| !nodes.contains(&edge.subject));
         incoming.unresolved = Vec::from_iter(BTreeSet::from_iter(incoming.unresolved));
         let (routes, tests) = (std::mem::take(&mut change.routes), std::mem::take(&mut change.tests));
-        let (impact, _, mut warnings) =
-            describe(graph, &code.reader, Inflow { nodes: &nodes, incoming, routes, tests }, depth, paging);
-        let (notes, about_notes) = Notes::about_change(graph.view, knowledge, &change)?;
+        let (impact, _, mut warnings) = describe(
+            graph,
+            &code.reader,
+            Dependents { nodes: &nodes, incoming, routes, tests },
+            depth,
+            paging,
+        );
+        let (notes, about_notes) = AttachedKnowledge::about_change(graph.view, knowledge, &change)?;
 
         warnings.extend([change.warning, change.record.files.is_empty().then(no_change_warning)]);
         warnings.push(code.version_warning(&impact.relations, [])?);
         let (change, cut) = paged_change(change.record, paging);
         warnings.extend(about_notes.into_iter().map(Some).chain([cut]));
-        Ok(reading.answer(Impact { change: Some(change), notes, ..impact }, warnings))
+        Ok(repo.answer(Impact { change: Some(change), notes, ..impact }, warnings))
     })
 }
 
@@ -212,37 +225,38 @@ pub(super) fn paged_change(change: ChangeRecord, paging: Paging) -> (ChangeRecor
         (dangling_page, "dangling uses"),
         (untested_page, "untested functions"),
     ];
-    (ChangeRecord { base: change.base, files, symbols, dangling, untested }, Page::joint_warning(&pages))
+    (ChangeRecord { base: change.base, files, symbols, dangling, untested }, PageInfo::joint_warning(&pages))
 }
 
 /// Leaves the symbol, the change and the knowledge empty. Also returns the listed callers.
 fn describe<'v>(
     graph: &Graph<'v>,
     reader: &Reader,
-    inflow: Inflow<'_, 'v>,
+    inflow: Dependents<'_, 'v>,
     depth: u32,
     paging: Paging,
 ) -> (Impact, Vec<Node>, Vec<Option<Warning>>) {
-    let Inflow { nodes, incoming, routes, tests } = inflow;
+    let Dependents { nodes, incoming, routes, tests } = inflow;
     let (callers, is_cut) = graph.relations.callers(nodes, &incoming, depth);
     let ((callers, page), (tests, tests_page), (routes, routes_page)) =
         (paging.apply(callers), paging.apply(tests), paging.apply(routes));
     let mut dependents = incoming.edges.clone();
     let is_of_file = nodes.iter().all(|node| node.symbol().is_none());
     dependents.retain(|edge| !edge.is_use() && (edge.predicate != Predicate::Imports || is_of_file));
-    graph.relations.sort_surest_first(&mut dependents);
+    graph.relations.sort_by_certainty(&mut dependents);
     let types = nodes.iter().filter_map(|node| node.symbol()).filter(|&symbol| graph.kind(symbol).is_type());
     let mut listed = BTreeSet::from_iter(dependents.iter().map(|edge| (edge.subject, edge.object)));
-    let heirs = types.flat_map(|symbol| graph.relations.subtypes(symbol)).map(|subtype| subtype.edge);
+    let successors = types.flat_map(|symbol| graph.relations.subtypes(symbol)).map(|subtype| subtype.edge);
     dependents.extend(
-        heirs.filter(|edge| !nodes.contains(&edge.subject) && listed.insert((edge.subject, edge.object))),
+        successors
+            .filter(|edge| !nodes.contains(&edge.subject) && listed.insert((edge.subject, edge.object))),
     );
     let (dependents, dependents_page) = paging.apply(dependents);
 
     let uses = callers.iter().flat_map(|caller| caller.edges.iter().take(MAX_USES_OF_A_CALLER));
     let record = |caller: &graph::Caller<'_>| Caller {
         symbol: graph.symbol_record(caller.node),
-        status: caller.basis.into(),
+        status: caller.resolution.into(),
         depth: caller.depth,
     };
     let (tests, commands) = with_commands(graph, reader, &tests);
@@ -256,8 +270,8 @@ fn describe<'v>(
         tests,
         commands,
         tests_total: tests_page.total,
-        unresolved_calls: incoming.open_calls(),
-        notes: Notes::default(),
+        unresolved_calls: incoming.unresolved_call_count(),
+        notes: AttachedKnowledge::default(),
         page,
     };
     let has_more_uses = callers.iter().any(|caller| caller.edges.len() > MAX_USES_OF_A_CALLER);
@@ -268,13 +282,15 @@ fn describe<'v>(
         (tests_page, "tests"),
     ];
     let warnings = [
-        open_calls_warning(incoming.open_calls()),
-        Page::joint_warning(&pages),
+        unresolved_calls_warning(incoming.unresolved_call_count()),
+        PageInfo::joint_warning(&pages),
         is_cut.then(|| {
-            Code::Truncated.says(format!("Only {MAX_FOLLOWED} callers of each level were followed further."))
+            Code::Truncated
+                .with_message(format!("Only {MAX_FOLLOWED} callers of each level were followed further."))
         }),
         has_more_uses.then(|| {
-            Code::Truncated.says(format!("At most {MAX_USES_OF_A_CALLER} uses by one caller are listed."))
+            Code::Truncated
+                .with_message(format!("At most {MAX_USES_OF_A_CALLER} uses by one caller are listed."))
         }),
     ]
     .into_iter()

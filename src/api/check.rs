@@ -7,17 +7,17 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::PagingArguments;
 use super::findings::{RetiredClaim, SectionFinding, proposals_since};
-use super::own_records;
-use super::policy_warnings::{policy_change_warning, revived_warning, waiting_pages_warning};
-use super::reading::Opened;
+use super::pinned_repo::OpenIndexes;
+use super::policy_warnings::{ignored_rejection_warning, policy_change_warning, waiting_pages_warning};
+use super::registration_guard;
 use super::request::one_of;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Paging, Reading};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, Paging, PinnedRepo};
 use crate::context::unavailable_warning;
-use crate::knowledge::audit::{CitingSection, Conflict, Records};
+use crate::knowledge::findings::{CitingSection, Conflict, Records};
 use crate::knowledge::format::{OWN_SOURCE, REVIEWED_TIER};
 use crate::knowledge::freshness::Freshness;
-use crate::knowledge::{Broken, Citation, ClaimRecord, Knowledge, Standing, Verdict};
+use crate::knowledge::{AnchorRecord, BrokenFile, ClaimRecord, ClaimState, Knowledge, Verdict};
 use crate::message::error::Result;
 use crate::message::quote;
 use crate::message::warning::{Code, Warning};
@@ -76,7 +76,7 @@ pub struct Report {
     pub sections_to_recheck: Vec<SectionFinding>,
     pub stale_claims: Vec<ClaimRecord>,
     pub stale_sections: Vec<SectionFinding>,
-    pub broken: Vec<Broken>,
+    pub broken: Vec<BrokenFile>,
     pub conflicts: Vec<Conflict>,
     /// These belong to another branch, and are not findings.
     pub pending_claims: Vec<ClaimRecord>,
@@ -104,7 +104,7 @@ impl FailOn {
         match self {
             Self::None => false,
             _ if verdict == Verdict::Violated => true,
-            Self::Recheck => verdict.is_alarm(),
+            Self::Recheck => verdict.is_doubtful(),
             Self::Any => freshness.is_stale(),
             Self::Tier4 => freshness.is_stale() && tier >= Some(REVIEWED_TIER),
         }
@@ -116,37 +116,37 @@ impl FailOn {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 }
 
 impl Operation for Request {
     type Response = Report;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Report>> {
-        let (branch, fail_on) = (reading.branch_since(self.base.as_deref())?, self.fail_on);
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Report>> {
+        let (branch, fail_on) = (repo.branch_since(self.base.as_deref())?, self.fail_on);
         // Use the base's policy, so that a change cannot loosen its own review gate, or break it for later changes.
-        let gated = self.base.as_ref().map(|base| reading.under_policy_of(base)).transpose()?;
-        let change = gated.as_ref().zip(branch.as_ref()).filter(|_| reading.pins.source == OWN_SOURCE);
+        let gated = self.base.as_ref().map(|base| repo.under_policy_of(base)).transpose()?;
+        let change = gated.as_ref().zip(branch.as_ref()).filter(|_| repo.pins.source == OWN_SOURCE);
         let change = change
-            .map(|(gated, branch)| policy_change_warning(reading, gated, &branch.base))
+            .map(|(gated, branch)| policy_change_warning(repo, gated, &branch.base))
             .transpose()?
             .flatten();
-        let reading = gated.as_ref().unwrap_or(reading);
-        reading.with_both(|opened @ Opened { knowledge, .. }| {
+        let repo = gated.as_ref().unwrap_or(repo);
+        repo.with_code_and_knowledge(|opened @ OpenIndexes { knowledge, .. }| {
             let (mut all, at_base) = opened.records_of(branch.as_ref())?;
             knowledge.keep_own(&mut all);
             let at_base = at_base.as_ref();
             let claims = knowledge.claim_findings(&all.claims, at_base)?;
             let sections = knowledge.section_findings(&all.sections, at_base)?;
             let mut new_claims = Vec::new();
-            for (standing, base) in
-                at_base.iter().flat_map(|base| all.claims.iter().map(move |standing| (standing, base)))
+            for (state, base) in
+                at_base.iter().flat_map(|base| all.claims.iter().map(move |state| (state, base)))
             {
-                new_claims.extend(knowledge.is_new_since(standing, base)?.then(|| standing.clone()));
+                new_claims.extend(knowledge.is_new_since(state, base)?.then(|| state.clone()));
             }
-            new_claims.retain(|standing| !knowledge.proposals.has(&standing.claim.id));
+            new_claims.retain(|state| !knowledge.proposals.has(&state.claim.id));
             let (proposals, broken_proposals) = proposals_since(opened, branch.as_ref())?;
             let retired =
                 at_base.map(|base| RetiredClaim::since(knowledge, base, &all.claims)).transpose()?;
@@ -158,8 +158,8 @@ impl Operation for Request {
 
             let mut tally =
                 Tally { fail_on, verdicts: Verdicts::default(), total: 0, failures: 0, likely_failures: 0 };
-            for standing in claims.each_once() {
-                tally.add(knowledge.assess(standing)?.verdict, standing.freshness, Some(standing.claim.tier));
+            for state in claims.each_once() {
+                tally.add(knowledge.compute_verdict(state)?.verdict, state.freshness, Some(state.claim.tier));
             }
             for section in sections.each_once() {
                 tally.add(knowledge.assess_section(section)?.verdict, section.freshness(), None);
@@ -172,11 +172,8 @@ impl Operation for Request {
                 };
 
             let mut pages = Pages { paging: self.paging.get(), pages: Vec::new() };
-            let records = |standings: Vec<Standing>| {
-                standings
-                    .iter()
-                    .map(|standing| knowledge.record_since(standing, at_base))
-                    .collect::<Result<Vec<_>>>()
+            let records = |states: Vec<ClaimState>| {
+                states.iter().map(|state| knowledge.record_since(state, at_base)).collect::<Result<Vec<_>>>()
             };
             let findings = |sections| SectionFinding::of_all(knowledge, sections);
             let report = Report {
@@ -199,10 +196,10 @@ impl Operation for Request {
                 proposals: records(pages.of(proposals, "proposals"))?,
                 retired_claims: pages.of(retired.unwrap_or_default(), "retired claims"),
             };
-            let warnings = warnings(reading, opened, &all, at_base.is_some())?;
-            Ok(reading.answer(
+            let warnings = warnings(repo, opened, &all, at_base.is_some())?;
+            Ok(repo.answer(
                 report,
-                warnings.into_iter().chain([change.clone(), Page::joint_warning(&pages.pages)]),
+                warnings.into_iter().chain([change.clone(), PageInfo::joint_warning(&pages.pages)]),
             ))
         })
     }
@@ -228,13 +225,13 @@ impl Tally {
         self.total += usize::from(FailOn::Any.covers(verdict, freshness, tier));
         let fails = self.fail_on.covers(verdict, freshness, tier);
         self.failures += usize::from(fails);
-        self.likely_failures += usize::from(fails && !verdict.is_alarm());
+        self.likely_failures += usize::from(fails && !verdict.is_doubtful());
     }
 }
 
 struct Pages {
     paging: Paging,
-    pages: Vec<(Page, &'static str)>,
+    pages: Vec<(PageInfo, &'static str)>,
 }
 
 impl Pages {
@@ -246,49 +243,47 @@ impl Pages {
 }
 
 fn warnings(
-    reading: &Reading<'_>,
-    opened: &Opened<'_>,
+    repo: &PinnedRepo<'_>,
+    opened: &OpenIndexes<'_>,
     all: &Records,
     has_base: bool,
 ) -> Result<[Option<Warning>; 8]> {
-    let Opened { code, knowledge, .. } = opened;
+    let OpenIndexes { code, knowledge, .. } = opened;
     let cited_paths = knowledge.cited_paths();
     let is_empty =
         all.claims.is_empty() && all.sections.is_empty() && (!has_base || knowledge.catalog.is_empty());
     let nothing = is_empty.then(|| {
-        Code::NoKnowledge
-            .says("There are no claims or anchors to check. `git ctx sync --pull` fetches the team's.")
+        Code::NoKnowledge.with_message(
+            "There are no claims or anchors to check. `git ctx sync --pull` fetches the team's.",
+        )
     });
     let elsewhere = has_base.then(|| knowledge.catalog.unreadable().len() + knowledge.conflicts().len());
     let elsewhere = elsewhere.filter(|&found| found > 0).map(|found| {
-        Code::BrokenRecord.says(format!(
+        Code::BrokenRecord.with_message(format!(
             "Broken records and conflicts: {found}. `git ctx check` without `--base` lists them."
         ))
     });
 
     let mut unmatched = Vec::new();
-    for standing in
-        all.claims.iter().filter(|standing| standing.is_current() && !standing.claim.paths.is_empty())
-    {
-        let assessment = knowledge.assess(standing)?;
-        let globs = assessment.unmatched_paths.iter().filter(|_| !assessment.verdict.is_alarm());
-        unmatched.extend(
-            globs.map(|glob| format!("{} of claim {}", quote::code(glob), standing.claim.id.short())),
-        );
+    for state in all.claims.iter().filter(|state| state.is_current() && !state.claim.paths.is_empty()) {
+        let assessment = knowledge.compute_verdict(state)?;
+        let globs = assessment.unmatched_paths.iter().filter(|_| !assessment.verdict.is_doubtful());
+        unmatched
+            .extend(globs.map(|glob| format!("{} of claim {}", quote::code(glob), state.claim.id.short())));
     }
     let more = Some(unmatched.len().saturating_sub(1))
         .filter(|&more| more > 0)
         .map(|more| format!(", or {more} more"));
-    let unmatched = unmatched
-        .first()
-        .map(|first| Code::NoMatch.says(format!("No file matches {first}{}.", more.unwrap_or_default())));
+    let unmatched = unmatched.first().map(|first| {
+        Code::NoMatch.with_message(format!("No file matches {first}{}.", more.unwrap_or_default()))
+    });
 
     let moved = all
         .claims
         .iter()
-        .flat_map(|standing| &standing.placements)
+        .flat_map(|state| &state.placements)
         .filter_map(|placement| Some(&placement.current.as_ref()?.path));
-    let edits = reading.edits_warning(code.graph()?, cited_paths.iter().chain(moved).map(String::as_str));
+    let edits = repo.edits_warning(code.graph()?, cited_paths.iter().chain(moved).map(String::as_str));
     let unavailable = unavailable_warning(&unknown_citations(knowledge, &all.claims, &all.sections));
     Ok([
         nothing,
@@ -297,9 +292,9 @@ fn warnings(
         unavailable,
         edits,
         waiting_pages_warning(knowledge)?,
-        revived_warning(knowledge)?,
-        (reading.pins.source == OWN_SOURCE)
-            .then(|| own_records::unchecked_warning(knowledge))
+        ignored_rejection_warning(knowledge)?,
+        (repo.pins.source == OWN_SOURCE)
+            .then(|| registration_guard::unchecked_warning(knowledge))
             .transpose()?
             .flatten(),
     ])
@@ -307,11 +302,11 @@ fn warnings(
 
 fn unknown_citations(
     knowledge: &Knowledge<'_>,
-    claims: &[Standing],
+    claims: &[ClaimState],
     sections: &[CitingSection],
-) -> Vec<Citation> {
-    let live = claims.iter().filter(|standing| standing.is_live());
-    let of_claims = live.flat_map(|standing| standing.claim.anchors.iter().zip(&standing.placements));
+) -> Vec<AnchorRecord> {
+    let live = claims.iter().filter(|state| state.is_live());
+    let of_claims = live.flat_map(|state| state.claim.anchors.iter().zip(&state.placements));
     let of_sections =
         sections.iter().flat_map(|section| section.entry.citations.anchors.iter().zip(&section.placements));
     let unknown =

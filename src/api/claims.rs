@@ -6,20 +6,21 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::PagingArguments;
-use super::authoring::{kind_parser, no_file_warning};
-use super::exhibit::{self, Exhibit};
-use super::reading::Opened;
+use super::anchor_evidence::{self, AnchorEvidence};
+use super::claim_edits::{kind_parser, no_file_warning};
+use super::pinned_repo::OpenIndexes;
 use super::request::one_of;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::codec::is_default;
 use crate::context::{broken_warning, unavailable_warning};
 use crate::git::PathFilter;
 use crate::knowledge::format::Origin;
 use crate::knowledge::policy::OwnerGroups;
-use crate::knowledge::similar::Similar;
+use crate::knowledge::related_claims::RelatedClaim;
 use crate::knowledge::{
-    Broken, ClaimRecord, Clearance, Event, Knowledge, Standing, Status, Verdict, ViolationRecord, mined,
+    BrokenFile, CheckedReview, ClaimRecord, ClaimState, GateResult, Knowledge, Status, Verdict,
+    ViolationRecord, mined,
 };
 use crate::message::error::{Error, Result};
 use crate::message::warning::{Code, Warning};
@@ -94,16 +95,16 @@ pub struct Claims {
     /// How many earlier versions the filter `current` has omitted.
     pub superseded: usize,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
 pub struct ClaimDetails {
     pub claim: ClaimRecord,
     /// One for each anchor.
-    pub evidence: Vec<Exhibit>,
-    pub reviews: Vec<Event>,
-    pub broken_reviews: Vec<Broken>,
+    pub evidence: Vec<AnchorEvidence>,
+    pub reviews: Vec<CheckedReview>,
+    pub broken_reviews: Vec<BrokenFile>,
     /// Under `code_owners`: for each of its files, the owners of whom one has to approve.
     #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
     pub owners: OwnerGroups,
@@ -113,7 +114,7 @@ pub struct ClaimDetails {
     pub previous_diffs: Vec<String>,
     /// The lines that are known exceptions to its assertion.
     pub known_exceptions: Vec<ViolationRecord>,
-    pub related: Vec<Similar>,
+    pub related: Vec<RelatedClaim>,
 }
 
 impl ClaimFilter {
@@ -121,18 +122,18 @@ impl ClaimFilter {
         self.into()
     }
 
-    fn accepts(self, knowledge: &Knowledge<'_>, standing: &Standing) -> Result<bool> {
-        let has = |verdict| Ok(standing.is_current() && knowledge.assess(standing)?.verdict == verdict);
+    fn accepts(self, knowledge: &Knowledge<'_>, state: &ClaimState) -> Result<bool> {
+        let has = |verdict| Ok(state.is_current() && knowledge.compute_verdict(state)?.verdict == verdict);
         Ok(match self {
-            Self::Current => !is_replaced(standing),
+            Self::Current => !is_replaced(state),
             Self::All => true,
-            Self::Usable => knowledge.admit(standing)?.is_some_and(|claim| claim.usable),
-            Self::ReviewRequired => standing.clearance() == Clearance::AwaitsReview,
-            Self::Proposed => standing.status() == Status::Proposed,
-            Self::Stale => standing.is_last_to_mend(),
-            Self::Unanchored => standing.claim.anchors.is_empty() && standing.is_live(),
-            Self::Retired => standing.status() == Status::Retired,
-            Self::Superseded => is_replaced(standing),
+            Self::Usable => knowledge.allow_claim(state)?.is_some_and(|claim| claim.usable),
+            Self::ReviewRequired => state.gate_result() == GateResult::AwaitsReview,
+            Self::Proposed => state.status() == Status::Proposed,
+            Self::Stale => state.is_latest_stale_version(),
+            Self::Unanchored => state.claim.anchors.is_empty() && state.is_live(),
+            Self::Retired => state.status() == Status::Retired,
+            Self::Superseded => is_replaced(state),
             Self::Likely => return has(Verdict::Likely),
             Self::Recheck => return has(Verdict::Recheck),
             Self::Violated => return has(Verdict::Violated),
@@ -141,53 +142,58 @@ impl ClaimFilter {
 }
 
 /// A stale claim is superseded only at commits that have its successor's code. In a list, any successor is enough.
-pub(super) fn is_replaced(standing: &Standing) -> bool {
-    standing.replacement().is_some()
-        || (standing.freshness.is_stale() && standing.stale_heirs().any(|heir| !heir.is_dismissed()))
+pub(super) fn is_replaced(state: &ClaimState) -> bool {
+    state.replacement().is_some()
+        || (state.freshness.is_stale()
+            && state.stale_successors().any(|successor| !successor.is_rejected_or_retired()))
 }
 
 impl Selection<'_> {
     /// Warns about an unmatched path if the list is empty, since a mistyped command or an id is parsed as a path too.
-    pub(super) fn stray_path(&self, reading: &Reading<'_>, page: &Page) -> Result<Option<Warning>> {
+    pub(super) fn stray_path(&self, repo: &PinnedRepo<'_>, page: &PageInfo) -> Result<Option<Warning>> {
         if page.total > 0 {
             return Ok(None);
         }
         let advice = " Commands that take an id are `git ctx claim show` and `git ctx review approve`.";
         let is_word =
             self.paths.iter().any(|path| path.chars().all(|character| character.is_ascii_alphanumeric()));
-        let files = if self.paths.is_empty() { Vec::new() } else { reading.snapshot.reader().files("")? };
+        let files = if self.paths.is_empty() { Vec::new() } else { repo.snapshot.reader().files("")? };
         let is_idle = |glob: &&String| {
             PathFilter::new(&[(*glob).clone()])
                 .is_ok_and(|filter| files.iter().all(|file| !filter.accepts(&file.path)))
         };
         let warning = self.paths.iter().find(is_idle).map(|glob| no_file_warning(glob));
-        Ok(warning
-            .map(|warning| if is_word { Code::NoMatch.says(warning.message + advice) } else { warning }))
+        Ok(warning.map(
+            |warning| if is_word { Code::NoMatch.with_message(warning.message + advice) } else { warning },
+        ))
     }
 
     /// In the order of their code.
-    pub(super) fn standings(&self, Opened { code, knowledge, .. }: &Opened<'_>) -> Result<Vec<Standing>> {
+    pub(super) fn states(
+        &self,
+        OpenIndexes { code, knowledge, .. }: &OpenIndexes<'_>,
+    ) -> Result<Vec<ClaimState>> {
         let filter = PathFilter::new(self.paths)?;
-        let mut standings = if self.origin == Some(Origin::Mined) {
+        let mut states = if self.origin == Some(Origin::Mined) {
             let graph = code.graph()?;
             let files = graph.view.files().filter(|&file| filter.accepts(graph.view.path(file)));
             let claims = files.flat_map(|file| mined::claims_in(code, graph, file));
-            claims.map(|claim| knowledge.standing(claim)).collect::<Result<_>>()?
+            claims.map(|claim| knowledge.claim_state(claim)).collect::<Result<_>>()?
         } else if filter.is_empty() {
-            knowledge.all_standings()?
+            knowledge.all_claim_states()?
         } else {
-            knowledge.standings(knowledge.claims_near(self.paths)?)?
+            knowledge.states(knowledge.claims_near(self.paths)?)?
         };
-        self.narrow(&mut standings).map(|()| standings)
+        self.narrow(&mut states).map(|()| states)
     }
 
-    pub(super) fn narrow(&self, standings: &mut Vec<Standing>) -> Result<()> {
+    pub(super) fn narrow(&self, states: &mut Vec<ClaimState>) -> Result<()> {
         let is_about = about_paths(self.paths)?;
-        standings.retain(|standing| {
-            let claim = &standing.claim;
+        states.retain(|state| {
+            let claim = &state.claim;
             self.origin.is_none_or(|origin| origin == claim.origin)
                 && self.kind.is_none_or(|kind| kind == claim.kind)
-                && is_about(&cited_files(standing), &claim.paths)
+                && is_about(&cited_files(state), &claim.paths)
         });
         Ok(())
     }
@@ -205,14 +211,14 @@ pub(super) fn about_paths(patterns: &[String]) -> Result<impl Fn(&[String], &[St
 }
 
 /// Where its code was, and where it is now.
-pub(super) fn cited_files(standing: &Standing) -> Vec<String> {
-    let current = standing.placements.iter().filter_map(|placement| Some(&placement.current.as_ref()?.path));
-    standing.claim.anchors.iter().map(|anchor| &anchor.path).chain(current).cloned().collect()
+pub(super) fn cited_files(state: &ClaimState) -> Vec<String> {
+    let current = state.placements.iter().filter_map(|placement| Some(&placement.current.as_ref()?.path));
+    state.claim.anchors.iter().map(|anchor| &anchor.path).chain(current).cloned().collect()
 }
 
 impl super::Request for List {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
@@ -221,8 +227,8 @@ impl super::Request for List {
 }
 
 impl super::Request for ListUsable {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
@@ -233,42 +239,42 @@ impl super::Request for ListUsable {
 impl Operation for ListUsable {
     type Response = Claims;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Claims>> {
-        List { filter: Some(ClaimFilter::Usable), ..self.0.clone() }.run(reading)
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Claims>> {
+        List { filter: Some(ClaimFilter::Usable), ..self.0.clone() }.run(repo)
     }
 }
 
 impl Operation for List {
     type Response = Claims;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Claims>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Claims>> {
         let paging = self.paging.get();
         let filter = self.filter.unwrap_or(ClaimFilter::All);
         let selection = Selection { origin: self.origin, kind: self.kind.as_deref(), paths: &self.paths };
-        reading.with_both(|opened @ Opened { knowledge, .. }| {
-            let (mut standings, mut superseded) = (Vec::new(), 0);
-            for standing in selection.standings(opened)? {
-                match filter.accepts(knowledge, &standing)? {
-                    true => standings.push(standing),
+        repo.with_code_and_knowledge(|opened @ OpenIndexes { knowledge, .. }| {
+            let (mut states, mut superseded) = (Vec::new(), 0);
+            for state in selection.states(opened)? {
+                match filter.accepts(knowledge, &state)? {
+                    true => states.push(state),
                     false => superseded += usize::from(filter == ClaimFilter::Current),
                 }
             }
-            let (standings, page) = paging.apply(standings);
-            let record = |standing| match filter {
+            let (states, page) = paging.apply(states);
+            let record = |state| match filter {
                 ClaimFilter::Usable => {
-                    Ok(knowledge.admit(standing)?.map(|admitted| ClaimRecord::clone(&admitted)))
+                    Ok(knowledge.allow_claim(state)?.map(|admitted| ClaimRecord::clone(&admitted)))
                 }
-                _ => knowledge.record(standing).map(Some),
+                _ => knowledge.record(state).map(Some),
             };
-            let stray = selection.stray_path(reading, &page)?;
+            let stray = selection.stray_path(repo, &page)?;
             let claims: Vec<ClaimRecord> =
-                standings.iter().map(record).filter_map(Result::transpose).collect::<Result<_>>()?;
+                states.iter().map(record).filter_map(Result::transpose).collect::<Result<_>>()?;
             let unavailable = unavailable_warning(claims.iter().flat_map(|claim| &claim.anchors));
-            Ok(reading.answer(
+            Ok(repo.answer(
                 Claims { claims, superseded, page },
                 [
                     stray,
-                    reading.no_knowledge_warning(),
+                    repo.no_knowledge_warning(),
                     broken_warning(knowledge),
                     unavailable,
                     page.warning("claims"),
@@ -279,44 +285,43 @@ impl Operation for List {
 }
 
 impl super::Request for Show {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 }
 
 impl Operation for Show {
     type Response = ClaimDetails;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<ClaimDetails>> {
-        reading.with_knowledge(|knowledge| {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<ClaimDetails>> {
+        repo.with_knowledge(|knowledge| {
             if let Some(page) = knowledge.page_named(&self.id)? {
                 return Err(Error::failure(format!("`{}` is the page `{page}`, not a claim", self.id))
                     .hint("`git ctx review` shows a page that needs approval, and `git ctx page read` shows other pages"));
             }
-            let details = details(knowledge, &knowledge.standing_of(&self.id)?)?;
+            let details = details(knowledge, &knowledge.claim_state_by_id(&self.id)?)?;
             let unavailable = unavailable_warning(&details.claim.anchors);
-            Ok(reading.answer(details, [unavailable]))
+            Ok(repo.answer(details, [unavailable]))
         })
     }
 }
 
-pub(super) fn details(knowledge: &Knowledge<'_>, standing: &Standing) -> Result<ClaimDetails> {
-    let predecessor = standing.claim.supersedes.as_ref().and_then(|id| knowledge.catalog.claim_with_id(id));
+pub(super) fn details(knowledge: &Knowledge<'_>, state: &ClaimState) -> Result<ClaimDetails> {
+    let predecessor = state.claim.supersedes.as_ref().and_then(|id| knowledge.catalog.claim_with_id(id));
     let mut previous_diffs = Vec::new();
-    for anchor in
-        predecessor.iter().flat_map(|claim| &claim.anchors).filter(|_| !standing.freshness.is_stale())
+    for anchor in predecessor.iter().flat_map(|claim| &claim.anchors).filter(|_| !state.freshness.is_stale())
     {
-        previous_diffs.extend(exhibit::of(knowledge, anchor, &knowledge.place(anchor)?)?.diff);
+        previous_diffs.extend(anchor_evidence::of(knowledge, anchor, &knowledge.place(anchor)?)?.diff);
     }
     Ok(ClaimDetails {
         previous_diffs,
-        owners: knowledge.owners((&standing.claim).into())?,
-        known_exceptions: knowledge.assess(standing)?.excused.iter().map(Into::into).collect(),
-        related: knowledge.similar_to(&standing.claim)?,
-        claim: knowledge.record(standing)?,
-        evidence: exhibit::of_all(knowledge, &standing.claim.anchors, &standing.placements)?,
-        reviews: standing.reviews.events.clone(),
-        broken_reviews: standing.reviews.broken.clone(),
-        previous_text: predecessor.map(|claim| claim.text).filter(|text| *text != standing.claim.text),
+        owners: knowledge.owners((&state.claim).into())?,
+        known_exceptions: knowledge.compute_verdict(state)?.excused.iter().map(Into::into).collect(),
+        related: knowledge.similar_to(&state.claim)?,
+        claim: knowledge.record(state)?,
+        evidence: anchor_evidence::of_all(knowledge, &state.claim.anchors, &state.placements)?,
+        reviews: state.reviews.events.clone(),
+        broken_reviews: state.reviews.broken.clone(),
+        previous_text: predecessor.map(|claim| claim.text).filter(|text| *text != state.claim.text),
     })
 }

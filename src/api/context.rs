@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::change_impact::paged_change;
 use super::criteria::CriteriaText;
-use super::gaps::no_change_warning;
-use super::reading::Opened;
-use super::request::{Access, check_query, number};
-use super::{Answer, Paging, Reading, Safety};
+use super::graph_warnings::no_change_warning;
+use super::pinned_repo::OpenIndexes;
+use super::request::{OperationKind, check_query, number};
+use super::{Answer, Paging, PinnedRepo, Safety};
 use crate::change::{self, Change, Extent};
 use crate::codec::is_default;
-use crate::context::{self, Brief, Budget, Filter, Item, Measure, Packed, Packet, Selection};
+use crate::context::{self, Budget, CostModel, Filter, Item, Packed, Packet, PacketInput, Selection};
 use crate::git::Repository;
 use crate::message::Audience;
 use crate::message::error::{Error, Result};
@@ -100,22 +100,22 @@ pub struct TaskContext {
 }
 
 /// Adds the size of the warning about unavailable code, which can grow while a packet is built.
-struct WithLack<'a> {
-    measure: &'a dyn Measure,
-    reading: &'a Reading<'a>,
+struct WithMissingCodeWarning<'a> {
+    measure: &'a dyn CostModel,
+    repo: &'a PinnedRepo<'a>,
 }
 
-impl Measure for WithLack<'_> {
+impl CostModel for WithMissingCodeWarning<'_> {
     fn item(&self, item: &Item) -> usize {
         self.measure.item(item)
     }
 
     fn packet(&self, packet: &Packet) -> usize {
-        self.measure.packet(packet) + self.reading.unavailable_bytes()
+        self.measure.packet(packet) + self.repo.unavailable_bytes()
     }
 
     fn reply(&self, packed: &Packed) -> usize {
-        self.measure.reply(packed) + self.reading.unavailable_bytes()
+        self.measure.reply(packed) + self.repo.unavailable_bytes()
     }
 
     fn audience(&self) -> Audience {
@@ -128,8 +128,8 @@ impl Measure for WithLack<'_> {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadBoth
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadBoth
     }
 
     fn spans_sources(&self) -> bool {
@@ -160,32 +160,32 @@ impl super::Request for Request {
 
 impl Request {
     /// A request for a task alone, which ignores any uncommitted change.
-    pub(super) fn brief(task: &str, budget: usize, max_nodes: usize) -> Self {
+    pub(super) fn input(task: &str, budget: usize, max_nodes: usize) -> Self {
         Self { task: Some(task.to_owned()), budget, max_nodes, ignores_edits: true, ..Self::default() }
     }
 
     /// A packet is built to fit its budget, so `measure` gives the size of each item in the output format.
-    pub fn run(&self, reading: &Reading<'_>, measure: &dyn Measure) -> Result<Answer<TaskContext>> {
+    pub fn run(&self, repo: &PinnedRepo<'_>, measure: &dyn CostModel) -> Result<Answer<TaskContext>> {
         let requirements =
             self.requirements.as_ref().map(CriteriaText::parse).transpose()?.unwrap_or_default();
         let has_criteria = !requirements.criteria.is_empty();
-        check(reading, self, has_criteria)?;
-        let base = reading.base_of_change(self.base.as_deref())?.filter(|_| !self.ignores_edits);
+        check(repo, self, has_criteria)?;
+        let base = repo.base_of_change(self.base.as_deref())?.filter(|_| !self.ignores_edits);
         let filter = Filter::new(self.language.as_deref(), &self.paths)?;
         let bytes = self.budget.min(u32::MAX as usize / 400) * BYTES_PER_TOKEN;
-        let measure = WithLack { measure, reading };
+        let measure = WithMissingCodeWarning { measure, repo };
         let budget = Budget { bytes, max_nodes: self.max_nodes, measure: &measure };
-        let config = reading.config()?;
-        let no_knowledge = (config.is_some() && reading.pins.knowledge_commit.is_none()).then(|| {
-            Code::NoKnowledge.says(
+        let config = repo.config()?;
+        let no_knowledge = (config.is_some() && repo.pins.knowledge_commit.is_none()).then(|| {
+            Code::NoKnowledge.with_message(
                 "There is a `.ctx.yaml`, but this clone has no knowledge. `git ctx init` gets the team's.",
             )
         });
         let config = config.unwrap_or_default();
-        let proofs = reading.proofs();
+        let proofs = repo.proofs();
         let task = self.task.as_deref().or(self.query.as_deref());
         let has_purpose = task.is_some() || has_criteria;
-        reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+        repo.with_code_and_knowledge(|opened @ OpenIndexes { code, knowledge, .. }| {
             let before = base.as_ref().map(|base| opened.code_at(base));
             let since = |before| Change::since(before, code, knowledge, Extent::USUAL, |id| proofs.ran(id));
             let change = before.map(since).transpose()?;
@@ -205,7 +205,7 @@ impl Request {
                 change.as_ref().and_then(|change| change.warning.clone()),
                 (is_empty && (self.base.is_some() || !has_purpose)).then(no_change_warning),
             ];
-            let brief = Brief {
+            let input = PacketInput {
                 task: task.unwrap_or_default(),
                 query: self.query.as_deref().or(task).unwrap_or_default(),
                 filter: &filter,
@@ -218,15 +218,15 @@ impl Request {
                 explains: self.explain,
                 warnings: warnings.into_iter().flatten().collect(),
             };
-            let Packed { mut packet, selection } = context::assemble(code, knowledge, &brief, &budget)?;
+            let Packed { mut packet, selection } = context::assemble(code, knowledge, &input, &budget)?;
             let cited = packet.evidence.iter().map(|evidence| evidence.path.as_str());
             let cited = cited.chain(packet.files.iter().map(|file| file.path.as_str()));
             let local = [
-                reading.edits_warning(code.graph()?, cited),
-                reading.no_knowledge_warning().filter(|_| no_knowledge.is_none()),
+                repo.edits_warning(code.graph()?, cited),
+                repo.no_knowledge_warning().filter(|_| no_knowledge.is_none()),
             ];
             let warnings = std::mem::take(&mut packet.warnings).into_iter().map(Some).chain(local);
-            Ok(reading.answer(TaskContext { packet, selection, safety: reading.safety() }, warnings))
+            Ok(repo.answer(TaskContext { packet, selection, safety: repo.safety() }, warnings))
         })
     }
 
@@ -256,9 +256,8 @@ pub(super) fn budget_error(given: usize, least: usize, default: usize) -> Error 
         .hint(format!("give at least {least}; the default is {default}"))
 }
 
-fn check(reading: &Reading<'_>, request: &Request, has_criteria: bool) -> Result<()> {
-    let is_implied =
-        has_criteria || request.base.is_some() || (reading.pins.worktree && !request.ignores_edits);
+fn check(repo: &PinnedRepo<'_>, request: &Request, has_criteria: bool) -> Result<()> {
+    let is_implied = has_criteria || request.base.is_some() || (repo.pins.worktree && !request.ignores_edits);
     if request.task.is_none() && request.query.is_none() && !is_implied {
         let nor = if request.requirements.is_some() { ", and the requirements have no criteria" } else { "" };
         return Err(Error::usage(format!("no task was given{nor}"))
@@ -273,5 +272,5 @@ fn check(reading: &Reading<'_>, request: &Request, has_criteria: bool) -> Result
         return Err(Error::usage(format!("a maximum of {} nodes is out of range", request.max_nodes))
             .hint(format!("give from 1 to {MAX_NODES}; the default is {DEFAULT_MAX_NODES}")));
     }
-    reading.refuse_pages()
+    repo.refuse_pages()
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::codec::form::MAX_FORM_BYTES;
+use crate::codec::user_document::MAX_FORM_BYTES;
 use crate::context::Requirements;
 use crate::message::error::{Error, Result};
 use crate::message::quote::size;

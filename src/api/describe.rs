@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::extract::{Parse, Role, Skip};
 use crate::message::error::Result;
 use crate::message::warning::Warning;
@@ -35,11 +35,11 @@ pub struct Description {
     /// Omits the packages of tests and vendored code.
     pub packages: Vec<PackageRecord>,
     /// Excluded files and binaries come last, since nobody expects them to be indexed. `page` refers to this list.
-    pub skipped: Vec<Gap>,
+    pub skipped: Vec<FileProblem>,
     /// Files whose text is indexed, but whose symbols may be incomplete.
-    pub partly_parsed: Vec<Gap>,
+    pub partly_parsed: Vec<FileProblem>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Default, Serialize)]
@@ -68,40 +68,40 @@ pub struct Source {
 }
 
 #[derive(Serialize)]
-pub struct Gap {
+pub struct FileProblem {
     pub path: String,
     pub reason: &'static str,
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadBoth
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadBoth
     }
 }
 
 impl Operation for Request {
     type Response = Description;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Description>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Description>> {
         let paging = self.paging.get();
-        let bundle = reading.bundle()?;
+        let store = repo.store()?;
         let mut sources =
-            vec![Source { name: reading.pins.source.clone(), commit: reading.snapshot.commit.to_string() }];
-        let others = bundle
+            vec![Source { name: repo.pins.source.clone(), commit: repo.snapshot.commit.to_string() }];
+        let others = store
             .source_names()?
             .into_iter()
-            .filter(|name| *name != reading.pins.source && !bundle.own_names().has(name));
+            .filter(|name| *name != repo.pins.source && !store.own_names().has(name));
         sources.extend(
-            others.filter_map(|name| Some(Source { commit: bundle.registration(&name).ok()?.commit, name })),
+            others.filter_map(|name| Some(Source { commit: store.registration(&name).ok()?.commit, name })),
         );
-        let config = reading.config()?.unwrap_or_default();
-        reading.with_graph(|graph| {
+        let config = repo.config()?.unwrap_or_default();
+        repo.with_graph(|graph| {
             let mut counts = Counts { files: graph.view.files().len(), ..Counts::default() };
             let (mut languages, mut skipped, mut partly_parsed) = (BTreeMap::new(), Vec::new(), Vec::new());
             let mut undecodable = Vec::new();
             for id in graph.view.files() {
                 let (file, path) = (graph.view.file(id), graph.view.path(id));
-                let gap = |reason| Gap { path: path.to_owned(), reason };
+                let gap = |reason| FileProblem { path: path.to_owned(), reason };
                 match file.status.outcome() {
                     Err(skip) => {
                         skipped.push((skip, gap(skip.reason())));
@@ -142,13 +142,13 @@ impl Operation for Request {
                 partly_parsed,
                 page,
             };
-            Ok(reading.answer(
+            Ok(repo.answer(
                 description,
                 [
                     config.warning.clone(),
-                    reading.no_knowledge_warning(),
+                    repo.no_knowledge_warning(),
                     Warning::undeclared_encoding(&undecodable),
-                    Page::joint_warning(&[
+                    PageInfo::joint_warning(&[
                         (page, "skipped files"),
                         (parsed_page, "partly parsed files"),
                         (packages_page, "packages"),

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::policy_warnings::revived_warning;
-use super::{Indexing, Reading, Repository, Revision, sources};
+use super::policy_warnings::ignored_rejection_warning;
+use super::{Indexing, PinnedRepo, ReadOptions, Repository, sources};
 use crate::git::{self, Remote};
 use crate::index::Cache;
-use crate::knowledge::Bundle;
+use crate::knowledge::KnowledgeStore;
 use crate::message::error::{Error, Result};
 use crate::message::quote::{self, code, count};
 use crate::sync::hook_file::State;
@@ -71,7 +71,7 @@ fn check(name: &'static str, finding: Result<Finding>) -> Check {
     let (status, detail, remedy) = finding.unwrap_or_else(|error| {
         let remedy = error.hint.as_deref().unwrap_or("check the repository with `git fsck`");
         let remedy = quote::line(remedy).into_owned();
-        (Health::Problem, code(&Error { hint: None, ..error }.briefly()), Some(remedy))
+        (Health::Problem, code(&Error { hint: None, ..error }.one_line_summary()), Some(remedy))
     });
     Check { name, status, detail, remedy }
 }
@@ -103,7 +103,7 @@ fn git_version() -> Result<Finding> {
 
 fn knowledge(repository: &Repository) -> Result<Finding> {
     let tip = repository.knowledge_tip()?;
-    Bundle::open(repository, tip)?;
+    KnowledgeStore::open(repository, tip)?;
     if let Some(lock) = repository.knowledge_lock() {
         return Err(git::left_lock(Error::failure("the knowledge ref is locked"), &lock));
     }
@@ -122,9 +122,13 @@ fn knowledge(repository: &Repository) -> Result<Finding> {
 
 /// `None` if `HEAD` has none.
 fn policy(repository: &Repository) -> Result<Option<Finding>> {
-    let Ok(head) = Reading::open(repository, &Revision::default(), Indexing::QUIET) else { return Ok(None) };
+    let Ok(head) = PinnedRepo::open(repository, &ReadOptions::default(), Indexing::QUIET) else {
+        return Ok(None);
+    };
     let Some(policy) = head.policy()? else { return Ok(None) };
-    if let Some(revived) = head.with_both_at_hand(|opened| revived_warning(&opened.knowledge))? {
+    if let Some(revived) =
+        head.with_local_code_and_knowledge(|opened| ignored_rejection_warning(&opened.knowledge))?
+    {
         return Ok(Some(note(revived.message, "reject or retire those claims again, or approve them")));
     }
     Ok(Some(match policy.wants_signatures().then(|| repository.check_signing_key()) {
@@ -209,10 +213,10 @@ fn remote(repository: &Repository, is_offline: bool) -> Result<Finding> {
 }
 
 fn registered(repository: &Repository) -> Result<Finding> {
-    let bundle = Bundle::open(repository, repository.knowledge_tip()?)?;
-    let (names, mut missing) = (bundle.source_names()?, Vec::new());
+    let store = KnowledgeStore::open(repository, repository.knowledge_tip()?)?;
+    let (names, mut missing) = (store.source_names()?, Vec::new());
     for name in &names {
-        if !sources::record(repository, name, bundle.registration(name)?, None).available {
+        if !sources::record(repository, name, store.registration(name)?, None).available {
             missing.push(name);
         }
     }

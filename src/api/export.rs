@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::import::Written;
-use super::request::{Access, Operation};
-use super::{Answer, Reading};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PinnedRepo};
 use crate::git::EntryKind;
 use crate::knowledge::format::layout;
 use crate::message::error::{Error, OrFail, Result};
@@ -33,35 +33,35 @@ pub struct Exported {
 }
 
 impl super::Request for Export {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 }
 
 impl Operation for Export {
     type Response = Exported;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Exported>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Exported>> {
         let directory = self.folder.as_path();
-        let bundle = reading.bundle()?;
-        if bundle.commit.is_none() {
+        let store = repo.store()?;
+        if store.commit.is_none() {
             return Err(Error::failure("there is no knowledge to export")
                 .hint("add some with `git ctx claim add` or `git ctx page put`"));
         }
         require_empty(directory)?;
-        let mut files = bundle.reader.files("")?;
+        let mut files = store.reader.files("")?;
         files.retain(|entry| entry.kind == EntryKind::File);
         files.iter().try_for_each(|entry| layout::check_path(&entry.path))?;
         // Write the manifest first. Without it, an interrupted export would be indexed as source code.
         files.sort_by_key(|entry| entry.path != crate::git::MANIFEST);
         for entry in &files {
-            let (file, bytes) = (directory.join(&entry.path), bundle.bytes_of(entry)?);
+            let (file, bytes) = (directory.join(&entry.path), store.bytes_of(entry)?);
             let written =
                 fs::create_dir_all(file.parent().unwrap_or(directory)).and_then(|()| fs::write(&file, bytes));
             written.or_fail(|| format!("cannot write {}", file.display()))?;
         }
         let written = Counts::of(files.iter().map(|entry| entry.path.as_str()));
-        Ok(reading.answer(Exported { directory: directory.display().to_string(), written }, []))
+        Ok(repo.answer(Exported { directory: directory.display().to_string(), written }, []))
     }
 }
 

@@ -5,12 +5,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::request::{Access, Operation};
+use super::request::{Operation, OperationKind};
 use super::request::{check_query, words};
-use super::{Answer, Page, Reading};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::context::{Filter, Query, Retrieved};
 use crate::extract::Role;
-use crate::extract::words::needles;
+use crate::extract::words::stem_prefixes;
 use crate::git::PathFilter;
 use crate::git::path;
 use crate::graph::Graph;
@@ -40,7 +40,7 @@ pub struct Search {
 pub struct Files {
     pub files: Vec<File>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Clone, Serialize)]
@@ -57,8 +57,8 @@ pub struct File {
 serialize_by_source!(File { source: path; });
 
 impl super::Request for Search {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -73,7 +73,7 @@ impl super::Request for Search {
 impl Operation for Search {
     type Response = Files;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Files>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Files>> {
         let paging = self.paging.get();
         let query = &self.query.join(" ");
         check_query(query, "query")?;
@@ -82,7 +82,7 @@ impl Operation for Search {
         let is_glob = query.contains(['*', '?']) && !query.contains(' ');
         let glob =
             is_glob.then(|| PathFilter::new(&[query.to_owned(), format!("**/{query}")])).transpose()?;
-        reading.with_graph(|graph| {
+        repo.with_graph(|graph| {
             let view = graph.view;
             let wanted = view.files().filter(|&file| filter.accepts(view.path(file)));
             let found: Vec<(FileId, &str)> = match &glob {
@@ -99,7 +99,7 @@ impl Operation for Search {
                 language: view.file(file).format.language_name(view.path(file)),
                 matched,
             };
-            Ok(reading.answer(
+            Ok(repo.answer(
                 Files { files: found.into_iter().map(describe).collect(), page },
                 view.warnings().into_iter().map(Some).chain([page.warning("files")]),
             ))
@@ -115,7 +115,7 @@ fn by_words(
 ) -> Vec<(FileId, &'static str)> {
     let (view, lower) = (graph.view, text.to_lowercase());
     let ranking = Retrieved::by_words(graph, &Query::new(text), filter);
-    let needles = needles(text);
+    let needles = stem_prefixes(text);
     let closeness = |file| {
         let whole = if text.contains(":/") { view.path(file) } else { view.own_path(file) }.to_lowercase();
         let name = path::file_name(&whole);

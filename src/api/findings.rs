@@ -2,15 +2,17 @@
 
 use serde::Serialize;
 
-use super::Reading;
-use super::reading::Opened;
+use super::PinnedRepo;
+use super::pinned_repo::OpenIndexes;
 use crate::git::Snapshot;
-use crate::knowledge::audit::{CitingSection, Records};
+use crate::knowledge::findings::{CitingSection, Records};
 use crate::knowledge::format::ClaimId;
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::proposals::Proposals;
 use crate::knowledge::verdict::Doubt;
-use crate::knowledge::{Broken, Citation, ClaimRecord, Event, Knowledge, Standing, Verdict};
+use crate::knowledge::{
+    AnchorRecord, BrokenFile, CheckedReview, ClaimRecord, ClaimState, Knowledge, Verdict,
+};
 use crate::message::error::Result;
 
 #[derive(Serialize)]
@@ -21,7 +23,7 @@ pub struct SectionFinding {
     pub verdict: Verdict,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Doubt>,
-    pub references: Vec<Citation>,
+    pub references: Vec<AnchorRecord>,
 }
 
 /// A claim that had been approved, with the decision that retired or rejected it.
@@ -29,20 +31,19 @@ pub struct SectionFinding {
 pub struct RetiredClaim {
     #[serde(flatten)]
     pub claim: ClaimRecord,
-    pub review: Event,
+    pub review: CheckedReview,
 }
 
 impl RetiredClaim {
     pub(super) fn since<'i>(
         knowledge: &Knowledge<'i>,
         base: &Knowledge<'i>,
-        touched: &[Standing],
+        touched: &[ClaimState],
     ) -> Result<Vec<Self>> {
         let mut retired = Vec::new();
-        for standing in knowledge.withdrawn_since(base, touched)? {
-            let claim = knowledge.record(&standing)?;
-            retired
-                .extend(standing.reviews.withdrawal().map(|review| Self { claim, review: review.clone() }));
+        for state in knowledge.withdrawn_since(base, touched)? {
+            let claim = knowledge.record(&state)?;
+            retired.extend(state.reviews.withdrawal().map(|review| Self { claim, review: review.clone() }));
         }
         Ok(retired)
     }
@@ -50,9 +51,9 @@ impl RetiredClaim {
 
 /// The proposals that the knowledge ref lacks, and the broken ones, except those that the base of `branch` has too.
 pub(super) fn proposals_since(
-    opened: &Opened<'_>,
+    opened: &OpenIndexes<'_>,
     branch: Option<&Branch>,
-) -> Result<(Vec<Standing>, Vec<Broken>)> {
+) -> Result<(Vec<ClaimState>, Vec<BrokenFile>)> {
     let knowledge = &opened.knowledge;
     let Proposals { claims, broken } = &*knowledge.proposals;
     let is_settled = |id: &ClaimId| {
@@ -62,7 +63,7 @@ pub(super) fn proposals_since(
     let earlier = earlier.transpose()?.unwrap_or_default();
     let claims = claims.iter().filter(|claim| !earlier.has(&claim.id));
     let broken = broken.iter().filter(|broken| !earlier.broken.contains(broken));
-    Ok((knowledge.standings(claims.cloned().collect())?, broken.cloned().collect()))
+    Ok((knowledge.states(claims.cloned().collect())?, broken.cloned().collect()))
 }
 
 impl SectionFinding {
@@ -90,7 +91,7 @@ impl SectionFinding {
     }
 }
 
-impl Reading<'_> {
+impl PinnedRepo<'_> {
     /// The merge base with `base`, and every path changed since, including files that were added and then removed.
     pub(super) fn branch_since(&self, base: Option<&str>) -> Result<Option<Branch>> {
         let Some(base) = base.map(|base| self.fork_point(base)).transpose()? else { return Ok(None) };
@@ -105,7 +106,7 @@ pub(super) struct Branch {
     paths: Vec<String>,
 }
 
-impl<'i> Opened<'i> {
+impl<'i> OpenIndexes<'i> {
     /// All claims and sections; or those that `branch` may affect, along with the knowledge evaluated at its base.
     pub fn records_of(&self, branch: Option<&Branch>) -> Result<(Records, Option<Knowledge<'i>>)> {
         let Some(branch) = branch else { return Ok((self.knowledge.all_records()?, None)) };

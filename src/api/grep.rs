@@ -8,9 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::reading::excluded;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Paging, Reading};
+use super::pinned_repo::excluded;
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, Paging, PinnedRepo};
 use crate::extract::Skip;
 use crate::extract::attributes::Attributes;
 use crate::extract::text::{self, Decoded, MAX_INDEXED_BYTES};
@@ -64,7 +64,7 @@ pub struct Request {
 pub struct Matches {
     pub matches: Vec<Match>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Clone, Serialize)]
@@ -85,7 +85,7 @@ type Found = (Vec<(usize, String)>, usize);
 struct Search<'a> {
     pattern: Regex,
     paging: Paging,
-    reading: &'a Reading<'a>,
+    repo: &'a PinnedRepo<'a>,
     matches: Vec<Match>,
     total: usize,
     /// Each skipped file, with the reason.
@@ -95,8 +95,8 @@ struct Search<'a> {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -111,11 +111,11 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Matches;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Matches>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Matches>> {
         let mut search = Search {
             pattern: compile(self)?,
             paging: self.paging.get(),
-            reading,
+            repo,
             matches: Vec::new(),
             total: 0,
             skipped: Vec::new(),
@@ -123,11 +123,11 @@ impl Operation for Request {
             edits: None,
         };
         let filter = PathFilter::new(&self.paths)?;
-        let (snapshot, withheld) = reading.admitted_files()?;
+        let (snapshot, withheld) = repo.admitted_files()?;
         // A path that is named explicitly is searched even if it is excluded.
-        let is_bounded = self.paths.is_empty() && !reading.reads_pages();
+        let is_bounded = self.paths.is_empty() && !repo.reads_pages();
         if is_bounded {
-            reading.config()?;
+            repo.config()?;
         }
         let wanted = |reader: &Reader, folder: &str, all: &[Entry]| {
             let exclude = if is_bounded { excluded(reader) } else { Default::default() };
@@ -141,23 +141,23 @@ impl Operation for Request {
             };
             Vec::from_iter(all.iter().filter(is_wanted).cloned())
         };
-        reading.supply_files(|reader| {
+        repo.fetch_files(|reader| {
             let mut files = wanted(reader, "", &reader.files("")?);
             files.retain(|entry| entry.kind == EntryKind::File);
             Ok([index::attribute_files(reader, files.iter().map(|file| file.path.as_str()))?, files].concat())
         })?;
         let mut has_files = false;
-        for (source, folder, code) in reading.each_source(&snapshot) {
+        for (source, folder, code) in repo.each_source(&snapshot) {
             let reader = code.reader();
             let all = reader.files("")?;
             let files = wanted(&reader, &folder, &all);
             has_files |= !files.is_empty();
             search.add((&source, &folder), &code, files, &index::attributes_among(&reader, &all)?)?;
         }
-        if !has_files && !self.paths.is_empty() && !reading.lacks_code() {
+        if !has_files && !self.paths.is_empty() && !repo.is_code_missing() {
             let error =
                 Error::failure(format!("no file in this commit matches `{}`", self.paths.join("`, `")));
-            return Err(reading.explained(error.hint_or_uncommitted("paths start at the repository's root")));
+            return Err(repo.explained(error.hint_or_uncommitted("paths start at the repository's root")));
         }
         let Search { matches, total, skipped, missing_submodules, edits, paging, .. } = search;
         let page = paging.page(total);
@@ -170,7 +170,7 @@ impl Operation for Request {
             withheld,
             page.warning("matches"),
         ];
-        Ok(reading.answer(Matches { matches, page }, warnings))
+        Ok(repo.answer(Matches { matches, page }, warnings))
     }
 }
 
@@ -220,7 +220,7 @@ impl Search<'_> {
             }
         }
         if folder.is_empty() {
-            self.edits = self.reading.worktree_warning(matched_files);
+            self.edits = self.repo.worktree_warning(matched_files);
         }
         Ok(())
     }

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::findings::SectionFinding;
-use super::reading::Opened;
+use super::pinned_repo::OpenIndexes;
 use super::sharing::{self, Counts, Synced};
-use super::{Answer, ClaimRecord, Indexing, Reading, Repository, Revision};
-use crate::knowledge::Standing;
+use super::{Answer, ClaimRecord, Indexing, PinnedRepo, ReadOptions, Repository};
+use crate::knowledge::ClaimState;
 use crate::knowledge::format::OWN_SOURCE;
 use crate::message::error::{Error, Result};
 use crate::sync;
 pub use crate::sync::hook_file::{HookFile, Options, Outcome, install, leaves_out_lfs, uninstall};
-use crate::sync::pushes::{self, Push};
+use crate::sync::pre_push::{self, Push};
 
 pub struct Request<'a> {
     /// The name or URL of the remote that is pushed to.
@@ -50,18 +50,19 @@ pub struct StaleRef {
 }
 
 pub fn pre_push(repository: &Repository, request: &Request<'_>, indexing: Indexing<'_>) -> Result<Report> {
-    let (mut report, updates) = (Report::default(), pushes::updates(request.input));
+    let (mut report, updates) = (Report::default(), pre_push::updates(request.input));
     if repository.knowledge_tip()?.is_none() {
         return Ok(report);
     }
-    let head = Reading::open(repository, &Revision::default(), indexing)?;
+    let head = PinnedRepo::open(repository, &ReadOptions::default(), indexing)?;
     let mut reported = [BTreeSet::new(), BTreeSet::new()];
-    for push in pushes::pushes(repository, request.remote, &updates)? {
+    for push in pre_push::pushes(repository, request.remote, &updates)? {
         if push.base.is_some() && push.paths.is_empty() {
             continue;
         }
-        let mut found =
-            head.over(OWN_SOURCE, push.code.clone())?.with_both(|opened| findings(opened, &push))?;
+        let mut found = head
+            .over(OWN_SOURCE, push.code.clone())?
+            .with_code_and_knowledge(|opened| findings(opened, &push))?;
         found.is_head = push.code.commit == head.snapshot.commit;
         let lists = [
             (&mut found.claims_to_recheck, &mut found.sections_to_recheck),
@@ -104,7 +105,7 @@ impl StaleRef {
     }
 }
 
-fn findings(opened: &Opened<'_>, push: &Push) -> Result<StaleRef> {
+fn findings(opened: &OpenIndexes<'_>, push: &Push) -> Result<StaleRef> {
     let (knowledge, at_base) = (&opened.knowledge, push.base.as_ref().map(|base| opened.knowledge_at(base)));
     let (claims, sections) = match &at_base {
         Some(base) => {
@@ -116,9 +117,9 @@ fn findings(opened: &Opened<'_>, push: &Push) -> Result<StaleRef> {
             (knowledge.claim_findings(&all.claims, None)?, knowledge.section_findings(&all.sections, None)?)
         }
     };
-    let records = |standings: &[Standing]| {
-        let record = |standing| Ok(knowledge.record_since(standing, at_base.as_ref())?.for_anyone());
-        standings.iter().map(record).collect::<Result<Vec<_>>>()
+    let records = |states: &[ClaimState]| {
+        let record = |state| Ok(knowledge.record_since(state, at_base.as_ref())?.without_withheld_text());
+        states.iter().map(record).collect::<Result<Vec<_>>>()
     };
     Ok(StaleRef {
         name: push.remote_ref.clone(),

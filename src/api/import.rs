@@ -7,20 +7,20 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::decisions::{Decisions, Files};
+use super::incoming_decisions::{Decisions, Files};
 use super::page_reviews::after_writing;
 use super::pages::malformed_warning;
-use super::request::{Access, Operation};
-use super::writing::{Authorship, Why, Writer, unchanged};
-use super::{Answer, Reading};
+use super::request::{Operation, OperationKind};
+use super::writing::{MessageArgs, OriginArgs, Writer, unchanged};
+use super::{Answer, PinnedRepo};
 use crate::codec::is_default;
-use crate::git::{Move, Trees};
+use crate::git::{RefUpdate, Trees};
 use crate::knowledge::format::layout::{self, Role};
-use crate::knowledge::format::{Claim, ClaimId, Origin, REVIEWED_TIER, Redaction};
-use crate::knowledge::import::{self, Remembered};
+use crate::knowledge::format::{Claim, ClaimId, Origin, REVIEWED_TIER, Tombstone};
+use crate::knowledge::import::{self, ImportedEntry};
 use crate::knowledge::policy::Policy;
-use crate::knowledge::redacted::tombstone;
-use crate::knowledge::{Bundle, Change};
+use crate::knowledge::redacted_files::tombstone;
+use crate::knowledge::{KnowledgeEdit, KnowledgeStore};
 use crate::message::error::Result;
 use crate::message::quote::count;
 use crate::message::warning::{Code, Warning};
@@ -50,10 +50,10 @@ pub struct Import {
     pub dry_run: bool,
     #[command(flatten)]
     #[serde(flatten)]
-    pub why: Why,
+    pub why: MessageArgs,
     #[command(flatten)]
     #[serde(flatten)]
-    pub authorship: Authorship,
+    pub authorship: OriginArgs,
 }
 
 /// How `import` and `export` serialize [`Counts`] in JSON.
@@ -84,7 +84,7 @@ pub struct Imported {
     pub replaced: Vec<String>,
     #[serde(flatten)]
     pub decisions: Decisions,
-    pub redactions: Vec<Redaction>,
+    pub redactions: Vec<Tombstone>,
 }
 
 #[derive(Serialize)]
@@ -99,40 +99,41 @@ pub struct NewClaim {
 }
 
 impl super::Request for Import {
-    fn access(&self) -> Access {
-        Access::Write
+    fn access(&self) -> OperationKind {
+        OperationKind::Write
     }
 }
 
 impl Operation for Import {
     type Response = Imported;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Imported>> {
-        let (writer, policy) = (self.authorship.writer(reading), reading.policy()?);
-        let mut import = self.read(reading, writer)?;
-        let redacted = import.drop_redacted(&reading.bundle()?)?;
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Imported>> {
+        let (writer, policy) = (self.authorship.writer(repo), repo.policy()?);
+        let mut import = self.read(repo, writer)?;
+        let redacted = import.drop_redacted(&repo.store()?)?;
         let message =
             writer.message(&format!("Import knowledge ({})", import.kind), self.why.message.as_deref())?;
         let mut imported = Imported::default();
-        let mut plan = |bundle: &Bundle| {
-            let mut change = Change::new(&message);
-            import.apply(bundle, &mut change)?;
+        let mut plan = |store: &KnowledgeStore| {
+            let mut change = KnowledgeEdit::new(&message);
+            import.apply(store, &mut change)?;
             imported = Imported {
                 input: import.kind,
                 dry_run: self.dry_run,
-                ..Imported::of(bundle, &change, policy.as_ref())?
+                ..Imported::of(store, &change, policy.as_ref())?
             };
             Ok(change)
         };
         let (after, waiting_pages) = if self.dry_run {
-            let bundle = reading.bundle()?;
-            bundle.draft(plan(&bundle)?)?;
-            (reading.clone(), None)
+            let store = repo.store()?;
+            store.draft(plan(&store)?)?;
+            (repo.clone(), None)
         } else {
-            let (mut after, _) = reading.write(plan)?;
+            let (mut after, _) = repo.write(plan)?;
             if !imported.redactions.is_empty() {
-                after = after
-                    .with_knowledge_at(move_cleanly(reading.repository, &[], &[], |_, _| Ok(Move::Stay))?.0);
+                after = after.with_knowledge_at(
+                    move_cleanly(repo.repository, &[], &[], |_, _| Ok(RefUpdate::Stay))?.0,
+                );
             }
             // The person who imports an export did not write its pages, so they are not approved automatically.
             let author = if import.kind == "export" { writer.with_origin(Origin::Agent) } else { writer };
@@ -144,8 +145,9 @@ impl Operation for Import {
         } else {
             "Everything is already in the knowledge base"
         };
-        let redacted = (redacted > 0)
-            .then(|| Code::Withdrawn.says(format!("Skipped {} as redacted.", count(redacted, "file"))));
+        let redacted = (redacted > 0).then(|| {
+            Code::Withdrawn.with_message(format!("Skipped {} as redacted.", count(redacted, "file")))
+        });
         let warnings = [
             unchanged(is_new, idle),
             (import.kind != "export").then(|| waiting_warning(&imported.claims, policy.as_ref())).flatten(),
@@ -159,18 +161,18 @@ impl Operation for Import {
 }
 
 impl Import {
-    fn read(&self, reading: &Reading<'_>, writer: Writer) -> Result<import::Import> {
-        let (repository, origin, screen) = (reading.repository, writer.origin, writer.screen());
+    fn read(&self, repo: &PinnedRepo<'_>, writer: Writer) -> Result<import::Import> {
+        let (repository, origin, screen) = (repo.repository, writer.origin, writer.screen());
         let mut import = match (&self.text, &self.path) {
             (Some(text), _) => import::Import::of_memory(repository, text, origin, screen)?,
             (_, Some(path)) => import::Import::read(repository, path, origin, screen)?,
-            _ => reading.with_both_at_hand(|opened| {
+            _ => repo.with_local_code_and_knowledge(|opened| {
                 import::Import::of_proposals(&opened.knowledge.proposals, screen)
             })?,
         };
         if !import.rules.is_empty() {
-            let known = reading.with_both_at_hand(|opened| {
-                let is_known = |rule: &&Remembered| {
+            let known = repo.with_local_code_and_knowledge(|opened| {
+                let is_known = |rule: &&ImportedEntry| {
                     import::imported_as(opened.knowledge.catalog, &rule.claim.text).next().is_some()
                 };
                 Ok(BTreeSet::from_iter(
@@ -184,13 +186,12 @@ impl Import {
 }
 
 impl Imported {
-    fn of(bundle: &Bundle, change: &Change, policy: Option<&Policy>) -> Result<Self> {
-        let (trees, pending) =
-            (Trees::of(&bundle.reader.snapshot.repository), Vec::from_iter(change.files()));
+    fn of(store: &KnowledgeStore, change: &KnowledgeEdit, policy: Option<&Policy>) -> Result<Self> {
+        let (trees, pending) = (Trees::of(&store.reader.snapshot.repository), Vec::from_iter(change.files()));
         let mut imported = Self { written: Counts::of(change.paths()), ..Self::default() };
         imported.decisions.add(
             change.paths(),
-            &Files { trees: &trees, root: trees.root(bundle.commit)?, pending: &pending },
+            &Files { trees: &trees, root: trees.root(store.commit)?, pending: &pending },
             policy,
         )?;
         for &(file, bytes) in &pending {
@@ -202,7 +203,7 @@ impl Imported {
                 Role::Page => imported.pages.push(file.to_owned()),
                 _ => imported.redactions.extend(tombstone(file, bytes)),
             }
-            if matches!(role, Role::Page | Role::Source) && bundle.has(file)? {
+            if matches!(role, Role::Page | Role::Source) && store.has(file)? {
                 imported.replaced.push(file.to_owned());
             }
         }
@@ -224,11 +225,11 @@ impl From<Claim> for NewClaim {
 }
 
 fn waiting_warning(claims: &[NewClaim], policy: Option<&Policy>) -> Option<Warning> {
-    let is_held_back = |claim: &NewClaim| policy.is_some_and(|policy| policy.holds_back(claim.origin));
+    let is_held_back = |claim: &NewClaim| policy.is_some_and(|policy| policy.requires_approval(claim.origin));
     let waiting = claims.iter().filter(|claim| claim.tier >= REVIEWED_TIER || is_held_back(claim)).count();
     let noun = if claims.iter().any(is_held_back) { "claim" } else { "tier 4 claim" };
     (waiting > 0).then(|| {
-        Code::ReviewRequired.says(format!(
+        Code::ReviewRequired.with_message(format!(
             "Until a person approves with `git ctx review`, agents do not get {}.",
             count(waiting, noun)
         ))
@@ -236,15 +237,15 @@ fn waiting_warning(claims: &[NewClaim], policy: Option<&Policy>) -> Option<Warni
 }
 
 /// Only a person can retire a claim that an earlier import created from such an event.
-fn withdrawn_warning(reading: &Reading<'_>, events: &[Remembered]) -> Result<Option<Warning>> {
+fn withdrawn_warning(repo: &PinnedRepo<'_>, events: &[ImportedEntry]) -> Result<Option<Warning>> {
     if events.is_empty() {
         return Ok(None);
     }
-    let live = reading.with_both_at_hand(|opened| {
-        let ids: BTreeSet<_> = events.iter().flat_map(Remembered::ids).collect();
-        let all = opened.knowledge.all_standings()?;
-        let live = all.iter().filter(|standing| standing.is_live() && ids.contains(&standing.claim.id));
-        Ok(Vec::from_iter(live.map(|standing| standing.claim.id.short().to_owned())).join(" "))
+    let live = repo.with_local_code_and_knowledge(|opened| {
+        let ids: BTreeSet<_> = events.iter().flat_map(ImportedEntry::ids).collect();
+        let all = opened.knowledge.all_claim_states()?;
+        let live = all.iter().filter(|state| state.is_live() && ids.contains(&state.claim.id));
+        Ok(Vec::from_iter(live.map(|state| state.claim.id.short().to_owned())).join(" "))
     })?;
     let advice = if live.is_empty() {
         live
@@ -254,6 +255,6 @@ fn withdrawn_warning(reading: &Reading<'_>, events: &[Remembered]) -> Result<Opt
     let events = count(events.len(), "learning event");
     Ok(Some(
         Code::Withdrawn
-            .says(format!("Skipped {events} as rejected, superseded, expired or revoked.{advice}")),
+            .with_message(format!("Skipped {events} as rejected, superseded, expired or revoked.{advice}")),
     ))
 }

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reading::Opened;
-use super::request::{Access, Operation};
-use super::{Answer, Reading};
+use super::pinned_repo::OpenIndexes;
+use super::request::{Operation, OperationKind};
+use super::{Answer, PinnedRepo};
 use crate::git::{Repository, Snapshot};
 use crate::index::Cache;
 use crate::message::error::Result;
@@ -34,24 +34,24 @@ pub struct Cleared {
 }
 
 impl super::Request for Build {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 }
 
 impl Operation for Build {
     type Response = Indexed;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Indexed>> {
-        reading.refuse_pages()?;
-        let reading = &reading.with_submodules()?;
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Indexed>> {
+        repo.refuse_pages()?;
+        let repo = &repo.with_submodules()?;
         let knowledge =
-            reading.knowledge_commit.map(|commit| Snapshot::of_bundle(reading.repository, commit, ""));
-        let of_knowledge = knowledge.map(|bundle| reading.supply.files(&bundle?, |reader| reader.files("")));
-        let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + reading.supply_all()?;
+            repo.knowledge_commit.map(|commit| Snapshot::of_knowledge(repo.repository, commit, ""));
+        let of_knowledge = knowledge.map(|store| repo.supply.files(&store?, |reader| reader.files("")));
+        let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + repo.supply_all()?;
         // This indexes the knowledge, whose blobs are not among those that are reported.
-        reading.with_both(|_| Ok(()))?;
-        reading.with_sources(|Opened { code, .. }| {
+        repo.with_code_and_knowledge(|_| Ok(()))?;
+        repo.with_sources(|OpenIndexes { code, .. }| {
             let (graph, history) = code.graph_and_history()?;
             let view = graph.view;
             let work = code.indexer.work();
@@ -69,14 +69,14 @@ impl Operation for Build {
                     dunce::canonicalize(directory).as_deref().unwrap_or(directory).display().to_string()
                 }),
             };
-            Ok(reading.answer(indexed, view.warnings().into_iter().map(Some)))
+            Ok(repo.answer(indexed, view.warnings().into_iter().map(Some)))
         })
     }
 }
 
 /// Unlike [`Build`], it fetches only what a query would.
-pub fn warm(reading: &Reading<'_>) -> Result<()> {
-    reading.with_both(|opened| opened.code.graph_and_history().map(drop))
+pub fn warm(repo: &PinnedRepo<'_>) -> Result<()> {
+    repo.with_code_and_knowledge(|opened| opened.code.graph_and_history().map(drop))
 }
 
 pub fn clear(repository: &Repository) -> Result<Cleared> {

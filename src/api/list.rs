@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::git::{self, Blob, EntryKind, Reader, path};
 use crate::message::error::Result;
 use crate::message::warning::Warning;
@@ -37,7 +37,7 @@ pub struct Request {
 pub struct Entries {
     pub entries: Vec<Entry>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -52,8 +52,8 @@ pub struct Entry {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
@@ -64,10 +64,10 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Entries;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Entries>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Entries>> {
         let paging = self.paging.get();
         let listed = |reader: &Reader| {
-            let top = super::read::find(reader, &self.path).map_err(|error| reading.explained(error))?;
+            let top = super::read::find(reader, &self.path).map_err(|error| repo.explained(error))?;
             match reader.is_folder(&top) {
                 true if self.recursive => reader.files(&top.path),
                 true => reader.children(&top.path),
@@ -79,15 +79,15 @@ impl Operation for Request {
             EntryKind::File => git::Entry { kind: EntryKind::Directory, ..entry },
             _ => entry,
         };
-        reading.supply_files(|reader| Ok(listed(reader)?.into_iter().map(as_folder).collect()))?;
-        let (snapshot, withheld) = reading.admitted_files()?;
+        repo.fetch_files(|reader| Ok(listed(reader)?.into_iter().map(as_folder).collect()))?;
+        let (snapshot, withheld) = repo.admitted_files()?;
         let reader = snapshot.reader();
         let (entries, page) = paging.apply(listed(&reader)?);
         let is_missing = |entry: &&git::Entry| snapshot.submodules.missing_at(&entry.path).is_some();
         let missing = Vec::from_iter(entries.iter().filter(is_missing).map(|entry| entry.path.as_str()));
         let missing = Warning::submodules_missing(&missing).filter(|_| self.recursive || page.total == 1);
         let entries = entries.into_iter().map(|entry| describe(&reader, entry)).collect::<Result<_>>()?;
-        Ok(reading.answer(Entries { entries, page }, [withheld, missing, page.warning("entries")]))
+        Ok(repo.answer(Entries { entries, page }, [withheld, missing, page.warning("entries")]))
     }
 }
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::{OWN_SOURCE, Request, Several, Sources};
+use super::{OWN_SOURCE, Request, SourceSet, Sources};
 use crate::git::{Repository, path};
 use crate::knowledge::format::check_name;
 use crate::message::error::{Error, Result};
@@ -45,8 +45,8 @@ pub fn sources_of(request: &mut dyn Request, given: Sources) -> Result<Sources> 
     });
     let sources = match given.several {
         _ if named.is_empty() => given,
-        Some(Several::All) => given,
-        Some(Several::Named(names)) => Sources::new(names.into_iter().chain(named), false),
+        Some(SourceSet::All) => given,
+        Some(SourceSet::Named(names)) => Sources::new(names.into_iter().chain(named), false),
         None => {
             let is_about_own = has_plain_path || request.spans_sources();
             Sources::new(

@@ -5,11 +5,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::git::ObjectId;
 use crate::knowledge::format::layout::{self, Role};
-use crate::knowledge::{Bundle, Knowledge};
+use crate::knowledge::{Knowledge, KnowledgeStore};
 use crate::message::error::Result;
 
 /// Show the history of the knowledge base: who changed what, and why
@@ -34,7 +34,7 @@ pub struct Log {
     /// Newest first.
     pub entries: Vec<LogEntry>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -50,24 +50,24 @@ pub struct LogEntry {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 }
 
 impl Operation for Request {
     type Response = Log;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Log>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Log>> {
         let paging = self.paging.get();
-        let (repository, bundle) = (reading.repository, reading.bundle()?);
-        let paths = self.id.as_ref().map(|id| reading.with_knowledge(|knowledge| paths_of(knowledge, id)));
+        let (repository, store) = (repo.repository, repo.store()?);
+        let paths = self.id.as_ref().map(|id| repo.with_knowledge(|knowledge| paths_of(knowledge, id)));
         let paths = paths.transpose()?.unwrap_or_default();
-        let commits = bundle.commit.map(|tip| commits_changing(&bundle, tip.id(), paths)).transpose()?;
+        let commits = store.commit.map(|tip| commits_changing(&store, tip.id(), paths)).transpose()?;
         let (commits, page) = paging.apply(commits.unwrap_or_default());
         let entry = |id| {
             let commit = repository.logged_commit(id)?;
-            let paths = repository.paths_changed_by(id, &bundle.reader.snapshot.scope)?;
+            let paths = repository.paths_changed_by(id, &store.reader.snapshot.scope)?;
             let (subject, body) = commit.subject_and_body();
             Ok(LogEntry {
                 commit: commit.id.to_string(),
@@ -80,7 +80,7 @@ impl Operation for Request {
             })
         };
         let entries = commits.into_iter().map(entry).collect::<Result<_>>()?;
-        Ok(reading.answer(Log { entries, page }, [reading.no_knowledge_warning(), page.warning("changes")]))
+        Ok(repo.answer(Log { entries, page }, [repo.no_knowledge_warning(), page.warning("changes")]))
     }
 }
 
@@ -91,11 +91,12 @@ pub(super) fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<
         let reviews = knowledge.reviews_of_page(&page)?.into_iter().map(str::to_owned);
         return Ok(reviews.chain([layout::redactions(&page), page]).collect());
     }
-    let standing = match (knowledge.standing_of(argument), knowledge.catalog.redaction_starting(argument)) {
+    let state = match (knowledge.claim_state_by_id(argument), knowledge.catalog.redaction_starting(argument))
+    {
         (Err(_), Some(redaction)) => return Ok(vec![layout::redactions(&redaction.target)]),
-        (standing, _) => standing?,
+        (state, _) => state?,
     };
-    let forms = knowledge.forms(&standing);
+    let forms = knowledge.claim_versions(&state);
     // The predecessor of the earliest version is missing if it was redacted.
     let ids = forms.iter().flat_map(|claim| std::iter::once(&claim.id).chain(&claim.supersedes));
     Ok(ids.flat_map(|id| [layout::claim(id), layout::reviews(id), layout::redactions(id.as_str())]).collect())
@@ -103,8 +104,8 @@ pub(super) fn paths_of(knowledge: &Knowledge<'_>, argument: &str) -> Result<Vec<
 
 /// All commits if `paths` is empty. The anchors of all pages share one file, so commits that change one page's anchors
 /// are recognized by their subject.
-fn commits_changing(bundle: &Bundle, tip: ObjectId, mut paths: Vec<String>) -> Result<Vec<ObjectId>> {
-    let repository = &bundle.reader.snapshot.repository;
+fn commits_changing(store: &KnowledgeStore, tip: ObjectId, mut paths: Vec<String>) -> Result<Vec<ObjectId>> {
+    let repository = &store.reader.snapshot.repository;
     let direct = repository.ancestry(tip, &paths)?;
     let Some(page) = paths.iter().find(|path| Role::of(path) == Role::Page) else { return Ok(direct) };
     let (ending, mut commits) = (format!(" of page {}", layout::page_name(page)), Vec::new());

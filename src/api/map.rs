@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::context::{BYTES_PER_TOKEN, budget_error};
-use super::request::{Access, number};
-use super::selecting::files_named;
-use super::{Answer, Reading};
+use super::request::{OperationKind, number};
+use super::select_files::files_named;
+use super::{Answer, PinnedRepo};
 use crate::git::path;
 use crate::message::error::{Error, Result};
 use crate::message::quote::count;
@@ -40,8 +40,8 @@ pub struct Map {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
@@ -51,19 +51,19 @@ impl super::Request for Request {
 
 impl Request {
     /// `size` returns the size in bytes of a response, in the format that the budget applies to.
-    pub fn run(&self, reading: &Reading<'_>, size: &dyn Fn(&Answer<Map>) -> usize) -> Result<Answer<Map>> {
+    pub fn run(&self, repo: &PinnedRepo<'_>, size: &dyn Fn(&Answer<Map>) -> usize) -> Result<Answer<Map>> {
         let top = path::from_argument(self.path.as_deref().unwrap_or_default())?;
-        let config = reading.config()?.unwrap_or_default();
-        let whole = reading.with_graph(|graph| {
+        let config = repo.config()?.unwrap_or_default();
+        let whole = repo.with_graph(|graph| {
             if !top.is_empty() && graph.view.files_below(&top).next().is_none() {
-                files_named(reading, graph, std::slice::from_ref(&top))?;
+                files_named(repo, graph, std::slice::from_ref(&top))?;
                 return Err(Error::failure(format!("`{top}` is not a directory"))
                     .hint("`git ctx outline` lists what files define")
                     .tool_hint("set `show` to outline to list what files define"));
             }
             Ok(project::Map::of(
                 graph,
-                &reading.snapshot.reader(),
+                &repo.snapshot.reader(),
                 &config,
                 &top,
                 self.budget / MIN_TOKENS_PER_PLACE,
@@ -75,10 +75,10 @@ impl Request {
             let cuts =
                 Vec::from_iter(cuts.map(|((all, name), (shown, _))| count(all - shown, name))).join(", ");
             let cut = (!cuts.is_empty()).then(|| {
-                Code::Truncated.says(format!("Omitted: {cuts}. Map a directory, or raise the budget."))
+                Code::Truncated
+                    .with_message(format!("Omitted: {cuts}. Map a directory, or raise the budget."))
             });
-            reading
-                .answer(Map { path: if top.is_empty() { ".".to_owned() } else { top.clone() }, map }, [cut])
+            repo.answer(Map { path: if top.is_empty() { ".".to_owned() } else { top.clone() }, map }, [cut])
         };
         let bytes = self.budget.saturating_mul(BYTES_PER_TOKEN);
         let longest = whole.lengths().into_iter().map(|(length, _)| length).max().unwrap_or(0);

@@ -7,11 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warnings};
-use super::request::{Access, Operation};
+use super::graph_warnings::{hidden_use_warning, unread_code_warnings, unresolved_calls_warning};
 use super::request::{MAX_DEPTH, depth_parser, number};
-use super::{Answer, Page, Reading};
-use crate::graph::{Basis, Edge, MAX_FOLLOWED, Node, Predicate, RelationRecord, SymbolRecord};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
+use crate::graph::{Edge, MAX_FOLLOWED, Node, Predicate, RelationRecord, Resolution, SymbolRecord};
 use crate::message::error::Result;
 use crate::message::warning::Code;
 
@@ -44,12 +44,12 @@ pub struct Neighborhood {
     /// Calls of the node's name that could not be resolved.
     pub unresolved_calls: usize,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -64,10 +64,10 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Neighborhood;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Neighborhood>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Neighborhood>> {
         let paging = self.paging.get();
         let depth = self.depth.clamp(1, MAX_DEPTH);
-        reading.with_code_alone(|code| {
+        repo.with_code_alone(|code| {
             let graph = code.graph()?;
             let center = graph.lookup(&self.node)?;
             let incoming = graph.relations.incoming(center);
@@ -78,7 +78,7 @@ impl Operation for Request {
                 // Code that imports a symbol in order to use it is already listed for that use.
                 level.retain(|edge| edge.predicate != Predicate::Imports || center.symbol().is_none());
                 level.retain(|edge| said.insert((edge.subject, edge.predicate, edge.object)));
-                let sure = level.iter().filter(|edge| edge.basis < Basis::CommonName);
+                let sure = level.iter().filter(|edge| edge.resolution < Resolution::CommonName);
                 let mut next: Vec<Node> = sure
                     .flat_map(ends)
                     .filter(|end| end.symbol().is_some() && reached.insert(*end))
@@ -105,19 +105,19 @@ impl Operation for Request {
                 symbols: nodes.map(|node| graph.symbol_record(node)).collect(),
                 relations: edges.iter().map(|edge| graph.relations.record(edge)).collect(),
                 depth,
-                unresolved_calls: incoming.open_calls(),
+                unresolved_calls: incoming.unresolved_call_count(),
                 page,
             };
             let versions = code.version_warning(&body.relations, [center.file()])?;
             let cut = is_cut.then(|| {
                 Code::Truncated
-                    .says(format!("Only {MAX_FOLLOWED} symbols of each level were followed further."))
+                    .with_message(format!("Only {MAX_FOLLOWED} symbols of each level were followed further."))
             });
-            Ok(reading.answer(
+            Ok(repo.answer(
                 body,
                 [
-                    open_calls_warning(incoming.open_calls()),
-                    hidden_use_warning(graph, &reading.snapshot.reader(), center, &incoming)?,
+                    unresolved_calls_warning(incoming.unresolved_call_count()),
+                    hidden_use_warning(graph, &repo.snapshot.reader(), center, &incoming)?,
                     page.warning("relations"),
                     cut,
                     versions,

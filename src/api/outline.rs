@@ -4,10 +4,10 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gaps::unread_files_warning;
-use super::request::{Access, Operation};
-use super::selecting::files_named;
-use super::{Answer, Page, PagingArguments, Reading};
+use super::graph_warnings::unread_files_warning;
+use super::request::{Operation, OperationKind};
+use super::select_files::files_named;
+use super::{Answer, PageInfo, PagingArguments, PinnedRepo};
 use crate::graph::{Graph, Node, Symbol, SymbolId, SymbolRecord};
 use crate::message::error::Result;
 
@@ -29,7 +29,7 @@ pub struct Outline {
     /// By file, and then in source order.
     pub symbols: Vec<Nested>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -43,8 +43,8 @@ pub struct Nested {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
@@ -55,18 +55,18 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Outline;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Outline>> {
-        reading.with_graph(|graph| {
-            let files = files_named(reading, graph, &self.paths)?;
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Outline>> {
+        repo.with_graph(|graph| {
+            let files = files_named(repo, graph, &self.paths)?;
             let (symbols, page) =
                 self.paging.get().apply(files.iter().flat_map(|&file| graph.symbols_and_fields_in(file)));
             let symbols: Vec<Nested> = symbols.into_iter().map(|symbol| nested(graph, symbol)).collect();
             let warnings = [
-                reading.edits_warning(graph, symbols.iter().map(|nested| nested.symbol.path.as_str())),
+                repo.edits_warning(graph, symbols.iter().map(|nested| nested.symbol.path.as_str())),
                 unread_files_warning(graph, files),
                 page.warning("symbols"),
             ];
-            Ok(reading.answer(Outline { symbols, page }, warnings))
+            Ok(repo.answer(Outline { symbols, page }, warnings))
         })
     }
 }

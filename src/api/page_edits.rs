@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::page_reviews::after_writing;
 use super::pages::{PageSummary, diagnostics, malformed_warning, summary};
-use super::request::{Access, Operation};
-use super::writing::{Authorship, Why, Writer, unchanged};
-use super::{Answer, OWN_SOURCE, Reading, Reviewer};
+use super::request::{Operation, OperationKind};
+use super::writing::{MessageArgs, OriginArgs, Writer, unchanged};
+use super::{Answer, OWN_SOURCE, PinnedRepo, Reviewer};
 pub use crate::knowledge::format::layout::MAX_PAGE_BYTES;
 use crate::knowledge::format::layout::{self, STRUCTURE};
 use crate::knowledge::format::structure::Structure;
 use crate::knowledge::format::{Anchor, Decision, Origin, Review};
 use crate::knowledge::pages::Page;
-use crate::knowledge::{Bundle, Change, Citation, Knowledge};
+use crate::knowledge::{AnchorRecord, Knowledge, KnowledgeEdit, KnowledgeStore};
 use crate::message::error::{Error, Result};
 
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
@@ -23,10 +23,10 @@ pub struct Target {
     pub page: String,
     #[command(flatten)]
     #[serde(flatten)]
-    pub why: Why,
+    pub why: MessageArgs,
     #[command(flatten)]
     #[serde(flatten)]
-    pub authorship: Authorship,
+    pub authorship: OriginArgs,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -90,7 +90,7 @@ pub struct Stored {
 pub struct Cited {
     pub page: String,
     pub section: String,
-    pub references: Vec<Citation>,
+    pub references: Vec<AnchorRecord>,
 }
 
 #[derive(Serialize)]
@@ -99,26 +99,26 @@ pub struct Removed {
 }
 
 /// A page's path, and its text if it has any yet.
-pub fn draft(reading: &Reading<'_>, page: &str) -> Result<(String, Option<String>)> {
+pub fn draft(repo: &PinnedRepo<'_>, page: &str) -> Result<(String, Option<String>)> {
     let file = layout::page(page)?;
-    let text = reading.bundle()?.text(&file)?;
+    let text = repo.store()?.text(&file)?;
     Ok((file, text))
 }
 
 impl super::Request for Put {
-    fn access(&self) -> Access {
-        Access::Write
+    fn access(&self) -> OperationKind {
+        OperationKind::Write
     }
 }
 
 impl Operation for Put {
     type Response = Stored;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Stored>> {
-        let writer = self.target.authorship.writer(reading);
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Stored>> {
+        let writer = self.target.authorship.writer(repo);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
-        let (file, old) = draft(reading, page).or_else(|_| Ok::<_, Error>((layout::page(page)?, None)))?;
+        let (file, old) = draft(repo, page).or_else(|_| Ok::<_, Error>((layout::page(page)?, None)))?;
         if self.text.trim().is_empty() {
             return Err(Error::failure(format!("the text for `{file}` is empty, and nothing was written"))
                 .hint("`git ctx page rm` removes a page"));
@@ -134,18 +134,18 @@ impl Operation for Put {
         let verb = if old.is_some() { "Update" } else { "Add" };
         let message = writer.message(&format!("{verb} page {}", layout::page_name(&file)), why)?;
         // An unreadable policy must fail the command before the write, not after it.
-        reading.policy()?;
-        let (after, is_new) = reading.write(|bundle| {
-            if !bundle.has(&file)? {
-                let refusal = bundle.refuse_redacted(&file, &format!("`{file}`"));
+        repo.policy()?;
+        let (after, is_new) = repo.write(|store| {
+            if !store.has(&file)? {
+                let refusal = store.refuse_redacted(&file, &format!("`{file}`"));
                 refusal.map_err(|error| error.hint("give the page another name"))?;
             }
-            if self.is_edit && bundle.text(&file)? != old {
+            if self.is_edit && store.text(&file)? != old {
                 return Err(Error::failure(format!(
                     "`{file}` was changed while you edited it, and nothing was written"
                 )));
             }
-            let mut change = Change::new(&message);
+            let mut change = KnowledgeEdit::new(&message);
             change.put(&file, self.text.as_str());
             if file == STRUCTURE {
                 change.decide(layout::page_name(&file), None);
@@ -163,8 +163,8 @@ impl Operation for Put {
 }
 
 impl super::Request for Cite {
-    fn access(&self) -> Access {
-        Access::Write
+    fn access(&self) -> OperationKind {
+        OperationKind::Write
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
@@ -175,8 +175,8 @@ impl super::Request for Cite {
 impl Operation for Cite {
     type Response = Cited;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Cited>> {
-        let writer = self.target.authorship.writer(reading);
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Cited>> {
+        let writer = self.target.authorship.writer(repo);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
         let section = &crate::extract::text::unescaped(&self.section);
@@ -185,31 +185,31 @@ impl Operation for Cite {
         let (anchors, outdated) = if self.clear {
             Default::default()
         } else if self.reconfirm {
-            reading.with_knowledge(|knowledge| reconfirmed(reading, knowledge, writer, name, section))?
+            repo.with_knowledge(|knowledge| reconfirmed(repo, knowledge, writer, name, section))?
         } else {
-            (reading.with_sources(|opened| writer.anchors(reading, opened.code, &self.anchors))?, Vec::new())
+            (repo.with_sources(|opened| writer.anchors(repo, opened.code, &self.anchors))?, Vec::new())
         };
         // Setting anchors does not mean that the person has read the page, so it must not approve a withheld page.
-        let was_admitted = reading.policy()?.is_none()
-            || reading.with_knowledge(|knowledge| knowledge.admits_page(&file))?;
+        let was_admitted =
+            repo.policy()?.is_none() || repo.with_knowledge(|knowledge| knowledge.allows_page(&file))?;
         let citer = writer.with_origin(if was_admitted { writer.origin } else { Origin::Agent });
         let replaces = !(self.add || self.reconfirm || self.clear);
         let message =
             writer.message(&format!("Set the citations of section {section} of page {name}"), why)?;
-        let (after, is_new) = reading.write(|bundle| {
-            let (mut structure, mut change) = (bundle.structure()?, Change::new(&message));
+        let (after, is_new) = repo.write(|store| {
+            let (mut structure, mut change) = (store.structure()?, KnowledgeEdit::new(&message));
             change.decide(name, Some(section));
             let old = structure.clone();
             if self.clear && structure.remove(name, Some(section)) {
                 change.put_structure(&structure);
                 return Ok(change);
             }
-            require_section(bundle, &file, section)?;
+            require_section(store, &file, section)?;
             // Remove the outdated anchors first, since one may be replaced by the same text at a later commit.
             structure.cite(name, section, &[], |known| outdated.contains(known));
             let is_read = |source: &str| {
-                source == reading.pins.source
-                    || (reading.pins.source == OWN_SOURCE && bundle.own_names().has(source))
+                source == repo.pins.source
+                    || (repo.pins.source == OWN_SOURCE && store.own_names().has(source))
             };
             structure.cite(name, section, &anchors, |known| replaces && is_read(&known.source));
             if structure != old && !anchors.is_empty() {
@@ -227,31 +227,31 @@ impl Operation for Cite {
 }
 
 impl super::Request for Remove {
-    fn access(&self) -> Access {
-        Access::Write
+    fn access(&self) -> OperationKind {
+        OperationKind::Write
     }
 }
 
 impl Operation for Remove {
     type Response = Removed;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Removed>> {
-        let writer = self.target.authorship.writer(reading);
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Removed>> {
+        let writer = self.target.authorship.writer(repo);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
         let file = layout::page(page)?;
         let message = writer.message(&format!("Remove page {}", layout::page_name(&file)), why)?;
-        let retirement = self.retirement(reading, writer, &file)?;
-        let (after, _) = reading.write(|bundle| {
-            if !bundle.has(&file)? {
-                Page::open(bundle, &file)?;
+        let retirement = self.retirement(repo, writer, &file)?;
+        let (after, _) = repo.write(|store| {
+            if !store.has(&file)? {
+                Page::open(store, &file)?;
             }
-            let mut change = Change::new(&message);
+            let mut change = KnowledgeEdit::new(&message);
             retirement.iter().try_for_each(|review| change.add_review(review))?;
             change.remove(&file);
             change.decide(layout::page_name(&file), None);
             if file != STRUCTURE {
-                let mut structure = bundle.structure()?;
+                let mut structure = store.structure()?;
                 if structure.remove(layout::page_name(&file), None) {
                     change.put_structure(&structure);
                 }
@@ -264,27 +264,27 @@ impl Operation for Remove {
 
 impl Remove {
     /// Removing an approved page retires it, and needs the same authority. Empty for any other page.
-    fn retirement(&self, reading: &Reading<'_>, writer: Writer, file: &str) -> Result<Vec<Review>> {
-        if reading.policy()?.is_none() {
+    fn retirement(&self, repo: &PinnedRepo<'_>, writer: Writer, file: &str) -> Result<Vec<Review>> {
+        if repo.policy()?.is_none() {
             return Ok(Vec::new());
         }
         let why = self.target.why.message.as_deref().unwrap_or("The page was removed");
-        let decider = self.reviewer.decider(reading, writer, why)?;
-        let draft = reading.with_knowledge(|knowledge| {
-            let approved = knowledge.page_standing(file)?.filter(|page| page.reviews.is_approved());
+        let decider = self.reviewer.decider(repo, writer, why)?;
+        let draft = repo.with_knowledge(|knowledge| {
+            let approved = knowledge.page_state(file)?.filter(|page| page.reviews.is_approved());
             // An edit would otherwise be a way to remove an approved page in two steps.
             decider.may_withdraw(!knowledge.reviews_of_page(file)?.is_empty())?;
             approved
                 .map(|page| decider.draft(knowledge, &page.id, page.owned(), Decision::Retire))
                 .transpose()
         })?;
-        decider.finish(reading, Vec::from_iter(draft))
+        decider.finish(repo, Vec::from_iter(draft))
     }
 }
 
 /// The section's new anchors, and the ones that they replace.
 fn reconfirmed(
-    reading: &Reading<'_>,
+    repo: &PinnedRepo<'_>,
     knowledge: &Knowledge<'_>,
     writer: Writer,
     page: &str,
@@ -292,7 +292,7 @@ fn reconfirmed(
 ) -> Result<(Vec<Anchor>, Vec<Anchor>)> {
     let cited = knowledge.section(page, section)?;
     let (old, assessment) = (&cited.entry.citations.anchors, knowledge.assess_section(&cited)?);
-    let new = knowledge.mended(old, &cited.placements, &assessment, writer.anchoring(reading))?.map_err(
+    let new = knowledge.reanchored(old, &cited.placements, &assessment, writer.anchoring(repo))?.map_err(
         |lost| {
             Error::failure(format!(
                 "cannot determine where `{}` is now, and nothing was written",
@@ -307,8 +307,8 @@ fn reconfirmed(
     Ok((without(&new, old), without(old, &new)))
 }
 
-fn require_section(bundle: &Bundle, file: &str, section: &str) -> Result<()> {
-    let page = Page::open(bundle, file)?;
+fn require_section(store: &KnowledgeStore, file: &str, section: &str) -> Result<()> {
+    let page = Page::open(store, file)?;
     if page.has_section(section) {
         return Ok(());
     }

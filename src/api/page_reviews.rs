@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 use super::writing::Writer;
-use super::{Reading, Reviewer};
+use super::{PinnedRepo, Reviewer};
 use crate::knowledge::format::{ClaimId, Decision, Origin};
 use crate::knowledge::pages::Page;
 use crate::knowledge::policy::OwnerGroups;
-use crate::knowledge::{Change, Citation, Clearance, Event, Knowledge, PageStanding, Status};
+use crate::knowledge::{
+    AnchorRecord, CheckedReview, GateResult, Knowledge, KnowledgeEdit, PageState, Status,
+};
 use crate::message::error::{Error, Result};
 use crate::message::quote::count;
 use crate::message::warning::{Code, Warning};
@@ -19,7 +21,7 @@ pub struct PageRecord {
     pub path: String,
     pub status: Status,
     pub usable: bool,
-    pub reviews: Vec<Event>,
+    pub reviews: Vec<CheckedReview>,
     #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
     pub missing_owners: OwnerGroups,
 }
@@ -32,15 +34,15 @@ pub struct PageDetails {
     #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
     pub owners: OwnerGroups,
     pub text: String,
-    pub references: Vec<Citation>,
+    pub references: Vec<AnchorRecord>,
     pub other_references: Vec<crate::codec::yaml::Value>,
 }
 
-impl From<PageStanding> for PageRecord {
-    fn from(page: PageStanding) -> Self {
+impl From<PageState> for PageRecord {
+    fn from(page: PageState) -> Self {
         Self {
             status: page.status(),
-            usable: page.clearance() == Clearance::Cleared,
+            usable: page.gate_result() == GateResult::Cleared,
             id: page.id,
             path: page.path,
             reviews: page.reviews.events,
@@ -50,12 +52,12 @@ impl From<PageStanding> for PageRecord {
 }
 
 impl PageDetails {
-    pub(super) fn of(knowledge: &Knowledge<'_>, standing: PageStanding) -> Result<Self> {
-        let page = Page::open(knowledge.bundle, &standing.path)?;
+    pub(super) fn of(knowledge: &Knowledge<'_>, state: PageState) -> Result<Self> {
+        let page = Page::open(knowledge.store, &state.path)?;
         let cited = page.cited_by(&(1..=u32::MAX), &knowledge.catalog.citations(Some(page.name())));
         Ok(Self {
-            owners: knowledge.owners(standing.owned())?,
-            page: standing.into(),
+            owners: knowledge.owners(state.owned())?,
+            page: state.into(),
             text: page.text.as_str().to_owned(),
             references: knowledge.references(&cited.anchors)?,
             other_references: cited.other_references,
@@ -63,9 +65,9 @@ impl PageDetails {
     }
 }
 
-pub(super) fn standing(knowledge: &Knowledge<'_>, file: &str) -> Result<PageStanding> {
-    Page::open(knowledge.bundle, file)?;
-    knowledge.page_standing(file)?.ok_or_else(|| {
+pub(super) fn state(knowledge: &Knowledge<'_>, file: &str) -> Result<PageState> {
+    Page::open(knowledge.store, file)?;
+    knowledge.page_state(file)?.ok_or_else(|| {
         Error::failure("pages are reviewed only under a review policy, and this commit has none")
             .hint("`git ctx init --policy` adds one to .ctx.yaml")
     })
@@ -75,37 +77,37 @@ pub(super) fn standing(knowledge: &Knowledge<'_>, file: &str) -> Result<PageStan
 /// a person's page is approved in their name. Returns the resulting knowledge, and a warning about pages that need
 /// approval.
 pub(super) fn after_writing<'r>(
-    written: Reading<'r>,
+    written: PinnedRepo<'r>,
     writer: Writer,
     files: &[String],
-) -> Result<(Reading<'r>, Option<Warning>)> {
+) -> Result<(PinnedRepo<'r>, Option<Warning>)> {
     let Some(policy) = written.policy()? else { return Ok((written, None)) };
     let mut after = written.clone();
-    if writer.origin == Origin::Human && !policy.holds_back(Origin::Human) {
+    if writer.origin == Origin::Human && !policy.requires_approval(Origin::Human) {
         let mut author = written;
         author.caller = Origin::Human;
         let decider = Reviewer::default().decider(&author, writer, "Written by this person")?;
         let drafts = author.with_knowledge(|knowledge| {
             let approval =
-                |page: &PageStanding| decider.draft(knowledge, &page.id, page.owned(), Decision::Approve);
-            let unreviewed = |page: &&PageStanding| page.reviews.decision.is_none();
+                |page: &PageState| decider.draft(knowledge, &page.id, page.owned(), Decision::Approve);
+            let unreviewed = |page: &&PageState| page.reviews.decision.is_none();
             waiting(knowledge, files)?.iter().filter(unreviewed).map(approval).collect::<Result<Vec<_>>>()
         })?;
         (after, _) = author.write(|_| {
             let mut change =
-                Change::new(format!("Approve {}\n\n{}", count(drafts.len(), "page"), decider.note()));
+                KnowledgeEdit::new(format!("Approve {}\n\n{}", count(drafts.len(), "page"), decider.note()));
             drafts.iter().try_for_each(|draft| change.add_review(&draft.review)).map(|()| change)
         })?;
     }
     let waiting = after.with_knowledge(|knowledge| Ok(waiting(knowledge, files)?.len()))?;
     let message =
         format!("No agent gets {} until a person approves, with `git ctx review`.", count(waiting, "page"));
-    Ok((after, (waiting > 0).then(|| Code::ReviewRequired.says(message))))
+    Ok((after, (waiting > 0).then(|| Code::ReviewRequired.with_message(message))))
 }
 
-fn waiting(knowledge: &Knowledge<'_>, files: &[String]) -> Result<Vec<PageStanding>> {
-    let standings = files.iter().filter_map(|file| knowledge.page_standing(file).transpose());
-    let mut standings = standings.collect::<Result<Vec<_>>>()?;
-    standings.retain(|page| page.clearance() == Clearance::AwaitsReview);
-    Ok(standings)
+fn waiting(knowledge: &Knowledge<'_>, files: &[String]) -> Result<Vec<PageState>> {
+    let states = files.iter().filter_map(|file| knowledge.page_state(file).transpose());
+    let mut states = states.collect::<Result<Vec<_>>>()?;
+    states.retain(|page| page.gate_result() == GateResult::AwaitsReview);
+    Ok(states)
 }

@@ -5,10 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::reading::withheld_pages_warning;
-use super::request::{Access, Operation};
+use super::pinned_repo::withheld_pages_warning;
+use super::request::{Operation, OperationKind};
 use super::texts::{self, PageParts, Range, Ranges, Text, Texts};
-use super::{Answer, Page as ListPage, Reading};
+use super::{Answer, PageInfo as ListPage, PinnedRepo};
 use crate::context::unavailable_warning;
 use crate::extract::lines::overlap;
 use crate::knowledge::Knowledge;
@@ -62,47 +62,47 @@ pub struct SectionSummary {
 }
 
 impl super::Request for List {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 }
 
 impl Operation for List {
     type Response = Pages;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Pages>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Pages>> {
         let paging = self.paging.get();
-        let (bundle, withheld) = (reading.bundle()?, reading.withheld_pages()?);
-        let (files, page) = paging.apply(bundle.reader.files(layout::PAGES)?.into_iter().filter(|entry| {
+        let (store, withheld) = (repo.store()?, repo.withheld_pages()?);
+        let (files, page) = paging.apply(store.reader.files(layout::PAGES)?.into_iter().filter(|entry| {
             Role::of(&entry.path) == Role::Page && withheld.binary_search(&entry.path).is_err()
         }));
         let pages = files
             .iter()
-            .map(|entry| summary(&Page::new(&entry.path, bundle.text_of(entry).unwrap_or_default())))
+            .map(|entry| summary(&Page::new(&entry.path, store.text_of(entry).unwrap_or_default())))
             .collect();
-        Ok(reading.answer(
+        Ok(repo.answer(
             Pages { pages, page },
-            [reading.no_knowledge_warning(), withheld_pages_warning(&withheld), page.warning("pages")],
+            [repo.no_knowledge_warning(), withheld_pages_warning(&withheld), page.warning("pages")],
         ))
     }
 }
 
 impl super::Request for Read {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 }
 
 impl Operation for Read {
     type Response = Texts;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Texts>> {
-        let ranges = &self.pages.split(reading)?;
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Texts>> {
+        let ranges = &self.pages.split(repo)?;
         let max_lines = self.pages.max_lines.max(1);
-        reading.with_knowledge(|knowledge| {
+        repo.with_knowledge(|knowledge| {
             let read_one = |range: &Range| {
-                let page = Page::open(knowledge.bundle, &range.path)?;
-                if !knowledge.admits_page(&page.path)? {
+                let page = Page::open(knowledge.store, &range.path)?;
+                if !knowledge.allows_page(&page.path)? {
                     return Err(withheld(&page.path));
                 }
                 let text = texts::lines(page.text.as_str(), range, max_lines)?;
@@ -117,7 +117,7 @@ impl Operation for Read {
                     ..Text::default()
                 };
                 Text {
-                    commit: reading.pins.knowledge_commit.clone().unwrap_or_default(),
+                    commit: repo.pins.knowledge_commit.clone().unwrap_or_default(),
                     ..read_one(range).unwrap_or_else(failed)
                 }
             };
@@ -126,7 +126,7 @@ impl Operation for Read {
             let references = parts().flat_map(|parts| &parts.references);
             let stale = references.filter(|reference| reference.freshness.is_stale()).count();
             let stale = (stale > 0).then(|| {
-                Code::StaleClaim.says(format!(
+                Code::StaleClaim.with_message(format!(
                     "The code of {} has changed since it was cited, so the text may be out of date.",
                     count(stale, "anchor")
                 ))
@@ -135,7 +135,7 @@ impl Operation for Read {
             let contested =
                 files.iter().find(|file| conflicts.iter().any(|conflict| conflict.path == file.path));
             let contested = contested.map(|file| {
-                Code::Conflict.says(format!(
+                Code::Conflict.with_message(format!(
                     "{} is one side of a conflict. `git ctx check` shows the other.",
                     code(&file.path)
                 ))
@@ -147,7 +147,7 @@ impl Operation for Read {
                 unavailable_warning(parts().flat_map(|parts| &parts.references)),
                 texts::cut_warning(&files, ranges, max_lines),
             ];
-            Ok(reading.answer(Texts { files, notes: None }, warnings))
+            Ok(repo.answer(Texts { files, notes: None }, warnings))
         })
     }
 }
@@ -174,7 +174,7 @@ pub(super) fn summary(page: &Page) -> PageSummary {
 pub(super) fn diagnostics(knowledge: &Knowledge<'_>, page: &Page) -> Vec<String> {
     let catalog = knowledge.catalog;
     // These errors may quote the anchors of any page, and no approval covers them.
-    let structure = catalog.find(layout::STRUCTURE).filter(|_| !knowledge.holds_back_pages());
+    let structure = catalog.find(layout::STRUCTURE).filter(|_| !knowledge.pages_need_approval());
     let of_structure = structure.map(|file| catalog.flaws(file)).unwrap_or_default();
     let of_page = page.outline.flaws.iter().map(|flaw| format!("{}: {flaw}", page.path));
     let entries = catalog.citations(Some(page.name()));
@@ -189,7 +189,7 @@ pub(super) fn malformed_warning<'d>(diagnostics: impl IntoIterator<Item = &'d St
     let more = Some(diagnostics.count()).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
     Some(
         Code::MalformedPage
-            .says(format!("{first}{}. Some anchors may be missing.", more.unwrap_or_default())),
+            .with_message(format!("{first}{}. Some anchors may be missing.", more.unwrap_or_default())),
     )
 }
 

@@ -29,7 +29,7 @@ pub struct Paging {
 
 /// The position of a page of results in the whole list.
 #[derive(Clone, Copy, Serialize)]
-pub struct Page {
+pub struct PageInfo {
     pub total: usize,
     pub offset: usize,
     #[serde(skip)]
@@ -50,7 +50,7 @@ impl<const LIMIT: usize, const READABLE: usize> PagingArguments<LIMIT, READABLE>
     }
 
     /// Uses the lower default limit for Markdown, unless a limit was given.
-    pub fn keep_readable(&mut self) {
+    pub fn apply_markdown_limit(&mut self) {
         self.limit.get_or_insert(READABLE);
     }
 }
@@ -68,7 +68,7 @@ fn limit_help(limit: usize, readable: usize) -> String {
 
 impl Paging {
     /// Goes through all items, to count them, but holds only those on the page.
-    pub fn apply<T>(self, items: impl IntoIterator<Item = T>) -> (Vec<T>, Page) {
+    pub fn apply<T>(self, items: impl IntoIterator<Item = T>) -> (Vec<T>, PageInfo) {
         let mut total = 0;
         let numbered = items.into_iter().inspect(|_| total += 1).enumerate();
         let kept: Vec<T> = numbered.filter(|(index, _)| self.holds(*index)).map(|(_, item)| item).collect();
@@ -80,8 +80,8 @@ impl Paging {
         index.checked_sub(self.offset).is_some_and(|position| position < self.limit)
     }
 
-    pub fn page(self, total: usize) -> Page {
-        Page {
+    pub fn page(self, total: usize) -> PageInfo {
+        PageInfo {
             total,
             offset: self.offset,
             length: total.saturating_sub(self.offset).min(self.limit),
@@ -90,7 +90,7 @@ impl Paging {
     }
 }
 
-impl Page {
+impl PageInfo {
     /// `None` if the page is the whole list. `items` names them, in the plural.
     pub fn warning(self, items: &str) -> Option<Warning> {
         Self::joint_warning(&[(self, items)])
@@ -118,7 +118,8 @@ impl Page {
             ),
             None => String::new(),
         };
-        (!cut.is_empty())
-            .then(|| Code::Truncated.tells(|audience| format!("Showing {shown}.{}", advice(audience))))
+        (!cut.is_empty()).then(|| {
+            Code::Truncated.with_audience_message(|audience| format!("Showing {shown}.{}", advice(audience)))
+        })
     }
 }

@@ -4,9 +4,9 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gaps::{hidden_use_warning, unread_code_warnings};
-use super::request::{Access, MAX_DEPTH, Operation, depth_parser, number};
-use super::{Answer, Reading};
+use super::graph_warnings::{hidden_use_warning, unread_code_warnings};
+use super::request::{MAX_DEPTH, Operation, OperationKind, depth_parser, number};
+use super::{Answer, PinnedRepo};
 use crate::graph::{Graph, MAX_VISITED, Node, RelationRecord, SymbolRecord, matches_url};
 use crate::message::error::Result;
 use crate::message::warning::Code;
@@ -52,8 +52,8 @@ pub struct Paths {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -68,9 +68,9 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Paths;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Paths>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Paths>> {
         let depth = self.depth.clamp(1, MAX_DEPTH);
-        reading.with_code_alone(|code| {
+        repo.with_code_alone(|code| {
             let graph = code.graph()?;
             let from =
                 graph.lookup(&self.from).or_else(|unknown| handler_of(graph, &self.from).ok_or(unknown))?;
@@ -83,16 +83,16 @@ impl Operation for Request {
                 to: graph.symbol_record(to),
                 paths: chains.found.iter().map(records).collect(),
                 depth,
-                unresolved_calls: incoming.open_calls(),
+                unresolved_calls: incoming.unresolved_call_count(),
             };
             let cut = chains.is_cut.then(|| {
-                Code::Truncated.says(format!(
+                Code::Truncated.with_message(format!(
                     "The search stopped after {MAX_VISITED} symbols. Start closer to the target."
                 ))
             });
-            let hidden = hidden_use_warning(graph, &reading.snapshot.reader(), to, &incoming)?;
+            let hidden = hidden_use_warning(graph, &repo.snapshot.reader(), to, &incoming)?;
             let versions = code.version_warning(paths.paths.iter().flatten(), [])?;
-            Ok(reading.answer(paths, [hidden, cut, versions].into_iter().chain(unread_code_warnings(graph))))
+            Ok(repo.answer(paths, [hidden, cut, versions].into_iter().chain(unread_code_warnings(graph))))
         })
     }
 }

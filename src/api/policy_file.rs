@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use super::Reading;
-use super::proposing::write_in_work_tree;
+use super::PinnedRepo;
+use super::proposals::write_in_work_tree;
 use crate::extract::config::{CONFIG_FILE, review_settings};
 use crate::knowledge::format::{NAMESPACE, Signature};
 use crate::knowledge::policy::line_for;
@@ -12,7 +12,7 @@ use crate::message::error::{Error, OrFail, Result};
 const SIGNERS_FILE: &str = ".ctx/allowed_signers";
 
 #[derive(Clone, Copy, Args)]
-pub struct Adopt {
+pub struct PolicyArgs {
     /// Add a review policy to .ctx.yaml, under which everything that an agent writes needs approval
     #[arg(long)]
     pub policy: bool,
@@ -21,18 +21,18 @@ pub struct Adopt {
     pub signers: bool,
 }
 
-impl Adopt {
+impl PolicyArgs {
     pub fn is_asked(self) -> bool {
         self.policy || self.signers
     }
 }
 
 /// Returns the files that it changed. It only ever adds lines.
-pub(super) fn write(reading: &Reading<'_>, adopt: Adopt) -> Result<Vec<String>> {
+pub(super) fn write(repo: &PinnedRepo<'_>, adopt: PolicyArgs) -> Result<Vec<String>> {
     if !adopt.is_asked() {
         return Ok(Vec::new());
     }
-    let (mut config, mut changes) = (on_disk(reading, CONFIG_FILE)?, Vec::new());
+    let (mut config, mut changes) = (on_disk(repo, CONFIG_FILE)?, Vec::new());
     let before = config.clone();
     if review_settings(&config)?.is_none() {
         config = with_lines(config, ["review:", "  agent_claims: review"]);
@@ -54,18 +54,18 @@ pub(super) fn write(reading: &Reading<'_>, adopt: Adopt) -> Result<Vec<String>> 
     })?;
     changes.extend((config != before).then(|| (CONFIG_FILE.to_owned(), config)));
     if let Some(file) = settings.signers.filter(|_| adopt.signers) {
-        let (allowed, line) = (on_disk(reading, &file)?, own_line(reading)?);
+        let (allowed, line) = (on_disk(repo, &file)?, own_line(repo)?);
         if !allowed.lines().any(|known| known.starts_with(&line)) {
             changes.push((file, with_lines(allowed, [line.as_str()])));
         }
     }
-    changes.iter().try_for_each(|(file, text)| write_in_work_tree(reading, file, text))?;
+    changes.iter().try_for_each(|(file, text)| write_in_work_tree(repo, file, text))?;
     Ok(changes.into_iter().map(|(file, _)| file).collect())
 }
 
 /// Empty if there is no such file.
-fn on_disk(reading: &Reading<'_>, file: &str) -> Result<String> {
-    match reading.repository.work_dir().map(|root| root.join(file)).filter(|full| full.exists()) {
+fn on_disk(repo: &PinnedRepo<'_>, file: &str) -> Result<String> {
+    match repo.repository.work_dir().map(|root| root.join(file)).filter(|full| full.exists()) {
         Some(full) => std::fs::read_to_string(full).or_fail(|| format!("cannot read {file}")),
         None => Ok(String::new()),
     }
@@ -93,10 +93,10 @@ fn with_signers(config: &str) -> String {
 }
 
 /// A signature contains the public key however the private key is stored, and shows that signing works.
-fn own_line(reading: &Reading<'_>) -> Result<String> {
-    let identity = reading.repository.identity()?.name;
+fn own_line(repo: &PinnedRepo<'_>) -> Result<String> {
+    let identity = repo.repository.identity()?.name;
     let address = identity.rsplit('<').next().unwrap_or_default().trim_end_matches('>');
-    let signed = reading.repository.sign(NAMESPACE, &["git-ctx probe 1\n".to_owned()])?;
+    let signed = repo.repository.sign(NAMESPACE, &["git-ctx probe 1\n".to_owned()])?;
     let key = signed.first().and_then(|armored| Signature::new(armored).key());
     key.and_then(|key| line_for(address, &key))
         .ok_or_else(|| Error::failure("the signing program gave no SSH signature"))

@@ -1,6 +1,6 @@
 //! Warnings about effects of a review policy that users may not expect.
 
-use super::Reading;
+use super::PinnedRepo;
 use crate::git::Snapshot;
 use crate::knowledge::Knowledge;
 use crate::knowledge::policy::Policy;
@@ -8,10 +8,10 @@ use crate::message::error::Result;
 use crate::message::quote::{code, count, first_few};
 use crate::message::warning::{Code, Warning};
 
-pub(super) fn revived_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
+pub(super) fn ignored_rejection_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
     let ids = knowledge.revived()?;
     Ok((!ids.is_empty()).then(|| {
-        Code::IgnoredDecision.says(format!(
+        Code::IgnoredDecision.with_message(format!(
             "Given to agents because the policy ignores the rejection or retirement: {} ({}). `git ctx claim show` says why; decide again.",
             count(ids.len(), "claim"),
             first_few(ids.iter().map(|id| id.short().to_owned()))
@@ -23,7 +23,7 @@ pub(super) fn revived_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warnin
 pub(super) fn waiting_pages_warning(knowledge: &Knowledge<'_>) -> Result<Option<Warning>> {
     let pages = knowledge.waiting_pages()?;
     Ok((!pages.is_empty()).then(|| {
-        Code::ReviewRequired.says(format!(
+        Code::ReviewRequired.with_message(format!(
             "Checked, but withheld until approved: {} ({}).",
             count(pages.len(), "page"),
             first_few(pages.iter().map(|page| code(&page.path)))
@@ -34,15 +34,15 @@ pub(super) fn waiting_pages_warning(knowledge: &Knowledge<'_>) -> Result<Option<
 /// If the branch has edited the policy since `fork_point`, says which decisions that would change. `gated` is `own`
 /// under the base's policy.
 pub(super) fn policy_change_warning(
-    own: &Reading<'_>,
-    gated: &Reading<'_>,
+    own: &PinnedRepo<'_>,
+    gated: &PinnedRepo<'_>,
     fork_point: &Snapshot,
 ) -> Result<Option<Warning>> {
     let identity = |policy: Option<Policy>| policy.as_ref().map(Policy::identity).transpose();
     if identity(own.policy()?)? == identity(Policy::of(fork_point).ok().flatten())? {
         return Ok(None);
     }
-    let decisions = |reading: &Reading<'_>| reading.with_knowledge(|knowledge| knowledge.all_decisions());
+    let decisions = |repo: &PinnedRepo<'_>| repo.with_knowledge(|knowledge| knowledge.all_decisions());
     let (after, before) = (decisions(own)?, decisions(gated)?);
     let changed = Vec::from_iter(
         after.iter().zip(&before).filter(|(new, old)| new != old).map(|((id, _), _)| id.short().to_owned()),
@@ -55,13 +55,13 @@ pub(super) fn policy_change_warning(
             first_few(changed.into_iter())
         ),
     };
-    Ok(Some(Code::PolicyChanged.says(format!(
+    Ok(Some(Code::PolicyChanged.with_message(format!(
         "This changes the review policy, its signers or its owners; the check used the base's policy. {effect}"
     ))))
 }
 
 /// For an unsigned decision on a branch from before the policy.
-pub(super) fn unsigned_warning(reading: &Reading<'_>) -> Option<Warning> {
+pub(super) fn unsigned_warning(repo: &PinnedRepo<'_>) -> Option<Warning> {
     let message = "The remote's default branch counts only signed decisions. Repeat this one with `--sign`.";
-    Policy::of_team(reading.repository).ok().flatten().map(|_| Code::IgnoredDecision.says(message))
+    Policy::of_team(repo.repository).ok().flatten().map(|_| Code::IgnoredDecision.with_message(message))
 }

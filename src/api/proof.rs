@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::extract::Format;
 use crate::message::error::{Error, Result};
 use crate::message::quote::{code, count, shorten};
@@ -50,28 +50,27 @@ pub struct Reports {
     /// Newest first.
     pub reports: Vec<ReportRecord>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
-pub struct Forgotten {
+pub struct ClearedReports {
     pub removed: usize,
 }
 
 impl super::Request for Add {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 }
 
 impl Operation for Add {
     type Response = Recorded;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Recorded>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Recorded>> {
         let Self { name, text } = self;
-        refuse_edits(reading)?;
-        let findings =
-            reading.with_graph(|graph| proof::read(graph, &reading.snapshot.reader(), name, text))?;
+        refuse_edits(repo)?;
+        let findings = repo.with_graph(|graph| proof::read(graph, &repo.snapshot.reader(), name, text))?;
         let noun = if findings.format == "junit" { "test case" } else { "file" };
         let mut named: Vec<String> =
             findings.unmatched.iter().map(|entry| shorten(entry, 100).into_owned()).collect();
@@ -86,57 +85,56 @@ impl Operation for Add {
                 .candidates(named)
                 .hint("check that the tests ran, and name the commit that they ran on with --at"));
         }
-        let report =
-            Store::of(reading.repository).add(name, &reading.pins.source, &reading.snapshot, &findings)?;
+        let report = Store::of(repo.repository).add(name, &repo.pins.source, &repo.snapshot, &findings)?;
         let unmatched = (!named.is_empty()).then(|| {
             let named: Vec<String> = named.iter().map(|entry| code(entry)).collect();
-            Code::UnmatchedReport.says(format!(
+            Code::UnmatchedReport.with_message(format!(
                 "Not matched to a unique test or file in this commit: {}, such as {}.",
                 count(report.unmatched, noun),
                 named.join(", ")
             ))
         });
-        Ok(reading.answer(Recorded { report }, [unmatched]))
+        Ok(repo.answer(Recorded { report }, [unmatched]))
     }
 }
 
 impl super::Request for List {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 }
 
 impl Operation for List {
     type Response = Reports;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Reports>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Reports>> {
         let paging = self.paging.get();
         let (reports, page) =
-            paging.apply(Store::of(reading.repository).list(&reading.pins.source, &reading.snapshot));
-        Ok(reading.answer(Reports { reports, page }, [page.warning("reports")]))
+            paging.apply(Store::of(repo.repository).list(&repo.pins.source, &repo.snapshot));
+        Ok(repo.answer(Reports { reports, page }, [page.warning("reports")]))
     }
 }
 
 impl super::Request for Clear {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 }
 
 impl Operation for Clear {
-    type Response = Forgotten;
+    type Response = ClearedReports;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Forgotten>> {
-        Ok(reading.answer(Forgotten { removed: Store::of(reading.repository).clear()? }, []))
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<ClearedReports>> {
+        Ok(repo.answer(ClearedReports { removed: Store::of(repo.repository).clear()? }, []))
     }
 }
 
 /// Tests run on the files on disk. If those have edits, the report would be wrongly attributed to `HEAD`.
-fn refuse_edits(reading: &Reading<'_>) -> Result<()> {
-    if !reading.stands_for_checkout || reading.repository.work_dir().is_none() {
+fn refuse_edits(repo: &PinnedRepo<'_>) -> Result<()> {
+    if !repo.stands_for_checkout || repo.repository.work_dir().is_none() {
         return Ok(());
     }
-    let on_disk = reading.snapshot.clone().with_worktree(None)?;
+    let on_disk = repo.snapshot.clone().with_worktree(None)?;
     match on_disk.uncommitted_paths().find(|path| Format::of(path).is_program() && !is_coverage_page(path)) {
         Some(path) => Err(Error::failure(format!(
             "`{path}` has uncommitted edits, so the report may not be about HEAD"

@@ -9,18 +9,18 @@ use strum::VariantArray;
 
 use super::claims::{ClaimDetails, Selection, details};
 use super::page_reviews::PageDetails;
-use super::reading::Opened;
-use super::request::{Access, Operation, one_of};
-use super::{Answer, Page, PagingArguments, Reading};
+use super::pinned_repo::OpenIndexes;
+use super::request::{Operation, OperationKind, one_of};
+use super::{Answer, PageInfo, PagingArguments, PinnedRepo};
 use crate::context::broken_warning;
 use crate::git::{Change, PathFilter};
-use crate::knowledge::audit::{CodeOrder, Records};
+use crate::knowledge::findings::{CodeOrder, Records};
 use crate::knowledge::format::{Origin, layout};
-use crate::knowledge::{Clearance, Knowledge, PageStanding, Standing, Status, Verdict};
+use crate::knowledge::{ClaimState, GateResult, Knowledge, PageState, Status, Verdict};
 use crate::message::error::Result;
 
 #[derive(Clone, Args, Serialize, Deserialize, JsonSchema)]
-pub struct Waiting {
+pub struct QueueRequest {
     /// Only claims and pages about these files, directories or globs
     #[arg(value_name = "PATH")]
     #[serde(default)]
@@ -49,7 +49,7 @@ pub struct Queue {
     /// How many stale claims are omitted because they need no recheck.
     pub likely: usize,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 /// Why a claim or a page is in the queue, in the queue's order.
@@ -64,16 +64,16 @@ pub enum Reason {
 }
 
 pub(super) struct Queued {
-    pub standing: Standing,
+    pub state: ClaimState,
     pub reason: Reason,
     /// Its position among items with the same reason: by whether its code was edited, and then by location. Claims with
     /// edited code come first among doubtful claims, and last among the others.
     pub order: (bool, CodeOrder),
 }
 
-impl super::Request for Waiting {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+impl super::Request for QueueRequest {
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
@@ -81,54 +81,52 @@ impl super::Request for Waiting {
     }
 }
 
-impl Operation for Waiting {
+impl Operation for QueueRequest {
     type Response = Queue;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Queue>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Queue>> {
         let paging = self.paging.get();
         let selection = Selection { origin: self.origin, kind: None, paths: &self.paths };
-        let branch = reading.branch_since(self.base.as_deref())?;
-        reading.with_both(|opened @ Opened { code, knowledge, .. }| {
+        let branch = repo.branch_since(self.base.as_deref())?;
+        repo.with_code_and_knowledge(|opened @ OpenIndexes { code, knowledge, .. }| {
             let (mut all, at_base) = match &branch {
                 Some(_) if self.origin != Some(Origin::Mined) => {
                     let (Records { mut claims, .. }, at_base) = opened.records_of(branch.as_ref())?;
                     selection.narrow(&mut claims).map(|()| (claims, at_base))?
                 }
                 _ => (
-                    selection.standings(opened)?,
+                    selection.states(opened)?,
                     branch.as_ref().map(|branch| opened.knowledge_at(&branch.base)),
                 ),
             };
-            all.retain(|standing| knowledge.answers_for_claim(&standing.claim));
+            all.retain(|state| knowledge.is_responsible_for(&state.claim));
             let changed =
                 branch.as_ref().map(|branch| code.reader.change_since(branch.base.tree)).transpose()?;
-            let is_touched = |standing: &Standing| {
-                let mut places =
-                    standing.placements.iter().filter_map(|placement| placement.current.as_ref());
+            let is_touched = |state: &ClaimState| {
+                let mut places = state.placements.iter().filter_map(|placement| placement.current.as_ref());
                 changed.as_ref().is_none_or(|changed| places.any(|place| changed.contains_key(&place.path)))
             };
             let mut waiting = queued(knowledge, &all, at_base.as_ref(), is_touched)?;
             let likely = waiting.extract_if(.., |item| item.reason == Reason::Likely && !self.all).count();
             let (waiting, page) = paging.apply(waiting);
-            let queue =
-                waiting.iter().map(|item| details(knowledge, &item.standing)).collect::<Result<_>>()?;
+            let queue = waiting.iter().map(|item| details(knowledge, &item.state)).collect::<Result<_>>()?;
             let pages = self.pages(knowledge, changed.as_ref())?;
             let (pages, page_of_pages) = paging.apply(pages);
             let pages =
                 pages.into_iter().map(|page| PageDetails::of(knowledge, page)).collect::<Result<_>>()?;
-            let cut = Page::joint_warning(&[(page, "claims"), (page_of_pages, "pages")]);
-            let stray = selection.stray_path(reading, &page)?.filter(|_| page_of_pages.total == 0);
-            Ok(reading.answer(
+            let cut = PageInfo::joint_warning(&[(page, "claims"), (page_of_pages, "pages")]);
+            let stray = selection.stray_path(repo, &page)?.filter(|_| page_of_pages.total == 0);
+            Ok(repo.answer(
                 Queue { queue, pages, likely, page },
-                [stray, reading.no_knowledge_warning(), broken_warning(knowledge), cut],
+                [stray, repo.no_knowledge_warning(), broken_warning(knowledge), cut],
             ))
         })
     }
 }
 
-impl Waiting {
+impl QueueRequest {
     /// A page is about the files that it cites. It has no origin.
-    fn pages(&self, knowledge: &Knowledge<'_>, changed: Option<&Change>) -> Result<Vec<PageStanding>> {
+    fn pages(&self, knowledge: &Knowledge<'_>, changed: Option<&Change>) -> Result<Vec<PageState>> {
         let (filter, mut pages) = (PathFilter::new(&self.paths)?, knowledge.waiting_pages()?);
         pages.retain(|page| {
             let cited = || page.anchors.iter().map(|anchor| anchor.path.as_str());
@@ -143,36 +141,36 @@ impl Waiting {
 /// The claims of `all` that need review, deduplicated and sorted. A claim's position depends only on its own versions.
 pub(super) fn queued<'i>(
     knowledge: &Knowledge<'i>,
-    all: &[Standing],
+    all: &[ClaimState],
     base: Option<&Knowledge<'i>>,
-    is_touched: impl Fn(&Standing) -> bool,
+    is_touched: impl Fn(&ClaimState) -> bool,
 ) -> Result<Vec<Queued>> {
     let (findings, mut queue) = (knowledge.claim_findings(all, base)?, Vec::new());
     for (position, found) in findings.each_once().enumerate() {
-        let standing = successor_or(knowledge, found.clone())?;
+        let state = successor_or(knowledge, found.clone())?;
         let is_alarm = position < findings.alarms.len();
         let reason = match is_alarm {
-            true if knowledge.assess(found)?.verdict == Verdict::Violated => Reason::Violated,
+            true if knowledge.compute_verdict(found)?.verdict == Verdict::Violated => Reason::Violated,
             true => Reason::Recheck,
-            false if standing.clearance() == Clearance::AwaitsReview => Reason::to_decide(standing.status()),
+            false if state.gate_result() == GateResult::AwaitsReview => Reason::to_decide(state.status()),
             false => Reason::Likely,
         };
         queue.push(Queued {
-            standing,
+            state,
             reason,
             order: (!is_alarm || !found.freshness.is_stale(), CodeOrder::of(&found.claim)),
         });
     }
-    queue.extend(all.iter().filter(|standing| awaits_decision(standing) && is_touched(standing)).map(
-        |standing| Queued {
-            standing: standing.clone(),
-            reason: Reason::to_decide(standing.status()),
-            order: (false, CodeOrder::of(&standing.claim)),
-        },
-    ));
+    queue.extend(all.iter().filter(|state| awaits_decision(state) && is_touched(state)).map(|state| {
+        Queued {
+            state: state.clone(),
+            reason: Reason::to_decide(state.status()),
+            order: (false, CodeOrder::of(&state.claim)),
+        }
+    }));
     queue.sort_by(|one, other| (one.reason, &one.order).cmp(&(other.reason, &other.order)));
     let mut seen = BTreeSet::new();
-    queue.retain(|item| seen.insert(item.standing.claim.id.clone()));
+    queue.retain(|item| seen.insert(item.state.claim.id.clone()));
     Ok(queue)
 }
 
@@ -184,16 +182,16 @@ impl Reason {
 }
 
 /// Of several unreviewed edits, only the last needs a review.
-fn awaits_decision(standing: &Standing) -> bool {
-    standing.clearance() == Clearance::AwaitsReview
-        && !standing.freshness.is_stale()
-        && standing.waiting_successor().is_none()
+fn awaits_decision(state: &ClaimState) -> bool {
+    state.gate_result() == GateResult::AwaitsReview
+        && !state.freshness.is_stale()
+        && state.waiting_successor().is_none()
 }
 
 /// If a claim has already been reconfirmed, it is its successor that needs approval.
-fn successor_or(knowledge: &Knowledge<'_>, standing: Standing) -> Result<Standing> {
-    match standing.waiting_successor() {
-        Some(heir) => knowledge.standing(heir.claim.clone()),
-        None => Ok(standing),
+fn successor_or(knowledge: &Knowledge<'_>, state: ClaimState) -> Result<ClaimState> {
+    match state.waiting_successor() {
+        Some(successor) => knowledge.claim_state(successor.claim.clone()),
+        None => Ok(state),
     }
 }

@@ -6,16 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::pages;
-use super::reading::Opened;
-use super::request::{Access, Operation};
+use super::pinned_repo::OpenIndexes;
+use super::request::{Operation, OperationKind};
 use super::texts::{Range, Ranges, Text, Texts, cut_warning, lines};
-use super::{Answer, Reading};
-use crate::context::Notes;
+use super::{Answer, PinnedRepo};
+use crate::context::AttachedKnowledge;
 use crate::extract::Skip;
 use crate::extract::text;
 use crate::git::{Blob, Entry, EntryKind, PROPOSALS, Reader, path};
 use crate::index;
-use crate::knowledge::Topic;
+use crate::knowledge::CodeTarget;
 use crate::message::error::{Error, Result};
 use crate::message::quote::size;
 use crate::message::warning::{SUBMODULE_REMEDY, Warning};
@@ -36,8 +36,8 @@ pub struct Request {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
@@ -48,26 +48,26 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Texts;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Texts>> {
-        if reading.reads_pages() {
-            return pages::Read { pages: self.files.clone() }.run(reading);
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Texts>> {
+        if repo.reads_pages() {
+            return pages::Read { pages: self.files.clone() }.run(repo);
         }
-        let ranges = &self.files.split(reading)?;
+        let ranges = &self.files.split(repo)?;
         let max_lines = self.files.max_lines.max(1);
         let paths: Vec<String> = ranges.iter().flat_map(|range| path::from_argument(&range.path)).collect();
         let paths = || paths.iter().map(String::as_str);
-        reading.supply_files(|reader| {
+        repo.fetch_files(|reader| {
             Ok([reader.entries(paths())?, index::attribute_files(reader, paths())?].concat())
         })?;
-        let reader = reading.snapshot.reader();
+        let reader = repo.snapshot.reader();
         let attributes = index::attributes_of(&reader, paths())?;
         let mut entries = Vec::new();
         let mut read_one = |range: &Range| {
-            if reading.is_absent() {
-                reading.refuse_lack()?;
+            if repo.is_absent() {
+                repo.fail_if_code_missing()?;
             }
             let entry = find(&reader, &range.path)?;
-            let (contents, is_lossy) = contents(reading, &reader, &entry, attributes.encoding(&entry.path))?;
+            let (contents, is_lossy) = contents(repo, &reader, &entry, attributes.encoding(&entry.path))?;
             let text = lines(&contents, range, max_lines)?;
             entries.push((entry.clone(), is_lossy));
             Ok(Text { path: entry.path, ..text })
@@ -75,31 +75,30 @@ impl Operation for Request {
         let describe = |range: &Range| {
             let failed = |error: Error| Text {
                 path: range.path.clone(),
-                error: Some(reading.explained(error)),
+                error: Some(repo.explained(error)),
                 ..Text::default()
             };
-            Text { commit: reading.snapshot.commit.to_string(), ..read_one(range).unwrap_or_else(failed) }
+            Text { commit: repo.snapshot.commit.to_string(), ..read_one(range).unwrap_or_else(failed) }
         };
         let files: Vec<Text> = ranges.iter().map(describe).collect();
         let cut = cut_warning(&files, ranges, max_lines);
-        let edits =
-            reading.worktree_warning(entries.iter().map(|(entry, _)| (entry.path.as_str(), entry.id)));
+        let edits = repo.worktree_warning(entries.iter().map(|(entry, _)| (entry.path.as_str(), entry.id)));
         let garbled = entries.iter().filter(|(_, is_lossy)| *is_lossy).map(|(entry, _)| entry.path.as_str());
         let garbled = Warning::undeclared_encoding(&garbled.collect::<Vec<_>>());
-        let wants_claims = self.with_claims && reading.has_knowledge()? && !entries.is_empty();
-        let (notes, about_notes) = wants_claims.then(|| notes_on(reading, &files)).transpose()?.unzip();
+        let wants_claims = self.with_claims && repo.has_knowledge()? && !entries.is_empty();
+        let (notes, about_notes) = wants_claims.then(|| notes_on(repo, &files)).transpose()?.unzip();
         let warnings = [edits, garbled, cut].into_iter().chain(about_notes.into_iter().flatten().map(Some));
-        Ok(reading.answer(Texts { files, notes }, warnings))
+        Ok(repo.answer(Texts { files, notes }, warnings))
     }
 }
 
-fn notes_on(reading: &Reading<'_>, files: &[Text]) -> Result<(Notes, Vec<Warning>)> {
-    reading.with_both(|Opened { code, knowledge, .. }| {
+fn notes_on(repo: &PinnedRepo<'_>, files: &[Text]) -> Result<(AttachedKnowledge, Vec<Warning>)> {
+    repo.with_code_and_knowledge(|OpenIndexes { code, knowledge, .. }| {
         let view = code.graph()?.view;
         let topic = |text: &Text| {
-            Some(Topic::Lines(view.find(&text.path)?, text.start_line? as u32, text.end_line? as u32))
+            Some(CodeTarget::Lines(view.find(&text.path)?, text.start_line? as u32, text.end_line? as u32))
         };
-        Notes::written_about(knowledge, files.iter().filter_map(topic))
+        AttachedKnowledge::written_about(knowledge, files.iter().filter_map(topic))
     })
 }
 
@@ -143,7 +142,7 @@ pub(super) fn missing_submodule(folder: &str) -> Error {
 
 /// Also returns whether any bytes could not be decoded.
 fn contents(
-    reading: &Reading<'_>,
+    repo: &PinnedRepo<'_>,
     reader: &Reader,
     entry: &Entry,
     encoding: Option<&'static Encoding>,
@@ -172,7 +171,7 @@ fn contents(
                     .hint("use `git show`"));
             }
             Blob::Missing => {
-                reading.refuse_lack()?;
+                repo.fail_if_code_missing()?;
                 return Err(refuse("is missing from this clone").hint(
                     "in a partial clone, `git ctx index` fetches all files, and `git show` fetches this one",
                 ));

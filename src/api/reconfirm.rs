@@ -4,16 +4,16 @@ use clap::{ArgGroup, Args};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::clearance::clearance_warnings;
 use super::findings::Branch;
-use super::reading::Opened;
-use super::request::{Access, Operation};
-use super::writing::{Authorship, Why, subject, unchanged};
-use super::{Answer, Reading, Reviewer};
-use crate::knowledge::anchoring::Anchoring;
+use super::pinned_repo::OpenIndexes;
+use super::request::{Operation, OperationKind};
+use super::withheld_warnings::withheld_warnings;
+use super::writing::{MessageArgs, OriginArgs, subject, unchanged};
+use super::{Answer, PinnedRepo, Reviewer};
+use crate::knowledge::anchor_builder::AnchorBuilder;
 use crate::knowledge::format::{Anchor, Claim, Decision, Origin};
-use crate::knowledge::freshness::Placement;
-use crate::knowledge::{Change, ClaimRecord, Knowledge, Standing};
+use crate::knowledge::freshness::AnchorMatch;
+use crate::knowledge::{ClaimRecord, ClaimState, Knowledge, KnowledgeEdit};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{code, count, first_few};
 use crate::message::warning::Code;
@@ -44,13 +44,13 @@ pub struct Request {
     pub approve: bool,
     #[command(flatten)]
     #[serde(flatten)]
-    pub why: Why,
+    pub why: MessageArgs,
     #[command(flatten)]
     #[serde(flatten)]
     pub reviewer: Reviewer,
     #[command(flatten)]
     #[serde(flatten)]
-    pub authorship: Authorship,
+    pub authorship: OriginArgs,
 }
 
 #[derive(Serialize)]
@@ -62,8 +62,8 @@ pub struct Reconfirmed {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::Write
+    fn access(&self) -> OperationKind {
+        OperationKind::Write
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
@@ -74,39 +74,37 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Reconfirmed;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Reconfirmed>> {
-        let writer = self.authorship.writer(reading);
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Reconfirmed>> {
+        let writer = self.authorship.writer(repo);
         let why = self.why.message.as_deref();
         if self.approve {
-            self.reviewer.require_person(reading)?;
+            self.reviewer.require_person(repo)?;
         }
-        let branch = reading.branch_since(self.base.as_deref())?;
-        let (origin, anchoring) = (self.authorship.origin.map(|_| writer.origin), writer.anchoring(reading));
-        let decider = self
-            .approve
-            .then(|| self.reviewer.decider(reading, writer, why.unwrap_or_default()))
-            .transpose()?;
+        let branch = repo.branch_since(self.base.as_deref())?;
+        let (origin, anchoring) = (self.authorship.origin.map(|_| writer.origin), writer.anchoring(repo));
+        let decider =
+            self.approve.then(|| self.reviewer.decider(repo, writer, why.unwrap_or_default())).transpose()?;
         let (successors, drafts, unplaced) =
-            reading.with_both(|opened @ Opened { code, knowledge, .. }| {
-                let given = writer.anchors(reading, code, &self.anchors)?;
+            repo.with_code_and_knowledge(|opened @ OpenIndexes { code, knowledge, .. }| {
+                let given = writer.anchors(repo, code, &self.anchors)?;
                 let (mut successors, mut proposals, mut unplaced) =
                     (Vec::<Claim>::new(), Vec::new(), Vec::new());
-                let mut standings = self.chosen(opened, branch.as_ref())?;
-                let carried: Vec<_> = standings
+                let mut states = self.chosen(opened, branch.as_ref())?;
+                let carried: Vec<_> = states
                     .iter()
-                    .filter_map(|standing| Some(standing.stale_proposal()?.claim.id.clone()))
+                    .filter_map(|state| Some(state.stale_unapproved_edit()?.claim.id.clone()))
                     .collect();
-                standings.retain(|standing| !carried.contains(&standing.claim.id));
-                for standing in standings {
-                    match successor(knowledge, &standing, origin, anchoring, &given)? {
+                states.retain(|state| !carried.contains(&state.claim.id));
+                for state in states {
+                    match successor(knowledge, &state, origin, anchoring, &given)? {
                         Some(claim) if successors.iter().any(|known| known.id == claim.id) => {}
                         Some(claim) => {
-                            if let Some(proposal) = standing
-                                .stale_proposal()
+                            if let Some(proposal) = state
+                                .stale_unapproved_edit()
                                 .filter(|proposal| claim.supersedes.as_ref() == Some(&proposal.claim.id))
                             {
-                                let proposal = knowledge.standing(proposal.claim.clone())?;
-                                let anchors = mended(knowledge, &proposal, anchoring)?
+                                let proposal = knowledge.claim_state(proposal.claim.clone())?;
+                                let anchors = reanchored(knowledge, &proposal, anchoring)?
                                     .unwrap_or_else(|| claim.anchors.clone());
                                 proposals.push(knowledge.reconfirmed(
                                     &proposal,
@@ -117,8 +115,8 @@ impl Operation for Request {
                             }
                             successors.push(claim);
                         }
-                        None if !self.ids.is_empty() => return Err(unplaceable(&standing)),
-                        None => unplaced.push(knowledge.record(&standing)?),
+                        None if !self.ids.is_empty() => return Err(unplaceable(&state)),
+                        None => unplaced.push(knowledge.record(&state)?),
                     }
                 }
                 let approve = |claim: &Claim| {
@@ -131,7 +129,7 @@ impl Operation for Request {
             })?;
 
         let reviews =
-            decider.as_ref().map(|decider| decider.finish(reading, drafts)).transpose()?.unwrap_or_default();
+            decider.as_ref().map(|decider| decider.finish(repo, drafts)).transpose()?.unwrap_or_default();
         let claims: Vec<&Claim> = successors.iter().collect();
         let message = match &decider {
             Some(decider) => {
@@ -139,43 +137,43 @@ impl Operation for Request {
             }
             None => writer.message(&subject("Reconfirm", &claims), why)?,
         };
-        let (after, is_new) = reading.write(|bundle| {
-            let mut change = Change::new(&message);
-            successors.iter().try_for_each(|claim| change.add_claim(bundle, claim))?;
+        let (after, is_new) = repo.write(|store| {
+            let mut change = KnowledgeEdit::new(&message);
+            successors.iter().try_for_each(|claim| change.add_claim(store, claim))?;
             reviews.iter().try_for_each(|review| change.add_review(review)).map(|()| change)
         })?;
         let (claims, unreplaced) = after.with_knowledge(|knowledge| {
-            let record = |claim: &Claim| knowledge.record(&knowledge.standing(claim.clone())?);
+            let record = |claim: &Claim| knowledge.record(&knowledge.claim_state(claim.clone())?);
             let records = successors.iter().map(record).collect::<Result<Vec<_>>>()?;
             let usable = successors.iter().zip(&records).filter(|(_, record)| record.usable);
             let predecessors =
                 usable.filter_map(|(claim, _)| knowledge.catalog.claim_with_id(claim.supersedes.as_ref()?));
             let predecessors =
-                predecessors.map(|claim| knowledge.standing(claim)).collect::<Result<Vec<_>>>()?;
-            Ok((records, predecessors.iter().filter(|standing| standing.is_live()).count()))
+                predecessors.map(|claim| knowledge.claim_state(claim)).collect::<Result<Vec<_>>>()?;
+            Ok((records, predecessors.iter().filter(|state| state.is_live()).count()))
         })?;
         let unreplaced = (unreplaced > 0).then(|| {
             let claims = count(unreplaced, "approved claim");
-            Code::ReviewRequired.says(format!(
+            Code::ReviewRequired.with_message(format!(
                 "For {claims}, the old version stays stale until the new one is approved too: add `--approve`."
             ))
         });
         let idle = unchanged(is_new || !unplaced.is_empty(), "No claim needs a new anchor");
-        let warnings: Vec<_> = [idle, unreplaced].into_iter().chain(clearance_warnings(&claims)).collect();
+        let warnings: Vec<_> = [idle, unreplaced].into_iter().chain(withheld_warnings(&claims)).collect();
         Ok(after.answer(Reconfirmed { claims, unplaced }, warnings))
     }
 }
 
 impl Request {
-    fn chosen(&self, opened: &Opened<'_>, branch: Option<&Branch>) -> Result<Vec<Standing>> {
+    fn chosen(&self, opened: &OpenIndexes<'_>, branch: Option<&Branch>) -> Result<Vec<ClaimState>> {
         let knowledge = &opened.knowledge;
         if branch.is_none() && !self.stale {
-            return self.ids.iter().map(|id| knowledge.standing_of(id)).collect();
+            return self.ids.iter().map(|id| knowledge.claim_state_by_id(id)).collect();
         }
         let ((all, at_base), mut chosen) = (opened.records_of(branch)?, Vec::new());
         let findings = knowledge.claim_findings(&all.claims, at_base.as_ref())?;
-        for standing in findings.alarms.iter().filter(|standing| !standing.freshness.is_stale()) {
-            chosen.extend(knowledge.assess(standing)?.doubts_any_anchor().then(|| standing.clone()));
+        for state in findings.alarms.iter().filter(|state| !state.freshness.is_stale()) {
+            chosen.extend(knowledge.compute_verdict(state)?.doubts_any_anchor().then(|| state.clone()));
         }
         Ok([findings.stale, chosen].concat())
     }
@@ -184,64 +182,64 @@ impl Request {
 /// The claim anchored to the current code. It may already exist.
 fn successor(
     knowledge: &Knowledge<'_>,
-    standing: &Standing,
+    state: &ClaimState,
     origin: Option<Origin>,
-    anchoring: Anchoring,
+    anchoring: AnchorBuilder,
     given: &[Anchor],
 ) -> Result<Option<Claim>> {
-    if standing.is_dismissed() {
-        let (id, status) = (standing.claim.id.short(), standing.status().name());
+    if state.is_rejected_or_retired() {
+        let (id, status) = (state.claim.id.short(), state.status().name());
         return Err(
             Error::failure(format!("claim {id} is {status}")).hint("approve it first, or add a new claim")
         );
     }
-    let anchors = standing.claim.anchors.iter().zip(&standing.placements);
+    let anchors = state.claim.anchors.iter().zip(&state.placements);
     if !given.is_empty() {
-        let holds = |placement: &Placement| standing.freshness.is_stale() && !placement.freshness.is_stale();
+        let holds = |placement: &AnchorMatch| state.freshness.is_stale() && !placement.freshness.is_stale();
         let kept = anchors.filter(|(_, placement)| holds(placement)).map(|(anchor, _)| anchor);
-        return knowledge.reconfirmed(standing, origin, kept.chain(given).cloned().collect(), None).map(Some);
+        return knowledge.reconfirmed(state, origin, kept.chain(given).cloned().collect(), None).map(Some);
     }
     // Anyone may have written an unreviewed successor, so `--approve` must not approve one that drops the assertion.
     let substance = |claim: &Claim| (claim.text.clone(), claim.assertion_id.clone());
-    let heir =
-        standing.waiting_successor().filter(|heir| substance(&heir.claim) == substance(&standing.claim));
-    let holding = standing.replacement().or(heir).or((!standing.freshness.is_stale()).then_some(standing));
+    let waiting =
+        state.waiting_successor().filter(|successor| substance(&successor.claim) == substance(&state.claim));
+    let holding = state.replacement().or(waiting).or((!state.freshness.is_stale()).then_some(state));
     if let Some(holding) = holding {
-        if !knowledge.assess(holding)?.doubts_any_anchor() {
+        if !knowledge.compute_verdict(holding)?.doubts_any_anchor() {
             return knowledge.stored_form(&holding.claim).map(Some);
         }
-        if holding.claim.id != standing.claim.id {
+        if holding.claim.id != state.claim.id {
             return successor(
                 knowledge,
-                &knowledge.standing(holding.claim.clone())?,
+                &knowledge.claim_state(holding.claim.clone())?,
                 origin,
                 anchoring,
                 given,
             );
         }
     }
-    mended(knowledge, standing, anchoring)?
-        .map(|anchors| knowledge.reconfirmed(standing, origin, anchors, None))
+    reanchored(knowledge, state, anchoring)?
+        .map(|anchors| knowledge.reconfirmed(state, origin, anchors, None))
         .transpose()
 }
 
 /// `None` if the new location of any anchor is unclear.
-fn mended(
+fn reanchored(
     knowledge: &Knowledge<'_>,
-    standing: &Standing,
-    anchoring: Anchoring,
+    state: &ClaimState,
+    anchoring: AnchorBuilder,
 ) -> Result<Option<Vec<Anchor>>> {
     Ok(knowledge
-        .mended(&standing.claim.anchors, &standing.placements, &*knowledge.assess(standing)?, anchoring)?
+        .reanchored(&state.claim.anchors, &state.placements, &*knowledge.compute_verdict(state)?, anchoring)?
         .ok())
 }
 
-fn unplaceable(standing: &Standing) -> Error {
-    let id = standing.claim.id.short();
+fn unplaceable(state: &ClaimState) -> Error {
+    let id = state.claim.id.short();
     Error::failure(format!("cannot determine where the code of claim {id} is now, and nothing was written"))
         .because(format!(
             "it cites {}",
-            first_few(standing.claim.anchors.iter().map(|anchor| code(&anchor.label())))
+            first_few(state.claim.anchors.iter().map(|anchor| code(&anchor.label())))
         ))
         .hint(format!("give its new location with --on ANCHOR, or run `git ctx claim retire {id} -m WHY`"))
 }

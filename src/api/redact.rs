@@ -6,13 +6,13 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::deciding::{Decider, Drafted};
-use super::request::{Access, Operation};
-use super::writing::{Secrets, unchanged};
-use super::{Answer, Reading, Reviewer};
-use crate::knowledge::format::{Decision, RedactedKind, Redaction, Review, layout};
-use crate::knowledge::redacting::{Subject, Target};
-use crate::knowledge::{Bundle, Change, Knowledge};
+use super::request::{Operation, OperationKind};
+use super::review_writer::{ReviewWriter, UnsignedReview};
+use super::writing::{SecretsArgs, unchanged};
+use super::{Answer, PinnedRepo, Reviewer};
+use crate::knowledge::format::{Decision, RedactedKind, Review, Tombstone, layout};
+use crate::knowledge::redaction_targets::{Subject, Target};
+use crate::knowledge::{Knowledge, KnowledgeEdit, KnowledgeStore};
 use crate::message::error::Result;
 use crate::message::quote::{self, count};
 use crate::message::warning::{Code, Warning};
@@ -37,23 +37,23 @@ pub struct Redact {
     pub reviewer: Reviewer,
     #[command(flatten)]
     #[serde(flatten)]
-    pub secrets: Secrets,
+    pub secrets: SecretsArgs,
 }
 
 #[derive(Serialize)]
 pub struct Redacted {
-    pub redactions: Vec<Redaction>,
+    pub redactions: Vec<Tombstone>,
     /// What this cannot do, in Markdown.
     pub limits: [&'static str; 4],
 }
 
 #[derive(Default)]
 struct Plan {
-    tombstones: Vec<Redaction>,
+    tombstones: Vec<Tombstone>,
     /// A retirement of each subject. It is never stored, only used to check that the reviewer may redact the subject.
-    stand_ins: Vec<Drafted>,
+    stand_ins: Vec<UnsignedReview>,
     /// Decisions that are recorded again, so that erasing a record does not give withheld knowledge back to agents.
-    kept_decisions: Vec<Drafted>,
+    kept_decisions: Vec<UnsignedReview>,
     /// Other records that have the same text, or are other versions of a claim.
     others: BTreeSet<String>,
 }
@@ -66,37 +66,35 @@ const LIMITS: [&str; 4] = [
 ];
 
 impl super::Request for Redact {
-    fn access(&self) -> Access {
-        Access::Write
+    fn access(&self) -> OperationKind {
+        OperationKind::Write
     }
 }
 
 impl Operation for Redact {
     type Response = Redacted;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Redacted>> {
-        let decider = self.reviewer.decider(reading, self.secrets.writer(reading), &self.message)?;
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Redacted>> {
+        let decider = self.reviewer.decider(repo, self.secrets.writer(repo), &self.message)?;
         let Plan { mut tombstones, stand_ins, kept_decisions, others } =
-            reading.with_knowledge(|knowledge| self.plan(knowledge, &decider))?;
-        decider.sign(reading, &mut tombstones)?;
+            repo.with_knowledge(|knowledge| self.plan(knowledge, &decider))?;
+        decider.sign(repo, &mut tombstones)?;
         for stand_in in stand_ins {
             decider.require_authority_over(stand_in, tombstones[0].signature.clone())?;
         }
-        let reviews = decider.finish(reading, kept_decisions)?;
-        let repository = reading.repository;
+        let reviews = decider.finish(repo, kept_decisions)?;
+        let repository = repo.repository;
         let (tip, is_new) = move_cleanly(repository, &[], &tombstones, |clean, _| {
-            let bundle = Bundle::open(repository, clean)?;
-            repository.move_for(clean, bundle.draft(change(&bundle, &tombstones, &reviews, &decider)?)?.0)
+            let store = KnowledgeStore::open(repository, clean)?;
+            repository.move_for(clean, store.draft(change(&store, &tombstones, &reviews, &decider)?)?.0)
         })?;
         let warnings = [unchanged(is_new, "It is redacted already"), others_warning(&others)];
-        Ok(reading
-            .with_knowledge_at(tip)
-            .answer(Redacted { redactions: tombstones, limits: LIMITS }, warnings))
+        Ok(repo.with_knowledge_at(tip).answer(Redacted { redactions: tombstones, limits: LIMITS }, warnings))
     }
 }
 
 impl Redact {
-    fn plan(&self, knowledge: &Knowledge<'_>, decider: &Decider) -> Result<Plan> {
+    fn plan(&self, knowledge: &Knowledge<'_>, decider: &ReviewWriter) -> Result<Plan> {
         let (mut plan, mut targets) = (Plan::default(), BTreeMap::new());
         for argument in &self.ids {
             targets
@@ -113,8 +111,8 @@ impl Redact {
             for decision in decisions {
                 plan.kept_decisions.push(draft(decision)?);
             }
-            let Decider { reviewer, rationale, time, .. } = decider;
-            let tombstone = Redaction {
+            let ReviewWriter { reviewer, rationale, time, .. } = decider;
+            let tombstone = Tombstone {
                 id: String::new(),
                 kind,
                 target: name,
@@ -130,21 +128,21 @@ impl Redact {
     }
 }
 
-/// `bundle` must already have the targets removed.
+/// `store` must already have the targets removed.
 fn change(
-    bundle: &Bundle,
-    tombstones: &[Redaction],
+    store: &KnowledgeStore,
+    tombstones: &[Tombstone],
     reviews: &[Review],
-    decider: &Decider,
-) -> Result<Change> {
+    decider: &ReviewWriter,
+) -> Result<KnowledgeEdit> {
     let what = match tombstones {
         [only] => only.label(),
         all => count(all.len(), "record"),
     };
-    let mut change = Change::new(format!("Redact {what}\n\n{}", decider.note()));
+    let mut change = KnowledgeEdit::new(format!("Redact {what}\n\n{}", decider.note()));
     for tombstone in tombstones {
         // A second tombstone is useful only to add a signature, which the policy may now require.
-        if tombstone.signature.is_some() || !bundle.is_redacted(&tombstone.target)? {
+        if tombstone.signature.is_some() || !store.is_redacted(&tombstone.target)? {
             change.add_redaction(tombstone)?;
         }
     }
@@ -152,7 +150,7 @@ fn change(
         change.add_review(review)?;
     }
     let pages = tombstones.iter().filter(|tombstone| tombstone.kind == RedactedKind::Page);
-    if let Ok(mut structure) = bundle.structure()
+    if let Ok(mut structure) = store.structure()
         && pages.filter(|page| structure.remove(layout::page_name(&page.target), None)).count() > 0
     {
         change.put_structure(&structure);
@@ -162,7 +160,7 @@ fn change(
 
 fn others_warning(others: &BTreeSet<String>) -> Option<Warning> {
     (!others.is_empty()).then(|| {
-        Code::NotErased.says(format!(
+        Code::NotErased.with_message(format!(
             "These were not erased, but have the same text or are other versions of the claim: {}. Redact them too if need be.", quote::first_few(others.iter().map(|name| quote::code(name)))
         ))
     })

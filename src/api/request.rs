@@ -8,7 +8,7 @@
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use serde::Serialize;
 
-use super::{Answer, Reading};
+use super::{Answer, PinnedRepo};
 use crate::message::error::{Error, Result};
 use crate::message::quote::size;
 
@@ -19,7 +19,7 @@ pub const MAX_DEPTH: u32 = 10;
 
 /// What an operation reads or changes. That decides where it may run, and which global flags apply.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
+pub enum OperationKind {
     ReadCode,
     /// These work in a repository that has no commit of its own.
     ReadKnowledge,
@@ -31,7 +31,7 @@ pub enum Access {
 
 /// What a front end must know of a request before it runs.
 pub trait Request {
-    fn access(&self) -> Access;
+    fn access(&self) -> OperationKind;
 
     /// Whether it can read several sources at once.
     fn spans_sources(&self) -> bool {
@@ -69,11 +69,11 @@ pub trait Request {
     }
 }
 
-/// A request that needs only a [`Reading`] to run.
+/// A request that needs only a [`PinnedRepo`] to run.
 pub trait Operation: Request {
     type Response: Serialize;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Self::Response>>;
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Self::Response>>;
 }
 
 /// Parses one of `values` by its name.

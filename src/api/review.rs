@@ -6,15 +6,15 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::clearance::owners_warning;
-use super::deciding::{Decider, Drafted};
 use super::page_reviews::{self, PageRecord};
 use super::policy_warnings::unsigned_warning;
-use super::request::{Access, Operation};
-use super::writing::{Secrets, subject};
-use super::{Answer, Reading, Reviewer};
+use super::request::{Operation, OperationKind};
+use super::review_writer::{ReviewWriter, UnsignedReview};
+use super::withheld_warnings::owners_warning;
+use super::writing::{SecretsArgs, subject};
+use super::{Answer, PinnedRepo, Reviewer};
 use crate::knowledge::format::{Claim, Decision, layout};
-use crate::knowledge::{Change, ClaimRecord, Clearance, Knowledge};
+use crate::knowledge::{ClaimRecord, GateResult, Knowledge, KnowledgeEdit};
 use crate::message::error::Result;
 use crate::message::quote::count;
 use crate::message::warning::{Code, Warning};
@@ -35,7 +35,7 @@ pub struct Decide {
     pub reviewer: Reviewer,
     #[command(flatten)]
     #[serde(flatten)]
-    pub secrets: Secrets,
+    pub secrets: SecretsArgs,
 }
 
 #[derive(Serialize)]
@@ -50,12 +50,12 @@ pub struct Decided {
 struct Subjects {
     claims: Vec<Claim>,
     pages: Vec<String>,
-    drafts: Vec<Drafted>,
+    drafts: Vec<UnsignedReview>,
 }
 
 impl super::Request for Decide {
-    fn access(&self) -> Access {
-        Access::Write
+    fn access(&self) -> OperationKind {
+        OperationKind::Write
     }
 }
 
@@ -63,24 +63,24 @@ impl super::Request for Decide {
 impl Operation for Decide {
     type Response = Decided;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Decided>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Decided>> {
         let decision = self.decision;
         if !matches!(decision, Decision::Comment | Decision::Retire) {
-            self.reviewer.require_person(reading)?;
+            self.reviewer.require_person(repo)?;
         }
-        let decider = self.reviewer.decider(reading, self.secrets.writer(reading), &self.message)?;
+        let decider = self.reviewer.decider(repo, self.secrets.writer(repo), &self.message)?;
         let Subjects { claims, pages, drafts } =
-            reading.with_knowledge(|knowledge| self.subjects(knowledge, &decider))?;
-        let reviews = decider.finish(reading, drafts)?;
-        let (after, _) = reading.write(|bundle| {
+            repo.with_knowledge(|knowledge| self.subjects(knowledge, &decider))?;
+        let reviews = decider.finish(repo, drafts)?;
+        let (after, _) = repo.write(|store| {
             let mut change =
-                Change::new(format!("{}\n\n{}", summary(decision, &claims, &pages), decider.note()));
-            claims.iter().try_for_each(|claim| change.add_claim(bundle, claim))?;
+                KnowledgeEdit::new(format!("{}\n\n{}", summary(decision, &claims, &pages), decider.note()));
+            claims.iter().try_for_each(|claim| change.add_claim(store, claim))?;
             reviews.iter().try_for_each(|review| change.add_review(review)).map(|()| change)
         })?;
         let decided = after.with_knowledge(|knowledge| {
-            let record = |claim: &Claim| knowledge.record(&knowledge.standing_of(claim.id.as_str())?);
-            let page = |file: &String| page_reviews::standing(knowledge, file).map(PageRecord::from);
+            let record = |claim: &Claim| knowledge.record(&knowledge.claim_state_by_id(claim.id.as_str())?);
+            let page = |file: &String| page_reviews::state(knowledge, file).map(PageRecord::from);
             Ok(Decided {
                 decision,
                 claims: claims.iter().map(record).collect::<Result<_>>()?,
@@ -92,36 +92,36 @@ impl Operation for Decide {
         let stale = (decision == Decision::Approve).then(|| stale_warning(&decided.claims)).flatten();
         let is_unsigned =
             decision != Decision::Comment && reviews.iter().any(|review| review.signature.is_none());
-        Ok(after.answer(decided, [stale, missing, is_unsigned.then(|| unsigned_warning(reading)).flatten()]))
+        Ok(after.answer(decided, [stale, missing, is_unsigned.then(|| unsigned_warning(repo)).flatten()]))
     }
 }
 
 impl Decide {
-    fn subjects(&self, knowledge: &Knowledge<'_>, decider: &Decider) -> Result<Subjects> {
-        let (decision, mut subjects, mut standings) = (self.decision, Subjects::default(), Vec::new());
+    fn subjects(&self, knowledge: &Knowledge<'_>, decider: &ReviewWriter) -> Result<Subjects> {
+        let (decision, mut subjects, mut states) = (self.decision, Subjects::default(), Vec::new());
         for argument in &self.ids {
             match knowledge.page_named(argument)? {
                 Some(file) if subjects.pages.contains(&file) => {}
                 Some(file) => {
-                    let page = page_reviews::standing(knowledge, &file)?;
+                    let page = page_reviews::state(knowledge, &file)?;
                     decider.may_withdraw(decision.dismisses() && page.reviews.is_approved())?;
                     subjects.drafts.push(decider.draft(knowledge, &page.id, page.owned(), decision)?);
                     subjects.pages.push(file);
                 }
-                None => standings.push(knowledge.standing_of(argument)?),
+                None => states.push(knowledge.claim_state_by_id(argument)?),
             }
         }
-        for position in 0..standings.len() {
-            standings.extend(match decision {
-                Decision::Retire => knowledge.retired_with(&standings[position])?,
-                Decision::Reject => knowledge.rejected_with(&standings[position])?,
+        for position in 0..states.len() {
+            states.extend(match decision {
+                Decision::Retire => knowledge.retired_with(&states[position])?,
+                Decision::Reject => knowledge.rejected_with(&states[position])?,
                 _ => Vec::new(),
             });
         }
         let mut seen = BTreeSet::new();
-        for standing in standings.iter().filter(|standing| seen.insert(&standing.claim.id)) {
-            let claim = &standing.claim;
-            decider.may_withdraw(decision.dismisses() && standing.reviews.was_approved())?;
+        for state in states.iter().filter(|state| seen.insert(&state.claim.id)) {
+            let claim = &state.claim;
+            decider.may_withdraw(decision.dismisses() && state.reviews.was_approved())?;
             subjects.drafts.push(decider.draft(knowledge, &claim.id, claim.into(), decision)?);
             subjects.claims.push(knowledge.stored_form(claim)?);
         }
@@ -148,11 +148,11 @@ fn summary(decision: Decision, claims: &[Claim], pages: &[String]) -> String {
 
 fn stale_warning(approved: &[ClaimRecord]) -> Option<Warning> {
     let is_stale = |claim: &&ClaimRecord| {
-        claim.clearance == Clearance::Cleared && claim.can_be_reconfirmed && !claim.usable
+        claim.gate_result == GateResult::Cleared && claim.can_be_reconfirmed && !claim.usable
     };
     let stale = approved.iter().filter(is_stale).count();
     (stale > 0).then(|| {
-        Code::StaleClaim.says(format!(
+        Code::StaleClaim.with_message(format!(
             "The code of {} has changed. `git ctx claim reconfirm` anchors a claim to the current code.",
             count(stale, "claim")
         ))

@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::unread_code_warnings;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::graph_warnings::unread_code_warnings;
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::graph::{RouteRecord, matches_url};
 use crate::index;
 use crate::message::error::Result;
@@ -29,15 +29,15 @@ pub struct Routes {
     /// In the order of their paths.
     pub routes: Vec<RouteRecord>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
     /// Whether there are routes, and only some were asked for.
     #[serde(skip)]
     pub is_filtered: bool,
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -48,11 +48,11 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Routes;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Routes>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Routes>> {
         let paging = self.paging.get();
         let wanted = self.filter.as_deref();
-        let config = reading.config()?.unwrap_or_default();
-        reading.with_code_alone(|code| {
+        let config = repo.config()?.unwrap_or_default();
+        repo.with_code_alone(|code| {
             let graph = code.graph()?;
             let mut routes: Vec<RouteRecord> =
                 graph.routes.all().iter().map(|route| graph.routes.record(route)).collect();
@@ -65,7 +65,7 @@ impl Operation for Request {
             let is_filtered = !routes.is_empty() && wanted.is_some();
             routes.retain(|route| wanted.is_none_or(|wanted| is_wanted(route, wanted)));
             let (routes, page) = paging.apply(routes);
-            Ok(reading.answer(
+            Ok(repo.answer(
                 Routes { routes, page, is_filtered },
                 [config.warning.clone(), page.warning("routes")]
                     .into_iter()

@@ -4,16 +4,16 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::decisions::{Decisions, Files};
-use super::policy_file::{self, Adopt};
-use super::{Answer, Indexing, Reading, Repository, Revision};
+use super::incoming_decisions::{Decisions, Files};
+use super::policy_file::{self, PolicyArgs};
+use super::{Answer, Indexing, PinnedRepo, ReadOptions, Repository};
 use crate::git::{ObjectId, Remote, Trees};
-use crate::knowledge::Bundle;
-use crate::knowledge::format::Redaction;
+use crate::knowledge::KnowledgeStore;
+use crate::knowledge::format::Tombstone;
 use crate::message::error::{Error, Result};
 use crate::message::quote::code;
 use crate::message::warning::{Code, Warning};
-use crate::sync::{self, Exchange};
+use crate::sync::{self, SyncResult};
 pub use crate::sync::{Counts, Direction};
 
 /// Fetch the team's knowledge, merge it with yours, and push the result
@@ -53,7 +53,7 @@ pub struct Synced {
     #[serde(flatten)]
     pub decisions: Decisions,
     /// The tombstones that were received.
-    pub redactions: Vec<Redaction>,
+    pub redactions: Vec<Tombstone>,
     #[serde(skip)]
     pub direction: Direction,
 }
@@ -86,7 +86,7 @@ impl Sync {
         let is_first = self.remote.is_none() && repository.knowledge_tip()?.is_none();
         let exchange = sync::sync(repository, &remote, direction, self.dry_run)?;
         let decisions = Decisions { is_first, ..decisions(repository, &exchange)? };
-        let Exchange { received, sent, pushed, is_forced, conflicts, redactions, warnings, .. } = exchange;
+        let SyncResult { received, sent, pushed, is_forced, conflicts, redactions, warnings, .. } = exchange;
         let synced = Synced {
             remote: remote.name,
             remote_ref: remote.refs[0].clone(),
@@ -105,8 +105,9 @@ impl Sync {
 }
 
 /// The sync has already happened, so an unreadable policy is left for the next query to report.
-fn decisions(repository: &Repository, exchange: &Exchange) -> Result<Decisions> {
-    let policy = Reading::open(repository, &Revision::default(), Indexing::QUIET)?.policy().ok().flatten();
+fn decisions(repository: &Repository, exchange: &SyncResult) -> Result<Decisions> {
+    let policy =
+        PinnedRepo::open(repository, &ReadOptions::default(), Indexing::QUIET)?.policy().ok().flatten();
     let trees = Trees::of(repository);
     let between = |pairs: &[[ObjectId; 2]]| {
         let mut decisions = Decisions::default();
@@ -122,15 +123,15 @@ fn decisions(repository: &Repository, exchange: &Exchange) -> Result<Decisions> 
 }
 
 /// It runs automatically in a package's scripts, so a failure is only a warning. It never pushes.
-pub fn init(repository: &Repository, is_offline: bool, adopt: Adopt) -> Result<Answer<Initialized>> {
-    let head = Reading::open(repository, &Revision::default(), Indexing::QUIET)?;
+pub fn init(repository: &Repository, is_offline: bool, adopt: PolicyArgs) -> Result<Answer<Initialized>> {
+    let head = PinnedRepo::open(repository, &ReadOptions::default(), Indexing::QUIET)?;
     let mut done = Initialized {
         has_policy: !matches!(head.policy(), Ok(None)),
         policy_files: policy_file::write(&head, adopt)?,
         ..Initialized::default()
     };
     let warnings = set_up(repository, is_offline, &mut done)
-        .unwrap_or_else(|error| vec![Code::NotSynced.says(code(&error.briefly()))]);
+        .unwrap_or_else(|error| vec![Code::NotSynced.with_message(code(&error.one_line_summary()))]);
     answer(repository, done, warnings)
 }
 
@@ -148,7 +149,7 @@ fn set_up(repository: &Repository, is_offline: bool, done: &mut Initialized) -> 
         track(repository, &remote, &exchange.found)?;
         (done.received, warnings) = (exchange.received, exchange.warnings);
     }
-    done.created = Bundle::begin(repository)?;
+    done.created = KnowledgeStore::begin(repository)?;
     Ok(warnings)
 }
 
@@ -168,7 +169,7 @@ fn track(repository: &Repository, remote: &Remote, names: &[String]) -> Result<b
 }
 
 fn answer<T>(repository: &Repository, body: T, warnings: Vec<Warning>) -> Result<Answer<T>> {
-    let mut reading = Reading::open(repository, &Revision::default(), Indexing::QUIET)?;
-    reading.local_warnings.clear();
-    Ok(reading.answer(body, warnings.into_iter().map(Some)))
+    let mut repo = PinnedRepo::open(repository, &ReadOptions::default(), Indexing::QUIET)?;
+    repo.local_warnings.clear();
+    Ok(repo.answer(body, warnings.into_iter().map(Some)))
 }

@@ -6,17 +6,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::findings::SectionFinding;
-use super::reading::Opened;
-use super::request::{Access, Operation};
+use super::pinned_repo::OpenIndexes;
+use super::request::{Operation, OperationKind};
 use super::sources::{SourceRecord, check_subpath, record};
 use super::writing::unchanged;
-use super::{Answer, ClaimRecord, Reading};
+use super::{Answer, ClaimRecord, PinnedRepo};
 use crate::codec::hex;
 use crate::git::Snapshot;
-use crate::knowledge::audit::Records;
+use crate::knowledge::findings::Records;
 use crate::knowledge::format::{Anchor, Registration};
 use crate::knowledge::freshness::Freshness;
-use crate::knowledge::{Bundle, Change, Knowledge};
+use crate::knowledge::{Knowledge, KnowledgeEdit, KnowledgeStore};
 use crate::message::error::Result;
 
 pub struct Fetch {
@@ -55,8 +55,8 @@ pub struct Updated {
 }
 
 impl super::Request for Fetch {
-    fn access(&self) -> Access {
-        Access::Register
+    fn access(&self) -> OperationKind {
+        OperationKind::Register
     }
 }
 
@@ -64,81 +64,80 @@ impl super::Request for Fetch {
 impl Operation for Fetch {
     type Response = Fetched;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Fetched>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Fetched>> {
         let name = self.name.as_str();
         let at = self.at.as_deref();
-        let registration = reading.bundle()?.registration(name)?;
-        let code = reading.supply.source(reading.repository, name, &registration, at)?;
-        let code = reading.supply.submodules(&code, None)?;
-        let current = reading.supply.files(&code, |reader| reader.files(""))?;
-        reading.refuse_lack()?;
-        let blobs_fetched = current + fetch_as_cited(reading, name, &registration, &anchors(reading, name)?);
-        let source = record(reading.repository, name, registration, None);
-        Ok(reading.answer(Fetched { source, blobs_fetched }, []))
+        let registration = repo.store()?.registration(name)?;
+        let code = repo.supply.source(repo.repository, name, &registration, at)?;
+        let code = repo.supply.submodules(&code, None)?;
+        let current = repo.supply.files(&code, |reader| reader.files(""))?;
+        repo.fail_if_code_missing()?;
+        let blobs_fetched = current + fetch_as_cited(repo, name, &registration, &anchors(repo, name)?);
+        let source = record(repo.repository, name, registration, None);
+        Ok(repo.answer(Fetched { source, blobs_fetched }, []))
     }
 }
 
 impl super::Request for Update {
-    fn access(&self) -> Access {
-        Access::Register
+    fn access(&self) -> OperationKind {
+        OperationKind::Register
     }
 }
 
 impl Operation for Update {
     type Response = Updated;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Updated>> {
-        let planned = Move::to(reading, &self.name, Move::target(reading, &self.name, self.at.as_deref())?)?;
-        let (after, is_new, mut updated) = record_moves(reading, vec![planned])?;
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Updated>> {
+        let planned = Move::to(repo, &self.name, Move::target(repo, &self.name, self.at.as_deref())?)?;
+        let (after, is_new, mut updated) = record_moves(repo, vec![planned])?;
         Ok(after.answer(updated.remove(0), [unchanged(is_new, "The source is at that commit already")]))
     }
 }
 
 impl Move {
-    pub fn target(reading: &Reading<'_>, name: &str, at: Option<&str>) -> Result<String> {
-        let remote = reading.bundle()?.registration(name)?.remote;
-        reading.supply.resolve(reading.repository, name, &remote, at.unwrap_or("HEAD"))
+    pub fn target(repo: &PinnedRepo<'_>, name: &str, at: Option<&str>) -> Result<String> {
+        let remote = repo.store()?.registration(name)?.remote;
+        repo.supply.resolve(repo.repository, name, &remote, at.unwrap_or("HEAD"))
     }
 
-    pub fn to(reading: &Reading<'_>, name: &str, commit: String) -> Result<Self> {
-        let old = reading.bundle()?.registration(name)?;
+    pub fn to(repo: &PinnedRepo<'_>, name: &str, commit: String) -> Result<Self> {
+        let old = repo.store()?.registration(name)?;
         let moved = Registration { commit, ..old.clone() };
-        let code = reading.supply.source(reading.repository, name, &moved, None)?;
+        let code = repo.supply.source(repo.repository, name, &moved, None)?;
         check_subpath(&code)?;
         let stale = match moved.commit == old.commit {
             true => Default::default(),
-            false => going_stale(reading, name, &old, &code)?,
+            false => going_stale(repo, name, &old, &code)?,
         };
         Ok(Self { name: name.to_owned(), moved, previous_commit: old.commit, stale })
     }
 }
 
-/// Records the updates in one commit. Also returns the resulting [`Reading`], and whether anything changed.
+/// Records the updates in one commit. Also returns the resulting [`PinnedRepo`], and whether anything changed.
 pub(super) fn record_moves<'r>(
-    reading: &Reading<'r>,
+    repo: &PinnedRepo<'r>,
     moves: Vec<Move>,
-) -> Result<(Reading<'r>, bool, Vec<Updated>)> {
-    let write = |bundle: &Bundle| {
+) -> Result<(PinnedRepo<'r>, bool, Vec<Updated>)> {
+    let write = |store: &KnowledgeStore| {
         let (mut due, mut subjects) = (Vec::new(), Vec::new());
         for Move { name, moved, .. } in &moves {
-            let stored = bundle.registration(name)?;
+            let stored = store.registration(name)?;
             if stored.commit != moved.commit {
                 let (from, to) = (hex::short(&stored.commit), hex::short(&moved.commit));
                 subjects.push(format!("Move source {name} from {from} to {to}"));
                 due.push((name, Registration { commit: moved.commit.clone(), ..stored }));
             }
         }
-        let mut change = Change::new(match &subjects[..] {
+        let mut change = KnowledgeEdit::new(match &subjects[..] {
             [only] => only.clone(),
             all => format!("Move {} sources", all.len()),
         });
-        due.iter()
-            .try_for_each(|(name, registration)| change.put_registration(bundle, name, registration))?;
+        due.iter().try_for_each(|(name, registration)| change.put_registration(store, name, registration))?;
         Ok(change)
     };
-    let (after, is_new) = if moves.is_empty() { (reading.clone(), false) } else { reading.write(write)? };
+    let (after, is_new) = if moves.is_empty() { (repo.clone(), false) } else { repo.write(write)? };
     let updated = |Move { name, moved, previous_commit, stale: (stale_claims, stale_sections) }| Updated {
-        source: record(reading.repository, &name, moved, None),
+        source: record(repo.repository, &name, moved, None),
         previous_commit,
         stale_claims,
         stale_sections,
@@ -148,39 +147,39 @@ pub(super) fn record_moves<'r>(
 
 /// It fetches the cited files, and the rest only if some code has left its file.
 fn going_stale(
-    reading: &Reading<'_>,
+    repo: &PinnedRepo<'_>,
     name: &str,
     old: &Registration,
     code: &Snapshot,
 ) -> Result<(Vec<ClaimRecord>, Vec<SectionFinding>)> {
-    let anchors = anchors(reading, name)?;
+    let anchors = anchors(repo, name)?;
     if anchors.is_empty() || code.is_absent {
         return Ok(Default::default());
     }
     let paths: BTreeSet<&str> = anchors.iter().map(|anchor| anchor.path.as_str()).collect();
-    reading.supply.files(code, |reader| reader.entries(&paths))?;
+    repo.supply.files(code, |reader| reader.entries(&paths))?;
     // The remote may have dropped the old commit, which is one reason to move on.
-    let before = reading.supply.source(reading.repository, name, old, None).ok();
+    let before = repo.supply.source(repo.repository, name, old, None).ok();
     before
         .iter()
-        .try_for_each(|before| reading.supply.files(before, |reader| reader.entries(&paths)).map(drop))?;
-    fetch_as_cited(reading, name, old, &anchors);
+        .try_for_each(|before| repo.supply.files(before, |reader| reader.entries(&paths)).map(drop))?;
+    fetch_as_cited(repo, name, old, &anchors);
 
-    let moved = reading.over(name, code.clone())?;
-    let is_in_doubt = moved.with_both_at_hand(|Opened { knowledge, .. }| {
+    let moved = repo.over(name, code.clone())?;
+    let is_in_doubt = moved.with_local_code_and_knowledge(|OpenIndexes { knowledge, .. }| {
         let placements = anchors.iter().map(|anchor| knowledge.place(anchor)).collect::<Result<Vec<_>>>()?;
         Ok(placements.iter().any(|placement| placement.freshness == Freshness::Unknown))
     })?;
     if is_in_doubt {
-        reading.supply.files(code, |reader| reader.files(""))?;
+        repo.supply.files(code, |reader| reader.files(""))?;
     }
-    moved.with_both_at_hand(|opened| {
+    moved.with_local_code_and_knowledge(|opened| {
         newly_stale(opened, before.as_ref().map(|before| opened.knowledge_at(before)).as_ref())
     })
 }
 
 fn newly_stale(
-    Opened { code, knowledge, .. }: &Opened<'_>,
+    OpenIndexes { code, knowledge, .. }: &OpenIndexes<'_>,
     before: Option<&Knowledge<'_>>,
 ) -> Result<(Vec<ClaimRecord>, Vec<SectionFinding>)> {
     let went_stale = |anchors: &[Anchor]| {
@@ -192,16 +191,16 @@ fn newly_stale(
     };
     let Records { claims, sections } = knowledge.all_records()?;
     let claims =
-        claims.iter().filter(|standing| standing.is_last_to_mend() && went_stale(&standing.claim.anchors));
+        claims.iter().filter(|state| state.is_latest_stale_version() && went_stale(&state.claim.anchors));
     let sections = sections.into_iter().filter(|section| went_stale(&section.entry.citations.anchors));
     Ok((
-        claims.map(|standing| Ok(knowledge.record(standing)?.for_anyone())).collect::<Result<_>>()?,
+        claims.map(|state| Ok(knowledge.record(state)?.without_withheld_text())).collect::<Result<_>>()?,
         SectionFinding::of_all(knowledge, sections)?,
     ))
 }
 
-fn anchors(reading: &Reading<'_>, name: &str) -> Result<Vec<Anchor>> {
-    reading.with_both_at_hand(|Opened { knowledge, .. }| {
+fn anchors(repo: &PinnedRepo<'_>, name: &str) -> Result<Vec<Anchor>> {
+    repo.with_local_code_and_knowledge(|OpenIndexes { knowledge, .. }| {
         Ok(knowledge.anchors().filter(|anchor| anchor.source == name).collect())
     })
 }
@@ -209,7 +208,7 @@ fn anchors(reading: &Reading<'_>, name: &str) -> Result<Vec<Anchor>> {
 /// An anchor into a source stores no text, so its own commit is needed to distinguish reformatting from a change. A
 /// commit that the remote has dropped is skipped.
 fn fetch_as_cited(
-    reading: &Reading<'_>,
+    repo: &PinnedRepo<'_>,
     name: &str,
     registration: &Registration,
     anchors: &[Anchor],
@@ -219,8 +218,8 @@ fn fetch_as_cited(
         by_commit.entry(&anchor.commit).or_default().insert(&anchor.path);
     }
     let fetch = |(commit, paths): (&str, BTreeSet<&str>)| {
-        let cited = reading.supply.source(reading.repository, name, registration, Some(commit))?;
-        reading.supply.files(&cited, |reader| reader.entries(&paths))
+        let cited = repo.supply.source(repo.repository, name, registration, Some(commit))?;
+        repo.supply.files(&cited, |reader| reader.entries(&paths))
     };
     by_commit.into_iter().flat_map(fetch).sum()
 }

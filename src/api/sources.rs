@@ -10,14 +10,14 @@ use strum::VariantArray;
 use super::PagingArguments;
 use super::page_edits::Removed;
 use super::request::one_of;
-use super::request::{Access, Operation};
+use super::request::{Operation, OperationKind};
 use super::writing::unchanged;
-use super::{Answer, Page, Reading, own_records};
+use super::{Answer, PageInfo, PinnedRepo, registration_guard};
 use crate::codec::{hex, is_default};
 use crate::git::without_credentials;
-use crate::git::{EntryKind, Repository, Snapshot, Store, path};
+use crate::git::{EntryKind, Repository, Snapshot, SourceStore, path};
 use crate::index::Cache;
-use crate::knowledge::Change;
+use crate::knowledge::KnowledgeEdit;
 use crate::knowledge::format::{Forge, Registration, check_name, check_remote, is_commit_id, layout};
 use crate::knowledge::sources::{self, mapping_key};
 use crate::message::error::{Error, OrFail, Result};
@@ -87,7 +87,7 @@ pub struct SourceRecord {
 pub struct Sources {
     pub sources: Vec<SourceRecord>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -96,42 +96,42 @@ pub struct Registered {
 }
 
 impl super::Request for List {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 }
 
 impl Operation for List {
     type Response = Sources;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Sources>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Sources>> {
         let paging = self.paging.get();
-        let bundle = reading.bundle()?;
+        let store = repo.store()?;
         let (mut sources, mut warnings) = (Vec::new(), Vec::new());
-        for name in bundle.source_names()? {
-            match bundle.registration(&name) {
-                Ok(registration) => sources.push(record(reading.repository, &name, registration, None)),
-                Err(_) => warnings.push(Some(
-                    Code::BrokenRecord
-                        .says(format!("{} is broken. See `git ctx check`.", code(&layout::source(&name)))),
-                )),
+        for name in store.source_names()? {
+            match store.registration(&name) {
+                Ok(registration) => sources.push(record(repo.repository, &name, registration, None)),
+                Err(_) => warnings.push(Some(Code::BrokenRecord.with_message(format!(
+                    "{} is broken. See `git ctx check`.",
+                    code(&layout::source(&name))
+                )))),
             }
         }
-        if reading.safety().hosted_service_used {
+        if repo.safety().hosted_service_used {
             // A path on the service's machine means nothing to its client.
             sources.iter_mut().for_each(|source| source.path = None);
         }
         let (sources, page) = paging.apply(sources);
-        Ok(reading.answer(
+        Ok(repo.answer(
             Sources { sources, page },
-            warnings.into_iter().chain([reading.no_knowledge_warning(), page.warning("sources")]),
+            warnings.into_iter().chain([repo.no_knowledge_warning(), page.warning("sources")]),
         ))
     }
 }
 
 impl super::Request for Add {
-    fn access(&self) -> Access {
-        Access::Register
+    fn access(&self) -> OperationKind {
+        OperationKind::Register
     }
 }
 
@@ -139,13 +139,13 @@ impl super::Request for Add {
 impl Operation for Add {
     type Response = Registered;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Registered>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Registered>> {
         let name = &self.name;
         check_name(name)
             .map_err(|flaw| Error::usage(format!("`{name}` is not a valid source name")).because(flaw))?;
         let folder = local_folder(&self.location)?;
         let clone = folder.as_deref().map(Repository::open).transpose()?;
-        let known = reading.bundle()?.registration(name).ok();
+        let known = repo.store()?.registration(name).ok();
         let wanted = match (known, clone.as_ref().zip(folder.as_deref())) {
             (Some(known), Some((clone, _))) => Registration {
                 commit: self
@@ -156,12 +156,13 @@ impl Operation for Add {
                 forge: self.forge.map(|forge| forge.name().to_owned()).or(known.forge),
                 remote: known.remote,
             },
-            (_, clone) => registration(reading, self, clone)?,
+            (_, clone) => registration(repo, self, clone)?,
         };
-        let put_aside = own_records::check_adding(reading, &wanted)?;
-        let (after, is_new) = reading.write(|bundle| {
-            let mut change = Change::new(format!("Add source {name} at {}", hex::short(&wanted.commit)));
-            match bundle.registration(name) {
+        let put_aside = registration_guard::check_adding(repo, &wanted)?;
+        let (after, is_new) = repo.write(|store| {
+            let mut change =
+                KnowledgeEdit::new(format!("Add source {name} at {}", hex::short(&wanted.commit)));
+            match store.registration(name) {
                 Ok(stored) if stored == wanted => {}
                 Ok(_) => {
                     return Err(Error::failure(format!(
@@ -169,14 +170,14 @@ impl Operation for Add {
                     ))
                     .hint(format!("move it with `git ctx source update {name}`, or remove it first")));
                 }
-                Err(_) => change.put_registration(bundle, name, &wanted)?,
+                Err(_) => change.put_registration(store, name, &wanted)?,
             }
             Ok(change)
         })?;
         if let Some(folder) = &folder {
-            reading.repository.set_config(&mapping_key(name), Some(&folder.to_string_lossy()))?;
+            repo.repository.set_config(&mapping_key(name), Some(&folder.to_string_lossy()))?;
         }
-        let source = record(reading.repository, name, wanted, folder);
+        let source = record(repo.repository, name, wanted, folder);
         Ok(after.answer(
             Registered { source },
             [
@@ -188,48 +189,48 @@ impl Operation for Add {
 }
 
 impl super::Request for Remove {
-    fn access(&self) -> Access {
-        Access::Register
+    fn access(&self) -> OperationKind {
+        OperationKind::Register
     }
 }
 
 impl Operation for Remove {
     type Response = Removed;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Removed>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Removed>> {
         let name = self.name.as_str();
-        own_records::check_removing(reading, name)?;
-        let removed = reading.bundle()?.registration(name).ok();
-        let (after, _) = reading.write(|bundle| {
-            if !bundle.source_names()?.iter().any(|known| known == name) {
-                bundle.registration(name)?;
+        registration_guard::check_removing(repo, name)?;
+        let removed = repo.store()?.registration(name).ok();
+        let (after, _) = repo.write(|store| {
+            if !store.source_names()?.iter().any(|known| known == name) {
+                store.registration(name)?;
             }
-            let mut change = Change::new(format!("Remove source {name}"));
+            let mut change = KnowledgeEdit::new(format!("Remove source {name}"));
             change.remove(layout::source(name));
             Ok(change)
         })?;
-        reading.repository.set_config(&mapping_key(name), None)?;
-        let bundle = after.bundle()?;
+        repo.repository.set_config(&mapping_key(name), None)?;
+        let store = after.store()?;
         let others: Vec<_> =
-            bundle.source_names()?.iter().flat_map(|other| bundle.registration(other)).collect();
+            store.source_names()?.iter().flat_map(|other| store.registration(other)).collect();
         if let Some(removed) =
             removed.filter(|removed| others.iter().all(|other| other.remote != removed.remote))
         {
-            let store = Store::of_registered(reading.repository, &removed.remote);
-            Cache::of(reading.repository).of_source(store.directory()).clear()?;
+            let store = SourceStore::of_registered(repo.repository, &removed.remote);
+            Cache::of(repo.repository).of_source(store.directory()).clear()?;
             store.delete();
         }
         let is_cited = after.with_knowledge(|knowledge| Ok(knowledge.catalog.cites(name)))?;
         let orphaned = is_cited.then(|| {
             Code::SourceUnavailable
-                .says("Claims or sections still cite it. Their freshness is now `unknown`.")
+                .with_message("Claims or sections still cite it. Their freshness is now `unknown`.")
         });
         Ok(after.answer(Removed { removed: layout::source(name) }, [orphaned]))
     }
 }
 
 fn registration(
-    reading: &Reading<'_>,
+    repo: &PinnedRepo<'_>,
     request: &Add,
     clone: Option<(&Repository, &Path)>,
 ) -> Result<Registration> {
@@ -247,7 +248,7 @@ fn registration(
     let at = request.at.as_deref().unwrap_or("HEAD");
     let commit = match clone {
         Some((clone, _)) => clone.resolve(at)?.to_string(),
-        None => reading.supply.resolve(reading.repository, &request.name, &remote, at)?,
+        None => repo.supply.resolve(repo.repository, &request.name, &remote, at)?,
     };
     let forge = request.forge.map(|forge| forge.name().to_owned());
     let registration = Registration { remote, commit, subpath: subpath_of(request)?, forge };
@@ -260,9 +261,7 @@ fn registration(
         }
         // A full id is taken on trust, so that a source can be registered where it cannot be reached.
         None if is_commit_id(&at.to_ascii_lowercase()) => {}
-        None => {
-            check_subpath(&reading.supply.source(reading.repository, &request.name, &registration, None)?)?
-        }
+        None => check_subpath(&repo.supply.source(repo.repository, &request.name, &registration, None)?)?,
     }
     Ok(registration)
 }

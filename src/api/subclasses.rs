@@ -4,9 +4,9 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gaps::unread_code_warnings;
-use super::request::{Access, Operation};
-use super::{Answer, Page, PagingArguments, Reading};
+use super::graph_warnings::unread_code_warnings;
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PagingArguments, PinnedRepo};
 use crate::graph::{Predicate, Status, SymbolRecord};
 use crate::message::error::{Error, Result};
 
@@ -28,7 +28,7 @@ pub struct Subclasses {
     /// Nearest first.
     pub subclasses: Vec<Subclass>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -45,8 +45,8 @@ pub struct Subclass {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -61,8 +61,8 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = Subclasses;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Subclasses>> {
-        reading.with_graph(|graph| {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Subclasses>> {
+        repo.with_graph(|graph| {
             let node = graph.lookup(&self.symbol)?;
             let symbol = graph.symbol_record(node);
             let base = node.symbol().filter(|&base| !graph.kind(base).is_function()).ok_or_else(|| {
@@ -74,12 +74,11 @@ impl Operation for Request {
                 symbol: graph.symbol_record(subtype.edge.subject),
                 base: graph.relations.record(&subtype.edge).object,
                 predicate: subtype.edge.predicate,
-                status: subtype.basis.into(),
+                status: subtype.resolution.into(),
                 depth: subtype.depth,
             });
             let body = Subclasses { symbol, subclasses: subclasses.collect(), page };
-            Ok(reading
-                .answer(body, [page.warning("subclasses")].into_iter().chain(unread_code_warnings(graph))))
+            Ok(repo.answer(body, [page.warning("subclasses")].into_iter().chain(unread_code_warnings(graph))))
         })
     }
 }

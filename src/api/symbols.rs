@@ -5,12 +5,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warnings};
-use super::reading::Opened;
-use super::request::{Access, Operation};
+use super::graph_warnings::{hidden_use_warning, unread_code_warnings, unresolved_calls_warning};
+use super::pinned_repo::OpenIndexes;
+use super::request::{Operation, OperationKind};
 use super::request::{check_query, words};
-use super::{Answer, Page, Reading};
-use crate::context::{Evidence, Filter, Notes, Source};
+use super::{Answer, PageInfo, PinnedRepo};
+use crate::context::{AttachedKnowledge, Evidence, FileText, Filter};
 use crate::extract::facts::Scope;
 use crate::graph::{Graph, Incoming, Node, RelationRecord, Symbol, SymbolRecord};
 use crate::message::error::Result;
@@ -61,7 +61,7 @@ pub struct Get {
 pub struct Symbols {
     pub symbols: Vec<SymbolRecord>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -76,14 +76,14 @@ pub struct Details {
     /// Calls of the same name that could not be resolved.
     pub unresolved_calls: usize,
     #[serde(flatten)]
-    pub notes: Notes,
+    pub notes: AttachedKnowledge,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 impl super::Request for Search {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -94,13 +94,13 @@ impl super::Request for Search {
 impl Operation for Search {
     type Response = Symbols;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Symbols>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Symbols>> {
         let paging = self.paging.get();
         let query = &self.query.join(" ");
         let language = self.language.as_deref();
         check_query(query, "query")?;
         let filter = Filter::new(language, &[])?;
-        reading.with_graph(|graph| {
+        repo.with_graph(|graph| {
             let is_wanted = |file| filter.accepts(graph.view.path(file));
             let mut found = graph.search_symbols(query, is_wanted);
             if found.is_empty() {
@@ -116,7 +116,7 @@ impl Operation for Search {
                 let near =
                     near.map(|symbol| format!(" The nearest name is {}.", quote::code(graph.name(symbol))));
                 let near = near.unwrap_or_default();
-                Code::NoMatch.tells(|audience| {
+                Code::NoMatch.with_audience_message(|audience| {
                     format!(
                         "No symbol's name{} has these words.{near} `{}` searches bodies and docs too.",
                         if language.is_some() { " in that language" } else { "" },
@@ -126,7 +126,7 @@ impl Operation for Search {
             });
             let (found, page) = paging.apply(found);
             let symbols = found.into_iter().map(|symbol| graph.symbol_record(Node::Symbol(symbol))).collect();
-            Ok(reading.answer(
+            Ok(repo.answer(
                 Symbols { symbols, page },
                 [no_match, page.warning("symbols")].into_iter().chain(unread_code_warnings(graph)),
             ))
@@ -135,8 +135,8 @@ impl Operation for Search {
 }
 
 impl super::Request for Get {
-    fn access(&self) -> Access {
-        Access::ReadBoth
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadBoth
     }
 
     fn spans_sources(&self) -> bool {
@@ -151,12 +151,12 @@ impl super::Request for Get {
 impl Operation for Get {
     type Response = Details;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Details>> {
-        reading.config()?;
-        reading.with_both(|opened| {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Details>> {
+        repo.config()?;
+        repo.with_code_and_knowledge(|opened| {
             let graph = opened.code.graph()?;
             let node = graph.lookup(&self.symbol)?;
-            self.details(reading, opened, node, &graph.relations.incoming(node))
+            self.details(repo, opened, node, &graph.relations.incoming(node))
         })
     }
 }
@@ -165,20 +165,20 @@ impl Get {
     /// `incoming` are the uses of `node`, which is what the request names.
     pub(super) fn details<'i>(
         &self,
-        reading: &Reading<'_>,
-        Opened { code, knowledge, .. }: &Opened<'i>,
+        repo: &PinnedRepo<'_>,
+        OpenIndexes { code, knowledge, .. }: &OpenIndexes<'i>,
         node: Node,
         incoming: &Incoming<'i>,
     ) -> Result<Answer<Details>> {
         let paging = self.paging.get();
         let max_code_bytes = self.max_code_bytes.unwrap_or(MAX_CODE_BYTES);
         let graph = code.graph()?;
-        let (notes, about_notes) = Notes::about(knowledge, node, &[])?;
+        let (notes, about_notes) = AttachedKnowledge::about(knowledge, node, &[])?;
         let symbol = graph.symbol_record(node);
         let source = if let Node::Folder(..) = node {
             None
         } else {
-            Source::read(&reading.snapshot.reader(), graph.view, node.file())?
+            FileText::read(&repo.snapshot.reader(), graph.view, node.file())?
         };
         let evidence = source.map(|source| {
             source.evidence(
@@ -195,7 +195,7 @@ impl Get {
                 symbol.end_line.min(evidence.end_line + 1),
                 symbol.end_line
             );
-            Code::Truncated.tells(|audience| {
+            Code::Truncated.with_audience_message(|audience| {
                 format!(
                     "The code is truncated; for the rest, use `{}` with {}.",
                     audience.pick("git ctx read", "read"),
@@ -206,7 +206,7 @@ impl Get {
 
         let all_members = members(graph, node);
         let members_cut = (all_members.len() > MAX_MEMBERS).then(|| {
-            Code::Truncated.says(format!("Showing {MAX_MEMBERS} of {} members.", all_members.len()))
+            Code::Truncated.with_message(format!("Showing {MAX_MEMBERS} of {} members.", all_members.len()))
         });
         let members = all_members
             .into_iter()
@@ -217,10 +217,10 @@ impl Get {
         let (edges, page) = paging.apply(graph.relations.edges_around(node, incoming));
         let relations: Vec<_> = edges.iter().map(|edge| graph.relations.record(edge)).collect();
         let warnings = [
-            reading.edits_warning(graph, [graph.path(node)]),
-            open_calls_warning(incoming.open_calls()),
+            repo.edits_warning(graph, [graph.path(node)]),
+            unresolved_calls_warning(incoming.unresolved_call_count()),
             code.version_warning(&relations, [node.file()])?,
-            hidden_use_warning(graph, &reading.snapshot.reader(), node, incoming)?,
+            hidden_use_warning(graph, &repo.snapshot.reader(), node, incoming)?,
             code_cut,
             members_cut,
             page.warning("relations"),
@@ -230,11 +230,11 @@ impl Get {
             evidence: evidence.into_iter().collect(),
             members,
             relations,
-            unresolved_calls: incoming.open_calls(),
+            unresolved_calls: incoming.unresolved_call_count(),
             notes,
             page,
         };
-        Ok(reading.answer(
+        Ok(repo.answer(
             details,
             warnings.into_iter().chain(unread_code_warnings(graph)).chain(about_notes.into_iter().map(Some)),
         ))

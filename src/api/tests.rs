@@ -5,13 +5,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, no_change_warning, open_calls_warning, unread_code_warnings};
-use super::reading::Opened;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::graph_warnings::{
+    hidden_use_warning, no_change_warning, unread_code_warnings, unresolved_calls_warning,
+};
+use super::pinned_repo::OpenIndexes;
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::change::{Change, Extent};
 use crate::git::Reader;
-use crate::graph::{Effort, Graph, RelatedTest, SymbolId, SymbolRecord, TestRecord};
+use crate::graph::{Graph, RelatedTest, SearchLimits, SymbolId, SymbolRecord, TestRecord};
 use crate::index::SourceId;
 use crate::message::error::{Error, Result};
 use crate::project::{self, TestCommands};
@@ -55,7 +57,7 @@ pub struct Tests {
     /// Calls of the same name that could not be resolved.
     pub unresolved_calls: usize,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -70,12 +72,12 @@ pub struct TestsOfChange {
     /// Changed functions that no test is known to reach.
     pub untested: Vec<SymbolId>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 impl super::Request for ForSymbol {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -90,27 +92,27 @@ impl super::Request for ForSymbol {
 impl Operation for ForSymbol {
     type Response = Tests;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Tests>> {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Tests>> {
         let paging = self.paging.get();
-        reading.with_graph(|graph| {
+        repo.with_graph(|graph| {
             let node = graph.lookup(&self.symbol)?;
             let incoming = graph.relations.incoming(node);
             let (_, tests) =
-                graph.tests.with_routes(&reading.snapshot.reader(), node, &incoming, &Effort::THOROUGH)?;
+                graph.tests.with_routes(&repo.snapshot.reader(), node, &incoming, &SearchLimits::THOROUGH)?;
             let (tests, page) = paging.apply(tests);
-            let (tests, commands) = with_commands(graph, &reading.snapshot.reader(), &tests);
+            let (tests, commands) = with_commands(graph, &repo.snapshot.reader(), &tests);
             let body = Tests {
                 symbol: graph.symbol_record(node),
                 tests,
                 commands,
-                unresolved_calls: incoming.open_calls(),
+                unresolved_calls: incoming.unresolved_call_count(),
                 page,
             };
-            Ok(reading.answer(
+            Ok(repo.answer(
                 body,
                 [
-                    open_calls_warning(incoming.open_calls()),
-                    hidden_use_warning(graph, &reading.snapshot.reader(), node, &incoming)?,
+                    unresolved_calls_warning(incoming.unresolved_call_count()),
+                    hidden_use_warning(graph, &repo.snapshot.reader(), node, &incoming)?,
                     page.warning("tests"),
                 ]
                 .into_iter()
@@ -121,8 +123,8 @@ impl Operation for ForSymbol {
 }
 
 impl super::Request for ForChange {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn base_mut(&mut self) -> Option<&mut String> {
@@ -133,17 +135,17 @@ impl super::Request for ForChange {
 impl Operation for ForChange {
     type Response = TestsOfChange;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<TestsOfChange>> {
-        reading.config()?;
-        let base = match reading.base_of_change(self.base.as_deref())? {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<TestsOfChange>> {
+        repo.config()?;
+        let base = match repo.base_of_change(self.base.as_deref())? {
             Some(base) => base,
-            None => reading.fork_point(&format!("{}^", reading.code.commit)).map_err(|_| {
+            None => repo.fork_point(&format!("{}^", repo.code.commit)).map_err(|_| {
                 Error::failure("this commit has no parent in this clone to compare it with")
                     .hint("name a base")
             })?,
         };
-        let (paging, proofs) = (self.paging.get(), reading.proofs());
-        reading.with_sources(|opened @ Opened { code, knowledge, .. }| {
+        let (paging, proofs) = (self.paging.get(), repo.proofs());
+        repo.with_sources(|opened @ OpenIndexes { code, knowledge, .. }| {
             let change =
                 Change::since(opened.code_at(&base), code, knowledge, Extent::THOROUGH, |id| proofs.ran(id))?;
             let ((tests, page), (untested, untested_page)) =
@@ -152,11 +154,11 @@ impl Operation for ForChange {
             let warnings = [
                 change.warning,
                 change.record.files.is_empty().then(no_change_warning),
-                Page::joint_warning(&[(page, "tests"), (untested_page, "untested functions")]),
+                PageInfo::joint_warning(&[(page, "tests"), (untested_page, "untested functions")]),
             ]
             .into_iter()
             .chain(unread_code_warnings(code.graph()?));
-            Ok(reading.answer(
+            Ok(repo.answer(
                 TestsOfChange { base: change.record.base, tests, commands, untested, page },
                 warnings,
             ))

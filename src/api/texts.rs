@@ -5,12 +5,12 @@ use clap::builder::RangedU64ValueParser;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Reading;
+use super::PinnedRepo;
 use super::request::number;
 use crate::codec::yaml;
-use crate::context::Notes;
+use crate::context::AttachedKnowledge;
 use crate::extract::lines::split_range;
-use crate::knowledge::Citation;
+use crate::knowledge::AnchorRecord;
 use crate::message::error::{Error, Result};
 use crate::message::quote;
 use crate::message::warning::{Code, Warning};
@@ -48,7 +48,7 @@ pub struct Texts {
     pub files: Vec<Text>,
     /// What people and agents wrote about those lines, if that was asked for.
     #[serde(flatten)]
-    pub notes: Option<Notes>,
+    pub notes: Option<AttachedKnowledge>,
 }
 
 /// Each file fails on its own: with an `error`, the lines and the text are `None`.
@@ -75,7 +75,7 @@ pub struct PageParts {
     pub sections: Vec<String>,
     /// By those ids.
     pub verdicts: std::collections::BTreeMap<String, super::Verdict>,
-    pub references: Vec<Citation>,
+    pub references: Vec<AnchorRecord>,
     /// Imported references to things that are not code.
     pub other_references: Vec<yaml::Value>,
     /// What is wrong with the page's markers, or with `structure.yaml`.
@@ -84,8 +84,8 @@ pub struct PageParts {
 
 impl Ranges {
     /// Reads `PATH:A`, `PATH:A-` and `PATH:A-B`. A file whose own name ends like a range is taken whole.
-    pub(super) fn split(&self, reading: &Reading<'_>) -> Result<Vec<Range>> {
-        let reader = reading.snapshot.reader();
+    pub(super) fn split(&self, repo: &PinnedRepo<'_>) -> Result<Vec<Range>> {
+        let reader = repo.snapshot.reader();
         let split = |range: &Range| {
             Ok(match split_range(&range.path).filter(|_| range.start_line.or(range.end_line).is_none()) {
                 Some((path, start, end_line)) if reader.entry(&range.path)?.is_none() => {
@@ -138,7 +138,8 @@ pub(super) fn cut_warning(files: &[Text], ranges: &[Range], max_lines: usize) ->
     });
     let rests = rests.collect::<Vec<_>>().join(", ");
     (!rests.is_empty()).then(|| {
-        Code::Truncated.says(format!("Truncated at {}. Go on with {rests}.", quote::count(max_lines, "line")))
+        Code::Truncated
+            .with_message(format!("Truncated at {}. Go on with {rests}.", quote::count(max_lines, "line")))
     })
 }
 

@@ -4,10 +4,10 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gaps::unread_code_warnings;
-use super::request::{Access, Operation};
-use super::selecting::files_named;
-use super::{Answer, Page, PagingArguments, Reading};
+use super::graph_warnings::unread_code_warnings;
+use super::request::{Operation, OperationKind};
+use super::select_files::files_named;
+use super::{Answer, PageInfo, PagingArguments, PinnedRepo};
 use crate::graph::unused::{Caveat, Confidence, unused};
 use crate::graph::{Node, SymbolRecord};
 use crate::message::error::Result;
@@ -33,7 +33,7 @@ pub struct UnusedSymbols {
     /// Of the whole list.
     pub counts: Counts,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 #[derive(Serialize)]
@@ -52,8 +52,8 @@ pub struct Counts {
 }
 
 impl super::Request for Request {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
@@ -64,9 +64,9 @@ impl super::Request for Request {
 impl Operation for Request {
     type Response = UnusedSymbols;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<UnusedSymbols>> {
-        reading.with_graph(|graph| {
-            let all = unused(graph, &reading.snapshot.reader(), &files_named(reading, graph, &self.paths)?)?;
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<UnusedSymbols>> {
+        repo.with_graph(|graph| {
+            let all = unused(graph, &repo.snapshot.reader(), &files_named(repo, graph, &self.paths)?)?;
             let count = |confidence| all.iter().filter(|unused| unused.confidence == confidence).count();
             let counts = Counts {
                 high: count(Confidence::High),
@@ -81,8 +81,8 @@ impl Operation for Request {
             });
             let body = UnusedSymbols { symbols: symbols.collect(), counts, page };
             let edits =
-                reading.edits_warning(graph, body.symbols.iter().map(|unused| unused.symbol.path.as_str()));
-            Ok(reading.answer(
+                repo.edits_warning(graph, body.symbols.iter().map(|unused| unused.symbol.path.as_str()));
+            Ok(repo.answer(
                 body,
                 [edits, page.warning("symbols")].into_iter().chain(unread_code_warnings(graph)),
             ))

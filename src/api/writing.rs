@@ -4,12 +4,12 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Reading;
+use super::PinnedRepo;
 use super::request::one_of;
 use crate::code::Code as SourceCode;
 use crate::extract::text::{one_line, tidy};
-use crate::knowledge::Screen;
-use crate::knowledge::anchoring::Anchoring;
+use crate::knowledge::SecretScanner;
+use crate::knowledge::anchor_builder::AnchorBuilder;
 use crate::knowledge::format::{Anchor, Claim, MAX_CLAIM_BYTES, Origin};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{count, shorten, size};
@@ -20,25 +20,25 @@ const MAX_SUMMARY_BYTES: usize = 100;
 
 #[derive(Clone, Copy, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Secrets {
+pub struct SecretsArgs {
     /// Store text even if it looks like an access token or a private key
     #[arg(long)]
     pub allow_secrets: bool,
 }
 
 #[derive(Clone, Copy, Default, Args, Serialize, Deserialize, JsonSchema)]
-pub struct Authorship {
+pub struct OriginArgs {
     /// Who the author is [default: human in a terminal, otherwise agent]
     #[arg(long, value_parser = one_of(&[Origin::Human, Origin::Agent], Origin::name))]
     pub origin: Option<Origin>,
     #[command(flatten)]
     #[serde(flatten)]
-    pub secrets: Secrets,
+    pub secrets: SecretsArgs,
 }
 
 // For a write whose reason is optional.
 #[derive(Clone, Default, Args, Serialize, Deserialize, JsonSchema)]
-pub struct Why {
+pub struct MessageArgs {
     /// The reason for the change, shown by `git ctx log`
     #[arg(short, long, value_name = "WHY", allow_hyphen_values = true)]
     pub message: Option<String>,
@@ -50,17 +50,17 @@ pub(super) struct Writer {
     allows_secrets: bool,
 }
 
-impl Secrets {
-    pub(super) fn writer(self, reading: &Reading<'_>) -> Writer {
-        Writer { origin: reading.caller, allows_secrets: self.allow_secrets }
+impl SecretsArgs {
+    pub(super) fn writer(self, repo: &PinnedRepo<'_>) -> Writer {
+        Writer { origin: repo.caller, allows_secrets: self.allow_secrets }
     }
 }
 
-impl Authorship {
+impl OriginArgs {
     /// Only code can be the origin of a mined claim.
-    pub(super) fn writer(self, reading: &Reading<'_>) -> Writer {
-        let origin = self.origin.filter(|&origin| origin != Origin::Mined).unwrap_or(reading.caller);
-        Writer { origin, ..self.secrets.writer(reading) }
+    pub(super) fn writer(self, repo: &PinnedRepo<'_>) -> Writer {
+        let origin = self.origin.filter(|&origin| origin != Origin::Mined).unwrap_or(repo.caller);
+        Writer { origin, ..self.secrets.writer(repo) }
     }
 }
 
@@ -69,12 +69,12 @@ impl Writer {
         Self { origin, ..self }
     }
 
-    pub(super) fn screen(self) -> Screen {
-        Screen { allows_secrets: self.allows_secrets }
+    pub(super) fn screen(self) -> SecretScanner {
+        SecretScanner { allows_secrets: self.allows_secrets }
     }
 
-    pub(super) fn anchoring(self, reading: &Reading<'_>) -> Anchoring {
-        Anchoring { refuses_edited_files: reading.stands_for_checkout, screen: self.screen() }
+    pub(super) fn anchoring(self, repo: &PinnedRepo<'_>) -> AnchorBuilder {
+        AnchorBuilder { refuses_edited_files: repo.stands_for_checkout, screen: self.screen() }
     }
 
     /// Validates and tidies user input for storage. `what` names it in errors.
@@ -92,17 +92,17 @@ impl Writer {
 
     pub(super) fn anchors(
         self,
-        reading: &Reading<'_>,
+        repo: &PinnedRepo<'_>,
         code: &SourceCode<'_>,
         arguments: &[String],
     ) -> Result<Vec<Anchor>> {
-        reading.refuse_pages()?;
+        repo.refuse_pages()?;
         if arguments.len() > MAX_ANCHORS {
             return Err(
                 Error::usage(format!("there are over {MAX_ANCHORS} anchors, the limit")).hint("use --paths")
             );
         }
-        let anchoring = self.anchoring(reading);
+        let anchoring = self.anchoring(repo);
         arguments.iter().map(|argument| anchoring.of_argument(code, argument)).collect()
     }
 
@@ -124,5 +124,5 @@ pub(super) fn subject(verb: &str, claims: &[&Claim]) -> String {
 }
 
 pub(super) fn unchanged(is_new: bool, why: &str) -> Option<Warning> {
-    (!is_new).then(|| Code::Unchanged.says(format!("{why}, so nothing was written.")))
+    (!is_new).then(|| Code::Unchanged.with_message(format!("{why}, so nothing was written.")))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{ChangedFile, ChangedSymbol, Kind, MAX_FOLLOWED_SYMBOLS};
 use crate::extract::facts::{Binding, Reference};
-use crate::graph::{Basis, Edge, Graph, Node, Predicate, RelationRecord, Status, Symbol};
+use crate::graph::{Edge, Graph, Node, Predicate, RelationRecord, Resolution, Status, Symbol};
 use crate::index::Key;
 
 /// Each relation has the old id as its object. It is `unresolved`, or `inferred` if an external base class may define
@@ -47,13 +47,13 @@ pub fn uses(
 
     let mut found = Vec::new();
     for old in gone.into_iter().take(MAX_FOLLOWED_SYMBOLS) {
-        let Some(status) = standing(before, now, old) else { continue };
+        let Some(status) = state(before, now, old) else { continue };
         for edge in before
             .relations
             .incoming(Node::Symbol(old))
             .edges
             .iter()
-            .filter(|edge| edge.basis <= Basis::Possible)
+            .filter(|edge| edge.resolution <= Resolution::Possible)
         {
             let Some(place) = still_made(before, now, files, edge, before.name(old)) else { continue };
             let relation = as_now(before, now, edge, place, status);
@@ -85,11 +85,12 @@ fn unserved_requests(before: &Graph<'_>, now: &Graph<'_>, files: &[ChangedFile])
         let subject = subject_now(before, now, files, edge)?;
         let at_edge =
             before.relations.requests_in(edge.file).filter(|request| request.line.get() == edge.line);
-        let sent = Vec::from_iter(at_edge.map(|request| before.relations.spelt_request(edge.file, request)));
+        let sent =
+            Vec::from_iter(at_edge.map(|request| before.relations.written_request(edge.file, request)));
         let (file, scope) = (subject.file(), subject.symbol().map(|symbol| symbol.definition));
         let request = now.relations.requests_in(file).find(|request| {
             request.scope.get() == scope
-                && sent.contains(&now.relations.spelt_request(file, request))
+                && sent.contains(&now.relations.written_request(file, request))
                 && now.relations.routes_requested(file, request).is_empty()
         })?;
         Some(as_now(before, now, edge, (subject, request.line.get()), Status::Inferred))
@@ -130,7 +131,7 @@ fn subject_now(before: &Graph<'_>, now: &Graph<'_>, files: &[ChangedFile], edge:
 
 /// `None` if the name now resolves to something that is not a symbol: an import, a field, or a method of a built-in
 /// base class.
-fn standing(before: &Graph<'_>, now: &Graph<'_>, old: Symbol) -> Option<Status> {
+fn state(before: &Graph<'_>, now: &Graph<'_>, old: Symbol) -> Option<Status> {
     let (name, home) = (before.name(old), now.view.find(before.view.path(old.file)));
     let Some(file) = home else { return Some(Status::Unresolved) };
     let container = before.facts(old.file).container_name(before.definition(old));
@@ -175,7 +176,7 @@ fn still_made(
     let uses = facts.references.iter().filter(|reference| {
         spelling(now, subject, reference).is_some_and(|spelt| spellings.contains(&spelt))
     });
-    let clauses = facts.heritage.iter().filter(|clause| {
+    let clauses = facts.inheritance.iter().filter(|clause| {
         !edge.is_use() && spellings.is_empty() && facts.key_name(clause.supertype) == Some(name)
     });
     let outgoing = std::cell::LazyCell::new(|| now.relations.outgoing(subject));
@@ -183,7 +184,9 @@ fn still_made(
         let leads_to_name = |new: &Edge<'_>| {
             new.target().and_then(Node::symbol).is_some_and(|target| now.name(target) == name)
         };
-        outgoing.iter().any(|new| new.line == line && new.basis <= Basis::Possible && leads_to_name(new))
+        outgoing
+            .iter()
+            .any(|new| new.line == line && new.resolution <= Resolution::Possible && leads_to_name(new))
     };
     let in_subject = |line: &u32| subject.symbol().is_none_or(|symbol| now.lines(symbol).contains(line));
     let lines = uses

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Kind;
 use crate::code::Code;
 use crate::git::{ObjectId, path};
-use crate::knowledge::freshness::Bag;
+use crate::knowledge::freshness::BagOfWords;
 use crate::message::error::Result;
 
 /// The maximum number of deleted files, and of added files, that are compared to detect renames with edits.
@@ -98,16 +98,17 @@ fn renames(
         read.filter_map(Result::transpose).collect::<Result<Vec<_>>>()
     };
     let (old_texts, new_texts) = (texts(before, deleted, left)?, texts(now, added, unpaired)?);
-    let new_bags: Vec<_> = new_texts.iter().map(|(new, text)| (*new, Bag::of(text.as_str()))).collect();
+    let new_bags: Vec<_> =
+        new_texts.iter().map(|(new, text)| (*new, BagOfWords::of(text.as_str()))).collect();
     let mut alike = Vec::new();
     for (old, text) in &old_texts {
-        let (bag, extension) = (Bag::of(text.as_str()), path::stem_and_extension(&deleted[*old].0).1);
+        let (bag, extension) = (BagOfWords::of(text.as_str()), path::stem_and_extension(&deleted[*old].0).1);
         let of_kind =
             new_bags.iter().filter(|(new, _)| path::stem_and_extension(&added[*new].0).1 == extension);
         alike.extend(
             of_kind
-                .map(|(new, other)| (bag.likeness(other), *old, *new))
-                .filter(|(likeness, ..)| *likeness >= RENAMED),
+                .map(|(new, other)| (bag.similarity(other), *old, *new))
+                .filter(|(similarity, ..)| *similarity >= RENAMED),
         );
     }
     alike.sort_by(|one, other| other.0.total_cmp(&one.0));

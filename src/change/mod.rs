@@ -18,13 +18,15 @@ pub use symbols::ChangedSymbol;
 use crate::code::Code;
 use crate::extract::{Role, facts};
 use crate::git::SourceCommit;
-use crate::graph::{Basis, Effort, Graph, Incoming, Node, Reach, RelatedTest, RelationRecord, SymbolId};
+use crate::graph::{
+    Graph, Incoming, Node, Reach, RelatedTest, RelationRecord, Resolution, SearchLimits, SymbolId,
+};
 use crate::knowledge::format::Anchor;
 use crate::knowledge::pages::SectionKey;
-use crate::knowledge::{Admitted, Knowledge};
+use crate::knowledge::{AllowedClaim, Knowledge};
 use crate::message::error::Result;
 use crate::message::warning::{self, Warning};
-use crate::system::turns::in_turns;
+use crate::system::interleave::interleave;
 
 /// The maximum number of changed symbols whose callers, routes and tests are looked up.
 const MAX_FOLLOWED_SYMBOLS: usize = 200;
@@ -61,7 +63,7 @@ pub struct Change<'v> {
     pub routes: Vec<Reach>,
     pub tests: Vec<RelatedTest>,
     /// The claims that the change makes doubtful, and then those that it makes stale.
-    pub touched_claims: Vec<Admitted>,
+    pub touched_claims: Vec<AllowedClaim>,
     pub touched_sections: Vec<SectionKey>,
     pub warning: Option<Warning>,
     /// For a modified symbol or file, its first line that was not there before.
@@ -72,7 +74,7 @@ pub struct Change<'v> {
 #[derive(Clone, Copy)]
 pub struct Extent<'a> {
     /// For the routes and tests of each symbol.
-    pub effort: &'a Effort,
+    pub limits: &'a SearchLimits,
     /// The maximum number of symbols to follow, and of files to search for the uses of each.
     pub symbols: usize,
     pub users: usize,
@@ -89,11 +91,15 @@ pub struct Effect<'v> {
 impl Extent<'_> {
     /// For results that only show a sample of the routes and tests.
     pub const USUAL: Self = Self {
-        effort: &Effort { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 },
+        limits: &SearchLimits { depth: 3, farthest: 0, followed: 12, files: 64, enough: 5 },
         ..Self::THOROUGH
     };
-    pub const THOROUGH: Self =
-        Self { effort: &Effort::THOROUGH, symbols: MAX_FOLLOWED_SYMBOLS, users: usize::MAX, only: None };
+    pub const THOROUGH: Self = Self {
+        limits: &SearchLimits::THOROUGH,
+        symbols: MAX_FOLLOWED_SYMBOLS,
+        users: usize::MAX,
+        only: None,
+    };
 }
 
 impl Kind {
@@ -117,7 +123,7 @@ impl<'v> Change<'v> {
         base: &'v Code<'v>,
         code: &'v Code<'v>,
         knowledge: &Knowledge<'v>,
-        extent @ Extent { effort, only, .. }: Extent<'_>,
+        extent @ Extent { limits, only, .. }: Extent<'_>,
         was_run: impl Fn(&SymbolId) -> bool,
     ) -> Result<Self> {
         let _step = tracing::info_span!("compare with the base", base = %base.reader.commit()).entered();
@@ -138,17 +144,19 @@ impl<'v> Change<'v> {
         graph.tests.add_requests(reader, &routes, &mut tests_of_each[0])?;
         for &node in of_code.iter().take(extent.symbols) {
             let incoming = graph.relations.incoming_nearest(node, extent.users);
-            let (reaching, tests) = graph.tests.with_routes(reader, node, &incoming, effort)?;
+            let (reaching, tests) = graph.tests.with_routes(reader, node, &incoming, limits)?;
             // A fixture or a helper is not a test itself, and only runs as part of one.
             let is_set_up = incoming.edges.iter().any(|edge| {
-                edge.is_use() && edge.basis < Basis::CommonName && graph.role(edge.subject) == Role::Test
+                edge.is_use()
+                    && edge.resolution < Resolution::CommonName
+                    && graph.role(edge.subject) == Role::Test
             });
             let is_tested = is_set_up || tests.iter().any(|test| test.reaches()) || was_run(&graph.id(node));
             effects.push(Effect { node, incoming, is_tested });
             routes.extend(reaching);
             tests_of_each.push(tests);
         }
-        routes.sort_by_key(|reach| (reach.depth, reach.basis));
+        routes.sort_by_key(|reach| (reach.depth, reach.resolution));
         let mut seen = BTreeSet::new();
         routes
             .retain(|reach| seen.insert((reach.route.label(), reach.route.file, *reach.route.lines.start())));
@@ -156,11 +164,11 @@ impl<'v> Change<'v> {
         let dangling = dangling::uses(base.graph()?, graph, &files, &symbols);
         tests_of_each.extend(tests::further((base, code), &files, &symbols, &dangling, extent)?);
         let changed_tests = of_tests.iter().filter_map(|&node| graph.tests.around(node));
-        let mut tests = in_turns(tests_of_each);
+        let mut tests = interleave(tests_of_each);
         tests.extend(changed_tests.map(|node| RelatedTest {
             node,
             reason: "is part of the change".to_owned(),
-            basis: None,
+            resolution: None,
         }));
         let mut seen = BTreeSet::new();
         tests.retain(|test| seen.insert(test.node));
@@ -186,13 +194,13 @@ impl<'v> Change<'v> {
                 })
             };
         let (claims, sections) = knowledge.findings_of_change(&before, &paths, came_since)?;
-        let admitted = claims.each_once().filter_map(|standing| knowledge.admit(standing).transpose());
+        let admitted = claims.each_once().filter_map(|state| knowledge.allow_claim(state).transpose());
         let touched_claims = admitted.collect::<Result<_>>()?;
         let entries = sections.each_once().map(|section| &section.entry);
         let touched_sections =
             entries.map(|entry| SectionKey { page: entry.page.clone(), id: entry.section.clone() }).collect();
         let warning = (of_code.len() > effects.len()).then(|| {
-            warning::Code::Truncated.says(format!(
+            warning::Code::Truncated.with_message(format!(
                 "Callers, routes and tests cover only the first {} of {} changed symbols.",
                 effects.len(),
                 of_code.len()

@@ -10,7 +10,7 @@ use crate::code::Code;
 use crate::extract::Role;
 use crate::extract::lines::Lines;
 use crate::graph::{Graph, Node, Symbol, SymbolId, SymbolRecord};
-use crate::knowledge::freshness::{Bag, is_same_code};
+use crate::knowledge::freshness::{BagOfWords, is_same_code};
 use crate::message::error::Result;
 
 /// The maximum number of deleted symbols, and of added symbols, that are compared to detect renames.
@@ -130,13 +130,13 @@ fn take_renames(
     deleted: &mut Vec<Version>,
     added: &mut Vec<Version>,
 ) -> Vec<(Symbol, Symbol)> {
-    fn bags<'t>(graph: &Graph<'_>, versions: &'t [Version]) -> Vec<(Symbol, bool, Bag<'t>)> {
+    fn bags<'t>(graph: &Graph<'_>, versions: &'t [Version]) -> Vec<(Symbol, bool, BagOfWords<'t>)> {
         let bag = |Version { symbol, own_text }: &'t Version| {
             let name = graph.name(*symbol);
             (
                 *symbol,
                 own_text.trim().len() >= name.len() + MIN_RENAMED_BYTES,
-                Bag::of(own_text).without(name),
+                BagOfWords::of(own_text).without(name),
             )
         };
         versions.iter().take(MAX_COMPARED).map(bag).collect()
@@ -147,11 +147,11 @@ fn take_renames(
             let keeps_name = graph.name(*new) == old_graph.name(old);
             let keeps_file = graph.view.path(new.file) == old_graph.view.path(old.file);
             if keeps_name || (is_telling && keeps_file) {
-                alike.push((bag.likeness(other), keeps_name, old, *new));
+                alike.push((bag.similarity(other), keeps_name, old, *new));
             }
         }
     }
-    alike.retain(|(likeness, ..)| *likeness >= RENAMED);
+    alike.retain(|(similarity, ..)| *similarity >= RENAMED);
     alike.sort_by(|one, other| other.0.total_cmp(&one.0).then(other.1.cmp(&one.1)));
     let mut pairs: Vec<(Symbol, Symbol)> = Vec::new();
     for (.., old, new) in alike {

@@ -14,7 +14,7 @@ pub fn further(
     files: &[ChangedFile],
     symbols: &[ChangedSymbol],
     dangling: &[RelationRecord],
-    Extent { effort, symbols: most, .. }: Extent<'_>,
+    Extent { limits, symbols: most, .. }: Extent<'_>,
 ) -> Result<Vec<Vec<RelatedTest>>> {
     let (graph, mut starts, mut lists) = (now.graph()?, Vec::new(), Vec::new());
     for relation in dangling {
@@ -44,10 +44,10 @@ pub fn further(
     }
     for (start, reason) in starts.into_iter().take(most) {
         lists.push(match graph.tests.around(start) {
-            Some(node) => vec![RelatedTest { node, reason, basis: None }],
+            Some(node) => vec![RelatedTest { node, reason, resolution: None }],
             None => {
-                let users = graph.relations.incoming_nearest(start, effort.files);
-                graph.tests.with_routes(&now.reader, start, &users, effort)?.1
+                let users = graph.relations.incoming_nearest(start, limits.files);
+                graph.tests.with_routes(&now.reader, start, &users, limits)?.1
             }
         });
     }

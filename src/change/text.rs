@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ChangedFile, Effect};
 use crate::code::Code;
-use crate::graph::{Basis, Handler, Node, Reach};
+use crate::graph::{Handler, Node, Reach, Resolution};
 use crate::message::error::Result;
 
 /// The maximum number of changed files that a packet has excerpts of.
@@ -35,7 +35,7 @@ pub fn rewritten_routes(before: &Code<'_>, now: &Code<'_>, files: &[ChangedFile]
         let is_decorator = matches!(route.handler, Handler::Symbol(symbol) if symbol.file == route.file
             && graph.lines(symbol).contains(route.lines.start()));
         if !is_kept && !is_decorator {
-            found.push(Reach { route: route.clone(), depth: 0, basis: Basis::Exact });
+            found.push(Reach { route: route.clone(), depth: 0, resolution: Resolution::Exact });
         }
     }
     Ok(found)

@@ -2,12 +2,12 @@
 
 mod commands;
 mod editor;
+mod global_args;
 mod input;
 mod logging;
 mod output;
 mod progress;
 mod queue;
-mod session;
 mod terminal;
 
 use std::process::ExitCode;
@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::Command;
-use session::Session;
+use global_args::GlobalArgs;
 
 /// Cited context for coding agents, for any commit, straight from git's objects
 #[derive(Parser)]
@@ -27,7 +27,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    session: Session,
+    globals: GlobalArgs,
 }
 
 /// Runs `git ctx` with the arguments of this process. The code is 0 on success, 1 on failure and 2 on wrong usage.
@@ -47,8 +47,8 @@ fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return output::report_usage(&error),
     };
-    logging::start(cli.session.verbose);
-    match cli.session.enter().and_then(|()| cli.command.run(&cli.session)) {
+    logging::start(cli.globals.verbose);
+    match cli.globals.enter().and_then(|()| cli.command.run(&cli.globals)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => output::report(&error),
     }

@@ -7,7 +7,7 @@ use super::output::{print, report};
 use crate::api::queue::Queue;
 use crate::api::reconfirm;
 use crate::api::review::Decide;
-use crate::api::{Authorship, Decision, Operation, Reading, Reviewer, Secrets, Why};
+use crate::api::{Decision, MessageArgs, Operation, OriginArgs, PinnedRepo, Reviewer, SecretsArgs};
 use crate::knowledge::format::ClaimId;
 use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote;
@@ -26,11 +26,11 @@ const KEYS: [(&str, Option<&str>, Option<&str>); 9] = [
     ("q", Some("quit"), Some("quit")),
 ];
 
-pub struct Dialogue<'a> {
+pub struct InteractiveReview<'a> {
     /// Stays at the knowledge commit that the queue was built from, so a decision overrides only reviews that were
     /// shown.
-    pub reading: &'a Reading<'a>,
-    pub secrets: Secrets,
+    pub repo: &'a PinnedRepo<'a>,
+    pub secrets: SecretsArgs,
     pub reviewer: Reviewer,
     /// The last reason that was given for each kind of decision.
     pub last_rationales: BTreeMap<Decision, String>,
@@ -52,7 +52,7 @@ enum Step {
     Quit,
 }
 
-impl Dialogue<'_> {
+impl InteractiveReview<'_> {
     pub fn run(&mut self, Queue { queue, pages, .. }: &Queue) -> Result<()> {
         let (total, mut decided) = (queue.len() + pages.len(), 0);
         let claims = queue.iter().zip(1..).map(|(details, number)| Item {
@@ -124,7 +124,7 @@ impl Dialogue<'_> {
             return self.reconfirm(item, anchors, true, Some(&rationale));
         }
         let (ids, reviewer) = (vec![item.id.as_str().to_owned()], self.reviewer.clone());
-        Decide { decision, ids, message: rationale, reviewer, secrets: self.secrets }.run(self.reading)?;
+        Decide { decision, ids, message: rationale, reviewer, secrets: self.secrets }.run(self.repo)?;
         print(&format!("{} {}.\n", render::past_tense(decision), item.id.short()))?;
         Ok(if decision == Decision::Comment { Step::Again } else { Step::Decided })
     }
@@ -140,13 +140,13 @@ impl Dialogue<'_> {
             ids: vec![item.id.as_str().to_owned()],
             anchors: anchors.to_vec(),
             approve,
-            why: Why { message: why.map(str::to_owned) },
+            why: MessageArgs { message: why.map(str::to_owned) },
             reviewer: self.reviewer.clone(),
-            authorship: Authorship { origin: None, secrets: self.secrets },
+            authorship: OriginArgs { origin: None, secrets: self.secrets },
             ..Default::default()
         };
         let answer = request
-            .run(self.reading)
+            .run(self.repo)
             .map_err(|error| error.hint("choose its anchor with o, or retire it with x"))?;
         let successors =
             answer.body.claims.iter().map(|claim| format!("Reconfirmed as {}\n", render::claim_lines(claim)));

@@ -88,7 +88,7 @@ impl<'i> Code<'i> {
     }
 
     /// A path or an id in one of its sources, with the source prefix that its graph uses.
-    pub fn spell(&self, source: &str, own: &str) -> Option<String> {
+    pub fn prefixed_path(&self, source: &str, own: &str) -> Option<String> {
         self.reads(source)
             .then(|| if source == self.source { own.to_owned() } else { path::of_source(source, own) })
     }

@@ -61,6 +61,6 @@ impl Code<'_> {
             let others = said.split_off(MAX_NAMED).len();
             said.push(format!("The same applies to {others} more."));
         }
-        Ok((!said.is_empty()).then(|| warning::Code::VersionDiffers.says(said.join(" "))))
+        Ok((!said.is_empty()).then(|| warning::Code::VersionDiffers.with_message(said.join(" "))))
     }
 }

@@ -1,9 +1,9 @@
 //! Reads and writes general formats, within limits. Nothing here knows what the values mean.
 
-pub mod bulk;
-pub mod form;
 pub mod hex;
 pub mod interner;
+pub mod size_limits;
+pub mod user_document;
 pub mod varint;
 pub mod xml;
 pub mod yaml;

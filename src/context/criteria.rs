@@ -97,7 +97,8 @@ pub fn missing_proof_warning(criteria: &[CriterionRecord]) -> Option<Warning> {
     };
     (!lacking.is_empty()).then(|| {
         let named = lacking[..lacking.len().min(MAX_NAMED)].join(", ");
-        Code::MissingProof.says(format!("No test matches some of the required proof of {named}{more}."))
+        Code::MissingProof
+            .with_message(format!("No test matches some of the required proof of {named}{more}."))
     })
 }
 

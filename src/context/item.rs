@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 
+use super::file_text::Evidence;
 use super::records::{DeclaredRecord, DocRecord, PacketSymbol, ReachingRoute};
 use super::sections::SectionRecord;
-use super::source::Evidence;
 use crate::change::Hunk;
 use crate::graph::{Node, RelationRecord, TestRecord};
-use crate::knowledge::Admitted;
+use crate::knowledge::AllowedClaim;
 use crate::knowledge::format::Origin;
 use crate::project::{OwnerRecord, PackageRecord, RuleRecord};
-use crate::proof::Observation;
+use crate::proof::ProofRecord;
 
 /// It is serialised only to measure its size as JSON.
 #[derive(Clone, Serialize)]
@@ -22,7 +22,7 @@ pub enum Item {
     Test(TestRecord, #[serde(skip)] Node),
     /// With its handler.
     Route(ReachingRoute, Vec<PacketSymbol>),
-    Claim(Admitted),
+    Claim(AllowedClaim),
     Section(SectionRecord),
     Rule(RuleRecord),
     Hunk(Hunk),
@@ -35,7 +35,7 @@ pub enum Item {
     Owner(OwnerRecord),
     Package(PackageRecord),
     Declared(DeclaredRecord),
-    Proof(Observation),
+    Proof(ProofRecord),
     /// A central symbol, where nothing matched.
     Fallback(PacketSymbol),
 }
@@ -58,14 +58,14 @@ pub struct MatchedCode {
 }
 
 /// A candidate item that adds context to the code.
-pub struct Offer {
+pub struct CandidateItem {
     pub item: Item,
-    pub worth: Worth,
-    pub need: Need,
+    pub worth: Priority,
+    pub need: Prerequisite,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Worth {
+pub enum Priority {
     /// Included however much code there is: a written claim, the best test.
     Essential,
     /// Shows what a change did. These items share a large part of the budget.
@@ -78,7 +78,7 @@ pub enum Worth {
 
 /// What must be in the packet before an item is of any use.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Need {
+pub enum Prerequisite {
     Nothing,
     /// This symbol or file, in any way.
     Listed(Node),

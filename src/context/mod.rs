@@ -4,11 +4,12 @@
 //! and then for the passages of the best files. [`expand`] finds the context around the best matches, and [`pack`]
 //! fills the budget. [`selection`] explains the result as a graph.
 
-mod brief;
+mod attached_knowledge;
 mod criteria;
 mod expand;
+mod file_text;
+mod input;
 mod item;
-mod notes;
 mod pack;
 mod packet;
 mod rank;
@@ -17,13 +18,13 @@ mod retrieve;
 mod search;
 mod sections;
 mod selection;
-mod source;
 mod task;
 
-pub use brief::Brief;
+pub use attached_knowledge::{AttachedKnowledge, broken_warning, unavailable_warning};
+pub use file_text::{Evidence, FileText};
+pub use input::PacketInput;
 pub use item::{Item, MatchedCode};
-pub use notes::{Notes, broken_warning, unavailable_warning};
-pub use pack::{Budget, Measure, Packed};
+pub use pack::{Budget, CostModel, Packed};
 pub use packet::Packet;
 pub use rank::{Confidence, Explanation, Level};
 pub use records::{
@@ -32,7 +33,6 @@ pub use records::{
 pub use retrieve::Retrieved;
 pub use sections::SectionRecord;
 pub use selection::Selection;
-pub use source::{Evidence, Source};
 pub use task::{Filter, Query, Requirements, is_task};
 
 use crate::code::Code;
@@ -43,12 +43,12 @@ use crate::message::error::Result;
 pub fn assemble<'v>(
     code: &Code<'v>,
     knowledge: &Knowledge<'v>,
-    brief: &Brief<'_, 'v>,
+    input: &PacketInput<'_, 'v>,
     budget: &Budget<'_>,
 ) -> Result<Packed> {
-    let task = brief.searched_task();
+    let task = input.searched_task();
     let query = Query::new(&task.query);
-    let search = search::Search::new(code, knowledge, brief, &query)?;
+    let search = search::Search::new(code, knowledge, input, &query)?;
     let expansion = tracing::info_span!("expand").in_scope(|| expand::expand(&search, budget.bytes))?;
     tracing::info_span!("pack").in_scope(|| pack::pack(&search, &expansion, &task, budget))
 }

@@ -2,19 +2,19 @@
 
 use serde::Serialize;
 
+use super::attached_knowledge::AttachedKnowledge;
+use super::file_text::Evidence;
 use super::item::{Item, MatchedCode};
-use super::notes::Notes;
 use super::rank::{Confidence, Explanation};
 use super::records::{
     CriterionRecord, DeclaredRecord, DocRecord, PacketSymbol, RankedFile, ReachingRoute, Task,
 };
-use super::source::Evidence;
 use crate::change::{ChangeRecord, ChangedFile, Hunk};
 use crate::graph::{Node, RelationRecord, TestRecord};
 use crate::message::Audience;
 use crate::message::warning::Warning;
 use crate::project::{OwnerRecord, PackageRecord, RuleRecord};
-use crate::proof::Observation;
+use crate::proof::ProofRecord;
 
 /// Criteria get at most one in this many nodes, and so do changed files.
 const NODES_PER_BRIEF_ITEM: usize = 5;
@@ -32,7 +32,7 @@ pub struct Packet {
     pub relations: Vec<RelationRecord>,
     pub tests: Vec<TestRecord>,
     #[serde(flatten)]
-    pub notes: Notes,
+    pub notes: AttachedKnowledge,
     pub requirements: Vec<CriterionRecord>,
     pub change: Option<ChangeRecord>,
     pub hunks: Vec<Hunk>,
@@ -44,7 +44,7 @@ pub struct Packet {
     pub owners: Vec<OwnerRecord>,
     pub packages: Vec<PackageRecord>,
     pub declared: Vec<DeclaredRecord>,
-    pub proof: Vec<Observation>,
+    pub proof: Vec<ProofRecord>,
     pub context_rules: [&'static str; 4],
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Vec<Explanation>>,
@@ -52,12 +52,12 @@ pub struct Packet {
     #[serde(skip)]
     pub items: Vec<Item>,
     #[serde(skip)]
-    pub room: Room,
+    pub room: DisplayLimits,
 }
 
 /// How much of a packet's fixed content fits in its Markdown.
 #[derive(Clone, Copy, Default)]
-pub struct Room {
+pub struct DisplayLimits {
     /// Without these, there is no title, and warnings are only their codes.
     pub sentences: bool,
     pub criteria: usize,
@@ -67,7 +67,7 @@ pub struct Room {
 }
 
 impl Packet {
-    pub(super) fn new(task: Task, confidence: Confidence, room: Room, audience: Audience) -> Self {
+    pub(super) fn new(task: Task, confidence: Confidence, room: DisplayLimits, audience: Audience) -> Self {
         Self {
             warnings: Vec::new(),
             task,
@@ -77,7 +77,7 @@ impl Packet {
             evidence: Vec::new(),
             relations: Vec::new(),
             tests: Vec::new(),
-            notes: Notes::default(),
+            notes: AttachedKnowledge::default(),
             requirements: Vec::new(),
             change: None,
             hunks: Vec::new(),

@@ -133,7 +133,7 @@ serialize_by_source!(DocRecord { source: path, superseded_by; });
 
 impl ReachingRoute {
     pub fn new(graph: &Graph<'_>, reach: &Reach) -> Self {
-        Self { route: graph.routes.record(&reach.route), depth: reach.depth, reach: reach.basis.into() }
+        Self { route: graph.routes.record(&reach.route), depth: reach.depth, reach: reach.resolution.into() }
     }
 }
 

@@ -3,17 +3,17 @@
 
 use std::collections::BTreeSet;
 
-use super::brief::Brief;
 use super::criteria;
+use super::file_text::FileTextCache;
+use super::input::PacketInput;
 use super::packet::Packet;
 use super::rank::{
-    Candidates, Confidence, Explanation, Level, Miss, RankedFile, RankedMatch, RankedPassage, Ranking,
-    rank_files, rounded,
+    Candidates, Confidence, Explanation, Level, RankedFile, RankedMatch, RankedPassage, Ranking,
+    RejectReason, rank_files, rounded,
 };
 use super::records::CriterionRecord;
-use super::retrieve::pointers::{self, Pointer};
-use super::retrieve::{Aside, Clues, Mentions, Recall, Retrieved, Terms, Words};
-use super::source::Sources;
+use super::retrieve::boosts::{self, Boost};
+use super::retrieve::{FeatureInputs, KnowledgeMatches, Mentions, Retrieved, Terms, UnrankedFiles, Words};
 use super::task::{Filter, Query, Question};
 use crate::change::Change;
 use crate::code::Code;
@@ -22,7 +22,7 @@ use crate::graph::{Graph, Node};
 use crate::index::FileId;
 use crate::knowledge::Knowledge;
 use crate::message::error::Result;
-use crate::system::turns::in_turns;
+use crate::system::interleave::interleave;
 
 /// The maximum number of top files that are read and split into passages, and the fraction of the best file's
 /// probability that each needs.
@@ -47,10 +47,10 @@ pub struct Search<'a, 'v> {
     pub code: &'a Code<'v>,
     pub graph: &'a Graph<'v>,
     pub knowledge: &'a Knowledge<'v>,
-    pub brief: &'a Brief<'a, 'v>,
+    pub input: &'a PacketInput<'a, 'v>,
     pub query: &'a Query<'a>,
-    pub sources: Sources<'a>,
-    pub recall: Recall,
+    pub sources: FileTextCache<'a>,
+    pub knowledge_matches: KnowledgeMatches,
     pub requirements: Vec<CriterionRecord>,
     pub retrieved: Retrieved,
     pub ranking: Ranking,
@@ -64,23 +64,23 @@ impl<'a, 'v> Search<'a, 'v> {
     pub fn new(
         code: &'a Code<'v>,
         knowledge: &'a Knowledge<'v>,
-        brief: &'a Brief<'a, 'v>,
+        input: &'a PacketInput<'a, 'v>,
         query: &'a Query<'a>,
     ) -> Result<Self> {
         let (graph, history) = code.graph_and_history()?;
         let _step = tracing::info_span!("retrieve and rank").entered();
-        let sources = Sources::new(&code.reader, graph.view);
+        let sources = FileTextCache::new(&code.reader, graph.view);
         let mut words = Words::new(graph.view, query);
-        let recall = Recall::new(knowledge, code, query, &words.terms)?;
+        let knowledge_matches = KnowledgeMatches::new(knowledge, code, query, &words.terms)?;
         words.add_derived(graph.view, query, &sources)?;
         let mut of_criteria = criteria::their_files(graph);
         of_criteria.retain(|path| !query.paths.iter().any(|mention| path.ends_with(mention.text)));
         let mentions = Mentions::new(graph, query);
-        let aside = Aside::new(graph, &code.reader, brief.has_words().then_some(&mentions));
+        let aside = UnrankedFiles::new(graph, &code.reader, input.has_words().then_some(&mentions));
         let paths = |files: &BTreeSet<FileId>| {
             Vec::from_iter(files.iter().map(|&file| graph.view.path(file).to_owned()))
         };
-        let with_scratch = brief.filter.without(of_criteria).without(paths(&aside.rules));
+        let with_scratch = input.filter.without(of_criteria).without(paths(&aside.rules));
         let is_tracked_match = |file: FileId| {
             !aside.scratch.contains(&file)
                 && words.of(file).scores().all > 0.0
@@ -90,22 +90,22 @@ impl<'a, 'v> Search<'a, 'v> {
             change.record.files.iter().any(|file| !code.reader.snapshot.is_untracked(&file.path))
         };
         let sets_scratch_aside = !aside.scratch.is_empty()
-            && if brief.has_words() {
+            && if input.has_words() {
                 graph.view.files().any(is_tracked_match)
             } else {
-                brief.change.is_some_and(is_changed)
+                input.change.is_some_and(is_changed)
             };
         let filter = with_scratch.without(paths(&aside.scratch).into_iter().filter(|_| sets_scratch_aside));
-        let link = |criterion| criteria::link(graph, &filter, brief.query, criterion);
-        let requirements: Vec<_> = brief.criteria.iter().map(link).collect();
+        let link = |criterion| criteria::link(graph, &filter, input.query, criterion);
+        let requirements: Vec<_> = input.criteria.iter().map(link).collect();
 
         let mut pointers =
             Question::of(query.text).map(|question| question.pointers(graph)).unwrap_or_default();
-        pointers.extend(recall.pointers(graph, code));
-        pointers.extend(pointers::of_routes(&pointers::named_routes(graph, query)));
-        pointers.extend(pointers::of_criteria(&requirements));
+        pointers.extend(knowledge_matches.pointers(graph, code));
+        pointers.extend(boosts::of_routes(&boosts::named_routes(graph, query)));
+        pointers.extend(boosts::of_criteria(&requirements));
         pointers.extend(
-            brief.change.into_iter().flat_map(|change| pointers::of_change(graph, change, brief.has_words())),
+            input.change.into_iter().flat_map(|change| boosts::of_change(graph, change, input.has_words())),
         );
         pointers.retain(|pointer| filter.accepts(graph.path(pointer.node)));
 
@@ -113,13 +113,13 @@ impl<'a, 'v> Search<'a, 'v> {
         retrieved.find_literals(graph.view, query, &sources)?;
         let files = rank_files(retrieved.file_candidates(graph, query, &history));
         let read = worth_reading(graph, query, &retrieved, &files);
-        let clues = Clues { graph, query, retrieved: &retrieved };
-        let found = clues.passages(&Vec::from_iter(read.iter().map(|file| &file.candidate)), &sources)?;
+        let inputs = FeatureInputs { graph, query, retrieved: &retrieved };
+        let found = inputs.passages(&Vec::from_iter(read.iter().map(|file| &file.candidate)), &sources)?;
         let candidates = Candidates { files: read, found: &found };
         #[cfg(feature = "fitting")]
         super::rank::fitting::dump_candidates(graph, &files, &candidates);
         let ranking =
-            Ranking::new(&files, &candidates, &clues.task_features(), retrieved.words.terms.own_count());
+            Ranking::new(&files, &candidates, &inputs.task_features(), retrieved.words.terms.own_count());
 
         let mut unseen = retrieved.literal_leads(graph);
         unseen.retain(|lead| ranking.matches.iter().take(SURELY_SHOWN).all(|best| best.node != lead.node));
@@ -130,10 +130,10 @@ impl<'a, 'v> Search<'a, 'v> {
             code,
             graph,
             knowledge,
-            brief,
+            input,
             query,
             sources,
-            recall,
+            knowledge_matches,
             requirements,
             retrieved,
             ranking,
@@ -144,7 +144,7 @@ impl<'a, 'v> Search<'a, 'v> {
         if sets_scratch_aside {
             search.add_scratch(&aside.scratch, &with_scratch)?;
         }
-        if brief.explains {
+        if input.explains {
             search.explanations = search.explain(&candidates);
         }
         Ok(search)
@@ -166,7 +166,7 @@ impl<'a, 'v> Search<'a, 'v> {
     }
 
     pub fn confidence(&self) -> Confidence {
-        let has_words = self.brief.has_words();
+        let has_words = self.input.has_words();
         let is_unmatched = |position: usize| has_words && self.terms()[position].holders == 0;
         Confidence { level: self.level(), unmatched_words: self.query.prose_words(is_unmatched) }
     }
@@ -175,7 +175,7 @@ impl<'a, 'v> Search<'a, 'v> {
     pub fn level(&self) -> Level {
         let best = self.ranking.matches.first().map(|best| best.node);
         let pointers = self.retrieved.pointers.iter().filter(|pointer| Some(pointer.node) == best);
-        let of_pointer = |pointer: &Pointer| match pointer.weight >= pointers::NAMED_ROUTE {
+        let of_pointer = |pointer: &Boost| match pointer.weight >= boosts::NAMED_ROUTE {
             true if pointer.is_lead => Level::High,
             true => Level::Medium,
             false => Level::Low,
@@ -190,7 +190,7 @@ impl<'a, 'v> Search<'a, 'v> {
     pub fn explanation_of(&self, packet: &Packet) -> Option<Vec<Explanation>> {
         let position = |node: Node| self.ranking.matches.iter().position(|ranked| ranked.node == node);
         let listed = packet.matches().filter_map(|code| self.explanations.get(position(code.node)?));
-        self.brief.explains.then(|| listed.cloned().collect())
+        self.input.explains.then(|| listed.cloned().collect())
     }
 
     /// Interleaves the text matches with the forced matches from a question, a URL, a literal, criteria and a change.
@@ -202,10 +202,10 @@ impl<'a, 'v> Search<'a, 'v> {
         }
         let strongest = pointers.map(|pointer| pointer.weight).fold(0.0, f32::max);
         let mut by_words = std::mem::take(&mut self.ranking.matches);
-        let all = if !self.brief.has_words() {
-            self.ranking.missed.extend(by_words.into_iter().map(|ranked| (ranked, Miss::NotChanged)));
+        let all = if !self.input.has_words() {
+            self.ranking.missed.extend(by_words.into_iter().map(|ranked| (ranked, RejectReason::NotChanged)));
             leads
-        } else if strongest > pointers::WHOLE_TASK {
+        } else if strongest > boosts::WHOLE_TASK {
             // The first results of a question come before its subject, and the others right after.
             let subject =
                 by_words.into_iter().find(|ranked| self.retrieved.mentions.whole.contains(&ranked.node));
@@ -221,7 +221,7 @@ impl<'a, 'v> Search<'a, 'v> {
                     .for_each(|lead| ranked.clone_from(lead));
             }
             // A URL says more than any word.
-            in_turns(if strongest >= pointers::NAMED_ROUTE {
+            interleave(if strongest >= boosts::NAMED_ROUTE {
                 vec![leads, by_words]
             } else {
                 vec![by_words, leads]
@@ -241,7 +241,7 @@ impl<'a, 'v> Search<'a, 'v> {
         let best = found.symbols.iter().max_by(|one, other| one.scores.all.total_cmp(&other.scores.all));
         let node = best.map_or(Node::File(found.file), |best| Node::Symbol(best.symbol));
         let reason = "is untracked, and matches the task".to_owned();
-        let pointer = Pointer { node, weight: 0.0, reason, is_lead: false, lines: None };
+        let pointer = Boost { node, weight: 0.0, reason, is_lead: false, lines: None };
         let (Some(mut ranked), Ranking { matches, files, .. }) = (self.lead(&pointer)?, &mut self.ranking)
         else {
             return Ok(());
@@ -261,7 +261,7 @@ impl<'a, 'v> Search<'a, 'v> {
     }
 
     /// `None` if its file cannot be read.
-    fn lead(&self, pointer: &Pointer) -> Result<Option<RankedMatch>> {
+    fn lead(&self, pointer: &Boost) -> Result<Option<RankedMatch>> {
         let Some(source) = self.sources.get(pointer.node.file())? else { return Ok(None) };
         let Ranking { matches, missed, .. } = &self.ranking;
         let known = matches

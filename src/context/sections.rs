@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::source::Source;
+use super::file_text::FileText;
 use super::task::Query;
-use crate::knowledge::audit::AssessedSection;
+use crate::knowledge::findings::CheckedSection;
 use crate::knowledge::format::sections::{Passage, is_marker_line};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::pages::SectionKey;
 use crate::knowledge::verdict::Doubt;
-use crate::knowledge::{Citation, Knowledge, TrustClass, Verdict};
+use crate::knowledge::{AnchorRecord, Knowledge, TrustClass, Verdict};
 use crate::message::error::Result;
 use crate::message::quote::shorten;
 
@@ -31,37 +31,41 @@ pub struct SectionRecord {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Doubt>,
     pub trust_class: TrustClass,
-    pub references: Vec<Citation>,
+    pub references: Vec<AnchorRecord>,
 }
 
 /// How a section was found.
-pub enum Lead<'a> {
+pub enum SectionMatch<'a> {
     Code(&'a SectionKey),
     /// A page's path, and the first line of a passage.
     Words(&'a str, u32),
 }
 
 /// Truncates passages to a size limit.
-pub struct Cutter<'a> {
+pub struct SectionTrimmer<'a> {
     pub max_bytes: usize,
     /// The task and the weights of its terms. Without a task, a passage is shown from its start.
     pub task: Option<(&'a Query<'a>, &'a [f32])>,
 }
 
-impl Cutter<'_> {
+impl SectionTrimmer<'_> {
     /// `None` if the page or the section is not there, which `check` reports, and if the page is withheld.
-    pub fn section(&self, knowledge: &Knowledge<'_>, lead: &Lead<'_>) -> Result<Option<SectionRecord>> {
+    pub fn section(
+        &self,
+        knowledge: &Knowledge<'_>,
+        lead: &SectionMatch<'_>,
+    ) -> Result<Option<SectionRecord>> {
         let (name, matched) = match lead {
-            Lead::Code(key) => (format!("knowledge/{}", key.page), "code"),
-            Lead::Words(path, _) => ((*path).to_owned(), "words"),
+            SectionMatch::Code(key) => (format!("knowledge/{}", key.page), "code"),
+            SectionMatch::Words(path, _) => ((*path).to_owned(), "words"),
         };
-        if !knowledge.admits_page(&name)? {
+        if !knowledge.allows_page(&name)? {
             return Ok(None);
         }
         let Some(page) = knowledge.page(&name) else { return Ok(None) };
         let is_meant = |passage: &Passage| match lead {
-            Lead::Code(key) => passage.id.as_ref() == Some(&key.id),
-            Lead::Words(_, line) => passage.lines.start() == line,
+            SectionMatch::Code(key) => passage.id.as_ref() == Some(&key.id),
+            SectionMatch::Words(_, line) => passage.lines.start() == line,
         };
         let Some(Passage { id, title, lines }) = page.passages().into_iter().find(is_meant) else {
             return Ok(None);
@@ -73,7 +77,7 @@ impl Cutter<'_> {
         };
 
         let within = first as usize - 1..last as usize;
-        let source = Source::new(page.text.as_str().to_owned(), knowledge.bundle.reader.commit(), false);
+        let source = FileText::new(page.text.as_str().to_owned(), knowledge.store.reader.commit(), false);
         let shown = match self.task {
             Some((query, values)) => source.best_window(within.clone(), self.max_bytes, query, values),
             None => source.head(within.clone(), self.max_bytes),
@@ -82,7 +86,7 @@ impl Cutter<'_> {
         let end_line = (start_line..=shown.end as u32).rfind(has_text).unwrap_or(start_line);
         let text = page.text.get(&(start_line..=end_line)).trim_end();
 
-        let AssessedSection { cited, assessment, references } =
+        let CheckedSection { cited, assessment, references } =
             knowledge.assessed_section(&page, id.as_deref().unwrap_or_default())?;
         let freshness = cited.freshness();
         Ok(Some(SectionRecord {
@@ -97,7 +101,7 @@ impl Cutter<'_> {
             freshness,
             verdict: assessment.verdict,
             doubts: assessment.doubts,
-            trust_class: if assessment.verdict.is_alarm() && freshness != Freshness::Unknown {
+            trust_class: if assessment.verdict.is_doubtful() && freshness != Freshness::Unknown {
                 TrustClass::StaleContext
             } else {
                 TrustClass::HistoricalContext

@@ -2,7 +2,7 @@
 
 use strum::IntoStaticStr;
 
-use crate::codec::form::{Field, Form, Others};
+use crate::codec::user_document::{Field, UnknownKeys, UserDocument};
 use crate::extract::review_settings::ReviewSettings;
 use crate::extract::syntax::METHODS;
 use crate::git::Pattern;
@@ -61,10 +61,10 @@ pub struct Globs {
 
 impl Config {
     pub fn parse(text: &str) -> Result<Self> {
-        let form = Form::parse(CONFIG_FILE, text)?;
+        let form = UserDocument::parse(CONFIG_FILE, text)?;
         let keys = ["exclude", "contracts", "commands", "probes", "endpoints", "version", "review"];
         let [exclude, contracts, commands, probes, endpoints, ..] =
-            form.root().fields(keys, Others::Reported)?;
+            form.root().fields(keys, UnknownKeys::Reported)?;
         ReviewSettings::read(&form.root())?;
         let mut config = Self { exclude: Globs::read(exclude)?, ..Self::default() };
         let lists =
@@ -84,7 +84,7 @@ impl Config {
 /// The review policy of a `.ctx.yaml`. What is wrong with its other keys is no matter here.
 pub fn review_settings(text: &str) -> Result<Option<ReviewSettings>> {
     if ReviewSettings::may_be_in(text) {
-        ReviewSettings::read(&Form::parse(CONFIG_FILE, text)?.root())
+        ReviewSettings::read(&UserDocument::parse(CONFIG_FILE, text)?.root())
     } else {
         Ok(None)
     }
@@ -99,7 +99,7 @@ impl EntryKind {
 impl Entry {
     fn read(kind: EntryKind, item: &Field<'_>) -> Result<Self> {
         let [name, run, description, paths] =
-            item.fields(["name", "run", "description", "paths"], Others::Reported)?;
+            item.fields(["name", "run", "description", "paths"], UnknownKeys::Reported)?;
         let name = item.needs("name", name)?.text()?;
         let text = match kind {
             EntryKind::Contract | EntryKind::Memory => {
@@ -113,7 +113,8 @@ impl Entry {
 
 impl Endpoint {
     fn read(item: &Field<'_>, text: &str) -> Result<Self> {
-        let [method, path, ..] = item.fields(["method", "path", "name", "description"], Others::Reported)?;
+        let [method, path, ..] =
+            item.fields(["method", "path", "name", "description"], UnknownKeys::Reported)?;
         let path = item.needs("path", path)?.text()?;
         let method = match method {
             None => "any".to_owned(),

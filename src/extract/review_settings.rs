@@ -1,7 +1,7 @@
 //! Parses the key `review` of `.ctx.yaml`. Unlike elsewhere in that file, an unknown key is an error, since a typo
 //! would leave the review gate open.
 
-use crate::codec::form::{Field, Others, folded, near_miss};
+use crate::codec::user_document::{Field, UnknownKeys, folded, near_miss};
 use crate::git::path;
 use crate::message::error::Result;
 
@@ -49,7 +49,7 @@ impl ReviewSettings {
                 return Err(field.error(format!("`{key}` has no value")));
             }
         }
-        let [agent_claims, signers, code_owners] = policy.fields(KEYS, Others::Allowed)?;
+        let [agent_claims, signers, code_owners] = policy.fields(KEYS, UnknownKeys::Allowed)?;
         Ok(Self {
             holds_agent_claims: choice(agent_claims, &["review"], &["serve"])?,
             signers: signers.as_ref().map(path_in_tree).transpose()?,

@@ -26,7 +26,7 @@ pub struct Semantics {
     /// Whether the bare names of a template are members of the class that names it.
     pub hosts_templates: bool,
     /// Whether a definition that the default build excludes has no effect on the ids of same-named symbols.
-    pub dormant_gives_way: bool,
+    pub compiled_out_gives_way: bool,
     /// Whether a type implements an interface merely by having its methods.
     pub structural_interfaces: bool,
     /// Whether other modules see only what a module exports by name.
@@ -98,7 +98,7 @@ pub struct Namespaces {
     pub sees_parents: bool,
     /// Whether opening a namespace also lets code name those inside it.
     pub opens_inner_spaces: bool,
-    pub implied: Implied,
+    pub implied: ImplicitReceiver,
     pub overloads: Overloads,
     /// Whether a value is often passed for a parameter of another type, and a method hides its base's overloads.
     pub converts_freely: bool,
@@ -112,7 +112,7 @@ pub struct Namespaces {
 
 /// Whose members a name without a receiver can mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Implied {
+pub enum ImplicitReceiver {
     Nobody,
     OwnType,
     /// Also those of a mixin that a framework may have added.
@@ -138,7 +138,7 @@ impl Namespaces {
     pub(super) const USUAL: Self = Self {
         sees_parents: false,
         opens_inner_spaces: false,
-        implied: Implied::OwnType,
+        implied: ImplicitReceiver::OwnType,
         overloads: Overloads::None,
         converts_freely: false,
         has_extensions: false,
@@ -168,7 +168,7 @@ impl Semantics {
         virtual_methods: true,
         fields: Fields::USUAL,
         hosts_templates: false,
-        dormant_gives_way: false,
+        compiled_out_gives_way: false,
         structural_interfaces: false,
         explicit_exports: false,
         inner_modules_see_outer: true,

@@ -103,7 +103,6 @@ pub fn encode(text: &str, facts: Facts<'_>) -> Vec<u8> {
         }
         varint::put_bytes(&mut out, &places);
     }
-    out.shrink_to_fit();
     out
 }
 

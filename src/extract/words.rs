@@ -115,7 +115,7 @@ pub fn terms(text: &str) -> Vec<String> {
 
 /// For each word of `text`, the start that its inflections share, to be looked for inside names: `payouts` also
 /// finds `payout`.
-pub fn needles(text: &str) -> Vec<String> {
+pub fn stem_prefixes(text: &str) -> Vec<String> {
     let needle = |part: &str| {
         let part = part.to_lowercase();
         match &terms(&part)[..] {

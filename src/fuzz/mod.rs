@@ -121,7 +121,7 @@ fn ranges_and_records() {
 fn hook_input() {
     let line = format!("refs/heads/a {} refs/heads/b {}\n", "1".repeat(40), "0".repeat(40));
     fuzz(&[&line.repeat(2)], |_, text| {
-        assert!(crate::sync::pushes::updates(text).len() <= text.lines().count())
+        assert!(crate::sync::pre_push::updates(text).len() <= text.lines().count())
     });
 }
 

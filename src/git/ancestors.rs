@@ -15,7 +15,7 @@ use crate::system::cancel;
 /// A tree is read twice in a row: as a parent's, and then as its own commit's.
 const TREE_CACHE_BYTES: usize = 4 << 20;
 /// The versions of one tree are mostly deltas against each other.
-const DELTA_BASE_CACHE_BYTES: usize = 8 << 20;
+const DELTA_BASE_CACHE_BYTES: usize = 4 << 20;
 const MAX_TREE_DEPTH: usize = 64;
 
 pub struct Ancestor {

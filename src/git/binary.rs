@@ -60,7 +60,7 @@ impl Call {
     }
 
     /// For a call that needs no repository, and sees the one that git itself finds.
-    pub fn anywhere(arguments: &[&str]) -> Self {
+    pub fn without_repository(arguments: &[&str]) -> Self {
         let mut command = git();
         command.args(arguments);
         Self { command, input: Vec::new(), deadline: None }
@@ -86,7 +86,7 @@ impl Call {
     }
 
     /// For a call in a repository that is not the user's.
-    pub fn apart(mut self) -> Self {
+    pub fn in_other_repository(mut self) -> Self {
         for name in REPOSITORY_VARIABLES {
             self.command.env_remove(name);
         }
@@ -207,8 +207,8 @@ pub fn command_line_settings() -> &'static [(String, String)] {
             return Vec::new();
         }
         // gix reads the numbered variables itself.
-        let list =
-            Call::anywhere(&["config", "--list", "--null", "--show-scope"]).without_env("GIT_CONFIG_COUNT");
+        let list = Call::without_repository(&["config", "--list", "--null", "--show-scope"])
+            .without_env("GIT_CONFIG_COUNT");
         let listed = list.reply().ok().and_then(Reply::ok).unwrap_or_default();
         let listed = String::from_utf8_lossy(&listed);
         let fields: Vec<&str> = listed.split_terminator('\0').collect();
@@ -221,7 +221,7 @@ pub fn command_line_settings() -> &'static [(String, String)] {
 
 /// Such as `2.47.1.windows.1`.
 pub fn version() -> Result<String> {
-    let said = Call::anywhere(&["version"]).text("cannot get git's version")?;
+    let said = Call::without_repository(&["version"]).text("cannot get git's version")?;
     Ok(said.trim_start_matches("git version ").to_owned())
 }
 

@@ -67,7 +67,7 @@ pub fn global_config(key: &str) -> Option<String> {
 
 /// The command that git would show long output through, if any.
 pub fn pager() -> Option<String> {
-    super::binary::Call::anywhere(&["var", "GIT_PAGER"])
+    super::binary::Call::without_repository(&["var", "GIT_PAGER"])
         .text("")
         .ok()
         .filter(|pager| !["", "cat"].contains(&pager.as_str()))
@@ -75,6 +75,7 @@ pub fn pager() -> Option<String> {
 
 /// Whether `color.ctx`, or else `color.ui`, allows colour on a terminal.
 pub fn allows_colour() -> bool {
-    let said = super::binary::Call::anywhere(&["config", "--get-colorbool", "color.ctx", "true"]).text("");
+    let said =
+        super::binary::Call::without_repository(&["config", "--get-colorbool", "color.ctx", "true"]).text("");
     !said.is_ok_and(|said| said == "false")
 }

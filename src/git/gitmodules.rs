@@ -6,7 +6,7 @@ use gix::ObjectId;
 
 use super::objects::{Blob, EntryKind, Objects};
 use super::submodules::{MissingSubmodule, Submodule, Submodules};
-use super::{Repository, Scope, Store, address, path};
+use super::{Repository, Scope, SourceStore, address, path};
 use crate::message::error::{Error, Result};
 
 pub const GITMODULES: &str = ".gitmodules";
@@ -40,7 +40,7 @@ pub(super) fn find(repository: &Repository, tree: ObjectId, scope: &Scope) -> Re
 impl Finder<'_> {
     /// Adds the submodules of `tree`, which is at `folder`.
     fn add_all(&mut self, parent: &Repository, tree: ObjectId, folder: &str, nesting: usize) -> Result<()> {
-        let objects = Objects::new(parent, Scope { subpath: String::new(), is_bundle: true });
+        let objects = Objects::new(parent, Scope { subpath: String::new(), is_knowledge: true });
         for declared in declared(&objects, tree)? {
             let place = path::join(folder, &declared.path);
             let is_known = self.found.is_at(&place);
@@ -81,7 +81,7 @@ impl Finder<'_> {
         declared: &Declared,
         place: String,
         commit: ObjectId,
-        store: Option<&Store>,
+        store: Option<&SourceStore>,
     ) -> Option<Submodule> {
         let checkout =
             self.top.work_dir().map(|root| root.join(&place)).filter(|folder| folder.join(".git").exists());
@@ -108,7 +108,7 @@ impl Finder<'_> {
     }
 
     /// As in git, the clone's config overrides `.gitmodules`, and a relative URL is resolved against the parent's URL.
-    fn store_of(&self, parent: &Repository, declared: &Declared) -> Option<Store> {
+    fn store_of(&self, parent: &Repository, declared: &Declared) -> Option<SourceStore> {
         let written = parent.config(&format!("submodule.{}.url", declared.name));
         let written = written.or(Some(declared.address.clone())).filter(|written| !written.is_empty())?;
         let address = match written.starts_with("./") || written.starts_with("../") {
@@ -116,7 +116,7 @@ impl Finder<'_> {
             false => written,
         };
         let host = self.top.upstream.as_ref().map_or(self.top, |upstream| &upstream.host);
-        Some(Store::of_registered(host, &address))
+        Some(SourceStore::of_registered(host, &address))
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Draft {
 }
 
 /// How to update the ref from its tip.
-pub enum Move {
+pub enum RefUpdate {
     Stay,
     /// To a commit that is there already, with a reason for the reflog.
     To(KnowledgeCommit, String),
@@ -70,8 +70,8 @@ impl Repository {
     }
 
     /// The move that commits `draft` on `parent`.
-    pub fn move_for(&self, parent: Option<KnowledgeCommit>, draft: Draft) -> Result<Move> {
-        Ok(self.write_tree(parent, &draft)?.map_or(Move::Stay, |tree| Move::Commit {
+    pub fn move_for(&self, parent: Option<KnowledgeCommit>, draft: Draft) -> Result<RefUpdate> {
+        Ok(self.write_tree(parent, &draft)?.map_or(RefUpdate::Stay, |tree| RefUpdate::Commit {
             tree,
             parents: Vec::from_iter(parent),
             message: draft.message,
@@ -81,16 +81,16 @@ impl Repository {
     /// Like [`Self::advance_knowledge`], for any move.
     pub fn move_knowledge(
         &self,
-        mut decide: impl FnMut(Option<KnowledgeCommit>) -> Result<Move>,
+        mut decide: impl FnMut(Option<KnowledgeCommit>) -> Result<RefUpdate>,
     ) -> Result<(Option<KnowledgeCommit>, bool)> {
         self.refuse_overwritten_ref()?;
         let _queue = self.queue_for_writing();
         let mut try_once = || {
             let tip = self.knowledge_tip()?;
             let (commit, message, mut objects) = match decide(tip)? {
-                Move::Stay => return Ok(Some((tip, false))),
-                Move::To(commit, reason) => (commit, reason, None),
-                Move::Commit { tree, parents, message } => {
+                RefUpdate::Stay => return Ok(Some((tip, false))),
+                RefUpdate::To(commit, reason) => (commit, reason, None),
+                RefUpdate::Commit { tree, parents, message } => {
                     let commit = self.write_commit(tree, &parents, &message)?;
                     (commit, message, Some(NewObjects::of(self, &[commit.0])?))
                 }

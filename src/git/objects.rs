@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gix::ObjectId;
 use gix::objs::tree::EntryKind as Mode;
 
-use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, PROPOSALS, Scope, has_bundle_mark};
+use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, PROPOSALS, Scope, has_knowledge_mark};
 use super::submodules::Submodules;
 use super::{Repository, path};
 use crate::message::error::{Error, OrFail, Result};
@@ -128,7 +128,7 @@ impl Objects {
     /// The entries directly in `folder`, whose tree is `tree`, as far as the scope sees them.
     pub fn children(&self, folder: &str, tree: ObjectId) -> Result<Vec<Entry>> {
         let mut entries = self.all_children(folder, tree)?;
-        if !self.scope.is_bundle && self.has_manifest(&entries)? {
+        if !self.scope.is_knowledge && self.has_manifest(&entries)? {
             return Ok(Vec::new());
         }
         entries
@@ -140,7 +140,7 @@ impl Objects {
         folder.strip_suffix(PROPOSALS).is_some_and(|root| self.submodules.is_at(root.trim_end_matches('/')))
     }
 
-    pub fn is_bundle(&self, tree: ObjectId) -> Result<bool> {
+    pub fn is_knowledge(&self, tree: ObjectId) -> Result<bool> {
         self.has_manifest(&self.all_children("", tree)?)
     }
 
@@ -152,7 +152,7 @@ impl Objects {
         if matches!(blob, Blob::Missing) {
             self.unread_manifests.borrow_mut().push(manifest.clone());
         }
-        Ok(matches!(blob, Blob::Bytes(bytes) if has_bundle_mark(&bytes)))
+        Ok(matches!(blob, Blob::Bytes(bytes) if has_knowledge_mark(&bytes)))
     }
 
     fn all_children(&self, folder: &str, tree: ObjectId) -> Result<Vec<Entry>> {

@@ -2,7 +2,7 @@
 
 use gix::ObjectId;
 
-use super::{Fetching, Repository, binary};
+use super::{FetchOptions, Repository, binary};
 use crate::message::error::{Error, ErrorKind, Result};
 
 /// Servers bound the size of a request.
@@ -24,7 +24,7 @@ impl Repository {
         self.is_store() || self.promisor().is_some()
     }
 
-    pub(super) fn fetch_promised(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
+    pub(super) fn fetch_promised(&self, ids: &[ObjectId], fetching: FetchOptions) -> Result<()> {
         let Some(remote) = self.promisor() else { return Ok(()) };
         for batch in ids.chunks(BATCH_BLOBS) {
             let fetch = self.git(&blob_fetch(&remote)).prompts(fetching.prompts);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gix::ObjectId;
 
 use super::binary::Call;
-use super::{SourceCommit, opening};
+use super::{SourceCommit, open};
 use crate::message::error::{Error, OrFail, Result};
 
 #[derive(Clone)]
@@ -30,12 +30,12 @@ pub(super) struct Upstream {
 impl Repository {
     /// Finds the repository that holds `directory`, honouring `GIT_DIR` as git does.
     pub fn discover(directory: &Path) -> Result<Self> {
-        opening::discover(directory).map(Self::new)
+        open::discover(directory).map(Self::new)
     }
 
     /// Opens the repository whose root or git directory is `directory`, whatever the environment says.
     pub fn open(directory: &Path) -> Result<Self> {
-        opening::open(directory).map(Self::new)
+        open::open(directory).map(Self::new)
     }
 
     /// With its config as it is now.
@@ -64,7 +64,13 @@ impl Repository {
     pub fn tags_at(&self, commit: SourceCommit) -> Vec<String> {
         let arguments =
             ["for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", &commit.to_string(), "refs/tags"];
-        self.git(&arguments).apart().text("").unwrap_or_default().lines().map(str::to_owned).collect()
+        self.git(&arguments)
+            .in_other_repository()
+            .text("")
+            .unwrap_or_default()
+            .lines()
+            .map(str::to_owned)
+            .collect()
     }
 
     /// What the names of its refs start with, if it is read as one namespace.

@@ -11,9 +11,9 @@ use super::path;
 
 /// The file at the root of a knowledge base, and the key in it that marks it as one.
 pub const MANIFEST: &str = "manifest.yaml";
-pub const BUNDLE_MARK: &str = "git-ctx-bundle";
+pub const KNOWLEDGE_MARK: &str = "git-ctx-bundle";
 /// Part of the [`Scope::tag`] of a knowledge base.
-pub const BUNDLE_TAG: &str = "-bundle";
+pub const KNOWLEDGE_TAG: &str = "-bundle";
 /// The directory of the code that holds proposals.
 pub const PROPOSALS: &str = ".ctx/proposals";
 pub(super) const MAX_MANIFEST_BYTES: u64 = 1 << 20;
@@ -22,19 +22,19 @@ pub(super) const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 pub struct Scope {
     /// Only files below this directory are seen. Their paths still start at the root.
     pub subpath: String,
-    pub is_bundle: bool,
+    pub is_knowledge: bool,
 }
 
 impl Scope {
     /// Whether `path` lies in the subpath or on the way to it, and is not hidden.
     pub(super) fn reaches(&self, path: &str) -> bool {
-        (self.is_bundle || path != PROPOSALS)
+        (self.is_knowledge || path != PROPOSALS)
             && (path::is_within(path, &self.subpath) || path::is_within(&self.subpath, path))
     }
 
     /// Distinguishes scopes in a file name. Empty for a whole tree of code.
     pub fn tag(&self) -> String {
-        let kind = if self.is_bundle { BUNDLE_TAG } else { "" };
+        let kind = if self.is_knowledge { KNOWLEDGE_TAG } else { "" };
         if self.subpath.is_empty() {
             return kind.to_owned();
         }
@@ -43,10 +43,10 @@ impl Scope {
 }
 
 /// Lenient on purpose: a knowledge base stays hidden however its manifest was saved or damaged.
-pub fn has_bundle_mark(manifest: &[u8]) -> bool {
+pub fn has_knowledge_mark(manifest: &[u8]) -> bool {
     let ascii: Vec<u8> = manifest.iter().copied().filter(|byte| (1..0x80).contains(byte)).collect();
     ascii.split(|byte| b"\r\n{,".contains(byte)).any(|line| {
         let key = line.split_str(":").next().unwrap_or_default();
-        key.trim_with(|character| " \"'".contains(character)) == BUNDLE_MARK.as_bytes()
+        key.trim_with(|character| " \"'".contains(character)) == KNOWLEDGE_MARK.as_bytes()
     })
 }

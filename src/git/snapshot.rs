@@ -32,8 +32,8 @@ impl Snapshot {
     /// The code of a commit, below `subpath`.
     pub fn of_code(repository: &Repository, commit: SourceCommit, subpath: &str) -> Result<Self> {
         let snapshot =
-            Self::new(repository, commit, Scope { subpath: subpath.to_owned(), is_bundle: false })?;
-        if snapshot.reader().objects.is_bundle(snapshot.tree)? {
+            Self::new(repository, commit, Scope { subpath: subpath.to_owned(), is_knowledge: false })?;
+        if snapshot.reader().objects.is_knowledge(snapshot.tree)? {
             return Err(Error::failure(format!(
                 "commit {commit} is a knowledge commit, and cannot be read as code"
             ))
@@ -46,11 +46,11 @@ impl Snapshot {
         })
     }
 
-    pub fn of_bundle(repository: &Repository, commit: KnowledgeCommit, subpath: &str) -> Result<Self> {
+    pub fn of_knowledge(repository: &Repository, commit: KnowledgeCommit, subpath: &str) -> Result<Self> {
         Self::new(
             repository,
             SourceCommit::new(commit.id()),
-            Scope { subpath: subpath.to_owned(), is_bundle: true },
+            Scope { subpath: subpath.to_owned(), is_knowledge: true },
         )
     }
 
@@ -76,7 +76,7 @@ impl Snapshot {
         let commit = ObjectId::from_hex(commit.as_bytes()).map_or(empty.commit, SourceCommit::new);
         Self {
             commit,
-            scope: Scope { subpath: subpath.to_owned(), is_bundle: false },
+            scope: Scope { subpath: subpath.to_owned(), is_knowledge: false },
             is_absent: true,
             ..empty
         }
@@ -117,8 +117,8 @@ impl Snapshot {
     }
 
     /// This knowledge snapshot, or this empty snapshot as one, with more files overlaid.
-    pub fn bundle_with(&self, files: impl Iterator<Item = (String, Vec<u8>)>) -> Result<Self> {
-        let scope = Scope { is_bundle: true, ..self.scope.clone() };
+    pub fn store_with(&self, files: impl Iterator<Item = (String, Vec<u8>)>) -> Result<Self> {
+        let scope = Scope { is_knowledge: true, ..self.scope.clone() };
         Ok(Self { overlay: Arc::new(Overlay::holding(files, self.tree.kind())?), scope, ..self.clone() })
     }
 
@@ -157,7 +157,7 @@ impl Snapshot {
     }
 
     /// The repositories that have its objects: its own, and those of its submodules.
-    pub fn holders(&self) -> impl Iterator<Item = &Repository> {
+    pub fn object_stores(&self) -> impl Iterator<Item = &Repository> {
         [&self.repository]
             .into_iter()
             .chain(self.submodules.present.iter().map(|submodule| &submodule.holder))

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::binary::{self, Call};
 use super::partial::{BATCH_BLOBS, FETCH, blob_fetch, lines};
 use super::repository::Upstream;
-use super::{Fetching, Repository, SourceCommit, address, without_credentials};
+use super::{FetchOptions, Repository, SourceCommit, address, without_credentials};
 use crate::codec::hex;
 use crate::message::error::{Error, ErrorKind, OrFail, Result};
 
@@ -30,12 +30,12 @@ const TIMED_OUT: &str = "timed-out";
 const LOCK_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
-pub struct Store {
+pub struct SourceStore {
     upstream: Arc<Upstream>,
     directory: PathBuf,
 }
 
-impl Store {
+impl SourceStore {
     /// For a URL that has passed the checks of a registration.
     pub fn of_registered(host: &Repository, address: &str) -> Self {
         Self::new(Upstream { host: host.clone(), address: address.to_owned(), is_users_own: false })
@@ -67,7 +67,7 @@ impl Store {
     }
 
     /// The commit that a branch, a tag or `HEAD` of the remote names now.
-    pub fn resolve(&self, name: &str, fetching: Fetching) -> Result<String> {
+    pub fn resolve(&self, name: &str, fetching: FetchOptions) -> Result<String> {
         let peeled = format!("{name}^{{}}");
         let arguments = ["ls-remote", "--", &self.upstream.address, name, &peeled];
         let listed =
@@ -87,12 +87,12 @@ impl Store {
     }
 
     /// Fetches a commit and its trees. A server that does not support filters sends the blobs too.
-    pub fn fetch_commit(&self, commit: &str, fetching: Fetching) -> Result<(Repository, SourceCommit)> {
+    pub fn fetch_commit(&self, commit: &str, fetching: FetchOptions) -> Result<(Repository, SourceCommit)> {
         self.fetch(commit, &[], fetching)
     }
 
     /// Fetches a commit with its files.
-    pub fn fetch_whole(&self, commit: &str, fetching: Fetching) -> Result<(Repository, SourceCommit)> {
+    pub fn fetch_whole(&self, commit: &str, fetching: FetchOptions) -> Result<(Repository, SourceCommit)> {
         self.fetch(commit, &["--no-filter"], fetching)
     }
 
@@ -100,7 +100,7 @@ impl Store {
         &self,
         commit: &str,
         options: &[&str],
-        fetching: Fetching,
+        fetching: FetchOptions,
     ) -> Result<(Repository, SourceCommit)> {
         self.create(commit)?;
         let _lock = self.lock(fetching)?;
@@ -121,7 +121,7 @@ impl Store {
             .ok_or_else(|| Error::failure(format!("{commit} is not a commit of {}", self.name())))
     }
 
-    fn fetch_blobs(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
+    fn fetch_blobs(&self, ids: &[ObjectId], fetching: FetchOptions) -> Result<()> {
         let _lock = self.lock(fetching)?;
         // The previous holder of the lock may have fetched the same commit.
         for batch in Repository::open(&self.directory)?.missing(ids.to_vec()).chunks(BATCH_BLOBS) {
@@ -161,7 +161,9 @@ impl Store {
         let format = if commit.len() > 40 { "--object-format=sha256" } else { "--object-format=sha1" };
         let made = draft.path().join("store");
         let git = |arguments: &[&str]| {
-            let call = Call::new(&made, None, arguments).apart().env("GIT_DEFAULT_REF_FORMAT", "files");
+            let call = Call::new(&made, None, arguments)
+                .in_other_repository()
+                .env("GIT_DEFAULT_REF_FORMAT", "files");
             call.text("cannot create a store for the source")
         };
         git(&["init", "--quiet", "--bare", "--template=", format])?;
@@ -178,7 +180,7 @@ impl Store {
         }
     }
 
-    fn lock(&self, fetching: Fetching) -> Result<File> {
+    fn lock(&self, fetching: FetchOptions) -> Result<File> {
         let unwritable = |cause: &dyn std::error::Error| {
             Error::unavailable(format!("cannot write to {}", self.directory.display())).cause(cause)
         };
@@ -203,11 +205,11 @@ impl Store {
         let files = fs::read_dir(self.directory.join("objects/pack")).into_iter().flatten().flatten();
         if files.filter(|file| file.path().extension().is_some_and(|end| end == "pack")).count() > MAX_PACKS {
             let repack = ["repack", "-a", "-d", "-q", "--no-write-bitmap-index"];
-            let _ = Call::new(&self.directory, None, &repack).apart().reply();
+            let _ = Call::new(&self.directory, None, &repack).in_other_repository().reply();
         }
     }
 
-    fn call(&self, arguments: &[&str], fetching: Fetching) -> Result<Call> {
+    fn call(&self, arguments: &[&str], fetching: FetchOptions) -> Result<Call> {
         let own = ["config", "--local", "--includes", "--null", "--get-regexp", TRANSPORT_KEYS];
         let own = self.upstream.host.git(&own).reply()?.unwrap_or_default();
         let own = String::from_utf8_lossy(&own);
@@ -224,7 +226,7 @@ impl Store {
         if self.upstream.host.config("http.lowSpeedTime").is_none() {
             settings.extend([("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", "120")]);
         }
-        let call = Call::new(&self.directory, None, arguments).apart().config(&settings);
+        let call = Call::new(&self.directory, None, arguments).in_other_repository().config(&settings);
         let call = call.prompts(fetching.prompts).until(fetching.deadline);
         let call = call.env("LC_ALL", "C");
         Ok(if self.upstream.is_users_own {
@@ -234,7 +236,7 @@ impl Store {
         })
     }
 
-    fn refused(&self, what: &str, said: &str, fetching: Fetching) -> Error {
+    fn refused(&self, what: &str, said: &str, fetching: FetchOptions) -> Error {
         let (message, hint) = if NOT_THERE.iter().any(|words| said.contains(words)) {
             (
                 "does not have",
@@ -256,7 +258,7 @@ impl Store {
             .hint("run `git ctx source fetch`, which has no time limit, or raise ctx.sourceTimeout")
     }
 
-    fn unreachable(&self, said: &str, fetching: Fetching) -> Error {
+    fn unreachable(&self, said: &str, fetching: FetchOptions) -> Error {
         if fetching.is_late() {
             let _ = fs::write(self.directory.join(TIMED_OUT), "\n");
             return self.too_slow();
@@ -274,9 +276,9 @@ impl Store {
 
 impl Repository {
     /// Fetches blobs for a store or a partial clone, many in one request.
-    pub fn fetch_blobs(&self, ids: &[ObjectId], fetching: Fetching) -> Result<()> {
+    pub fn fetch_blobs(&self, ids: &[ObjectId], fetching: FetchOptions) -> Result<()> {
         match &self.upstream {
-            Some(upstream) => Store::new(upstream.clone()).fetch_blobs(ids, fetching),
+            Some(upstream) => SourceStore::new(upstream.clone()).fetch_blobs(ids, fetching),
             None => self.fetch_promised(ids, fetching),
         }
     }

@@ -2,7 +2,7 @@
 
 use gix::ObjectId;
 
-use super::{Repository, Store, path};
+use super::{Repository, SourceStore, path};
 
 /// Each submodule comes before those nested in it.
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub struct MissingSubmodule {
     /// As `.gitmodules` has it, so somebody else wrote it.
     pub written_address: String,
     /// `None` without a URL, and for a submodule that git itself would not update.
-    pub store: Option<Store>,
+    pub store: Option<SourceStore>,
 }
 
 impl Submodules {

@@ -11,7 +11,7 @@ pub struct Trees(Objects);
 
 impl Trees {
     pub fn of(repository: &Repository) -> Self {
-        Self(Objects::new(repository, Scope { subpath: String::new(), is_bundle: true }))
+        Self(Objects::new(repository, Scope { subpath: String::new(), is_knowledge: true }))
     }
 
     /// The empty tree without a commit.

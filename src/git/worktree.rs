@@ -9,7 +9,7 @@ use gix::ObjectId;
 use gix::status::{Item, index_worktree};
 
 use super::objects::{Blob, Change, Entry, EntryKind, Objects};
-use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, PROPOSALS, Scope, has_bundle_mark};
+use super::scope::{MANIFEST, MAX_MANIFEST_BYTES, PROPOSALS, Scope, has_knowledge_mark};
 use super::{Repository, path};
 use crate::message::error::{Error, OrFail, Result};
 
@@ -40,7 +40,7 @@ impl Overlay {
                 .hint("leave out --worktree to read committed files")
         })?;
         let objects = Objects::new(repository, Scope::default());
-        let mut bundles = HashMap::new();
+        let mut stores = HashMap::new();
         let mut overlay = Self::default();
         let mut modified = Vec::new();
         let paths = match only {
@@ -54,9 +54,9 @@ impl Overlay {
             if committed.as_ref().is_some_and(|entry| entry.kind == EntryKind::Submodule) {
                 continue;
             }
-            let is_in_bundle = path::ancestors(&path)
-                .any(|folder| *bundles.entry(folder.to_owned()).or_insert_with(|| is_bundle(root, folder)));
-            let relative = raw_path.to_path().ok().filter(|_| !is_in_bundle);
+            let is_in_knowledge = path::ancestors(&path)
+                .any(|folder| *stores.entry(folder.to_owned()).or_insert_with(|| is_knowledge(root, folder)));
+            let relative = raw_path.to_path().ok().filter(|_| !is_in_knowledge);
             let current = match relative.and_then(|relative| locate(root, relative)) {
                 Some((file, metadata)) => overlay.add(&path, file, &metadata, head_tree.kind())?,
                 None => None,
@@ -203,14 +203,14 @@ fn differs(objects: &Objects, path: &str, id: ObjectId) -> bool {
     read(&file).is_ok_and(|current| current != committed && current.replace("\r\n", "\n") != committed)
 }
 
-fn is_bundle(root: &Path, folder: &str) -> bool {
+fn is_knowledge(root: &Path, folder: &str) -> bool {
     let manifest = path::join(folder, MANIFEST);
     // Checking each path component is only worthwhile for a file that exists.
     root.join(&manifest).exists()
         && locate(root, Path::new(&manifest)).is_some_and(|(file, metadata)| {
             metadata.is_file()
                 && metadata.len() <= MAX_MANIFEST_BYTES
-                && read(&file).is_ok_and(|bytes| has_bundle_mark(&bytes))
+                && read(&file).is_ok_and(|bytes| has_knowledge_mark(&bytes))
         })
 }
 

@@ -54,7 +54,7 @@ impl Predicate {
 
 /// Why an edge exists, most certain first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Basis {
+pub enum Resolution {
     /// Scope, imports and known types lead to this definition and no other.
     Exact,
     /// They lead to several, or to one that a subclass or a field can replace.
@@ -88,7 +88,7 @@ pub struct Edge<'v> {
     pub object: Object<'v>,
     /// Set for a reference to a field or a property.
     pub access: Option<FieldAccess>,
-    pub basis: Basis,
+    pub resolution: Resolution,
 }
 
 impl<'v> Edge<'v> {
@@ -97,9 +97,9 @@ impl<'v> Edge<'v> {
         predicate: Predicate,
         object: Object<'v>,
         line: u32,
-        basis: Basis,
+        resolution: Resolution,
     ) -> Self {
-        Self { file: subject.file(), line, subject, predicate, object, access: None, basis }
+        Self { file: subject.file(), line, subject, predicate, object, access: None, resolution }
     }
 
     pub fn target(&self) -> Option<Node> {
@@ -114,7 +114,7 @@ impl<'v> Edge<'v> {
 /// Sorts edges by location, and keeps the most certain of any that say the same thing on one line.
 pub(super) fn tidy(edges: &mut Vec<Edge<'_>>) {
     edges.sort_unstable();
-    edges.dedup_by(|later, kept| Edge { basis: kept.basis, ..*later } == *kept);
+    edges.dedup_by(|later, kept| Edge { resolution: kept.resolution, ..*later } == *kept);
 }
 
 #[derive(
@@ -145,12 +145,14 @@ impl Status {
     }
 }
 
-impl From<Basis> for Status {
-    fn from(basis: Basis) -> Self {
-        match basis {
-            Basis::Exact => Self::Exact,
-            Basis::Possible | Basis::Name | Basis::SharedName | Basis::CommonName => Self::Inferred,
-            Basis::Unresolved | Basis::Outside => Self::Unresolved,
+impl From<Resolution> for Status {
+    fn from(resolution: Resolution) -> Self {
+        match resolution {
+            Resolution::Exact => Self::Exact,
+            Resolution::Possible | Resolution::Name | Resolution::SharedName | Resolution::CommonName => {
+                Self::Inferred
+            }
+            Resolution::Unresolved | Resolution::Outside => Self::Unresolved,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Resolves a user's name for a symbol to a node. The name is an id, a path, or a bare or dotted name.
 
 use super::Graph;
-use super::resolver::{Value, Values, Want};
+use super::resolver::{LookupKind, Value, Values};
 use super::symbols::{Node, Symbol};
 use std::collections::BTreeSet;
 
@@ -163,11 +163,11 @@ impl Graph<'_> {
         let names: Vec<&str> = dotted.split('.').take(32).collect();
         let follow = |module: Node, members: &[&str]| {
             let step = |values: Values, name: &&str| {
-                values.flat_map(|value| self.resolver.member(value, name, Want::Any))
+                values.flat_map(|value| self.resolver.member(value, name, LookupKind::Any))
             };
             members.iter().fold(Values::from(Value::Node(module)), step)
         };
-        let reading = |split: usize| {
+        let repo = |split: usize| {
             let (start, members) = names.split_at(split);
             let modules = self.view.files().filter_map(|file| self.module_named(file, start));
             // A type is here for the members that it inherits.
@@ -183,11 +183,8 @@ impl Graph<'_> {
                 .collect();
             Vec::from_iter(nodes)
         };
-        let readings = (1..=names.len())
-            .rev()
-            .filter(|_| names.len() > 1)
-            .map(reading)
-            .filter(|nodes| !nodes.is_empty());
+        let readings =
+            (1..=names.len()).rev().filter(|_| names.len() > 1).map(repo).filter(|nodes| !nodes.is_empty());
         // `time::sleep` is the function, even if its module has that name too.
         readings.min_by_key(|nodes| nodes.iter().all(|node| node.symbol().is_none())).unwrap_or_default()
     }
@@ -207,7 +204,8 @@ impl Graph<'_> {
             .iter()
             .rev()
             .all(|name| actual.next().is_some_and(|actual| actual.replace('-', "_") == *name));
-        let first_in_folder = || self.view.files_below(folder).find(|&other| self.are_kin(other, file));
+        let first_in_folder =
+            || self.view.files_below(folder).find(|&other| self.same_language_family(other, file));
         is_named.then(|| {
             if is_package {
                 Node::Folder(first_in_folder().unwrap_or(file), folder.len() as u32)

@@ -9,12 +9,12 @@
 mod cache;
 mod dispatch;
 mod edge;
-mod effort;
-mod hiding;
 mod lookup;
+mod possible_uses;
 mod relations;
 mod resolver;
 mod routes;
+mod search_limits;
 mod symbols;
 mod testing;
 pub mod unused;
@@ -22,8 +22,7 @@ pub mod unused;
 use std::ops::Deref;
 use std::rc::Rc;
 
-pub use edge::{Basis, Edge, FieldAccess, Object, Predicate, Status};
-pub use effort::Effort;
+pub use edge::{Edge, FieldAccess, Object, Predicate, Resolution, Status};
 #[cfg(feature = "web")]
 pub use relations::NameUse;
 pub use relations::Relations;
@@ -31,6 +30,7 @@ pub use relations::{Caller, Incoming, MAX_FOLLOWED, MAX_VISITED, Reach, Relation
 use resolver::Resolver;
 use routes::Routes;
 pub use routes::{Handler, Route, RouteRecord, RouteStatus, UNKNOWN_PREFIX, matches_url};
+pub use search_limits::SearchLimits;
 pub use symbols::{Node, Symbol, SymbolId, SymbolRecord, Symbols};
 use testing::Tests;
 pub use testing::{RelatedTest, TestRecord};

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use super::layer::Layer;
 use super::pages::Pages;
 use super::write::Layout;
-use crate::git::{BUNDLE_TAG, Repository, Snapshot};
+use crate::git::{KNOWLEDGE_TAG, Repository, Snapshot};
 use crate::message::error::{OrFail, Result};
 use crate::system::cancel;
 
@@ -35,7 +35,7 @@ const TEMPORARY_PREFIX: &str = "tmp-";
 const SOURCES: &str = "sources";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum CacheFileKind {
     Base,
     Delta,
     History,
@@ -113,7 +113,7 @@ impl<'r> Cache<'r> {
     /// Deletes all that may hold words of the knowledge: its layers, the memos, and files that are half written.
     pub fn clear_knowledge(&self) -> Result<u64> {
         self.remove(|name| {
-            name.contains(BUNDLE_TAG) || name.ends_with(MEMO_ENDING) || name.starts_with(TEMPORARY_PREFIX)
+            name.contains(KNOWLEDGE_TAG) || name.ends_with(MEMO_ENDING) || name.starts_with(TEMPORARY_PREFIX)
         })
     }
 
@@ -132,11 +132,11 @@ impl<'r> Cache<'r> {
         Ok(freed)
     }
 
-    pub(super) fn open(&self, key: &str, shape: Shape) -> Option<Layer> {
+    pub(super) fn open(&self, key: &str, shape: CacheFileKind) -> Option<Layer> {
         Layer::new(self.open_pages(key, shape)?)
     }
 
-    pub(super) fn open_pages(&self, key: &str, shape: Shape) -> Option<Pages> {
+    pub(super) fn open_pages(&self, key: &str, shape: CacheFileKind) -> Option<Pages> {
         let name = self.file_name(key, shape);
         self.directories.iter().find_map(|directory| {
             let (pages, file) = self.open_file(directory.join(&name))?;
@@ -153,19 +153,19 @@ impl<'r> Cache<'r> {
 
     /// The keys of the bases, most recently used first.
     pub(super) fn base_keys(&self) -> Vec<String> {
-        let suffix = self.file_name("", Shape::Base);
+        let suffix = self.file_name("", CacheFileKind::Base);
         let key = |path: PathBuf| Some(path.file_name()?.to_str()?.strip_suffix(&suffix)?.to_owned());
-        self.paths(&[Shape::Base]).filter_map(key).collect()
+        self.paths(&[CacheFileKind::Base]).filter_map(key).collect()
     }
 
     /// Every layer that this build can read, most recently used first.
     pub(super) fn all_layers(&self) -> Vec<Layer> {
-        self.paths(&[Shape::Base, Shape::Delta])
+        self.paths(&[CacheFileKind::Base, CacheFileKind::Delta])
             .filter_map(|path| Layer::new(self.open_file(path)?.0))
             .collect()
     }
 
-    pub(super) fn all_pages(&self, shape: Shape) -> impl Iterator<Item = Pages> {
+    pub(super) fn all_pages(&self, shape: CacheFileKind) -> impl Iterator<Item = Pages> {
         self.paths(&[shape]).filter_map(|path| Some(self.open_file(path)?.0))
     }
 
@@ -186,7 +186,7 @@ impl<'r> Cache<'r> {
     pub(super) fn publish(
         &self,
         key: &str,
-        shape: Shape,
+        shape: CacheFileKind,
         layout: &Layout<'_>,
         base: Option<&Layer>,
     ) -> Layer {
@@ -198,7 +198,7 @@ impl<'r> Cache<'r> {
     pub(super) fn publish_pages(
         &self,
         key: &str,
-        shape: Shape,
+        shape: CacheFileKind,
         write: Writer<'_>,
         beneath: Option<&PathBuf>,
     ) -> Pages {
@@ -215,16 +215,16 @@ impl<'r> Cache<'r> {
         on_disk.or_else(in_memory).expect("what was just written to memory is whole")
     }
 
-    fn file_name(&self, key: &str, shape: Shape) -> String {
+    fn file_name(&self, key: &str, shape: CacheFileKind) -> String {
         format!("{key}{}{}", self.submodules_tag, self.suffix(shape))
     }
 
-    fn suffix(&self, shape: Shape) -> String {
+    fn suffix(&self, shape: CacheFileKind) -> String {
         let ending = match shape {
-            Shape::Base => "base",
-            Shape::Delta => "delta",
-            Shape::History => HISTORY_ENDING,
-            Shape::Memo => MEMO_ENDING,
+            CacheFileKind::Base => "base",
+            CacheFileKind::Delta => "delta",
+            CacheFileKind::History => HISTORY_ENDING,
+            CacheFileKind::Memo => MEMO_ENDING,
         };
         format!(".{}{}.{ending}", env!("INDEX_FINGERPRINT"), self.scope_tag)
     }
@@ -234,7 +234,7 @@ impl<'r> Cache<'r> {
         Some((Pages::map(&file, path)?, file))
     }
 
-    fn paths(&self, shapes: &[Shape]) -> impl Iterator<Item = PathBuf> + use<> {
+    fn paths(&self, shapes: &[CacheFileKind]) -> impl Iterator<Item = PathBuf> + use<> {
         let suffixes: Vec<String> = shapes.iter().map(|&shape| self.suffix(shape)).collect();
         let files = Vec::from_iter(self.directories.iter().flat_map(|directory| listing(directory)));
         files.into_iter().map(|(path, ..)| path).filter(move |path| {
@@ -248,7 +248,7 @@ impl<'r> Cache<'r> {
         self.directories.iter().enumerate().filter(exists).map(|(_, directory)| directory)
     }
 
-    fn evict(&self, directory: &Path, in_use: [Option<&PathBuf>; 2], written: Shape) {
+    fn evict(&self, directory: &Path, in_use: [Option<&PathBuf>; 2], written: CacheFileKind) {
         let max_bytes = self.repository.config_size("ctx.cacheSize").unwrap_or(DEFAULT_MAX_BYTES);
         let mut files = listing(directory);
         files.sort_by_key(|(path, ..)| !in_use.contains(&Some(path)));
@@ -268,7 +268,7 @@ impl<'r> Cache<'r> {
             } else {
                 (bytes, count) = (bytes + size, count + 1);
                 // The two latest are those of the request that a history or a memo is written for.
-                let is_needed = matches!(written, Shape::History | Shape::Memo) && count <= 2;
+                let is_needed = matches!(written, CacheFileKind::History | CacheFileKind::Memo) && count <= 2;
                 (bytes > max_bytes || count > MAX_LAYERS) && !is_needed && !in_use.contains(&Some(&path))
             };
             if is_unwanted {

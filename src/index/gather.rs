@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use gix::ObjectId;
 use rustc_hash::FxHashMap;
 
+use super::file_settings::FileSettings;
 use super::layer::{Layer, Section, Status};
-use super::policy::Policy;
 use crate::extract::text::MAX_INDEXED_BYTES;
 use crate::extract::{self, Extraction, Format, Skip};
 use crate::git::{Blob, Entry, EntryKind, Reader, Snapshot};
@@ -31,7 +31,7 @@ impl Extractor {
 
 /// What bringing the index up to date took.
 #[derive(Clone, Copy, Default)]
-pub struct Work {
+pub struct IndexStats {
     pub blobs_read: usize,
     pub blobs_reused: usize,
 }
@@ -48,17 +48,17 @@ pub(super) struct Gathered<'l> {
     /// Each file with the number of its content. Files with the same blob and format share one.
     pub files: Vec<(Entry, Format, usize)>,
     pub contents: Vec<Content<'l>>,
-    pub policy: Policy,
+    pub policy: FileSettings,
 }
 
 pub(super) fn gather<'l>(
     snapshot: &Snapshot,
     extractor: &Extractor,
-    (entries, policy): (Vec<Entry>, Policy),
+    (entries, policy): (Vec<Entry>, FileSettings),
     donors: &'l [Layer],
     max_blobs: usize,
     progress: Progress<'_>,
-    work: &mut Work,
+    work: &mut IndexStats,
 ) -> Result<Gathered<'l>> {
     let mut contents = Vec::new();
     let [symlink, submodule, excluded] = [Skip::Symlink, Skip::Submodule, Skip::Excluded].map(|skip| {
@@ -90,7 +90,7 @@ pub(super) fn gather<'l>(
     });
     let mut files: Vec<_> = files.collect();
 
-    super::hurry::refuse_if(unread.len() > max_blobs)?;
+    super::work_limits::refuse_if(unread.len() > max_blobs)?;
     work.blobs_read += unread.len();
     let _step = tracing::info_span!("parse", blobs = unread.len(), reused = work.blobs_reused).entered();
     // Threads take the next blob in turn, which keeps all busy to the end however the large files are spread.
@@ -146,8 +146,9 @@ impl<'l> Content<'l> {
         Ok(extraction.map_or_else(Self::skipped, |found| Self {
             status: Status::new(Ok(found.parse)),
             format: Some(found.format),
-            facts: found.facts.into(),
-            terms: found.terms.into(),
+            // All of a tree's are held at once, and a copy has no spare capacity, which shrinking would not give back.
+            facts: found.facts.to_vec().into(),
+            terms: found.terms.to_vec().into(),
         }))
     }
 }

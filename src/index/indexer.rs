@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use typed_arena::Arena;
 
 use super::cache::Cache;
-use super::gather::{Extractor, Progress, Work};
+use super::gather::{Extractor, IndexStats, Progress};
 use super::history::History;
 use super::memo::Memo;
 use super::pages::Damaged;
@@ -33,12 +33,12 @@ pub struct Indexing<'a> {
     pub progress: Progress<'a>,
     pub view_cache: Option<&'a ViewCache>,
     /// Whether only the work of a moment may be done. Any more is an error of the kind `Unavailable`.
-    pub is_hurried: bool,
+    pub is_time_limited: bool,
 }
 
 impl Indexing<'_> {
-    pub const QUIET: Self = Self { progress: &|_, _| {}, view_cache: None, is_hurried: false };
-    pub const HURRIED: Self = Self { is_hurried: true, ..Self::QUIET };
+    pub const QUIET: Self = Self { progress: &|_, _| {}, view_cache: None, is_time_limited: false };
+    pub const TIME_LIMITED: Self = Self { is_time_limited: true, ..Self::QUIET };
 }
 
 pub struct Indexer<'a> {
@@ -49,7 +49,7 @@ pub struct Indexer<'a> {
     discarded: &'a [PathBuf],
     views: Arena<View>,
     trees: RefCell<BTreeMap<String, Arc<TreeView>>>,
-    work: Cell<Work>,
+    work: Cell<IndexStats>,
     memos: RefCell<BTreeMap<String, Memo>>,
 }
 
@@ -108,15 +108,16 @@ impl Indexer<'_> {
     }
 
     fn tree(&self, snapshot: &Snapshot, extractor: &Extractor) -> Result<Arc<TreeView>> {
-        let (Indexing { progress, view_cache, is_hurried }, key) = (self.indexing, key_of(snapshot));
+        let (Indexing { progress, view_cache, is_time_limited }, key) = (self.indexing, key_of(snapshot));
         let known = self.trees.borrow().get(&key).cloned();
         if let Some(tree) = known.or_else(|| view_cache?.get(&key)) {
             return Ok(tree);
         }
-        let what = if snapshot.scope.is_bundle { "knowledge" } else { "code" };
+        let what = if snapshot.scope.is_knowledge { "knowledge" } else { "code" };
         let _step = tracing::info_span!("open the index", of = what, commit = %snapshot.commit).entered();
         let cache = self.cache_of(snapshot);
-        let mut updater = Updater { cache: &cache, extractor, progress, is_hurried, work: self.work.get() };
+        let mut updater =
+            Updater { cache: &cache, extractor, progress, is_time_limited, work: self.work.get() };
         let tree = Arc::new(updater.view(snapshot)?);
         view_cache.into_iter().for_each(|view_cache| view_cache.put(key.clone(), &tree));
         self.work.set(updater.work);
@@ -134,10 +135,10 @@ impl Indexer<'_> {
             return Ok((History::default(), meanwhile()?));
         }
         let cache = self.cache_of(snapshot);
-        let is_hurried = self.indexing.is_hurried;
+        let is_time_limited = self.indexing.is_time_limited;
         let read = || {
             let _step = tracing::info_span!("read the history").entered();
-            History::of(&cache, snapshot, is_hurried)
+            History::of(&cache, snapshot, is_time_limited)
         };
         let (other, history) = parallel::join(meanwhile, read);
         let other = other?;
@@ -159,7 +160,7 @@ impl Indexer<'_> {
     }
 
     /// What the views so far have cost.
-    pub fn work(&self) -> Work {
+    pub fn work(&self) -> IndexStats {
         self.work.get()
     }
 

@@ -1,7 +1,7 @@
 //! The exact names under which a file can be found. They narrow a search to the files worth resolving.
 
 use crate::extract::facts::{
-    BindingKind, Expression, Facts, PACKAGE_SETTING, PATH_HOLE, TAG_SETTING, Text, Traits, Usage,
+    BindingKind, DefinitionFlags, Expression, Facts, PACKAGE_SETTING, PATH_HOLE, TAG_SETTING, Text, Usage,
     WANTED_SETTING, bare_stem, qualified,
 };
 use crate::extract::{Format, rules};
@@ -52,7 +52,7 @@ pub enum Key {
     /// The file defines something in or below this namespace.
     Namespace,
     /// The file defines this name for a build with other options only.
-    Dormant,
+    CompiledOut,
     /// A name that the file's extractor chose, as the setting [`TAG_SETTING`].
     Tag,
 }
@@ -84,8 +84,8 @@ pub(super) fn each_key(file_path: &str, format: Format, facts: Facts<'_>, mut fo
     for (_, definition) in facts.definitions() {
         let name = facts.text(definition.name);
         found(Key::Defined, name);
-        if definition.traits.has(Traits::DORMANT) {
-            found(Key::Dormant, name);
+        if definition.traits.has(DefinitionFlags::COMPILED_OUT) {
+            found(Key::CompiledOut, name);
         }
         if namespaces.is_some() && facts.is_in_namespace(definition) {
             let space = facts.text(definition.space);
@@ -124,10 +124,10 @@ pub(super) fn each_key(file_path: &str, format: Format, facts: Facts<'_>, mut fo
     facts.aliases().for_each(|(original, ..)| found(Key::Aliased, original));
     let targets = facts.references.iter().filter_map(|reference| facts.key_name(reference.target));
     targets.for_each(|name| found(Key::Referenced, name));
-    for heritage in facts.heritage {
-        facts.key_name(heritage.supertype).into_iter().for_each(|name| found(Key::Supertype, name));
-        if !matches!(facts.expression(heritage.subtype), Expression::Definition(_)) {
-            facts.key_name(heritage.subtype).into_iter().for_each(|name| found(Key::Extended, name));
+    for inheritance in facts.inheritance {
+        facts.key_name(inheritance.supertype).into_iter().for_each(|name| found(Key::Supertype, name));
+        if !matches!(facts.expression(inheritance.subtype), Expression::Definition(_)) {
+            facts.key_name(inheritance.subtype).into_iter().for_each(|name| found(Key::Extended, name));
         }
     }
     facts.settings().filter(|(key, _)| *key == TAG_SETTING).for_each(|(_, tag)| found(Key::Tag, tag));

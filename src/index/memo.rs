@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::cache::{Cache, Shape};
+use super::cache::{Cache, CacheFileKind};
 use super::pages::PageWriter;
 use crate::git::Snapshot;
 
@@ -15,7 +15,7 @@ pub(super) struct Memo {
 
 impl Memo {
     pub fn open(cache: &Cache<'_>, snapshot: &Snapshot) -> Self {
-        let pages = cache.open_pages(&key(snapshot), Shape::Memo);
+        let pages = cache.open_pages(&key(snapshot), CacheFileKind::Memo);
         let results = pages.and_then(|pages| serde_json::from_slice(pages.get(0..pages.length())).ok());
         Self { snapshot: snapshot.clone(), results: results.unwrap_or_default(), has_news: false }
     }
@@ -27,7 +27,7 @@ impl Memo {
             pages.put(&serde_json::to_vec(&self.results)?)?;
             pages.finish()
         };
-        cache.publish_pages(&key(&self.snapshot), Shape::Memo, &write, None);
+        cache.publish_pages(&key(&self.snapshot), CacheFileKind::Memo, &write, None);
     }
 }
 

@@ -4,12 +4,12 @@ use std::fs::File;
 
 use gix::ObjectId;
 
-use super::cache::{Cache, Shape};
-use super::gather::{Extractor, Progress, Work, gather};
-use super::hurry;
+use super::cache::{Cache, CacheFileKind};
+use super::file_settings::FileSettings;
+use super::gather::{Extractor, IndexStats, Progress, gather};
 use super::layer::{Layer, Section};
-use super::policy::Policy;
 use super::tree_view::TreeView;
+use super::work_limits;
 use super::write::{Base, Layout};
 use crate::extract::Skip;
 use crate::git::{Change, Entry, Snapshot};
@@ -24,8 +24,8 @@ pub(super) struct Updater<'a> {
     pub cache: &'a Cache<'a>,
     pub extractor: &'a Extractor,
     pub progress: Progress<'a>,
-    pub is_hurried: bool,
-    pub work: Work,
+    pub is_time_limited: bool,
+    pub work: IndexStats,
 }
 
 impl Updater<'_> {
@@ -36,7 +36,9 @@ impl Updater<'_> {
         if let Some(view) = self.over_near_base(snapshot)? {
             return self.refreshed(snapshot, view);
         }
-        hurry::refuse_if(self.is_hurried && !snapshot.scope.is_bundle && self.cache.base_keys().is_empty())?;
+        work_limits::refuse_if(
+            self.is_time_limited && !snapshot.scope.is_knowledge && self.cache.base_keys().is_empty(),
+        )?;
         let _lock = self.lock();
         match self.existing(snapshot) {
             Some(built_meanwhile) => Ok(built_meanwhile),
@@ -46,17 +48,18 @@ impl Updater<'_> {
 
     /// A time-limited request may write so little that doing so is cheaper than waiting.
     fn lock(&self) -> Option<File> {
-        (!self.is_hurried).then(|| self.cache.lock()).flatten()
+        (!self.is_time_limited).then(|| self.cache.lock()).flatten()
     }
 
     fn existing(&self, snapshot: &Snapshot) -> Option<TreeView> {
         let key = snapshot.key();
-        if let Some(base) = self.cache.open(&key, Shape::Base) {
+        if let Some(base) = self.cache.open(&key, CacheFileKind::Base) {
             return Some(TreeView::new(base, None));
         }
-        let delta = self.cache.open(&key, Shape::Delta)?;
-        let base =
-            self.cache.open(std::str::from_utf8(delta.section(Section::BaseTree)).ok()?, Shape::Base)?;
+        let delta = self.cache.open(&key, CacheFileKind::Delta)?;
+        let base = self
+            .cache
+            .open(std::str::from_utf8(delta.section(Section::BaseTree)).ok()?, CacheFileKind::Base)?;
         Some(TreeView::new(base, Some(delta)))
     }
 
@@ -64,7 +67,7 @@ impl Updater<'_> {
     fn refreshed(&mut self, snapshot: &Snapshot, view: TreeView) -> Result<TreeView> {
         let is_outdated = |view: &TreeView| {
             let mut holders = std::cell::LazyCell::new(|| {
-                Vec::from_iter(snapshot.holders().map(|holder| holder.presence()))
+                Vec::from_iter(snapshot.object_stores().map(|holder| holder.presence()))
             });
             view.missing_files()
                 .any(|file| holders.iter_mut().any(|is_here| is_here(&view.file(file).blob())))
@@ -92,14 +95,14 @@ impl Updater<'_> {
                 .ok()
                 .filter(|change| tree == snapshot.tree || change.len() <= MAX_DELTA_FILES)?;
             // It may change the settings of any number of files, which no later delta should have to repeat.
-            if tree != snapshot.tree && change.keys().any(|path| Policy::depends_on(path)) {
+            if tree != snapshot.tree && change.keys().any(|path| FileSettings::depends_on(path)) {
                 return None;
             }
             // A submodule stands in the change as a whole if the commit that the base had of it is gone.
             if snapshot.submodules.present.iter().any(|submodule| change.contains_key(&submodule.path)) {
                 return None;
             }
-            let base = self.cache.open(key, Shape::Base)?;
+            let base = self.cache.open(key, CacheFileKind::Base)?;
             (tree == snapshot.tree || change.len() <= base.file_count() / 4).then_some((base, tree, change))
         });
         near.map(|(base, tree, change)| self.with_delta(snapshot, base, tree, change)).transpose()
@@ -126,10 +129,10 @@ impl Updater<'_> {
             Some(base.position(path))
                 .filter(|&number| number < base.file_count() && base.path(base.file(number)) == path)
         };
-        if change.keys().any(|path| Policy::depends_on(path)) {
+        if change.keys().any(|path| FileSettings::depends_on(path)) {
             let reader = snapshot.reader();
             let files = reader.files("")?;
-            let policy = Policy::of(&reader, &files, true)?;
+            let policy = FileSettings::of(&reader, &files, true)?;
             let stands_as_before = |entry: &Entry| {
                 number_of(&entry.path).map(|number| base.file(number)).is_some_and(|file| {
                     file.role == policy.role(&entry.path, file.format)
@@ -150,10 +153,10 @@ impl Updater<'_> {
     }
 
     fn write(&mut self, snapshot: &Snapshot, entries: Vec<Entry>, base: Option<&Base<'_>>) -> Result<Layer> {
-        hurry::refuse_if(self.is_hurried && entries.len() > hurry::MAX_FILES)?;
-        let max_blobs = if self.is_hurried { hurry::max_blobs(snapshot) } else { usize::MAX };
+        work_limits::refuse_if(self.is_time_limited && entries.len() > work_limits::MAX_FILES)?;
+        let max_blobs = if self.is_time_limited { work_limits::max_blobs(snapshot) } else { usize::MAX };
         let donors = self.cache.all_layers();
-        let policy = Policy::of(&snapshot.reader(), &entries, base.is_none())?;
+        let policy = FileSettings::of(&snapshot.reader(), &entries, base.is_none())?;
         let gathered = gather(
             snapshot,
             self.extractor,
@@ -163,7 +166,7 @@ impl Updater<'_> {
             self.progress,
             &mut self.work,
         )?;
-        let shape = if base.is_some() { Shape::Delta } else { Shape::Base };
+        let shape = if base.is_some() { CacheFileKind::Delta } else { CacheFileKind::Base };
         Ok(self.cache.publish(
             &snapshot.key(),
             shape,

@@ -219,7 +219,7 @@ impl View {
     }
 
     /// Like [`Self::files_with`], in the source of `file` alone.
-    pub fn files_beside(&self, file: FileId, key: Key, name: &str) -> Vec<FileId> {
+    pub fn files_in_same_source(&self, file: FileId, key: Key, name: &str) -> Vec<FileId> {
         self.files_among([self.source_of(file)], key, name)
     }
 

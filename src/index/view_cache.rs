@@ -13,11 +13,11 @@ const MAX_VIEWS: usize = 6;
 /// Most recently used last.
 #[derive(Default)]
 pub struct ViewCache {
-    held: Mutex<Vec<Held>>,
+    held: Mutex<Vec<CachedView>>,
     joined: AtomicUsize,
 }
 
-struct Held {
+struct CachedView {
     key: String,
     view: Arc<TreeView>,
     stamps: Vec<Option<(u64, SystemTime)>>,
@@ -37,7 +37,7 @@ impl ViewCache {
     pub(super) fn put(&self, key: String, view: &Arc<TreeView>) {
         let mut all = self.held.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|held| held.key != key);
-        all.extend(view.missing_files().next().is_none().then(|| Held {
+        all.extend(view.missing_files().next().is_none().then(|| CachedView {
             key,
             view: view.clone(),
             stamps: stamps(view),

@@ -1,42 +1,42 @@
 //! The review gate: the one place that decides whether a claim or a page is given to agents. Verdicts play no part in
 //! it.
 //!
-//! Output for agents holds claims only as [`Admitted`], which nothing outside this file can construct.
+//! Output for agents holds claims only as [`AllowedClaim`], which nothing outside this file can construct.
 
 use serde::Serialize;
 
 use super::format::{Claim, Origin};
 use super::freshness::Freshness;
-use super::{ClaimRecord, Clearance, Knowledge, PageStanding, Standing};
+use super::{ClaimRecord, ClaimState, GateResult, Knowledge, PageState};
 use crate::message::error::Result;
 
 /// The maximum number of a claim's violations, and of its reasons for a recheck, in output for agents.
 const MAX_ADMITTED_LINES: usize = 5;
 
 #[derive(Clone, Serialize)]
-pub struct Admitted(ClaimRecord);
+pub struct AllowedClaim(ClaimRecord);
 
-impl Standing {
-    pub fn clearance(&self) -> Clearance {
+impl ClaimState {
+    pub fn gate_result(&self) -> GateResult {
         let is_no_longer_mined = self.claim.origin == Origin::Mined && self.freshness != Freshness::Fresh;
         if !self.is_live() || !self.reviews.broken.is_empty() || is_no_longer_mined {
-            Clearance::Withheld
-        } else if !self.is_cleared() {
-            Clearance::AwaitsReview
+            GateResult::Withheld
+        } else if !self.passes_review() {
+            GateResult::AwaitsReview
         } else {
-            Clearance::Cleared
+            GateResult::Cleared
         }
     }
 }
 
-impl PageStanding {
-    pub fn clearance(&self) -> Clearance {
+impl PageState {
+    pub fn gate_result(&self) -> GateResult {
         if self.reviews.is_dismissed() || !self.reviews.broken.is_empty() {
-            Clearance::Withheld
+            GateResult::Withheld
         } else if self.needs_approval && !self.reviews.is_approved() {
-            Clearance::AwaitsReview
+            GateResult::AwaitsReview
         } else {
-            Clearance::Cleared
+            GateResult::Cleared
         }
     }
 }
@@ -44,48 +44,48 @@ impl PageStanding {
 impl Knowledge<'_> {
     /// Whether a file below `knowledge/` may be read. A file that is not a page cannot be approved, so it is withheld
     /// whenever pages need approval.
-    pub fn admits_page(&self, file: &str) -> Result<bool> {
-        Ok(match self.page_standing(file)? {
-            Some(page) => page.clearance() == Clearance::Cleared,
-            None => !self.holds_back_pages(),
+    pub fn allows_page(&self, file: &str) -> Result<bool> {
+        Ok(match self.page_state(file)? {
+            Some(page) => page.gate_result() == GateResult::Cleared,
+            None => !self.pages_need_approval(),
         })
     }
 
-    pub fn holds_back_pages(&self) -> bool {
-        self.policy().is_some_and(|policy| policy.holds_back(Origin::Agent))
+    pub fn pages_need_approval(&self) -> bool {
+        self.policy().is_some_and(|policy| policy.requires_approval(Origin::Agent))
     }
 
     /// Whether a claim imported from a file of the code replaces that file's text, whether the claim is withheld or
     /// not. Under a policy, an unreviewed claim does not, or anyone could hide a rule by copying it.
-    pub fn takes_over(&self, claim: Claim) -> bool {
+    pub fn replaces_imported_text(&self, claim: Claim) -> bool {
         self.policy().is_none()
-            || self.standing(claim).is_ok_and(|standing| standing.clearance() != Clearance::AwaitsReview)
+            || self.claim_state(claim).is_ok_and(|state| state.gate_result() != GateResult::AwaitsReview)
     }
 
     /// Of several versions of a claim, only the one that applies at this commit passes.
-    pub fn admit(&self, standing: &Standing) -> Result<Option<Admitted>> {
-        if standing.clearance() != Clearance::Cleared || standing.is_outranked() {
+    pub fn allow_claim(&self, state: &ClaimState) -> Result<Option<AllowedClaim>> {
+        if state.gate_result() != GateResult::Cleared || state.is_shadowed() {
             return Ok(None);
         }
         // Its other versions may be withheld, so even their ids are omitted.
-        let mut record = ClaimRecord { lineage: None, ..self.record(standing)? };
+        let mut record = ClaimRecord { lineage: None, ..self.record(state)? };
         record.violations.truncate(MAX_ADMITTED_LINES);
         record.doubts.truncate(MAX_ADMITTED_LINES);
-        Ok(Some(Admitted(record)))
+        Ok(Some(AllowedClaim(record)))
     }
 }
 
 impl ClaimRecord {
     /// For a report that an agent may read too. It identifies a withheld claim, but omits its text.
-    pub fn for_anyone(self) -> Self {
-        match self.clearance {
-            Clearance::Cleared => self,
+    pub fn without_withheld_text(self) -> Self {
+        match self.gate_result {
+            GateResult::Cleared => self,
             _ => Self { text: String::new(), quote: None, assertion: None, ..self },
         }
     }
 }
 
-impl std::ops::Deref for Admitted {
+impl std::ops::Deref for AllowedClaim {
     type Target = ClaimRecord;
 
     fn deref(&self) -> &ClaimRecord {

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::audit::{Anchored, CitingSection, Findings, Records};
+use super::findings::{Anchored, CitingSection, Findings, Records};
 use super::format::documents::{Tag, is_constant_name, line_key, own_name};
-use super::format::{Anchor, Claim, Used};
-use super::freshness::Placement;
-use super::lookup::{Owner, Topic};
+use super::format::{Anchor, AssertionTarget, Claim};
+use super::freshness::AnchorMatch;
+use super::lookup::{AnchorParent, CodeTarget};
 use super::pages::SectionKey;
-use super::{Knowledge, Standing, assertion};
+use super::{ClaimState, Knowledge, assertion};
 use crate::code::Code;
 use crate::extract::text::names_in;
 use crate::git::replacements;
@@ -34,28 +34,28 @@ impl<'i> Knowledge<'i> {
             return Ok(Records::default());
         }
         let edits = Edits::between(base.code, self.code, paths)?;
-        let mut owners: BTreeSet<Owner> =
+        let mut owners: BTreeSet<AnchorParent> =
             paths.iter().flat_map(|path| self.tagged_at(path)).map(|tagged| tagged.owner).collect();
         for side in [base, self] {
             let graph = side.code.graph()?;
             let files = paths.iter().filter_map(|path| graph.view.find(path));
-            owners.extend(files.flat_map(|file| side.candidates(graph, Topic::Contents(file))));
+            owners.extend(files.flat_map(|file| side.candidates(graph, CodeTarget::Contents(file))));
         }
         owners.extend(edits.names.iter().flat_map(|name| self.owners_of(Tag::Uses, name)));
         owners.extend(edits.lines.iter().flat_map(|key| self.owners_of(Tag::Line, key)));
         let graphs = [base.code.graph()?, self.code.graph()?];
         for (_, file) in self.tagged_here(Tag::Asserts, &[]) {
-            let claims = self.claims_of(&[Owner::Claim(file)].into());
+            let claims = self.claims_of(&[AnchorParent::Claim(file)].into());
             let is_reached = claims.iter().any(|claim| edits.reach_from_afar(claim, &graphs));
-            owners.extend(is_reached.then_some(Owner::Claim(file)));
+            owners.extend(is_reached.then_some(AnchorParent::Claim(file)));
         }
 
         let mut claims = Vec::new();
-        for standing in self.standings(self.claims_of(&owners))? {
-            claims.extend(self.may_differ(&standing, &edits)?.then_some(standing));
+        for state in self.states(self.claims_of(&owners))? {
+            claims.extend(self.may_differ(&state, &edits)?.then_some(state));
         }
         let sections = owners.into_iter().filter_map(|owner| {
-            let Owner::Section(SectionKey { page, id }) = owner else { return None };
+            let AnchorParent::Section(SectionKey { page, id }) = owner else { return None };
             Some(self.section(&page, &id))
         });
         Ok(Records { claims, sections: sections.collect::<Result<_>>()? })
@@ -68,10 +68,10 @@ impl<'i> Knowledge<'i> {
         base: &Self,
         paths: &[&str],
         came_since: impl Fn(&Anchor) -> bool,
-    ) -> Result<(Findings<Standing>, Findings<CitingSection>)> {
+    ) -> Result<(Findings<ClaimState>, Findings<CitingSection>)> {
         let Records { mut claims, sections } = self.touched_by(base, paths)?;
-        claims.sort_by_key(|standing| Reverse(standing.claim.tier));
-        let last_forms = claims.iter().filter(|standing| standing.is_last_to_mend());
+        claims.sort_by_key(|state| Reverse(state.claim.tier));
+        let last_forms = claims.iter().filter(|state| state.is_latest_stale_version());
         Ok((
             self.with_claim_alarms(went_stale(last_forms, base, &came_since)?, &claims, Some(base))?,
             self.with_alarms(went_stale(sections.iter(), base, &came_since)?, sections.iter(), Some(base))?,
@@ -79,16 +79,16 @@ impl<'i> Knowledge<'i> {
     }
 
     /// An assertion may cover thousands of files, so it is first checked on only the edited ones.
-    fn may_differ(&self, standing: &Standing, edits: &Edits<'_>) -> Result<bool> {
-        let claim = &standing.claim;
-        let is_edited = |placement: &Placement| {
+    fn may_differ(&self, state: &ClaimState, edits: &Edits<'_>) -> Result<bool> {
+        let claim = &state.claim;
+        let is_edited = |placement: &AnchorMatch| {
             placement.current.as_ref().is_none_or(|place| edits.paths.contains(place.path.as_str()))
         };
-        let Some(assertion) = claim.assertion.as_ref().filter(|_| !standing.placements.iter().any(is_edited))
+        let Some(assertion) = claim.assertion.as_ref().filter(|_| !state.placements.iter().any(is_edited))
         else {
             return Ok(true);
         };
-        let Ok((code, places)) = self.subjects(standing)? else { return Ok(true) };
+        let Ok((code, places)) = self.subjects(state)? else { return Ok(true) };
         Ok(!assertion.rules.must_call.is_empty()
             || assertion::bears_on(code, claim, assertion, &places, &edits.paths)?)
     }
@@ -154,12 +154,12 @@ impl<'e> Edits<'e> {
                 || has_file(Key::Aliased, name, &|_| true)
         };
         let is_target_edited = rules.targets().any(|target| match target {
-            Used::Symbol(id) => {
+            AssertionTarget::Symbol(id) => {
                 let name = own_name(id.rsplit('#').next().unwrap_or(id));
                 [Key::Defined, Key::Field].into_iter().any(|key| has_file(key, name, &is_edited))
             }
-            Used::Paths(_) => self.removes_files,
-            Used::Package(_) => false,
+            AssertionTarget::Paths(_) => self.removes_files,
+            AssertionTarget::Package(_) => false,
         });
         let is_on_the_way = rules.must_call.iter().any(|target| {
             let is_subject = |path: &str| {

@@ -19,7 +19,7 @@ use crate::index::{FileId, Key};
 use crate::message::error::Result;
 
 #[derive(Clone, Copy)]
-pub enum Topic {
+pub enum CodeTarget {
     /// A symbol, with its members and its containers.
     Symbol(Symbol),
     /// A file as a whole, but none of the symbols that it has.
@@ -35,25 +35,25 @@ pub enum Topic {
 pub(super) struct Tagged {
     /// The part of its symbol's id after `#`, or else [`WORD_MARK`] and a term of its text.
     pub local: String,
-    pub owner: Owner,
+    pub owner: AnchorParent,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Owner {
+pub(super) enum AnchorParent {
     Claim(FileId),
     Section(SectionKey),
 }
 
 /// The anchors on symbols of one name.
 #[derive(Default)]
-pub(super) struct Namesakes {
+pub(super) struct AnchorsByName {
     /// Their file no longer defines anything of that name.
-    homeless: Vec<Tagged>,
+    orphaned: Vec<Tagged>,
     /// The remaining anchors with their files, by qualified name.
-    housed: FxHashMap<String, Vec<(FileId, Tagged)>>,
+    located: FxHashMap<String, Vec<(FileId, Tagged)>>,
 }
 
-impl Topic {
+impl CodeTarget {
     pub(super) fn file(self) -> FileId {
         match self {
             Self::Symbol(Symbol { file, .. })
@@ -78,11 +78,11 @@ impl Tagged {
     /// `fields` are the last three of a tag.
     fn new(fields: &str, file: FileId) -> Option<Self> {
         let (local, rest) = fields.split_once('\0')?;
-        Some(Self { local: local.to_owned(), owner: Owner::new(rest, file)? })
+        Some(Self { local: local.to_owned(), owner: AnchorParent::new(rest, file)? })
     }
 }
 
-impl Owner {
+impl AnchorParent {
     /// `fields` are the last two of a tag.
     fn new(fields: &str, file: FileId) -> Option<Self> {
         let mut fields = fields.split('\0').map(str::to_owned);
@@ -98,13 +98,13 @@ impl Knowledge<'_> {
         for pattern in patterns {
             let pattern = path::from_argument(pattern)?;
             let start = path::start_of_glob(&pattern);
-            for source in self.bundle.source_names()?.iter().map(String::as_str).chain([OWN_SOURCE]) {
+            for source in self.store.source_names()?.iter().map(String::as_str).chain([OWN_SOURCE]) {
                 let below = [Tag::Path, Tag::Glob]
                     .into_iter()
                     .flat_map(|tag| self.catalog.tagged_from(tag, source, start));
                 let above = path::ancestors(start)
                     .flat_map(|folder| self.catalog.tagged(Tag::Glob, &[source, folder]));
-                owners.extend(below.chain(above).map(|(_, file)| Owner::Claim(file)));
+                owners.extend(below.chain(above).map(|(_, file)| AnchorParent::Claim(file)));
             }
             if self.code.exists() {
                 let graph = self.code.graph()?;
@@ -112,7 +112,7 @@ impl Knowledge<'_> {
                     graph
                         .view
                         .files_matching(&pattern)
-                        .flat_map(|file| self.candidates(graph, Topic::Contents(file))),
+                        .flat_map(|file| self.candidates(graph, CodeTarget::Contents(file))),
                 );
             }
         }
@@ -133,20 +133,20 @@ impl Knowledge<'_> {
     }
 
     /// The intact claims among them.
-    pub(super) fn claims_of(&self, owners: &BTreeSet<Owner>) -> Vec<Claim> {
-        let claim = |owner: &Owner| {
-            if let Owner::Claim(file) = owner { self.catalog.claim(*file).ok() } else { None }
+    pub(super) fn claims_of(&self, owners: &BTreeSet<AnchorParent>) -> Vec<Claim> {
+        let claim = |owner: &AnchorParent| {
+            if let AnchorParent::Claim(file) = owner { self.catalog.claim(*file).ok() } else { None }
         };
         owners.iter().filter_map(claim).collect()
     }
 
     /// For a tag whose one field after the source is `key`.
-    pub(super) fn owners_of(&self, tag: Tag, key: &str) -> impl Iterator<Item = Owner> {
+    pub(super) fn owners_of(&self, tag: Tag, key: &str) -> impl Iterator<Item = AnchorParent> {
         let tags = self.tagged_here(tag, &[key]).into_iter();
-        tags.filter_map(|(fields, file)| Owner::new(&fields, file))
+        tags.filter_map(|(fields, file)| AnchorParent::new(&fields, file))
     }
 
-    pub(super) fn candidates(&self, graph: &Graph<'_>, topic: Topic) -> BTreeSet<Owner> {
+    pub(super) fn candidates(&self, graph: &Graph<'_>, topic: CodeTarget) -> BTreeSet<AnchorParent> {
         if self.catalog.0.is_none() {
             return BTreeSet::new();
         }
@@ -156,9 +156,9 @@ impl Knowledge<'_> {
         let mut tagged = self.tagged_at(file_path);
         tagged.retain(|Tagged { local, .. }| match topic {
             _ if local.starts_with(WORD_MARK) => true,
-            Topic::Symbol(symbol) => is_nested(local, &graph.qualified_name(symbol)) || is_absent(local),
-            Topic::Path(_) => is_absent(local),
-            Topic::Contents(_) | Topic::Lines(..) => true,
+            CodeTarget::Symbol(symbol) => is_nested(local, &graph.qualified_name(symbol)) || is_absent(local),
+            CodeTarget::Path(_) => is_absent(local),
+            CodeTarget::Contents(_) | CodeTarget::Lines(..) => true,
         });
 
         let has_term = |term: &str| {
@@ -168,7 +168,7 @@ impl Knowledge<'_> {
         tagged
             .extend(orphans.iter().filter(|orphan| has_term(&orphan.local[WORD_MARK.len_utf8()..])).cloned());
         let arrivals: Vec<Symbol> = match topic {
-            Topic::Symbol(symbol) => {
+            CodeTarget::Symbol(symbol) => {
                 let lines = graph.lines(symbol);
                 let is_member = |inner, outer| {
                     graph.facts(file).container_name(graph.definition(inner)) == Some(graph.name(outer))
@@ -180,16 +180,16 @@ impl Knowledge<'_> {
                 };
                 graph.symbols_in(file).filter(is_kin).collect()
             }
-            Topic::Path(_) => Vec::new(),
-            Topic::Contents(_) | Topic::Lines(..) => graph.symbols_in(file).collect(),
+            CodeTarget::Path(_) => Vec::new(),
+            CodeTarget::Contents(_) | CodeTarget::Lines(..) => graph.symbols_in(file).collect(),
         };
         tagged.extend(arrivals.into_iter().flat_map(|symbol| self.moved_to(graph, symbol)));
 
-        let mut owners: BTreeSet<Owner> = tagged.into_iter().map(|tagged| tagged.owner).collect();
-        if !matches!(topic, Topic::Symbol(_)) {
+        let mut owners: BTreeSet<AnchorParent> = tagged.into_iter().map(|tagged| tagged.owner).collect();
+        if !matches!(topic, CodeTarget::Symbol(_)) {
             let starts = std::iter::once(file_path).chain(path::ancestors(file_path));
             let globs = starts.flat_map(|start| self.tagged_here(Tag::Glob, &[start]));
-            owners.extend(globs.map(|(_, claim)| Owner::Claim(claim)));
+            owners.extend(globs.map(|(_, claim)| AnchorParent::Claim(claim)));
         }
         owners
     }
@@ -205,25 +205,25 @@ impl Knowledge<'_> {
         let gather = || Rc::new(self.find_namesakes(graph, own_name(&qualified), name));
         let namesakes = self.namesakes.borrow_mut().entry(name.to_owned()).or_insert_with(gather).clone();
         // Reading the facts of every file that has a `new` would cost too much.
-        let housed = namesakes.housed.get(&qualified).into_iter().flatten();
-        let left = housed.filter(|(home, tagged)| symbols_called(graph, *home, &tagged.local).is_empty());
-        namesakes.homeless.iter().chain(left.map(|(_, tagged)| tagged)).cloned().collect()
+        let located = namesakes.located.get(&qualified).into_iter().flatten();
+        let left = located.filter(|(home, tagged)| symbols_called(graph, *home, &tagged.local).is_empty());
+        namesakes.orphaned.iter().chain(left.map(|(_, tagged)| tagged)).cloned().collect()
     }
 
     /// `tagged_as` differs from `name` for a test whose title holds a dot.
-    fn find_namesakes(&self, graph: &Graph<'_>, tagged_as: &str, name: &str) -> Namesakes {
-        let (tags, mut namesakes) = (self.tagged_here(Tag::Name, &[tagged_as]), Namesakes::default());
+    fn find_namesakes(&self, graph: &Graph<'_>, tagged_as: &str, name: &str) -> AnchorsByName {
+        let (tags, mut namesakes) = (self.tagged_here(Tag::Name, &[tagged_as]), AnchorsByName::default());
         let definers = if tags.is_empty() { Vec::new() } else { graph.view.files_with(Key::Defined, name) };
         for (fields, file) in tags {
             let Some((old_path, rest)) = fields.split_once('\0') else { continue };
             let Some(tagged) = Tagged::new(rest, file) else { continue };
             match definers.binary_search_by(|&definer| graph.view.path(definer).cmp(old_path)) {
                 Ok(at) => namesakes
-                    .housed
+                    .located
                     .entry(qualified_name(&tagged.local).to_owned())
                     .or_default()
                     .push((definers[at], tagged)),
-                Err(_) => namesakes.homeless.push(tagged),
+                Err(_) => namesakes.orphaned.push(tagged),
             }
         }
         namesakes

@@ -2,10 +2,10 @@
 
 use super::Knowledge;
 use super::format::{Anchor, Claim, Origin, digest};
-use super::freshness::{Freshness, Place, Placement};
+use super::freshness::{AnchorMatch, CodeLocation, Freshness};
 use crate::code::Code;
 use crate::extract::Role;
-use crate::extract::facts::Rule;
+use crate::extract::facts::MiningRule;
 use crate::extract::lines::LineRange;
 use crate::graph::{Graph, Node};
 use crate::index::FileId;
@@ -31,17 +31,17 @@ const NOT_DOCS: [&str; 12] = [
 ];
 
 /// The mining rule's name, which is part of a claim's id and so can never change, and the claim's kind.
-fn name_and_kind(rule: Rule) -> (&'static str, &'static str) {
+fn name_and_kind(rule: MiningRule) -> (&'static str, &'static str) {
     match rule {
-        Rule::SafetyComment => ("safety-comment", "safety"),
-        Rule::InvariantComment => ("invariant-comment", "invariant"),
-        Rule::AuthGuard => ("auth-guard", "safety"),
-        Rule::Shell => ("shell", "safety"),
-        Rule::RawSql => ("raw-sql", "safety"),
-        Rule::Deprecated => ("deprecated", "behaviour"),
-        Rule::Raises => ("raises", "behaviour"),
-        Rule::Environment => ("environment", "behaviour"),
-        Rule::Doc => (DOC_RULE, "doc"),
+        MiningRule::SafetyComment => ("safety-comment", "safety"),
+        MiningRule::InvariantComment => ("invariant-comment", "invariant"),
+        MiningRule::AuthGuard => ("auth-guard", "safety"),
+        MiningRule::Shell => ("shell", "safety"),
+        MiningRule::RawSql => ("raw-sql", "safety"),
+        MiningRule::Deprecated => ("deprecated", "behaviour"),
+        MiningRule::Raises => ("raises", "behaviour"),
+        MiningRule::Environment => ("environment", "behaviour"),
+        MiningRule::Doc => (DOC_RULE, "doc"),
     }
 }
 
@@ -54,7 +54,7 @@ pub fn claims_of(code: &Code<'_>, graph: &Graph<'_>, node: Node) -> Vec<Claim> {
     let findings =
         &facts.findings[facts.findings.partition_point(|finding| finding.scope.get() < definition)..];
     let own = findings.iter().take_while(|finding| finding.scope.get() == definition);
-    let mut found: Vec<(Rule, &str, LineRange)> = own
+    let mut found: Vec<(MiningRule, &str, LineRange)> = own
         .map(|finding| {
             (finding.rule, facts.text(finding.text), finding.start_line.get()..=finding.end_line.get())
         })
@@ -67,10 +67,10 @@ pub fn claims_of(code: &Code<'_>, graph: &Graph<'_>, node: Node) -> Vec<Claim> {
         let is_repeated = found.iter().any(|(_, text, _)| doc.contains(text) || text.contains(doc));
         if says_enough && !is_repeated && !NOT_DOCS.iter().any(|mark| doc.contains(mark)) {
             let above = Some(definition.doc_line.get()..=start - 1).filter(|lines| !lines.is_empty());
-            found.push((Rule::Doc, doc, above.unwrap_or_else(|| graph.lines(symbol))));
+            found.push((MiningRule::Doc, doc, above.unwrap_or_else(|| graph.lines(symbol))));
         }
     }
-    let claim = |(rule, text, lines): (Rule, &str, LineRange)| {
+    let claim = |(rule, text, lines): (MiningRule, &str, LineRange)| {
         let (path, id, (rule, kind)) = (graph.path(node), graph.id(node).to_string(), name_and_kind(rule));
         let anchor = Anchor {
             source: code.recorded_as.clone(),
@@ -108,14 +108,14 @@ pub fn claims_in(code: &Code<'_>, graph: &Graph<'_>, file: FileId) -> Vec<Claim>
 
 /// A freshly mined claim holds by definition. Only its stored copy has a hash, which says nothing about the current
 /// code.
-pub(super) fn placements(claim: &Claim) -> Vec<Placement> {
+pub(super) fn placements(claim: &Claim) -> Vec<AnchorMatch> {
     let place = |anchor: &Anchor| match anchor.sha256 {
-        Some(_) => Placement::UNKNOWN,
-        None => Placement {
+        Some(_) => AnchorMatch::UNKNOWN,
+        None => AnchorMatch {
             freshness: Freshness::Fresh,
-            current: Some(Place {
+            current: Some(CodeLocation {
                 symbol: anchor.symbol.clone(),
-                ..Place::new(&anchor.path, anchor.lines())
+                ..CodeLocation::new(&anchor.path, anchor.lines())
             }),
         },
     };

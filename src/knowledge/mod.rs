@@ -1,68 +1,68 @@
 //! The knowledge base: claims, reviews, pages and sources, and the state of each at one commit of the code.
 //!
-//! [`format`] defines what is stored, and [`Bundle`] reads and writes it. A [`Knowledge`] evaluates one knowledge
+//! [`format`] defines what is stored, and [`KnowledgeStore`] reads and writes it. A [`Knowledge`] evaluates one knowledge
 //! commit against the code that it is given. Freshness, verdicts and status are always computed, never stored.
 
-pub mod anchoring;
-mod applying;
+mod about_code;
+mod affected_claims;
+pub mod anchor_builder;
+mod applicability;
 pub mod assertion;
-mod assessing;
-mod assessment;
-pub mod audit;
-mod bundle;
-mod catalog;
 mod cited_code;
-mod dismissals;
+mod claim_state;
+mod compute_verdict;
+pub mod findings;
 pub mod format;
 pub mod freshness;
 mod gate;
 mod impact;
 pub mod import;
-mod kin;
 mod lexer;
 mod links;
 mod lookup;
 pub mod mined;
-mod own_names;
-mod page_standing;
+mod page_state;
 pub mod pages;
 pub mod policy;
 pub mod proposals;
+mod record_index;
 mod records;
-pub mod redacted;
-pub mod redacting;
-mod related;
+pub mod redacted_files;
+pub mod redaction_targets;
+mod rejections;
+pub mod related_claims;
 mod reviews;
 mod secrets;
-pub mod similar;
+mod self_aliases;
 pub mod sources;
-mod standing;
 mod statements;
-mod succession;
+mod store;
+mod successors;
 pub mod verdict;
+mod verdict_details;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-pub use assessment::Assessment;
-pub use bundle::{Bundle, Change};
-pub use catalog::{Broken, Catalog};
+pub use about_code::KnowledgeAboutCode;
 pub use cited_code::cited_text;
-use format::{Anchor, Claim, ClaimId, OWN_SOURCE, Redaction, documents, layout};
-use freshness::Placement;
-pub use gate::Admitted;
+pub use claim_state::{ClaimState, GateResult, Status};
+use format::{Anchor, Claim, ClaimId, OWN_SOURCE, Tombstone, documents, layout};
+use freshness::AnchorMatch;
+pub use gate::AllowedClaim;
 use links::Host;
-pub use lookup::Topic;
-pub use page_standing::PageStanding;
+pub use lookup::CodeTarget;
+pub use page_state::PageState;
 use policy::{Ownership, Policy};
 use proposals::Proposals;
-pub use records::{Citation, ClaimRecord, TrustClass, ViolationRecord};
-pub use related::Related;
-pub use reviews::Event;
+pub use record_index::{BrokenFile, RecordIndex};
+pub use records::{AnchorRecord, ClaimRecord, TrustClass, ViolationRecord};
+pub use reviews::CheckedReview;
 use rustc_hash::FxHashMap;
-pub use secrets::Screen;
-pub use standing::{Clearance, Standing, Status};
+pub use secrets::SecretScanner;
+pub use store::{KnowledgeEdit, KnowledgeStore};
 pub use verdict::Verdict;
+pub use verdict_details::VerdictDetails;
 
 use crate::code::{Code, Codebases};
 use crate::git::Repository;
@@ -72,9 +72,9 @@ use crate::message::error::Result;
 /// One knowledge commit, evaluated against one commit of one source. Other sources are read at their registered
 /// commits.
 pub struct Knowledge<'i> {
-    pub bundle: &'i Bundle,
+    pub store: &'i KnowledgeStore,
     /// The stored records, and the proposals in the code.
-    pub catalog: Catalog<'i>,
+    pub catalog: RecordIndex<'i>,
     pub proposals: Rc<Proposals>,
     policy: Option<&'i Policy>,
     ownership: Option<Rc<Ownership<'i>>>,
@@ -88,51 +88,55 @@ pub struct Knowledge<'i> {
     other_code: RefCell<FxHashMap<String, Option<&'i Code<'i>>>>,
     /// `None` for a source that cannot be linked to.
     hosts: RefCell<FxHashMap<String, Option<Host>>>,
-    judged: RefCell<FxHashMap<ClaimId, Rc<standing::Judged>>>,
+    version: RefCell<FxHashMap<ClaimId, Rc<claim_state::ClaimVersion>>>,
     /// By the key of their text.
     rejections: RefCell<FxHashMap<String, Rc<Rejections>>>,
     orphans: OnceCell<Vec<lookup::Tagged>>,
-    namesakes: RefCell<FxHashMap<String, Rc<lookup::Namesakes>>>,
+    namesakes: RefCell<FxHashMap<String, Rc<lookup::AnchorsByName>>>,
 }
 
-type Rejections = Vec<(Claim, Event)>;
+type Rejections = Vec<(Claim, CheckedReview)>;
 
 impl<'i> Knowledge<'i> {
     /// Builds or updates the index of the knowledge base first, if needed.
     pub fn open(
         codebases: &'i Codebases<'i>,
-        bundle: &'i Bundle,
+        store: &'i KnowledgeStore,
         code: &'i Code<'i>,
         policy: Option<&'i Policy>,
     ) -> Result<Self> {
         let (view, stored) =
-            (|files| codebases.indexer.view(files, &documents::EXTRACTOR), &bundle.reader.snapshot);
-        let mut catalog = Catalog(bundle.commit.map(|_| view(stored)).transpose()?);
-        let counts = |tombstone: Redaction| policy.is_none_or(|policy| policy.refuses(&tombstone).is_none());
+            (|files| codebases.indexer.view(files, &documents::EXTRACTOR), &store.reader.snapshot);
+        let mut catalog = RecordIndex(store.commit.map(|_| view(stored)).transpose()?);
+        let counts = |tombstone: Tombstone| policy.is_none_or(|policy| policy.refuses(&tombstone).is_none());
         let is_known = |id: &ClaimId| {
             catalog.find(&layout::claim(id)).is_some() || catalog.redactions(id.as_str()).any(counts)
         };
         let proposals = codebases.own.as_ref().map(|own| Proposals::read(&own.reader(), is_known));
         let proposals = proposals.transpose()?.unwrap_or_default();
         if !proposals.claims.is_empty() {
-            catalog = Catalog(Some(view(&stored.bundle_with(proposals.files())?)?));
+            catalog = RecordIndex(Some(view(&stored.store_with(proposals.files())?)?));
         }
         let ownership =
-            policy.map(|policy| Ownership::of(policy, codebases, bundle.own_names())).transpose()?.flatten();
+            policy.map(|policy| Ownership::of(policy, codebases, store.own_names())).transpose()?.flatten();
         Ok(Self {
             catalog,
             proposals: Rc::new(proposals),
             policy,
             ownership: ownership.map(Rc::new),
-            ..Self::without_records(codebases, bundle, code)
+            ..Self::without_records(codebases, store, code)
         })
     }
 
     /// Loads the registered sources, but no claims or pages. Its cost does not grow with the knowledge base.
-    pub fn without_records(codebases: &'i Codebases<'i>, bundle: &'i Bundle, code: &'i Code<'i>) -> Self {
+    pub fn without_records(
+        codebases: &'i Codebases<'i>,
+        store: &'i KnowledgeStore,
+        code: &'i Code<'i>,
+    ) -> Self {
         Self {
-            bundle,
-            catalog: Catalog(None),
+            store,
+            catalog: RecordIndex(None),
             proposals: Rc::default(),
             policy: None,
             ownership: None,
@@ -142,7 +146,7 @@ impl<'i> Knowledge<'i> {
             codebases,
             other_code: RefCell::default(),
             hosts: RefCell::default(),
-            judged: RefCell::default(),
+            version: RefCell::default(),
             rejections: RefCell::default(),
             orphans: OnceCell::new(),
             namesakes: RefCell::default(),
@@ -156,7 +160,7 @@ impl<'i> Knowledge<'i> {
             proposals: self.proposals.clone(),
             policy: self.policy,
             ownership: self.ownership.clone(),
-            ..Self::without_records(self.codebases, self.bundle, code)
+            ..Self::without_records(self.codebases, self.store, code)
         }
     }
 
@@ -185,7 +189,7 @@ impl<'i> Knowledge<'i> {
                 return self.codebases.open_own();
             }
             let snapshot =
-                sources::local(self.repository(), source, &self.bundle.registration(source).ok()?).ok()??;
+                sources::local(self.repository(), source, &self.store.registration(source).ok()?).ok()??;
             Some(self.codebases.open(source, &snapshot))
         };
         *self.other_code.borrow_mut().entry(source.to_owned()).or_insert_with(open)
@@ -197,13 +201,13 @@ impl<'i> Knowledge<'i> {
         self.written_claims().flat_map(|claim| claim.anchors).chain(of_sections)
     }
 
-    pub fn place(&self, anchor: &Anchor) -> Result<Placement> {
-        self.code_at(anchor).map_or(Ok(Placement::UNKNOWN), |code| freshness::place(code, anchor))
+    pub fn place(&self, anchor: &Anchor) -> Result<AnchorMatch> {
+        self.code_at(anchor).map_or(Ok(AnchorMatch::UNKNOWN), |code| freshness::place(code, anchor))
     }
 
     /// The repository that stores the knowledge base.
     fn repository(&self) -> &'i Repository {
-        &self.bundle.reader.snapshot.repository
+        &self.store.reader.snapshot.repository
     }
 
     /// A host has no page for a file of a submodule at its parent's commit.
@@ -221,7 +225,7 @@ impl<'i> Knowledge<'i> {
                 Host::of(repository, &repository.remote_url("origin")?, repository.config("ctx.forge"))
             }
             source => {
-                let registration = self.bundle.registration(source).ok()?;
+                let registration = self.store.registration(source).ok()?;
                 Host::of(repository, &registration.remote, registration.forge)
             }
         };

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::format::Anchor;
 use super::format::layout::{self, Role};
 use super::format::sections::{Outline, Passage};
-use super::format::structure::{Citations, Entry};
-use super::{Bundle, Citation, Knowledge};
+use super::format::structure::{Entry, SectionAnchors};
+use super::{AnchorRecord, Knowledge, KnowledgeStore};
 use crate::extract::lines::{LineRange, Lines, overlap};
 use crate::git::{self, EntryKind, path};
 use crate::message::error::{Error, Result};
@@ -34,15 +34,15 @@ impl Page {
     }
 
     /// `argument` is the page's name as a user typed it.
-    pub fn open(bundle: &Bundle, argument: &str) -> Result<Self> {
+    pub fn open(store: &KnowledgeStore, argument: &str) -> Result<Self> {
         let file = layout::page(argument)?;
-        if let Some(text) = bundle.text(&file)? {
+        if let Some(text) = store.text(&file)? {
             return Ok(Self::new(&file, text));
         }
-        if bundle.is_redacted(&file)? {
+        if store.is_redacted(&file)? {
             return Err(Error::failure(format!("`{file}` was redacted")));
         }
-        let pages = bundle.reader.files(layout::PAGES)?.into_iter().map(|entry| entry.path);
+        let pages = store.reader.files(layout::PAGES)?.into_iter().map(|entry| entry.path);
         let is_near = |other: &String| {
             Role::of(other) == Role::Page
                 && strsim::jaro(path::file_name(other), path::file_name(&file)) > 0.85
@@ -81,8 +81,8 @@ impl Page {
     }
 
     /// What the sections that overlap `lines` cite, in their order and without duplicates. `entries` are this page's.
-    pub fn cited_by(&self, lines: &LineRange, entries: &[Entry]) -> Citations {
-        let mut all = Citations::default();
+    pub fn cited_by(&self, lines: &LineRange, entries: &[Entry]) -> SectionAnchors {
+        let mut all = SectionAnchors::default();
         let read = self.outline.sections.iter().filter(|section| overlap(&section.lines, lines));
         for entry in read.flat_map(|section| entries.iter().filter(|entry| entry.section == section.id)) {
             let is_same = |one: &Anchor, other: &Anchor| {
@@ -110,7 +110,7 @@ impl Knowledge<'_> {
     pub fn page(&self, file: &str) -> Option<Page> {
         let id =
             self.catalog.0?.file(self.catalog.find(file).filter(|_| Role::of(file) == Role::Page)?).blob();
-        let text = self.bundle.text_of(&git::Entry { path: file.to_owned(), kind: EntryKind::File, id });
+        let text = self.store.text_of(&git::Entry { path: file.to_owned(), kind: EntryKind::File, id });
         Some(Page::new(file, text.ok()?))
     }
 
@@ -118,11 +118,11 @@ impl Knowledge<'_> {
     pub fn require_page_in_history(&self, file: &str) -> Result<()> {
         let paths = [file.to_owned(), layout::redactions(file)];
         let changes =
-            self.bundle.commit.map(|tip| self.repository().ancestry(tip.id(), &paths)).transpose()?;
-        if changes.unwrap_or_default().is_empty() { Page::open(self.bundle, file).map(drop) } else { Ok(()) }
+            self.store.commit.map(|tip| self.repository().ancestry(tip.id(), &paths)).transpose()?;
+        if changes.unwrap_or_default().is_empty() { Page::open(self.store, file).map(drop) } else { Ok(()) }
     }
 
-    pub fn references(&self, anchors: &[Anchor]) -> Result<Vec<Citation>> {
+    pub fn references(&self, anchors: &[Anchor]) -> Result<Vec<AnchorRecord>> {
         anchors.iter().map(|anchor| Ok(self.citation(anchor, self.place(anchor)?))).collect()
     }
 }

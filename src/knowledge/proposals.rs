@@ -1,8 +1,8 @@
 //! Reads proposals: claims in tracked files, which can be part of a pull request. At a commit that has a proposal, it
 //! is read as if it were in the knowledge ref.
 
-use super::Broken;
-use super::format::{Claim, ClaimId, Flaw, Origin, layout};
+use super::BrokenFile;
+use super::format::{Claim, ClaimId, FormatError, Origin, layout};
 use crate::extract::text;
 use crate::git::{Blob, Entry, PROPOSALS, Reader, path};
 use crate::message::error::{Error, Result};
@@ -17,7 +17,7 @@ const MAX_PROPOSAL_BYTES: usize = 8 << 20;
 #[derive(Default)]
 pub struct Proposals {
     pub claims: Vec<Claim>,
-    pub broken: Vec<Broken>,
+    pub broken: Vec<BrokenFile>,
 }
 
 pub fn file_of(claim: &Claim) -> String {
@@ -43,7 +43,7 @@ impl Proposals {
             match parse(code, &entry)? {
                 Ok(claim) if is_known(&claim.id) || proposals.has(&claim.id) => {}
                 Ok(claim) => proposals.claims.push(claim),
-                Err(reason) => proposals.broken.push(Broken { path: entry.path, reason }),
+                Err(reason) => proposals.broken.push(BrokenFile { path: entry.path, reason }),
             }
         }
         Ok(proposals)
@@ -59,7 +59,7 @@ impl Proposals {
     }
 }
 
-fn parse(code: &Reader, entry: &Entry) -> Result<Result<Claim, Flaw>> {
+fn parse(code: &Reader, entry: &Entry) -> Result<Result<Claim, FormatError>> {
     let bytes = match code.blob(entry.id, MAX_PROPOSAL_BYTES as u64)? {
         Blob::Bytes(bytes) => bytes,
         Blob::Missing => return Ok(Err("it is missing from this clone".to_owned())),

@@ -5,10 +5,10 @@ use strum::IntoStaticStr;
 
 use super::assertion::Violation;
 use super::format::{Anchor, ClaimId, OWN_SOURCE, Origin, Rules};
-use super::freshness::{Freshness, Place, Placement};
+use super::freshness::{AnchorMatch, CodeLocation, Freshness};
 use super::policy::OwnerGroups;
 use super::verdict::Doubt;
-use super::{Assessment, Clearance, Event, Knowledge, Standing, Status, Verdict};
+use super::{CheckedReview, ClaimState, GateResult, Knowledge, Status, Verdict, VerdictDetails};
 use crate::codec::is_default;
 use crate::message::error::Result;
 
@@ -47,7 +47,7 @@ pub struct ClaimRecord {
     /// For a claim that is withheld, the class that it would have.
     pub trust_class: TrustClass,
     pub usable: bool,
-    pub anchors: Vec<Citation>,
+    pub anchors: Vec<AnchorRecord>,
     pub paths: Vec<String>,
     /// The source that the paths are in, unless that is `self`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,14 +63,14 @@ pub struct ClaimRecord {
     pub proposal: bool,
     /// The rejection of another claim with the same text, because of which this claim needs approval.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub earlier_rejection: Option<Box<Event>>,
+    pub earlier_rejection: Option<Box<CheckedReview>>,
     /// If only some owners have approved it: for each remaining file, the owners of whom one has to approve.
     #[serde(skip_serializing_if = "OwnerGroups::is_empty")]
     pub missing_owners: OwnerGroups,
     #[serde(flatten)]
     pub lineage: Option<Lineage>,
     #[serde(skip)]
-    pub clearance: Clearance,
+    pub gate_result: GateResult,
     /// Whether `reconfirm` would give it other anchors.
     #[serde(skip)]
     pub can_be_reconfirmed: bool,
@@ -103,7 +103,7 @@ pub struct Lineage {
 
 /// An anchor as it was recorded, and what has become of its code.
 #[derive(Clone, Serialize)]
-pub struct Citation {
+pub struct AnchorRecord {
     pub source: String,
     pub commit: String,
     pub dirty: bool,
@@ -115,10 +115,10 @@ pub struct Citation {
     pub within: Option<String>,
     pub sha256: Option<String>,
     pub freshness: Freshness,
-    pub current: Option<Place>,
+    pub current: Option<CodeLocation>,
     /// The current location of the lines that the claim depends on, if they are outside `current`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub followed_to: Option<Place>,
+    pub followed_to: Option<CodeLocation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
 }
@@ -135,9 +135,9 @@ impl From<&Violation> for ViolationRecord {
     }
 }
 
-impl Citation {
+impl AnchorRecord {
     /// Where a reader finds its code.
-    pub fn place(&self) -> Option<&Place> {
+    pub fn place(&self) -> Option<&CodeLocation> {
         self.current.as_ref().or(self.followed_to.as_ref())
     }
 
@@ -157,7 +157,7 @@ impl Citation {
     /// The same for where it is now, as far as that is known.
     pub fn current_label(&self) -> String {
         match self.place() {
-            Some(Place { symbol: Some(symbol), .. })
+            Some(CodeLocation { symbol: Some(symbol), .. })
                 if self.symbol.is_some() || self.freshness.is_stale() =>
             {
                 symbol.clone()
@@ -171,20 +171,21 @@ impl Citation {
 
 impl Knowledge<'_> {
     /// For people. Output for agents uses the result of [`Knowledge::admit`].
-    pub fn record(&self, standing: &Standing) -> Result<ClaimRecord> {
-        let (claim, clearance, assessment) = (&standing.claim, standing.clearance(), self.assess(standing)?);
+    pub fn record(&self, state: &ClaimState) -> Result<ClaimRecord> {
+        let (claim, gate_result, assessment) =
+            (&state.claim, state.gate_result(), self.compute_verdict(state)?);
         // Code that this clone lacks is not evidence against a claim, and a reader without the code needs the claim
         // most.
-        let is_only_unseen = standing.freshness == Freshness::Unknown;
-        let is_in_doubt = assessment.verdict.is_alarm() && !is_only_unseen;
+        let is_only_unseen = state.freshness == Freshness::Unknown;
+        let is_in_doubt = assessment.verdict.is_doubtful() && !is_only_unseen;
         Ok(ClaimRecord {
             id: claim.id.clone(),
             text: claim.text.clone(),
             kind: claim.kind.clone(),
             tier: claim.tier,
             origin: claim.origin,
-            status: standing.status(),
-            freshness: standing.freshness,
+            status: state.status(),
+            freshness: state.freshness,
             verdict: assessment.verdict,
             doubts: assessment.doubts.iter().take(MAX_LISTED).cloned().collect(),
             assertion: claim.assertion.as_ref().map(|assertion| AssertionRecord {
@@ -197,11 +198,11 @@ impl Knowledge<'_> {
             trust_class: match claim.origin {
                 _ if is_in_doubt => TrustClass::StaleContext,
                 Origin::Mined => TrustClass::CurrentRevisionFact,
-                Origin::Agent if !standing.is_approved() => TrustClass::AiSuggestion,
+                Origin::Agent if !state.is_approved() => TrustClass::AiSuggestion,
                 Origin::Agent | Origin::Human => TrustClass::Memory,
             },
-            usable: clearance == Clearance::Cleared && !is_in_doubt && !standing.is_outranked(),
-            anchors: self.citations(&claim.anchors, &standing.placements, &assessment),
+            usable: gate_result == GateResult::Cleared && !is_in_doubt && !state.is_shadowed(),
+            anchors: self.citations(&claim.anchors, &state.placements, &assessment),
             paths: claim.paths.clone(),
             paths_source: Some(self.source_of_paths(claim))
                 .filter(|source| *source != OWN_SOURCE && !claim.paths.is_empty())
@@ -210,24 +211,25 @@ impl Knowledge<'_> {
             quote_found: claim.quote_found,
             rule: claim.rule.clone(),
             proposal: self.proposals.has(&claim.id),
-            earlier_rejection: standing.earlier_rejection.clone().map(Box::new),
-            missing_owners: standing.reviews.missing_owners.clone(),
+            earlier_rejection: state.earlier_rejection.clone().map(Box::new),
+            missing_owners: state.reviews.missing_owners.clone(),
             lineage: Some(Lineage {
                 supersedes: claim.supersedes.clone(),
-                superseded_by: standing.replacement().map(|heir| heir.claim.id.clone()),
-                waiting_successor: standing.waiting_successor().map(|heir| heir.claim.id.clone()),
+                superseded_by: state.replacement().map(|successor| successor.claim.id.clone()),
+                waiting_successor: state.waiting_successor().map(|successor| successor.claim.id.clone()),
             }),
-            clearance,
+            gate_result,
             is_in_own_source: self.sources_of(claim).iter().all(|source| *source == OWN_SOURCE),
-            can_be_reconfirmed: standing.freshness.is_stale() || assessment.doubts_any_anchor(),
+            can_be_reconfirmed: state.freshness.is_stale() || assessment.doubts_any_anchor(),
         })
     }
 
     /// Has only the violations that `base` lacks, if there are any.
-    pub fn record_since(&self, standing: &Standing, base: Option<&Self>) -> Result<ClaimRecord> {
-        let record = self.record(standing)?;
+    pub fn record_since(&self, state: &ClaimState, base: Option<&Self>) -> Result<ClaimRecord> {
+        let record = self.record(state)?;
         let Some(base) = base.filter(|_| record.verdict == Verdict::Violated) else { return Ok(record) };
-        let (now, before) = (self.assess(standing)?, base.assess(&*base.standing(standing.claim.clone())?)?);
+        let (now, before) =
+            (self.compute_verdict(state)?, base.compute_verdict(&*base.claim_state(state.claim.clone())?)?);
         let new = now.violations_since(&before);
         let violations = new.iter().take(MAX_LISTED).map(|&found| found.into()).collect();
         Ok(if new.is_empty() {
@@ -240,20 +242,20 @@ impl Knowledge<'_> {
     pub fn citations(
         &self,
         anchors: &[Anchor],
-        placements: &[Placement],
-        assessment: &Assessment,
-    ) -> Vec<Citation> {
+        placements: &[AnchorMatch],
+        assessment: &VerdictDetails,
+    ) -> Vec<AnchorRecord> {
         let followed =
             assessment.traces.iter().map(|trace| trace.followed_to.clone()).chain(std::iter::repeat(None));
-        let citation = |((anchor, placement), followed_to): ((_, &Placement), _)| Citation {
+        let citation = |((anchor, placement), followed_to): ((_, &AnchorMatch), _)| AnchorRecord {
             followed_to,
             ..self.citation(anchor, placement.clone())
         };
         anchors.iter().zip(placements).zip(followed).map(citation).collect()
     }
 
-    pub fn citation(&self, anchor: &Anchor, placement: Placement) -> Citation {
-        Citation {
+    pub fn citation(&self, anchor: &Anchor, placement: AnchorMatch) -> AnchorRecord {
+        AnchorRecord {
             source: self.source_of(anchor).to_owned(),
             commit: anchor.commit.clone(),
             dirty: anchor.dirty,

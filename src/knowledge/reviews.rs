@@ -6,15 +6,15 @@ use serde::Serialize;
 
 use super::format::{AGENT_OF, ClaimId, Decision, Review, Signable};
 use super::policy::{Owned, OwnerGroups, Policy, Signer};
-use super::{Broken, Knowledge};
+use super::{BrokenFile, Knowledge};
 use crate::message::error::Result;
 
 #[derive(Clone, Default)]
 pub struct Reviews {
     /// Each review comes after the reviews that it has seen.
-    pub events: Vec<Event>,
+    pub events: Vec<CheckedReview>,
     /// Any of these may have been a rejection, and so withholds the claim.
-    pub broken: Vec<Broken>,
+    pub broken: Vec<BrokenFile>,
     pub decision: Option<Decision>,
     /// If it is approved only for some of its files: the owners of the others.
     pub missing_owners: OwnerGroups,
@@ -22,7 +22,7 @@ pub struct Reviews {
 
 /// A review, with whether the policy counts it.
 #[derive(Clone, Serialize)]
-pub struct Event {
+pub struct CheckedReview {
     #[serde(flatten)]
     pub review: Review,
     /// Whether it is signed by a key that the policy allows.
@@ -38,7 +38,7 @@ pub struct Event {
     pub ignored: Option<String>,
 }
 
-impl Event {
+impl CheckedReview {
     /// The review's signature must have been checked against it.
     pub fn new(review: Review, policy: Option<&Policy>, owners: &OwnerGroups) -> Self {
         let found = policy.and_then(|policy| policy.signer(review.signature.as_ref(), &review.time));
@@ -89,14 +89,15 @@ impl Reviews {
     }
 
     /// The latest review with the winning decision.
-    pub fn deciding(&self) -> Option<&Event> {
+    pub fn deciding(&self) -> Option<&CheckedReview> {
         self.events.iter().rfind(|event| event.counts() && Some(event.review.decision) == self.decision)
     }
 
     /// The rejection that still applies, even if the claim was retired afterwards.
-    pub fn rejection(&self) -> Option<&Event> {
+    pub fn rejection(&self) -> Option<&CheckedReview> {
         let decision = Decision::of(self.counting().filter(|review| review.decision != Decision::Retire));
-        let is_rejection = |event: &&Event| event.counts() && event.review.decision == Decision::Reject;
+        let is_rejection =
+            |event: &&CheckedReview| event.counts() && event.review.decision == Decision::Reject;
         self.events.iter().rfind(is_rejection).filter(|_| decision == Some(Decision::Reject))
     }
 
@@ -106,11 +107,11 @@ impl Reviews {
     }
 
     /// The rejection or retirement of something that had been approved.
-    pub fn withdrawal(&self) -> Option<&Event> {
+    pub fn withdrawal(&self) -> Option<&CheckedReview> {
         self.deciding().filter(|_| self.is_dismissed() && self.was_approved())
     }
 
-    fn approvals(&self) -> impl Iterator<Item = &Event> {
+    fn approvals(&self) -> impl Iterator<Item = &CheckedReview> {
         self.events.iter().filter(|event| event.counts() && event.review.decision == Decision::Approve)
     }
 
@@ -120,7 +121,7 @@ impl Reviews {
 
     /// Only a person can approve, so only a person can undo an approval.
     fn ignore_agents(&mut self) {
-        let is_of_agent = |event: &Event| {
+        let is_of_agent = |event: &CheckedReview| {
             event.review.reviewer.starts_with(AGENT_OF) && event.review.decision == Decision::Retire
         };
         if self.was_approved() {
@@ -134,8 +135,8 @@ impl Reviews {
     fn without_approval(&self, owners: OwnerGroups) -> OwnerGroups {
         let contrary = self.counting().filter(|review| review.decision > Decision::Approve);
         let overridden: BTreeSet<&String> = contrary.flat_map(|review| &review.seen).collect();
-        let standing = || self.approvals().filter(|event| !overridden.contains(&event.review.id));
-        owners.into_iter().filter(|group| !standing().any(|event| event.is_by_one_of(group))).collect()
+        let state = || self.approvals().filter(|event| !overridden.contains(&event.review.id));
+        owners.into_iter().filter(|group| !state().any(|event| event.is_by_one_of(group))).collect()
     }
 }
 
@@ -168,7 +169,7 @@ impl Knowledge<'_> {
             broken.clear();
         }
         let owners = if stored.is_empty() { OwnerGroups::new() } else { owners()? };
-        let events = stored.into_iter().map(|review| Event::new(review, policy, &owners)).collect();
+        let events = stored.into_iter().map(|review| CheckedReview::new(review, policy, &owners)).collect();
         let mut reviews = Reviews { events, broken, ..Reviews::default() };
         if policy.is_some() {
             reviews.ignore_agents();

@@ -1,7 +1,7 @@
 //! Finds the code of a registered source, if it is available locally.
 
 use super::format::Registration;
-use crate::git::{Repository, Snapshot, SourceCommit, Store};
+use crate::git::{Repository, Snapshot, SourceCommit, SourceStore};
 use crate::message::error::Result;
 
 /// The key of git's config that maps a source to a local clone.
@@ -29,7 +29,7 @@ pub fn local(repository: &Repository, name: &str, registration: &Registration) -
     };
     let found = in_clone
         .or_else(in_own)
-        .or_else(|| Store::of_registered(repository, &registration.remote).find(&registration.commit));
+        .or_else(|| SourceStore::of_registered(repository, &registration.remote).find(&registration.commit));
     found.map(|found| code(registration, found)).transpose()
 }
 

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::schema::{Kind, Schema};
-use crate::codec::form::{folded, near_miss};
+use crate::codec::user_document::{folded, near_miss};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{code, shorten};
 use crate::message::warning::{Code, Warning};
@@ -54,7 +54,8 @@ impl Arguments {
     /// Warns about unknown arguments, since the model may have expected them to have an effect.
     pub fn warning(&self) -> Option<Warning> {
         let names: Vec<String> = self.ignored.iter().take(3).map(|name| code(&shorten(name, 40))).collect();
-        (!names.is_empty()).then(|| Code::UnknownKey.says(format!("This tool ignores {}.", names.join(", "))))
+        (!names.is_empty())
+            .then(|| Code::UnknownKey.with_message(format!("This tool ignores {}.", names.join(", "))))
     }
 }
 

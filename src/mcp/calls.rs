@@ -3,13 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fit::Fit;
 use super::packet::{AsGraph, AsPacket, TaskGraph};
 use super::reply::{Format, Reply};
+use super::truncate::Truncate;
 use crate::api::context::{self, MAX_NODES};
-use crate::api::served::{self, RequestedPins, Served};
+use crate::api::served::{self, RequestedPins, ServedRepo};
 use crate::api::texts::{DEFAULT_MAX_LINES, Range, Ranges};
-use crate::api::{self, OWN_SOURCE, Operation, PagingArguments, Reading, Request, Sources, read, symbols};
+use crate::api::{self, OWN_SOURCE, Operation, PagingArguments, PinnedRepo, Request, Sources, read, symbols};
 use crate::index::Progress;
 use crate::message::Audience;
 use crate::message::error::{Error, Result};
@@ -30,7 +30,7 @@ pub struct Common {
 
 // The tools that can read several sources at once take these too.
 #[derive(Default, Deserialize, JsonSchema)]
-pub struct Across {
+pub struct MultiSourceArgs {
     #[serde(default)]
     sources: Vec<String>,
     #[serde(default)]
@@ -38,9 +38,9 @@ pub struct Across {
 }
 
 pub struct Call<'a> {
-    pub served: &'a Served,
+    pub served: &'a ServedRepo,
     pub common: Common,
-    pub across: Across,
+    pub across: MultiSourceArgs,
     pub audience: Audience,
     /// About the arguments.
     pub warning: Option<Warning>,
@@ -50,11 +50,11 @@ pub struct Call<'a> {
 impl Call<'_> {
     pub fn task_context(&self, request: context::Request) -> Result<String> {
         let reply = &self.reply(Format::Markdown);
-        let (request, reading) = self.for_packet(request, reply)?;
+        let (request, repo) = self.for_packet(request, reply)?;
         if reply.format == Format::Markdown {
-            return reply.whole(&request.run(&reading, &AsPacket { pins: &reading.pins, reply })?);
+            return reply.whole(&request.run(&repo, &AsPacket { pins: &repo.pins, reply })?);
         }
-        let answer = request.run(&reading, &AsGraph { pins: &reading.pins, reply })?;
+        let answer = request.run(&repo, &AsGraph { pins: &repo.pins, reply })?;
         reply.whole(
             &answer.map(|context| {
                 TaskGraph::new(&context.packet, context.selection, context.safety, reply.bytes)
@@ -64,11 +64,8 @@ impl Call<'_> {
 
     pub fn code_context(&self, request: context::Request) -> Result<String> {
         let reply = &self.reply(Format::Json);
-        let (request, reading) =
-            self.for_packet(context::Request { ignores_edits: true, ..request }, reply)?;
-        reply.whole(
-            &request.run(&reading, &AsPacket { pins: &reading.pins, reply })?.map(|context| context.packet),
-        )
+        let (request, repo) = self.for_packet(context::Request { ignores_edits: true, ..request }, reply)?;
+        reply.whole(&request.run(&repo, &AsPacket { pins: &repo.pins, reply })?.map(|context| context.packet))
     }
 
     pub fn symbol(&self, request: symbols::Get) -> Result<String> {
@@ -98,36 +95,34 @@ impl Call<'_> {
     pub fn map(&self, path: Option<String>) -> Result<String> {
         let reply = self.reply(Format::Markdown);
         let mut request = api::map::Request { path, budget: reply.tokens() };
-        let reading = self.reading(&mut request)?;
-        reply.whole(
-            &request.run(&reading, &|answer| reply.size(&answer.pins, &answer.warnings, &answer.body))?,
-        )
+        let repo = self.repo(&mut request)?;
+        reply.whole(&request.run(&repo, &|answer| reply.size(&answer.pins, &answer.warnings, &answer.body))?)
     }
 
     pub fn path(&self, mut request: api::path::Request) -> Result<String> {
-        let reading = self.reading(&mut request)?;
+        let repo = self.repo(&mut request)?;
         self.reply(Format::Markdown)
-            .fitted(request.limit, |limit| api::path::Request { limit, ..request.clone() }.run(&reading))
+            .fitted(request.limit, |limit| api::path::Request { limit, ..request.clone() }.run(&repo))
     }
 
     /// For any request that returns a list. Its limit is lowered until the result fits.
-    pub fn paged<R: Operation<Response: Fit>, const LIMIT: usize>(
+    pub fn paged<R: Operation<Response: Truncate>, const LIMIT: usize>(
         &self,
         mut request: R,
         paging: fn(&mut R) -> &mut PagingArguments<LIMIT>,
     ) -> Result<String> {
-        let reading = self.reading(&mut request)?;
+        let repo = self.repo(&mut request)?;
         self.reply(Format::Json).fitted(paging(&mut request).get().limit.min(MAX_LIMIT), |limit| {
             paging(&mut request).limit = Some(limit);
-            request.run(&reading)
+            request.run(&repo)
         })
     }
 
     fn texts(&self, mut request: read::Request, is_single: bool) -> Result<String> {
-        let reading = self.reading(&mut request)?;
+        let repo = self.repo(&mut request)?;
         self.reply(Format::Json).fitted(request.files.max_lines, |max_lines| {
             request.files.max_lines = max_lines;
-            let mut answer = request.run(&reading)?;
+            let mut answer = request.run(&repo)?;
             for file in &mut answer.body.files {
                 match file.error.take() {
                     Some(error) if is_single => return Err(error),
@@ -142,15 +137,15 @@ impl Call<'_> {
         &self,
         mut request: context::Request,
         reply: &Reply,
-    ) -> Result<(context::Request, Reading<'_>)> {
-        let reading = self.reading(&mut request)?;
+    ) -> Result<(context::Request, PinnedRepo<'_>)> {
+        let repo = self.repo(&mut request)?;
         Ok((
             context::Request {
                 budget: reply.tokens(),
                 max_nodes: request.max_nodes.min(MAX_NODES),
                 ..request
             },
-            reading,
+            repo,
         ))
     }
 
@@ -164,7 +159,7 @@ impl Call<'_> {
     }
 
     /// Also resolves the request's paths and base at the pinned commits.
-    fn reading(&self, request: &mut dyn Request) -> Result<Reading<'_>> {
+    fn repo(&self, request: &mut dyn Request) -> Result<PinnedRepo<'_>> {
         let named = self.common.source.iter().chain(&self.across.sources).cloned();
         let mut given = Sources::new(named, self.across.all_sources);
         if !given.is_given() && request.spans_sources() {
@@ -178,15 +173,15 @@ impl Call<'_> {
             knowledge: self.common.knowledge_revision.as_deref(),
             is_for_knowledge: false,
         };
-        let mut reading = self.served.reading(&requested, self.progress)?;
-        reading.uncommitted_hint =
+        let mut repo = self.served.repo(&requested, self.progress)?;
+        repo.uncommitted_hint =
             (!self.served.follows()).then_some("only a server started with --follow sees uncommitted files");
-        if reading.pins.source == OWN_SOURCE {
+        if repo.pins.source == OWN_SOURCE {
             api::root_paths(request, self.served.repository(), None);
         }
         if let Some(base) = request.base_mut() {
-            *base = served::allowed(&reading, base)?.to_string();
+            *base = served::allowed(&repo, base)?.to_string();
         }
-        Ok(reading)
+        Ok(repo)
     }
 }

@@ -19,7 +19,7 @@ use super::reply::error_text;
 use super::tools::{Tool, Toolset};
 use crate::access::forwarded::{self, Reply};
 use crate::api::index;
-use crate::api::served::{RequestedPins, Served};
+use crate::api::served::{RequestedPins, ServedRepo};
 use crate::index::Progress;
 use crate::message::error::{Error, Result};
 use crate::message::quote::shorten;
@@ -76,15 +76,14 @@ impl Server {
         }
     }
 
-    fn warm(&self, served: Arc<Served>, with_sources: bool) {
+    fn warm(&self, served: Arc<ServedRepo>, with_sources: bool) {
         let shared = self.0.clone();
         std::thread::spawn(move || {
             let progress = |done, total| _ = shared.indexed.send_replace((done, total));
             let names = with_sources.then(|| served.source_names().ok()).flatten().unwrap_or_default();
             for source in [None].into_iter().chain(names.iter().map(|name| Some(name.as_str()))) {
-                let reading =
-                    served.reading(&RequestedPins { source, ..RequestedPins::default() }, &progress);
-                let _ = reading.and_then(|reading| index::warm(&reading));
+                let repo = served.repo(&RequestedPins { source, ..RequestedPins::default() }, &progress);
+                let _ = repo.and_then(|repo| index::warm(&repo));
             }
         });
     }
@@ -93,7 +92,7 @@ impl Server {
     async fn run<T: Send + 'static>(
         &self,
         context: &RequestContext<RoleServer>,
-        work: impl FnOnce(&Served, Progress<'_>) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&ServedRepo, Progress<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (shared, cancellation) = (self.0.clone(), Cancellation::new());
         let _stop = StopOnDrop(cancellation.clone());

@@ -5,7 +5,7 @@ use rmcp::model::{ClientJsonRpcMessage, ErrorCode, RequestId};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::codec::bulk::AtMost;
+use crate::codec::size_limits::ValueCounter;
 use crate::message::quote;
 
 /// Well above the longest task.
@@ -19,7 +19,7 @@ pub fn check(message: &[u8]) -> Result<(), String> {
     if message.len() > MAX_MESSAGE_BYTES {
         return Err(refusal(message, ErrorData::invalid_request(too_long(), None)));
     }
-    let measured = serde_json::from_slice::<AtMost<MAX_MESSAGE_VALUES>>(message);
+    let measured = serde_json::from_slice::<ValueCounter<MAX_MESSAGE_VALUES>>(message);
     measured.and_then(|_| serde_json::from_slice::<ClientJsonRpcMessage>(message)).map(drop).map_err(
         |cause| {
             let code = if cause.is_data() { ErrorCode::INVALID_REQUEST } else { ErrorCode::PARSE_ERROR };

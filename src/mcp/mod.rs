@@ -1,12 +1,11 @@
 //! The MCP front end: a read-only server over the operations of [`crate::api`].
 //!
 //! [`tools`] lists the tools, and [`schema`] derives each tool's arguments from its request. [`arguments`] validates a
-//! call, [`calls`] runs it, and [`reply`] and [`fit`] keep the response within its budget. [`project`] finds the
+//! call, [`calls`] runs it, and [`reply`] and [`truncate`] keep the response within its budget. [`project`] finds the
 //! repository. Only that module, [`handler`], [`stdio`] and [`http`] are async.
 
 mod arguments;
 mod calls;
-mod fit;
 mod handler;
 pub mod http;
 mod message;
@@ -16,6 +15,7 @@ mod reply;
 mod schema;
 mod stdio;
 mod tools;
+mod truncate;
 
 pub use handler::Server;
 pub use project::Project;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::reply::{Format, Reply};
 use crate::api::Safety;
-use crate::api::{Confidence, Item, Measure, Packed, Packet, Pins, Selection};
+use crate::api::{Confidence, CostModel, Item, Packed, Packet, Pins, Selection};
 use crate::message::Audience;
 use crate::message::quote::{code, shorten};
 use crate::render::{self, InMarkdown, Markdown};
@@ -29,7 +29,7 @@ pub struct TaskGraph {
     safety: Safety,
 }
 
-impl Measure for AsPacket<'_> {
+impl CostModel for AsPacket<'_> {
     fn item(&self, item: &Item) -> usize {
         match self.reply.format {
             Format::Json => render::compact_json(item).len(),
@@ -51,7 +51,7 @@ impl Measure for AsPacket<'_> {
     }
 }
 
-impl Measure for AsGraph<'_> {
+impl CostModel for AsGraph<'_> {
     fn item(&self, item: &Item) -> usize {
         InMarkdown(self.pins).item(item)
     }

@@ -9,7 +9,7 @@ use rmcp::{Peer, RoleServer};
 use tokio::sync::Mutex;
 
 use crate::api::Repository;
-use crate::api::served::Served;
+use crate::api::served::ServedRepo;
 use crate::git;
 use crate::message::error::{Error, ErrorKind, Result};
 
@@ -17,20 +17,20 @@ const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
 /// How long to wait for the client to list its roots.
 const ROOTS_TIME: Duration = Duration::from_secs(5);
 
-type Serve = dyn Fn(Repository) -> Result<Served> + Send + Sync;
+type Serve = dyn Fn(Repository) -> Result<ServedRepo> + Send + Sync;
 
 pub struct Project {
     pub(super) follows: bool,
     /// The repository found at startup, or the error that every call returns.
-    found: Result<Arc<Served>>,
+    found: Result<Arc<ServedRepo>>,
     /// Set only if the client's roots may name a better repository.
     serve: Option<Arc<Serve>>,
     /// `None` until the client has been asked.
-    of_roots: Mutex<Option<Result<Arc<Served>>>>,
+    of_roots: Mutex<Option<Result<Arc<ServedRepo>>>>,
 }
 
 impl Project {
-    pub fn fixed(served: Served) -> Self {
+    pub fn fixed(served: ServedRepo) -> Self {
         Self {
             follows: served.follows(),
             found: Ok(Arc::new(served)),
@@ -45,7 +45,7 @@ impl Project {
         directory: &Path,
         is_named: bool,
         follows: bool,
-        serve: impl Fn(Repository) -> Result<Served> + Send + Sync + 'static,
+        serve: impl Fn(Repository) -> Result<ServedRepo> + Send + Sync + 'static,
     ) -> Result<Self> {
         let real = |path: &Path| dunce::canonicalize(path).ok();
         let is_home = |repository: &Repository| {
@@ -73,11 +73,11 @@ impl Project {
     }
 
     /// `None` while the client's roots may still change the result.
-    pub(super) fn settled(&self) -> Option<Arc<Served>> {
+    pub(super) fn settled(&self) -> Option<Arc<ServedRepo>> {
         self.found.clone().ok().filter(|_| self.serve.is_none())
     }
 
-    pub(super) async fn served(&self, client: &Peer<RoleServer>) -> Result<Arc<Served>> {
+    pub(super) async fn served(&self, client: &Peer<RoleServer>) -> Result<Arc<ServedRepo>> {
         let Some(serve) = self.serve.clone() else { return self.found.clone() };
         let mut known = self.of_roots.lock().await;
         if known.is_none() {

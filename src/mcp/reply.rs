@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fit::Fit;
+use super::truncate::Truncate;
 use crate::api::context::{BYTES_PER_TOKEN, DEFAULT_BUDGET};
 use crate::api::{Answer, Pins};
 use crate::message::Audience;
@@ -64,7 +64,7 @@ impl Reply {
     }
 
     /// Repeats the request with a lower limit until the result fits. Its own warning then says how to get the rest.
-    pub fn fitted<T: Fit>(
+    pub fn fitted<T: Truncate>(
         &self,
         mut limit: usize,
         mut ask: impl FnMut(usize) -> Result<Answer<T>>,
@@ -73,7 +73,7 @@ impl Reply {
         loop {
             let mut answer = ask(limit)?;
             if is_lowered {
-                let lowered = Code::Truncated.says("Raise `budget` to get more.");
+                let lowered = Code::Truncated.with_message("Raise `budget` to get more.");
                 answer.warnings.extend(answer.body.trim(limit, self.bytes).into_iter().chain([lowered]));
                 warning::tidy(&mut answer.warnings);
             }

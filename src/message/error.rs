@@ -107,7 +107,7 @@ impl Error {
 
     /// A one-line summary that fits in a code span. Git's errors have several lines, of which the first says what is
     /// wrong.
-    pub fn briefly(&self) -> String {
+    pub fn one_line_summary(&self) -> String {
         Self { causes: self.causes.iter().take(1).cloned().collect(), ..self.clone() }
             .to_string()
             .replace('`', "'")

@@ -68,15 +68,15 @@ impl Code {
         self.into()
     }
 
-    pub fn says(self, message: impl Into<String>) -> Warning {
+    pub fn with_message(self, message: impl Into<String>) -> Warning {
         Warning { code: self, message: message.into(), wordings: None }
     }
 
     /// For a message that names a flag or a command.
-    pub fn tells(self, message: impl Fn(Audience) -> String) -> Warning {
+    pub fn with_audience_message(self, message: impl Fn(Audience) -> String) -> Warning {
         Warning {
             wordings: Some(Box::new(Audience::ALL.map(&message))),
-            ..self.says(message(Audience::CommandLine))
+            ..self.with_message(message(Audience::CommandLine))
         }
     }
 }
@@ -86,7 +86,7 @@ impl Warning {
     pub fn worktree_differs(paths: &[&str]) -> Option<Self> {
         let named = quote::code(paths.first()?) + &and_others(paths);
         let about = |subject: String| {
-            Code::WorktreeDiffers.tells(|audience| {
+            Code::WorktreeDiffers.with_audience_message(|audience| {
                 let advice = audience.pick("Add `--worktree` to see them.", "Read them from the disk.");
                 format!("Uncommitted edits to {subject} are not shown. {advice}")
             })
@@ -96,21 +96,21 @@ impl Warning {
     }
 
     pub fn worded_for(&self, audience: Audience) -> Self {
-        self.code.says(self.wordings.as_ref().map_or(&self.message, |all| &all[audience as usize]))
+        self.code.with_message(self.wordings.as_ref().map_or(&self.message, |all| &all[audience as usize]))
     }
 
     /// `None` without any path.
     pub fn undeclared_encoding(paths: &[&str]) -> Option<Self> {
         let first = quote::code(&shorten(paths.first()?, 120));
         let others = and_others(paths);
-        Some(Code::UndeclaredEncoding.says(format!(
+        Some(Code::UndeclaredEncoding.with_message(format!(
             "Some text of {first}{others} is garbled, since it is not UTF-8 and declares no known encoding. Declare one in `.gitattributes`, as with `*.c encoding=Shift_JIS`, or in a coding line."
         )))
     }
 
     /// A packet always reserves space for this warning, too.
     pub fn knowledge_behind() -> Self {
-        Code::KnowledgeBehind.says("Newer knowledge was fetched. `git ctx sync --pull` merges it.")
+        Code::KnowledgeBehind.with_message("Newer knowledge was fetched. `git ctx sync --pull` merges it.")
     }
 
     /// Warns about sources or submodules that a result omits. `error` is the reason for the first.
@@ -122,8 +122,8 @@ impl Warning {
             (others, 0) => format!(" Also omitted: {}.", others.join(", ")),
             (others, more) => format!(" Also omitted: {} and {more} more.", others.join(", ")),
         };
-        let reason = quote::code(&shorten(&error.briefly(), 400));
-        Code::SourceUnavailable.says(format!("Omitted {}: {reason}.{others}", quoted[0]))
+        let reason = quote::code(&shorten(&error.one_line_summary(), 400));
+        Code::SourceUnavailable.with_message(format!("Omitted {}: {reason}.{others}", quoted[0]))
     }
 
     /// `None` without any path.
@@ -137,15 +137,16 @@ impl Warning {
         };
         let named = quote::code(&shorten(first, 120)) + &and_others(paths);
         Some(
-            Code::SubmoduleMissing
-                .says(format!("Not searched: the submodule {named}, whose commit is missing. {remedy}.")),
+            Code::SubmoduleMissing.with_message(format!(
+                "Not searched: the submodule {named}, whose commit is missing. {remedy}."
+            )),
         )
     }
 
     /// `None` without any path.
     pub fn submodules_not_compared(paths: &[&str]) -> Option<Self> {
         let named = quote::code(&shorten(paths.first()?, 120)) + &and_others(paths);
-        Some(Code::SubmoduleMissing.says(format!(
+        Some(Code::SubmoduleMissing.with_message(format!(
             "Not compared: the submodule {named}, whose commit at the base is missing. `git ctx index --at BASE` fetches it."
         )))
     }
@@ -155,7 +156,7 @@ impl Warning {
         let (path, reason) = files.first()?;
         let others = and_others(files);
         let path = quote::code(&shorten(path, 120));
-        Some(Code::SkippedFiles.tells(|audience| {
+        Some(Code::SkippedFiles.with_audience_message(|audience| {
             let describe = audience.pick_each("git ctx describe", "code_repo_describe", "git ctx describe");
             format!("Not searched: {path} ({reason}){others}. `{describe}` lists them.")
         }))
@@ -173,7 +174,7 @@ pub fn tidy(warnings: &mut Vec<Warning>) {
     warnings.dedup_by(|later, kept| {
         let is_same = later.code == kept.code;
         if is_same {
-            *kept = kept.code.tells(|audience| {
+            *kept = kept.code.with_audience_message(|audience| {
                 format!("{} {}", kept.worded_for(audience).message, later.worded_for(audience).message)
             });
         }

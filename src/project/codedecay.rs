@@ -1,11 +1,11 @@
 //! Reads CodeDecay's memory and commands from its own files, and treats them like entries of `.ctx.yaml`.
 
 use crate::code::Code;
-use crate::codec::form::{Field, Form, Others};
+use crate::codec::user_document::{Field, UnknownKeys, UserDocument};
 use crate::extract::config::{Entry, EntryKind, Globs};
 use crate::knowledge::Knowledge;
 use crate::knowledge::format::Origin;
-use crate::knowledge::import::{Memory, Remembered};
+use crate::knowledge::import::{ImportedEntry, Memory};
 use crate::message::error::{Error, Result};
 use crate::message::quote::{code, shorten};
 use crate::message::warning::{self, Warning};
@@ -38,9 +38,10 @@ pub fn codedecay_entries(
         } {
             Ok(read) => entries.extend(read),
             Err(error) => {
-                let cause = Error { hint: None, ..error }.briefly();
+                let cause = Error { hint: None, ..error }.one_line_summary();
                 unread = Some(
-                    warning::Code::UnreadFile.says(format!("Skipped: {}.", code(&shorten(&cause, 200)))),
+                    warning::Code::UnreadFile
+                        .with_message(format!("Skipped: {}.", code(&shorten(&cause, 200)))),
                 );
             }
         }
@@ -54,14 +55,14 @@ fn remembered(text: &str, knowledge: &Knowledge<'_>, now: &str) -> Result<Vec<En
     let memory = Memory::parse(text, Origin::Agent, now)
         .map_err(|flaw| Error::failure(format!("{MEMORY} is broken")).because(flaw))?;
     let has_claims = knowledge.catalog.claims().next().is_some();
-    let is_imported = |entry: &Remembered| {
+    let is_imported = |entry: &ImportedEntry| {
         has_claims
             && entry
                 .ids()
                 .filter_map(|id| knowledge.catalog.claim_with_id(&id))
-                .any(|claim| knowledge.takes_over(claim))
+                .any(|claim| knowledge.replaces_imported_text(claim))
     };
-    let entry = |Remembered { claim, .. }: Remembered| {
+    let entry = |ImportedEntry { claim, .. }: ImportedEntry| {
         let first = claim.text.lines().next().unwrap_or_default();
         let name = first.split_once(": ").map_or(first, |(name, _)| name);
         let text = claim.text[name.len()..].trim_start_matches(':').trim().replace('\n', "; ");
@@ -82,8 +83,8 @@ fn remembered(text: &str, knowledge: &Knowledge<'_>, now: &str) -> Result<Vec<En
 }
 
 fn commands(file: &'static str, text: &str) -> Result<Vec<Entry>> {
-    let form = Form::parse(file, text)?;
-    let [commands, probes] = form.root().fields(["commands", "probes"], Others::Allowed)?;
+    let form = UserDocument::parse(file, text)?;
+    let [commands, probes] = form.root().fields(["commands", "probes"], UnknownKeys::Allowed)?;
     let entry = |kind, name, text| Entry { kind, name, text, paths: Globs::default(), file };
     let mut entries = Vec::new();
     for (name, lines) in commands.iter().flat_map(Field::entries) {
@@ -91,7 +92,7 @@ fn commands(file: &'static str, text: &str) -> Result<Vec<Entry>> {
         entries.extend((!lines.is_empty()).then(|| entry(EntryKind::Command, name, lines.join(" && "))));
     }
     for probe in probes.iter().flat_map(Field::items) {
-        let [name, command] = probe.fields(["name", "command"], Others::Allowed)?;
+        let [name, command] = probe.fields(["name", "command"], UnknownKeys::Allowed)?;
         entries.push(entry(
             EntryKind::Probe,
             probe.needs("name", name)?.text()?,

@@ -9,7 +9,7 @@ mod rules;
 mod runners;
 
 pub use codedecay::codedecay_entries;
-pub use map::{EntryPoint, Map, NamedCommand, Place, commands};
+pub use map::{EntryPoint, Map, MapEntry, NamedCommand, commands};
 pub use owners::{OwnerRecord, owners_across};
 pub use packages::{PackageRecord, all_packages, packages_of};
 pub use rules::{RuleFile, RuleRecord};

@@ -93,7 +93,7 @@ fn name_of(view: &View, manifest: FileId) -> String {
 
 /// The manifests that a dependency of `from` resolves to. If a path matches several, the nearest wins.
 fn named(view: &View, from: FileId, name: &str) -> Vec<FileId> {
-    let mut found = view.files_beside(from, Key::Package, name);
+    let mut found = view.files_in_same_source(from, Key::Package, name);
     found.retain(|&other| view.file(other).format.tool() == view.file(from).format.tool());
     if !names_by_path(view, from).is_empty() {
         let distance = |&other: &FileId| {
@@ -123,7 +123,7 @@ fn record(view: &View, manifest: FileId) -> PackageRecord {
     let mut own_names = names_by_path(view, manifest);
     own_names.extend(facts.setting(PACKAGE_SETTING).map(str::to_owned));
     let dependents = own_names.iter().flat_map(|name| {
-        let users = view.files_beside(manifest, Key::Dependency, name).into_iter();
+        let users = view.files_in_same_source(manifest, Key::Dependency, name).into_iter();
         users.filter(|&user| named(view, user, name).contains(&manifest))
     });
     let script = |(key, run): (&str, &str)| Script {

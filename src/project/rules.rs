@@ -196,6 +196,6 @@ impl RuleFile {
     fn is_imported(&self, knowledge: &Knowledge<'_>, block: &Block) -> bool {
         self.path.ends_with(".mdc")
             && imported_as(knowledge.catalog, &words_of(block, &self.text))
-                .any(|claim| knowledge.takes_over(claim))
+                .any(|claim| knowledge.replaces_imported_text(claim))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::Findings;
+use super::MatchedReport;
 use crate::extract::Role;
 use crate::extract::lines::Lines;
 use crate::git::{Reader, path};
@@ -43,7 +43,7 @@ pub fn files(text: &str) -> Result<Files, (usize, String)> {
     }
 }
 
-pub fn of_files(graph: &Graph<'_>, reader: &Reader, files: &Files) -> Result<Findings> {
+pub fn of_files(graph: &Graph<'_>, reader: &Reader, files: &Files) -> Result<MatchedReport> {
     let mut by_name: FxHashMap<&str, Vec<FileId>> = FxHashMap::default();
     graph
         .view
@@ -75,7 +75,7 @@ pub fn of_files(graph: &Graph<'_>, reader: &Reader, files: &Files) -> Result<Fin
     let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
     all.iter().flatten().for_each(|(home, _)| *votes.entry(home).or_default() += 1);
 
-    let mut findings = Findings {
+    let mut findings = MatchedReport {
         format: "lcov",
         results: Vec::new(),
         entries: files.len(),

@@ -20,7 +20,7 @@ use crate::message::error::{Error, Result};
 pub const MAX_REPORT_BYTES: usize = 256 << 20;
 
 /// What a report says about the symbols of one tree.
-pub struct Findings {
+pub struct MatchedReport {
     /// `junit` or `lcov`.
     pub format: &'static str,
     /// For a test `passed`, `failed` or `skipped`. For a function, its lines that ran and all of them, as `3/4`.
@@ -33,7 +33,7 @@ pub struct Findings {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Observation {
+pub struct ProofRecord {
     pub symbol: SymbolId,
     /// `passed`, `failed`, `skipped`, `covered` or `not-covered`.
     pub result: String,
@@ -54,7 +54,7 @@ pub struct Proofs {
 }
 
 /// Detects the format from the text. `name` is used in errors.
-pub fn read(graph: &Graph<'_>, reader: &Reader, name: &str, text: &str) -> Result<Findings> {
+pub fn read(graph: &Graph<'_>, reader: &Reader, name: &str, text: &str) -> Result<MatchedReport> {
     let broken = |(line, cause): (usize, String)| Error::failure(format!("{name}, line {line}: {cause}"));
     if text.trim_start().starts_with('<') {
         let cases = junit::cases(text)
@@ -76,13 +76,13 @@ impl Proofs {
     }
 
     /// The result from the first report that covers the symbol.
-    pub fn about(&self, symbol: &SymbolId) -> Option<Observation> {
+    pub fn about(&self, symbol: &SymbolId) -> Option<ProofRecord> {
         self.reports.iter().find_map(|(report, body)| {
             let body = body.get_or_init(|| self.store.body(report));
             let result = store::result_in(body, symbol)?;
             let lines =
                 result.split_once('/').and_then(|(run, all)| Some([run.parse().ok()?, all.parse().ok()?]));
-            Some(Observation {
+            Some(ProofRecord {
                 symbol: symbol.clone(),
                 result: lines
                     .map_or(result, |[run, _]| if run > 0 { "covered" } else { "not-covered" })

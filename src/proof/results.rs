@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::Findings;
+use super::MatchedReport;
 use super::junit::{Case, Outcome};
 use crate::extract::text::{names_in, one_line, unescaped};
 use crate::git::path;
@@ -24,7 +24,7 @@ struct GoPackage<'v> {
     import_path: Option<String>,
 }
 
-pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
+pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> MatchedReport {
     let mut by_name: FxHashMap<String, Vec<Symbol>> = FxHashMap::default();
     let files = graph.view.files().filter(|&file| graph.view.file(file).definitions.get() > 0);
     let (mut templates, mut test_files) = (Vec::new(), Vec::new());
@@ -65,7 +65,7 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
         let found = [&name, &quoted, &plain]
             .into_iter()
             .flat_map(|name| readings(name))
-            .find_map(|reading| likeliest(graph, &packages, by_name.get(reading)?, case));
+            .find_map(|repo| likeliest(graph, &packages, by_name.get(repo)?, case));
         let filled = || {
             let (title, mut fitting) = (plain.replace(" > ", " "), Vec::new());
             fitting.extend(templates.iter().filter(|(parts, _)| fills(parts, &title)).map(|(_, test)| *test));
@@ -90,7 +90,7 @@ pub fn of_cases(graph: &Graph<'_>, cases: &[Case]) -> Findings {
         Outcome::Passed => "passed",
         Outcome::Failed => "failed",
     };
-    Findings {
+    MatchedReport {
         format: "junit",
         results: outcomes
             .into_iter()

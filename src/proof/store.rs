@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Findings;
+use super::MatchedReport;
 use crate::git::{Repository, Snapshot};
 use crate::graph::SymbolId;
 use crate::message::error::{OrFail, Result};
@@ -62,7 +62,7 @@ impl Store {
         name: &str,
         source: &str,
         snapshot: &Snapshot,
-        findings: &Findings,
+        findings: &MatchedReport,
     ) -> Result<ReportRecord> {
         let body: String = findings
             .results

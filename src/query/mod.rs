@@ -6,7 +6,7 @@ mod print;
 pub use print::{Format, Printed};
 use serde::{Deserialize, Serialize};
 
-use crate::api::{self, Access, Reading, Request};
+use crate::api::{self, OperationKind, PinnedRepo, Request};
 use crate::message::error::Result;
 
 /// Each line has a request's serialized name, its type, and the method of [`Format`] that prints it.
@@ -39,9 +39,9 @@ macro_rules! queries {
                 }
             }
 
-            fn print(&self, reading: &Reading<'_>, format: Format) -> Result<Printed> {
+            fn print(&self, repo: &PinnedRepo<'_>, format: Format) -> Result<Printed> {
                 match self {
-                    $(Self::$name(request) => format.$print(request, reading),)*
+                    $(Self::$name(request) => format.$print(request, repo),)*
                 }
             }
         }
@@ -75,7 +75,7 @@ queries! {
 }
 
 impl Query {
-    pub fn access(&self) -> Access {
+    pub fn access(&self) -> OperationKind {
         self.request().access()
     }
 
@@ -92,12 +92,12 @@ impl Query {
 
     /// If the code is unavailable, `context` can still return knowledge, and `read` reports an error per path. Other
     /// queries fail, since their empty output would look like "nothing found".
-    pub fn answer(&self, reading: &Reading<'_>, format: Format) -> Result<Printed> {
-        let needs_code =
-            self.access() != Access::ReadKnowledge && !matches!(self, Self::Context(_) | Self::Read(_));
-        if needs_code && reading.is_absent() {
-            return Ok(format.unanswered(reading));
+    pub fn answer(&self, repo: &PinnedRepo<'_>, format: Format) -> Result<Printed> {
+        let needs_code = self.access() != OperationKind::ReadKnowledge
+            && !matches!(self, Self::Context(_) | Self::Read(_));
+        if needs_code && repo.is_absent() {
+            return Ok(format.unanswered(repo));
         }
-        self.print(reading, format)
+        self.print(repo, format)
     }
 }

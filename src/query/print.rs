@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::api::texts::Texts;
-use crate::api::{Answer, Operation, Reading, context, map, relations};
+use crate::api::{Answer, Operation, PinnedRepo, context, map, relations};
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
-use crate::render::{self, Document, Graphed, Markdown};
+use crate::render::{self, Document, Markdown, ToGraph};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,17 +33,17 @@ impl Format {
     pub(super) fn print(
         self,
         request: &impl Operation<Response: Markdown>,
-        reading: &Reading<'_>,
+        repo: &PinnedRepo<'_>,
     ) -> Result<Printed> {
-        Ok(self.spell(&request.run(reading)?))
+        Ok(self.spell(&request.run(repo)?))
     }
 
     pub(super) fn draw(
         self,
-        request: &impl Operation<Response: Markdown + Graphed>,
-        reading: &Reading<'_>,
+        request: &impl Operation<Response: Markdown + ToGraph>,
+        repo: &PinnedRepo<'_>,
     ) -> Result<Printed> {
-        let answer = request.run(reading)?;
+        let answer = request.run(repo)?;
         Ok(if self == Self::Mermaid {
             printed(&answer, render::mermaid(&answer))
         } else {
@@ -51,17 +51,17 @@ impl Format {
         })
     }
 
-    pub(super) fn relations(self, request: &relations::Search, reading: &Reading<'_>) -> Result<Printed> {
-        self.draw(&relations::Search { may_stop_counting: self != Self::Json, ..request.clone() }, reading)
+    pub(super) fn relations(self, request: &relations::Search, repo: &PinnedRepo<'_>) -> Result<Printed> {
+        self.draw(&relations::Search { may_stop_counting: self != Self::Json, ..request.clone() }, repo)
     }
 
     /// Prints all that could be read, and fails if anything could not.
     pub(super) fn texts(
         self,
         request: &impl Operation<Response = Texts>,
-        reading: &Reading<'_>,
+        repo: &PinnedRepo<'_>,
     ) -> Result<Printed> {
-        let answer = request.run(reading)?;
+        let answer = request.run(repo)?;
         let printed = self.spell(&answer);
         let mut errors: Vec<Error> = answer.body.files.into_iter().filter_map(|file| file.error).collect();
         if errors.len() > 1 {
@@ -71,8 +71,8 @@ impl Format {
         Ok(Printed { failure: errors.pop(), ..printed })
     }
 
-    pub(super) fn packet(self, request: &context::Request, reading: &Reading<'_>) -> Result<Printed> {
-        let mut answer = request.run(reading, &render::InMarkdown(&reading.pins))?;
+    pub(super) fn packet(self, request: &context::Request, repo: &PinnedRepo<'_>) -> Result<Printed> {
+        let mut answer = request.run(repo, &render::InMarkdown(&repo.pins))?;
         let packet = render::json(&answer);
         let text = match self {
             Self::Json if request.is_paged() => {
@@ -85,12 +85,12 @@ impl Format {
         Ok(Printed { packet: Some(packet), ..printed(&answer, text) })
     }
 
-    pub(super) fn map(self, request: &map::Request, reading: &Reading<'_>) -> Result<Printed> {
-        Ok(self.spell(&request.run(reading, &|answer| render::markdown(answer).len())?))
+    pub(super) fn map(self, request: &map::Request, repo: &PinnedRepo<'_>) -> Result<Printed> {
+        Ok(self.spell(&request.run(repo, &|answer| render::markdown(answer).len())?))
     }
 
-    pub(super) fn unanswered(self, reading: &Reading<'_>) -> Printed {
-        Printed { failure: reading.refuse_lack().err(), ..self.spell(&reading.answer(Nothing {}, [])) }
+    pub(super) fn unanswered(self, repo: &PinnedRepo<'_>) -> Printed {
+        Printed { failure: repo.fail_if_code_missing().err(), ..self.spell(&repo.answer(Nothing {}, [])) }
     }
 
     fn spell<T: Serialize + Markdown>(self, answer: &Answer<T>) -> Printed {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::verdicts::{remedies, section_remedy};
 use crate::api::check::{FailOn, Report};
 use crate::api::findings::{RetiredClaim, SectionFinding};
-use crate::api::{Answer, Citation, ClaimRecord, OWN_SOURCE, Verdict};
+use crate::api::{AnchorRecord, Answer, ClaimRecord, OWN_SOURCE, Verdict};
 use crate::extract::text::one_line;
 use crate::knowledge::verdict::Doubt;
 use crate::message::quote;
@@ -161,7 +161,7 @@ fn of_claim(claim: &ClaimRecord, report: &Report) -> Vec<Annotation> {
         identity: format!("{} {} {}", claim.id.as_str(), found.path, found.text),
     });
     let own = (claim.verdict != Verdict::Violated).then(|| Annotation {
-        kind: if claim.verdict.is_alarm() { Kind::ClaimToRecheck } else { Kind::StaleClaim },
+        kind: if claim.verdict.is_doubtful() { Kind::ClaimToRecheck } else { Kind::StaleClaim },
         level,
         location: location(&claim.anchors, claim.doubts.first().filter(|_| claim.is_in_own_source)),
         message: message(explained(claim.doubts.first())),
@@ -174,7 +174,7 @@ fn of_section(section: &SectionFinding, report: &Report) -> Annotation {
     let doubt = section.doubts.first();
     let is_own = section.references.iter().all(|reference| reference.source == OWN_SOURCE);
     Annotation {
-        kind: if section.verdict.is_alarm() { Kind::SectionToRecheck } else { Kind::StaleSection },
+        kind: if section.verdict.is_doubtful() { Kind::SectionToRecheck } else { Kind::StaleSection },
         level: level(report.fail_on.covers(section.verdict, section.freshness, None)),
         location: location(&section.references, doubt.filter(|_| is_own)),
         message: format!(
@@ -203,7 +203,7 @@ fn explained(doubt: Option<&Doubt>) -> String {
 }
 
 /// The line that caused the recheck, or else the worst anchor. Locations in other sources are not in the pull request.
-fn location(anchors: &[Citation], doubt: Option<&Doubt>) -> Option<Location> {
+fn location(anchors: &[AnchorRecord], doubt: Option<&Doubt>) -> Option<Location> {
     if let Some((doubt, line)) = doubt.and_then(|doubt| Some((doubt, doubt.line?))) {
         return Some(Location { path: doubt.path.clone(), lines: Some((line, line)) });
     }

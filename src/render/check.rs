@@ -1,15 +1,15 @@
 //! Renders the findings of `check` as Markdown.
 
+use super::attached_knowledge::{listed, place};
 use super::claims::claim_lines;
 use super::document::{Document, Markdown};
-use super::notes::{listed, place};
 use super::reviews::event_line;
 use super::verdicts::{doubts, reasons, remedies, section_remedy};
 use crate::api::check::Report;
 use crate::api::findings::{RetiredClaim, SectionFinding};
-use crate::api::{Citation, ClaimRecord, Verdict};
+use crate::api::{AnchorRecord, ClaimRecord, Verdict};
 use crate::codec::hex;
-use crate::knowledge::audit::Conflict;
+use crate::knowledge::findings::Conflict;
 use crate::message::quote::{self, code, count};
 
 impl Markdown for Report {
@@ -97,7 +97,7 @@ impl Markdown for Report {
 /// The claims and sections that are stale but not doubtful, and still fail the check.
 pub(super) fn failing_though_likely(report: &Report) -> (Vec<&ClaimRecord>, Vec<&SectionFinding>) {
     let fails = |verdict: Verdict, freshness, tier| {
-        !verdict.is_alarm() && report.fail_on.covers(verdict, freshness, tier)
+        !verdict.is_doubtful() && report.fail_on.covers(verdict, freshness, tier)
     };
     (
         report
@@ -123,7 +123,8 @@ pub(super) fn unlisted(report: &Report) -> Option<String> {
 }
 
 pub(super) fn section_line(section: &SectionFinding) -> String {
-    let is_shown = |reference: &&Citation| reference.freshness.is_stale() || !section.freshness.is_stale();
+    let is_shown =
+        |reference: &&AnchorRecord| reference.freshness.is_stale() || !section.freshness.is_stale();
     format!(
         "Section {} of {}{}",
         code(&section.section),

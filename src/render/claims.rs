@@ -1,19 +1,19 @@
 //! Renders claims and their reviews as Markdown for people.
 
+use super::attached_knowledge::{head, kind_of, listed, places, reference_line, text_of};
 use super::document::{Document, Markdown};
-use super::notes::{head, kind_of, listed, places, reference_line, text_of};
 use super::reviews::{claims_and_pages, event_line, owner_lines, page_line, past_tense, write_page_briefly};
 use super::verdicts::{assertion, reasons};
-use crate::api::authoring::{Authored, RestsOn};
+use crate::api::claim_edits::{SupportingLines, WrittenClaim};
 use crate::api::claims::{ClaimDetails, Claims};
 use crate::api::queue::Queue;
 use crate::api::reconfirm::Reconfirmed;
 use crate::api::review::Decided;
-use crate::api::{ClaimRecord, ClaimStatus, Clearance, Event, Verdict};
+use crate::api::{CheckedReview, ClaimRecord, ClaimStatus, GateResult, Verdict};
 use crate::codec::hex;
 use crate::extract::file_kind::language_name;
 use crate::extract::text::one_line;
-use crate::knowledge::similar::{Relation, Similar};
+use crate::knowledge::related_claims::{RelatedClaim, Relation};
 use crate::message::quote::{self, code, count};
 
 const MAX_BRIEF_LINES: usize = 20;
@@ -32,7 +32,7 @@ impl Markdown for Claims {
     }
 }
 
-impl Markdown for Authored {
+impl Markdown for WrittenClaim {
     fn title(&self) -> String {
         format!("Claim {}", self.claim.id.short())
     }
@@ -40,7 +40,7 @@ impl Markdown for Authored {
     fn write(&self, document: &mut Document) {
         let asserts = assertion(&self.claim).map(|asserts| format!("\n  {asserts}")).unwrap_or_default();
         document.list([format!("{}{asserts}{}", claim_lines(&self.claim), reasons(&self.claim))]);
-        for RestsOn { anchor, whole, lines } in &self.rests_on {
+        for SupportingLines { anchor, whole, lines } in &self.rests_on {
             let numbered: String =
                 lines.iter().map(|line| format!("{:>4} {}\n", line.line, line.text)).collect();
             document.block(&match whole {
@@ -141,7 +141,7 @@ pub fn claim_lines(claim: &ClaimRecord) -> String {
 }
 
 fn earlier_rejection(claim: &ClaimRecord) -> String {
-    let line = |event: &Event| {
+    let line = |event: &CheckedReview| {
         format!("\n  - a claim with the same text, {}, was {}", event.review.claim.short(), event_line(event))
     };
     claim.earlier_rejection.as_deref().map(line).unwrap_or_default()
@@ -149,19 +149,19 @@ fn earlier_rejection(claim: &ClaimRecord) -> String {
 
 fn state(claim: &ClaimRecord) -> String {
     let lineage = claim.lineage.as_ref();
-    let heir =
+    let successor =
         lineage.and_then(|lineage| lineage.superseded_by.as_ref()).map(|id| format!(" by {}", id.short()));
     let waiting = lineage.and_then(|lineage| lineage.waiting_successor.as_ref());
-    let verdict = match (claim.clearance, claim.verdict) {
-        (Clearance::Withheld, _) => "withheld",
-        (Clearance::AwaitsReview, Verdict::Violated) => "violated, withheld until approved",
-        (Clearance::AwaitsReview, Verdict::Recheck) => "needs a recheck, withheld until approved",
-        (Clearance::AwaitsReview, _) => "withheld until approved",
-        (Clearance::Cleared, Verdict::Likely) if claim.usable => "usable, likely still true",
-        (Clearance::Cleared, _) if claim.usable => "usable",
-        (Clearance::Cleared, Verdict::Violated) => "violated",
-        (Clearance::Cleared, Verdict::Recheck) => "needs a recheck",
-        (Clearance::Cleared, _) => "stale",
+    let verdict = match (claim.gate_result, claim.verdict) {
+        (GateResult::Withheld, _) => "withheld",
+        (GateResult::AwaitsReview, Verdict::Violated) => "violated, withheld until approved",
+        (GateResult::AwaitsReview, Verdict::Recheck) => "needs a recheck, withheld until approved",
+        (GateResult::AwaitsReview, _) => "withheld until approved",
+        (GateResult::Cleared, Verdict::Likely) if claim.usable => "usable, likely still true",
+        (GateResult::Cleared, _) if claim.usable => "usable",
+        (GateResult::Cleared, Verdict::Violated) => "violated",
+        (GateResult::Cleared, Verdict::Recheck) => "needs a recheck",
+        (GateResult::Cleared, _) => "stale",
     };
     format!(
         "{} (tier {}, {}), {}{}, {verdict}{}",
@@ -169,7 +169,7 @@ fn state(claim: &ClaimRecord) -> String {
         claim.tier,
         claim.origin.name(),
         claim.status.name(),
-        heir.filter(|_| claim.status == ClaimStatus::Superseded).unwrap_or_default(),
+        successor.filter(|_| claim.status == ClaimStatus::Superseded).unwrap_or_default(),
         waiting.map(|id| format!(", successor {} awaits approval", id.short())).unwrap_or_default()
     )
 }
@@ -186,13 +186,19 @@ fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool
     facts.extend(claim.quote.iter().map(|quote| format!("quotes {}{missing}", code(&one_line(quote)))));
     let emptiness = |glob| if claim.unmatched_paths.contains(glob) { ", which matches no file" } else { "" };
     facts.extend(claim.paths.iter().map(|glob| {
-        format!("applies to {}{}{}", code(glob), super::notes::source_of_paths(claim), emptiness(glob))
+        format!(
+            "applies to {}{}{}",
+            code(glob),
+            super::attached_knowledge::source_of_paths(claim),
+            emptiness(glob)
+        )
     }));
     let excused =
         details.known_exceptions.iter().map(|found| code(&format!("{}:{}", found.path, found.line)));
     facts.extend(assertion(claim).map(|asserts| asserts + &listed(", at ", excused)));
     // `redact` takes a review by its id.
-    let with_id = |event: &Event| format!("{} (review {})", event_line(event), hex::short(&event.review.id));
+    let with_id =
+        |event: &CheckedReview| format!("{} (review {})", event_line(event), hex::short(&event.review.id));
     facts.extend(
         details.reviews.iter().map(|event| if is_brief { event_line(event) } else { with_id(event) }),
     );
@@ -234,7 +240,7 @@ fn write_details(document: &mut Document, details: &ClaimDetails, is_brief: bool
     );
 }
 
-fn write_related(document: &mut Document, related: &[Similar]) {
+fn write_related(document: &mut Document, related: &[RelatedClaim]) {
     let kinds = [(Relation::Contradict, "It may contradict:"), (Relation::Repeat, "It may repeat:")];
     for (relation, lead) in
         kinds.into_iter().filter(|(relation, _)| related.iter().any(|other| other.may == *relation))

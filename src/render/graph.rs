@@ -1,8 +1,8 @@
 //! Renders symbols and relations as Markdown.
 
 use super::document::{Document, Markdown};
-use super::setting::reaching_line;
-use super::{change, commands, notes};
+use super::project::reaching_line;
+use super::{attached_knowledge, change, commands};
 use crate::api::change_impact::Impact;
 use crate::api::neighborhood::Neighborhood;
 use crate::api::relations::Relations;
@@ -32,7 +32,7 @@ impl Markdown for Details {
             document.block(&format!("Doc: {}", code(&self.symbol.doc)));
         }
         self.evidence.iter().for_each(|evidence| document.evidence(evidence, ""));
-        notes::write(document, &self.notes, &self.evidence);
+        attached_knowledge::write(document, &self.notes, &self.evidence);
         let is_shown = |member: &SymbolRecord| {
             self.evidence.iter().any(|evidence| {
                 evidence.path == member.path
@@ -126,7 +126,7 @@ impl Markdown for Impact {
             depth => format!("{callers} within {depth} steps. {open}"),
         });
         self.change.iter().for_each(|record| change::write(document, record, usize::MAX));
-        notes::write(document, &self.notes, &[]);
+        attached_knowledge::write(document, &self.notes, &[]);
         let (uses, dependents): (Vec<_>, Vec<_>) =
             self.relations.iter().partition(|relation| relation.predicate.is_use());
         let mut uses_by_caller = uses.chunk_by(|a, b| a.subject == b.subject);

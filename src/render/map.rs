@@ -1,11 +1,11 @@
 //! Renders the map of a directory as Markdown.
 
+use super::attached_knowledge::listed;
 use super::commands;
 use super::document::{Document, Markdown};
-use super::notes::listed;
-use super::setting::bare_package_line;
+use super::project::bare_package_line;
 use crate::api::map::Map;
-use crate::api::{EntryPoint, NamedCommand, Place};
+use crate::api::{EntryPoint, MapEntry, NamedCommand};
 use crate::git::path;
 use crate::message::quote::{code, count};
 
@@ -36,8 +36,9 @@ impl Markdown for Map {
             document.block("## Folders");
             document.block(&lines.join("\n"));
         }
-        let file_line =
-            |file: &Place| format!("{} ({}){}", code(&file.path), count(file.symbols, "symbol"), names(file));
+        let file_line = |file: &MapEntry| {
+            format!("{} ({}){}", code(&file.path), count(file.symbols, "symbol"), names(file))
+        };
         document.section("Files", map.files.iter().map(file_line));
         document.section("Commands, from the root", map.commands.iter().map(command_line));
         document.section("Guides", map.guides.iter().map(|guide| code(guide)));
@@ -55,6 +56,6 @@ fn command_line(NamedCommand { name, command }: &NamedCommand) -> String {
     if command.run.contains(name.as_str()) { line } else { format!("{}: {line}", code(name)) }
 }
 
-fn names(place: &Place) -> String {
+fn names(place: &MapEntry) -> String {
     listed(": ", place.main_symbols.iter().filter_map(|id| id.as_str().rsplit('#').next()).map(code))
 }

@@ -13,12 +13,12 @@ use crate::extract::Format;
 use crate::message::quote;
 
 /// A response that can be drawn as a graph.
-pub trait Graphed {
+pub trait ToGraph {
     /// The symbol that it is about, if there is one, and the relations.
     fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>);
 }
 
-pub fn mermaid<T: Graphed>(answer: &Answer<T>) -> String {
+pub fn mermaid<T: ToGraph>(answer: &Answer<T>) -> String {
     let (center, relations) = answer.body.graph();
     let mut out = format!(
         "flowchart LR\n  %% at {}{}\n",
@@ -83,31 +83,31 @@ fn escape(text: &str) -> String {
     characters.iter().enumerate().map(escape_one).collect()
 }
 
-impl Graphed for Paths {
+impl ToGraph for Paths {
     fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
         (None, self.paths.iter().flatten().collect())
     }
 }
 
-impl Graphed for Neighborhood {
+impl ToGraph for Neighborhood {
     fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
         (self.symbols.first(), self.relations.iter().collect())
     }
 }
 
-impl Graphed for Impact {
+impl ToGraph for Impact {
     fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
         (self.symbol.as_ref(), self.relations.iter().collect())
     }
 }
 
-impl Graphed for Details {
+impl ToGraph for Details {
     fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
         (Some(&self.symbol), self.relations.iter().collect())
     }
 }
 
-impl Graphed for Relations {
+impl ToGraph for Relations {
     fn graph(&self) -> (Option<&SymbolRecord>, Vec<&RelationRecord>) {
         (None, self.relations.iter().collect())
     }

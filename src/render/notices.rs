@@ -1,10 +1,10 @@
 //! Renders the output of agent hooks as Markdown. It is split into notices, so that none is sent twice in a
 //! conversation.
 
+use super::attached_knowledge::{claim_line, listed, write_rule};
 use super::document::{Document, markdown};
-use super::notes::{claim_line, listed, write_rule};
 use super::{change, commands};
-use crate::api::briefing::{AboutFiles, AfterEdit, Overview};
+use crate::api::agent_hooks::{AboutFiles, AfterEdit, Overview};
 use crate::api::context::TaskContext;
 use crate::api::{Answer, ClaimRecord};
 use crate::message::quote::{code, count};
@@ -24,7 +24,7 @@ pub struct Notice {
 
 impl Notice {
     /// Whether the notice reports something that an edit broke, and that a later edit may fix.
-    pub fn is_alarm(&self) -> bool {
+    pub fn reports_breakage(&self) -> bool {
         self.keys.iter().any(|key| key.starts_with(ALARM))
     }
 }

@@ -2,12 +2,12 @@
 
 use super::document::{Document, Markdown};
 use super::graph::{symbol_line, test_line};
+use super::project::{self, declared_line, owner_line, package_line, reaching_line};
 use super::proof::observed;
-use super::setting::{self, declared_line, owner_line, package_line, reaching_line};
-use super::{change, excerpts, notes};
+use super::{attached_knowledge, change, excerpts};
 use crate::api::context::TaskContext;
 use crate::api::{
-    Confidence, CriterionRecord, Explanation, Item, Level, Match, MatchedCode, Observation, Packet,
+    Confidence, CriterionRecord, Explanation, Item, Level, Match, MatchedCode, Packet, ProofRecord,
     RelationRecord, Status,
 };
 use crate::graph::SymbolId;
@@ -60,8 +60,8 @@ impl Markdown for Packet {
             .matches()
             .filter(|matched| matched.place.is_none())
             .flat_map(|matched| matched.evidence.clone());
-        notes::write(document, &self.notes, &Vec::from_iter(excerpts));
-        self.rules.iter().for_each(|rule| notes::write_rule(document, rule));
+        attached_knowledge::write(document, &self.notes, &Vec::from_iter(excerpts));
+        self.rules.iter().for_each(|rule| attached_knowledge::write_rule(document, rule));
         let central = self.symbols.iter().filter(|listed| listed.matched == Match::Fallback);
         document.section(
             "Fallback: central symbols, not matches",
@@ -110,13 +110,13 @@ fn write_code(packet: &Packet, document: &mut Document) {
     }
     let places = packet.matches().filter(|matched| matched.place.is_some());
     document.section(
-        "More places",
+        "Other locations",
         places.map(|place| with_result(packet, excerpts::place_line(place), id_of(place).as_ref())),
     );
 }
 
 fn write_tests(packet: &Packet, document: &mut Document) {
-    let is_of_file = |seen: &&Observation| {
+    let is_of_file = |seen: &&ProofRecord| {
         packet.tests.iter().any(|test| test.path == seen.symbol.as_str() && test.id != seen.symbol)
     };
     let of_files = packet.proof.iter().filter(is_of_file);
@@ -178,9 +178,9 @@ fn with_result(packet: &Packet, line: String, id: Option<&SymbolId>) -> String {
 
 fn criterion_lines(criterion: &CriterionRecord) -> String {
     let ids = |lead: &str, ids: &mut dyn Iterator<Item = &SymbolId>| {
-        notes::listed(lead, ids.map(|id| code(id.as_str())))
+        attached_knowledge::listed(lead, ids.map(|id| code(id.as_str())))
     };
-    let mut lines = format!("{}: {}", code(&criterion.id), setting::text(&criterion.text));
+    let mut lines = format!("{}: {}", code(&criterion.id), project::text(&criterion.text));
     lines += &if criterion.code.is_empty() {
         "\n  - no matching code".to_owned()
     } else {
@@ -192,7 +192,7 @@ fn criterion_lines(criterion: &CriterionRecord) -> String {
     for proof in &criterion.required_proof {
         let test =
             proof.test.as_ref().map_or_else(|| "no matching test".to_owned(), |test| code(test.as_str()));
-        lines += &format!("\n  - proof {}: {test}", setting::text(&proof.text));
+        lines += &format!("\n  - proof {}: {test}", project::text(&proof.text));
     }
     lines
 }

@@ -1,8 +1,8 @@
 //! Renders recorded test and coverage reports, and their results for a symbol, as Markdown.
 
 use super::document::{Document, Markdown};
-use crate::api::proof::{Forgotten, Recorded, Reports};
-use crate::api::{Observation, ReportRecord, TrustClass};
+use crate::api::proof::{ClearedReports, Recorded, Reports};
+use crate::api::{ProofRecord, ReportRecord, TrustClass};
 use crate::codec::hex;
 use crate::message::quote::{code, count};
 
@@ -28,7 +28,7 @@ impl Markdown for Reports {
     }
 }
 
-impl Markdown for Forgotten {
+impl Markdown for ClearedReports {
     fn title(&self) -> String {
         format!("Removed {}", count(self.removed, "report"))
     }
@@ -37,7 +37,7 @@ impl Markdown for Forgotten {
 }
 
 /// As in "passed in `report.xml`".
-pub(super) fn observed(seen: &Observation) -> String {
+pub(super) fn observed(seen: &ProofRecord) -> String {
     let result = seen.lines.map_or_else(
         || seen.result.clone(),
         |[run, all]| format!("{run} of {} ran", count(all as usize, "line")),

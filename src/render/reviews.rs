@@ -1,14 +1,14 @@
 //! Renders decisions, signatures, redactions and pages under review as Markdown.
 
+use super::attached_knowledge::{head, listed, reference_line};
 use super::document::{Document, Markdown};
-use super::notes::{head, listed, reference_line};
-use crate::api::decisions::{DecisionRecord, Decisions};
+use crate::api::incoming_decisions::{DecisionRecord, Decisions};
 use crate::api::page_reviews::{PageDetails, PageRecord};
 use crate::api::redact::Redacted;
-use crate::api::{Decision, Event};
+use crate::api::{CheckedReview, Decision};
 use crate::codec::hex;
 use crate::extract::text::one_line;
-use crate::knowledge::format::Redaction;
+use crate::knowledge::format::Tombstone;
 use crate::knowledge::policy::OwnerGroups;
 use crate::message::quote::{self, code, count, shorten};
 
@@ -28,7 +28,7 @@ impl Markdown for Redacted {
 }
 
 /// Such as "approved by `Ann` at `…`, signed by `ann@example.com`: `Checked`".
-pub(super) fn event_line(event: &Event) -> String {
+pub(super) fn event_line(event: &CheckedReview) -> String {
     let review = &event.review;
     let signed = match (&event.signer, &review.signature) {
         (Some(signer), _) => format!(", signed by {}", code(&signer.name())),
@@ -46,7 +46,7 @@ pub(super) fn event_line(event: &Event) -> String {
     )
 }
 
-pub(super) fn write_decisions(document: &mut Document, decisions: &Decisions, redactions: &[Redaction]) {
+pub(super) fn write_decisions(document: &mut Document, decisions: &Decisions, redactions: &[Tombstone]) {
     document.section(
         "Approved claims that are retired or rejected",
         decision_lines(&decisions.retirements, MAX_LISTED),
@@ -58,7 +58,7 @@ pub(super) fn write_decisions(document: &mut Document, decisions: &Decisions, re
     document.section("Redacted, and erased from the history", redactions.iter().map(redaction_line));
 }
 
-pub(super) fn redaction_line(redaction: &Redaction) -> String {
+pub(super) fn redaction_line(redaction: &Tombstone) -> String {
     format!("{}, by {}: {}", code(&redaction.label()), code(&redaction.reviewer), brief(&redaction.rationale))
 }
 

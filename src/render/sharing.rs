@@ -1,8 +1,8 @@
 //! Renders the output of `sync`, `init` and the pre-push hook.
 
+use super::attached_knowledge::{kind_of, listed, places, text_of};
 use super::check::section_line;
 use super::document::{Document, Markdown};
-use super::notes::{kind_of, listed, places, text_of};
 use super::reviews::{past_tense, redaction_line, write_decisions};
 use super::verdicts::{claims_and_sections, doubts, reasons, remedies, section_remedy};
 use crate::api::findings::SectionFinding;
@@ -10,7 +10,6 @@ use crate::api::hook::{HookFile, Outcome, Report, StaleRef};
 use crate::api::sharing::{Direction, Initialized, Synced};
 use crate::api::{ClaimRecord, Verdict};
 use crate::codec::hex;
-use crate::knowledge::freshness::Freshness;
 use crate::message::quote::{self, code, count};
 
 /// More would push the first ones off the screen.
@@ -122,19 +121,9 @@ fn stale_lines(found: &StaleRef) -> Vec<String> {
     let violated = found.claims_to_recheck.iter().filter(|claim| claim.verdict == Verdict::Violated).count();
     let doubted =
         claims_and_sections(found.claims_to_recheck.len() - violated, found.sections_to_recheck.len());
-    let claims = found.claims_to_recheck[violated..].iter().map(|claim| claim.freshness);
-    let are_stale = claims
-        .chain(found.sections_to_recheck.iter().map(|section| section.freshness))
-        .all(Freshness::is_stale);
     let effects = [
         (violated > 0).then(|| format!("violates {}", count(violated, "claim"))),
-        (!doubted.is_empty()).then(|| {
-            if are_stale {
-                format!("makes {doubted} doubtful")
-            } else {
-                format!("flags {doubted} for a recheck")
-            }
-        }),
+        (!doubted.is_empty()).then(|| format!("makes {doubted} doubtful")),
     ];
     let effects = Vec::from_iter(effects.into_iter().flatten()).join(", and ");
     let mut lines = Vec::from_iter((found.alarms() > 0).then(|| format!("{pushing} {effects}:")));
@@ -163,8 +152,8 @@ fn stale_lines(found: &StaleRef) -> Vec<String> {
     }
 
     let edited = claims_and_sections(
-        found.stale_claims.iter().filter(|claim| !claim.verdict.is_alarm()).count(),
-        found.stale_sections.iter().filter(|section| !section.verdict.is_alarm()).count(),
+        found.stale_claims.iter().filter(|claim| !claim.verdict.is_doubtful()).count(),
+        found.stale_sections.iter().filter(|section| !section.verdict.is_doubtful()).count(),
     );
     let also = if found.alarms() > 0 { "git ctx: it also" } else { &pushing };
     lines.extend(

@@ -3,8 +3,8 @@
 use indicatif::HumanBytes;
 
 use super::document::{Document, Markdown};
-use super::setting::bare_package_line;
-use crate::api::describe::{Description, Gap};
+use super::project::bare_package_line;
+use crate::api::describe::{Description, FileProblem};
 use crate::api::files::Files;
 use crate::api::grep::Matches;
 use crate::api::index::{Cleared, Indexed};
@@ -41,7 +41,7 @@ impl Markdown for Description {
             }),
         );
         document.section("Packages", self.packages.iter().map(bare_package_line));
-        let gap_line = |gap: &Gap| format!("{}: {}", code(&gap.path), gap.reason);
+        let gap_line = |gap: &FileProblem| format!("{}: {}", code(&gap.path), gap.reason);
         document.section("Skipped", self.skipped.iter().map(gap_line));
         document.section("Partly parsed", self.partly_parsed.iter().map(gap_line));
     }
@@ -76,9 +76,9 @@ impl Markdown for Texts {
                 _ if (start, end) == (1, total) => document.cite(&file.path, (start, end), "", text),
                 _ => document.cite(&file.path, (start, end), &format!(", of {total} lines"), text),
             }
-            file.page.iter().for_each(|parts| super::bundle::write_references(document, parts));
+            file.page.iter().for_each(|parts| super::knowledge_base::write_references(document, parts));
         }
-        self.notes.iter().for_each(|notes| super::notes::write(document, notes, &[]));
+        self.notes.iter().for_each(|notes| super::attached_knowledge::write(document, notes, &[]));
     }
 }
 

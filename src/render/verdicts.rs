@@ -1,8 +1,8 @@
 //! Renders why a claim or a section is doubtful, and the commands that fix it.
 
 use crate::api::findings::SectionFinding;
-use crate::api::{Citation, ClaimRecord, ClaimStatus, Clearance, Verdict};
-use crate::knowledge::format::{REVIEWED_TIER, Used};
+use crate::api::{AnchorRecord, ClaimRecord, ClaimStatus, GateResult, Verdict};
+use crate::knowledge::format::{AssertionTarget, REVIEWED_TIER};
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::verdict::{Cause, Doubt};
 use crate::message::quote::{self, code, count};
@@ -45,10 +45,11 @@ pub fn assertion(claim: &ClaimRecord) -> Option<String> {
     let assertion = claim.assertion.as_ref()?;
     let flags = assertion.rules.lists().into_iter().flat_map(|(name, list)| {
         list.iter().map(move |value| {
-            let value = match Used::parse(value).filter(|_| ["must_call", "never_use"].contains(&name)) {
-                Some(Used::Symbol(plain) | Used::Paths(plain)) => plain,
-                _ => value,
-            };
+            let value =
+                match AssertionTarget::parse(value).filter(|_| ["must_call", "never_use"].contains(&name)) {
+                    Some(AssertionTarget::Symbol(plain) | AssertionTarget::Paths(plain)) => plain,
+                    _ => value,
+                };
             code(&format!("--{} {}", name.replace('_', "-"), quote::shell(value)))
         })
     });
@@ -60,17 +61,17 @@ pub fn assertion(claim: &ClaimRecord) -> Option<String> {
 /// Each command that may fix the claim, with a label that says when to use it. `flags` start with a space.
 pub(super) fn remedies(claim: &ClaimRecord, flags: &str) -> Vec<(&'static str, String)> {
     let (id, has) = (claim.id.short(), |cause| claim.doubts.iter().any(|doubt| doubt.cause == cause));
-    let heir = claim.lineage.as_ref().and_then(|lineage| lineage.waiting_successor.as_ref());
+    let successor = claim.lineage.as_ref().and_then(|lineage| lineage.waiting_successor.as_ref());
     // Otherwise the successor would wait for approval, and the claim would stay as it is.
     let needs_approval = claim.tier >= REVIEWED_TIER
         || claim.status == ClaimStatus::Approved
-        || claim.clearance != Clearance::Cleared;
+        || claim.gate_result != GateResult::Cleared;
     let approval = if needs_approval { " --approve -m WHY" } else { "" };
-    let is_lost = |anchor: &Citation| anchor.freshness == Freshness::Gone && anchor.followed_to.is_none();
+    let is_lost = |anchor: &AnchorRecord| anchor.freshness == Freshness::Gone && anchor.followed_to.is_none();
     let mut remedies =
         Vec::from_iter(claim.text.is_empty().then(|| ("to read", format!("git ctx claim show {id}{flags}"))));
-    if let Some(heir) = heir {
-        remedies.push(("to approve", format!("git ctx review approve {} -m WHY{flags}", heir.short())));
+    if let Some(successor) = successor {
+        remedies.push(("to approve", format!("git ctx review approve {} -m WHY{flags}", successor.short())));
     } else if claim.verdict == Verdict::Violated || has(Cause::Inferred) {
         remedies.push(("to allow", format!("git ctx claim edit {id} --allow-existing{flags}")));
     } else if claim.anchors.iter().any(is_lost) {

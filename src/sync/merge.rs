@@ -123,7 +123,7 @@ impl Merge<'_> {
         &mut self,
         file: &str,
         versions: &Versions,
-        structures: Option<&mut structure::Three>,
+        structures: Option<&mut structure::ThreeWay>,
     ) -> Result<Option<Entry>> {
         if let (Some(base), Some(remover)) = (&versions.base, versions.sides.iter().position(Option::is_none))
         {
@@ -159,7 +159,7 @@ impl Merge<'_> {
         Ok(winner)
     }
 
-    fn structure(&mut self, structures: structure::Three) -> Result<()> {
+    fn structure(&mut self, structures: structure::ThreeWay) -> Result<()> {
         let versions = self.structure_versions()?;
         let winner = usize::from(versions.present().next() != versions.sides[0].as_ref());
         let (merged, losers) = structures.merged(winner);
@@ -180,13 +180,13 @@ impl Merge<'_> {
     }
 
     /// `None` if any of them is malformed.
-    fn structures(&self) -> Result<Option<structure::Three>> {
+    fn structures(&self) -> Result<Option<structure::ThreeWay>> {
         let Versions { base, sides: [one, other] } = self.structure_versions()?;
         let sides = self.parsed(one.as_ref())?.zip(self.parsed(other.as_ref())?);
         Ok(self
             .parsed(base.as_ref())?
             .zip(sides)
-            .map(|(base, sides)| structure::Three::new(base, sides.into())))
+            .map(|(base, sides)| structure::ThreeWay::new(base, sides.into())))
     }
 
     fn structure_versions(&self) -> Result<Versions> {

@@ -3,9 +3,9 @@
 mod counts;
 pub mod hook_file;
 mod merge;
+pub mod pre_push;
 mod pull;
 mod push;
-pub mod pushes;
 pub mod redaction;
 mod structure;
 
@@ -15,11 +15,11 @@ use std::time::Duration;
 
 pub use counts::Counts;
 use push::Destination;
-use redaction::Cleaner;
+use redaction::Redactor;
 
 use crate::git::{self, KNOWLEDGE_BRANCH, KnowledgeCommit, ObjectId, Remote, Repository, Trees};
-use crate::knowledge::Bundle;
-use crate::knowledge::format::Redaction;
+use crate::knowledge::KnowledgeStore;
+use crate::knowledge::format::Tombstone;
 use crate::message::error::{Error, Result};
 use crate::message::quote::code;
 use crate::message::warning::{Code, Warning};
@@ -37,7 +37,7 @@ pub enum Direction {
 }
 
 #[derive(Default)]
-pub struct Exchange {
+pub struct SyncResult {
     pub received: Counts,
     pub sent: Counts,
     /// Our tree before and after each merge.
@@ -45,7 +45,7 @@ pub struct Exchange {
     /// The remote's tree before and after the push.
     pub sent_trees: Option<[ObjectId; 2]>,
     /// The tombstones that were received and applied.
-    pub redactions: Vec<Redaction>,
+    pub redactions: Vec<Tombstone>,
     /// Whether the remote's ref was moved, which may be for history alone.
     pub pushed: bool,
     /// Whether the push replaces a history that contains redacted text.
@@ -68,8 +68,8 @@ struct Attempt<'a> {
     seen: Option<KnowledgeCommit>,
 }
 
-impl Exchange {
-    fn note_tombstones(&mut self, redactions: Vec<Redaction>, warnings: Vec<Warning>) {
+impl SyncResult {
+    fn note_tombstones(&mut self, redactions: Vec<Tombstone>, warnings: Vec<Warning>) {
         for redaction in redactions {
             if self.redactions.iter().all(|known| known.id != redaction.id) {
                 self.redactions.push(redaction);
@@ -88,8 +88,8 @@ pub fn sync(
     remote: &Remote,
     direction: Direction,
     is_dry: bool,
-) -> Result<Exchange> {
-    let (mut seen, mut exchange) = (last_seen(repository, remote)?, Exchange::default());
+) -> Result<SyncResult> {
+    let (mut seen, mut exchange) = (last_seen(repository, remote)?, SyncResult::default());
     let (mut refused, mut idle_rounds) = (None::<(Vec<Option<KnowledgeCommit>>, Error)>, 0);
     if !is_dry {
         redaction::finish_purge(repository)?;
@@ -120,17 +120,17 @@ pub fn sync(
 
 impl Attempt<'_> {
     /// Returns the remote's rejection, if there is one.
-    fn run(&self, fetched: &[Option<KnowledgeCommit>], exchange: &mut Exchange) -> Result<Option<Error>> {
+    fn run(&self, fetched: &[Option<KnowledgeCommit>], exchange: &mut SyncResult) -> Result<Option<Error>> {
         let (Self { repository, remote, direction, is_dry, seen }, trees) =
             (*self, Trees::of(self.repository));
-        let usable = bundles(repository, remote, fetched, exchange)?;
+        let usable = stores(repository, remote, fetched, exchange)?;
         let theirs = Vec::from_iter(usable.iter().flatten().copied());
         let (tip, tree) = match direction {
             Direction::Push => (repository.knowledge_tip()?, trees.root(repository.knowledge_tip()?)?),
             _ if is_dry => pull::plan(repository, &theirs, exchange)?,
             _ => pull::pull(repository, remote, &theirs, exchange)?,
         };
-        let mut cleaner = Cleaner::new(repository, tip, &theirs, &[])?;
+        let mut cleaner = Redactor::new(repository, tip, &theirs, &[])?;
         let destination = Destination::new((repository, remote), direction, &usable, &mut cleaner)?;
         let (mut target, is_tainted) = (destination.target, destination.has_redacted_text());
         exchange.warnings.extend(rewind_warning(repository, remote, &mut cleaner, seen, fetched[0]));
@@ -139,7 +139,7 @@ impl Attempt<'_> {
                 exchange.sent = Counts::between(&trees, trees.root(target)?, tree)?;
                 (exchange.sent_trees, exchange.is_forced) = (Some([trees.root(target)?, tree]), is_tainted);
                 if !is_dry && (Some(tip) != target || is_tainted) {
-                    Bundle::open(repository, Some(tip))?;
+                    KnowledgeStore::open(repository, Some(tip))?;
                     if let Some(refusal) = destination.push(tip)? {
                         return Ok(Some(refusal));
                     }
@@ -169,11 +169,11 @@ pub fn unsent(repository: &Repository, remote: &Remote) -> Result<Counts> {
 
 /// The fetched commits, with `None` for one that cannot be merged. A newer format is an error, and so is any unusable
 /// commit at the ref that is pushed to.
-fn bundles(
+fn stores(
     repository: &Repository,
     remote: &Remote,
     fetched: &[Option<KnowledgeCommit>],
-    exchange: &mut Exchange,
+    exchange: &mut SyncResult,
 ) -> Result<Vec<Option<KnowledgeCommit>>> {
     let (trees, mut usable) = (Trees::of(repository), vec![None; fetched.len()]);
     let has_manifest =
@@ -181,7 +181,7 @@ fn bundles(
     exchange.found.clear();
     for (position, (name, commit)) in remote.refs.iter().zip(fetched).enumerate() {
         let Some(commit) = *commit else { continue };
-        match Bundle::open(repository, Some(commit)) {
+        match KnowledgeStore::open(repository, Some(commit)) {
             Ok(_) => {
                 usable[position] = Some(commit);
                 exchange.found.push(name.clone());
@@ -205,15 +205,17 @@ fn bundles(
 }
 
 fn tainted_warning(remote: &Remote) -> Warning {
-    Code::NotErased
-        .says(format!("{} still has redacted text. `git ctx sync` rewrites it there.", code(&remote.name)))
+    Code::NotErased.with_message(format!(
+        "{} still has redacted text. `git ctx sync` rewrites it there.",
+        code(&remote.name)
+    ))
 }
 
 /// A history that differs only by what was redacted has not been rewound.
 fn rewind_warning(
     repository: &Repository,
     remote: &Remote,
-    cleaner: &mut Cleaner<'_>,
+    cleaner: &mut Redactor<'_>,
     seen: Option<KnowledgeCommit>,
     now: Option<KnowledgeCommit>,
 ) -> Option<Warning> {
@@ -227,7 +229,7 @@ fn rewind_warning(
         }
         _ => "rewound",
     };
-    Some(Code::RemoteRewound.says(format!(
+    Some(Code::RemoteRewound.with_message(format!(
         "{} of {} was {what} since the last sync. Local knowledge is kept, and a push restores it.",
         code(&remote.refs[0]),
         code(&remote.name)

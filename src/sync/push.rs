@@ -1,7 +1,7 @@
 //! Decides what is to be pushed, and pushes it.
 
 use super::Direction;
-use super::redaction::Cleaner;
+use super::redaction::Redactor;
 use crate::git::{self, KNOWLEDGE_BRANCH, KnowledgeCommit, Pushed, Remote, Repository};
 use crate::message::error::{Error, Result};
 
@@ -22,7 +22,7 @@ impl<'a> Destination<'a> {
         (repository, remote): (&'a Repository, &'a Remote),
         direction: Direction,
         fetched: &[Option<KnowledgeCommit>],
-        cleaner: &mut Cleaner<'_>,
+        cleaner: &mut Redactor<'_>,
     ) -> Result<Self> {
         let (mut target, mut tainted) = (None, Vec::new());
         for (position, (name, commit)) in remote.refs.iter().zip(fetched).enumerate() {
@@ -40,7 +40,7 @@ impl<'a> Destination<'a> {
 
     /// Whether `tip` needs to be pushed. Without a merge first, it is an error if `tip` and the remote have diverged,
     /// or if the remote has a tombstone for something in `tip`.
-    pub fn wants(&self, tip: KnowledgeCommit, cleaner: &mut Cleaner<'_>) -> Result<bool> {
+    pub fn wants(&self, tip: KnowledgeCommit, cleaner: &mut Redactor<'_>) -> Result<bool> {
         let holds =
             |old: KnowledgeCommit, new: KnowledgeCommit| self.repository.is_ancestor(old.id(), new.id());
         match self.direction {

@@ -4,13 +4,13 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::git::{KnowledgeCommit, Move, Repository, Rewrite, Trees};
+use crate::git::{KnowledgeCommit, RefUpdate, Repository, Rewrite, Trees};
 use crate::index::Cache;
-use crate::knowledge::Bundle;
-use crate::knowledge::format::Redaction;
+use crate::knowledge::KnowledgeStore;
+use crate::knowledge::format::Tombstone;
 use crate::knowledge::format::layout::{MAX_FILE_BYTES, Role};
 use crate::knowledge::policy::Policy;
-use crate::knowledge::redacted::{Redacted, tombstones};
+use crate::knowledge::redacted_files::{Redacted, tombstones};
 use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote::code;
 use crate::message::warning::{Code, Warning};
@@ -19,23 +19,23 @@ use crate::message::warning::{Code, Warning};
 pub const LAST_PACKET: &str = "task-context.json";
 
 /// Rewrites histories to apply the tombstones of our tip and of some other commits.
-pub struct Cleaner<'r> {
+pub struct Redactor<'r> {
     repository: &'r Repository,
     redacted: Redacted,
     rewrite: Rewrite<'r>,
     /// The tombstones that count, and that our tip lacks.
-    pub news: Vec<Redaction>,
+    pub news: Vec<Tombstone>,
     /// Warnings about new tombstones that do not count, and name something that we have.
     pub warnings: Vec<Warning>,
 }
 
-impl<'r> Cleaner<'r> {
+impl<'r> Redactor<'r> {
     /// `own` are about to be written here. It is an error if one of them would not count.
     pub fn new(
         repository: &'r Repository,
         tip: Option<KnowledgeCommit>,
         theirs: &[KnowledgeCommit],
-        own: &[Redaction],
+        own: &[Tombstone],
     ) -> Result<Self> {
         let trees = Trees::of(repository);
         let known = tombstones(&trees, trees.root(tip)?)?;
@@ -44,7 +44,7 @@ impl<'r> Cleaner<'r> {
             all.extend(tombstones(&trees, trees.root(Some(other))?)?);
         }
         let policy = if all.is_empty() && own.is_empty() { None } else { Policy::of_team(repository)? };
-        let refusal = |tombstone: &Redaction| policy.as_ref()?.refuses(tombstone);
+        let refusal = |tombstone: &Tombstone| policy.as_ref()?.refuses(tombstone);
         if let Some(reason) = own.iter().find_map(refusal) {
             let error = Error::failure("other clones would ignore this redaction, and nothing was written");
             return Err(error
@@ -56,7 +56,7 @@ impl<'r> Cleaner<'r> {
         };
         let (counting, ignored): (Vec<_>, Vec<_>) =
             all.iter().partition(|(_, tombstone)| refusal(tombstone).is_none());
-        let is_new = |(file, _): &&(&String, &Redaction)| !known.contains_key(*file);
+        let is_new = |(file, _): &&(&String, &Tombstone)| !known.contains_key(*file);
         let news = Vec::from_iter(
             counting.iter().filter(is_new).map(|(_, tombstone)| *tombstone).chain(own).cloned(),
         );
@@ -101,13 +101,13 @@ impl<'r> Cleaner<'r> {
 pub fn move_cleanly<'r>(
     repository: &'r Repository,
     theirs: &[KnowledgeCommit],
-    own: &[Redaction],
-    mut decide: impl FnMut(Option<KnowledgeCommit>, &mut Cleaner<'r>) -> Result<Move>,
+    own: &[Tombstone],
+    mut decide: impl FnMut(Option<KnowledgeCommit>, &mut Redactor<'r>) -> Result<RefUpdate>,
 ) -> Result<(Option<KnowledgeCommit>, bool)> {
     // It protects the new objects from garbage collection until the ref points to them.
     let mut held = None;
     let moved = repository.move_knowledge(|tip| {
-        let cleaner = held.insert(Cleaner::new(repository, tip, theirs, own)?);
+        let cleaner = held.insert(Redactor::new(repository, tip, theirs, own)?);
         let clean = tip.map(|tip| cleaner.clean(tip)).transpose()?;
         let decided = decide(clean, cleaner)?;
         if clean != tip || !cleaner.news.is_empty() {
@@ -116,8 +116,8 @@ pub fn move_cleanly<'r>(
                 .or_fail(|| format!("cannot write {}", mark.display()))?;
         }
         Ok(match (decided, clean) {
-            (Move::Stay, Some(clean)) if Some(clean) != tip => {
-                Move::To(clean, "Remove redacted text".to_owned())
+            (RefUpdate::Stay, Some(clean)) if Some(clean) != tip => {
+                RefUpdate::To(clean, "Remove redacted text".to_owned())
             }
             (decided, _) => decided,
         })
@@ -132,8 +132,8 @@ pub fn finish_purge(repository: &Repository) -> Result<()> {
 
 /// Removes redacted text, and anything that points to it, from our refs, reflogs and caches.
 pub fn purge(repository: &Repository) -> Result<()> {
-    let mut cleaner = Cleaner::new(repository, repository.knowledge_tip()?, &[], &[])?;
-    repository.forget_old_history(|commit| match Bundle::open(repository, Some(commit)) {
+    let mut cleaner = Redactor::new(repository, repository.knowledge_tip()?, &[], &[])?;
+    repository.forget_old_history(|commit| match KnowledgeStore::open(repository, Some(commit)) {
         Ok(_) => cleaner.clean(commit),
         Err(_) => Ok(commit),
     })?;
@@ -154,8 +154,8 @@ fn purge_mark(repository: &Repository) -> PathBuf {
     repository.common_dir().join("ctx").join("purge-pending")
 }
 
-fn ignored_warning(tombstone: &Redaction, reason: &str) -> Warning {
-    Code::IgnoredDecision.says(format!(
+fn ignored_warning(tombstone: &Tombstone, reason: &str) -> Warning {
+    Code::IgnoredDecision.with_message(format!(
         "The redaction of {} by {} does not count, since {}. This clone keeps the text and shares it again, unless a signer runs `git ctx redact` on it. If that key is new, run `git fetch` and sync again.",
         code(&tombstone.label()),
         code(&tombstone.reviewer),

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use crate::codec::yaml::{self, Mapping, Value};
 use crate::knowledge::format::structure::{LEVELS, Structure};
 
-pub struct Three {
+pub struct ThreeWay {
     base: Value,
     sides: [Value; 2],
 }
 
-impl Three {
+impl ThreeWay {
     pub fn new(base: Structure, sides: [Structure; 2]) -> Self {
         Self { base: base.into_value(), sides: sides.map(Structure::into_value) }
     }

@@ -3,5 +3,5 @@
 pub mod atomic;
 pub mod cancel;
 pub mod http;
+pub mod interleave;
 pub mod parallel;
-pub mod turns;

@@ -1,14 +1,16 @@
 //! Runs the write that a submitted form asks for, and chooses the screen to redirect to.
 
-use super::address::{Address, Commits, Screen, given};
 use super::form::{Action, Form};
 use super::notices::Notice;
-use super::screens::Visit;
-use crate::api::authoring::{Add, Asserting, Authored, Edit, Parts};
+use super::screens::ScreenContext;
+use super::url::{Commits, Screen, ScreenUrl, given};
+use crate::api::claim_edits::{Add, AssertionArgs, ClaimArgs, Edit, WrittenClaim};
 use crate::api::page_edits::{Cite, Cited, Target};
 use crate::api::reconfirm::{self, Reconfirmed};
 use crate::api::review::Decide;
-use crate::api::{Answer, Authorship, ClaimRecord, ClaimStatus, Decision, Operation, Secrets, Why, claims};
+use crate::api::{
+    Answer, ClaimRecord, ClaimStatus, Decision, MessageArgs, Operation, OriginArgs, SecretsArgs, claims,
+};
 use crate::extract::text::one_line;
 use crate::knowledge::format::layout::Role;
 use crate::message::error::{Error, Result};
@@ -24,8 +26,8 @@ struct Done {
     successor: Option<String>,
 }
 
-pub fn perform(visit: &Visit<'_>) -> Result<(Address, Notice)> {
-    visit.reading.refuse_lack()?;
+pub fn perform(visit: &ScreenContext<'_>) -> Result<(ScreenUrl, Notice)> {
+    visit.repo.fail_if_code_missing()?;
     let action =
         visit.form.action.ok_or_else(|| Error::usage("no action was chosen, and nothing was written"))?;
     let Answer { pins, mut warnings, body: Done { summary, successor } } = match action {
@@ -55,23 +57,23 @@ pub fn perform(visit: &Visit<'_>) -> Result<(Address, Notice)> {
     Ok((next, Notice::Done { summary, warnings }))
 }
 
-fn decide(visit: &Visit<'_>, decision: Decision) -> Result<Answer<Done>> {
+fn decide(visit: &ScreenContext<'_>, decision: Decision) -> Result<Answer<Done>> {
     let (form, reviewer) = (visit.form, visit.reviewer.clone());
     let request = Decide {
         decision,
         ids: subjects(form),
         message: reason(form)?,
         reviewer,
-        secrets: Secrets::default(),
+        secrets: SecretsArgs::default(),
     };
-    Ok(request.run(visit.reading)?.map(|decided| Done {
+    Ok(request.run(visit.repo)?.map(|decided| Done {
         summary: format!("{} {}", past_tense(decision), named(&decided.claims, decided.pages.len())),
         successor: None,
     }))
 }
 
 /// Reconfirming a claim in the web UI counts as a review, so the successor is approved too.
-fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
+fn reconfirm(visit: &ScreenContext<'_>) -> Result<Answer<Done>> {
     let form = visit.form;
     if form.ids.iter().any(|id| Role::of(id) == Role::Page) {
         return Err(Error::usage("a page cannot be reconfirmed, and nothing was written")
@@ -81,11 +83,11 @@ fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
         ids: subjects(form),
         anchors: Vec::from_iter(given(&form.anchor).filter(|_| form.ids.is_empty()).map(str::to_owned)),
         approve: true,
-        why: Why { message: Some(reason(form)?) },
+        why: MessageArgs { message: Some(reason(form)?) },
         reviewer: visit.reviewer.clone(),
         ..Default::default()
     };
-    Ok(request.run(visit.reading)?.map(|Reconfirmed { claims, .. }| {
+    Ok(request.run(visit.repo)?.map(|Reconfirmed { claims, .. }| {
         let is_approved =
             |claim: &ClaimRecord| claim.status == ClaimStatus::Approved || !claim.missing_owners.is_empty();
         let (claims, edits): (Vec<_>, Vec<_>) = claims.into_iter().partition(is_approved);
@@ -98,50 +100,50 @@ fn reconfirm(visit: &Visit<'_>) -> Result<Answer<Done>> {
 }
 
 /// A form sends every field, and an edit takes only those that differ from what was shown.
-fn edit(visit: &Visit<'_>) -> Result<Answer<Done>> {
+fn edit(visit: &ScreenContext<'_>) -> Result<Answer<Done>> {
     let form = visit.form;
-    let old = claims::Show { id: form.id.clone() }.run(visit.reading)?.body.claim;
+    let old = claims::Show { id: form.id.clone() }.run(visit.repo)?.body.claim;
     let changed =
         |typed: &String, shown: &str| (typed.trim() != visible(shown).trim()).then(|| typed.clone());
     let request = Edit {
         id: form.id.clone(),
         text: changed(&form.text, &old.text),
-        parts: Parts {
+        parts: ClaimArgs {
             anchors: Vec::from_iter(given(&form.anchor).map(str::to_owned)),
             paths: Vec::new(),
             kind: changed(&form.kind, &old.kind),
             quote: changed(&form.quote, old.quote.as_deref().unwrap_or_default()),
-            authorship: Authorship::default(),
+            authorship: OriginArgs::default(),
         },
-        why: Why { message: given(&form.reason).map(str::to_owned) },
-        asserting: Asserting { allow_existing: form.allow_existing, ..Asserting::default() },
+        why: MessageArgs { message: given(&form.reason).map(str::to_owned) },
+        asserting: AssertionArgs { allow_existing: form.allow_existing, ..AssertionArgs::default() },
         no_assertion: false,
     };
-    Ok(request.run(visit.reading)?.map(|edited| authored("Saved the edit as claim", &edited)))
+    Ok(request.run(visit.repo)?.map(|edited| authored("Saved the edit as claim", &edited)))
 }
 
-fn add(visit: &Visit<'_>) -> Result<Answer<Done>> {
+fn add(visit: &ScreenContext<'_>) -> Result<Answer<Done>> {
     let (form, path) = (visit.form, &visit.address.query.path);
     let (first, last) = (given(&form.first_line), given(&form.last_line));
     let anchor = match first.or(last).zip(last.or(first)) {
         Some((first, last)) => format!("{path}:{first}-{last}"),
         None => path.clone(),
     };
-    let parts = Parts {
+    let parts = ClaimArgs {
         anchors: vec![anchor],
         paths: Vec::new(),
         kind: given(&form.kind).map(str::to_owned),
         quote: None,
-        authorship: Authorship::default(),
+        authorship: OriginArgs::default(),
     };
-    let request = Add { text: form.text.clone(), parts, asserting: Asserting::default(), propose: false };
-    Ok(request.run(visit.reading)?.map(|added| authored("Added claim", &added)))
+    let request = Add { text: form.text.clone(), parts, asserting: AssertionArgs::default(), propose: false };
+    Ok(request.run(visit.repo)?.map(|added| authored("Added claim", &added)))
 }
 
-fn reconfirm_section(visit: &Visit<'_>) -> Result<Answer<Done>> {
+fn reconfirm_section(visit: &ScreenContext<'_>) -> Result<Answer<Done>> {
     let form = visit.form;
-    let why = Why { message: given(&form.reason).map(str::to_owned) };
-    let target = Target { page: form.id.clone(), why, authorship: Authorship::default() };
+    let why = MessageArgs { message: given(&form.reason).map(str::to_owned) };
+    let target = Target { page: form.id.clone(), why, authorship: OriginArgs::default() };
     let request = Cite {
         target,
         section: form.section.clone(),
@@ -154,7 +156,7 @@ fn reconfirm_section(visit: &Visit<'_>) -> Result<Answer<Done>> {
         summary: format!("Reconfirmed the section {}.", cited.section),
         successor: None,
     };
-    Ok(request.run(visit.reading)?.map(done))
+    Ok(request.run(visit.repo)?.map(done))
 }
 
 /// The number of claims and pages, with the claim's text if there is only one.
@@ -165,7 +167,7 @@ fn named(claims: &[ClaimRecord], pages: usize) -> String {
     }
 }
 
-fn authored(lead: &str, Authored { claim, .. }: &Authored) -> Done {
+fn authored(lead: &str, WrittenClaim { claim, .. }: &WrittenClaim) -> Done {
     Done { summary: format!("{lead} {}.", claim.id.short()), successor: Some(claim.id.as_str().to_owned()) }
 }
 

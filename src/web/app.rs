@@ -6,15 +6,15 @@ use std::sync::{Mutex, PoisonError};
 use hyper::StatusCode;
 
 use super::actions;
-use super::address::{Address, Commits, Screen, given};
 use super::form::{Action, Form};
 use super::notices::{Notice, Notices};
-use super::progress::{Meters, Stage};
-use super::screens::{self, Visit, frame};
+use super::progress::{ProgressTrackers, Stage};
+use super::screens::{self, ScreenContext, layout};
+use super::url::{Commits, Screen, ScreenUrl, given};
 use crate::api::browsing::history::HistoryCache;
-use crate::api::browsing::position::{Position, news};
-use crate::api::survey::SurveyCache;
-use crate::api::{Indexing, Origin, Reading, Repository, Reviewer};
+use crate::api::browsing::position::{PinStatus, news};
+use crate::api::inventory::InventoryCache;
+use crate::api::{Indexing, Origin, PinnedRepo, Repository, Reviewer};
 use crate::index::ViewCache;
 use crate::message::error::{Error, ErrorKind, Result};
 
@@ -22,23 +22,23 @@ pub struct App {
     directory: PathBuf,
     reviewer: Reviewer,
     views: ViewCache,
-    surveys: SurveyCache,
+    inventories: InventoryCache,
     histories: HistoryCache,
     notices: Notices,
-    pub meters: Meters,
+    pub trackers: ProgressTrackers,
     /// Serializes writes: of two writes from the same knowledge commit, the second must see that it is outdated.
     writing: Mutex<()>,
 }
 
 pub enum Reply {
     Page(StatusCode, String),
-    Go(Box<Address>),
+    Go(Box<ScreenUrl>),
 }
 
 impl Reply {
     /// For an error that leaves no screen to show.
     pub fn failure(status: StatusCode, error: &Error) -> Self {
-        Self::Page(status, frame::failure(error, None, &Form::default()))
+        Self::Page(status, layout::failure(error, None, &Form::default()))
     }
 }
 
@@ -48,25 +48,25 @@ impl App {
             directory,
             reviewer,
             views: ViewCache::default(),
-            surveys: SurveyCache::default(),
+            inventories: InventoryCache::default(),
             histories: HistoryCache::default(),
             notices: Notices::default(),
-            meters: Meters::default(),
+            trackers: ProgressTrackers::default(),
             writing: Mutex::default(),
         }
     }
 
     /// Builds the indexes and the inventory before the first request. The first screen reports any failure.
     pub fn warm_up(&self, commits: &Commits) {
-        let address = Address::default().at(commits.clone()).to(Screen::Knowledge);
+        let address = ScreenUrl::default().at(commits.clone()).to(Screen::Knowledge);
         let _ = self.visit(&address, &Form::default(), false, |visit| {
-            self.histories.warm_up(visit.reading)?;
+            self.histories.warm_up(visit.repo)?;
             screens::show(&visit).map(drop)
         });
     }
 
     /// A URL with a branch name, or without a commit, redirects to the URL with the commit ids.
-    pub fn show(&self, address: &Address, may_write: bool) -> Reply {
+    pub fn show(&self, address: &ScreenUrl, may_write: bool) -> Reply {
         let form = Form::default();
         let notice = address.query.notice.and_then(|number| self.notices.get(number));
         let shown = self.visit(address, &form, may_write, |visit| {
@@ -76,12 +76,12 @@ impl App {
             })
         });
         shown.unwrap_or_else(|error| {
-            Reply::Page(status_of(&error), frame::failure(&error, Some(address), &form))
+            Reply::Page(status_of(&error), layout::failure(&error, Some(address), &form))
         })
     }
 
     /// If the write fails for any reason, the response keeps what the user typed.
-    pub fn write(&self, address: &Address, form: &Form, may_write: bool) -> Reply {
+    pub fn write(&self, address: &ScreenUrl, form: &Form, may_write: bool) -> Reply {
         let _turn = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         let newest = address.at(Commits { knowledge: String::new(), ..address.commits.clone() });
         let written = self.visit(&newest, form, may_write, |visit| {
@@ -92,7 +92,7 @@ impl App {
                      and then try again here",
                     );
                 // The URL keeps its commits, so that an outdated tab is still detected on the next try.
-                let visit = Visit { address: address.clone(), ..visit };
+                let visit = ScreenContext { address: address.clone(), ..visit };
                 return Ok(page(StatusCode::FORBIDDEN, &visit, Some(&Notice::Failed(error))));
             }
             if let Some(refusal) = self.refuse_stale(&visit, &address.commits)? {
@@ -106,20 +106,20 @@ impl App {
             })
         });
         written.unwrap_or_else(|error| {
-            Reply::Page(status_of(&error), frame::failure(&error, Some(address), form))
+            Reply::Page(status_of(&error), layout::failure(&error, Some(address), form))
         })
     }
 
     /// A tab is outdated if the knowledge has changed since it was shown, or if it showed `HEAD` and that has moved. A
     /// new claim cites exactly the lines that were shown, so for that action code changes are ignored.
-    fn refuse_stale(&self, visit: &Visit<'_>, seen: &Commits) -> Result<Option<Reply>> {
+    fn refuse_stale(&self, visit: &ScreenContext<'_>, seen: &Commits) -> Result<Option<Reply>> {
         let (form, knowledge) = (visit.form, &visit.address.commits.knowledge);
         let followed_head = form.head == seen.at && form.action != Some(Action::Add);
         let head = visit.position.head.as_ref().filter(|head| followed_head && **head != seen.at);
         if *knowledge == seen.knowledge && head.is_none() {
             return Ok(None);
         }
-        let since = |old, new: &String| news(visit.reading, given(old), new);
+        let since = |old, new: &String| news(visit.repo, given(old), new);
         let notice = Notice::Stale {
             knowledge: (*knowledge != seen.knowledge)
                 .then(|| since(&seen.knowledge, knowledge))
@@ -136,23 +136,25 @@ impl App {
     /// The repository is reopened, so that a change to git's settings needs no restart.
     fn visit<T>(
         &self,
-        address: &Address,
+        address: &ScreenUrl,
         form: &Form,
         may_write: bool,
-        work: impl FnOnce(Visit<'_>) -> Result<T>,
+        work: impl FnOnce(ScreenContext<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (repository, meter) = (Repository::discover(&self.directory)?, self.meters.start());
-        let progress = &|done, total| meter.report(Stage::Indexing, done, total);
-        let indexing = Indexing { progress, view_cache: Some(&self.views), is_hurried: false };
-        let mut reading = Reading::open(&repository, &address.commits.revision(), indexing)?;
-        reading.caller = Origin::Human;
-        reading.refuses_newer = true;
-        reading.uncommitted_hint = Some("the web UI shows only committed files");
-        work(Visit {
-            address: address.at(Commits::of(&reading.pins)).with(|query| query.notice = None),
-            position: Position::of(&reading)?,
-            reading: &reading,
-            survey: &|| self.surveys.get(&reading, &|done, total| meter.report(Stage::Judging, done, total)),
+        let (repository, tracker) = (Repository::discover(&self.directory)?, self.trackers.start());
+        let progress = &|done, total| tracker.report(Stage::Indexing, done, total);
+        let indexing = Indexing { progress, view_cache: Some(&self.views), is_time_limited: false };
+        let mut repo = PinnedRepo::open(&repository, &address.commits.revision(), indexing)?;
+        repo.caller = Origin::Human;
+        repo.refuses_newer = true;
+        repo.uncommitted_hint = Some("the web UI shows only committed files");
+        work(ScreenContext {
+            address: address.at(Commits::of(&repo.pins)).with(|query| query.notice = None),
+            position: PinStatus::of(&repo)?,
+            repo: &repo,
+            inventory: &|| {
+                self.inventories.get(&repo, &|done, total| tracker.report(Stage::Judging, done, total))
+            },
             histories: &self.histories,
             reviewer: &self.reviewer,
             form,
@@ -162,12 +164,12 @@ impl App {
 }
 
 /// With its own status, unless all that went wrong is that the screen cannot be shown.
-fn page(status: StatusCode, visit: &Visit<'_>, notice: Option<&Notice>) -> Reply {
+fn page(status: StatusCode, visit: &ScreenContext<'_>, notice: Option<&Notice>) -> Reply {
     match screens::show(visit) {
-        Ok(content) => Reply::Page(status, frame::screen(visit, notice, content)),
+        Ok(content) => Reply::Page(status, layout::screen(visit, notice, content)),
         Err(error) => {
             let status = if status == StatusCode::OK { status_of(&error) } else { status };
-            Reply::Page(status, frame::screen(visit, notice, frame::unshown(&error, visit.form)))
+            Reply::Page(status, layout::screen(visit, notice, layout::unshown(&error, visit.form)))
         }
     }
 }

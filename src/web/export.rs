@@ -12,12 +12,12 @@ use sha2::{Digest, Sha256};
 use super::assets::{CONTENT_POLICY, ICON, SEARCH, STYLE};
 use super::html::widgets::{Pager, Tone, badge, empty, name, verdict_badge};
 use super::html::{self, Links, claims, pages};
+use crate::api::anchor_evidence::AnchorEvidence;
 use crate::api::browsing::page::Content;
 use crate::api::browsing::usable::{self, Usable};
-use crate::api::exhibit::Exhibit;
 use crate::api::export::require_empty;
-use crate::api::survey::PAGE_KIND;
-use crate::api::{Answer, Citation, ClaimRecord, Pins, Reading};
+use crate::api::inventory::PAGE_KIND;
+use crate::api::{AnchorRecord, Answer, ClaimRecord, PinnedRepo, Pins};
 use crate::codec::hex;
 use crate::extract::lines::LineRange;
 use crate::knowledge::format::layout::page_name;
@@ -57,9 +57,9 @@ struct Row<'r> {
     body: &'r str,
 }
 
-pub fn export(reading: &Reading<'_>, folder: &Path) -> Result<Answer<Exported>> {
+pub fn export(repo: &PinnedRepo<'_>, folder: &Path) -> Result<Answer<Exported>> {
     require_empty(folder)?;
-    let answer = usable::all(reading)?;
+    let answer = usable::all(repo)?;
     let Usable { claims, pages, .. } = &answer.body;
     let site = Site { pins: &answer.pins, pages: pages.iter().map(|page| &*page.path).collect() };
     fs::create_dir_all(folder).or_fail(|| format!("cannot create the directory {}", folder.display()))?;
@@ -69,7 +69,7 @@ pub fn export(reading: &Reading<'_>, folder: &Path) -> Result<Answer<Exported>> 
     };
     let mut rows = Vec::new();
     for page in pages {
-        let doubt = if page.verdict().is_alarm() { ", with a doubtful section" } else { "" };
+        let doubt = if page.verdict().is_doubtful() { ", with a doubtful section" } else { "" };
         let (file, about) = (page_file(&page.path), format!("{}{doubt}", page_name(&page.path)));
         write(&file, &site.page(page))?;
         rows.push(Row { file, text: &page.title, kind: PAGE_KIND, about, body: &page.text });
@@ -78,7 +78,7 @@ pub fn export(reading: &Reading<'_>, folder: &Path) -> Result<Answer<Exported>> 
         let file = format!("claim-{}.html", claim.id.as_str());
         write(&file, &site.claim(claim, exhibits))?;
         let about =
-            Vec::from_iter(claim.anchors.iter().map(Citation::current_label).chain(claim.paths.clone()));
+            Vec::from_iter(claim.anchors.iter().map(AnchorRecord::current_label).chain(claim.paths.clone()));
         rows.push(Row { file, text: &claim.text, kind: &claim.kind, about: about.join(", "), body: "" });
     }
     let summary = claims_and_pages(claims.len(), pages.len());
@@ -158,7 +158,7 @@ impl Site<'_> {
         self.frame("Knowledge", body)
     }
 
-    fn claim(&self, claim: &ClaimRecord, exhibits: &[Exhibit]) -> String {
+    fn claim(&self, claim: &ClaimRecord, exhibits: &[AnchorEvidence]) -> String {
         let body = html! {
             p { (claims::badges(claim)) }
             h1.claim { (claims::statement(&claim.text)) }
@@ -214,7 +214,7 @@ impl Links for Site<'_> {
         None
     }
 
-    fn cited(&self, citation: &Citation) -> Option<String> {
+    fn cited(&self, citation: &AnchorRecord) -> Option<String> {
         citation.url.clone()
     }
 

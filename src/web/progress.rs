@@ -20,12 +20,12 @@ pub struct Step {
 
 /// The progress of one request, which is tracked until this value is dropped.
 #[derive(Default)]
-pub struct Meter(Mutex<Option<Step>>);
+pub struct ProgressTracker(Mutex<Option<Step>>);
 
 #[derive(Default)]
-pub struct Meters(Mutex<Vec<Weak<Meter>>>);
+pub struct ProgressTrackers(Mutex<Vec<Weak<ProgressTracker>>>);
 
-impl Meter {
+impl ProgressTracker {
     pub fn report(&self, stage: Stage, done: usize, total: usize) {
         if total >= MIN_TOTAL {
             *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Step { stage, done, total });
@@ -33,18 +33,18 @@ impl Meter {
     }
 }
 
-impl Meters {
-    pub fn start(&self) -> Arc<Meter> {
-        let (meter, mut all) = (Arc::default(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        all.retain(|meter| meter.strong_count() > 0);
-        all.push(Arc::downgrade(&meter));
-        meter
+impl ProgressTrackers {
+    pub fn start(&self) -> Arc<ProgressTracker> {
+        let (tracker, mut all) = (Arc::default(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        all.retain(|tracker| tracker.strong_count() > 0);
+        all.push(Arc::downgrade(&tracker));
+        tracker
     }
 
     /// The progress of any request with work left, since one request may be waiting for what another builds.
     pub fn current(&self) -> Option<Step> {
         let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let step = |meter: Arc<Meter>| *meter.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let step = |tracker: Arc<ProgressTracker>| *tracker.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.iter().filter_map(Weak::upgrade).filter_map(step).min_by_key(|step| step.done >= step.total)
     }
 }

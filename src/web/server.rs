@@ -13,12 +13,12 @@ use hyper::{Method, Request, StatusCode};
 use serde::Deserialize;
 use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 
-use super::address::{Address, Commits, Screen};
 use super::app::{App, Reply};
 use super::assets::{CONTENT_POLICY, ICON, SCRIPT, STYLE};
 use super::form::Form;
 use super::guard::{Guard, has_own_host, has_own_origin};
-use super::screens::frame;
+use super::screens::layout;
+use super::url::{Commits, Screen, ScreenUrl};
 use crate::api::Reviewer;
 use crate::message::error::{Error, OrFail, Result};
 use crate::message::quote;
@@ -56,11 +56,11 @@ struct Server {
     port: u16,
     start: Commits,
     announce: Announce,
-    unfinished: Mutex<Vec<Unfinished>>,
+    unfinished: Mutex<Vec<PendingScreen>>,
 }
 
 /// A screen that is still being computed, while the browser shows the progress screen.
-struct Unfinished {
+struct PendingScreen {
     /// Its URL, and whether the browser may write.
     key: (String, bool),
     since: Instant,
@@ -156,7 +156,7 @@ impl Server {
                 &Error::failure("there is no such screen"),
             )));
         };
-        let address = match Address::parse(screen, query) {
+        let address = match ScreenUrl::parse(screen, query) {
             Ok(address) => address,
             Err(error) => return reply(Ok(Reply::failure(StatusCode::BAD_REQUEST, &error))),
         };
@@ -179,7 +179,7 @@ impl Server {
 
     /// Redirects to the first screen, so that the token does not stay in the address bar.
     fn enter(&self, query: &str) -> Response {
-        let first = reply(Ok(Reply::Go(Box::new(Address::default().at(self.start.clone())))));
+        let first = reply(Ok(Reply::Go(Box::new(ScreenUrl::default().at(self.start.clone())))));
         let Login { token } = serde_html_form::from_str(query).unwrap_or_default();
         let Some(cookie) = token.and_then(|token| self.guard.redeem(&token)) else { return first };
         self.announce(false);
@@ -187,7 +187,7 @@ impl Server {
     }
 
     /// While an index is being built, this responds with the progress, and the work continues for the next request.
-    async fn show(self: Arc<Self>, address: Address, may_write: bool) -> Response {
+    async fn show(self: Arc<Self>, address: ScreenUrl, may_write: bool) -> Response {
         let key = (address.to_string(), may_write);
         let unfinished = || self.unfinished.lock().unwrap_or_else(PoisonError::into_inner);
         unfinished().retain(|earlier| earlier.since.elapsed() < MAX_WAIT_FOR_RETURN);
@@ -200,9 +200,9 @@ impl Server {
             if let Ok(done) = tokio::time::timeout(PATIENCE, &mut work).await {
                 return reply(done);
             }
-            if let Some(step) = self.app.meters.current() {
-                unfinished().push(Unfinished { key, since: Instant::now(), work });
-                let page = reply(Ok(Reply::Page(StatusCode::ACCEPTED, frame::progress(step))));
+            if let Some(step) = self.app.trackers.current() {
+                unfinished().push(PendingScreen { key, since: Instant::now(), work });
+                let page = reply(Ok(Reply::Page(StatusCode::ACCEPTED, layout::progress(step))));
                 return with_header(page, header::REFRESH, &again);
             }
         }

@@ -197,5 +197,5 @@ fn grep_takes_patterns_paths_and_the_usual_switches() {
     let long = column(&repo.json(&["grep", "needle"])["matches"], "text").remove(0);
     assert!(long.contains("needle") && long.len() < 310);
     repo.run(&["grep", "y("]).fails(2, "unclosed group");
-    repo.run(&["grep", "pay", "nowhere"]).fails(1, "no file of this commit is in `nowhere`");
+    repo.run(&["grep", "pay", "nowhere"]).fails(1, "no file in this commit matches `nowhere`");
 }

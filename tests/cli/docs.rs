@@ -81,9 +81,9 @@ fn links_between_pages_lead_somewhere() {
 }
 
 #[test]
-fn the_readmes_sample_is_real_output() {
-    let readme = fs::read_to_string(project_file("README.md")).unwrap();
-    let mut sample = readme.split("````").nth(1).unwrap().lines().skip(1);
+fn the_sample_packet_is_real_output() {
+    let page = fs::read_to_string(project_file("docs/packet.md")).unwrap();
+    let mut sample = page.split("````").nth(1).unwrap().lines().skip(1);
     let task = sample.next().unwrap().strip_prefix("$ git ctx context ").unwrap().trim_matches('"');
     let output = Repo::shop().ctx(&["context", task]);
     let mut real = output.lines();

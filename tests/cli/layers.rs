@@ -45,7 +45,8 @@ fn circles(imports: &Imports) -> Vec<String> {
 #[test]
 fn a_module_uses_only_those_below_it() {
     let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
-    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
+    let table = page.split("\n## ").find(|section| section.starts_with("Modules")).unwrap();
+    let rows = table.lines().filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
     let order: Vec<&str> = rows.flat_map(|row| row.split("`, `")).collect();
     let place = |name: &String| {
         order.iter().position(|module| module == name).unwrap_or_else(|| panic!("{name} is not in the table"))

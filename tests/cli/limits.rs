@@ -19,24 +19,24 @@ fn toml_is_refused_for_its_depth_and_not_for_its_length() {
     repo.commit();
     let relations = repo.json(&["relations", "search"]);
     assert_eq!(column(&relations["relations"], "object status"), ["a/src/lib.rs#retry exact"]);
-    repo.run(&["mcp", "install", "codex"]).fails(1, "it nests over 128 deep");
+    repo.run(&["mcp", "install", "codex"]).fails(1, "it nests over 128 levels deep");
 }
 
 #[test]
 fn patterns_have_a_size() {
     let (repo, long) = (Repo::shop(), "a*".repeat(40_000));
     repo.run(&["grep", &long]).fails(2, "the pattern is over 64 KiB");
-    repo.run(&["context", "retry", "--path", &long]).fails(2, "the globs are over 64 KiB together");
+    repo.run(&["context", "retry", "--path", &long]).fails(2, "the globs are over 64 KiB in total");
     repo.write(".ctx.yaml", format!("exclude:\n{}", "  - '{a,b}{c,d}{e,f}{g,h}'\n".repeat(100)));
     repo.commit();
-    repo.run(&["context", "retry"]).fails(1, "line 64: this list makes over 1000 globs");
+    repo.run(&["context", "retry"]).fails(1, "line 64: this list expands to over 1000 globs");
 }
 
 #[test]
 fn a_report_and_an_import_have_a_number_of_values() {
     let repo = Repo::shop();
     let report = format!("<testsuite>{}</testsuite>", "<testcase/>".repeat(500_001));
-    repo.run_with_stdin(&["proof", "add", "-"], report).fails(1, "it has over 500000 test cases");
+    repo.run_with_stdin(&["proof", "add", "-"], report).fails(1, "it exceeds the limit of 500000 test cases");
     repo.write("memory.json", format!(r#"{{"flows": [], "more": [{}0]}}"#, "0,".repeat(1_000_000)));
     repo.run(&["import", "memory.json"]).fails(1, "it has over 1000000 values");
 }

@@ -24,7 +24,7 @@ fn a_dot_starts_here_and_a_bare_path_at_the_root() {
     }
     assert_eq!(repo.json(&["-C", "pay", "read", "./README.md"])["files"][0]["text"], "Of pay\n");
     for outside in ["../../x", &absolute("../x")] {
-        pay.run(&["read", outside]).fails_with_answer("leaves the repository");
+        pay.run(&["read", outside]).fails_with_answer("is outside the repository");
     }
 }
 

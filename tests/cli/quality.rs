@@ -39,7 +39,7 @@ const TASKS: [(&str, &str, &str); 40] = [
     ("tell the customer when their solved ticket is closed after AUTO_CLOSE_DAYS", "desk/jobs.py", "ticket.status = \"closed\""),
     ("commas in a subject break the CSV export", "desk/reports.py", "\",\".join(row)"),
     (
-        "Dashboard crashes for a new team\n\nNobody has solved anything yet, and the page shows an error.\n\n```\nTraceback (most recent call last):\n  \
+        "Dashboard crashes for a new team\n\nNobody has solved anything yet, and the web UI shows an error.\n\n```\nTraceback (most recent call last):\n  \
          File \"/srv/desk/reports.py\", line 14, in average_resolution_hours\nstatistics.StatisticsError: mean requires at least one data point\n```",
         "desk/reports.py", "return mean(",
     ),

@@ -29,8 +29,10 @@ fn earlier_messages_lead_to_their_files_and_later_ones_never_do() {
 
     let packet = repo.json(&["context", "timeout"]);
     assert_eq!(column(&packet["files"], "path"), ["b.py"]);
-    let reason =
-        format!("its file changed in {}, whose message has", &repo.git(&["rev-parse", "HEAD"])[..12]);
+    let reason = format!(
+        "its file changed in {}, whose message matches the task",
+        &repo.git(&["rev-parse", "HEAD"])[..12]
+    );
     assert!(packet["selected"][0]["reasons"].to_string().contains(&reason), "{}", packet["selected"]);
 }
 

@@ -10,7 +10,7 @@ fn wrong_usage_exits_with_2() {
     repo.run(&[]).fails(2, "Usage: git ctx");
     repo.run(&["contxt"]).fails(2, "'context'");
     repo.run(&["context", "a", "--task", "b"]).fails(2, "cannot be used with");
-    repo.run(&["ls", "--format=mermaid"]).fails(2, "no Mermaid form");
+    repo.run(&["ls", "--format=mermaid"]).fails(2, "does not support --format mermaid");
     repo.run(&["neighborhood", "retry", "--depth=11"]).fails(2, "1..=10");
     repo.run(&["relations", "search", "--predicate=loves"]).fails(2, "calls, references");
     repo.run(&["symbols", "search", ""]).fails(2, "the query is empty");

@@ -13,7 +13,7 @@ after(() => repo.remove());
 test("Knowledge has an overview, filters and rendered pages", async (context) => {
   const page = await visit(context, await repo.serve());
   await leave(page, () => page.keyboard.press("2"));
-  assert.match(await page.locator(".columns").innerText(), /no knowledge\s+api\s+1 commit[^]*doubtful knowledge\s+shop\s+2 of 6 in doubt/);
+  assert.match(await page.locator(".columns").innerText(), /no knowledge\s+api\s+1 commit[^]*doubtful knowledge\s+shop\s+2 of 6 doubtful/);
   const listed = () => page.locator(".entries .text").allInnerTexts();
   await page.getByLabel("Owner").selectOption("@acme/payments");
   await page.getByLabel("Verdict").selectOption("violated");

@@ -3,7 +3,7 @@
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 
 use super::entry::{PROGRAM, SERVER_NAME, Setup, without_toolset};
-use crate::agent::clients::{Client, Hooks, Layout, Moment, Server};
+use crate::agent::clients::{Client, HookEventKind, Hooks, Layout, Server};
 
 const HOOKS: &str = "hooks";
 const VERSION: &str = "version";
@@ -100,11 +100,11 @@ fn edited(text: &str, edit: impl FnOnce(&CstObject) -> Result<(), String>) -> Re
 }
 
 /// Earlier releases treat `agent` as a usage error, whose exit code would block the agent's step.
-fn element(client: &Client, moment: Moment) -> CstInputValue {
+fn element(client: &Client, moment: HookEventKind) -> CstInputValue {
     let Hooks { layout, timeout, readers, editors, shells, .. } = client.hooks;
     let tools = match moment {
-        Moment::BeforeTool => editors.to_vec(),
-        Moment::AfterTool => [readers, editors, shells].concat(),
+        HookEventKind::BeforeTool => editors.to_vec(),
+        HookEventKind::AfterTool => [readers, editors, shells].concat(),
         _ => Vec::new(),
     };
     let matcher = (!tools.is_empty()).then(|| ("matcher", tools.join("|").into()));

@@ -4,7 +4,7 @@ use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
 use super::entry::{PROGRAM, SERVER_NAME, Setup, without_toolset};
 use crate::agent::clients::Server;
-use crate::codec::bulk;
+use crate::codec::size_limits;
 
 /// Codex passes a server only the listed environment variables, plus a few such as `HOME` and `PATH`.
 const VARIABLES_KEY: &str = "env_vars";
@@ -72,7 +72,7 @@ pub fn without_server(server: &Server, text: &str) -> Result<String, String> {
 }
 
 fn edited(text: &str, edit: impl FnOnce(&mut DocumentMut) -> Result<(), String>) -> Result<String, String> {
-    bulk::check_toml(text)?;
+    size_limits::check_toml(text)?;
     let mut document: DocumentMut =
         text.parse().map_err(|error: toml_edit::TomlError| error.to_string().trim_end().to_owned())?;
     let unedited = document.to_string();

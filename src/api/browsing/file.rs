@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use super::{Link, links};
 use crate::api::claims::is_replaced;
-use crate::api::reading::Opened;
+use crate::api::pinned_repo::OpenIndexes;
 use crate::api::request::Operation;
 use crate::api::texts::{Range, Ranges};
-use crate::api::{Answer, Reading, read};
+use crate::api::{Answer, PinnedRepo, read};
 use crate::extract::highlight::{self, Token};
 use crate::extract::lines::{LineRange, Lines, overlap};
 use crate::git::PathFilter;
 use crate::index::FileId;
-use crate::knowledge::audit::AssessedSection;
+use crate::knowledge::findings::CheckedSection;
 use crate::knowledge::format::{Anchor, Target, layout};
-use crate::knowledge::{Citation, ClaimRecord, Knowledge, Topic, Verdict};
+use crate::knowledge::{AnchorRecord, ClaimRecord, CodeTarget, Knowledge, Verdict};
 use crate::message::error::Result;
 
 pub struct Request {
@@ -45,30 +45,31 @@ pub enum Subject {
 }
 
 impl Request {
-    pub fn run(&self, reading: &Reading<'_>) -> Result<Answer<File>> {
+    pub fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<File>> {
         let whole = Range { path: self.path.clone(), start_line: Some(1), end_line: None };
         let files = Ranges { ranges: vec![whole], max_lines: usize::MAX };
-        let Answer { mut body, warnings, .. } = read::Request { files, with_claims: false }.run(reading)?;
+        let Answer { mut body, warnings, .. } = read::Request { files, with_claims: false }.run(repo)?;
         let read = body.files.remove(0);
         if let Some(error) = read.error {
             return Err(error);
         }
         let (path, text) = (read.path, Lines::new(read.text.unwrap_or_default()));
         let tokens = highlight::tokens(&path, text.as_str());
-        let (links, mut notes) = reading.with_both(|Opened { code, knowledge, .. }| {
-            let graph = code.graph()?;
-            let file = graph.view.find(&path);
-            let links = file.map(|file| links::within(graph, file, &text, &tokens, &self.lines));
-            let about = About { knowledge, source: &code.source, path: &path };
-            let sections = file.map(|file| about.sections(file, &self.lines)).transpose()?;
-            Ok((
-                links.unwrap_or_default(),
-                Vec::from_iter(about.claims()?.into_iter().chain(sections.into_iter().flatten())),
-            ))
-        })?;
+        let (links, mut notes) =
+            repo.with_code_and_knowledge(|OpenIndexes { code, knowledge, .. }| {
+                let graph = code.graph()?;
+                let file = graph.view.find(&path);
+                let links = file.map(|file| links::within(graph, file, &text, &tokens, &self.lines));
+                let about = About { knowledge, source: &code.source, path: &path };
+                let sections = file.map(|file| about.sections(file, &self.lines)).transpose()?;
+                Ok((
+                    links.unwrap_or_default(),
+                    Vec::from_iter(about.claims()?.into_iter().chain(sections.into_iter().flatten())),
+                ))
+            })?;
         notes.retain(|note| note.lines.as_ref().is_none_or(|lines| overlap(lines, &self.lines)));
         notes.sort_by_key(|note| note.lines.as_ref().map(|lines| *lines.start()));
-        Ok(reading.answer(File { text, tokens, links, notes }, warnings.into_iter().map(Some)))
+        Ok(repo.answer(File { text, tokens, links, notes }, warnings.into_iter().map(Some)))
     }
 }
 
@@ -82,11 +83,11 @@ impl About<'_, '_> {
     /// Without those that are rejected, retired or superseded.
     fn claims(&self) -> Result<Vec<Note>> {
         let (knowledge, mut notes) = (self.knowledge, Vec::new());
-        for standing in knowledge.standings(knowledge.claims_near(&[self.path.to_owned()])?)? {
-            if !standing.is_current() || is_replaced(&standing) {
+        for state in knowledge.states(knowledge.claims_near(&[self.path.to_owned()])?)? {
+            if !state.is_current() || is_replaced(&state) {
                 continue;
             }
-            let (claim, record) = (&standing.claim, knowledge.record(&standing)?);
+            let (claim, record) = (&state.claim, knowledge.record(&state)?);
             let mut places = self.places(&claim.anchors, &record.anchors);
             let covers = knowledge.source_of_paths(claim) == self.source
                 && claim.paths.iter().any(|glob| PathFilter::is_match(glob, self.path));
@@ -101,9 +102,9 @@ impl About<'_, '_> {
 
     fn sections(&self, file: FileId, lines: &LineRange) -> Result<Vec<Note>> {
         let (knowledge, mut notes) = (self.knowledge, Vec::new());
-        for key in knowledge.about(Topic::Lines(file, *lines.start(), *lines.end()))?.sections {
+        for key in knowledge.about(CodeTarget::Lines(file, *lines.start(), *lines.end()))?.sections {
             let Some(page) = knowledge.page(&layout::page_path(&key.page)) else { continue };
-            let AssessedSection { cited, assessment, references } =
+            let CheckedSection { cited, assessment, references } =
                 knowledge.assessed_section(&page, &key.id)?;
             let places = self.places(&cited.entry.citations.anchors, &references);
             notes.extend(places.into_iter().map(|lines| Note {
@@ -120,11 +121,11 @@ impl About<'_, '_> {
     }
 
     /// The lines of each anchor that lies in this file.
-    fn places(&self, anchors: &[Anchor], citations: &[Citation]) -> Vec<Option<LineRange>> {
-        let is_here = |(_, citation): &(&Anchor, &Citation)| {
+    fn places(&self, anchors: &[Anchor], citations: &[AnchorRecord]) -> Vec<Option<LineRange>> {
+        let is_here = |(_, citation): &(&Anchor, &AnchorRecord)| {
             citation.source == self.source && citation.current_path() == self.path
         };
-        let lines = |(anchor, citation): (&Anchor, &Citation)| {
+        let lines = |(anchor, citation): (&Anchor, &AnchorRecord)| {
             citation.place().filter(|_| anchor.target() != Target::File).map(|place| place.lines())
         };
         anchors.iter().zip(citations).filter(is_here).map(lines).collect()

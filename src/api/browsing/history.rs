@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
-use crate::api::Reading;
+use crate::api::PinnedRepo;
 use crate::api::log::paths_of;
 use crate::git::{Ancestors, LoggedCommit, ObjectId, Repository};
 use crate::knowledge::format::layout::Role;
@@ -34,24 +34,24 @@ pub struct History {
 
 impl HistoryCache {
     /// `id` is a claim's, or the path of a page. A page's history is that of its text.
-    pub fn of(&self, reading: &Reading<'_>, id: &str, limit: usize) -> Result<History> {
+    pub fn of(&self, repo: &PinnedRepo<'_>, id: &str, limit: usize) -> Result<History> {
         let paths = match Role::of(id) {
             Role::Page => vec![id.to_owned()],
-            _ => reading.with_knowledge(|knowledge| paths_of(knowledge, id))?,
+            _ => repo.with_knowledge(|knowledge| paths_of(knowledge, id))?,
         };
-        let commits = self.with_known(reading, |known| known.changing(&paths))?;
-        let latest = commits.iter().take(limit).map(|&commit| reading.repository.logged_commit(commit));
+        let commits = self.with_known(repo, |known| known.changing(&paths))?;
+        let latest = commits.iter().take(limit).map(|&commit| repo.repository.logged_commit(commit));
         Ok(History { latest: latest.collect::<Result<_>>()?, total: commits.len() })
     }
 
-    pub fn warm_up(&self, reading: &Reading<'_>) -> Result<()> {
-        self.with_known(reading, |_| ())
+    pub fn warm_up(&self, repo: &PinnedRepo<'_>) -> Result<()> {
+        self.with_known(repo, |_| ())
     }
 
-    fn with_known<T: Default>(&self, reading: &Reading<'_>, ask: impl FnOnce(&Known) -> T) -> Result<T> {
-        let Some(tip) = reading.knowledge_commit else { return Ok(T::default()) };
+    fn with_known<T: Default>(&self, repo: &PinnedRepo<'_>, ask: impl FnOnce(&Known) -> T) -> Result<T> {
+        let Some(tip) = repo.knowledge_commit else { return Ok(T::default()) };
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        known.move_to(reading.repository, tip.id())?;
+        known.move_to(repo.repository, tip.id())?;
         Ok(ask(&known))
     }
 }

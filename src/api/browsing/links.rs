@@ -84,7 +84,7 @@ pub(super) fn within(
 /// The target that all of `uses` resolve to, if there are at least as many uses as `tokens`.
 fn agreed<'u>(uses: impl Iterator<Item = &'u NameUse<'u>>, tokens: usize) -> Option<(Node, Status)> {
     let targets: Vec<_> = uses.map(|used| used.target).collect::<Option<_>>()?;
-    let &(node, basis) = targets.iter().max_by_key(|(_, basis)| *basis)?;
+    let &(node, resolution) = targets.iter().max_by_key(|(_, resolution)| *resolution)?;
     (targets.len() >= tokens && targets.iter().all(|(other, _)| *other == node))
-        .then_some((node, basis.into()))
+        .then_some((node, resolution.into()))
 }

@@ -1,16 +1,16 @@
 //! A page with the code that each section cites, for the web UI. It is meant for people, so the page may be withheld.
 
-use crate::api::exhibit::{self, Exhibit};
+use crate::api::anchor_evidence::{self, AnchorEvidence};
 use crate::api::page_reviews::PageRecord;
 use crate::api::pages::{diagnostics, malformed_warning};
-use crate::api::{Answer, Reading};
+use crate::api::{Answer, PinnedRepo};
 use crate::codec::yaml;
 use crate::extract::lines::LineRange;
-use crate::knowledge::audit::AssessedSection;
+use crate::knowledge::findings::CheckedSection;
 use crate::knowledge::format::structure::Entry;
 use crate::knowledge::pages::Page;
 use crate::knowledge::verdict::Doubt;
-use crate::knowledge::{Citation, Knowledge, Verdict};
+use crate::knowledge::{AnchorRecord, Knowledge, Verdict};
 use crate::message::error::Result;
 
 pub struct Show {
@@ -37,20 +37,20 @@ pub struct Section {
     pub lines: LineRange,
     pub verdict: Verdict,
     pub doubts: Vec<Doubt>,
-    pub references: Vec<(Citation, Exhibit)>,
+    pub references: Vec<(AnchorRecord, AnchorEvidence)>,
     /// Imported references to things that are not code.
     pub other_references: Vec<yaml::Value>,
 }
 
 impl Show {
-    pub fn run(&self, reading: &Reading<'_>) -> Result<Answer<Shown>> {
-        reading.with_knowledge(|knowledge| {
-            let page = Page::open(knowledge.bundle, &self.page)?;
+    pub fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Shown>> {
+        repo.with_knowledge(|knowledge| {
+            let page = Page::open(knowledge.store, &self.page)?;
             let shown = Shown {
                 content: Content::of(knowledge, &page)?,
-                record: knowledge.page_standing(&page.path)?.map(PageRecord::from),
+                record: knowledge.page_state(&page.path)?.map(PageRecord::from),
             };
-            Ok(reading.answer(shown, [malformed_warning(&diagnostics(knowledge, &page))]))
+            Ok(repo.answer(shown, [malformed_warning(&diagnostics(knowledge, &page))]))
         })
     }
 }
@@ -59,10 +59,10 @@ impl Content {
     pub(super) fn of(knowledge: &Knowledge<'_>, page: &Page) -> Result<Self> {
         let mut sections = Vec::new();
         for section in &page.outline.sections {
-            let AssessedSection { cited, assessment, references } =
+            let CheckedSection { cited, assessment, references } =
                 knowledge.assessed_section(page, &section.id)?;
             let Entry { citations, .. } = cited.entry;
-            let exhibits = exhibit::of_all(knowledge, &citations.anchors, &cited.placements)?;
+            let exhibits = anchor_evidence::of_all(knowledge, &citations.anchors, &cited.placements)?;
             sections.push(Section {
                 id: section.id.clone(),
                 lines: section.lines.clone(),

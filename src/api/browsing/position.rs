@@ -1,8 +1,8 @@
 //! Compares the commits that the web UI shows with the newest ones, and lists the commits added since.
 
-use crate::api::{OWN_SOURCE, Reading};
+use crate::api::{OWN_SOURCE, PinnedRepo};
 use crate::git::{Ancestors, KnowledgeCommit, LoggedCommit, ObjectId};
-use crate::knowledge::Bundle;
+use crate::knowledge::KnowledgeStore;
 use crate::knowledge::format::layout;
 use crate::message::error::{Error, Result};
 
@@ -12,7 +12,7 @@ const MAX_WALKED: usize = 200;
 const MAX_MESSAGE_BYTES: usize = 1000;
 
 #[derive(Clone)]
-pub struct Position {
+pub struct PinStatus {
     /// The first line of the message of the commit that is read.
     pub subject: String,
     /// `None` without commits, and while another source is read.
@@ -20,14 +20,14 @@ pub struct Position {
     pub newest_knowledge: Option<String>,
 }
 
-impl Position {
+impl PinStatus {
     /// Fails if the knowledge that is read may hold what was redacted since.
-    pub fn of(reading: &Reading<'_>) -> Result<Self> {
-        let (repository, code) = (reading.repository, &reading.code);
+    pub fn of(repo: &PinnedRepo<'_>) -> Result<Self> {
+        let (repository, code) = (repo.repository, &repo.code);
         let tip = repository.knowledge_tip()?;
-        refuse_redacted(reading, tip)?;
+        refuse_redacted(repo, tip)?;
         let commit = Ancestors::of(&code.repository).read(code.commit.id(), MAX_MESSAGE_BYTES);
-        let head = repository.resolve("HEAD").ok().filter(|_| reading.pins.source == OWN_SOURCE);
+        let head = repository.resolve("HEAD").ok().filter(|_| repo.pins.source == OWN_SOURCE);
         Ok(Self {
             subject: commit
                 .and_then(|commit| commit.message.lines().next().map(str::to_owned))
@@ -39,8 +39,8 @@ impl Position {
 }
 
 /// The latest commits that `new` has and `old` lacks. Both are ids.
-pub fn news(reading: &Reading<'_>, old: Option<&str>, new: &str) -> Result<Vec<LoggedCommit>> {
-    let repository = reading.repository;
+pub fn news(repo: &PinnedRepo<'_>, old: Option<&str>, new: &str) -> Result<Vec<LoggedCommit>> {
+    let repository = repo.repository;
     let find = |id: &str| repository.find_commit(id).map(|commit| commit.id());
     let (ancestors, old) = (Ancestors::of(repository), old.and_then(find));
     let is_new = |id: &ObjectId| old.is_none_or(|old| !repository.is_ancestor(*id, old));
@@ -50,11 +50,11 @@ pub fn news(reading: &Reading<'_>, old: Option<&str>, new: &str) -> Result<Vec<L
 }
 
 /// Git keeps a commit for a while after a redaction replaced it, and a bookmark must not show its text again.
-fn refuse_redacted(reading: &Reading<'_>, tip: Option<KnowledgeCommit>) -> Result<()> {
-    let repository = reading.repository;
-    let Some((own, tip)) = reading.knowledge_commit.zip(tip) else { return Ok(()) };
+fn refuse_redacted(repo: &PinnedRepo<'_>, tip: Option<KnowledgeCommit>) -> Result<()> {
+    let repository = repo.repository;
+    let Some((own, tip)) = repo.knowledge_commit.zip(tip) else { return Ok(()) };
     if own != tip
-        && Bundle::open(repository, Some(tip))?.has(layout::REDACTIONS)?
+        && KnowledgeStore::open(repository, Some(tip))?.has(layout::REDACTIONS)?
         && !repository.is_ancestor(own.id(), tip.id())
     {
         return Err(Error::failure(

@@ -2,14 +2,14 @@
 
 use crate::api::symbols::{Details, Get};
 use crate::api::tests::with_commands;
-use crate::api::{Answer, Paging, PagingArguments, Reading};
+use crate::api::{Answer, Paging, PagingArguments, PinnedRepo};
 use crate::context::ReachingRoute;
-use crate::graph::{Effort, TestRecord};
+use crate::graph::{SearchLimits, TestRecord};
 use crate::message::error::Result;
 use crate::project::TestCommands;
 
 /// A thorough search takes seconds for a symbol that most of a large repository depends on.
-const QUICK: Effort = Effort { depth: 3, farthest: 4, followed: 8, files: 24, enough: 20 };
+const QUICK: SearchLimits = SearchLimits { depth: 3, farthest: 4, followed: 8, files: 24, enough: 20 };
 /// If a symbol has more direct uses than this, a quick search follows none of them further.
 const MANY_USES: usize = 200;
 
@@ -37,11 +37,11 @@ pub struct Reach {
 }
 
 impl Request {
-    pub fn run(&self, reading: &Reading<'_>) -> Result<Outcome> {
+    pub fn run(&self, repo: &PinnedRepo<'_>) -> Result<Outcome> {
         let all = PagingArguments { limit: Some(usize::MAX), offset: 0 };
         let get = Get { symbol: self.symbol.clone(), paging: all, max_code_bytes: None };
-        reading.config()?;
-        reading.with_both(|opened| {
+        repo.config()?;
+        repo.with_code_and_knowledge(|opened| {
             let (code, graph) = (opened.code, opened.code.graph()?);
             let node = match graph.meanings(&self.symbol)[..] {
                 [] => return Ok(Outcome::Unknown),
@@ -49,12 +49,12 @@ impl Request {
                 ref several => return Ok(Outcome::Ambiguous(several.len())),
             };
             let incoming = graph.relations.incoming(node);
-            let effort = match self.is_thorough {
-                true => Effort::THOROUGH,
-                false if incoming.edges.len() > MANY_USES => Effort { followed: 0, ..QUICK },
+            let limits = match self.is_thorough {
+                true => SearchLimits::THOROUGH,
+                false if incoming.edges.len() > MANY_USES => SearchLimits { followed: 0, ..QUICK },
                 false => QUICK,
             };
-            let (routes, tests) = graph.tests.with_routes(&code.reader, node, &incoming, &effort)?;
+            let (routes, tests) = graph.tests.with_routes(&code.reader, node, &incoming, &limits)?;
             let ((routes, of_routes), (tests, of_tests)) =
                 (self.paging.apply(routes), self.paging.apply(tests));
             let (tests, commands) = with_commands(graph, &code.reader, &tests);
@@ -65,7 +65,7 @@ impl Request {
                 tests_total: of_tests.total,
                 commands,
             };
-            let details = get.details(reading, opened, node, &incoming)?;
+            let details = get.details(repo, opened, node, &incoming)?;
             Ok(Outcome::Found(Box::new(details.map(|details| (details, reach)))))
         })
     }

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::PagingArguments;
-use super::gaps::{hidden_use_warning, open_calls_warning, unread_code_warnings};
+use super::graph_warnings::{hidden_use_warning, unread_code_warnings, unresolved_calls_warning};
 use super::request::one_of;
-use super::request::{Access, Operation};
-use super::{Answer, Page, Reading};
+use super::request::{Operation, OperationKind};
+use super::{Answer, PageInfo, PinnedRepo};
 use crate::git::Reader;
 use crate::graph::{Edge, Graph, Node, Predicate, RelationRecord, Status};
 use crate::message::error::Result;
@@ -54,12 +54,12 @@ pub struct Search {
 pub struct Relations {
     pub relations: Vec<RelationRecord>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: PageInfo,
 }
 
 impl super::Request for Search {
-    fn access(&self) -> Access {
-        Access::ReadCode
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadCode
     }
 
     fn spans_sources(&self) -> bool {
@@ -74,8 +74,8 @@ impl super::Request for Search {
 impl Operation for Search {
     type Response = Relations;
 
-    fn run(&self, reading: &Reading<'_>) -> Result<Answer<Relations>> {
-        reading.with_code_alone(|code| {
+    fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Relations>> {
+        repo.with_code_alone(|code| {
             let graph = code.graph()?;
             let subject = self.subject.as_deref().map(|subject| graph.lookup(subject)).transpose()?;
             let mut gaps = [None, None];
@@ -87,12 +87,12 @@ impl Operation for Search {
                 (Some(subject), None) => page_of(graph.relations.outgoing(subject)),
                 (_, Some(object)) => {
                     let mut edges;
-                    (edges, gaps) = ending_at(graph, &reading.snapshot.reader(), object, self.status)?;
+                    (edges, gaps) = ending_at(graph, &repo.snapshot.reader(), object, self.status)?;
                     edges.retain(|edge| {
                         subject
                             .is_none_or(|subject| subject == edge.subject || subject == Node::File(edge.file))
                     });
-                    graph.relations.sort_surest_first(&mut edges);
+                    graph.relations.sort_by_certainty(&mut edges);
                     page_of(edges)
                 }
             };
@@ -102,7 +102,7 @@ impl Operation for Search {
             let warnings = gaps
                 .chain([page.warning("relations"), code.version_warning(&relations, [])?])
                 .chain(unread_code_warnings(graph));
-            Ok(reading.answer(Relations { relations, page }, warnings))
+            Ok(repo.answer(Relations { relations, page }, warnings))
         })
     }
 }
@@ -110,7 +110,7 @@ impl Operation for Search {
 impl Search {
     fn wants(&self, edge: &Edge<'_>) -> bool {
         self.predicate.is_none_or(|predicate| predicate == edge.predicate)
-            && self.status.is_none_or(|status| status == edge.basis.into())
+            && self.status.is_none_or(|status| status == edge.resolution.into())
     }
 }
 
@@ -127,7 +127,7 @@ fn ending_at<'v>(
         Ok(node) => {
             let incoming = graph.relations.incoming(node);
             let gaps = [
-                open_calls_warning(incoming.open_calls()),
+                unresolved_calls_warning(incoming.unresolved_call_count()),
                 hidden_use_warning(graph, reader, node, &incoming)?,
             ];
             Ok((incoming.edges, gaps))

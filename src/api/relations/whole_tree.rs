@@ -1,7 +1,7 @@
 //! Lists the relations of a whole tree. One page of results is cheap, but the total requires resolving every reference.
 
 use super::Search;
-use crate::api::Page;
+use crate::api::PageInfo;
 use crate::code::Code;
 use crate::graph::{Edge, Graph, Relations};
 use crate::index::FileId;
@@ -10,16 +10,16 @@ use crate::index::FileId;
 const MAX_COUNTED: usize = 1000;
 
 /// The page, with a total that may be only a lower bound.
-pub(super) fn first_found<'v>(graph: &Graph<'v>, search: &Search) -> (Vec<Edge<'v>>, Page) {
+pub(super) fn first_found<'v>(graph: &Graph<'v>, search: &Search) -> (Vec<Edge<'v>>, PageInfo) {
     let paging = search.paging.get();
     let mut all = graph.view.files().flat_map(|file| in_file(&graph.relations, search, file));
     let counted = paging.offset.saturating_add(paging.limit).saturating_add(MAX_COUNTED);
     let (edges, page) = paging.apply(all.by_ref().take(counted));
-    (edges, Page { has_more: all.next().is_some(), ..page })
+    (edges, PageInfo { has_more: all.next().is_some(), ..page })
 }
 
 /// The page, with the exact total.
-pub(super) fn counted<'v>(code: &Code<'_>, graph: &Graph<'v>, search: &Search) -> (Vec<Edge<'v>>, Page) {
+pub(super) fn counted<'v>(code: &Code<'_>, graph: &Graph<'v>, search: &Search) -> (Vec<Edge<'v>>, PageInfo) {
     let paging = search.paging.get();
     let mut edges = Vec::new();
     let mut total = 0;

@@ -5,9 +5,9 @@ use clap::builder::TypedValueParser;
 use crate::agent::install::{Installed, InstalledFile, Outcome, Setup};
 use crate::agent::{self, CLIENTS, Client};
 use crate::api::one_of;
+use crate::cli::global_args::{GlobalArgs, current_directory};
 use crate::cli::input::{is_person, read_text};
 use crate::cli::output;
-use crate::cli::session::{Session, current_directory};
 use crate::message::error::Result;
 
 /// An event includes the tool's whole result, which may be an image.
@@ -50,12 +50,12 @@ pub fn client_parser() -> impl TypedValueParser<Value = &'static Client> {
     one_of(&CLIENT_LIST, |client| client.name)
 }
 
-pub fn run(session: &Session, command: &Command) -> Result<()> {
-    session.allow_format(None)?;
+pub fn run(globals: &GlobalArgs, command: &Command) -> Result<()> {
+    globals.allow_format(None)?;
     match *command {
-        Command::Install { client, print } => install(session, client, Setup::WHOLE, print),
-        Command::Uninstall { client } => session
-            .print(&client.uninstall(&session.repository()?)?, |removed| summary(removed, |_| String::new())),
+        Command::Install { client, print } => install(globals, client, Setup::WHOLE, print),
+        Command::Uninstall { client } => globals
+            .print(&client.uninstall(&globals.repository()?)?, |removed| summary(removed, |_| String::new())),
         Command::Hook { client } => {
             // Clients show whatever a hook writes to stderr, so our own errors go only to the log.
             std::panic::set_hook(Box::new(|panic| tracing::info!(%panic, "the hook failed")));
@@ -67,10 +67,10 @@ pub fn run(session: &Session, command: &Command) -> Result<()> {
     }
 }
 
-pub fn install(session: &Session, client: &Client, setup: Setup, is_printed: bool) -> Result<()> {
+pub fn install(globals: &GlobalArgs, client: &Client, setup: Setup, is_printed: bool) -> Result<()> {
     let installed =
-        if is_printed { client.snippets(setup) } else { client.install(&session.repository()?, setup)? };
-    session.print(&installed, |installed| summary(installed, |path| format!("{path} is set up already.\n")))
+        if is_printed { client.snippets(setup) } else { client.install(&globals.repository()?, setup)? };
+    globals.print(&installed, |installed| summary(installed, |path| format!("{path} is set up already.\n")))
 }
 
 fn hook(client: &Client) -> Result<()> {

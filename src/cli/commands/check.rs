@@ -1,20 +1,20 @@
 use crate::api::check::Request;
-use crate::cli::session::{Format, Session};
+use crate::cli::global_args::{Format, GlobalArgs};
 use crate::message::error::{Error, Result};
 use crate::message::quote::count;
 use crate::render;
 
-pub fn run(session: &Session, mut request: Request) -> Result<()> {
-    let as_text = match session.format {
+pub fn run(globals: &GlobalArgs, mut request: Request) -> Result<()> {
+    let as_text = match globals.format {
         Format::Github => render::github,
         Format::Sarif => render::sarif,
-        _ => session.allow_format(None).map(|()| render::markdown)?,
+        _ => globals.allow_format(None).map(|()| render::markdown)?,
     };
-    if session.format == Format::Markdown {
-        request.paging.keep_readable();
+    if globals.format == Format::Markdown {
+        request.paging.apply_markdown_limit();
     }
-    let answer = session.run(request)?;
-    session.print(&answer, as_text)?;
+    let answer = globals.run(request)?;
+    globals.print(&answer, as_text)?;
     if !answer.body.failed {
         return Ok(());
     }

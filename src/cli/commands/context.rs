@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use crate::api::MAX_TASK_BYTES;
 use crate::api::context::Request;
 use crate::api::criteria::CriteriaText;
+use crate::cli::global_args::GlobalArgs;
 use crate::cli::input::{input_name, read_text};
-use crate::cli::session::Session;
-use crate::codec::form::MAX_FORM_BYTES;
+use crate::codec::user_document::MAX_FORM_BYTES;
 use crate::message::error::{Error, Result};
 
 /// Print the code, routes, tests, docs, owners and knowledge that a task needs
@@ -27,7 +27,7 @@ pub struct Args {
     request: Request,
 }
 
-pub fn run(session: &Session, args: Args) -> Result<()> {
+pub fn run(globals: &GlobalArgs, args: Args) -> Result<()> {
     if [&args.task_file, &args.requirements].iter().all(|file| file.as_deref() == Some(Path::new("-"))) {
         return Err(Error::usage("the task and the requirements cannot both come from stdin")
             .hint("put one of them in a file"));
@@ -37,7 +37,7 @@ pub fn run(session: &Session, args: Args) -> Result<()> {
         None => args.request.task.or((!args.words.is_empty()).then(|| args.words.join(" "))),
     };
     let read = |file: &Path| read_text(file, MAX_FORM_BYTES).map(|text| CriteriaText(input_name(file), text));
-    session.ask(Request {
+    globals.ask(Request {
         task,
         requirements: args.requirements.as_deref().map(read).transpose()?,
         ..args.request

@@ -1,5 +1,5 @@
 use crate::api::doctor;
-use crate::cli::session::Session;
+use crate::cli::global_args::GlobalArgs;
 use crate::message::error::{Error, Result};
 use crate::message::quote;
 use crate::render;
@@ -12,10 +12,10 @@ use crate::render;
 #[command(after_help = "Example:\n  git ctx doctor --offline")]
 pub struct Args {}
 
-pub fn run(session: &Session, _: &Args) -> Result<()> {
-    session.allow_format(None)?;
-    let diagnosis = doctor::diagnose(session.repository(), session.offline);
-    session.print(&diagnosis, render::diagnosis)?;
+pub fn run(globals: &GlobalArgs, _: &Args) -> Result<()> {
+    globals.allow_format(None)?;
+    let diagnosis = doctor::diagnose(globals.repository(), globals.offline);
+    globals.print(&diagnosis, render::diagnosis)?;
     match diagnosis.problems() {
         0 => Ok(()),
         problems => Err(Error::failure(format!("found {}", quote::count(problems, "problem")))),

@@ -2,11 +2,11 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use crate::api::hook::{self, Report, Request};
+use crate::cli::global_args::Format;
+use crate::cli::global_args::GlobalArgs;
 use crate::cli::input::read_text;
 use crate::cli::output;
 use crate::cli::progress;
-use crate::cli::session::Format;
-use crate::cli::session::Session;
 use crate::message::error::{Error, Result};
 use crate::render;
 
@@ -45,21 +45,21 @@ pub struct Options {
     strict: bool,
 }
 
-pub fn run(session: &Session, command: &Command) -> Result<()> {
-    session.allow_format(None)?;
+pub fn run(globals: &GlobalArgs, command: &Command) -> Result<()> {
+    globals.allow_format(None)?;
     match command {
         Command::Install(options) => {
-            session.print(&hook::install(&session.repository()?, options.get())?, render::hook_file)
+            globals.print(&hook::install(&globals.repository()?, options.get())?, render::hook_file)
         }
-        Command::Uninstall => session.print(&hook::uninstall(&session.repository()?)?, render::hook_file),
+        Command::Uninstall => globals.print(&hook::uninstall(&globals.repository()?)?, render::hook_file),
         // Our own errors must not block anyone's push.
-        Command::Run { remote, options, .. } => match pre_push(session, remote.first(), options) {
+        Command::Run { remote, options, .. } => match pre_push(globals, remote.first(), options) {
             Err(error) => {
                 output::warn("this push was not checked", &error);
                 Ok(())
             }
             Ok(report) => {
-                if session.format == Format::Json {
+                if globals.format == Format::Json {
                     output::print(&render::json(&report))?
                 } else {
                     output::say(&render::hook_report(&report))
@@ -81,14 +81,14 @@ impl Options {
     }
 }
 
-fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Result<Report> {
+fn pre_push(globals: &GlobalArgs, remote: Option<&String>, options: &Options) -> Result<Report> {
     let setting = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok();
     let mut input = if std::io::stdin().is_terminal() {
         String::new()
     } else {
         read_text(Path::new("-"), MAX_INPUT_BYTES)?
     };
-    let repository = session.repository()?;
+    let repository = globals.repository()?;
     if hook::leaves_out_lfs(&repository) {
         output::say(
             "git ctx: WARNING: this push uploads no Git LFS files, because an earlier version of this hook replaced the Git LFS hook. Run `git ctx hook install`, and then `git lfs push --all REMOTE`.\n",
@@ -109,7 +109,7 @@ fn pre_push(session: &Session, remote: Option<&String>, options: &Options) -> Re
     let request = Request {
         remote: &remote,
         input: &input,
-        options: hook::Options { syncs: options.push && !session.offline, ..options.get() },
+        options: hook::Options { syncs: options.push && !globals.offline, ..options.get() },
     };
     progress::shown(|indexing| hook::pre_push(&repository, &request, indexing))
 }

@@ -1,5 +1,5 @@
 use crate::api::index;
-use crate::cli::session::Session;
+use crate::cli::global_args::GlobalArgs;
 use crate::message::error::Result;
 use crate::render;
 
@@ -12,10 +12,10 @@ pub struct Args {
     clear: bool,
 }
 
-pub fn run(session: &Session, args: &Args) -> Result<()> {
+pub fn run(globals: &GlobalArgs, args: &Args) -> Result<()> {
     if !args.clear {
-        return session.perform(index::Build {});
+        return globals.perform(index::Build {});
     }
-    session.allow_format(None)?;
-    session.print(&index::clear(&session.repository()?)?, render::cleared)
+    globals.allow_format(None)?;
+    globals.print(&index::clear(&globals.repository()?)?, render::cleared)
 }

@@ -1,7 +1,7 @@
-use crate::api::policy_file::Adopt;
+use crate::api::policy_file::PolicyArgs;
 use crate::api::sharing;
+use crate::cli::global_args::GlobalArgs;
 use crate::cli::output;
-use crate::cli::session::Session;
 use crate::message::error::Result;
 use crate::render;
 
@@ -13,14 +13,14 @@ use crate::render;
 #[command(after_help = "Examples:\n  git ctx init\n  git ctx init --policy")]
 pub struct Args {
     #[command(flatten)]
-    adopt: Adopt,
+    adopt: PolicyArgs,
 }
 
-pub fn run(session: &Session, args: &Args) -> Result<()> {
-    session.allow_format(None)?;
-    match session.repository().and_then(|repository| sharing::init(&repository, session.offline, args.adopt))
+pub fn run(globals: &GlobalArgs, args: &Args) -> Result<()> {
+    globals.allow_format(None)?;
+    match globals.repository().and_then(|repository| sharing::init(&repository, globals.offline, args.adopt))
     {
-        Ok(answer) => session.print(&answer, render::markdown),
+        Ok(answer) => globals.print(&answer, render::markdown),
         Err(error) if args.adopt.is_asked() => Err(error),
         Err(error) => {
             output::warn("nothing was set up", &error);

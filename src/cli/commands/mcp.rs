@@ -6,12 +6,12 @@ use super::agent::{client_parser, install};
 use crate::access::ENDPOINT;
 use crate::agent::Client;
 use crate::agent::install::Setup;
-use crate::api::served::Served;
-use crate::api::{Prompts, Revision};
+use crate::api::served::ServedRepo;
+use crate::api::{Prompts, ReadOptions};
 use crate::api::{Repository, one_of};
+use crate::cli::global_args::{GlobalArgs, current_directory};
 use crate::cli::output;
-use crate::cli::session::{Session, current_directory};
-use crate::mcp::http::Exposure;
+use crate::mcp::http::HttpConfig;
 use crate::mcp::{self, Project, Server, Toolset};
 use crate::message::error::Result;
 
@@ -69,40 +69,44 @@ pub struct HttpArgs {
     timeout: u64,
 }
 
-pub fn run(session: &Session, command: &Command) -> Result<()> {
-    session.allow_format(None)?;
+pub fn run(globals: &GlobalArgs, command: &Command) -> Result<()> {
+    globals.allow_format(None)?;
     match *command {
         Command::Serve { follow, tools, dotted_names, ref http } => {
-            serve(session, follow, tools, dotted_names, http)
+            serve(globals, follow, tools, dotted_names, http)
         }
         Command::Install { client, follow, print, skill } => {
-            install(session, client, Setup { follows: follow, with_skill: skill, with_hooks: false }, print)
+            install(globals, client, Setup { follows: follow, with_skill: skill, with_hooks: false }, print)
         }
     }
 }
 
 fn serve(
-    session: &Session,
+    globals: &GlobalArgs,
     follows: bool,
     tools: Toolset,
     dotted_names: bool,
     http: &HttpArgs,
 ) -> Result<()> {
-    let (network, flags) = (session.mode()?.network(Prompts::Never), session.clone());
+    let (network, flags) = (globals.mode()?.network(Prompts::Never), globals.clone());
     let serve = move |repository: Repository| {
-        Served::new(repository, &Revision { network, ..flags.revision()? }.of(&flags.sources()), follows)
+        ServedRepo::new(
+            repository,
+            &ReadOptions { network, ..flags.revision()? }.of(&flags.sources()),
+            follows,
+        )
     };
     let Some(address) = &http.address else {
-        let project = Project::find(&current_directory()?, session.directory.is_some(), follows, serve)?;
+        let project = Project::find(&current_directory()?, globals.directory.is_some(), follows, serve)?;
         if let Some(lack) = project.lack() {
             output::warn("the server has no repository yet", lack);
         }
         return mcp::serve(Server::new(project, tools, dotted_names, None));
     };
     let time = Duration::from_secs(http.timeout);
-    let exposure = Exposure::new(address, &http.allow_host, &http.allow_origin, time)?;
-    let project = Project::fixed(serve(session.repository()?)?);
-    mcp::http::serve(Server::new(project, tools, dotted_names, Some(time)), exposure, |address| {
+    let config = HttpConfig::new(address, &http.allow_host, &http.allow_origin, time)?;
+    let project = Project::fixed(serve(globals.repository()?)?);
+    mcp::http::serve(Server::new(project, tools, dotted_names, Some(time)), config, |address| {
         output::say(&format!("Listening on http://{address}{ENDPOINT}\n"));
     })
 }

@@ -23,8 +23,8 @@ use std::path::Path;
 
 use clap::{Arg, ArgAction};
 
+use super::global_args::GlobalArgs;
 use super::input::read_text;
-use super::session::Session;
 use crate::api::{self, import};
 use crate::message::error::Result;
 use crate::render;
@@ -116,63 +116,63 @@ pub enum Tests {
 /// Search all claims and pages, or see where knowledge is missing
 #[derive(clap::Subcommand)]
 pub enum Knowledge {
-    Search(api::survey::search::Search),
-    Overview(api::survey::overview::Request),
+    Search(api::inventory::search::Search),
+    Overview(api::inventory::overview::Request),
 }
 
 impl Command {
-    pub fn run(self, session: &Session) -> Result<()> {
+    pub fn run(self, globals: &GlobalArgs) -> Result<()> {
         match self {
-            Self::Context(args) => context::run(session, args),
-            Self::Describe(request) => session.ask(request),
-            Self::Files(Files::Search(request)) => session.ask(request),
-            Self::Symbols(Symbols::Search(request)) => session.ask(request),
-            Self::Symbols(Symbols::Get(request)) => session.ask(request),
-            Self::Relations(Relations::Search(request)) => session.ask(request),
-            Self::Neighborhood(request) => session.ask(request),
-            Self::Tests(Tests::ForSymbol(request)) => session.ask(request),
+            Self::Context(args) => context::run(globals, args),
+            Self::Describe(request) => globals.ask(request),
+            Self::Files(Files::Search(request)) => globals.ask(request),
+            Self::Symbols(Symbols::Search(request)) => globals.ask(request),
+            Self::Symbols(Symbols::Get(request)) => globals.ask(request),
+            Self::Relations(Relations::Search(request)) => globals.ask(request),
+            Self::Neighborhood(request) => globals.ask(request),
+            Self::Tests(Tests::ForSymbol(request)) => globals.ask(request),
             Self::Tests(Tests::ForChange(request)) if request.base.is_none() => {
-                session.with_edits().ask(request)
+                globals.with_edits().ask(request)
             }
-            Self::Tests(Tests::ForChange(request)) => session.ask(request),
-            Self::Map(request) => session.ask(request),
-            Self::Outline(request) => session.ask(request),
-            Self::Path(request) => session.ask(request),
-            Self::Subclasses(request) => session.ask(request),
-            Self::Unused(request) => session.ask(request),
-            Self::ChangeImpact(request) => session.ask(request),
-            Self::Routes(request) => session.ask(request),
-            Self::Read(request) => session.ask(request),
-            Self::Grep(request) => session.ask(request),
-            Self::Ls(request) => session.ask(request),
-            Self::Index(args) => index::run(session, &args),
-            Self::Proof(command) => proof::run(session, command),
-            Self::Claim(command) => claim::run(session, command),
-            Self::Review(args) => review::run(session, args),
-            Self::Knowledge(Knowledge::Search(request)) => session.perform(request),
-            Self::Knowledge(Knowledge::Overview(request)) => session.perform(request),
+            Self::Tests(Tests::ForChange(request)) => globals.ask(request),
+            Self::Map(request) => globals.ask(request),
+            Self::Outline(request) => globals.ask(request),
+            Self::Path(request) => globals.ask(request),
+            Self::Subclasses(request) => globals.ask(request),
+            Self::Unused(request) => globals.ask(request),
+            Self::ChangeImpact(request) => globals.ask(request),
+            Self::Routes(request) => globals.ask(request),
+            Self::Read(request) => globals.ask(request),
+            Self::Grep(request) => globals.ask(request),
+            Self::Ls(request) => globals.ask(request),
+            Self::Index(args) => index::run(globals, &args),
+            Self::Proof(command) => proof::run(globals, command),
+            Self::Claim(command) => claim::run(globals, command),
+            Self::Review(args) => review::run(globals, args),
+            Self::Knowledge(Knowledge::Search(request)) => globals.perform(request),
+            Self::Knowledge(Knowledge::Overview(request)) => globals.perform(request),
             #[cfg(feature = "web")]
-            Self::Web(args) => web::run(session, args),
-            Self::Page(command) => page::run(session, command),
-            Self::Source(command) => source::run(session, command),
-            Self::Check(request) => check::run(session, request),
-            Self::Log(request) => session.perform(request),
-            Self::Redact(request) => session.perform(request),
+            Self::Web(args) => web::run(globals, args),
+            Self::Page(command) => page::run(globals, command),
+            Self::Source(command) => source::run(globals, command),
+            Self::Check(request) => check::run(globals, request),
+            Self::Log(request) => globals.perform(request),
+            Self::Redact(request) => globals.perform(request),
             Self::Import(request) => {
                 let stdin = request.path.as_deref().filter(|path| *path == Path::new("-"));
                 let text = stdin.map(|stdin| read_text(stdin, import::MAX_INPUT_BYTES)).transpose()?;
-                session.perform(import::Import { text, ..request })
+                globals.perform(import::Import { text, ..request })
             }
-            Self::Export(request) => session.perform(request),
-            Self::Init(args) => init::run(session, &args),
+            Self::Export(request) => globals.perform(request),
+            Self::Init(args) => init::run(globals, &args),
             Self::Sync(request) => {
-                session.allow_format(None)?;
-                session.print(&session.call(|caller| caller.sync(&request))?, render::markdown)
+                globals.allow_format(None)?;
+                globals.print(&globals.call(|caller| caller.sync(&request))?, render::markdown)
             }
-            Self::Hook(command) => hook::run(session, &command),
-            Self::Agent(command) => agent::run(session, &command),
-            Self::Mcp(command) => mcp::run(session, &command),
-            Self::Doctor(args) => doctor::run(session, &args),
+            Self::Hook(command) => hook::run(globals, &command),
+            Self::Agent(command) => agent::run(globals, &command),
+            Self::Mcp(command) => mcp::run(globals, &command),
+            Self::Doctor(args) => doctor::run(globals, &args),
             Self::Completions(args) => completions::run(&args),
             Self::Man(args) => man::run(&args),
         }

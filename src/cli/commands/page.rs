@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use crate::api::page_edits::{self, Cite, MAX_PAGE_BYTES, Put, Remove, Target};
 use crate::api::{Operation, pages};
 use crate::cli::editor;
+use crate::cli::global_args::GlobalArgs;
 use crate::cli::input::read_text;
-use crate::cli::session::Session;
 use crate::git::path;
 use crate::message::error::Result;
 use crate::render;
@@ -29,27 +29,27 @@ pub enum Command {
     Rm(Remove),
 }
 
-pub fn run(session: &Session, command: Command) -> Result<()> {
+pub fn run(globals: &GlobalArgs, command: Command) -> Result<()> {
     match command {
         Command::Put { target, file } => {
-            session.perform(Put { target, text: read_text(&file, MAX_PAGE_BYTES)?, is_edit: false })
+            globals.perform(Put { target, text: read_text(&file, MAX_PAGE_BYTES)?, is_edit: false })
         }
-        Command::Edit(target) => edit(session, Put { target, text: String::new(), is_edit: true }),
-        Command::Cite(request) => session.perform(request),
-        Command::Read(request) => session.ask(request),
-        Command::List(request) => session.ask(request),
-        Command::Rm(request) => session.perform(request),
+        Command::Edit(target) => edit(globals, Put { target, text: String::new(), is_edit: true }),
+        Command::Cite(request) => globals.perform(request),
+        Command::Read(request) => globals.ask(request),
+        Command::List(request) => globals.ask(request),
+        Command::Rm(request) => globals.perform(request),
     }
 }
 
-fn edit(session: &Session, request: Put) -> Result<()> {
-    session.allow_format(None)?;
-    let answer = session.call(|caller| {
-        caller.open(request, |request, reading| {
-            let (file, text) = page_edits::draft(reading, &request.target.page)?;
-            let store = |text: &str| Put { text: text.to_owned(), ..request }.run(reading);
+fn edit(globals: &GlobalArgs, request: Put) -> Result<()> {
+    globals.allow_format(None)?;
+    let answer = globals.call(|caller| {
+        caller.open(request, |request, repo| {
+            let (file, text) = page_edits::draft(repo, &request.target.page)?;
+            let store = |text: &str| Put { text: text.to_owned(), ..request }.run(repo);
             editor::edit(
-                &session.repository()?,
+                &globals.repository()?,
                 path::file_name(&file),
                 &text.unwrap_or_default(),
                 MAX_PAGE_BYTES,
@@ -57,5 +57,5 @@ fn edit(session: &Session, request: Put) -> Result<()> {
             )
         })
     })?;
-    session.print(&answer, render::markdown)
+    globals.print(&answer, render::markdown)
 }

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use crate::api::proof::{self, MAX_REPORT_BYTES};
+use crate::cli::global_args::GlobalArgs;
 use crate::cli::input::{input_name, read_text};
-use crate::cli::session::Session;
 use crate::message::error::Result;
 
 /// Record test results and coverage in this clone, for `context` to include
@@ -18,12 +18,12 @@ pub enum Command {
     Clear(proof::Clear),
 }
 
-pub fn run(session: &Session, command: Command) -> Result<()> {
+pub fn run(globals: &GlobalArgs, command: Command) -> Result<()> {
     match command {
         Command::Add { file } => {
-            session.perform(proof::Add { name: input_name(&file), text: read_text(&file, MAX_REPORT_BYTES)? })
+            globals.perform(proof::Add { name: input_name(&file), text: read_text(&file, MAX_REPORT_BYTES)? })
         }
-        Command::List(request) => session.perform(request),
-        Command::Clear(request) => session.perform(request),
+        Command::List(request) => globals.perform(request),
+        Command::Clear(request) => globals.perform(request),
     }
 }

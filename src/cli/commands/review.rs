@@ -1,10 +1,10 @@
-use crate::api::queue::Waiting;
+use crate::api::queue::QueueRequest;
 use crate::api::review::Decide;
-use crate::api::{Access, Decision, Operation, Request, Reviewer, Secrets};
+use crate::api::{Decision, Operation, OperationKind, Request, Reviewer, SecretsArgs};
+use crate::cli::global_args::{Format, GlobalArgs};
 use crate::cli::input::is_person;
 use crate::cli::output::print;
-use crate::cli::queue::Dialogue;
-use crate::cli::session::{Format, Session};
+use crate::cli::queue::InteractiveReview;
 use crate::message::error::Result;
 use crate::render;
 
@@ -16,11 +16,11 @@ pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    waiting: Waiting,
+    waiting: QueueRequest,
     #[command(flatten)]
     reviewer: Reviewer,
     #[command(flatten)]
-    secrets: Secrets,
+    secrets: SecretsArgs,
 }
 
 #[derive(clap::Subcommand)]
@@ -40,11 +40,11 @@ enum Command {
 }
 
 /// The review queue request, with write access for the interactive review.
-struct ToDecide(Waiting);
+struct ToDecide(QueueRequest);
 
 impl Request for ToDecide {
-    fn access(&self) -> Access {
-        Access::Write
+    fn access(&self) -> OperationKind {
+        OperationKind::Write
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
@@ -52,28 +52,28 @@ impl Request for ToDecide {
     }
 }
 
-pub fn run(session: &Session, args: Args) -> Result<()> {
+pub fn run(globals: &GlobalArgs, args: Args) -> Result<()> {
     let (decision, request) = match args.command {
-        None => return queue(session, args),
+        None => return queue(globals, args),
         Some(Command::Approve(request)) => (Decision::Approve, request),
         Some(Command::Reject(request)) => (Decision::Reject, request),
         Some(Command::Defer(request)) => (Decision::Defer, request),
         Some(Command::Comment(request)) => (Decision::Comment, request),
     };
-    session.perform(Decide { decision, ..request })
+    globals.perform(Decide { decision, ..request })
 }
 
-fn queue(session: &Session, Args { mut waiting, reviewer, secrets, .. }: Args) -> Result<()> {
-    if session.format != Format::Markdown {
-        return session.perform(waiting);
+fn queue(globals: &GlobalArgs, Args { mut waiting, reviewer, secrets, .. }: Args) -> Result<()> {
+    if globals.format != Format::Markdown {
+        return globals.perform(waiting);
     }
     if !is_person() && reviewer.name.is_none() {
-        waiting.paging.keep_readable();
-        return session.perform(waiting);
+        waiting.paging.apply_markdown_limit();
+        return globals.perform(waiting);
     }
-    session.call(|caller| {
-        caller.open(ToDecide(waiting), |ToDecide(waiting), reading| {
-            let answer = waiting.run(reading)?;
+    globals.call(|caller| {
+        caller.open(ToDecide(waiting), |ToDecide(waiting), repo| {
+            let answer = waiting.run(repo)?;
             print(&render::heading(&answer))?;
             render::likely_note(&answer.body)
                 .into_iter()
@@ -82,7 +82,8 @@ fn queue(session: &Session, Args { mut waiting, reviewer, secrets, .. }: Args) -
                 return Ok(());
             }
             print("\n")?;
-            Dialogue { reading, secrets, reviewer, last_rationales: Default::default() }.run(&answer.body)
+            InteractiveReview { repo, secrets, reviewer, last_rationales: Default::default() }
+                .run(&answer.body)
         })
     })
 }

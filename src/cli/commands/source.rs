@@ -1,9 +1,9 @@
-use crate::api::Reading;
+use crate::api::PinnedRepo;
 use crate::api::all_sources::{self, Step};
 use crate::api::source_update::{Fetch, Update};
 use crate::api::sources::{Add, List, Remove};
+use crate::cli::global_args::GlobalArgs;
 use crate::cli::output;
-use crate::cli::session::Session;
 use crate::message::error::Result;
 use crate::message::quote;
 use crate::render;
@@ -17,15 +17,15 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  git ctx source update ledger --at v3.3\n  git ctx source update --all"
     )]
-    Update(Which),
+    Update(SourceArgs),
     /// Fetch all of a source's files now, so that it can be read and checked offline
     #[command(after_help = "Examples:\n  git ctx source fetch ledger\n  git ctx source fetch --all")]
-    Fetch(Which),
+    Fetch(SourceArgs),
     Remove(Remove),
 }
 
 #[derive(clap::Args)]
-pub struct Which {
+pub struct SourceArgs {
     /// The name of a registered source
     #[arg(required_unless_present = "all")]
     name: Option<String>,
@@ -34,36 +34,34 @@ pub struct Which {
     all: bool,
 }
 
-pub fn run(session: &Session, command: Command) -> Result<()> {
-    let at = session.at.clone();
-    session.allow_format(None)?;
+pub fn run(globals: &GlobalArgs, command: Command) -> Result<()> {
+    let at = globals.at.clone();
+    globals.allow_format(None)?;
     match command {
-        Command::Add(request) => session.perform(Add { at, ..request }),
-        Command::List(request) => session.ask(request),
-        Command::Update(Which { name: Some(name), .. }) => session.perform(Update { name, at }),
-        Command::Fetch(Which { name: Some(name), .. }) => session.perform(Fetch { name, at }),
+        Command::Add(request) => globals.perform(Add { at, ..request }),
+        Command::List(request) => globals.ask(request),
+        Command::Update(SourceArgs { name: Some(name), .. }) => globals.perform(Update { name, at }),
+        Command::Fetch(SourceArgs { name: Some(name), .. }) => globals.perform(Fetch { name, at }),
         Command::Update(_) => {
-            let update =
-                |request: all_sources::Request, reading: &Reading<'_>| request.update(reading, &report);
-            session.print(
-                &session.call(|caller| caller.open(all_sources::Request { at }, update))?,
+            let update = |request: all_sources::Request, repo: &PinnedRepo<'_>| request.update(repo, &report);
+            globals.print(
+                &globals.call(|caller| caller.open(all_sources::Request { at }, update))?,
                 render::markdown,
             )
         }
         Command::Fetch(_) => {
-            let fetch =
-                |request: all_sources::Request, reading: &Reading<'_>| request.fetch(reading, &report);
-            session.print(
-                &session.call(|caller| caller.open(all_sources::Request { at }, fetch))?,
+            let fetch = |request: all_sources::Request, repo: &PinnedRepo<'_>| request.fetch(repo, &report);
+            globals.print(
+                &globals.call(|caller| caller.open(all_sources::Request { at }, fetch))?,
                 render::markdown,
             )
         }
-        Command::Remove(request) => session.perform(request),
+        Command::Remove(request) => globals.perform(request),
     }
 }
 
 /// Prints one line per source, which also reads well in the log of a scheduled job.
 fn report(Step { done, total, name, failure }: Step<'_>) {
-    let outcome = failure.map_or("done".to_owned(), |error| error.briefly());
+    let outcome = failure.map_or("done".to_owned(), |error| error.one_line_summary());
     output::say(&quote::lines(&format!("[{done}/{total}] {name}: {outcome}\n")));
 }

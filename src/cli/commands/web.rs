@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use crate::api::{Access, Indexing, Reading, Request, Reviewer};
+use crate::api::{Indexing, OperationKind, PinnedRepo, Request, Reviewer};
+use crate::cli::global_args::{Format, GlobalArgs, current_directory};
 use crate::cli::output::{self, print};
-use crate::cli::session::{Format, Session, current_directory};
 use crate::message::error::{Error, Result};
 use crate::render;
 use crate::web::{self, Commits, Settings};
@@ -29,26 +29,26 @@ pub struct Args {
 struct Export;
 
 impl Request for Export {
-    fn access(&self) -> Access {
-        Access::ReadKnowledge
+    fn access(&self) -> OperationKind {
+        OperationKind::ReadKnowledge
     }
 }
 
-pub fn run(session: &Session, args: Args) -> Result<()> {
-    session.allow_format(None)?;
-    let sources = session.sources();
-    let revision = session.revision()?.of(&sources);
+pub fn run(globals: &GlobalArgs, args: Args) -> Result<()> {
+    globals.allow_format(None)?;
+    let sources = globals.sources();
+    let revision = globals.revision()?.of(&sources);
     if revision.worktree || revision.several.is_some() {
         return Err(Error::usage("the web UI shows one commit of one source at a time")
             .hint("leave out --worktree and --all-sources, and give --source at most once"));
     }
     if let Some(folder) = &args.export {
-        return export(session, folder);
+        return export(globals, folder);
     }
     // Report problems with the repository or the flags in the terminal, before the web UI starts.
-    Reading::open(&session.repository()?, &revision, Indexing::QUIET)?.refuse_lack()?;
+    PinnedRepo::open(&globals.repository()?, &revision, Indexing::QUIET)?.fail_if_code_missing()?;
     let named = |name: Option<&str>| name.unwrap_or_default().to_owned();
-    let (is_json, opens) = (session.format == Format::Json, !args.no_open);
+    let (is_json, opens) = (globals.format == Format::Json, !args.no_open);
     web::serve(Settings {
         directory: current_directory()?,
         port: args.port,
@@ -67,9 +67,9 @@ pub fn run(session: &Session, args: Args) -> Result<()> {
     })
 }
 
-fn export(session: &Session, folder: &Path) -> Result<()> {
-    let answer = session.call(|caller| caller.open(Export, |_, reading| web::export(reading, folder)))?;
-    session.print(&answer, render::markdown)
+fn export(globals: &GlobalArgs, folder: &Path) -> Result<()> {
+    let answer = globals.call(|caller| caller.open(Export, |_, repo| web::export(repo, folder)))?;
+    globals.print(&answer, render::markdown)
 }
 
 fn announce(address: &str, is_json: bool, opens: bool) {

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeSeed;
 
-use crate::codec::bulk::Room;
+use crate::codec::size_limits::SizeBudget;
 
 /// The cost of a value, in addition to the bytes of its text.
 const VALUE_BYTES: usize = 8;
@@ -16,6 +16,6 @@ pub fn check(text: &str) -> Result<(), serde_yaml::Error> {
     }
     let complaint = format!("aliases expand it to over {GROWTH} times its size, the limit");
     let mut room =
-        Room { left: text.len() * GROWTH + ALLOWANCE, per_value: VALUE_BYTES, per_byte: 1, complaint };
+        SizeBudget { left: text.len() * GROWTH + ALLOWANCE, per_value: VALUE_BYTES, per_byte: 1, complaint };
     room.deserialize(serde_yaml::Deserializer::from_str(text))
 }

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::Expander;
-use crate::context::item::{Item, Need, Worth};
+use crate::context::file_text::FileText;
+use crate::context::item::{Item, Prerequisite, Priority};
 use crate::context::records::DocRecord;
 use crate::context::retrieve::bm25::{self, saturate};
-use crate::context::source::Source;
-use crate::context::task::Label;
+use crate::context::task::TaskMode;
 use crate::extract::Role;
 use crate::extract::prose::{self, Prose, Section, Status};
 use crate::extract::text::names_in;
@@ -39,7 +39,7 @@ const USUAL_SECTION_LINES: f32 = 25.0;
 
 struct Doc {
     file: FileId,
-    source: Rc<Source>,
+    source: Rc<FileText>,
     prose: Prose,
 }
 
@@ -73,17 +73,18 @@ impl Expander<'_, '_> {
             if let Some(section) = self.best_section(doc) {
                 self.offer(
                     self.doc_item(doc, section, false),
-                    self.unless_guess(Worth::Useful),
-                    Need::Nothing,
+                    self.unless_guess(Priority::Useful),
+                    Prerequisite::Nothing,
                 );
             }
         }
 
         let (terms, words) = (self.search.terms(), &self.search.retrieved.words);
-        let wants_docs = self.label == Label::Explain;
+        let wants_docs = self.label == TaskMode::Explain;
         let least = if self.has_room || wants_docs { 0.0 } else { ABOUT_TASK };
-        let may_be_about =
-            |&(file, _): &(FileId, f32)| words.of(file).found.share_of(terms.findable()).title >= least;
+        let may_be_about = |&(file, _): &(FileId, f32)| {
+            words.of(file).found.share_of(terms.matchable_weight()).title >= least
+        };
         for (file, _) in docs.into_iter().take(MAX_READ).filter(may_be_about) {
             let Some(doc) = self.read_doc(file)? else { continue };
             let Some(section) = self.best_section(&doc) else { continue };
@@ -94,12 +95,12 @@ impl Expander<'_, '_> {
                 && (terms.title_coverage(&section.title) >= IN_HEADING
                     || names(&self.best[..self.best.len().min(1)]));
             let worth = match () {
-                () if wants_docs => Worth::Essential,
-                () if is_about => self.unless_guess(Worth::Useful),
-                () if coverage >= NEAR_TASK || names(&self.best) => Worth::Spare,
+                () if wants_docs => Priority::Essential,
+                () if is_about => self.unless_guess(Priority::Useful),
+                () if coverage >= NEAR_TASK || names(&self.best) => Priority::Spare,
                 () => continue,
             };
-            self.offer(self.doc_item(&doc, section, false), worth, Need::Nothing);
+            self.offer(self.doc_item(&doc, section, false), worth, Prerequisite::Nothing);
             if !doc.prose.status.is_stale() {
                 break;
             }
@@ -111,7 +112,7 @@ impl Expander<'_, '_> {
     pub(super) fn add_matching_doc(&mut self, file: FileId) -> Result<()> {
         let Some(doc) = self.read_doc(file)? else { return Ok(()) };
         if let Some(section) = self.best_section(&doc) {
-            self.offer(self.doc_item(&doc, section, true), Worth::Essential, Need::Nothing);
+            self.offer(self.doc_item(&doc, section, true), Priority::Essential, Prerequisite::Nothing);
         }
         Ok(())
     }

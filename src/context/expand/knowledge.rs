@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Expander;
-use crate::context::item::{Item, Need, Worth};
-use crate::context::sections::{Cutter, Lead};
+use crate::context::item::{Item, Prerequisite, Priority};
+use crate::context::sections::{SectionMatch, SectionTrimmer};
 use crate::graph::Node;
 use crate::knowledge::pages::SectionKey;
-use crate::knowledge::{Admitted, Status, Topic};
+use crate::knowledge::{AllowedClaim, CodeTarget, Status};
 use crate::message::error::Result;
-use crate::system::turns::in_turns;
+use crate::system::interleave::interleave;
 
 /// Claims are looked up for one match per this many bytes of budget, which is more matches than the packet can list.
 const BYTES_PER_MATCH: usize = 280;
@@ -24,40 +24,42 @@ impl Expander<'_, '_> {
     pub(super) fn add_knowledge(&mut self) -> Result<()> {
         let (search, mut sections) = (self.search, Vec::new());
         let topics = self.topics();
-        if let Some(change) = search.brief.change {
-            change
-                .touched_claims
-                .iter()
-                .for_each(|claim| self.offer(Item::Claim(claim.clone()), Worth::Essential, Need::Nothing));
-            sections.extend(change.touched_sections.iter().map(|key| (key.clone(), Need::Nothing)));
+        if let Some(change) = search.input.change {
+            change.touched_claims.iter().for_each(|claim| {
+                self.offer(Item::Claim(claim.clone()), Priority::Essential, Prerequisite::Nothing)
+            });
+            sections.extend(change.touched_sections.iter().map(|key| (key.clone(), Prerequisite::Nothing)));
         }
         for node in topics {
-            let mut related =
-                search.knowledge.about(node.symbol().map_or(Topic::Path(node.file()), Topic::Symbol))?;
+            let mut related = search
+                .knowledge
+                .about(node.symbol().map_or(CodeTarget::Path(node.file()), CodeTarget::Symbol))?;
             // An excerpt already shows what a mined claim says, so a withheld one is only reported if the task asks for
             // it.
             if !search.retrieved.mentions.whole.contains(&node) {
                 related.awaiting_mined.clear();
             }
             for claim in std::mem::take(&mut related.written) {
-                self.offer(Item::Claim(claim), Worth::Essential, Need::Listed(node));
+                self.offer(Item::Claim(claim), Priority::Essential, Prerequisite::Listed(node));
             }
             for claim in std::mem::take(&mut related.mined) {
                 if let Some(worth) = self.worth_of_mined(&claim, node) {
-                    self.offer(Item::Claim(claim), worth, Need::Listed(node));
+                    self.offer(Item::Claim(claim), worth, Prerequisite::Listed(node));
                 }
             }
             for key in std::mem::take(&mut related.sections) {
                 sections.extend(
-                    sections.iter().all(|(known, _)| *known != key).then_some((key, Need::Listed(node))),
+                    sections
+                        .iter()
+                        .all(|(known, _)| *known != key)
+                        .then_some((key, Prerequisite::Listed(node))),
                 );
             }
             self.found.withheld.push((node, related));
         }
-        search
-            .recall
-            .claims()
-            .for_each(|claim| self.offer(Item::Claim(claim.clone()), Worth::Essential, Need::Nothing));
+        search.knowledge_matches.claims().for_each(|claim| {
+            self.offer(Item::Claim(claim.clone()), Priority::Essential, Prerequisite::Nothing)
+        });
         self.add_sections(&sections)
     }
 
@@ -79,32 +81,35 @@ impl Expander<'_, '_> {
 
     /// An approved mined claim has the priority of a written claim. Any other only repeats the code, so it is relevant
     /// only if the task is about that symbol or matches the claim's text.
-    fn worth_of_mined(&self, claim: &Admitted, node: Node) -> Option<Worth> {
+    fn worth_of_mined(&self, claim: &AllowedClaim, node: Node) -> Option<Priority> {
         let is_asked_about = self.search.retrieved.mentions.whole.contains(&node)
             || (claim.kind != "doc" && self.search.terms().title_coverage(&claim.text) > 0.0);
         match claim.status {
-            Status::Approved => Some(Worth::Essential),
-            _ => (self.best.contains(&node) && is_asked_about).then_some(Worth::Spare),
+            Status::Approved => Some(Priority::Essential),
+            _ => (self.best.contains(&node) && is_asked_about).then_some(Priority::Spare),
         }
     }
 
     /// Interleaves the sections that cite the packet's code with those that match the task.
-    fn add_sections(&mut self, citing: &[(SectionKey, Need)]) -> Result<()> {
+    fn add_sections(&mut self, citing: &[(SectionKey, Prerequisite)]) -> Result<()> {
         let (search, room) = (self.search, self.bytes / BYTES_PER_SECTION + 1);
-        let by_code = citing.iter().map(|(key, need)| (Lead::Code(key), *need));
-        let by_words =
-            search.recall.passages.iter().map(|(path, line)| (Lead::Words(path, *line), Need::Nothing));
+        let by_code = citing.iter().map(|(key, need)| (SectionMatch::Code(key), *need));
+        let by_words = search
+            .knowledge_matches
+            .passages
+            .iter()
+            .map(|(path, line)| (SectionMatch::Words(path, *line), Prerequisite::Nothing));
         let (max_bytes, values) =
             ((self.bytes * SECTION_PERCENT / 100).max(MIN_SECTION_BYTES), search.terms().own_values());
-        let cutter = Cutter { max_bytes, task: Some((search.query, &values)) };
-        let leads = in_turns(vec![by_code.take(room).collect(), by_words.take(room).collect()]);
+        let cutter = SectionTrimmer { max_bytes, task: Some((search.query, &values)) };
+        let leads = interleave(vec![by_code.take(room).collect(), by_words.take(room).collect()]);
         let mut offered: Vec<Item> = Vec::new();
         for (lead, need) in leads {
             let Some(section) = cutter.section(search.knowledge, &lead)?.map(Item::Section) else { continue };
             if offered.len() < room && offered.iter().all(|known| !known.repeats(&section)) {
                 self.offer(
                     section.clone(),
-                    if offered.is_empty() { Worth::Essential } else { Worth::Useful },
+                    if offered.is_empty() { Priority::Essential } else { Priority::Useful },
                     need,
                 );
                 offered.push(section);

@@ -1,16 +1,16 @@
 //! Selects the callers, callees and tests of the best matches as candidates for the packet.
 
 use super::Expander;
-use super::surroundings::{own_routes, surroundings};
-use crate::context::item::{Item, Need, Worth};
+use super::neighbors::{own_routes, surroundings};
+use crate::context::item::{Item, Prerequisite, Priority};
 use crate::context::rank::Level;
 use crate::context::records::{Match, PacketSymbol};
-use crate::context::task::Label;
+use crate::context::task::TaskMode;
 use crate::extract::Role;
 use crate::graph::{Edge, Node, RelatedTest};
 use crate::message::error::Result;
 use crate::message::quote::code;
-use crate::system::turns::in_turns;
+use crate::system::interleave::interleave;
 
 /// A packet gets one test, and one caller and callee of each match, per this many bytes of budget, plus one.
 const BYTES_PER_TEST: usize = 2500;
@@ -24,9 +24,9 @@ const RELEVANT_TEST: f32 = 0.3;
 impl Expander<'_, '_> {
     /// Finding callers is the most expensive step of a request, so it is only done if they can fit in the packet.
     pub(super) fn look_around(&mut self) -> Result<()> {
-        let wants_all = self.has_room || self.label != Label::None || self.search.brief.change.is_some();
+        let wants_all = self.has_room || self.label != TaskMode::None || self.search.input.change.is_some();
         for (rank, &node) in self.best.iter().filter(|node| node.symbol().is_some()).enumerate() {
-            let is_wanted = self.label != Label::Find && (rank == 0 || wants_all);
+            let is_wanted = self.label != TaskMode::Find && (rank == 0 || wants_all);
             self.found.around.push(if is_wanted {
                 surroundings(self.search, node)?
             } else {
@@ -42,33 +42,39 @@ impl Expander<'_, '_> {
         let mut tests = Vec::new();
         for criterion in &search.requirements {
             let reason = format!("matches the text of {}", code(&criterion.id));
-            tests.extend(criterion.test_nodes.first().map(|&node| RelatedTest { node, reason, basis: None }));
+            tests.extend(criterion.test_nodes.first().map(|&node| RelatedTest {
+                node,
+                reason,
+                resolution: None,
+            }));
         }
-        let of_change = search.brief.change.map_or(&[][..], |change| &change.tests);
+        let of_change = search.input.change.map_or(&[][..], |change| &change.tests);
         tests.extend(of_change.iter().take(2).cloned());
         let nearest = around.first().and_then(|around| around.tests.first());
         // If the best match already has a test, a test in another language is about other code.
         let is_near = |test: &Node| {
-            nearest.is_none_or(|nearest| search.graph.are_kin(nearest.node.file(), test.file()))
+            nearest.is_none_or(|nearest| search.graph.same_language_family(nearest.node.file(), test.file()))
         };
         let by_words = self
             .best_test_by_words()
-            .filter(|test| search.brief.has_words() && is_near(test) && self.is_beside_best(test.file()));
+            .filter(|test| search.input.has_words() && is_near(test) && self.is_beside_best(test.file()));
         let essential = tests.len() + 1;
         tests.extend(nearest.cloned());
         tests.extend(by_words.map(|node| RelatedTest {
             node,
             reason: "matches the task".to_owned(),
-            basis: None,
+            resolution: None,
         }));
         let lists = around.iter().map(|around| &around.tests[..]).chain([of_change]);
-        tests.extend(in_turns(lists.map(|tests| tests.iter().take(MAX_ROUNDS).cloned().collect()).collect()));
+        tests.extend(interleave(
+            lists.map(|tests| tests.iter().take(MAX_ROUNDS).cloned().collect()).collect(),
+        ));
 
         let usual = self.bytes / BYTES_PER_TEST + 1 + search.requirements.len() / 2;
         let (room, further) = match self.label {
-            Label::PlanChange => (2 * usual, Worth::Useful),
-            Label::Explain => (1, Worth::Spare),
-            _ => (usual, Worth::Spare),
+            TaskMode::PlanChange => (2 * usual, Priority::Useful),
+            TaskMode::Explain => (1, Priority::Spare),
+            _ => (usual, Priority::Spare),
         };
         let (mut nodes, mut offers) = (Vec::new(), Vec::new());
         for (position, test) in tests.iter().enumerate() {
@@ -76,31 +82,33 @@ impl Expander<'_, '_> {
                 let reaching =
                     around.iter().flat_map(|around| &around.tests).find(|other| other.node == test.node);
                 let item = Item::Test(search.graph.tests.record(reaching.unwrap_or(test)), test.node);
-                offers.push((item, if position < essential { Worth::Essential } else { further }));
+                offers.push((item, if position < essential { Priority::Essential } else { further }));
                 nodes.push(test.node);
             }
         }
-        offers.into_iter().for_each(|(item, worth)| self.offer(item, worth, Need::Nothing));
+        offers.into_iter().for_each(|(item, worth)| self.offer(item, worth, Prerequisite::Nothing));
     }
 
     /// Each round gives each match one more caller and callee. An excerpt shows its own calls, so only callers are
     /// relevant to the task, and only if the match is likely to be right.
     pub(super) fn add_relations(&mut self) {
         let usual = (self.bytes / BYTES_PER_ROUND + 1).min(MAX_ROUNDS);
-        let rounds = if self.label == Label::PlanChange { usual.max(PLANNED_CALLERS) } else { usual };
+        let rounds = if self.label == TaskMode::PlanChange { usual.max(PLANNED_CALLERS) } else { usual };
         let mut offers = Vec::new();
         for round in 0..rounds {
             for (rank, around) in self.found.around.iter().enumerate() {
                 let [callers_bear, callees_bear] = match self.label {
-                    Label::PlanChange => [true, false],
-                    Label::Explain => [round == 0, round < 2],
-                    _ if self.search.brief.change.is_some() => [round == 0, false],
+                    TaskMode::PlanChange => [true, false],
+                    TaskMode::Explain => [round == 0, round < 2],
+                    _ if self.search.input.change.is_some() => [round == 0, false],
                     _ => [rank == 0 && round < 2 && self.level == Level::High, false],
                 };
                 for (edges, bears) in [(&around.incoming, callers_bear), (&around.outgoing, callees_bear)] {
-                    let worth = if bears { Worth::Useful } else { Worth::Spare };
+                    let worth = if bears { Priority::Useful } else { Priority::Spare };
                     let edge = edges.get(round).filter(|_| bears || self.has_room);
-                    offers.extend(edge.map(|edge| (self.relation(edge), worth, Need::Excerpt(around.node))));
+                    offers.extend(
+                        edge.map(|edge| (self.relation(edge), worth, Prerequisite::Excerpt(around.node))),
+                    );
                 }
             }
         }

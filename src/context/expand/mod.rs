@@ -4,25 +4,25 @@
 mod docs;
 mod knowledge;
 mod links;
+mod neighbors;
+mod project;
 mod rules;
-mod setting;
-mod surroundings;
 
 use std::ops::Range;
 
-pub use surroundings::Surroundings;
+pub use neighbors::Neighbors;
 
-use super::item::{Item, Need, Offer, Worth};
+use super::file_text::{Evidence, FileText};
+use super::item::{CandidateItem, Item, Prerequisite, Priority};
 use super::rank::Level;
 use super::records::{Match, PacketSymbol};
 use super::retrieve::central_symbols;
 use super::search::Search;
-use super::source::{Evidence, Source};
-use super::task::Label;
+use super::task::TaskMode;
 use crate::extract::Role;
 use crate::graph::Node;
 use crate::index::FileId;
-use crate::knowledge::Related;
+use crate::knowledge::KnowledgeAboutCode;
 use crate::message::error::Result;
 use crate::message::warning::Warning;
 
@@ -40,17 +40,17 @@ const MIN_HUNK_BYTES: usize = 80;
 #[derive(Default)]
 pub struct Expansion<'v> {
     /// Within one priority, the most important come first.
-    pub offers: Vec<Offer>,
+    pub offers: Vec<CandidateItem>,
     /// One for each of the best matches that is a symbol.
-    pub around: Vec<Surroundings<'v>>,
+    pub around: Vec<Neighbors<'v>>,
     /// The claims that await review, by what they are about.
-    pub withheld: Vec<(Node, Related)>,
+    pub withheld: Vec<(Node, KnowledgeAboutCode)>,
     pub version_warning: Option<Warning>,
 }
 
 struct Expander<'a, 'v> {
     search: &'a Search<'a, 'v>,
-    label: Label,
+    label: TaskMode,
     level: Level,
     /// The budget.
     bytes: usize,
@@ -66,7 +66,7 @@ pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>
     let best = matches.iter().filter(|ranked| search.score(ranked) >= AMONG_BEST);
     let mut expander = Expander {
         search,
-        label: search.brief.label(),
+        label: search.input.label(),
         level: search.level(),
         bytes,
         has_room: matches.iter().map(|ranked| ranked.bytes()).sum::<usize>() < bytes * ROOMY_PERCENT / 100,
@@ -74,12 +74,12 @@ pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>
         found: Expansion::default(),
     };
     if search.retrieved.files.is_empty() {
-        let central = search.brief.has_words().then(|| central_symbols(graph, search.brief.filter));
+        let central = search.input.has_words().then(|| central_symbols(graph, search.input.filter));
         for node in central.into_iter().flatten().map(Node::Symbol) {
             expander.offer(
                 Item::Fallback(PacketSymbol::new(graph, node, Match::Fallback)),
-                Worth::Spare,
-                Need::Nothing,
+                Priority::Spare,
+                Prerequisite::Nothing,
             );
         }
         expander.add_hunks();
@@ -91,7 +91,7 @@ pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>
         expander.add_matching_doc(node.file())?;
     }
     expander.look_around()?;
-    if expander.label != Label::Find {
+    if expander.label != TaskMode::Find {
         expander.add_tests();
     }
     expander.add_routes();
@@ -115,14 +115,14 @@ pub fn expand<'v>(search: &Search<'_, 'v>, bytes: usize) -> Result<Expansion<'v>
 }
 
 impl Expander<'_, '_> {
-    fn offer(&mut self, item: Item, worth: Worth, need: Need) {
-        self.found.offers.push(Offer { item, worth, need });
+    fn offer(&mut self, item: Item, worth: Priority, need: Prerequisite) {
+        self.found.offers.push(CandidateItem { item, worth, need });
     }
 
     fn add_hunks(&mut self) {
-        for hunk in self.search.brief.hunks.iter().take(self.bytes / MIN_HUNK_BYTES) {
+        for hunk in self.search.input.hunks.iter().take(self.bytes / MIN_HUNK_BYTES) {
             let max_bytes = (self.bytes * HUNK_PERCENT / 100).max(MIN_EXCERPT_BYTES);
-            self.offer(Item::Hunk(hunk.shortened(max_bytes)), Worth::Changed, Need::Nothing);
+            self.offer(Item::Hunk(hunk.shortened(max_bytes)), Priority::Changed, Prerequisite::Nothing);
         }
     }
 
@@ -132,12 +132,12 @@ impl Expander<'_, '_> {
     }
 
     /// The context of a low-confidence match is not relevant to the task.
-    fn unless_guess(&self, worth: Worth) -> Worth {
-        if self.level == Level::Low { Worth::Spare } else { worth }
+    fn unless_guess(&self, worth: Priority) -> Priority {
+        if self.level == Level::Low { Priority::Spare } else { worth }
     }
 
     /// The part of some lines that has most of the task's words, within a percentage of the budget.
-    fn excerpt(&self, file: FileId, source: &Source, within: Range<usize>, percent: usize) -> Evidence {
+    fn excerpt(&self, file: FileId, source: &FileText, within: Range<usize>, percent: usize) -> Evidence {
         let max_bytes = (self.bytes * percent / 100).max(MIN_EXCERPT_BYTES);
         let lines =
             source.best_window(within, max_bytes, self.search.query, &self.search.terms().own_values());

@@ -1,7 +1,7 @@
 //! Selects the rule files that apply to the task, and the most relevant blocks of each.
 
 use super::Expander;
-use crate::context::item::{Item, Need, Worth};
+use crate::context::item::{Item, Prerequisite, Priority};
 use crate::graph::Node;
 use crate::message::error::Result;
 use crate::project::RuleFile;
@@ -43,17 +43,16 @@ impl Expander<'_, '_> {
                 {
                     None
                 }
-                Some(description) => {
-                    (coverage(description) >= ABOUT_TASK).then_some((Worth::Essential, Need::Nothing))
-                }
+                Some(description) => (coverage(description) >= ABOUT_TASK)
+                    .then_some((Priority::Essential, Prerequisite::Nothing)),
                 None if rules.is_general() && rules.blocks().any(|block| coverage(block) >= ABOUT_TASK) => {
-                    Some((Worth::Useful, Need::Nothing))
+                    Some((Priority::Useful, Prerequisite::Nothing))
                 }
-                None if rules.is_general() => Some((Worth::Spare, Need::Nothing)),
+                None if rules.is_general() => Some((Priority::Spare, Prerequisite::Nothing)),
                 None if subjects.iter().any(|file| rules.covers(file)) => {
-                    Some((Worth::Essential, Need::Nothing))
+                    Some((Priority::Essential, Prerequisite::Nothing))
                 }
-                None => shown.map(|&file| (Worth::Essential, Need::Excerpt(file))),
+                None => shown.map(|&file| (Priority::Essential, Prerequisite::Excerpt(file))),
             }
         };
         let files = RuleFile::above(search.code, &paths)?;
@@ -61,7 +60,7 @@ impl Expander<'_, '_> {
         // If more rules apply than fit, those that match the task come first.
         let best_block = |rules: &RuleFile| rules.blocks().map(coverage).fold(0.0, f32::max).to_bits();
         wanted.sort_by_cached_key(|(rules, (_, need))| {
-            (*need != Need::Nothing, std::cmp::Reverse(best_block(rules)))
+            (*need != Prerequisite::Nothing, std::cmp::Reverse(best_block(rules)))
         });
         let scoped = wanted.iter().filter(|(rules, _)| !rules.is_general()).count();
         for (rules, (worth, need)) in wanted {

@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use super::excerpts::windows;
 use crate::context::expand::Expansion;
+use crate::context::file_text::FileText;
 use crate::context::item::MatchedCode;
 use crate::context::rank::RankedMatch;
 use crate::context::records::{Match, PacketSymbol};
 use crate::context::search::Search;
-use crate::context::source::Source;
 use crate::extract::Role;
 use crate::message::error::Result;
 
@@ -18,14 +18,14 @@ use crate::message::error::Result;
 const MAX_PLACE_LINE_BYTES: usize = 200;
 
 /// A match with its file's text.
-pub struct Cutter<'c, 'v> {
+pub struct ExcerptBuilder<'c, 'v> {
     pub ranked: &'c RankedMatch,
     search: &'c Search<'c, 'v>,
     expansion: &'c Expansion<'v>,
-    source: Rc<Source>,
+    source: Rc<FileText>,
 }
 
-impl<'c, 'v> Cutter<'c, 'v> {
+impl<'c, 'v> ExcerptBuilder<'c, 'v> {
     /// One for each match, best first. Docs are left out, because they are shown by their sections.
     pub fn all(search: &'c Search<'c, 'v>, expansion: &'c Expansion<'v>) -> Result<Vec<Self>> {
         let mut cutters = Vec::new();

@@ -3,23 +3,23 @@
 //! The same algorithm is used for every format. A format only gives the cost of an item and the size of a finished
 //! packet.
 
+mod allocator;
 mod code;
 mod excerpts;
-mod fitter;
 mod warnings;
 
-use code::Cutter;
+use allocator::{BudgetAllocator, Capacity};
+use code::ExcerptBuilder;
 use excerpts::Step;
-use fitter::{Capacity, Fitter};
 
 use super::expand::Expansion;
-use super::item::{Item, Worth};
-use super::packet::{Packet, Room};
+use super::item::{Item, Priority};
+use super::packet::{DisplayLimits, Packet};
 use super::rank::rounded;
 use super::records::{RankedFile, Task};
 use super::search::Search;
 use super::selection::Selection;
-use super::task::Label;
+use super::task::TaskMode;
 use crate::message::Audience;
 use crate::message::error::Result;
 use crate::message::quote::shorten;
@@ -48,11 +48,11 @@ const MIN_BYTES_FOR_SENTENCES: usize = 1600;
 pub struct Budget<'a> {
     pub bytes: usize,
     pub max_nodes: usize,
-    pub measure: &'a dyn Measure,
+    pub measure: &'a dyn CostModel,
 }
 
 /// Sizes in bytes, in the format that a budget bounds.
-pub trait Measure {
+pub trait CostModel {
     /// The bytes that an item adds to a packet, excluding the heading of its list.
     fn item(&self, item: &Item) -> usize;
 
@@ -82,7 +82,7 @@ struct Packer<'p, 'v> {
     expansion: &'p Expansion<'v>,
     task: &'p Task,
     budget: &'p Budget<'p>,
-    cutters: &'p [Cutter<'p, 'v>],
+    cutters: &'p [ExcerptBuilder<'p, 'v>],
     steps: Vec<Step>,
     /// Those that are known before anything is packed, and then the reserved ones.
     warnings: Vec<warning::Warning>,
@@ -96,7 +96,7 @@ pub fn pack<'v>(
     task: &Task,
     budget: &Budget<'_>,
 ) -> Result<Packed> {
-    let cutters = Cutter::all(search, expansion)?;
+    let cutters = ExcerptBuilder::all(search, expansion)?;
     let steps =
         excerpts::steps(&Vec::from_iter(cutters.iter().map(|cutter| cutter.ranked)), 2 * budget.bytes);
     let known = warnings::of_search(search).into_iter().chain(expansion.version_warning.clone());
@@ -132,16 +132,16 @@ impl Packer<'_, '_> {
     /// The packet's warnings end with the reserved ones. The warning about withheld claims is returned separately.
     fn fit(&self, capacity: Capacity) -> (Packed, Option<warning::Warning>) {
         let Self { search, expansion, budget, steps, .. } = self;
-        let (mut packet, label) = (self.frame(capacity.nodes), search.brief.label());
-        let is_plain = label == Label::None && search.brief.change.is_none();
+        let (mut packet, label) = (self.frame(capacity.nodes), search.input.label());
+        let is_plain = label == TaskMode::None && search.input.change.is_none();
         let useful = Capacity {
             nodes: capacity.percent(LABELLED_PERCENT).nodes,
             ..capacity.percent(if is_plain { USEFUL_PERCENT } else { LABELLED_PERCENT })
         };
-        let of_hunks = if search.brief.has_words() { HUNKS_BESIDE_TASK_PERCENT } else { HUNKS_PERCENT };
+        let of_hunks = if search.input.has_words() { HUNKS_BESIDE_TASK_PERCENT } else { HUNKS_PERCENT };
         let room =
             Capacity { bytes: capacity.bytes.saturating_sub(budget.measure.packet(&packet)), ..capacity };
-        let mut fitter = Fitter::new(
+        let mut allocator = BudgetAllocator::new(
             self.cutters,
             &expansion.offers,
             budget.measure,
@@ -149,34 +149,37 @@ impl Packer<'_, '_> {
             [capacity.percent(ESSENTIAL_PERCENT), capacity.percent(of_hunks), useful],
         );
 
-        steps.iter().take(1).for_each(|best| fitter.add_best(best));
-        self.add_brief(&mut packet, &mut fitter);
-        fitter.add_offers(Worth::Useful);
-        if label == Label::Find {
-            fitter.add_places(2 * capacity.nodes);
+        steps.iter().take(1).for_each(|best| allocator.add_best(best));
+        self.add_brief(&mut packet, &mut allocator);
+        allocator.add_offers(Priority::Useful);
+        if label == TaskMode::Find {
+            allocator.add_places(2 * capacity.nodes);
         } else {
-            let per_place = if label == Label::Explain { 2 } else { 1 };
-            fitter.add_code(
+            let per_place = if label == TaskMode::Explain { 2 } else { 1 };
+            allocator.add_code(
                 steps,
                 self.room_for_places(capacity.bytes / BYTES_PER_KEPT_PLACE / per_place, capacity),
             );
-            fitter.add_places((capacity.bytes / BYTES_PER_PLACE / per_place).min(capacity.nodes - 1));
-            fitter.add_code(steps, 0);
+            allocator.add_places((capacity.bytes / BYTES_PER_PLACE / per_place).min(capacity.nodes - 1));
+            allocator.add_code(steps, 0);
         }
-        fitter.add_offers(Worth::Spare);
+        allocator.add_offers(Priority::Spare);
 
-        fitter.items(search.is_directed(), search.scratch).into_iter().for_each(|item| packet.add(item));
-        let own = warnings::of_packet(search, &fitter, &packet);
+        allocator.items(search.is_directed(), search.scratch).into_iter().for_each(|item| packet.add(item));
+        let own = warnings::of_packet(search, &allocator, &packet);
         packet.warnings.splice(0..0, own);
         let selection = Selection::of(search, &expansion.around, &packet);
-        (Packed { packet, selection }, warnings::of_withheld(expansion, &fitter))
+        (Packed { packet, selection }, warnings::of_withheld(expansion, &allocator))
     }
 
     /// The parts that a packet always includes, whatever its budget.
     fn frame(&self, max_nodes: usize) -> Packet {
         let search = self.search;
-        let room =
-            Room { sentences: self.budget.bytes >= MIN_BYTES_FOR_SENTENCES, max_nodes, ..Room::default() };
+        let room = DisplayLimits {
+            sentences: self.budget.bytes >= MIN_BYTES_FOR_SENTENCES,
+            max_nodes,
+            ..DisplayLimits::default()
+        };
         let measure = self.budget.measure;
         let query = shorten(&self.task.query, measure.max_query_bytes()).into_owned();
         let task = Task { id: self.task.id.clone(), query };
@@ -191,15 +194,15 @@ impl Packer<'_, '_> {
                 })
                 .collect(),
             requirements: search.requirements.clone(),
-            change: search.brief.change.map(|change| change.record.clone()),
-            hunks_total: search.brief.hunks.len(),
+            change: search.input.change.map(|change| change.record.clone()),
+            hunks_total: search.input.hunks.len(),
             ..Packet::new(task, search.confidence(), room, measure.audience())
         }
     }
 
     /// As many criteria, and as much of the change, as their shares of the budget hold.
-    fn add_brief(&self, packet: &mut Packet, fitter: &mut Fitter<'_, '_>) {
-        type Count = fn(&mut Room) -> &mut usize;
+    fn add_brief(&self, packet: &mut Packet, allocator: &mut BudgetAllocator<'_, '_>) {
+        type Count = fn(&mut DisplayLimits) -> &mut usize;
         let changes =
             packet.change.as_ref().map_or([0; 2], |change| [change.longest_list(), change.files.len()]);
         let parts: [(Count, _); 2] = [
@@ -208,7 +211,7 @@ impl Packer<'_, '_> {
         ];
         for (count, [length, nodes]) in parts.into_iter().filter(|(_, [length, _])| *length > 0) {
             let share =
-                (self.budget.bytes * BRIEF_PERCENT / 100).max(MIN_BRIEF_BYTES).min(fitter.left().bytes);
+                (self.budget.bytes * BRIEF_PERCENT / 100).max(MIN_BRIEF_BYTES).min(allocator.left().bytes);
             let before = self.budget.measure.packet(packet);
             let mut cost_of = |shown: usize| {
                 *count(&mut packet.room) = shown;
@@ -216,10 +219,10 @@ impl Packer<'_, '_> {
             };
             let shown = Vec::from_iter(1..=length).partition_point(|&shown| cost_of(shown) <= share);
             let bytes = cost_of(shown);
-            fitter.spend(
+            allocator.spend(
                 Capacity {
                     bytes,
-                    nodes: shown.min(nodes).min(packet.brief_nodes()).min(fitter.left().nodes),
+                    nodes: shown.min(nodes).min(packet.brief_nodes()).min(allocator.left().nodes),
                 },
                 0,
             );
@@ -228,7 +231,7 @@ impl Packer<'_, '_> {
 
     /// The cost of listing this many locations after the matches that are likely to get excerpts.
     fn room_for_places(&self, count: usize, capacity: Capacity) -> usize {
-        let further = self.cutters.iter().skip(count / 2).filter_map(Cutter::place).take(count);
+        let further = self.cutters.iter().skip(count / 2).filter_map(ExcerptBuilder::place).take(count);
         let cost: usize = further.map(|place| self.budget.measure.item(&Item::Code(place))).sum();
         cost.min(capacity.percent(PLACES_PERCENT).bytes)
     }

@@ -1,10 +1,10 @@
 //! Builds the warnings of a packet. Each asks the reader to act, so simply using up the budget is not a warning.
 
-use super::fitter::{Fitter, Presence};
+use super::allocator::{BudgetAllocator, DetailLevel};
+use crate::context::attached_knowledge::{KnowledgeCounts, broken_warning};
 use crate::context::criteria::missing_proof_warning;
 use crate::context::expand::Expansion;
-use crate::context::item::{Item, Need, Worth};
-use crate::context::notes::{Tally, broken_warning};
+use crate::context::item::{Item, Prerequisite, Priority};
 use crate::context::packet::Packet;
 use crate::context::search::Search;
 use crate::extract::{Role, Skip};
@@ -14,13 +14,13 @@ use crate::message::warning::{Code, LOCAL_MESSAGE_BYTES, Warning};
 
 /// Those that do not depend on what is packed.
 pub fn of_search(search: &Search<'_, '_>) -> Vec<Warning> {
-    let brief = search.brief;
-    let has_no_match = search.retrieved.files.is_empty() && brief.has_words() && search.code.exists();
+    let input = search.input;
+    let has_no_match = search.retrieved.files.is_empty() && input.has_words() && search.code.exists();
     let no_match = has_no_match.then(|| {
-        Code::NoMatch.tells(|audience| {
+        Code::NoMatch.with_audience_message(|audience| {
             let filters =
                 audience.pick(" within `--language` and `--path`", " within `language` and `paths`");
-            format!("No file{} matches any task word.", if brief.filter.is_empty() { "" } else { filters })
+            format!("No file{} matches any task word.", if input.filter.is_empty() { "" } else { filters })
         })
     });
     let own = [
@@ -29,7 +29,7 @@ pub fn of_search(search: &Search<'_, '_>) -> Vec<Warning> {
         broken_warning(search.knowledge),
         missing_proof_warning(&search.requirements),
     ];
-    brief
+    input
         .warnings
         .iter()
         .cloned()
@@ -42,19 +42,22 @@ pub fn of_search(search: &Search<'_, '_>) -> Vec<Warning> {
 /// clone, and about withheld claims.
 pub fn reserved() -> [Warning; 3] {
     [
-        Code::WorktreeDiffers.says(" ".repeat(LOCAL_MESSAGE_BYTES)),
+        Code::WorktreeDiffers.with_message(" ".repeat(LOCAL_MESSAGE_BYTES)),
         Warning::knowledge_behind(),
-        Tally::longest_withheld_warning(),
+        KnowledgeCounts::longest_withheld_warning(),
     ]
 }
 
 /// Warnings about doubtful knowledge, and about requested or essential items that did not fit.
-pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Packet) -> Vec<Warning> {
-    let (mut tally, mut refused) = (Tally::default(), 0);
+pub fn of_packet(
+    search: &Search<'_, '_>,
+    allocator: &BudgetAllocator<'_, '_>,
+    packet: &Packet,
+) -> Vec<Warning> {
+    let (mut tally, mut refused) = (KnowledgeCounts::default(), 0);
     packet.notes.claims_to_recheck.iter().for_each(|claim| _ = tally.is_new(claim));
-    for offer in fitter.refused().filter(|offer| offer.worth == Worth::Essential) {
-        let is_about_place =
-            matches!(offer.need, Need::Listed(node) if fitter.present[&node] == Presence::Place);
+    for offer in allocator.refused().filter(|offer| offer.worth == Priority::Essential) {
+        let is_about_place = matches!(offer.need, Prerequisite::Listed(node) if allocator.present[&node] == DetailLevel::Place);
         match &offer.item {
             Item::Claim(claim) if !is_about_place => refused += usize::from(tally.is_new(claim)),
             Item::Section(_) if !is_about_place => refused += 1,
@@ -73,7 +76,7 @@ pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Pack
     let left_out: String =
         has_no_code.then(|| "No excerpt fits. ".to_owned()).into_iter().chain(counts).collect();
     let truncated = (!left_out.is_empty()).then(|| {
-        Code::Truncated.tells(|audience| {
+        Code::Truncated.with_audience_message(|audience| {
             format!(
                 "{left_out}Raise {}.",
                 audience.pick("`--budget` and `--max-nodes`", "`budget` and `maxNodes`")
@@ -84,10 +87,10 @@ pub fn of_packet(search: &Search<'_, '_>, fitter: &Fitter<'_, '_>, packet: &Pack
 }
 
 /// A location without an excerpt is only a guess, so withheld claims about it cause no warning.
-pub fn of_withheld(expansion: &Expansion<'_>, fitter: &Fitter<'_, '_>) -> Option<Warning> {
-    let mut tally = Tally::default();
+pub fn of_withheld(expansion: &Expansion<'_>, allocator: &BudgetAllocator<'_, '_>) -> Option<Warning> {
+    let mut tally = KnowledgeCounts::default();
     let close =
-        expansion.withheld.iter().filter(|(node, _)| fitter.present.get(node) > Some(&Presence::Place));
+        expansion.withheld.iter().filter(|(node, _)| allocator.present.get(node) > Some(&DetailLevel::Place));
     close.for_each(|(_, related)| tally.note_withheld(related));
     tally.withheld_warning()
 }
@@ -108,7 +111,7 @@ fn skipped_files(search: &Search<'_, '_>) -> Option<Warning> {
         };
         let is_missing_code = skip == Skip::Missing && entry.format.is_program();
         !matches!(skip, Skip::Excluded | Skip::Submodule)
-            && search.brief.filter.accepts(path)
+            && search.input.filter.accepts(path)
             && (is_missing_code || is_spelled || is_in_title())
     };
     let skipped = view.files().filter_map(|file| Some((file, view.file(file).status.skip()?)));

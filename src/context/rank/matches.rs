@@ -42,7 +42,7 @@ pub struct RankedPassage {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Miss {
+pub enum RejectReason {
     Weak,
     LookAlike,
     NoRoom,
@@ -65,7 +65,7 @@ pub(super) fn matches(
     candidates: &Candidates<'_>,
     probabilities: &[f32],
     own_terms: usize,
-) -> (Vec<RankedMatch>, Vec<(RankedMatch, Miss)>) {
+) -> (Vec<RankedMatch>, Vec<(RankedMatch, RejectReason)>) {
     let symbols = &candidates.found.symbols;
     let unscored = |node| RankedMatch { node, probability: 0.0, terms: Vec::new(), passages: Vec::new() };
     let mut all: Vec<_> = symbols.iter().map(|symbol| (symbol, unscored(symbol.node))).collect();
@@ -110,10 +110,10 @@ pub(super) fn matches(
             && own.len() < of_best.len();
         match () {
             () if share < WEAKEST || (share < WORDLESS && !has_words && !is_pointed_at) => {
-                missed.push((ranked, Miss::Weak))
+                missed.push((ranked, RejectReason::Weak))
             }
             () if share < LOOK_ALIKE && is_look_alike && !is_pointed_at => {
-                missed.push((ranked, Miss::LookAlike))
+                missed.push((ranked, RejectReason::LookAlike))
             }
             () => kept.push(ranked),
         }

@@ -11,7 +11,7 @@ mod scores;
 
 pub use confidence::{Confidence, Level};
 pub use explain::Explanation;
-pub use matches::{Miss, RankedMatch, RankedPassage};
+pub use matches::{RankedMatch, RankedPassage, RejectReason};
 pub use scores::{Candidates, RankedFile, rank_files};
 
 use super::retrieve::features::TaskFeatures;
@@ -36,7 +36,7 @@ pub struct Ranking {
     pub files: Vec<(FileId, f32)>,
     /// The matches to show and the rejected ones, each best first.
     pub matches: Vec<RankedMatch>,
-    pub missed: Vec<(RankedMatch, Miss)>,
+    pub missed: Vec<(RankedMatch, RejectReason)>,
     pub level: Level,
 }
 

@@ -39,7 +39,7 @@ pub fn idf(holders: usize, all: usize) -> f32 {
 
 /// The coordination factor for matching `terms` distinct terms of the task. It keeps one rare word of a short task from
 /// outweighing all the others, and is the same for all good matches of a long task.
-pub fn breadth(terms: usize) -> f32 {
+pub fn coordination_factor(terms: usize) -> f32 {
     (terms.min(4) as f32).sqrt()
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crate::context::task::Filter;
 use crate::extract::Role;
 use crate::extract::facts::Scope;
-use crate::graph::{Basis, Graph, Node, Symbol};
+use crate::graph::{Graph, Node, Resolution, Symbol};
 use crate::index::Key;
 
 const SAMPLE: usize = 8;
@@ -56,7 +56,11 @@ fn estimated_users(graph: &Graph<'_>, symbol: Symbol) -> usize {
         step = files.len().div_ceil(CHECKED_FILES).max(1);
         *files = files.iter().copied().step_by(step).collect();
     });
-    let users: BTreeSet<_> =
-        incoming.edges.iter().filter(|edge| edge.basis == Basis::Exact).map(|edge| edge.file).collect();
+    let users: BTreeSet<_> = incoming
+        .edges
+        .iter()
+        .filter(|edge| edge.resolution == Resolution::Exact)
+        .map(|edge| edge.file)
+        .collect();
     users.len() * step
 }

@@ -98,7 +98,7 @@ impl Changes {
     }
 
     /// How often a file changed together with `others`, each of which comes with its share of the best one's score.
-    pub fn together(&self, file: FileId, others: &[(FileId, f32)]) -> f32 {
+    pub fn co_change_score(&self, file: FileId, others: &[(FileId, f32)]) -> f32 {
         let with = |&(other, share): &(FileId, f32)| {
             let (own, other) = (self.of(file), self.of(other));
             let shared = other.iter().filter(|commit| own.binary_search(commit).is_ok()).count();

@@ -77,7 +77,7 @@ impl Retrieved {
     fn own_features(&self, graph: &Graph<'_>, found: &FoundFile) -> FileFeatures {
         let (signals, terms) = (&found.signals, &self.words.terms);
         let (words, entry) = (self.words.of(found.file), graph.view.file(found.file));
-        let coverage = words.found.share_of(terms.findable());
+        let coverage = words.found.share_of(terms.matchable_weight());
         let named = self.mentions.symbols.iter().filter(|(symbol, _)| symbol.file == found.file);
         FileFeatures {
             title_coverage: coverage.title,
@@ -114,7 +114,9 @@ impl Retrieved {
         let words = shares(&|found| self.words.of(found.file).scores());
         let paths = shares(&|found| self.words.of(found.file).path);
         let symbols = shares(&|found| Scores::best(found.symbols.iter().map(|symbol| symbol.scores)));
-        let unpointed = |found: &FoundFile| super::signals::Signals { pointer: 0.0, ..found.signals }.score();
+        let unpointed = |found: &FoundFile| {
+            super::first_pass::FirstPassFeatures { pointer: 0.0, ..found.signals }.score()
+        };
         let best = chosen.iter().map(|found| unpointed(found)).fold(0.0, f32::max);
         for (index, FileCandidate { features, .. }) in candidates.iter_mut().enumerate() {
             *features = FileFeatures {
@@ -174,7 +176,7 @@ fn add_history(changes: &Changes, candidates: &mut [FileCandidate]) {
         features.commits = share(logarithm(commits.len()), logarithm(most));
         features.recent_commits = share(recent(commits), most_recent).sqrt();
         features.last_change = recent(&commits[..commits.len().min(1)]);
-        features.changes_with_best = changes.together(*file, &best).min(1.0);
+        features.changes_with_best = changes.co_change_score(*file, &best).min(1.0);
     }
 }
 

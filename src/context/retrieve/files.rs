@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::boosts::{self, Boost};
 use super::commits::{Changes, SimilarCommits};
+use super::first_pass::{FirstPassFeatures, role_weight};
 use super::mentions::Mentions;
-use super::pointers::{self, Pointer};
-use super::signals::{Signals, role_weight};
 use super::symbols::{ScoredSymbol, scored_symbols};
 use super::words::Words;
 use crate::context::task::{Filter, Query};
@@ -28,7 +28,7 @@ pub struct Retrieved {
     pub words: Words,
     pub mentions: Mentions,
     pub commits: SimilarCommits,
-    pub pointers: Vec<Pointer>,
+    pub pointers: Vec<Boost>,
     /// Empty until they are searched for.
     pub(super) literals: Vec<LiteralLine>,
     scores: Vec<f32>,
@@ -37,7 +37,7 @@ pub struct Retrieved {
 
 pub struct FoundFile {
     pub file: FileId,
-    pub signals: Signals,
+    pub signals: FirstPassFeatures,
     /// In source order. Empty also for a file too far down to have them scored.
     pub symbols: Vec<ScoredSymbol>,
 }
@@ -65,7 +65,7 @@ impl Retrieved {
         filter: &Filter,
         (words, mentions): (Words, Mentions),
         history: &History,
-        pointers: Vec<Pointer>,
+        pointers: Vec<Boost>,
     ) -> Self {
         let mut retrieved = Self {
             files: Vec::new(),
@@ -81,7 +81,7 @@ impl Retrieved {
         retrieved.look_closer(graph, history, &mut files);
         files.iter().for_each(|found| retrieved.scores[found.file.index()] = found.signals.score());
         let leaders = files.iter().take(LEADING_FILES).map(|found| &found.signals);
-        let first = leaders.clone().next().map_or(f32::MIN_POSITIVE, Signals::relevance);
+        let first = leaders.clone().next().map_or(f32::MIN_POSITIVE, FirstPassFeatures::relevance);
         let best_relevance =
             leaders.map(|signals| signals.relevance() * signals.role_weight).fold(first, f32::max);
         Self { files, best_relevance, ..retrieved }
@@ -119,7 +119,7 @@ impl Retrieved {
         let signals_of = |file: FileId| {
             let (scores, is_whole) =
                 (words.of(file).scores(), mentions.whole.iter().any(|node| node.file() == file));
-            Signals {
+            FirstPassFeatures {
                 words: scores.all,
                 title: scores.title,
                 prose: scores.prose,
@@ -128,18 +128,19 @@ impl Retrieved {
                 named_path: at(&mentions.paths, file),
                 stack_frame: at(&mentions.frames, file),
                 defines_name: at(&mentions.definers, file),
-                pointer: at(&pointed, file) + if is_whole { pointers::WHOLE_TASK } else { 0.0 },
+                pointer: at(&pointed, file) + if is_whole { boosts::WHOLE_TASK } else { 0.0 },
                 similar_commits: commits.votes.get(&file).map_or(0.0, |(votes, _)| *votes),
                 messages: at(&commits.messages, file),
                 role_weight: match mentions.whole == [Node::File(file)] {
                     true => 1.0,
                     false => role_weight(query, view.file(file).role),
                 },
-                ..Signals::default()
+                ..FirstPassFeatures::default()
             }
         };
         let is_wanted = |found: &FoundFile| {
-            let Signals { words, derived, named_path, similar_commits, pointer, .. } = found.signals;
+            let FirstPassFeatures { words, derived, named_path, similar_commits, pointer, .. } =
+                found.signals;
             words + derived + named_path + similar_commits + pointer > 0.0
                 && view.file(found.file).status.skip().is_none()
                 && (filter.is_empty() || filter.accepts(view.path(found.file)))
@@ -149,7 +150,7 @@ impl Retrieved {
         let best_title =
             files.iter().map(|found| found.signals.title * found.signals.role_weight).fold(0.0, f32::max);
         scale_to_best(&mut files, best_title, |signals| &mut signals.derived);
-        let scaled: [fn(&mut Signals) -> &mut f32; 7] = [
+        let scaled: [fn(&mut FirstPassFeatures) -> &mut f32; 7] = [
             |signals| &mut signals.words,
             |signals| &mut signals.title,
             |signals| &mut signals.prose,
@@ -175,7 +176,7 @@ impl Retrieved {
                     found.symbols.iter().map(|symbol| symbol.scores.all).fold(0.0, f32::max);
             }
             if is_test && tests.len() < TELLING_TESTS {
-                tests.push((found.file, Signals { best_symbol: 0.0, ..found.signals }.score()));
+                tests.push((found.file, FirstPassFeatures { best_symbol: 0.0, ..found.signals }.score()));
             }
         }
         scale_to_best(files, 0.0, |signals| &mut signals.best_symbol);
@@ -190,7 +191,7 @@ impl Retrieved {
             leaders.iter().map(|found| found.file).chain(tests.iter().map(|(test, _)| *test)),
         );
         for found in leaders.iter_mut() {
-            found.signals.changes_with_tests = changes.together(found.file, &tests);
+            found.signals.changes_with_tests = changes.co_change_score(found.file, &tests);
             found.signals.logic = found.signals.prose;
         }
         scale_to_best(leaders, LEAST_WITH_TESTS, |signals| &mut signals.changes_with_tests);
@@ -207,7 +208,7 @@ pub(super) fn logic_share(graph: &Graph<'_>, file: FileId) -> f32 {
 }
 
 /// Divides a signal so that the file that gains most by it has 1, but by at least `least`.
-fn scale_to_best(files: &mut [FoundFile], least: f32, signal: fn(&mut Signals) -> &mut f32) {
+fn scale_to_best(files: &mut [FoundFile], least: f32, signal: fn(&mut FirstPassFeatures) -> &mut f32) {
     let gains = files.iter_mut().map(|found| *signal(&mut found.signals) * found.signals.role_weight);
     let best = gains.fold(least.max(f32::MIN_POSITIVE), f32::max);
     files.iter_mut().for_each(|found| *signal(&mut found.signals) /= best);

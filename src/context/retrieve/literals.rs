@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Retrieved;
+use super::boosts::Boost;
 use super::files::LiteralLine;
-use super::pointers::Pointer;
 use super::terms::RARE;
-use crate::context::source::Sources;
+use crate::context::file_text::FileTextCache;
 use crate::context::task::{Query, literals};
 use crate::extract::{Role, words};
 use crate::graph::{Graph, Node};
@@ -21,7 +21,12 @@ const LINES_AROUND: u32 = 5;
 
 impl Retrieved {
     /// The key of a quoted message is one too. A literal whose words are in too much code is not looked for.
-    pub fn find_literals(&mut self, view: &View, query: &Query<'_>, sources: &Sources<'_>) -> Result<()> {
+    pub fn find_literals(
+        &mut self,
+        view: &View,
+        query: &Query<'_>,
+        sources: &FileTextCache<'_>,
+    ) -> Result<()> {
         let mut room = MAX_TERMS;
         let keys = self.words.translation_keys.clone();
         for (literal, in_title) in keys.iter().map(|key| (key.as_str(), true)).chain(literals(query.text)) {
@@ -52,11 +57,11 @@ impl Retrieved {
     }
 
     /// Boosts the first line in each file that contains a rare literal of the title, since grep would show those lines.
-    pub fn literal_leads(&self, graph: &Graph<'_>) -> Vec<Pointer> {
+    pub fn literal_leads(&self, graph: &Graph<'_>) -> Vec<Boost> {
         let firsts = self.literals.chunk_by(|one, other| one.file == other.file).map(|of_file| &of_file[0]);
         let pointer = |found: &LiteralLine| {
             let line = found.line as u32 + 1;
-            Pointer {
+            Boost {
                 node: graph
                     .symbol_around(found.file, &(line..=line))
                     .map_or(Node::File(found.file), Node::Symbol),

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::bm25::{self, saturate, share};
+use super::chunking::{Layout, LineKind, indentation};
 use super::features::{PassageFeatures, logarithm};
 use super::file_features::FileCandidate;
-use super::layout::{Layout, LineKind, indentation};
 use super::scan::{Hit, Hits, Scanner};
-use super::symbol_features::{Clues, SymbolCandidate};
+use super::symbol_features::{FeatureInputs, SymbolCandidate};
 use super::terms::{Scores, Terms};
-use crate::context::source::Sources;
+use crate::context::file_text::FileTextCache;
 use crate::message::error::Result;
 
 /// The typical length of a passage in bytes, for length normalization.
@@ -34,9 +34,9 @@ pub struct Passage {
     pub terms: Vec<(usize, u32)>,
 }
 
-impl Clues<'_, '_> {
+impl FeatureInputs<'_, '_> {
     /// [`SymbolCandidate::file`] is a position in `files`.
-    pub fn passages(&self, files: &[&FileCandidate], sources: &Sources<'_>) -> Result<Passages> {
+    pub fn passages(&self, files: &[&FileCandidate], sources: &FileTextCache<'_>) -> Result<Passages> {
         let texts = files.iter().map(|file| sources.get(file.file)).collect::<Result<Vec<_>>>()?;
         let laid_out = files.iter().zip(&texts).map(|(&file, text)| {
             (
@@ -161,12 +161,12 @@ impl Passage {
         }
         features.code_words = value_of(&mut in_code).all;
         let mut own: Vec<usize> = self.terms.iter().map(|(term, _)| *term).collect();
-        let rarest = Scores::best(own.iter().map(|&term| terms[term].rareness()));
+        let rarest = Scores::best(own.iter().map(|&term| terms[term].normalized_idf()));
         features.rare_title_word = rarest.title;
         features.rare_word = rarest.all;
-        features.title_coverage = share(value_of(&mut own).title, terms.findable().title);
+        features.title_coverage = share(value_of(&mut own).title, terms.matchable_weight().title);
         own.extend(&owner.place_terms);
-        features.title_coverage_in_place = share(value_of(&mut own).title, terms.findable().title);
+        features.title_coverage_in_place = share(value_of(&mut own).title, terms.matchable_weight().title);
     }
 
     /// BM25, with each term's value multiplied by its `factor`.

@@ -1,11 +1,11 @@
 //! Answers a question about callers, tests or subclasses from the graph.
 
-use super::pointers::{self, Pointer};
+use super::boosts::{self, Boost};
 use crate::context::task::Question;
 use crate::extract::Role;
-use crate::graph::{Basis, Effort, Graph, Node};
+use crate::graph::{Graph, Node, Resolution, SearchLimits};
 use crate::message::quote::code;
-use crate::system::turns::in_turns;
+use crate::system::interleave::interleave;
 
 /// A name that matches more symbols than this is treated as a plain word. The second value limits the results that
 /// start a packet.
@@ -15,11 +15,12 @@ const MAX_ANSWERS: usize = 8;
 const NEXT_ANSWER: f32 = 0.95;
 /// What an excerpt shows before and after a call.
 const LINES_AROUND: u32 = 4;
-const SEARCH: Effort = Effort { depth: 3, farthest: 5, followed: 12, files: 64, enough: MAX_ANSWERS };
+const SEARCH: SearchLimits =
+    SearchLimits { depth: 3, farthest: 5, followed: 12, files: 64, enough: MAX_ANSWERS };
 
 impl Question<'_> {
     /// The results, best first. Empty if no symbol has the name.
-    pub fn pointers(self, graph: &Graph<'_>) -> Vec<Pointer> {
+    pub fn pointers(self, graph: &Graph<'_>) -> Vec<Boost> {
         let mut subjects = graph.matches(self.name());
         if subjects.iter().any(|&node| graph.role(node) == Role::Source) {
             subjects.retain(|&node| graph.role(node) == Role::Source);
@@ -28,7 +29,7 @@ impl Question<'_> {
             .iter()
             .filter(|_| subjects.len() <= MAX_SUBJECTS)
             .map(|&subject| self.answers(graph, subject));
-        let mut pointers = in_turns(answers.collect());
+        let mut pointers = interleave(answers.collect());
         pointers.truncate(MAX_ANSWERS);
         for (pointer, place) in pointers.iter_mut().zip(0..) {
             pointer.weight *= NEXT_ANSWER.powi(place);
@@ -36,15 +37,15 @@ impl Question<'_> {
         pointers
     }
 
-    fn answers(self, graph: &Graph<'_>, subject: Node) -> Vec<Pointer> {
+    fn answers(self, graph: &Graph<'_>, subject: Node) -> Vec<Boost> {
         let pointer =
-            |node, reason, lines| Pointer { node, weight: pointers::ANSWER, reason, is_lead: true, lines };
+            |node, reason, lines| Boost { node, weight: boosts::ANSWER, reason, is_lead: true, lines };
         if let Self::Subclasses(_) = self {
-            let heirs = subject.symbol().into_iter().flat_map(|base| graph.relations.subtypes(base));
+            let successors = subject.symbol().into_iter().flat_map(|base| graph.relations.subtypes(base));
             let reason = format!("is a subtype of {}", code(self.name()));
-            return heirs
+            return successors
                 .take(MAX_ANSWERS)
-                .map(|heir| pointer(heir.edge.subject, reason.clone(), None))
+                .map(|successor| pointer(successor.edge.subject, reason.clone(), None))
                 .collect();
         }
         let incoming = graph.relations.incoming(subject);
@@ -53,11 +54,11 @@ impl Question<'_> {
             return tests.take(MAX_ANSWERS).map(|test| pointer(test.node, test.reason, None)).collect();
         }
         let mut callers = graph.relations.callers(&[subject], &incoming, 1).0;
-        callers.retain(|caller| caller.basis < Basis::CommonName && caller.node != subject);
+        callers.retain(|caller| caller.resolution < Resolution::CommonName && caller.node != subject);
         callers.sort_by_key(|caller| graph.role(caller.node) != Role::Source);
         let of_caller = |caller: crate::graph::Caller<'_>| {
             let (edge, doubt) =
-                (caller.edges[0], if caller.basis == Basis::Exact { "" } else { " (inferred)" });
+                (caller.edges[0], if caller.resolution == Resolution::Exact { "" } else { " (inferred)" });
             let reason = format!("{} {}{doubt}", edge.predicate.name(), code(self.name()));
             pointer(
                 caller.node,

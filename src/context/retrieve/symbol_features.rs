@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::chunking::Layout;
 use super::features::{SymbolFeatures, logarithm};
 use super::file_features::FileCandidate;
 use super::files::Retrieved;
-use super::layout::Layout;
-use super::signals::role_weight;
+use super::first_pass::role_weight;
 use super::terms::Scores;
 use crate::context::task::Query;
-use crate::extract::facts::Traits;
+use crate::extract::facts::DefinitionFlags;
 use crate::graph::{Graph, Node, Symbol};
 
 pub struct SymbolCandidate {
@@ -27,13 +27,13 @@ pub struct SymbolCandidate {
 }
 
 /// The inputs from which features are computed.
-pub struct Clues<'a, 'v> {
+pub struct FeatureInputs<'a, 'v> {
     pub graph: &'a Graph<'v>,
     pub query: &'a Query<'a>,
     pub retrieved: &'a Retrieved,
 }
 
-impl Clues<'_, '_> {
+impl FeatureInputs<'_, '_> {
     /// One for each owner of a passage, in the order of the files and then of their nodes.
     pub(super) fn symbol_candidates(&self, files: &[(&FileCandidate, Layout<'_>)]) -> Vec<SymbolCandidate> {
         let found: Vec<_> = files.iter().filter_map(|(file, _)| self.retrieved.find(file.file)).collect();
@@ -129,7 +129,7 @@ impl Clues<'_, '_> {
             is_variable: f32::from(definition.kind.is_variable()),
             is_constructor: f32::from(graph.is_constructor(symbol)),
             is_private: f32::from(
-                definition.traits.has(Traits::PRIVATE) || graph.name(symbol).starts_with('_'),
+                definition.traits.has(DefinitionFlags::PRIVATE) || graph.name(symbol).starts_with('_'),
             ),
             is_nested: f32::from(
                 graph.enclosing(symbol).skip(1).any(|outer| graph.kind(outer).is_function()),

@@ -50,7 +50,11 @@ pub fn scored_symbols(graph: &Graph<'_>, terms: &Terms, file: FileId) -> Vec<Sco
             scores += terms[position].values() * saturate(run.iter().map(|(_, frequency)| frequency).sum());
             own_terms.extend(terms[position].is_own().then_some(position));
         }
-        ScoredSymbol { symbol, scores: scores * bm25::breadth(own_terms.len().max(1)), terms: own_terms }
+        ScoredSymbol {
+            symbol,
+            scores: scores * bm25::coordination_factor(own_terms.len().max(1)),
+            terms: own_terms,
+        }
     };
     let matching = graph.symbols_in(file).zip(found).filter(|(_, frequencies)| !frequencies.is_empty());
     matching.map(|(symbol, frequencies)| score(symbol, frequencies)).collect()

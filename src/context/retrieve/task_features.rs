@@ -2,11 +2,11 @@
 
 use super::bm25::share;
 use super::features::{TaskFeatures, logarithm};
-use super::symbol_features::Clues;
+use super::symbol_features::FeatureInputs;
 use super::terms::Scores;
 use crate::index::Key;
 
-impl Clues<'_, '_> {
+impl FeatureInputs<'_, '_> {
     pub fn task_features(&self) -> TaskFeatures {
         let (terms, view) = (&self.retrieved.words.terms, self.graph.view);
         let (mut all, mut found, mut common) = (Scores::default(), Scores::default(), Scores::default());

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::extract::words;
 
-/// The normalized IDF of a term that occurs in three files. See [`Term::rareness`].
+/// The normalized IDF of a term that occurs in three files. See [`Term::normalized_idf`].
 pub const RARE: f32 = 0.57;
 
 /// One number for each part of the search, so that one pass over a text scores it for all of them.
@@ -90,7 +90,7 @@ impl Term {
 
     /// The normalized IDF, in each part that the term belongs to: 1 if it occurs in one file, and less the more files
     /// have it.
-    pub fn rareness(&self) -> Scores {
+    pub fn normalized_idf(&self) -> Scores {
         self.weights.with(self.weights, |weight, _| f32::from(weight > 0.0))
             * (self.holders.max(1) as f32).sqrt().recip()
     }
@@ -111,7 +111,7 @@ impl Terms {
     }
 
     /// The total weight of the terms that occur in at least one file.
-    pub fn findable(&self) -> Scores {
+    pub fn matchable_weight(&self) -> Scores {
         self.findable
     }
 

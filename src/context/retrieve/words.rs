@@ -14,7 +14,7 @@ pub struct FileWords {
     pub path: Scores,
     /// The value of the terms that it has, however often.
     pub found: Scores,
-    /// See [`Term::rareness`].
+    /// See [`Term::normalized_idf`].
     pub rarest: Scores,
     /// How many of the task's own terms it has.
     term_count: usize,
@@ -29,7 +29,7 @@ pub struct Words {
 
 impl FileWords {
     pub fn scores(&self) -> Scores {
-        self.scores * bm25::breadth(self.term_count.max(1))
+        self.scores * bm25::coordination_factor(self.term_count.max(1))
     }
 }
 
@@ -76,7 +76,7 @@ impl Words {
         let holders = postings.len();
         let term = Term { text: text.to_owned(), holders, idf: bm25::idf(holders, file_count), weights };
         let path_idf = bm25::idf(postings.iter().filter(|posting| posting.in_path > 0).count(), file_count);
-        let (values, rareness) = (term.values(), term.rareness());
+        let (values, normalized_idf) = (term.values(), term.normalized_idf());
         for posting in postings {
             let (file, words) = (view.file(posting.file), &mut self.by_file[posting.file.index()]);
             let frequency = bm25::PATH.frequency(posting.in_path, file.path_terms.get(), path_length)
@@ -84,7 +84,7 @@ impl Words {
                 + bm25::DEFINED_NAMES.frequency(posting.in_names, file.name_terms.get(), names_length);
             words.scores += values * saturate(frequency);
             words.found += values;
-            words.rarest = words.rarest.with(rareness, f32::max);
+            words.rarest = words.rarest.with(normalized_idf, f32::max);
             words.term_count += usize::from(term.is_own());
             if posting.in_path > 0 {
                 let frequency =

@@ -4,8 +4,8 @@ use super::nodes::page_id;
 use super::{Edge, Subject, id_of};
 use crate::context::Match;
 use crate::git::PathFilter;
-use crate::graph::{Basis, Node, Predicate, Status};
-use crate::knowledge::Citation;
+use crate::graph::{Node, Predicate, Resolution, Status};
+use crate::knowledge::AnchorRecord;
 
 struct Edges(Vec<Edge>);
 
@@ -50,7 +50,7 @@ fn of_code(subject: &Subject<'_, '_>, edges: &mut Edges) {
             let route = id_of("route", &reach.route.label());
             match reach.depth {
                 0 => edges.add(&id, "serves", route, Status::Exact, None),
-                _ => edges.add(route, "depends-on", &id, reach.basis.into(), Some("reaches")),
+                _ => edges.add(route, "depends-on", &id, reach.resolution.into(), Some("reaches")),
             }
         }
         for test in around.tests.iter().filter(|test| packet.test_nodes().any(|node| node == test.node)) {
@@ -58,7 +58,7 @@ fn of_code(subject: &Subject<'_, '_>, edges: &mut Edges) {
                 graph.id(test.node),
                 "tests",
                 &id,
-                test.basis.map_or(Status::Inferred, Status::from),
+                test.resolution.map_or(Status::Inferred, Status::from),
                 Some(&test.reason),
             );
         }
@@ -66,11 +66,11 @@ fn of_code(subject: &Subject<'_, '_>, edges: &mut Edges) {
         for edge in around
             .uses
             .iter()
-            .filter(|edge| edge.basis <= Basis::Name && edge.predicate != Predicate::Imports)
+            .filter(|edge| edge.resolution <= Resolution::Name && edge.predicate != Predicate::Imports)
         {
             let target = edge.target().filter(is_listed).map(|target| graph.id(target));
             target.iter().for_each(|target| {
-                edges.add(&id, "depends-on", target, edge.basis.into(), Some(edge.predicate.name()))
+                edges.add(&id, "depends-on", target, edge.resolution.into(), Some(edge.predicate.name()))
             });
         }
     }
@@ -133,9 +133,9 @@ fn of_words(subject: &Subject<'_, '_>, edges: &mut Edges) {
         let in_file = placed.iter().filter(|(_, path)| *path == target).map(|(id, _)| id.as_str());
         in_file.chain([target]).for_each(|id| edges.add(from, "documents", id, status, None));
     };
-    let target = |citation: &Citation| {
+    let target = |citation: &AnchorRecord| {
         let place = citation.current.as_ref()?;
-        subject.search.code.spell(&citation.source, place.symbol.as_ref().unwrap_or(&place.path))
+        subject.search.code.prefixed_path(&citation.source, place.symbol.as_ref().unwrap_or(&place.path))
     };
     for doc in &packet.docs {
         doc.mentions.iter().for_each(|id| documents(&doc.id, id.as_str(), Status::Inferred));

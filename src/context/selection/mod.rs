@@ -10,9 +10,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::expand::Surroundings;
+use super::expand::Neighbors;
 use super::packet::Packet;
-use super::rank::{Miss, rounded};
+use super::rank::{RejectReason, rounded};
 use super::search::Search;
 use crate::graph::Status;
 use crate::knowledge::TrustClass;
@@ -110,12 +110,12 @@ pub struct Rejected {
 /// A finished packet, and how it was found.
 struct Subject<'s, 'v> {
     search: &'s Search<'s, 'v>,
-    around: &'s [Surroundings<'v>],
+    around: &'s [Neighbors<'v>],
     packet: &'s Packet,
 }
 
 impl Selection {
-    pub(super) fn of<'v>(search: &Search<'_, 'v>, around: &[Surroundings<'v>], packet: &Packet) -> Self {
+    pub(super) fn of<'v>(search: &Search<'_, 'v>, around: &[Neighbors<'v>], packet: &Packet) -> Self {
         let subject = &Subject { search, around, packet };
         let (mut nodes, mut ids) = (nodes::all(subject), BTreeSet::new());
         nodes.retain(|node| ids.len() < packet.room.max_nodes && ids.insert(node.id.clone()));
@@ -150,7 +150,8 @@ impl Selection {
                 && packet.doc_at(search.graph.path(ranked.node)).is_none()
         });
         let missed = search.ranking.missed.iter().map(|(ranked, miss)| (ranked, *miss));
-        let mut missed: Vec<_> = unlisted.map(|ranked| (ranked, Miss::NoRoom)).chain(missed).collect();
+        let mut missed: Vec<_> =
+            unlisted.map(|ranked| (ranked, RejectReason::NoRoom)).chain(missed).collect();
         missed.sort_by(|one, other| other.0.probability.total_cmp(&one.0.probability));
         let rejected = missed.into_iter().map(|(candidate, miss)| Rejected {
             id: search.graph.id(candidate.node).to_string(),
@@ -159,10 +160,10 @@ impl Selection {
         });
         Self {
             query: QueryRecord {
-                task: if search.brief.task.trim().is_empty() {
+                task: if search.input.task.trim().is_empty() {
                     packet.task.id.clone()
                 } else {
-                    crate::extract::text::tidy(search.brief.task)
+                    crate::extract::text::tidy(search.input.task)
                 },
                 tokens: search.query.words(),
                 source_revision: search.code.reader.commit().to_string(),

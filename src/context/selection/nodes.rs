@@ -14,16 +14,16 @@ use crate::knowledge::format::Origin;
 use crate::knowledge::freshness::Freshness;
 use crate::knowledge::{ClaimRecord, TrustClass, Verdict};
 use crate::message::quote::{count, shorten};
-use crate::proof::Observation;
+use crate::proof::ProofRecord;
 
 const MAX_LABEL_BYTES: usize = 160;
 const NO_PROOF: &str = "It states an intent, and does not prove how the code behaves.";
 
-struct Maker<'m, 'v>(&'m Subject<'m, 'v>);
+struct NodeBuilder<'m, 'v>(&'m Subject<'m, 'v>);
 
 /// First all that counts against `--max-nodes`, and then what is drawn only if there is room left.
 pub fn all(subject: &Subject<'_, '_>) -> Vec<Node> {
-    let (make, packet) = (Maker(subject), subject.packet);
+    let (make, packet) = (NodeBuilder(subject), subject.packet);
     let listed = |matched| {
         packet
             .symbols
@@ -134,7 +134,7 @@ impl Node {
     }
 }
 
-impl Maker<'_, '_> {
+impl NodeBuilder<'_, '_> {
     /// `path` is empty for something that has none.
     fn fact(
         &self,
@@ -247,9 +247,9 @@ impl Maker<'_, '_> {
 
     fn test(&self, test: &TestRecord, of: graph::Node) -> Node {
         let record = self.0.search.graph.symbol_record(of);
-        let of_change = self.0.search.brief.change.iter().flat_map(|change| &change.tests);
+        let of_change = self.0.search.input.change.iter().flat_map(|change| &change.tests);
         let mut links = self.0.around.iter().flat_map(|around| &around.tests).chain(of_change);
-        let is_sure = links.any(|link| link.node == of && link.basis == Some(graph::Basis::Exact));
+        let is_sure = links.any(|link| link.node == of && link.resolution == Some(graph::Resolution::Exact));
         let is_observed = self
             .0
             .packet
@@ -402,7 +402,7 @@ impl Maker<'_, '_> {
             .limited(declared.run.is_none(), "It is only declared, and not checked against the code.")
     }
 
-    fn proof(&self, observation: &Observation) -> Node {
+    fn proof(&self, observation: &ProofRecord) -> Node {
         let node = self.fact("proof", id_of("proof", &observation.report), &observation.name, "", None);
         Node {
             source_revision: observation.commit.clone(),

@@ -1,6 +1,6 @@
 //! Says in words why a candidate was selected, or why not.
 
-use crate::context::rank::{Miss, RankedMatch};
+use crate::context::rank::{RankedMatch, RejectReason};
 use crate::context::search::Search;
 use crate::graph::Node;
 
@@ -16,7 +16,7 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
     let (in_name, elsewhere): (Vec<usize>, Vec<usize>) =
         terms.iter().partition(|term| name_terms.contains(term));
     let having = |part: &str, terms: &[usize]| {
-        (!terms.is_empty() && search.brief.has_words())
+        (!terms.is_empty() && search.input.has_words())
             .then(|| format!("its {part} matches the task: {}", spelt(search, terms)))
     };
     let is_named = named.whole.contains(&node)
@@ -28,7 +28,7 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
     ];
     let of_task = of_task
         .into_iter()
-        .filter(|(holds, _)| *holds && search.brief.has_words())
+        .filter(|(holds, _)| *holds && search.input.has_words())
         .map(|(_, reason)| reason.to_owned());
     let pointers = search.retrieved.pointers.iter().filter(|pointer| pointer.node == node);
     let mut reasons: Vec<String> = pointers.map(|pointer| pointer.reason.clone()).chain(of_task).collect();
@@ -45,18 +45,18 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
     reasons
 }
 
-pub fn of_miss(search: &Search<'_, '_>, candidate: &RankedMatch, miss: Miss) -> String {
+pub fn of_miss(search: &Search<'_, '_>, candidate: &RankedMatch, miss: RejectReason) -> String {
     let words = spelt(search, &candidate.terms);
     match miss {
-        Miss::Weak if words.is_empty() => {
+        RejectReason::Weak if words.is_empty() => {
             "scores far below the best match, and matches no task word".to_owned()
         }
-        Miss::Weak => format!("scores far below the best match, and matches these words: {words}"),
-        Miss::LookAlike => {
+        RejectReason::Weak => format!("scores far below the best match, and matches these words: {words}"),
+        RejectReason::LookAlike => {
             format!("has only some of the best match's words: {words}")
         }
-        Miss::NoRoom => "better matches filled the budget or the number of nodes".to_owned(),
-        Miss::NotChanged => "shares names with the change, but is not in it".to_owned(),
+        RejectReason::NoRoom => "better matches filled the budget or the number of nodes".to_owned(),
+        RejectReason::NotChanged => "shares names with the change, but is not in it".to_owned(),
     }
 }
 

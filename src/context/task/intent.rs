@@ -10,7 +10,7 @@ const MIN_TASK_TERMS: usize = 2;
 
 /// The mode prefix of a task, which decides what the budget is spent on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Label {
+pub enum TaskMode {
     #[default]
     None,
     /// Long excerpts, what they use, and docs.
@@ -48,7 +48,7 @@ pub fn is_task(prompt: &str) -> bool {
             || terms().count() >= MIN_TASK_TERMS)
 }
 
-impl Label {
+impl TaskMode {
     /// Splits a task into its mode prefix and the rest. A prefix must be in lower case, unless a colon follows it.
     pub fn split(task: &str) -> (Self, &str) {
         let task = task.trim();
@@ -121,7 +121,7 @@ mod tests {
 
     #[test]
     fn a_title_that_starts_like_a_label_has_none() {
-        assert_eq!(Label::split("Explain: payouts"), (Label::Explain, "payouts"));
-        assert_eq!(Label::split("Find and replace crashes").0, Label::None);
+        assert_eq!(TaskMode::split("Explain: payouts"), (TaskMode::Explain, "payouts"));
+        assert_eq!(TaskMode::split("Find and replace crashes").0, TaskMode::None);
     }
 }

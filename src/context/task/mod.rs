@@ -8,7 +8,7 @@ mod query;
 mod requirements;
 
 pub use filter::Filter;
-pub use intent::{Label, Question, is_task};
+pub use intent::{Question, TaskMode, is_task};
 pub use literals::literals;
 pub use parts::Part;
 pub use query::{PathMention, Query};

@@ -1,6 +1,6 @@
 //! Reads the acceptance criteria that come with a task.
 
-use crate::codec::form::{Field, Form, Others, near_miss};
+use crate::codec::user_document::{Field, UnknownKeys, UserDocument, near_miss};
 use crate::extract::text::{one_line, tidy};
 use crate::message::error::Result;
 use crate::message::quote;
@@ -29,11 +29,11 @@ pub struct Criterion {
 impl Requirements {
     /// Takes YAML or JSON. `name` is for messages.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let form = Form::parse(name, text)?;
+        let form = UserDocument::parse(name, text)?;
         let (root, key) = (form.root(), "acceptanceCriteria");
         let list = match root.is_list() {
             true => root,
-            false => match root.fields([key], Others::Allowed)? {
+            false => match root.fields([key], UnknownKeys::Allowed)? {
                 [Some(list)] => list,
                 [None] if root.entries().is_empty() || root.has(key) => {
                     return Ok(Self::without_criteria(name));
@@ -70,8 +70,8 @@ impl Requirements {
 
     /// A script that generates the file from a ticket leaves it empty if the ticket has no criteria.
     fn without_criteria(name: &str) -> Self {
-        let warning =
-            Code::NoCriteria.says(format!("{} has no criteria.", quote::code(name.trim_matches('`'))));
+        let warning = Code::NoCriteria
+            .with_message(format!("{} has no criteria.", quote::code(name.trim_matches('`'))));
         Self { criteria: Vec::new(), warning: Some(warning) }
     }
 }
@@ -87,7 +87,7 @@ impl Criterion {
                 required_proof: Vec::new(),
             });
         }
-        let [id, text, proof] = item.fields(CRITERION_KEYS, Others::Allowed)?;
+        let [id, text, proof] = item.fields(CRITERION_KEYS, UnknownKeys::Allowed)?;
         let proofs: Vec<Field<'_>> = proof.iter().flat_map(Field::items).collect();
         if proofs.len() > MAX_PROOFS {
             return Err(item.error(format!("a criterion may require at most {MAX_PROOFS} proofs")));

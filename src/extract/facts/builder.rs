@@ -11,9 +11,9 @@ pub struct FactsBuilder {
     pub definitions: Vec<Definition>,
     pub fields: Vec<Definition>,
     pub references: Vec<Reference>,
-    pub heritage: Vec<Heritage>,
+    pub inheritance: Vec<Inheritance>,
     pub bindings: Vec<Binding>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<MinedClaim>,
     pub routings: Vec<Routing>,
     pub constants: Vec<Constant>,
     settings: Vec<Setting>,
@@ -30,7 +30,7 @@ impl Default for FactsBuilder {
             definitions: Vec::new(),
             fields: Vec::new(),
             references: Vec::new(),
-            heritage: Vec::new(),
+            inheritance: Vec::new(),
             bindings: Vec::new(),
             findings: Vec::new(),
             routings: Vec::new(),
@@ -64,7 +64,7 @@ impl FactsBuilder {
             name: self.text(name),
             kind: Kind::Module,
             testing: Testing::No,
-            traits: Traits::NONE,
+            traits: DefinitionFlags::NONE,
             arity: Arity::ANY,
             parameters: ExpressionId::UNKNOWN,
             space: Text::EMPTY,
@@ -104,7 +104,7 @@ impl FactsBuilder {
         let numbers = definitions
             .flat_map(|one| [&mut one.doc_line, &mut one.start_line, &mut one.end_line])
             .chain(self.references.iter_mut().map(|one| &mut one.line))
-            .chain(self.heritage.iter_mut().map(|one| &mut one.line))
+            .chain(self.inheritance.iter_mut().map(|one| &mut one.line))
             .chain(self.bindings.iter_mut().map(|one| &mut one.line))
             .chain(self.findings.iter_mut().flat_map(|one| [&mut one.start_line, &mut one.end_line]))
             .chain(self.routings.iter_mut().flat_map(|one| [&mut one.start_line, &mut one.end_line]));
@@ -134,7 +134,7 @@ impl FactsBuilder {
         table(&mut out, &self.fields);
         table(&mut out, &self.expressions);
         table(&mut out, &self.references);
-        table(&mut out, &self.heritage);
+        table(&mut out, &self.inheritance);
         table(&mut out, &self.bindings);
         table(&mut out, &self.findings);
         table(&mut out, &self.routings);
@@ -143,7 +143,6 @@ impl FactsBuilder {
         table(&mut out, &self.text_ends);
         table(&mut out, &texts_in_order);
         table(&mut out, &self.text_bytes);
-        out.shrink_to_fit();
         out
     }
 }

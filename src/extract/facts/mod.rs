@@ -49,11 +49,11 @@ pub struct Facts<'a> {
     expressions: &'a [PackedExpression],
     /// In source order.
     pub references: &'a [Reference],
-    pub heritage: &'a [Heritage],
+    pub inheritance: &'a [Inheritance],
     /// Ordered by name.
     pub bindings: &'a [Binding],
     /// Ordered by scope. Doc summaries are not among them, since definitions hold those.
-    pub findings: &'a [Finding],
+    pub findings: &'a [MinedClaim],
     pub routings: &'a [Routing],
     pub constants: &'a [Constant],
     settings: &'a [Setting],
@@ -75,7 +75,7 @@ impl<'a> Facts<'a> {
             fields: table(bytes)?,
             expressions: table(bytes)?,
             references: table(bytes)?,
-            heritage: table(bytes)?,
+            inheritance: table(bytes)?,
             bindings: table(bytes)?,
             findings: table(bytes)?,
             routings: table(bytes)?,

@@ -79,7 +79,7 @@ stored! {
 
     /// A set of flags.
     #[repr(transparent)]
-    pub struct Traits(U16);
+    pub struct DefinitionFlags(U16);
 
     /// How many arguments a function takes.
     #[repr(C)]
@@ -105,7 +105,7 @@ stored! {
         pub name: Text,
         pub kind: Kind,
         pub testing: Testing,
-        pub traits: Traits,
+        pub traits: DefinitionFlags,
         pub arity: Arity,
         /// The list of its parameters' types, perhaps with labels.
         pub parameters: ExpressionId,
@@ -163,7 +163,7 @@ stored! {
 
     /// Where a supertype stands in the order in which members are looked up.
     #[repr(u8)]
-    pub enum Place {
+    pub enum LookupOrder {
         Above,
         /// Before the type itself.
         Before,
@@ -173,9 +173,9 @@ stored! {
 
     /// `subtype` inherits from or implements `supertype`. In Rust, neither need be defined in this file.
     #[repr(C)]
-    pub struct Heritage {
+    pub struct Inheritance {
         pub implements: bool,
-        pub place: Place,
+        pub place: LookupOrder,
         pub subtype: ExpressionId,
         pub supertype: ExpressionId,
         pub written: Text,
@@ -213,7 +213,7 @@ stored! {
     /// What a mined claim is about. The most pressing come first.
     #[derive(PartialOrd, Ord)]
     #[repr(u8)]
-    pub enum Rule {
+    pub enum MiningRule {
         SafetyComment,
         InvariantComment,
         AuthGuard,
@@ -227,8 +227,8 @@ stored! {
 
     /// A claim that the source itself makes about the definition in `scope`.
     #[repr(C)]
-    pub struct Finding {
-        pub rule: Rule,
+    pub struct MinedClaim {
+        pub rule: MiningRule,
         pub scope: Scope,
         pub text: Text,
         /// The lines that say so.
@@ -355,7 +355,7 @@ impl Step {
     }
 }
 
-impl Traits {
+impl DefinitionFlags {
     pub const NONE: Self = Self(U16::new(0));
     /// It belongs to its class, and not to an instance.
     pub const STATIC: Self = Self(U16::new(1));
@@ -364,7 +364,7 @@ impl Traits {
     /// Other files can add to the type.
     pub const OPEN: Self = Self(U16::new(4));
     /// A build with the default options leaves it out.
-    pub const DORMANT: Self = Self(U16::new(8));
+    pub const COMPILED_OUT: Self = Self(U16::new(8));
     /// A test runner calls it to fill a parameter of its name.
     pub const FIXTURE: Self = Self(U16::new(16));
     pub const YIELDS: Self = Self(U16::new(32));

@@ -10,7 +10,7 @@ const HEAD_LINES: u32 = 30;
 const MAX_REFERENCE_BYTES: usize = 200;
 const STALE: [&str; 7] =
     ["superseded", "deprecated", "obsolete", "rejected", "withdrawn", "replaced", "outdated"];
-const STANDING: [&str; 11] = [
+const STATE: [&str; 11] = [
     "accepted",
     "approved",
     "active",
@@ -89,7 +89,7 @@ impl Status {
         };
         let first_word = |text: &str| {
             let word = text.split(is_mark).next()?;
-            STALE.iter().chain(&STANDING).copied().find(|known| *known == word)
+            STALE.iter().chain(&STATE).copied().find(|known| *known == word)
         };
         let of_itself = ["this document", "this page", "this guide", "this adr", "this rfc", "this decision"]
             .iter()

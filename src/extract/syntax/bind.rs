@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{BlockKind, Draft, MAX_DEPTH};
 use super::inference::only_reaching;
+use super::raw_expr::{RawExpr, RawExprId};
 use super::scopes::{Owner, Region, Scopes};
-use super::terms::{Term, TermId};
 use crate::extract::facts::{DefinitionId, Expression, ExpressionId, FactsBuilder};
 
 /// A variable with more different values than this is of unknown type.
@@ -20,9 +20,9 @@ const MAX_ASSIGNMENTS: usize = 512;
 #[derive(Clone, Copy)]
 pub enum Meaning {
     Definition(DefinitionId),
-    Import(TermId),
-    Value(TermId),
-    Typed(TermId),
+    Import(RawExprId),
+    Value(RawExprId),
+    Typed(RawExprId),
     Outer,
 }
 
@@ -117,7 +117,7 @@ impl<'a, 's> Binder<'a, 's> {
         Some(self.facts.add_expression(Expression::Member(class, name)))
     }
 
-    pub fn bind(&mut self, term: TermId) -> ExpressionId {
+    pub fn bind(&mut self, term: RawExprId) -> ExpressionId {
         if let Some(known) = self.bound[term.0 as usize] {
             return known;
         }
@@ -125,7 +125,7 @@ impl<'a, 's> Binder<'a, 's> {
             return ExpressionId::UNKNOWN;
         }
         self.depth += 1;
-        let expression = self.bind_anew(term);
+        let expression = self.bind_uncached(term);
         self.depth -= 1;
         self.bound[term.0 as usize] = Some(expression);
         expression
@@ -204,50 +204,54 @@ impl<'a, 's> Binder<'a, 's> {
         found
     }
 
-    fn bind_anew(&mut self, term: TermId) -> ExpressionId {
+    fn bind_uncached(&mut self, term: RawExprId) -> ExpressionId {
         let expression = match self.draft.term(term) {
-            Term::Unknown => Expression::Unknown,
-            Term::Nothing => Expression::Nothing,
-            Term::Literal => Expression::Literal,
-            Term::Name { name, at } => return self.bind_name(name, at),
-            Term::Root => Expression::Root,
-            Term::Labelled(label, inner) => Expression::Labelled(self.facts.text(label), self.bind(inner)),
-            Term::BuiltIn(name) => Expression::BuiltIn(self.facts.text(name)),
-            Term::Free { name, at } => return self.free(name, at),
-            Term::Item { name, at } if self.is_variable(name, at) => return self.free(name, at),
-            Term::Item { name, at } => return self.bind_name(name, at),
-            Term::Bare { name, at } if self.is_variable(name, at) => return self.bind_name(name, at),
-            Term::Bare { name, at } => Expression::Call(self.free(name, at)),
-            Term::Fixture { name, at } => {
+            RawExpr::Unknown => Expression::Unknown,
+            RawExpr::Nothing => Expression::Nothing,
+            RawExpr::Literal => Expression::Literal,
+            RawExpr::Name { name, at } => return self.bind_name(name, at),
+            RawExpr::Root => Expression::Root,
+            RawExpr::Labelled(label, inner) => Expression::Labelled(self.facts.text(label), self.bind(inner)),
+            RawExpr::BuiltIn(name) => Expression::BuiltIn(self.facts.text(name)),
+            RawExpr::Free { name, at } => return self.free(name, at),
+            RawExpr::Item { name, at } if self.is_variable(name, at) => return self.free(name, at),
+            RawExpr::Item { name, at } => return self.bind_name(name, at),
+            RawExpr::Bare { name, at } if self.is_variable(name, at) => return self.bind_name(name, at),
+            RawExpr::Bare { name, at } => Expression::Call(self.free(name, at)),
+            RawExpr::Fixture { name, at } => {
                 Expression::Fixture(self.facts.text(name), self.scopes.definition_at(at))
             }
-            Term::Applied(of, list) => Expression::Applied(self.bind(of), self.bind(list)),
-            Term::List(first, rest) => Expression::List(self.bind(first), self.bind(rest)),
-            Term::Tuple(list) => return self.wrap(Expression::Tuple, list),
-            Term::Function(list) => return self.wrap(Expression::Function, list),
-            Term::Element(of) => return self.wrap(Expression::Element, of),
-            Term::Nth(of, position) => return self.wrap(|of| Expression::Nth(of, position), of),
-            Term::Parameter(of, position) => return self.wrap(|of| Expression::Parameter(of, position), of),
-            Term::Member { object, name, .. } => Expression::Member(self.bind(object), self.facts.text(name)),
-            Term::Import { specifier, at } => {
+            RawExpr::Applied(of, list) => Expression::Applied(self.bind(of), self.bind(list)),
+            RawExpr::List(first, rest) => Expression::List(self.bind(first), self.bind(rest)),
+            RawExpr::Tuple(list) => return self.wrap(Expression::Tuple, list),
+            RawExpr::Function(list) => return self.wrap(Expression::Function, list),
+            RawExpr::Element(of) => return self.wrap(Expression::Element, of),
+            RawExpr::Nth(of, position) => return self.wrap(|of| Expression::Nth(of, position), of),
+            RawExpr::Parameter(of, position) => {
+                return self.wrap(|of| Expression::Parameter(of, position), of);
+            }
+            RawExpr::Member { object, name, .. } => {
+                Expression::Member(self.bind(object), self.facts.text(name))
+            }
+            RawExpr::Import { specifier, at } => {
                 Expression::Import(self.facts.text(specifier), self.scopes.module_at(at))
             }
-            Term::File { path, .. } => Expression::File(self.facts.text(path)),
-            Term::Registered { name, .. } => Expression::Registered(self.facts.text(name)),
-            Term::Literally { at } => {
+            RawExpr::File { path, .. } => Expression::File(self.facts.text(path)),
+            RawExpr::Registered { name, .. } => Expression::Registered(self.facts.text(name)),
+            RawExpr::Literally { at } => {
                 self.scopes.definition_at(at).get().map_or(Expression::Unknown, Expression::Literally)
             }
-            Term::RunsOn(inner) => return self.wrap(Expression::RunsOn, inner),
-            Term::Receiver(inner) => return self.wrap(Expression::Receiver, inner),
-            Term::Host => Expression::Host,
-            Term::Here { at } => Expression::Here(self.scopes.module_at(at)),
-            Term::Call(inner) => return self.wrap(Expression::Call, inner),
-            Term::Instance(inner) => return self.wrap(Expression::Instance, inner),
-            Term::TypeOf(inner) => return self.wrap(Expression::TypeOf, inner),
-            Term::Wrapped(inner) => return self.wrap(Expression::Wrapped, inner),
-            Term::Super(inner) => return self.wrap(Expression::Super, inner),
-            Term::Generic(bound, position) => Expression::Generic(self.bind(bound), position),
-            Term::Either(one, other) => {
+            RawExpr::RunsOn(inner) => return self.wrap(Expression::RunsOn, inner),
+            RawExpr::Receiver(inner) => return self.wrap(Expression::Receiver, inner),
+            RawExpr::Host => Expression::Host,
+            RawExpr::Here { at } => Expression::Here(self.scopes.module_at(at)),
+            RawExpr::Call(inner) => return self.wrap(Expression::Call, inner),
+            RawExpr::Instance(inner) => return self.wrap(Expression::Instance, inner),
+            RawExpr::TypeOf(inner) => return self.wrap(Expression::TypeOf, inner),
+            RawExpr::Wrapped(inner) => return self.wrap(Expression::Wrapped, inner),
+            RawExpr::Super(inner) => return self.wrap(Expression::Super, inner),
+            RawExpr::Generic(bound, position) => Expression::Generic(self.bind(bound), position),
+            RawExpr::Either(one, other) => {
                 let options = [self.bind(one), self.bind(other)];
                 return self.merge(options);
             }
@@ -255,7 +259,7 @@ impl<'a, 's> Binder<'a, 's> {
         self.facts.add_expression(expression)
     }
 
-    fn wrap(&mut self, form: impl FnOnce(ExpressionId) -> Expression, inner: TermId) -> ExpressionId {
+    fn wrap(&mut self, form: impl FnOnce(ExpressionId) -> Expression, inner: RawExprId) -> ExpressionId {
         match self.bind(inner) {
             ExpressionId::UNKNOWN => ExpressionId::UNKNOWN,
             inner => self.facts.add_expression(form(inner)),
@@ -285,7 +289,7 @@ impl<'a, 's> Binder<'a, 's> {
         }
         if let Owner::Block(BlockKind::Extension { instance, .. }) = self.type_region(at).owner
             && name == syntax.self_value
-            && matches!(self.draft.term(instance), Term::Applied(..))
+            && matches!(self.draft.term(instance), RawExpr::Applied(..))
         {
             return self.bind(instance);
         }
@@ -298,7 +302,7 @@ impl<'a, 's> Binder<'a, 's> {
     }
 
     /// The innermost one at a position.
-    fn narrowing(&self, name: &str, at: usize) -> Option<&'a (Range<usize>, TermId)> {
+    fn narrowing(&self, name: &str, at: usize) -> Option<&'a (Range<usize>, RawExprId)> {
         let all = self.draft.narrowings.get(name)?;
         all[..all.partition_point(|(range, _)| range.start <= at)]
             .iter()

@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use super::draft::{
-    Declaration, Declares, Draft, DraftDefinition, DraftHeritage, MAX_DEPTH, field, named_children,
+    Declaration, Declares, Draft, DraftDefinition, DraftInheritance, MAX_DEPTH, field, named_children,
 };
-use super::terms::{MAX_LISTED, Term, TermId};
+use super::raw_expr::{MAX_LISTED, RawExpr, RawExprId};
 use super::tree::Node;
-use crate::extract::facts::{Arity, Kind, Place, Traits};
+use crate::extract::facts::{Arity, DefinitionFlags, Kind, LookupOrder};
 use crate::extract::syntax::{Pattern, Slot};
 
 /// How many of a file's latest definitions are compared with a field.
@@ -37,9 +37,9 @@ impl<'s> Draft<'s> {
         name: &'s str,
         whole: Node<'s>,
         [parameters, body]: [Option<Node<'s>>; 2],
-        result: TermId,
+        result: RawExprId,
     ) -> &mut DraftDefinition<'s> {
-        let signature = parameters.map_or((Arity::ANY, TermId::UNKNOWN), |list| self.signature(list));
+        let signature = parameters.map_or((Arity::ANY, RawExprId::UNKNOWN), |list| self.signature(list));
         let definition = self.define_as(Kind::Function, name, whole.byte_range());
         (definition.signature, definition.value) = (signature, result);
         definition.body = body.map(|body| body.start_byte());
@@ -47,39 +47,45 @@ impl<'s> Draft<'s> {
     }
 
     /// A class without a name of its own. It is named by `word` and its first supertype.
-    pub fn define_anonymous(&mut self, word: &str, supertypes: &[TermId], body: Node<'s>) {
-        let named = |of: &TermId| Some((*of, self.last_name(*of)?.0));
+    pub fn define_anonymous(&mut self, word: &str, supertypes: &[RawExprId], body: Node<'s>) {
+        let named = |of: &RawExprId| Some((*of, self.last_name(*of)?.0));
         let (named, at) = (supertypes.iter().filter_map(named).collect::<Vec<_>>(), body.start_byte());
-        let name = self.made_name(&format!("{word}({})", named.first().map_or("", |(_, name)| name)));
+        let name = self.synthetic_name(&format!("{word}({})", named.first().map_or("", |(_, name)| name)));
         self.define_as(Kind::Class, name, body.byte_range());
-        let clause = |(supertype, written)| DraftHeritage {
-            place: Place::Above,
+        let clause = |(supertype, written)| DraftInheritance {
+            place: LookupOrder::Above,
             implements: false,
             supertype,
             written,
             at,
         };
-        self.heritage.extend(named.into_iter().map(clause));
+        self.inheritance.extend(named.into_iter().map(clause));
     }
 
     /// How many arguments a list of parameters takes, and their types if any could be a function's.
-    pub fn signature(&mut self, list: Node<'s>) -> (Arity, TermId) {
+    pub fn signature(&mut self, list: Node<'s>) -> (Arity, RawExprId) {
         let read = self.syntax.parameter;
         let all: Vec<_> =
             named_children(list).into_iter().filter_map(|parameter| read(self, parameter)).collect();
         let count =
             |wanted: &[Slot]| all.iter().filter(|(slot, _)| wanted.contains(slot)).count().min(200) as u8;
         let most = if count(&[Slot::Rest]) > 0 { u8::MAX } else { count(&[Slot::Required, Slot::Optional]) };
-        let types: Vec<TermId> = all.iter().map(|(_, of)| *of).collect();
-        let is_telling = types.iter().any(|of| ![TermId::UNKNOWN, TermId::LITERAL].contains(of));
+        let types: Vec<RawExprId> = all.iter().map(|(_, of)| *of).collect();
+        let is_telling = types.iter().any(|of| ![RawExprId::UNKNOWN, RawExprId::LITERAL].contains(of));
         (
             Arity { least: count(&[Slot::Required]), most },
-            if is_telling { self.list(&types) } else { TermId::UNKNOWN },
+            if is_telling { self.list(&types) } else { RawExprId::UNKNOWN },
         )
     }
 
     /// Declares the names of `pattern`, whose whole has `value`. They are visible from `given.visible_from`.
-    pub fn declare(&mut self, declares: Declares, pattern: Node<'s>, statement: Range<usize>, given: Given) {
+    pub fn declare(
+        &mut self,
+        declares: Declares,
+        pattern: Node<'s>,
+        statement: Range<usize>,
+        given: DeclaredValue,
+    ) {
         let names = match declares {
             Declares::Field => vec![(pattern, given.value)],
             _ => self.pattern_values(pattern, given.value),
@@ -88,7 +94,7 @@ impl<'s> Draft<'s> {
             let is_method = |last: &DraftDefinition<'_>| last.kind == Kind::Method && last.range == statement;
             // A field that is set to a function where it is declared has become a method.
             if declares == Declares::Field
-                && self.is_claimed(name.start_byte())
+                && self.is_handled(name.start_byte())
                 && self.definitions.iter().rev().take(MAX_METHODS).any(is_method)
             {
                 continue;
@@ -102,33 +108,33 @@ impl<'s> Draft<'s> {
                     range: statement.clone(),
                     visible_from: given.visible_from.max(pattern.end_byte()),
                     value,
-                    typed: given.is_typed && value != TermId::UNKNOWN,
+                    typed: given.is_typed && value != RawExprId::UNKNOWN,
                 });
             }
         }
     }
 
     /// Gives the parameters of a function that is written in place the types that `expected` has for them.
-    pub fn declare_passed(&mut self, expected: TermId, parameters: &[Node<'s>]) {
+    pub fn declare_passed(&mut self, expected: RawExprId, parameters: &[Node<'s>]) {
         let is_untyped = |(_, parameter): &(u32, &Node<'s>)| field(**parameter, "type").is_none();
         for (position, &parameter) in
-            (0..).zip(parameters).filter(is_untyped).filter(|_| expected != TermId::UNKNOWN)
+            (0..).zip(parameters).filter(is_untyped).filter(|_| expected != RawExprId::UNKNOWN)
         {
-            let value = self.add(Term::Parameter(expected, position));
-            self.declare(Declares::Parameter, parameter, parameter.byte_range(), Given::value(value));
+            let value = self.add(RawExpr::Parameter(expected, position));
+            self.declare(Declares::Parameter, parameter, parameter.byte_range(), DeclaredValue::value(value));
         }
     }
 
     /// The same for a block that lists its `parameters`, or else calls the first `implicit`.
     pub fn declare_block(
         &mut self,
-        expected: TermId,
+        expected: RawExprId,
         block: Node<'s>,
         parameters: Option<Node<'s>>,
         implicit: &'s str,
     ) {
         let Some(mut parameters) = parameters.map(named_children) else {
-            let first = self.add(Term::Parameter(expected, 0));
+            let first = self.add(RawExpr::Parameter(expected, 0));
             return self.imply_variable(implicit, block.start_byte(), first);
         };
         parameters.truncate(parameters.iter().take_while(|one| one.named_child_count() == 1).count());
@@ -138,16 +144,16 @@ impl<'s> Draft<'s> {
     /// Lets the enclosing type implement a supertype that no pattern has taken for its base class.
     pub fn implement_if_unclaimed(&mut self, node: Node<'s>) {
         let of = self.type_of(node);
-        if self.last_name(of).is_some_and(|(_, at)| !self.is_claimed(at)) {
+        if self.last_name(of).is_some_and(|(_, at)| !self.is_handled(at)) {
             self.inherit(node, true);
         }
     }
 
     /// Gives the enclosing type a supertype.
-    pub fn inherit(&mut self, node: Node<'s>, implements: bool) -> TermId {
+    pub fn inherit(&mut self, node: Node<'s>, implements: bool) -> RawExprId {
         let (supertype, written) = self.named_type(node);
-        self.heritage.push(DraftHeritage {
-            place: Place::Above,
+        self.inheritance.push(DraftInheritance {
+            place: LookupOrder::Above,
             implements,
             supertype,
             written,
@@ -157,14 +163,14 @@ impl<'s> Draft<'s> {
     }
 
     /// Gives the enclosing type the methods of a module.
-    pub fn mix_in(&mut self, node: Node<'s>, place: Place) {
+    pub fn mix_in(&mut self, node: Node<'s>, place: LookupOrder) {
         self.inherit(node, false);
-        self.heritage.last_mut().into_iter().for_each(|clause| clause.place = place);
+        self.inheritance.last_mut().into_iter().for_each(|clause| clause.place = place);
     }
 
     /// The type that `node` spells, and its name. A type without one, such as a tuple, is named by its text.
     /// Extending a type says more than mentioning it, so the name is claimed.
-    pub fn named_type(&mut self, node: Node<'s>) -> (TermId, &'s str) {
+    pub fn named_type(&mut self, node: Node<'s>) -> (RawExprId, &'s str) {
         let term = self.type_of(node);
         let Some((name, at)) = self.last_name(term) else { return (term, self.text(node)) };
         self.claim(at);
@@ -173,10 +179,10 @@ impl<'s> Draft<'s> {
 
     /// The nodes of the names that a pattern binds.
     pub fn pattern_names(&mut self, pattern: Node<'s>) -> Vec<Node<'s>> {
-        self.pattern_values(pattern, TermId::UNKNOWN).into_iter().map(|(name, _)| name).collect()
+        self.pattern_values(pattern, RawExprId::UNKNOWN).into_iter().map(|(name, _)| name).collect()
     }
 
-    fn pattern_values(&mut self, pattern: Node<'s>, value: TermId) -> Vec<(Node<'s>, TermId)> {
+    fn pattern_values(&mut self, pattern: Node<'s>, value: RawExprId) -> Vec<(Node<'s>, RawExprId)> {
         let (mut names, mut pending) = (Vec::new(), vec![(pattern, value, 0)]);
         while let Some((node, value, depth)) = pending.pop() {
             let left_out = match (self.syntax.pattern)(node, self.text(node)) {
@@ -206,19 +212,19 @@ impl<'s> Draft<'s> {
 
 /// What a declaration says about its pattern.
 #[derive(Clone, Copy)]
-pub struct Given {
-    pub value: TermId,
+pub struct DeclaredValue {
+    pub value: RawExprId,
     pub is_typed: bool,
     /// With shadowing, up to here the names keep their older meaning.
     pub visible_from: usize,
 }
 
-impl Given {
-    pub fn value(value: TermId) -> Self {
+impl DeclaredValue {
+    pub fn value(value: RawExprId) -> Self {
         Self { value, is_typed: false, visible_from: 0 }
     }
 
-    pub fn typed(value: TermId) -> Self {
+    pub fn typed(value: RawExprId) -> Self {
         Self { is_typed: true, ..Self::value(value) }
     }
 }
@@ -243,7 +249,7 @@ impl Part<'_> {
 
 impl<'s> DraftDefinition<'s> {
     pub(super) fn new(name: &'s str, kind: Kind, range: Range<usize>) -> Self {
-        let (unknown, traits) = (TermId::UNKNOWN, Traits::NONE);
+        let (unknown, traits) = (RawExprId::UNKNOWN, DefinitionFlags::NONE);
         Self {
             name,
             kind,

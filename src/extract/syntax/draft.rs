@@ -7,9 +7,9 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
-use super::terms::{Term, TermId};
+use super::raw_expr::{RawExpr, RawExprId};
 use super::tree::Node;
-use crate::extract::facts::{Arity, GLOB, Kind, Place, Traits, Usage};
+use crate::extract::facts::{Arity, DefinitionFlags, GLOB, Kind, LookupOrder, Usage};
 use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::extract::semantics::Semantics;
 use crate::extract::syntax::{Language, Syntax};
@@ -24,11 +24,11 @@ pub struct DraftDefinition<'s> {
     pub range: Range<usize>,
     pub body: Option<usize>,
     /// With the name it is written under.
-    pub owner: Option<(TermId, &'s str)>,
-    pub value: TermId,
+    pub owner: Option<(RawExprId, &'s str)>,
+    pub value: RawExprId,
     /// With the list of its parameters' types.
-    pub signature: (Arity, TermId),
-    pub traits: Traits,
+    pub signature: (Arity, RawExprId),
+    pub traits: DefinitionFlags,
 }
 
 #[derive(Clone, Copy)]
@@ -39,11 +39,11 @@ pub(super) enum BlockKind<'s> {
     Unbound,
     /// Adds members to a type from outside its definition.
     Extension {
-        owner: TermId,
+        owner: RawExprId,
         owner_name: &'s str,
         /// A value of the type, with the arguments that it has here.
-        instance: TermId,
-        contract: Option<TermId>,
+        instance: RawExprId,
+        contract: Option<RawExprId>,
     },
 }
 
@@ -89,7 +89,7 @@ pub(super) struct Declaration<'s> {
     pub range: Range<usize>,
     /// With shadowing, where the name starts to mean this declaration.
     pub visible_from: usize,
-    pub value: TermId,
+    pub value: RawExprId,
     /// Whether `value` comes from a declared type, which outranks anything assigned.
     pub typed: bool,
 }
@@ -97,16 +97,16 @@ pub(super) struct Declaration<'s> {
 pub(super) struct DraftReference<'s> {
     pub usage: Usage,
     pub arguments: u8,
-    pub labels: TermId,
-    pub target: TermId,
+    pub labels: RawExprId,
+    pub target: RawExprId,
     pub written: &'s str,
     pub at: usize,
 }
 
-pub(super) struct DraftHeritage<'s> {
-    pub place: Place,
+pub(super) struct DraftInheritance<'s> {
+    pub place: LookupOrder,
     pub implements: bool,
-    pub supertype: TermId,
+    pub supertype: RawExprId,
     pub written: &'s str,
     pub at: usize,
 }
@@ -120,7 +120,7 @@ pub(super) enum Mark {
     Property,
     /// It only declares what a sibling of the same name implements, or is a property's setter.
     Secondary,
-    Trait(Traits),
+    Trait(DefinitionFlags),
     /// The range is its documentation.
     Doc,
 }
@@ -134,33 +134,33 @@ pub struct Draft<'s> {
     /// Each with its path, which goes on from that of the one around it.
     pub(super) spaces: Vec<(Range<usize>, String)>,
     /// What functions return, by position, and whether it is yielded.
-    pub(super) results: Vec<(usize, TermId, bool)>,
+    pub(super) results: Vec<(usize, RawExprId, bool)>,
     /// What a default build leaves out.
-    pub(super) dormant: Vec<Range<usize>>,
-    pub(super) terms: Vec<Term<'s>>,
+    pub(super) compiled_out: Vec<Range<usize>>,
+    pub(super) terms: Vec<RawExpr<'s>>,
     pub(super) definitions: Vec<DraftDefinition<'s>>,
     pub(super) blocks: Vec<Block<'s>>,
     pub(super) declarations: Vec<Declaration<'s>>,
     pub(super) references: Vec<DraftReference<'s>>,
-    pub(super) heritage: Vec<DraftHeritage<'s>>,
+    pub(super) inheritance: Vec<DraftInheritance<'s>>,
     pub(super) routings: Vec<super::routing::DraftRouting<'s>>,
     pub(super) requests: Vec<super::routing::DraftRequest>,
     /// Blocks that may be run on an object, whose members they then name without it.
-    pub(super) receivers: Vec<(Range<usize>, TermId)>,
+    pub(super) receivers: Vec<(Range<usize>, RawExprId)>,
     /// What names stand for in the whole file, for a language that spells them out while it is read.
     pub short_names: FxHashMap<&'s str, &'s str>,
     pub(super) marks: Vec<(Mark, Range<usize>)>,
     pub comments: Vec<Range<usize>>,
     pub(super) attributes: Vec<Range<usize>>,
     pub(super) settings: Vec<(&'s str, &'s str)>,
-    pub(super) narrowings: FxHashMap<&'s str, Vec<(Range<usize>, TermId)>>,
+    pub(super) narrowings: FxHashMap<&'s str, Vec<(Range<usize>, RawExprId)>>,
     /// The positions of the names that are exported.
     pub(super) exported: Vec<usize>,
     /// The positions of names that already have a meaning. This is how an earlier pattern beats a later one.
     claimed: FxHashSet<usize>,
     /// The positions of the names that only a type can have, such as those that follow `new`.
     pub(super) type_names: FxHashSet<usize>,
-    values: FxHashMap<usize, TermId>,
+    values: FxHashMap<usize, RawExprId>,
     followers: FxHashMap<&'static str, FxHashSet<&'s str>>,
     depth: usize,
 }
@@ -177,14 +177,14 @@ impl<'s> Draft<'s> {
             made_names,
             spaces: Vec::new(),
             results: Vec::new(),
-            dormant: Vec::new(),
+            compiled_out: Vec::new(),
             source,
-            terms: vec![Term::Unknown, Term::Nothing, Term::Literal, Term::Root],
+            terms: vec![RawExpr::Unknown, RawExpr::Nothing, RawExpr::Literal, RawExpr::Root],
             definitions: Vec::new(),
             blocks: Vec::new(),
             declarations: Vec::new(),
             references: Vec::new(),
-            heritage: Vec::new(),
+            inheritance: Vec::new(),
             routings: Vec::new(),
             marks: Vec::new(),
             comments: Vec::new(),
@@ -224,7 +224,7 @@ impl<'s> Draft<'s> {
     }
 
     /// A name that the source implies and does not spell.
-    pub fn made_name(&self, name: &str) -> &'s str {
+    pub fn synthetic_name(&self, name: &str) -> &'s str {
         self.made_names.alloc_str(name)
     }
 
@@ -236,22 +236,22 @@ impl<'s> Draft<'s> {
     }
 
     /// The value of an expression. It is remembered, since each link of a chain of calls asks for the one before.
-    pub fn value(&mut self, node: impl Into<Option<Node<'s>>>) -> TermId {
-        let Some(node) = node.into() else { return TermId::UNKNOWN };
+    pub fn value(&mut self, node: impl Into<Option<Node<'s>>>) -> RawExprId {
+        let Some(node) = node.into() else { return RawExprId::UNKNOWN };
         if let Some(&known) = self.values.get(&node.id()) {
             return known;
         }
-        let value = self.nested(|draft| (draft.syntax.value)(draft, node)).unwrap_or(TermId::UNKNOWN);
-        if value != TermId::UNKNOWN && !node.is_leaf() {
+        let value = self.nested(|draft| (draft.syntax.value)(draft, node)).unwrap_or(RawExprId::UNKNOWN);
+        if value != RawExprId::UNKNOWN && !node.is_leaf() {
             self.values.insert(node.id(), value);
         }
         value
     }
 
     /// A value of the type that `node` spells.
-    pub fn instance(&mut self, node: impl Into<Option<Node<'s>>>) -> TermId {
+    pub fn instance(&mut self, node: impl Into<Option<Node<'s>>>) -> RawExprId {
         let instance = node.into().and_then(|node| self.nested(|draft| (draft.syntax.instance)(draft, node)));
-        instance.unwrap_or(TermId::UNKNOWN)
+        instance.unwrap_or(RawExprId::UNKNOWN)
     }
 
     /// Runs one level of a recursion, unless it is already too deep.
@@ -266,12 +266,18 @@ impl<'s> Draft<'s> {
     }
 
     /// Records a use of `target`, unless its name already has a meaning.
-    pub fn refer(&mut self, usage: Usage, target: TermId, written: &'s str) {
+    pub fn refer(&mut self, usage: Usage, target: RawExprId, written: &'s str) {
         self.refer_with(usage, target, written, None);
     }
 
     /// The same, with the number of a call's arguments.
-    pub fn refer_with(&mut self, usage: Usage, target: TermId, written: &'s str, arguments: Option<usize>) {
+    pub fn refer_with(
+        &mut self,
+        usage: Usage,
+        target: RawExprId,
+        written: &'s str,
+        arguments: Option<usize>,
+    ) {
         let Some((name, at)) = self.last_name(target) else { return };
         if self.claim(at) {
             let is_path = |text: &str| {
@@ -280,7 +286,7 @@ impl<'s> Draft<'s> {
             self.references.push(DraftReference {
                 usage,
                 arguments: arguments.and_then(|count| count.try_into().ok()).unwrap_or(Arity::UNKNOWN),
-                labels: TermId::UNKNOWN,
+                labels: RawExprId::UNKNOWN,
                 target,
                 at,
                 written: if is_path(written) { written } else { name },
@@ -289,14 +295,14 @@ impl<'s> Draft<'s> {
     }
 
     /// Records a call with the nodes of its arguments, for a language whose overloads they tell apart.
-    pub fn call(&mut self, callee: TermId, written: &'s str, arguments: &[Node<'s>]) {
+    pub fn call(&mut self, callee: RawExprId, written: &'s str, arguments: &[Node<'s>]) {
         let index = self.references.len();
         self.refer_with(Usage::Call, callee, written, Some(arguments.len()));
         if self.references.len() == index {
             return;
         }
         if let Some(label) = self.syntax.label {
-            let labels: Vec<TermId> = arguments.iter().map(|&argument| label(self, argument)).collect();
+            let labels: Vec<RawExprId> = arguments.iter().map(|&argument| label(self, argument)).collect();
             self.references[index].labels = self.list(&labels);
         }
         self.syntax.keywords.into_iter().for_each(|read| read(self, callee, arguments));
@@ -304,41 +310,41 @@ impl<'s> Draft<'s> {
 
     /// Gives a name to the root namespace, for when nothing else has that name.
     pub fn name_root(&mut self, name: Node<'s>) {
-        self.bind(Declares::Elsewhere, self.text(name), name.start_byte(), TermId::ROOT);
+        self.bind(Declares::Elsewhere, self.text(name), name.start_byte(), RawExprId::ROOT);
     }
 
     /// Gives `target` the name `name` in the scope around `at`.
-    pub fn alias(&mut self, name: &'s str, at: usize, target: TermId) {
+    pub fn alias(&mut self, name: &'s str, at: usize, target: RawExprId) {
         self.bind(Declares::Import, name, at, target);
     }
 
     /// Brings all names of `module` into the module around `at`.
-    pub fn glob(&mut self, at: usize, module: TermId) {
+    pub fn glob(&mut self, at: usize, module: RawExprId) {
         self.alias(GLOB, at, module);
     }
 
     /// Imports what `names` lead to from the root namespace, under its last name or as `alias`, which may be [`GLOB`].
     pub fn import(&mut self, names: &[Node<'s>], alias: Option<&'s str>) {
         let (Some(&first), Some(&last)) = (names.first(), names.last()) else { return };
-        let target = self.path(Some(TermId::ROOT), names);
+        let target = self.path(Some(RawExprId::ROOT), names);
         self.refer(Usage::Import, target, self.slice(first.start_byte()..last.end_byte()));
         self.alias(alias.unwrap_or(self.unquoted(last)), last.start_byte(), target);
     }
 
     /// Declares a variable that the source does not, such as Kotlin's `it`, in the scope around `at`.
-    pub fn imply_variable(&mut self, name: &'s str, at: usize, value: TermId) {
+    pub fn imply_variable(&mut self, name: &'s str, at: usize, value: RawExprId) {
         self.bind(Declares::Local, name, at, value);
     }
 
     /// Declares a type parameter that is written outside the definition around `at`.
     pub fn imply_type_parameter(&mut self, name: &'s str, at: usize) {
-        let value = self.add(Term::Generic(TermId::UNKNOWN, u32::MAX));
+        let value = self.add(RawExpr::Generic(RawExprId::UNKNOWN, u32::MAX));
         self.bind(Declares::TypeParameter, name, at, value);
     }
 
     /// Exporting a name is no use of it.
-    pub fn export(&mut self, name: &'s str, at: usize, target: TermId) {
-        if let Term::Name { at, .. } = self.term(target) {
+    pub fn export(&mut self, name: &'s str, at: usize, target: RawExprId) {
+        if let RawExpr::Name { at, .. } = self.term(target) {
             self.exported.push(at);
         }
         self.bind(Declares::Export, name, at, target);
@@ -359,21 +365,21 @@ impl<'s> Draft<'s> {
     }
 
     /// Makes `name` mean `value` within `range` alone, whatever it means around it.
-    pub fn narrow(&mut self, name: &'s str, range: Range<usize>, value: TermId) {
+    pub fn narrow(&mut self, name: &'s str, range: Range<usize>, value: RawExprId) {
         self.narrowings.entry(name).or_default().push((range, value));
     }
 
-    pub fn run_on(&mut self, block: Range<usize>, receiver: TermId) {
+    pub fn set_receiver(&mut self, block: Range<usize>, receiver: RawExprId) {
         self.receivers.push((block, receiver));
     }
 
     /// Says that a method belongs to the object that the code around it returns.
     pub fn mark_returned(&mut self, method: Node<'_>) {
-        self.marks.push((Mark::Trait(Traits::RETURNED), method.byte_range()));
+        self.marks.push((Mark::Trait(DefinitionFlags::RETURNED), method.byte_range()));
     }
 
     /// Gives the object that is written at a position a member.
-    pub fn literal_member(&mut self, name: &'s str, at: usize, value: TermId) {
+    pub fn literal_member(&mut self, name: &'s str, at: usize, value: RawExprId) {
         self.bind(Declares::Member, name, at, value);
     }
 
@@ -386,17 +392,17 @@ impl<'s> Draft<'s> {
     /// The same for the rest of the file, whose other code is then seen from there too.
     pub fn package(&mut self, from: usize, written: &str) {
         self.namespace(from..usize::MAX, written);
-        let path = self.spaces.last().map_or("", |(_, path)| self.made_name(path));
+        let path = self.spaces.last().map_or("", |(_, path)| self.synthetic_name(path));
         self.setting(PACKAGE_CLAUSE, path);
     }
 
     /// Says that a build with the default options leaves out the definitions in `range`.
-    pub fn leave_dormant(&mut self, range: Range<usize>) {
-        self.dormant.push(range);
+    pub fn mark_compiled_out(&mut self, range: Range<usize>) {
+        self.compiled_out.push(range);
     }
 
-    pub fn is_dormant(&self, at: usize) -> bool {
-        self.dormant.iter().any(|range| range.contains(&at))
+    pub fn is_compiled_out(&self, at: usize) -> bool {
+        self.compiled_out.iter().any(|range| range.contains(&at))
     }
 
     /// Makes `range` a function without a symbol, whose parameters are visible from `body`.
@@ -409,7 +415,7 @@ impl<'s> Draft<'s> {
     }
 
     /// Keeps later patterns away from every name in `node`.
-    pub fn claim_all(&mut self, node: Node<'_>) {
+    pub fn mark_handled(&mut self, node: Node<'_>) {
         self.claimed.extend(node.descendants().filter(|inner| inner.is_leaf()).map(Node::start_byte));
     }
 
@@ -423,11 +429,11 @@ impl<'s> Draft<'s> {
         self.claimed.insert(at)
     }
 
-    pub fn is_claimed(&self, at: usize) -> bool {
+    pub fn is_handled(&self, at: usize) -> bool {
         self.claimed.contains(&at)
     }
 
-    pub(super) fn bind(&mut self, declares: Declares, name: &'s str, at: usize, value: TermId) {
+    pub(super) fn bind(&mut self, declares: Declares, name: &'s str, at: usize, value: RawExprId) {
         self.declarations.push(Declaration {
             declares,
             name,

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::bind::Binder;
 use super::draft::{Declaration, Declares, Draft, DraftDefinition, DraftReference};
 use super::outline::{Item, describe};
-use super::terms::{Term, TermId};
+use super::raw_expr::{RawExpr, RawExprId};
 use super::tree::Node;
-use crate::extract::facts::{Arity, Kind, Scope, Traits, Usage};
+use crate::extract::facts::{Arity, DefinitionFlags, Kind, Scope, Usage};
 use crate::extract::semantics::is_capitalized;
 
 /// How far the other targets of an assignment, and the modifiers of a field, are looked for.
@@ -20,26 +20,26 @@ impl<'s> Draft<'s> {
     pub fn enum_constant(&mut self, name: Node<'s>, whole: Node<'s>) {
         // A constant with a body is a class too, and this position lies outside that.
         let at = whole.start_byte().saturating_sub(1);
-        let own = self.add(Term::Name { name: self.syntax.self_value, at });
+        let own = self.add(RawExpr::Name { name: self.syntax.self_value, at });
         self.field_at(self.unquoted(name), whole.byte_range(), own);
         self.declarations.last_mut().into_iter().for_each(|constant| constant.at = at);
-        self.claim_all(name);
+        self.mark_handled(name);
     }
 
     /// Declares a field that has no node, in the type around `range`.
-    pub fn field_at(&mut self, name: &'s str, range: Range<usize>, value: TermId) {
-        let (at, typed) = (range.start, value != TermId::UNKNOWN);
+    pub fn field_at(&mut self, name: &'s str, range: Range<usize>, value: RawExprId) {
+        let (at, typed) = (range.start, value != RawExprId::UNKNOWN);
         let declares = Declares::Field;
         self.declarations.push(Declaration { declares, name, at, range, visible_from: 0, value, typed });
     }
 
     /// Records a use of a field of `object` by a name that may be a variable too, as in `Point { x }`.
-    pub fn use_field(&mut self, usage: Usage, object: TermId, name: Node<'s>) {
+    pub fn use_field(&mut self, usage: Usage, object: RawExprId, name: Node<'s>) {
         self.use_field_at(usage, object, self.unquoted(name), name.start_byte());
     }
 
-    pub fn use_field_at(&mut self, usage: Usage, object: TermId, name: &'s str, at: usize) {
-        let (target, labels) = (self.add(Term::Member { object, name, at }), TermId::UNKNOWN);
+    pub fn use_field_at(&mut self, usage: Usage, object: RawExprId, name: &'s str, at: usize) {
+        let (target, labels) = (self.add(RawExpr::Member { object, name, at }), RawExprId::UNKNOWN);
         self.references.push(DraftReference {
             usage,
             arguments: Arity::UNKNOWN,
@@ -59,11 +59,11 @@ impl<'s> Draft<'s> {
     }
 
     /// Takes `names` for the fields that a call sets, if `callee` looks like a type.
-    pub fn initialise(&mut self, callee: TermId, names: impl IntoIterator<Item = Node<'s>>) {
+    pub fn initialise(&mut self, callee: RawExprId, names: impl IntoIterator<Item = Node<'s>>) {
         let object = match self.term(callee) {
-            Term::Member { object, name: "copy" | "copyWith", .. } => object,
+            RawExpr::Member { object, name: "copy" | "copyWith", .. } => object,
             _ if self.last_name(callee).is_some_and(|(name, _)| is_capitalized(name)) => {
-                self.add(Term::Instance(callee))
+                self.add(RawExpr::Instance(callee))
             }
             _ => return,
         };
@@ -103,7 +103,7 @@ pub(super) fn outline<'d, 's: 'd>(
         members.get(name).into_iter().flatten().any(|member| {
             let is_apart = draft.semantics.fields.apart_from_methods
                 && member.kind == Kind::Method
-                && !member.traits.has(Traits::ACCESSOR);
+                && !member.traits.has(DefinitionFlags::ACCESSOR);
             !is_apart && scopes.outside(&member.range, |_| true) == holder
         })
     };
@@ -115,7 +115,11 @@ pub(super) fn outline<'d, 's: 'd>(
                 scopes[scopes.innermost(declaration.at, |_| true)].range.start,
             );
             let mut definition = DraftDefinition::new(name, Kind::Field, range);
-            definition.traits.add(if is_assigned { Traits::ASSIGNED } else { Traits::NONE });
+            definition.traits.add(if is_assigned {
+                DefinitionFlags::ASSIGNED
+            } else {
+                DefinitionFlags::NONE
+            });
             (describe(draft, definition), scope)
         };
     chosen.into_iter().filter(|&(holder, name, ..)| !is_taken(holder, name)).map(item).collect()

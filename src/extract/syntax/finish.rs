@@ -5,10 +5,10 @@ use zerocopy::little_endian::U32;
 use super::bind::{Binder, Local, Meaning};
 use super::draft::{BlockKind, Declaration, Declares, Draft, DraftReference};
 use super::fields;
+use super::namespaces::NamespaceTree;
 use super::outline::{self, Item};
+use super::raw_expr::RawExpr;
 use super::scopes::{Owner, Region};
-use super::spaces::Spaces;
-use super::terms::Term;
 use crate::extract::facts::*;
 use crate::message::quote::shorten;
 
@@ -25,7 +25,7 @@ pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
         reference.usage != Usage::Mention || draft.exported.binary_search(&reference.at).is_err()
     });
     draft.references.sort_by_key(|reference| reference.at);
-    draft.heritage.sort_by_key(|heritage| heritage.at);
+    draft.inheritance.sort_by_key(|inheritance| inheritance.at);
     let scopes = outline::scopes_of(&items, &draft);
     let newlines: Vec<usize> = memchr::memchr_iter(b'\n', draft.source.as_bytes()).collect();
     let line = |at: usize| U32::new(newlines.partition_point(|&newline| newline < at) as u32 + 1);
@@ -56,7 +56,7 @@ pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
             binder.facts.bindings.push(binding);
         }
     }
-    let spaces = Spaces::of(&draft);
+    let spaces = NamespaceTree::of(&draft);
     for item in &items {
         let definition = define(&mut binder, item, &spaces, &line);
         binder.facts.definitions.push(definition);
@@ -77,16 +77,16 @@ pub fn finish(mut draft: Draft<'_>, facts: &mut FactsBuilder) {
     }
     binder.facts.references.dedup();
     super::requests::store(&mut binder, &line);
-    for heritage in &draft.heritage {
-        let heritage = Heritage {
-            implements: heritage.implements,
-            place: heritage.place,
-            subtype: binder.enclosing_type(heritage.at),
-            supertype: binder.bind(heritage.supertype),
-            written: type_name(binder.facts, heritage.written),
-            line: line(heritage.at),
+    for inheritance in &draft.inheritance {
+        let inheritance = Inheritance {
+            implements: inheritance.implements,
+            place: inheritance.place,
+            subtype: binder.enclosing_type(inheritance.at),
+            supertype: binder.bind(inheritance.supertype),
+            written: type_name(binder.facts, inheritance.written),
+            line: line(inheritance.at),
         };
-        binder.facts.heritage.push(heritage);
+        binder.facts.inheritance.push(inheritance);
     }
     super::route_paths::store(&mut binder, &constants, &line);
     draft.settings.iter().for_each(|(key, value)| facts.add_setting(key, value));
@@ -96,7 +96,7 @@ fn declare_definition<'s>(binder: &mut Binder<'_, 's>, id: DefinitionId, item: &
     let definition = &item.definition;
     let region = binder.scopes.outside(&definition.range, |region| !region.is_variable());
     let is_member = binder.scopes[region].is_type();
-    let is_attached = definition.traits.has(Traits::INLINE_HANDLER)
+    let is_attached = definition.traits.has(DefinitionFlags::INLINE_HANDLER)
         || matches!(definition.kind, Kind::Method | Kind::Property) && !is_member;
     if !is_attached && !matches!(definition.kind, Kind::Test | Kind::Suite) {
         let visible_from = if is_member { definition.range.end } else { 0 };
@@ -184,7 +184,7 @@ fn declare<'s>(binder: &mut Binder<'_, 's>, declaration: &Declaration<'s>) -> Op
 fn define<'s>(
     binder: &mut Binder<'_, 's>,
     item: &Item<'s>,
-    spaces: &Spaces<'_>,
+    spaces: &NamespaceTree<'_>,
     line: &impl Fn(usize) -> U32,
 ) -> Definition {
     let (definition, scopes) = (&item.definition, binder.scopes);
@@ -207,7 +207,7 @@ fn define<'s>(
         traits: definition.traits,
         arity: definition.signature.0,
         parameters: binder.bind(definition.signature.1),
-        space: match definition.traits.has(Traits::UNSCOPED) {
+        space: match definition.traits.has(DefinitionFlags::UNSCOPED) {
             true => Text::EMPTY,
             false => binder.facts.text(&spaces.at(content_end.saturating_sub(1), &definition.range)),
         },
@@ -227,8 +227,8 @@ fn define<'s>(
 fn refer<'s>(binder: &mut Binder<'_, 's>, reference: &DraftReference<'s>, line: U32) -> Option<Reference> {
     let DraftReference { usage, target, written, at, arguments, labels } = *reference;
     let (name, is_bare) = match binder.draft.term(target) {
-        Term::Name { name, .. } => (Some(name), false),
-        Term::Bare { name, .. } => (Some(name), true),
+        RawExpr::Name { name, .. } => (Some(name), false),
+        RawExpr::Bare { name, .. } => (Some(name), true),
         _ => (None, false),
     };
     let names_type = binder.draft.type_names.contains(&at);

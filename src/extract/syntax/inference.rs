@@ -6,8 +6,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::draft::{BlockKind, Declares, Draft};
+use super::raw_expr::{RawExpr, RawExprId};
 use super::scopes::{Owner, Scopes};
-use super::terms::{Term, TermId};
 
 /// An assignment further above a use than this is not told from the others.
 const MAX_REACH_BYTES: usize = 4000;
@@ -18,7 +18,7 @@ pub fn number_type_parameters(draft: &mut Draft<'_>, scopes: &Scopes<'_>) {
     for index in 0..draft.declarations.len() {
         let declaration = &draft.declarations[index];
         let (name, term) = (declaration.name, declaration.value);
-        let (Declares::TypeParameter, Term::Generic(bound, _)) = (declaration.declares, draft.term(term))
+        let (Declares::TypeParameter, RawExpr::Generic(bound, _)) = (declaration.declares, draft.term(term))
         else {
             continue;
         };
@@ -33,7 +33,7 @@ pub fn number_type_parameters(draft: &mut Draft<'_>, scopes: &Scopes<'_>) {
             _ => None,
         };
         draft.terms[term.0 as usize] =
-            Term::Generic(bound, position.map_or(u32::MAX, |position| position as u32));
+            RawExpr::Generic(bound, position.map_or(u32::MAX, |position| position as u32));
     }
 }
 
@@ -55,9 +55,10 @@ pub fn only_reaching(source: &str, statements: &[Range<usize>], at: usize) -> Op
         .then_some(index)
 }
 
-fn position_among(draft: &Draft<'_>, instance: TermId, name: &str) -> Option<usize> {
-    let Term::Applied(_, list) = draft.term(instance) else { return None };
-    let step = |list| if let Term::List(first, rest) = draft.term(list) { Some((first, rest)) } else { None };
-    let is_named = |argument| matches!(draft.term(argument), Term::Instance(of) if draft.last_name(of).is_some_and(|(own, _)| own == name));
+fn position_among(draft: &Draft<'_>, instance: RawExprId, name: &str) -> Option<usize> {
+    let RawExpr::Applied(_, list) = draft.term(instance) else { return None };
+    let step =
+        |list| if let RawExpr::List(first, rest) = draft.term(list) { Some((first, rest)) } else { None };
+    let is_named = |argument| matches!(draft.term(argument), RawExpr::Instance(of) if draft.last_name(of).is_some_and(|(own, _)| own == name));
     std::iter::successors(step(list), |&(_, rest)| step(rest)).position(|(argument, _)| is_named(argument))
 }

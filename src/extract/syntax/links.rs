@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::draft::{Declares, Draft, DraftDefinition};
-use super::terms::{Term, TermId};
-use crate::extract::facts::{Traits, Usage};
+use super::raw_expr::{RawExpr, RawExprId};
+use crate::extract::facts::{DefinitionFlags, Usage};
 
 /// The end of a string that names a template. Searching for the end alone is far quicker than for the whole.
 static TEMPLATE_END: LazyLock<Regex> = LazyLock::new(|| {
@@ -16,12 +16,12 @@ static TEMPLATE_END: LazyLock<Regex> = LazyLock::new(|| {
 
 impl<'s> Draft<'s> {
     /// Makes `value` known to every file under `name`, among the things of this `kind`.
-    pub fn register(&mut self, kind: &str, name: &str, at: usize, value: TermId) {
-        self.bind(Declares::Registered, self.made_name(&format!("{kind}{name}")), at, value);
+    pub fn register(&mut self, kind: &str, name: &str, at: usize, value: RawExprId) {
+        self.bind(Declares::Registered, self.synthetic_name(&format!("{kind}{name}")), at, value);
     }
 
-    pub fn registered(&mut self, kind: &str, name: &str, at: usize) -> TermId {
-        self.add(Term::Registered { name: self.made_name(&format!("{kind}{name}")), at })
+    pub fn registered(&mut self, kind: &str, name: &str, at: usize) -> RawExprId {
+        self.add(RawExpr::Registered { name: self.synthetic_name(&format!("{kind}{name}")), at })
     }
 
     pub fn use_registered(&mut self, usage: Usage, kind: &str, name: &'s str, at: usize) {
@@ -31,7 +31,7 @@ impl<'s> Draft<'s> {
 
     /// Records a use of the file whose path ends in `path`. For a template, the extension may be left out.
     pub fn use_file(&mut self, path: &str, at: usize) {
-        let file = self.add(Term::File { path: self.made_name(path), at });
+        let file = self.add(RawExpr::File { path: self.synthetic_name(path), at });
         self.refer(Usage::Mention, file, "");
     }
 
@@ -66,7 +66,7 @@ impl<'s> Draft<'s> {
         self.definitions.last_mut()
     }
 
-    pub fn add_traits(&mut self, name: &str, traits: Traits) {
+    pub fn add_traits(&mut self, name: &str, traits: DefinitionFlags) {
         self.definitions
             .iter_mut()
             .filter(|definition| definition.name == name)

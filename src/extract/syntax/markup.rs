@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::brackets::closing_bracket;
 use super::draft::{Draft, MAX_DEPTH};
+use super::raw_expr::{RawExpr, RawExprId};
 use super::strings::is_in_name;
-use super::terms::{Term, TermId};
 use crate::extract::facts::Usage;
 
 #[rustfmt::skip]
@@ -22,7 +22,7 @@ const KEYWORDS: [&str; 32] = [
 /// What the names in a template's expressions mean.
 pub struct Names<'s> {
     /// The first name of a path, given its position.
-    pub first: fn(&mut Draft<'s>, &'s str, usize) -> TermId,
+    pub first: fn(&mut Draft<'s>, &'s str, usize) -> RawExprId,
     /// Those that the template binds itself, as a loop does. Where in the file they are bound is not looked at.
     pub bound: FxHashSet<&'s str>,
     /// Whether a name after `|` is that of a filter.
@@ -37,7 +37,7 @@ impl<'s> Draft<'s> {
 
     fn read_run(&mut self, text: &'s str, mut at: usize, names: &Names<'s>) {
         // The value of the path that ends at `at`, and how many links it has.
-        let mut path: Option<(TermId, usize)> = None;
+        let mut path: Option<(RawExprId, usize)> = None;
         while let Some(next) = text.get(at..).and_then(|rest| rest.chars().next()) {
             let (before, rest) = (text[..at].trim_end(), &text[at..]);
             if matches!(next, '"' | '\'') {
@@ -48,7 +48,7 @@ impl<'s> Draft<'s> {
             {
                 let close = closing_bracket(text, at);
                 self.read_expressions(text, at + 1..close, names);
-                let result = if next == '(' { self.add(Term::Call(callee)) } else { TermId::UNKNOWN };
+                let result = if next == '(' { self.add(RawExpr::Call(callee)) } else { RawExprId::UNKNOWN };
                 (at, path) = (close + 1, Some((result, links + 1)));
             } else if is_in_name(next) && next != '@' {
                 let name = rest.split(|next| !is_in_name(next) || next == '@').next().unwrap_or(rest);
@@ -69,9 +69,9 @@ impl<'s> Draft<'s> {
         &mut self,
         [before, name, after]: [&'s str; 3],
         at: usize,
-        object: Option<TermId>,
+        object: Option<RawExprId>,
         names: &Names<'s>,
-    ) -> Option<TermId> {
+    ) -> Option<RawExprId> {
         let is_member = (before.ends_with('.') && !before.ends_with(".."))
             || before.ends_with("->")
             || before.ends_with("::");
@@ -81,13 +81,15 @@ impl<'s> Draft<'s> {
             after.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with(['=', '>']));
         let term = match () {
             () if name.starts_with(|first: char| first.is_ascii_digit()) => return None,
-            () if is_member => self.add(Term::Member { object: object.unwrap_or(TermId::UNKNOWN), name, at }),
+            () if is_member => {
+                self.add(RawExpr::Member { object: object.unwrap_or(RawExprId::UNKNOWN), name, at })
+            }
             () if is_filter => {
                 self.use_registered(Usage::Call, "filter ", name, at);
                 return None;
             }
             () if is_key || KEYWORDS.contains(&name) => return None,
-            () if names.bound.contains(name) => return Some(TermId::UNKNOWN),
+            () if names.bound.contains(name) => return Some(RawExprId::UNKNOWN),
             () => (names.first)(self, name, at),
         };
         let usage = match () {

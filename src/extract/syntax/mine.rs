@@ -9,7 +9,7 @@ use memchr::memmem;
 use zerocopy::little_endian::U32;
 
 use super::tree::{Node, Tree};
-use crate::extract::facts::{DefinitionId, FactsBuilder, Finding, Rule, Scope};
+use crate::extract::facts::{DefinitionId, FactsBuilder, MinedClaim, MiningRule, Scope};
 use crate::extract::syntax::Mining;
 use crate::extract::text::one_line;
 use crate::message::quote::shorten;
@@ -22,12 +22,12 @@ const MAX_NAMES: usize = 6;
 const REACH_BYTES: usize = 2000;
 /// Each hit costs a descent of the tree. Only generated code has more of one spelling.
 const MAX_HITS: usize = 2000;
-const MARKED_COMMENTS: [(&str, Rule); 5] = [
-    ("SAFETY", Rule::SafetyComment),
-    ("Safety:", Rule::SafetyComment),
-    ("SECURITY", Rule::SafetyComment),
-    ("INVARIANT", Rule::InvariantComment),
-    ("Invariant:", Rule::InvariantComment),
+const MARKED_COMMENTS: [(&str, MiningRule); 5] = [
+    ("SAFETY", MiningRule::SafetyComment),
+    ("Safety:", MiningRule::SafetyComment),
+    ("SECURITY", MiningRule::SafetyComment),
+    ("INVARIANT", MiningRule::InvariantComment),
+    ("Invariant:", MiningRule::InvariantComment),
 ];
 const DECLARING_WORDS: [&str; 5] = ["function ", "fn ", "func ", "fun ", "def "];
 const SQL_VERBS: [&str; 10] =
@@ -37,22 +37,22 @@ pub fn mine(mining: &Mining, trees: &[Tree], source: &str, facts: &mut FactsBuil
     let newlines = memchr::memchr_iter(b'\n', source.as_bytes()).collect();
     let mut miner = Miner { trees, source, newlines, facts, found: BTreeMap::new() };
     for &(spelling, verb) in mining.raises {
-        miner.in_code(spelling, Rule::Raises, verb, error_name);
+        miner.in_code(spelling, MiningRule::Raises, verb, error_name);
     }
     for spelling in mining.environment {
-        miner.in_code(spelling, Rule::Environment, "Reads from the environment:", |rest| {
+        miner.in_code(spelling, MiningRule::Environment, "Reads from the environment:", |rest| {
             variable_name(rest, spelling.ends_with('.'))
         });
     }
     let calls = [
-        (mining.auth_guards, Rule::AuthGuard, "Is guarded by"),
-        (mining.shell, Rule::Shell, "Runs a command with"),
+        (mining.auth_guards, MiningRule::AuthGuard, "Is guarded by"),
+        (mining.shell, MiningRule::Shell, "Runs a command with"),
     ];
     for (spellings, rule, verb) in calls {
         spellings.iter().for_each(|spelling| miner.in_code(spelling, rule, verb, |_| Some(bare(spelling))));
     }
     for spelling in mining.sql {
-        miner.in_code(spelling, Rule::RawSql, "Runs raw SQL with", |rest| {
+        miner.in_code(spelling, MiningRule::RawSql, "Runs raw SQL with", |rest| {
             is_sql(rest, mining.sql_leads).then(|| bare(spelling))
         });
     }
@@ -64,7 +64,7 @@ pub fn mine(mining: &Mining, trees: &[Tree], source: &str, facts: &mut FactsBuil
         let (start_line, end_line) = (found[0].0, found.iter().map(|(_, end, _)| *end).max().unwrap_or(0));
         let text = facts.text(&shorten(&sentence(&lead, found), MAX_TEXT_BYTES));
         let scope = definition.map_or(Scope::FILE, Scope::from);
-        Finding { rule, scope, text, start_line: U32::new(start_line), end_line: U32::new(end_line) }
+        MinedClaim { rule, scope, text, start_line: U32::new(start_line), end_line: U32::new(end_line) }
     });
     facts.findings = findings.collect();
 }
@@ -78,7 +78,7 @@ struct Miner<'a> {
     newlines: Vec<usize>,
     facts: &'a FactsBuilder,
     /// By definition, rule, and the words that the claim starts with.
-    found: BTreeMap<(Option<DefinitionId>, Rule, String), Vec<Mention>>,
+    found: BTreeMap<(Option<DefinitionId>, MiningRule, String), Vec<Mention>>,
 }
 
 #[derive(PartialEq)]
@@ -90,7 +90,13 @@ enum Place {
 
 impl<'a> Miner<'a> {
     /// `name` gets the text after the spelling.
-    fn in_code(&mut self, spelling: &str, rule: Rule, verb: &str, name: impl Fn(&str) -> Option<String>) {
+    fn in_code(
+        &mut self,
+        spelling: &str,
+        rule: MiningRule,
+        verb: &str,
+        name: impl Fn(&str) -> Option<String>,
+    ) {
         for (at, node) in self.hits(spelling) {
             // `Err(e) => …` and `os.environ["X"] = …` match and assign: they raise and read nothing.
             let is_target = ancestors(node).any(|outer| {
@@ -101,7 +107,7 @@ impl<'a> Miner<'a> {
             let before = &self.source[..at];
             let is_declared = DECLARING_WORDS.iter().any(|word| before.ends_with(word));
             // `logger.error(…)` is not the `error(…)` that raises.
-            let is_method = rule == Rule::Raises && before.ends_with('.');
+            let is_method = rule == MiningRule::Raises && before.ends_with('.');
             let is_use = place(node) == Place::Code && !is_target && !is_declared && !is_method;
             if let Some(name) = name(self.after(at + spelling.len())).filter(|_| is_use) {
                 self.add(at, 1, rule, verb, shorten(&name, MAX_NAME_BYTES).into_owned());
@@ -121,7 +127,7 @@ impl<'a> Miner<'a> {
                         Some((callee, arguments)) if callee.ends_with("warn") => {
                             let reason = quoted(arguments).map(|reason| format!(": {}", one_line(reason)));
                             let text = format!("Warns of a deprecation{}", reason.unwrap_or_default());
-                            self.add(at, 1, Rule::Deprecated, &text, String::new());
+                            self.add(at, 1, MiningRule::Deprecated, &text, String::new());
                         }
                         _ => {}
                     }
@@ -138,11 +144,11 @@ impl<'a> Miner<'a> {
                 _ => continue,
             };
             let colon = if reason.is_empty() { "" } else { ": " };
-            self.add(at, lines, Rule::Deprecated, &format!("Deprecated{colon}{reason}"), String::new());
+            self.add(at, lines, MiningRule::Deprecated, &format!("Deprecated{colon}{reason}"), String::new());
         }
     }
 
-    fn marked_comments(&mut self, mark: &str, rule: Rule) {
+    fn marked_comments(&mut self, mark: &str, rule: MiningRule) {
         for (at, node) in self.hits(mark) {
             let rest = self.after(at + mark.len());
             let is_label = mark.ends_with(':') || rest.starts_with([':', '(']) || rest.starts_with(" -");
@@ -169,7 +175,7 @@ impl<'a> Miner<'a> {
             .collect()
     }
 
-    fn add(&mut self, at: usize, lines: u32, rule: Rule, lead: &str, name: String) {
+    fn add(&mut self, at: usize, lines: u32, rule: MiningRule, lead: &str, name: String) {
         let line = self.newlines.partition_point(|&newline| newline < at) as u32 + 1;
         // Definitions come outer before inner, so the last that holds the line is the innermost.
         let holder =

@@ -18,30 +18,30 @@ mod inference;
 mod links;
 mod markup;
 mod mine;
+mod namespaces;
 mod outline;
 pub(super) mod parse;
 mod query;
-mod recording;
+mod raw_expr;
 mod requests;
-mod respell;
+mod rewrite;
 mod route_paths;
+mod router_calls;
 mod routers;
 mod routing;
 mod rules;
 mod scopes;
-mod spaces;
 mod strings;
-mod terms;
 mod tree;
 
 pub use brackets::closing_bracket;
-pub use declare::{Given, Part};
+pub use declare::{DeclaredValue, Part};
 pub use draft::{Declares, Draft, child_after, child_of_kind, field, last_child, leaves, named_children};
 pub use markup::Names;
-pub use respell::Respellings;
+pub use raw_expr::{RawExpr, RawExprId};
+pub use rewrite::SourceRewrites;
 pub use routers::{Call, Walker};
 pub use routing::{Piece, Router};
-pub use terms::{Term, TermId};
 pub use tree::{Node, Start, Tree, TreeBuilder};
 
 pub use grammar::Grammar;
@@ -107,7 +107,7 @@ pub struct Language {
     pub(in crate::extract) syntax: &'static Syntax,
     pub semantics: &'static Semantics,
     pub modules: &'static Modules,
-    pub web: &'static Web,
+    pub web: &'static RouteRules,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,7 +151,7 @@ impl Language {
         syntax: &Syntax::USUAL,
         semantics: &Semantics::USUAL,
         modules: &Modules::NONE,
-        web: &Web::NONE,
+        web: &RouteRules::NONE,
     };
 
     /// Whether applications are written in it.
@@ -165,13 +165,13 @@ impl Language {
     }
 
     /// Whether code in one can call code in the other.
-    pub fn is_kin_of(&self, other: &Self) -> bool {
+    pub fn is_same_family(&self, other: &Self) -> bool {
         let is_shared = |language: &Self| language.semantics.family == ANY_FAMILY;
         self.semantics.family == other.semantics.family || is_shared(self) || is_shared(other)
     }
 }
 
-type Reader = for<'s> fn(&mut Draft<'s>, Node<'s>) -> TermId;
+type Reader = for<'s> fn(&mut Draft<'s>, Node<'s>) -> RawExprId;
 
 /// How to read the nodes that the queries capture.
 pub(in crate::extract) struct Syntax {
@@ -182,21 +182,21 @@ pub(in crate::extract) struct Syntax {
     /// Which part of a pattern binds names.
     pub pattern: fn(Node<'_>, &str) -> Pattern,
     /// The value of a part of a pattern, given that of the whole.
-    pub part: for<'s> fn(&mut Draft<'s>, Part<'s>, TermId) -> TermId,
+    pub part: for<'s> fn(&mut Draft<'s>, Part<'s>, RawExprId) -> RawExprId,
     /// What a child of `@parameters` takes, with a value of its type. `None` if it is no parameter.
-    pub parameter: for<'s> fn(&mut Draft<'s>, Node<'s>) -> Option<(Slot, TermId)>,
+    pub parameter: for<'s> fn(&mut Draft<'s>, Node<'s>) -> Option<(Slot, RawExprId)>,
     /// How many `@arguments` a call has. `None` if that cannot be told.
     pub count_arguments: fn(Node<'_>) -> Option<usize>,
     /// What an argument says about the overload that it is for.
     pub label: Option<Reader>,
     /// Reads the named arguments of a call of this callee, which may set or read fields.
-    pub keywords: Option<for<'s> fn(&mut Draft<'s>, TermId, &[Node<'s>])>,
+    pub keywords: Option<for<'s> fn(&mut Draft<'s>, RawExprId, &[Node<'s>])>,
     /// Reads a `@custom` capture, such as an import, whose shape is too free for a query.
     pub custom: for<'s> fn(&mut Draft<'s>, Node<'s>),
     /// A faster parser that builds the grammar's trees. Where it gives `None`, the grammar is used.
     pub own_parser: Option<fn(&'static Grammar, &str) -> Option<Tree>>,
     /// Rewrites the source, keeping every offset, so that the grammar sees more of it.
-    pub reveal: Option<fn(&str) -> Option<String>>,
+    pub preprocess: Option<fn(&str) -> Option<String>>,
     /// Whether it has `#if`, whose branches may split a statement.
     pub has_conditionals: bool,
     /// How a line at the left margin starts a definition. After a syntax error, parsing restarts there.
@@ -215,17 +215,17 @@ pub(in crate::extract) struct Syntax {
 impl Syntax {
     /// What most languages have, for each to start from.
     pub const USUAL: Self = Self {
-        value: |_, _| TermId::UNKNOWN,
-        instance: |_, _| TermId::UNKNOWN,
+        value: |_, _| RawExprId::UNKNOWN,
+        instance: |_, _| RawExprId::UNKNOWN,
         pattern: |node, _| if node.named_child_count() == 0 { Pattern::Name } else { Pattern::Children },
-        part: |_, _, _| TermId::UNKNOWN,
+        part: |_, _, _| RawExprId::UNKNOWN,
         parameter: |_, _| None,
         count_arguments: |list| Some(named_children(list).len()),
         label: None,
         keywords: None,
         custom: |_, _| {},
         own_parser: None,
-        reveal: None,
+        preprocess: None,
         has_conditionals: false,
         definition_starts: &[],
         self_value: "this",
@@ -275,7 +275,7 @@ pub const METHODS: [&str; 8] = ["get", "post", "put", "patch", "delete", "head",
 pub(in crate::extract) type Visited = Option<Option<Router>>;
 
 /// How a language's web frameworks declare routes.
-pub struct Web {
+pub struct RouteRules {
     /// Whether a file is worth walking.
     pub(in crate::extract) is_likely: fn(&str) -> bool,
     pub(in crate::extract) visit: for<'d, 's> fn(&mut Walker<'d, 's>, Node<'s>) -> Visited,
@@ -308,7 +308,7 @@ pub struct Web {
     pub fill: fn(&str, &str, &str) -> String,
 }
 
-impl Web {
+impl RouteRules {
     /// For a language without a known framework, and for one whose `visit` does all the work.
     pub(in crate::extract) const NONE: Self = Self {
         is_likely: |_| false,

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{BlockKind, Declares, Draft, DraftDefinition, Mark};
 use super::inference::number_type_parameters;
+use super::raw_expr::RawExprId;
 use super::scopes::{Owner, Region, Scopes};
-use super::terms::TermId;
-use crate::extract::facts::{Kind, Testing, Traits};
+use crate::extract::facts::{DefinitionFlags, Kind, Testing};
 use crate::message::quote::shorten;
 
 const MAX_SIGNATURE_BYTES: usize = 240;
@@ -25,7 +25,7 @@ pub struct Item<'s> {
     pub doc: String,
     pub testing: Testing,
     /// Further values that a module's variable is given, or that a function returns.
-    pub more_values: Vec<TermId>,
+    pub more_values: Vec<RawExprId>,
     secondary: bool,
 }
 
@@ -55,7 +55,7 @@ pub fn outline<'s>(draft: &mut Draft<'s>) -> Vec<Item<'s>> {
         let definition = &mut item.definition;
         if holder_region.is_type()
             && definition.kind == Kind::Function
-            && !definition.traits.has(Traits::INLINE_HANDLER)
+            && !definition.traits.has(DefinitionFlags::INLINE_HANDLER)
         {
             definition.kind = Kind::Method;
         }
@@ -65,7 +65,8 @@ pub fn outline<'s>(draft: &mut Draft<'s>) -> Vec<Item<'s>> {
             && definition.owner.is_none()
             && !holder_region.is_type()
             && !holder_region.is_variable()
-            && !(definition.traits.has(Traits::RETURNED) && is_named_after_maker(&scopes, &definition.range));
+            && !(definition.traits.has(DefinitionFlags::RETURNED)
+                && is_named_after_maker(&scopes, &definition.range));
         let is_repeat =
             item.secondary && (primary.contains(&(holder, name)) || !declared.insert((holder, name)));
         let is_kept = !is_stray && !is_repeat && name.len() <= MAX_NAME_BYTES;
@@ -147,7 +148,7 @@ fn promote_variables<'s>(draft: &mut Draft<'s>, items: &mut Vec<Item<'s>>) {
             items[index].more_values.push(declaration.value);
         } else if declaration.name != "_"
             && !defined.contains(&key)
-            && !(imported.contains(&key) && declaration.value == TermId::NOTHING)
+            && !(imported.contains(&key) && declaration.value == RawExprId::NOTHING)
         {
             // Left out above: `f = wrap(f)`, and `x = None` as the fallback for a failed import.
             let is_shouted = declaration.name.len() > 1 && !declaration.name.contains(char::is_lowercase);
@@ -228,8 +229,8 @@ pub fn describe<'s>(draft: &Draft<'s>, mut definition: DraftDefinition<'s>) -> I
         None => draft.slice(head..end).lines().next().unwrap_or_default().to_owned(),
     };
     definition.range.start = start;
-    if draft.is_dormant(end.saturating_sub(1)) {
-        definition.traits.add(Traits::DORMANT);
+    if draft.is_compiled_out(end.saturating_sub(1)) {
+        definition.traits.add(DefinitionFlags::COMPILED_OUT);
     }
     Item {
         testing: if definition.kind == Kind::Test { Testing::Case } else { Testing::No },
@@ -307,11 +308,15 @@ fn infer_results(draft: &mut Draft<'_>, scopes: &Scopes<'_>, items: &mut [Item<'
             continue;
         }
         if is_yielded {
-            definition.traits.add(Traits::YIELDS);
+            definition.traits.add(DefinitionFlags::YIELDS);
         }
-        if [TermId::UNKNOWN, TermId::NOTHING].contains(&definition.value) {
-            definition.value = TermId::NOTHING;
-            item.more_values.push(if is_yielded { draft.applied(TermId::LITERAL, &[value]) } else { value });
+        if [RawExprId::UNKNOWN, RawExprId::NOTHING].contains(&definition.value) {
+            definition.value = RawExprId::NOTHING;
+            item.more_values.push(if is_yielded {
+                draft.applied(RawExprId::LITERAL, &[value])
+            } else {
+                value
+            });
         }
     }
 }

@@ -36,9 +36,12 @@ fn whole_or_in_pieces(grammar: &Grammar, syntax: &Syntax, source: &str) -> (Vec<
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(&grammar.language).expect("a test loads every grammar");
         let splits = if syntax.has_conditionals { splitting(source) } else { Vec::new() };
-        let revealed =
-            revealed(syntax, source, splits.iter().flat_map(|split| split.around(&split.first)).collect());
-        let readings: Vec<&str> = revealed.as_deref().into_iter().chain([source]).collect();
+        let preprocessed = preprocessed(
+            syntax,
+            source,
+            splits.iter().flat_map(|split| split.around(&split.first)).collect(),
+        );
+        let readings: Vec<&str> = preprocessed.as_deref().into_iter().chain([source]).collect();
         let whole = best_reading(parser, &readings, None);
         if whole.as_ref().is_some_and(is_clean) {
             return (whole.into_iter().collect(), Parse::Complete);
@@ -79,7 +82,7 @@ pub fn other_branches(
     let left_out = splits
         .iter()
         .flat_map(|split| split.around(if split.last.is_empty() { &split.first } else { &split.last }));
-    let reading = revealed(syntax, source, left_out.collect())?;
+    let reading = preprocessed(syntax, source, left_out.collect())?;
     let tree = PARSER.with_borrow_mut(|parser| {
         parser.set_language(&grammar.language).ok()?;
         best_reading(parser, &[&reading], None)
@@ -88,9 +91,9 @@ pub fn other_branches(
 }
 
 /// `None` if it is the same as `source`.
-fn revealed(syntax: &Syntax, source: &str, left_out: Vec<std::ops::Range<usize>>) -> Option<String> {
+fn preprocessed(syntax: &Syntax, source: &str, left_out: Vec<std::ops::Range<usize>>) -> Option<String> {
     let chosen = blanked(source, left_out);
-    syntax.reveal.and_then(|reveal| reveal(chosen.as_deref().unwrap_or(source))).or(chosen)
+    syntax.preprocess.and_then(|preprocess| preprocess(chosen.as_deref().unwrap_or(source))).or(chosen)
 }
 
 /// The first reading without errors, or else the one with the fewest.

@@ -12,9 +12,9 @@ use super::METHODS;
 use super::bind::Binder;
 use super::brackets::closing_bracket;
 use super::draft::Draft;
+use super::raw_expr::RawExpr;
 use super::route_paths::spelt;
 use super::routing::{DraftRequest, Piece};
-use super::terms::Term;
 use crate::extract::facts::{Arity, Expression, ExpressionId, Reference, Usage};
 
 /// What may follow a method in the name of a function that sends it.
@@ -100,7 +100,7 @@ impl Draft<'_> {
     /// A variable that was set just above stands for its value.
     fn with_local(&mut self, piece: Piece, at: usize) -> Vec<Piece> {
         let Piece::Value(term) = piece else { return vec![piece] };
-        let Term::Name { name, .. } = self.term(term) else { return vec![piece] };
+        let RawExpr::Name { name, .. } = self.term(term) else { return vec![piece] };
         let start = self.source.ceil_char_boundary(at.saturating_sub(LOCAL_REACH_BYTES));
         let assigned = self.slice(start..at).rmatch_indices(name).find_map(|(offset, _)| {
             let (before, after) =

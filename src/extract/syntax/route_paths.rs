@@ -6,7 +6,7 @@ use zerocopy::little_endian::U32;
 
 use super::bind::Binder;
 use super::draft::{Declares, Draft, MAX_DEPTH, named_children};
-use super::routers::{Held, Walker};
+use super::routers::{TrackedValue, Walker};
 use super::routing::Piece;
 use super::tree::Node;
 use crate::extract::facts::{Constant, Kind, PATH_HOLE, Routing, Text};
@@ -67,7 +67,7 @@ impl<'s> Walker<'_, 's> {
         let is_sum =
             kind.starts_with("binary_") && node.child(1).is_some_and(|operator| operator.kind() == "+");
         match kind {
-            _ if depth > MAX_DEPTH || !self.goes_on() => pieces.push(Piece::UNKNOWN),
+            _ if depth > MAX_DEPTH || !self.consume_step() => pieces.push(Piece::UNKNOWN),
             "string_start" | "string_end" => {}
             // Kotlin's grammar does not know `$name`.
             "string_literal"
@@ -96,7 +96,7 @@ impl<'s> Walker<'_, 's> {
                 named_children(node).into_iter().for_each(|part| self.add_pieces(part, pieces, depth + 1));
             }
             _ => match self.lookup(text).cloned() {
-                Some(Held::Text(known)) if known.len() <= MAX_DEPTH => pieces.extend(known),
+                Some(TrackedValue::Text(known)) if known.len() <= MAX_DEPTH => pieces.extend(known),
                 Some(_) => pieces.push(Piece::UNKNOWN),
                 // Such as a setting with a default, or a format.
                 None if text.contains(['(', ' '])

@@ -1,6 +1,6 @@
 //! Follows routers through one file: where they are made, what they serve, and what they are mounted on or passed to.
 //!
-//! It knows variables, functions and calls. Each language's [`Web`] says what its frameworks' calls mean. A router is
+//! It knows variables, functions and calls. Each language's [`RouteRules`] says what its frameworks' calls mean. A router is
 //! a number within the file, and the graph joins those of different files.
 
 use std::ops::Range;
@@ -8,11 +8,11 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, DraftDefinition, field, named_children};
+use super::raw_expr::RawExprId;
 use super::routing::{DraftRouting, Piece, Router};
-use super::terms::TermId;
 use super::tree::{Node, Tree};
 use crate::extract::facts::{Kind, Step};
-use crate::extract::syntax::Web;
+use crate::extract::syntax::RouteRules;
 
 /// A chain of calls is as deep as it is long, and one may add hundreds of routes.
 const MAX_DEPTH: usize = 600;
@@ -34,7 +34,7 @@ pub struct Call<'s> {
 }
 
 #[derive(Clone)]
-pub(super) enum Held<'s> {
+pub(super) enum TrackedValue<'s> {
     Router(Router),
     Text(Vec<Piece>),
     /// A parameter that has not been used as a router so far, with its position.
@@ -43,9 +43,9 @@ pub(super) enum Held<'s> {
 
 pub struct Walker<'d, 's> {
     pub draft: &'d mut Draft<'s>,
-    pub(super) web: &'static Web,
+    pub(super) web: &'static RouteRules,
     /// The module's variables, and then those of each function around the present node.
-    pub(super) variables: Vec<FxHashMap<&'s str, Held<'s>>>,
+    pub(super) variables: Vec<FxHashMap<&'s str, TrackedValue<'s>>>,
     /// The routers that are surely such, where the handlers that are symbols start, and where the tests lie.
     pub(super) made: FxHashSet<Router>,
     pub(super) handlers: FxHashSet<usize>,
@@ -57,7 +57,7 @@ pub struct Walker<'d, 's> {
 }
 
 /// Says whether it came to the end within its steps.
-pub(super) fn follow<'s>(web: &'static Web, trees: &'s [Tree], draft: &mut Draft<'s>) -> bool {
+pub(super) fn follow<'s>(web: &'static RouteRules, trees: &'s [Tree], draft: &mut Draft<'s>) -> bool {
     if !(web.is_likely)(draft.source) {
         return true;
     }
@@ -97,7 +97,7 @@ impl<'s> Call<'s> {
 impl<'s> Walker<'_, 's> {
     /// Visits all of `node`, once. Gives the router that it is, if it is known to be one.
     pub fn visit(&mut self, node: Node<'s>) -> Option<Router> {
-        if self.depth >= MAX_DEPTH || !self.goes_on() {
+        if self.depth >= MAX_DEPTH || !self.consume_step() {
             return None;
         }
         self.depth += 1;
@@ -110,7 +110,7 @@ impl<'s> Walker<'_, 's> {
     pub fn within(&mut self, node: Node<'s>, step: impl FnOnce(&mut Self)) {
         let is_condition =
             usize::from(matches!(node.kind(), "if" | "unless") || node.kind().starts_with("if_"));
-        if self.depth < MAX_DEPTH / 4 && self.goes_on() {
+        if self.depth < MAX_DEPTH / 4 && self.consume_step() {
             (self.depth, self.conditions) = (self.depth + 1, self.conditions + is_condition);
             step(self);
             (self.depth, self.conditions) = (self.depth - 1, self.conditions - is_condition);
@@ -118,7 +118,7 @@ impl<'s> Walker<'_, 's> {
     }
 
     /// Takes a step. A loop within a loop asks in each round.
-    pub fn goes_on(&mut self) -> bool {
+    pub fn consume_step(&mut self) -> bool {
         self.steps_left = self.steps_left.saturating_sub(1);
         self.steps_left > 0
     }
@@ -136,7 +136,7 @@ impl<'s> Walker<'_, 's> {
         }
         let (router, name) = (self.fresh(), self.draft.text(node));
         match (self.lookup(name).cloned(), self.field_name(node)) {
-            (Some(Held::Parameter(parameter, position)), _) => {
+            (Some(TrackedValue::Parameter(parameter, position)), _) => {
                 self.take_as_parameter(router, parameter, position)
             }
             (_, Some(field)) => self.hold_in_field(field, router, node),
@@ -144,7 +144,7 @@ impl<'s> Walker<'_, 's> {
         }
         self.name(Step::Named, router, node);
         if node.named_child_count() == 0 {
-            self.hold(name, Held::Router(router), false);
+            self.hold(name, TrackedValue::Router(router), false);
         }
         router
     }
@@ -162,13 +162,13 @@ impl<'s> Walker<'_, 's> {
         for (position, (name, declaration)) in (0..).zip((self.web.parameters)(self.draft, function)) {
             let typed = field(declaration, "type").and_then(|of| (self.web.router_type)(self.draft.text(of)));
             let held = match (first.filter(|_| position == 0), typed) {
-                (Some(router), _) => Held::Router(router),
+                (Some(router), _) => TrackedValue::Router(router),
                 (None, Some((step, framework))) => {
                     let router = self.make(step, framework, Vec::new(), declaration);
                     self.take_as_parameter(router, declaration, position);
-                    Held::Router(router)
+                    TrackedValue::Router(router)
                 }
-                (None, None) => Held::Parameter(declaration, position),
+                (None, None) => TrackedValue::Parameter(declaration, position),
             };
             self.hold(name, held, true);
         }
@@ -208,7 +208,7 @@ impl<'s> Walker<'_, 's> {
     /// Whether `node` is a parameter that has no type, and is named like a router.
     pub fn is_usual_parameter(&self, node: Node<'_>) -> bool {
         let name = self.draft.text(node);
-        matches!(self.lookup(name), Some(Held::Parameter(..))) && USUAL_NAMES.contains(&name)
+        matches!(self.lookup(name), Some(TrackedValue::Parameter(..))) && USUAL_NAMES.contains(&name)
     }
 
     /// Makes the variable `target` hold a router.
@@ -217,7 +217,7 @@ impl<'s> Walker<'_, 's> {
             Some(field) => self.hold_in_field(field, router, target),
             None => self.name(Step::Assigned, router, target),
         }
-        self.hold(self.draft.text(target), Held::Router(router), declares);
+        self.hold(self.draft.text(target), TrackedValue::Router(router), declares);
     }
 
     pub fn hold_in_field(&mut self, name: &str, router: Router, node: Node<'s>) {
@@ -229,7 +229,7 @@ impl<'s> Walker<'_, 's> {
         Router(self.count)
     }
 
-    pub(super) fn lookup(&self, name: &str) -> Option<&Held<'s>> {
+    pub(super) fn lookup(&self, name: &str) -> Option<&TrackedValue<'s>> {
         self.variables.iter().rev().find_map(|variables| variables.get(name))
     }
 
@@ -251,7 +251,7 @@ impl<'s> Walker<'_, 's> {
             return self.visit_assignment(field(node, target), field(node, value)?, declares);
         }
         if (node.named_child_count() == 0 || web.members.contains(&kind))
-            && let Some(Held::Router(router)) = self.lookup(self.draft.text(node))
+            && let Some(TrackedValue::Router(router)) = self.lookup(self.draft.text(node))
         {
             return Some(*router);
         }
@@ -280,12 +280,12 @@ impl<'s> Walker<'_, 's> {
             (Some(router), _) => self.assign(target, router, declares),
             // Which of several values it has at a later line is not followed.
             (None, Some(text)) if self.conditions == 0 && self.lookup(name).is_none() => {
-                self.hold(name, Held::Text(text), declares)
+                self.hold(name, TrackedValue::Text(text), declares)
             }
             (None, _) => match self.variables.last_mut().and_then(|variables| variables.get_mut(name)) {
                 // What is set under a condition leaves the default as it is.
-                Some(Held::Text(_)) if self.conditions > 0 => {}
-                Some(Held::Text(text)) => *text = vec![Piece::UNKNOWN],
+                Some(TrackedValue::Text(_)) if self.conditions > 0 => {}
+                Some(TrackedValue::Text(text)) => *text = vec![Piece::UNKNOWN],
                 Some(_) if declares => {
                     _ = self.variables.last_mut().and_then(|variables| variables.remove(name))
                 }
@@ -308,8 +308,8 @@ impl<'s> Walker<'_, 's> {
     }
 
     /// What a handler may name: what its wrappers hold, or else the function that makes it. With the innermost node.
-    pub(super) fn handler(&mut self, mut node: Node<'s>) -> (Step, [TermId; 2], Node<'s>) {
-        let mut maker = TermId::UNKNOWN;
+    pub(super) fn handler(&mut self, mut node: Node<'s>) -> (Step, [RawExprId; 2], Node<'s>) {
+        let mut maker = RawExprId::UNKNOWN;
         while let Some(call) = self.call(node) {
             let is_adapter = self.web.adapters.contains(&call.name);
             let is_held = |argument: &&Node<'s>| !argument.kind().contains("string");
@@ -321,7 +321,7 @@ impl<'s> Walker<'_, 's> {
             (maker, node) = (if is_adapter { maker } else { self.draft.value(call.callee) }, inner);
         }
         if self.is_function(node) {
-            (Step::Inline, [TermId::UNKNOWN; 2], node)
+            (Step::Inline, [RawExprId::UNKNOWN; 2], node)
         } else {
             (Step::Route, [self.draft.value(node), maker], node)
         }
@@ -336,7 +336,7 @@ impl<'s> Walker<'_, 's> {
         parts.last().map(|name| self.draft.text(*name)).filter(|_| is_own)
     }
 
-    fn hold(&mut self, name: &'s str, held: Held<'s>, declares: bool) {
+    fn hold(&mut self, name: &'s str, held: TrackedValue<'s>, declares: bool) {
         let last = self.variables.len() - 1;
         let owner =
             self.variables.iter().rposition(|variables| variables.contains_key(name)).filter(|_| !declares);
@@ -345,7 +345,7 @@ impl<'s> Walker<'_, 's> {
 
     pub(super) fn add(&mut self, step: Step, router: Router, node: Node<'s>) -> &mut DraftRouting<'s> {
         self.steps_left = self.steps_left.saturating_sub(STEPS_PER_ROUTING);
-        let (conditional, targets) = (self.conditions > 0, [TermId::UNKNOWN; 2]);
+        let (conditional, targets) = (self.conditions > 0, [RawExprId::UNKNOWN; 2]);
         let routing = DraftRouting {
             step,
             conditional,

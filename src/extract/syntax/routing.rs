@@ -1,6 +1,6 @@
 //! What a statement does with a router, and the requests that it sends, as a draft holds them.
 
-use super::terms::TermId;
+use super::raw_expr::RawExprId;
 use super::tree::Node;
 use crate::extract::facts::Step;
 
@@ -19,7 +19,7 @@ pub struct DraftRouting<'s> {
     pub operation: &'s str,
     /// Where its handler starts, if that is written in place.
     pub inline_at: Option<usize>,
-    pub targets: [TermId; 2],
+    pub targets: [RawExprId; 2],
     pub written: &'s str,
     pub node: Node<'s>,
 }
@@ -34,9 +34,9 @@ pub(super) struct DraftRequest {
 pub enum Piece {
     Text(String),
     /// A constant, perhaps of another file.
-    Value(TermId),
+    Value(RawExprId),
 }
 
 impl Piece {
-    pub const UNKNOWN: Self = Self::Value(TermId::UNKNOWN);
+    pub const UNKNOWN: Self = Self::Value(RawExprId::UNKNOWN);
 }

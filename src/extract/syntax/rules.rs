@@ -3,13 +3,13 @@
 //! Each pattern has one capture that names its [`Action`], and may have helper captures, the fields of [`Found`].
 //! CONTRIBUTING.md lists them. Where two patterns capture the same name, the earlier pattern wins.
 
-use super::declare::Given;
+use super::declare::DeclaredValue;
 use super::draft::{Block, BlockKind, Declares, Draft, Mark, named_children};
 use super::grammar::Grammar;
 use super::query::Query;
-use super::terms::{MAX_LISTED, Term, TermId};
+use super::raw_expr::{MAX_LISTED, RawExpr, RawExprId};
 use super::tree::{Node, Tree};
-use crate::extract::facts::{Kind, Traits, Usage};
+use crate::extract::facts::{DefinitionFlags, Kind, Usage};
 use crate::extract::syntax::Language;
 
 pub struct Rules {
@@ -37,7 +37,7 @@ enum Action {
     Refer(Usage),
     MentionType,
     Invoke,
-    Heritage { implements: bool },
+    Inheritance { implements: bool },
     Mark(Mark),
     Comment,
     Attribute,
@@ -179,23 +179,23 @@ impl Capture {
             "callback" => Action::Callback,
             "return" => Action::Result { is_yielded: false },
             "return.yielded" => Action::Result { is_yielded: true },
-            "mark.static" => Action::Mark(Mark::Trait(Traits::STATIC)),
-            "mark.private" => Action::Mark(Mark::Trait(Traits::PRIVATE)),
-            "mark.open" => Action::Mark(Mark::Trait(Traits::OPEN)),
-            "mark.extension" => Action::Mark(Mark::Trait(Traits::EXTENSION)),
-            "mark.fixture" => Action::Mark(Mark::Trait(Traits::FIXTURE)),
-            "mark.automatic" => Action::Mark(Mark::Trait(Traits::AUTOMATIC)),
+            "mark.static" => Action::Mark(Mark::Trait(DefinitionFlags::STATIC)),
+            "mark.private" => Action::Mark(Mark::Trait(DefinitionFlags::PRIVATE)),
+            "mark.open" => Action::Mark(Mark::Trait(DefinitionFlags::OPEN)),
+            "mark.extension" => Action::Mark(Mark::Trait(DefinitionFlags::EXTENSION)),
+            "mark.fixture" => Action::Mark(Mark::Trait(DefinitionFlags::FIXTURE)),
+            "mark.automatic" => Action::Mark(Mark::Trait(DefinitionFlags::AUTOMATIC)),
             "call" => Action::Refer(Usage::Call),
             "call.whole" => Action::Invoke,
             "call.macro" => Action::Refer(Usage::MacroCall),
             "mention" => Action::Refer(Usage::Mention),
             "mention.type" => Action::MentionType,
-            "inherits" => Action::Heritage { implements: false },
-            "implements" => Action::Heritage { implements: true },
+            "inherits" => Action::Inheritance { implements: false },
+            "implements" => Action::Inheritance { implements: true },
             "mark.test" => Action::Mark(Mark::Test),
             "mark.test_name" => Action::Mark(Mark::TestName),
             "mark.test_support" => Action::Mark(Mark::TestSupport),
-            "mark.unscoped" => Action::Mark(Mark::Trait(Traits::UNSCOPED)),
+            "mark.unscoped" => Action::Mark(Mark::Trait(DefinitionFlags::UNSCOPED)),
             "mark.property" => Action::Mark(Mark::Property),
             "mark.secondary" => Action::Mark(Mark::Secondary),
             "mark.doc" => Action::Mark(Mark::Doc),
@@ -231,12 +231,12 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
             let value = draft.instance(found.r#type);
             found.name.into_iter().for_each(|name| draft.narrow(draft.text(name), range.clone(), value));
         }
-        Action::Refer(_) if node.is_leaf() && draft.is_claimed(range.start) => {}
+        Action::Refer(_) if node.is_leaf() && draft.is_handled(range.start) => {}
         Action::Refer(usage) => {
             let target = draft.value(node);
             refer(draft, usage, target, draft.text(node), found.arguments);
         }
-        Action::MentionType if draft.is_claimed(range.start) => {}
+        Action::MentionType if draft.is_handled(range.start) => {}
         Action::MentionType => {
             let target = draft.value(node);
             draft.type_names.insert(range.start);
@@ -244,7 +244,7 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
         }
         Action::Invoke => {
             let (callee, result) = (draft.callee(node), draft.value(node));
-            if draft.has_namespaces && !matches!(draft.term(result), Term::Call(_)) {
+            if draft.has_namespaces && !matches!(draft.term(result), RawExpr::Call(_)) {
                 draft.type_names.extend(draft.last_name(callee).map(|(_, at)| at));
             }
             let end = draft.last_name(callee).map_or(0, |(name, at)| at + name.len()).min(range.end);
@@ -258,19 +258,19 @@ fn record<'s>(draft: &mut Draft<'s>, action: Action, found: &Found<'s>) {
             let value = draft.value(node);
             draft.results.push((range.start, value, is_yielded));
         }
-        Action::Heritage { implements } => drop(draft.inherit(node, implements)),
+        Action::Inheritance { implements } => drop(draft.inherit(node, implements)),
         Action::Mark(mark) => draft.marks.push((mark, range)),
         Action::Comment => draft.comments.push(range),
         Action::Attribute => draft.attributes.push(range),
         Action::Custom => (draft.syntax.custom)(draft, node),
-        Action::Ignore => draft.claim_all(node),
+        Action::Ignore => draft.mark_handled(node),
     }
 }
 
 fn refer<'s>(
     draft: &mut Draft<'s>,
     usage: Usage,
-    target: TermId,
+    target: RawExprId,
     written: &'s str,
     arguments: Option<Node<'s>>,
 ) {
@@ -287,12 +287,12 @@ fn refer<'s>(
 }
 
 fn define<'s>(draft: &mut Draft<'s>, kind: Kind, found: &Found<'s>) {
-    let Some(name) = found.name.filter(|name| !draft.is_claimed(name.start_byte())) else { return };
+    let Some(name) = found.name.filter(|name| !draft.is_handled(name.start_byte())) else { return };
     let declared = draft.instance(found.r#type);
     let value = match (kind, draft.term(declared)) {
         // An alias of a plain type stands for the type itself, so that it can be called and extended.
-        (Kind::Type, Term::Instance(of)) => of,
-        (Kind::Type, Term::Literal | Term::Nothing) => TermId::UNKNOWN,
+        (Kind::Type, RawExpr::Instance(of)) => of,
+        (Kind::Type, RawExpr::Literal | RawExpr::Nothing) => RawExprId::UNKNOWN,
         _ if found.r#type.is_none() => draft.value(found.value),
         _ => declared,
     };
@@ -309,19 +309,23 @@ fn declare<'s>(draft: &mut Draft<'s>, declares: Declares, found: &Found<'s>) {
     let (pattern, declared) = (found.name.unwrap_or(found.node), draft.instance(found.r#type));
     let waits = matches!(declares, Declares::Variable | Declares::Hoisted | Declares::Field);
     let value = match (found.value, found.items) {
-        _ if declares == Declares::TypeParameter => draft.add(Term::Generic(declared, u32::MAX)),
-        _ if declared != TermId::UNKNOWN => declared,
+        _ if declares == Declares::TypeParameter => draft.add(RawExpr::Generic(declared, u32::MAX)),
+        _ if declared != RawExprId::UNKNOWN => declared,
         (Some(value), _) => draft.value(value),
-        (_, Some(items)) => draft.wrap(Term::Element, items),
+        (_, Some(items)) => draft.wrap(RawExpr::Element, items),
         // `let x;` waits for its assignments.
-        _ if waits && found.r#type.is_none() && found.after.is_none() => TermId::NOTHING,
-        _ => TermId::UNKNOWN,
+        _ if waits && found.r#type.is_none() && found.after.is_none() => RawExprId::NOTHING,
+        _ => RawExprId::UNKNOWN,
     };
     let ends = [found.r#type, found.value, found.items, found.after]
         .into_iter()
         .flatten()
         .map(|node| node.end_byte());
-    let given = Given { value, is_typed: declared != TermId::UNKNOWN, visible_from: ends.max().unwrap_or(0) };
+    let given = DeclaredValue {
+        value,
+        is_typed: declared != RawExprId::UNKNOWN,
+        visible_from: ends.max().unwrap_or(0),
+    };
     draft.declare(declares, pattern, found.node.byte_range(), given);
 }
 
@@ -338,7 +342,7 @@ fn pass<'s>(draft: &mut Draft<'s>, found: &Found<'s>) {
                 Some(call) if call.end_byte() > found.node.start_byte() => draft.callee(call),
                 callee => draft.value(callee),
             };
-            draft.add(Term::Parameter(callee, position as u32))
+            draft.add(RawExpr::Parameter(callee, position as u32))
         }
         None => draft.instance(found.r#type),
     };
@@ -356,7 +360,7 @@ mod tests {
     fn every_pattern_of_every_language_compiles_and_has_one_action() {
         for language in LANGUAGES {
             let Some((grammar, _)) = crate::extract::loaded(language) else { continue };
-            language.syntax.reveal.into_iter().for_each(|reveal| _ = reveal(""));
+            language.syntax.preprocess.into_iter().for_each(|preprocess| _ = preprocess(""));
             let text = language.queries.concat();
             let query = tree_sitter::Query::new(&grammar.language, &text)
                 .unwrap_or_else(|error| panic!("{}: {error}", language.name));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::draft::{Block, BlockKind, DraftDefinition};
-use super::terms::TermId;
+use super::raw_expr::RawExprId;
 use crate::extract::facts::{DefinitionId, Kind, Scope};
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub struct Region<'s> {
     /// Parameters are visible from here, and not in defaults, annotations or decorators.
     pub body: usize,
     /// The type that a definition is attached to from outside.
-    pub attached_to: Option<TermId>,
+    pub attached_to: Option<RawExprId>,
     parent: Option<usize>,
     /// The innermost definition that is or holds this region.
     pub definition: Scope,

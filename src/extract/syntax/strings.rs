@@ -4,8 +4,8 @@
 
 use super::brackets::closing_bracket;
 use super::draft::Draft;
+use super::raw_expr::{RawExpr, RawExprId};
 use super::routing::Piece;
-use super::terms::{Term, TermId};
 
 /// No more of an expression is read.
 const MAX_BYTES: usize = 500;
@@ -36,12 +36,12 @@ impl<'s> Draft<'s> {
     }
 
     /// The path that `written` spells, such as `a.b`, `A::B` or `$this->c`.
-    pub fn dotted(&mut self, written: &'s str, at: usize) -> TermId {
+    pub fn dotted(&mut self, written: &'s str, at: usize) -> RawExprId {
         let mut names = written.split(['.', ':', '-', '>']).filter(|name| !name.is_empty());
         let is_path = written.chars().all(|next| is_in_name(next) || ".:->".contains(next));
-        let Some(first) = names.next().filter(|_| is_path) else { return TermId::UNKNOWN };
-        let first = self.add(Term::Name { name: first, at });
-        names.fold(first, |object, name| self.add(Term::Member { object, name, at }))
+        let Some(first) = names.next().filter(|_| is_path) else { return RawExprId::UNKNOWN };
+        let first = self.add(RawExpr::Name { name: first, at });
+        names.fold(first, |object, name| self.add(RawExpr::Member { object, name, at }))
     }
 }
 

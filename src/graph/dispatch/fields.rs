@@ -4,9 +4,9 @@
 use std::rc::Rc;
 
 use super::{Dispatch, MAX_CANDIDATES, MAX_NAMESAKES};
-use crate::extract::facts::{Kind, Traits};
+use crate::extract::facts::{DefinitionFlags, Kind};
 use crate::extract::{Role, words};
-use crate::graph::edge::Basis;
+use crate::graph::edge::Resolution;
 use crate::graph::resolver::Ancestor;
 use crate::graph::symbols::{Node, Symbol};
 use crate::index::{FileId, Key};
@@ -23,7 +23,7 @@ impl<'v> Dispatch<'v> {
             return Vec::new();
         }
         let is_below = |field: &Symbol| {
-            !self.symbols.definition(*field).traits.has(Traits::ASSIGNED)
+            !self.symbols.definition(*field).traits.has(DefinitionFlags::ASSIGNED)
                 && self
                     .resolver
                     .owners(*field)
@@ -35,10 +35,10 @@ impl<'v> Dispatch<'v> {
 
     /// Any object can have a field of any name. So a guess takes a name that is its own evidence, or a file that names
     /// the field's type.
-    pub fn fields_by_name(&self, user: Node, name: &str) -> Vec<(Symbol, Basis)> {
+    pub fn fields_by_name(&self, user: Node, name: &str) -> Vec<(Symbol, Resolution)> {
         let (file, sees_all) = (user.file(), self.symbols.role(user) != Role::Source);
         let is_reachable = |field: &Symbol| {
-            self.symbols.are_kin(field.file, file)
+            self.symbols.same_language_family(field.file, file)
                 && self.symbols.may_use(file, field.file)
                 && (sees_all || self.view.file(field.file).role == Role::Source)
         };
@@ -55,11 +55,11 @@ impl<'v> Dispatch<'v> {
                 || (is_few && is_constant())
                 || owner.is_some_and(|owner| self.symbols.facts(file).find_text(owner).is_some())
         });
-        let basis = if fields.len() == 1 { Basis::Name } else { Basis::SharedName };
+        let resolution = if fields.len() == 1 { Resolution::Name } else { Resolution::SharedName };
         if fields.len() > MAX_GUESSES {
             Vec::new()
         } else {
-            fields.into_iter().map(|field| (field, basis)).collect()
+            fields.into_iter().map(|field| (field, resolution)).collect()
         }
     }
 

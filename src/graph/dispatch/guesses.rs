@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{Dispatch, Given, MAX_CANDIDATES, MAX_NAMESAKES, Site};
-use crate::extract::facts::{Expression, ExpressionId, Kind, Traits};
+use super::{CallArguments, Dispatch, MAX_CANDIDATES, MAX_NAMESAKES, Site};
+use crate::extract::facts::{DefinitionFlags, Expression, ExpressionId, Kind};
 use crate::extract::{Role, words};
-use crate::graph::edge::Basis;
-use crate::graph::resolver::Want;
+use crate::graph::edge::Resolution;
+use crate::graph::resolver::LookupKind;
 use crate::graph::symbols::{Node, Symbol};
 use crate::index::{FileId, Key};
 
@@ -14,11 +14,11 @@ use crate::index::{FileId, Key};
 const MAX_BLIND_GUESSES: usize = 3;
 /// How many links of a chain of calls are searched for an outside value.
 const MAX_LINKS: usize = 8;
-const MAX_HEIRS: usize = 16;
+const MAX_SUBTYPES: usize = 16;
 
 /// What speaks for a method, beside its name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Evidence {
+struct GuessSupport {
     /// The receiver is named like the method's type, as `cart` or `res` is like `ShoppingCart` or `Response`.
     is_alike: bool,
     /// The calling file names that type, a subtype or a supertype.
@@ -45,7 +45,7 @@ pub(super) struct Call<'v> {
 
 impl<'v> Dispatch<'v> {
     /// The methods of the site's name that most speaks for.
-    pub(super) fn by_name(&self, site: Site<'_, 'v>) -> Vec<(Symbol, Basis)> {
+    pub(super) fn by_name(&self, site: Site<'_, 'v>) -> Vec<(Symbol, Resolution)> {
         let mut candidates = self.namesakes(site);
         // A method that passes a call on to another object is not its own callee.
         candidates.retain(|&(method, _)| Node::Symbol(method) != site.subject);
@@ -55,7 +55,7 @@ impl<'v> Dispatch<'v> {
         let Some(&best) = evidence.iter().max() else { return candidates };
         let mut is_best = evidence.iter().map(|&own| own == best);
         candidates.retain(|_| is_best.next() == Some(true));
-        let is_common = candidates[0].1 == Basis::CommonName;
+        let is_common = candidates[0].1 == Resolution::CommonName;
         // A field with such a method is nearly always a built-in container, whatever types its file names.
         let is_field =
             matches!(self.symbols.facts(site.subject.file()).expression(site.object), Expression::Member(..));
@@ -69,7 +69,7 @@ impl<'v> Dispatch<'v> {
     }
 
     /// The methods of the site's name that can take its arguments.
-    pub(super) fn namesakes(&self, site: Site<'_, 'v>) -> Vec<(Symbol, Basis)> {
+    pub(super) fn namesakes(&self, site: Site<'_, 'v>) -> Vec<(Symbol, Resolution)> {
         let (file, name) = (site.subject.file(), site.name);
         let Some(rules) = self.symbols.semantics(file).filter(|rules| rules.call_method != Some(name)) else {
             return Vec::new();
@@ -79,8 +79,9 @@ impl<'v> Dispatch<'v> {
         let all = self.candidates.get((self.view.source_of(file), name, rules.family, sees_all), || {
             let is_reachable = |&method: &Symbol| {
                 let traits = self.symbols.definition(method).traits;
-                let needs_class = traits.has(Traits::STATIC) && !traits.has(Traits::EXTENSION);
-                self.symbols.are_kin(method.file, file)
+                let needs_class =
+                    traits.has(DefinitionFlags::STATIC) && !traits.has(DefinitionFlags::EXTENSION);
+                self.symbols.same_language_family(method.file, file)
                     && !self.symbols.is_test(method)
                     && (!needs_class
                         || self.symbols.namespaces(method.file).is_none_or(|rules| rules.classes_are_values))
@@ -100,7 +101,7 @@ impl<'v> Dispatch<'v> {
             if found.len() <= MAX_NAMESAKES { found.into() } else { Rc::default() }
         });
         // Any object can have a field of any name, so a read counts only if the name is a property and nothing else.
-        if site.want != Want::Callable && all.len() > 1 {
+        if site.lookup != LookupKind::Callable && all.len() > 1 {
             return Vec::new();
         }
         let is_possible = |candidate: &&Candidate<'v>| {
@@ -108,7 +109,7 @@ impl<'v> Dispatch<'v> {
                 && self.resolver.is_in_reach(candidate.method, file)
                 && (candidate.method.file == file || !candidate.is_local_to_test)
         };
-        let Given { count, is_on_object, .. } = site.given;
+        let CallArguments { count, is_on_object, .. } = site.given;
         let call = Call { file, name, sees_tests: sees_all, count, labels: site.labels, is_on_object };
         let fitting = self.fitting.get(call, || {
             // Only the overloads of one type compete.
@@ -122,16 +123,16 @@ impl<'v> Dispatch<'v> {
             fitting.sort_unstable();
             fitting.into()
         });
-        let basis = match fitting.len() {
-            count if count > MAX_CANDIDATES || rules.common_methods.contains(&name) => Basis::CommonName,
-            1 => Basis::Name,
-            _ => Basis::SharedName,
+        let resolution = match fitting.len() {
+            count if count > MAX_CANDIDATES || rules.common_methods.contains(&name) => Resolution::CommonName,
+            1 => Resolution::Name,
+            _ => Resolution::SharedName,
         };
-        fitting.iter().map(|&method| (method, basis)).collect()
+        fitting.iter().map(|&method| (method, resolution)).collect()
     }
 
     /// Of too many, the declarations that the others implement.
-    pub(super) fn likeliest(&self, mut candidates: Vec<(Symbol, Basis)>) -> Vec<(Symbol, Basis)> {
+    pub(super) fn likeliest(&self, mut candidates: Vec<(Symbol, Resolution)>) -> Vec<(Symbol, Resolution)> {
         if candidates.len() > MAX_CANDIDATES {
             candidates
                 .retain(|&(method, _)| !self.overridden(method).iter().any(|&(_, is_certain)| is_certain));
@@ -139,7 +140,7 @@ impl<'v> Dispatch<'v> {
         if candidates.len() > MAX_CANDIDATES { Vec::new() } else { candidates }
     }
 
-    fn evidence(&self, site: Site<'_, 'v>, receiver: &[String], method: Symbol) -> Evidence {
+    fn evidence(&self, site: Site<'_, 'v>, receiver: &[String], method: Symbol) -> GuessSupport {
         let owner_words = self.owner_words.get(method, || {
             let mut parts = Vec::new();
             words::each_part(self.owner_name(method).unwrap_or_default(), |part| {
@@ -156,7 +157,7 @@ impl<'v> Dispatch<'v> {
         let file = site.subject.file();
         let is_named =
             || self.family_of(method).iter().any(|name| self.symbols.facts(file).find_text(name).is_some());
-        Evidence {
+        GuessSupport {
             is_alike: receiver.iter().any(is_like),
             is_named: self.names_owner.get((file, method), is_named),
         }
@@ -166,23 +167,25 @@ impl<'v> Dispatch<'v> {
     fn family_of(&self, method: Symbol) -> Rc<[&'v str]> {
         self.families.get(method, || {
             let (mut names, mut next) = (Vec::from_iter(self.owner_name(method)), 0);
-            while let Some(&base) = names.get(next).filter(|_| names.len() < MAX_HEIRS) {
+            while let Some(&base) = names.get(next).filter(|_| names.len() < MAX_SUBTYPES) {
                 next += 1;
                 for facts in self
                     .symbols
                     .files_linked_to(method.file, Key::Supertype, base)
                     .into_iter()
-                    .take(MAX_HEIRS)
+                    .take(MAX_SUBTYPES)
                     .map(|file| self.symbols.facts(file))
                 {
-                    let clauses =
-                        facts.heritage.iter().filter(|clause| facts.key_name(clause.supertype) == Some(base));
-                    let heirs = Vec::from_iter(
+                    let clauses = facts
+                        .inheritance
+                        .iter()
+                        .filter(|clause| facts.key_name(clause.supertype) == Some(base));
+                    let subclasses = Vec::from_iter(
                         clauses
                             .filter_map(|clause| facts.key_name(clause.subtype))
-                            .filter(|heir| !names.contains(heir)),
+                            .filter(|subclass| !names.contains(subclass)),
                     );
-                    names.extend(heirs);
+                    names.extend(subclasses);
                 }
             }
             let ancestors =
@@ -217,8 +220,11 @@ impl<'v> Dispatch<'v> {
         };
         let is_outside = |link| {
             self.resolver
-                .settle(&self.resolver.evaluate(file, link, Want::Qualifier), Want::Qualifier)
-                .is_outside()
+                .resolve_aliases(
+                    &self.resolver.evaluate(file, link, LookupKind::Qualifier),
+                    LookupKind::Qualifier,
+                )
+                .is_external()
         };
         std::iter::successors(before(&object), before).take(MAX_LINKS).any(is_outside)
     }

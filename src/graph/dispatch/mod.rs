@@ -7,18 +7,18 @@ mod overloads;
 mod overrides;
 mod types;
 
-pub use overloads::Given;
+pub use overloads::CallArguments;
 
 use super::cache::{Cache, NameCache};
-use super::edge::Basis;
-use super::resolver::{Ancestor, Resolver, Shape, Value, Values, Want};
+use super::edge::Resolution;
+use super::resolver::{Ancestor, LookupKind, Resolver, Shape, Value, Values};
 use super::symbols::{Node, Symbol, Symbols};
 use crate::index::{SourceId, View};
 use std::rc::Rc;
 
 use crate::extract::Role;
-use crate::extract::facts::{BindingKind, ExpressionId, Kind, Traits};
-use crate::extract::semantics::{Implied, Overloads};
+use crate::extract::facts::{BindingKind, DefinitionFlags, ExpressionId, Kind};
+use crate::extract::semantics::{ImplicitReceiver, Overloads};
 use crate::index::{FileId, Key};
 
 /// A call that could go to more methods than this is left unresolved.
@@ -54,10 +54,10 @@ pub struct Site<'g, 'v> {
     /// As the source spells the call, and what stands before its dot.
     pub written: &'v str,
     pub object: ExpressionId,
-    pub want: Want,
+    pub lookup: LookupKind,
     /// What `given` was read from.
     pub labels: ExpressionId,
-    pub given: Given<'g, 'v>,
+    pub given: CallArguments<'g, 'v>,
 }
 
 impl<'v> Dispatch<'v> {
@@ -80,31 +80,31 @@ impl<'v> Dispatch<'v> {
     }
 
     /// The methods that `receiver.name` may reach at run time, besides the one that its type declares.
-    pub fn other_methods(&self, site: Site<'_, 'v>, receiver: Value) -> Vec<(Symbol, Basis)> {
-        let Site { subject, name, want, .. } = site;
+    pub fn other_methods(&self, site: Site<'_, 'v>, receiver: Value) -> Vec<(Symbol, Resolution)> {
+        let Site { subject, name, lookup, .. } = site;
         let of = match receiver {
             Value::Unknown => return self.by_name(site),
             Value::Outside if self.symbols.namespaces(subject.file()).is_none() => return Vec::new(),
-            _ if receiver.is_outside() && want == Want::Callable => {
+            _ if receiver.is_external() && lookup == LookupKind::Callable => {
                 return self.on_outside_value(site, receiver);
             }
             Value::Instance(of, _) | Value::Super(of) => of,
             Value::Node(Node::Symbol(of)) if self.symbols.kind(of).is_interface() => of,
             // `Shape::area` is called on an instance later.
             Value::Node(Node::Symbol(of))
-                if want == Want::Any && self.symbols.overloads(of) == Overloads::ByType =>
+                if lookup == LookupKind::Any && self.symbols.overloads(of) == Overloads::ByType =>
             {
                 of
             }
             _ => return Vec::new(),
         };
-        let declared = self.resolver.member(receiver, name, want);
-        if want != Want::Callable && declared.symbols().next().is_none() {
+        let declared = self.resolver.member(receiver, name, lookup);
+        if lookup != LookupKind::Callable && declared.symbols().next().is_none() {
             return Vec::new();
         }
         let overriders = if receiver == Value::Super(of) { Rc::default() } else { self.overriders(of, name) };
         let is_found =
-            || self.resolver.member_in(subject.file(), receiver, name, want).symbols().next().is_some();
+            || self.resolver.member_in(subject.file(), receiver, name, lookup).symbols().next().is_some();
         if !declared.is_empty() || !overriders.is_empty() || is_found() {
             // An override need not repeat the defaults of its parameters.
             let most = |method| self.symbols.definition(method).arity.most;
@@ -115,7 +115,7 @@ impl<'v> Dispatch<'v> {
                         .any(|base| most(base) == most(method) && self.symbols.takes(base, site.given.count))
             };
             let fitting = overriders.iter().filter(|&&method| fits(method));
-            return fitting.map(|&method| (method, Basis::Possible)).collect();
+            return fitting.map(|&method| (method, Resolution::Possible)).collect();
         }
         // The method comes from a mixin, a proxy or an extension. It cannot be another type's implementation of a
         // trait, such as `clone`: this type would have its own.
@@ -134,12 +134,12 @@ impl<'v> Dispatch<'v> {
         site: Site<'_, 'v>,
         found: &Values,
         mut around: impl Iterator<Item = Symbol>,
-    ) -> Vec<(Symbol, Basis)> {
+    ) -> Vec<(Symbol, Resolution)> {
         let file = site.subject.file();
-        let implied = self.symbols.namespaces(file).map_or(Implied::Nobody, |rules| rules.implied);
+        let implied = self.symbols.namespaces(file).map_or(ImplicitReceiver::Nobody, |rules| rules.implied);
         let is_mixin = |of: Symbol| self.symbols.kind(of) == Kind::Mixin;
         let has_extensions = self.symbols.namespaces(file).is_some_and(|rules| rules.has_extensions);
-        if found.is_outside() && (implied == Implied::Mixins || has_extensions) {
+        if found.is_external() && (implied == ImplicitReceiver::Mixins || has_extensions) {
             let is_imported = self
                 .symbols
                 .facts(file)
@@ -148,56 +148,59 @@ impl<'v> Dispatch<'v> {
                 .any(|binding| binding.kind == BindingKind::Alias);
             // A mixin may in turn call any method of the class that it is added to.
             let own = around.next();
-            let may_be_any = implied == Implied::AnyObject || own.is_some_and(is_mixin);
+            let may_be_any = implied == ImplicitReceiver::AnyObject || own.is_some_and(is_mixin);
             let is_of_outside = has_extensions && own.is_none_or(|own| self.resolver.has_unknown_base(own));
             let mut candidates = self.namesakes(site);
-            candidates.retain(|&(method, basis)| match self.symbols.is_attached(method) && has_extensions {
-                true => may_be_any || (is_of_outside && self.is_extension(method)),
-                false => {
-                    !is_imported
-                        && basis < Basis::CommonName
-                        && (may_be_any || self.resolver.owners(method).into_iter().any(is_mixin))
+            candidates.retain(|&(method, resolution)| {
+                match self.symbols.is_attached(method) && has_extensions {
+                    true => may_be_any || (is_of_outside && self.is_extension(method)),
+                    false => {
+                        !is_imported
+                            && resolution < Resolution::CommonName
+                            && (may_be_any || self.resolver.owners(method).into_iter().any(is_mixin))
+                    }
                 }
             });
             return self.likeliest(candidates);
         }
-        let is_method = implied != Implied::Nobody
+        let is_method = implied != ImplicitReceiver::Nobody
             && found.symbols().any(|symbol| self.symbols.kind(symbol) == Kind::Method);
-        let own = around
-            .find(|&of| is_method && !self.resolver.type_member(of, false, site.name, site.want).is_empty());
+        let own = around.find(|&of| {
+            is_method && !self.resolver.type_member(of, false, site.name, site.lookup).is_empty()
+        });
         own.map(|of| self.other_methods(site, Value::instance(of))).unwrap_or_default()
     }
 
     /// Definitions that take the place of `symbol` in a build with other options.
-    pub fn dormant_twins(&self, symbol: Symbol) -> Vec<Symbol> {
+    pub fn compiled_out_variants(&self, symbol: Symbol) -> Vec<Symbol> {
         let (name, files) = (
             self.symbols.name(symbol),
-            self.view.files_beside(symbol.file, Key::Dormant, self.symbols.name(symbol)),
+            self.view.files_in_same_source(symbol.file, Key::CompiledOut, self.symbols.name(symbol)),
         );
         let folder = |file| crate::git::path::parent(self.view.path(file));
         let has_folders = self.symbols.namespaces(symbol.file).is_none();
         let twins = files.into_iter().filter(|&file| !has_folders || folder(file) == folder(symbol.file));
         let is_twin = |&twin: &Symbol| {
             twin != symbol
-                && self.resolver.is_dormant(Value::of(twin))
+                && self.resolver.is_compiled_out(Value::of(twin))
                 && self.symbols.full_name(twin) == self.symbols.full_name(symbol)
                 && self.symbols.qualified_name(twin) == self.symbols.qualified_name(symbol)
         };
         twins.flat_map(|file| self.symbols.symbols_named(file, name)).filter(is_twin).collect()
     }
 
-    pub fn macros_named(&self, file: FileId, name: &str) -> Vec<(Node, Basis)> {
+    pub fn macros_named(&self, file: FileId, name: &str) -> Vec<(Node, Resolution)> {
         let files = self.symbols.files_seen_from(file, Key::Defined, name).into_iter();
         let is_reachable = |&symbol: &Symbol| {
             self.symbols.kind(symbol) == Kind::Macro
                 && [Role::Source, self.view.file(file).role].contains(&self.view.file(symbol.file).role)
         };
         let symbols = files.flat_map(|file| self.symbols.symbols_named(file, name)).filter(is_reachable);
-        let macros: Vec<_> = symbols.map(|symbol| (Node::Symbol(symbol), Basis::Name)).collect();
+        let macros: Vec<_> = symbols.map(|symbol| (Node::Symbol(symbol), Resolution::Name)).collect();
         if macros.len() <= MAX_CANDIDATES { macros } else { Vec::new() }
     }
 
-    fn on_outside_value(&self, site: Site<'_, 'v>, receiver: Value) -> Vec<(Symbol, Basis)> {
+    fn on_outside_value(&self, site: Site<'_, 'v>, receiver: Value) -> Vec<(Symbol, Resolution)> {
         let rules = self.symbols.semantics(site.subject.file());
         let may_point = rules.is_some_and(|rules| {
             rules.pointer_target.is_some() && !rules.common_methods.contains(&site.name)
@@ -205,14 +208,14 @@ impl<'v> Dispatch<'v> {
         // A guard or a pointer of another crate has the methods of what it holds.
         if may_point && matches!(receiver, Value::Holder(Shape::Sequence, _)) {
             let held = self.resolver.bounded(self.resolver.element(receiver));
-            let methods = held.flat_map(|value| self.resolver.member(value, site.name, Want::Callable));
+            let methods = held.flat_map(|value| self.resolver.member(value, site.name, LookupKind::Callable));
             if methods.symbols().next().is_some() {
-                return methods.symbols().map(|method| (method, Basis::Possible)).collect();
+                return methods.symbols().map(|method| (method, Resolution::Possible)).collect();
             }
         }
         if self
             .resolver
-            .member_in(site.subject.file(), receiver, site.name, site.want)
+            .member_in(site.subject.file(), receiver, site.name, site.lookup)
             .symbols()
             .next()
             .is_some()
@@ -229,9 +232,9 @@ impl<'v> Dispatch<'v> {
         let definition = self.symbols.definition(method);
         let is_attached = match self.symbols.namespaces(method.file) {
             Some(_) => definition.owner != ExpressionId::UNKNOWN,
-            None => self.resolver.contracts(method).next().is_some(),
+            None => self.resolver.implemented_traits(method).next().is_some(),
         };
-        match definition.traits.has(Traits::EXTENSION) {
+        match definition.traits.has(DefinitionFlags::EXTENSION) {
             true => self.resolver.extended_by(method).iter().all(|extended| extended.type_symbol().is_none()),
             false => is_attached && self.resolver.owners(method).is_empty(),
         }

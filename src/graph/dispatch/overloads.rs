@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use super::Dispatch;
-use super::types::{Fit, Slot};
-use crate::extract::facts::{Kind, Traits};
+use super::types::{Slot, TypeMatch};
+use crate::extract::facts::{DefinitionFlags, Kind};
 use crate::extract::semantics::{OPTIONAL_LABEL, Overloads, TRAILING_BLOCK};
-use crate::graph::resolver::{Ancestor, Value, Values, Want};
+use crate::graph::resolver::{Ancestor, LookupKind, Value, Values};
 use crate::graph::symbols::Symbol;
 
 /// The arguments of a call.
 #[derive(Clone, Copy)]
-pub struct Given<'g, 'v> {
+pub struct CallArguments<'g, 'v> {
     pub count: u8,
     /// Empty where nothing is known of them.
     pub slots: &'g [Slot<'v>],
@@ -22,12 +22,12 @@ pub struct Given<'g, 'v> {
 /// A function, with the parameter that it has for each argument and how well that fits.
 struct Candidate<'v> {
     function: Symbol,
-    taken: Vec<(Slot<'v>, Fit)>,
+    taken: Vec<(Slot<'v>, TypeMatch)>,
 }
 
 impl<'v> Dispatch<'v> {
     /// Of overloads, those that no other fits better.
-    pub fn chosen(&self, found: Values, given: Given<'_, 'v>) -> Values {
+    pub fn chosen(&self, found: Values, given: CallArguments<'_, 'v>) -> Values {
         let is_function = |symbol: &Symbol| self.symbols.kind(*symbol).is_function();
         let first = found.symbols().find(is_function);
         let Some(first) = first.filter(|&first| self.symbols.overloads(first) != Overloads::None) else {
@@ -48,7 +48,7 @@ impl<'v> Dispatch<'v> {
     }
 
     /// Whether it overloads a function of the standard library, and no argument shows that it is the one meant.
-    fn may_be_built_in(&self, function: Symbol, given: Given<'_, 'v>) -> bool {
+    fn may_be_built_in(&self, function: Symbol, given: CallArguments<'_, 'v>) -> bool {
         self.symbols.kind(function) == Kind::Function
             && self.symbols.overloads(function) == Overloads::ByLabel
             && self
@@ -57,14 +57,14 @@ impl<'v> Dispatch<'v> {
                 .is_some_and(|rules| rules.common_methods.contains(&self.symbols.name(function)))
             && self
                 .candidate(function, given)
-                .is_some_and(|one| one.taken.iter().all(|(_, fit)| *fit == Fit::Open))
+                .is_some_and(|one| one.taken.iter().all(|(_, fit)| *fit == TypeMatch::Open))
     }
 
     /// Of functions, those that can take the arguments, and that no other fits better.
     pub(super) fn best_of(
         &self,
         functions: impl Iterator<Item = Symbol>,
-        given: Given<'_, 'v>,
+        given: CallArguments<'_, 'v>,
     ) -> Vec<Symbol> {
         let all = Vec::from_iter(functions.filter_map(|function| self.candidate(function, given)));
         let is_beaten = |one: &Candidate<'v>| {
@@ -83,7 +83,7 @@ impl<'v> Dispatch<'v> {
         for ancestor in self.ancestors_of_owner(unfit) {
             let Ancestor::Known(base) = ancestor else { return Value::Unknown.into() };
             let inherited =
-                self.resolver.own_member(base, self.symbols.name(unfit), Want::Callable).filter(fits);
+                self.resolver.own_member(base, self.symbols.name(unfit), LookupKind::Callable).filter(fits);
             if !inherited.is_empty() {
                 return inherited.guessed_if(found.guessed);
             }
@@ -92,7 +92,7 @@ impl<'v> Dispatch<'v> {
     }
 
     /// Whether a method that may run in place of one of `targets` has its parameters.
-    pub fn may_stand_for(&self, method: Symbol, targets: &Values, given: Given<'_, 'v>) -> bool {
+    pub fn may_stand_for(&self, method: Symbol, targets: &Values, given: CallArguments<'_, 'v>) -> bool {
         let is_overloaded = || {
             let mut owners = self.resolver.owners(method).into_iter();
             owners.any(|owner| self.resolver.own_members(owner, self.symbols.name(method)).len() > 1)
@@ -153,9 +153,9 @@ impl<'v> Dispatch<'v> {
     }
 
     /// `None` if it cannot take the arguments.
-    fn candidate(&self, function: Symbol, given: Given<'_, 'v>) -> Option<Candidate<'v>> {
+    fn candidate(&self, function: Symbol, given: CallArguments<'_, 'v>) -> Option<Candidate<'v>> {
         let (definition, all) = (self.symbols.definition(function), self.parameters(function));
-        let has_receiver = given.is_on_object && definition.traits.has(Traits::EXTENSION);
+        let has_receiver = given.is_on_object && definition.traits.has(DefinitionFlags::EXTENSION);
         if has_receiver && given.count != u8::MAX && !definition.arity.admits(given.count + 1) {
             return None;
         }
@@ -170,7 +170,7 @@ impl<'v> Dispatch<'v> {
             _ => Vec::new(),
         };
         let converts = self.symbols.namespaces(function.file).is_some_and(|rules| rules.converts_freely);
-        let least = if converts { Fit::Open } else { Fit::Wrong };
+        let least = if converts { TypeMatch::Open } else { TypeMatch::Wrong };
         // The rest may also be given as one array.
         let is_rest = |parameter: &Slot<'v>, argument: &Slot<'v>| {
             definition.arity.most == u8::MAX
@@ -181,14 +181,14 @@ impl<'v> Dispatch<'v> {
             (
                 parameter.clone(),
                 self.fit(argument, parameter).max(if is_rest(parameter, argument) {
-                    Fit::Open
+                    TypeMatch::Open
                 } else {
                     least
                 }),
             )
         });
         Some(Candidate { function, taken: taken.collect() })
-            .filter(|one| one.taken.iter().all(|(_, fit)| *fit != Fit::Wrong))
+            .filter(|one| one.taken.iter().all(|(_, fit)| *fit != TypeMatch::Wrong))
     }
 
     /// Whether `one` fits each argument at least as well, and is better in something.
@@ -201,7 +201,9 @@ impl<'v> Dispatch<'v> {
                 Overloads::ByLabel => {
                     !self.resolver.owners(function).iter().any(|&of| self.symbols.kind(of).is_interface())
                 }
-                _ => !self.symbols.is_attached(function) && !definition.traits.has(Traits::EXTENSION),
+                _ => {
+                    !self.symbols.is_attached(function) && !definition.traits.has(DefinitionFlags::EXTENSION)
+                }
             };
             let has_extensions =
                 self.symbols.namespaces(function.file).is_some_and(|rules| rules.has_extensions);

@@ -2,7 +2,7 @@
 
 use super::Dispatch;
 use crate::extract::facts::{ExpressionId, Kind};
-use crate::graph::resolver::{Ancestor, Value, Want};
+use crate::graph::resolver::{Ancestor, LookupKind, Value};
 use crate::graph::symbols::Symbol;
 use crate::index::{FileId, Key};
 use std::rc::Rc;
@@ -28,13 +28,13 @@ impl<'v> Dispatch<'v> {
             };
             let overrides = |&method: &Symbol| {
                 let contract = self.symbols.definition(method).contract;
-                self.symbols.are_kin(method.file, of.file)
+                self.symbols.same_language_family(method.file, of.file)
                     && match contract {
                         ExpressionId::UNKNOWN => {
                             self.resolver.owners(method).iter().any(is_subtype)
                                 && (semantics.virtual_methods || is_structural)
                         }
-                        _ => self.resolver.contracts(method).any(|contract| {
+                        _ => self.resolver.implemented_traits(method).any(|contract| {
                             contract == of || self.resolver.ancestors(of).contains(&Ancestor::Known(contract))
                         }),
                     }
@@ -54,13 +54,13 @@ impl<'v> Dispatch<'v> {
         let name = self.symbols.name(method);
         let mut found: Vec<(Symbol, bool)> = self
             .resolver
-            .contracts(method)
+            .implemented_traits(method)
             .flat_map(|contract| self.resolver.own_members(contract, name))
             .map(|base| (base, true))
             .collect();
         for owner in self.resolver.owners(method) {
             if semantics.virtual_methods {
-                let above = self.resolver.type_member(owner, true, name, Want::Callable);
+                let above = self.resolver.type_member(owner, true, name, LookupKind::Callable);
                 let above = self.fitting(above, self.symbols.definition(method).arity.exactly());
                 let above = above
                     .prefer(|base| base.symbol().is_some_and(|base| self.has_parameters_of(method, base)));
@@ -78,7 +78,7 @@ impl<'v> Dispatch<'v> {
                     .methods_named(method.file, name)
                     .to_vec()
                     .into_iter()
-                    .filter(|&other| self.symbols.are_kin(other.file, method.file));
+                    .filter(|&other| self.symbols.same_language_family(other.file, method.file));
                 found.extend(
                     declared
                         .filter(|&other| self.resolver.owners(other).iter().any(is_met))
@@ -105,7 +105,8 @@ impl<'v> Dispatch<'v> {
         let owners = methods.iter().flat_map(|&method| self.resolver.owners(method));
         owners
             .filter(|&owner| {
-                self.symbols.are_kin(owner.file, interface.file) && self.satisfies(owner, interface)
+                self.symbols.same_language_family(owner.file, interface.file)
+                    && self.satisfies(owner, interface)
             })
             .collect()
     }
@@ -131,7 +132,7 @@ impl<'v> Dispatch<'v> {
             && required.all(|method| {
                 !self
                     .resolver
-                    .type_member(candidate, false, self.symbols.name(method), Want::Callable)
+                    .type_member(candidate, false, self.symbols.name(method), LookupKind::Callable)
                     .is_empty()
             })
     }

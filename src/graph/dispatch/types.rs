@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Dispatch;
 use crate::extract::facts::{Expression, ExpressionId, Kind, MAX_LISTED};
-use crate::graph::resolver::{Ancestor, Shape, Value, Want};
+use crate::graph::resolver::{Ancestor, LookupKind, Shape, Value};
 use crate::graph::symbols::Node;
 use crate::index::FileId;
 
@@ -26,7 +26,7 @@ pub struct Slot<'v> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
+pub enum TypeMatch {
     Wrong,
     Open,
     /// The parameter's type is an ancestor of the argument's. A nearer one has a higher number.
@@ -40,8 +40,10 @@ impl<'v> Dispatch<'v> {
         let slot = |item| {
             let inner =
                 if let Expression::Labelled(_, inner) = facts.expression(item) { inner } else { item };
-            let values =
-                self.resolver.settle(&self.resolver.evaluate(file, inner, Want::Qualifier), Want::Qualifier);
+            let values = self.resolver.resolve_aliases(
+                &self.resolver.evaluate(file, inner, LookupKind::Qualifier),
+                LookupKind::Qualifier,
+            );
             let values = values.filter(|value| !matches!(value, Value::Holder(Shape::Receiver, _)));
             let value = values
                 .iter()
@@ -63,13 +65,13 @@ impl<'v> Dispatch<'v> {
         facts.listed(list).map(slot).collect()
     }
 
-    pub(super) fn fit(&self, argument: &Slot<'_>, parameter: &Slot<'_>) -> Fit {
+    pub(super) fn fit(&self, argument: &Slot<'_>, parameter: &Slot<'_>) -> TypeMatch {
         let is_plain = |slot: &Slot<'_>| kind_of(slot).is_some();
         let is_wrong = match (argument.value, parameter.value) {
             _ if argument.type_name.is_some() && argument.type_name == parameter.type_name => {
-                return Fit::Same;
+                return TypeMatch::Same;
             }
-            (Value::Holder(Shape::Function, _), Value::Holder(Shape::Function, _)) => return Fit::Same,
+            (Value::Holder(Shape::Function, _), Value::Holder(Shape::Function, _)) => return TypeMatch::Same,
             // A function or a constructor that is passed by its name.
             (Value::Node(Node::Symbol(named)), Value::Holder(Shape::Function, signature)) => {
                 let (arity, count) =
@@ -83,7 +85,8 @@ impl<'v> Dispatch<'v> {
             (Value::Instance(of, _), Value::Instance(base, _)) => {
                 let position =
                     self.resolver.ancestors(of).iter().position(|&one| one == Ancestor::Known(base));
-                return position.map_or(Fit::Wrong, |position| Fit::Inherited(usize::MAX - position));
+                return position
+                    .map_or(TypeMatch::Wrong, |position| TypeMatch::Inherited(usize::MAX - position));
             }
             (Value::Named(_) | Value::Holder(..), Value::Instance(base, _)) => {
                 let is_open = matches!(argument.value, Value::Holder(Shape::Function, _))
@@ -99,7 +102,7 @@ impl<'v> Dispatch<'v> {
             | (Value::Holder(Shape::Sequence | Shape::Map, _), Value::Holder(Shape::Function, _)) => true,
             _ => false,
         };
-        if is_wrong { Fit::Wrong } else { Fit::Open }
+        if is_wrong { TypeMatch::Wrong } else { TypeMatch::Open }
     }
 }
 

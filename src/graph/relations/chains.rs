@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Relations;
 use crate::extract::Role;
-use crate::graph::edge::{Basis, Edge, Predicate};
+use crate::graph::edge::{Edge, Predicate, Resolution};
 use crate::graph::symbols::Node;
-use crate::system::turns::in_turns;
+use crate::system::interleave::interleave;
 
 /// How many symbols one search may follow.
 pub const MAX_VISITED: usize = 20_000;
 /// Each search allows steps up to this basis, and the surer ones go first.
-const SEARCHES: [Basis; 3] = [Basis::Exact, Basis::Name, Basis::SharedName];
+const SEARCHES: [Resolution; 3] = [Resolution::Exact, Resolution::Name, Resolution::SharedName];
 
 pub struct Chains<'v> {
     /// Surest first, and then shortest.
@@ -39,7 +39,7 @@ impl<'v> Relations<'v> {
         let mut chains = Chains { found: Vec::new(), is_cut: false };
         for weakest in SEARCHES {
             // A guess by a shared name is worth following only where nothing better leads.
-            if chains.found.len() >= wanted || (weakest > Basis::Name && !chains.found.is_empty()) {
+            if chains.found.len() >= wanted || (weakest > Resolution::Name && !chains.found.is_empty()) {
                 break;
             }
             let (explored, is_cut) = self.explore(&starts, &goals, weakest, depth);
@@ -53,7 +53,8 @@ impl<'v> Relations<'v> {
         if chains.found.is_empty() {
             chains.found = self.to_unresolved_calls(&starts, to, depth, wanted);
         }
-        let is_doubtful = |chain: &Vec<Edge<'_>>| chain.iter().any(|edge| edge.basis != Basis::Exact);
+        let is_doubtful =
+            |chain: &Vec<Edge<'_>>| chain.iter().any(|edge| edge.resolution != Resolution::Exact);
         chains.found.sort_by_key(|chain| (is_doubtful(chain), chain.len()));
         chains.found.truncate(wanted);
         chains
@@ -67,13 +68,14 @@ impl<'v> Relations<'v> {
         depth: u32,
         wanted: usize,
     ) -> Vec<Vec<Edge<'v>>> {
-        let calls = self.incoming(to).unresolved.into_iter().filter(|call| call.basis == Basis::Unresolved);
+        let calls =
+            self.incoming(to).unresolved.into_iter().filter(|call| call.resolution == Resolution::Unresolved);
         let by_caller: BTreeMap<Node, Edge<'v>> = calls.rev().map(|call| (call.subject, call)).collect();
         let mut chains: Vec<_> =
             starts.iter().filter_map(|start| Some(vec![*by_caller.get(start)?])).collect();
         if chains.is_empty() && !by_caller.is_empty() {
             chains = self
-                .explore(starts, &by_caller.keys().copied().collect(), Basis::Name, depth - 1)
+                .explore(starts, &by_caller.keys().copied().collect(), Resolution::Name, depth - 1)
                 .0
                 .chains(wanted);
             chains
@@ -88,7 +90,7 @@ impl<'v> Relations<'v> {
         &self,
         starts: &BTreeSet<Node>,
         goals: &BTreeSet<Node>,
-        weakest: Basis,
+        weakest: Resolution,
         mut depth: u32,
     ) -> (Explored<'v>, bool) {
         let mut explored = Explored { arrivals: BTreeMap::new(), last_steps: Vec::new() };
@@ -120,10 +122,10 @@ impl<'v> Relations<'v> {
     }
 
     /// The most certain use of each thing that `node` itself uses.
-    fn steps_from(&self, node: Node, weakest: Basis) -> Vec<(Node, Edge<'v>)> {
+    fn steps_from(&self, node: Node, weakest: Resolution) -> Vec<(Node, Edge<'v>)> {
         let mut edges = self.outgoing(node);
-        edges.retain(|edge| edge.is_use() && edge.subject == node && edge.basis <= weakest);
-        edges.sort_by_key(|edge| (edge.basis, edge.predicate));
+        edges.retain(|edge| edge.is_use() && edge.subject == node && edge.resolution <= weakest);
+        edges.sort_by_key(|edge| (edge.resolution, edge.predicate));
         let mut seen = BTreeSet::new();
         edges
             .into_iter()
@@ -164,7 +166,7 @@ impl<'v> Explored<'v> {
     /// One chain for each last step before any second one, so that they differ where it tells most.
     fn chains(&self, wanted: usize) -> Vec<Vec<Edge<'v>>> {
         let of_each = self.last_steps.iter().take(wanted).map(|&last| self.ending_in(last, wanted));
-        let mut chains = in_turns(of_each.collect());
+        let mut chains = interleave(of_each.collect());
         chains.sort_by_key(Vec::len);
         chains.truncate(wanted);
         chains

@@ -1,25 +1,25 @@
 //! Turns references into reads and writes of fields.
 
 use super::Relations;
-use crate::extract::facts::{Expression, Kind, Reference, Traits, Usage};
-use crate::graph::edge::{Basis, Edge, FieldAccess, Object, Predicate};
-use crate::graph::resolver::{Value, Want};
+use crate::extract::facts::{DefinitionFlags, Expression, Kind, Reference, Usage};
+use crate::graph::edge::{Edge, FieldAccess, Object, Predicate, Resolution};
+use crate::graph::resolver::{LookupKind, Value};
 use crate::graph::symbols::{Node, Symbol};
 use crate::index::FileId;
 
 /// A field that a reference may use.
-type Use = (Symbol, FieldAccess, Basis);
+type Use = (Symbol, FieldAccess, Resolution);
 
 impl<'v> Relations<'v> {
     pub(super) fn add_field_uses(&self, file: FileId, reference: &Reference, edges: &mut Vec<Edge<'v>>) {
         let (subject, line) = (Node::of_scope(file, reference.scope), reference.line.get());
-        edges.extend(self.field_uses(file, reference).into_iter().map(|(field, access, basis)| {
+        edges.extend(self.field_uses(file, reference).into_iter().map(|(field, access, resolution)| {
             let object = Object::Node(Node::Symbol(field));
             match reference.usage {
-                Usage::Import => self.edge(subject, Predicate::Imports, object, line, basis),
+                Usage::Import => self.edge(subject, Predicate::Imports, object, line, resolution),
                 _ => Edge {
                     access: Some(access),
-                    ..self.edge(subject, Predicate::References, object, line, basis)
+                    ..self.edge(subject, Predicate::References, object, line, resolution)
                 },
             }
         }));
@@ -30,7 +30,10 @@ impl<'v> Relations<'v> {
         let has_accessors = self.symbols.semantics(file).is_some_and(|rules| rules.fields.apart_from_methods);
         has_accessors
             && reference.usage == Usage::Call
-            && self.field_uses(file, reference).iter().any(|&(.., basis)| basis == Basis::Exact)
+            && self
+                .field_uses(file, reference)
+                .iter()
+                .any(|&(.., resolution)| resolution == Resolution::Exact)
     }
 
     /// A use of a member on a value of unknown type, which may be of any field of that name.
@@ -45,7 +48,8 @@ impl<'v> Relations<'v> {
                 .any(|value| value == Value::Unknown)
             && self.field_uses(file, reference).is_empty();
         let (subject, object) = (Node::of_scope(file, reference.scope), Object::Name(facts.text(name)));
-        let edge = self.edge(subject, Predicate::References, object, reference.line.get(), Basis::Unresolved);
+        let edge =
+            self.edge(subject, Predicate::References, object, reference.line.get(), Resolution::Unresolved);
         is_open.then_some(Edge { access: Some(access_of(reference.usage)), ..edge })
     }
 
@@ -59,7 +63,7 @@ impl<'v> Relations<'v> {
         let is_call = reference.usage == Usage::Call;
         let is_method = || {
             self.resolver
-                .evaluate(file, reference.target, Want::Callable)
+                .evaluate(file, reference.target, LookupKind::Callable)
                 .symbols()
                 .any(|callee| self.symbols.name(callee) == written)
         };
@@ -88,7 +92,7 @@ impl<'v> Relations<'v> {
 
     fn uses_of(&self, file: FileId, reference: &Reference, name: &str, access: FieldAccess) -> Vec<Use> {
         let holders = self.resolver.holders_named(file, reference.target, name);
-        let sure = if holders.is_certain() { Basis::Exact } else { Basis::Possible };
+        let sure = if holders.is_certain() { Resolution::Exact } else { Resolution::Possible };
         let is_keyword = matches!(reference.usage, Usage::Initial | Usage::Lookup);
         let mut found = Vec::new();
         for holder in holders.iter() {
@@ -99,12 +103,13 @@ impl<'v> Relations<'v> {
                         self.dispatch
                             .fields_by_name(user, name)
                             .into_iter()
-                            .map(|(field, basis)| (field, access, basis)),
+                            .map(|(field, resolution)| (field, access, resolution)),
                     );
                 }
                 continue;
             };
-            let is_assigned = |field: Symbol| self.symbols.definition(field).traits.has(Traits::ASSIGNED);
+            let is_assigned =
+                |field: Symbol| self.symbols.definition(field).traits.has(DefinitionFlags::ASSIGNED);
             let mut fields = self.resolver.fields_of(class, name);
             // An argument of a constructor sets only what the class declares. The rest is up to the constructor's code.
             fields.retain(|&field| !is_keyword || !is_assigned(field));
@@ -116,7 +121,7 @@ impl<'v> Relations<'v> {
             found.extend(fields[..same].iter().map(|&field| (field, access, sure)));
             if matches!(holder, Value::Instance(..)) && access == FieldAccess::Read && !fields.is_empty() {
                 let below = self.dispatch.redeclared(class, self.symbols.name(fields[0]));
-                found.extend(below.iter().map(|&field| (field, access, Basis::Possible)));
+                found.extend(below.iter().map(|&field| (field, access, Resolution::Possible)));
             }
         }
         found

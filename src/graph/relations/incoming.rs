@@ -1,8 +1,8 @@
 //! Finds the edges that end at a node: the references that use one of its names and resolve to it.
 
 use super::Relations;
-use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
-use crate::graph::resolver::{MAIN_EXPORT, Value, Want};
+use crate::graph::edge::{Edge, Object, Predicate, Resolution, tidy};
+use crate::graph::resolver::{LookupKind, MAIN_EXPORT, Value};
 use crate::graph::symbols::{Node, Symbol};
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -36,8 +36,8 @@ struct Search<'v> {
 
 impl Incoming<'_> {
     /// How many calls of the same name might be callers, for all that is known.
-    pub fn open_calls(&self) -> usize {
-        self.unresolved.iter().filter(|edge| edge.basis == Basis::Unresolved).count()
+    pub fn unresolved_call_count(&self) -> usize {
+        self.unresolved.iter().filter(|edge| edge.resolution == Resolution::Unresolved).count()
     }
 }
 
@@ -148,7 +148,7 @@ impl<'v> Relations<'v> {
                 .flat_map(|&symbol| self.view.files_with(Key::Defined, self.symbols.name(symbol))),
         );
         let is_text = self.symbols.language(node.file()).is_none();
-        files.retain(|&file| is_text || self.symbols.are_kin(file, node.file()));
+        files.retain(|&file| is_text || self.symbols.same_language_family(file, node.file()));
         let requesting = BTreeSet::from_iter(self.files_requesting_node(node));
         files.extend(&requesting);
         files.sort_unstable();
@@ -225,7 +225,7 @@ impl<'v> Relations<'v> {
             .collect();
         let mut edges: Vec<_> = files.into_iter().flat_map(|file| self.edges_naming(file, &names)).collect();
         edges.retain(|edge| {
-            edge.basis >= Basis::Unresolved
+            edge.resolution >= Resolution::Unresolved
                 && matches!(edge.object, Object::Name(name) if name.ends_with(written))
         });
         tidy(&mut edges);
@@ -258,8 +258,12 @@ impl<'v> Relations<'v> {
             for file in self.view.files_with(Key::Aliased, name) {
                 let leads_here = |value| {
                     let is_here = |value: Value| value == Value::Node(node);
-                    self.resolver.evaluate(file, value, Want::Any).iter().any(is_here)
-                        || self.resolver.denoted(file, value, Want::Callable).iter().any(is_here)
+                    self.resolver.evaluate(file, value, LookupKind::Any).iter().any(is_here)
+                        || self
+                            .resolver
+                            .resolve_definitions(file, value, LookupKind::Callable)
+                            .iter()
+                            .any(is_here)
                 };
                 let aliases = self
                     .symbols
@@ -326,7 +330,7 @@ impl<'v> Relations<'v> {
                 .chain(facts.bindings.iter().map(|one| (one.name, one.value)));
             let is_object = |value: Value| matches!(value, Value::Instance(of, _) if classes.contains(&of));
             let holders = all.filter(|&(_, value)| {
-                self.resolver.evaluate(file, value, Want::Qualifier).iter().any(is_object)
+                self.resolver.evaluate(file, value, LookupKind::Qualifier).iter().any(is_object)
             });
             Vec::from_iter(holders.map(|(name, _)| facts.text(name)))
         };
@@ -338,8 +342,9 @@ impl<'v> Relations<'v> {
         let name = self.symbols.name(constructor);
         let mut classes = self.resolver.owners(constructor);
         for class in classes.clone() {
-            let heirs = self.subtypes_while(class, |heir| self.resolver.own_members(heir, name).is_empty());
-            classes.extend(heirs.iter().filter_map(|heir| heir.edge.subject.symbol()));
+            let subclasses =
+                self.subtypes_while(class, |subclass| self.resolver.own_members(subclass, name).is_empty());
+            classes.extend(subclasses.iter().filter_map(|subclass| subclass.edge.subject.symbol()));
         }
         classes
     }

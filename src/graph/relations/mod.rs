@@ -2,13 +2,13 @@
 
 mod callers;
 mod chains;
+mod external;
 mod fields;
 mod incoming;
 mod named;
 #[cfg(feature = "web")]
 mod names;
 mod outgoing;
-mod outside;
 mod reach;
 mod requests;
 mod subtypes;
@@ -16,15 +16,15 @@ mod workers;
 
 pub use callers::{Caller, MAX_FOLLOWED};
 pub use chains::MAX_VISITED;
+pub use external::segments;
 pub use incoming::Incoming;
 #[cfg(feature = "web")]
 pub use names::NameUse;
-pub use outside::segments;
 pub use reach::Reach;
 
 use super::cache::{Cache, NameCache};
 use super::dispatch::Dispatch;
-use super::edge::{Basis, Edge, FieldAccess, Object, Predicate, Status};
+use super::edge::{Edge, FieldAccess, Object, Predicate, Resolution, Status};
 use super::resolver::Resolver;
 use super::routes::Routes;
 use super::symbols::{Node, SymbolId, Symbols};
@@ -42,7 +42,7 @@ pub struct Relations<'v> {
     pub(super) routes: Rc<Routes<'v>>,
     workers: RefCell<Vec<workers::Worker<'v>>>,
     /// By the name of their supertype, as it is written.
-    heritage: Cache<&'v str, Rc<[Edge<'v>]>>,
+    inheritance: Cache<&'v str, Rc<[Edge<'v>]>>,
     /// Each file's references, ordered by the name that they end in.
     by_name: Cache<FileId, Rc<named::ReferencesByName<'v>>>,
     /// The edges in a file whose target is written with a name.
@@ -85,7 +85,7 @@ impl<'v> Relations<'v> {
             dispatch,
             routes,
             workers: RefCell::default(),
-            heritage: Cache::default(),
+            inheritance: Cache::default(),
             by_name: Cache::default(),
             named_edges: NameCache::default(),
         }
@@ -98,7 +98,7 @@ impl<'v> Relations<'v> {
         predicate: Predicate,
         object: Object<'v>,
         line: u32,
-        basis: Basis,
+        resolution: Resolution,
     ) -> Edge<'v> {
         let is_undeclared =
             matches!(object, Object::Node(node) if !self.symbols.may_use(subject.file(), node.file()));
@@ -107,7 +107,7 @@ impl<'v> Relations<'v> {
             predicate,
             object,
             line,
-            if is_undeclared { basis.max(Basis::Possible) } else { basis },
+            if is_undeclared { resolution.max(Resolution::Possible) } else { resolution },
         )
     }
 
@@ -127,7 +127,7 @@ impl<'v> Relations<'v> {
                 Object::Name(name) => name.to_owned(),
             },
             access: edge.access,
-            status: edge.basis.into(),
+            status: edge.resolution.into(),
             path: self.view.path(edge.file).to_owned(),
             line: edge.line,
         }

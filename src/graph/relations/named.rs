@@ -78,7 +78,7 @@ impl<'v> Relations<'v> {
         let used = references.names.chunk_by(|one, other| one.0 == other.0).map(|run| facts.text(run[0].0));
         let own = used
             .chain(references.modules.iter().map(|&(name, _)| name))
-            .chain(facts.heritage.iter().filter_map(|clause| facts.key_name(clause.supertype)))
+            .chain(facts.inheritance.iter().filter_map(|clause| facts.key_name(clause.supertype)))
             .chain(self.symbols.symbols_in(file).map(|symbol| self.symbols.name(symbol)));
         BTreeSet::from_iter(own.filter_map(|name| names.get(name).map(Borrow::borrow))).into_iter().collect()
     }
@@ -115,8 +115,8 @@ impl<'v> Relations<'v> {
                 self.add_reference(file, reference, &mut edges);
             }
             let clauses =
-                facts.heritage.iter().filter(|clause| facts.key_name(clause.supertype) == Some(name));
-            clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
+                facts.inheritance.iter().filter(|clause| facts.key_name(clause.supertype) == Some(name));
+            clauses.for_each(|clause| self.add_inheritance(file, clause, &mut edges));
             self.symbols.symbols_named(file, name).for_each(|method| self.add_overrides(method, &mut edges));
             edges.into()
         })

@@ -3,7 +3,7 @@
 use super::Relations;
 use crate::extract::facts::{Expression, ExpressionId};
 use crate::extract::lines::LineRange;
-use crate::graph::edge::{Basis, Edge};
+use crate::graph::edge::{Edge, Resolution};
 use crate::graph::symbols::Node;
 use crate::index::FileId;
 
@@ -14,7 +14,7 @@ pub struct NameUse<'v> {
     /// Whether it is looked up in something else, as after a dot.
     pub is_member: bool,
     /// `None` if nothing is known of it, or if only its name speaks for a target.
-    pub target: Option<(Node, Basis)>,
+    pub target: Option<(Node, Resolution)>,
 }
 
 impl<'v> Relations<'v> {
@@ -32,21 +32,21 @@ impl<'v> Relations<'v> {
             self.add_field_uses(file, reference, &mut edges);
             name_use(reference.line.get(), reference.target, edges)
         });
-        let clauses = facts.heritage.iter().filter(|clause| lines.contains(&clause.line.get()));
+        let clauses = facts.inheritance.iter().filter(|clause| lines.contains(&clause.line.get()));
         let clauses = clauses.filter_map(|clause| {
             let mut edges = Vec::new();
-            self.add_heritage(file, clause, &mut edges);
+            self.add_inheritance(file, clause, &mut edges);
             name_use(clause.line.get(), clause.supertype, edges)
         });
         references.chain(clauses).collect()
     }
 
     /// A call of a class also leads to its constructor, and the name means the class.
-    fn meant(&self, name: &str, edges: &[Edge<'v>]) -> Option<(Node, Basis)> {
+    fn meant(&self, name: &str, edges: &[Edge<'v>]) -> Option<(Node, Resolution)> {
         let is_namesake = |node: Node| node.symbol().is_some_and(|symbol| self.symbols.name(symbol) == name);
-        let targets = edges.iter().filter_map(|edge| Some((edge.target()?, edge.basis)));
+        let targets = edges.iter().filter_map(|edge| Some((edge.target()?, edge.resolution)));
         targets
-            .filter(|(_, basis)| *basis <= Basis::Possible)
-            .min_by_key(|&(node, basis)| (basis, !is_namesake(node)))
+            .filter(|(_, resolution)| *resolution <= Resolution::Possible)
+            .min_by_key(|&(node, resolution)| (resolution, !is_namesake(node)))
     }
 }

@@ -3,13 +3,15 @@
 use super::Relations;
 use super::fields::access_of;
 use crate::extract::{Language, Purpose};
-use crate::graph::dispatch::{Given, Site};
-use crate::graph::edge::{Basis, Edge, Object, Predicate, tidy};
-use crate::graph::resolver::{Value, Values, Want};
+use crate::graph::dispatch::{CallArguments, Site};
+use crate::graph::edge::{Edge, Object, Predicate, Resolution, tidy};
+use crate::graph::resolver::{LookupKind, Value, Values};
 use crate::graph::symbols::{Node, Symbol};
 use crate::system::cancel;
 
-use crate::extract::facts::{Arity, BindingKind, Expression, ExpressionId, Heritage, Kind, Reference, Usage};
+use crate::extract::facts::{
+    Arity, BindingKind, Expression, ExpressionId, Inheritance, Kind, Reference, Usage,
+};
 use crate::extract::lines::LineRange;
 use crate::index::FileId;
 
@@ -30,7 +32,7 @@ impl<'v> Relations<'v> {
         match predicate {
             None | Some(Predicate::References) => return self.outgoing(Node::File(file)),
             Some(Predicate::Inherits | Predicate::Implements) => {
-                facts.heritage.iter().for_each(|clause| self.add_heritage(file, clause, &mut edges));
+                facts.inheritance.iter().for_each(|clause| self.add_inheritance(file, clause, &mut edges));
             }
             Some(Predicate::Overrides) => {
                 self.symbols.symbols_in(file).for_each(|symbol| self.add_overrides(symbol, &mut edges));
@@ -64,16 +66,16 @@ impl<'v> Relations<'v> {
             Node::File(_) => {
                 self.symbols
                     .facts(file)
-                    .heritage
+                    .inheritance
                     .iter()
-                    .for_each(|clause| self.add_heritage(file, clause, &mut edges));
+                    .for_each(|clause| self.add_inheritance(file, clause, &mut edges));
                 self.symbols.symbols_in(file).for_each(|symbol| self.add_overrides(symbol, &mut edges));
             }
             Node::Symbol(symbol) => {
                 self.resolver
-                    .heritage(symbol)
+                    .inheritance(symbol)
                     .into_iter()
-                    .for_each(|(file, clause)| self.add_heritage(file, clause, &mut edges));
+                    .for_each(|(file, clause)| self.add_inheritance(file, clause, &mut edges));
                 self.add_overrides(symbol, &mut edges);
             }
         }
@@ -119,8 +121,8 @@ impl<'v> Relations<'v> {
                 .language(edge.file)
                 .is_some_and(|language| language.semantics.common_methods.contains(&name))
         };
-        match edge.basis {
-            Basis::Outside => self
+        match edge.resolution {
+            Resolution::Outside => self
                 .symbols
                 .facts(edge.file)
                 .bindings_named(first)
@@ -133,17 +135,18 @@ impl<'v> Relations<'v> {
 
     pub(super) fn add_reference(&self, file: FileId, reference: &Reference, edges: &mut Vec<Edge<'v>>) {
         cancel::checkpoint();
-        let (predicate, want) = match reference.usage {
-            Usage::Call => (Predicate::Calls, Want::Callable),
-            Usage::MacroCall => (Predicate::Calls, Want::Macro),
-            Usage::Mention | Usage::Write => (Predicate::References, Want::Any),
-            Usage::Import => (Predicate::Imports, Want::Any),
+        let (predicate, lookup) = match reference.usage {
+            Usage::Call => (Predicate::Calls, LookupKind::Callable),
+            Usage::MacroCall => (Predicate::Calls, LookupKind::Macro),
+            Usage::Mention | Usage::Write => (Predicate::References, LookupKind::Any),
+            Usage::Import => (Predicate::Imports, LookupKind::Any),
             Usage::Initial | Usage::Lookup => return,
             Usage::Request => return self.add_request(file, reference, edges),
         };
         let (subject, facts) = (Node::of_scope(file, reference.scope), self.symbols.facts(file));
-        let edge = |object, basis| self.edge(subject, predicate, object, reference.line.get(), basis);
-        let (mut targets, is_outside) = self.targets(subject, reference, want);
+        let edge =
+            |object, resolution| self.edge(subject, predicate, object, reference.line.get(), resolution);
+        let (mut targets, is_outside) = self.targets(subject, reference, lookup);
         // A template or a component is used as a whole. `models` in `models.Model` is only the way to something else.
         let names_file = matches!(facts.expression(reference.target), Expression::File(_));
         targets.retain(|&(node, _)| match node {
@@ -159,27 +162,30 @@ impl<'v> Relations<'v> {
         let is_listed = !reference.usage.is_mention()
             && !matches!(facts.expression(reference.target), Expression::Registered(_));
         if targets.is_empty() && is_listed && !self.is_accessor_call(file, reference) {
-            let basis = if is_outside { Basis::Outside } else { Basis::Unresolved };
-            edges.push(edge(Object::Name(facts.text(reference.written)), basis));
+            let resolution = if is_outside { Resolution::Outside } else { Resolution::Unresolved };
+            edges.push(edge(Object::Name(facts.text(reference.written)), resolution));
         }
-        edges.extend(targets.into_iter().map(|(node, basis)| {
+        edges.extend(targets.into_iter().map(|(node, resolution)| {
             let is_data = predicate == Predicate::References
                 && node.symbol().is_some_and(|symbol| self.symbols.holds_data(symbol));
-            Edge { access: is_data.then(|| access_of(reference.usage)), ..edge(Object::Node(node), basis) }
+            Edge {
+                access: is_data.then(|| access_of(reference.usage)),
+                ..edge(Object::Node(node), resolution)
+            }
         }));
     }
 
-    pub(super) fn add_heritage(&self, file: FileId, clause: &Heritage, edges: &mut Vec<Edge<'v>>) {
+    pub(super) fn add_inheritance(&self, file: FileId, clause: &Inheritance, edges: &mut Vec<Edge<'v>>) {
         let mut subjects: Vec<Node> =
             self.resolver.extended_types(file, clause.subtype).into_iter().map(Node::Symbol).collect();
         if subjects.is_empty() {
             subjects.push(Node::File(file));
         }
-        let bases = self.resolver.denoted(file, clause.supertype, Want::Type);
+        let bases = self.resolver.resolve_definitions(file, clause.supertype, LookupKind::Type);
         let mut objects: Vec<_> = bases
             .iter()
             .filter_map(Value::type_symbol)
-            .map(|base| (Object::Node(Node::Symbol(base)), basis_of(&bases)))
+            .map(|base| (Object::Node(Node::Symbol(base)), resolution_of(&bases)))
             .collect();
         // Some languages list a base class and interfaces alike.
         let is_interface = |symbol: Symbol| self.symbols.kind(symbol).is_interface();
@@ -193,13 +199,13 @@ impl<'v> Relations<'v> {
         if objects.is_empty() {
             objects.push((
                 Object::Name(self.symbols.facts(file).text(clause.written)),
-                if bases.is_outside() { Basis::Outside } else { Basis::Unresolved },
+                if bases.is_external() { Resolution::Outside } else { Resolution::Unresolved },
             ));
         }
         for subject in subjects {
-            let edge = |&(object, basis)| Edge {
+            let edge = |&(object, resolution)| Edge {
                 file,
-                ..self.edge(subject, predicate, object, clause.line.get(), basis)
+                ..self.edge(subject, predicate, object, clause.line.get(), resolution)
             };
             edges.extend(objects.iter().map(edge));
         }
@@ -208,32 +214,38 @@ impl<'v> Relations<'v> {
     pub(super) fn add_overrides(&self, method: Symbol, edges: &mut Vec<Edge<'v>>) {
         let line = self.symbols.definition(method).start_line.get();
         edges.extend(self.dispatch.overridden(method).into_iter().map(|(base, is_certain)| {
-            let basis = if is_certain { Basis::Exact } else { Basis::Possible };
+            let resolution = if is_certain { Resolution::Exact } else { Resolution::Possible };
             self.edge(
                 Node::Symbol(method),
                 Predicate::Overrides,
                 Object::Node(Node::Symbol(base)),
                 line,
-                basis,
+                resolution,
             )
         }));
     }
 
     /// Where a reference can lead, and whether it surely leads outside the repository.
-    fn targets(&self, subject: Node, reference: &Reference, want: Want) -> (Vec<(Node, Basis)>, bool) {
+    fn targets(
+        &self,
+        subject: Node,
+        reference: &Reference,
+        lookup: LookupKind,
+    ) -> (Vec<(Node, Resolution)>, bool) {
         let file = subject.file();
         let facts = self.symbols.facts(file);
         let reference = &Reference { target: self.resolver.chosen(file, reference.target), ..*reference };
-        let named = if reference.names_type { Want::Type } else { want };
+        let named = if reference.names_type { LookupKind::Type } else { lookup };
         let mut values = self.resolver.evaluate(file, reference.target, named);
         let is_on_object = matches!(facts.expression(reference.target), Expression::Member(object, name)
             if reference.labels != ExpressionId::UNKNOWN
                 && self.resolver.receivers(file, object, facts.text(name)).symbols().next().is_none());
         let slots = self.dispatch.slots(file, reference.labels);
-        let given = Given { count: reference.arguments, slots: &slots, is_on_object };
-        if want == Want::Callable {
-            values =
-                self.dispatch.chosen(values.flat_map(|value| self.resolver.main_export(value, want)), given);
+        let given = CallArguments { count: reference.arguments, slots: &slots, is_on_object };
+        if lookup == LookupKind::Callable {
+            values = self
+                .dispatch
+                .chosen(values.flat_map(|value| self.resolver.main_export(value, lookup)), given);
         }
         // Seeming recursion on another receiver, as in `Pin::new(self).read()`, is usually delegation.
         let is_own = |value: Value| value == Value::Node(subject);
@@ -244,12 +256,12 @@ impl<'v> Relations<'v> {
             values.guessed |= is_recursion;
         }
         // What only a build for another platform defines may well be the system's in this one.
-        let is_foreign =
-            self.symbols.needs_include(file) && values.iter().any(|value| self.resolver.is_dormant(value));
-        let basis = if is_foreign { Basis::Possible } else { basis_of(&values) };
-        let mut targets: Vec<(Node, Basis)> = values
+        let is_foreign = self.symbols.needs_include(file)
+            && values.iter().any(|value| self.resolver.is_compiled_out(value));
+        let resolution = if is_foreign { Resolution::Possible } else { resolution_of(&values) };
+        let mut targets: Vec<(Node, Resolution)> = values
             .iter()
-            .filter_map(|value| if let Value::Node(node) = value { Some((node, basis)) } else { None })
+            .filter_map(|value| if let Value::Node(node) = value { Some((node, resolution)) } else { None })
             .collect();
         let is_member =
             matches!(facts.expression(reference.target), Expression::Member(..) | Expression::Name(..));
@@ -258,18 +270,18 @@ impl<'v> Relations<'v> {
             let name = facts.key_name(reference.target);
             targets.retain(|(node, _)| node.symbol().map(|symbol| self.symbols.name(symbol)) == name);
         }
-        if want == Want::Callable {
+        if lookup == LookupKind::Callable {
             targets.extend(self.also_called(&values, given));
-            let twins = values.symbols().flat_map(|symbol| self.dispatch.dormant_twins(symbol));
+            let twins = values.symbols().flat_map(|symbol| self.dispatch.compiled_out_variants(symbol));
             let twins = twins.filter(|&twin| {
                 self.symbols.takes(twin, reference.arguments)
                     && self.dispatch.may_stand_for(twin, &values, given)
             });
-            targets.extend(twins.map(|twin| (Node::Symbol(twin), Basis::Possible)));
+            targets.extend(twins.map(|twin| (Node::Symbol(twin), Resolution::Possible)));
         }
-        if want == Want::Callable && targets.is_empty() {
+        if lookup == LookupKind::Callable && targets.is_empty() {
             let stored = self.resolver.stored_functions(file, reference.target);
-            targets.extend(stored.into_iter().map(|function| (Node::Symbol(function), Basis::Possible)));
+            targets.extend(stored.into_iter().map(|function| (Node::Symbol(function), Resolution::Possible)));
         }
         let name = facts.key_name(reference.target).unwrap_or_default();
         let object = if let Expression::Member(object, _) = facts.expression(reference.target) {
@@ -282,25 +294,27 @@ impl<'v> Relations<'v> {
             name,
             written: facts.text(reference.written),
             object,
-            want,
+            lookup,
             labels: reference.labels,
             given,
         };
         let others = match facts.expression(reference.target) {
             _ if reference.usage == Usage::Import => {
                 let spaces = values.iter().filter_map(|value| {
-                    if let Value::Space(space) = value { self.resolver.home_of(file, space) } else { None }
+                    if let Value::Space(space) = value {
+                        self.resolver.namespace_folder(file, space)
+                    } else {
+                        None
+                    }
                 });
-                targets.extend(
-                    spaces.map(|(folder, is_only)| {
-                        (folder, if is_only { Basis::Exact } else { Basis::Possible })
-                    }),
-                );
+                targets.extend(spaces.map(|(folder, is_only)| {
+                    (folder, if is_only { Resolution::Exact } else { Resolution::Possible })
+                }));
                 Vec::new()
             }
             // Rust's macros are in scope by their order in the text, without any import.
-            _ if want == Want::Macro && targets.is_empty() => {
-                return (self.dispatch.macros_named(file, name), values.is_outside());
+            _ if lookup == LookupKind::Macro && targets.is_empty() => {
+                return (self.dispatch.macros_named(file, name), values.is_external());
             }
             Expression::Member(object, _) => self
                 .resolver
@@ -308,15 +322,15 @@ impl<'v> Relations<'v> {
                 .iter()
                 .flat_map(|receiver| self.dispatch.other_methods(site, receiver))
                 .collect(),
-            Expression::Name(text, scope) if want == Want::Callable => {
+            Expression::Name(text, scope) if lookup == LookupKind::Callable => {
                 self.dispatch.without_receiver(site, &values, self.resolver.types_around(file, scope, text))
             }
             _ => Vec::new(),
         };
         let is_in_template =
             self.symbols.language(file).is_some_and(|language| language.purpose == Purpose::Template);
-        let is_meant = |&(method, _): &(Symbol, Basis)| match want {
-            Want::Callable => self.dispatch.may_stand_for(method, &values, given),
+        let is_meant = |&(method, _): &(Symbol, Resolution)| match lookup {
+            LookupKind::Callable => self.dispatch.may_stand_for(method, &values, given),
             // A template calls what it names, and a method that is passed on is called later.
             _ => {
                 self.symbols.kind(method) == Kind::Property
@@ -324,29 +338,33 @@ impl<'v> Relations<'v> {
                     || values.symbols().next().is_some()
             }
         };
-        targets
-            .extend(others.into_iter().filter(is_meant).map(|(method, basis)| (Node::Symbol(method), basis)));
-        (targets, values.is_outside())
+        targets.extend(
+            others
+                .into_iter()
+                .filter(is_meant)
+                .map(|(method, resolution)| (Node::Symbol(method), resolution)),
+        );
+        (targets, values.is_external())
     }
 
     /// Calling an alias calls what it stands for, and calling a class calls its constructor.
-    fn also_called(&self, callees: &Values, given: Given<'_, 'v>) -> Vec<(Node, Basis)> {
-        let settled = self.resolver.settle(callees, Want::Callable);
+    fn also_called(&self, callees: &Values, given: CallArguments<'_, 'v>) -> Vec<(Node, Resolution)> {
+        let settled = self.resolver.resolve_aliases(callees, LookupKind::Callable);
         let methods =
             self.dispatch.fitting(settled.flat_map(|object| self.resolver.call_methods(object)), given.count);
         let mut called = Vec::from_iter(
             methods
                 .symbols()
-                .map(|method| (Node::Symbol(method), basis_of(&settled).max(basis_of(&methods)))),
+                .map(|method| (Node::Symbol(method), resolution_of(&settled).max(resolution_of(&methods)))),
         );
         let is_component = |node: &Node| matches!(node, Node::File(file) if self.symbols.language(*file).is_some_and(Language::is_markup));
         let components = settled
             .iter()
             .filter_map(|value| if let Value::Node(node) = value { Some(node) } else { None })
             .filter(is_component);
-        called.extend(components.map(|component| (component, basis_of(&settled))));
+        called.extend(components.map(|component| (component, resolution_of(&settled))));
         for callee in settled.symbols() {
-            called.push((Node::Symbol(callee), basis_of(&settled)));
+            called.push((Node::Symbol(callee), resolution_of(&settled)));
             let found = self.dispatch.chosen(self.resolver.constructors(callee), given);
             // One that is implied, or part of the class's head, takes the other numbers of arguments.
             let is_strict = self.symbols.namespaces(callee.file).is_some_and(|rules| !rules.needs_include);
@@ -355,13 +373,13 @@ impl<'v> Relations<'v> {
             });
             let head = self.symbols.definition(callee).arity;
             let found = found.guessed_if(head != Arity::ANY && head.admits(given.count));
-            let basis = basis_of(&settled).max(basis_of(&found));
-            called.extend(found.symbols().map(|method| (Node::Symbol(method), basis)));
+            let resolution = resolution_of(&settled).max(resolution_of(&found));
+            called.extend(found.symbols().map(|method| (Node::Symbol(method), resolution)));
         }
         called
     }
 }
 
-fn basis_of(values: &Values) -> Basis {
-    if values.is_certain() { Basis::Exact } else { Basis::Possible }
+fn resolution_of(values: &Values) -> Resolution {
+    if values.is_certain() { Resolution::Exact } else { Resolution::Possible }
 }

@@ -2,14 +2,14 @@
 
 use super::Relations;
 use crate::extract::facts::{Expression, Reference, Usage};
-use crate::graph::edge::{Basis, Edge, Object, Predicate};
+use crate::graph::edge::{Edge, Object, Predicate, Resolution};
 use crate::graph::routes::{Route, is_variable};
 use crate::graph::symbols::Node;
 use crate::index::{FileId, Key};
 
 impl<'v> Relations<'v> {
     /// The routes that a request may be for. It is never certain, since any server may have such a path.
-    pub fn routes_requested(&self, file: FileId, reference: &Reference) -> Vec<(Route, Basis)> {
+    pub fn routes_requested(&self, file: FileId, reference: &Reference) -> Vec<(Route, Resolution)> {
         let facts = self.symbols.facts(file);
         let Expression::Url(url) = facts.expression(reference.target) else { return Vec::new() };
         // A route declaration often looks like a request.
@@ -23,14 +23,14 @@ impl<'v> Relations<'v> {
         if !facts.routings.is_empty() && self.routes.beside(file).iter().any(declares) {
             return Vec::new();
         }
-        self.routes.serving(file, facts.text(reference.written), &self.routes.spelt_path(file, url))
+        self.routes.serving(file, facts.text(reference.written), &self.routes.written_path(file, url))
     }
 
     /// Its method and its path.
-    pub fn spelt_request(&self, file: FileId, reference: &Reference) -> Option<(&'v str, String)> {
+    pub fn written_request(&self, file: FileId, reference: &Reference) -> Option<(&'v str, String)> {
         let facts = self.symbols.facts(file);
         let Expression::Url(url) = facts.expression(reference.target) else { return None };
-        Some((facts.text(reference.written), self.routes.spelt_path(file, url)))
+        Some((facts.text(reference.written), self.routes.written_path(file, url)))
     }
 
     /// The requests that may be for `route`, each with its file.
@@ -54,7 +54,7 @@ impl<'v> Relations<'v> {
     /// Rules out most requests of other sources for a handler near `file`, without finding the routes of every source.
     pub(super) fn may_be_for(&self, sender: FileId, reference: &Reference, file: FileId) -> bool {
         let fits = |source| {
-            self.spelt_request(sender, reference)
+            self.written_request(sender, reference)
                 .is_some_and(|(method, path)| self.routes.may_serve(source, method, &path))
         };
         self.symbols.share_source(sender, file) || self.symbols.sources_using(file).into_iter().any(fits)
@@ -62,9 +62,15 @@ impl<'v> Relations<'v> {
 
     pub(super) fn add_request(&self, file: FileId, reference: &Reference, edges: &mut Vec<Edge<'v>>) {
         let subject = Node::of_scope(file, reference.scope);
-        for (route, basis) in self.routes_requested(file, reference) {
+        for (route, resolution) in self.routes_requested(file, reference) {
             let edge = |handler| {
-                Edge::new(subject, Predicate::Requests, Object::Node(handler), reference.line.get(), basis)
+                Edge::new(
+                    subject,
+                    Predicate::Requests,
+                    Object::Node(handler),
+                    reference.line.get(),
+                    resolution,
+                )
             };
             edges.extend(route.node().map(edge));
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::Relations;
-use crate::graph::edge::{Basis, Edge, Object, Predicate};
+use crate::graph::edge::{Edge, Object, Predicate, Resolution};
 use crate::graph::symbols::{Node, Symbol};
 use crate::index::Key;
 
@@ -14,7 +14,7 @@ pub struct Subtype<'v> {
     /// 1 for a direct one.
     pub depth: u32,
     /// The weakest step on the way.
-    pub basis: Basis,
+    pub resolution: Resolution,
 }
 
 impl<'v> Relations<'v> {
@@ -26,48 +26,50 @@ impl<'v> Relations<'v> {
     /// Like [`Self::subtypes`], but one that is not wanted is left out, with all that lies below it.
     pub(super) fn subtypes_while(&self, of: Symbol, is_wanted: impl Fn(Symbol) -> bool) -> Vec<Subtype<'v>> {
         let (mut found, mut seen) = (Vec::<Subtype<'v>>::new(), BTreeSet::from([Node::Symbol(of)]));
-        let mut expand = |base: Symbol, depth: u32, basis: Basis| {
-            let mut edges = self.heritage_of(base);
+        let mut expand = |base: Symbol, depth: u32, resolution: Resolution| {
+            let mut edges = self.inheritance_of(base);
             edges.retain(|edge| edge.subject.symbol().is_none_or(&is_wanted) && seen.insert(edge.subject));
             Vec::from_iter(edges.into_iter().map(|edge| Subtype {
                 edge,
                 depth,
-                basis: basis.max(edge.basis),
+                resolution: resolution.max(edge.resolution),
             }))
         };
-        found.extend(expand(of, 1, Basis::Exact));
+        found.extend(expand(of, 1, Resolution::Exact));
         let mut next = 0;
-        while let Some(&Subtype { edge, depth, basis }) = found.get(next) {
+        while let Some(&Subtype { edge, depth, resolution }) = found.get(next) {
             next += 1;
-            found.extend(edge.subject.symbol().into_iter().flat_map(|base| expand(base, depth + 1, basis)));
+            found.extend(
+                edge.subject.symbol().into_iter().flat_map(|base| expand(base, depth + 1, resolution)),
+            );
         }
         found
     }
 
     /// The edges from the direct subtypes of `base`, most certain first.
-    fn heritage_of(&self, base: Symbol) -> Vec<Edge<'v>> {
+    fn inheritance_of(&self, base: Symbol) -> Vec<Edge<'v>> {
         let mut edges = Vec::new();
         for name in BTreeSet::from_iter(self.names_of(base)) {
             let is_own = |edge: &&Edge<'v>| edge.target() == Some(Node::Symbol(base));
-            edges.extend(self.heritage_naming(name).iter().filter(is_own));
+            edges.extend(self.inheritance_naming(name).iter().filter(is_own));
         }
         edges.extend(self.dispatch.implicit_implementers(base).into_iter().map(|implementer| {
             let (object, line) = (Object::Node(Node::Symbol(base)), *self.symbols.lines(implementer).start());
-            Edge::new(Node::Symbol(implementer), Predicate::Implements, object, line, Basis::Possible)
+            Edge::new(Node::Symbol(implementer), Predicate::Implements, object, line, Resolution::Possible)
         }));
-        self.sort_surest_first(&mut edges);
+        self.sort_by_certainty(&mut edges);
         edges
     }
 
     /// Many types may share a name, and each would resolve all of these again.
-    fn heritage_naming(&self, name: &'v str) -> Rc<[Edge<'v>]> {
-        self.heritage.get(name, || {
+    fn inheritance_naming(&self, name: &'v str) -> Rc<[Edge<'v>]> {
+        self.inheritance.get(name, || {
             let mut edges = Vec::new();
             for file in self.view.files_with(Key::Supertype, name) {
                 let facts = self.symbols.facts(file);
                 let clauses =
-                    facts.heritage.iter().filter(|clause| facts.key_name(clause.supertype) == Some(name));
-                clauses.for_each(|clause| self.add_heritage(file, clause, &mut edges));
+                    facts.inheritance.iter().filter(|clause| facts.key_name(clause.supertype) == Some(name));
+                clauses.for_each(|clause| self.add_inheritance(file, clause, &mut edges));
             }
             edges.into()
         })

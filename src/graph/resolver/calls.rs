@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Resolver;
-use super::values::{Arguments, Shape, Value, Values, Want};
-use crate::extract::facts::{Expression, ExpressionId, Kind, Traits, Usage};
+use super::values::{Arguments, LookupKind, Shape, Value, Values};
+use crate::extract::facts::{DefinitionFlags, Expression, ExpressionId, Kind, Usage};
 use crate::extract::semantics::{Containers, DEREFERENCE, INDEX, OPTIONAL_LABEL};
 use crate::graph::symbols::Symbol;
 use crate::index::FileId;
@@ -32,7 +32,7 @@ impl Resolver<'_> {
         match self.symbols.facts(file).expression(callee) {
             Expression::Member(object, name)
                 if result == Value::Unknown.into()
-                    && self.evaluate(file, callee, Want::Callable).symbols().next().is_none() =>
+                    && self.evaluate(file, callee, LookupKind::Callable).symbols().next().is_none() =>
             {
                 let name = self.symbols.facts(file).text(name);
                 self.receivers(file, object, name)
@@ -81,7 +81,7 @@ impl Resolver<'_> {
             .filter(|_| self.symbols.kind(of).is_type())
         {
             Some("") => self.own_members(of, self.symbols.name(of)).into_iter().map(Value::of).collect(),
-            Some(name) => self.type_member(of, false, name, Want::Callable),
+            Some(name) => self.type_member(of, false, name, LookupKind::Callable),
             None => Values::default(),
         }
     }
@@ -90,7 +90,7 @@ impl Resolver<'_> {
     pub fn call_methods(&self, object: Value) -> Values {
         let Value::Instance(of, _) = object else { return Values::default() };
         let name = self.symbols.semantics(of.file).and_then(|rules| rules.call_method);
-        name.map(|name| self.type_member(of, false, name, Want::Callable)).unwrap_or_default()
+        name.map(|name| self.type_member(of, false, name, LookupKind::Callable)).unwrap_or_default()
     }
 
     /// Applies `step` to each function that is called, for the type arguments of its receiver.
@@ -104,7 +104,8 @@ impl Resolver<'_> {
         let facts = self.symbols.facts(file);
         let apply = |receiver: Value, called: Value| {
             let arguments = called.symbol().map(|member| self.arguments_for(receiver, member));
-            let meant = self.settle(&self.main_export(called, Want::Callable), Want::Callable);
+            let meant =
+                self.resolve_aliases(&self.main_export(called, LookupKind::Callable), LookupKind::Callable);
             let found = self
                 .bounded(meant)
                 .flat_map(|value| self.call_methods(value).or_else(|| value.into()))
@@ -115,7 +116,7 @@ impl Resolver<'_> {
         let (written, callee) = (callee, self.chosen(file, callee));
         let called = |overloads: Values| self.as_called(file, written, overloads);
         let Expression::Member(object, name) = facts.expression(callee) else {
-            return called(self.evaluate(file, callee, Want::Callable))
+            return called(self.evaluate(file, callee, LookupKind::Callable))
                 .flat_map(|one| apply(Value::Unknown, one));
         };
         let name = facts.text(name);
@@ -125,7 +126,7 @@ impl Resolver<'_> {
                     of_container(rules.containers, shape, arguments, name)
                 }
                 _ if name == DEREFERENCE => self.pointed_to(receiver).or_else(|| receiver.into()),
-                _ => called(self.member_in(file, receiver, name, Want::Callable))
+                _ => called(self.member_in(file, receiver, name, LookupKind::Callable))
                     .flat_map(|one| apply(receiver, one)),
             }
         })
@@ -174,8 +175,9 @@ impl Resolver<'_> {
         if definition.kind.is_type() || is_constructor_function {
             return Value::instance(symbol).into();
         }
-        let result = self.evaluate(symbol.file, definition.value, Want::Qualifier).or_unknown();
-        let hands_out = definition.traits.has(Traits::FIXTURE) && definition.traits.has(Traits::YIELDS);
+        let result = self.evaluate(symbol.file, definition.value, LookupKind::Qualifier).or_unknown();
+        let hands_out =
+            definition.traits.has(DefinitionFlags::FIXTURE) && definition.traits.has(DefinitionFlags::YIELDS);
         if hands_out { result.flat_map(|generator| self.element(generator)) } else { result }
     }
 
@@ -191,7 +193,7 @@ impl Resolver<'_> {
         let mut all = facts.listed(self.symbols.definition(function).parameters);
         let found = all
             .find(|&one| facts.label(one).is_some_and(|own| own.trim_end_matches(OPTIONAL_LABEL) == label));
-        found.map(|one| self.evaluate(function.file, one, Want::Qualifier)).unwrap_or_default()
+        found.map(|one| self.evaluate(function.file, one, LookupKind::Qualifier)).unwrap_or_default()
     }
 
     fn parameter_lists(&self, called: Value) -> Vec<Vec<Values>> {
@@ -204,7 +206,7 @@ impl Resolver<'_> {
     fn signatures(&self, value: Value) -> impl Iterator<Item = Arguments> {
         let functions = match value {
             Value::Instance(of, arguments) if self.symbols.kind(of).is_interface() => self.substitute(
-                &self.evaluate(of.file, self.symbols.definition(of).value, Want::Qualifier),
+                &self.evaluate(of.file, self.symbols.definition(of).value, LookupKind::Qualifier),
                 arguments,
             ),
             _ => value.into(),

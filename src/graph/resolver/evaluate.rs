@@ -1,8 +1,8 @@
 //! Evaluates an expression to its possible values: a definition, a module, or an instance of a type.
 
 use super::Resolver;
-use super::values::{Ancestor, Arguments, Shape, Value, Values, Want};
-use crate::extract::facts::{Expression, ExpressionId, Kind, Scope, Traits};
+use super::values::{Ancestor, Arguments, LookupKind, Shape, Value, Values};
+use crate::extract::facts::{DefinitionFlags, Expression, ExpressionId, Kind, Scope};
 use crate::extract::modules::Naming;
 use crate::extract::semantics::{DEREFERENCE, Overloads};
 use crate::graph::symbols::{Node, Symbol};
@@ -14,8 +14,9 @@ const MAX_POINTERS: usize = 4;
 const MAX_ALIASES: usize = 8;
 
 impl Resolver<'_> {
-    pub fn evaluate(&self, file: FileId, expression: ExpressionId, want: Want) -> Values {
-        let values = self.values.get((file, expression, want), || self.evaluate_anew(file, expression, want));
+    pub fn evaluate(&self, file: FileId, expression: ExpressionId, lookup: LookupKind) -> Values {
+        let values =
+            self.values.get((file, expression, lookup), || self.evaluate_uncached(file, expression, lookup));
         values.unwrap_or_else(|| Value::Unknown.into())
     }
 
@@ -25,10 +26,17 @@ impl Resolver<'_> {
         while let Expression::Implied(member, outer) = facts.expression(expression) {
             let Expression::Member(object, name) = facts.expression(member) else { break };
             let has_it = |receiver: Value| {
-                let own =
-                    receiver.type_symbol().map(|of| self.type_member(of, false, facts.text(name), Want::Any));
+                let own = receiver
+                    .type_symbol()
+                    .map(|of| self.type_member(of, false, facts.text(name), LookupKind::Any));
                 !self
-                    .with_extensions(file, receiver, facts.text(name), Want::Any, own.unwrap_or_default())
+                    .with_extensions(
+                        file,
+                        receiver,
+                        facts.text(name),
+                        LookupKind::Any,
+                        own.unwrap_or_default(),
+                    )
                     .is_empty()
             };
             expression = if self.receivers(file, object, facts.text(name)).iter().any(has_it) {
@@ -41,7 +49,7 @@ impl Resolver<'_> {
     }
 
     /// Replaces variables, properties and type aliases by what they stand for.
-    pub fn settle(&self, values: &Values, want: Want) -> Values {
+    pub fn resolve_aliases(&self, values: &Values, lookup: LookupKind) -> Values {
         let mut settled = values.clone();
         for _ in 0..=MAX_ALIASES {
             let stands_for = |value: Value| value.symbol().filter(|&symbol| self.stands_for_another(symbol));
@@ -50,7 +58,7 @@ impl Resolver<'_> {
             }
             settled = settled.flat_map(|value| match stands_for(value) {
                 Some(symbol) => {
-                    self.evaluate(symbol.file, self.symbols.definition(symbol).value, want).or_unknown()
+                    self.evaluate(symbol.file, self.symbols.definition(symbol).value, lookup).or_unknown()
                 }
                 None => value.into(),
             });
@@ -59,60 +67,60 @@ impl Resolver<'_> {
     }
 
     /// The types or functions that an expression finally names.
-    pub fn denoted(&self, file: FileId, expression: ExpressionId, want: Want) -> Values {
-        let values = self.evaluate(file, expression, want);
-        self.settle(&values.flat_map(|value| self.main_export(value, want)), want)
+    pub fn resolve_definitions(&self, file: FileId, expression: ExpressionId, lookup: LookupKind) -> Values {
+        let values = self.evaluate(file, expression, lookup);
+        self.resolve_aliases(&values.flat_map(|value| self.main_export(value, lookup)), lookup)
     }
 
     /// The member `name` of a value. Empty if the value is known and has no such member.
-    pub fn member(&self, of: Value, name: &str, want: Want) -> Values {
+    pub fn member(&self, of: Value, name: &str, lookup: LookupKind) -> Values {
         match of {
             Value::Node(Node::Symbol(symbol)) if self.symbols.kind(symbol) != Kind::Module => {
                 let found = self
-                    .extended_member(symbol, name, want)
-                    .or_else(|| self.type_member(symbol, false, name, want));
+                    .extended_member(symbol, name, lookup)
+                    .or_else(|| self.type_member(symbol, false, name, lookup));
                 self.of_side(self.substitute(&found, Arguments::NONE), true)
             }
-            Value::Node(module) => self.exported(module, name, want),
+            Value::Node(module) => self.exported(module, name, lookup),
             Value::Instance(of, arguments) => {
                 let is_own = arguments != Arguments::NONE && self.has_field(of, name);
-                let found = self.instance_member(of, name, want);
+                let found = self.instance_member(of, name, lookup);
                 self.of_side(self.substitute(&found, if is_own { arguments } else { Arguments::NONE }), false)
             }
-            Value::Super(of) => self.type_member(of, true, name, want).or_else(|| {
+            Value::Super(of) => self.type_member(of, true, name, lookup).or_else(|| {
                 self.ancestors(of).contains(&Ancestor::Opaque).then_some(Value::Outside).into_iter().collect()
             }),
             Value::Holder(Shape::Tuple, parts) if let Ok(position) = name.parse() => {
                 self.argument(parts, position)
             }
             Value::Outside => Value::Outside.into(),
-            _ if of.is_outside() && want == Want::Callable => Value::Outside.into(),
+            _ if of.is_external() && lookup == LookupKind::Callable => Value::Outside.into(),
             // An outside object's field may well hold one of this repository's.
             _ => Value::Unknown.into(),
         }
     }
 
     /// Like [`Self::member`], with what only code in `file` can see. Never empty.
-    pub fn member_in(&self, file: FileId, of: Value, name: &str, want: Want) -> Values {
+    pub fn member_in(&self, file: FileId, of: Value, name: &str, lookup: LookupKind) -> Values {
         if let Value::Space(space) = of {
             return self
-                .in_space(file, &self.spaces.get(space), name, want)
+                .in_space(file, &self.spaces.get(space), name, lookup)
                 .or_else(|| Value::Outside.into());
         }
-        let found = self.member(of, name, want).or_else(|| match of {
-            Value::Instance(of, _) if want == Want::Callable => self.through_blanket(file, of, name),
+        let found = self.member(of, name, lookup).or_else(|| match of {
+            Value::Instance(of, _) if lookup == LookupKind::Callable => self.through_blanket(file, of, name),
             // A namespace may have the name of a type.
             Value::Node(Node::Symbol(of)) if self.symbols.namespaces(of.file).is_some() => {
-                self.in_space(file, &self.symbols.full_name(of), name, want)
+                self.in_space(file, &self.symbols.full_name(of), name, lookup)
             }
             _ => Values::default(),
         });
-        self.with_extensions(file, of, name, want, found).or_unknown()
+        self.with_extensions(file, of, name, lookup, found).or_unknown()
     }
 
     /// What the left side of `.name` can be.
     pub fn receivers(&self, file: FileId, object: ExpressionId, name: &str) -> Values {
-        let objects = self.evaluate(file, object, Want::Qualifier);
+        let objects = self.evaluate(file, object, LookupKind::Qualifier);
         let Some(rules) = self.symbols.semantics(file) else { return objects };
         let is_wrappers = rules.wrapper_methods.contains(&name);
         if is_wrappers && (objects.wrapped || objects.iter().any(|value| self.holds_wrapped(value))) {
@@ -125,12 +133,12 @@ impl Resolver<'_> {
             {
                 value.into()
             }
-            _ => self.settle(&value.into(), Want::Qualifier),
+            _ => self.resolve_aliases(&value.into(), LookupKind::Qualifier),
         }));
         for _ in (0..MAX_POINTERS)
             .filter(|_| rules.pointer_target.is_some() && !is_wrappers && name != DEREFERENCE)
         {
-            let lacks = |value| matches!(value, Value::Instance(of, _) if self.type_member(of, false, name, Want::Any).is_empty());
+            let lacks = |value| matches!(value, Value::Instance(of, _) if self.type_member(of, false, name, LookupKind::Any).is_empty());
             let target =
                 |value| Some(value).filter(|&value| lacks(value)).map(|value| self.pointed_to(value));
             let inner =
@@ -151,7 +159,7 @@ impl Resolver<'_> {
             .and_then(|rules| rules.pointer_target)
             .map(|name| self.own_members(of, name));
         let target = |alias: Symbol| {
-            let named = self.settle(&Value::of(alias).into(), Want::Type);
+            let named = self.resolve_aliases(&Value::of(alias).into(), LookupKind::Type);
             let instance = |value: Value| match value.symbol() {
                 Some(of) if of != alias => Value::instance(of),
                 Some(_) => Value::Unknown,
@@ -163,23 +171,23 @@ impl Resolver<'_> {
         targets.into_iter().flatten().map(target).collect()
     }
 
-    /// Keeps the values that suit `want` best.
-    pub(super) fn best_fit(&self, values: Values, want: Want) -> Values {
-        let fit = |value: Value| match (value, want) {
+    /// Keeps the values that suit `lookup` best.
+    pub(super) fn best_fit(&self, values: Values, lookup: LookupKind) -> Values {
+        let fit = |value: Value| match (value, lookup) {
             (Value::Node(Node::Symbol(symbol)), _) => match self.symbols.kind(symbol) {
                 // Where a macro is called as a function is, it is one.
                 Kind::Macro if self.symbols.namespaces(symbol.file).is_some() => {
-                    symbol_fit(Kind::Function, want)
+                    symbol_fit(Kind::Function, lookup)
                 }
-                kind => symbol_fit(kind, want),
+                kind => symbol_fit(kind, lookup),
             },
-            (Value::Node(_), Want::Macro) => 0,
-            (Value::Node(_), Want::Qualifier) => 3,
+            (Value::Node(_), LookupKind::Macro) => 0,
+            (Value::Node(_), LookupKind::Qualifier) => 3,
             (Value::Node(_), _) => 1,
             _ => 3,
         };
         let best = values.iter().map(fit).max().unwrap_or(0).max(1);
-        values.filter(|value| fit(value) == best).prefer(|value| !self.is_dormant(value))
+        values.filter(|value| fit(value) == best).prefer(|value| !self.is_compiled_out(value))
     }
 
     pub(super) fn stands_for_another(&self, symbol: Symbol) -> bool {
@@ -189,13 +197,19 @@ impl Resolver<'_> {
             || (definition.kind == Kind::Type && definition.value != ExpressionId::UNKNOWN)
     }
 
-    pub fn is_dormant(&self, value: Value) -> bool {
-        value.symbol().is_some_and(|symbol| self.symbols.definition(symbol).traits.has(Traits::DORMANT))
+    pub fn is_compiled_out(&self, value: Value) -> bool {
+        value
+            .symbol()
+            .is_some_and(|symbol| self.symbols.definition(symbol).traits.has(DefinitionFlags::COMPILED_OUT))
     }
 
-    fn evaluate_anew(&self, file: FileId, expression: ExpressionId, want: Want) -> Values {
+    fn evaluate_uncached(&self, file: FileId, expression: ExpressionId, lookup: LookupKind) -> Values {
         let facts = self.symbols.facts(file);
-        let held = |of| self.bounded(self.settle(&self.evaluate(file, of, Want::Qualifier), Want::Qualifier));
+        let held = |of| {
+            self.bounded(
+                self.resolve_aliases(&self.evaluate(file, of, LookupKind::Qualifier), LookupKind::Qualifier),
+            )
+        };
         let holder = |shape, values| Value::Holder(shape, self.arguments(values)).into();
         match facts.expression(expression) {
             Expression::Unknown
@@ -205,11 +219,13 @@ impl Resolver<'_> {
             | Expression::Url(_) => Value::Unknown.into(),
             Expression::File(written) => self.files_named(file, facts.text(written)),
             Expression::Registered(name) => {
-                self.registered(file, facts.text(name), want).or_else(|| Value::Outside.into())
+                self.registered(file, facts.text(name), lookup).or_else(|| Value::Outside.into())
             }
             Expression::Literally(definition) => Value::instance(Symbol { file, definition }).into(),
-            Expression::Implied(..) => self.evaluate(file, self.chosen(file, expression), want),
-            Expression::RunsOn(of) => holder(Shape::Receiver, vec![self.evaluate(file, of, Want::Qualifier)]),
+            Expression::Implied(..) => self.evaluate(file, self.chosen(file, expression), lookup),
+            Expression::RunsOn(of) => {
+                holder(Shape::Receiver, vec![self.evaluate(file, of, LookupKind::Qualifier)])
+            }
             Expression::Receiver(function) => held(function).flat_map(|value| match value {
                 Value::Holder(Shape::Receiver, object) => self.argument(object, 0),
                 _ => Values::default(),
@@ -217,12 +233,12 @@ impl Resolver<'_> {
             Expression::Host => self.hosts(file).or_unknown(),
             Expression::Literal => Value::OutsideInstance.into(),
             Expression::BuiltIn(name) => self.outside(file, facts.text(name)).into(),
-            Expression::Labelled(_, inner) => self.evaluate(file, inner, want),
+            Expression::Labelled(_, inner) => self.evaluate(file, inner, lookup),
             Expression::Name(name, scope) if self.symbols.namespaces(file).is_some() => {
-                self.visible_within(file, scope, name, want)
+                self.visible_within(file, scope, name, lookup)
             }
             Expression::Name(name, scope) => {
-                self.visible(Node::of_scope(file, scope), facts.text(name), want)
+                self.visible(Node::of_scope(file, scope), facts.text(name), lookup)
             }
             Expression::Fixture(name, scope) => self.fixture(file, scope, facts.text(name)).or_unknown(),
             Expression::Root => self.space("").into(),
@@ -238,7 +254,7 @@ impl Resolver<'_> {
             Expression::Member(object, name) => {
                 let name = facts.text(name);
                 self.receivers(file, object, name)
-                    .flat_map(|receiver| self.member_in(file, receiver, name, want))
+                    .flat_map(|receiver| self.member_in(file, receiver, name, lookup))
             }
             Expression::Call(callee) => self.result_of_call(file, callee),
             Expression::Parameter(callee, position) => self.parameter_of(file, callee, position as usize),
@@ -256,22 +272,29 @@ impl Resolver<'_> {
                 Value::Holder(Shape::Tuple, parts) => self.argument(parts, position as usize),
                 _ => self.element(value),
             }),
-            Expression::Super(of) => self.denoted(file, of, Want::Qualifier).flat_map(|value| match value {
-                Value::Node(Node::Symbol(of)) | Value::Instance(of, _) if self.symbols.kind(of).is_type() => {
-                    Value::Super(of).into()
-                }
-                Value::Node(module) => self.parent_module(module).map_or(Value::Unknown, Value::Node).into(),
-                _ => Value::Unknown.into(),
-            }),
-            Expression::Wrapped(inner) => self.evaluate(file, inner, want).wrapped_if(true),
+            Expression::Super(of) => {
+                self.resolve_definitions(file, of, LookupKind::Qualifier).flat_map(|value| match value {
+                    Value::Node(Node::Symbol(of)) | Value::Instance(of, _)
+                        if self.symbols.kind(of).is_type() =>
+                    {
+                        Value::Super(of).into()
+                    }
+                    Value::Node(module) => {
+                        self.parent_module(module).map_or(Value::Unknown, Value::Node).into()
+                    }
+                    _ => Value::Unknown.into(),
+                })
+            }
+            Expression::Wrapped(inner) => self.evaluate(file, inner, lookup).wrapped_if(true),
             Expression::Generic(bound, position) => {
                 // An outside bound is often one of several, and says little about the methods called.
-                let bound = self.evaluate(file, bound, Want::Qualifier).filter(|bound| !bound.is_outside());
+                let bound =
+                    self.evaluate(file, bound, LookupKind::Qualifier).filter(|bound| !bound.is_external());
                 Value::Variable(position, self.arguments(vec![bound.or_unknown()])).into()
             }
             Expression::Either(one, other) => [one, other]
                 .into_iter()
-                .map(|option| self.evaluate(file, option, want).or_unknown())
+                .map(|option| self.evaluate(file, option, lookup).or_unknown())
                 .collect(),
         }
     }
@@ -280,7 +303,7 @@ impl Resolver<'_> {
     fn of_side(&self, members: Values, is_static: bool) -> Values {
         // Where types tell overloads apart, those of both sides are one set.
         let is_of_side = |symbol| {
-            self.symbols.definition(symbol).traits.has(Traits::STATIC) == is_static
+            self.symbols.definition(symbol).traits.has(DefinitionFlags::STATIC) == is_static
                 || self.symbols.overloads(symbol) == Overloads::ByType
         };
         members.prefer(|value| value.symbol().is_none_or(is_of_side))
@@ -289,29 +312,32 @@ impl Resolver<'_> {
     /// The same, for a name that is used without a receiver in `scope`.
     pub(super) fn of_own_side(&self, members: Values, file: FileId, scope: Scope) -> Values {
         let user = Node::of_scope(file, scope).symbol().map(|user| self.symbols.definition(user));
-        self.of_side(members, user.is_none_or(|user| user.kind.is_type() || user.traits.has(Traits::STATIC)))
+        self.of_side(
+            members,
+            user.is_none_or(|user| user.kind.is_type() || user.traits.has(DefinitionFlags::STATIC)),
+        )
     }
 
     fn holds_wrapped(&self, value: Value) -> bool {
         let variable = value.symbol().filter(|&symbol| self.symbols.kind(symbol).is_variable());
         variable.is_some_and(|symbol| {
-            self.evaluate(symbol.file, self.symbols.definition(symbol).value, Want::Qualifier).wrapped
+            self.evaluate(symbol.file, self.symbols.definition(symbol).value, LookupKind::Qualifier).wrapped
         })
     }
 }
 
 /// 0 means that it cannot be meant. Among the rest, higher wins.
-fn symbol_fit(kind: Kind, want: Want) -> u8 {
+fn symbol_fit(kind: Kind, lookup: LookupKind) -> u8 {
     let is_only_a_type = matches!(kind, Kind::Type | Kind::Interface);
-    match want {
-        Want::Macro => 3 * u8::from(kind == Kind::Macro),
-        Want::Any if matches!(kind, Kind::Macro | Kind::Module) => 2,
-        Want::Any => 3,
+    match lookup {
+        LookupKind::Macro => 3 * u8::from(kind == Kind::Macro),
+        LookupKind::Any if matches!(kind, Kind::Macro | Kind::Module) => 2,
+        LookupKind::Any => 3,
         _ if kind == Kind::Macro => 0,
-        Want::Type if kind.is_type() => 3,
-        Want::Callable if !is_only_a_type && kind != Kind::Module => 3,
-        Want::Qualifier if is_only_a_type => 2,
-        Want::Qualifier if !kind.is_function() => 3,
+        LookupKind::Type if kind.is_type() => 3,
+        LookupKind::Callable if !is_only_a_type && kind != Kind::Module => 3,
+        LookupKind::Qualifier if is_only_a_type => 2,
+        LookupKind::Qualifier if !kind.is_function() => 3,
         _ => 1,
     }
 }

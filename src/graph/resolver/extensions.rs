@@ -4,10 +4,10 @@
 use std::rc::Rc;
 
 use super::Resolver;
-use super::values::{Ancestor, Arguments, Value, Values, Want};
-use crate::extract::facts::{ExpressionId, GLOB, Traits};
+use super::values::{Ancestor, Arguments, LookupKind, Value, Values};
+use crate::extract::facts::{DefinitionFlags, ExpressionId, GLOB};
 use crate::extract::modules::PACKAGE_CLAUSE;
-use crate::extract::semantics::Implied;
+use crate::extract::semantics::ImplicitReceiver;
 use crate::graph::symbols::Symbol;
 use crate::index::{FileId, Key};
 
@@ -21,28 +21,30 @@ impl Resolver<'_> {
         file: FileId,
         receiver: Value,
         name: &str,
-        want: Want,
+        lookup: LookupKind,
         members: Values,
     ) -> Values {
-        if want == Want::Type || !self.symbols.namespaces(file).is_some_and(|rules| rules.has_extensions) {
+        if lookup == LookupKind::Type
+            || !self.symbols.namespaces(file).is_some_and(|rules| rules.has_extensions)
+        {
             return members;
         }
         let members =
             members.filter(|member| member.symbol().is_none_or(|member| self.is_in_reach(member, file)));
         let namesakes = self.extensions_named(file, name);
         let fitting = namesakes.iter().filter(|&&method| {
-            self.symbols.are_kin(method.file, file)
+            self.symbols.same_language_family(method.file, file)
                 && self.is_in_reach(method, file)
                 && self.extends(method, receiver)
         });
         match fitting.map(|&method| Value::of(method)).collect::<Values>() {
             extensions if extensions.is_empty() => members,
             // An outside type may have a method of that name itself.
-            extensions if receiver.is_outside() => extensions.guessed_if(true),
+            extensions if receiver.is_external() => extensions.guessed_if(true),
             extensions if members.is_empty() => {
                 extensions.guessed_if(receiver.type_symbol().is_some_and(|of| self.has_unknown_base(of)))
             }
-            extensions if want == Want::Callable => [members, extensions].into_iter().collect(),
+            extensions if lookup == LookupKind::Callable => [members, extensions].into_iter().collect(),
             _ => members,
         }
     }
@@ -63,7 +65,10 @@ impl Resolver<'_> {
         let (facts, own) = (self.symbols.facts(file), self.symbols.definition(method));
         let needs_import = own.owner != ExpressionId::UNKNOWN
             && own.parent.get().is_none()
-            && self.symbols.namespaces(method.file).is_some_and(|rules| rules.implied == Implied::AnyObject);
+            && self
+                .symbols
+                .namespaces(method.file)
+                .is_some_and(|rules| rules.implied == ImplicitReceiver::AnyObject);
         !needs_import
             || facts.setting(PACKAGE_CLAUSE).unwrap_or_default()
                 == self.symbols.facts(method.file).text(own.space)
@@ -71,8 +76,8 @@ impl Resolver<'_> {
     }
 
     fn extends(&self, method: Symbol, receiver: Value) -> bool {
-        let is_static = self.symbols.definition(method).traits.has(Traits::STATIC)
-            && !self.symbols.definition(method).traits.has(Traits::EXTENSION);
+        let is_static = self.symbols.definition(method).traits.has(DefinitionFlags::STATIC)
+            && !self.symbols.definition(method).traits.has(DefinitionFlags::EXTENSION);
         self.extended_by(method).iter().any(|extended| match (receiver, extended) {
             (Value::Instance(of, _), Value::Instance(base, _)) if !is_static => {
                 of == base || self.ancestors(of).contains(&Ancestor::Known(base))
@@ -87,7 +92,8 @@ impl Resolver<'_> {
             let is_extension = |&method: &Symbol| {
                 let definition = self.symbols.definition(method);
                 definition.kind.is_function()
-                    && (definition.owner != ExpressionId::UNKNOWN || definition.traits.has(Traits::EXTENSION))
+                    && (definition.owner != ExpressionId::UNKNOWN
+                        || definition.traits.has(DefinitionFlags::EXTENSION))
             };
             let files = self.symbols.files_seen_from(seen_from, Key::Defined, name).into_iter();
             let found = files.flat_map(|file| self.symbols.symbols_named(file, name)).filter(is_extension);

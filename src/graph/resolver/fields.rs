@@ -1,9 +1,9 @@
 //! Resolves a name to a field. The field's value is resolved by [`super::hierarchy`].
 
 use super::Resolver;
-use super::values::{Shape, Value, Values, Want};
+use super::values::{LookupKind, Shape, Value, Values};
 use crate::extract::facts::{BindingKind, Expression, ExpressionId, GLOB, Kind, Scope, Text};
-use crate::extract::semantics::Implied;
+use crate::extract::semantics::ImplicitReceiver;
 use crate::graph::symbols::{Node, Symbol};
 use crate::index::{FileId, Key};
 
@@ -35,7 +35,7 @@ impl Resolver<'_> {
                 .filter_map(Value::type_symbol)
                 .find_map(|class| self.fields_of(class, name).first().copied())
         };
-        let files = self.view.files_beside(file, Key::Bound, name);
+        let files = self.view.files_in_same_source(file, Key::Bound, name);
         let Some(field) = (!files.is_empty()).then(|| field_in(file, callee)).flatten() else {
             return Vec::new();
         };
@@ -55,7 +55,7 @@ impl Resolver<'_> {
                 .iter()
                 .filter(move |binding| binding.kind == BindingKind::Stored && is_this_field(binding.line));
             stores.flat_map(move |binding| {
-                Vec::from_iter(self.evaluate(other, binding.value, Want::Callable).symbols())
+                Vec::from_iter(self.evaluate(other, binding.value, LookupKind::Callable).symbols())
             })
         };
         let stored = files.into_iter().flat_map(in_file);
@@ -67,7 +67,7 @@ impl Resolver<'_> {
         let Expression::Member(object, _) = self.symbols.facts(file).expression(expression) else {
             return false;
         };
-        self.evaluate(file, object, Want::Qualifier)
+        self.evaluate(file, object, LookupKind::Qualifier)
             .iter()
             .any(|value| matches!(value, Value::Holder(Shape::Builder, _)))
     }
@@ -84,9 +84,10 @@ impl Resolver<'_> {
                 Value::Holder(Shape::Builder, self.arguments(vec![Value::instance(class).into()])).into()
             }
             (Value::Instance(..), _) => match (rules.fields.behind_accessor)(name) {
-                Some((field, false)) => {
-                    self.settle(&self.member(receiver, &field, Want::Qualifier), Want::Qualifier)
-                }
+                Some((field, false)) => self.resolve_aliases(
+                    &self.member(receiver, &field, LookupKind::Qualifier),
+                    LookupKind::Qualifier,
+                ),
                 _ => Values::default(),
             },
             _ => Values::default(),
@@ -110,7 +111,7 @@ impl Resolver<'_> {
                     _ => receiver.into(),
                 })
             }
-            Expression::Name(text, scope) if steps > 0 && !self.symbols.definers(name).is_empty() => {
+            Expression::Name(text, scope) if steps > 0 && !self.symbols.files_defining(name).is_empty() => {
                 let around = self.around_with(file, scope, text, name);
                 let aliases = facts
                     .bindings_named(facts.text(text))
@@ -121,7 +122,7 @@ impl Resolver<'_> {
                         .map(|alias| self.holders_within(file, alias.value, name, steps - 1))
                         .collect::<Values>()
                 };
-                let is_free = || self.evaluate(file, expression, Want::Any).symbols().next().is_none();
+                let is_free = || self.evaluate(file, expression, LookupKind::Any).symbols().next().is_none();
                 around
                     .or_else(|| imported().filter(|holder| holder.type_symbol().is_some()))
                     .or_else(|| if is_free() { self.opened_with(file, name) } else { Values::default() })
@@ -132,7 +133,8 @@ impl Resolver<'_> {
 
     /// The innermost type around `scope` that has the field, as an instance.
     fn around_with(&self, file: FileId, scope: Scope, text: Text, name: &str) -> Values {
-        let is_implied = self.symbols.namespaces(file).is_some_and(|rules| rules.implied != Implied::Nobody);
+        let is_implied =
+            self.symbols.namespaces(file).is_some_and(|rules| rules.implied != ImplicitReceiver::Nobody);
         let mut around = self.types_around(file, scope, text).take_while(|_| is_implied);
         around
             .find(|&class| !self.fields_of(class, name).is_empty())
@@ -148,13 +150,12 @@ impl Resolver<'_> {
         if !self.symbols.semantics(file).is_some_and(|rules| rules.fields.has_bare_constants) {
             let globs = self.symbols.facts(file).bindings_named(GLOB).iter();
             return globs
-                .map(|glob| self.evaluate(file, glob.value, Want::Qualifier).filter(has_field))
+                .map(|glob| self.evaluate(file, glob.value, LookupKind::Qualifier).filter(has_field))
                 .collect();
         }
-        let enums = self
-            .symbols
-            .linked_fields_named(file, name)
-            .filter(|field| self.symbols.are_kin(field.file, file) && self.symbols.may_use(file, field.file));
+        let enums = self.symbols.linked_fields_named(file, name).filter(|field| {
+            self.symbols.same_language_family(field.file, file) && self.symbols.may_use(file, field.file)
+        });
         let enums = enums
             .flat_map(|field| self.owners(field))
             .filter(|&owner| self.symbols.kind(owner) == Kind::Enum);

@@ -1,7 +1,7 @@
 //! Type arguments: what a container holds, and what a generic type's members are for one use of it.
 
 use super::Resolver;
-use super::values::{Arguments, Shape, Value, Values, Want};
+use super::values::{Arguments, LookupKind, Shape, Value, Values};
 use crate::graph::symbols::Symbol;
 use std::rc::Rc;
 
@@ -16,7 +16,7 @@ impl Resolver<'_> {
     /// The values of a list of expressions.
     pub(super) fn listed(&self, file: FileId, list: ExpressionId) -> Vec<Values> {
         let items = self.symbols.facts(file).listed(list);
-        items.map(|item| self.evaluate(file, item, Want::Qualifier).or_unknown()).collect()
+        items.map(|item| self.evaluate(file, item, LookupKind::Qualifier).or_unknown()).collect()
     }
 
     pub(super) fn arguments(&self, values: Vec<Values>) -> Arguments {
@@ -59,10 +59,12 @@ impl Resolver<'_> {
             Value::Instance(..) | Value::Holder(..) | Value::Variable(..) | Value::Named(_) => value,
             _ => Value::Unknown,
         };
-        let named = self.evaluate(file, of, Want::Type).flat_map(|value| self.main_export(value, Want::Type));
+        let named = self
+            .evaluate(file, of, LookupKind::Type)
+            .flat_map(|value| self.main_export(value, LookupKind::Type));
         named.flat_map(|value| match value.symbol().filter(|&alias| self.stands_for_another(alias)) {
             Some(_) => {
-                let meant = self.settle(&value.into(), Want::Type);
+                let meant = self.resolve_aliases(&value.into(), LookupKind::Type);
                 let unnamed = |value| {
                     if value == Value::Outside {
                         Value::OutsideInstance

@@ -1,12 +1,12 @@
 //! Types: their members and their ancestors.
 
 use super::Resolver;
-use super::values::{Ancestor, Value, Values, Want};
+use super::values::{Ancestor, LookupKind, Value, Values};
 use crate::graph::symbols::{Node, Symbol};
 use std::rc::Rc;
 
 use crate::extract::facts::{
-    BindingKind, Expression, ExpressionId, Heritage, Kind, Place, Scope, Text, Traits,
+    BindingKind, DefinitionFlags, Expression, ExpressionId, Inheritance, Kind, LookupOrder, Scope, Text,
 };
 use crate::index::{FileId, Key};
 
@@ -27,10 +27,12 @@ impl<'v> Resolver<'v> {
     }
 
     /// The member `name` of a type or its ancestors. With `above`, the type's own members are skipped.
-    pub fn type_member(&self, of: Symbol, above: bool, name: &str, want: Want) -> Values {
+    pub fn type_member(&self, of: Symbol, above: bool, name: &str, lookup: LookupKind) -> Values {
         let own = match above {
             true => Values::default(),
-            false => self.mixed_in(of, Place::Before, name, want).or_else(|| self.own_member(of, name, want)),
+            false => self
+                .mixed_in(of, LookupOrder::Before, name, lookup)
+                .or_else(|| self.own_member(of, name, lookup)),
         };
         own.or_else(|| {
             let mut after_opaque = false;
@@ -39,7 +41,7 @@ impl<'v> Resolver<'v> {
                     after_opaque = true;
                     continue;
                 };
-                let mut found = self.own_member(ancestor, name, want);
+                let mut found = self.own_member(ancestor, name, lookup);
                 if !found.is_empty() {
                     found.guessed |= after_opaque;
                     return found;
@@ -50,42 +52,44 @@ impl<'v> Resolver<'v> {
     }
 
     /// A static method that the class or an ancestor has from a module, unless a nearer one defines it itself.
-    pub(super) fn extended_member(&self, of: Symbol, name: &str, want: Want) -> Values {
+    pub(super) fn extended_member(&self, of: Symbol, name: &str, lookup: LookupKind) -> Values {
         if !self.is_open(of) {
             return Values::default();
         }
         let is_static = |value: Value| {
-            value.symbol().is_some_and(|method| self.symbols.definition(method).traits.has(Traits::STATIC))
+            value
+                .symbol()
+                .is_some_and(|method| self.symbols.definition(method).traits.has(DefinitionFlags::STATIC))
         };
         let ancestors = self.ancestors(of);
         let classes = [of].into_iter().chain(ancestors.iter().filter_map(|ancestor| ancestor.known()));
         let in_class = |class| {
-            self.own_member(class, name, want)
+            self.own_member(class, name, lookup)
                 .filter(is_static)
-                .or_else(|| self.mixed_in(class, Place::Static, name, want))
+                .or_else(|| self.mixed_in(class, LookupOrder::Static, name, lookup))
         };
         classes.map(in_class).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     /// The member of the last module that `of` takes in at this place and that has one.
-    fn mixed_in(&self, of: Symbol, place: Place, name: &str, want: Want) -> Values {
-        if !self.is_open(of) || want == Want::Type {
+    fn mixed_in(&self, of: Symbol, place: LookupOrder, name: &str, lookup: LookupKind) -> Values {
+        if !self.is_open(of) || lookup == LookupKind::Type {
             return Values::default();
         }
-        let clauses = self.heritage(of).into_iter().rev().filter(|(_, clause)| clause.place == place);
+        let clauses = self.inheritance(of).into_iter().rev().filter(|(_, clause)| clause.place == place);
         let modules = clauses.filter(|(file, clause)| self.symbols.facts(*file).text(clause.written) != name);
         let modules = modules.flat_map(|(file, clause)| {
-            Vec::from_iter(self.denoted(file, clause.supertype, Want::Type).symbols())
+            Vec::from_iter(self.resolve_definitions(file, clause.supertype, LookupKind::Type).symbols())
         });
         modules
-            .map(|module| self.own_member(module, name, want))
+            .map(|module| self.own_member(module, name, lookup))
             .find(|found| !found.is_empty())
             .unwrap_or_default()
     }
 
     /// Like [`Self::type_member`], but for an instance, whose field a subclass may have set.
-    pub(super) fn instance_member(&self, of: Symbol, name: &str, want: Want) -> Values {
-        let found = self.type_member(of, false, name, want);
+    pub(super) fn instance_member(&self, of: Symbol, name: &str, lookup: LookupKind) -> Values {
+        let found = self.type_member(of, false, name, lookup);
         let is_open =
             self.symbols.language(of.file).is_some_and(|language| language.semantics.virtual_methods);
         let holds_instance = found.iter().any(|value| matches!(value, Value::Instance(..)));
@@ -105,7 +109,7 @@ impl<'v> Resolver<'v> {
             fields.filter_map(move |binding| Node::of_scope(file, binding.scope).symbol())
         });
         let subclasses = setters.filter(|&class| self.ancestors(class).contains(&Ancestor::Known(of)));
-        [found].into_iter().chain(subclasses.map(|class| self.field(class, name, want))).collect()
+        [found].into_iter().chain(subclasses.map(|class| self.field(class, name, lookup))).collect()
     }
 
     /// The definitions named `name` that are written in `of`, or attached to it from anywhere.
@@ -138,7 +142,7 @@ impl<'v> Resolver<'v> {
             .take_while(|&member| self.symbols.definition(member).start_line <= end);
         let mut members: Vec<Symbol> = within.filter(is_inside).collect();
         if self.symbols.kind(of).is_function() {
-            members.retain(|&member| self.symbols.definition(member).traits.has(Traits::RETURNED));
+            members.retain(|&member| self.symbols.definition(member).traits.has(DefinitionFlags::RETURNED));
         }
         // Where methods can be overloaded, those attached from elsewhere add to those inside.
         let may_have_more =
@@ -184,11 +188,11 @@ impl<'v> Resolver<'v> {
         if matches!(self.symbols.facts(file).expression(owner), Expression::Generic(..)) {
             return Vec::new();
         }
-        let named = self.evaluate(file, owner, Want::Type);
+        let named = self.evaluate(file, owner, LookupKind::Type);
         let is_alias = |symbol: &Symbol| self.symbols.kind(*symbol) == Kind::Type;
         let aliased = |value: Value| {
             if value.symbol().filter(is_alias).is_some() {
-                self.settle(&value.into(), Want::Type)
+                self.resolve_aliases(&value.into(), LookupKind::Type)
             } else {
                 value.into()
             }
@@ -239,20 +243,20 @@ impl<'v> Resolver<'v> {
 
     fn bases(&self, of: Symbol) -> Vec<Ancestor> {
         let mut bases = Vec::new();
-        for (file, heritage) in
-            self.heritage(of).into_iter().filter(|(_, clause)| clause.place == Place::Above)
+        for (file, inheritance) in
+            self.inheritance(of).into_iter().filter(|(_, clause)| clause.place == LookupOrder::Above)
         {
-            let written = self.symbols.facts(file).text(heritage.written);
+            let written = self.symbols.facts(file).text(inheritance.written);
             let is_inert = self
                 .symbols
                 .language(file)
                 .is_some_and(|language| language.semantics.inert_bases.contains(&written));
-            for base in self.denoted(file, heritage.supertype, Want::Type).iter() {
+            for base in self.resolve_definitions(file, inheritance.supertype, LookupKind::Type).iter() {
                 match base.type_symbol() {
                     // A generic type may have the name of its base.
                     Some(base) if base == of => {}
                     Some(base) => bases.push(Ancestor::Known(base)),
-                    None if heritage.implements || is_inert || self.symbols.kind(of).is_interface() => {}
+                    None if inheritance.implements || is_inert || self.symbols.kind(of).is_interface() => {}
                     None => bases.push(Ancestor::Opaque),
                 }
             }
@@ -267,18 +271,18 @@ impl<'v> Resolver<'v> {
     }
 
     /// The clauses that give `of` a supertype, each with the file that it is written in.
-    pub fn heritage(&self, of: Symbol) -> Vec<(FileId, &'v Heritage)> {
+    pub fn inheritance(&self, of: Symbol) -> Vec<(FileId, &'v Inheritance)> {
         if !self.symbols.kind(of).is_type() {
             return Vec::new();
         }
-        let is_about = |&(file, clause): &(FileId, &Heritage)| {
+        let is_about = |&(file, clause): &(FileId, &Inheritance)| {
             matches!(self.symbols.facts(file).expression(clause.subtype), Expression::Definition(_))
                 || self.extended_types(file, clause.subtype).contains(&of)
         };
         self.clauses.get(of, || self.possible_clauses(of)).iter().copied().filter(is_about).collect()
     }
 
-    fn possible_clauses(&self, of: Symbol) -> Rc<[(FileId, &'v Heritage)]> {
+    fn possible_clauses(&self, of: Symbol) -> Rc<[(FileId, &'v Inheritance)]> {
         let name = self.symbols.name(of);
         let mut files = self.symbols.files_linked_to(of.file, Key::Extended, name);
         let parts = self.parts(of);
@@ -287,22 +291,24 @@ impl<'v> Resolver<'v> {
         files.dedup();
         let clauses = files
             .into_iter()
-            .flat_map(|file| self.symbols.facts(file).heritage.iter().map(move |clause| (file, clause)));
-        let is_about =
-            |&(file, clause): &(FileId, &Heritage)| match self.symbols.facts(file).expression(clause.subtype)
-            {
-                Expression::Definition(definition) => parts.contains(&Symbol { file, definition }),
-                _ => self.symbols.facts(file).key_name(clause.subtype) == Some(name),
-            };
+            .flat_map(|file| self.symbols.facts(file).inheritance.iter().map(move |clause| (file, clause)));
+        let is_about = |&(file, clause): &(FileId, &Inheritance)| match self
+            .symbols
+            .facts(file)
+            .expression(clause.subtype)
+        {
+            Expression::Definition(definition) => parts.contains(&Symbol { file, definition }),
+            _ => self.symbols.facts(file).key_name(clause.subtype) == Some(name),
+        };
         clauses.filter(is_about).collect()
     }
 
     /// The traits of this repository that a member is written to implement.
-    pub fn contracts(&self, member: Symbol) -> impl Iterator<Item = Symbol> {
+    pub fn implemented_traits(&self, member: Symbol) -> impl Iterator<Item = Symbol> {
         let contract = self.symbols.definition(member).contract;
         let traits = match contract {
             ExpressionId::UNKNOWN => Values::default(),
-            _ => self.denoted(member.file, contract, Want::Type),
+            _ => self.resolve_definitions(member.file, contract, LookupKind::Type),
         };
         traits.iter().filter_map(Value::symbol).collect::<Vec<_>>().into_iter()
     }
@@ -333,14 +339,17 @@ impl<'v> Resolver<'v> {
             .any(|binding| binding.scope == Scope::from(of.definition))
     }
 
-    pub fn own_member(&self, of: Symbol, name: &str, want: Want) -> Values {
+    pub fn own_member(&self, of: Symbol, name: &str, lookup: LookupKind) -> Values {
         let members = self.own_members(of, name);
         // In Rust, a field and the method that returns it share a name.
-        let prefers_member =
-            want == Want::Callable || members.iter().any(|&member| self.symbols.kind(member) != Kind::Method);
+        let prefers_member = lookup == LookupKind::Callable
+            || members.iter().any(|&member| self.symbols.kind(member) != Kind::Method);
         let is_method = members.iter().any(|&member| self.symbols.kind(member) == Kind::Method);
-        let mut members =
-            members.into_iter().map(Value::of).collect::<Values>().prefer(|member| !self.is_dormant(member));
+        let mut members = members
+            .into_iter()
+            .map(Value::of)
+            .collect::<Values>()
+            .prefer(|member| !self.is_compiled_out(member));
         // Elsewhere, assigning to a field of a method's name replaces the method.
         let is_field = || {
             self.symbols.facts(of.file).bindings_named(name).iter().any(|binding| {
@@ -354,13 +363,13 @@ impl<'v> Resolver<'v> {
                 .is_some_and(|rules| rules.virtual_methods && !rules.fields.apart_from_methods)
             && is_field();
         if prefers_member {
-            members.or_else(|| self.field(of, name, want))
+            members.or_else(|| self.field(of, name, lookup))
         } else {
-            self.field(of, name, want).or_else(|| members)
+            self.field(of, name, lookup).or_else(|| members)
         }
     }
 
-    fn field(&self, of: Symbol, name: &str, want: Want) -> Values {
+    fn field(&self, of: Symbol, name: &str, lookup: LookupKind) -> Values {
         let Some(of) = self.setters.get(of, name, || self.setter(of, name)) else { return Values::default() };
         let facts = self.symbols.facts(of.file);
         let named = facts.bindings_named(name);
@@ -373,7 +382,7 @@ impl<'v> Resolver<'v> {
         let given = all()
             .filter(|binding| binding.kind == kind && facts.expression(binding.value) != Expression::Nothing);
         let mut values = given
-            .map(|binding| self.evaluate(of.file, binding.value, want).or_unknown())
+            .map(|binding| self.evaluate(of.file, binding.value, lookup).or_unknown())
             .collect::<Values>()
             .or_unknown();
         // A field that holds a class or function, as in `form_class = Form`, is there to be replaced.
@@ -398,21 +407,24 @@ impl<'v> Resolver<'v> {
             let contract =
                 *self.owners(method).first().filter(|&&owner| self.symbols.kind(owner) == Kind::Trait)?;
             let facts = self.symbols.facts(contract.file);
-            let bounds = facts.heritage.iter().find_map(|clause| match facts.expression(clause.subtype) {
-                Expression::Generic(bound, _)
-                    if facts.text(clause.written) == self.symbols.name(contract) =>
-                {
-                    Some(bound)
-                }
-                _ => None,
-            })?;
+            let bounds =
+                facts.inheritance.iter().find_map(|clause| match facts.expression(clause.subtype) {
+                    Expression::Generic(bound, _)
+                        if facts.text(clause.written) == self.symbols.name(contract) =>
+                    {
+                        Some(bound)
+                    }
+                    _ => None,
+                })?;
             let is_in_scope = self.symbols.facts(file).find_text(self.symbols.name(contract)).is_some()
                 || self
-                    .visible(Node::File(file), self.symbols.name(contract), Want::Type)
+                    .visible(Node::File(file), self.symbols.name(contract), LookupKind::Type)
                     .symbols()
                     .any(|seen| seen == contract);
-            let bound =
-                self.evaluate(contract.file, bounds, Want::Qualifier).iter().find_map(Value::type_symbol);
+            let bound = self
+                .evaluate(contract.file, bounds, LookupKind::Qualifier)
+                .iter()
+                .find_map(Value::type_symbol);
             let is_met =
                 bound.is_none_or(|bound| bound == of || self.ancestors(of).contains(&Ancestor::Known(bound)));
             (is_in_scope && is_met).then(|| Values::from(Value::of(method)).guessed_if(bound.is_none()))

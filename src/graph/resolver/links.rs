@@ -1,7 +1,7 @@
 //! Follows the links that frameworks make by strings: to files, and to what was registered under a name.
 
 use super::Resolver;
-use super::values::{Value, Values, Want};
+use super::values::{LookupKind, Value, Values};
 use crate::extract::facts::{BindingKind, COMPONENT, Expression, Kind, bare_stem};
 use crate::extract::{Language, Role};
 use crate::git::path;
@@ -33,7 +33,7 @@ impl Resolver<'_> {
                 rest.is_empty() || (rest.starts_with('.') && language.is_some_and(Language::is_markup))
             })
         };
-        let mut files = self.view.files_beside(from, Key::Stem, bare_stem(wanted));
+        let mut files = self.view.files_in_same_source(from, Key::Stem, bare_stem(wanted));
         files.retain(|&file| file != from && has_name(file) && root_of(file).is_some());
         // A bare name such as `index.html` is that of many files that no code renders.
         let is_rooted = |file: FileId| {
@@ -51,28 +51,31 @@ impl Resolver<'_> {
     }
 
     /// A component that nothing registers is the file of its name, as Nuxt and Blazor have it.
-    pub(super) fn registered(&self, from: FileId, name: &str, want: Want) -> Values {
+    pub(super) fn registered(&self, from: FileId, name: &str, lookup: LookupKind) -> Values {
         let given = |file: FileId| {
             let bindings = self.symbols.facts(file).bindings_named(name).iter();
             let registered = bindings.filter(|binding| binding.kind == BindingKind::Registered);
-            (file, registered.map(|binding| self.evaluate(file, binding.value, want)).collect())
+            (file, registered.map(|binding| self.evaluate(file, binding.value, lookup)).collect())
         };
-        self.nearest(from, self.view.files_beside(from, Key::Bound, name).into_iter().map(given).collect())
-            .or_else(|| {
-                let files = name
-                    .strip_prefix(COMPONENT)
-                    .map(|stem| self.view.files_beside(from, Key::Stem, stem))
-                    .unwrap_or_default();
-                let is_alike = |&file: &FileId| self.view.file(file).format == self.view.file(from).format;
-                self.nearest(
-                    from,
-                    files
-                        .into_iter()
-                        .filter(is_alike)
-                        .map(|file| (file, Value::Node(Node::File(file)).into()))
-                        .collect(),
-                )
-            })
+        self.nearest(
+            from,
+            self.view.files_in_same_source(from, Key::Bound, name).into_iter().map(given).collect(),
+        )
+        .or_else(|| {
+            let files = name
+                .strip_prefix(COMPONENT)
+                .map(|stem| self.view.files_in_same_source(from, Key::Stem, stem))
+                .unwrap_or_default();
+            let is_alike = |&file: &FileId| self.view.file(file).format == self.view.file(from).format;
+            self.nearest(
+                from,
+                files
+                    .into_iter()
+                    .filter(is_alike)
+                    .map(|file| (file, Value::Node(Node::File(file)).into()))
+                    .collect(),
+            )
+        })
     }
 
     /// Instances of the classes that name this template, or that lie in a file named after it.
@@ -82,14 +85,15 @@ impl Resolver<'_> {
             |&file: &FileId| self.symbols.semantics(file).is_some_and(|rules| rules.hosts_templates);
         let naming = self
             .view
-            .files_beside(template, Key::Referenced, bare_stem(own))
+            .files_in_same_source(template, Key::Referenced, bare_stem(own))
             .into_iter()
             .filter(is_host)
             .flat_map(|file| {
                 let facts = self.symbols.facts(file);
                 let names_it = move |target| {
                     matches!(facts.expression(target), Expression::File(_))
-                        && self.evaluate(file, target, Want::Any) == Value::Node(Node::File(template)).into()
+                        && self.evaluate(file, target, LookupKind::Any)
+                            == Value::Node(Node::File(template)).into()
                 };
                 let uses = facts.references.iter().filter(move |reference| names_it(reference.target));
                 uses.filter_map(move |reference| Node::of_scope(file, reference.scope).symbol())
@@ -97,7 +101,7 @@ impl Resolver<'_> {
         let is_behind =
             |&file: &FileId| self.view.path(file).rsplit_once('.').is_some_and(|(rest, _)| rest == own);
         let behind =
-            self.view.files_beside(template, Key::Stem, bare_stem(own)).into_iter().filter(is_behind);
+            self.view.files_in_same_source(template, Key::Stem, bare_stem(own)).into_iter().filter(is_behind);
         let behind = behind.flat_map(|file| self.symbols.symbols_in(file).take(1));
         naming
             .chain(behind)

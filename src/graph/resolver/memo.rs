@@ -17,7 +17,7 @@ use crate::system::cancel;
 const MAX_DEPTH: usize = 100;
 
 /// Numbers the questions of all memos on one stack.
-type Question = usize;
+type PendingQuery = usize;
 
 pub struct Memo<K, V> {
     entries: RefCell<FxHashMap<K, Entry<V>>>,
@@ -29,17 +29,17 @@ pub struct Memo<K, V> {
 pub struct Stack {
     frames: Vec<Frame>,
     /// Those of the frames, and finished ones whose result depends on an unfinished one.
-    unsettled: Vec<Question>,
+    unsettled: Vec<PendingQuery>,
     /// For each question, its place in `unsettled`.
     places: Vec<Option<usize>>,
     /// The unsettled ones that were asked before, and so may be members of a remembered cycle.
-    repeated: Vec<Question>,
+    repeated: Vec<PendingQuery>,
     /// Once set, nothing is answered until the outermost question has given up.
     is_too_deep: bool,
 }
 
 struct Entry<V> {
-    question: Question,
+    question: PendingQuery,
     /// What those get who ask while it is unsettled.
     provisional: V,
     settled: Option<(V, Footprint)>,
@@ -51,14 +51,14 @@ struct Footprint {
     /// The longest chain of questions, its own included.
     height: usize,
     /// The members of every cycle on the way, in order.
-    cycles: Option<Rc<[Question]>>,
+    cycles: Option<Rc<[PendingQuery]>>,
 }
 
 struct Frame {
     /// The earliest place in `unsettled` that its result depends on.
     lowest: usize,
     height: usize,
-    cycles: Vec<Rc<[Question]>>,
+    cycles: Vec<Rc<[PendingQuery]>>,
 }
 
 impl<K: Hash + Eq + Copy, V: Clone + Default> Memo<K, V> {
@@ -94,7 +94,7 @@ impl<K: Hash + Eq + Copy, V: Clone + Default> Memo<K, V> {
     }
 
     /// The answer if it needs no work. Otherwise it starts the question.
-    fn recall(&self, key: K) -> Result<Option<V>, Question> {
+    fn recall(&self, key: K) -> Result<Option<V>, PendingQuery> {
         let mut stack = self.stack.borrow_mut();
         if !stack.has_room(1) {
             return Ok(None);
@@ -134,7 +134,7 @@ impl Stack {
         self.repeated.iter().all(|question| members.binary_search(question).is_err())
     }
 
-    fn start(&mut self, question: Question) {
+    fn start(&mut self, question: PendingQuery) {
         if question == self.places.len() {
             self.places.push(None);
         } else {
@@ -158,7 +158,7 @@ impl Stack {
     }
 
     /// The question stays unsettled if its result depends on an earlier one that is. `None` if it was given up.
-    fn finish(&mut self, question: Question) -> Option<Footprint> {
+    fn finish(&mut self, question: PendingQuery) -> Option<Footprint> {
         let mut frame = self.frames.pop().expect("the question was started");
         let place = self.places[question].expect("the question was started");
         if frame.lowest < place && !self.is_too_deep {
@@ -183,7 +183,7 @@ impl Stack {
     }
 }
 
-fn union(mut sets: Vec<Rc<[Question]>>) -> Option<Rc<[Question]>> {
+fn union(mut sets: Vec<Rc<[PendingQuery]>>) -> Option<Rc<[PendingQuery]>> {
     if sets.len() <= 1 {
         return sets.pop();
     }

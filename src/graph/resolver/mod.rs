@@ -17,11 +17,11 @@ mod published;
 mod values;
 
 pub use modules::MAIN_EXPORT;
-pub use values::{Ancestor, Shape, Value, Values, Want};
+pub use values::{Ancestor, LookupKind, Shape, Value, Values};
 
 use super::cache::{Cache, NameCache, Numbered};
 use super::symbols::{Node, Symbol, Symbols};
-use crate::extract::facts::{ExpressionId, Heritage, Scope, Text};
+use crate::extract::facts::{ExpressionId, Inheritance, Scope, Text};
 use crate::extract::modules::Tool;
 use crate::index::{FileId, SourceId, View};
 use memo::Memo;
@@ -31,7 +31,7 @@ use std::rc::Rc;
 pub struct Resolver<'v> {
     view: &'v View,
     symbols: Rc<Symbols<'v>>,
-    values: Memo<(FileId, ExpressionId, Want), Values>,
+    values: Memo<(FileId, ExpressionId, LookupKind), Values>,
     globs: Memo<(Node, bool), Rc<[Node]>>,
     ancestors: Memo<Symbol, Rc<[Ancestor]>>,
     /// The namespaces and types that a file takes all names from.
@@ -42,7 +42,7 @@ pub struct Resolver<'v> {
     includes: Cache<FileId, Rc<FxHashSet<FileId>>>,
     parts: Cache<Symbol, Rc<[Symbol]>>,
     /// The clauses that may be about a type.
-    clauses: Cache<Symbol, Rc<[(FileId, &'v Heritage)]>>,
+    clauses: Cache<Symbol, Rc<[(FileId, &'v Inheritance)]>>,
     members: NameCache<Symbol, Option<Rc<hierarchy::Members>>>,
     /// The part of a type that sets a field, and the field that one declares.
     setters: NameCache<Symbol, Option<Symbol>>,

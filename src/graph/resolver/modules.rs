@@ -1,7 +1,7 @@
 //! Looks names up in modules: their definitions, imports, re-exports and globs.
 
 use super::Resolver;
-use super::values::{Value, Values, Want};
+use super::values::{LookupKind, Value, Values};
 use crate::graph::symbols::{Node, Symbol};
 use std::rc::Rc;
 
@@ -16,21 +16,21 @@ pub const MAIN_EXPORT: &str = "default";
 
 impl Resolver<'_> {
     /// What a bare name means to code in `module`.
-    pub(super) fn visible(&self, module: Node, name: &str, want: Want) -> Values {
+    pub(super) fn visible(&self, module: Node, name: &str, lookup: LookupKind) -> Values {
         let file = module.file();
         let Some(language) = self.symbols.language(file) else { return Values::default() };
         let semantics = language.semantics;
-        let mut found = self.declared(module, name, false, want);
+        let mut found = self.declared(module, name, false, lookup);
         if semantics.folder_is_package {
-            found =
-                found.or_else(|| self.in_package(path::parent(self.view.path(file)), Some(file), name, want));
+            found = found
+                .or_else(|| self.in_package(path::parent(self.view.path(file)), Some(file), name, lookup));
         }
-        found.or_else(|| self.through_globs(module, name, false, want)).or_else(|| {
+        found.or_else(|| self.through_globs(module, name, false, lookup)).or_else(|| {
             match self.parent_in_file(module) {
-                Some(outer) if semantics.inner_modules_see_outer => self.visible(outer, name, want),
-                _ if semantics.has_globals => {
-                    self.registered(file, &format!("{GLOBAL}{name}"), want).or_else(|| Value::Outside.into())
-                }
+                Some(outer) if semantics.inner_modules_see_outer => self.visible(outer, name, lookup),
+                _ if semantics.has_globals => self
+                    .registered(file, &format!("{GLOBAL}{name}"), lookup)
+                    .or_else(|| Value::Outside.into()),
                 _ => {
                     let (source, own) = (self.view.source_of(file), self.view.own_path(file));
                     let global = || {
@@ -39,7 +39,7 @@ impl Resolver<'_> {
                         Values::from_iter(module.map(Value::Node))
                             .or_else(|| self.published(file, name, Naming::Global))
                     };
-                    let may_be_module = matches!(want, Want::Qualifier | Want::Any);
+                    let may_be_module = matches!(lookup, LookupKind::Qualifier | LookupKind::Any);
                     may_be_module.then(global).unwrap_or_default().or_else(|| Value::Outside.into())
                 }
             }
@@ -47,7 +47,7 @@ impl Resolver<'_> {
     }
 
     /// What `module.name` means to other code.
-    pub fn exported(&self, module: Node, name: &str, want: Want) -> Values {
+    pub fn exported(&self, module: Node, name: &str, lookup: LookupKind) -> Values {
         let Some(language) = self.symbols.language(module.file()) else { return Values::default() };
         let listed = language.semantics.explicit_exports;
         let submodule = || {
@@ -61,16 +61,16 @@ impl Resolver<'_> {
                 .collect()
         };
         // CommonJS lets a module be one object, whose members are then the module's.
-        let in_main_export = || match self.declared(module, MAIN_EXPORT, true, Want::Qualifier) {
+        let in_main_export = || match self.declared(module, MAIN_EXPORT, true, LookupKind::Qualifier) {
             main if name == MAIN_EXPORT || !listed => main,
             main => main.flat_map(|value| match value.symbol() {
-                Some(symbol) => self.type_member(symbol, false, name, want),
+                Some(symbol) => self.type_member(symbol, false, name, lookup),
                 None => Values::default(),
             }),
         };
         let found = self
-            .declared(module, name, listed, want)
-            .or_else(|| self.through_globs(module, name, listed, want));
+            .declared(module, name, listed, lookup)
+            .or_else(|| self.through_globs(module, name, listed, lookup));
         found.or_else(submodule).or_else(in_main_export).or_else(|| {
             // Importing the default of a module that has none gives all its exports.
             (listed && name == MAIN_EXPORT).then_some(Value::Node(module)).into_iter().collect()
@@ -78,9 +78,9 @@ impl Resolver<'_> {
     }
 
     /// A module that is called or inherited from stands for its main export. Any other value stays as it is.
-    pub fn main_export(&self, value: Value, want: Want) -> Values {
+    pub fn main_export(&self, value: Value, lookup: LookupKind) -> Values {
         let Value::Node(module @ Node::File(_)) = value else { return value.into() };
-        self.declared(module, MAIN_EXPORT, true, want).or_else(|| value.into())
+        self.declared(module, MAIN_EXPORT, true, lookup).or_else(|| value.into())
     }
 
     pub(super) fn imported(&self, file: FileId, scope: Scope, specifier: Text) -> Option<Node> {
@@ -95,7 +95,7 @@ impl Resolver<'_> {
 
     /// The top-level definitions named `name` in the files of a folder. With `seen_from`, only that file's package
     /// counts. Without, the package that other folders import does.
-    fn in_package(&self, folder: &str, seen_from: Option<FileId>, name: &str, want: Want) -> Values {
+    fn in_package(&self, folder: &str, seen_from: Option<FileId>, name: &str, lookup: LookupKind) -> Values {
         let clause = |file| self.symbols.facts(file).setting(PACKAGE_CLAUSE);
         let is_member = |&file: &FileId| {
             let is_package = |clause: &str| {
@@ -112,7 +112,7 @@ impl Resolver<'_> {
             .files_among([self.view.split(folder).0], Key::Defined, name)
             .into_iter()
             .filter(is_member);
-        self.best_fit(files.flat_map(|file| self.definitions_in(file, Scope::FILE, name)).collect(), want)
+        self.best_fit(files.flat_map(|file| self.definitions_in(file, Scope::FILE, name)).collect(), lookup)
     }
 
     fn locate(&self, module: Node, specifier: &str) -> Option<Node> {
@@ -156,7 +156,7 @@ impl Resolver<'_> {
     }
 
     /// What the module itself defines or binds under `name`; with `exports`, only what it lists as exported.
-    fn declared(&self, module: Node, name: &str, exports: bool, want: Want) -> Values {
+    fn declared(&self, module: Node, name: &str, exports: bool, lookup: LookupKind) -> Values {
         let (file, scope) = match module {
             Node::File(file) => (file, Scope::FILE),
             Node::Symbol(Symbol { file, definition }) => (file, definition.into()),
@@ -166,13 +166,13 @@ impl Resolver<'_> {
                     .language(file)
                     .is_some_and(|language| language.semantics.folder_is_package) =>
             {
-                return self.in_package(self.symbols.path(module), None, name, want);
+                return self.in_package(self.symbols.path(module), None, name, lookup);
             }
             Node::Folder(..) => return Values::default(),
         };
         let definitions = self.definitions_in(file, scope, name).filter(|_| !exports).map(Values::from);
-        let found =
-            self.best_fit(definitions.chain(self.bound(file, scope, name, exports, want)).collect(), want);
+        let found = self
+            .best_fit(definitions.chain(self.bound(file, scope, name, exports, lookup)).collect(), lookup);
         if found.is_empty() {
             found
         } else {
@@ -200,8 +200,9 @@ impl Resolver<'_> {
             .map(|binding| binding.line);
         let last = defined.chain(bound).max();
         let later = facts.bindings_named(GLOB).iter().filter(|glob| Some(glob.line) > last);
-        let modules = later
-            .flat_map(|glob| self.evaluate(file, glob.value, Want::Qualifier).iter().collect::<Vec<_>>());
+        let modules = later.flat_map(|glob| {
+            self.evaluate(file, glob.value, LookupKind::Qualifier).iter().collect::<Vec<_>>()
+        });
         // Only a module's own definitions count, so that globs which import each other cannot lead back here.
         let sources =
             modules.filter_map(
@@ -226,7 +227,7 @@ impl Resolver<'_> {
         scope: Scope,
         name: &str,
         exports: bool,
-        want: Want,
+        lookup: LookupKind,
     ) -> impl Iterator<Item = Values> {
         let kind = if exports { BindingKind::Export } else { BindingKind::Alias };
         let bindings = self
@@ -235,11 +236,11 @@ impl Resolver<'_> {
             .bindings_named(name)
             .iter()
             .filter(move |binding| binding.scope == scope && binding.kind == kind);
-        bindings.map(move |binding| self.evaluate(file, binding.value, want))
+        bindings.map(move |binding| self.evaluate(file, binding.value, lookup))
     }
 
     /// Searches the modules whose names `module` takes in wholesale, nearest first.
-    fn through_globs(&self, module: Node, name: &str, exports: bool, want: Want) -> Values {
+    fn through_globs(&self, module: Node, name: &str, exports: bool, lookup: LookupKind) -> Values {
         // Most names that get here are built in. Ruling them out first also keeps `use std::io::*` from having to
         // resolve the globs of every module that another glob reaches.
         let is_unknown = || {
@@ -263,9 +264,9 @@ impl Resolver<'_> {
         while !level.is_empty() {
             level.retain(|&source| seen.insert(source));
             let found: Values =
-                level.iter().map(|&source| self.declared(source, name, exports, want)).collect();
+                level.iter().map(|&source| self.declared(source, name, exports, lookup)).collect();
             if !found.is_empty() {
-                return self.best_fit(found, want);
+                return self.best_fit(found, lookup);
             }
             level = level.iter().flat_map(|&source| self.globs(source, exports).to_vec()).collect();
         }
@@ -280,7 +281,7 @@ impl Resolver<'_> {
                 Node::Symbol(symbol) => symbol.definition.into(),
             };
             let mut sources = Vec::new();
-            for values in self.bound(module.file(), scope, GLOB, exports, Want::Qualifier) {
+            for values in self.bound(module.file(), scope, GLOB, exports, LookupKind::Qualifier) {
                 sources.extend(
                     values
                         .iter()

@@ -2,7 +2,7 @@
 //! to.
 
 use super::Resolver;
-use super::values::{Value, Values, Want};
+use super::values::{LookupKind, Value, Values};
 use crate::graph::symbols::{Node, Symbol};
 use std::rc::Rc;
 
@@ -10,10 +10,11 @@ use rustc_hash::FxHashSet;
 
 use crate::extract::Role;
 use crate::extract::facts::{
-    Binding, BindingKind, Expression, ExpressionId, GLOB, Kind, Scope, Text, Traits, USING, qualified,
+    Binding, BindingKind, DefinitionFlags, Expression, ExpressionId, GLOB, Kind, Scope, Text, USING,
+    qualified,
 };
 use crate::extract::modules::PACKAGE_CLAUSE;
-use crate::extract::semantics::{GLOBAL_IMPORTS, Implied};
+use crate::extract::semantics::{GLOBAL_IMPORTS, ImplicitReceiver};
 use crate::git::path;
 use crate::index::{FileId, Key, SourceId};
 
@@ -23,7 +24,13 @@ impl<'v> Resolver<'v> {
     }
 
     /// What a bare name means to code in `scope`.
-    pub(super) fn visible_within(&self, file: FileId, scope: Scope, name: Text, want: Want) -> Values {
+    pub(super) fn visible_within(
+        &self,
+        file: FileId,
+        scope: Scope,
+        name: Text,
+        lookup: LookupKind,
+    ) -> Values {
         let (facts, Some(rules)) = (self.symbols.facts(file), self.symbols.namespaces(file)) else {
             return Values::default();
         };
@@ -41,22 +48,23 @@ impl<'v> Resolver<'v> {
             });
             parents.take(if rules.sees_parents { usize::MAX } else { 1 }).filter(|space| !space.is_empty())
         };
-        let members = if rules.implied != Implied::Nobody {
-            self.in_types_around(file, scope, name, want)
+        let members = if rules.implied != ImplicitReceiver::Nobody {
+            self.in_types_around(file, scope, name, lookup)
         } else {
             Values::default()
         };
         let name = facts.text(name);
-        let in_space = |space| Some(self.in_space(file, space, name, want)).filter(|found| !found.is_empty());
+        let in_space =
+            |space| Some(self.in_space(file, space, name, lookup)).filter(|found| !found.is_empty());
         let names_root = |binding: &Binding| {
-            want == Want::Qualifier && facts.expression(binding.value) == Expression::Root
+            lookup == LookupKind::Qualifier && facts.expression(binding.value) == Expression::Root
         };
         members
             .or_else(|| self.in_suites_around(file, scope, name))
-            .or_else(|| self.bound(file, Scope::FILE, name, false, want).collect())
+            .or_else(|| self.bound(file, Scope::FILE, name, false, lookup).collect())
             .or_else(|| spaces().find_map(in_space).unwrap_or_default())
-            .or_else(|| self.in_opened_spaces(file, name, want))
-            .or_else(|| self.in_space(file, "", name, want))
+            .or_else(|| self.in_opened_spaces(file, name, lookup))
+            .or_else(|| self.in_space(file, "", name, lookup))
             .or_else(|| {
                 facts
                     .bindings_named(name)
@@ -66,35 +74,35 @@ impl<'v> Resolver<'v> {
                     .into_iter()
                     .collect()
             })
-            .or_else(|| self.taken_by_headers(file, name, want))
+            .or_else(|| self.taken_by_headers(file, name, lookup))
             .or_else(|| Value::Outside.into())
     }
 
     /// What `using other::name;` brings into a namespace, in the headers that `file` includes.
-    fn taken_by_headers(&self, file: FileId, name: &str, want: Want) -> Values {
+    fn taken_by_headers(&self, file: FileId, name: &str, lookup: LookupKind) -> Values {
         if !self.symbols.needs_include(file) {
             return Values::default();
         }
         let key = format!("{USING}{name}");
         let headers = self
             .view
-            .files_beside(file, Key::Bound, &key)
+            .files_in_same_source(file, Key::Bound, &key)
             .into_iter()
             .filter(|&header| self.sees(file, header));
         let taken = |header| {
             let bindings = self.symbols.facts(header).bindings_named(&key).iter();
-            bindings.map(move |binding| self.evaluate(header, binding.value, want))
+            bindings.map(move |binding| self.evaluate(header, binding.value, lookup))
         };
         headers.flat_map(taken).collect()
     }
 
     /// The definitions named `name` in a namespace that `file` can reach, or else the namespace of that name.
-    pub(super) fn in_space(&self, file: FileId, space: &str, name: &str, want: Want) -> Values {
+    pub(super) fn in_space(&self, file: FileId, space: &str, name: &str, lookup: LookupKind) -> Values {
         let full = qualified(space, name);
         let is_product = self.view.file(file).role == Role::Source;
         let mut found = self.named_fully(file, &full);
         let needs_include = self.symbols.needs_include(file);
-        if needs_include && found.is_empty() && want == Want::Callable {
+        if needs_include && found.is_empty() && lookup == LookupKind::Callable {
             found = self.defined_apart(file, space, name);
         }
         let mut is_guess = false;
@@ -117,7 +125,7 @@ impl<'v> Resolver<'v> {
             false => found.into_iter().map(Value::of).collect(),
         };
         let is_own = |value: Value| value.symbol().is_some_and(|symbol| symbol.file == file);
-        let found = self.best_fit(found, want);
+        let found = self.best_fit(found, lookup);
         // A function of another file may be an overload of this one's.
         let found = if found
             .symbols()
@@ -131,30 +139,33 @@ impl<'v> Resolver<'v> {
             value.symbol().is_none_or(|symbol| !self.is_private(symbol) || self.sees(file, symbol.file))
         };
         found.filter(is_public).guessed_if(is_guess).or_else(|| {
-            let exists = want != Want::Callable && !self.files_of_space(file, &full).is_empty();
+            let exists = lookup != LookupKind::Callable && !self.files_of_space(file, &full).is_empty();
             exists.then(|| self.space(&full)).into_iter().collect()
         })
     }
 
     /// The folder that a namespace's files lie in, and whether that is all of them.
-    pub fn home_of(&self, seen_from: FileId, space: u32) -> Option<(Node, bool)> {
+    pub fn namespace_folder(&self, seen_from: FileId, space: u32) -> Option<(Node, bool)> {
         let files = self.files_of_space(seen_from, &self.spaces.get(space));
         let folder = |file: &FileId| path::parent(self.view.path(*file));
         let first = files
             .iter()
             .min_by_key(|file| (self.view.file(**file).role != Role::Source, folder(file).len()))?;
         let is_only = files.iter().all(|file| path::is_within(folder(file), folder(first)));
-        let start = self.view.files_below(folder(first)).find(|&file| self.symbols.are_kin(file, *first))?;
+        let start = self
+            .view
+            .files_below(folder(first))
+            .find(|&file| self.symbols.same_language_family(file, *first))?;
         Some((Node::Folder(start, folder(first).len() as u32), is_only))
     }
 
     /// Those of the source of `seen_from`, or else of the others.
     fn files_of_space(&self, seen_from: FileId, space: &str) -> Rc<[FileId]> {
         self.space_files.get(self.viewpoint(seen_from), space, || {
-            let mut files = self.view.files_beside(seen_from, Key::Namespace, space);
+            let mut files = self.view.files_in_same_source(seen_from, Key::Namespace, space);
             if files.is_empty() && self.shares_namespaces(seen_from) {
                 files = self.view.files_with(Key::Namespace, space);
-                files.retain(|&file| self.symbols.are_kin(file, seen_from));
+                files.retain(|&file| self.symbols.same_language_family(file, seen_from));
             }
             files.into()
         })
@@ -167,7 +178,7 @@ impl<'v> Resolver<'v> {
 
     /// Whether other files can add to this type.
     pub(super) fn is_open(&self, symbol: Symbol) -> bool {
-        self.symbols.definition(symbol).traits.has(Traits::OPEN)
+        self.symbols.definition(symbol).traits.has(DefinitionFlags::OPEN)
     }
 
     /// The definitions that make up a type. The first stands for all: the one in a file of its name, if there is one.
@@ -217,11 +228,11 @@ impl<'v> Resolver<'v> {
         })
     }
 
-    fn in_types_around(&self, file: FileId, scope: Scope, text: Text, want: Want) -> Values {
+    fn in_types_around(&self, file: FileId, scope: Scope, text: Text, lookup: LookupKind) -> Values {
         let (name, mut may_be_hidden) = (self.symbols.facts(file).text(text), false);
         for outer in self.types_around(file, scope, text) {
             // A base's name is not looked up among what the type inherits, which depends on the answer.
-            let is_base = self.heritage(outer).iter().any(|(file, clause)| {
+            let is_base = self.inheritance(outer).iter().any(|(file, clause)| {
                 let facts = self.symbols.facts(*file);
                 facts.first_name(clause.supertype).is_some_and(|first| facts.text(first) == name)
             });
@@ -229,20 +240,20 @@ impl<'v> Resolver<'v> {
                 return Value::of(outer).into();
             }
             let found = if is_base {
-                self.own_member(outer, name, want)
+                self.own_member(outer, name, lookup)
             } else {
                 self.with_extensions(
                     file,
                     Value::instance(outer),
                     name,
-                    want,
-                    self.type_member(outer, false, name, want),
+                    lookup,
+                    self.type_member(outer, false, name, lookup),
                 )
             };
             // A constructor has the name of its type, and only the type can be meant by it.
             let found = found
                 .filter(|value| value.symbol().is_none_or(|member| !self.symbols.is_constructor(member)));
-            let found = if want == Want::Type {
+            let found = if lookup == LookupKind::Type {
                 found.filter(|value| value.symbol().is_some_and(|inner| self.symbols.kind(inner).is_type()))
             } else {
                 found
@@ -251,7 +262,7 @@ impl<'v> Resolver<'v> {
                 let is_method = found.symbols().any(|member| self.symbols.kind(member).is_function());
                 return self.of_own_side(found, file, scope).guessed_if(may_be_hidden && is_method);
             }
-            may_be_hidden |= !is_base && want == Want::Callable && self.has_unknown_base(outer);
+            may_be_hidden |= !is_base && lookup == LookupKind::Callable && self.has_unknown_base(outer);
         }
         Values::default()
     }
@@ -272,18 +283,20 @@ impl<'v> Resolver<'v> {
     }
 
     /// In the namespaces and types whose names `file` takes in wholesale.
-    fn in_opened_spaces(&self, file: FileId, name: &str, want: Want) -> Values {
+    fn in_opened_spaces(&self, file: FileId, name: &str, lookup: LookupKind) -> Values {
         let is_nested = self.symbols.namespaces(file).is_some_and(|rules| rules.opens_inner_spaces);
-        let finds_spaces = is_nested && want == Want::Qualifier;
+        let finds_spaces = is_nested && lookup == LookupKind::Qualifier;
         if !finds_spaces
             && !self.is_defined.get((), name, || !self.view.files_with(Key::Defined, name).is_empty())
         {
             return Values::default();
         }
         let opened = self.opened.get(file, || {
-            let files = [file].into_iter().chain(self.view.files_beside(file, Key::Tag, GLOBAL_IMPORTS));
-            let globs = files.filter(|&other| self.symbols.are_kin(other, file));
-            let globs = globs.flat_map(|file| self.bound(file, Scope::FILE, GLOB, false, Want::Qualifier));
+            let files =
+                [file].into_iter().chain(self.view.files_in_same_source(file, Key::Tag, GLOBAL_IMPORTS));
+            let globs = files.filter(|&other| self.symbols.same_language_family(other, file));
+            let globs =
+                globs.flat_map(|file| self.bound(file, Scope::FILE, GLOB, false, LookupKind::Qualifier));
             let mut opened = Vec::from_iter(globs.flat_map(|values| values.iter().collect::<Vec<_>>()));
             if is_nested {
                 self.open_inner_spaces(file, &mut opened);
@@ -292,12 +305,12 @@ impl<'v> Resolver<'v> {
         });
         let within = |&value: &Value| match value {
             Value::Space(space) => self
-                .in_space(file, &self.spaces.get(space), name, want)
+                .in_space(file, &self.spaces.get(space), name, lookup)
                 .filter(|found| finds_spaces || found.symbol().is_some()),
-            Value::Node(Node::Symbol(of)) => self.type_member(of, false, name, want),
+            Value::Node(Node::Symbol(of)) => self.type_member(of, false, name, lookup),
             _ => Values::default(),
         };
-        self.best_fit(opened.unwrap_or_default().iter().map(within).collect(), want)
+        self.best_fit(opened.unwrap_or_default().iter().map(within).collect(), lookup)
     }
 
     /// After `using namespace audio;`, `using namespace mpeg;` may open `audio::mpeg`.
@@ -321,17 +334,18 @@ impl<'v> Resolver<'v> {
     /// The functions that are defined as `Space::name`, which reads like a method until `Space` is looked up.
     fn defined_apart(&self, seen_from: FileId, space: &str, name: &str) -> Vec<Symbol> {
         let key = format!("{}.{name}", space.rsplit('.').next().unwrap_or(space));
-        let files = self.view.files_beside(seen_from, Key::Member, &key).into_iter();
+        let files = self.view.files_in_same_source(seen_from, Key::Member, &key).into_iter();
         let is_its = |function: &Symbol| {
             let owner = self.symbols.definition(*function).owner;
-            self.evaluate(function.file, owner, Want::Qualifier) == self.space(space).into()
+            self.evaluate(function.file, owner, LookupKind::Qualifier) == self.space(space).into()
         };
         files.flat_map(|file| self.symbols.symbols_named(file, name)).filter(is_its).collect()
     }
 
     fn named_fully(&self, seen_from: FileId, full: &str) -> Vec<Symbol> {
         let find = || {
-            self.defined_in(self.view.files_beside(seen_from, Key::Qualified, full), seen_from, full).into()
+            self.defined_in(self.view.files_in_same_source(seen_from, Key::Qualified, full), seen_from, full)
+                .into()
         };
         self.qualified.get(self.viewpoint(seen_from), full, find).to_vec()
     }
@@ -340,7 +354,7 @@ impl<'v> Resolver<'v> {
         let name = full.rsplit('.').next().unwrap_or(full);
         let symbols = files
             .into_iter()
-            .filter(|&file| self.symbols.are_kin(file, seen_from))
+            .filter(|&file| self.symbols.same_language_family(file, seen_from))
             .flat_map(|file| self.symbols.symbols_named(file, name));
         symbols
             .filter(|&symbol| {
@@ -375,7 +389,7 @@ impl<'v> Resolver<'v> {
                     .any(|binding| binding.kind == BindingKind::Declared)
         };
         let headers: Vec<FileId> =
-            self.view.files_beside(file, Key::Bound, name).into_iter().filter(declares).collect();
+            self.view.files_in_same_source(file, Key::Bound, name).into_iter().filter(declares).collect();
         let is_declared = |symbol: &Symbol| {
             !self.symbols.kind(*symbol).is_type()
                 && headers.iter().any(|&header| header == file || self.sees(symbol.file, header))
@@ -395,7 +409,7 @@ impl<'v> Resolver<'v> {
     }
 
     fn is_private(&self, symbol: Symbol) -> bool {
-        self.symbols.definition(symbol).traits.has(Traits::PRIVATE)
+        self.symbols.definition(symbol).traits.has(DefinitionFlags::PRIVATE)
     }
 
     /// Whether `other` is the file itself, or one that it includes, however indirectly.

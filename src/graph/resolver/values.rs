@@ -51,7 +51,7 @@ pub struct Arguments(pub u32);
 
 /// How a name is used. One name can mean a module, a type, a function and a macro at once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Want {
+pub enum LookupKind {
     Callable,
     Macro,
     Type,
@@ -95,7 +95,7 @@ impl Value {
         if let Self::Instance(of, _) = self { Some(of) } else { self.symbol() }
     }
 
-    pub fn is_outside(self) -> bool {
+    pub fn is_external(self) -> bool {
         matches!(
             self,
             Self::Outside
@@ -135,8 +135,8 @@ impl Values {
         self.items.len() == 1 && !self.guessed
     }
 
-    pub fn is_outside(&self) -> bool {
-        !self.is_empty() && self.iter().all(Value::is_outside)
+    pub fn is_external(&self) -> bool {
+        !self.is_empty() && self.iter().all(Value::is_external)
     }
 
     pub fn or_else(self, other: impl FnOnce() -> Self) -> Self {

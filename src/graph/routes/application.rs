@@ -27,7 +27,7 @@ impl<'v> Applications<'v> {
             settings.extend(own.map(|routing| Setting {
                 step: routing.step,
                 framework: facts.text(routing.word),
-                path: routes.spelt_path(file, routing.path),
+                path: routes.written_path(file, routing.path),
                 version: facts.text(routing.version),
                 package: routes.package_folder(file),
             }));

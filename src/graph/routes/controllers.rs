@@ -8,7 +8,7 @@ use super::{Handler, Route, Routes};
 use crate::extract::Role;
 use crate::extract::facts::{Routing, Step};
 use crate::extract::semantics::has_modifier;
-use crate::graph::resolver::{Ancestor, Want};
+use crate::graph::resolver::{Ancestor, LookupKind};
 use crate::graph::symbols::{Node, Symbol};
 use crate::index::{FileId, Key};
 
@@ -72,7 +72,7 @@ impl<'v> Routes<'v> {
             let has_known_base =
                 || matches!(self.resolver.ancestors(*holder).first(), Some(Ancestor::Known(_)));
             let own = of(holder, Step::Prefix).filter(|(_, prefix)| prefix.other == 0 || !has_known_base());
-            Some(Vec::from_iter(own.map(|(file, prefix)| self.spelt_path(*file, prefix.path))))
+            Some(Vec::from_iter(own.map(|(file, prefix)| self.written_path(*file, prefix.path))))
                 .filter(|all| !all.is_empty())
         };
         let prefixes = line.iter().find_map(prefixes_of).unwrap_or_else(|| vec![String::new()]);
@@ -87,12 +87,12 @@ impl<'v> Routes<'v> {
                 continue;
             }
             let overriding = || {
-                let own = self.resolver.type_member(class, false, name, Want::Callable);
+                let own = self.resolver.type_member(class, false, name, LookupKind::Callable);
                 own.symbols().find(|&method| self.symbols.definition(method).arity.most == arity.most)
             };
             let handler = (*holder != class).then(overriding).flatten().unwrap_or(declared);
             let (own_path, Some(language)) =
-                (self.spelt_path(file, action.path), self.symbols.language(file))
+                (self.written_path(file, action.path), self.symbols.language(file))
             else {
                 continue;
             };
@@ -111,12 +111,12 @@ impl<'v> Routes<'v> {
         let (mut family, mut next) = (vec![class], 0);
         while let Some(&base) = family.get(next) {
             next += 1;
-            for file in self.view.files_beside(class.file, Key::Supertype, self.symbols.name(base)) {
+            for file in self.view.files_in_same_source(class.file, Key::Supertype, self.symbols.name(base)) {
                 let types = self.symbols.symbols_in(file).filter(|&other| self.symbols.kind(other).is_type());
-                for heir in types.map(|heir| self.resolver.first_part(heir)) {
-                    let is_new = self.view.file(file).role != Role::Test && !family.contains(&heir);
-                    if is_new && self.resolver.ancestors(heir).contains(&Ancestor::Known(base)) {
-                        family.push(heir);
+                for subclass in types.map(|subclass| self.resolver.first_part(subclass)) {
+                    let is_new = self.view.file(file).role != Role::Test && !family.contains(&subclass);
+                    if is_new && self.resolver.ancestors(subclass).contains(&Ancestor::Known(base)) {
+                        family.push(subclass);
                     }
                 }
             }

@@ -2,14 +2,14 @@
 
 mod application;
 mod controllers;
-mod described;
+mod matching;
 mod mounts;
+mod openapi;
 mod paths;
-mod serving;
 
 use super::cache::Cache;
-use super::edge::{Basis, Edge};
-use super::resolver::{Resolver, Value, Want};
+use super::edge::{Edge, Resolution};
+use super::resolver::{LookupKind, Resolver, Value};
 use super::symbols::{Node, Symbol, Symbols};
 use crate::index::View;
 use std::rc::Rc;
@@ -21,7 +21,7 @@ use serde::Serialize;
 
 use crate::extract::Role;
 use crate::extract::config::{CONFIG_FILE, Endpoint};
-use crate::extract::facts::{Routing, Step, Traits};
+use crate::extract::facts::{DefinitionFlags, Routing, Step};
 use crate::extract::lines::LineRange;
 use crate::index::{FileId, Key, SourceId, serialize_by_source};
 
@@ -31,7 +31,7 @@ pub struct Routes<'v> {
     resolver: Rc<Resolver<'v>>,
     by_sources: Cache<Vec<SourceId>, Rc<[Route]>>,
     /// By source, method and URL.
-    served: Cache<(SourceId, String, String), Vec<(Route, Basis)>>,
+    served: Cache<(SourceId, String, String), Vec<(Route, Resolution)>>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -115,9 +115,9 @@ impl Route {
     pub fn is_served_by(&self, symbols: &Symbols<'_>, symbol: Symbol) -> bool {
         let handler = match self.handler {
             Handler::Symbol(handler) => Some(handler),
-            Handler::Inline(node) => {
-                node.symbol().filter(|&own| symbols.definition(own).traits.has(Traits::INLINE_HANDLER))
-            }
+            Handler::Inline(node) => node
+                .symbol()
+                .filter(|&own| symbols.definition(own).traits.has(DefinitionFlags::INLINE_HANDLER)),
             Handler::Unresolved(_) => None,
         };
         handler.is_some_and(|handler| {
@@ -255,7 +255,7 @@ impl<'v> Routes<'v> {
         };
         if self.symbols.role(own) != Role::Test {
             routes.extend(
-                self.mounted(mounts, (file, routing), || (self.spelt_path(file, routing.path), handler())),
+                self.mounted(mounts, (file, routing), || (self.written_path(file, routing.path), handler())),
             );
         }
     }
@@ -310,11 +310,10 @@ impl<'v> Routes<'v> {
         let only = |values: super::resolver::Values| {
             values.iter().find_map(Value::symbol).filter(|_| values.iter().count() == 1)
         };
-        let mut functions = routing
-            .targets
-            .iter()
-            .filter_map(|&target| only(self.resolver.denoted(file, target, Want::Callable)));
-        let variable = || only(self.resolver.evaluate(file, routing.targets[0], Want::Any));
+        let mut functions = routing.targets.iter().filter_map(|&target| {
+            only(self.resolver.resolve_definitions(file, target, LookupKind::Callable))
+        });
+        let variable = || only(self.resolver.evaluate(file, routing.targets[0], LookupKind::Any));
         functions.next().or_else(variable)
     }
 
@@ -327,8 +326,11 @@ impl<'v> Routes<'v> {
         };
         for &(export, method) in found.handlers {
             let Some(binding) = self.symbols.facts(file).bindings_named(export).first() else { continue };
-            let handler =
-                self.resolver.exported(Node::File(file), export, Want::Any).iter().find_map(Value::symbol);
+            let handler = self
+                .resolver
+                .exported(Node::File(file), export, LookupKind::Any)
+                .iter()
+                .find_map(Value::symbol);
             routes.push(Route {
                 path: paths::absolute(&found.path),
                 method: method.to_owned(),

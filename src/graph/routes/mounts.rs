@@ -3,11 +3,11 @@
 use super::Routes;
 use super::application::Applications;
 use super::paths::{UNKNOWN_PREFIX, join};
-use crate::graph::resolver::{Value, Want};
+use crate::graph::resolver::{LookupKind, Value};
 use crate::graph::symbols::{Node, Symbol};
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::extract::facts::{Expression, ExpressionId, Routing, Step, Traits};
+use crate::extract::facts::{DefinitionFlags, Expression, ExpressionId, Routing, Step};
 use crate::git::path;
 use crate::index::{FileId, Key, SourceId};
 
@@ -158,7 +158,7 @@ impl<'v> Mounts<'v> {
         let facts = routes.symbols.facts(file);
         let identity = match routing.step {
             Step::Assigned if matches!(facts.expression(routing.targets[0]), Expression::Name(..)) => {
-                symbol_of(routes, file, routing.targets[0], Want::Any).map(Identity::Variable)
+                symbol_of(routes, file, routing.targets[0], LookupKind::Any).map(Identity::Variable)
             }
             Step::Assigned if matches!(facts.expression(routing.targets[0]), Expression::Here(_)) => {
                 Some(Identity::File(file))
@@ -203,14 +203,14 @@ impl<'v> Mounts<'v> {
             let facts = routes.symbols.facts(file);
             if let Expression::File(_) = facts.expression(expression) {
                 if let Some(Value::Node(Node::File(loaded))) =
-                    routes.resolver.evaluate(file, expression, Want::Any).iter().next()
+                    routes.resolver.evaluate(file, expression, LookupKind::Any).iter().next()
                 {
                     self.identities.insert(place, Identity::File(loaded));
                 }
                 return;
             }
             if let Expression::Call(callee) = facts.expression(expression) {
-                match (symbol_of(routes, file, callee, Want::Callable), facts.expression(callee)) {
+                match (symbol_of(routes, file, callee, LookupKind::Callable), facts.expression(callee)) {
                     (Some(function), _) => {
                         return self.derive(self.identity(place.0, place.1), Identity::Result(function));
                     }
@@ -220,7 +220,7 @@ impl<'v> Mounts<'v> {
                 }
                 continue;
             }
-            let Some(variable) = symbol_of(routes, file, expression, Want::Any) else { return };
+            let Some(variable) = symbol_of(routes, file, expression, LookupKind::Any) else { return };
             let (identity, value) = (Identity::Variable(variable), routes.symbols.definition(variable).value);
             let is_alias = matches!(
                 routes.symbols.facts(variable.file).expression(value),
@@ -239,7 +239,7 @@ impl<'v> Mounts<'v> {
     fn connect(&mut self, routes: &Routes<'_>, file: FileId, routing: &Routing) {
         let (router, word) =
             (self.identity(file, routing.router.get()), routes.symbols.facts(file).text(routing.word));
-        let (prefix, conditional) = (|| routes.spelt_path(file, routing.path), routing.conditional);
+        let (prefix, conditional) = (|| routes.written_path(file, routing.path), routing.conditional);
         match routing.step {
             Step::Root | Step::Part | Step::Whole => {
                 self.rooted.extend((routing.step == Step::Root).then(|| word.to_owned()));
@@ -260,7 +260,7 @@ impl<'v> Mounts<'v> {
                 self.attach(self.identity(file, routing.other.get()), parent);
             }
             Step::Passed => {
-                let callee = symbol_of(routes, file, routing.targets[0], Want::Callable);
+                let callee = symbol_of(routes, file, routing.targets[0], LookupKind::Callable);
                 if let Some(function) = callee.or_else(|| extension_named(routes, file, routing.targets[0])) {
                     let parent =
                         Parent { router, prefix: String::new(), replaces_own_prefix: false, conditional };
@@ -328,11 +328,16 @@ impl<'v> Mounts<'v> {
 }
 
 /// Of several definitions of one name, as after `urlpatterns += …`, the first stands for all.
-fn symbol_of(routes: &Routes<'_>, file: FileId, expression: ExpressionId, want: Want) -> Option<Symbol> {
+fn symbol_of(
+    routes: &Routes<'_>,
+    file: FileId,
+    expression: ExpressionId,
+    lookup: LookupKind,
+) -> Option<Symbol> {
     routes
         .resolver
-        .evaluate(file, expression, want)
-        .flat_map(|value| routes.resolver.main_export(value, want))
+        .evaluate(file, expression, lookup)
+        .flat_map(|value| routes.resolver.main_export(value, lookup))
         .iter()
         .filter_map(Value::symbol)
         .min()
@@ -347,11 +352,13 @@ fn extension_named(routes: &Routes<'_>, file: FileId, callee: ExpressionId) -> O
         .into_iter()
         .flat_map(|file| routes.symbols.symbols_named(file, name));
     let is_extension = |&method: &Symbol| {
-        routes.symbols.definition(method).traits.has(Traits::EXTENSION) || routes.symbols.is_attached(method)
+        routes.symbols.definition(method).traits.has(DefinitionFlags::EXTENSION)
+            || routes.symbols.is_attached(method)
     };
     let mut extensions = namesakes
         .filter(|method| {
-            routes.symbols.are_kin(method.file, file) && routes.symbols.namespaces(file).is_some()
+            routes.symbols.same_language_family(method.file, file)
+                && routes.symbols.namespaces(file).is_some()
         })
         .filter(is_extension);
     extensions.next().filter(|_| extensions.next().is_none())

@@ -1,7 +1,7 @@
 //! Formats, joins and matches the paths of routes.
 
 use super::Routes;
-use crate::graph::resolver::{Value, Want};
+use crate::graph::resolver::{LookupKind, Value};
 use crate::graph::symbols::Symbol;
 
 use crate::extract::facts::{ExpressionId, PATH_HOLE, Text};
@@ -17,7 +17,7 @@ const MAX_PATH_BYTES: usize = 1000;
 
 impl Routes<'_> {
     /// With each constant that it names put in.
-    pub fn spelt_path(&self, file: FileId, path: Text) -> String {
+    pub fn written_path(&self, file: FileId, path: Text) -> String {
         self.spelt_within(file, path, MAX_CONSTANTS)
     }
 
@@ -59,7 +59,7 @@ impl Routes<'_> {
             let first = named.next()?.value;
             named.all(|other| other.value == first).then_some((holder.file, first))
         };
-        let variables = self.resolver.evaluate(file, expression, Want::Any);
+        let variables = self.resolver.evaluate(file, expression, LookupKind::Any);
         if let Some(variable) = variables.iter().find_map(Value::symbol).filter(|_| variables.is_certain()) {
             return held(variable);
         }

@@ -1,7 +1,7 @@
 //! Looks up fields, which are symbols only for some queries. Ranking and call resolution never see them.
 
 use super::{Symbol, Symbols};
-use crate::extract::facts::{Kind, Traits};
+use crate::extract::facts::{DefinitionFlags, Kind};
 use crate::index::{FileId, Key};
 
 impl<'v> Symbols<'v> {
@@ -45,7 +45,7 @@ impl<'v> Symbols<'v> {
     }
 
     /// The files that have a definition or a field of this name, in order.
-    pub fn definers(&self, name: &str) -> Vec<FileId> {
+    pub fn files_defining(&self, name: &str) -> Vec<FileId> {
         let mut files = [Key::Defined, Key::Field].map(|key| self.view.files_with(key, name)).concat();
         files.sort_unstable();
         files.dedup();
@@ -55,6 +55,6 @@ impl<'v> Symbols<'v> {
     /// Whether it is read and written: a field, or code that stands for one.
     pub fn holds_data(&self, symbol: Symbol) -> bool {
         matches!(self.kind(symbol), Kind::Field | Kind::Property)
-            || self.definition(symbol).traits.has(Traits::ACCESSOR)
+            || self.definition(symbol).traits.has(DefinitionFlags::ACCESSOR)
     }
 }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use crate::extract::facts::{Kind, Text, Traits};
-use crate::index::{FileId, Sourced};
+use crate::extract::facts::{DefinitionFlags, Kind, Text};
+use crate::index::{FileId, SourcePrefixed};
 
 /// Names a symbol or, as a bare path, a file or folder. It stays the same when lines move.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -20,7 +20,7 @@ impl SymbolId {
     }
 }
 
-impl Sourced for SymbolId {
+impl SourcePrefixed for SymbolId {
     fn drop_source(&mut self, source: &str) {
         self.0.drop_source(source);
     }
@@ -49,7 +49,9 @@ impl Symbols<'_> {
         let steps = self
             .enclosing(symbol)
             // What is defined in a handler is named as if that were a plain function without a name.
-            .filter(|&step| step == symbol || !self.definition(step).traits.has(Traits::INLINE_HANDLER))
+            .filter(|&step| {
+                step == symbol || !self.definition(step).traits.has(DefinitionFlags::INLINE_HANDLER)
+            })
             .map(|step| self.definition(step))
             .flat_map(|step| [step.name, step.owner_name]);
         let mut names: Vec<&str> =
@@ -107,9 +109,9 @@ impl Symbols<'_> {
     /// Whether it has no effect on the ids of symbols with the same name. Released ids did not count such symbols.
     fn gives_way(&self, symbol: Symbol) -> bool {
         let traits = self.definition(symbol).traits;
-        let is_in_later_branch = traits.has(Traits::DORMANT)
-            && self.semantics(symbol.file).is_some_and(|rules| rules.dormant_gives_way);
-        is_in_later_branch || traits.has(Traits::RETURNED)
+        let is_in_later_branch = traits.has(DefinitionFlags::COMPILED_OUT)
+            && self.semantics(symbol.file).is_some_and(|rules| rules.compiled_out_gives_way);
+        is_in_later_branch || traits.has(DefinitionFlags::RETURNED)
     }
 
     /// For each symbol with the same name, the first that is unique of: its trait, its signature's hash, its ordinal.

@@ -14,7 +14,7 @@ pub use record::SymbolRecord;
 use super::cache::{Cache, NameCache};
 use crate::extract::facts::qualified;
 use crate::extract::facts::{
-    Arity, Definition, DefinitionId, Facts, Kind, Scope, Testing, Text, Traits, short_call_key,
+    Arity, Definition, DefinitionFlags, DefinitionId, Facts, Kind, Scope, Testing, Text, short_call_key,
 };
 use crate::extract::lines::LineRange;
 use crate::extract::semantics::{Namespaces, Overloads, Semantics};
@@ -183,8 +183,8 @@ impl<'v> Symbols<'v> {
         self.language(file).map(|language| language.semantics)
     }
 
-    pub fn are_kin(&self, one: FileId, other: FileId) -> bool {
-        self.language(one).zip(self.language(other)).is_some_and(|(one, other)| one.is_kin_of(other))
+    pub fn same_language_family(&self, one: FileId, other: FileId) -> bool {
+        self.language(one).zip(self.language(other)).is_some_and(|(one, other)| one.is_same_family(other))
     }
 
     /// The definitions written directly inside a symbol, in source order.
@@ -209,7 +209,8 @@ impl<'v> Symbols<'v> {
     pub fn takes(&self, callee: Symbol, arguments: u8) -> bool {
         let definition = self.definition(callee);
         let is_on_receiver = || {
-            definition.traits.has(Traits::EXTENSION) && definition.arity.admits(arguments.saturating_add(1))
+            definition.traits.has(DefinitionFlags::EXTENSION)
+                && definition.arity.admits(arguments.saturating_add(1))
         };
         arguments == Arity::UNKNOWN
             || !definition.kind.is_function()
@@ -223,7 +224,7 @@ impl<'v> Symbols<'v> {
         let is_declared = |class| {
             let key =
                 short_call_key(class, self.name(callee), arguments.into(), definition.arity.most.into());
-            !self.view.files_beside(callee.file, Key::Bound, &key).is_empty()
+            !self.view.files_in_same_source(callee.file, Key::Bound, &key).is_empty()
         };
         // What stands before `::` may be a namespace.
         self.needs_include(callee.file)

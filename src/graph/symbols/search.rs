@@ -10,7 +10,7 @@ impl Symbols<'_> {
     pub fn search_symbols(&self, query: &str, is_wanted: impl Fn(FileId) -> bool) -> Vec<Symbol> {
         let query = query.trim().replace("::", ".");
         let squashed = squash(&query);
-        let needles = words::needles(&query);
+        let needles = words::stem_prefixes(&query);
         if needles.is_empty() {
             return Vec::new();
         }

@@ -25,7 +25,7 @@ impl<'v> Symbols<'v> {
             let manifests = level.iter().flat_map(|folder| self.view.manifests_in(folder));
             let needed = manifests.flat_map(|manifest| self.facts(manifest).dependencies());
             let folders = needed
-                .flat_map(|name| self.view.files_beside(user, Key::Package, name))
+                .flat_map(|name| self.view.files_in_same_source(user, Key::Package, name))
                 .map(|manifest| path::parent(self.view.path(manifest)));
             level = folders.filter(|folder| seen.insert(folder)).collect();
         }

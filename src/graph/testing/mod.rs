@@ -1,31 +1,31 @@
 //! Ranks the tests of a node: those that call it, those that reach it, and those named after it.
 
+mod call_paths;
 mod requests;
-mod trails;
 
 use super::dispatch::Dispatch;
-use super::edge::Basis;
-use super::effort::Effort;
+use super::edge::Resolution;
 use super::relations::{Incoming, Relations};
 use super::resolver::Resolver;
 use super::routes::Routes;
+use super::search_limits::SearchLimits;
 use super::symbols::{Node, Symbol, SymbolId, Symbols};
 use crate::extract::lines::Lines;
 use crate::index::{FileId, View, serialize_by_source};
+use call_paths::{CallPath, Link};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use trails::{Link, Trail};
 
-use crate::extract::facts::{Kind, Traits};
+use crate::extract::facts::{DefinitionFlags, Kind};
 use crate::extract::{Role, words};
 use crate::index::Key;
 use crate::message::quote;
 
-/// While it has fewer tests than this, the search goes on to [`Effort::farthest`].
+/// While it has fewer tests than this, the search goes on to [`SearchLimits::farthest`].
 const FEW: usize = 5;
 
 pub struct Tests<'v> {
@@ -58,12 +58,12 @@ pub struct RelatedTest {
     pub node: Node,
     pub reason: String,
     /// The weakest step on its way to the code. `None` if only its name or its words speak for it.
-    pub basis: Option<Basis>,
+    pub resolution: Option<Resolution>,
 }
 
 impl RelatedTest {
     pub fn reaches(&self) -> bool {
-        self.basis.is_some_and(|basis| basis < Basis::CommonName)
+        self.resolution.is_some_and(|resolution| resolution < Resolution::CommonName)
     }
 }
 
@@ -91,32 +91,36 @@ impl<'v> Tests<'v> {
     }
 
     /// The tests that call `start`, then those with the shortest and most certain paths to it, then those named for it.
-    pub fn of(&self, start: Node, direct: &Incoming<'v>, effort: &Effort) -> Vec<RelatedTest> {
+    pub fn of(&self, start: Node, direct: &Incoming<'v>, limits: &SearchLimits) -> Vec<RelatedTest> {
         let (mut found, mut seen) = (Vec::new(), BTreeSet::from([start]));
-        let mut level = self.first_trails(start, direct, effort, &mut seen);
+        let mut level = self.first_paths(start, direct, limits, &mut seen);
         for depth in 1.. {
-            found.extend(level.iter().filter_map(|trail| Some((self.around(trail.node)?, trail.clone()))));
-            let sure = found.iter().filter(|(_, trail)| trail.basis < Basis::CommonName).count();
-            let limit = if sure < FEW { effort.farthest.max(effort.depth) } else { effort.depth };
-            if depth >= limit || sure >= effort.enough || level.is_empty() {
+            found.extend(
+                level.iter().filter_map(|call_path| Some((self.around(call_path.node)?, call_path.clone()))),
+            );
+            let sure =
+                found.iter().filter(|(_, call_path)| call_path.resolution < Resolution::CommonName).count();
+            let limit = if sure < FEW { limits.farthest.max(limits.depth) } else { limits.depth };
+            if depth >= limit || sure >= limits.enough || level.is_empty() {
                 break;
             }
-            level = self.next_trails(&level, effort, &mut seen);
+            level = self.next_paths(&level, limits, &mut seen);
         }
         let own_terms = self.telling_terms(start);
-        found.sort_by_cached_key(|(test, trail)| {
+        found.sort_by_cached_key(|(test, call_path)| {
             // Among equally near tests, one that is named after the symbol is most likely about it.
             let terms = self.telling_terms(*test);
             let shared = own_terms.iter().filter(|term| terms.contains(term)).count() as i32;
             let is_single = test.symbol().is_some_and(|symbol| self.symbols.is_test(symbol));
-            let is_weak = trail.basis >= Basis::CommonName;
-            let direct = (trail.depth == 1 && trail.link != Link::Implicit).then_some(Reverse(trail.basis));
-            (is_weak, Reverse(direct), trail.cost as i32 + 2 * i32::from(!is_single) - 2 * shared)
+            let is_weak = call_path.resolution >= Resolution::CommonName;
+            let direct = (call_path.depth == 1 && call_path.link != Link::Implicit)
+                .then_some(Reverse(call_path.resolution));
+            (is_weak, Reverse(direct), call_path.cost as i32 + 2 * i32::from(!is_single) - 2 * shared)
         });
-        let describe = |(node, trail): (Node, Trail)| RelatedTest {
+        let describe = |(node, call_path): (Node, CallPath)| RelatedTest {
             node,
-            reason: self.test_reason(start, &trail),
-            basis: Some(trail.basis),
+            reason: self.test_reason(start, &call_path),
+            resolution: Some(call_path.resolution),
         };
         let mut tests: Vec<_> = found.into_iter().map(describe).collect();
         tests.extend(start.symbol().into_iter().flat_map(|symbol| self.tests_named_after(symbol)));
@@ -152,18 +156,20 @@ impl<'v> Tests<'v> {
         words::terms(&format!("{} {name}", crate::git::path::stem_and_extension(self.symbols.path(node)).0))
     }
 
-    fn test_reason(&self, start: Node, trail: &Trail) -> String {
+    fn test_reason(&self, start: Node, call_path: &CallPath) -> String {
         let name = |node: Node| {
             quote::code(&node.symbol().map_or_else(
                 || self.symbols.path(node).to_owned(),
                 |symbol| self.symbols.member_name(symbol),
             ))
         };
-        let is_fixture = trail
+        let is_fixture = call_path
             .toward
             .symbol()
-            .is_some_and(|used| self.symbols.definition(used).traits.has(Traits::FIXTURE));
-        let base = start.symbol().filter(|_| trail.toward == start && trail.basis == Basis::Possible);
+            .is_some_and(|used| self.symbols.definition(used).traits.has(DefinitionFlags::FIXTURE));
+        let base = start
+            .symbol()
+            .filter(|_| call_path.toward == start && call_path.resolution == Resolution::Possible);
         if let Some(&(base, _)) =
             base.map(|method| self.dispatch.overridden(method)).unwrap_or_default().first()
         {
@@ -173,13 +179,13 @@ impl<'v> Tests<'v> {
                 name(Node::Symbol(base))
             );
         }
-        let verb = match trail.link {
+        let verb = match call_path.link {
             Link::Implicit if is_fixture => "runs with the fixture",
             _ if is_fixture => "uses the fixture",
             Link::Call => "calls",
             Link::Use | Link::Implicit => "uses",
         };
-        let onward = match (trail.depth, trail.entry) {
+        let onward = match (call_path.depth, call_path.entry) {
             (1, _) => String::new(),
             (2, Some(_)) => format!(", whose {} is called implicitly", name(start)),
             (2, None) => format!(", which uses {}", name(start)),
@@ -188,8 +194,8 @@ impl<'v> Tests<'v> {
             }
             (depth, _) => format!(", which reaches {} in {} steps", name(start), depth - 1),
         };
-        let doubt = if trail.basis == Basis::Exact { "" } else { " (inferred)" };
-        format!("{verb} {}{onward}{doubt}", name(trail.toward))
+        let doubt = if call_path.resolution == Resolution::Exact { "" } else { " (inferred)" };
+        format!("{verb} {}{onward}{doubt}", name(call_path.toward))
     }
 
     fn tests_named_after(&self, symbol: Symbol) -> Vec<RelatedTest> {
@@ -223,9 +229,9 @@ impl<'v> Tests<'v> {
         };
         let files = |name| {
             self.view
-                .files_beside(symbol.file, Key::Defined, name)
+                .files_in_same_source(symbol.file, Key::Defined, name)
                 .into_iter()
-                .filter(|&file| self.symbols.are_kin(file, symbol.file))
+                .filter(|&file| self.symbols.same_language_family(file, symbol.file))
         };
         let namesakes =
             names.iter().flat_map(|name| files(name).flat_map(|file| self.symbols.symbols_named(file, name)));
@@ -238,7 +244,7 @@ impl<'v> Tests<'v> {
             .map(|test| RelatedTest {
                 node: Node::Symbol(test),
                 reason: format!("is named after {}", quote::code(self.symbols.name(symbol))),
-                basis: None,
+                resolution: None,
             })
             .collect()
     }

@@ -1,10 +1,10 @@
 //! Finds the tests that send a request to a route. They name no symbol, so only their URLs lead to it.
 
 use super::{RelatedTest, Tests};
-use crate::graph::edge::Basis;
-use crate::graph::effort::Effort;
+use crate::graph::edge::Resolution;
 use crate::graph::relations::{Incoming, Reach};
 use crate::graph::routes::{Route, is_variable, matches_url};
+use crate::graph::search_limits::SearchLimits;
 use crate::graph::symbols::Node;
 use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
@@ -30,10 +30,10 @@ impl<'v> Tests<'v> {
         reader: &Reader,
         start: Node,
         direct: &Incoming<'v>,
-        effort: &Effort,
+        limits: &SearchLimits,
     ) -> Result<(Vec<Reach>, Vec<RelatedTest>)> {
         let (routes, mut tests) =
-            (self.relations.routes_reaching(start, direct, effort), self.of(start, direct, effort));
+            (self.relations.routes_reaching(start, direct, limits), self.of(start, direct, limits));
         self.add_requests(reader, &routes, &mut tests)?;
         Ok((routes, tests))
     }
@@ -53,7 +53,7 @@ impl<'v> Tests<'v> {
                     let position = tests.iter().take_while(|test| test.reaches()).count();
                     tests.insert(
                         position,
-                        RelatedTest { node, reason: reason.clone(), basis: Some(Basis::Possible) },
+                        RelatedTest { node, reason: reason.clone(), resolution: Some(Resolution::Possible) },
                     );
                 }
             }

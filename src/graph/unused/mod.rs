@@ -8,10 +8,10 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use caveats::Examiner;
+use caveats::CaveatFinder;
 pub use caveats::{Caveat, Confidence};
 
-use super::{Basis, Edge, Graph, Node, Predicate, Symbol};
+use super::{Edge, Graph, Node, Predicate, Resolution, Symbol};
 use crate::extract::Role;
 use crate::extract::facts::{ExpressionId, Kind};
 use crate::extract::semantics::has_modifier;
@@ -44,7 +44,7 @@ pub fn unused(graph: &Graph<'_>, reader: &Reader, files: &[FileId]) -> Result<Ve
             by_name.entry(graph.name(symbol)).or_default().insert(symbol);
         }
     }
-    let (examiner, mut found) = (Examiner::new(graph, reader)?, Vec::new());
+    let (examiner, mut found) = (CaveatFinder::new(graph, reader)?, Vec::new());
     for (name, mut symbols) in by_name {
         let edges = drop_used(graph, name, &mut symbols);
         symbols.retain(|&symbol| {
@@ -138,7 +138,9 @@ fn is_used_by_alias(graph: &Graph<'_>, symbol: Symbol) -> bool {
 
 fn is_used_outside(graph: &Graph<'_>, member: Symbol, holder: Symbol) -> bool {
     let edges = graph.relations.incoming(Node::Symbol(member)).edges;
-    edges.iter().any(|edge| edge.is_use() && edge.basis <= Basis::Name && is_use_of(graph, edge, holder))
+    edges
+        .iter()
+        .any(|edge| edge.is_use() && edge.resolution <= Resolution::Name && is_use_of(graph, edge, holder))
 }
 
 /// An import is no use, and neither is anything that a symbol does with itself.

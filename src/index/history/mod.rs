@@ -6,16 +6,15 @@
 mod stored;
 
 use gix::ObjectId;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use stored::{Number, Stored};
 
-use super::cache::{Cache, Shape};
+use super::cache::{Cache, CacheFileKind};
 use crate::extract::words;
 use crate::git::{Ancestor, Ancestors, Snapshot};
-use crate::index::hurry;
+use crate::index::work_limits;
 use crate::message::error::Result;
-use crate::system::cancel::Cancellation;
+use crate::system::parallel;
 
 const MAX_COMMITS: usize = 5000;
 /// A commit that changes more says little about any one file.
@@ -42,9 +41,10 @@ struct Commit {
 }
 
 impl History {
-    pub(super) fn of(cache: &Cache<'_>, snapshot: &Snapshot, is_hurried: bool) -> Result<Self> {
+    pub(super) fn of(cache: &Cache<'_>, snapshot: &Snapshot, is_time_limited: bool) -> Result<Self> {
         let (ancestors, depth) = (Ancestors::of(&snapshot.repository), snapshot.repository.depth_tag());
-        let open = |id: ObjectId| Stored::new(cache.open_pages(&format!("{id}{depth}"), Shape::History)?);
+        let open =
+            |id: ObjectId| Stored::new(cache.open_pages(&format!("{id}{depth}"), CacheFileKind::History)?);
         let (mut steps, mut next) = (Vec::new(), snapshot.commit.id());
         while steps.len() <= MAX_STEPS {
             if let Some(stored) = open(next) {
@@ -62,13 +62,15 @@ impl History {
             next = step.parents[0];
             steps.push(step);
         }
-        hurry::refuse_if(
-            is_hurried && ancestors.latest(snapshot.commit.id(), 0).nth(hurry::MAX_COMMITS).is_some(),
+        work_limits::refuse_if(
+            is_time_limited
+                && ancestors.latest(snapshot.commit.id(), 0).nth(work_limits::MAX_COMMITS).is_some(),
         )?;
         // Without some tree, as in a treeless clone, it would depend on what has been fetched so far.
         let Some(commits) = read_all(cache, snapshot, &ancestors) else { return Ok(Self::default()) };
         let (key, bytes) = (format!("{}{depth}", snapshot.commit), stored::encode(&commits));
-        let pages = cache.publish_pages(&key, Shape::History, &|out| stored::write(&bytes, out), None);
+        let pages =
+            cache.publish_pages(&key, CacheFileKind::History, &|out| stored::write(&bytes, out), None);
         Ok(Stored::new(pages).map_or_else(Self::default, |stored| Self::new(Vec::new(), stored)))
     }
 
@@ -168,7 +170,7 @@ impl Commit {
 /// Comparing trees is nearly all of the work, and is spared for each commit that another stored history has.
 fn read_all(cache: &Cache<'_>, snapshot: &Snapshot, ancestors: &Ancestors) -> Option<Vec<Commit>> {
     // A clone that has become shallow since must answer as one that always was.
-    let stored = cache.all_pages(Shape::History).filter(|_| !snapshot.repository.is_shallow());
+    let stored = cache.all_pages(CacheFileKind::History).filter(|_| !snapshot.repository.is_shallow());
     let donors: Vec<Stored> = stored.filter_map(Stored::new).collect();
     let mut known = FxHashMap::default();
     for donor in &donors {
@@ -191,11 +193,9 @@ fn read_all(cache: &Cache<'_>, snapshot: &Snapshot, ancestors: &Ancestors) -> Op
             .map(|(at, ancestor)| Some(Commit::new(ancestor, paths(ancestor, some.get(at + 1))?)))
             .collect::<Option<Vec<_>>>()
     };
-    let parts: Option<Vec<_>> = if all.len() > COMMITS_PER_TASK {
-        let cancellation = Cancellation::current();
-        all.par_chunks(COMMITS_PER_TASK).map(|some| cancellation.within(|| read(some))).collect()
-    } else {
-        read(&all).map(|only| vec![only])
-    };
-    Some(parts?.into_iter().flatten().collect())
+    // Not on rayon's threads, which may all be parsing until the index is done.
+    let tasks = Vec::from_iter(all.chunks(COMMITS_PER_TASK));
+    let mut helpers = vec![(); rayon::current_num_threads().min(tasks.len()).saturating_sub(1)];
+    let parts = parallel::share(&tasks, |some| read(some), &mut helpers, |(), some| read(some));
+    Some(parts.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
 }

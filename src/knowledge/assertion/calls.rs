@@ -6,9 +6,9 @@ use super::targets::find_symbol;
 use super::{Run, Subject};
 use crate::extract::Parse;
 use crate::extract::lines::LineRange;
-use crate::graph::{Basis, Edge, Object, Predicate, Symbol};
+use crate::graph::{Edge, Object, Predicate, Resolution, Symbol};
 use crate::index::FileId;
-use crate::knowledge::format::Used;
+use crate::knowledge::format::AssertionTarget;
 use crate::knowledge::verdict::Cause;
 use crate::message::error::Result;
 
@@ -30,11 +30,11 @@ enum Goal<'g> {
 }
 
 impl Run<'_, '_> {
-    pub(super) fn must_call(&mut self, target: Used<'_>) -> Result<()> {
+    pub(super) fn must_call(&mut self, target: AssertionTarget<'_>) -> Result<()> {
         self.require_graph();
         let goal = match target {
-            Used::Symbol(id) => find_symbol(self.graph, id).map(Goal::Symbol),
-            Used::Package(name) | Used::Paths(name) => Some(Goal::Outside(name)),
+            AssertionTarget::Symbol(id) => find_symbol(self.graph, id).map(Goal::Symbol),
+            AssertionTarget::Package(name) | AssertionTarget::Paths(name) => Some(Goal::Outside(name)),
         };
         let Some(goal) = goal else {
             self.doubt(Cause::Gone, "", "the symbol that it must call is gone");
@@ -117,12 +117,14 @@ impl Run<'_, '_> {
                             best = best.min(reach)
                         }
                         (Object::Name(written), Goal::Symbol(symbol))
-                            if edge.basis == Basis::Unresolved
+                            if edge.resolution == Resolution::Unresolved
                                 && written.rsplit(['.', ':', '>']).next() == Some(graph.name(symbol)) =>
                         {
                             best = best.min(reach)
                         }
-                        (Object::Node(node), _) if reach < Reach::None && edge.basis < Basis::CommonName => {
+                        (Object::Node(node), _)
+                            if reach < Reach::None && edge.resolution < Resolution::CommonName =>
+                        {
                             let callee = node.symbol().filter(|&callee| {
                                 !graph.kind(callee).is_type()
                                     && seen.get(&callee).is_none_or(|known| reach < *known)
@@ -156,8 +158,8 @@ impl Run<'_, '_> {
             Ok(file.is_some_and(|file| file.line(edge.line).trim_start().starts_with('@')))
         };
         Ok(match edge.predicate {
-            Predicate::Calls if edge.basis == Basis::Exact => Reach::Sure,
-            Predicate::References if edge.basis == Basis::Exact && is_decorator()? => Reach::Sure,
+            Predicate::Calls if edge.resolution == Resolution::Exact => Reach::Sure,
+            Predicate::References if edge.resolution == Resolution::Exact && is_decorator()? => Reach::Sure,
             Predicate::Calls | Predicate::References => Reach::Inferred,
             _ => Reach::None,
         })

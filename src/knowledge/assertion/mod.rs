@@ -15,8 +15,8 @@ pub use outcome::{Outcome, Violation};
 pub use targets::{resolved_callee, resolved_target};
 pub use text::compile;
 
-use super::format::{Assertion, Claim, Rules, Used, digest};
-use super::freshness::Place;
+use super::format::{Assertion, AssertionTarget, Claim, Rules, digest};
+use super::freshness::CodeLocation;
 use super::verdict::{Cause, Doubt};
 use crate::code::Code;
 use crate::extract::Role;
@@ -46,7 +46,12 @@ struct Run<'r, 'i> {
 }
 
 /// `places` are where the claim's anchors are now. Without any, the subjects are the files of its paths.
-pub fn outcome(code: &Code<'_>, claim: &Claim, assertion: &Assertion, places: &[Place]) -> Result<Outcome> {
+pub fn outcome(
+    code: &Code<'_>,
+    claim: &Claim,
+    assertion: &Assertion,
+    places: &[CodeLocation],
+) -> Result<Outcome> {
     let key = digest(&format!("{} {places:?}", claim.id.as_str()));
     if let Some(known) = code.indexer.recall(&code.reader.snapshot, &key) {
         return Ok(known);
@@ -64,7 +69,7 @@ pub fn bears_on(
     code: &Code<'_>,
     claim: &Claim,
     assertion: &Assertion,
-    places: &[Place],
+    places: &[CodeLocation],
     paths: &BTreeSet<&str>,
 ) -> Result<bool> {
     let outcome = run(code, claim, assertion, places, Some(paths))?;
@@ -75,7 +80,7 @@ fn run(
     code: &Code<'_>,
     claim: &Claim,
     assertion: &Assertion,
-    places: &[Place],
+    places: &[CodeLocation],
     only: Option<&BTreeSet<&str>>,
 ) -> Result<Outcome> {
     let _step = tracing::debug_span!("run an assertion", claim = claim.id.short()).entered();
@@ -91,8 +96,14 @@ fn run(
 
     let Rules { must_match, never_match, must_call, never_use, only_used_from } = &assertion.rules;
     run.match_text(&claim.id, must_match, never_match)?;
-    must_call.iter().filter_map(|target| Used::parse(target)).try_for_each(|target| run.must_call(target))?;
-    never_use.iter().filter_map(|target| Used::parse(target)).try_for_each(|target| run.never_use(target))?;
+    must_call
+        .iter()
+        .filter_map(|target| AssertionTarget::parse(target))
+        .try_for_each(|target| run.must_call(target))?;
+    never_use
+        .iter()
+        .filter_map(|target| AssertionTarget::parse(target))
+        .try_for_each(|target| run.never_use(target))?;
     if assertion.rules.targets().count() < must_call.len() + never_use.len() {
         run.doubt(Cause::Unknown, "", "its assertion has a target of an unknown kind");
     }
@@ -105,7 +116,7 @@ impl Subject {
         *self.lines.end() == u32::MAX
     }
 
-    fn at(graph: &Graph<'_>, place: &Place) -> Option<Self> {
+    fn at(graph: &Graph<'_>, place: &CodeLocation) -> Option<Self> {
         let file = graph.view.find(&place.path)?;
         let is_file = place.symbol.as_ref().is_none_or(|id| *id == place.path);
         let symbol =

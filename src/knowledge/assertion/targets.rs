@@ -5,7 +5,7 @@ use crate::git::PathFilter;
 use crate::git::path::{self, WILDCARDS};
 use crate::graph::{Graph, Node, Predicate, Symbol};
 use crate::knowledge::cited_code::symbols_called;
-use crate::knowledge::format::Used;
+use crate::knowledge::format::AssertionTarget;
 use crate::knowledge::format::documents::{own_name, qualified_name};
 use crate::message::error::{Error, Result};
 
@@ -16,24 +16,26 @@ pub fn resolved_target(graph: &Graph<'_>, argument: &str) -> Result<String> {
     let is_in_folder = as_path.split_once('/').is_some_and(|(top, _)| has_files(top));
     let is_path =
         !argument.contains('#') && (argument.contains(WILDCARDS) || has_files(&as_path) || is_in_folder);
-    match Used::parse(argument).or((is_path && !as_path.is_empty()).then_some(Used::Paths(&as_path))) {
-        Some(Used::Paths(glob)) => paths(graph, glob),
-        Some(Used::Symbol(name)) => node(graph, graph.lookup(name)?),
+    match AssertionTarget::parse(argument)
+        .or((is_path && !as_path.is_empty()).then_some(AssertionTarget::Paths(&as_path)))
+    {
+        Some(AssertionTarget::Paths(glob)) => paths(graph, glob),
+        Some(AssertionTarget::Symbol(name)) => node(graph, graph.lookup(name)?),
         Some(package) => Ok(package.stored()),
-        None if is_outside(graph, argument) => Ok(Used::Package(argument).stored()),
+        None if is_outside(graph, argument) => Ok(AssertionTarget::Package(argument).stored()),
         None => node(graph, graph.lookup(argument)?),
     }
 }
 
 /// Converts the argument of `--must-call` to its stored form.
 pub fn resolved_callee(graph: &Graph<'_>, argument: &str) -> Result<String> {
-    let name = match Used::parse(argument) {
-        Some(package @ Used::Package(_)) => return Ok(package.stored()),
-        Some(Used::Symbol(name)) => name,
+    let name = match AssertionTarget::parse(argument) {
+        Some(package @ AssertionTarget::Package(_)) => return Ok(package.stored()),
+        Some(AssertionTarget::Symbol(name)) => name,
         None if is_outside(graph, argument)
             && !graph.relations.unresolved_named(own_name(&argument.replace("::", "."))).is_empty() =>
         {
-            return Ok(Used::Package(argument).stored());
+            return Ok(AssertionTarget::Package(argument).stored());
         }
         _ => argument,
     };
@@ -49,7 +51,7 @@ pub(super) fn find_symbol(graph: &Graph<'_>, id: &str) -> Option<Symbol> {
     let (file, local) = id.rsplit_once('#')?;
     let at_home = graph.view.find(file).and_then(|file| symbols_called(graph, file, local).first().copied());
     at_home.or_else(|| {
-        let files = graph.definers(own_name(local)).into_iter();
+        let files = graph.files_defining(own_name(local)).into_iter();
         let mut namesakes =
             files.flat_map(|file| graph.symbols_and_fields_named(file, own_name(local))).filter(|&symbol| {
                 graph.qualified_name(symbol) == qualified_name(local)
@@ -79,7 +81,7 @@ fn paths(graph: &Graph<'_>, glob: &str) -> Result<String> {
         ))
         .hint("paths start at the repository's root; for an external package, write package:NAME"));
     }
-    Ok(Used::Paths(&glob).stored())
+    Ok(AssertionTarget::Paths(&glob).stored())
 }
 
 /// Banning a module that represents its directory, such as `__init__.py`, bans the whole directory.
@@ -88,7 +90,7 @@ fn node(graph: &Graph<'_>, node: Node) -> Result<String> {
     let is_index = language
         .is_some_and(|language| language.modules.folder_stems.contains(&path::stem_and_extension(own).0));
     match node {
-        Node::Symbol(_) => Ok(Used::Symbol(graph.id(node).as_str()).stored()),
+        Node::Symbol(_) => Ok(AssertionTarget::Symbol(graph.id(node).as_str()).stored()),
         Node::File(_) if is_index => paths(graph, path::parent(own)),
         Node::File(_) | Node::Folder(..) => paths(graph, own),
     }

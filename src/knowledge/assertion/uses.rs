@@ -7,9 +7,9 @@ use super::targets::find_symbol;
 use crate::extract::Role;
 use crate::extract::words::terms;
 use crate::git::PathFilter;
-use crate::graph::{Basis, Edge, Node, Predicate, Symbol, segments};
+use crate::graph::{Edge, Node, Predicate, Resolution, Symbol, segments};
 use crate::index::FileId;
-use crate::knowledge::format::Used;
+use crate::knowledge::format::AssertionTarget;
 use crate::knowledge::freshness::files_with_text;
 use crate::knowledge::verdict::Cause;
 use crate::message::error::Result;
@@ -19,7 +19,7 @@ const STRAY: [&str; 2] =
     ["uses it outside the allowed paths", "may use it outside the allowed paths (inferred)"];
 
 impl<'i> Run<'_, 'i> {
-    pub(super) fn never_use(&mut self, target: Used<'_>) -> Result<()> {
+    pub(super) fn never_use(&mut self, target: AssertionTarget<'_>) -> Result<()> {
         self.require_graph();
         let graph = self.graph;
         let files: BTreeSet<FileId> = self
@@ -30,7 +30,7 @@ impl<'i> Run<'_, 'i> {
             .collect();
         let mut edges = Vec::new();
         match target {
-            Used::Package(name) => {
+            AssertionTarget::Package(name) => {
                 // A file that uses a package contains its name, so search for that, unless the name is not a single
                 // search term.
                 let top = segments(name).next().unwrap_or_default();
@@ -47,23 +47,23 @@ impl<'i> Run<'_, 'i> {
                     }
                 }
             }
-            Used::Symbol(id) => match find_symbol(graph, id) {
+            AssertionTarget::Symbol(id) => match find_symbol(graph, id) {
                 Some(symbol) => edges = self.uses_of(symbol, |file| files.contains(&file)),
                 None => self.doubt(Cause::Gone, "", "the symbol that it bans is gone"),
             },
-            Used::Paths(glob) if self.require_files(glob) && !files.is_empty() => {
+            AssertionTarget::Paths(glob) if self.require_files(glob) && !files.is_empty() => {
                 let banned: BTreeSet<FileId> = graph.view.files_matching(glob).collect();
                 let all =
                     files.difference(&banned).flat_map(|&file| graph.relations.outgoing(Node::File(file)));
                 // A whole directory has a method of nearly any name, so a name that several methods share proves
                 // nothing.
                 let is_banned = |edge: &Edge<'_>| {
-                    edge.basis <= Basis::Name
+                    edge.resolution <= Resolution::Name
                         && edge.target().is_some_and(|target| banned.contains(&target.file()))
                 };
                 edges = all.filter(is_banned).collect();
             }
-            Used::Paths(_) => {}
+            AssertionTarget::Paths(_) => {}
         }
         edges.retain(|edge| {
             edge.predicate != Predicate::Overrides && self.is_in_subject(edge.file, edge.line)
@@ -124,9 +124,9 @@ impl<'i> Run<'_, 'i> {
 
     /// A name that built-in types have too, such as `get`, proves nothing.
     fn add_edges(&mut self, edges: &[Edge<'_>], [sure, inferred]: [&str; 2]) -> Result<()> {
-        for edge in edges.iter().filter(|edge| edge.basis < Basis::CommonName) {
-            match edge.basis {
-                Basis::Exact => {
+        for edge in edges.iter().filter(|edge| edge.resolution < Resolution::CommonName) {
+            match edge.resolution {
+                Resolution::Exact => {
                     self.outcome.violations.push(self.violation(edge.file, edge.line, sure, None)?)
                 }
                 _ => self.outcome.suspects.push(self.violation(edge.file, edge.line, inferred, None)?),

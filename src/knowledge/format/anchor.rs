@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Flaw;
+use super::FormatError;
 use super::canonical::{Canonical, digest};
 use crate::codec::hex;
 use crate::codec::is_default;
@@ -85,7 +85,7 @@ impl Anchor {
             .each("anchor.under", &self.under)
     }
 
-    pub fn check(&self) -> Result<(), Flaw> {
+    pub fn check(&self) -> Result<(), FormatError> {
         let has_lines = (1..=self.end_line).contains(&self.start_line);
         let flaw = if !is_commit_id(&self.commit) {
             "no full commit id"

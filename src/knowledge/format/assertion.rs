@@ -43,13 +43,13 @@ pub struct Exception {
 /// The target that an assertion requires or forbids. Its kind is fixed when it is written, so that a deleted symbol is
 /// never mistaken for an unused package.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Used<'u> {
+pub enum AssertionTarget<'u> {
     Symbol(&'u str),
     Paths(&'u str),
     Package(&'u str),
 }
 
-impl<'u> Used<'u> {
+impl<'u> AssertionTarget<'u> {
     /// `None` without the prefix of a kind.
     pub fn parse(text: &'u str) -> Option<Self> {
         match text.split_once(':')? {
@@ -81,8 +81,8 @@ impl Rules {
         ]
     }
 
-    pub fn targets(&self) -> impl Iterator<Item = Used<'_>> {
-        self.must_call.iter().chain(&self.never_use).filter_map(|target| Used::parse(target))
+    pub fn targets(&self) -> impl Iterator<Item = AssertionTarget<'_>> {
+        self.must_call.iter().chain(&self.never_use).filter_map(|target| AssertionTarget::parse(target))
     }
 }
 

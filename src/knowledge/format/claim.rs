@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::canonical::Canonical;
-use super::{Anchor, Assertion, Flaw, check_id};
+use super::{Anchor, Assertion, FormatError, check_id};
 use crate::codec::hex;
 use crate::codec::is_default;
 use crate::codec::yaml;
@@ -140,7 +140,7 @@ impl Claim {
         self
     }
 
-    pub fn parse(text: &str) -> Result<Self, Flaw> {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
         let mut claim: Self = yaml::parse(text)?;
         let mut take = |mark: &str| {
             let marked = claim.paths.iter().position(|glob| glob.starts_with(mark));

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::layout::{MAX_FILE_BYTES, Role};
 use super::sections::Outline;
 use super::structure::Structure;
-use super::{Anchor, Claim, Flaw, Origin, Redaction, Registration, Review, digest};
+use super::{Anchor, Claim, FormatError, Origin, Registration, Review, Tombstone, digest};
 use crate::extract::facts::{Facts, FactsBuilder, TAG_SETTING};
 use crate::extract::lines::Lines;
 use crate::extract::{Extraction, Format, Parse, Skip, terms, text, words};
@@ -138,7 +138,7 @@ fn extract(format: Format, bytes: &[u8]) -> Result<Extraction, Skip> {
 }
 
 /// Returns the text to index for full-text search.
-fn describe(role: Role, text: &str, facts: &mut FactsBuilder) -> Result<String, Flaw> {
+fn describe(role: Role, text: &str, facts: &mut FactsBuilder) -> Result<String, FormatError> {
     match role {
         Role::Claim => return Claim::parse(text).map(|claim| describe_claim(claim, facts)),
         Role::Review => {
@@ -148,7 +148,7 @@ fn describe(role: Role, text: &str, facts: &mut FactsBuilder) -> Result<String, 
                 facts.add_setting(TAG_SETTING, &Tag::Dismisses.with(&[review.claim.as_str(), &review.time]));
             }
         }
-        Role::Redaction => add_json(facts, RECORD, &Redaction::parse(text)?)?,
+        Role::Redaction => add_json(facts, RECORD, &Tombstone::parse(text)?)?,
         Role::Source => drop(Registration::parse(text)?),
         Role::Page => {
             facts.add_setting(DIGEST, &digest(text));
@@ -244,7 +244,7 @@ fn tag_anchor(facts: &mut FactsBuilder, anchor: &Anchor, claim: Option<&Claim>, 
         .for_each(|tag| facts.add_setting(TAG_SETTING, &tag));
 }
 
-fn add_json(facts: &mut FactsBuilder, key: &str, value: &impl serde::Serialize) -> Result<(), Flaw> {
+fn add_json(facts: &mut FactsBuilder, key: &str, value: &impl serde::Serialize) -> Result<(), FormatError> {
     facts.add_setting(key, &serde_json::to_string(value).map_err(|error| error.to_string())?);
     Ok(())
 }

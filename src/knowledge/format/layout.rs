@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::{ClaimId, Redaction, Review, Signable, digest};
+use super::{ClaimId, Review, Signable, Tombstone, digest};
 use crate::codec::yaml;
-use crate::git::{BUNDLE_MARK, MANIFEST, path};
+use crate::git::{KNOWLEDGE_MARK, MANIFEST, path};
 use crate::message::error::{Error, Result};
 
 /// A knowledge base keeps this format until it gets a file that needs the next, so that a team need not upgrade all at
@@ -61,7 +61,7 @@ impl Role {
 }
 
 pub fn manifest(version: u64) -> String {
-    format!("{BUNDLE_MARK}: {version}\n")
+    format!("{KNOWLEDGE_MARK}: {version}\n")
 }
 
 /// The first format that has such a file. A version that reads only an earlier one would take a signed review for a
@@ -124,12 +124,12 @@ pub fn redactions(target: &str) -> String {
     )
 }
 
-pub fn redaction(redaction: &Redaction) -> String {
+pub fn redaction(redaction: &Tombstone) -> String {
     format!("{}/{}", redactions(&redaction.target), redaction.file_name())
 }
 
 /// The file whose losing side is stored at `conflicts/FILE/BLOB`.
-pub fn contested(kept_at: &str) -> &str {
+pub fn conflicted_path(kept_at: &str) -> &str {
     kept_at.get(CONFLICTS.len() + 1..).map_or("", path::parent)
 }
 

@@ -17,19 +17,19 @@ mod source;
 pub mod structure;
 
 pub use anchor::{Anchor, MAX_STORED_TEXT_BYTES, Target, is_commit_id};
-pub use assertion::{Assertion, Exception, Rules, Used};
+pub use assertion::{Assertion, AssertionTarget, Exception, Rules};
 pub use canonical::digest;
 pub use claim::{Claim, ClaimId, KINDS, MAX_CLAIM_BYTES, MIN_ID_DIGITS, Origin, REVIEWED_TIER};
 pub use files::check_file;
-pub use redaction::{RedactedKind, Redaction};
+pub use redaction::{RedactedKind, Tombstone};
 pub use review::{AGENT_OF, Decision, Review};
 pub use signature::{NAMESPACE, Signable, Signature};
 pub use source::{Forge, OWN_SOURCE, PAGES_SOURCE, Registration, check_name, check_remote};
 
 /// Why a stored file cannot be used, as a phrase.
-pub type Flaw = String;
+pub type FormatError = String;
 
 /// A record's id is a hash of its contents, so this catches any edit.
-fn check_id(stated: &str, computed: &str) -> Result<(), Flaw> {
+fn check_id(stated: &str, computed: &str) -> Result<(), FormatError> {
     if stated == computed { Ok(()) } else { Err("its contents do not match its id".to_owned()) }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::canonical::Canonical;
-use super::{Claim, ClaimId, Flaw, Signable, Signature, digest};
+use super::{Claim, ClaimId, FormatError, Signable, Signature, digest};
 use crate::codec::{is_default, yaml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
@@ -17,7 +17,7 @@ pub enum RedactedKind {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Redaction {
+pub struct Tombstone {
     pub id: String,
     pub kind: RedactedKind,
     /// A record's id, or a page's path.
@@ -39,12 +39,12 @@ impl RedactedKind {
     }
 }
 
-impl Redaction {
+impl Tombstone {
     pub fn sealed(self) -> Self {
         Self { id: digest(&self.canonical()), ..self }
     }
 
-    pub fn parse(text: &str) -> Result<Self, Flaw> {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
         let redaction: Self = yaml::parse(text)?;
         let is_named = match redaction.kind {
             RedactedKind::Page => {
@@ -76,7 +76,7 @@ impl Redaction {
     }
 }
 
-impl Signable for Redaction {
+impl Signable for Tombstone {
     fn canonical(&self) -> String {
         Canonical::new("redaction")
             .field("kind", self.kind.name())

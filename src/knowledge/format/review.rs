@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::canonical::Canonical;
-use super::{ClaimId, Flaw, Signable, Signature, digest};
+use super::{ClaimId, FormatError, Signable, Signature, digest};
 use crate::codec::yaml;
 
 /// From the mildest to the strictest.
@@ -72,7 +72,7 @@ impl Review {
         self
     }
 
-    pub fn parse(text: &str) -> Result<Self, Flaw> {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
         let review: Self = yaml::parse(text)?;
         review.check().map(|()| review)
     }

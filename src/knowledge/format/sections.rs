@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::Flaw;
+use super::FormatError;
 use super::layout::MAX_PAGE_BYTES;
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::{one_line, unescaped};
@@ -25,7 +25,7 @@ pub struct Section {
 pub struct Outline {
     /// Only those that are properly marked, in order.
     pub sections: Vec<Section>,
-    pub flaws: Vec<Flaw>,
+    pub flaws: Vec<FormatError>,
     /// Each with its line.
     headings: Vec<(u32, String)>,
 }
@@ -159,7 +159,7 @@ fn id_of(marker: &str) -> Option<&str> {
     Some(id.trim()).filter(|id| !id.is_empty() && !id.contains(char::is_control))
 }
 
-fn never_closed((_, line): (Option<String>, u32)) -> Flaw {
+fn never_closed((_, line): (Option<String>, u32)) -> FormatError {
     format!("the section at line {line} is never closed")
 }
 
@@ -167,7 +167,7 @@ fn never_closed((_, line): (Option<String>, u32)) -> Flaw {
 mod tests {
     use super::*;
 
-    fn outline(text: &str) -> (Vec<String>, Vec<Flaw>) {
+    fn outline(text: &str) -> (Vec<String>, Vec<FormatError>) {
         let page = Lines::new(
             text.replace("OPEN", "<!-- context:section").replace("CLOSE", "<!-- /context:section -->"),
         );

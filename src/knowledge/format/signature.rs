@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ssh_key::public::KeyData;
 use ssh_key::{HashAlg, PublicKey, SshSig};
 
-use super::{Flaw, check_id, digest};
+use super::{FormatError, check_id, digest};
 
 /// Keeps a signature on a commit or a file from being accepted for a record, and the other way round.
 pub const NAMESPACE: &str = "git-ctx";
@@ -32,7 +32,7 @@ pub trait Signable {
         format!("{}{}.yaml", self.id(), suffix.unwrap_or_default())
     }
 
-    fn check(&self) -> Result<(), Flaw> {
+    fn check(&self) -> Result<(), FormatError> {
         let canonical = self.canonical();
         check_id(self.id(), &digest(&canonical))?;
         let verified = self.signature().map_or(Ok(()), |signature| signature.verify(&canonical));

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::Flaw;
+use super::FormatError;
 use super::anchor::is_commit_id;
 pub use crate::code::OWN_SOURCE;
 use crate::codec::is_default;
@@ -56,12 +56,12 @@ impl Forge {
 }
 
 impl Registration {
-    pub fn parse(text: &str) -> Result<Self, Flaw> {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
         let registration: Self = yaml::parse(text)?;
         registration.check().map(|()| registration)
     }
 
-    pub fn check(&self) -> Result<(), Flaw> {
+    pub fn check(&self) -> Result<(), FormatError> {
         check_remote(&self.remote)?;
         if !is_commit_id(&self.commit) {
             return Err("its commit is not a full id".to_owned());
@@ -87,7 +87,7 @@ impl Registration {
     }
 }
 
-pub fn check_name(name: &str) -> Result<(), Flaw> {
+pub fn check_name(name: &str) -> Result<(), FormatError> {
     if [OWN_SOURCE, PAGES_SOURCE].iter().any(|reserved| reserved.eq_ignore_ascii_case(name)) {
         return Err("that name is reserved".to_owned());
     }
@@ -101,7 +101,7 @@ pub fn check_name(name: &str) -> Result<(), Flaw> {
 }
 
 /// The error never repeats the URL, which may contain a password.
-pub fn check_remote(remote: &str) -> Result<(), Flaw> {
+pub fn check_remote(remote: &str) -> Result<(), FormatError> {
     let (scheme, rest) = remote.split_once("://").unwrap_or(("", remote));
     let authority = rest.split('/').next().unwrap_or_default();
     let user = authority.rsplit_once('@').map(|(user, _)| user);

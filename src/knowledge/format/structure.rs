@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::canonical::{Canonical, digest};
-use super::{Anchor, ClaimId, Flaw};
+use super::{Anchor, ClaimId, FormatError};
 use crate::codec::is_default;
 use crate::codec::yaml::{self, Mapping, Value};
 use crate::extract::text::unescaped;
@@ -17,7 +17,7 @@ pub const LEVELS: usize = 4;
 pub struct Structure(Mapping);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Citations {
+pub struct SectionAnchors {
     #[serde(default, skip_serializing_if = "is_default")]
     pub anchors: Vec<Anchor>,
     /// Imported references to things that are not code, as they were written.
@@ -29,7 +29,7 @@ pub struct Citations {
 pub struct Entry {
     pub page: String,
     pub section: String,
-    pub citations: Citations,
+    pub citations: SectionAnchors,
 }
 
 /// The id that a page's reviews refer to. It covers the path, the digest of the text, and the anchors of all sections.
@@ -51,7 +51,7 @@ pub fn page_version(file: &str, sha256: &str, entries: &[Entry]) -> ClaimId {
 }
 
 impl Structure {
-    pub fn parse(text: &str) -> Result<Self, Flaw> {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
         let structure = match yaml::parse(text)? {
             Value::Mapping(top) => Self(top),
             Value::Null => Self::default(),
@@ -67,7 +67,7 @@ impl Structure {
     }
 
     /// For a write, which must not store even one malformed section.
-    pub fn parse_whole(text: &str) -> Result<Self, Flaw> {
+    pub fn parse_whole(text: &str) -> Result<Self, FormatError> {
         let structure = Self::parse(text)?;
         structure.entries().into_iter().try_for_each(|entry| entry.map(drop)).map(|()| structure)
     }
@@ -84,16 +84,19 @@ impl Structure {
     }
 
     /// Parses each section separately, so that one mistake affects only that section.
-    pub fn entries(&self) -> Vec<Result<Entry, Flaw>> {
+    pub fn entries(&self) -> Vec<Result<Entry, FormatError>> {
         let mut entries = Vec::new();
         for (page, value) in named(self.0.get("pages")) {
             if !value.get("sections").is_some_and(|sections| sections.is_mapping() || sections.is_null()) {
                 entries.push(Err(format!("the page `{page}` has no mapping `sections`")));
             }
             for (section, value) in named(value.get("sections")) {
-                let citations =
-                    if value.is_null() { Ok(Citations::default()) } else { yaml::from_value(value.clone()) };
-                let checked = citations.and_then(|found: Citations| {
+                let citations = if value.is_null() {
+                    Ok(SectionAnchors::default())
+                } else {
+                    yaml::from_value(value.clone())
+                };
+                let checked = citations.and_then(|found: SectionAnchors| {
                     found.anchors.iter().try_for_each(Anchor::check).map(|()| found)
                 });
                 entries.push(match checked {
@@ -134,7 +137,7 @@ impl Structure {
         fields.insert("anchors".into(), Value::Sequence(kept));
     }
 
-    pub fn set(&mut self, page: &str, section: &str, citations: &Citations) {
+    pub fn set(&mut self, page: &str, section: &str, citations: &SectionAnchors) {
         if let Value::Mapping(fields) = yaml::to_value(citations) {
             self.section(page, section).extend(fields);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::cited::Cited;
+use super::anchor_text::AnchorText;
 use crate::code::{self, Code, Contents};
 use crate::extract::lines::Lines;
 use crate::knowledge::format::{Anchor, Target};
@@ -34,8 +34,8 @@ pub fn never_held(code: &Code<'_>, anchors: &[&Anchor]) -> Result<Vec<bool>> {
 
     // A rebase or a squash merge brings the text without its commit.
     let is_foreign = |anchor: &Anchor| -> Result<bool> {
-        let cited = Cited::new(code, anchor);
-        let mut novel = Novelty::of(code, &cited);
+        let cited = AnchorText::new(code, anchor);
+        let mut novel = MergeProgress::of(code, &cited);
         for &blob in versions.get(&anchor.path).into_iter().flatten() {
             let had_it = match code::read(&code.reader, blob)? {
                 Contents::Text(file) if anchor.target() == Target::File && cited.is(file.as_str()) => true,
@@ -57,7 +57,7 @@ pub fn never_held(code: &Code<'_>, anchors: &[&Anchor]) -> Result<Vec<bool>> {
 
 /// Detects that a branch was merged although the exact cited text never was: it was edited first, or merged with other
 /// edits.
-struct Novelty<'c> {
+struct MergeProgress<'c> {
     /// The cited lines that no version has had so far.
     unseen: BTreeSet<&'c str>,
     all: BTreeSet<&'c str>,
@@ -66,8 +66,8 @@ struct Novelty<'c> {
     is_subset: bool,
 }
 
-impl<'c> Novelty<'c> {
-    fn of(code: &Code<'_>, cited: &'c Cited<'_>) -> Self {
+impl<'c> MergeProgress<'c> {
+    fn of(code: &Code<'_>, cited: &'c AnchorText<'_>) -> Self {
         let (all, repository) =
             (lines_of(cited.text().unwrap_or_default()), &code.reader.snapshot.repository);
         let added = repository.fork_point(&cited.anchor.commit, code.reader.commit()).ok().map(|fork| {

@@ -2,10 +2,10 @@
 //!
 //! Elsewhere, only a unique match counts. So an untouched copy never hides a change to the original.
 
-use super::cited::Cited;
+use super::anchor_text::AnchorText;
 use super::copies::{may_be_in_missing_file, without_copies};
-use super::similarity::Bag;
-use super::{Freshness, Place, Placement};
+use super::similarity::BagOfWords;
+use super::{AnchorMatch, CodeLocation, Freshness};
 use crate::code::{Code, Contents};
 use crate::extract::Parse;
 use crate::extract::lines::{LineRange, Lines};
@@ -18,19 +18,19 @@ use crate::knowledge::format::{Anchor, Target};
 use crate::message::error::Result;
 
 /// The minimum similarity for code with the same name in another file to count as the cited code, edited.
-const EDITED_LIKENESS: f32 = 0.5;
+const EDITED_SIMILARITY: f32 = 0.5;
 /// Text that may be in more files than this is too common for a unique match.
 const MAX_SEARCHED_FILES: usize = 200;
 
-pub fn place(code: &Code<'_>, anchor: &Anchor) -> Result<Placement> {
-    let cited = Cited::new(code, anchor);
+pub fn place(code: &Code<'_>, anchor: &Anchor) -> Result<AnchorMatch> {
+    let cited = AnchorText::new(code, anchor);
     let file = match code.file(&anchor.path)? {
         Contents::Text(lines) => Some(lines),
         Contents::Absent => None,
-        Contents::Unavailable => return Ok(Placement::UNKNOWN),
+        Contents::Unavailable => return Ok(AnchorMatch::UNKNOWN),
     };
     if anchor.sha256.is_none() && cited.text().is_none() {
-        return Ok(Placement::UNKNOWN);
+        return Ok(AnchorMatch::UNKNOWN);
     }
     let search = Search { code, cited, anchor };
     let placement = match anchor.target() {
@@ -39,31 +39,31 @@ pub fn place(code: &Code<'_>, anchor: &Anchor) -> Result<Placement> {
         Target::Lines { within } => search.lines(file.as_deref(), within),
     }?;
     let is_unsearched = placement.freshness == Freshness::Gone && may_be_in_missing_file(code, anchor)?;
-    Ok(if is_unsearched { Placement::UNKNOWN } else { placement })
+    Ok(if is_unsearched { AnchorMatch::UNKNOWN } else { placement })
 }
 
 struct Search<'a, 'i> {
     code: &'a Code<'i>,
-    cited: Cited<'a>,
+    cited: AnchorText<'a>,
     anchor: &'a Anchor,
 }
 
 impl Search<'_, '_> {
-    fn file(&self, file: Option<&Lines>) -> Result<Placement> {
-        let whole = |path: &str, text: &Lines| Place {
+    fn file(&self, file: Option<&Lines>) -> Result<AnchorMatch> {
+        let whole = |path: &str, text: &Lines| CodeLocation {
             symbol: Some(path.to_owned()),
-            ..Place::new(path, text.all())
+            ..CodeLocation::new(path, text.all())
         };
         if let Some(text) = file {
             let place = whole(&self.anchor.path, text);
             return Ok(if self.cited.is(text.as_str()) {
                 self.same(place)
             } else {
-                Placement::changed(place)
+                AnchorMatch::changed(place)
             });
         }
         let view = self.code.graph()?.view;
-        let wholes = |files: Vec<FileId>| -> Result<Vec<Place>> {
+        let wholes = |files: Vec<FileId>| -> Result<Vec<CodeLocation>> {
             let read = |file| Ok(self.code.text(view.path(file))?.map(|text| whole(view.path(file), &text)));
             self.searchable(files)?.into_iter().filter_map(|file| read(file).transpose()).collect()
         };
@@ -78,24 +78,26 @@ impl Search<'_, '_> {
         self.elsewhere(likely, namesakes)
     }
 
-    fn symbol(&self, file: Option<&Lines>, local: &str) -> Result<Placement> {
+    fn symbol(&self, file: Option<&Lines>, local: &str) -> Result<AnchorMatch> {
         let graph = self.code.graph()?;
-        let whole = |symbol: Symbol| Place::of_whole(graph, symbol);
+        let whole = |symbol: Symbol| CodeLocation::of_whole(graph, symbol);
         let own = self.symbols_at_path(graph, local);
         if let (Some(text), Some(&first)) = (file, own.first()) {
             let same = own.into_iter().find(|&symbol| self.cited.covers(text, &graph.lines(symbol)));
             return Ok(
-                same.map_or_else(|| Placement::changed(whole(first)), |symbol| self.same(whole(symbol)))
+                same.map_or_else(|| AnchorMatch::changed(whole(first)), |symbol| self.same(whole(symbol)))
             );
         }
         if let Some(text) = file.filter(|text| self.may_hide_symbols(graph) || self.is_untouched(text))
             && let [lines] = &self.cited.find(text, &text.all())[..]
         {
             let symbol = self.anchor.symbol.clone();
-            return Ok(self.same(Place { symbol, ..Place::new(&self.anchor.path, lines.clone()) }));
+            return Ok(
+                self.same(CodeLocation { symbol, ..CodeLocation::new(&self.anchor.path, lines.clone()) })
+            );
         }
 
-        let (name, definers) = (own_name(local), graph.definers(own_name(local)));
+        let (name, definers) = (own_name(local), graph.files_defining(own_name(local)));
         let mut likely = self.cited.text().map_or(definers.clone(), |_| self.cited.likely_files(graph.view));
         // A test's title may contain dots, so its own name cannot be derived from its id.
         likely.retain(|file| local.contains(' ') || definers.binary_search(file).is_ok());
@@ -115,14 +117,14 @@ impl Search<'_, '_> {
         )
     }
 
-    fn lines(&self, file: Option<&Lines>, within: Option<&str>) -> Result<Placement> {
+    fn lines(&self, file: Option<&Lines>, within: Option<&str>) -> Result<AnchorMatch> {
         let graph = self.code.graph()?;
-        let regions: Vec<Place> = match (file, within) {
+        let regions: Vec<CodeLocation> = match (file, within) {
             (None, _) => Vec::new(),
-            (Some(text), None) => vec![Place::new(&self.anchor.path, text.all())],
+            (Some(text), None) => vec![CodeLocation::new(&self.anchor.path, text.all())],
             (Some(_), Some(local)) => {
                 let own = self.symbols_at_path(graph, local).into_iter();
-                let mut own: Vec<_> = own.map(|symbol| Place::of_whole(graph, symbol)).collect();
+                let mut own: Vec<_> = own.map(|symbol| CodeLocation::of_whole(graph, symbol)).collect();
                 // Other symbols with the same name count only if no symbol has its id any more.
                 own.truncate(if own.first().is_some_and(|first| first.symbol == self.anchor.within) {
                     1
@@ -135,7 +137,7 @@ impl Search<'_, '_> {
         if let (Some(text), Some(first)) = (file, regions.first()) {
             let found = regions.iter().find_map(|region| self.pick(self.find(text, &region.lines())));
             let same = found.map(|lines| self.same(enclosed(graph, &self.anchor.path, lines)));
-            return Ok(same.unwrap_or_else(|| Placement::changed(first.clone())));
+            return Ok(same.unwrap_or_else(|| AnchorMatch::changed(first.clone())));
         }
 
         if let Some(text) = file.filter(|_| self.may_hide_symbols(graph))
@@ -156,7 +158,7 @@ impl Search<'_, '_> {
             found.extend(runs.into_iter().map(|lines| enclosed(graph, path, lines)));
         }
         // Lines that are common stay unique within their symbol, if that has only moved.
-        let is_home = |place: &Place| {
+        let is_home = |place: &CodeLocation| {
             let local =
                 place.symbol.as_deref().and_then(|id| id.strip_prefix(&place.path)?.strip_prefix('#'));
             within.is_some() && local.map(qualified_name) == within.map(qualified_name)
@@ -172,7 +174,7 @@ impl Search<'_, '_> {
             .into_iter()
             .flatten()
             .min_by_key(|place| place.start_line.abs_diff(self.anchor.start_line));
-        Ok(nearest.map_or(Placement::GONE, |place| self.same(place)))
+        Ok(nearest.map_or(AnchorMatch::GONE, |place| self.same(place)))
     }
 
     fn searchable(&self, files: Vec<FileId>) -> Result<Vec<FileId>> {
@@ -217,30 +219,32 @@ impl Search<'_, '_> {
     }
 
     /// `likely` are the places that may have the same code, and `namesakes` those that have the same name.
-    fn elsewhere(&self, likely: Vec<Place>, namesakes: Vec<Place>) -> Result<Placement> {
-        let keep =
-            |places: Vec<Place>, is_wanted: &dyn Fn(&Lines, &LineRange) -> bool| -> Result<Vec<Place>> {
-                let check = |place: Place| {
-                    let text = self.code.text(&place.path)?;
-                    Ok(text.is_some_and(|text| is_wanted(&text, &place.lines())).then_some(place))
-                };
-                places.into_iter().filter_map(|place| check(place).transpose()).collect()
+    fn elsewhere(&self, likely: Vec<CodeLocation>, namesakes: Vec<CodeLocation>) -> Result<AnchorMatch> {
+        let keep = |places: Vec<CodeLocation>,
+                    is_wanted: &dyn Fn(&Lines, &LineRange) -> bool|
+         -> Result<Vec<CodeLocation>> {
+            let check = |place: CodeLocation| {
+                let text = self.code.text(&place.path)?;
+                Ok(text.is_some_and(|text| is_wanted(&text, &place.lines())).then_some(place))
             };
+            places.into_iter().filter_map(|place| check(place).transpose()).collect()
+        };
         let mut same = keep(likely, &|file, lines| self.cited.covers(file, lines))?;
-        let old = Bag::of(self.cited.text().unwrap_or_default());
-        let mut edited =
-            keep(namesakes, &|file, lines| old.likeness(&Bag::of(file.get(lines))) >= EDITED_LIKENESS)?;
+        let old = BagOfWords::of(self.cited.text().unwrap_or_default());
+        let mut edited = keep(namesakes, &|file, lines| {
+            old.similarity(&BagOfWords::of(file.get(lines))) >= EDITED_SIMILARITY
+        })?;
         edited.retain(|place| !same.contains(place));
         same.retain(|place| !self.was_a_copy(place));
         Ok(match (&same[..], &edited[..]) {
             ([only], _) => self.same(only.clone()),
-            ([], [only]) => Placement::changed(only.clone()),
-            _ => Placement::GONE,
+            ([], [only]) => AnchorMatch::changed(only.clone()),
+            _ => AnchorMatch::GONE,
         })
     }
 
     /// Whether that file had a copy of its own when the code was cited. Then the code has not moved there.
-    fn was_a_copy(&self, place: &Place) -> bool {
+    fn was_a_copy(&self, place: &CodeLocation) -> bool {
         let old = self.code.text_as_of(&self.anchor.commit, &place.path);
         let own = if place.path == self.anchor.path { self.anchor.twins + 1 } else { 0 };
         old.is_some_and(|old| self.cited.find(&old, &old.all()).len() > own)
@@ -250,19 +254,19 @@ impl Search<'_, '_> {
         graph.view.find(&self.anchor.path).map(|file| symbols_called(graph, file, local)).unwrap_or_default()
     }
 
-    fn same(&self, place: Place) -> Placement {
+    fn same(&self, place: CodeLocation) -> AnchorMatch {
         let is_in_place = place.path == self.anchor.path
             && (self.anchor.target() == Target::File || place.start_line == self.anchor.start_line);
-        Placement {
+        AnchorMatch {
             freshness: if is_in_place { Freshness::Fresh } else { Freshness::Moved },
             current: Some(place),
         }
     }
 }
 
-fn enclosed(graph: &Graph<'_>, path: &str, lines: LineRange) -> Place {
+fn enclosed(graph: &Graph<'_>, path: &str, lines: LineRange) -> CodeLocation {
     match graph.view.find(path).and_then(|file| graph.symbol_around(file, &lines)) {
-        Some(symbol) => Place::of_symbol(graph, symbol, lines),
-        None => Place::new(path, lines),
+        Some(symbol) => CodeLocation::of_symbol(graph, symbol, lines),
+        None => CodeLocation::new(path, lines),
     }
 }

@@ -1,21 +1,21 @@
 //! Computes freshness: finds an anchor's code at the commit being read, and reports whether it is still the same.
 
-mod cited;
+mod anchor_text;
 mod copies;
 mod history;
 mod locate;
-mod mend;
-mod normal;
+mod normalize;
+mod reanchor;
 mod similarity;
 
-pub use cited::{copies, files_with_text, under};
+pub use anchor_text::{copies, files_with_text, under};
 pub use copies::without_copies;
 pub use history::never_held;
 pub use locate::place;
-pub use mend::{best_place, lookalikes};
-pub use normal::{comment_words, is_same_code};
+pub use normalize::{comment_words, is_same_code};
+pub use reanchor::{lookalikes, suggest_location};
 use serde::Serialize;
-pub use similarity::Bag;
+pub use similarity::BagOfWords;
 use strum::IntoStaticStr;
 
 use crate::extract::lines::LineRange;
@@ -35,7 +35,7 @@ pub enum Freshness {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Place {
+pub struct CodeLocation {
     pub path: String,
     pub start_line: u32,
     pub end_line: u32,
@@ -44,10 +44,10 @@ pub struct Place {
 }
 
 #[derive(Clone, Debug)]
-pub struct Placement {
+pub struct AnchorMatch {
     pub freshness: Freshness,
     /// Where the code is now. For lines that have changed, this is their whole symbol or file.
-    pub current: Option<Place>,
+    pub current: Option<CodeLocation>,
 }
 
 impl Freshness {
@@ -64,7 +64,7 @@ impl Freshness {
     }
 }
 
-impl Place {
+impl CodeLocation {
     pub fn new(path: &str, lines: LineRange) -> Self {
         Self { path: path.to_owned(), start_line: *lines.start(), end_line: *lines.end(), symbol: None }
     }
@@ -83,11 +83,11 @@ impl Place {
     }
 }
 
-impl Placement {
+impl AnchorMatch {
     pub const UNKNOWN: Self = Self { freshness: Freshness::Unknown, current: None };
     const GONE: Self = Self { freshness: Freshness::Gone, current: None };
 
-    fn changed(place: Place) -> Self {
+    fn changed(place: CodeLocation) -> Self {
         Self { freshness: Freshness::Changed, current: Some(place) }
     }
 }

@@ -9,9 +9,9 @@ use crate::extract::text::names_in;
 const MAX_COMPARED_LINES: usize = 2_000_000;
 
 /// The words of a text, each with its count.
-pub struct Bag<'t>(FxHashMap<&'t str, usize>);
+pub struct BagOfWords<'t>(FxHashMap<&'t str, usize>);
 
-impl<'t> Bag<'t> {
+impl<'t> BagOfWords<'t> {
     pub fn of(text: &'t str) -> Self {
         let mut counts = FxHashMap::default();
         names_in(text).for_each(|word| *counts.entry(word).or_default() += 1);
@@ -24,7 +24,7 @@ impl<'t> Bag<'t> {
     }
 
     /// The share of their words that both have, from 0 to 1.
-    pub fn likeness(&self, other: &Bag<'_>) -> f32 {
+    pub fn similarity(&self, other: &BagOfWords<'_>) -> f32 {
         let shared: usize =
             self.0.iter().filter_map(|(word, count)| Some(count.min(other.0.get(word)?))).sum();
         2.0 * shared as f32 / (self.size() + other.size()).max(1) as f32
@@ -46,14 +46,14 @@ impl<'t> Bag<'t> {
                     *count += 1;
                     shared += usize::from(*count <= self.0[word]);
                 }
-                let likeness = 2.0 * shared as f32 / (own_size + size) as f32;
+                let similarity = 2.0 * shared as f32 / (own_size + size) as f32;
                 let window = region.start() + start as u32..=region.start() + end as u32;
                 let cost =
                     |lines: &LineRange| (lines.end() - lines.start(), lines.start().abs_diff(*old.start()));
                 if best.as_ref().is_none_or(|(known, most)| {
-                    likeness > *most || (likeness == *most && cost(&window) < cost(known))
+                    similarity > *most || (similarity == *most && cost(&window) < cost(known))
                 }) {
-                    best = Some((window, likeness));
+                    best = Some((window, similarity));
                 }
             }
         }

@@ -6,11 +6,11 @@ use jsonc_parser::parse_to_serde_value;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::codec::bulk::AtMost;
-use crate::codec::form;
+use crate::codec::size_limits::ValueCounter;
+use crate::codec::user_document;
 use crate::extract::text::tidy;
 use crate::git::{PathFilter, path};
-use crate::knowledge::format::{Claim, ClaimId, Flaw, MAX_CLAIM_BYTES, Origin, REVIEWED_TIER};
+use crate::knowledge::format::{Claim, ClaimId, FormatError, MAX_CLAIM_BYTES, Origin, REVIEWED_TIER};
 use crate::message::quote::size;
 
 const MAX_VALUES: usize = 1_000_000;
@@ -27,12 +27,12 @@ const ARRAYS: [(&str, &str); 6] = [
 
 #[derive(Default)]
 pub struct Memory {
-    pub entries: Vec<Remembered>,
+    pub entries: Vec<ImportedEntry>,
     /// The learning events that were rejected, superseded or revoked, or have expired.
-    pub withdrawn: Vec<Remembered>,
+    pub withdrawn: Vec<ImportedEntry>,
 }
 
-pub struct Remembered {
+pub struct ImportedEntry {
     pub claim: Claim,
     /// Whether it is a learning event that nobody has approved.
     pub is_proposed: bool,
@@ -79,9 +79,9 @@ struct Scope {
 
 impl Memory {
     /// Events expire by `now`, in RFC 3339 form.
-    pub fn parse(text: &str, origin: Origin, now: &str) -> Result<Self, Flaw> {
-        let (text, options) = (form::as_typed(text), Default::default());
-        let top: Value = parse_to_serde_value::<AtMost<MAX_VALUES>>(&text, &options)
+    pub fn parse(text: &str, origin: Origin, now: &str) -> Result<Self, FormatError> {
+        let (text, options) = (user_document::as_typed(text), Default::default());
+        let top: Value = parse_to_serde_value::<ValueCounter<MAX_VALUES>>(&text, &options)
             .and_then(|_| parse_to_serde_value(&text, &options))
             .map_err(|error| error.to_string())?;
         if ARRAYS.iter().all(|(array, _)| top.get(array).is_none()) {
@@ -124,8 +124,8 @@ impl Memory {
     }
 }
 
-impl Remembered {
-    pub(super) fn new(text: String, files: Option<Vec<String>>, blank: Claim) -> Result<Self, Flaw> {
+impl ImportedEntry {
+    pub(super) fn new(text: String, files: Option<Vec<String>>, blank: Claim) -> Result<Self, FormatError> {
         let files = files.unwrap_or_default();
         let plain = files.iter().map(|file| path::from_argument(&tidy(file).replace('\\', "/")));
         let paths =
@@ -148,7 +148,7 @@ impl Remembered {
 }
 
 impl Entry {
-    fn remembered(self, blank: Claim) -> Result<Remembered, Flaw> {
+    fn remembered(self, blank: Claim) -> Result<ImportedEntry, FormatError> {
         let body = joined(self.description.into_iter().chain(self.note), "\n");
         let statement = checked([
             joined(self.name.into_iter().chain(self.title).chain([body]), ": "),
@@ -158,7 +158,7 @@ impl Entry {
         let earlier_text =
             joined([statement, labelled("Areas", self.areas.into_iter().flatten(), ", ")], "\n");
         let text = joined([earlier_text.clone(), labelled("Severity", self.severity, "")], "\n");
-        Ok(Remembered { earlier_text, ..Remembered::new(text, self.files, blank)? })
+        Ok(ImportedEntry { earlier_text, ..ImportedEntry::new(text, self.files, blank)? })
     }
 }
 
@@ -174,7 +174,7 @@ impl Event {
             && self.expires_at.as_ref().is_none_or(|end| day(end) >= day(now))
     }
 
-    fn remembered(self, blank: Claim) -> Result<Remembered, Flaw> {
+    fn remembered(self, blank: Claim) -> Result<ImportedEntry, FormatError> {
         let is_proposed = !self.is_approved();
         let kind = match self.kind.as_deref() {
             _ if self.invariant.is_some() => "invariant",
@@ -198,12 +198,12 @@ impl Event {
         let blank =
             Claim { kind: kind.to_owned(), tier: if is_proposed { REVIEWED_TIER } else { 0 }, ..blank };
         let remembered =
-            Remembered::new(joined([statement].into_iter().chain(about), "\n"), scope.files, blank)?;
-        Ok(Remembered { is_proposed, ..remembered })
+            ImportedEntry::new(joined([statement].into_iter().chain(about), "\n"), scope.files, blank)?;
+        Ok(ImportedEntry { is_proposed, ..remembered })
     }
 }
 
-fn checked(lines: [String; 3]) -> Result<String, Flaw> {
+fn checked(lines: [String; 3]) -> Result<String, FormatError> {
     let text = Some(joined(lines, "\n")).filter(|text| (1..=MAX_CLAIM_BYTES).contains(&text.len()));
     text.ok_or_else(|| format!("its text is empty, or over the limit of {}", size(MAX_CLAIM_BYTES)))
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use folder::Folder;
-pub use memory::{Memory, Remembered};
+pub use memory::{ImportedEntry, Memory};
 use rules::claim_of_block;
 pub use rules::{imported_as, words_of};
 
@@ -19,12 +19,12 @@ use super::format::structure::Structure;
 use super::format::{Origin, Registration};
 use super::pages::Page;
 use super::proposals::{Proposals, file_of};
-use super::redacted::{Redacted, in_force};
-use super::{Broken, Bundle, Change, Screen};
+use super::redacted_files::{Redacted, in_force};
+use super::{BrokenFile, KnowledgeEdit, KnowledgeStore, SecretScanner};
 use crate::extract::lines::Lines;
 use crate::extract::prose::front_matter_end;
 use crate::extract::rules::{Rules, Scope, folder_of};
-use crate::git::{MANIFEST, Repository, has_bundle_mark};
+use crate::git::{MANIFEST, Repository, has_knowledge_mark};
 use crate::message::error::{Error, Result};
 
 /// The contents of one input, validated and ready to be stored.
@@ -36,7 +36,7 @@ pub struct Import {
     files: BTreeMap<String, Vec<u8>>,
     pub memory: Memory,
     /// The blocks of rule files.
-    pub rules: Vec<Remembered>,
+    pub rules: Vec<ImportedEntry>,
     sources: BTreeMap<String, Registration>,
     structure: Option<Structure>,
     /// What is wrong, but does not stop the import.
@@ -44,9 +44,14 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn read(repository: &Repository, input: &Path, origin: Origin, screen: Screen) -> Result<Self> {
+    pub fn read(
+        repository: &Repository,
+        input: &Path,
+        origin: Origin,
+        screen: SecretScanner,
+    ) -> Result<Self> {
         let folder = Folder::new(input)?;
-        let marks = |file| folder.read(file).is_ok_and(|bytes| has_bundle_mark(&bytes));
+        let marks = |file| folder.read(file).is_ok_and(|bytes| has_knowledge_mark(&bytes));
         let import = if let Some(file) = memory_file(&folder) {
             Self::remembering(repository, &folder.text(&file)?, &folder.name(&file), origin)?
         } else if marks(MANIFEST) {
@@ -68,13 +73,18 @@ impl Import {
     }
 
     /// The text of a `memory.json`, from wherever it came.
-    pub fn of_memory(repository: &Repository, text: &str, origin: Origin, screen: Screen) -> Result<Self> {
+    pub fn of_memory(
+        repository: &Repository,
+        text: &str,
+        origin: Origin,
+        screen: SecretScanner,
+    ) -> Result<Self> {
         let import = Self::remembering(repository, text, "stdin", origin)?;
         import.screen(screen).map(|()| import)
     }
 
-    pub fn of_proposals(proposals: &Proposals, screen: Screen) -> Result<Self> {
-        if let Some(Broken { path, reason }) = proposals.broken.first() {
+    pub fn of_proposals(proposals: &Proposals, screen: SecretScanner) -> Result<Self> {
+        if let Some(BrokenFile { path, reason }) = proposals.broken.first() {
             return Err(malformed(path, reason)
                 .hint("delete that file, and write it again with `git ctx claim add --propose`"));
         }
@@ -85,10 +95,10 @@ impl Import {
         Ok(Self { kind: "proposals", files: proposals.files().collect(), ..Self::default() })
     }
 
-    /// Drops the files that `bundle` has a tombstone for, and returns their number. An old export must not restore
+    /// Drops the files that `store` has a tombstone for, and returns their number. An old export must not restore
     /// them.
-    pub fn drop_redacted(&mut self, bundle: &Bundle) -> Result<usize> {
-        let mut redacted = Redacted::of(&in_force(&bundle.reader.snapshot.repository, bundle.commit)?);
+    pub fn drop_redacted(&mut self, store: &KnowledgeStore) -> Result<usize> {
+        let mut redacted = Redacted::of(&in_force(&store.reader.snapshot.repository, store.commit)?);
         let claims =
             self.files.iter().filter(|(file, _)| Role::of(file) == Role::Claim && !redacted.is_empty());
         let claims = Vec::from_iter(claims.map(|(file, bytes)| (file.as_str(), bytes.as_slice())));
@@ -102,12 +112,12 @@ impl Import {
         Ok(dropped)
     }
 
-    /// Adds to `change` whatever `bundle` lacks, or has with different contents.
-    pub fn apply(&self, bundle: &Bundle, change: &mut Change) -> Result<()> {
+    /// Adds to `change` whatever `store` lacks, or has with different contents.
+    pub fn apply(&self, store: &KnowledgeStore, change: &mut KnowledgeEdit) -> Result<()> {
         let stored: BTreeMap<_, _> =
-            bundle.reader.files("")?.into_iter().map(|entry| (entry.path.clone(), entry)).collect();
+            store.reader.files("")?.into_iter().map(|entry| (entry.path.clone(), entry)).collect();
         for (file, bytes) in &self.files {
-            let old = stored.get(file).and_then(|entry| bundle.bytes_of(entry).ok());
+            let old = stored.get(file).and_then(|entry| store.bytes_of(entry).ok());
             // One id may have two valid records, which differ in the commits of their anchors.
             let is_whole =
                 |old: &Vec<u8>| Role::of(file).is_record() && super::format::check_file(file, old).is_ok();
@@ -117,21 +127,21 @@ impl Import {
         }
         for remembered in self.claims() {
             if !remembered.ids().any(|id| stored.contains_key(&layout::claim(&id))) {
-                change.add_claim(bundle, &remembered.claim)?;
+                change.add_claim(store, &remembered.claim)?;
             }
         }
         for (name, registration) in &self.sources {
-            let old = bundle.registration(name).ok();
+            let old = store.registration(name).ok();
             let registration = Registration {
                 forge: old.as_ref().and_then(|old| old.forge.clone()),
                 ..registration.clone()
             };
             if old.as_ref() != Some(&registration) {
-                change.put_registration(bundle, name, &registration)?;
+                change.put_registration(store, name, &registration)?;
             }
         }
         if let Some(imported) = &self.structure {
-            let old = bundle.structure()?;
+            let old = store.structure()?;
             let mut new = old.clone();
             new.absorb(imported.clone());
             if new != old {
@@ -192,11 +202,11 @@ impl Import {
         Ok(())
     }
 
-    fn claims(&self) -> impl Iterator<Item = &Remembered> {
+    fn claims(&self) -> impl Iterator<Item = &ImportedEntry> {
         self.memory.entries.iter().chain(&self.rules)
     }
 
-    fn screen(&self, screen: Screen) -> Result<()> {
+    fn screen(&self, screen: SecretScanner) -> Result<()> {
         for (file, bytes) in &self.files {
             screen.check(
                 &format!("`{file}`"),

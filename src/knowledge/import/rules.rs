@@ -1,13 +1,13 @@
 //! Reads a rule file as claims: one for each block of its text, about the files of its scope.
 
-use super::memory::Remembered;
+use super::memory::ImportedEntry;
 use crate::extract::lines::Lines;
 use crate::extract::rules::{Block, Rules, Scope};
 use crate::extract::text::tidy;
 use crate::git::path;
-use crate::knowledge::catalog::Catalog;
 use crate::knowledge::format::documents::{Tag, opening};
-use crate::knowledge::format::{Claim, Flaw, MAX_CLAIM_BYTES, Origin};
+use crate::knowledge::format::{Claim, FormatError, MAX_CLAIM_BYTES, Origin};
+use crate::knowledge::record_index::RecordIndex;
 use crate::message::quote::size;
 
 /// Precedes the description of a rule that has no scope, so that a task with those words still finds it.
@@ -20,7 +20,7 @@ pub fn words_of(block: &Block, text: &Lines) -> String {
 
 /// The claims that were imported from a block. They are matched by text alone, so that a new scope or description does
 /// not bring back a rejected claim.
-pub fn imported_as(catalog: Catalog<'_>, words: &str) -> impl Iterator<Item = Claim> {
+pub fn imported_as(catalog: RecordIndex<'_>, words: &str) -> impl Iterator<Item = Claim> {
     let is_same = move |claim: &Claim| claim.text.split(APPLIES_TO).next() == words.split(APPLIES_TO).next();
     let alike = catalog.tagged(Tag::Opening, &[&opening(words)]);
     alike.into_iter().filter_map(move |(_, file)| catalog.claim(file).ok()).filter(is_same)
@@ -33,7 +33,7 @@ pub fn claim_of_block(
     text: &Lines,
     folder: &str,
     origin: Origin,
-) -> Result<Remembered, Flaw> {
+) -> Result<ImportedEntry, FormatError> {
     let mut words = words_of(block, text);
     if matches!(rules.scope, Scope::Described) && !rules.description.is_empty() {
         words = tidy(&(words + APPLIES_TO + &rules.description));
@@ -55,8 +55,12 @@ pub fn claim_of_block(
             .collect(),
         Scope::Described => Vec::new(),
     };
-    Remembered::new(words, Some(paths.clone()), Claim { kind: "note".to_owned(), origin, ..Claim::default() })
-        .map_err(|flaw| format!("{flaw}, in the globs {}", paths.join(", ")))
+    ImportedEntry::new(
+        words,
+        Some(paths.clone()),
+        Claim { kind: "note".to_owned(), origin, ..Claim::default() },
+    )
+    .map_err(|flaw| format!("{flaw}, in the globs {}", paths.join(", ")))
 }
 
 /// In a rule file, a glob without a slash matches at any depth.

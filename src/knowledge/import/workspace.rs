@@ -9,8 +9,8 @@ use super::{Import, malformed};
 use crate::codec::yaml::{self, Value};
 use crate::git::{Repository, path};
 use crate::knowledge::format::layout::{self, PAGES, STRUCTURE};
-use crate::knowledge::format::structure::{Citations, Structure};
-use crate::knowledge::format::{Anchor, Flaw, OWN_SOURCE, Registration, check_name, is_commit_id};
+use crate::knowledge::format::structure::{SectionAnchors, Structure};
+use crate::knowledge::format::{Anchor, FormatError, OWN_SOURCE, Registration, check_name, is_commit_id};
 use crate::knowledge::sources;
 use crate::message::error::Result;
 
@@ -85,7 +85,7 @@ pub fn read(folder: &Folder, repository: &Repository) -> Result<Import> {
     import.add_pages(folder, PAGES)?;
     let mut names = BTreeMap::new();
     if folder.has(SOURCES) {
-        let flawed = |flaw: Flaw| malformed(&folder.name(SOURCES), flaw);
+        let flawed = |flaw: FormatError| malformed(&folder.name(SOURCES), flaw);
         let listed: Sources = yaml::parse(&folder.text(SOURCES)?).map_err(flawed)?;
         for source in listed.sources.into_iter().flatten() {
             for module in source.modules.into_iter().flatten() {
@@ -114,7 +114,7 @@ fn register(
     name: &str,
     pin: Pin,
     subpath: Option<String>,
-) -> Result<Registration, Flaw> {
+) -> Result<Registration, FormatError> {
     check_name(name)?;
     let in_clone =
         || Some(sources::mapped_clone(repository, name).ok()??.resolve(&pin.revision).ok()?.to_string());
@@ -139,7 +139,11 @@ fn register(
 }
 
 /// `names` gives the registration for each `source_ref`.
-fn convert(text: &str, names: &BTreeMap<String, String>, import: &mut Import) -> Result<Structure, Flaw> {
+fn convert(
+    text: &str,
+    names: &BTreeMap<String, String>,
+    import: &mut Import,
+) -> Result<Structure, FormatError> {
     let (articles, mut structure): (Articles, _) = (yaml::parse(text)?, Structure::default());
     if articles.schema_version != SCHEMA {
         return Err(format!(
@@ -151,7 +155,7 @@ fn convert(text: &str, names: &BTreeMap<String, String>, import: &mut Import) ->
         let page = layout::page(&article.path).map_err(|error| error.message)?;
         for section in article.sections.into_iter().flatten() {
             let (mut citations, place) =
-                (Citations::default(), format!("the section `{}` of `{page}`", section.id));
+                (SectionAnchors::default(), format!("the section `{}` of `{page}`", section.id));
             for reference in section.references.into_iter().flatten() {
                 let source_ref = reference.get("source_ref").and_then(Value::as_str).unwrap_or_default();
                 let cited = names.get(source_ref).map(|name| {
@@ -193,7 +197,7 @@ fn own_content(source_ref: &str) -> Option<Cited<'_>> {
     Some(Cited { source: OWN_SOURCE, commit, subpath: "" })
 }
 
-fn anchor(cited: &Cited<'_>, locator: &Value) -> Result<Anchor, Flaw> {
+fn anchor(cited: &Cited<'_>, locator: &Value) -> Result<Anchor, FormatError> {
     let locator: Locator = yaml::from_value(locator.clone())?;
     let inside = path::follow("", &locator.path).ok_or("a locator's path is outside its module")?;
     let file = path::join(cited.subpath, &inside);

@@ -12,8 +12,8 @@ pub use ownership::{Owned, Ownership};
 use signers::Signers;
 pub use signers::{Signer, line_for};
 
-use super::format::{Origin, Redaction, Signature};
-use crate::codec::form::MAX_FORM_BYTES;
+use super::format::{Origin, Signature, Tombstone};
+use crate::codec::user_document::MAX_FORM_BYTES;
 use crate::extract::config::{CONFIG_FILE, review_settings};
 use crate::extract::owners::Dialect;
 use crate::extract::review_settings::ReviewSettings;
@@ -33,8 +33,8 @@ impl Policy {
     /// Uncommitted files could be an agent's own edit, so they count only to fix a broken policy.
     pub fn of(code: &Snapshot) -> Result<Option<Self>> {
         Self::read(code.committed()).or_else(|broken| {
-            let mended = code.has_overlay().then(|| Self::read(code.clone()).ok()).flatten().flatten();
-            mended.map(Some).ok_or(broken)
+            let reanchored = code.has_overlay().then(|| Self::read(code.clone()).ok()).flatten().flatten();
+            reanchored.map(Some).ok_or(broken)
         })
     }
 
@@ -63,7 +63,7 @@ impl Policy {
     }
 
     /// Why a tombstone does not count.
-    pub fn refuses(&self, tombstone: &Redaction) -> Option<String> {
+    pub fn refuses(&self, tombstone: &Tombstone) -> Option<String> {
         self.signer(tombstone.signature.as_ref(), &tombstone.time)?.err()
     }
 
@@ -73,7 +73,7 @@ impl Policy {
 
     /// Whether a claim with this origin needs approval, whatever its tier. Origins are not authenticated, so if
     /// decisions must be signed, a claim by a person needs approval too.
-    pub fn holds_back(&self, origin: Origin) -> bool {
+    pub fn requires_approval(&self, origin: Origin) -> bool {
         self.settings.holds_agent_claims
             && (origin == Origin::Agent || (origin == Origin::Human && self.wants_signatures()))
     }

@@ -6,13 +6,13 @@ use crate::extract::config::CONFIG_FILE;
 use crate::extract::owners::Owners;
 use crate::git::path;
 use crate::knowledge::format::{Anchor, Claim};
-use crate::knowledge::own_names::OwnNames;
+use crate::knowledge::self_aliases::SelfAliases;
 use crate::message::error::{Error, Result};
 
 pub struct Ownership<'i> {
     code: &'i Code<'i>,
     owners: Owners,
-    names: &'i OwnNames,
+    names: &'i SelfAliases,
 }
 
 /// Something that can have code owners.
@@ -31,7 +31,7 @@ impl<'a> From<&'a Claim> for Owned<'a> {
 
 impl<'i> Ownership<'i> {
     /// `None` unless the policy asks for owners.
-    pub fn of(policy: &Policy, codebases: &'i Codebases<'i>, names: &'i OwnNames) -> Result<Option<Self>> {
+    pub fn of(policy: &Policy, codebases: &'i Codebases<'i>, names: &'i SelfAliases) -> Result<Option<Self>> {
         if !policy.settings.code_owners {
             return Ok(None);
         }

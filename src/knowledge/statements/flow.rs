@@ -10,14 +10,14 @@ const SCOPES: [&str; 10] =
     ["except", "catch", "rescue", "finally", "ensure", "with", "synchronized", "defer", "go", "default"];
 
 /// An exit, and the conditions on which it is taken that do not also govern the statement after it.
-pub struct WayOut {
+pub struct ConditionalExit {
     pub position: usize,
     pub exit: Exit,
     /// Outermost first. The exit itself is the last, if it has a condition of its own.
     pub conditions: Vec<usize>,
 }
 
-impl WayOut {
+impl ConditionalExit {
     pub fn statements(&self) -> impl Iterator<Item = usize> {
         self.conditions.iter().copied().chain([self.position])
     }
@@ -27,7 +27,7 @@ impl Tree {
     /// Whether it decides if, when or how often the statements inside it run.
     pub fn is_guard(&self, position: usize) -> bool {
         let statement = &self[position];
-        let is_scope = statement.atoms.iter().take(2).any(|atom| atom.is_keyword(&SCOPES));
+        let is_scope = statement.tokens.iter().take(2).any(|token| token.is_keyword(&SCOPES));
         let is_condition = statement.has_keyword(&CONDITIONS) || statement.is_arm();
         !statement.is_definition() && (is_condition || statement.is_loop() || is_scope)
     }
@@ -40,7 +40,7 @@ impl Tree {
     }
 
     /// The early exits that can be taken before a statement is reached.
-    pub fn exits_before(&self, position: usize) -> Vec<WayOut> {
+    pub fn exits_before(&self, position: usize) -> Vec<ConditionalExit> {
         let way_out = |at: usize| {
             let exit = self[at].exit()?;
             if self.holds(at, position) || self.are_alternatives(at, position) {
@@ -54,7 +54,7 @@ impl Tree {
             };
             let conditions =
                 apart.iter().rev().chain([&at]).copied().filter(|&head| self.is_guard(head)).collect();
-            (!apart.iter().any(stops_it)).then_some(WayOut { position: at, exit, conditions })
+            (!apart.iter().any(stops_it)).then_some(ConditionalExit { position: at, exit, conditions })
         };
         (0..position).filter_map(way_out).collect()
     }
@@ -70,7 +70,7 @@ impl Tree {
         let Some((first, second)) = branch(one, other).zip(branch(other, one)) else { return false };
         // Ruby indents a `when` no deeper than its `case`.
         let are_cases = self[second].parent.is_some_and(|outer| self[outer].is_switch())
-            || [first, second].iter().all(|&head| self[head].atoms[0].is_keyword(&["when"]));
+            || [first, second].iter().all(|&head| self[head].tokens[0].is_keyword(&["when"]));
         self.is_guard(first)
             && self.is_guard(second)
             && (are_cases || self.earlier_branches(second).contains(&first))
@@ -78,13 +78,13 @@ impl Tree {
 
     /// The branches that are tried before this one, nearest first.
     fn earlier_branches(&self, position: usize) -> Vec<usize> {
-        let (first, siblings) = (&self[position].atoms[0], self.earlier_siblings(position));
+        let (first, siblings) = (&self[position].tokens[0], self.earlier_siblings(position));
         if first.is_keyword(&["default"]) || (first.code() == "_" && self[position].is_arm()) {
             return siblings.collect();
         }
         let mut later = position;
         let leads_on = |branch: &usize| {
-            self[std::mem::replace(&mut later, *branch)].atoms[0].is_keyword(&LATER_BRANCHES)
+            self[std::mem::replace(&mut later, *branch)].tokens[0].is_keyword(&LATER_BRANCHES)
         };
         siblings.take_while(leads_on).collect()
     }

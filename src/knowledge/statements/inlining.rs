@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Atom, Class, Statement, Tree};
+use super::{Class, Statement, StatementToken, Tree};
 use crate::extract::text::names_in;
 
 impl Tree {
@@ -12,7 +12,9 @@ impl Tree {
     pub fn inlined(&self, is_wanted: impl Fn(&str) -> bool) -> (Self, Vec<usize>) {
         let mut mentions: FxHashMap<&str, usize> = FxHashMap::default();
         // A string may interpolate a variable.
-        for name in self.iter().flat_map(|statement| &statement.atoms).flat_map(|atom| names_in(&atom.text)) {
+        for name in
+            self.iter().flat_map(|statement| &statement.tokens).flat_map(|token| names_in(&token.text))
+        {
             *mentions.entry(name).or_default() += 1;
         }
         let (mut tree, mut homes) = (self.clone(), Vec::from_iter(self.positions()));
@@ -24,7 +26,7 @@ impl Tree {
                 && self[next].parent == self[position].parent
                 && let Some(at) = tree[next].place_for(name, value)
             {
-                tree.0[next].atoms.splice(at..=at, value.iter().cloned());
+                tree.0[next].tokens.splice(at..=at, value.iter().cloned());
                 homes[position] = next;
             }
         }
@@ -36,21 +38,22 @@ impl Tree {
 
 impl Statement {
     /// The name and the value, if all that it does is to set one variable.
-    fn definition_of_local(&self) -> Option<(&Atom, &[Atom])> {
+    fn definition_of_local(&self) -> Option<(&StatementToken, &[StatementToken])> {
         let [[name]] = self.assigned()[..] else { return None };
         let value = self.value().filter(|value| !value.is_empty())?;
-        let is_set = self.atoms[..self.atoms.len() - value.len() - 1].last() == Some(name);
+        let is_set = self.tokens[..self.tokens.len() - value.len() - 1].last() == Some(name);
         (is_set && name.class == Class::Name && !self.is_function()).then_some((name, value))
     }
 
     /// Where it reads `name`, if `value` could be substituted there without brackets and still be evaluated once.
-    fn place_for(&self, name: &Atom, value: &[Atom]) -> Option<usize> {
-        let at = self.atoms.iter().position(|atom| atom == name)?;
-        let (before, after) = (self.atoms[..at].last(), self.atoms.get(at + 1));
-        let stands_alone = before.is_none_or(|atom| atom.is_any(&["(", "[", ",", ":", "=", "if", "return"]))
-            && after.is_none_or(|atom| atom.is_any(&[")", "]", ","]));
-        let is_operand = value.iter().all(|atom| {
-            !matches!(atom.class, Class::Mark | Class::Keyword) || atom.is_dot() || atom.nesting() != 0
+    fn place_for(&self, name: &StatementToken, value: &[StatementToken]) -> Option<usize> {
+        let at = self.tokens.iter().position(|token| token == name)?;
+        let (before, after) = (self.tokens[..at].last(), self.tokens.get(at + 1));
+        let stands_alone = before
+            .is_none_or(|token| token.is_any(&["(", "[", ",", ":", "=", "if", "return"]))
+            && after.is_none_or(|token| token.is_any(&[")", "]", ","]));
+        let is_operand = value.iter().all(|token| {
+            !matches!(token.class, Class::Mark | Class::Keyword) || token.is_dot() || token.nesting() != 0
         });
         let runs_once = !self.is_loop() && !self.is_function() && !self.has_keyword(&["defer", "go"]);
         (runs_once && (stands_alone || is_operand)).then_some(at)

@@ -3,18 +3,18 @@
 //! It uses no grammar, since stored text may be any run of lines in any language. Braces and indentation give the tree.
 
 mod annotations;
-mod atom;
 mod flow;
 mod inlining;
 mod parse;
 mod syntax;
+mod token;
 
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use atom::{Atom, Class};
-pub use flow::WayOut;
+pub use flow::ConditionalExit;
 pub use syntax::Exit;
+pub use token::{Class, StatementToken};
 
 use super::lexer::Dialect;
 use crate::extract::lines::{LineRange, Lines};
@@ -23,7 +23,7 @@ use crate::extract::lines::{LineRange, Lines};
 #[derive(Clone)]
 pub struct Statement {
     /// Excludes the tokens of nested statements.
-    pub atoms: Vec<Atom>,
+    pub tokens: Vec<StatementToken>,
     pub parent: Option<usize>,
     pub excerpt: Rc<Excerpt>,
     /// Whether braces follow it, in a language where that may be all that marks a method.
@@ -44,8 +44,8 @@ pub struct Excerpt {
 pub struct Tree(Vec<Statement>);
 
 impl Excerpt {
-    pub fn line_of(&self, atom: &Atom) -> u32 {
-        self.first_line + self.text.number_at(atom.offset) - 1
+    pub fn line_of(&self, token: &StatementToken) -> u32 {
+        self.first_line + self.text.number_at(token.offset) - 1
     }
 
     pub fn line(&self, number: u32) -> &str {
@@ -55,18 +55,18 @@ impl Excerpt {
 
 impl Statement {
     pub fn first_line(&self) -> u32 {
-        self.excerpt.line_of(&self.atoms[0])
+        self.excerpt.line_of(&self.tokens[0])
     }
 
     /// The lines that have any of its tokens, in order.
     pub fn lines(&self) -> Vec<u32> {
-        let mut lines: Vec<u32> = self.atoms.iter().map(|atom| self.excerpt.line_of(atom)).collect();
+        let mut lines: Vec<u32> = self.tokens.iter().map(|token| self.excerpt.line_of(token)).collect();
         lines.dedup();
         lines
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.atoms.iter().filter(|atom| atom.class == Class::Name).map(|atom| atom.text.as_str())
+        self.tokens.iter().filter(|token| token.class == Class::Name).map(|token| token.text.as_str())
     }
 
     pub fn has_name(&self, name: &str) -> bool {
@@ -74,18 +74,23 @@ impl Statement {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        self.atoms == other.atoms
+        self.tokens == other.tokens
     }
 }
 
 impl Tree {
     /// A type annotation or a docstring stays only if it `is_kept`.
-    pub fn parse(path: &str, first_line: u32, text: &str, is_kept: &dyn Fn(&[Atom]) -> bool) -> Self {
+    pub fn parse(
+        path: &str,
+        first_line: u32,
+        text: &str,
+        is_kept: &dyn Fn(&[StatementToken]) -> bool,
+    ) -> Self {
         let (dialect, text) = (Dialect::of(path), Lines::new(text.to_owned()));
         let excerpt = Rc::new(Excerpt { path: path.to_owned(), first_line, text });
         let mut tree = Self(parse::statements(&excerpt, dialect));
         tree.0.iter_mut().for_each(|statement| annotations::strip(statement, dialect, is_kept));
-        tree.filtered(|position| !tree[position].atoms.is_empty())
+        tree.filtered(|position| !tree[position].tokens.is_empty())
     }
 
     pub fn positions(&self) -> Range<usize> {
@@ -181,8 +186,8 @@ mod tests {
     fn shape(path: &str, text: &str) -> String {
         let tree = Tree::parse(path, 1, text, &|_| false);
         let line = |position: usize| {
-            let atoms: Vec<&str> = tree[position].atoms.iter().map(|atom| atom.text.as_str()).collect();
-            format!("{}{}\n", ">".repeat(tree.ancestors(position).count()), atoms.join(" "))
+            let tokens: Vec<&str> = tree[position].tokens.iter().map(|token| token.text.as_str()).collect();
+            format!("{}{}\n", ">".repeat(tree.ancestors(position).count()), tokens.join(" "))
         };
         tree.positions().map(line).collect()
     }

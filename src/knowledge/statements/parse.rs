@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::atom::{Atom, Class, atoms};
+use super::token::{Class, StatementToken, tokens};
 use super::{Excerpt, Statement};
 use crate::knowledge::lexer::Dialect;
 
@@ -39,14 +39,14 @@ struct Block {
 
 pub fn statements(excerpt: &Rc<Excerpt>, dialect: &Dialect) -> Vec<Statement> {
     let mut parser = Parser { excerpt, dialect, statements: Vec::new(), blocks: vec![Block::default()] };
-    let mut atoms = atoms(excerpt.text.as_str(), dialect).into_iter().peekable();
-    let mut last: Option<Atom> = None;
-    while let Some(atom) = atoms.next() {
-        if last.as_ref().is_some_and(|last| parser.ends_between(last, &atom)) {
+    let mut tokens = tokens(excerpt.text.as_str(), dialect).into_iter().peekable();
+    let mut last: Option<StatementToken> = None;
+    while let Some(token) = tokens.next() {
+        if last.as_ref().is_some_and(|last| parser.ends_between(last, &token)) {
             parser.block().current = None;
         }
-        parser.take(atom.clone(), atoms.peek());
-        last = Some(atom);
+        parser.take(token.clone(), tokens.peek());
+        last = Some(token);
     }
     parser.statements
 }
@@ -56,7 +56,7 @@ impl Parser<'_> {
         self.blocks.last_mut().expect("the top is never closed")
     }
 
-    fn ends_between(&mut self, last: &Atom, next: &Atom) -> bool {
+    fn ends_between(&mut self, last: &StatementToken, next: &StatementToken) -> bool {
         let dialect = self.dialect;
         if self.block().depth > 0 {
             return false;
@@ -81,10 +81,10 @@ impl Parser<'_> {
             && !next.is_any(&ALSO_AT_START)
     }
 
-    fn take(&mut self, atom: Atom, next: Option<&Atom>) {
+    fn take(&mut self, token: StatementToken, next: Option<&StatementToken>) {
         let is_outside_brackets = self.block().depth == 0;
-        match atom.code() {
-            _ if !self.dialect.has_brackets => drop(self.add(atom)),
+        match token.code() {
+            _ if !self.dialect.has_brackets => drop(self.add(token)),
             "{" => {
                 if let Some(head) = self.block().current.map(|head| &mut self.statements[head]) {
                     head.may_be_method |= is_outside_brackets && self.dialect.has_bare_methods;
@@ -99,10 +99,10 @@ impl Parser<'_> {
             "}" => self.block().current = None,
             ";" if is_outside_brackets && !self.is_in_clause() => self.block().current = None,
             "," if is_outside_brackets && self.ends_entry(next) => self.block().current = None,
-            "end" if self.dialect.lines_end_statements && atom.starts_line && is_outside_brackets => {}
+            "end" if self.dialect.lines_end_statements && token.starts_line && is_outside_brackets => {}
             _ => {
-                self.block().depth = (self.block().depth + atom.nesting()).max(0);
-                let position = self.add(atom);
+                self.block().depth = (self.block().depth + token.nesting()).max(0);
+                let position = self.add(token);
                 if self.block().depth == 0 && self.ends_head(position, next) {
                     (self.block().current, self.block().open_head) = (None, Some(position));
                 }
@@ -110,39 +110,40 @@ impl Parser<'_> {
         }
     }
 
-    fn current_atoms(&self) -> &[Atom] {
+    fn current_tokens(&self) -> &[StatementToken] {
         let current = self.blocks.last().and_then(|block| block.current);
-        current.map_or(&[], |position| &self.statements[position].atoms)
+        current.map_or(&[], |position| &self.statements[position].tokens)
     }
 
     /// Go's `if a := b(); a {` is one head.
     fn is_in_clause(&self) -> bool {
-        let is_head = |first: &Atom| first.is_keyword(&["if", "else", "for", "switch"]);
+        let is_head = |first: &StatementToken| first.is_keyword(&["if", "else", "for", "switch"]);
         let is_before_braces = self.blocks.last().is_some_and(|block| block.braced != block.current);
-        self.current_atoms().first().is_some_and(is_head)
+        self.current_tokens().first().is_some_and(is_head)
             && is_before_braces
             && !self.dialect.lines_end_statements
     }
 
     /// Whether a comma here separates the entries of an object or the arms of a match.
-    fn ends_entry(&self, next: Option<&Atom>) -> bool {
-        let atoms = self.current_atoms();
-        let has_key = atoms.get(1).is_some_and(|second| second.is_any(&[":", "=>"]));
-        let is_arm = self.dialect.has_arms && atoms.first().is_none_or(|first| first.class != Class::Keyword);
+    fn ends_entry(&self, next: Option<&StatementToken>) -> bool {
+        let tokens = self.current_tokens();
+        let has_key = tokens.get(1).is_some_and(|second| second.is_any(&[":", "=>"]));
+        let is_arm =
+            self.dialect.has_arms && tokens.first().is_none_or(|first| first.class != Class::Keyword);
         self.blocks.len() > 1
-            && atoms.first().is_none_or(|first| !first.is_keyword(&["case"]))
+            && tokens.first().is_none_or(|first| !first.is_keyword(&["case"]))
             && (has_key || is_arm || next.is_none_or(|next| next.starts_line || next.code() == "}"))
     }
 
     /// Whether the statement is a whole head of a block that needs no braces.
-    fn ends_head(&self, position: usize, next: Option<&Atom>) -> bool {
-        let atoms = &self.statements[position].atoms;
-        let (first, last) = (&atoms[0], &atoms[atoms.len() - 1]);
+    fn ends_head(&self, position: usize, next: Option<&StatementToken>) -> bool {
+        let tokens = &self.statements[position].tokens;
+        let (first, last) = (&tokens[0], &tokens[tokens.len() - 1]);
         let starts_statement = next
             .is_some_and(|next| next.class != Class::Mark && !next.is_keyword(&["in", "is", "as", "else"]));
         match last.code() {
             ":" if self.dialect.has_layout => {
-                let has_lambda = atoms.iter().any(|atom| atom.is_keyword(&["lambda"]));
+                let has_lambda = tokens.iter().any(|token| token.is_keyword(&["lambda"]));
                 first.class == Class::Keyword && (!has_lambda || first.code() != "return")
             }
             ":" => first.is_keyword(&["case", "default"]),
@@ -150,9 +151,9 @@ impl Parser<'_> {
             _ if self.dialect.has_layout || self.dialect.lines_end_statements || self.dialect.has_arms => {
                 false
             }
-            "else" => atoms.len() == 1 && starts_statement && next.is_some_and(|next| next.code() != "if"),
+            "else" => tokens.len() == 1 && starts_statement && next.is_some_and(|next| next.code() != "if"),
             ")" => {
-                let opener = atoms.iter().find(|atom| atom.class != Class::Keyword);
+                let opener = tokens.iter().find(|token| token.class != Class::Keyword);
                 first.is_keyword(&HEADS_WITH_PARENTHESES)
                     && opener.is_some_and(|opener| opener.code() == "(")
                     && (starts_statement || next.is_some_and(|next| next.is_any(&["$", "{"])))
@@ -162,36 +163,36 @@ impl Parser<'_> {
     }
 
     /// Adds the token to the current statement, or to a new one. Returns that statement.
-    fn add(&mut self, atom: Atom) -> usize {
+    fn add(&mut self, token: StatementToken) -> usize {
         if let Some(position) = self.block().current {
-            self.statements[position].atoms.push(atom);
+            self.statements[position].tokens.push(token);
             return position;
         }
         let (position, dialect) = (self.statements.len(), self.dialect);
-        let line = self.excerpt.line(self.excerpt.line_of(&atom));
+        let line = self.excerpt.line(self.excerpt.line_of(&token));
         let indent = line.len() - line.trim_start().len();
         let is_any_a_head = dialect.has_layout || dialect.lines_end_statements;
         let open_head = self.block().open_head.take();
-        let is_case = |head: usize| self.statements[head].atoms[0].is_keyword(&["case", "default"]);
+        let is_case = |head: usize| self.statements[head].tokens[0].is_keyword(&["case", "default"]);
         // Without braces, a head other than a case holds one statement, however that is indented.
-        let holds_next = |head: &usize| !atom.starts_line || !(is_any_a_head || is_case(*head));
+        let holds_next = |head: &usize| !token.starts_line || !(is_any_a_head || is_case(*head));
         let open_head = open_head.filter(holds_next);
         let sibling =
-            self.statements.last().filter(|_| !atom.starts_line && is_any_a_head).map(|last| last.parent);
+            self.statements.last().filter(|_| !token.starts_line && is_any_a_head).map(|last| last.parent);
 
         let block = self.block();
-        if atom.starts_line {
+        if token.starts_line {
             block.heads.retain(|&(_, outer)| outer < indent);
         }
         let by_indent = block.heads.iter().rfind(|&&(_, outer)| outer < indent).map(|&(head, _)| head);
         let sibling = sibling.flatten().filter(|_| block.owner.is_none());
         let parent = open_head.or(sibling).or(by_indent).or(block.owner);
-        if atom.starts_line && (is_any_a_head || atom.is_keyword(&["case", "default"])) {
+        if token.starts_line && (is_any_a_head || token.is_keyword(&["case", "default"])) {
             block.heads.push((position, indent));
         }
         block.current = Some(position);
         self.statements.push(Statement {
-            atoms: vec![atom],
+            tokens: vec![token],
             parent,
             excerpt: self.excerpt.clone(),
             may_be_method: false,

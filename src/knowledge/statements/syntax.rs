@@ -1,6 +1,6 @@
 //! Classifies statements, using the keywords that most languages share.
 
-use super::{Atom, Class, Statement};
+use super::{Class, Statement, StatementToken};
 use crate::git::path;
 
 const FUNCTIONS: [&str; 6] = ["def", "fn", "fun", "func", "function", "lambda"];
@@ -23,7 +23,7 @@ pub enum Exit {
 
 impl Statement {
     pub fn has_keyword(&self, keywords: &[&str]) -> bool {
-        self.atoms.iter().any(|atom| atom.is_keyword(keywords))
+        self.tokens.iter().any(|token| token.is_keyword(keywords))
     }
 
     /// Whether it looks like the head of a function or a closure.
@@ -33,9 +33,9 @@ impl Statement {
 
     /// Whether a closure's body would come next. In `options || {}`, none does.
     pub(super) fn ends_in_closure(&self) -> bool {
-        match self.atoms.iter().rfind(|atom| atom.nesting() >= 0).map_or("", Atom::code) {
+        match self.tokens.iter().rfind(|token| token.nesting() >= 0).map_or("", StatementToken::code) {
             "=>" | "->" => !self.is_arm(),
-            "|" => self.atoms.iter().filter(|atom| atom.code() == "|").count() >= 2,
+            "|" => self.tokens.iter().filter(|token| token.code() == "|").count() >= 2,
             "||" => self.is_in("rs"),
             _ => false,
         }
@@ -50,23 +50,23 @@ impl Statement {
     }
 
     pub fn is_decorator(&self) -> bool {
-        self.atoms[0].is_any(&["@", "#"]) && self.assigned().is_empty()
+        self.tokens[0].is_any(&["@", "#"]) && self.assigned().is_empty()
     }
 
     /// An entry of an object, such as `timeout: 5`.
     pub fn is_entry(&self) -> bool {
-        self.atoms[0].class != Class::Keyword
-            && self.atoms.get(1).is_some_and(|second| second.is_any(&[":", "=>"]))
+        self.tokens[0].class != Class::Keyword
+            && self.tokens.get(1).is_some_and(|second| second.is_any(&[":", "=>"]))
     }
 
     pub fn mentions_error(&self) -> bool {
-        self.atoms.iter().any(|atom| {
-            atom.is_any(&ERRORS) || atom.code().starts_with("Err") || atom.code().ends_with("Error")
+        self.tokens.iter().any(|token| {
+            token.is_any(&ERRORS) || token.code().starts_with("Err") || token.code().ends_with("Error")
         })
     }
 
     pub fn exit(&self) -> Option<Exit> {
-        let starts_with_failure = self.atoms[0].is_any(&FAILURES) && self.assigned().is_empty();
+        let starts_with_failure = self.tokens[0].is_any(&FAILURES) && self.assigned().is_empty();
         if starts_with_failure || self.has_keyword(&FAILURES) {
             Some(Exit::Failure)
         } else if self.has_keyword(&["return"]) {
@@ -77,50 +77,50 @@ impl Statement {
     }
 
     /// The variables, members or keys that it assigns to, each as its tokens.
-    pub fn assigned(&self) -> Vec<&[Atom]> {
-        let (atoms, mut depth) = (&self.atoms[..], 0);
-        let operator = atoms.iter().position(|atom| {
-            depth += atom.nesting();
-            depth == 0 && atom.is_any(&ASSIGNMENTS)
+    pub fn assigned(&self) -> Vec<&[StatementToken]> {
+        let (tokens, mut depth) = (&self.tokens[..], 0);
+        let operator = tokens.iter().position(|token| {
+            depth += token.nesting();
+            depth == 0 && token.is_any(&ASSIGNMENTS)
         });
-        let mutation = || atoms.windows(2).position(|pair| pair[0].is_dot() && pair[1].is_any(&MUTATORS));
+        let mutation = || tokens.windows(2).position(|pair| pair[0].is_dot() && pair[1].is_any(&MUTATORS));
         let left = match operator {
-            _ if self.is_entry() => &atoms[..1],
-            _ if atoms[0].is_any(&["del", "delete"]) => &atoms[1..],
-            Some(at) => &atoms[..at],
-            None => &atoms[..mutation().filter(|_| atoms[0].class != Class::Keyword).unwrap_or(0)],
+            _ if self.is_entry() => &tokens[..1],
+            _ if tokens[0].is_any(&["del", "delete"]) => &tokens[1..],
+            Some(at) => &tokens[..at],
+            None => &tokens[..mutation().filter(|_| tokens[0].class != Class::Keyword).unwrap_or(0)],
         };
-        left.split(|atom| atom.code() == ",")
+        left.split(|token| token.code() == ",")
             .map(without_declaration)
             .filter(|target| !target.is_empty())
             .collect()
     }
 
     /// The tokens after its `=`.
-    pub fn value(&self) -> Option<&[Atom]> {
-        Some(&self.atoms[self.atoms.iter().position(|atom| atom.is_any(&["=", ":="]))? + 1..])
+    pub fn value(&self) -> Option<&[StatementToken]> {
+        Some(&self.tokens[self.tokens.iter().position(|token| token.is_any(&["=", ":="]))? + 1..])
     }
 
     /// Whether it starts with the keyword of a function.
     pub fn is_definition(&self) -> bool {
-        self.atoms.iter().take(2).any(|atom| atom.is_keyword(&FUNCTIONS))
+        self.tokens.iter().take(2).any(|token| token.is_keyword(&FUNCTIONS))
     }
 
     /// An arm of Rust's `match` or of Kotlin's `when`.
     pub(super) fn is_arm(&self) -> bool {
-        let last = self.atoms[self.atoms.len() - 1].code();
+        let last = self.tokens[self.tokens.len() - 1].code();
         (last == "=>" && self.is_in("rs")) || (last == "->" && self.is_in("kt"))
     }
 
     /// Such as `void pay(int amount)` before braces.
     fn is_bare_method(&self) -> bool {
-        let is_in_head = |atom: &Atom| {
-            !atom.is_any(&["=", ".", "using", "lock"])
-                && (atom.class != Class::Keyword || atom.is_any(&["async", "final", "const"]))
+        let is_in_head = |token: &StatementToken| {
+            !token.is_any(&["=", ".", "using", "lock"])
+                && (token.class != Class::Keyword || token.is_any(&["async", "final", "const"]))
         };
-        let opener = self.atoms.iter().position(|atom| atom.code() == "(");
+        let opener = self.tokens.iter().position(|token| token.code() == "(");
         self.may_be_method
-            && opener.is_some_and(|opener| opener > 0 && self.atoms[..opener].iter().all(is_in_head))
+            && opener.is_some_and(|opener| opener > 0 && self.tokens[..opener].iter().all(is_in_head))
     }
 
     fn is_in(&self, extension: &str) -> bool {
@@ -129,9 +129,10 @@ impl Statement {
 }
 
 /// `x` of `let mut x` or of `int x`.
-fn without_declaration(target: &[Atom]) -> &[Atom] {
-    let is_word = |atom: &Atom| matches!(atom.class, Class::Name | Class::Keyword);
-    let starts_anew = |pair: &[Atom]| (is_word(&pair[0]) || pair[0].is_any(&[">", "]"])) && is_word(&pair[1]);
+fn without_declaration(target: &[StatementToken]) -> &[StatementToken] {
+    let is_word = |token: &StatementToken| matches!(token.class, Class::Name | Class::Keyword);
+    let starts_anew =
+        |pair: &[StatementToken]| (is_word(&pair[0]) || pair[0].is_any(&[">", "]"])) && is_word(&pair[1]);
     let target = &target[target.windows(2).rposition(starts_anew).map_or(0, |at| at + 1)..];
-    &target[target.iter().take_while(|atom| atom.is_any(&["*", "(", "[", "$"])).count()..]
+    &target[target.iter().take_while(|token| token.is_any(&["*", "(", "[", "$"])).count()..]
 }

@@ -1,26 +1,26 @@
 //! Decides whether an edit to cited code affects the claim or section that cites it.
 //!
-//! [`basis`] finds the statements that the claim depends on. [`follow`] finds the current code, and [`pairing`] aligns
+//! [`supporting`] finds the statements that the claim depends on. [`follow`] finds the current code, and [`alignment`] aligns
 //! its statements with the old ones. [`edits`] then checks each pair, [`effects`] the code around them, and [`named`]
 //! the constants and callees that they use. All of this is computed from the stored text when a claim is read.
 
-mod basis;
+mod alignment;
+mod claim_terms;
 mod doubt;
 mod edits;
 mod effects;
 mod follow;
 mod named;
-mod pairing;
-mod wording;
+mod supporting;
 
-pub use basis::lines_rested_on;
+pub use claim_terms::ClaimTerms;
 pub use doubt::{Cause, Doubt};
 use serde::Serialize;
 use strum::{IntoStaticStr, VariantArray};
-pub use wording::Wording;
+pub use supporting::lines_rested_on;
 
 use super::format::Anchor;
-use super::freshness::{Freshness, Place, Placement};
+use super::freshness::{AnchorMatch, CodeLocation, Freshness};
 use crate::code::Code;
 use crate::message::error::Result;
 
@@ -37,10 +37,10 @@ pub enum Verdict {
 
 /// What has happened to the lines of one anchor that a claim depends on.
 #[derive(Clone, Default)]
-pub struct Trace {
+pub struct AnchorCheck {
     pub doubt: Option<Doubt>,
     /// The symbol or file that has them now, if that differs from the anchor's current location.
-    pub followed_to: Option<Place>,
+    pub followed_to: Option<CodeLocation>,
 }
 
 impl Verdict {
@@ -49,7 +49,7 @@ impl Verdict {
     }
 
     /// Whether the verdict is doubtful: `recheck` or `violated`.
-    pub fn is_alarm(self) -> bool {
+    pub fn is_doubtful(self) -> bool {
         self >= Self::Recheck
     }
 }
@@ -58,9 +58,9 @@ impl Verdict {
 pub fn trace(
     code: Option<&Code<'_>>,
     anchor: &Anchor,
-    placement: &Placement,
-    wording: &Wording<'_>,
-) -> Result<Trace> {
+    placement: &AnchorMatch,
+    wording: &ClaimTerms<'_>,
+) -> Result<AnchorCheck> {
     let Some(code) = code.filter(|_| placement.freshness != Freshness::Unknown) else {
         return Ok(Doubt::about(Cause::Unknown, &anchor.path, "its code is not in this clone").into());
     };
@@ -72,7 +72,7 @@ pub fn trace(
     Ok(trace)
 }
 
-impl From<Doubt> for Trace {
+impl From<Doubt> for AnchorCheck {
     fn from(doubt: Doubt) -> Self {
         Self { doubt: Some(doubt), followed_to: None }
     }

@@ -4,21 +4,21 @@
 
 use std::collections::BTreeSet;
 
-use super::basis::Basis;
+use super::alignment::{NameContext, StatementAlignment, is_member};
 use super::effects::first_doubt;
-use super::pairing::{Pairing, Surroundings, is_member};
-use super::{Cause, Doubt, Wording};
+use super::supporting::SupportingStatements;
+use super::{Cause, ClaimTerms, Doubt};
 use crate::code::Code;
 use crate::extract::file_kind::language_name;
 use crate::extract::lines::{LineRange, Lines};
 use crate::extract::text::names_in;
-use crate::graph::{Basis as Certainty, Predicate, Symbol};
+use crate::graph::{Predicate, Resolution as Certainty, Symbol};
 use crate::index::Key;
 use crate::knowledge::cited_code::{cited_text, is_file_as_cited};
 use crate::knowledge::format::Anchor;
 use crate::knowledge::format::documents::{is_constant_name, own_name};
-use crate::knowledge::freshness::Place;
-use crate::knowledge::statements::{Atom, Statement, Tree};
+use crate::knowledge::freshness::CodeLocation;
+use crate::knowledge::statements::{Statement, StatementToken, Tree};
 use crate::message::error::Result;
 use crate::message::quote;
 
@@ -38,8 +38,8 @@ struct Used<'u> {
 pub fn edited(
     code: &Code<'_>,
     anchor: &Anchor,
-    places: &[&Place],
-    wording: &Wording<'_>,
+    places: &[&CodeLocation],
+    wording: &ClaimTerms<'_>,
 ) -> Result<Option<Doubt>> {
     let is_at_its_commit =
         !code.reader.snapshot.has_overlay() && code.reader.commit().to_string() == anchor.commit;
@@ -65,8 +65,8 @@ pub fn edited(
         return Ok(None);
     }
     let old = wording.tree(&anchor.path, *anchor.lines().start(), &text);
-    let basis = Basis::of(&old, anchor, wording);
-    let rested_on = basis.with_guards(&old);
+    let supporting = SupportingStatements::of(&old, anchor, wording);
+    let rested_on = supporting.with_guards(&old);
     let is_in = |name: &str, is_wanted: &dyn Fn(usize) -> bool| {
         rested_on.iter().any(|&at| is_wanted(at) && old[at].has_name(name))
     };
@@ -77,17 +77,18 @@ pub fn edited(
             && is_in(used.name, &|at| old.is_guard(at));
         // Plain English has `lock`, `read` and `response` too, so a member needs more than the word.
         let is_own_call = |at: usize| {
-            let atoms = &old[at].atoms;
+            let tokens = &old[at].tokens;
             let is_foreign = |name: usize| {
-                name >= 2 && is_member(atoms, name) && !atoms[name - 2].is_any(&["self", "this"])
+                name >= 2 && is_member(tokens, name) && !tokens[name - 2].is_any(&["self", "this"])
             };
-            (0..atoms.len()).any(|name| {
-                atoms[name].code() == used.name && (wording.speaks_of_calls() || !is_foreign(name))
+            (0..tokens.len()).any(|name| {
+                tokens[name].code() == used.name && (wording.speaks_of_calls() || !is_foreign(name))
             })
         };
         // In `errors.create(…)`, `errors` only says where the function is.
-        let is_value =
-            |at: usize| !old[at].atoms.windows(2).any(|pair| pair[0].code() == used.name && pair[1].is_dot());
+        let is_value = |at: usize| {
+            !old[at].tokens.windows(2).any(|pair| pair[0].code() == used.name && pair[1].is_dot())
+        };
         let is_rested_on = match used.is_function {
             true => wording.has_word(used.name) && is_in(used.name, &is_own_call),
             false => is_in(used.name, &|at| is_constant_name(used.name) || is_value(at)),
@@ -102,13 +103,18 @@ pub fn edited(
 }
 
 /// The functions and constants among `names` that are used at `place` and defined outside it.
-fn used_at<'u>(code: &'u Code<'_>, place: &'u Place, names: &BTreeSet<&'u str>) -> Result<Vec<Used<'u>>> {
+fn used_at<'u>(
+    code: &'u Code<'_>,
+    place: &'u CodeLocation,
+    names: &BTreeSet<&'u str>,
+) -> Result<Vec<Used<'u>>> {
     let graph = code.graph()?;
     let Some(file) = graph.view.find(&place.path).filter(|_| !names.is_empty()) else {
         return Ok(Vec::new());
     };
     let edges = graph.relations.edges_within(file, &place.lines(), |name| names.contains(name)).into_iter();
-    let sure = edges.filter(|edge| edge.predicate != Predicate::Imports && edge.basis <= Certainty::Name);
+    let sure =
+        edges.filter(|edge| edge.predicate != Predicate::Imports && edge.resolution <= Certainty::Name);
     let targets: Vec<Symbol> = sure.filter_map(|edge| edge.target()?.symbol()).collect();
     // In JavaScript, a function with a capital is a class.
     let is_class_function = |symbol| {
@@ -167,7 +173,7 @@ fn compare(
     code: &Code<'_>,
     anchor: &Anchor,
     used: &Used<'_>,
-    wording: &Wording<'_>,
+    wording: &ClaimTerms<'_>,
 ) -> Result<Option<Doubt>> {
     let definitions = |path: &str, file: &Lines| {
         let tree = wording.tree(path, 1, file.as_str());
@@ -188,14 +194,16 @@ fn compare(
     };
     // An object that is created at start-up is not a constant.
     let is_made = |definition: &Tree| {
-        definition.iter().flat_map(|statement| &statement.atoms).any(|atom| atom.code() == "(")
+        definition.iter().flat_map(|statement| &statement.tokens).any(|token| token.code() == "(")
     };
     if !used.is_function && !is_constant_name(used.name) && after.iter().all(is_made) {
         return Ok(None);
     }
     let doubt = |old: &Tree, new: &Tree| {
-        let doubt =
-            first_doubt(&Pairing::new(old, new, &Surroundings::default(), wording)?, &Basis::whole(old))?;
+        let doubt = first_doubt(
+            &StatementAlignment::new(old, new, &NameContext::default(), wording)?,
+            &SupportingStatements::whole(old),
+        )?;
         Some(doubt.or_at(used.path, new.first()?.first_line()))
     };
     // Of several old definitions of the name, one that is still the same is the one that was meant.
@@ -206,10 +214,10 @@ fn compare(
 
 fn defines(tree: &Tree, position: usize, used: &Used<'_>) -> bool {
     let statement: &Statement = &tree[position];
-    let Some(at) = statement.atoms.iter().position(|atom| atom.code() == used.name) else { return false };
-    let head = &statement.atoms[..at];
-    let is_first_of_head =
-        head.iter().map(Atom::nesting).sum::<i32>() == 0 && head.iter().all(|atom| atom.code() != "=");
+    let Some(at) = statement.tokens.iter().position(|token| token.code() == used.name) else { return false };
+    let head = &statement.tokens[..at];
+    let is_first_of_head = head.iter().map(StatementToken::nesting).sum::<i32>() == 0
+        && head.iter().all(|token| token.code() != "=");
     match used.is_function {
         true => {
             is_first_of_head

@@ -3,16 +3,16 @@
 use hyper::header::{self, HeaderMap, HeaderValue};
 use hyper::{Method, Request};
 
-use super::Exposure;
+use super::HttpConfig;
 
 pub fn is_preflight<B>(request: &Request<B>) -> bool {
     request.method() == Method::OPTIONS && request.headers().contains_key(header::ORIGIN)
 }
 
 /// The headers to add to the response. `None` unless the request comes from an allowed origin.
-pub fn headers<B>(request: &Request<B>, exposure: &Exposure) -> Option<HeaderMap> {
+pub fn headers<B>(request: &Request<B>, config: &HttpConfig) -> Option<HeaderMap> {
     let origin = request.headers().get(header::ORIGIN)?;
-    origin.to_str().ok().filter(|origin| exposure.allows_origin(origin))?;
+    origin.to_str().ok().filter(|origin| config.allows_origin(origin))?;
     let mut headers = HeaderMap::new();
     headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
     headers.insert(header::VARY, HeaderValue::from_static("Origin"));

@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::sync::Semaphore;
 
-use super::{Exposure, cors};
+use super::{HttpConfig, cors};
 use crate::access::ENDPOINT;
 use crate::mcp::Server;
 use crate::mcp::message::{self, MAX_MESSAGE_BYTES};
@@ -31,7 +31,7 @@ type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 #[derive(Clone)]
 pub struct RequestGuard {
     server: Server,
-    exposure: Arc<Exposure>,
+    config: Arc<HttpConfig>,
     requests: Arc<Semaphore>,
 }
 
@@ -43,8 +43,8 @@ pub struct Endpoint {
 }
 
 impl RequestGuard {
-    pub fn new(server: Server, exposure: Exposure) -> Self {
-        Self { server, exposure: Arc::new(exposure), requests: Arc::new(Semaphore::new(MAX_REQUESTS)) }
+    pub fn new(server: Server, config: HttpConfig) -> Self {
+        Self { server, config: Arc::new(config), requests: Arc::new(Semaphore::new(MAX_REQUESTS)) }
     }
 
     /// DNS rebinding cannot make a browser send the IP address as the host, so that is always allowed.
@@ -55,8 +55,8 @@ impl RequestGuard {
             .with_legacy_session_mode(false)
             .with_json_response(true)
             .with_max_request_body_bytes(MAX_MESSAGE_BYTES)
-            .with_allowed_hosts(hosts.chain(self.exposure.hosts.clone()))
-            .with_allowed_origins(self.exposure.origins.clone())
+            .with_allowed_hosts(hosts.chain(self.config.hosts.clone()))
+            .with_allowed_origins(self.config.origins.clone())
             .enforce_origin_validation();
         let server = self.server.clone();
         let protocol = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config);
@@ -65,7 +65,7 @@ impl RequestGuard {
 
     /// Digests are compared, so that not even the token's length shows in the time taken.
     fn has_token(&self, request: &Request<Incoming>) -> bool {
-        let Some(wanted) = &self.exposure.token else { return true };
+        let Some(wanted) = &self.config.token else { return true };
         let header = request.headers().get(AUTHORIZATION).and_then(|header| header.to_str().ok());
         let given = header.and_then(|header| header.split_once(' '));
         given.is_some_and(|(scheme, given)| {
@@ -77,7 +77,7 @@ impl RequestGuard {
 
 impl Endpoint {
     pub async fn admit(self, request: Request<Incoming>) -> Result<Response, Infallible> {
-        let headers = cors::headers(&request, &self.guard.exposure);
+        let headers = cors::headers(&request, &self.guard.config);
         let mut response = self.respond(request, headers.is_some()).await;
         response.headers_mut().extend(headers.unwrap_or_default());
         Ok(response)
@@ -117,7 +117,7 @@ impl Endpoint {
             return response;
         };
         // A call has its own timeout, with a better error. This one is for a body that never arrives.
-        let time = guard.exposure.time + std::time::Duration::from_secs(1);
+        let time = guard.config.time + std::time::Duration::from_secs(1);
         let handled = tokio::time::timeout(time, handle(&protocol, request)).await;
         handled.unwrap_or_else(|_| plain(StatusCode::REQUEST_TIMEOUT, "the request took too long"))
     }

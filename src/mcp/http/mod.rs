@@ -1,13 +1,13 @@
 //! Serves many clients over stateless Streamable HTTP, until a signal ends it.
 
+mod config;
 mod cors;
-mod exposure;
 mod guard;
 
 use std::net::{SocketAddr, TcpListener};
 use std::time::Duration;
 
-pub use exposure::Exposure;
+pub use config::HttpConfig;
 use guard::RequestGuard;
 
 use super::Server;
@@ -18,15 +18,15 @@ use crate::system::http;
 const GRACE: Duration = Duration::from_secs(10);
 
 /// Calls `announce` with the address once the server is listening.
-pub fn serve(server: Server, exposure: Exposure, announce: impl FnOnce(SocketAddr)) -> Result<()> {
+pub fn serve(server: Server, config: HttpConfig, announce: impl FnOnce(SocketAddr)) -> Result<()> {
     let unstarted = || "cannot start the server".to_owned();
-    let listener = TcpListener::bind(exposure.address).map_err(|cause| {
-        Error::failure(format!("cannot listen on {}", exposure.address))
+    let listener = TcpListener::bind(config.address).map_err(|cause| {
+        Error::failure(format!("cannot listen on {}", config.address))
             .cause(&cause)
             .hint("use another port, or 0 for any free port")
     })?;
     let address = listener.local_addr().or_fail(unstarted)?;
-    let guard = RequestGuard::new(server.clone(), exposure);
+    let guard = RequestGuard::new(server.clone(), config);
     let started = || {
         announce(address);
         server.warm_up(true);

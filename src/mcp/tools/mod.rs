@@ -10,9 +10,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::arguments::Arguments;
-use super::calls::{Across, Call, Common};
+use super::calls::{Call, Common, MultiSourceArgs};
 use super::schema::Schema;
-use crate::api::served::Served;
+use crate::api::served::ServedRepo;
 use crate::index::Progress;
 use crate::message::Audience;
 use crate::message::error::Result;
@@ -38,7 +38,7 @@ pub struct Tool {
 }
 
 static COMMON: LazyLock<Schema> = LazyLock::new(Schema::of::<Common>);
-static ACROSS: LazyLock<Schema> = LazyLock::new(Schema::of::<Across>);
+static ACROSS: LazyLock<Schema> = LazyLock::new(Schema::of::<MultiSourceArgs>);
 
 impl Toolset {
     pub fn name(self) -> &'static str {
@@ -79,7 +79,7 @@ impl Toolset {
     pub(super) fn call(
         self,
         tool: &Tool,
-        served: &Served,
+        served: &ServedRepo,
         mut given: Map<String, Value>,
         progress: Progress<'_>,
     ) -> Result<String> {

@@ -12,7 +12,7 @@ use crate::git::path;
 use crate::graph::{Graph, Node, SymbolId};
 use crate::index::{FileId, Key};
 use crate::project::packages::{is_own, is_package};
-use crate::system::turns::in_turns;
+use crate::system::interleave::interleave;
 
 /// Files that a runtime or a framework starts at, by their names.
 const STARTING_FILES: [&str; 6] =
@@ -85,7 +85,7 @@ pub fn of(graph: &Graph<'_>, top: &str) -> Vec<EntryPoint> {
             path::is_within(view.path(file), top) && view.file(file).role == Role::Source
         }));
     routed.sort_by_key(|(_, routes)| Reverse(*routes));
-    let mut entries = in_turns(vec![
+    let mut entries = interleave(vec![
         starts.into_iter().map(|(kind, node)| entry(kind, node, 0)).collect(),
         routed.into_iter().map(|(file, routes)| entry("routes", Node::File(file), routes)).collect(),
     ]);

@@ -1,12 +1,12 @@
 //! Builds the overview of a directory for `map`: its packages, entry points, layout and commands.
 
 mod commands;
+mod entries;
 mod entry_points;
-mod places;
 
 pub use commands::{NamedCommand, commands};
+pub use entries::MapEntry;
 pub use entry_points::EntryPoint;
-pub use places::Place;
 use serde::Serialize;
 
 use super::packages::{PackageRecord, all_packages};
@@ -22,9 +22,9 @@ const GUIDES: [&str; 3] = ["readme", "contributing", "architecture"];
 pub struct Map {
     pub packages: Vec<PackageRecord>,
     pub entry_points: Vec<EntryPoint>,
-    pub folders: Vec<Place>,
+    pub folders: Vec<MapEntry>,
     /// The source files directly in the directory.
-    pub files: Vec<Place>,
+    pub files: Vec<MapEntry>,
     pub commands: Vec<NamedCommand>,
     /// The paths of its README and the like, and of its rule files.
     pub guides: Vec<String>,
@@ -62,8 +62,8 @@ impl Map {
         guides.sort_by_key(|guide| guide.matches('/').count());
         Self {
             entry_points: entry_points::of(graph, top),
-            folders: places::folders(graph, top, described),
-            files: places::files(graph, top, described),
+            folders: entries::folders(graph, top, described),
+            files: entries::files(graph, top, described),
             commands: commands(graph, reader, config, top),
             packages,
             guides,
@@ -76,7 +76,7 @@ impl Map {
         fn first<T: Clone>(items: &[T], count: usize) -> Vec<T> {
             items.iter().take(count).cloned().collect()
         }
-        let in_order = |mut places: Vec<Place>| {
+        let in_order = |mut places: Vec<MapEntry>| {
             places.sort_by(|one, other| one.path.split('/').cmp(other.path.split('/')));
             places
         };

@@ -4,7 +4,7 @@ use toml::{Table, Value};
 
 use super::choice::Choice;
 use super::tree::{Test, Tree};
-use crate::codec::bulk;
+use crate::codec::size_limits;
 use crate::git::path;
 
 /// Each kind of target except the library, with the directory that Cargo searches for it, and the key that disables
@@ -46,15 +46,18 @@ fn modules<'p>(tree: &Tree<'_, '_>, root: &str, file: &'p str) -> Option<Vec<&'p
         path::relative(file, folder).trim_end_matches(".rs").trim_end_matches("/mod").split('/').collect();
     let is_identifier =
         |name: &&str| name.chars().all(|character| character.is_alphanumeric() || character == '_');
-    let is_declared = [";", " {"].iter().any(|end| tree.says("", root, &format!("mod {}{end}", names[0])));
+    let is_declared =
+        [";", " {"].iter().any(|end| tree.file_contains("", root, &format!("mod {}{end}", names[0])));
     (is_declared && names.iter().all(is_identifier)).then_some(names)
 }
 
 /// Those that the manifest lists come before those that Cargo finds by itself.
 fn targets(tree: &Tree<'_, '_>, package: &str) -> Vec<Target> {
     let text = tree.text(&path::join(package, "Cargo.toml"));
-    let manifest: Table =
-        bulk::check_toml(text.as_str()).ok().and_then(|()| text.as_str().parse().ok()).unwrap_or_default();
+    let manifest: Table = size_limits::check_toml(text.as_str())
+        .ok()
+        .and_then(|()| text.as_str().parse().ok())
+        .unwrap_or_default();
     let setting = |table: &str, key: &str| manifest.get(table)?.get(key);
     let target =
         |root: &str, options: Vec<String>| Some(Target { root: path::follow(package, root)?, options });

@@ -37,7 +37,7 @@ static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
 pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     let file = tree.path(test);
     let imports = |module: &str| {
-        ['"', '\''].iter().any(|quote| tree.says("", file, &format!("{quote}{module}{quote}")))
+        ['"', '\''].iter().any(|quote| tree.file_contains("", file, &format!("{quote}{module}{quote}")))
     };
     if OTHER_RUNNERS.into_iter().any(imports) || file.contains(".cy.") {
         return None;
@@ -71,7 +71,7 @@ pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
 
 fn is_set_up(tree: &Tree<'_, '_>, folder: &str, runner: &Runner) -> bool {
     CONFIG_ENDINGS.iter().any(|ending| tree.has(folder, &format!("{}.config.{ending}", runner.name)))
-        || tree.says(folder, "package.json", &format!("\"{}\"", runner.name))
+        || tree.file_contains(folder, "package.json", &format!("\"{}\"", runner.name))
         || !test_script(tree, folder, runner).is_empty()
 }
 

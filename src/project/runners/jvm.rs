@@ -40,7 +40,8 @@ pub fn launcher(tool: Tool, has_file: impl Fn(&str) -> bool) -> &'static str {
 fn maven(tree: &Tree<'_, '_>, manifest: &str) -> Choice {
     let module = path::parent(manifest);
     let top = path::ancestors(manifest).fold(module, |below, folder| {
-        let lists_it = tree.says(folder, "pom.xml", &format!("{}</module>", path::relative(below, folder)));
+        let lists_it =
+            tree.file_contains(folder, "pom.xml", &format!("{}</module>", path::relative(below, folder)));
         if folder != below && lists_it { folder } else { below }
     });
     let mut program = vec![launcher(Tool::Maven, |name| tree.has(top, name)).to_owned(), "test".to_owned()];
@@ -58,7 +59,7 @@ fn gradle(tree: &Tree<'_, '_>, manifest: &str, file: &str) -> Option<Choice> {
     let top = tree.folder_with(manifest, &["settings.gradle", "settings.gradle.kts"]).unwrap_or(module);
     let source_set =
         path::relative(file, module).strip_prefix("src/").and_then(|rest| rest.split('/').next());
-    let is_android = ["android {", "com.android."].iter().any(|mark| tree.says("", manifest, mark));
+    let is_android = ["android {", "com.android."].iter().any(|mark| tree.file_contains("", manifest, mark));
     let task = match source_set.filter(|name| name.ends_with("Test")) {
         Some("androidTest" | "androidInstrumentedTest") => return None,
         Some("commonTest") => "jvmTest",

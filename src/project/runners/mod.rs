@@ -27,7 +27,7 @@ use crate::graph::{Graph, Node, Symbol};
 use crate::index::FileId;
 
 /// A test that only runs in subclasses is run in at most this many of them.
-const MAX_HEIRS: usize = 10;
+const MAX_SUBTYPES: usize = 10;
 
 #[derive(Clone, PartialEq, Eq, Serialize)]
 pub struct Command {
@@ -119,9 +119,10 @@ fn outermost_tests(graph: &Graph<'_>, file: FileId) -> Vec<Test> {
 fn as_run(graph: &Graph<'_>, test: Test, runs_class: fn(&Graph<'_>, Symbol) -> bool) -> Vec<Test> {
     let is_shared = |&class: &Symbol| graph.kind(class).is_type() && !runs_class(graph, class);
     let Some(base) = test.holders.last().copied().filter(is_shared) else { return vec![test] };
-    let heirs = graph.relations.subtypes(base).into_iter().filter_map(|heir| heir.edge.subject.symbol());
-    let heirs = heirs.filter(|&heir| runs_class(graph, heir)).take(MAX_HEIRS);
-    heirs.map(|heir| Test { case: test.case, ..Test::of(graph, heir) }).collect()
+    let successors =
+        graph.relations.subtypes(base).into_iter().filter_map(|successor| successor.edge.subject.symbol());
+    let successors = successors.filter(|&successor| runs_class(graph, successor)).take(MAX_SUBTYPES);
+    successors.map(|successor| Test { case: test.case, ..Test::of(graph, successor) }).collect()
 }
 
 fn is_concrete(graph: &Graph<'_>, class: Symbol) -> bool {

@@ -16,14 +16,14 @@ const CONFIGS: [(&str, &str); 4] = [
 pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     let file = tree.path(test);
     let configures = |folder: &&str| {
-        CONFIGS.iter().any(|(name, mark)| tree.has(folder, name) && tree.says(folder, name, mark))
+        CONFIGS.iter().any(|(name, mark)| tree.has(folder, name) && tree.file_contains(folder, name, mark))
     };
     let configured = path::ancestors(file).find(configures);
     let is_bare_function = test.holders.is_empty() && test.case.is_some();
     let needs_pytest = configured.is_some()
         || is_bare_function
         || tree.folder_with(file, &["conftest.py"]).is_some()
-        || tree.says("", file, "import pytest");
+        || tree.file_contains("", file, "import pytest");
     if !needs_pytest && let Some(choice) = by_django(tree, test) {
         return Some(choice);
     }
@@ -45,7 +45,7 @@ fn by_django(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     let file = tree.path(test);
     let runner_in = |folder| match () {
         () if tree.has(folder, "manage.py") => Some(Choice::new(folder, ["python", "manage.py", "test"])),
-        () if tree.says(folder, "runtests.py", "django") => {
+        () if tree.file_contains(folder, "runtests.py", "django") => {
             Some(Choice::new(folder, ["python", "runtests.py"]))
         }
         () => None,

@@ -71,7 +71,7 @@ impl<'t, 'v> Tree<'t, 'v> {
         self.texts.borrow_mut().entry(file.to_owned()).or_insert_with(|| Rc::new(Lines::new(read()))).clone()
     }
 
-    pub fn says(&self, folder: &str, name: &str, words: &str) -> bool {
+    pub fn file_contains(&self, folder: &str, name: &str, words: &str) -> bool {
         self.text(&path::join(folder, name)).as_str().contains(words)
     }
 

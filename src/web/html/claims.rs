@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::widgets::{Tone, badge, link, name, phrase, status_badge, verdict_badge};
 use super::{Links, listing};
-use crate::api::exhibit::Exhibit;
-use crate::api::{Citation, ClaimRecord, Clearance, Freshness, OWN_SOURCE};
+use crate::api::anchor_evidence::AnchorEvidence;
+use crate::api::{AnchorRecord, ClaimRecord, Freshness, GateResult, OWN_SOURCE};
 use crate::codec::hex;
 use crate::knowledge::verdict::Doubt;
 use crate::message::quote::count;
@@ -18,7 +18,7 @@ const MAX_SHORT_DIFF_LINES: usize = 16;
 pub fn badges(claim: &ClaimRecord) -> Markup {
     // A claim that cites nothing has not been checked, and a rejected or retired claim needs no verdict.
     let has_verdict =
-        claim.clearance != Clearance::Withheld && !(claim.anchors.is_empty() && claim.paths.is_empty());
+        claim.gate_result != GateResult::Withheld && !(claim.anchors.is_empty() && claim.paths.is_empty());
     html! {
         @if has_verdict { (verdict_badge(claim.verdict)) }
         (status_badge(claim.status))
@@ -75,7 +75,7 @@ pub fn facts(claim: &ClaimRecord) -> Markup {
 }
 
 /// The violating lines, each reason for a recheck, and then each anchor.
-pub fn evidence(claim: &ClaimRecord, exhibits: &[Exhibit], links: &dyn Links) -> Markup {
+pub fn evidence(claim: &ClaimRecord, exhibits: &[AnchorEvidence], links: &dyn Links) -> Markup {
     let source = claim.anchors.first().map(|anchor| &*anchor.source).or(claim.paths_source.as_deref());
     let source = source.unwrap_or(OWN_SOURCE);
     html! {
@@ -101,7 +101,7 @@ pub fn evidence(claim: &ClaimRecord, exhibits: &[Exhibit], links: &dyn Links) ->
 /// The reasons' paths are in `source`. A reason's lines are omitted if a short diff in `exhibits` already shows them.
 pub fn doubts<'e>(
     doubts: &[Doubt],
-    exhibits: impl Iterator<Item = &'e Exhibit>,
+    exhibits: impl Iterator<Item = &'e AnchorEvidence>,
     source: &str,
     links: &dyn Links,
 ) -> Markup {
@@ -125,7 +125,12 @@ pub fn doubts<'e>(
 }
 
 /// The code of one anchor, or what has become of it.
-pub fn cited_code(anchor: &Citation, exhibit: &Exhibit, quote: Option<&str>, links: &dyn Links) -> Markup {
+pub fn cited_code(
+    anchor: &AnchorRecord,
+    exhibit: &AnchorEvidence,
+    quote: Option<&str>,
+    links: &dyn Links,
+) -> Markup {
     let today = anchor.place().and_then(|place| links.code(&anchor.source, &place.path, Some(place.lines())));
     let is_stale = anchor.freshness.is_stale();
     let first_line =

@@ -10,7 +10,7 @@ pub mod widgets;
 
 use maud::{DOCTYPE, Markup, html};
 
-use crate::api::Citation;
+use crate::api::AnchorRecord;
 use crate::extract::lines::LineRange;
 use crate::message::quote;
 
@@ -20,7 +20,7 @@ pub trait Links {
     fn code(&self, source: &str, path: &str, lines: Option<LineRange>) -> Option<String>;
 
     /// The code as it was cited.
-    fn cited(&self, citation: &Citation) -> Option<String>;
+    fn cited(&self, citation: &AnchorRecord) -> Option<String>;
 
     /// Takes its path, with `knowledge/`.
     fn page(&self, path: &str) -> Option<String>;

@@ -50,7 +50,7 @@ fn references(section: &Section, shows_code: bool, links: &dyn Links) -> Markup 
         @if cited == 0 {
             p.references.note { "This section cites no code." }
         } @else {
-            details.references open[shows_code || section.verdict.is_alarm()] {
+            details.references open[shows_code || section.verdict.is_doubtful()] {
                 summary { (verdict_badge(section.verdict)) "Cites " (count(cited, "location")) }
                 ({
                     doubts(

@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::{Content, Visit, features, picture};
+use super::{Content, ScreenContext, diagram, features};
 use crate::api::context::{self, BYTES_PER_TOKEN, DEFAULT_BUDGET, DEFAULT_MAX_NODES, MIN_BUDGET};
 use crate::api::{Explanation, Level, Packet};
 use crate::message::error::Result;
 use crate::message::quote::shorten;
 use crate::render;
-use crate::web::address::{Address, Screen, given};
 use crate::web::html::claims::statement;
 use crate::web::html::markdown::Renderer;
 use crate::web::html::widgets::{self, Tone, badge, name, number, phrase, verdict_badge};
+use crate::web::url::{Screen, ScreenUrl, given};
 
 const MAX_TEXT_BYTES: usize = 200;
 
-pub fn show(visit: &Visit<'_>) -> Result<Content> {
+pub fn show(visit: &ScreenContext<'_>) -> Result<Content> {
     let query = &visit.address.query;
     let (task, budget) = (query.q.replace("\r\n", "\n"), query.budget.unwrap_or(DEFAULT_BUDGET));
     let body = html! {
@@ -63,7 +63,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     Ok(Content { title: given(&task).map_or("Ask".into(), |task| shorten(task, 60)).into_owned(), body })
 }
 
-fn answer(visit: &Visit<'_>, task: &str, budget: usize) -> Result<Markup> {
+fn answer(visit: &ScreenContext<'_>, task: &str, budget: usize) -> Result<Markup> {
     let request = context::Request {
         task: Some(task.to_owned()),
         budget,
@@ -71,8 +71,8 @@ fn answer(visit: &Visit<'_>, task: &str, budget: usize) -> Result<Markup> {
         explain: true,
         ..Default::default()
     };
-    let reading = visit.with_code()?;
-    let mut answer = request.run(&reading, &render::InMarkdown(&reading.pins))?;
+    let repo = visit.with_code()?;
+    let mut answer = request.run(&repo, &render::InMarkdown(&repo.pins))?;
     let explanations = answer.body.packet.explanation.take().unwrap_or_default();
     let (text, packet) = (render::markdown(&answer), &answer.body.packet);
     let links = links_of(visit, packet);
@@ -124,9 +124,9 @@ fn answer(visit: &Visit<'_>, task: &str, budget: usize) -> Result<Markup> {
 }
 
 /// By the text of the code spans that name them.
-fn links_of(visit: &Visit<'_>, packet: &Packet) -> BTreeMap<String, String> {
+fn links_of(visit: &ScreenContext<'_>, packet: &Packet) -> BTreeMap<String, String> {
     let (address, mut links) = (&visit.address, BTreeMap::new());
-    let mut add = |text: &str, address: Address| drop(links.insert(text.to_owned(), address.to_string()));
+    let mut add = |text: &str, address: ScreenUrl| drop(links.insert(text.to_owned(), address.to_string()));
     for id in
         packet.symbols.iter().map(|listed| &listed.symbol.id).chain(packet.tests.iter().map(|test| &test.id))
     {
@@ -140,7 +140,7 @@ fn links_of(visit: &Visit<'_>, packet: &Packet) -> BTreeMap<String, String> {
     links
 }
 
-fn knowledge(visit: &Visit<'_>, packet: &Packet) -> Markup {
+fn knowledge(visit: &ScreenContext<'_>, packet: &Packet) -> Markup {
     let notes = &packet.notes;
     let claims =
         notes.written_claims().map(|claim| (Screen::Claim, claim.id.as_str(), &claim.text, claim.verdict));
@@ -171,7 +171,7 @@ fn knowledge(visit: &Visit<'_>, packet: &Packet) -> Markup {
     }
 }
 
-fn why(visit: &Visit<'_>, explanation: &Explanation, is_open: bool) -> Markup {
+fn why(visit: &ScreenContext<'_>, explanation: &Explanation, is_open: bool) -> Markup {
     let id = explanation.id.as_str();
     let percent = (explanation.probability * 100.0).round();
     let of_file = explanation.file_features.iter();
@@ -188,7 +188,7 @@ fn why(visit: &Visit<'_>, explanation: &Explanation, is_open: bool) -> Markup {
     html! {
         details.why open[is_open] {
             summary {
-                (name(picture::parts(id).0))
+                (name(diagram::parts(id).0))
                 span.note {
                     @if percent < 1.0 { "<1" } @else { (percent) }
                     "%"

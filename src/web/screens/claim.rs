@@ -3,20 +3,20 @@
 use maud::{Markup, html};
 
 use super::decision::{self, InQueue};
-use super::{Content, Visit, history};
+use super::{Content, ScreenContext, history};
 use crate::api::claims::{ClaimDetails, Show};
-use crate::api::{ClaimRecord, Clearance, Operation};
+use crate::api::{ClaimRecord, GateResult, Operation};
 use crate::git::path::start_of_glob;
 use crate::knowledge::format::ClaimId;
-use crate::knowledge::similar::Relation;
+use crate::knowledge::related_claims::Relation;
 use crate::message::error::Result;
 use crate::message::quote::first_few;
-use crate::web::address::Screen;
 use crate::web::html::widgets::{self, Tone, badge, name};
 use crate::web::html::{claims, listing};
+use crate::web::url::Screen;
 
-pub fn show(visit: &Visit<'_>, id: &str, queue: Option<InQueue<'_>>) -> Result<Content> {
-    let answer = Show { id: id.to_owned() }.run(visit.reading)?;
+pub fn show(visit: &ScreenContext<'_>, id: &str, queue: Option<InQueue<'_>>) -> Result<Content> {
+    let answer = Show { id: id.to_owned() }.run(visit.repo)?;
     let details @ ClaimDetails { claim, evidence, .. } = &answer.body;
     let suggestion = evidence.iter().find_map(|exhibit| exhibit.suggestion.as_deref());
     let path = claim.anchors.first().map_or("", |anchor| &anchor.path);
@@ -60,15 +60,15 @@ pub fn show(visit: &Visit<'_>, id: &str, queue: Option<InQueue<'_>>) -> Result<C
 }
 
 fn reach(claim: &ClaimRecord) -> &'static str {
-    match claim.clearance {
-        Clearance::Withheld => "No agent gets it.",
-        Clearance::AwaitsReview => "No agent gets it until it is approved.",
-        Clearance::Cleared if claim.usable => "Agents get it.",
-        Clearance::Cleared => "Agents are told to recheck it.",
+    match claim.gate_result {
+        GateResult::Withheld => "No agent gets it.",
+        GateResult::AwaitsReview => "No agent gets it until it is approved.",
+        GateResult::Cleared if claim.usable => "Agents get it.",
+        GateResult::Cleared => "Agents are told to recheck it.",
     }
 }
 
-fn successors(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
+fn successors(visit: &ScreenContext<'_>, claim: &ClaimRecord) -> Markup {
     let Some(lineage) = &claim.lineage else { return Markup::default() };
     html! {
         @if let Some(id) = &lineage.superseded_by { "It is superseded by " (claim_link(visit, id)) ". " }
@@ -80,7 +80,7 @@ fn successors(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
     }
 }
 
-fn without_anchors(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
+fn without_anchors(visit: &ScreenContext<'_>, claim: &ClaimRecord) -> Markup {
     let folder = |glob| visit.address.of_code(start_of_glob(glob), None);
     let advice = html! {
         @if claim.paths.is_empty() {
@@ -99,7 +99,7 @@ fn without_anchors(visit: &Visit<'_>, claim: &ClaimRecord) -> Markup {
     widgets::empty("It cites no lines", advice)
 }
 
-fn facts(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
+fn facts(visit: &ScreenContext<'_>, details: &ClaimDetails) -> Markup {
     let claim = &details.claim;
     html! {
         dl.facts {
@@ -146,7 +146,7 @@ fn facts(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
     }
 }
 
-fn related(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
+fn related(visit: &ScreenContext<'_>, details: &ClaimDetails) -> Markup {
     html! {
         @if !details.related.is_empty() {
             section {
@@ -172,7 +172,7 @@ fn related(visit: &Visit<'_>, details: &ClaimDetails) -> Markup {
     }
 }
 
-fn claim_link(visit: &Visit<'_>, id: &ClaimId) -> Markup {
+fn claim_link(visit: &ScreenContext<'_>, id: &ClaimId) -> Markup {
     html! {
         a href=(visit.address.of_id(Screen::Claim, id.as_str())) {
             code { (id.short()) }

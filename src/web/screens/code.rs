@@ -2,36 +2,36 @@
 
 use maud::{Markup, html};
 
-use super::{Content, Visit, decision, folder};
+use super::{Content, ScreenContext, decision, folder};
 use crate::api::browsing::file::{self, File, Note, Subject};
-use crate::api::{Clearance, Reading, Status};
+use crate::api::{GateResult, PinnedRepo, Status};
 use crate::extract::highlight::Token;
 use crate::extract::lines::LineRange;
 use crate::git::path;
 use crate::message::error::Result;
 use crate::message::quote::shorten;
-use crate::web::address::{Screen, given};
 use crate::web::form::{Action, Form};
 use crate::web::html::claims::statement;
 use crate::web::html::listing::Listing;
 use crate::web::html::pages::section_id;
 use crate::web::html::widgets::{self, Pager, Tone, badge, verdict_badge};
+use crate::web::url::{Screen, given};
 
 const PAGE_LINES: u32 = 1000;
 const MAX_TEXT_BYTES: usize = 240;
 
-pub fn show(visit: &Visit<'_>) -> Result<Content> {
-    let (query, reading) = (&visit.address.query, visit.with_code()?);
+pub fn show(visit: &ScreenContext<'_>) -> Result<Content> {
+    let (query, repo) = (&visit.address.query, visit.with_code()?);
     let here = path::from_argument(&query.path)?;
     let body = match given(&query.q) {
         Some(_) => html! {
-            div.wide { (folder::header(visit, "")) (folder::found(visit, &reading)?) }
+            div.wide { (folder::header(visit, "")) (folder::found(visit, &repo)?) }
         },
-        None => match &folder::entries(&reading, &here)?[..] {
+        None => match &folder::entries(&repo, &here)?[..] {
             [only] if only.path == here => {
                 html! {
                     (folder::header(visit, &here))
-                    (contents(visit, &reading, &here))
+                    (contents(visit, &repo, &here))
                 }
             }
             entries => {
@@ -44,12 +44,12 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     Ok(Content { title: if here.is_empty() { "Code".to_owned() } else { here }, body })
 }
 
-fn contents(visit: &Visit<'_>, reading: &Reading<'_>, path: &str) -> Markup {
+fn contents(visit: &ScreenContext<'_>, repo: &PinnedRepo<'_>, path: &str) -> Markup {
     let (query, selected) = (&visit.address.query, visit.address.query.selected_lines());
     let of_selection = selected.as_ref().map(|lines| lines.start().div_ceil(PAGE_LINES));
     let read = |page: u32| {
         let last = page.saturating_mul(PAGE_LINES);
-        file::Request { path: path.to_owned(), lines: last - PAGE_LINES + 1..=last }.run(reading)
+        file::Request { path: path.to_owned(), lines: last - PAGE_LINES + 1..=last }.run(repo)
     };
     let page = query.page.or(of_selection).unwrap_or(1).max(1);
     let answer = read(page).and_then(|answer| {
@@ -84,7 +84,7 @@ fn contents(visit: &Visit<'_>, reading: &Reading<'_>, path: &str) -> Markup {
     }
 }
 
-fn lines(visit: &Visit<'_>, file: &File, shown: LineRange, selected: Option<&LineRange>) -> Markup {
+fn lines(visit: &ScreenContext<'_>, file: &File, shown: LineRange, selected: Option<&LineRange>) -> Markup {
     let wrap = |token: &Token, text: Markup| {
         let Some(link) = file.links.get(&token.range.start) else { return text };
         let (target, is_inferred) = (&link.target, link.status == Some(Status::Inferred));
@@ -134,11 +134,11 @@ fn lines(visit: &Visit<'_>, file: &File, shown: LineRange, selected: Option<&Lin
     }
 }
 
-fn margin_note(visit: &Visit<'_>, note: &Note) -> Markup {
+fn margin_note(visit: &ScreenContext<'_>, note: &Note) -> Markup {
     let (address, text, verdict, badges) = match &note.subject {
         Subject::Claim(claim) => {
             let waits = html! {
-                @if claim.clearance != Clearance::Cleared { (badge(Tone::Notable, "withheld")) }
+                @if claim.gate_result != GateResult::Cleared { (badge(Tone::Notable, "withheld")) }
             };
             let address = visit.address.of_id(Screen::Claim, claim.id.as_str()).to_string();
             (
@@ -177,7 +177,7 @@ fn margin_note(visit: &Visit<'_>, note: &Note) -> Markup {
     }
 }
 
-fn add_form(visit: &Visit<'_>, file: &File, selected: Option<&LineRange>) -> Markup {
+fn add_form(visit: &ScreenContext<'_>, file: &File, selected: Option<&LineRange>) -> Markup {
     let end = |end: fn(&LineRange) -> &u32| selected.map(|lines| end(lines).to_string()).unwrap_or_default();
     let of_selection =
         Form { first_line: end(LineRange::start), last_line: end(LineRange::end), ..Form::default() };

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::Visit;
-use crate::api::{ClaimRecord, Event, Verdict};
+use super::ScreenContext;
+use crate::api::{CheckedReview, ClaimRecord, Verdict};
 use crate::codec::hex;
 use crate::knowledge::format::{KINDS, REVIEWED_TIER};
 use crate::render::past_tense;
@@ -27,7 +27,7 @@ pub struct InQueue<'q> {
 
 /// `id` is that of a claim, or of a version of a page.
 pub fn form(
-    visit: &Visit<'_>,
+    visit: &ScreenContext<'_>,
     id: &str,
     claim: Option<&ClaimRecord>,
     suggestion: Option<&str>,
@@ -39,7 +39,7 @@ pub fn form(
     let at = &visit.address.commits.at;
     let other_commit = visit.position.head.as_ref().is_some_and(|head| head != at).then(|| hex::short(at));
     let noun = if claim.is_some() { "claim" } else { "page" };
-    let (reviewer, is_signed) = visit.reviewer.preview(visit.reading);
+    let (reviewer, is_signed) = visit.reviewer.preview(visit.repo);
     let button = |value: &str, key: &str, label: &str, is_primary: bool, is_shown: bool| {
         html! {
             button.primary[is_primary] name="action" value=(value) data-key=(key) hidden[!is_shown] {
@@ -120,7 +120,7 @@ pub fn form(
 }
 
 /// The edit of a stale claim is anchored to the current code, so that one approval then resolves it.
-pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord, suggestion: Option<&str>) -> Markup {
+pub fn edit_form(visit: &ScreenContext<'_>, claim: &ClaimRecord, suggestion: Option<&str>) -> Markup {
     let as_it_is = Form {
         anchor: suggestion.filter(|_| claim.anchors.len() == 1).unwrap_or_default().to_owned(),
         text: claim.text.clone(),
@@ -165,7 +165,7 @@ pub fn edit_form(visit: &Visit<'_>, claim: &ClaimRecord, suggestion: Option<&str
                     }
                 }
                 label {
-                    "Reason for the edit"
+                    "Note for the log"
                     input name="reason" value=(shown.reason) autocomplete="off";
                 }
                 div.buttons {
@@ -198,7 +198,7 @@ pub fn kind_field(chosen: &str) -> Markup {
 }
 
 /// Newest first.
-pub fn reviews(events: &[Event]) -> Markup {
+pub fn reviews(events: &[CheckedReview]) -> Markup {
     html! {
         @if !events.is_empty() {
             section {
@@ -213,7 +213,7 @@ pub fn reviews(events: &[Event]) -> Markup {
     }
 }
 
-pub fn review(event: &Event) -> Markup {
+pub fn review(event: &CheckedReview) -> Markup {
     let review = &event.review;
     html! {
         strong { (past_tense(review.decision)) }

@@ -2,27 +2,27 @@
 
 use maud::{Markup, html};
 
-use super::Visit;
+use super::ScreenContext;
 use crate::api::list::{self, Entry};
-use crate::api::{Operation, PagingArguments, Reading, files};
+use crate::api::{Operation, PagingArguments, PinnedRepo, files};
 use crate::git::path;
 use crate::message::error::Result;
-use crate::web::address::Screen;
 use crate::web::html::widgets::{self, Pager, name};
+use crate::web::url::Screen;
 
 const PAGE_SIZE: usize = 200;
 const FOUND_PAGE_SIZE: usize = 50;
 
 /// Directories first. For a file, this is the file itself.
-pub fn entries(reading: &Reading<'_>, folder: &str) -> Result<Vec<Entry>> {
+pub fn entries(repo: &PinnedRepo<'_>, folder: &str) -> Result<Vec<Entry>> {
     let paging = PagingArguments { limit: Some(usize::MAX), offset: 0 };
     let mut entries =
-        list::Request { path: folder.to_owned(), recursive: false, paging }.run(reading)?.body.entries;
+        list::Request { path: folder.to_owned(), recursive: false, paging }.run(repo)?.body.entries;
     entries.sort_by_key(|entry| !is_folder(entry));
     Ok(entries)
 }
 
-pub fn listing(visit: &Visit<'_>, entries: &[Entry]) -> Markup {
+pub fn listing(visit: &ScreenContext<'_>, entries: &[Entry]) -> Markup {
     let pager = Pager::new(visit.address.query.page, PAGE_SIZE, entries.len());
     html! {
         @if entries.is_empty() { (widgets::empty("This commit has no files", Markup::default())) } @else {
@@ -34,11 +34,10 @@ pub fn listing(visit: &Visit<'_>, entries: &[Entry]) -> Markup {
     }
 }
 
-pub fn found(visit: &Visit<'_>, reading: &Reading<'_>) -> Result<Markup> {
+pub fn found(visit: &ScreenContext<'_>, repo: &PinnedRepo<'_>) -> Result<Markup> {
     let query = &visit.address.query;
     let paging = PagingArguments { limit: Some(usize::MAX), offset: 0 };
-    let found =
-        files::Search { query: vec![query.q.clone()], language: None, paging }.run(reading)?.body.files;
+    let found = files::Search { query: vec![query.q.clone()], language: None, paging }.run(repo)?.body.files;
     let pager = Pager::new(query.page, FOUND_PAGE_SIZE, found.len());
     Ok(html! {
         @if found.is_empty() {
@@ -66,7 +65,7 @@ pub fn found(visit: &Visit<'_>, reading: &Reading<'_>) -> Result<Markup> {
 }
 
 /// The breadcrumbs from the root to `here`, and the file search.
-pub fn header(visit: &Visit<'_>, here: &str) -> Markup {
+pub fn header(visit: &ScreenContext<'_>, here: &str) -> Markup {
     let mut folders = Vec::from_iter(path::ancestors(here).filter(|folder| !folder.is_empty()));
     folders.reverse();
     html! {
@@ -87,7 +86,7 @@ pub fn header(visit: &Visit<'_>, here: &str) -> Markup {
     }
 }
 
-fn row(visit: &Visit<'_>, entry: &Entry) -> Markup {
+fn row(visit: &ScreenContext<'_>, entry: &Entry) -> Markup {
     let own = path::file_name(&entry.path);
     html! {
         li.folder[is_folder(entry)] {

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::Visit;
+use super::ScreenContext;
 use crate::codec::hex;
 use crate::extract::text::one_line;
 use crate::knowledge::format::layout::Role;
@@ -12,8 +12,8 @@ use crate::web::html::widgets::{person, time};
 const MAX_CHANGES: usize = 10;
 
 /// `id` is a claim's, or a page's path. A commit's subject is cut where it would only repeat `text`.
-pub fn of(visit: &Visit<'_>, id: &str, text: &str) -> Result<Markup> {
-    let (history, text) = (visit.histories.of(visit.reading, id, MAX_CHANGES)?, one_line(text));
+pub fn of(visit: &ScreenContext<'_>, id: &str, text: &str) -> Result<Markup> {
+    let (history, text) = (visit.histories.of(visit.repo, id, MAX_CHANGES)?, one_line(text));
     let is_repeated = |(_, words): &(&str, &str)| text.starts_with(words.trim_end_matches('…'));
     Ok(html! {
         @if history.total > 0 {

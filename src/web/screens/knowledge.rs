@@ -4,17 +4,17 @@
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use super::{Content, Visit, overview};
-use crate::api::survey::overview::Request as OverviewRequest;
-use crate::api::survey::search::{Found, Search, StatusFilter, kinds};
-use crate::api::survey::{Entry, Survey};
+use super::{Content, ScreenContext, overview};
+use crate::api::inventory::overview::Request as OverviewRequest;
+use crate::api::inventory::search::{Found, Search, StatusFilter, kinds};
+use crate::api::inventory::{Entry, Inventory};
 use crate::api::{Answer, PagingArguments, Verdict};
 use crate::knowledge::format::layout::page_name;
 use crate::message::error::{Error, Result};
 use crate::message::quote::shorten;
-use crate::web::address::{Query, Screen, given};
 use crate::web::html::claims::statement;
 use crate::web::html::widgets::{self, Pager, Tone, badge, name, number, status_badge, verdict_badge};
+use crate::web::url::{Query, Screen, given};
 
 const PAGE_SIZE: usize = 50;
 const MAX_TEXT_BYTES: usize = 400;
@@ -22,13 +22,13 @@ const MAX_PLACES: usize = 2;
 /// The length of each list in the overview: by default, and after "Show more".
 const MAX_FOLDERS: [usize; 2] = [6, 100];
 
-pub fn show(visit: &Visit<'_>) -> Result<Content> {
-    let (query, survey) = (&visit.address.query, (visit.survey)()?);
+pub fn show(visit: &ScreenContext<'_>) -> Result<Content> {
+    let (query, inventory) = (&visit.address.query, (visit.inventory)()?);
     let is_filtered = Query { all: false, page: None, ..query.clone() } != Query::default();
     let paging = PagingArguments { limit: Some(MAX_FOLDERS[usize::from(query.all)]), offset: 0 };
     let is_first = !is_filtered && query.page.unwrap_or(1) <= 1;
-    let overview = is_first.then(|| OverviewRequest { paging }.within(&survey, visit.reading)).transpose()?;
-    let found = search(visit, &survey);
+    let overview = is_first.then(|| OverviewRequest { paging }.within(&inventory, visit.repo)).transpose()?;
+    let found = search(visit, &inventory);
     let owners = Vec::from_iter(found.iter().flat_map(|(answer, _)| &answer.body.owners).map(String::as_str));
     let body = html! {
         div.wide {
@@ -47,7 +47,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     Ok(Content { title: "Knowledge".to_owned(), body })
 }
 
-fn search(visit: &Visit<'_>, survey: &Survey) -> Result<(Answer<Found>, Pager)> {
+fn search(visit: &ScreenContext<'_>, inventory: &Inventory) -> Result<(Answer<Found>, Pager)> {
     let query = &visit.address.query;
     let owned = |field: &str| given(field).map(str::to_owned);
     let mut request = Search {
@@ -59,13 +59,13 @@ fn search(visit: &Visit<'_>, survey: &Survey) -> Result<(Answer<Found>, Pager)> 
         paths: Vec::from_iter(owned(&query.path)),
         paging: PagingArguments { limit: Some(PAGE_SIZE), offset: query.offset(PAGE_SIZE) },
     };
-    let answer = request.within(survey, visit.reading)?;
+    let answer = request.within(inventory, visit.repo)?;
     let pager = Pager::new(query.page, PAGE_SIZE, answer.body.page.total);
     if pager.range().start == request.paging.offset {
         return Ok((answer, pager));
     }
     request.paging.offset = pager.range().start;
-    Ok((request.within(survey, visit.reading)?, pager))
+    Ok((request.within(inventory, visit.repo)?, pager))
 }
 
 fn named<T: Copy>(field: &str, values: &[T], name: fn(T) -> &'static str) -> Result<Option<T>> {
@@ -76,7 +76,7 @@ fn named<T: Copy>(field: &str, values: &[T], name: fn(T) -> &'static str) -> Res
     given(field).map(find).transpose()
 }
 
-fn filters(visit: &Visit<'_>, owners: &[&str], is_filtered: bool) -> Markup {
+fn filters(visit: &ScreenContext<'_>, owners: &[&str], is_filtered: bool) -> Markup {
     let query = &visit.address.query;
     let choice = |label: &str, field: &str, chosen: &str, values: &[&str]| {
         html! {
@@ -144,7 +144,7 @@ fn filters(visit: &Visit<'_>, owners: &[&str], is_filtered: bool) -> Markup {
     }
 }
 
-fn list(visit: &Visit<'_>, found: &Found, pager: Pager, is_filtered: bool) -> Markup {
+fn list(visit: &ScreenContext<'_>, found: &Found, pager: Pager, is_filtered: bool) -> Markup {
     html! {
         @if !found.entries.is_empty() {
             @if is_filtered {
@@ -183,7 +183,7 @@ fn list(visit: &Visit<'_>, found: &Found, pager: Pager, is_filtered: bool) -> Ma
     }
 }
 
-fn row(visit: &Visit<'_>, entry: &Entry) -> Markup {
+fn row(visit: &ScreenContext<'_>, entry: &Entry) -> Markup {
     let screen = if entry.is_page { Screen::Page } else { Screen::Claim };
     html! {
         li {

@@ -3,26 +3,26 @@
 mod ask;
 mod claim;
 mod code;
+mod context;
 mod decision;
+mod diagram;
 mod features;
 mod folder;
-pub mod frame;
 mod history;
 mod knowledge;
+pub mod layout;
 mod overview;
 mod page;
-mod picture;
 mod review;
 mod symbol;
 mod symbol_search;
-mod visit;
 
-pub use visit::{Content, Visit};
+pub use context::{Content, ScreenContext};
 
-use super::address::Screen;
+use super::url::Screen;
 use crate::message::error::Result;
 
-pub fn show(visit: &Visit<'_>) -> Result<Content> {
+pub fn show(visit: &ScreenContext<'_>) -> Result<Content> {
     match visit.address.screen {
         Screen::Review => review::show(visit),
         Screen::Knowledge => knowledge::show(visit),

@@ -2,15 +2,15 @@
 
 use maud::{Markup, html};
 
-use super::Visit;
-use crate::api::survey::PAGE_KIND;
-use crate::api::survey::overview::{Folder, Overview};
-use crate::api::survey::search::StatusFilter;
+use super::ScreenContext;
+use crate::api::inventory::PAGE_KIND;
+use crate::api::inventory::overview::{Folder, Overview};
+use crate::api::inventory::search::StatusFilter;
 use crate::message::quote::count;
-use crate::web::address::{Query, Screen};
 use crate::web::html::widgets::{Tone, badge, name, number};
+use crate::web::url::{Query, Screen};
 
-pub fn of(visit: &Visit<'_>, overview: &Overview) -> Markup {
+pub fn of(visit: &ScreenContext<'_>, overview: &Overview) -> Markup {
     let (address, counts) = (visit.address.to(Screen::Knowledge), overview.counts);
     let filtered = |change: fn(&mut Query)| address.with(change).to_string();
     let tiles = [

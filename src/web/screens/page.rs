@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::decision::{self, InQueue};
-use super::{Content, Visit, history};
+use super::{Content, ScreenContext, history};
 use crate::api::ClaimStatus;
 use crate::api::browsing::page::{Show, Shown};
 use crate::knowledge::format::layout::page_name;
@@ -12,12 +12,12 @@ use crate::web::form::Action;
 use crate::web::html::pages;
 use crate::web::html::widgets::{self, name, status_badge, verdict_badge};
 
-pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result<Content> {
-    let answer = Show { page: path.to_owned() }.run(visit.reading)?;
+pub fn show(visit: &ScreenContext<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result<Content> {
+    let answer = Show { page: path.to_owned() }.run(visit.repo)?;
     let Shown { content, record } = &answer.body;
     let is_withheld = record.as_ref().is_some_and(|record| !record.usable);
     let reach = match record.as_ref().filter(|_| is_withheld).map(|record| record.status) {
-        None if content.verdict().is_alarm() => {
+        None if content.verdict().is_doubtful() => {
             "Agents get it, and are told to recheck the doubtful sections."
         }
         None => "Agents get it.",
@@ -45,7 +45,7 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
                 }
             }
             div.side {
-                @for section in content.sections.iter().filter(|section| section.verdict.is_alarm()) {
+                @for section in content.sections.iter().filter(|section| section.verdict.is_doubtful()) {
                     (reconfirm_form(visit, &content.path, &section.id))
                 }
                 @if let Some(record) = record {
@@ -62,7 +62,7 @@ pub fn show(visit: &Visit<'_>, path: &str, queue: Option<InQueue<'_>>) -> Result
     Ok(Content { title: content.title.clone(), body })
 }
 
-fn reconfirm_form(visit: &Visit<'_>, page: &str, section: &str) -> Markup {
+fn reconfirm_form(visit: &ScreenContext<'_>, page: &str, section: &str) -> Markup {
     let typed = visit.form.of(&[Action::Cite]).filter(|form| form.section == section);
     html! {
         form.card.pile method="post" action=(visit.address) aria-label={ "Reconfirm the section " (section) } {

@@ -4,32 +4,32 @@ use std::sync::Arc;
 
 use maud::{Markup, html};
 
+use super::context::hidden_fields;
 use super::decision::{self, InQueue};
-use super::visit::hidden_fields;
-use super::{Content, Visit, claim, page};
-use crate::api::queue::{Reason, Waiting};
-use crate::api::survey::queue::Listed;
-use crate::api::survey::search::StatusFilter;
-use crate::api::survey::{Entry, PAGE_KIND, Survey};
+use super::{Content, ScreenContext, claim, page};
+use crate::api::inventory::queue::Listed;
+use crate::api::inventory::search::StatusFilter;
+use crate::api::inventory::{Entry, Inventory, PAGE_KIND};
+use crate::api::queue::{QueueRequest, Reason};
 use crate::api::{ClaimStatus, PagingArguments};
 use crate::codec::hex;
 use crate::git::path;
 use crate::knowledge::format::layout::Role;
 use crate::message::error::Result;
 use crate::message::quote::{count, shorten};
-use crate::web::address::{Address, Screen, given};
 use crate::web::html::widgets::{self, Pager, Tone, badge, number, phrase};
+use crate::web::url::{Screen, ScreenUrl, given};
 
 const PAGE_SIZE: usize = 25;
 const MAX_TEXT_BYTES: usize = 200;
 
-pub fn show(visit: &Visit<'_>) -> Result<Content> {
+pub fn show(visit: &ScreenContext<'_>) -> Result<Content> {
     let query = &visit.address.query;
     let paths = Vec::from_iter(given(&query.path).map(str::to_owned));
     let request =
-        Waiting { paths, base: None, origin: None, all: query.all, paging: PagingArguments::default() };
-    let survey = (visit.survey)()?;
-    let answer = survey.queue(&request, visit.reading)?;
+        QueueRequest { paths, base: None, origin: None, all: query.all, paging: PagingArguments::default() };
+    let inventory = (visit.inventory)()?;
+    let answer = inventory.queue(&request, visit.repo)?;
     let listed @ Listed { entries, .. } = &answer.body;
 
     let position = entries.iter().position(|entry| entry.id == query.id);
@@ -41,12 +41,12 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let neighbour = |step| Some(&*entries.get(position?.checked_add_signed(step)?)?.id);
 
     // A failed write must come back to the same claim, whatever the queue starts with by then.
-    let visit = &Visit {
+    let visit = &ScreenContext {
         address: showing(&visit.address, id).with(|query| query.page = page_number.filter(|&page| page > 1)),
         position: visit.position.clone(),
         ..*visit
     };
-    let selected_elsewhere = &selected_elsewhere(visit, &survey, &entries[pager.range()]);
+    let selected_elsewhere = &selected_elsewhere(visit, &inventory, &entries[pager.range()]);
     let in_queue = Some(InQueue { next: neighbour(1).unwrap_or_default(), selected_elsewhere });
     let subject = match Role::of(id) {
         _ if id.is_empty() => nothing_waits(visit, listed),
@@ -125,11 +125,11 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     Ok(Content { title: format!("Review ({})", number(entries.len())), body })
 }
 
-fn showing(address: &Address, id: &str) -> Address {
+fn showing(address: &ScreenUrl, id: &str) -> ScreenUrl {
     address.with(|query| (query.id, query.page) = (id.to_owned(), None))
 }
 
-fn items(visit: &Visit<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
+fn items(visit: &ScreenContext<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
     html! {
         @if entries.len() > 1 {
             label #select-all.check hidden {
@@ -185,10 +185,10 @@ fn items(visit: &Visit<'_>, entries: &[Arc<Entry>], current: &str) -> Markup {
 
 /// After a failed write, some ticked items may no longer be on this page. Without their boxes, submitting the form
 /// again would decide on the displayed claim instead.
-fn selected_elsewhere(visit: &Visit<'_>, survey: &Survey, shown: &[Arc<Entry>]) -> Markup {
+fn selected_elsewhere(visit: &ScreenContext<'_>, inventory: &Inventory, shown: &[Arc<Entry>]) -> Markup {
     html! {
         @for id in visit.form.ids.iter().filter(|id| shown.iter().all(|entry| entry.id != **id)) {
-            @let entry = survey.entry(id);
+            @let entry = inventory.entry(id);
             @let text = shorten(entry.map_or(id, |entry| &entry.text), MAX_TEXT_BYTES);
             label.check {
                 input
@@ -220,7 +220,7 @@ fn reason_badge(reason: Reason) -> Markup {
     }
 }
 
-fn left_out(visit: &Visit<'_>, listed: &Listed) -> Markup {
+fn left_out(visit: &ScreenContext<'_>, listed: &Listed) -> Markup {
     let all = showing(&visit.address, "").with(|query| query.all = true);
     let pages = visit.address.to(Screen::Knowledge).with(|query| {
         (query.kind, query.status) = (PAGE_KIND.to_owned(), StatusFilter::Doubtful.name().to_owned());
@@ -243,7 +243,7 @@ fn left_out(visit: &Visit<'_>, listed: &Listed) -> Markup {
     }
 }
 
-fn nothing_waits(visit: &Visit<'_>, listed: &Listed) -> Markup {
+fn nothing_waits(visit: &ScreenContext<'_>, listed: &Listed) -> Markup {
     let address = &visit.address;
     html! {
         div.empty {

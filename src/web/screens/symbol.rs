@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 
-use super::picture::{self, Neighbour};
+use super::diagram::{self, Neighbour};
 use super::symbol_search::{self, symbol_link};
-use super::{Content, Visit};
+use super::{Content, ScreenContext};
 use crate::api::browsing::symbol::{Outcome, Reach, Request};
 use crate::api::symbols::Details;
 use crate::api::{Paging, Predicate, RelationRecord, Status, SymbolRecord};
@@ -14,19 +14,19 @@ use crate::message::error::Result;
 use crate::message::quote::{self, count};
 use crate::message::warning::Code;
 use crate::render;
-use crate::web::address::Screen;
 use crate::web::html::claims::statement;
 use crate::web::html::listing;
 use crate::web::html::widgets::{self, Pager, Tone, badge, name, number, phrase, sureness, verdict_badge};
+use crate::web::url::Screen;
 
 /// All lists on the screen are paginated together.
 const PAGE_SIZE: usize = 20;
 const MAX_LINES: usize = 5;
 
-pub fn show(visit: &Visit<'_>) -> Result<Content> {
-    let (query, reading) = (&visit.address.query, visit.with_code()?);
+pub fn show(visit: &ScreenContext<'_>) -> Result<Content> {
+    let (query, repo) = (&visit.address.query, visit.with_code()?);
     if query.id.is_empty() {
-        return Ok(symbol_search::show(visit, &reading, &query.q, Markup::default()));
+        return Ok(symbol_search::show(visit, &repo, &query.q, Markup::default()));
     }
     let offset = query.offset(PAGE_SIZE);
     let request = Request {
@@ -40,9 +40,9 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
                 p { (why) }
             }
         };
-        symbol_search::show(visit, &reading, picture::parts(&query.id).0, notice)
+        symbol_search::show(visit, &repo, diagram::parts(&query.id).0, notice)
     };
-    let answer = match request.run(&reading)? {
+    let answer = match request.run(&repo)? {
         Outcome::Found(answer) => answer,
         Outcome::Unknown => return Ok(search(html! { "No symbol or file is named " (name(&query.id)) "." })),
         Outcome::Ambiguous(symbols) => {
@@ -79,7 +79,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
     let body = html! {
         div.wide {
             div.code-header { (heading(visit, symbol)) (symbol_search::form(visit, "")) }
-            (picture::of(visit, symbol, &users, &used))
+            (diagram::of(visit, symbol, &users, &used))
             (widgets::warnings(warnings))
             (knowledge(visit, details))
             div.columns {
@@ -102,7 +102,7 @@ pub fn show(visit: &Visit<'_>) -> Result<Content> {
             (code(visit, details))
         }
     };
-    Ok(Content { title: picture::parts(id).0.to_owned(), body })
+    Ok(Content { title: diagram::parts(id).0.to_owned(), body })
 }
 
 /// One entry per neighbour: the most certain first, and among those the calls.
@@ -125,12 +125,12 @@ fn neighbours<'r>(
     all
 }
 
-fn heading(visit: &Visit<'_>, symbol: &SymbolRecord) -> Markup {
+fn heading(visit: &ScreenContext<'_>, symbol: &SymbolRecord) -> Markup {
     let lines =
         Some(symbol.start_line..=symbol.end_line).filter(|_| !["file", "package"].contains(&symbol.kind));
     html! {
         div {
-            h1 { (picture::parts(symbol.id.as_str()).0) }
+            h1 { (diagram::parts(symbol.id.as_str()).0) }
             p {
                 (badge(Tone::Plain, symbol.kind))
                 a href=(visit.address.of_code(&symbol.path, lines)) {
@@ -145,7 +145,7 @@ fn heading(visit: &Visit<'_>, symbol: &SymbolRecord) -> Markup {
 }
 
 fn list(
-    visit: &Visit<'_>,
+    visit: &ScreenContext<'_>,
     title: &str,
     all: &[Neighbour<'_>],
     offset: usize,
@@ -158,7 +158,7 @@ fn list(
             " "
             (sureness(neighbour.status))
             div.meta {
-                (name(picture::parts(neighbour.id).1))
+                (name(diagram::parts(neighbour.id).1))
                 span {
                     (neighbour.verb)
                     " at "
@@ -184,7 +184,7 @@ fn outside(unresolved: &[&RelationRecord]) -> Markup {
     }
 }
 
-fn routes(visit: &Visit<'_>, reach: &Reach) -> Markup {
+fn routes(visit: &ScreenContext<'_>, reach: &Reach) -> Markup {
     let rows = reach.routes.iter().map(|reaching| {
         let route = &reaching.route;
         html! {
@@ -212,7 +212,7 @@ fn routes(visit: &Visit<'_>, reach: &Reach) -> Markup {
     )
 }
 
-fn tests(visit: &Visit<'_>, reach: &Reach) -> Markup {
+fn tests(visit: &ScreenContext<'_>, reach: &Reach) -> Markup {
     let rows = reach.tests.iter().map(|test| {
         html! {
             (symbol_link(visit, test.id.as_str()))
@@ -270,7 +270,7 @@ fn card(title: &str, total: usize, rows: Vec<Markup>, none: Markup, remark: Mark
     }
 }
 
-fn knowledge(visit: &Visit<'_>, Details { notes, .. }: &Details) -> Markup {
+fn knowledge(visit: &ScreenContext<'_>, Details { notes, .. }: &Details) -> Markup {
     let written = Vec::from_iter(notes.written_claims());
     html! {
         @if !written.is_empty() || !notes.sections.is_empty() {
@@ -301,7 +301,7 @@ fn knowledge(visit: &Visit<'_>, Details { notes, .. }: &Details) -> Markup {
     }
 }
 
-fn code(visit: &Visit<'_>, Details { evidence, members, symbol, .. }: &Details) -> Markup {
+fn code(visit: &ScreenContext<'_>, Details { evidence, members, symbol, .. }: &Details) -> Markup {
     html! {
         @if !members.is_empty() {
             section.card {

@@ -2,30 +2,30 @@
 
 use maud::{Markup, html};
 
-use super::{Content, Visit, picture};
+use super::{Content, ScreenContext, diagram};
 use crate::api::symbols::Search;
-use crate::api::{Operation, PagingArguments, Reading};
-use crate::web::address::{Screen, given};
+use crate::api::{Operation, PagingArguments, PinnedRepo};
 use crate::web::html::widgets::{self, Pager, Tone, badge, name};
+use crate::web::url::{Screen, given};
 
 const PAGE_SIZE: usize = 20;
 
-pub fn symbol_link(visit: &Visit<'_>, id: &str) -> Markup {
+pub fn symbol_link(visit: &ScreenContext<'_>, id: &str) -> Markup {
     html! {
-        a href=(visit.address.of_id(Screen::Symbol, id)) { (name(picture::parts(id).0)) }
+        a href=(visit.address.of_id(Screen::Symbol, id)) { (name(diagram::parts(id).0)) }
     }
 }
 
-pub fn form(visit: &Visit<'_>, words: &str) -> Markup {
+pub fn form(visit: &ScreenContext<'_>, words: &str) -> Markup {
     visit.search_form("Find a symbol", words)
 }
 
 /// `notice` says why a symbol is searched for, and not shown.
-pub fn show(visit: &Visit<'_>, reading: &Reading<'_>, words: &str, notice: Markup) -> Content {
+pub fn show(visit: &ScreenContext<'_>, repo: &PinnedRepo<'_>, words: &str, notice: Markup) -> Content {
     let page = visit.address.query.page;
     let paging = PagingArguments { limit: Some(PAGE_SIZE), offset: visit.address.query.offset(PAGE_SIZE) };
-    let found = given(words)
-        .map(|words| Search { query: vec![words.to_owned()], language: None, paging }.run(reading));
+    let found =
+        given(words).map(|words| Search { query: vec![words.to_owned()], language: None, paging }.run(repo));
     let body = html! {
         div.wide {
             div.code-header {

@@ -23,7 +23,7 @@ fn sources_are_fetched_once_and_offline_they_cost_a_warning() {
     let offline = app.across(&["context", "pay", "--offline"]);
     assert_eq!(offline["evidence"][0]["symbol"], "shop/checkout.py#pay");
     let said = warning(&offline, "source_unavailable");
-    assert!(said.contains("Left out `ledger`") && said.contains("Also left out: `mailer`"), "{said}");
+    assert!(said.contains("Omitted `ledger`") && said.contains("Also omitted: `mailer`"), "{said}");
     assert_eq!(column(&offline["pins"]["sources"], "name"), ["self"]);
 
     let fetched = app.across(&["context", "post_entry"]);
@@ -53,7 +53,7 @@ fn a_source_that_is_down_slow_gone_or_broken_costs_a_warning_and_never_the_answe
         assert_eq!(column(&answer["pins"]["sources"], "name"), ["self", "ledger", "mailer"]);
         let said = warning(&answer, "source_unavailable");
         assert!(
-            said.contains("took too long") && said.ends_with("Also left out: `down`, `gone`, `moved`."),
+            said.contains("took too long") && said.ends_with("Also omitted: `down`, `gone`, `moved`."),
             "{said}"
         );
     }

@@ -78,7 +78,7 @@ fn grep_pages_through_all_sources_and_a_path_holds_in_each_unless_it_names_one()
     assert_eq!(found(&["shop"]), ["self shop/util.py 1", "ledger shop/util.py 1"]);
     assert_eq!(found(&["--offset=1"]), ["ledger shop/util.py 1"]);
     assert_eq!(found(&["ledger:/shop"]), ["ledger shop/util.py 1"]);
-    app.run(&["grep", "x", "nowhere", "--all-sources"]).fails(1, "no file of this commit is in `nowhere`");
+    app.run(&["grep", "x", "nowhere", "--all-sources"]).fails(1, "no file in this commit matches `nowhere`");
 }
 
 #[test]
@@ -181,7 +181,8 @@ fn sources_can_be_asked_without_this_repository_and_where_it_has_no_commit() {
     assert_eq!(answer["pins"]["source"], "ledger");
     app.run(&[&["context", "x", "--at=HEAD"], &others[..]].concat())
         .fails(2, "only `self` can be read at another revision");
-    app.run(&[&["context", "--base=HEAD"], &others[..]].concat()).fails(2, "only `self` can have a change");
+    app.run(&[&["context", "--base=HEAD"], &others[..]].concat())
+        .fails(2, "only `self` can be compared with a base");
 
     let empty = Repo::init(&[]);
     empty.with_source("ledger", super::LEDGER);
@@ -192,7 +193,8 @@ fn sources_can_be_asked_without_this_repository_and_where_it_has_no_commit() {
 fn a_wrong_name_and_a_command_for_one_source_are_refused() {
     let app = family();
     app.run(&["grep", "x", "--source=self", "--source=legder"]).fails(1, "no source is named `legder`");
-    app.run(&["grep", "x", "--source=self", "--source=knowledge"]).fails(2, "is read alone");
+    app.run(&["grep", "x", "--source=self", "--source=knowledge"])
+        .fails(2, "cannot be combined with other sources");
     app.run(&["map", "--all-sources"]).fails(2, "one source at a time");
     app.run(&["claim", "add", "x", "--all-sources"]).fails(2, "one source at a time");
 }
@@ -229,7 +231,7 @@ fn tools_take_several_sources_as_the_command_line_does() {
     client.refuses(
         "search",
         json!({"query": "x", "all_sources": true, "revision": "refs/ctx/knowledge"}),
-        "no revision",
+        "not a revision",
     );
 
     let mut core = Client::start(&app, &["--tools=core", "--all-sources", "--follow"]);
@@ -294,5 +296,5 @@ fn a_source_whose_settings_are_broken_is_left_out_since_they_may_exclude_files()
     app.with_source("vault", "//- .ctx.yaml\nexclude: [private\n//- private/key.py\nKEY = 'hidden'");
     let answer = app.across(&["grep", "hidden"]);
     assert_eq!(answer["matches"], json!([]));
-    assert!(warning(&answer, "source_unavailable").starts_with("Left out `vault`"));
+    assert!(warning(&answer, "source_unavailable").starts_with("Omitted `vault`"));
 }

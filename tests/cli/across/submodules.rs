@@ -103,7 +103,7 @@ fn one_that_is_not_here_gets_a_warning_with_the_remedy_until_it_is() {
     assert_eq!(warning_codes(&clone.json(&["grep", "post", "app.py"])), [""; 0]);
     clone
         .run(&["read", "libs/books/core.py"])
-        .fails_with_answer("`libs/books` is a submodule, and its commit is not here");
+        .fails_with_answer("`libs/books` is a submodule, and its commit is not available locally");
 
     clone.git(&[&FILES[..], &["submodule", "update", "--init"]].concat());
     let packet = clone.json(&["context", "post"]);

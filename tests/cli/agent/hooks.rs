@@ -149,7 +149,7 @@ fn a_reply_stays_within_what_clients_take() {
     repo.run_with_stdin(&["import", "-"], memory.to_string()).success();
     repo.ctx(&["index"]);
     let said = repo.hook("claude", &after("Read", FILE));
-    assert!(said.len() < 6500 && said.contains("Left out: 2"), "{said}");
+    assert!(said.len() < 6500 && said.contains("Omitted: 2"), "{said}");
 }
 
 #[test]

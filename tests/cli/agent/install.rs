@@ -91,7 +91,7 @@ fn uninstalling_gives_the_files_back_to_the_byte() {
     );
     CLIENTS.iter().for_each(|client| _ = repo.ctx(&["agent", "uninstall", client]));
     assert_eq!(repo.git(&["status", "--short"]), "");
-    assert!(repo.ctx(&["agent", "uninstall", "claude"]).starts_with("Nothing of"));
+    assert!(repo.ctx(&["agent", "uninstall", "claude"]).starts_with("Found nothing to remove"));
 }
 
 #[test]

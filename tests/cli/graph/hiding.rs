@@ -26,7 +26,7 @@ fn each_kind_of_place_is_named_with_its_line() {
     ] {
         assert_eq!(
             warning(&with_other(path, text), &["symbols", "get", "sendInvoice"]),
-            Some(format!("No use is known, but its name stands in {place}."))
+            Some(format!("No use is known, but its name appears in {place}."))
         );
     }
 }
@@ -59,6 +59,6 @@ fn a_handler_is_said_to_serve_its_route() {
     let repo = with_other("app.py", "app = Flask(__name__)\n@app.post('/pay')\ndef pay(): pass\n");
     assert_eq!(
         warning(&repo, &["symbols", "get", "pay"]).unwrap(),
-        "No use is known here, but it serves `POST /pay`."
+        "No use is known, but it serves `POST /pay`."
     );
 }

@@ -204,15 +204,15 @@ fn one_that_fails_is_refused_unless_its_lines_become_known_exceptions() {
 fn a_rule_that_cannot_be_run_is_refused() {
     let repo = Repo::with(&format!("{APP}//- docs/a.md\nText"));
     let cases: [(&[&str], i32, &str); 9] = [
-        (&["--never-match=x"], 2, "needs code to be about"),
+        (&["--never-match=x"], 2, "needs code to check"),
         (&[IN_VIEWS, "--never-match=("], 2, "not a valid regular expression"),
         (&[IN_VIEWS, "--must-match="], 2, "is empty"),
         (&[IN_VIEWS, "--allow-existing"], 2, "needs an assertion"),
         (&[IN_VIEWS, "--only-used-from=app"], 2, "name it with --on"),
-        (&[IN_VIEWS, "--never-use=app/dbs"], 1, "no file of this commit is in `app/dbs`"),
+        (&[IN_VIEWS, "--never-use=app/dbs"], 1, "no file in this commit matches `app/dbs`"),
         (&["--on=show", "--must-call=audti"], 1, "no symbol or file is named `audti`"),
-        (&["--paths=app/vews", "--never-match=x"], 1, "no file is in `app/vews`"),
-        (&["--paths=docs", "--never-use=query"], 1, "whose calls and imports are read"),
+        (&["--paths=app/vews", "--never-match=x"], 1, "no file matches `app/vews`"),
+        (&["--paths=docs", "--never-use=query"], 1, "with call and import analysis"),
     ];
     for (options, code, words) in cases {
         repo.refuses(&[&["claim", "add", "A rule"], options].concat(), "", code, words);
@@ -255,7 +255,9 @@ fn a_packet_leads_its_doubts_with_the_violated_claim_whatever_the_cache_holds() 
     assert_eq!(packets[0], packets[1]);
     assert_eq!(column(&packets[0]["claims_to_recheck"], "verdict"), ["violated", "recheck"]);
     assert_eq!(written(&packets[0]["code_knowledge"]), ["It lists orders"]);
-    assert!(repo.ctx(&["context", "show orders"]).contains("`app/views/a b.py:1` uses what it must not use"));
+    assert!(
+        repo.ctx(&["context", "show orders"]).contains("`app/views/a b.py:1` uses a forbidden dependency")
+    );
     repo.write("app/views/a b.py", "");
     assert_eq!(
         column(&repo.json(&["context", "show orders", "--worktree"])["claims_to_recheck"], "verdict"),

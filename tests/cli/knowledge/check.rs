@@ -75,7 +75,7 @@ fn annotations_point_at_the_code_and_keep_text_as_text() {
     repo.replace("a,b.py", "def f():\n    return 1", "\ndef f():\n    return 2");
     let id = &id[..12];
     let rest = format!(
-        " file=a%2Cb.py,line=3,endLine=3,title=Claim to recheck::100%25 ::stop-commands::x (note {id})%0AWhy: a line that it rests on changed%0A- return 1%0A+ return 2%0AIf it still holds: git ctx claim reconfirm {id}\n"
+        " file=a%2Cb.py,line=3,endLine=3,title=Claim to recheck::100%25 ::stop-commands::x (note {id})%0AWhy: a line that it depends on changed%0A- return 1%0A+ return 2%0AIf it still holds: git ctx claim reconfirm {id}\n"
     );
     assert_eq!(repo.run(&["check", "--format=github"]).stdout, format!("::error{rest}"));
     assert_eq!(repo.ctx(&["check", "--format=github", "--fail-on=none"]), format!("::warning{rest}"));

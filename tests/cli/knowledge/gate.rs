@@ -79,7 +79,7 @@ fn an_older_knowledge_commit_gives_the_older_answer() {
     repo.decide("reject", &id);
     assert!(repo.agent_answers(&[]).iter().all(|answer| !answer.contains(TEXT)));
     assert_eq!(repo.agent_answers(&["--knowledge", &old]), old_answers);
-    repo.run(&["context", "retry", "--knowledge=HEAD"]).fails(1, "is not a knowledge bundle");
+    repo.run(&["context", "retry", "--knowledge=HEAD"]).fails(1, "is not a knowledge base");
     repo.run(&["ls", "--knowledge=nowhere"]).fails(1, "unknown revision `nowhere`");
     repo.refuses(&["claim", "add", "More", "--knowledge", &old], "", 2, "newest knowledge");
 }
@@ -235,7 +235,7 @@ fn a_bundle_is_never_read_as_source() {
     assert!(is_hidden(&[]));
     repo.run(&["read", "backup/manifest.yaml"]).fails_with_answer("is not in this commit");
     repo.git(&["branch", "ctx/knowledge", REF]);
-    repo.run(&["grep", "Zebras", "--at=ctx/knowledge"]).fails(1, "never read as code");
+    repo.run(&["grep", "Zebras", "--at=ctx/knowledge"]).fails(1, "read as code");
     assert_eq!(repo.json(&["grep", "Zebras", "--source=knowledge"])["total"], 0);
     repo.run(&["read", "../manifest.yaml", "--source=knowledge"]).fails_with_answer("not a plain path");
 }

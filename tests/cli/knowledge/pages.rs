@@ -119,7 +119,7 @@ fn invalid_input_writes_nothing() {
         repo.refuses(&["page", "put", name, "-"], "Text", 1, "is not a plain path below `knowledge/`");
     }
     repo.refuses(&["page", "put", "notes.txt", "-"], "Text", 1, "end in .md");
-    repo.refuses(&["page", "put", "guides/money.md/x.md", "-"], "Text", 1, "both a file and a folder");
+    repo.refuses(&["page", "put", "guides/money.md/x.md", "-"], "Text", 1, "both a file and a directory");
     repo.refuses(&["page", "put", "new", "-"], "\n", 1, "is empty");
     repo.refuses(&["page", "put", "new", "-"], "\0\0\0", 1, "not text");
     repo.refuses(&["page", "put", "new", "missing.md"], "", 1, "cannot read missing.md");

@@ -121,7 +121,7 @@ fn knowledge_stays_within_any_budget() {
     }
     assert!(
         repo.ctx(&["context", "retry a failed payout", "--budget=1200"])
-            .contains("Claims and sections left out")
+            .contains("Claims and sections omitted")
     );
 }
 

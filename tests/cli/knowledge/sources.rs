@@ -86,7 +86,7 @@ fn without_the_clone_the_words_still_come_and_say_so() {
             .contains(&"source_unavailable".to_owned())
     );
     assert_eq!(mate.state(&id, "freshness usable"), "unknown true");
-    let absent = format!("commit {} of `ledger` is not here", &commit[..12]);
+    let absent = format!("commit {} of `ledger` is not available locally", &commit[..12]);
     mate.run(&["ls", "--source=ledger", "--offline"]).fails_with_answer(&absent);
     mate.git(&["config", "ctx.source.ledger.path", "../repo"]);
     mate.run(&["ls", "--source=ledger", "--offline"]).fails_with_answer(&absent);
@@ -119,12 +119,12 @@ fn invalid_registrations_write_nothing() {
     let refusals: [(&[&str], i32, &str); 10] = [
         (&["self", "../ledger"], 2, "reserved"),
         (&["knowledge", "../ledger"], 2, "reserved"),
-        (&["../x", "../ledger"], 2, "no name for a source"),
-        (&["x", "../nowhere"], 1, "neither an address nor a folder"),
+        (&["../x", "../ledger"], 2, "not a valid source name"),
+        (&["x", "../nowhere"], 1, "neither a URL nor a directory"),
         (&["x", "shop"], 1, "not the root of a git repository"),
-        (&["x", "../ledger", "--subpath=absent"], 1, "is no folder"),
+        (&["x", "../ledger", "--subpath=absent"], 1, "is not a directory"),
         (&["x", "../ledger", "--at=absent"], 1, "unknown revision"),
-        (&["x", "https://user:secret@example.com/x", &at], 1, "holds credentials"),
+        (&["x", "https://user:secret@example.com/x", &at], 1, "contains credentials"),
         (&["x", "ext::sh -c true", &at], 1, "remote helper"),
         (&["ledger", "../ledger", "--subpath=private"], 1, "registered already"),
     ];
@@ -133,5 +133,5 @@ fn invalid_registrations_write_nothing() {
     }
     repo.refuses(&["source", "remove", "leger"], "", 1, "the sources are\n  ledger");
     repo.run(&["ls", "--source=ledger", "--worktree"]).fails(2, "own code");
-    repo.run(&["context", "x", "--source=knowledge"]).fails(2, "only read, grep and ls");
+    repo.run(&["context", "x", "--source=knowledge"]).fails(2, "works only with read, grep and ls");
 }

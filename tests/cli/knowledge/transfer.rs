@@ -58,7 +58,7 @@ fn a_folder_of_markdown_becomes_pages() {
     );
     repo.write("../wiki/Home.MD", "# Home again\n");
     assert_eq!(import(&repo, "../wiki")["replaced"], serde_json::json!(["knowledge/Home.md"]));
-    repo.refuses(&["import", "shop"], "", 1, "holds nothing to import");
+    repo.refuses(&["import", "shop"], "", 1, "contains nothing to import");
     repo.refuses(&["import", "absent"], "", 1, "cannot read absent");
 }
 
@@ -109,7 +109,7 @@ articles:
     for (broken, words) in [
         ("articles: [", "is malformed"),
         (&structure.replace("v1", "v2"), "schema_version"),
-        (&structure.replace("cart.py", "../x"), "leaves its module"),
+        (&structure.replace("cart.py", "../x"), "is outside its module"),
     ] {
         repo.write("../space/knowledge/structure.yaml", broken);
         repo.refuses(&["import", "../space"], "", 1, words);
@@ -155,7 +155,7 @@ fn brackets_count_for_depth_only_outside_text() {
     let id = repo.claim(&format!("Opens {}", "[".repeat(500)), &["--on=Payout"]);
     assert_eq!(repo.state(&id, "usable"), "true");
     repo.write("wiki/knowledge/structure.yaml", format!("articles: {}", "[']', ".repeat(200_000)));
-    repo.run(&["import", "wiki"]).fails(1, "brackets nest over 128 deep at line 1");
+    repo.run(&["import", "wiki"]).fails(1, "brackets nest over 128 levels deep at line 1");
 }
 
 #[test]

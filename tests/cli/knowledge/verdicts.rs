@@ -216,7 +216,7 @@ fn neither_a_built_copy_nor_an_older_twin_passes_for_code_that_is_gone() {
         repo.write(copy, format!("{}{PAY}", if copy == "made.py" { "# @generated\n" } else { "" }));
         repo.commit();
         ids.iter().for_each(|id| assert_eq!(repo.state(id, "freshness verdict"), "gone recheck", "{copy}"));
-        repo.run(&["claim", "reconfirm", &ids[0]]).fails(1, "nothing is clearly");
+        repo.run(&["claim", "reconfirm", &ids[0]]).fails(1, "cannot determine where");
     }
     let method = "    def retry(self):\n        log(self)\n        self.bank.send(self.cents, 3)\n";
     let repo =
@@ -357,8 +357,8 @@ fn paths_that_match_nothing_any_more_are_reported() {
     for options in [&[][..], &["--base", &base]] {
         let report = repo.ctx(&[&["check"], options].concat());
         assert!(
-            report.contains("no file is in `limits.*`")
-                && report.contains("No file is in `limits.py` of claim"),
+            report.contains("no file matches `limits.*`")
+                && report.contains("No file matches `limits.py` of claim"),
             "{report}"
         );
     }

@@ -52,7 +52,7 @@ fn assert_all_stop(log: impl Read, give_up: impl FnOnce()) {
     let begun = until(&mut log, "called");
     give_up();
     let ended = begun + &until(&mut log, " call: git_ctx::mcp::handler: close");
-    assert_eq!(ended.matches("stopped, since nobody waits").count(), CALLS, "{ended}");
+    assert_eq!(ended.matches("stopped, because the request was cancelled").count(), CALLS, "{ended}");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn absolute_paths_inside_the_work_tree_are_taken() {
     {
         assert_eq!(client.json(tool, absolute), client.json(tool, plain), "{tool}");
     }
-    client.refuses("read", json!({"path": repo.home().join("x")}), "leaves the repository");
+    client.refuses("read", json!({"path": repo.home().join("x")}), "is outside the repository");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_clients_own_arguments_are_ignored_and_a_models_are_named() {
     assert_eq!(all_replies(&mut client, &json!({"wait_for_previous": true, "_trace": {}})), usual);
     let reply = client.json("search", json!({"query": "retry", "context_lines": 2}));
     assert_eq!(column(&reply["warnings"], "message"), ["This tool ignores `context_lines`."]);
-    client.refuses("search", json!({"query": "retry", "limt": 2}), "is `limit` meant?");
+    client.refuses("search", json!({"query": "retry", "limt": 2}), "did you mean `limit`?");
 }
 
 #[test]

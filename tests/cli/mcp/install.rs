@@ -79,6 +79,6 @@ fn a_link_out_of_the_repository_is_not_followed() {
     let repo = Repo::shop();
     repo.write("../elsewhere/mcp.json", "{}");
     std::os::unix::fs::symlink("../elsewhere", repo.path.join(".cursor")).unwrap();
-    repo.run(&["mcp", "install", "cursor"]).fails(1, "is a link out of the repository");
+    repo.run(&["mcp", "install", "cursor"]).fails(1, "is a symbolic link to a path outside the repository");
     assert_eq!(repo.read("../elsewhere/mcp.json"), "{}");
 }

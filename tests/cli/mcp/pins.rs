@@ -172,11 +172,11 @@ fn a_revision_is_reachable_or_recorded_and_never_a_stash() {
     for revision in
         [&dropped, "stash", "stash^2", &repo.git(&["rev-parse", "stash"]), "HEAD@{2}", "--all", "HEAD:shop"]
     {
-        client.refuses("list", json!({"revision": revision}), "is no revision that this server reads");
+        client.refuses("list", json!({"revision": revision}), "is not a revision that this server reads");
         client.refuses(
             "code_change_impact",
             json!({"base": revision}),
-            "is no revision that this server reads",
+            "is not a revision that this server reads",
         );
     }
 }

@@ -52,7 +52,7 @@ fn after_any_bad_message_the_next_call_works() {
         ("search", json!({}), "the argument `query` is missing"),
         ("search", json!({"query": "("}), "regular expression"),
         ("list", json!({"limit": -1}), "`limit` must be a whole number"),
-        ("list", json!({"limt": 1}), "is `limit` meant?"),
+        ("list", json!({"limt": 1}), "did you mean `limit`?"),
         ("list", json!({"format": "xml"}), "one of json, markdown"),
         ("code_symbols_get", json!({"symbol_id": "Payuot"}), "shop/payouts.py#Payout"),
         (

@@ -102,7 +102,7 @@ fn a_map_keeps_its_budget_and_says_what_it_left_out() {
         assert_eq!(column(&map["folders"], "path").len(), text.matches("/` (").count());
     }
     assert!(warning_codes(&repo.json(&["map", "src/p1"])).is_empty());
-    repo.run(&["map", "--budget=5"]).fails(2, "holds no answer");
+    repo.run(&["map", "--budget=5"]).fails(2, "is too small");
     repo.run(&["map", "src/p1/m1/a.py"]).fails(1, "git ctx outline");
     repo.run(&["map", "nowhere"]).fails(1, "is not in this commit");
 }

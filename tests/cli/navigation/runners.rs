@@ -135,7 +135,7 @@ fn jest_and_vitest() {
     assert!(
         Repo::with(files)
             .ctx(&["tests", "for-symbol", "pay"])
-            .contains("but for 1 test of an unknown runner")
+            .contains("except 1 test with an unknown runner")
     );
 }
 

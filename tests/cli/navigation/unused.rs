@@ -244,7 +244,7 @@ fn paths_narrow_the_symbols_and_not_their_uses() {
         "//- a/x.py\ndef _one(): ...\ndef _two(): ...\n//- b/y.py\nfrom a.x import _one\ndef _three(): _one()",
     );
     assert_eq!(column(&repo.json(&["unused", "a"])["symbols"], "name"), ["_two"]);
-    assert!(repo.ctx(&["unused"]).contains("check each one before you delete it"));
+    assert!(repo.ctx(&["unused"]).contains("check each symbol before you delete it"));
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn a_packet_for_a_branch_needs_no_task_and_no_checkout_of_it() {
     assert_eq!(packet["symbols"][0]["id"], WORKER);
     assert_has(
         &column(&packet["graph"]["nodes"], "kind trust_class"),
-        &["change current-revision-fact", "claim stale-context", "route current-revision-fact"],
+        &["change current-revision-fact", "claim doubtful-context", "route current-revision-fact"],
     );
     assert_has(
         &edges(&packet),
@@ -199,7 +199,7 @@ fn a_large_change_stays_within_the_budget() {
 #[test]
 fn wrong_ways_to_name_a_change_are_refused() {
     let repo = Repo::service();
-    repo.run(&["change-impact"]).fails(2, "nothing says what has changed");
+    repo.run(&["change-impact"]).fails(2, "no symbol or change was given");
     repo.run(&["change-impact", "health", "--base=HEAD"]).fails(2, "cannot be used with");
     repo.run(&["context", "--base=HEAD", "--head=HEAD", "--at=HEAD"]).fails(2, "--head and --at");
     repo.run(&["context", "--base=nowhere"]).fails(1, "unknown revision `nowhere`");

@@ -30,7 +30,7 @@ fn most_of_a_full_packet_is_excerpts_and_then_come_further_places() {
     let repo = crowded();
     let (markdown, packet) =
         (repo.ctx(&["context", "settle a payout"]), repo.json(&["context", "settle a payout"]));
-    let (excerpts, rest) = markdown.split_once("## More places\n\n").unwrap();
+    let (excerpts, rest) = markdown.split_once("## Other locations\n\n").unwrap();
     assert!((6500..8800).contains(&excerpts.len()) && markdown.len() <= 10_000, "{markdown}");
     let places: Vec<&str> = rest.lines().take_while(|line| line.starts_with("- ")).collect();
     assert!((15..=20).contains(&places.len()), "{markdown}");

@@ -122,7 +122,7 @@ fn a_broken_file_stops_its_own_commit_only_and_a_misspelt_key_is_named() {
             "commands:\n  - name: a\n    run: b\n  - name: c",
             ".ctx.yaml, line 4: item 2 of `commands` has no `run`",
         ),
-        ("endpoints:\n  - path: /a\n    method: FETCH", ".ctx.yaml, line 3: `FETCH` is no HTTP method"),
+        ("endpoints:\n  - path: /a\n    method: FETCH", ".ctx.yaml, line 3: `FETCH` is not an HTTP method"),
         ("exclude: [a]\nEXCLUDE: [b]", ".ctx.yaml, line 2: `exclude` is given twice"),
     ];
     for (text, message) in expected {
@@ -136,6 +136,6 @@ fn a_broken_file_stops_its_own_commit_only_and_a_misspelt_key_is_named() {
     repo.commit_files("//- .ctx.yaml\n# Ours\nexlude: [lib]\ncolour: blue");
     assert_has(
         &column(&repo.json(&["context", "retry", "--base=HEAD~"])["warnings"], "message"),
-        &["Ignored in `.ctx.yaml`: `exlude` at line 2 (is `exclude` meant?), `colour` at line 3."],
+        &["Ignored in `.ctx.yaml`: `exlude` at line 2 (did you mean `exclude`?), `colour` at line 3."],
     );
 }

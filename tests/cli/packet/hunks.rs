@@ -36,7 +36,7 @@ fn a_large_change_keeps_the_budget_and_each_file_gets_a_turn() {
         let arguments = ["context", "--base=HEAD~", &format!("--budget={budget}")];
         let (text, packet) = (repo.ctx(&arguments), repo.json(&arguments));
         assert!(
-            text.len() <= 4 * budget && text.contains(" of 82 hunks") && text.contains("cut short"),
+            text.len() <= 4 * budget && text.contains(" of 82 hunks") && text.contains("truncated"),
             "{text}"
         );
         assert_eq!(

@@ -133,7 +133,7 @@ fn a_case_from_elsewhere_is_reported_and_lands_on_no_namesake() {
     let printed = repo.run_with_stdin(&["proof", "add", "-"], cases).success();
     assert!(
         printed
-            .contains("Matched to no one test or file of this commit: 2 test cases, such as `test_small`, `gone::tests::doubles`"),
+            .contains("Not matched to a unique test or file in this commit: 2 test cases, such as `test_small`, `gone::tests::doubles`"),
         "{printed}"
     );
 }
@@ -147,7 +147,10 @@ fn what_is_no_whole_report_is_refused_with_its_cause() {
         ("<testsuite>\n<testcase name=\"a\"/>", "line 2: it ends inside <testsuite>"),
         ("<testsuite>\n</testcase>", "stdin, line 2: "),
         ("<testsuites/>", "stdin has no test case"),
-        ("<testsuite><testcase name=\"unheard_of\"/></testsuite>", "no test case of stdin is in this commit"),
+        (
+            "<testsuite><testcase name=\"unheard_of\"/></testsuite>",
+            "no test case in stdin matches this commit",
+        ),
         ("SF:fees.py\nDA:x\nend_of_record", "line 2: `DA:` must be followed by a line and a count"),
         ("SF:fees.py\nDA:1,1", "without `end_of_record`"),
     ];

@@ -30,7 +30,7 @@ fn each_proof_has_a_test_or_is_said_to_lack_one() {
     assert_eq!(packet["requirements"][0]["code"], json!([HANDLER, ENQUEUE]));
     assert_has(
         &column(&packet["warnings"], "code message"),
-        &["missing_proof No test is in sight for some required proof of `AC-2`."],
+        &["missing_proof No test matches some of the required proof of `AC-2`."],
     );
     assert!(!packet["files"].to_string().contains("retry-criteria"));
 }
@@ -137,7 +137,7 @@ fn a_broken_file_gets_its_name_line_and_cause() {
         ("- {id: A, text: x}\n- {id: A, text: y}", "line 2: the id `A` is used twice"),
         ("Just a sentence.", "the file must have keys such as `acceptanceCriteria`"),
         (&"[".repeat(500_000), "line 1: Maximum nesting depth exceeded"),
-        (&format!("a: {}", "[']',".repeat(100_000)), "line 1: brackets nest over 128 deep"),
+        (&format!("a: {}", "[']',".repeat(100_000)), "line 1: brackets nest over 128 levels deep"),
         (&repeated(&format!("[{}]", "1,".repeat(5000))), "aliases expand it to over 10 times"),
         (&repeated(&format!("!tag {}", "x".repeat(50_000))), "aliases expand it to over 10 times"),
     ];
@@ -153,7 +153,7 @@ fn a_misspelt_key_is_named_and_another_tools_key_is_not() {
     let position = warning_codes(&packet).iter().position(|code| code == "unknown_key").unwrap();
     assert_eq!(
         packet["warnings"][position]["message"],
-        "Ignored in `../criteria.yaml`: `requierdProof` at line 5 (is `requiredProof` meant?)."
+        "Ignored in `../criteria.yaml`: `requierdProof` at line 5 (did you mean `requiredProof`?)."
     );
 }
 

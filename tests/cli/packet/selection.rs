@@ -66,7 +66,7 @@ fn all_five_trust_classes_are_told_apart_and_words_are_never_proof() {
         .iter()
         .filter(|node| node["trust_class"] != "current-revision-fact")
     {
-        assert!(node["limitations"].to_string().contains("no proof"), "{node}");
+        assert!(node["limitations"].to_string().contains("does not prove"), "{node}");
     }
 }
 
@@ -98,7 +98,7 @@ fn reasons_name_the_words_and_a_look_alike_says_what_it_lacks() {
     assert_eq!(column(&packet["selected"], "rank id"), ["1 pay.py#retry_failed_payout"]);
     assert_eq!(
         packet["selected"][0]["reasons"],
-        json!(["its name has the task's words: payouts, failed, Retry"])
+        json!(["its name matches the task: payouts, failed, Retry"])
     );
     assert_eq!(packet["selected"][0]["evidence"], json!(["pay.py:1-1"]));
     assert_eq!(column(&packet["rejected"], "id"), ["mail.py#retry_failed_mail"]);

@@ -129,7 +129,7 @@ fn routes_that_multiply_are_cut_short_and_listed_as_such() {
     repo.write("a.go", format!("package a\nfunc f() {{\nm := chi.NewRouter()\n{calls}\n}}\n"));
     repo.commit();
     let cut = column(&repo.json(&["describe"])["partly_parsed"], "path reason");
-    assert_eq!(cut.last().unwrap(), "routes.rb parsing took over the limit of steps");
+    assert_eq!(cut.last().unwrap(), "routes.rb parsing exceeded the step limit");
     let totals = ["GET /a15/", "GET /a16/"].map(|start| repo.json(&["routes", start])["total"].clone());
     assert_eq!(totals, [1000, 0]);
 }

@@ -3,7 +3,8 @@
 use super::{fields, includes, names_of, platforms};
 use crate::extract::facts::{GLOB, Kind, USING, short_call_key};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Node, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+    DeclaredValue, Declares, Draft, Node, RawExpr, RawExprId, child_of_kind, field, last_child, leaves,
+    named_children,
 };
 use crate::extract::text::names_in;
 
@@ -33,7 +34,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
             draft.namespace(node.byte_range(), field(node, "name").map_or("", |name| draft.text(name)));
             // Code at the top of the namespace sees into it.
             if let Some(name) = field(node, "name") {
-                let space = draft.path(Some(TermId::ROOT), &leaves(name));
+                let space = draft.path(Some(RawExprId::ROOT), &leaves(name));
                 draft.glob(node.start_byte(), space);
             }
         }
@@ -43,7 +44,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         "enumerator" | "initializer_pair" | "assignment_expression" | "field_identifier" => {
             _ = fields::read(draft, node)
         }
-        "friend_declaration" => draft.claim_all(node),
+        "friend_declaration" => draft.mark_handled(node),
         "function_definition" => _ = function(draft, node),
         "type_definition" => {
             declarators.into_iter().for_each(|declarator| _ = type_alias(draft, node, declarator))
@@ -89,7 +90,7 @@ fn using<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         let target = draft.path(None, &names);
         draft.register(USING, draft.text(*names.last()?), at, target);
     }
-    draft.claim_all(node);
+    draft.mark_handled(node);
     Some(())
 }
 
@@ -126,7 +127,7 @@ fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     {
         let fixture = draft.value(suite.named_child(0));
         let owner = Some((fixture, draft.text(suite)));
-        draft.claim_all(field(node, "declarator")?);
+        draft.mark_handled(field(node, "declarator")?);
         let definition = draft.define_as(Kind::Test, draft.text(test), node.byte_range());
         (definition.owner, definition.body) = (owner, body.map(|body| body.start_byte()));
         return Some(());
@@ -137,7 +138,7 @@ fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         .or_else(|| names_in(written).next().filter(|_| NAMED_TESTS.contains(&word)))
         .filter(|title| !title.is_empty())
     {
-        draft.claim_all(field(node, "declarator")?);
+        draft.mark_handled(field(node, "declarator")?);
         draft.define_as(Kind::Test, title, node.byte_range()).body = body.map(|body| body.start_byte());
         return Some(());
     }
@@ -149,7 +150,7 @@ fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     if is_macro || !draft.take_name(name) {
         return None;
     }
-    draft.claim_all(declarator.name);
+    draft.mark_handled(declarator.name);
     if !has_code {
         draft.function_scope(parameters.byte_range(), None);
         return None;
@@ -163,7 +164,7 @@ fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 }
 
 /// What stands before `::` in a definition is a class, unless the file knows it as a namespace.
-fn owner_of<'s>(draft: &mut Draft<'s>, node: Node<'s>, outer: &[Node<'s>]) -> Option<(TermId, &'s str)> {
+fn owner_of<'s>(draft: &mut Draft<'s>, node: Node<'s>, outer: &[Node<'s>]) -> Option<(RawExprId, &'s str)> {
     let (first, last) = (outer.first()?, outer.last()?);
     let name = draft.text(*last);
     if name.starts_with(char::is_lowercase) && draft.has_after("namespace ", name) {
@@ -180,10 +181,10 @@ fn type_alias<'s>(draft: &mut Draft<'s>, node: Node<'s>, declarator: Node<'s>) -
         draft.function_scope(declarator.name.end_byte()..node.end_byte(), None);
     }
     if tag.is_some_and(|tag| draft.text(tag) == draft.text(declarator.name)) {
-        draft.claim_all(declarator.name);
+        draft.mark_handled(declarator.name);
         return None;
     }
-    let aliased = if declarator.is_plain { draft.type_of(of) } else { TermId::UNKNOWN };
+    let aliased = if declarator.is_plain { draft.type_of(of) } else { RawExprId::UNKNOWN };
     let kind = match (tag, body) {
         (None, Some(_)) if of.kind() == "enum_specifier" => Kind::Enum,
         (None, Some(_)) => Kind::Struct,
@@ -220,11 +221,11 @@ fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_
                 Declares::Elsewhere,
                 declarator.name,
                 node.byte_range(),
-                Given::value(TermId::UNKNOWN),
+                DeclaredValue::value(RawExprId::UNKNOWN),
             );
         }
         declarator.parameters.into_iter().for_each(|list| defaults(draft, node, declarator.name, list));
-        draft.claim_all(declarator.name);
+        draft.mark_handled(declarator.name);
         return None;
     }
     let initial = field(written, "value");
@@ -234,13 +235,13 @@ fn declaration<'s>(draft: &mut Draft<'s>, node: Node<'s>, written: Node<'s>, is_
         draft.call(class, "", &named_children(list));
     }
     let given = match draft.instance(of) {
-        _ if !declarator.is_plain && !is_construction => Given::value(TermId::UNKNOWN),
-        TermId::UNKNOWN if node.kind() == "for_range_loop" => {
-            Given::value(draft.wrap(Term::Element, field(node, "right")))
+        _ if !declarator.is_plain && !is_construction => DeclaredValue::value(RawExprId::UNKNOWN),
+        RawExprId::UNKNOWN if node.kind() == "for_range_loop" => {
+            DeclaredValue::value(draft.wrap(RawExpr::Element, field(node, "right")))
         }
-        TermId::UNKNOWN => Given::value(draft.value(initial)),
-        element if declarator.is_array => Given::typed(draft.applied(TermId::LITERAL, &[element])),
-        declared => Given::typed(declared),
+        RawExprId::UNKNOWN => DeclaredValue::value(draft.value(initial)),
+        element if declarator.is_array => DeclaredValue::typed(draft.applied(RawExprId::LITERAL, &[element])),
+        declared => DeclaredValue::typed(declared),
     };
     let declares = match node.kind() {
         "field_declaration" => Declares::Field,
@@ -265,7 +266,7 @@ fn defaults<'s>(draft: &mut Draft<'s>, prototype: Node<'s>, name: Node<'s>, para
     let class = class.and_then(|class| names_of(class).pop()).map_or("", |class| draft.text(class));
     for given in least..all.len().min(usize::from(u8::MAX)) {
         let key = short_call_key(class, draft.text(name), given, all.len());
-        draft.register("", &key, name.start_byte(), TermId::LITERAL);
+        draft.register("", &key, name.start_byte(), RawExprId::LITERAL);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The constants of enums, and the statements that set a field by its name.
 
 use crate::extract::facts::{Kind, Usage};
-use crate::extract::syntax::{Draft, Node, TermId, field};
+use crate::extract::syntax::{Draft, Node, RawExprId, field};
 
 /// How deep initialisers may lie in each other.
 const MAX_NESTING: usize = 8;
@@ -23,7 +23,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
             draft.store(name, field(node, "value").map(|value| field(value, "argument").unwrap_or(value)));
         }
         "assignment_expression" => draft.store(field(field(node, "left")?, "field")?, field(node, "right")),
-        _ if !draft.is_claimed(node.start_byte()) => {
+        _ if !draft.is_handled(node.start_byte()) => {
             let object = draft.this(node);
             draft.use_field(Usage::Initial, object, node);
         }
@@ -37,7 +37,7 @@ fn designated(pair: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// What a list in braces makes. The lists within that of an array have its elements' type.
-fn initialised<'s>(draft: &mut Draft<'s>, list: Node<'s>, depth: usize) -> Option<TermId> {
+fn initialised<'s>(draft: &mut Draft<'s>, list: Node<'s>, depth: usize) -> Option<RawExprId> {
     let (holder, depth) = (list.parent()?, depth.checked_sub(1)?);
     match holder.kind() {
         "init_declarator" => Some(draft.instance(field(holder.parent()?, "type"))),

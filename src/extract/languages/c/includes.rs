@@ -3,7 +3,7 @@
 use crate::extract::facts::Usage;
 use crate::extract::languages::{file_ending_in, first_file};
 use crate::extract::modules::{Import, Location, Modules, Project};
-use crate::extract::syntax::{Draft, Node, Term, field};
+use crate::extract::syntax::{Draft, Node, RawExpr, field};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules { locate, ..Modules::NONE };
@@ -17,9 +17,10 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     let (name, at) = (draft.text(written).trim_matches(['"', '<', '>']), written.start_byte());
     // `./` marks a name that is first looked for beside the file, and lets the index see it as a path.
     let start = if written.kind() == "string_literal" { "./" } else { "/" };
-    let header = draft.add(Term::Import { specifier: draft.made_name(&format!("{start}{name}")), at });
+    let header =
+        draft.add(RawExpr::Import { specifier: draft.synthetic_name(&format!("{start}{name}")), at });
     draft.refer(Usage::Import, header, name);
-    if !draft.is_dormant(at) {
+    if !draft.is_compiled_out(at) {
         draft.glob(at, header);
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::tokens::{self, Token, Within};
-use crate::extract::syntax::{Draft, Names, Term, TermId};
+use crate::extract::syntax::{Draft, Names, RawExpr, RawExprId};
 use crate::extract::text::names_in;
 
 #[rustfmt::skip]
@@ -53,8 +53,8 @@ pub fn edits(source: &str, tokens: &[Token<'_>]) -> Vec<Edit> {
 /// Records the uses in what was blanked, and in the bodies of macros.
 pub fn scan<'s>(draft: &mut Draft<'s>, text: &'s str) {
     let first = |draft: &mut Draft<'s>, name, at| match is_reserved(name) {
-        true => TermId::UNKNOWN,
-        false => draft.add(Term::Name { name, at }),
+        true => RawExprId::UNKNOWN,
+        false => draft.add(RawExpr::Name { name, at }),
     };
     let mut names = Names { first, bound: Default::default(), has_filters: false };
     let tokens = tokens::of(text);

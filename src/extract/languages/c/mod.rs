@@ -5,11 +5,11 @@ mod fields;
 mod includes;
 mod macros;
 mod platforms;
-mod reveal;
+mod preprocess;
 mod tokens;
 
 use crate::extract::semantics::{Containers, Fields, Namespaces, Overloads, Semantics, has_modifier};
-use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
 const DEFINITIONS: &str = include_str!("definitions.scm");
@@ -52,7 +52,7 @@ const C_SYNTAX: Syntax = Syntax {
     instance,
     parameter,
     custom: declarations::read,
-    reveal: Some(reveal::respelt),
+    preprocess: Some(preprocess::respelt),
     has_conditionals: true,
     mining: &MINING,
     ..Syntax::USUAL
@@ -87,20 +87,20 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::USUAL
 };
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" | "type_identifier" | "namespace_identifier" | "field_identifier" | "this" => {
             draft.name(node)
         }
         "template_function" | "template_type" => draft.value(field(node, "name")),
         "qualified_identifier" => {
-            let start = field(node, "scope").is_none().then_some(TermId::ROOT);
+            let start = field(node, "scope").is_none().then_some(RawExprId::ROOT);
             draft.path(start, &names_of(node))
         }
         "field_expression" => {
             let object = draft.value(field(node, "argument"));
             let object =
-                if is_through_iterator(draft, node) { draft.add(Term::Element(object)) } else { object };
+                if is_through_iterator(draft, node) { draft.add(RawExpr::Element(object)) } else { object };
             draft.member(object, field(node, "field").and_then(|name| names_of(name).pop()))
         }
         "call_expression" => {
@@ -111,7 +111,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
                     field(node, "function").and_then(|function| field(innermost(function), "arguments"));
                 return draft.instance(list.and_then(|list| list.named_child(0)));
             }
-            draft.add(Term::Call(callee))
+            draft.add(RawExpr::Call(callee))
         }
         "new_expression" | "cast_expression" | "compound_literal_expression" => {
             draft.instance(field(node, "type"))
@@ -120,11 +120,11 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "parenthesized_expression" => draft.value(node.named_child(0)),
         "conditional_expression" => draft.one_of(node, ["consequence", "alternative"]),
         "subscript_expression" => draft.indexed(field(node, "argument")),
-        "null" => TermId::NOTHING,
+        "null" => RawExprId::NOTHING,
         "string_literal" | "raw_string_literal" | "concatenated_string" => draft.built_in("char"),
         "true" | "false" => draft.built_in("bool"),
-        "number_literal" => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        "number_literal" => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
@@ -159,7 +159,7 @@ fn innermost(node: Node<'_>) -> Node<'_> {
         .unwrap_or(node)
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "type_identifier" | "qualified_identifier" | "template_type" => {
             let (of, list) = (draft.value(node), field(innermost(node), "arguments"));
@@ -175,11 +175,11 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             draft.instance(field(node, "name"))
         }
         "primitive_type" | "sized_type_specifier" => draft.built_in(draft.text(node)),
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, RawExprId)> {
     let is_last_before_rest = draft.slice(node.end_byte()..node.end_byte() + 5) == ", ...";
     let slot = match node.kind() {
         _ if draft.text(node) == "void" => return None,

@@ -18,7 +18,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         |name: &str| SYSTEMS.iter().any(|system| name.trim_start_matches('_').starts_with(system));
     names_in(text).all(|name| name == "defined" || is_system(name)).then_some(())?;
     let is_negated = text.contains('!') || draft.text(node.child(0)?).ends_with("ndef");
-    draft.leave_dormant(match is_negated {
+    draft.mark_compiled_out(match is_negated {
         true => other?.byte_range(),
         false => condition.end_byte()..other.map_or(node.end_byte(), |other| other.start_byte()),
     });

@@ -5,11 +5,11 @@ use crate::extract::languages::annotations::Annotation;
 use crate::extract::syntax::{
     Call, Node, Piece, Router, Walker, child_after, child_of_kind, field, last_child, named_children,
 };
-use crate::extract::syntax::{METHODS, Web};
+use crate::extract::syntax::{METHODS, RouteRules};
 
 const FRAMEWORK: &str = "aspnet";
 
-pub const WEB: Web = Web {
+pub const WEB: RouteRules = RouteRules {
     is_likely: |source| ["[Http", "Route(", "RoutePrefix(", ".Map"].iter().any(|clue| source.contains(clue)),
     visit,
     visit_call,
@@ -30,7 +30,7 @@ pub const WEB: Web = Web {
     members: &["member_access_expression"],
     functions: &["method_declaration", "lambda_expression", "local_function_statement"],
     wrappers: &["argument", "parenthesized_expression"],
-    ..Web::NONE
+    ..RouteRules::NONE
 };
 
 fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Router>> {
@@ -88,7 +88,7 @@ fn add_controller<'s>(walker: &mut Walker<'_, 's>, class: Node<'s>) -> Option<()
         for (verb, path, node) in actions(walker, method) {
             let is_absolute = matches!(path.first(), Some(Piece::Text(text)) if text.starts_with(['/', '~']));
             let router = *router.get_or_insert_with(|| walker.make(Step::Root, FRAMEWORK, Vec::new(), class));
-            let action = walker.goes_on().then(|| walker.action(router, verb, path, node))?;
+            let action = walker.consume_step().then(|| walker.action(router, verb, path, node))?;
             // Without any template, a convention that is set up elsewhere decides.
             (action.other, action.written) = (is_absolute.into(), "<unknown>/[controller]/[action]");
         }
@@ -112,7 +112,7 @@ fn actions<'s>(walker: &mut Walker<'_, 's>, method: Node<'s>) -> Vec<(&'s str, V
             None if !shared.is_empty() => found.extend(
                 shared
                     .iter()
-                    .take_while(|_| walker.goes_on())
+                    .take_while(|_| walker.consume_step())
                     .map(|(path, _)| (verb, path.clone(), attribute.node)),
             ),
             own => found.push((verb, own.unwrap_or_default(), attribute.node)),

@@ -8,16 +8,17 @@ use crate::extract::facts::{GLOB, TAG_SETTING, Usage};
 use crate::extract::semantics::{Containers, GLOBAL_IMPORTS, Namespaces, Overloads, Semantics, has_modifier};
 use crate::extract::syntax::conditionals::later_branches;
 use crate::extract::syntax::{
-    Declares, Draft, Given, Node, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+    DeclaredValue, Declares, Draft, Node, RawExpr, RawExprId, child_of_kind, field, last_child, leaves,
+    named_children,
 };
-use crate::extract::syntax::{Language, Mining, Respellings, Slot, Syntax};
+use crate::extract::syntax::{Language, Mining, Slot, SourceRewrites, Syntax};
 pub use razor::RAZOR;
 
 pub static CSHARP: Language = Language {
     name: "csharp",
     extensions: &["cs", "csx"],
     scan: |draft, text| {
-        later_branches(text).into_iter().for_each(|branch| draft.leave_dormant(branch));
+        later_branches(text).into_iter().for_each(|branch| draft.mark_compiled_out(branch));
         razor::add_views(draft, text);
     },
     grammar: Some(|| tree_sitter_c_sharp::LANGUAGE.into()),
@@ -31,7 +32,7 @@ pub static CSHARP: Language = Language {
             draft.initialise(callee, arguments.iter().filter_map(|argument| field(*argument, "name")))
         }),
         custom,
-        reveal: Some(|source| RESPELLINGS.apply(source)),
+        preprocess: Some(|source| REWRITES.apply(source)),
         has_conditionals: true,
         mining: &MINING,
         ..Syntax::USUAL
@@ -42,7 +43,7 @@ pub static CSHARP: Language = Language {
     ..Language::USUAL
 };
 
-static RESPELLINGS: Respellings = Respellings::new(&[
+static REWRITES: SourceRewrites = SourceRewrites::new(&[
     // The grammar leaves out what follows `#else`. Without directives, it reads every branch.
     (r"^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b[^\n]*)", Some("")),
     // It takes a variable of this name for the keyword.
@@ -65,7 +66,7 @@ const SEMANTICS: Semantics = Semantics {
     family: "csharp",
     entry_points: &["Main", "Dispose", "DisposeAsync", "GetEnumerator", "GetAwaiter", "Deconstruct", "InvokeAsync"],
     is_public: |_, signature| has_modifier(signature, &["public", "protected"]),
-    dormant_gives_way: true,
+    compiled_out_gives_way: true,
     namespaces: Some(&Namespaces { sees_parents: true, overloads: Overloads::ByType, has_extensions: true, ..Namespaces::USUAL }),
     constructor: Some(""),
     hosts_templates: true,
@@ -99,20 +100,20 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
                 &path.map(leaves).unwrap_or_default(),
                 Some(alias.map_or(GLOB, |alias| draft.text(alias))),
             );
-            draft.claim_all(node);
+            draft.mark_handled(node);
         }
         ("namespace_declaration", Some(name)) => {
             draft.namespace(node.byte_range(), draft.text(name));
-            draft.claim_all(name);
+            draft.mark_handled(name);
         }
         ("file_scoped_namespace_declaration", Some(name)) => {
             draft.package(node.start_byte(), draft.text(name));
-            draft.claim_all(name);
+            draft.mark_handled(name);
         }
         ("type_parameter", Some(name)) => {
             let bound = draft.instance(first_constraint(draft, node));
-            let value = draft.add(Term::Generic(bound, u32::MAX));
-            draft.declare(Declares::TypeParameter, name, node.byte_range(), Given::value(value));
+            let value = draft.add(RawExpr::Generic(bound, u32::MAX));
+            draft.declare(Declares::TypeParameter, name, node.byte_range(), DeclaredValue::value(value));
         }
         ("enum_member_declaration", Some(name)) => draft.enum_constant(name, node),
         ("initializer_expression" | "with_expression" | "property_pattern_clause", _) => {
@@ -172,7 +173,7 @@ fn construct_unnamed<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     Some(())
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" | "this" => draft.name(node),
         "base" => draft.base(node),
@@ -190,7 +191,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             Some(callee) if draft.text(callee).ends_with(".ConfigureAwait") => {
                 draft.value(field(callee, "expression"))
             }
-            callee => draft.wrap(Term::Call, callee),
+            callee => draft.wrap(RawExpr::Call, callee),
         },
         "object_creation_expression" | "cast_expression" => draft.instance(field(node, "type")),
         "as_expression" => draft.instance(field(node, "right")),
@@ -199,7 +200,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             draft.one_of(node, ["left", "right"])
         }
         "element_access_expression" => draft.indexed(field(node, "expression")),
-        "null_literal" | "throw_expression" => TermId::NOTHING,
+        "null_literal" | "throw_expression" => RawExprId::NOTHING,
         "string_literal" | "interpolated_string_expression" => draft.built_in("string"),
         "character_literal" => draft.built_in("char"),
         "lambda_expression" => draft.closure(),
@@ -207,9 +208,9 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "integer_literal" if draft.text(node).ends_with(|last: char| last.is_ascii_digit()) => {
             draft.built_in("int")
         }
-        "predefined_type" => TermId::LITERAL,
-        kind if kind.ends_with("_literal") => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        "predefined_type" => RawExprId::LITERAL,
+        kind if kind.ends_with("_literal") => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
@@ -222,9 +223,9 @@ fn tested_object(binding: Node<'_>) -> Option<Node<'_>> {
     field(around.find(is_its_own)?, "condition")
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
-        "identifier" if draft.text(node) == "dynamic" => TermId::UNKNOWN,
+        "identifier" if draft.text(node) == "dynamic" => RawExprId::UNKNOWN,
         "identifier" | "qualified_name" | "generic_name" => {
             let list = child_of_kind(field(node, "name").unwrap_or(node), &["type_argument_list"]);
             let (of, arguments) =
@@ -232,7 +233,7 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             match (draft.last_name(of).map_or("", |(name, _)| name), &arguments[..]) {
                 ("Task" | "ValueTask", &[result]) => draft.wrapped(result),
                 ("Func", [parameters @ .., result]) => draft.function(*result, parameters),
-                ("Action" | "Predicate", [_, ..]) => draft.function(TermId::UNKNOWN, &arguments),
+                ("Action" | "Predicate", [_, ..]) => draft.function(RawExprId::UNKNOWN, &arguments),
                 ("Expression", &[function]) => function,
                 _ => draft.applied(of, &arguments),
             }
@@ -240,11 +241,11 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "nullable_type" | "ref_type" => draft.instance(field(node, "type")),
         "array_type" => draft.sequence(field(node, "type")),
         "predefined_type" if draft.text(node) != "object" => draft.built_in(draft.text(node)),
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, RawExprId)> {
     // The type and the name of `params` are not wrapped in a node.
     if node.kind() != "parameter" {
         let array = node
@@ -258,7 +259,7 @@ fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)
     Some((slot, draft.labelled(field(node, "name"), of)))
 }
 
-fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
+fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> RawExprId {
     let value = draft.value(last_child(argument));
     draft.labelled(field(argument, "name"), value)
 }

@@ -1,10 +1,10 @@
 //! Razor's views, pages and components: markup in which `@` starts C#.
 
-use crate::extract::facts::{GLOB, Kind, Traits, Usage};
+use crate::extract::facts::{DefinitionFlags, GLOB, Kind, Usage};
 use crate::extract::languages::templates::bound_names;
 use crate::extract::languages::templates::tags::{between, tags};
 use crate::extract::syntax::conditionals::blanked;
-use crate::extract::syntax::{Draft, Language, Names, Purpose, Script, Term, TermId, closing_bracket};
+use crate::extract::syntax::{Draft, Language, Names, Purpose, RawExpr, RawExprId, Script, closing_bracket};
 
 pub static RAZOR: Language = Language {
     name: "razor",
@@ -81,7 +81,7 @@ fn member_blocks(text: &str) -> Vec<std::ops::Range<usize>> {
 }
 
 fn scan<'s>(draft: &mut Draft<'s>, text: &'s str) {
-    draft.add_traits("code", Traits::PRIVATE);
+    draft.add_traits("code", DefinitionFlags::PRIVATE);
     let hidden = Vec::from_iter(
         between(text, &[("@*", "*@"), ("<!--", "-->")]).into_iter().chain(member_blocks(text)),
     );
@@ -103,14 +103,14 @@ fn scan<'s>(draft: &mut Draft<'s>, text: &'s str) {
             ("using", &[_, space]) if !space.starts_with('(') => {
                 let space = space
                     .split('.')
-                    .fold(TermId::ROOT, |object, name| draft.add(Term::Member { object, name, at }));
+                    .fold(RawExprId::ROOT, |object, name| draft.add(RawExpr::Member { object, name, at }));
                 draft.alias(GLOB, at, space);
                 draft.setting(crate::extract::facts::TAG_SETTING, super::GLOBAL_IMPORTS);
             }
             ("model" | "inject", &[_, of, ref name @ ..]) => {
                 let of = draft.dotted(of, at + 1);
                 draft.refer(Usage::Mention, of, "");
-                let value = draft.add(Term::Instance(of));
+                let value = draft.add(RawExpr::Instance(of));
                 draft.alias(name.first().unwrap_or(&"Model"), at, value);
             }
             _ if word.starts_with("on")
@@ -158,10 +158,10 @@ fn expression_end(text: &str, mut at: usize) -> usize {
 }
 
 /// A member of the file's own class or of the class behind it, or else any name that C# knows.
-fn first<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> TermId {
+fn first<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> RawExprId {
     let has_members = draft.definitions().iter().any(|definition| definition.name == "code");
-    let own = has_members.then(|| draft.add(Term::Name { name: "code", at }));
-    let objects = [Some(draft.add(Term::Host)), own.map(|class| draft.add(Term::Instance(class)))];
-    objects.into_iter().flatten().for_each(|object| draft.run_on(at..at + 1, object));
-    draft.add(Term::Name { name, at })
+    let own = has_members.then(|| draft.add(RawExpr::Name { name: "code", at }));
+    let objects = [Some(draft.add(RawExpr::Host)), own.map(|class| draft.add(RawExpr::Instance(class)))];
+    objects.into_iter().flatten().for_each(|object| draft.set_receiver(at..at + 1, object));
+    draft.add(RawExpr::Name { name, at })
 }

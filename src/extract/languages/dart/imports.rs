@@ -3,7 +3,7 @@
 use crate::extract::facts::{PACKAGE_SETTING, Usage};
 use crate::extract::languages::{first_file, nearest};
 use crate::extract::modules::{Import, Location, Manifest, Modules, Project};
-use crate::extract::syntax::{Draft, Node, Term, field};
+use crate::extract::syntax::{Draft, Node, RawExpr, field};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
@@ -27,14 +27,15 @@ const MANIFEST: &str = "pubspec.yaml";
 pub fn read<'s>(draft: &mut Draft<'s>, directive: Node<'s>) -> Option<()> {
     let (written, at) = (draft.text(directive).split(['"', '\'']).nth(1)?, directive.start_byte());
     // A slash lets the index see it as a path.
-    let specifier = if written.contains('/') { written } else { draft.made_name(&format!("./{written}")) };
-    let library = draft.add(Term::Import { specifier, at });
+    let specifier =
+        if written.contains('/') { written } else { draft.synthetic_name(&format!("./{written}")) };
+    let library = draft.add(RawExpr::Import { specifier, at });
     draft.refer(Usage::Import, library, written);
     match field(directive, "alias") {
         Some(alias) => draft.alias(draft.text(alias), at, library),
         None => draft.glob(at, library),
     }
-    draft.claim_all(directive);
+    draft.mark_handled(directive);
     Some(())
 }
 

@@ -2,11 +2,11 @@
 
 mod imports;
 
-use crate::extract::facts::{Kind, Traits, Usage};
+use crate::extract::facts::{DefinitionFlags, Kind, Usage};
 use crate::extract::semantics::{Containers, Namespaces, Semantics};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Language, Mining, Node, Syntax, Term, TermId, child_of_kind, field, last_child,
-    named_children,
+    DeclaredValue, Declares, Draft, Language, Mining, Node, RawExpr, RawExprId, Syntax, child_of_kind, field,
+    last_child, named_children,
 };
 
 pub static DART: Language = Language {
@@ -63,8 +63,8 @@ const SEMANTICS: Semantics = Semantics {
 fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     match node.kind() {
         "enum_entry" => draft.enum_constant(field(node, "name")?, node),
-        "label" | "super_formal_parameter" => draft.claim_all(node),
-        "extension_declaration" => draft.claim_all(field(node, "name")?),
+        "label" | "super_formal_parameter" => draft.mark_handled(node),
+        "extension_declaration" => draft.mark_handled(field(node, "name")?),
         "field_formal_parameter" | "field_initializer" => {
             let (object, name) = (draft.this(node), field(node, "name")?);
             draft.use_field(Usage::Initial, object, name);
@@ -85,8 +85,8 @@ fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         }
         "initialized_identifier" | "static_final_declaration" => {
             let given = match draft.instance(child_of_kind(node.parent()?.parent()?, &["type"])) {
-                TermId::UNKNOWN => Given::value(draft.value(field(node, "value"))),
-                declared => Given::typed(declared),
+                RawExprId::UNKNOWN => DeclaredValue::value(draft.value(field(node, "value"))),
+                declared => DeclaredValue::typed(declared),
             };
             draft.declare(Declares::Variable, field(node, "name")?, node.byte_range(), given);
         }
@@ -109,20 +109,20 @@ fn function<'s>(draft: &mut Draft<'s>, signature: Node<'s>) -> Option<()> {
     let definition = draft.define(if is_accessor { Kind::Property } else { Kind::Function }, name, whole)?;
     // Parameters are in reach in the list of initialisers too.
     (definition.value, definition.body) = (result, Some(signature.end_byte()));
-    definition.traits.add(if is_constructor { Traits::STATIC } else { Traits::NONE });
-    draft.claim_all(field(signature, "name")?);
+    definition.traits.add(if is_constructor { DefinitionFlags::STATIC } else { DefinitionFlags::NONE });
+    draft.mark_handled(field(signature, "name")?);
     Some(())
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" | "type_identifier" | "this" => draft.name(node),
         "super" => draft.base(node),
         "member_expression" | "null_aware_member_expression" => draft.select(node, "object", "property"),
-        "call_expression" => draft.wrap(Term::Call, field(node, "function")),
+        "call_expression" => draft.wrap(RawExpr::Call, field(node, "function")),
         "new_expression" | "const_object_expression" => {
             let callee = type_path(draft, field(node, "type"));
-            draft.add(Term::Call(callee))
+            draft.add(RawExpr::Call(callee))
         }
         "type_cast_expression" => draft.instance(last_child(node).and_then(last_child)),
         "parenthesized_expression"
@@ -132,19 +132,19 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         | "instantiation_expression" => draft.value(node.named_child(0)),
         "unary_expression" if draft.text(node).starts_with("await") => draft.value(node.named_child(0)),
         "index_expression" => draft.indexed(field(node, "object")),
-        "null_literal" | "throw_expression" => TermId::NOTHING,
-        kind if kind.ends_with("_literal") => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        "null_literal" | "throw_expression" => RawExprId::NOTHING,
+        kind if kind.ends_with("_literal") => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn type_path<'s>(draft: &mut Draft<'s>, written: Option<Node<'s>>) -> TermId {
+fn type_path<'s>(draft: &mut Draft<'s>, written: Option<Node<'s>>) -> RawExprId {
     let mut names = written.map(named_children).unwrap_or_default();
     names.retain(|name| name.kind() == "type_identifier" && draft.text(*name) != "dynamic");
     draft.path(None, &names)
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let (of, list) = (type_path(draft, Some(node)), child_of_kind(node, &["type_arguments"]));
     match draft.last_name(of) {
         Some(("Future" | "FutureOr", _)) => {
@@ -152,6 +152,6 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             draft.wrapped(result)
         }
         Some(_) => draft.applied_to(of, list),
-        None => TermId::UNKNOWN,
+        None => RawExprId::UNKNOWN,
     }
 }

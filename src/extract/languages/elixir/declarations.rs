@@ -2,7 +2,7 @@
 
 use super::{MODULE, OWN_MODULE};
 use crate::extract::facts::{Kind, Usage};
-use crate::extract::syntax::{Draft, Node, Term, TermId, child_of_kind, field, leaves, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, child_of_kind, field, leaves, named_children};
 
 const FUNCTIONS: [&str; 7] = ["def", "defp", "defmacro", "defmacrop", "defguard", "defguardp", "defdelegate"];
 /// The attributes that the language and its tools read.
@@ -63,7 +63,7 @@ pub fn attribute<'s>(draft: &mut Draft<'s>, operand: Node<'s>, whole: Node<'s>) 
             .filter(|leaf| leaf.kind() == "identifier")
             .for_each(|leaf| _ = draft.take_name(leaf));
     } else if name == operand {
-        let own = draft.add(Term::Name { name: OWN_MODULE, at: name.start_byte() });
+        let own = draft.add(RawExpr::Name { name: OWN_MODULE, at: name.start_byte() });
         draft.use_field(Usage::Lookup, own, name);
     } else if !BUILT_IN.contains(&draft.text(name)) {
         add_field(draft, name, whole);
@@ -92,14 +92,14 @@ fn module<'s>(draft: &mut Draft<'s>, call: Node<'s>, name: Node<'s>, word: &str)
             .split_once("for: ")
             .map_or("", |(_, rest)| rest.split_whitespace().next().unwrap_or(rest));
         draft
-            .define_as(Kind::Mixin, draft.made_name(&format!("{written}({target})")), call.byte_range())
+            .define_as(Kind::Mixin, draft.synthetic_name(&format!("{written}({target})")), call.byte_range())
             .body = body;
         return Some(());
     }
     draft.define(if word == "defprotocol" { Kind::Interface } else { Kind::Mixin }, name, call)?.body = body;
-    let own = draft.add(Term::Free { name: written, at });
+    let own = draft.add(RawExpr::Free { name: written, at });
     draft.register(MODULE, &whole, at, own);
-    let whole = draft.made_name(&whole);
+    let whole = draft.synthetic_name(&whole);
     draft.short_names.entry(OWN_MODULE).or_insert(whole);
     if whole != written {
         draft.short_names.insert(written, whole);
@@ -115,12 +115,12 @@ fn alias<'s>(draft: &mut Draft<'s>, arguments: Node<'s>, first: Node<'s>) -> Opt
         .map_or(String::new(), |start| format!("{}.", draft.text(start)));
     let renamed = draft.text(arguments).split_once("as: ").map(|(_, name)| name.trim_end_matches(')'));
     for name in list.map_or(vec![first], named_children) {
-        let whole = draft.made_name(&expanded(draft, &format!("{start}{}", draft.text(name))));
+        let whole = draft.synthetic_name(&expanded(draft, &format!("{start}{}", draft.text(name))));
         let module = draft.registered(MODULE, whole, name.start_byte());
         draft.refer(Usage::Import, module, whole);
         draft.short_names.insert(renamed.or(whole.rsplit('.').next())?, whole);
     }
-    draft.claim_all(arguments);
+    draft.mark_handled(arguments);
     Some(())
 }
 
@@ -140,7 +140,7 @@ fn function<'s>(
         let module = expanded(draft, rest.split([',', ')', '\n']).next()?.trim());
         let object = draft.registered(MODULE, &module, 0);
         let name = rest.split_once("as: :").map_or(written, |(_, name)| name.trim_end_matches(')'));
-        let target = draft.add(Term::Member { object, name, at: call.end_byte() - 1 });
+        let target = draft.add(RawExpr::Member { object, name, at: call.end_byte() - 1 });
         draft.refer(Usage::Call, target, name);
     }
     match draft.latest_definition().filter(|last| last.name == written && last.kind == Kind::Function) {
@@ -152,5 +152,5 @@ fn function<'s>(
 }
 
 fn add_field<'s>(draft: &mut Draft<'s>, name: Node<'s>, whole: Node<'s>) {
-    draft.field_at(draft.text(name).trim_matches([':', ' ']), whole.byte_range(), TermId::UNKNOWN);
+    draft.field_at(draft.text(name).trim_matches([':', ' ']), whole.byte_range(), RawExprId::UNKNOWN);
 }

@@ -5,9 +5,9 @@
 mod declarations;
 
 use crate::extract::facts::Usage;
-use crate::extract::semantics::{Fields, Implied, Namespaces, Semantics};
+use crate::extract::semantics::{Fields, ImplicitReceiver, Namespaces, Semantics};
 use crate::extract::syntax::{
-    Draft, Language, Node, Syntax, TermId, child_of_kind, field, last_child, named_children,
+    Draft, Language, Node, RawExprId, Syntax, child_of_kind, field, last_child, named_children,
 };
 
 pub static ELIXIR: Language = Language {
@@ -38,7 +38,7 @@ const FORMS: [&str; 12] =
 const SEMANTICS: Semantics = Semantics {
     family: "elixir",
     // What `use` brings in is not seen, so a bare name may be a function of any module.
-    namespaces: Some(&Namespaces { implied: Implied::Mixins, ..Namespaces::USUAL }),
+    namespaces: Some(&Namespaces { implied: ImplicitReceiver::Mixins, ..Namespaces::USUAL }),
     fields: Fields { apart_from_methods: true, ..Fields::USUAL },
     is_public: |_, signature| !signature.starts_with("defp "),
     entry_points: &[
@@ -67,7 +67,7 @@ fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         }
         _ => {
             let target = field(node, "target")?;
-            if draft.is_claimed(target.start_byte()) && target.kind() == "identifier"
+            if draft.is_handled(target.start_byte()) && target.kind() == "identifier"
                 || FORMS.contains(&draft.text(target))
             {
                 return None;
@@ -110,7 +110,7 @@ fn name_fields<'s>(draft: &mut Draft<'s>, map: Node<'s>) -> Option<()> {
     Some(())
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let (written, at) = (draft.text(node), node.start_byte());
     match node.kind() {
         "identifier" if written == OWN_MODULE => draft.name(node),
@@ -122,11 +122,11 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "dot" => {
             let object = match field(node, "left") {
                 Some(left) if left.kind() == "alias" || draft.text(left) == OWN_MODULE => draft.value(left),
-                Some(left) if left.kind() == "atom" => TermId::LITERAL,
-                _ => TermId::UNKNOWN,
+                Some(left) if left.kind() == "atom" => RawExprId::LITERAL,
+                _ => RawExprId::UNKNOWN,
             };
             draft.member(object, field(node, "right").filter(|name| name.kind() == "identifier"))
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }

@@ -8,7 +8,7 @@ use crate::extract::modules::{
     Import, Location, Manifest, Modules, Naming, PACKAGE_CLAUSE, Project, Registry, Settings, Tool,
     wanted_key,
 };
-use crate::extract::syntax::{Draft, Node, Term, field};
+use crate::extract::syntax::{Draft, Node, RawExpr, field};
 use crate::extract::versions::version_in;
 use crate::git::path;
 
@@ -37,7 +37,7 @@ const USED: &str = "use";
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     if node.kind() == "comment" {
         if needs_tag(draft.text(node).trim_start_matches("//go:build ")) {
-            draft.leave_dormant(0..usize::MAX);
+            draft.mark_compiled_out(0..usize::MAX);
         }
         return;
     }
@@ -46,7 +46,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         return draft.setting(PACKAGE_CLAUSE, name);
     };
     let (specifier, at) = (draft.unquoted(source), source.start_byte());
-    let package = draft.add(Term::Import { specifier, at });
+    let package = draft.add(RawExpr::Import { specifier, at });
     draft.refer(Usage::Import, package, specifier);
     match field(node, "name").map_or(usual_name(specifier), |name| draft.text(name)) {
         "." => draft.glob(at, package),

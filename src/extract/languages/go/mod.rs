@@ -6,7 +6,7 @@ mod web;
 use super::is_capitalized;
 use crate::extract::facts::Usage;
 use crate::extract::semantics::Semantics;
-use crate::extract::syntax::{Draft, Node, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Part, RawExpr, RawExprId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
 pub static GO: Language = Language {
@@ -101,7 +101,7 @@ fn literal<'s>(draft: &mut Draft<'s>, of: Option<Node<'s>>, body: Option<Node<'s
     Some(())
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" | "type_identifier" | "package_identifier" => draft.name(node),
         "selector_expression" => draft.select(node, "operand", "field"),
@@ -110,7 +110,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             Some(callee) if matches!(draft.text(callee), "new" | "make") => {
                 draft.instance(field(node, "arguments").and_then(|list| list.named_child(0)))
             }
-            callee => draft.wrap(Term::Call, callee),
+            callee => draft.wrap(RawExpr::Call, callee),
         },
         "composite_literal" | "type_assertion_expression" | "type_conversion_expression" => {
             draft.instance(field(node, "type"))
@@ -121,7 +121,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "slice_expression" => draft.value(field(node, "operand")),
         "range_clause" => {
             let element = draft.indexed(field(node, "right"));
-            draft.tuple(&[TermId::UNKNOWN, element])
+            draft.tuple(&[RawExprId::UNKNOWN, element])
         }
         "expression_list" => match named_children(node)[..] {
             [call] if call.kind() == "call_expression" => draft.value(call),
@@ -130,16 +130,16 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
                 draft.tuple(&parts)
             }
         },
-        "nil" => TermId::NOTHING,
-        "interpreted_string_literal" | "raw_string_literal" | "int_literal" => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        "nil" => RawExprId::NOTHING,
+        "interpreted_string_literal" | "raw_string_literal" | "int_literal" => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "type_identifier" | "identifier" | "qualified_type" | "selector_expression" => {
-            draft.wrap(Term::Instance, node)
+            draft.wrap(RawExpr::Instance, node)
         }
         "parameter_list" if node.named_child_count() > 1 || draft.text(node).contains(',') => {
             let repeated =
@@ -162,8 +162,8 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "parameter_declaration" => draft.instance(field(node, "type")),
         "slice_type" | "array_type" | "implicit_length_array_type" => draft.sequence(field(node, "element")),
         "map_type" => draft.sequence(field(node, "value")),
-        "channel_type" => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        "channel_type" => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
@@ -176,9 +176,9 @@ fn pattern(node: Node<'_>, _: &str) -> Pattern {
 }
 
 /// One name takes the whole of what a call gives, and several take its parts.
-fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
+fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: RawExprId) -> RawExprId {
     match draft.term(whole) {
-        Term::Call(_) | Term::Instance(_) | Term::Applied(..) | Term::Literal
+        RawExpr::Call(_) | RawExpr::Instance(_) | RawExpr::Applied(..) | RawExpr::Literal
             if part.whole.named_child_count() == 1 =>
         {
             whole

@@ -2,9 +2,9 @@
 
 use crate::extract::facts::Step;
 use crate::extract::syntax::{Call, Draft, Node, Piece, Router, Walker, field, named_children};
-use crate::extract::syntax::{METHODS, Web};
+use crate::extract::syntax::{METHODS, RouteRules};
 
-pub static WEB: Web = Web {
+pub static WEB: RouteRules = RouteRules {
     is_likely: |source| {
         ["Handle", "gin.", "chi.", "echo.", "fiber.", "mux.", "NewServeMux", ".Group(", "(\"/"]
             .iter()
@@ -26,7 +26,7 @@ pub static WEB: Web = Web {
     wrappers: &["parenthesized_expression", "expression_list"],
     adapters: &[],
     has_receivers: true,
-    ..Web::NONE
+    ..RouteRules::NONE
 };
 
 fn router_type(name: &str) -> Option<(Step, &'static str)> {

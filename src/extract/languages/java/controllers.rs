@@ -68,7 +68,7 @@ pub fn add_class<'s>(walker: &mut Walker<'_, 's>, class: Node<'s>) -> Option<()>
             let with_path = annotations.iter().find(|other| other.name == "Path").unwrap_or(annotation);
             for method in methods(walker, annotation, framework) {
                 for path in paths(walker, with_path, &PATH_KEYS) {
-                    walker.goes_on().then_some(())?;
+                    walker.consume_step().then_some(())?;
                     if is_client {
                         let url = [prefixes.first().cloned().unwrap_or_default(), path].concat();
                         walker.draft.request(method, url, annotation.node.start_byte());

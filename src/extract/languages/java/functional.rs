@@ -3,9 +3,11 @@
 use super::controllers;
 use crate::extract::facts::Step;
 use crate::extract::languages::annotations::Annotation;
-use crate::extract::syntax::{METHODS, Node, Piece, Router, Term, Walker, Web, field, named_children};
+use crate::extract::syntax::{
+    METHODS, Node, Piece, RawExpr, RouteRules, Router, Walker, field, named_children,
+};
 
-pub const WEB: Web = Web {
+pub const WEB: RouteRules = RouteRules {
     is_likely: |source| controllers::is_likely(source) || source.contains("RouterFunction"),
     visit,
     parameters: |draft, function| {
@@ -18,7 +20,7 @@ pub const WEB: Web = Web {
     functions: &["method_declaration", "lambda_expression"],
     assignments: &[("variable_declarator", ["name", "value"], true)],
     wrappers: &["parenthesized_expression"],
-    ..Web::NONE
+    ..RouteRules::NONE
 };
 
 const FRAMEWORK: &str = "spring";
@@ -41,7 +43,7 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
                 walker.fresh(),
                 walker.draft.free_name(name),
             );
-            let result = walker.draft.add(Term::Call(method));
+            let result = walker.draft.add(RawExpr::Call(method));
             walker.tie(Step::Named, bean, result, name);
             walker.mount(Step::Mount, root, Vec::new(), bean, name);
             None
@@ -129,7 +131,7 @@ fn add_inner<'s>(walker: &mut Walker<'_, 's>, parent: Router, inner: Node<'s>) {
             walker.router(last.unwrap_or(body))
         }
         "method_reference" => {
-            let (child, result) = (walker.fresh(), walker.draft.wrap(Term::Call, inner));
+            let (child, result) = (walker.fresh(), walker.draft.wrap(RawExpr::Call, inner));
             walker.tie(Step::Named, child, result, inner);
             walker.pass(parent, inner, 0);
             child
@@ -154,7 +156,7 @@ fn has_predicate(walker: &Walker<'_, '_>, node: Node<'_>) -> bool {
 /// The method and the path that a predicate such as `GET("/owls").and(accept(…))` asks for.
 fn condition<'s>(walker: &mut Walker<'_, 's>, predicate: Node<'s>) -> (&'s str, Vec<Piece>) {
     let (mut method, mut path, mut pending) = ("any", None, vec![predicate]);
-    while let Some(node) = pending.pop().filter(|_| walker.goes_on()) {
+    while let Some(node) = pending.pop().filter(|_| walker.consume_step()) {
         let (name, first) = (
             field(node, "name").map_or("", |name| walker.draft.text(name)),
             field(node, "arguments").and_then(|list| list.named_child(0)),

@@ -9,7 +9,7 @@ use super::is_capitalized;
 use crate::extract::facts::{GLOB, Usage};
 use crate::extract::semantics::{Containers, Namespaces, Overloads, Semantics, has_modifier};
 use crate::extract::syntax::{
-    Draft, Node, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+    Draft, Node, RawExpr, RawExprId, child_of_kind, field, last_child, leaves, named_children,
 };
 use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
@@ -84,14 +84,14 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     match (node.kind(), child_of_kind(node, &["class_body"])) {
         ("package_declaration", _) => {
             draft.package(0, path().map_or("", |path| draft.text(path)));
-            draft.claim_all(node);
+            draft.mark_handled(node);
         }
         ("import_declaration", _) => {
             draft.import(
                 &path().map(leaves).unwrap_or_default(),
                 child_of_kind(node, &["asterisk"]).map(|_| GLOB),
             );
-            draft.claim_all(node);
+            draft.mark_handled(node);
         }
         ("enum_constant", body) => {
             let Some(name) = field(node, "name") else { return };
@@ -117,12 +117,12 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     }
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" | "type_identifier" | "this" => draft.name(node),
         "super" => draft.base(node),
         "field_access" if field(node, "field").is_some_and(|name| name.kind() == "this") => {
-            draft.wrap(Term::Instance, field(node, "object"))
+            draft.wrap(RawExpr::Instance, field(node, "object"))
         }
         "field_access" => draft.select(node, "object", "field"),
         "scoped_identifier" | "scoped_type_identifier" | "method_reference"
@@ -136,9 +136,9 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
                 (None, Some(name)) => draft.free_name(name),
                 _ => draft.select(node, "object", "name"),
             };
-            draft.add(Term::Call(callee))
+            draft.add(RawExpr::Call(callee))
         }
-        "explicit_constructor_invocation" => other_constructor(draft, node).unwrap_or(TermId::UNKNOWN),
+        "explicit_constructor_invocation" => other_constructor(draft, node).unwrap_or(RawExprId::UNKNOWN),
         "object_creation_expression" | "cast_expression" => draft.instance(field(node, "type")),
         "parenthesized_expression" => draft.value(node.named_child(0)),
         "assignment_expression" => draft.value(field(node, "right")),
@@ -155,7 +155,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         {
             draft.built_in("String")
         }
-        "null_literal" => TermId::NOTHING,
+        "null_literal" => RawExprId::NOTHING,
         "string_literal" => draft.built_in("String"),
         "class_literal" => draft.built_in("Class"),
         "character_literal" => draft.built_in("char"),
@@ -163,13 +163,13 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "decimal_integer_literal" => {
             draft.built_in(if draft.text(node).ends_with(['l', 'L']) { "long" } else { "int" })
         }
-        kind if kind.ends_with("_literal") => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        kind if kind.ends_with("_literal") => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
 /// `super(…)` and `this(…)` construct a class.
-fn other_constructor<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<TermId> {
+fn other_constructor<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<RawExprId> {
     let (word, class) =
         (field(call, "constructor")?, std::iter::successors(Some(call), Node::parent).nth(4)?);
     let named = match word.kind() {
@@ -177,13 +177,13 @@ fn other_constructor<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<TermId
         _ => draft.value(field(class, "name")),
     };
     let callee = draft.moved(named, word);
-    Some(draft.add(Term::Call(callee)))
+    Some(draft.add(RawExpr::Call(callee)))
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
-        "type_identifier" if draft.text(node) == "var" => TermId::UNKNOWN,
-        "type_identifier" | "scoped_type_identifier" => draft.wrap(Term::Instance, node),
+        "type_identifier" if draft.text(node) == "var" => RawExprId::UNKNOWN,
+        "type_identifier" | "scoped_type_identifier" => draft.wrap(RawExpr::Instance, node),
         "generic_type" => {
             let of = draft.type_of(node.named_child(0));
             draft.applied_to(of, node.named_child(1))
@@ -192,12 +192,12 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "wildcard" | "annotated_type" => draft.instance(last_child(node)),
         "catch_type" => draft.any_of(&named_children(node)),
         "integral_type" | "floating_point_type" | "boolean_type" => draft.built_in(draft.text(node)),
-        "void_type" => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        "void_type" => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, RawExprId)> {
     match node.kind() {
         "formal_parameter" => Some((Slot::Required, draft.instance(field(node, "type")))),
         "spread_parameter" => Some((

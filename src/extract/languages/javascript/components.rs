@@ -10,7 +10,7 @@ use crate::extract::facts::Usage;
 use crate::extract::languages::templates::bound_names;
 use crate::extract::languages::templates::tags::{Tag, between, component_name, inside, tags};
 use crate::extract::syntax::conditionals::blanked;
-use crate::extract::syntax::{Draft, Names, Script, Term, TermId, closing_bracket};
+use crate::extract::syntax::{Draft, Names, RawExpr, RawExprId, Script, closing_bracket};
 
 const HIDDEN: [(&str, &str); 3] = [("<!--", "-->"), ("<script", "</script"), ("<style", "</style")];
 
@@ -56,7 +56,7 @@ pub fn read_vue<'s>(draft: &mut Draft<'s>, text: &'s str) {
 pub fn read_braces<'s>(draft: &mut Draft<'s>, text: &'s str) {
     // `$count` is the value of the store `count`.
     let (hidden, names) = prepare(draft, text, |draft, name, at| {
-        draft.add(Term::Name { name: name.trim_start_matches('$'), at })
+        draft.add(RawExpr::Name { name: name.trim_start_matches('$'), at })
     });
     let (shown, mut at) = (blanked(text, hidden.clone()).unwrap_or_else(|| text.to_owned()), 0);
     while let Some(open) = shown[at..].find('{').map(|offset| at + offset) {
@@ -73,8 +73,8 @@ pub fn read_braces<'s>(draft: &mut Draft<'s>, text: &'s str) {
                 .iter()
                 .find_map(|start| attribute.name.strip_prefix(start))
             {
-                let action =
-                    draft.add(Term::Name { name: name.split('|').next().unwrap_or(name), at: attribute.at });
+                let action = draft
+                    .add(RawExpr::Name { name: name.split('|').next().unwrap_or(name), at: attribute.at });
                 draft.refer(Usage::Mention, action, name);
             }
         }
@@ -85,7 +85,7 @@ pub fn read_braces<'s>(draft: &mut Draft<'s>, text: &'s str) {
 fn prepare<'s>(
     draft: &mut Draft<'s>,
     text: &'s str,
-    first: fn(&mut Draft<'s>, &'s str, usize) -> TermId,
+    first: fn(&mut Draft<'s>, &'s str, usize) -> RawExprId,
 ) -> (Vec<Range<usize>>, Names<'s>) {
     frameworks::scan(draft, text);
     let hidden = Vec::from_iter(between(text, &HIDDEN).into_iter().chain(front_matter(text)));
@@ -97,14 +97,14 @@ fn prepare<'s>(
 }
 
 /// A component that is written as an object of options has its methods under `methods` or `computed`.
-fn first_in_vue<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> TermId {
+fn first_in_vue<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> RawExprId {
     let is_option =
         draft.definitions().iter().any(|definition| definition.name == name && definition.owner.is_some());
     if !is_option {
-        return draft.add(Term::Name { name, at });
+        return draft.add(RawExpr::Name { name, at });
     }
-    let object = draft.add(Term::Name { name: "default", at });
-    draft.add(Term::Member { object, name, at })
+    let object = draft.add(RawExpr::Name { name: "default", at });
+    draft.add(RawExpr::Member { object, name, at })
 }
 
 /// A tag names what the script has imported, or else a component that is known to all files.
@@ -113,7 +113,7 @@ fn use_tag<'s>(draft: &mut Draft<'s>, text: &'s str, tag: &Tag<'s>) {
     if !tag.is_component() {
         return;
     }
-    let name = draft.made_name(&component_name(tag.name));
+    let name = draft.synthetic_name(&component_name(tag.name));
     if draft.variable_named(|own| name.split('.').next() == Some(own)).is_none() {
         return tag.use_as_component(draft);
     }

@@ -4,7 +4,7 @@
 use super::{imports, objects};
 use crate::extract::facts::{COMPONENT, Usage};
 use crate::extract::languages::templates::{self, tags::component_name};
-use crate::extract::syntax::{Draft, Node, Term, TermId, field, last_child, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field, last_child, named_children};
 
 #[rustfmt::skip]
 const WRAPPERS: [&str; 12] = [
@@ -23,7 +23,7 @@ const REGISTRARS: [(&str, &str); 7] = [
 ];
 
 /// `None` unless the call is one of a framework whose result is known.
-pub fn result<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<TermId> {
+pub fn result<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<RawExprId> {
     let (callee, arguments) =
         (field(call, "function")?, field(call, "arguments").filter(|list| list.kind() == "arguments")?);
     // As in `connect(…)(View)` and `create<State>()(…)`.
@@ -33,11 +33,11 @@ pub fn result<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<TermId> {
     let is_default = || call.parent().is_some_and(|outer| outer.kind() == "export_statement");
     match first.kind() {
         _ if STORES.contains(&name) && maker.kind() == "identifier" => store(draft, call, arguments),
-        "identifier" if name == "inject" => Some(draft.wrap(Term::Instance, first)),
+        "identifier" if name == "inject" => Some(draft.wrap(RawExpr::Instance, first)),
         "identifier" | "call_expression"
             if WRAPPERS.contains(&name) || is_named_with(name) || is_default() =>
         {
-            let options = [draft.value(first), draft.wrap(Term::Call, callee)];
+            let options = [draft.value(first), draft.wrap(RawExpr::Call, callee)];
             Some(draft.either(options))
         }
         _ if LOADERS.contains(&name) || name.to_ascii_lowercase().contains("lazy") => loaded(draft, body?),
@@ -49,7 +49,7 @@ pub fn result<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<TermId> {
             let state = draft
                 .text(parameter)
                 .starts_with(draft.text(object))
-                .then(|| draft.wrap(Term::Call, callee))?;
+                .then(|| draft.wrap(RawExpr::Call, callee))?;
             let selected = draft.member(state, Some(selected));
             draft.refer(Usage::Mention, selected, "");
             Some(selected)
@@ -82,12 +82,12 @@ pub fn decorator<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
                 }
             }
             "name" => {
-                let transform = draft.add(Term::Member { object: class, name: "transform", at });
+                let transform = draft.add(RawExpr::Member { object: class, name: "transform", at });
                 draft.register("filter ", written, at, transform);
             }
             "template" => templates::read(draft, draft.source, value.byte_range(), |draft, name, at| {
-                let object = draft.add(Term::Name { name: "this", at });
-                draft.add(Term::Member { object, name, at })
+                let object = draft.add(RawExpr::Name { name: "this", at });
+                draft.add(RawExpr::Member { object, name, at })
             }),
             _ => {}
         }
@@ -107,7 +107,7 @@ pub fn scan<'s>(draft: &mut Draft<'s>, _: &'s str) {
         };
         let after = draft.source[at + name.len() + 2..].trim_start_matches([',', ' ', '\n']);
         let value = draft.dotted(after.split([')', ',', '\n']).next().unwrap_or_default(), at);
-        if value != TermId::UNKNOWN {
+        if value != RawExprId::UNKNOWN {
             draft.register(
                 kind,
                 &if kind == COMPONENT { component_name(name) } else { name.to_owned() },
@@ -123,7 +123,7 @@ fn is_named_with(name: &str) -> bool {
 }
 
 /// `import("./Atlas")` gives its default export, and `import("./a").then((m) => ({ default: m.Atlas }))` another.
-fn loaded<'s>(draft: &mut Draft<'s>, body: Node<'s>) -> Option<TermId> {
+fn loaded<'s>(draft: &mut Draft<'s>, body: Node<'s>) -> Option<RawExprId> {
     let (call, export) = match field(field(body, "function")?, "object") {
         Some(call) => (
             call,
@@ -137,13 +137,13 @@ fn loaded<'s>(draft: &mut Draft<'s>, body: Node<'s>) -> Option<TermId> {
         None => (body, "default"),
     };
     let object = imports::loaded_module(draft, call)?;
-    let component = draft.add(Term::Member { object, name: export, at: call.end_byte() - 1 });
+    let component = draft.add(RawExpr::Member { object, name: export, at: call.end_byte() - 1 });
     draft.refer(Usage::Mention, component, export);
     Some(component)
 }
 
 /// The stores of Zustand, Pinia and Redux Toolkit. Their actions are members of the variable that holds them.
-fn store<'s>(draft: &mut Draft<'s>, call: Node<'s>, arguments: Node<'s>) -> Option<TermId> {
+fn store<'s>(draft: &mut Draft<'s>, call: Node<'s>, arguments: Node<'s>) -> Option<RawExprId> {
     let at = call.start_byte();
     let options =
         last_child(arguments).filter(|last| last.kind() == "object").map(named_children).unwrap_or_default();
@@ -155,7 +155,7 @@ fn store<'s>(draft: &mut Draft<'s>, call: Node<'s>, arguments: Node<'s>) -> Opti
         return None;
     }
     parts.into_iter().for_each(|part| _ = objects::returned(draft, part));
-    let state = draft.add(Term::Literally { at });
+    let state = draft.add(RawExpr::Literally { at });
     let hook = draft.function(state, &[]);
     [("getState", hook), ("actions", state), ("use", state)]
         .into_iter()

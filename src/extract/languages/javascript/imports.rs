@@ -3,7 +3,7 @@
 //! The value of `module.exports` itself is recorded as the export `default`, which is how the two systems meet.
 
 use crate::extract::facts::Usage;
-use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field, named_children};
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     match node.kind() {
@@ -14,14 +14,14 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         _ => {
             if let Some(module) = loaded_module(draft, node) {
                 draft.refer(Usage::Import, module, "");
-                field(node, "function").into_iter().for_each(|loader| draft.claim_all(loader));
+                field(node, "function").into_iter().for_each(|loader| draft.mark_handled(loader));
             }
         }
     }
 }
 
 /// The module that `require("…")` or `import("…")` gives.
-pub fn loaded_module<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<TermId> {
+pub fn loaded_module<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<RawExprId> {
     let loader = field(call, "function").filter(|loader| matches!(loader.kind(), "identifier" | "import"))?;
     if !matches!(draft.text(loader), "require" | "import") {
         return None;
@@ -30,8 +30,8 @@ pub fn loaded_module<'s>(draft: &mut Draft<'s>, call: Node<'s>) -> Option<TermId
     Some(module(draft, source))
 }
 
-fn module<'s>(draft: &mut Draft<'s>, source: Node<'s>) -> TermId {
-    draft.add(Term::Import { specifier: draft.unquoted(source), at: source.start_byte() })
+fn module<'s>(draft: &mut Draft<'s>, source: Node<'s>) -> RawExprId {
+    draft.add(RawExpr::Import { specifier: draft.unquoted(source), at: source.start_byte() })
 }
 
 fn import<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
@@ -44,7 +44,7 @@ fn import<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
         let at = item.start_byte();
         match item.kind() {
             "identifier" if clause.is_some_and(|clause| clause.kind() == "import_clause") => {
-                let target = draft.add(Term::Member { object: module, name: "default", at });
+                let target = draft.add(RawExpr::Member { object: module, name: "default", at });
                 bring(draft, item, target);
             }
             "named_imports" => {
@@ -66,14 +66,14 @@ fn import<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
     if names_module {
         draft.refer(Usage::Import, module, "");
     }
-    draft.claim_all(statement);
+    draft.mark_handled(statement);
 }
 
-fn bring<'s>(draft: &mut Draft<'s>, local: Node<'s>, target: TermId) {
+fn bring<'s>(draft: &mut Draft<'s>, local: Node<'s>, target: RawExprId) {
     let is_default = draft.last_name(target).is_some_and(|(name, _)| name == "default");
     draft.refer(Usage::Import, target, if is_default { draft.text(local) } else { "" });
     draft.alias(draft.text(local), local.start_byte(), target);
-    draft.claim_all(local);
+    draft.mark_handled(local);
 }
 
 /// `const a = require("…")`, `const {a, b: c} = require("…")` and `const a = require("…").a`.
@@ -111,7 +111,7 @@ fn export<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
         let target = if draft.last_name(value).is_some() {
             value
         } else {
-            draft.add(Term::Name { name: "default", at })
+            draft.add(RawExpr::Name { name: "default", at })
         };
         draft.export("default", at, target);
     } else if let Some(clause) =
@@ -126,14 +126,14 @@ fn export<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
             }
             draft.export(draft.unquoted(field(specifier, "alias").unwrap_or(name)), at, target);
         }
-        draft.claim_all(clause);
+        draft.mark_handled(clause);
     } else if let Some(source) = source {
         let namespace = statement.named_child(0).filter(|child| child.kind() == "namespace_export");
         let name =
             namespace.and_then(|namespace| namespace.named_child(0)).map_or("*", |name| draft.unquoted(name));
         draft.export(name, at, source);
         draft.refer(Usage::Import, source, "");
-        draft.claim_all(statement);
+        draft.mark_handled(statement);
     }
 }
 
@@ -171,7 +171,7 @@ fn assign_exports<'s>(draft: &mut Draft<'s>, assignment: Node<'s>) {
     } else {
         export_value(draft, "default", field(right, "name").unwrap_or(property), right);
     }
-    draft.claim_all(left);
+    draft.mark_handled(left);
 }
 
 /// A function or class written in place is a definition, which the queries named after `definition_name`.
@@ -179,9 +179,9 @@ fn export_value<'s>(draft: &mut Draft<'s>, name: &'s str, definition_name: Node<
     let at = definition_name.start_byte();
     let target = match value.kind() {
         "arrow_function" | "function_expression" | "method_definition" => {
-            draft.add(Term::Name { name: draft.unquoted(definition_name), at: 0 })
+            draft.add(RawExpr::Name { name: draft.unquoted(definition_name), at: 0 })
         }
-        "class" => field(value, "name").map_or(TermId::UNKNOWN, |class| draft.name(class)),
+        "class" => field(value, "name").map_or(RawExprId::UNKNOWN, |class| draft.name(class)),
         _ => draft.value(value),
     };
     draft.export(name, at, target);

@@ -9,7 +9,7 @@ mod nest;
 mod next;
 mod objects;
 mod options;
-mod reveal;
+mod preprocess;
 mod types;
 mod web;
 
@@ -18,7 +18,7 @@ pub(super) use manifests::read_base_config;
 use super::is_capitalized;
 use crate::extract::facts::Usage;
 use crate::extract::semantics::{Containers, Fields, Semantics, has_modifier};
-use crate::extract::syntax::{Draft, Node, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Part, RawExpr, RawExprId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Purpose, Syntax};
 
 const COMMONJS: &str = include_str!("commonjs.scm");
@@ -82,7 +82,7 @@ static SYNTAX: Syntax = Syntax {
     part,
     parameter: types::parameter,
     custom,
-    reveal: Some(reveal::reveal_types),
+    preprocess: Some(preprocess::preprocess_types),
     definition_starts: &[
         "export ",
         "function ",
@@ -156,7 +156,7 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     }
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" | "this" | "shorthand_property_identifier" | "type_identifier" => draft.name(node),
         "member_expression" | "nested_identifier" => match field(node, "object") {
@@ -169,13 +169,13 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "super" => base_member(draft, node, Some(("constructor", node))),
         "call_expression" => imports::loaded_module(draft, node)
             .or_else(|| frameworks::result(draft, node))
-            .unwrap_or_else(|| draft.wrap(Term::Call, field(node, "function"))),
-        "new_expression" => draft.wrap(Term::Call, field(node, "constructor")),
+            .unwrap_or_else(|| draft.wrap(RawExpr::Call, field(node, "function"))),
+        "new_expression" => draft.wrap(RawExpr::Call, field(node, "constructor")),
         "parenthesized_expression" | "await_expression" | "non_null_expression" | "satisfies_expression" => {
             draft.value(node.named_child(0))
         }
         "as_expression" => match draft.instance(node.named_child(1)) {
-            TermId::UNKNOWN => draft.value(node.named_child(0)),
+            RawExprId::UNKNOWN => draft.value(node.named_child(0)),
             cast => cast,
         },
         "assignment_expression" => draft.value(field(node, "right")),
@@ -187,16 +187,20 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         "subscript_expression" => draft.indexed(field(node, "object")),
         "object" if objects::is_returned(node) => objects::returned(draft, node),
-        "null" | "undefined" => TermId::NOTHING,
-        "string" | "template_string" | "number" | "true" | "false" | "array" | "regex" => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        "null" | "undefined" => RawExprId::NOTHING,
+        "string" | "template_string" | "number" | "true" | "false" | "array" | "regex" => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn base_member<'s>(draft: &mut Draft<'s>, keyword: Node<'s>, member: Option<(&'s str, Node<'s>)>) -> TermId {
-    let Some((name, node)) = member else { return TermId::UNKNOWN };
+fn base_member<'s>(
+    draft: &mut Draft<'s>,
+    keyword: Node<'s>,
+    member: Option<(&'s str, Node<'s>)>,
+) -> RawExprId {
+    let Some((name, node)) = member else { return RawExprId::UNKNOWN };
     let object = draft.base(keyword);
-    draft.add(Term::Member { object, name, at: node.start_byte() })
+    draft.add(RawExpr::Member { object, name, at: node.start_byte() })
 }
 
 fn pattern(node: Node<'_>, _: &str) -> Pattern {
@@ -210,13 +214,13 @@ fn pattern(node: Node<'_>, _: &str) -> Pattern {
     }
 }
 
-fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
+fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: RawExprId) -> RawExprId {
     match (part.whole.kind(), part.node.kind()) {
-        (_, "rest_pattern") => TermId::UNKNOWN,
-        ("object_pattern", _) if whole != TermId::UNKNOWN => {
+        (_, "rest_pattern") => RawExprId::UNKNOWN,
+        ("object_pattern", _) if whole != RawExprId::UNKNOWN => {
             let key = field(part.node, "key").or(field(part.node, "left")).unwrap_or(part.node);
             // A name that is taken from a module is an import.
-            if !matches!(draft.term(draft.unwrapped(whole)), Term::Import { .. }) {
+            if !matches!(draft.term(draft.unwrapped(whole)), RawExpr::Import { .. }) {
                 draft.use_field(Usage::Mention, whole, key);
             }
             draft.member(whole, Some(key))
@@ -230,6 +234,6 @@ fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
             | "optional_parameter",
             _,
         ) => whole,
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }

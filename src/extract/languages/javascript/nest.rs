@@ -102,13 +102,13 @@ fn add_controller<'s>(
                 for path in paths.into_iter().filter(|_| METHODS.contains(&&*method) || method == "any") {
                     for version in versions(walker, own_version.or(version)) {
                         walker
-                            .goes_on()
+                            .consume_step()
                             .then(|| walker.route(router, &method, path.clone(), None, call.node))?;
                         walker.latest()?.version = version;
                     }
                 }
             }
-            walker.goes_on().then_some(())?;
+            walker.consume_step().then_some(())?;
         }
     }
     Some(())

@@ -1,7 +1,7 @@
 //! Object literals: those that a function returns have members, and those of a declared type set its fields.
 
 use crate::extract::facts::Usage;
-use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field, named_children};
 
 /// How far up a function is looked for.
 const MAX_NESTING: usize = 12;
@@ -13,7 +13,7 @@ pub fn is_returned(object: Node<'_>) -> bool {
 }
 
 /// Makes its entries members of the function or the variable around it.
-pub fn returned<'s>(draft: &mut Draft<'s>, object: Node<'s>) -> TermId {
+pub fn returned<'s>(draft: &mut Draft<'s>, object: Node<'s>) -> RawExprId {
     let mut has_members = false;
     for entry in named_children(object) {
         let (key, value) = (field(entry, "key").unwrap_or(entry), field(entry, "value").unwrap_or(entry));
@@ -27,11 +27,11 @@ pub fn returned<'s>(draft: &mut Draft<'s>, object: Node<'s>) -> TermId {
         }
         has_members = true;
     }
-    if has_members { draft.add(Term::Literally { at: object.start_byte() }) } else { TermId::UNKNOWN }
+    if has_members { draft.add(RawExpr::Literally { at: object.start_byte() }) } else { RawExprId::UNKNOWN }
 }
 
 pub fn set_fields<'s>(draft: &mut Draft<'s>, object: Node<'s>) {
-    let Some(of) = expected_type(draft, object).filter(|of| *of != TermId::UNKNOWN) else { return };
+    let Some(of) = expected_type(draft, object).filter(|of| *of != RawExprId::UNKNOWN) else { return };
     for entry in named_children(object)
         .into_iter()
         .filter(|entry| matches!(entry.kind(), "pair" | "shorthand_property_identifier"))
@@ -40,7 +40,7 @@ pub fn set_fields<'s>(draft: &mut Draft<'s>, object: Node<'s>) {
     }
 }
 
-fn expected_type<'s>(draft: &mut Draft<'s>, object: Node<'s>) -> Option<TermId> {
+fn expected_type<'s>(draft: &mut Draft<'s>, object: Node<'s>) -> Option<RawExprId> {
     let holder = object.parent()?;
     let written = match holder.kind() {
         "variable_declarator" => field(holder, "type"),
@@ -56,7 +56,7 @@ fn expected_type<'s>(draft: &mut Draft<'s>, object: Node<'s>) -> Option<TermId> 
             let position =
                 holder.named_children().take(MAX_NESTING).position(|argument| argument == object)?;
             let callee = draft.callee(holder.parent()?);
-            return Some(draft.add(Term::Parameter(callee, position as u32)));
+            return Some(draft.add(RawExpr::Parameter(callee, position as u32)));
         }
         _ => holder.named_child(1),
     };

@@ -1,16 +1,16 @@
 //! Reads TypeScript's types.
 
 use crate::extract::syntax::Slot;
-use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field, named_children};
 
 /// Of the types that the overloads of a callable interface take.
 const MAX_CALLBACK_TYPES: usize = 4;
 
-pub fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+pub fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "type_annotation" | "parenthesized_type" | "readonly_type" => draft.instance(node.named_child(0)),
         "type_identifier" | "nested_type_identifier" | "identifier" | "member_expression" => {
-            draft.wrap(Term::Instance, node)
+            draft.wrap(RawExpr::Instance, node)
         }
         "this_type" => draft.name(node),
         "generic_type" => {
@@ -27,7 +27,7 @@ pub fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
                         field(node, "type_arguments").and_then(|arguments| arguments.named_child(0)),
                     )
                 }
-                Some("ReturnType" | "InstanceType" | "Extract" | "Exclude" | "Record") => TermId::UNKNOWN,
+                Some("ReturnType" | "InstanceType" | "Extract" | "Exclude" | "Record") => RawExprId::UNKNOWN,
                 _ => {
                     let of = draft.value(name);
                     draft.applied_to(of, field(node, "type_arguments"))
@@ -45,25 +45,25 @@ pub fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             if members.is_empty() || node.kind() == "interface_body" {
                 overloads(draft, &calls)
             } else {
-                TermId::UNKNOWN
+                RawExprId::UNKNOWN
             }
         }
         "literal_type" | "predefined_type" => match draft.text(node) {
-            "null" | "undefined" | "void" => TermId::NOTHING,
-            "any" | "unknown" | "object" => TermId::UNKNOWN,
-            _ => TermId::LITERAL,
+            "null" | "undefined" | "void" => RawExprId::NOTHING,
+            "any" | "unknown" | "object" => RawExprId::UNKNOWN,
+            _ => RawExprId::LITERAL,
         },
         "array_type" => draft.sequence(node.named_child(0)),
         "tuple_type" => {
             let parts = draft.instances(&named_children(node));
             draft.tuple(&parts)
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
 /// For a rest parameter, the type is that of one argument.
-pub fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+pub fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, RawExprId)> {
     let of = argument_type(node);
     // JavaScript lets any call have any number of arguments.
     (!draft.text(node).starts_with("this:")).then(|| (Slot::Rest, draft.instance(of)))
@@ -77,7 +77,7 @@ fn argument_type(parameter: Node<'_>) -> Option<Node<'_>> {
     of.named_child(0).filter(|_| matches!(of.kind(), "array_type" | "tuple_type"))
 }
 
-fn signature<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn signature<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let all = field(node, "parameters").map(named_children).unwrap_or_default();
     let parameters: Vec<_> = all.into_iter().filter_map(|each| Some(parameter(draft, each)?.1)).collect();
     let result = draft.instance(field(node, "return_type"));
@@ -85,9 +85,9 @@ fn signature<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
 }
 
 /// Overloads differ in where their callback comes, so each position is given every type that may be one.
-fn overloads<'s>(draft: &mut Draft<'s>, signatures: &[Node<'s>]) -> TermId {
+fn overloads<'s>(draft: &mut Draft<'s>, signatures: &[Node<'s>]) -> RawExprId {
     let (first, rest) = match signatures {
-        [] => return TermId::UNKNOWN,
+        [] => return RawExprId::UNKNOWN,
         [only] => return signature(draft, *only),
         [first, ..] => (*first, signatures.iter().filter_map(|each| field(*each, "parameters"))),
     };
@@ -98,7 +98,7 @@ fn overloads<'s>(draft: &mut Draft<'s>, signatures: &[Node<'s>]) -> TermId {
             || (of.kind() == "type_identifier" && name.len() > 2);
         if may_be_function && !names.contains(&name) && names.len() < MAX_CALLBACK_TYPES {
             names.push(name);
-            options.extend(Some(draft.instance(of)).filter(|option| *option != TermId::UNKNOWN));
+            options.extend(Some(draft.instance(of)).filter(|option| *option != RawExprId::UNKNOWN));
         }
     }
     let (result, callback) = (draft.instance(field(first, "return_type")), draft.either(options));

@@ -3,10 +3,10 @@
 use super::options::{listed, option, paths};
 use super::{nest, next};
 use crate::extract::facts::Step;
-use crate::extract::syntax::{Call, Draft, Node, Router, Term, Walker, field, named_children};
-use crate::extract::syntax::{METHODS, Web};
+use crate::extract::syntax::{Call, Draft, Node, RawExpr, Router, Walker, field, named_children};
+use crate::extract::syntax::{METHODS, RouteRules};
 
-pub static WEB: Web = Web {
+pub static WEB: RouteRules = RouteRules {
     is_likely,
     visit,
     visit_call,
@@ -35,7 +35,7 @@ pub static WEB: Web = Web {
     adapters: &["bind"],
     has_receivers: false,
     file_routes: Some(next::route_of),
-    ..Web::NONE
+    ..RouteRules::NONE
 };
 
 /// A name that holds one of these is taken for a path, and any other for a middleware.
@@ -85,7 +85,7 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
         }
         "export_statement" if field(node, "value").is_some_and(|value| walker.call(value).is_some()) => {
             let (router, at) = (walker.visit(field(node, "value")?), node.start_byte());
-            let export = walker.draft.add(Term::Name { name: "default", at });
+            let export = walker.draft.add(RawExpr::Name { name: "default", at });
             router.into_iter().for_each(|router| walker.tie(Step::Assigned, router, export, node));
         }
         _ => return None,
@@ -219,7 +219,7 @@ fn add_routes<'s>(
     let is_handler = handler
         .is_some_and(|handler| !["object", "string", "number", "template_string"].contains(&handler.kind()));
     for path in path.map_or(vec![Vec::new()], |path| paths(walker, path)).into_iter().filter(|_| is_handler) {
-        if walker.goes_on() {
+        if walker.consume_step() {
             methods.iter().for_each(|method| walker.route(router, method, path.clone(), handler, call.node));
         }
     }

@@ -3,8 +3,8 @@
 use super::specs;
 use crate::extract::facts::{GLOB, Kind, Usage};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Node, Term, TermId, child_after, child_of_kind, field, last_child, leaves,
-    named_children,
+    DeclaredValue, Declares, Draft, Node, RawExpr, RawExprId, child_after, child_of_kind, field, last_child,
+    leaves, named_children,
 };
 
 /// These pass their receiver to their block.
@@ -14,13 +14,13 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     let modifiers = child_of_kind(node, &["modifiers"]).map_or("", |modifiers| draft.text(modifiers));
     // The `expect` declaration is the one that all platforms call.
     if modifiers.split_whitespace().any(|word| word == "actual") {
-        draft.leave_dormant(node.byte_range());
+        draft.mark_compiled_out(node.byte_range());
     }
     let path = child_of_kind(node, &["qualified_identifier"]);
     match node.kind() {
         "package_header" => {
             draft.package(0, path.map_or("", |path| draft.text(path)));
-            draft.claim_all(node);
+            draft.mark_handled(node);
         }
         "import" => {
             let alias = child_after(node, "as").map(|alias| draft.text(alias));
@@ -28,7 +28,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
             // A companion's members count as those of its class.
             names.retain(|&name| draft.text(name) != "Companion");
             draft.import(&names, child_of_kind(node, &["*"]).map(|_| GLOB).or(alias));
-            draft.claim_all(node);
+            draft.mark_handled(node);
         }
         "function_declaration" => _ = function(draft, node),
         "secondary_constructor" => _ = constructor(draft, node),
@@ -60,7 +60,7 @@ fn function<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
 }
 
 /// The type that an extension is written for.
-fn receiver<'s>(draft: &mut Draft<'s>, node: Node<'s>, name: Node<'s>) -> Option<(TermId, &'s str)> {
+fn receiver<'s>(draft: &mut Draft<'s>, node: Node<'s>, name: Node<'s>) -> Option<(RawExprId, &'s str)> {
     let of = child_of_kind(node, &["user_type", "nullable_type"])
         .filter(|of| of.end_byte() < name.start_byte())?;
     Some(draft.named_type(of))
@@ -70,7 +70,7 @@ fn constructor<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let name = field(node.parent()?.parent()?, "name")?;
     if draft.take_name(child_of_kind(node, &["constructor"])?) {
         let parts = ["function_value_parameters", "block"].map(|kind| child_of_kind(node, &[kind]));
-        draft.define_function(draft.text(name), node, parts, TermId::UNKNOWN);
+        draft.define_function(draft.text(name), node, parts, RawExprId::UNKNOWN);
     }
     Some(())
 }
@@ -88,16 +88,16 @@ fn property<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         return Some(());
     }
     let given = match declared {
-        TermId::UNKNOWN => {
-            Given::value(draft.value(child_after(node, "=").or(child_of_kind(node, &["property_delegate"]))))
-        }
-        declared => Given::typed(declared),
+        RawExprId::UNKNOWN => DeclaredValue::value(
+            draft.value(child_after(node, "=").or(child_of_kind(node, &["property_delegate"]))),
+        ),
+        declared => DeclaredValue::typed(declared),
     };
     draft.declare(
         Declares::Variable,
         name,
         node.byte_range(),
-        Given { visible_from: node.end_byte(), ..given },
+        DeclaredValue { visible_from: node.end_byte(), ..given },
     );
     Some(())
 }
@@ -154,25 +154,25 @@ fn call_with_block<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     }
     let callee = draft.value(written);
     draft.call(callee, draft.text(written), &[&arguments[..], &[block]].concat());
-    let passed = draft.add(Term::Parameter(callee, u32::MAX));
+    let passed = draft.add(RawExpr::Parameter(callee, u32::MAX));
     let receiver = match (draft.term(callee), arguments.first()) {
-        (Term::Member { object, name: "apply" | "run", .. }, _) => Some(object),
-        (Term::Name { name: "with", .. }, Some(argument)) => Some(draft.value(last_child(*argument))),
+        (RawExpr::Member { object, name: "apply" | "run", .. }, _) => Some(object),
+        (RawExpr::Name { name: "with", .. }, Some(argument)) => Some(draft.value(last_child(*argument))),
         _ => None,
     };
     let expected = match (draft.term(callee), receiver) {
-        (Term::Member { object, name, .. }, _) if PASS_RECEIVER.contains(&name) => {
-            draft.function(TermId::UNKNOWN, &[object])
+        (RawExpr::Member { object, name, .. }, _) if PASS_RECEIVER.contains(&name) => {
+            draft.function(RawExprId::UNKNOWN, &[object])
         }
         (_, Some(receiver)) => {
             draft.narrow("this", block.byte_range(), receiver);
-            draft.run_on(block.byte_range(), receiver);
+            draft.set_receiver(block.byte_range(), receiver);
             // It has no parameter, so `it` keeps its meaning.
             return Some(());
         }
         _ => {
-            let receiver = draft.add(Term::Receiver(passed));
-            draft.run_on(block.byte_range(), receiver);
+            let receiver = draft.add(RawExpr::Receiver(passed));
+            draft.set_receiver(block.byte_range(), receiver);
             passed
         }
     };
@@ -189,7 +189,7 @@ fn short_interpolations<'s>(draft: &mut Draft<'s>, string: Node<'s>) {
             .next()
             .filter(|name| !name.is_empty())
         {
-            let name = draft.add(Term::Name { name, at: string.start_byte() + offset + 1 });
+            let name = draft.add(RawExpr::Name { name, at: string.start_byte() + offset + 1 });
             draft.refer(Usage::Mention, name, "");
         }
     }

@@ -1,14 +1,14 @@
 //! Kotlin. It shares its packages and its annotated controllers with Java.
 
 mod declarations;
-mod reveal;
+mod preprocess;
 mod specs;
 mod web;
 
 use super::java;
-use crate::extract::semantics::{Implied, Namespaces, Overloads, Semantics, TRAILING_BLOCK};
+use crate::extract::semantics::{ImplicitReceiver, Namespaces, Overloads, Semantics, TRAILING_BLOCK};
 use crate::extract::syntax::{
-    Draft, Node, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
+    Draft, Node, RawExpr, RawExprId, child_after, child_of_kind, field, last_child, named_children,
 };
 use crate::extract::syntax::{Language, Mining, Slot, Syntax};
 
@@ -19,7 +19,7 @@ pub static KOTLIN: Language = Language {
     queries: &[include_str!("facts.scm")],
     interpreters: &["kotlin"],
     scan: |draft, text| {
-        reveal::add_type_arguments(draft, text);
+        preprocess::add_type_arguments(draft, text);
         java::controllers::scan(draft, text);
     },
     syntax: &Syntax {
@@ -35,13 +35,13 @@ pub static KOTLIN: Language = Language {
             );
         }),
         custom: declarations::read,
-        reveal: Some(reveal::respelt),
+        preprocess: Some(preprocess::respelt),
         mining: &Mining { raises: &[("throw ", "Throws"), ("error(", "Fails with")], ..java::MINING },
         ..Syntax::USUAL
     },
     semantics: &Semantics {
         namespaces: Some(&Namespaces {
-            implied: Implied::AnyObject,
+            implied: ImplicitReceiver::AnyObject,
             overloads: Overloads::ByType,
             classes_are_values: true,
             has_extensions: true,
@@ -56,14 +56,14 @@ pub static KOTLIN: Language = Language {
     ..Language::USUAL
 };
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
-        "identifier" if draft.text(node) == "null" => TermId::NOTHING,
+        "identifier" if draft.text(node) == "null" => RawExprId::NOTHING,
         "identifier" if matches!(draft.text(node), "true" | "false") => draft.built_in("Boolean"),
         "identifier" => draft.name(node),
         "this_expression" if node.named_child_count() == 0 => draft.this(node),
         "this_expression" if draft.text(node)["this@".len()..].starts_with(char::is_uppercase) => {
-            draft.wrap(Term::Instance, node.named_child(0))
+            draft.wrap(RawExpr::Instance, node.named_child(0))
         }
         "super_expression" => draft.base(node),
         "user_type" => {
@@ -90,20 +90,20 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "binary_expression" if child_of_kind(node, &["?:"]).is_some() => {
             draft.one_of(node, ["left", "right"])
         }
-        "return_expression" | "throw_expression" => TermId::NOTHING,
+        "return_expression" | "throw_expression" => RawExprId::NOTHING,
         "index_expression" => draft.indexed(node.named_child(0)),
         "string_literal" | "multiline_string_literal" => draft.built_in("String"),
         "number_literal" if draft.text(node).bytes().all(|byte| byte.is_ascii_digit()) => {
             draft.built_in("Int")
         }
-        "number_literal" => TermId::LITERAL,
+        "number_literal" => RawExprId::LITERAL,
         "lambda_literal" => draft.closure(),
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
-    let Some(callee) = node.named_child(0) else { return TermId::UNKNOWN };
+fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
+    let Some(callee) = node.named_child(0) else { return RawExprId::UNKNOWN };
     let block = child_of_kind(node, &["annotated_lambda"]).and_then(last_child);
     let name = draft.text(if callee.kind() == "navigation_expression" {
         last_child(callee).unwrap_or(callee)
@@ -115,13 +115,13 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         (Some(block), "lazy") => draft.value(last_child(block)),
         (Some(_), "apply" | "also") => draft.value(callee.named_child(0)),
         (None, "listOf" | "mutableListOf" | "arrayListOf" | "setOf" | "mutableSetOf") => {
-            draft.applied_to(TermId::LITERAL, child_of_kind(node, &["type_arguments"]))
+            draft.applied_to(RawExprId::LITERAL, child_of_kind(node, &["type_arguments"]))
         }
-        _ => draft.wrap(Term::Call, callee),
+        _ => draft.wrap(RawExpr::Call, callee),
     }
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "user_type" => {
             let of = draft.value(node);
@@ -138,17 +138,17 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             match node.named_child(0).filter(|first| first.kind() != "function_type_parameters") {
                 Some(receiver) => {
                     let receiver = draft.instance(receiver);
-                    let receiver = draft.add(Term::RunsOn(receiver));
+                    let receiver = draft.add(RawExpr::RunsOn(receiver));
                     draft.either([function, receiver])
                 }
                 None => function,
             }
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, RawExprId)> {
     let of = child_after(node, ":").filter(|_| node.kind().ends_with("parameter"))?;
     let slot = match node.next_sibling() {
         _ if draft.slice(0..node.start_byte()).trim_end().ends_with("vararg") => Slot::Rest,
@@ -165,10 +165,10 @@ fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)
     Some((slot, draft.labelled(child_of_kind(node, &["identifier"]), of)))
 }
 
-fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
+fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> RawExprId {
     if argument.kind() == "lambda_literal" {
         let block = draft.closure();
-        return draft.add(Term::Labelled(TRAILING_BLOCK, block));
+        return draft.add(RawExpr::Labelled(TRAILING_BLOCK, block));
     }
     let value = draft.value(last_child(argument));
     draft.labelled(argument.named_child(0).filter(|_| argument.named_child_count() > 1), value)

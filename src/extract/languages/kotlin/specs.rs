@@ -24,7 +24,7 @@ pub fn case<'s>(
         _ => return None,
     };
     define(draft, kind, title, whole, block)?;
-    draft.claim_all(callee);
+    draft.mark_handled(callee);
     Some(())
 }
 

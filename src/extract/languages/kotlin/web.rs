@@ -3,16 +3,16 @@
 use crate::extract::facts::Step;
 use crate::extract::languages::java::controllers;
 use crate::extract::syntax::{
-    METHODS, Node, Router, Walker, Web, child_of_kind, field, last_child, named_children,
+    METHODS, Node, RouteRules, Router, Walker, child_of_kind, field, last_child, named_children,
 };
 
-pub const WEB: Web = Web {
+pub const WEB: RouteRules = RouteRules {
     is_likely: |source| {
         controllers::is_likely(source)
             || ["outer {", "io.ktor.server"].iter().any(|clue| source.contains(clue))
     },
     visit,
-    ..Web::NONE
+    ..RouteRules::NONE
 };
 
 /// A call, with the block that may follow it.

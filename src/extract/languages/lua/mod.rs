@@ -5,7 +5,8 @@ use crate::extract::facts::{GLOBAL, Kind, Usage};
 use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::extract::semantics::Semantics;
 use crate::extract::syntax::{
-    Declares, Draft, Given, Language, Node, Syntax, Term, TermId, child_of_kind, field, named_children,
+    DeclaredValue, Declares, Draft, Language, Node, RawExpr, RawExprId, Syntax, child_of_kind, field,
+    named_children,
 };
 use crate::git::path;
 
@@ -62,7 +63,7 @@ fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         _ => {
             let module = draft.value(node);
             draft.refer(Usage::Import, module, "");
-            draft.claim_all(field(node, "name")?);
+            draft.mark_handled(field(node, "name")?);
             Some(())
         }
     }
@@ -89,7 +90,7 @@ fn function<'s>(
     let definition =
         draft.define(if owner.is_some() { Kind::Method } else { Kind::Function }, name, whole)?;
     (definition.owner, definition.body) = (owner, body_of(code));
-    draft.claim_all(target);
+    draft.mark_handled(target);
     match owner {
         Some((table, _)) if target.kind() == "method_index_expression" => {
             draft.imply_variable("self", name.start_byte(), table)
@@ -126,7 +127,7 @@ fn assignment<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
                     Declares::Variable,
                     target,
                     node.byte_range(),
-                    Given { visible_from: node.end_byte(), ..Given::value(value) },
+                    DeclaredValue { visible_from: node.end_byte(), ..DeclaredValue::value(value) },
                 );
                 is_at_top.then(|| make_global(draft, target));
             }
@@ -150,15 +151,17 @@ fn export<'s>(draft: &mut Draft<'s>, returned: Node<'s>) -> Option<()> {
     Some(())
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let argument = |position| field(node, "arguments")?.named_child(position);
     match (node.kind(), field(node, "name").map_or("", |callee| draft.text(callee))) {
         ("identifier", _) => draft.name(node),
         ("dot_index_expression", _) => draft.select(node, "table", "field"),
         ("method_index_expression", _) => draft.select(node, "table", "method"),
         ("function_call", "require") => match argument(0).filter(|name| name.kind() == "string") {
-            Some(name) => draft.add(Term::Import { specifier: draft.unquoted(name), at: name.start_byte() }),
-            None => TermId::UNKNOWN,
+            Some(name) => {
+                draft.add(RawExpr::Import { specifier: draft.unquoted(name), at: name.start_byte() })
+            }
+            None => RawExprId::UNKNOWN,
         },
         // An object has the methods of its metatable, or of the table that this indexes.
         ("function_call", "setmetatable") => {
@@ -170,11 +173,11 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
                 .and_then(|entry| field(entry, "value"));
             draft.value(index.or(table.filter(|table| table.kind() == "identifier")).or(own))
         }
-        ("function_call", _) => draft.wrap(Term::Call, field(node, "name")),
+        ("function_call", _) => draft.wrap(RawExpr::Call, field(node, "name")),
         ("parenthesized_expression", _) => draft.value(node.named_child(0)),
-        ("nil", _) => TermId::NOTHING,
-        ("string" | "number", _) => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        ("nil", _) => RawExprId::NOTHING,
+        ("string" | "number", _) => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 

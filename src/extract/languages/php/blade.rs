@@ -3,7 +3,7 @@
 use crate::extract::facts::Usage;
 use crate::extract::languages::templates::tags::{between, component_name, inside, tags};
 use crate::extract::syntax::conditionals::blanked;
-use crate::extract::syntax::{Draft, Language, Names, Purpose, Term, TermId, closing_bracket};
+use crate::extract::syntax::{Draft, Language, Names, Purpose, RawExpr, RawExprId, closing_bracket};
 
 pub static BLADE: Language = Language {
     name: "php",
@@ -57,8 +57,8 @@ fn scan<'s>(draft: &mut Draft<'s>, text: &'s str) {
             .map(str::to_owned)
             .into_iter()
             .chain(name.split('.').map(component_name));
-        let class = path.fold(TermId::ROOT, |object, name| {
-            draft.add(Term::Member { object, name: draft.made_name(&name), at: tag.at + 1 })
+        let class = path.fold(RawExprId::ROOT, |object, name| {
+            draft.add(RawExpr::Member { object, name: draft.synthetic_name(&name), at: tag.at + 1 })
         });
         draft.refer(Usage::Mention, class, "");
         parts.extend(
@@ -72,14 +72,14 @@ fn scan<'s>(draft: &mut Draft<'s>, text: &'s str) {
 }
 
 /// A class is named there with its whole namespace.
-fn first<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> TermId {
+fn first<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> RawExprId {
     let before = &draft.source[..at];
     let start = before.trim_end_matches(|last: char| last.is_alphanumeric() || "_\\".contains(last)).len();
     match name.starts_with('$') {
-        true => TermId::UNKNOWN,
+        true => RawExprId::UNKNOWN,
         false => {
             let path = before[start..].split('\\').filter(|outer| !outer.is_empty()).chain([name]);
-            path.fold(TermId::ROOT, |object, name| draft.add(Term::Member { object, name, at }))
+            path.fold(RawExprId::ROOT, |object, name| draft.add(RawExpr::Member { object, name, at }))
         }
     }
 }

@@ -3,12 +3,14 @@
 use crate::extract::facts::Step;
 use crate::extract::languages::resources::{below, singular};
 use crate::extract::syntax::METHODS;
-use crate::extract::syntax::{Node, Piece, Router, Term, TermId, Walker, field, last_child, named_children};
+use crate::extract::syntax::{
+    Node, Piece, RawExpr, RawExprId, Router, Walker, field, last_child, named_children,
+};
 
 pub fn add_file<'s>(walker: &mut Walker<'_, 's>, file: Node<'s>) -> Option<Option<Router>> {
     let router = walker.make(Step::Root, "laravel", Vec::new(), file);
     walker.hold_in_file(router, file);
-    read(walker, file, &Scope { router, path: String::new(), controller: TermId::UNKNOWN });
+    read(walker, file, &Scope { router, path: String::new(), controller: RawExprId::UNKNOWN });
     Some(None)
 }
 
@@ -28,7 +30,7 @@ const ACTIONS: [(&str, &str, bool, &str); 8] = [
 struct Scope {
     router: Router,
     path: String,
-    controller: TermId,
+    controller: RawExprId,
 }
 
 /// One call of a chain such as `Route::prefix('a')->group(…)`.
@@ -173,9 +175,10 @@ fn add_single<'s>(
                         .into_iter()
                         .chain(class.split('\\').filter(|name| !name.is_empty()));
                     let draft = &mut *walker.draft;
-                    let step =
-                        |object, name| draft.add(Term::Member { object, name: draft.made_name(name), at: 0 });
-                    (names.fold(TermId::ROOT, step), action.to_owned())
+                    let step = |object, name| {
+                        draft.add(RawExpr::Member { object, name: draft.synthetic_name(name), at: 0 })
+                    };
+                    (names.fold(RawExprId::ROOT, step), action.to_owned())
                 }
                 None => (scope.controller, written),
             }
@@ -255,13 +258,13 @@ fn add_route<'s>(
     walker: &mut Walker<'_, 's>,
     method: &str,
     path: &str,
-    (class, action): (TermId, &str),
+    (class, action): (RawExprId, &str),
     link: &Link<'s>,
     scope: &Scope,
 ) {
     let draft = &mut *walker.draft;
     let written = format!("{}@{action}", draft.last_name(class).map_or("", |(name, _)| name));
-    let target = draft.add(Term::Member { object: class, name: draft.made_name(action), at: 0 });
+    let target = draft.add(RawExpr::Member { object: class, name: draft.synthetic_name(action), at: 0 });
     walker.route_to(
         scope.router,
         method,

@@ -8,11 +8,11 @@ pub use blade::BLADE;
 
 use crate::extract::facts::Usage;
 use crate::extract::modules::Modules;
-use crate::extract::semantics::{Fields, Implied, Namespaces, Semantics};
+use crate::extract::semantics::{Fields, ImplicitReceiver, Namespaces, Semantics};
 use crate::extract::syntax::{
-    Draft, Node, Term, TermId, child_of_kind, field, last_child, leaves, named_children,
+    Draft, Node, RawExpr, RawExprId, child_of_kind, field, last_child, leaves, named_children,
 };
-use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax, Web};
+use crate::extract::syntax::{Language, Mining, Pattern, RouteRules, Slot, Syntax};
 use crate::git::path;
 
 pub static PHP: Language = Language {
@@ -40,7 +40,7 @@ pub static PHP: Language = Language {
         is_unit: |project, folder| project.has_file(&path::join(folder, "composer.json")),
         ..Modules::NONE
     },
-    web: &Web {
+    web: &RouteRules {
         is_likely: |source| ["Route::", "Route(", "withRouting("].iter().any(|clue| source.contains(clue)),
         visit: |walker, node| match node.kind() {
             "program"
@@ -53,7 +53,7 @@ pub static PHP: Language = Language {
         file_prefix: |path| {
             if path == "routes/api.php" || path.ends_with("/routes/api.php") { "/api" } else { "" }
         },
-        ..Web::NONE
+        ..RouteRules::NONE
     },
     ..Language::USUAL
 };
@@ -72,7 +72,7 @@ const MINING: Mining = Mining {
 #[rustfmt::skip]
 const SEMANTICS: Semantics = Semantics {
     family: "php",
-    namespaces: Some(&Namespaces { implied: Implied::Nobody, ..Namespaces::USUAL }),
+    namespaces: Some(&Namespaces { implied: ImplicitReceiver::Nobody, ..Namespaces::USUAL }),
     constructor: Some("__construct"),
     call_method: Some("__invoke"),
     fields: Fields { apart_from_methods: true, are_virtual: true, ..Fields::USUAL },
@@ -96,8 +96,8 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         ("enum_case", _) => field(node, "name").into_iter().for_each(|name| draft.enum_constant(name, node)),
         // Laravel runs a job that is dispatched.
         ("scoped_call_expression", _) => {
-            let (object, at) = (draft.wrap(Term::Instance, field(node, "scope")), node.end_byte() - 1);
-            let handle = draft.add(Term::Member { object, name: "handle", at });
+            let (object, at) = (draft.wrap(RawExpr::Instance, field(node, "scope")), node.end_byte() - 1);
+            let handle = draft.add(RawExpr::Member { object, name: "handle", at });
             draft.refer(Usage::Mention, handle, "");
         }
         ("anonymous_class", Some(body)) => {
@@ -119,14 +119,16 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     }
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match (node.kind(), draft.text(node)) {
         ("name" | "relative_scope", "self" | "static") => {
-            draft.add(Term::Name { name: "self", at: node.start_byte() })
+            draft.add(RawExpr::Name { name: "self", at: node.start_byte() })
         }
         ("name" | "relative_scope", "parent") => draft.base(node),
         ("name" | "variable_name", _) => draft.name(node),
-        ("qualified_name", text) => draft.path(text.starts_with('\\').then_some(TermId::ROOT), &leaves(node)),
+        ("qualified_name", text) => {
+            draft.path(text.starts_with('\\').then_some(RawExprId::ROOT), &leaves(node))
+        }
         ("member_access_expression" | "nullsafe_member_access_expression", _) => {
             member(draft, node, "object")
         }
@@ -143,9 +145,9 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         ("member_call_expression" | "nullsafe_member_call_expression" | "scoped_call_expression", _) => {
             let method = member(draft, node, if field(node, "scope").is_some() { "scope" } else { "object" });
-            draft.add(Term::Call(method))
+            draft.add(RawExpr::Call(method))
         }
-        ("function_call_expression", _) => draft.wrap(Term::Call, field(node, "function")),
+        ("function_call_expression", _) => draft.wrap(RawExpr::Call, field(node, "function")),
         ("object_creation_expression", _) => draft.instance(node.named_child(0)),
         ("parenthesized_expression" | "argument" | "clone_expression", _) => draft.value(last_child(node)),
         ("assignment_expression", _) => draft.value(field(node, "right")),
@@ -153,30 +155,30 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             draft.one_of(node, ["left", "right"])
         }
         ("conditional_expression", _) => draft.one_of(node, ["body", "alternative"]),
-        ("null" | "throw_expression", _) => TermId::NOTHING,
+        ("null" | "throw_expression", _) => RawExprId::NOTHING,
         ("string" | "encapsed_string" | "integer" | "boolean" | "array_creation_expression", _) => {
-            TermId::LITERAL
+            RawExprId::LITERAL
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
 /// A name that a variable holds is not known.
-fn member<'s>(draft: &mut Draft<'s>, node: Node<'s>, object: &str) -> TermId {
+fn member<'s>(draft: &mut Draft<'s>, node: Node<'s>, object: &str) -> RawExprId {
     let object = draft.value(field(node, object));
     draft.member(object, field(node, "name").filter(|name| name.kind() == "name"))
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match (node.kind(), draft.text(node)) {
-        ("name" | "qualified_name", _) => draft.wrap(Term::Instance, node),
+        ("name" | "qualified_name", _) => draft.wrap(RawExpr::Instance, node),
         ("named_type" | "optional_type" | "intersection_type", _) => draft.instance(node.named_child(0)),
         ("union_type" | "type_list", _) => draft.any_of(&named_children(node)),
-        ("primitive_type", "null") => TermId::NOTHING,
+        ("primitive_type", "null") => RawExprId::NOTHING,
         ("primitive_type", name) if !matches!(name, "mixed" | "object" | "callable" | "iterable") => {
-            TermId::LITERAL
+            RawExprId::LITERAL
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
@@ -188,13 +190,13 @@ fn pattern(node: Node<'_>, _: &str) -> Pattern {
     }
 }
 
-fn parameter(_: &mut Draft<'_>, node: Node<'_>) -> Option<(Slot, TermId)> {
+fn parameter(_: &mut Draft<'_>, node: Node<'_>) -> Option<(Slot, RawExprId)> {
     let slot = match field(node, "default_value") {
         _ if node.kind() == "variadic_parameter" => Slot::Rest,
         Some(_) => Slot::Optional,
         None => Slot::Required,
     };
-    Some((slot, TermId::UNKNOWN))
+    Some((slot, RawExprId::UNKNOWN))
 }
 
 fn count_arguments(list: Node<'_>) -> Option<usize> {

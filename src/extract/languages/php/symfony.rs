@@ -31,7 +31,7 @@ pub fn add_class<'s>(walker: &mut Walker<'_, 's>, class: Node<'s>) -> Option<()>
     }
     for Declared { path, methods, node } in routes {
         for method in if methods.is_empty() { vec!["any"] } else { methods } {
-            walker.goes_on().then(|| walker.action(router, method, path.clone(), node))?;
+            walker.consume_step().then(|| walker.action(router, method, path.clone(), node))?;
         }
     }
     Some(())

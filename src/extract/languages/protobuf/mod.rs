@@ -5,7 +5,7 @@ use crate::extract::facts::Usage;
 use crate::extract::modules::Modules;
 use crate::extract::semantics::{Namespaces, Semantics};
 use crate::extract::syntax::{
-    Draft, Language, Node, Purpose, Syntax, Term, TermId, child_of_kind, field, leaves,
+    Draft, Language, Node, Purpose, RawExpr, RawExprId, Syntax, child_of_kind, field, leaves,
 };
 use crate::git::path;
 
@@ -41,17 +41,17 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
         ("import", _) => {
             let Some(written) = field(node, "path") else { return };
             // The slash lets the index see it as a path.
-            let specifier = draft.made_name(&format!("/{}", draft.unquoted(written)));
-            let file = draft.add(Term::Import { specifier, at: written.start_byte() });
+            let specifier = draft.synthetic_name(&format!("/{}", draft.unquoted(written)));
+            let file = draft.add(RawExpr::Import { specifier, at: written.start_byte() });
             draft.refer(Usage::Import, file, &specifier[1..]);
         }
         ("message_or_enum_type" | "extend", _) => {
             let written = dotted.unwrap_or(node);
             let of =
-                draft.path(draft.text(written).starts_with('.').then_some(TermId::ROOT), &leaves(written));
+                draft.path(draft.text(written).starts_with('.').then_some(RawExprId::ROOT), &leaves(written));
             draft.refer(Usage::Mention, of, "");
         }
-        (_, Some(name)) => draft.field_at(draft.text(name), node.byte_range(), TermId::UNKNOWN),
+        (_, Some(name)) => draft.field_at(draft.text(name), node.byte_range(), RawExprId::UNKNOWN),
         _ => {}
     }
 }

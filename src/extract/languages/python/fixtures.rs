@@ -1,7 +1,9 @@
 //! The parameters that pytest fills by name.
 
 use crate::extract::facts::Usage;
-use crate::extract::syntax::{Declares, Draft, Given, Node, Term, TermId, field, named_children};
+use crate::extract::syntax::{
+    DeclaredValue, Declares, Draft, Node, RawExpr, RawExprId, field, named_children,
+};
 
 /// Takes a test or a fixture.
 pub fn inject<'s>(draft: &mut Draft<'s>, function: Node<'s>) {
@@ -30,11 +32,11 @@ pub fn inject<'s>(draft: &mut Draft<'s>, function: Node<'s>) {
             continue;
         }
         // The name itself is claimed by its declaration, so the use stands just after its start.
-        let fixture = draft.add(Term::Fixture { name, at: at + 1 });
+        let fixture = draft.add(RawExpr::Fixture { name, at: at + 1 });
         draft.refer(Usage::Mention, fixture, name);
         let given = match draft.instance(field(parameter, "type")) {
-            TermId::UNKNOWN => Given::value(draft.add(Term::Call(fixture))),
-            declared => Given::typed(declared),
+            RawExprId::UNKNOWN => DeclaredValue::value(draft.add(RawExpr::Call(fixture))),
+            declared => DeclaredValue::typed(declared),
         };
         draft.declare(Declares::Parameter, node, parameter.byte_range(), given);
     }

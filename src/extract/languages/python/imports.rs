@@ -5,7 +5,7 @@ use super::requirements;
 use crate::extract::facts::Usage;
 use crate::extract::languages::{first_file, nearest};
 use crate::extract::modules::{Import, Location, Modules, Naming, Project, Registry, Tool};
-use crate::extract::syntax::{Draft, Node, Term, field, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, field, named_children};
 use crate::git::path;
 
 pub static MODULES: Modules = Modules {
@@ -26,7 +26,7 @@ pub static MODULES: Modules = Modules {
 
 pub fn read<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
     let import = |draft: &mut Draft<'s>, specifier, node: Node<'s>| {
-        draft.add(Term::Import { specifier, at: node.start_byte() })
+        draft.add(RawExpr::Import { specifier, at: node.start_byte() })
     };
     let from = field(statement, "module_name");
     let source = from.map(|from| import(draft, draft.text(from), from));
@@ -53,7 +53,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, statement: Node<'s>) {
             }
         }
     }
-    draft.claim_all(statement);
+    draft.mark_handled(statement);
 }
 
 fn locate(project: &dyn Project, import: &Import<'_>) -> Option<Location> {

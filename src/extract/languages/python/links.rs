@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::extract::facts::{FIXTURE_PLUGINS, Usage};
-use crate::extract::syntax::{Draft, Node, Term, TermId, closing_bracket, field};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, closing_bracket, field};
 
 const SETTINGS: &str = "django settings";
 /// A module that sets one of these is one of settings. Others are found by `DJANGO_SETTINGS_MODULE`.
@@ -33,7 +33,7 @@ pub fn scan<'s>(draft: &mut Draft<'s>, _: &'s str) {
             "fixture" => rename_fixture(draft, at),
             "usefixtures" | "getfixturevalue" => {
                 for (name, at) in strings_within(source, at) {
-                    let fixture = draft.add(Term::Fixture { name, at });
+                    let fixture = draft.add(RawExpr::Fixture { name, at });
                     draft.refer(Usage::Mention, fixture, name);
                 }
             }
@@ -60,7 +60,7 @@ pub fn scan<'s>(draft: &mut Draft<'s>, _: &'s str) {
         .variable_named(|name| USUAL_SETTINGS.contains(&name))
         .is_some_and(|at| at == 0 || source[..at].ends_with('\n'))
     {
-        let own = draft.add(Term::Here { at: 0 });
+        let own = draft.add(RawExpr::Here { at: 0 });
         draft.register("", SETTINGS, 0, own);
     }
     for at in memchr::memmem::find_iter(source.as_bytes(), "DJANGO_SETTINGS_MODULE") {
@@ -89,7 +89,7 @@ pub fn scan<'s>(draft: &mut Draft<'s>, _: &'s str) {
 }
 
 /// `settings.NAME` is a name of the project's settings, which Django's object only hands on.
-pub fn setting<'s>(draft: &mut Draft<'s>, attribute: Node<'s>) -> Option<TermId> {
+pub fn setting<'s>(draft: &mut Draft<'s>, attribute: Node<'s>) -> Option<RawExprId> {
     let name = draft
         .text(attribute)
         .strip_prefix("settings.")
@@ -100,7 +100,7 @@ pub fn setting<'s>(draft: &mut Draft<'s>, attribute: Node<'s>) -> Option<TermId>
 }
 
 fn register_module<'s>(draft: &mut Draft<'s>, name: &str, specifier: &'s str, at: usize) {
-    let module = draft.add(Term::Import { specifier, at });
+    let module = draft.add(RawExpr::Import { specifier, at });
     draft.register("", name, at, module);
 }
 
@@ -142,7 +142,7 @@ fn rename_fixture(draft: &mut Draft<'_>, arguments: usize) {
     if let Some((name, function)) =
         keyword.and_then(|at| draft.literal_at(arguments + at + "name=".len())).zip(decorated_name(rest))
     {
-        let function = draft.add(Term::Free { name: function, at: 0 });
+        let function = draft.add(RawExpr::Free { name: function, at: 0 });
         draft.alias(name, usize::MAX - 1, function);
     }
 }

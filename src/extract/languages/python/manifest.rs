@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::requirements::{normalized, wanted};
-use crate::codec::bulk;
+use crate::codec::size_limits;
 use crate::extract::facts::{
     DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, SCRIPT_SETTING, VERSION_SETTING,
 };
@@ -13,7 +13,7 @@ pub const PYPROJECT: Manifest =
     Manifest { matches: |name| name == "pyproject.toml", tool: Some(Tool::Python), read };
 
 fn read(text: &str) -> Option<Settings> {
-    bulk::check_toml(text).ok()?;
+    size_limits::check_toml(text).ok()?;
     let (manifest, mut settings) = (Value::Table(text.parse().ok()?), Settings::new());
     let at = |path: &str| path.split('.').try_fold(&manifest, |table, key| table.get(key));
     let entries = |path: &str| at(path).and_then(Value::as_table).into_iter().flatten();

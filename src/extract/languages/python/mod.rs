@@ -12,7 +12,7 @@ mod web;
 
 use super::is_capitalized;
 use crate::extract::semantics::{Containers, Fields, Semantics};
-use crate::extract::syntax::{Draft, Node, Part, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, Part, RawExpr, RawExprId, field, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Syntax};
 
 pub static PYTHON: Language = Language {
@@ -112,7 +112,7 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     }
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" => draft.name(node),
         "attribute" => {
@@ -135,7 +135,7 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         "for_statement" | "for_in_clause" => {
             let items = draft.value(field(node, "right"));
-            models::row(draft, items).unwrap_or_else(|| draft.add(Term::Element(items)))
+            models::row(draft, items).unwrap_or_else(|| draft.add(RawExpr::Element(items)))
         }
         "with_item" => {
             let manager = draft.value(node.named_child(0).and_then(|pattern| pattern.named_child(0)));
@@ -143,9 +143,9 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         "expression_list" | "tuple" if node.named_child_count() <= 4 => {
             let parts: Vec<_> = named_children(node).into_iter().map(|part| draft.value(part)).collect();
-            if draft.text(node).contains('*') { TermId::LITERAL } else { draft.tuple(&parts) }
+            if draft.text(node).contains('*') { RawExprId::LITERAL } else { draft.tuple(&parts) }
         }
-        "none" => TermId::NOTHING,
+        "none" => RawExprId::NOTHING,
         "string"
         | "concatenated_string"
         | "integer"
@@ -158,36 +158,36 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         | "dictionary"
         | "list_comprehension"
         | "set_comprehension"
-        | "dictionary_comprehension" => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        | "dictionary_comprehension" => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
-    let Some(callee) = field(node, "function") else { return TermId::UNKNOWN };
+fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
+    let Some(callee) = field(node, "function") else { return RawExprId::UNKNOWN };
     let first_argument = || field(node, "arguments")?.named_child(0);
     match draft.text(callee) {
         "super" => {
             let object = match first_argument() {
                 Some(class) => draft.value(class),
-                None => draft.add(Term::Name { name: "cls", at: node.start_byte() }),
+                None => draft.add(RawExpr::Name { name: "cls", at: node.start_byte() }),
             };
-            draft.add(Term::Super(object))
+            draft.add(RawExpr::Super(object))
         }
         "cast" | "typing.cast" | "t.cast" => draft.instance(first_argument()),
-        "TypeVar" | "typing.TypeVar" | "t.TypeVar" => TermId::UNKNOWN,
+        "TypeVar" | "typing.TypeVar" | "t.TypeVar" => RawExprId::UNKNOWN,
         _ => {
             let callee = draft.value(callee);
-            models::result(draft, callee, node).unwrap_or_else(|| draft.add(Term::Call(callee)))
+            models::result(draft, callee, node).unwrap_or_else(|| draft.add(RawExpr::Call(callee)))
         }
     }
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let parts = named_children(node);
     match node.kind() {
         "type" | "parenthesized_expression" => draft.instance(parts.first().copied()),
-        "none" => TermId::NOTHING,
+        "none" => RawExprId::NOTHING,
         "union_type" | "binary_operator" => draft.any_of(&parts),
         "identifier" | "attribute" => {
             let path = draft.value(node);
@@ -195,10 +195,10 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         "string" => match parts[..] {
             [_, content, _] => forward_reference(draft, content),
-            _ => TermId::UNKNOWN,
+            _ => RawExprId::UNKNOWN,
         },
         "generic_type" | "subscript" => {
-            let Some((&base, rest)) = parts.split_first() else { return TermId::UNKNOWN };
+            let Some((&base, rest)) = parts.split_first() else { return RawExprId::UNKNOWN };
             let arguments = match rest {
                 [list] if list.kind() == "type_parameter" => named_children(*list),
                 _ => rest.to_vec(),
@@ -207,7 +207,7 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
                 "Optional" | "Union" => draft.any_of(&arguments),
                 "Annotated" | "ClassVar" | "Final" => draft.instance(arguments.first().copied()),
                 // The value may be any subclass, so calling it must not count as calling this very class.
-                "type" | "Type" => TermId::UNKNOWN,
+                "type" | "Type" => RawExprId::UNKNOWN,
                 "tuple" | "Tuple" if !draft.text(node).contains("...") => {
                     let parts = draft.instances(&arguments);
                     draft.tuple(&parts)
@@ -218,31 +218,31 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
                 }
                 _ => {
                     let (of, arguments) = (draft.type_of(base), draft.instances(&arguments));
-                    if of == TermId::UNKNOWN { of } else { draft.applied(of, &arguments) }
+                    if of == RawExprId::UNKNOWN { of } else { draft.applied(of, &arguments) }
                 }
             }
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn named_instance(draft: &mut Draft<'_>, path: TermId) -> TermId {
+fn named_instance(draft: &mut Draft<'_>, path: RawExprId) -> RawExprId {
     match draft.last_name(path) {
-        Some(("Any" | "TypeAlias" | "Final", _)) | None => TermId::UNKNOWN,
-        Some(("Self", at)) => draft.add(Term::Name { name: "self", at }),
-        Some(_) => draft.add(Term::Instance(path)),
+        Some(("Any" | "TypeAlias" | "Final", _)) | None => RawExprId::UNKNOWN,
+        Some(("Self", at)) => draft.add(RawExpr::Name { name: "self", at }),
+        Some(_) => draft.add(RawExpr::Instance(path)),
     }
 }
 
 /// A type written as a string, such as `"models.Payout"`.
-fn forward_reference<'s>(draft: &mut Draft<'s>, content: Node<'s>) -> TermId {
+fn forward_reference<'s>(draft: &mut Draft<'s>, content: Node<'s>) -> RawExprId {
     let (text, at) = (draft.text(content), content.start_byte());
     if !text.chars().all(|character| character.is_alphanumeric() || character == '_' || character == '.') {
-        return TermId::UNKNOWN;
+        return RawExprId::UNKNOWN;
     }
     let mut names = text.split('.');
-    let first = draft.add(Term::Name { name: names.next().unwrap_or_default(), at });
-    let path = names.fold(first, |object, name| draft.add(Term::Member { object, name, at }));
+    let first = draft.add(RawExpr::Name { name: names.next().unwrap_or_default(), at });
+    let path = names.fold(first, |object, name| draft.add(RawExpr::Member { object, name, at }));
     named_instance(draft, path)
 }
 
@@ -258,12 +258,12 @@ fn pattern(node: Node<'_>, text: &str) -> Pattern {
     }
 }
 
-fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
+fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: RawExprId) -> RawExprId {
     match part.whole.kind() {
         "as_pattern_target" => whole,
         "pattern_list" | "tuple_pattern" | "tuple" if !part.follows(draft, "*") => {
             draft.nth(whole, part.position)
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }

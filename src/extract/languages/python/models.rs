@@ -2,7 +2,7 @@
 
 use crate::extract::facts::Usage;
 use crate::extract::semantics::is_capitalized;
-use crate::extract::syntax::{Draft, Node, Term, TermId, field};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field};
 
 const MANAGERS: [&str; 3] = ["objects", "_default_manager", "query"];
 #[rustfmt::skip]
@@ -18,7 +18,7 @@ const SET_FIELDS: [&str; 5] = ["create", "acreate", "update", "get_or_create", "
 const MAX_LINKS: usize = 16;
 
 /// `None` unless the call gives a row of a model, or declares a field that holds one.
-pub fn result<'s>(draft: &mut Draft<'s>, callee: TermId, call: Node<'s>) -> Option<TermId> {
+pub fn result<'s>(draft: &mut Draft<'s>, callee: RawExprId, call: Node<'s>) -> Option<RawExprId> {
     let name = draft.last_name(callee)?.0;
     let first = || {
         field(call, "arguments")?
@@ -33,30 +33,30 @@ pub fn result<'s>(draft: &mut Draft<'s>, callee: TermId, call: Node<'s>) -> Opti
     let model = match (draft.term(callee), name) {
         (_, "get_object_or_404") => draft.value(first()?),
         (_, "ForeignKey" | "OneToOneField") if is_in_class() => draft.value(first()?),
-        (Term::Member { object, .. }, "query")
+        (RawExpr::Member { object, .. }, "query")
             if draft.last_name(object).is_some_and(|(name, _)| name.ends_with("session")) =>
         {
             let object = draft.value(first()?);
-            return Some(draft.add(Term::Member { object, name: "query", at: 0 }));
+            return Some(draft.add(RawExpr::Member { object, name: "query", at: 0 }));
         }
-        (Term::Member { object, .. }, _) if GIVE_ROW.contains(&name) => model_of(draft, object)?,
+        (RawExpr::Member { object, .. }, _) if GIVE_ROW.contains(&name) => model_of(draft, object)?,
         _ => return None,
     };
-    Some(draft.add(Term::Instance(model)))
+    Some(draft.add(RawExpr::Instance(model)))
 }
 
 /// What a loop over a query gives.
-pub fn row(draft: &mut Draft<'_>, rows: TermId) -> Option<TermId> {
-    model_of(draft, rows).map(|model| draft.add(Term::Instance(model)))
+pub fn row(draft: &mut Draft<'_>, rows: RawExprId) -> Option<RawExprId> {
+    model_of(draft, rows).map(|model| draft.add(RawExpr::Instance(model)))
 }
 
 /// `Parcel(grams=5)` sets a field, and `Parcel.objects.filter(grams__gt=5)` reads it.
-pub fn keywords<'s>(draft: &mut Draft<'s>, callee: TermId, arguments: &[Node<'s>]) {
+pub fn keywords<'s>(draft: &mut Draft<'s>, callee: RawExprId, arguments: &[Node<'s>]) {
     let names = arguments
         .iter()
         .filter(|argument| argument.kind() == "keyword_argument")
         .filter_map(|argument| argument.child(0));
-    let Term::Member { object, name: method, .. } = draft.term(callee) else {
+    let RawExpr::Member { object, name: method, .. } = draft.term(callee) else {
         return draft.initialise(callee, names);
     };
     let Some(row) = row(draft, object) else { return draft.initialise(callee, names) };
@@ -72,14 +72,14 @@ pub fn keywords<'s>(draft: &mut Draft<'s>, callee: TermId, arguments: &[Node<'s>
 }
 
 /// `Parcel` of `Parcel.objects.filter(…).order_by(…)`.
-fn model_of(draft: &Draft<'_>, mut rows: TermId) -> Option<TermId> {
+fn model_of(draft: &Draft<'_>, mut rows: RawExprId) -> Option<RawExprId> {
     for _ in 0..MAX_LINKS {
         rows = match draft.term(rows) {
-            Term::Member { object, name, .. } if MANAGERS.contains(&name) => {
+            RawExpr::Member { object, name, .. } if MANAGERS.contains(&name) => {
                 return draft.last_name(object).filter(|(model, _)| is_capitalized(model)).map(|_| object);
             }
-            Term::Call(callee) => match draft.term(callee) {
-                Term::Member { object, name, .. } if GIVE_ROWS.contains(&name) => object,
+            RawExpr::Call(callee) => match draft.term(callee) {
+                RawExpr::Member { object, name, .. } if GIVE_ROWS.contains(&name) => object,
                 _ => return None,
             },
             _ => return None,

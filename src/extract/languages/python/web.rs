@@ -1,10 +1,10 @@
 //! The routes of FastAPI, Flask and Django.
 
 use crate::extract::facts::Step;
-use crate::extract::syntax::{Call, Draft, Node, Piece, Router, Term, Walker, field, named_children};
-use crate::extract::syntax::{METHODS, Web};
+use crate::extract::syntax::{Call, Draft, Node, Piece, RawExpr, Router, Walker, field, named_children};
+use crate::extract::syntax::{METHODS, RouteRules};
 
-pub static WEB: Web = Web {
+pub static WEB: RouteRules = RouteRules {
     is_likely,
     visit,
     visit_call,
@@ -21,13 +21,13 @@ pub static WEB: Web = Web {
     wrappers: &["parenthesized_expression"],
     adapters: &["as_view"],
     has_receivers: false,
-    ..Web::NONE
+    ..RouteRules::NONE
 };
 
 const PATTERN_MAKERS: [&str; 3] = ["path", "re_path", "url"];
 
 fn is_likely(source: &str) -> bool {
-    let clues = [
+    let inputs = [
         "urlpatterns",
         "ROOT_URLCONF",
         "APIRouter",
@@ -43,7 +43,7 @@ fn is_likely(source: &str) -> bool {
         let callee = decorator.split(['(', '\n']).next().unwrap_or_default();
         callee.rsplit_once('.').is_some_and(|(_, name)| name != "patch" && is_decorator(name))
     };
-    clues.iter().any(|clue| source.contains(clue))
+    inputs.iter().any(|clue| source.contains(clue))
         || source.contains(".patch(\"/")
         || memchr::memchr_iter(b'@', source.as_bytes())
             .any(|at| is_route(&source[at..source.floor_char_boundary(at + 80)]))
@@ -255,7 +255,7 @@ fn included<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Router {
     let at = node.start_byte();
     let named = match named_children(node)[..] {
         [_, content, _] if node.kind() == "string" => {
-            walker.draft.add(Term::Import { specifier: walker.draft.text(content), at })
+            walker.draft.add(RawExpr::Import { specifier: walker.draft.text(content), at })
         }
         [object, name]
             if walker.draft.text(name) == "urls" && walker.draft.text(object).ends_with("router") =>
@@ -265,7 +265,7 @@ fn included<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Router {
         _ => walker.draft.value(node),
     };
     let (router, of_module) =
-        (walker.fresh(), walker.draft.add(Term::Member { object: named, name: "urlpatterns", at }));
+        (walker.fresh(), walker.draft.add(RawExpr::Member { object: named, name: "urlpatterns", at }));
     [of_module, named].into_iter().for_each(|target| walker.tie(Step::Named, router, target, node));
     router
 }

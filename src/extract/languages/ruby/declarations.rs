@@ -1,25 +1,25 @@
 //! Reads classes, and the calls that declare things: of the language, of Rails and of the test frameworks.
 
-use crate::extract::facts::{Kind, Place, Traits, Usage};
+use crate::extract::facts::{DefinitionFlags, Kind, LookupOrder, Usage};
 use crate::extract::languages::resources::camel;
-use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field, named_children};
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     match (node.kind(), field(node, "method")) {
         ("class" | "module", _) => _ = class(draft, node),
         ("alias" | "block_argument", _) => {
             let Some(name) = named_children(node).pop() else { return };
-            let object = if node.kind() == "alias" { draft.this(node) } else { TermId::UNKNOWN };
-            let method = draft.add(Term::Member {
+            let object = if node.kind() == "alias" { draft.this(node) } else { RawExprId::UNKNOWN };
+            let method = draft.add(RawExpr::Member {
                 object,
                 name: draft.text(name).trim_start_matches(':'),
                 at: name.start_byte(),
             });
             draft.refer(if node.kind() == "alias" { Usage::Mention } else { Usage::Call }, method, "");
-            draft.claim_all(node);
+            draft.mark_handled(node);
         }
         ("super", _) => _ = call_above(draft, node),
-        (_, Some(method)) if method.kind() == "super" || draft.is_claimed(method.start_byte()) => {}
+        (_, Some(method)) if method.kind() == "super" || draft.is_handled(method.start_byte()) => {}
         (_, Some(method)) => {
             if declare(draft, node, draft.text(method)).is_none() {
                 call(draft, node, method);
@@ -41,8 +41,8 @@ fn class<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let definition =
         draft.define(if node.kind() == "class" { Kind::Class } else { Kind::Mixin }, name, node)?;
     definition.body = Some(body);
-    definition.traits.add(Traits::OPEN);
-    draft.claim_all(written);
+    definition.traits.add(DefinitionFlags::OPEN);
+    draft.mark_handled(written);
     Some(())
 }
 
@@ -58,13 +58,13 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>, method: Node<'s>) {
     {
         let object = field(node, "receiver").map_or(draft.this(node), |receiver| draft.value(receiver));
         let named =
-            draft.add(Term::Member { object, name: &draft.text(symbol)[1..], at: symbol.start_byte() });
+            draft.add(RawExpr::Member { object, name: &draft.text(symbol)[1..], at: symbol.start_byte() });
         draft.refer(Usage::Call, named, "");
     }
     let rest = draft.after(node).trim_start_matches([' ', '\t']);
     let is_assigned = rest.strip_prefix('=').is_some_and(|after| !after.starts_with(['=', '~', '>']));
-    if let (Term::Member { object, name, at }, true) = (draft.term(callee), is_assigned) {
-        let setter = Term::Member { object, name: draft.made_name(&format!("{name}=")), at };
+    if let (RawExpr::Member { object, name, at }, true) = (draft.term(callee), is_assigned) {
+        let setter = RawExpr::Member { object, name: draft.synthetic_name(&format!("{name}=")), at };
         (callee, count) = (draft.add(setter), Some(1));
     }
     draft.refer_with(Usage::Call, callee, draft.slice(node.start_byte()..method.end_byte()), count);
@@ -75,7 +75,7 @@ fn call_above<'s>(draft: &mut Draft<'s>, word: Node<'s>) -> Option<()> {
     let mut around = std::iter::successors(Some(word), Node::parent).take(24);
     let name = draft.text(field(around.find(|outer| outer.kind().ends_with("method"))?, "name")?);
     let object = draft.base(word);
-    let callee = draft.add(Term::Member { object, name, at: word.start_byte() });
+    let callee = draft.add(RawExpr::Member { object, name, at: word.start_byte() });
     draft.refer(Usage::Call, callee, "super");
     Some(())
 }
@@ -106,8 +106,8 @@ fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> 
             let path =
                 arguments.first().filter(|path| path.kind() == "string" && path.named_child_count() == 1)?;
             let (name, start) = (draft.unquoted(*path), if word == "require" { "/" } else { "./" });
-            let file = draft.add(Term::Import {
-                specifier: draft.made_name(&format!("{start}{name}")),
+            let file = draft.add(RawExpr::Import {
+                specifier: draft.synthetic_name(&format!("{start}{name}")),
                 at: path.start_byte(),
             });
             draft.refer(Usage::Import, file, name);
@@ -132,31 +132,38 @@ fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> 
             );
         }
         "include" | "prepend" | "extend" if is_in_class() => {
-            let place = [("prepend", Place::Before), ("extend", Place::Static)]
+            let place = [("prepend", LookupOrder::Before), ("extend", LookupOrder::Static)]
                 .into_iter()
                 .find(|(known, _)| *known == word);
             for mixin in arguments.into_iter().filter(|mixin| mixin.kind() != "self") {
-                let usual = if is_static() { Place::Static } else { Place::Above };
+                let usual = if is_static() { LookupOrder::Static } else { LookupOrder::Above };
                 draft.mix_in(mixin, place.map_or(usual, |(_, place)| place));
             }
         }
         "attr_reader" | "attr_writer" | "attr_accessor" if is_in_class() => {
             for (symbol, name) in symbols {
                 let object = draft.this(symbol);
-                let held =
-                    draft.add(Term::Member { object, name: draft.made_name(&format!("@{name}")), at: 0 });
+                let held = draft.add(RawExpr::Member {
+                    object,
+                    name: draft.synthetic_name(&format!("@{name}")),
+                    at: 0,
+                });
                 if word == "attr_writer" {
                     draft.field_at(
-                        draft.made_name(&format!("@{name}")),
+                        draft.synthetic_name(&format!("@{name}")),
                         symbol.byte_range(),
-                        TermId::UNKNOWN,
+                        RawExprId::UNKNOWN,
                     );
                     continue;
                 }
                 let definition = draft.define_as(Kind::Method, name, symbol.byte_range());
                 definition.value = held;
-                definition.traits.add(Traits::ACCESSOR);
-                definition.traits.add(if is_static() { Traits::STATIC } else { Traits::NONE });
+                definition.traits.add(DefinitionFlags::ACCESSOR);
+                definition.traits.add(if is_static() {
+                    DefinitionFlags::STATIC
+                } else {
+                    DefinitionFlags::NONE
+                });
             }
         }
         "belongs_to" | "has_one" | "has_many" | "scope" if is_in_class() => {
@@ -164,17 +171,21 @@ fn declare<'s>(draft: &mut Draft<'s>, node: Node<'s>, word: &str) -> Option<()> 
             let is_plain = !["class_name", "polymorphic", "source"]
                 .iter()
                 .any(|option| draft.text(node).contains(option));
-            let class =
-                draft.add(Term::Name { name: draft.made_name(&camel(name)), at: symbol.start_byte() });
+            let class = draft
+                .add(RawExpr::Name { name: draft.synthetic_name(&camel(name)), at: symbol.start_byte() });
             let is_one = is_plain && matches!(word, "belongs_to" | "has_one");
-            let value = if is_one { draft.add(Term::Instance(class)) } else { TermId::UNKNOWN };
+            let value = if is_one { draft.add(RawExpr::Instance(class)) } else { RawExprId::UNKNOWN };
             let definition = draft.define_as(Kind::Method, name, node.byte_range());
             definition.value = value;
-            definition.traits.add(if word == "scope" { Traits::STATIC } else { Traits::NONE });
+            definition.traits.add(if word == "scope" {
+                DefinitionFlags::STATIC
+            } else {
+                DefinitionFlags::NONE
+            });
         }
         _ if is_callback(word) && !symbols.is_empty() => {
             for (symbol, name) in symbols {
-                let method = draft.add(Term::Free { name, at: symbol.start_byte() });
+                let method = draft.add(RawExpr::Free { name, at: symbol.start_byte() });
                 draft.refer(Usage::Mention, method, name);
             }
         }

@@ -8,8 +8,8 @@ pub use views::{ERB, HAML};
 
 use super::{first_file, nearest};
 use crate::extract::modules::{Import, Location, Modules, Project};
-use crate::extract::semantics::{Fields, Implied, Namespaces, Semantics};
-use crate::extract::syntax::{Draft, Node, Term, TermId, field, last_child};
+use crate::extract::semantics::{Fields, ImplicitReceiver, Namespaces, Semantics};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field, last_child};
 use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 use crate::git::path;
 
@@ -34,7 +34,7 @@ pub static RUBY: Language = Language {
     queries: &[include_str!("facts.scm")],
     syntax: &Syntax {
         value,
-        instance: |draft, node| draft.wrap(Term::Instance, node),
+        instance: |draft, node| draft.wrap(RawExpr::Instance, node),
         pattern,
         parameter,
         custom: declarations::read,
@@ -67,7 +67,7 @@ const MINING: Mining = Mining {
 const SEMANTICS: Semantics = Semantics {
     family: "ruby",
     entry_points: &["included", "extended", "inherited", "method_missing", "respond_to_missing?", "to_s", "inspect"],
-    namespaces: Some(&Namespaces { sees_parents: true, implied: Implied::Mixins, classes_are_values: true, ..Namespaces::USUAL }),
+    namespaces: Some(&Namespaces { sees_parents: true, implied: ImplicitReceiver::Mixins, classes_are_values: true, ..Namespaces::USUAL }),
     constructor: Some("initialize"),
     fields: Fields {
         apart_from_methods: true,
@@ -100,38 +100,38 @@ fn locate(project: &dyn Project, import: &Import<'_>) -> Option<Location> {
     })
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let (name, at) = (draft.text(node), node.start_byte());
     match node.kind() {
         "identifier" if name == "new" => {
-            let class = draft.add(Term::Name { name: OWN_CLASS, at });
-            draft.add(Term::Call(class))
+            let class = draft.add(RawExpr::Name { name: OWN_CLASS, at });
+            draft.add(RawExpr::Call(class))
         }
-        "identifier" => draft.add(Term::Bare { name, at }),
+        "identifier" => draft.add(RawExpr::Bare { name, at }),
         "constant" | "self" => draft.name(node),
         "instance_variable" | "class_variable" => {
             let object = draft.this(node);
             draft.member(object, Some(node))
         }
         "scope_resolution" => {
-            let outer = field(node, "scope").map_or(TermId::ROOT, |outer| draft.value(outer));
+            let outer = field(node, "scope").map_or(RawExprId::ROOT, |outer| draft.value(outer));
             draft.member(outer, field(node, "name"))
         }
         "call" => call(draft, node),
         "assignment" | "operator_assignment" => draft.value(field(node, "right")),
         "parenthesized_statements" | "body_statement" | "block_body" => draft.value(last_child(node)),
         "conditional" => draft.one_of(node, ["consequence", "alternative"]),
-        "nil" => TermId::NOTHING,
+        "nil" => RawExprId::NOTHING,
         "string" | "array" | "hash" | "integer" | "float" | "simple_symbol" | "regex" | "true" | "false" => {
-            TermId::LITERAL
+            RawExprId::LITERAL
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
-    let Some(method) = field(node, "method") else { return TermId::UNKNOWN };
-    let own_class = Term::Name { name: OWN_CLASS, at: method.start_byte() };
+fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
+    let Some(method) = field(node, "method") else { return RawExprId::UNKNOWN };
+    let own_class = RawExpr::Name { name: OWN_CLASS, at: method.start_byte() };
     let callee = match (field(node, "receiver"), draft.text(method)) {
         (Some(receiver), "class") if receiver.kind() == "self" => return draft.add(own_class),
         (Some(receiver), "freeze" | "dup" | "clone") => return draft.value(receiver),
@@ -140,17 +140,17 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         // A job runs later, perhaps with options that `set` has given.
         (Some(receiver), "perform_later" | "perform_now" | "perform_async" | "perform_in" | "perform_at") => {
             let object = draft.wrap(
-                Term::Instance,
+                RawExpr::Instance,
                 field(receiver, "receiver")
                     .filter(|_| draft.text(receiver).contains(".set("))
                     .unwrap_or(receiver),
             );
-            draft.add(Term::Member { object, name: "perform", at: method.start_byte() })
+            draft.add(RawExpr::Member { object, name: "perform", at: method.start_byte() })
         }
         (Some(_), _) => draft.select(node, "receiver", "method"),
         (None, _) => draft.free_name(method),
     };
-    draft.add(Term::Call(callee))
+    draft.add(RawExpr::Call(callee))
 }
 
 fn pattern(node: Node<'_>, _: &str) -> Pattern {
@@ -163,12 +163,12 @@ fn pattern(node: Node<'_>, _: &str) -> Pattern {
 }
 
 /// Keywords are passed in any number, or as one hash.
-fn parameter(_: &mut Draft<'_>, node: Node<'_>) -> Option<(Slot, TermId)> {
+fn parameter(_: &mut Draft<'_>, node: Node<'_>) -> Option<(Slot, RawExprId)> {
     let slot = match node.kind() {
         "block_parameter" => return None,
         "identifier" | "destructured_parameter" => Slot::Required,
         "optional_parameter" => Slot::Optional,
         _ => Slot::Rest,
     };
-    Some((slot, TermId::UNKNOWN))
+    Some((slot, RawExprId::UNKNOWN))
 }

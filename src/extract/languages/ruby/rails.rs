@@ -2,11 +2,14 @@
 
 use crate::extract::facts::Step;
 use crate::extract::languages::resources::{below, camel, plural, singular};
-use crate::extract::syntax::{METHODS, Node, Web};
-use crate::extract::syntax::{Piece, Router, Term, TermId, Walker, field, named_children};
+use crate::extract::syntax::{METHODS, Node, RouteRules};
+use crate::extract::syntax::{Piece, RawExpr, RawExprId, Router, Walker, field, named_children};
 
-pub const WEB: Web =
-    Web { is_likely: |source| source.contains("routes.draw") || is_part(source), visit, ..Web::NONE };
+pub const WEB: RouteRules = RouteRules {
+    is_likely: |source| source.contains("routes.draw") || is_part(source),
+    visit,
+    ..RouteRules::NONE
+};
 
 /// Each with its method, whether it is about one member, and what follows in its path.
 const ACTIONS: [(&str, &str, bool, &str); 8] = [
@@ -263,15 +266,15 @@ fn add_route<'s>(
     let path = vec![Piece::Text(format!("/{path}"))];
     let Some((controller, action)) = handler else {
         let written = line.node.named_child(1).map_or("", |arguments| walker.draft.text(arguments));
-        return walker.route_to(scope.router, method, path, (TermId::UNKNOWN, written), line.node);
+        return walker.route_to(scope.router, method, path, (RawExprId::UNKNOWN, written), line.node);
     };
     let controller = below(if controller.starts_with('/') { "" } else { &scope.module }, controller);
     let draft = &mut *walker.draft;
-    let class = format!("{controller}_controller").split('/').fold(TermId::ROOT, |object, name| {
-        draft.add(Term::Member { object, name: draft.made_name(&camel(name)), at: 0 })
+    let class = format!("{controller}_controller").split('/').fold(RawExprId::ROOT, |object, name| {
+        draft.add(RawExpr::Member { object, name: draft.synthetic_name(&camel(name)), at: 0 })
     });
-    let object = draft.add(Term::Instance(class));
-    let target = draft.add(Term::Member { object, name: draft.made_name(action), at: 0 });
+    let object = draft.add(RawExpr::Instance(class));
+    let target = draft.add(RawExpr::Member { object, name: draft.synthetic_name(action), at: 0 });
     walker.route_to(scope.router, method, path, (target, &format!("{controller}#{action}")), line.node);
 }
 

@@ -4,7 +4,7 @@ use crate::extract::facts::{Kind, Usage};
 use crate::extract::languages::resources::snake;
 use crate::extract::languages::templates::tags::{between, tags};
 use crate::extract::syntax::conditionals::blanked;
-use crate::extract::syntax::{Draft, Language, Names, Purpose, Script, Term, TermId};
+use crate::extract::syntax::{Draft, Language, Names, Purpose, RawExpr, RawExprId, Script};
 
 pub static ERB: Language = Language {
     name: "erb",
@@ -113,11 +113,11 @@ fn read_lines<'s>(draft: &mut Draft<'s>, text: &'s str) {
 }
 
 /// In Ruby a bare name is a call, unless it is a constant.
-fn called<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> TermId {
+fn called<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> RawExprId {
     if draft.source[..at].ends_with(['@', ':']) {
-        return TermId::UNKNOWN;
+        return RawExprId::UNKNOWN;
     }
-    let term = draft.add(Term::Name { name, at });
+    let term = draft.add(RawExpr::Name { name, at });
     draft.refer(if name.starts_with(char::is_uppercase) { Usage::Mention } else { Usage::Call }, term, name);
     term
 }

@@ -2,7 +2,7 @@
 
 use super::path as read_path;
 use crate::extract::facts::Usage;
-use crate::extract::syntax::{Draft, Node, Term, TermId, field, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, field, named_children};
 
 pub fn read<'s>(draft: &mut Draft<'s>, item: Node<'s>) {
     let at = item.start_byte();
@@ -10,7 +10,7 @@ pub fn read<'s>(draft: &mut Draft<'s>, item: Node<'s>) {
         ("mod_item", Some(name)) => {
             // The specifier is the module's name, or the quoted string of its `#[path]`.
             let specifier = draft.text(path_attribute(draft, item).unwrap_or(name));
-            let module = draft.add(Term::Import { specifier, at });
+            let module = draft.add(RawExpr::Import { specifier, at });
             draft.alias(draft.text(name), at, module);
         }
         ("extern_crate_declaration", Some(name)) => {
@@ -19,30 +19,30 @@ pub fn read<'s>(draft: &mut Draft<'s>, item: Node<'s>) {
         }
         _ => field(item, "argument").into_iter().for_each(|tree| use_tree(draft, None, tree)),
     }
-    draft.claim_all(item);
+    draft.mark_handled(item);
 }
 
 /// One more name of a path, after the part `outer`.
-pub fn step<'s>(draft: &mut Draft<'s>, outer: Option<TermId>, name: Node<'s>) -> TermId {
+pub fn step<'s>(draft: &mut Draft<'s>, outer: Option<RawExprId>, name: Node<'s>) -> RawExprId {
     let at = name.start_byte();
     match (name.kind(), outer) {
-        ("crate", _) => draft.add(Term::Import { specifier: "crate", at }),
-        ("self", _) => outer.unwrap_or_else(|| draft.add(Term::Here { at })),
+        ("crate", _) => draft.add(RawExpr::Import { specifier: "crate", at }),
+        ("self", _) => outer.unwrap_or_else(|| draft.add(RawExpr::Here { at })),
         ("super", _) => {
-            let module = outer.unwrap_or_else(|| draft.add(Term::Here { at }));
-            draft.add(Term::Super(module))
+            let module = outer.unwrap_or_else(|| draft.add(RawExpr::Here { at }));
+            draft.add(RawExpr::Super(module))
         }
         (_, Some(outer)) => draft.member(outer, Some(name)),
         _ if draft.text(name).starts_with(char::is_lowercase)
             && draft.slice(name.end_byte()..name.end_byte() + 2) == "::" =>
         {
-            draft.add(Term::Item { name: draft.text(name), at })
+            draft.add(RawExpr::Item { name: draft.text(name), at })
         }
         (_, None) => draft.name(name),
     }
 }
 
-fn use_tree<'s>(draft: &mut Draft<'s>, outer: Option<TermId>, tree: Node<'s>) {
+fn use_tree<'s>(draft: &mut Draft<'s>, outer: Option<RawExprId>, tree: Node<'s>) {
     let at = tree.start_byte();
     match tree.kind() {
         "use_list" => {
@@ -74,11 +74,11 @@ fn use_tree<'s>(draft: &mut Draft<'s>, outer: Option<TermId>, tree: Node<'s>) {
 }
 
 /// The path `node`, continued from the part `outer` that an enclosing list gave.
-fn below<'s>(draft: &mut Draft<'s>, outer: Option<TermId>, node: Node<'s>) -> TermId {
+fn below<'s>(draft: &mut Draft<'s>, outer: Option<RawExprId>, node: Node<'s>) -> RawExprId {
     match (outer, field(node, "path"), field(node, "name")) {
         (None, ..) => read_path(draft, node),
         (_, Some(path), Some(name)) => {
-            let outer = draft.nested(|draft| below(draft, outer, path)).unwrap_or(TermId::UNKNOWN);
+            let outer = draft.nested(|draft| below(draft, outer, path)).unwrap_or(RawExprId::UNKNOWN);
             step(draft, Some(outer), name)
         }
         _ => step(draft, outer, node),

@@ -3,7 +3,7 @@
 use super::{imports, is_capitalized};
 use crate::extract::facts::Usage;
 use crate::extract::syntax::conditionals;
-use crate::extract::syntax::{Draft, Node, Term, TermId, named_children};
+use crate::extract::syntax::{Draft, Node, RawExpr, RawExprId, named_children};
 
 /// How far the end of a `let` is looked for.
 const MAX_STATEMENT_TOKENS: usize = 200;
@@ -27,7 +27,7 @@ const ITEM_STARTS: [&str; 14] = [
 
 /// Blanks the first and last line of blocks like `cfg_net! { … }` that only wrap items, so that the items are
 /// parsed where they stand. It uses indentation; the caller falls back to the real text if that misleads it.
-pub fn reveal_items(source: &str) -> Option<String> {
+pub fn preprocess_items(source: &str) -> Option<String> {
     if !source.contains("! {\n") {
         return None;
     }
@@ -74,7 +74,7 @@ pub fn read_arguments<'s>(draft: &mut Draft<'s>, tree: Node<'s>) {
     hide_bound_names(draft, &tokens, tree.end_byte());
     let kind_at = |index: usize| tokens.get(index).map_or("", |token| token.kind());
     // The value of the expression that ends at the previous token, and where its text starts.
-    let mut chain: Option<(TermId, usize)> = None;
+    let mut chain: Option<(RawExprId, usize)> = None;
     for (index, &token) in tokens.iter().enumerate().skip(1) {
         let (before, after) = (kind_at(index - 1), kind_at(index + 1));
         let is_arguments =
@@ -82,12 +82,12 @@ pub fn read_arguments<'s>(draft: &mut Draft<'s>, tree: Node<'s>) {
         let (is_called, is_call) = (is_arguments(index + 1), is_arguments(index));
         chain = match token.kind() {
             "." | "::" | "await" => chain,
-            "token_tree" if is_call => chain.map(|(callee, start)| (draft.add(Term::Call(callee)), start)),
+            "token_tree" if is_call => chain.map(|(callee, start)| (draft.add(RawExpr::Call(callee)), start)),
             "identifier" | "self" | "super" | "crate" | "default" => {
                 let (outer, start) = chain.filter(|_| matches!(before, "." | "::")).unzip();
                 let start = start.unwrap_or(token.start_byte());
                 let term = match (before, after) {
-                    ("." | "::", _) => imports::step(draft, Some(outer.unwrap_or(TermId::UNKNOWN)), token),
+                    ("." | "::", _) => imports::step(draft, Some(outer.unwrap_or(RawExprId::UNKNOWN)), token),
                     (_, "::") => imports::step(draft, None, token),
                     _ => draft.name(token),
                 };
@@ -95,7 +95,7 @@ pub fn read_arguments<'s>(draft: &mut Draft<'s>, tree: Node<'s>) {
                 let is_binder =
                     matches!(before, "fn" | "let" | "mut" | "|" | "struct") || matches!(after, "=" | ":");
                 if is_binder && before != "." {
-                    draft.claim_all(token);
+                    draft.mark_handled(token);
                 } else if after == "!" && kind_at(index + 2) == "token_tree" {
                     draft.refer(Usage::MacroCall, term, written);
                 } else {
@@ -135,7 +135,7 @@ fn hide_bound_names<'s>(draft: &mut Draft<'s>, tokens: &[Node<'s>], end: usize) 
             let is_called = draft.slice(node.end_byte()..end).starts_with(['(', '.', '!'])
                 || draft.slice(node.end_byte()..end).starts_with("::");
             if node.kind() == "identifier" && !is_capitalized(draft.text(node)) && !is_called {
-                draft.narrow(draft.text(node), from.start_byte()..end, TermId::UNKNOWN);
+                draft.narrow(draft.text(node), from.start_byte()..end, RawExprId::UNKNOWN);
             }
             pending.extend(named_children(node));
         }

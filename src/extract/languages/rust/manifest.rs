@@ -1,6 +1,6 @@
 //! What `Cargo.toml` says of a package.
 
-use crate::codec::bulk;
+use crate::codec::size_limits;
 use crate::extract::facts::{DEPENDENCY_SETTING, NAME_SETTING, PACKAGE_SETTING, VERSION_SETTING};
 use crate::extract::modules::{Settings, wanted_key};
 
@@ -11,7 +11,7 @@ pub const PACKAGE_OF: &str = "place by name of ";
 pub const TARGET: &str = "target";
 
 pub fn read(text: &str) -> Option<Settings> {
-    bulk::check_toml(text).ok()?;
+    size_limits::check_toml(text).ok()?;
     let manifest: toml::Table = text.parse().ok()?;
     let string = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
     let name = string("lib", "name")

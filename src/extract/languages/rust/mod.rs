@@ -9,7 +9,7 @@ mod web;
 use super::is_capitalized;
 use crate::extract::facts::Usage;
 use crate::extract::semantics::{Containers, DEREFERENCE, Fields, Semantics};
-use crate::extract::syntax::{Draft, Node, Part, Term, TermId, field, last_child, named_children};
+use crate::extract::syntax::{Draft, Node, Part, RawExpr, RawExprId, field, last_child, named_children};
 use crate::extract::syntax::{Language, Mining, Pattern, Slot, Syntax};
 
 pub static RUST: Language = Language {
@@ -31,7 +31,7 @@ static SYNTAX: Syntax = Syntax {
     part,
     parameter,
     custom,
-    reveal: Some(macros::reveal_items),
+    preprocess: Some(macros::preprocess_items),
     definition_starts: &[
         "pub ",
         "pub(",
@@ -149,7 +149,7 @@ fn custom<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
     }
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" | "type_identifier" | "self" => draft.name(node),
         "scoped_identifier" | "scoped_type_identifier" => path(draft, node),
@@ -164,14 +164,14 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             if is_callee(node)
                 && node.named_child(0).is_some_and(|inner| inner.kind() == "field_expression") =>
         {
-            TermId::UNKNOWN
+            RawExprId::UNKNOWN
         }
         "parenthesized_expression" | "await_expression" => draft.value(node.named_child(0)),
         "unary_expression" if draft.text(node).starts_with('*') => {
             let pointer = draft.value(node.named_child(0));
             draft.implied_call(pointer, DEREFERENCE)
         }
-        "try_expression" => draft.wrap(Term::Element, node.named_child(0)),
+        "try_expression" => draft.wrap(RawExpr::Element, node.named_child(0)),
         "index_expression" if node.named_child(1).is_some_and(|index| index.kind() == "range_expression") => {
             draft.value(node.named_child(0))
         }
@@ -185,8 +185,8 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         {
             draft.value(named_children(node).last().copied())
         }
-        "expression_statement" if leaves(draft, node.named_child(0)) => TermId::NOTHING,
-        _ if leaves(draft, Some(node)) => TermId::NOTHING,
+        "expression_statement" if leaves(draft, node.named_child(0)) => RawExprId::NOTHING,
+        _ if leaves(draft, Some(node)) => RawExprId::NOTHING,
         "if_expression" => draft.one_of(node, ["consequence", "alternative"]),
         "match_expression" => {
             let arms = field(node, "body").map(named_children).unwrap_or_default();
@@ -194,13 +194,13 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             draft.either(options)
         }
         "string_literal" | "raw_string_literal" | "integer_literal" | "array_expression"
-        | "range_expression" => TermId::LITERAL,
+        | "range_expression" => RawExprId::LITERAL,
         "macro_invocation"
             if field(node, "macro").is_some_and(|name| matches!(draft.text(name), "vec" | "format")) =>
         {
-            TermId::LITERAL
+            RawExprId::LITERAL
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
@@ -219,16 +219,16 @@ fn is_callee(node: Node<'_>) -> bool {
     node.next_sibling().is_some_and(|next| next.kind() == "arguments")
 }
 
-fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let callee = draft.value(field(node, "function"));
     let argument = field(node, "arguments").and_then(|arguments| arguments.named_child(0));
     let (object, name) = match draft.term(callee) {
-        Term::Member { object, name, .. } => (object, name),
-        Term::Name { name: "Some" | "Ok", .. } => {
+        RawExpr::Member { object, name, .. } => (object, name),
+        RawExpr::Name { name: "Some" | "Ok", .. } => {
             let held = draft.value(argument);
-            return draft.applied(TermId::LITERAL, &[held]);
+            return draft.applied(RawExprId::LITERAL, &[held]);
         }
-        _ => return draft.add(Term::Call(callee)),
+        _ => return draft.add(RawExpr::Call(callee)),
     };
     match (draft.last_name(object), name, argument) {
         (Some((pointer, _)), "new" | "pin" | "new_unchecked" | "clone", Some(inner))
@@ -239,30 +239,30 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         }
         (_, "clone", None) => object,
         (Some((of, _)), _, _) if is_capitalized(of) && is_capitalized(name) => {
-            draft.add(Term::Instance(object))
+            draft.add(RawExpr::Instance(object))
         }
         // Usually derived, so there is no definition whose return type could say this.
         (Some((of, _)), "default", None) if is_capitalized(of) && of != "Default" => {
-            draft.add(Term::Instance(object))
+            draft.add(RawExpr::Instance(object))
         }
-        _ => draft.add(Term::Call(callee)),
+        _ => draft.add(RawExpr::Call(callee)),
     }
 }
 
 /// A path such as `crate::a::B::new`, in which `self` is the module.
-fn path<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn path<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "scoped_identifier" | "scoped_type_identifier" => {
             let outer = field(node, "path")
-                .map(|outer| draft.nested(|draft| path(draft, outer)).unwrap_or(TermId::UNKNOWN));
-            field(node, "name").map_or(TermId::UNKNOWN, |name| imports::step(draft, outer, name))
+                .map(|outer| draft.nested(|draft| path(draft, outer)).unwrap_or(RawExprId::UNKNOWN));
+            field(node, "name").map_or(RawExprId::UNKNOWN, |name| imports::step(draft, outer, name))
         }
         "identifier" | "type_identifier" | "self" | "super" | "crate" => imports::step(draft, None, node),
         _ => draft.type_of(node),
     }
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let source = draft.slice(0..node.end_byte());
     let says_nothing = |bound: &Node<'s>| {
         matches!(bound.kind(), "lifetime" | "removed_trait_bound")
@@ -270,9 +270,9 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
     };
     let first_type = |list: Node<'s>| named_children(list).into_iter().find(|child| !says_nothing(child));
     match node.kind() {
-        "type_identifier" if draft.text(node) == "_" => TermId::UNKNOWN,
+        "type_identifier" if draft.text(node) == "_" => RawExprId::UNKNOWN,
         "type_identifier" | "scoped_type_identifier" | "scoped_identifier" | "identifier" => {
-            draft.wrap(Term::Instance, node)
+            draft.wrap(RawExpr::Instance, node)
         }
         "reference_type" => draft.instance(field(node, "type")),
         "qualified_type" => draft.instance(field(node, "alias")),
@@ -310,8 +310,8 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             let result = draft.instance(field(node, "return_type"));
             draft.function(result, &parameters)
         }
-        "primitive_type" | "unit_type" => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        "primitive_type" | "unit_type" => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
@@ -326,7 +326,7 @@ fn pattern(node: Node<'_>, text: &str) -> Pattern {
     }
 }
 
-fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
+fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: RawExprId) -> RawExprId {
     let of = field(part.whole, "type");
     match part.whole.kind() {
         "ref_pattern" | "mut_pattern" | "reference_pattern" | "field_pattern" | "captured_pattern" => whole,
@@ -337,30 +337,30 @@ fn part<'s>(draft: &mut Draft<'s>, part: Part<'s>, whole: TermId) -> TermId {
                 .for_each(|name| draft.use_field(Usage::Lookup, holder, name));
             draft.member(holder, field(part.node, "name"))
         }
-        _ if part.follows(draft, "..") => TermId::UNKNOWN,
+        _ if part.follows(draft, "..") => RawExprId::UNKNOWN,
         "tuple_pattern" => draft.nth(whole, part.position),
         "tuple_struct_pattern" => {
             let path = draft.value(of);
             match draft.term(path) {
-                Term::Name { name: "Some" | "Ok", .. } | Term::Member { name: "Ready", .. } => {
-                    draft.add(Term::Element(whole))
+                RawExpr::Name { name: "Some" | "Ok", .. } | RawExpr::Member { name: "Ready", .. } => {
+                    draft.add(RawExpr::Element(whole))
                 }
-                Term::Member { object, name, at } => {
-                    let object = draft.add(Term::Instance(object));
-                    let held = draft.add(Term::Member { object, name, at });
+                RawExpr::Member { object, name, at } => {
+                    let object = draft.add(RawExpr::Instance(object));
+                    let held = draft.add(RawExpr::Member { object, name, at });
                     draft.nth(held, part.position)
                 }
-                _ => TermId::UNKNOWN,
+                _ => RawExprId::UNKNOWN,
             }
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, RawExprId)> {
     let of =
         field(node, "type").filter(|_| field(node, "pattern").is_some_and(|name| name.kind() != "self"))?;
     // Only a type parameter or a type that says so can be a closure's.
     let may_be_function = of.byte_range().len() <= 2 || draft.text(of).contains("Fn");
-    Some((Slot::Required, if may_be_function { draft.instance(of) } else { TermId::UNKNOWN }))
+    Some((Slot::Required, if may_be_function { draft.instance(of) } else { RawExprId::UNKNOWN }))
 }

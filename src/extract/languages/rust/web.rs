@@ -1,10 +1,10 @@
 //! The routes of axum and actix-web.
 
 use crate::extract::facts::Step;
-use crate::extract::syntax::{Call, Draft, Node, Piece, Router, Term, Walker, field, named_children};
-use crate::extract::syntax::{METHODS, Web};
+use crate::extract::syntax::{Call, Draft, Node, Piece, RawExpr, Router, Walker, field, named_children};
+use crate::extract::syntax::{METHODS, RouteRules};
 
-pub static WEB: Web = Web {
+pub static WEB: RouteRules = RouteRules {
     is_likely: |source| {
         ["axum", "actix", "Router", ".service(", "ServiceConfig", "(\"/"]
             .iter()
@@ -31,7 +31,7 @@ pub static WEB: Web = Web {
     ],
     adapters: &[],
     has_receivers: false,
-    ..Web::NONE
+    ..RouteRules::NONE
 };
 
 fn parameters<'s>(draft: &Draft<'s>, function: Node<'s>) -> Vec<(&'s str, Node<'s>)> {
@@ -63,7 +63,7 @@ fn visit<'s>(walker: &mut Walker<'_, 's>, node: Node<'s>) -> Option<Option<Route
         .find(|next| next.kind() == "function_item")?;
     let (path, name) = (walker.path(*strings.first()?), field(function, "name")?);
     let service = walker.make(Step::Part, "actix-web", Vec::new(), node);
-    let own = walker.draft.add(Term::Name { name: walker.draft.text(name), at: node.start_byte() });
+    let own = walker.draft.add(RawExpr::Name { name: walker.draft.text(name), at: node.start_byte() });
     walker.tie(Step::Assigned, service, own, node);
     methods.iter().for_each(|method| walker.route(service, method, path.clone(), None, node));
     Some(None)
@@ -144,7 +144,7 @@ fn formatted<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<Vec<Piece>> {
         pieces.push(Piece::Text(before.to_owned()));
         pieces.push(match is_escaped {
             true => Piece::Text(format!("{inside}}}")),
-            false => Piece::Value(draft.add(Term::Name { name, at: node.start_byte() })),
+            false => Piece::Value(draft.add(RawExpr::Name { name, at: node.start_byte() })),
         });
         rest = after;
     }

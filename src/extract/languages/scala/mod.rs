@@ -1,11 +1,11 @@
 //! Scala. It shares its packages with Java and Kotlin, and a class and its companion count as one type.
 
 use super::{is_capitalized, java};
-use crate::extract::facts::{GLOB, Kind, Traits, Usage};
+use crate::extract::facts::{DefinitionFlags, GLOB, Kind, Usage};
 use crate::extract::semantics::{Fields, Namespaces, Semantics};
 use crate::extract::syntax::{
-    Draft, Language, Mining, Node, Pattern, Slot, Syntax, Term, TermId, child_of_kind, field, last_child,
-    leaves, named_children,
+    Draft, Language, Mining, Node, Pattern, RawExpr, RawExprId, Slot, Syntax, child_of_kind, field,
+    last_child, leaves, named_children,
 };
 
 pub static SCALA: Language = Language {
@@ -48,7 +48,7 @@ fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
                 Some(body) => draft.namespace(body.byte_range(), draft.text(name?)),
                 None => draft.package(node.start_byte(), draft.text(name?)),
             }
-            draft.claim_all(name?);
+            draft.mark_handled(name?);
         }
         "import_declaration" => import(draft, node),
         "simple_enum_case" | "full_enum_case" => draft.enum_constant(name?, node),
@@ -85,7 +85,7 @@ fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
                 .find(|(known, _)| *known == kind);
             let definition = draft.define(kind.map_or(Kind::Class, |(_, kind)| kind), name?, node)?;
             definition.body = body.map(|body| body.start_byte());
-            definition.traits.add(if has_companion { Traits::OPEN } else { Traits::NONE });
+            definition.traits.add(if has_companion { DefinitionFlags::OPEN } else { DefinitionFlags::NONE });
         }
     }
     Some(())
@@ -112,10 +112,10 @@ fn import<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
             ),
         }
     }
-    draft.claim_all(node);
+    draft.mark_handled(node);
 }
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "identifier" if draft.text(node) == "super" => draft.base(node),
         "identifier" | "type_identifier" => draft.name(node),
@@ -125,27 +125,27 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         // A second list of arguments belongs to the same call.
         "call_expression" => match field(node, "function") {
             Some(inner) if inner.kind() == "call_expression" => draft.value(inner),
-            callee => draft.wrap(Term::Call, callee),
+            callee => draft.wrap(RawExpr::Call, callee),
         },
         "instance_expression" => draft.instance(node.named_child(0)),
         "parenthesized_expression" | "block" | "indented_block" => draft.value(last_child(node)),
-        "null_literal" | "throw_expression" => TermId::NOTHING,
+        "null_literal" | "throw_expression" => RawExprId::NOTHING,
         "string" | "interpolated_string_expression" | "integer_literal" | "boolean_literal" => {
-            TermId::LITERAL
+            RawExprId::LITERAL
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
-        "type_identifier" | "stable_type_identifier" => draft.wrap(Term::Instance, node),
+        "type_identifier" | "stable_type_identifier" => draft.wrap(RawExpr::Instance, node),
         "generic_type" => {
             let of = draft.type_of(field(node, "type"));
             draft.applied_to(of, field(node, "type_arguments"))
         }
         "lazy_parameter_type" | "compound_type" | "annotated_type" => draft.instance(node.named_child(0)),
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
@@ -166,7 +166,7 @@ fn pattern(node: Node<'_>, text: &str) -> Pattern {
 }
 
 /// An implicit parameter may be left out.
-fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, RawExprId)> {
     let is_implicit = node.parent().is_some_and(|list| {
         ["(implicit ", "(using "].iter().any(|start| draft.text(list).starts_with(start))
     });
@@ -175,5 +175,5 @@ fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)
         None if !is_implicit => Slot::Required,
         _ => Slot::Optional,
     };
-    Some((slot, TermId::UNKNOWN))
+    Some((slot, RawExprId::UNKNOWN))
 }

@@ -6,7 +6,8 @@ use crate::extract::facts::{Kind, Usage};
 use crate::extract::modules::{Import, Location, Modules, Project};
 use crate::extract::semantics::{Namespaces, Semantics};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Language, Node, Purpose, Respellings, Syntax, Term, TermId, field,
+    DeclaredValue, Declares, Draft, Language, Node, Purpose, RawExpr, RawExprId, SourceRewrites, Syntax,
+    field,
 };
 use crate::git::path;
 
@@ -21,7 +22,7 @@ pub static SHELL: Language = Language {
     syntax: &Syntax {
         value: |draft, node| draft.name(node),
         custom: |draft, node| _ = read(draft, node),
-        reveal: Some(|source| RESPELLINGS.apply(source)),
+        preprocess: Some(|source| REWRITES.apply(source)),
         self_value: "",
         ..Syntax::USUAL
     },
@@ -35,7 +36,7 @@ pub static SHELL: Language = Language {
 };
 
 /// A test of Bats becomes a function.
-static RESPELLINGS: Respellings = Respellings::new(&[
+static REWRITES: SourceRewrites = SourceRewrites::new(&[
     (r#"^(@test +["'][^\n]*["']) *\{"#, Some("tests()")),
     // The grammar knows few of the operators of an expansion, and no more than the name matters.
     (r"\$\{\w+(:\$[^{}(\n]*|:[-+][^}(\n]*;[^{}(\n]*|/\][^{}(\n]*)\}", Some(":-")),
@@ -68,7 +69,12 @@ fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
             if holder.kind() != "command"
                 && (is_local || around.all(|outer| outer.kind() != "function_definition"))
             {
-                draft.declare(Declares::Variable, name, node.byte_range(), Given::value(TermId::LITERAL));
+                draft.declare(
+                    Declares::Variable,
+                    name,
+                    node.byte_range(),
+                    DeclaredValue::value(RawExprId::LITERAL),
+                );
             }
         }
         _ => command(draft, name, field(node, "argument")),
@@ -80,8 +86,10 @@ fn command<'s>(draft: &mut Draft<'s>, name: Node<'s>, first: Option<Node<'s>>) {
     let word = draft.unquoted(name);
     if let Some(file) = first.filter(|_| matches!(word, "source" | "." | "load")) {
         let written = fixed_end(draft.text(file));
-        let sourced = draft
-            .add(Term::Import { specifier: draft.made_name(&format!("./{written}")), at: file.start_byte() });
+        let sourced = draft.add(RawExpr::Import {
+            specifier: draft.synthetic_name(&format!("./{written}")),
+            at: file.start_byte(),
+        });
         draft.refer(Usage::Import, sourced, written);
         return draft.glob(file.start_byte(), sourced);
     }
@@ -90,7 +98,7 @@ fn command<'s>(draft: &mut Draft<'s>, name: Node<'s>, first: Option<Node<'s>>) {
         if written.contains('/') || written.ends_with(".sh") {
             draft.use_file(fixed_end(written).trim_start_matches(['.', '/']), at);
         } else if written.starts_with(|first: char| first.is_alphabetic() || first == '_') {
-            let function = draft.add(Term::Free { name: written, at });
+            let function = draft.add(RawExpr::Free { name: written, at });
             draft.refer(Usage::Call, function, written);
         }
     }

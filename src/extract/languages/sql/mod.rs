@@ -6,7 +6,7 @@ mod tokens;
 
 use crate::extract::facts::{Kind, Usage};
 use crate::extract::semantics::Semantics;
-use crate::extract::syntax::{Draft, Language, Purpose, Term, TermId};
+use crate::extract::syntax::{Draft, Language, Purpose, RawExpr, RawExprId};
 use tokens::Token;
 
 pub static SQL: Language = Language {
@@ -61,7 +61,7 @@ fn define<'s>(draft: &mut Draft<'s>, statement: &[Token<'s>]) -> Option<usize> {
     let open = statement.get(at + 1).filter(|open| open.is("(") && statement[word].is("table"));
     let body = open.or(statement.iter().find(|token| token.is_any("as begin")));
     draft.define_as(kind, name.text, statement[0].at..statement.last()?.end).body = body.map(|body| body.at);
-    let own = draft.add(Term::Free { name: name.text, at: name.at });
+    let own = draft.add(RawExpr::Free { name: name.text, at: name.at });
     draft.register(
         if kind == Kind::Function { ROUTINE } else { RELATION },
         &name.text.to_lowercase(),
@@ -78,7 +78,7 @@ fn define<'s>(draft: &mut Draft<'s>, statement: &[Token<'s>]) -> Option<usize> {
         .map(|entry| (entry[0], entry[entry.len() - 1]))
     {
         if first.is_name && !first.is_any(CONSTRAINTS) {
-            draft.field_at(first.text, first.at..last.end, TermId::UNKNOWN);
+            draft.field_at(first.text, first.at..last.end, RawExprId::UNKNOWN);
             draft.claim(first.at);
         }
     }
@@ -88,7 +88,7 @@ fn define<'s>(draft: &mut Draft<'s>, statement: &[Token<'s>]) -> Option<usize> {
 fn refer<'s>(draft: &mut Draft<'s>, part: &[Token<'s>]) {
     let is = |at: usize, words: &str| part.get(at).is_some_and(|token| token.is_any(words));
     // Each with its name and the one that the statement gives it.
-    let mut tables: Vec<(TermId, [&str; 2])> = Vec::new();
+    let mut tables: Vec<(RawExprId, [&str; 2])> = Vec::new();
     for (position, token) in part.iter().enumerate() {
         let at = last_of_path(part, position + 1);
         let Some(name) = part.get(at).filter(|name| name.is_name && !name.is_any(KEYWORDS)) else { continue };
@@ -111,7 +111,7 @@ fn refer<'s>(draft: &mut Draft<'s>, part: &[Token<'s>]) {
         if let Some(path) = file.map(str::to_owned).or(model.map(|model| format!("{model}.sql"))) {
             draft.use_file(&path, token.at);
         }
-        if !token.is_name || token.is_any(KEYWORDS) || is(at + 1, ".") || draft.is_claimed(token.at) {
+        if !token.is_name || token.is_any(KEYWORDS) || is(at + 1, ".") || draft.is_handled(token.at) {
             continue;
         }
         if is(at + 1, "(") || is(at.wrapping_sub(1), "exec execute call") {

@@ -3,7 +3,8 @@
 use super::{callee_in, expected, is_subscript};
 use crate::extract::facts::{Kind, Usage};
 use crate::extract::syntax::{
-    Declares, Draft, Given, Node, Term, TermId, child_after, child_of_kind, field, last_child, named_children,
+    DeclaredValue, Declares, Draft, Node, RawExpr, RawExprId, child_after, child_of_kind, field, last_child,
+    named_children,
 };
 
 pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
@@ -30,10 +31,10 @@ pub fn read<'s>(draft: &mut Draft<'s>, node: Node<'s>) {
 
 fn import<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let name = last_child(node)?;
-    let module = draft.add(Term::Import { specifier: draft.text(name), at: name.start_byte() });
+    let module = draft.add(RawExpr::Import { specifier: draft.text(name), at: name.start_byte() });
     draft.refer(Usage::Import, module, "");
     draft.name_root(name);
-    draft.claim_all(node);
+    draft.mark_handled(node);
     Some(())
 }
 
@@ -55,11 +56,11 @@ fn property<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         return Some(());
     }
     let given = match (field(pattern, "bound_identifier"), declared) {
-        (None, _) => Given::value(TermId::UNKNOWN),
-        (_, TermId::UNKNOWN) => Given::value(draft.value(field(node, "value"))),
-        _ => Given::typed(declared),
+        (None, _) => DeclaredValue::value(RawExprId::UNKNOWN),
+        (_, RawExprId::UNKNOWN) => DeclaredValue::value(draft.value(field(node, "value"))),
+        _ => DeclaredValue::typed(declared),
     };
-    let given = Given { visible_from: node.end_byte(), ..given };
+    let given = DeclaredValue { visible_from: node.end_byte(), ..given };
     draft.declare(
         Declares::Variable,
         field(pattern, "bound_identifier").unwrap_or(pattern),
@@ -75,8 +76,8 @@ fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let is_variadic = draft.text(node).ends_with("...");
     let declared =
         if is_variadic { draft.sequence(last_child(node)) } else { draft.instance(last_child(node)) };
-    draft.declare(Declares::Parameter, *names.last()?, node.byte_range(), Given::typed(declared));
-    draft.claim_all(names[0]);
+    draft.declare(Declares::Parameter, *names.last()?, node.byte_range(), DeclaredValue::typed(declared));
+    draft.mark_handled(names[0]);
     Some(())
 }
 
@@ -107,7 +108,7 @@ fn wrapper<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         .copied()
         .collect::<Vec<_>>()
         .into_iter()
-        .for_each(|label| draft.claim_all(label));
+        .for_each(|label| draft.mark_handled(label));
     let callee = draft.value(name);
     draft.call(callee, draft.text(name), &arguments);
     Some(())
@@ -124,7 +125,10 @@ fn conditions<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     for name in node.children_by_field_name("bound_identifier").collect::<Vec<_>>() {
         match name.next_sibling().filter(|sign| sign.kind() == "=").and_then(|sign| sign.next_sibling()) {
             Some(value) if draft.text(name) != "self" => {
-                let given = Given { visible_from: value.end_byte(), ..Given::value(draft.value(value)) };
+                let given = DeclaredValue {
+                    visible_from: value.end_byte(),
+                    ..DeclaredValue::value(draft.value(value))
+                };
                 draft.declare(Declares::Local, name, name.byte_range(), given);
             }
             _ => {}
@@ -156,7 +160,7 @@ fn call<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let callee = draft.value(written);
     draft.call(callee, draft.text(written), &[&before[..], &blocks].concat());
     let &[block] = &blocks[..] else { return None };
-    let expected = draft.add(Term::Parameter(callee, u32::MAX));
+    let expected = draft.add(RawExpr::Parameter(callee, u32::MAX));
     draft.declare_block(expected, block, field(block, "type").and_then(|head| head.named_child(0)), "$0");
     Some(())
 }

@@ -1,21 +1,23 @@
 //! Infers the type that the context expects, which `.name` and `.init(…)` omit.
 
-use crate::extract::syntax::{Draft, Node, Term, TermId, child_after, child_of_kind, field, named_children};
+use crate::extract::syntax::{
+    Draft, Node, RawExpr, RawExprId, child_after, child_of_kind, field, named_children,
+};
 
 /// How far up the function around a `return` is looked for.
 const MAX_NESTING: usize = 16;
 
-pub fn type_at<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+pub fn type_at<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     let expected = value(draft, node);
-    draft.add(Term::TypeOf(expected))
+    draft.add(RawExpr::TypeOf(expected))
 }
 
 /// A value of the type that is expected where `node` stands.
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
-    draft.nested(|draft| of_place(draft, node)).flatten().unwrap_or(TermId::UNKNOWN)
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
+    draft.nested(|draft| of_place(draft, node)).flatten().unwrap_or(RawExprId::UNKNOWN)
 }
 
-fn of_place<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<TermId> {
+fn of_place<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<RawExprId> {
     let outer = node.parent()?;
     Some(match outer.kind() {
         "call_expression"
@@ -25,14 +27,14 @@ fn of_place<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<TermId> {
         | "nil_coalescing_expression" => value(draft, outer),
         "array_literal" => {
             let array = value(draft, outer);
-            draft.add(Term::Element(array))
+            draft.add(RawExpr::Element(array))
         }
         "value_argument" => {
             let (list, call) = (outer.parent()?, outer.parent()?.parent()?.parent()?);
             let callee = draft.value(call.named_child(0));
             let position = named_children(list).iter().position(|&argument| argument == outer)?;
             let callee = draft.labelled(field(outer, "name"), callee);
-            draft.add(Term::Parameter(callee, position as u32))
+            draft.add(RawExpr::Parameter(callee, position as u32))
         }
         "property_declaration" => draft.instance(child_of_kind(outer, &["type_annotation"])),
         "assignment" => draft.value(field(outer, "target")?.named_child(0)),

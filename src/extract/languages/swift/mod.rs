@@ -8,8 +8,10 @@ use crate::extract::semantics::{
     Containers, Fields, NO_LABEL, Namespaces, OPTIONAL_LABEL, Overloads, Semantics, TRAILING_BLOCK,
     has_modifier,
 };
-use crate::extract::syntax::{Draft, Node, Term, TermId, child_after, field, last_child, named_children};
-use crate::extract::syntax::{Language, Mining, Pattern, Respellings, Slot, Syntax};
+use crate::extract::syntax::{
+    Draft, Node, RawExpr, RawExprId, child_after, field, last_child, named_children,
+};
+use crate::extract::syntax::{Language, Mining, Pattern, Slot, SourceRewrites, Syntax};
 use crate::git::path;
 
 pub static SWIFT: Language = Language {
@@ -27,7 +29,7 @@ pub static SWIFT: Language = Language {
             draft.initialise(callee, arguments.iter().filter_map(|argument| field(*argument, "name")))
         }),
         custom: declarations::read,
-        reveal: Some(|source| RESPELLINGS.apply(source)),
+        preprocess: Some(|source| REWRITES.apply(source)),
         self_value: "self",
         self_type: "Self",
         mining: &MINING,
@@ -42,7 +44,7 @@ pub static SWIFT: Language = Language {
     ..Language::USUAL
 };
 
-static RESPELLINGS: Respellings = Respellings::new(&[
+static REWRITES: SourceRewrites = SourceRewrites::new(&[
     (r#""""(?s:.)*?"""|"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*(?s:.)*?\*/"#, None),
     // Each branch is whole code, so without directives the grammar reads them all.
     (r"^[ \t]*(#(?:if|elseif|else|endif|error|warning)\b[^\n]*)", Some("")),
@@ -97,10 +99,10 @@ const SEMANTICS: Semantics = Semantics {
     ..Semantics::USUAL
 };
 
-fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "simple_identifier" | "self_expression" => draft.name(node),
-        "key_path_expression" => draft.wrap(Term::Instance, node.named_child(0)),
+        "key_path_expression" => draft.wrap(RawExpr::Instance, node.named_child(0)),
         "type_identifier" => draft.name(node),
         "super_expression" => draft.base(node),
         "user_type" => {
@@ -120,12 +122,12 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "call_expression" if is_subscript(draft, node) => draft.indexed(node.named_child(0)),
         "call_expression" => match node.named_child(0).map(|written| (written, callee_in(draft, written))) {
             Some((written, callee)) if written == callee => match draft.value(callee) {
-                named if let Term::Member { object, name: "init", .. } = draft.term(named) => {
-                    draft.add(Term::Instance(object))
+                named if let RawExpr::Member { object, name: "init", .. } = draft.term(named) => {
+                    draft.add(RawExpr::Instance(object))
                 }
-                named => draft.add(Term::Call(named)),
+                named => draft.add(RawExpr::Call(named)),
             },
-            _ => TermId::UNKNOWN,
+            _ => RawExprId::UNKNOWN,
         },
         "constructor_expression" => draft.instance(node.named_child(0)),
         "as_expression" => draft.instance(last_child(node)),
@@ -134,11 +136,11 @@ fn value<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
         "tuple_expression" if node.named_child_count() == 1 => draft.value(node.named_child(0)),
         "ternary_expression" => draft.one_of(node, ["if_true", "if_false"]),
         "nil_coalescing_expression" => draft.one_of(node, ["value", "if_nil"]),
-        "nil" | "nil_literal" => TermId::NOTHING,
+        "nil" | "nil_literal" => RawExprId::NOTHING,
         "line_string_literal" | "multi_line_string_literal" => draft.built_in("String"),
         "lambda_literal" => draft.closure(),
-        kind if kind.ends_with("_literal") => TermId::LITERAL,
-        _ => TermId::UNKNOWN,
+        kind if kind.ends_with("_literal") => RawExprId::LITERAL,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
@@ -155,7 +157,7 @@ fn is_subscript(draft: &Draft<'_>, call: Node<'_>) -> bool {
     last_child(call).is_some_and(|suffix| draft.text(suffix).starts_with('['))
 }
 
-fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
+fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> RawExprId {
     match node.kind() {
         "user_type" => {
             let of = draft.value(node);
@@ -172,11 +174,11 @@ fn instance<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> TermId {
             let (result, parameters) = (draft.instance(last_child(node)), draft.instances(&list));
             draft.function(result, &parameters)
         }
-        _ => TermId::UNKNOWN,
+        _ => RawExprId::UNKNOWN,
     }
 }
 
-fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)> {
+fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, RawExprId)> {
     child_after(node, ":").filter(|_| node.kind() == "parameter")?;
     let slot = match node.next_sibling() {
         _ if draft.text(node).ends_with("...") => Slot::Rest,
@@ -186,11 +188,11 @@ fn parameter<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<(Slot, TermId)
     let of = draft.instance(last_child(node).filter(|_| !draft.text(node).contains("@autoclosure")));
     let (label, mark) =
         (draft.text(node.named_child(0)?), (slot != Slot::Required).then_some(OPTIONAL_LABEL));
-    let label = draft.made_name(&label.chars().chain(mark).collect::<String>());
-    Some((slot, draft.add(Term::Labelled(label, of))))
+    let label = draft.synthetic_name(&label.chars().chain(mark).collect::<String>());
+    Some((slot, draft.add(RawExpr::Labelled(label, of))))
 }
 
-fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
+fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> RawExprId {
     let (label, value) = match argument.kind() {
         "lambda_literal" => (TRAILING_BLOCK, Some(argument)),
         "value_argument" => {
@@ -203,5 +205,5 @@ fn label<'s>(draft: &mut Draft<'s>, argument: Node<'s>) -> TermId {
     };
     // What takes its type from the parameter says nothing about that.
     let value = draft.value(value.filter(|value| !draft.text(*value).starts_with('.')));
-    draft.add(Term::Labelled(label, value))
+    draft.add(RawExpr::Labelled(label, value))
 }

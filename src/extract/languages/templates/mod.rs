@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use crate::extract::facts::Usage;
 use crate::extract::semantics::{ANY_FAMILY, Semantics};
-use crate::extract::syntax::{Draft, Language, Names, Purpose, Term, TermId, closing_bracket};
+use crate::extract::syntax::{Draft, Language, Names, Purpose, RawExpr, RawExprId, closing_bracket};
 use crate::extract::text::names_in;
 use tags::{between, inside, tags};
 
@@ -76,7 +76,7 @@ pub(super) fn read<'s>(
     draft: &mut Draft<'s>,
     text: &'s str,
     range: Range<usize>,
-    first: fn(&mut Draft<'s>, &'s str, usize) -> TermId,
+    first: fn(&mut Draft<'s>, &'s str, usize) -> RawExprId,
 ) {
     let (start, own) = (range.start, &text[range.clone()]);
     let moved = |part: Range<usize>| part.start + start..part.end + start;
@@ -128,12 +128,12 @@ pub(super) fn bound_names(text: &str) -> FxHashSet<&str> {
 }
 
 /// A bare name may also be that of a function which the program gives to all templates.
-pub(super) fn host_member<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> TermId {
+pub(super) fn host_member<'s>(draft: &mut Draft<'s>, name: &'s str, at: usize) -> RawExprId {
     if name.len() > 1 && draft.slice(at + name.len()..at + name.len() + 1) == "(" {
         draft.use_registered(Usage::Mention, "tag ", name, at + 1);
     }
-    let object = draft.add(Term::Host);
-    draft.add(Term::Member { object, name, at })
+    let object = draft.add(RawExpr::Host);
+    draft.add(RawExpr::Member { object, name, at })
 }
 
 fn statement<'s>(draft: &mut Draft<'s>, text: &'s str, range: Range<usize>, names: &Names<'s>) {

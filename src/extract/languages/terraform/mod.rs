@@ -4,7 +4,7 @@ use crate::extract::facts::{Kind, Usage};
 use crate::extract::modules::{Location, Modules, PACKAGE_CLAUSE};
 use crate::extract::semantics::Semantics;
 use crate::extract::syntax::{
-    Draft, Language, Node, Purpose, Syntax, Term, TermId, child_of_kind, named_children,
+    Draft, Language, Node, Purpose, RawExpr, RawExprId, Syntax, child_of_kind, named_children,
 };
 use crate::git::path;
 
@@ -45,7 +45,7 @@ fn block<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
     let name = match words[..] {
         ["locals"] => {
             for attribute in attributes {
-                let name = draft.made_name(&format!("local.{}", draft.text(attribute.named_child(0)?)));
+                let name = draft.synthetic_name(&format!("local.{}", draft.text(attribute.named_child(0)?)));
                 draft.define_as(Kind::Variable, name, attribute.byte_range());
             }
             return Some(());
@@ -59,7 +59,8 @@ fn block<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         words[0] == "module" && attribute.named_child(0).is_some_and(|key| draft.text(key) == "source")
     });
     let module = source.and_then(|source| source.named_child(1)).map(|written| {
-        let module = draft.add(Term::Import { specifier: draft.unquoted(written), at: written.start_byte() });
+        let module =
+            draft.add(RawExpr::Import { specifier: draft.unquoted(written), at: written.start_byte() });
         draft.refer(Usage::Import, module, draft.unquoted(written));
         module
     });
@@ -67,16 +68,18 @@ fn block<'s>(draft: &mut Draft<'s>, node: Node<'s>) -> Option<()> {
         .into_iter()
         .filter(|_| module.is_some())
         .for_each(|attribute| _ = set_variable(draft, module, attribute));
-    draft.define_as(Kind::Variable, draft.made_name(&name), node.byte_range()).value =
-        module.unwrap_or(TermId::UNKNOWN);
+    draft.define_as(Kind::Variable, draft.synthetic_name(&name), node.byte_range()).value =
+        module.unwrap_or(RawExprId::UNKNOWN);
     Some(())
 }
 
-fn set_variable<'s>(draft: &mut Draft<'s>, module: Option<TermId>, attribute: Node<'s>) -> Option<()> {
-    let (name, at) =
-        (draft.made_name(&format!("var.{}", draft.text(attribute.named_child(0)?))), attribute.start_byte());
+fn set_variable<'s>(draft: &mut Draft<'s>, module: Option<RawExprId>, attribute: Node<'s>) -> Option<()> {
+    let (name, at) = (
+        draft.synthetic_name(&format!("var.{}", draft.text(attribute.named_child(0)?))),
+        attribute.start_byte(),
+    );
     let variable =
-        draft.add(module.map_or(Term::Name { name, at }, |object| Term::Member { object, name, at }));
+        draft.add(module.map_or(RawExpr::Name { name, at }, |object| RawExpr::Member { object, name, at }));
     draft.refer(Usage::Mention, variable, name);
     Some(())
 }
@@ -88,12 +91,12 @@ fn reference<'s>(draft: &mut Draft<'s>, first: Node<'s>) -> Option<()> {
     let names = Vec::from_iter([first].into_iter().chain(steps).filter_map(|step| step.named_child(0)));
     let length = if matches!(draft.text(first), "data" | "ephemeral") { 3 } else { 2 };
     let address = Vec::from_iter(names.get(..length)?.iter().map(|name| draft.text(*name))).join(".");
-    let object = draft.add(Term::Name { name: draft.made_name(&address), at: first.start_byte() });
+    let object = draft.add(RawExpr::Name { name: draft.synthetic_name(&address), at: first.start_byte() });
     draft.refer(Usage::Mention, object, "");
     let output = names.get(length).filter(|_| draft.text(first) == "module")?;
-    let output = draft.add(Term::Member {
+    let output = draft.add(RawExpr::Member {
         object,
-        name: draft.made_name(&format!("output.{}", draft.text(*output))),
+        name: draft.synthetic_name(&format!("output.{}", draft.text(*output))),
         at: output.start_byte(),
     });
     draft.refer(Usage::Mention, output, "");

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::Examiner;
-use crate::extract::facts::{Kind, Reference, Traits, Usage};
+use super::CaveatFinder;
+use crate::extract::facts::{DefinitionFlags, Kind, Reference, Usage};
 use crate::extract::lines::Lines;
 use crate::extract::semantics::{Overloads, has_modifier};
 use crate::extract::words;
 use crate::git::path;
 use crate::graph::resolver::MAIN_EXPORT;
-use crate::graph::{Basis, Graph, Node, Symbol};
+use crate::graph::{Graph, Node, Resolution, Symbol};
 use crate::index::FileId;
 
-impl Examiner<'_, '_> {
+impl CaveatFinder<'_, '_> {
     pub(super) fn convention(
         &self,
         symbol: Symbol,
@@ -23,7 +23,7 @@ impl Examiner<'_, '_> {
         let (graph, rules) = (self.graph, self.graph.semantics(symbol.file)?);
         let is_member = matches!(graph.kind(symbol), Kind::Method | Kind::Property);
         let has_modules = rules.has_modules();
-        let is_extension = |member: Symbol| graph.definition(member).traits.has(Traits::EXTENSION);
+        let is_extension = |member: Symbol| graph.definition(member).traits.has(DefinitionFlags::EXTENSION);
         let (is_variable, own_text) = (graph.kind(symbol).is_variable(), text.get(&graph.lines(symbol)));
         let is_own_call = |reference: &Reference| {
             reference.usage == Usage::Call && graph.lines(symbol).contains(&reference.line.get())
@@ -86,14 +86,14 @@ impl Examiner<'_, '_> {
                 .incoming_from(Node::File(file), choose)
                 .edges
                 .iter()
-                .any(|edge| edge.basis <= Basis::Possible)
+                .any(|edge| edge.resolution <= Resolution::Possible)
         })
     }
 }
 
 /// Whether any object that has a method of its name may be the one that a call is meant for.
 pub(super) fn is_duck_typed(graph: &Graph<'_>, symbol: Symbol) -> bool {
-    let is_static = graph.definition(symbol).traits.has(Traits::STATIC)
+    let is_static = graph.definition(symbol).traits.has(DefinitionFlags::STATIC)
         || has_modifier(graph.signature(symbol), &["static"]);
     matches!(graph.kind(symbol), Kind::Method | Kind::Property)
         && !is_static

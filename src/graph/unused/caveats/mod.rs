@@ -9,7 +9,7 @@ use conventions::{is_accessor, is_duck_typed};
 use serde::Serialize;
 
 use super::mentions::{self, Mention, Template};
-use super::types::Family;
+use super::types::TypeHierarchy;
 use super::{Unused, holders};
 use crate::extract::facts::{BindingKind, Kind};
 use crate::extract::lines::Lines;
@@ -17,7 +17,7 @@ use crate::extract::modules::PACKAGE_CLAUSE;
 use crate::extract::text::is_marked_generated;
 use crate::git::{Reader, path};
 use crate::graph::cache::Cache;
-use crate::graph::{Basis, Edge, Graph, Node, Predicate, Symbol};
+use crate::graph::{Edge, Graph, Node, Predicate, Resolution, Symbol};
 use crate::index::FileId;
 use crate::message::error::Result;
 use crate::message::quote::{code, count};
@@ -61,15 +61,15 @@ pub enum CaveatKind {
     Exported,
 }
 
-pub struct Examiner<'e, 'v> {
+pub struct CaveatFinder<'e, 'v> {
     graph: &'e Graph<'v>,
     reader: &'e Reader,
     templates: Vec<Template>,
     is_imported: Cache<FileId, bool>,
-    families: Cache<Symbol, Rc<Family>>,
+    families: Cache<Symbol, Rc<TypeHierarchy>>,
 }
 
-impl<'e, 'v> Examiner<'e, 'v> {
+impl<'e, 'v> CaveatFinder<'e, 'v> {
     pub fn new(graph: &'e Graph<'v>, reader: &'e Reader) -> Result<Self> {
         Ok(Self {
             graph,
@@ -134,14 +134,16 @@ impl<'e, 'v> Examiner<'e, 'v> {
             _ => None,
         };
         let is_open = |edge: &&Edge<'_>| {
-            edge.basis == Basis::Unresolved && edge.is_use() && graph.are_kin(edge.file, symbol.file)
+            edge.resolution == Resolution::Unresolved
+                && edge.is_use()
+                && graph.same_language_family(edge.file, symbol.file)
         };
         let open_calls = edges.iter().filter(is_open).count();
         let mention = mentions.iter().find(|mention| mention.within != Some(symbol) && open_calls == 0);
         let template = self.templates.iter().find(|template| {
             template.fits(graph.name(symbol))
                 && (template.at.file == symbol.file
-                    || (owner.is_some() && graph.are_kin(template.at.file, symbol.file)))
+                    || (owner.is_some() && graph.same_language_family(template.at.file, symbol.file)))
         });
         let lookup = owner
             .filter(|owner| owner.file == symbol.file)
@@ -243,8 +245,8 @@ impl<'e, 'v> Examiner<'e, 'v> {
         })
     }
 
-    fn family(&self, class: Symbol) -> Rc<Family> {
-        self.families.get(class, || Rc::new(Family::of(self.graph, class)))
+    fn family(&self, class: Symbol) -> Rc<TypeHierarchy> {
+        self.families.get(class, || Rc::new(TypeHierarchy::of(self.graph, class)))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Detects changes in the values that the supporting statements read, and in what happens to the values that they set.
 
 use super::{Effects, Pair, UBIQUITOUS};
-use crate::knowledge::statements::{Atom, Class, Statement};
-use crate::knowledge::verdict::pairing::{Pairing, is_variable};
+use crate::knowledge::statements::{Class, Statement, StatementToken};
+use crate::knowledge::verdict::alignment::{StatementAlignment, is_variable};
 use crate::knowledge::verdict::{Cause, Doubt};
 
 const OPERATORS: [&str; 11] = ["+", "-", "*", "/", "!", "==", "!=", "<", ">", "&&", "||"];
@@ -13,7 +13,8 @@ impl Effects<'_> {
         let new = self.pairing.new;
         let targets = new[now].assigned();
         let overwrites = |at: &usize| {
-            let is_target = |other: &&[Atom]| targets.iter().any(|own| is_same_target(own, other, &new[now]));
+            let is_target =
+                |other: &&[StatementToken]| targets.iter().any(|own| is_same_target(own, other, &new[now]));
             let is_of_other_object = new[*at].is_entry() && new[*at].parent != new[now].parent;
             new[*at].assigned().iter().any(is_target)
                 && !is_of_other_object
@@ -27,15 +28,15 @@ impl Effects<'_> {
 
     /// A variable that the statement or its conditions read gets another value further up.
     pub(super) fn input(&self, Pair { was, now }: Pair) -> Option<Doubt> {
-        let Pairing { old, new, backward, .. } = self.pairing;
+        let StatementAlignment { old, new, backward, .. } = self.pairing;
         let readers: Vec<usize> =
             new.guards(now).into_iter().filter(|&guard| !new[guard].is_loop()).chain([now]).collect();
-        let is_read = |target: &[Atom], at: usize| {
+        let is_read = |target: &[StatementToken], at: usize| {
             !target[target.len() - 1].is_any(&UBIQUITOUS)
                 && readers.iter().any(|&reader| reader > at && reads(&new[reader], target))
         };
         // The origin of a value is often refactored. A value that is written out or computed here is more significant.
-        let matters = |at: usize, target: &[Atom]| match backward[at] {
+        let matters = |at: usize, target: &[StatementToken]| match backward[at] {
             Some(paired) => is_computed(&old[paired]) || is_computed(&new[at]),
             None => {
                 let sets = |statement: &Statement| statement.assigned().contains(&target);
@@ -55,15 +56,15 @@ impl Effects<'_> {
 
     /// The claim says "only", and the code now does the same in one more place or for one more thing.
     pub(super) fn further_case(&self, Pair { now, .. }: Pair) -> Option<Doubt> {
-        let Pairing { old, new, backward, wording, .. } = self.pairing;
-        let callee = |statement: &'_ Statement| statement.atoms.iter().position(|atom| atom.code() == "(");
+        let StatementAlignment { old, new, backward, wording, .. } = self.pairing;
+        let callee = |statement: &'_ Statement| statement.tokens.iter().position(|token| token.code() == "(");
         let start =
-            &new[now].atoms[..callee(&new[now]).filter(|_| wording.is_exclusive() && !new.is_guard(now))?];
-        let own_terms = wording.shared_terms(&new[now].atoms);
+            &new[now].tokens[..callee(&new[now]).filter(|_| wording.is_exclusive() && !new.is_guard(now))?];
+        let own_terms = wording.shared_terms(&new[now].tokens);
         let is_alike = |statement: &&Statement| {
-            statement.atoms.starts_with(start)
+            statement.tokens.starts_with(start)
                 && statement.exit().is_none()
-                && (!wording.limits_occasions() || wording.shared_terms(&statement.atoms) == own_terms)
+                && (!wording.limits_occasions() || wording.shared_terms(&statement.tokens) == own_terms)
         };
         let has_more = new.iter().filter(is_alike).count() > old.iter().filter(is_alike).count();
         let added = new.positions().find(|&at| has_more && backward[at].is_none() && is_alike(&&new[at]))?;
@@ -77,24 +78,25 @@ impl Effects<'_> {
 }
 
 fn is_computed(statement: &Statement) -> bool {
-    statement.atoms.iter().any(|atom| atom.is_value() || atom.is_any(&OPERATORS))
+    statement.tokens.iter().any(|token| token.is_value() || token.is_any(&OPERATORS))
 }
 
 /// The key of an entry is also set by `options.key = …` or `options["key"] = …`.
-fn is_same_target(own: &[Atom], other: &[Atom], statement: &Statement) -> bool {
-    let last = other.iter().rfind(|atom| atom.class != Class::Mark);
+fn is_same_target(own: &[StatementToken], other: &[StatementToken], statement: &Statement) -> bool {
+    let last = other.iter().rfind(|token| token.class != Class::Mark);
     let is_member =
         statement.is_entry() && other.len() > 1 && last.is_some_and(|last| last.text == own[0].text);
     is_member || (own == other && !own[own.len() - 1].is_any(&UBIQUITOUS))
 }
 
-fn reads(statement: &Statement, target: &[Atom]) -> bool {
-    let atoms = &statement.atoms;
+fn reads(statement: &Statement, target: &[StatementToken]) -> bool {
+    let tokens = &statement.tokens;
     let is_written = |at: usize| {
-        !statement.is_function() && atoms.get(at + target.len()).is_some_and(|next| next.is_any(&["=", ":="]))
+        !statement.is_function()
+            && tokens.get(at + target.len()).is_some_and(|next| next.is_any(&["=", ":="]))
     };
     let is_whole = |at: usize| {
-        target.len() > 1 || is_variable(atoms, at) || atoms[at].text.starts_with(char::is_uppercase)
+        target.len() > 1 || is_variable(tokens, at) || tokens[at].text.starts_with(char::is_uppercase)
     };
-    (0..atoms.len()).any(|at| atoms[at..].starts_with(target) && is_whole(at) && !is_written(at))
+    (0..tokens.len()).any(|at| tokens[at..].starts_with(target) && is_whole(at) && !is_written(at))
 }

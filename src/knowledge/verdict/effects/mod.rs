@@ -4,9 +4,9 @@ mod control;
 mod data;
 mod words;
 
-use super::basis::{Basis, Kind};
-use super::edits::Reliance;
-use super::pairing::Pairing;
+use super::alignment::StatementAlignment;
+use super::edits::Strictness;
+use super::supporting::{Kind, SupportingStatements};
 use super::{Cause, Doubt};
 use crate::knowledge::statements::Statement;
 
@@ -14,8 +14,8 @@ use crate::knowledge::statements::Statement;
 const UBIQUITOUS: [&str; 7] = ["err", "ok", "_", "self", "this", "ctx", "diags"];
 
 struct Effects<'e> {
-    pairing: &'e Pairing<'e>,
-    basis: &'e Basis,
+    pairing: &'e StatementAlignment<'e>,
+    supporting: &'e SupportingStatements,
 }
 
 /// A supporting statement: its position in the old code, and in the new.
@@ -25,10 +25,10 @@ struct Pair {
     now: usize,
 }
 
-pub fn first_doubt(pairing: &Pairing<'_>, basis: &Basis) -> Option<Doubt> {
-    let effects = Effects { pairing, basis };
+pub fn first_doubt(pairing: &StatementAlignment<'_>, supporting: &SupportingStatements) -> Option<Doubt> {
+    let effects = Effects { pairing, supporting };
     let own = effects.own_edit().or_else(|| effects.comment());
-    if basis.kind == Kind::Whole && basis.parts.len() == pairing.old.len() {
+    if supporting.kind == Kind::Whole && supporting.parts.len() == pairing.old.len() {
         return own
             .or_else(|| effects.addition())
             .or_else(|| effects.any(Effects::guard))
@@ -51,7 +51,7 @@ pub fn first_doubt(pairing: &Pairing<'_>, basis: &Basis) -> Option<Doubt> {
 impl Effects<'_> {
     /// Runs `check` on each supporting statement. A reason without a line of its own is located at that statement.
     fn any(&self, check: impl Fn(&Self, Pair) -> Option<Doubt>) -> Option<Doubt> {
-        self.basis.statements().find_map(|was| {
+        self.supporting.statements().find_map(|was| {
             let now = self.pairing.forward[was]?;
             let statement = &self.pairing.new[now];
             Some(check(self, Pair { was, now })?.or_at(&statement.excerpt.path, statement.first_line()))
@@ -59,8 +59,8 @@ impl Effects<'_> {
     }
 
     fn own_edit(&self) -> Option<Doubt> {
-        let Pairing { old, new, forward, .. } = self.pairing;
-        self.basis.parts.iter().find_map(|part| match forward[part.statement] {
+        let StatementAlignment { old, new, forward, .. } = self.pairing;
+        self.supporting.parts.iter().find_map(|part| match forward[part.statement] {
             None => Some(self.removal(
                 part.statement,
                 Cause::Removed,
@@ -79,10 +79,13 @@ impl Effects<'_> {
 
     /// If the claim depends on all of the cited code, finds a new statement anywhere in it.
     fn addition(&self) -> Option<Doubt> {
-        let Pairing { old, new, forward, backward, .. } = self.pairing;
-        let today =
-            self.basis.statements().filter_map(|was| forward[was]).filter(|_| self.basis.kind == Kind::Whole);
-        let mut span = match self.basis.parts.len() == old.len() && self.basis.kind == Kind::Whole {
+        let StatementAlignment { old, new, forward, backward, .. } = self.pairing;
+        let today = self
+            .supporting
+            .statements()
+            .filter_map(|was| forward[was])
+            .filter(|_| self.supporting.kind == Kind::Whole);
+        let mut span = match self.supporting.parts.len() == old.len() && self.supporting.kind == Kind::Whole {
             true => new.positions(),
             false => today.clone().min()?..today.max()?,
         };
@@ -101,11 +104,11 @@ impl Effects<'_> {
     /// The supporting statements were reordered: among themselves or, if the claim is about order, relative to a
     /// statement that shares its words.
     fn order(&self) -> Option<Doubt> {
-        let Pairing { old, new, forward, wording, .. } = self.pairing;
+        let StatementAlignment { old, new, forward, wording, .. } = self.pairing;
         let has_words =
-            |at: usize| wording.speaks_of_order() && !wording.shared_terms(&old[at].atoms).is_empty();
+            |at: usize| wording.speaks_of_order() && !wording.shared_terms(&old[at].tokens).is_empty();
         let telling =
-            old.positions().filter(|&at| !old[at].is_entry() && (self.basis.has(at) || has_words(at)));
+            old.positions().filter(|&at| !old[at].is_entry() && (self.supporting.has(at) || has_words(at)));
         let pairs: Vec<Pair> = telling.filter_map(|was| Some(Pair { was, now: forward[was]? })).collect();
         if pairs.is_sorted_by_key(|pair| pair.now) {
             return None;
@@ -117,7 +120,7 @@ impl Effects<'_> {
                 && old[other.was].is_same(&new[other.now])
                 && !new.are_alternatives(first, second)
         };
-        let mut own = pairs.iter().filter(|pair| self.basis.has(pair.was));
+        let mut own = pairs.iter().filter(|pair| self.supporting.has(pair.was));
         let crossed =
             own.find_map(|one| Some(in_order(one, pairs.iter().find(|other| crosses(one, other))?)))?;
         Some(Doubt::showing(
@@ -130,15 +133,15 @@ impl Effects<'_> {
 
     /// A reason for a recheck, if the new statement at `at` is added or edited.
     fn change_at(&self, at: usize, cause: Cause, reason: &str) -> Option<Doubt> {
-        let Pairing { old, new, backward, .. } = self.pairing;
-        let is_changed = backward[at].is_none_or(|was| self.pairing.is_edited(was, at, &Reliance::Loose));
+        let StatementAlignment { old, new, backward, .. } = self.pairing;
+        let is_changed = backward[at].is_none_or(|was| self.pairing.is_edited(was, at, &Strictness::Loose));
         let former = Vec::from_iter(backward[at].map(|was| &old[was]));
         is_changed.then(|| Doubt::showing(cause, reason, &former, &[&new[at]]))
     }
 
     /// Shows an old statement, and what replaced it.
     fn removal(&self, gone: usize, cause: Cause, reason: &str) -> Doubt {
-        let Pairing { old, new, forward, backward, .. } = self.pairing;
+        let StatementAlignment { old, new, forward, backward, .. } = self.pairing;
         let place = forward[..gone].iter().rev().flatten().next().map_or(0, |before| before + 1);
         let today = forward[gone].or(Some(place).filter(|&place| backward.get(place) == Some(&None)));
         let today: Vec<&Statement> = today.map(|at| &new[at]).into_iter().collect();

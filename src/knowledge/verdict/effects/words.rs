@@ -2,18 +2,18 @@
 
 use super::Effects;
 use crate::knowledge::freshness::comment_words;
-use crate::knowledge::statements::{Atom, Class};
-use crate::knowledge::verdict::basis::without_layout;
-use crate::knowledge::verdict::pairing::Pairing;
+use crate::knowledge::statements::{Class, StatementToken};
+use crate::knowledge::verdict::alignment::StatementAlignment;
+use crate::knowledge::verdict::supporting::without_layout;
 use crate::knowledge::verdict::{Cause, Doubt};
 
 impl Effects<'_> {
     /// A comment counts if the quote is only that comment. It also counts if the claim is about comments, the code has
     /// no name with "comment" in it, and the quote, if any, includes a comment.
     pub(super) fn comment(&self) -> Option<Doubt> {
-        let Pairing { old, new, wording, .. } = self.pairing;
+        let StatementAlignment { old, new, wording, .. } = self.pairing;
         let (before, after) = (&old.first()?.excerpt, &new.first()?.excerpt);
-        let is_edited = match &self.basis.comment {
+        let is_edited = match &self.supporting.comment {
             Some(quote) => {
                 let mut heads = new.positions().filter(|&at| at == 0 || new.starts_graft(at));
                 heads.all(|head| !without_layout(new[head].excerpt.text.as_str()).contains(quote))
@@ -35,23 +35,23 @@ impl Effects<'_> {
     /// An identifier or a literal that the claim mentions is no longer in the code. The symbol's own name does not
     /// count.
     pub(super) fn lost_word(&self) -> Option<Doubt> {
-        let Pairing { old, wording, .. } = self.pairing;
-        let is_lost = |atom: &Atom| {
-            wording.names(atom)
-                && self.basis.own_name.split('.').all(|own| own != atom.text)
-                && !self.pairing.new_statements().any(|statement| statement.atoms.contains(atom))
+        let StatementAlignment { old, wording, .. } = self.pairing;
+        let is_lost = |token: &StatementToken| {
+            wording.names(token)
+                && self.supporting.own_name.split('.').all(|own| own != token.text)
+                && !self.pairing.new_statements().any(|statement| statement.tokens.contains(token))
         };
         let is_head = |at: usize| old[at].parent.is_none() && old[at].is_function();
-        let gone = old.positions().find(|&at| !is_head(at) && old[at].atoms.iter().any(is_lost))?;
+        let gone = old.positions().find(|&at| !is_head(at) && old[at].tokens.iter().any(is_lost))?;
         Some(self.removal(gone, Cause::Removed, "a name or a value that it mentions is gone"))
     }
 
     /// The claim rules something out, and the code has gained a name for that.
     pub(super) fn gained_word(&self) -> Option<Doubt> {
-        let Pairing { old, new, backward, wording, .. } = self.pairing;
-        let known = wording.shared_terms(old.iter().flat_map(|statement| &statement.atoms));
+        let StatementAlignment { old, new, backward, wording, .. } = self.pairing;
+        let known = wording.shared_terms(old.iter().flat_map(|statement| &statement.tokens));
         let has_gained = |at: &usize| {
-            let names = new[*at].atoms.iter().filter(|atom| atom.class == Class::Name);
+            let names = new[*at].tokens.iter().filter(|token| token.class == Class::Name);
             wording.shared_terms(names).iter().any(|term| wording.rules_out(term) && !known.contains(term))
         };
         let at = new.positions().filter(|&at| !new.is_grafted(at)).find(has_gained)?;

@@ -104,7 +104,7 @@ fn branches_and_tags_are_resolved_on_the_remote() {
     assert_eq!(commit("tip", "main"), world.ledger.git(&["rev-parse", "main"]));
     assert!(team.ctx(&["read", "core/book.py", "--source=ledger", "--at=main"]).contains("insert"));
     team.refuses(&["source", "add", "x", &url, "--at=absent"], "", 1, "has no branch or tag `absent`");
-    team.refuses(&["source", "add", "x", &url, "--subpath=absent"], "", 1, "is no folder");
+    team.refuses(&["source", "add", "x", &url, "--subpath=absent"], "", 1, "is not a directory");
     team.refuses(&["source", "add", "x", &world.url("absent")], "", 1, "cannot fetch from");
     team.refuses(&["source", "add", "x", &url, "--offline"], "", 1, "--offline");
 }

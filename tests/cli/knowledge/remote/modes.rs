@@ -127,7 +127,7 @@ fn outside_a_repository_the_service_prints_what_a_clone_would() {
     outside.run(&["context"]).fails(2, "no task");
     outside
         .run(&["read", "manifest.yaml", "--at=refs/ctx/knowledge"])
-        .fails(1, "no revision that this server reads");
+        .fails(1, "not a revision that this server reads");
     outside
         .run(&["page", "list", "--knowledge=0123456789"])
         .fails(1, "this server reads the knowledge commit");
@@ -205,6 +205,6 @@ fn the_token_goes_only_to_the_configured_address() {
     let moved = Listener::answering(&format!("307 Moved\r\nLocation: http://{}/mcp", elsewhere.address));
     outside.using(&moved.address).run(&BOOK).fails(1, "redirects are not followed");
     let outcome = outside.using(&format!("user:hunter2@{}", elsewhere.address)).run(&BOOK);
-    outcome.fails(1, "holds credentials");
+    outcome.fails(1, "must not contain credentials");
     assert!(!outcome.stderr.contains("hunter2") && elsewhere.connections() == 0);
 }

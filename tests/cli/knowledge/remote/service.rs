@@ -33,7 +33,7 @@ fn it_fetches_and_serves_only_what_is_registered() {
         assert!(
             read("ledger", "core/book.py", unrecorded)
                 .unwrap_err()
-                .contains("no revision that this server reads")
+                .contains("not a revision that this server reads")
         );
     }
     assert!(
@@ -77,7 +77,7 @@ fn without_a_token_it_stays_on_loopback_and_takes_no_origin() {
     let repo = Repo::shop();
     repo.run(&["mcp", "serve", "--http=0.0.0.0:0"]).fails(2, "needs a token");
     repo.run(&["mcp", "serve", "--http=0", "--allow-host=ctx.example.com"]).fails(2, "needs a token");
-    repo.run(&["mcp", "serve", "--http=70000"]).fails(2, "no address");
+    repo.run(&["mcp", "serve", "--http=70000"]).fails(2, "not a valid address");
     let service = Service::start(&repo, &[]);
     assert!(service.address.starts_with("127.0.0.1:"));
     assert_eq!(service.request("POST /mcp", &[], PING).0, 200);
@@ -94,7 +94,7 @@ fn size_and_time_are_bounded() {
     assert_eq!(service.request("POST /mcp", &[], &format!("[{}0]", "0,".repeat(100_000))).0, 400);
     assert_eq!(service.request("POST /mcp", &[&format!("More: {}", "a".repeat(64 << 10))], PING).0, 431);
     assert_eq!(service.request("POST /mcp", &["Content-Length: 100"], "{").0, 408);
-    assert!(service.call("list", json!({"source": "slow"})).unwrap_err().contains("took over 1 s"));
+    assert!(service.call("list", json!({"source": "slow"})).unwrap_err().contains("time limit of 1 s"));
     assert_eq!(service.request("POST /mcp", &[], PING).0, 200);
 }
 

@@ -23,7 +23,7 @@ fn it_fetches_what_the_checkout_lacks_and_fails_on_a_doubtful_claim() {
     author.git(&["switch", "--quiet", "--create", "change"]);
     author.write(
         "shop/payouts.py",
-        &author.read("shop/payouts.py").replace("attempts < MAX", "attempts <= MAX"),
+        author.read("shop/payouts.py").replace("attempts < MAX", "attempts <= MAX"),
     );
     author.commit();
     author.git(&["switch", "--quiet", "--detach", "main"]);

@@ -48,7 +48,7 @@ fn a_host_that_takes_only_branches_is_served_by_a_branch_that_others_merge_too()
         &["refused the push", "only branches here", &format!("git config ctx.remoteRef {BRANCH}")],
     );
     a.git(&["config", "ctx.remoteRef", "ctx/knowledge"]);
-    fails_and_keeps_all(&a, &["sync"], &["no full name of a ref"]);
+    fails_and_keeps_all(&a, &["sync"], &["not a full ref name"]);
     a.git(&["config", "ctx.remoteRef", BRANCH]);
     a.ctx(&["sync"]);
     assert_eq!(remote.git(&["rev-parse", BRANCH]), tip(&a));
@@ -66,7 +66,7 @@ fn a_remote_with_a_newer_format_or_with_code_in_its_place() {
     fails_and_keeps_all(&b, &["sync"], &["nothing was merged or pushed", "format 3", "upgrade git ctx"]);
     assert_eq!((tip(&remote), texts(&b)), (tip(&a), vec!["Mine".to_owned()]));
     remote.git(&["update-ref", REF, "main"]);
-    fails_and_keeps_all(&b, &["sync"], &["is not a knowledge bundle"]);
+    fails_and_keeps_all(&b, &["sync"], &["is not a knowledge base"]);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn it_reports_what_this_push_makes_stale_with_commands_that_mend_it() {
     }
     // The withheld claim's successor needs a person, so reconfirming it again would mend nothing.
     let report = said(&repo, &[]);
-    assert!(report.starts_with("git ctx: pushing main makes 1 claim stale:"), "{report}");
+    assert!(report.starts_with("git ctx: pushing main makes 1 claim doubtful:"), "{report}");
     let approve = report.lines().find_map(|line| line.strip_prefix("    to approve:  git ctx ")).unwrap();
     repo.ctx(&approve.split(' ').chain(["--reviewer=Test"]).collect::<Vec<_>>());
     repo.ctx(&["check"]);
@@ -247,7 +247,7 @@ fn a_claim_whose_code_is_gone_can_be_moved_by_the_printed_command() {
     repo.git(&["rm", "shop/payouts.py"]);
     repo.commit();
     let report = push(&repo, &[]).stderr;
-    let command = report.lines().find_map(|line| line.strip_prefix("    elsewhere:   git ctx ")).unwrap();
+    let command = report.lines().find_map(|line| line.strip_prefix("    if moved:    git ctx ")).unwrap();
     repo.ctx(&command.replace("SYMBOL", "nightly").split(' ').collect::<Vec<_>>());
     said(&repo, &[]);
 }

@@ -36,7 +36,7 @@ fn large_files_are_uploaded_whichever_is_installed_first() {
             std::fs::read_dir(remote.path.join("lfs/objects")).is_ok_and(|objects| objects.count() == 1),
             "{is_ours_first}"
         );
-        assert_eq!(repo.ctx(&["hook", "uninstall"]).contains("run `git lfs install`"), is_ours_first);
+        assert_eq!(repo.ctx(&["hook", "uninstall"]).contains("Run `git lfs install`"), is_ours_first);
     }
 }
 
@@ -49,7 +49,7 @@ fn the_first_releases_hook_still_works_and_says_that_it_leaves_out_large_files()
     commit_large_file(&repo);
     break_claim(&repo);
     let said = push(&repo, &[]).stderr;
-    assert!(said.contains("uploads no Git LFS files") && said.contains("makes 1 claim stale"), "{said}");
+    assert!(said.contains("uploads no Git LFS files") && said.contains("makes 1 claim doubtful"), "{said}");
     assert!(diagnosis(&repo).starts_with("hook problem"));
     repo.ctx(&["hook", "install"]);
     assert!(diagnosis(&repo).starts_with("hook ok"));
@@ -61,12 +61,12 @@ fn the_doctor_sees_a_hook_that_pre_commit_has_moved_or_overwritten() {
     let legacy = repo.path.join(format!("{HOOK}.legacy"));
     std::fs::rename(repo.path.join(HOOK), &legacy).unwrap();
     script(&repo, HOOK, OF_PRE_COMMIT);
-    assert!(diagnosis(&repo).contains("pre-commit has displaced it"));
+    assert!(diagnosis(&repo).contains("pre-commit has moved it"));
     repo.ctx(&["hook", "install", "--strict"]);
     break_claim(&repo);
     let refused = push(&repo, &[]);
     assert!(
-        refused.code == Some(1) && refused.stderr.matches("makes 1 claim stale").count() == 1,
+        refused.code == Some(1) && refused.stderr.matches("makes 1 claim doubtful").count() == 1,
         "{refused}"
     );
 
@@ -85,5 +85,5 @@ fn a_push_from_inside_a_hook_is_checked_by_its_own_repositorys_hook() {
     outer.ctx(&["hook", "install"]);
     outer.commit();
     let said = push(&outer, &[]).stderr;
-    assert!(said.contains("makes 1 claim stale"), "{said}");
+    assert!(said.contains("makes 1 claim doubtful"), "{said}");
 }

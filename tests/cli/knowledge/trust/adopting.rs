@@ -60,7 +60,7 @@ fn a_policy_that_voids_a_rejection_is_pointed_out() {
         "{said}"
     );
     for command in [&["check"][..], &["doctor", "--offline"]] {
-        assert!(repo.run(command).stdout.contains("Served although rejected or retired"));
+        assert!(repo.run(command).stdout.contains("the policy ignores the rejection or retirement"));
     }
     repo.git(&["push", "--quiet"]);
     let on_old_branch = repo.json(&[&super::decision("reject", &id)[..], &["--at=HEAD~"]].concat());

@@ -25,7 +25,7 @@ fn only_an_owner_decides_on_anchors_globs_and_pages() {
         .map(|place| repo.claim("Invariant", place));
     repo.signs_with(&bob);
     for id in claims.iter().map(String::as_str).chain(["retries.md"]) {
-        repo.refuses(&decision("approve", id), "", 1, "none of the code owners: @Acme/Payments");
+        repo.refuses(&decision("approve", id), "", 1, "not one of the code owners: @Acme/Payments");
     }
     repo.unchecked(&[&decision("approve", &claims[0])[..], &["--sign"]].concat());
     assert_eq!((&repo.reviews(&claims[0])[0]["verified"], repo.usable().len()), (&true.into(), 0));
@@ -34,7 +34,12 @@ fn only_an_owner_decides_on_anchors_globs_and_pages() {
     repo.decide("approve", &claims[0]);
     repo.signs_with(&bob);
     repo.unchecked(&[&decision("retire", &claims[0])[..], &["--sign"]].concat());
-    repo.refuses(&["redact", &claims[0], "-m", "Away", "--reviewer=Bob"], "", 1, "none of the code owners");
+    repo.refuses(
+        &["redact", &claims[0], "-m", "Away", "--reviewer=Bob"],
+        "",
+        1,
+        "not one of the code owners",
+    );
     assert_eq!(repo.usable(), ["Invariant"]);
 
     for place in [&["--on=payouts.toml"][..], &[]] {
@@ -67,7 +72,7 @@ fn without_signers_it_goes_by_the_stated_name() {
     repo.write("CODEOWNERS", "* ann@example.com\n");
     repo.adopt("review:\n  code_owners: true\n", &[]);
     let id = repo.claim("Invariant", &INVARIANT);
-    repo.refuses(&decision("approve", &id), "", 1, "as CODEOWNERS spells them");
+    repo.refuses(&decision("approve", &id), "", 1, "their name as it is written in CODEOWNERS");
     repo.ctx(&["review", "approve", &id, "-m", "Checked", "--reviewer=Ann <ann@example.com>"]);
     assert_eq!(repo.usable(), ["Invariant"]);
 }

@@ -145,16 +145,16 @@ fn a_broken_policy_is_an_error_that_names_its_line_and_serves_nothing() {
         ("review: true\n", "must have keys such as"),
         ("review:\n  signers: ../keys\n", "a file in this repository"),
         ("review:\n  signers: ~/.ssh/allowed_signers\n", "a file in this repository"),
-        ("review:\n  signers: .ctx\n", "no committed file"),
+        ("review:\n  signers: .ctx\n", "not a committed file"),
         ("review:\n  code_owners: true\n", "no CODEOWNERS file"),
         ("review: {agent_claims: review\n", ".ctx.yaml, line"),
     ];
     let signers = [
-        (format!("# Keys\n\nann {}", &key[..40]), "allowed_signers, line 3: this is not"),
-        (key.clone(), "a mail address must come before the key"),
-        (format!("ann expires=\"2030\" {key}"), "`expires` is no option"),
+        (format!("# Keys\n\nann {}", &key[..40]), "allowed_signers, line 3: expected an email address"),
+        (key.clone(), "an email address must come before the key"),
+        (format!("ann expires=\"2030\" {key}"), "`expires` is not a known option"),
         (format!("ann valid-before=20300101 {key}"), "double quotes"),
-        (format!("ann valid-before=\"2030-01-01\" {key}"), "no time of the form"),
+        (format!("ann valid-before=\"2030-01-01\" {key}"), "not a time of the form"),
         (format!("ann valid-after=\"20300101\",valid-before=\"20200101\" {key}"), "not later"),
     ];
     let cases = policies.map(|(policy, words)| (policy, String::new(), words)).into_iter();

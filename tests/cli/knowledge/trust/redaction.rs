@@ -212,7 +212,7 @@ fn a_removed_page_goes_once_its_signers_key_is_known() {
     a.signs_with(&newcomer);
     a.adopt(SIGNED, &[("new@example.com", &newcomer)]);
     let command = ["redact", "old.md", "-m", "Private", "--reviewer=New"];
-    a.run(&command).fails(1, "other clones would not carry out");
+    a.run(&command).fails(1, "other clones would ignore");
     share_code(&a, &[]);
     a.ctx(&command);
     a.ctx(&["sync"]);

@@ -30,7 +30,7 @@ fn the_same_words_wait_and_show_the_rejection() {
     });
     repo.claim("Payouts aren't retried after 30 days", &["--on", RETRY]);
     assert_eq!(repo.usable(), ["Payouts aren't retried after 30 days"]);
-    assert!(repo.ctx(&["review"]).matches("were rejected by `Ann`").count() >= 5);
+    assert!(repo.ctx(&["review"]).matches("was rejected by `Ann`").count() >= 5);
 
     repo.decide("approve", &ids[0]);
     assert_eq!(repo.usable().len(), 2);

@@ -294,7 +294,7 @@ fn a_key_that_cannot_sign_is_a_clear_error_and_nothing_is_written() {
     repo.write("../garbage", "not a key");
     repo.write("../lonely.pub", &ann.public);
     let cases = [
-        ("3AA5C34371567BD2", "no SSH key and no file"),
+        ("3AA5C34371567BD2", "neither an SSH key nor a file"),
         ("../garbage", "cannot sign"),
         ("../lonely.pub", "ssh-add -L"),
         ("key::ssh-ed25519 AAAA", "cannot sign"),

@@ -22,12 +22,12 @@ fn a_write_needs_the_token_and_a_matching_origin() {
     let wrong_cookie = format!("{}0", site.cookie);
     for cookie in ["", &wrong_cookie] {
         site.send("POST", &address, &[("Cookie", cookie)], &form)
-            .has(403, "may only read")
+            .has(403, "has read-only access")
             .has(403, "Typed words");
     }
     for origin in ["", "null", "http://example.com", "http://127.0.0.1:1", &format!("https://{}", site.host)]
     {
-        site.send("POST", &address, &[("Origin", origin)], &form).has(403, "from this page itself");
+        site.send("POST", &address, &[("Origin", origin)], &form).has(403, "from the web UI itself");
     }
     site.send("GET", &format!("{address}&{form}"), &[], "").has(200, "Tried three times");
     site.send("PUT", &address, &[], &form).has(405, "GET and POST");

@@ -54,5 +54,5 @@ fn a_folder_with_files_is_refused_and_no_knowledge_is_an_empty_site() {
     assert!(repo.ctx(&["web", "--export", "../site"]).starts_with("# Exported 0 claims"));
     assert!(exported(&repo).contains("Nothing is usable yet"));
     repo.run(&["web", "--export", "../site"]).fails(1, "is not empty");
-    repo.run(&["web", "--export", "payouts.toml"]).fails(1, "cannot make the folder");
+    repo.run(&["web", "--export", "payouts.toml"]).fails(1, "cannot create the directory");
 }

@@ -119,7 +119,7 @@ fn long_lists_and_files_are_paged() {
 fn what_is_empty_or_missing_says_so() {
     let site = Site::open(&Repo::init(&[]), &[]);
     site.get("/review").has(200, "Nothing to review");
-    site.get("/knowledge").has(200, "Nothing is written down yet");
+    site.get("/knowledge").has(200, "The knowledge base is empty");
     site.get("/code").has(404, "commit");
 
     let repo = Repo::shop();
@@ -128,11 +128,11 @@ fn what_is_empty_or_missing_says_so() {
     let site = Site::open(&repo, &[]);
     site.get("/code?path=picture.png").has(200, "is binary");
     site.get("/code?path=nothing.py").has(404, "is not in this commit");
-    site.get("/code?path=../../etc/passwd").has(404, "leaves the repository");
+    site.get("/code?path=../../etc/passwd").has(404, "is outside the repository");
     site.get("/code?at=--output=x").has(404, "Go to the newest commits");
     site.get("/claim?id=abcdef").has(404, "abcdef");
     site.get("/knowledge?path=a[&q=kept").has(200, "not a valid glob").has(200, r#"value="kept""#);
-    site.get("/ask?q=retry&budget=1").has(200, "holds no answer");
+    site.get("/ask?q=retry&budget=1").has(200, "is too small");
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn a_name_that_is_not_one_symbol_leads_to_the_search() {
     // Any other failure keeps its remedy, and is not taken for a wrong name.
     repo.write(".ctx.yaml", "exclude: [");
     repo.commit();
-    site.get("/symbol?id=nightly").has(404, ".ctx.yaml").has(404, "Mend it and commit");
+    site.get("/symbol?id=nightly").has(404, ".ctx.yaml").has(404, "Fix it and commit");
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn an_edit_that_moves_along_with_a_reconfirmed_claim_is_not_said_to_be_approved(
     let site = Site::open(&repo, &[]);
     let done = site.submit(&site.get("/review"), &format!("action=reconfirm&id={id}&reason=Holds"));
     site.get(done.header("location"))
-        .has(200, "approved 1 claim: “Tried three times” Moved along, and not approved: 1 edit.");
+        .has(200, "approved 1 claim: “Tried three times” Re-anchored, but not approved: 1 edit.");
 }
 
 #[test]
