@@ -58,7 +58,8 @@ def build_wheel(out: Path, scratch: Path) -> Path:
     subprocess.run(maturin, cwd=ROOT, check=True, env={**os.environ, "CARGO_ZIGBUILD_PYTHON_PATH": sys.executable})
     [wheel] = scratch.glob("*.whl")
     with zipfile.ZipFile(shutil.copy(wheel, out)) as files:
-        program = Path(files.extract(f"git_ctx-{CRATE['version']}.data/scripts/{PROGRAM}", scratch))
+        [member] = (name for name in files.namelist() if name.endswith(f".data/scripts/{PROGRAM}"))
+        program = Path(files.extract(member, scratch))
     program.chmod(0o755)
     return program
 

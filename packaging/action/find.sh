@@ -10,6 +10,10 @@ if [[ -n $PACKAGE ]]; then
   PIPX_BIN_DIR="$RUNNER_TEMP/git-ctx/bin" pipx install -- "$PACKAGE"
 else
   cd "$GITHUB_ACTION_PATH"
-  hash=$(find Cargo.toml Cargo.lock build.rs hooks src -type f | LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat | git hash-object --stdin)
+  # A program that is built against one C library may not run with an older one.
+  hash=$({
+    getconf GNU_LIBC_VERSION 2>/dev/null || true
+    find Cargo.toml Cargo.lock build.rs hooks src -type f | LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat
+  } | git hash-object --stdin)
   echo "source-hash=$hash" >>"$GITHUB_OUTPUT"
 fi

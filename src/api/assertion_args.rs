@@ -55,7 +55,7 @@ impl AssertionArgs {
     }
 
     /// Adds the assertion to the claim, and fails if the code violates it.
-    pub(super) fn laid_over(
+    pub(super) fn applied_to(
         &self,
         mut claim: Claim,
         opened: &OpenIndexes<'_>,

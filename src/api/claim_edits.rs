@@ -143,8 +143,8 @@ impl Operation for Add {
         let (claim, draft) =
             repo.with_code_and_knowledge(|opened @ OpenIndexes { code, knowledge, .. }| {
                 let blank = Claim { kind: "note".to_owned(), origin: writer.origin, ..Claim::default() };
-                let claim = parts.laid_over(blank, Some(&self.text), repo, code, writer)?;
-                let claim = knowledge.finish(self.asserting.laid_over(claim, opened, writer)?);
+                let claim = parts.applied_to(blank, Some(&self.text), repo, code, writer)?;
+                let claim = knowledge.finish(self.asserting.applied_to(claim, opened, writer)?);
                 Ok((claim.clone(), WrittenClaim::of(knowledge, claim, repo.caller)?))
             })?;
         let warnings =
@@ -198,10 +198,10 @@ impl Operation for Edit {
             repo.with_code_and_knowledge(|opened @ OpenIndexes { code, knowledge, .. }| {
                 let state = knowledge.claim_state_by_id(&self.id)?;
                 let mut edited =
-                    parts.laid_over(state.claim.clone(), self.text.as_deref(), repo, code, writer)?;
+                    parts.applied_to(state.claim.clone(), self.text.as_deref(), repo, code, writer)?;
                 edited.assertion.take_if(|_| self.no_assertion);
                 if has_subjects || self.asserting.is_given() {
-                    edited = self.asserting.laid_over(edited, opened, writer)?;
+                    edited = self.asserting.applied_to(edited, opened, writer)?;
                 }
                 // Changing only a claim's anchors or paths keeps its origin.
                 let origin = if says_more || parts.authorship.origin.is_some() {
@@ -290,7 +290,7 @@ impl SupportingLines {
 }
 
 impl ClaimArgs {
-    fn laid_over(
+    fn applied_to(
         &self,
         mut claim: Claim,
         text: Option<&str>,

@@ -206,7 +206,7 @@ fn successor(
     let holding = state.replacement().or(waiting).or((!state.freshness.is_stale()).then_some(state));
     if let Some(holding) = holding {
         if !knowledge.compute_verdict(holding)?.doubts_any_anchor() {
-            return knowledge.stored_form(&holding.claim).map(Some);
+            return knowledge.stored_version(&holding.claim).map(Some);
         }
         if holding.claim.id != state.claim.id {
             return successor(

@@ -123,7 +123,7 @@ impl Decide {
             let claim = &state.claim;
             decider.may_withdraw(decision.dismisses() && state.reviews.was_approved())?;
             subjects.drafts.push(decider.draft(knowledge, &claim.id, claim.into(), decision)?);
-            subjects.claims.push(knowledge.stored_form(claim)?);
+            subjects.claims.push(knowledge.stored_version(claim)?);
         }
         Ok(subjects)
     }

@@ -47,7 +47,7 @@ pub fn uses(
 
     let mut found = Vec::new();
     for old in gone.into_iter().take(MAX_FOLLOWED_SYMBOLS) {
-        let Some(status) = state(before, now, old) else { continue };
+        let Some(status) = dangling_status(before, now, old) else { continue };
         for edge in before
             .relations
             .incoming(Node::Symbol(old))
@@ -131,7 +131,7 @@ fn subject_now(before: &Graph<'_>, now: &Graph<'_>, files: &[ChangedFile], edge:
 
 /// `None` if the name now resolves to something that is not a symbol: an import, a field, or a method of a built-in
 /// base class.
-fn state(before: &Graph<'_>, now: &Graph<'_>, old: Symbol) -> Option<Status> {
+fn dangling_status(before: &Graph<'_>, now: &Graph<'_>, old: Symbol) -> Option<Status> {
     let (name, home) = (before.name(old), now.view.find(before.view.path(old.file)));
     let Some(file) = home else { return Some(Status::Unresolved) };
     let container = before.facts(old.file).container_name(before.definition(old));

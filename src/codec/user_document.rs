@@ -236,7 +236,7 @@ pub fn folded(key: &str) -> String {
 /// their numbers.
 pub fn as_typed(text: &str) -> String {
     let is_fenced = text.trim_start().starts_with("```");
-    let mend = |line: &str| {
+    let repair = |line: &str| {
         let rest = line.trim_start_matches('\t');
         let rest = if is_fenced && line.starts_with("```") { "" } else { rest };
         format!(
@@ -245,7 +245,7 @@ pub fn as_typed(text: &str) -> String {
             rest.replace('\u{a0}', " ")
         )
     };
-    text.lines().map(mend).collect()
+    text.lines().map(repair).collect()
 }
 
 fn broken(name: &str, line: Option<usize>, cause: String) -> Error {

@@ -167,7 +167,7 @@ impl Graph<'_> {
             };
             members.iter().fold(Values::from(Value::Node(module)), step)
         };
-        let repo = |split: usize| {
+        let reading = |split: usize| {
             let (start, members) = names.split_at(split);
             let modules = self.view.files().filter_map(|file| self.module_named(file, start));
             // A type is here for the members that it inherits.
@@ -183,8 +183,11 @@ impl Graph<'_> {
                 .collect();
             Vec::from_iter(nodes)
         };
-        let readings =
-            (1..=names.len()).rev().filter(|_| names.len() > 1).map(repo).filter(|nodes| !nodes.is_empty());
+        let readings = (1..=names.len())
+            .rev()
+            .filter(|_| names.len() > 1)
+            .map(reading)
+            .filter(|nodes| !nodes.is_empty());
         // `time::sleep` is the function, even if its module has that name too.
         readings.min_by_key(|nodes| nodes.iter().all(|node| node.symbol().is_none())).unwrap_or_default()
     }

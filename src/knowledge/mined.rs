@@ -125,7 +125,7 @@ pub(super) fn placements(claim: &Claim) -> Vec<AnchorMatch> {
 impl Knowledge<'_> {
     /// The copy that is stored in the knowledge base to carry the claim's reviews. Unless it is mined, that is the
     /// claim itself.
-    pub fn stored_form(&self, claim: &Claim) -> Result<Claim> {
+    pub fn stored_version(&self, claim: &Claim) -> Result<Claim> {
         let mut stored = claim.clone();
         for anchor in stored.anchors.iter_mut().filter(|anchor| anchor.sha256.is_none()) {
             let file = self.code.text(&anchor.path)?;

@@ -10,8 +10,8 @@ use crate::message::error::{Error, Result};
 /// issuers' prefixes and never by looking random, since commit ids and hashes look random too.
 static SECRETS: [(&str, &[&str], LazyLock<Regex>); 11] = {
     macro_rules! secrets {
-        ($($name:literal $inputs:tt $pattern:literal,)*) => {
-            [$(($name, &$inputs, LazyLock::new(|| Regex::new(concat!("(?-u)", $pattern)).expect("the pattern is valid")))),*]
+        ($($name:literal $clues:tt $pattern:literal,)*) => {
+            [$(($name, &$clues, LazyLock::new(|| Regex::new(concat!("(?-u)", $pattern)).expect("the pattern is valid")))),*]
         };
     }
     secrets! {
@@ -40,7 +40,7 @@ impl SecretScanner {
     pub fn check(self, what: &str, text: &str) -> Result<()> {
         let suspects = SECRETS
             .iter()
-            .filter(|(_, inputs, _)| !self.allows_secrets && inputs.iter().any(|clue| text.contains(clue)));
+            .filter(|(_, clues, _)| !self.allows_secrets && clues.iter().any(|clue| text.contains(clue)));
         let mut found =
             suspects.filter_map(|(name, _, pattern)| Some((name, pattern.find(text.as_bytes())?.start())));
         let Some((name, at)) = found.next() else { return Ok(()) };

@@ -66,3 +66,12 @@ fn twelve_files_are_read_for_the_tests_of_a_route() {
     let repo = Repo::with(&(app.to_owned() + &(0..13).map(test).collect::<String>()));
     assert_eq!(repo.json(&["tests", "for-symbol", "fees"])["total"], 12);
 }
+
+#[test]
+fn a_node_with_too_many_matches_does_not_hide_the_rest_of_its_file() {
+    let repo = Repo::init(&[]);
+    repo.write("a.py", format!("{}def f(): pass\ndef last(): pass\n", "@a\n".repeat(2000)));
+    repo.commit();
+    assert_eq!(repo.json(&["symbols", "get", "last"])["symbol"]["id"], "a.py#last");
+    assert!(repo.ctx(&["describe"]).contains("step limit"));
+}

@@ -70,6 +70,25 @@ fn manual_pages_go_where_man_looks() {
     assert!(page("git-ctx-claim-add.1").contains("Example"));
 }
 
+#[cfg(unix)]
+#[test]
+fn man_pages_go_next_to_the_programs_directory_only_if_that_is_on_path() {
+    let repo = Repo::shop();
+    let bin = repo.home().join("package/bin");
+    fs::create_dir_all(&bin).unwrap();
+    // A child makes the copy. One that this process wrote could be inherited, still open, by another test's child.
+    Outcome::from(
+        repo.command("sh").args(["-c", "cp \"$(command -v git-ctx)\" \"$0\""]).arg(&bin).output().unwrap(),
+    )
+    .success();
+    let install = |repo: &Repo| {
+        let mut command = repo.command(bin.join("git-ctx").to_str().unwrap());
+        Outcome::from(command.args(["man", "--install"]).output().unwrap()).success()
+    };
+    assert!(install(&repo).contains(".local/share/man/man1"));
+    assert!(install(&repo.with_variable("PATH", bin.to_str().unwrap())).contains("package/share/man/man1"));
+}
+
 /// What it prints to a terminal of ten rows.
 #[cfg(target_os = "linux")]
 fn on_terminal(repo: &Repo, command: &str) -> String {

@@ -26,7 +26,7 @@ test("Knowledge has an overview, filters and rendered pages", async (context) =>
   assert.deepEqual(await listed(), ["A failed payout is tried again each night", "Retrying payouts"]);
   await leave(page, () => page.getByRole("link", { name: "Retrying payouts" }).click());
   assert.equal(await page.locator(".prose strong").innerText(), "nightly");
-  await page.getByText("Cites 1 place").click();
+  await page.getByText("Cites 1 location").click();
   assert.match(await page.locator(".prose").innerText(), /pending\.retry\(\)/);
   assert.doesNotMatch(await page.locator(".prose").innerText(), /context:section/);
 });

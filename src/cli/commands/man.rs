@@ -46,8 +46,14 @@ fn folders() -> impl Iterator<Item = PathBuf> {
     let prefix = program
         .as_deref()
         .and_then(Path::parent)
-        .filter(|folder| folder.ends_with("bin"))
+        .filter(|folder| folder.ends_with("bin") && is_on_path(folder))
         .and_then(Path::parent);
     let prefixes = [prefix.map(Path::to_owned), dirs::home_dir().map(|home| home.join(".local"))];
     prefixes.into_iter().flatten().map(|prefix| prefix.join("share").join("man").join("man1"))
+}
+
+/// npm, pipx and uv keep the program in a `bin` directory of their own, and put only a link to it on `PATH`.
+fn is_on_path(folder: &Path) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|entry| dunce::canonicalize(entry).is_ok_and(|entry| entry == folder))
 }

@@ -102,8 +102,8 @@ fn raise<K: Ord>(strengths: &mut BTreeMap<K, f32>, key: K, strength: f32) {
 fn files_of(graph: &Graph<'_>, mentions: &[PathMention<'_>]) -> Vec<Vec<FileId>> {
     let mut by_last_name: FxHashMap<&str, Vec<(usize, Vec<&str>)>> = FxHashMap::default();
     for (index, mention) in mentions.iter().enumerate() {
-        for repo in readings(mention.text) {
-            by_last_name.entry(repo[repo.len() - 1]).or_default().push((index, repo));
+        for reading in readings(mention.text) {
+            by_last_name.entry(reading[reading.len() - 1]).or_default().push((index, reading));
         }
     }
     let mut best = vec![(0, Vec::new()); mentions.len()];
@@ -120,11 +120,12 @@ fn files_of(graph: &Graph<'_>, mentions: &[PathMention<'_>]) -> Vec<Vec<FileId>>
             },
         );
         for spelling in [path].into_iter().chain(module) {
-            for (index, repo) in by_last_name.get(path::file_name(spelling)).into_iter().flatten() {
-                let shared = spelling.rsplit('/').zip(repo.iter().rev()).take_while(|(a, b)| a == *b).count();
+            for (index, reading) in by_last_name.get(path::file_name(spelling)).into_iter().flatten() {
+                let shared =
+                    spelling.rsplit('/').zip(reading.iter().rev()).take_while(|(a, b)| a == *b).count();
                 // One name of a longer path is a coincidence, unless it is the file's whole path.
                 let is_meant = shared > 1
-                    || (spelling == path && (repo.len() == 1 || !graph.view.own_path(file).contains('/')));
+                    || (spelling == path && (reading.len() == 1 || !graph.view.own_path(file).contains('/')));
                 let (most, files) = &mut best[*index];
                 if is_meant && shared > *most {
                     (*most, *files) = (shared, vec![file]);
@@ -147,6 +148,6 @@ fn readings(mention: &str) -> Vec<Vec<&str>> {
         let dotted = split(&['.', ':']);
         readings.extend((2..=dotted.len()).map(|length| dotted[..length].to_vec()));
     }
-    readings.retain(|repo| !repo.is_empty());
+    readings.retain(|reading| !reading.is_empty());
     readings
 }

@@ -41,11 +41,11 @@ impl Question<'_> {
         let pointer =
             |node, reason, lines| Boost { node, weight: boosts::ANSWER, reason, is_lead: true, lines };
         if let Self::Subclasses(_) = self {
-            let successors = subject.symbol().into_iter().flat_map(|base| graph.relations.subtypes(base));
+            let subtypes = subject.symbol().into_iter().flat_map(|base| graph.relations.subtypes(base));
             let reason = format!("is a subtype of {}", code(self.name()));
-            return successors
+            return subtypes
                 .take(MAX_ANSWERS)
-                .map(|successor| pointer(successor.edge.subject, reason.clone(), None))
+                .map(|subtype| pointer(subtype.edge.subject, reason.clone(), None))
                 .collect();
         }
         let incoming = graph.relations.incoming(subject);

@@ -175,7 +175,7 @@ fn by_quote(tree: &Tree, cited: &[usize], quote: &str) -> Option<Vec<Part>> {
 /// The more statements contain a word, the less it weighs. `None` if too few of the claim's words are in the code.
 fn by_words(tree: &Tree, cited: &[usize], own_name: &str, wording: &ClaimTerms<'_>) -> Option<Vec<Part>> {
     let own_terms = terms(own_name);
-    let inputs = |&statement: &usize| -> FxHashSet<(String, bool)> {
+    let clues = |&statement: &usize| -> FxHashSet<(String, bool)> {
         let tokens =
             tree[statement].tokens.iter().filter(|token| own_name.split('.').all(|name| name != token.text));
         let named =
@@ -183,9 +183,9 @@ fn by_words(tree: &Tree, cited: &[usize], own_name: &str, wording: &ClaimTerms<'
         let plain = wording.shared_terms(tokens).into_iter().filter(|term| !own_terms.contains(term));
         named.chain(plain.map(|term| (term, false))).collect()
     };
-    let inputs: Vec<_> = cited.iter().map(inputs).collect();
+    let clues: Vec<_> = cited.iter().map(clues).collect();
     let mut counts: FxHashMap<&(String, bool), usize> = FxHashMap::default();
-    inputs.iter().flatten().for_each(|clue| *counts.entry(clue).or_default() += 1);
+    clues.iter().flatten().for_each(|clue| *counts.entry(clue).or_default() += 1);
     if counts.len() < MIN_TERMS && counts.keys().all(|(_, is_named)| !is_named) {
         return None;
     }
@@ -194,7 +194,7 @@ fn by_words(tree: &Tree, cited: &[usize], own_name: &str, wording: &ClaimTerms<'
             .map(|clue| if clue.1 { IDENTIFIER_WEIGHT } else { 1.0 } / (counts[clue] as f32).sqrt())
             .sum()
     };
-    let heaviest = inputs.iter().map(weight).fold(0.0, f32::max);
+    let heaviest = clues.iter().map(weight).fold(0.0, f32::max);
     let is_meant = |own: &FxHashSet<_>| {
         weight(own) >= MIN_WEIGHT * heaviest || own.iter().any(|clue| clue.1 && counts[clue] <= 2)
     };
@@ -202,5 +202,5 @@ fn by_words(tree: &Tree, cited: &[usize], own_name: &str, wording: &ClaimTerms<'
         let is_named = own.iter().any(|(_, is_named)| *is_named);
         Part { statement, reliance: if is_named { Strictness::WHOLE } else { Strictness::Loose } }
     };
-    Some(cited.iter().zip(&inputs).filter(|(_, own)| is_meant(own)).map(part).collect())
+    Some(cited.iter().zip(&clues).filter(|(_, own)| is_meant(own)).map(part).collect())
 }

@@ -119,10 +119,10 @@ fn outermost_tests(graph: &Graph<'_>, file: FileId) -> Vec<Test> {
 fn as_run(graph: &Graph<'_>, test: Test, runs_class: fn(&Graph<'_>, Symbol) -> bool) -> Vec<Test> {
     let is_shared = |&class: &Symbol| graph.kind(class).is_type() && !runs_class(graph, class);
     let Some(base) = test.holders.last().copied().filter(is_shared) else { return vec![test] };
-    let successors =
-        graph.relations.subtypes(base).into_iter().filter_map(|successor| successor.edge.subject.symbol());
-    let successors = successors.filter(|&successor| runs_class(graph, successor)).take(MAX_SUBTYPES);
-    successors.map(|successor| Test { case: test.case, ..Test::of(graph, successor) }).collect()
+    let subtypes =
+        graph.relations.subtypes(base).into_iter().filter_map(|subtype| subtype.edge.subject.symbol());
+    let subtypes = subtypes.filter(|&subtype| runs_class(graph, subtype)).take(MAX_SUBTYPES);
+    subtypes.map(|subtype| Test { case: test.case, ..Test::of(graph, subtype) }).collect()
 }
 
 fn is_concrete(graph: &Graph<'_>, class: Symbol) -> bool {

@@ -5,9 +5,9 @@ use super::tree::{Test, Tree, argument};
 
 pub fn choose(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     let file = Some(tree.path(test)).filter(|file| file.ends_with("_spec.rb"))?;
-    let store = tree.folder_with(file, &["Gemfile"]);
+    let bundler_root = tree.folder_with(file, &["Gemfile"]);
     let folder = tree.folder_with(file, &[".rspec", "spec/spec_helper.rb", "Gemfile"]).unwrap_or_default();
-    let program = if store.is_some() { &["bundle", "exec", "rspec"][..] } else { &["rspec"] };
+    let program = if bundler_root.is_some() { &["bundle", "exec", "rspec"][..] } else { &["rspec"] };
     let line = test
         .case
         .or(test.holders.last().copied())

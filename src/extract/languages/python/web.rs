@@ -27,7 +27,7 @@ pub static WEB: RouteRules = RouteRules {
 const PATTERN_MAKERS: [&str; 3] = ["path", "re_path", "url"];
 
 fn is_likely(source: &str) -> bool {
-    let inputs = [
+    let clues = [
         "urlpatterns",
         "ROOT_URLCONF",
         "APIRouter",
@@ -43,7 +43,7 @@ fn is_likely(source: &str) -> bool {
         let callee = decorator.split(['(', '\n']).next().unwrap_or_default();
         callee.rsplit_once('.').is_some_and(|(_, name)| name != "patch" && is_decorator(name))
     };
-    inputs.iter().any(|clue| source.contains(clue))
+    clues.iter().any(|clue| source.contains(clue))
         || source.contains(".patch(\"/")
         || memchr::memchr_iter(b'@', source.as_bytes())
             .any(|at| is_route(&source[at..source.floor_char_boundary(at + 80)]))

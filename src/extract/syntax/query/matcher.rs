@@ -34,6 +34,7 @@ impl Query {
     /// Calls `found` for each match, in the order of their first nodes. Says whether it got through the whole tree.
     pub fn each_match<'t>(&self, tree: &'t Tree, source: &str, mut found: impl FnMut(Match<'_, 't>)) -> bool {
         let mut matcher = Matcher { captures: Vec::new(), tries_left: SPARE_TRIES };
+        let mut is_complete = true;
         for node in tree.nodes_down_to(MAX_NESTING) {
             matcher.tries_left += MAX_TRIES_PER_NODE;
             for &number in self.patterns_by_kind.get(usize::from(node.kind_id())).into_iter().flatten() {
@@ -53,12 +54,11 @@ impl Query {
                 matcher.node(&steps[0], node, &mut |matcher, last| {
                     matcher.siblings(&steps[1..], node.later_siblings(), last, &mut finish)
                 });
-                if matcher.tries_left == 0 {
-                    return false;
-                }
             }
+            // The next nodes bring new tries, so one costly node does not hide the rest of the file.
+            is_complete &= matcher.tries_left > 0;
         }
-        true
+        is_complete
     }
 }
 

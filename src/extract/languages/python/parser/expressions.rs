@@ -176,7 +176,7 @@ impl<'t, 's> Parser<'t, 's> {
                     )?;
                     "call"
                 }
-                "[" if self.token().closer as usize > self.next + 1 => {
+                "[" if !self.is_empty_bracket() => {
                     self.tree.put_in_field("value");
                     self.bracketed(["[", "]"], |parser| parser.field("subscript", Self::subscript))?;
                     "subscript"
@@ -261,7 +261,7 @@ impl<'t, 's> Parser<'t, 's> {
             .is_some_and(|first| matches!(first.text, "}" | "**"));
         let is_dictionary = is_empty_or_splat || self.first_inside(&[":", ",", "for", "lambda"]) == Some(":");
         match (is_dictionary, self.is_comprehension()) {
-            (true, true) => self.comprehension("dictionary_comprehension", Self::entry, "}"),
+            (true, true) => self.comprehension("dictionary_comprehension", Self::pair, "}"),
             (true, false) => self.node("dictionary", |parser| parser.bracketed(["{", "}"], Self::entry)),
             (false, true) => self.comprehension("set_comprehension", Self::expression, "}"),
             (false, false) => {
@@ -271,9 +271,10 @@ impl<'t, 's> Parser<'t, 's> {
     }
 
     fn entry(&mut self) -> Option<()> {
-        if self.fixed() == "**" {
-            return self.prefixed("dictionary_splat", Self::expression);
-        }
+        if self.fixed() == "**" { self.prefixed("dictionary_splat", Self::expression) } else { self.pair() }
+    }
+
+    fn pair(&mut self) -> Option<()> {
         self.node("pair", |parser| {
             parser.field("key", Self::expression)?;
             parser.expect(":")?;

@@ -94,7 +94,7 @@ impl<'s> Lexer<'s> {
             [b'\\', b'\n', ..] => self.push(Class::Extra("line_continuation"), 2),
             [b'\\', b'\r', b'\n', ..] => self.push(Class::Extra("line_continuation"), 3),
             [b'"' | b'\'', ..] => self.string(0)?,
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number()?,
             [b'(' | b'[' | b'{', ..] => self.open_bracket()?,
             [b')' | b']' | b'}', ..] => self.close_bracket()?,
             [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => self.word()?,
@@ -130,7 +130,9 @@ impl<'s> Lexer<'s> {
             self.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
         if self.rest().get(length).is_some_and(|byte| !byte.is_ascii()) {
             let rest = &self.source[self.at..];
-            length = rest.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(rest.len());
+            length = rest
+                .find(|next: char| !next.is_alphabetic() && !next.is_ascii_digit() && next != '_')
+                .unwrap_or(rest.len());
         }
         let word = &self.source[self.at..self.at + length];
         let class = match word {
@@ -151,22 +153,35 @@ impl<'s> Lexer<'s> {
         Some(())
     }
 
-    fn number(&mut self) {
+    fn number(&mut self) -> Option<()> {
         let rest = self.rest();
-        let skip = |from: usize, accepts: fn(&u8) -> bool| {
-            from + rest[from..].iter().take_while(|byte| accepts(byte) || **byte == b'_').count()
+        // An underscore may stand only between two digits.
+        let skip = |from: usize, radix: u32| {
+            let is_digit = |at: usize| rest.get(at).is_some_and(|&byte| char::from(byte).is_digit(radix));
+            let is_separator = |at: usize| at > from && rest.get(at) == Some(&b'_') && is_digit(at + 1);
+            (from..).find(|&at| !is_digit(at) && !is_separator(at)).unwrap_or(from)
         };
-        if let [b'0', b'x' | b'X' | b'o' | b'O' | b'b' | b'B', ..] = rest {
-            return self.push(Class::Leaf("integer"), skip(2, u8::is_ascii_hexdigit));
+        let radix = match rest {
+            [b'0', b'x' | b'X', ..] => 16,
+            [b'0', b'o' | b'O', ..] => 8,
+            [b'0', b'b' | b'B', ..] => 2,
+            _ => 10,
+        };
+        if radix != 10 {
+            let length = Some(skip(2, radix)).filter(|&length| length > 2)?;
+            self.push(Class::Leaf("integer"), length);
+            return Some(());
         }
-        let whole = skip(0, u8::is_ascii_digit);
-        let mut length =
-            if rest.get(whole) == Some(&b'.') { skip(whole + 1, u8::is_ascii_digit) } else { whole };
-        if let [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = rest[length..] {
-            length = skip(length + 2, u8::is_ascii_digit);
+        let whole = skip(0, 10);
+        let mut length = if rest.get(whole) == Some(&b'.') { skip(whole + 1, 10) } else { whole };
+        match rest[length..] {
+            [b'e' | b'E', b'0'..=b'9', ..] => length = skip(length + 1, 10),
+            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => length = skip(length + 2, 10),
+            _ => {}
         }
         let kind = if length == whole { "integer" } else { "float" };
         self.push(Class::Leaf(kind), length + usize::from(matches!(rest.get(length), Some(b'j' | b'J'))));
+        Some(())
     }
 
     fn string(&mut self, prefix_length: usize) -> Option<()> {

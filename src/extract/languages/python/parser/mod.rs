@@ -130,6 +130,11 @@ impl<'t, 's> Parser<'t, 's> {
         self.expect(closer)
     }
 
+    /// Whether the next token is a bracket with nothing in it.
+    fn is_empty_bracket(&self) -> bool {
+        self.outer_tokens_from(self.next + 1).next().is_some_and(|first| first.closer == self.token().closer)
+    }
+
     fn is_inside_brackets(&self) -> bool {
         !matches!(self.fixed(), ")" | "]" | "}")
     }

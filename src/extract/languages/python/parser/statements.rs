@@ -100,8 +100,10 @@ impl<'t, 's> Parser<'t, 's> {
         if self.take("/") {
             return self.close(start, "positional_separator");
         } else if self.take("*") {
-            let kind = if self.identifier().is_some() { "list_splat_pattern" } else { "keyword_separator" };
-            self.close(start, kind)?;
+            if self.identifier().is_none() {
+                return self.close(start, "keyword_separator");
+            }
+            self.close(start, "list_splat_pattern")?;
         } else if self.take("**") {
             self.identifier()?;
             self.close(start, "dictionary_splat_pattern")?;
@@ -252,8 +254,8 @@ impl<'t, 's> Parser<'t, 's> {
         }
         self.expect("import")?;
         match self.fixed() {
-            "*" => self.node("wildcard_import", |parser| parser.expect("*"))?,
-            "(" => self.bracketed(["(", ")"], Self::imported_name)?,
+            "*" if !is_future => self.node("wildcard_import", |parser| parser.expect("*"))?,
+            "(" if !self.is_empty_bracket() => self.bracketed(["(", ")"], Self::imported_name)?,
             _ => drop(self.list(|_| true, Self::imported_name)?),
         }
         self.close(start, if is_future { "future_import_statement" } else { "import_from_statement" })
@@ -341,17 +343,19 @@ impl<'t, 's> Parser<'t, 's> {
 
     fn target(&mut self) -> Option<()> {
         match self.fixed() {
-            "(" | "[" if self.is_followed_by(&[".", "[", "("]) => self.primary(),
+            "(" | "[" if self.is_followed_by(&[".", "[", "("]) => self.single_target(),
             "(" => self.node("tuple_pattern", |parser| parser.bracketed(["(", ")"], Self::target)),
             "[" => self.node("list_pattern", |parser| parser.bracketed(["[", "]"], Self::target)),
             "*" => self.node("list_splat_pattern", |parser| {
                 parser.take_any();
-                parser.primary()
+                parser.single_target()
             }),
-            _ => {
-                self.primary()?;
-                matches!(self.tree.last_kind(), "identifier" | "attribute" | "subscript").then_some(())
-            }
+            _ => self.single_target(),
         }
+    }
+
+    fn single_target(&mut self) -> Option<()> {
+        self.primary()?;
+        matches!(self.tree.last_kind(), "identifier" | "attribute" | "subscript").then_some(())
     }
 }
