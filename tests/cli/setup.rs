@@ -81,12 +81,12 @@ fn man_pages_go_next_to_the_programs_directory_only_if_that_is_on_path() {
         repo.command("sh").args(["-c", "cp \"$(command -v git-ctx)\" \"$0\""]).arg(&bin).output().unwrap(),
     )
     .success();
-    let install = |repo: &Repo| {
+    let install = |path: &std::path::Path| {
         let mut command = repo.command(bin.join("git-ctx").to_str().unwrap());
-        Outcome::from(command.args(["man", "--install"]).output().unwrap()).success()
+        Outcome::from(command.args(["man", "--install"]).env("PATH", path).output().unwrap()).success()
     };
-    assert!(install(&repo).contains(".local/share/man/man1"));
-    assert!(install(&repo.with_variable("PATH", bin.to_str().unwrap())).contains("package/share/man/man1"));
+    assert!(install(&repo.home()).contains(".local/share/man/man1"));
+    assert!(install(&bin).contains("package/share/man/man1"));
 }
 
 /// What it prints to a terminal of ten rows.

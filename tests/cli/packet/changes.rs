@@ -60,7 +60,7 @@ fn a_packet_for_a_branch_needs_no_task_and_no_checkout_of_it() {
     assert_eq!(packet["symbols"][0]["id"], WORKER);
     assert_has(
         &column(&packet["graph"]["nodes"], "kind trust_class"),
-        &["change current-revision-fact", "claim doubtful-context", "route current-revision-fact"],
+        &["change current-revision-fact", "claim stale-context", "route current-revision-fact"],
     );
     assert_has(
         &edges(&packet),
