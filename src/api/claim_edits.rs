@@ -46,7 +46,7 @@ pub struct ClaimArgs {
     pub quote: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
-    pub authorship: OriginArgs,
+    pub origin_args: OriginArgs,
 }
 
 /// Record a claim, anchored to the code that it describes
@@ -62,7 +62,7 @@ pub struct Add {
     pub parts: ClaimArgs,
     #[command(flatten)]
     #[serde(flatten)]
-    pub asserting: AssertionArgs,
+    pub assertion: AssertionArgs,
     /// Write the claim to a file in .ctx/proposals, to commit with a pull request, instead of to the knowledge base
     #[arg(long)]
     #[serde(default, skip_serializing_if = "is_default")]
@@ -86,7 +86,7 @@ pub struct Edit {
     pub why: MessageArgs,
     #[command(flatten)]
     #[serde(flatten)]
-    pub asserting: AssertionArgs,
+    pub assertion: AssertionArgs,
     /// Remove the claim's assertion. Any assertion flags that you also give start a new one
     #[arg(long)]
     #[serde(default)]
@@ -126,11 +126,11 @@ impl super::Request for Add {
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.parts.anchors.iter_mut().chain(self.asserting.targets_mut()).collect()
+        self.parts.anchors.iter_mut().chain(self.assertion.targets_mut()).collect()
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
-        self.parts.paths.iter_mut().chain(&mut self.asserting.only_used_from).collect()
+        self.parts.paths.iter_mut().chain(&mut self.assertion.only_used_from).collect()
     }
 }
 
@@ -139,16 +139,16 @@ impl Operation for Add {
 
     fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<WrittenClaim>> {
         let parts = &self.parts;
-        let writer = parts.authorship.writer(repo);
+        let writer = parts.origin_args.writer(repo);
         let (claim, draft) =
             repo.with_code_and_knowledge(|opened @ OpenIndexes { code, knowledge, .. }| {
                 let blank = Claim { kind: "note".to_owned(), origin: writer.origin, ..Claim::default() };
                 let claim = parts.applied_to(blank, Some(&self.text), repo, code, writer)?;
-                let claim = knowledge.finish(self.asserting.applied_to(claim, opened, writer)?);
+                let claim = knowledge.finish(self.assertion.applied_to(claim, opened, writer)?);
                 Ok((claim.clone(), WrittenClaim::of(knowledge, claim, repo.caller)?))
             })?;
         let warnings =
-            |is_new| [unchanged(is_new, "This claim already exists"), self.asserting.package_warning(&claim)];
+            |is_new| [unchanged(is_new, "This claim already exists"), self.assertion.package_warning(&claim)];
         if self.propose {
             let file = propose(repo, &claim)?;
             let warnings = warnings(file.is_some());
@@ -172,11 +172,11 @@ impl super::Request for Edit {
     }
 
     fn paths_mut(&mut self) -> Vec<&mut String> {
-        self.parts.anchors.iter_mut().chain(self.asserting.targets_mut()).collect()
+        self.parts.anchors.iter_mut().chain(self.assertion.targets_mut()).collect()
     }
 
     fn globs_mut(&mut self) -> Vec<&mut String> {
-        self.parts.paths.iter_mut().chain(&mut self.asserting.only_used_from).collect()
+        self.parts.paths.iter_mut().chain(&mut self.assertion.only_used_from).collect()
     }
 }
 
@@ -185,10 +185,10 @@ impl Operation for Edit {
 
     fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<WrittenClaim>> {
         let parts = &self.parts;
-        let writer = parts.authorship.writer(repo);
+        let writer = parts.origin_args.writer(repo);
         let has_subjects = !parts.anchors.is_empty() || !parts.paths.is_empty();
         let says_more = [&self.text, &parts.kind, &parts.quote].iter().any(|part| part.is_some())
-            || self.asserting.is_given()
+            || self.assertion.is_given()
             || self.no_assertion;
         if !has_subjects && !says_more {
             return Err(Error::usage("no change was given")
@@ -200,11 +200,11 @@ impl Operation for Edit {
                 let mut edited =
                     parts.applied_to(state.claim.clone(), self.text.as_deref(), repo, code, writer)?;
                 edited.assertion.take_if(|_| self.no_assertion);
-                if has_subjects || self.asserting.is_given() {
-                    edited = self.asserting.applied_to(edited, opened, writer)?;
+                if has_subjects || self.assertion.is_given() {
+                    edited = self.assertion.applied_to(edited, opened, writer)?;
                 }
                 // Changing only a claim's anchors or paths keeps its origin.
-                let origin = if says_more || parts.authorship.origin.is_some() {
+                let origin = if says_more || parts.origin_args.origin.is_some() {
                     writer.origin
                 } else {
                     edited.origin
@@ -220,7 +220,7 @@ impl Operation for Edit {
             change.add_claim(store, &successor).map(|()| change)
         })?;
         let warnings =
-            [unchanged(is_new, "The edit changes nothing"), self.asserting.package_warning(&successor)];
+            [unchanged(is_new, "The edit changes nothing"), self.assertion.package_warning(&successor)];
         Ok(WrittenClaim::of_stored(&after, &successor)?.answer(&after, warnings))
     }
 }

@@ -53,7 +53,7 @@ pub struct Import {
     pub why: MessageArgs,
     #[command(flatten)]
     #[serde(flatten)]
-    pub authorship: OriginArgs,
+    pub origin_args: OriginArgs,
 }
 
 /// How `import` and `export` serialize [`Counts`] in JSON.
@@ -108,7 +108,7 @@ impl Operation for Import {
     type Response = Imported;
 
     fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Imported>> {
-        let (writer, policy) = (self.authorship.writer(repo), repo.policy()?);
+        let (writer, policy) = (self.origin_args.writer(repo), repo.policy()?);
         let mut import = self.read(repo, writer)?;
         let redacted = import.drop_redacted(&repo.store()?)?;
         let message =

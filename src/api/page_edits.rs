@@ -26,7 +26,7 @@ pub struct Target {
     pub why: MessageArgs,
     #[command(flatten)]
     #[serde(flatten)]
-    pub authorship: OriginArgs,
+    pub origin_args: OriginArgs,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -115,7 +115,7 @@ impl Operation for Put {
     type Response = Stored;
 
     fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Stored>> {
-        let writer = self.target.authorship.writer(repo);
+        let writer = self.target.origin_args.writer(repo);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
         let (file, old) = draft(repo, page).or_else(|_| Ok::<_, Error>((layout::page(page)?, None)))?;
@@ -176,7 +176,7 @@ impl Operation for Cite {
     type Response = Cited;
 
     fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Cited>> {
-        let writer = self.target.authorship.writer(repo);
+        let writer = self.target.origin_args.writer(repo);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
         let section = &crate::extract::text::unescaped(&self.section);
@@ -236,7 +236,7 @@ impl Operation for Remove {
     type Response = Removed;
 
     fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Removed>> {
-        let writer = self.target.authorship.writer(repo);
+        let writer = self.target.origin_args.writer(repo);
         let why = self.target.why.message.as_deref();
         let page = &self.target.page;
         let file = layout::page(page)?;

@@ -105,8 +105,8 @@ fn handler_of(graph: &Graph<'_>, written: &str) -> Option<Node> {
         |own: &str| own == "ANY" || method.is_none_or(|method| method.eq_ignore_ascii_case(own));
     let mut meant: Vec<_> =
         routes.iter().filter(|route| url.starts_with('/') && takes_method(&route.method)).collect();
-    let is_spelt = meant.iter().any(|route| route.path == url);
-    meant.retain(|route| if is_spelt { route.path == url } else { matches_url(&route.path, url) });
+    let is_spelled = meant.iter().any(|route| route.path == url);
+    meant.retain(|route| if is_spelled { route.path == url } else { matches_url(&route.path, url) });
     let first = meant.first()?.node();
     first.filter(|_| meant.iter().all(|route| route.node() == first))
 }

@@ -50,7 +50,7 @@ pub struct Request {
     pub reviewer: Reviewer,
     #[command(flatten)]
     #[serde(flatten)]
-    pub authorship: OriginArgs,
+    pub origin_args: OriginArgs,
 }
 
 #[derive(Serialize)]
@@ -75,13 +75,13 @@ impl Operation for Request {
     type Response = Reconfirmed;
 
     fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Reconfirmed>> {
-        let writer = self.authorship.writer(repo);
+        let writer = self.origin_args.writer(repo);
         let why = self.why.message.as_deref();
         if self.approve {
             self.reviewer.require_person(repo)?;
         }
         let branch = repo.branch_since(self.base.as_deref())?;
-        let (origin, anchoring) = (self.authorship.origin.map(|_| writer.origin), writer.anchoring(repo));
+        let (origin, anchoring) = (self.origin_args.origin.map(|_| writer.origin), writer.anchoring(repo));
         let decider =
             self.approve.then(|| self.reviewer.decider(repo, writer, why.unwrap_or_default())).transpose()?;
         let (successors, drafts, unplaced) =

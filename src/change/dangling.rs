@@ -174,7 +174,7 @@ fn still_made(
         at_edge.filter_map(|reference| spelling(before, edge.subject, reference)).collect();
     let facts = now.facts(file);
     let uses = facts.references.iter().filter(|reference| {
-        spelling(now, subject, reference).is_some_and(|spelt| spellings.contains(&spelt))
+        spelling(now, subject, reference).is_some_and(|spelled| spellings.contains(&spelled))
     });
     let clauses = facts.inheritance.iter().filter(|clause| {
         !edge.is_use() && spellings.is_empty() && facts.key_name(clause.supertype) == Some(name)

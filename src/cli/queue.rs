@@ -142,7 +142,7 @@ impl InteractiveReview<'_> {
             approve,
             why: MessageArgs { message: why.map(str::to_owned) },
             reviewer: self.reviewer.clone(),
-            authorship: OriginArgs { origin: None, secrets: self.secrets },
+            origin_args: OriginArgs { origin: None, secrets: self.secrets },
             ..Default::default()
         };
         let answer = request

@@ -9,6 +9,8 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 pub use codebases::Codebases;
 pub use owners::find_owners;
@@ -113,6 +115,26 @@ impl<'i> Code<'i> {
         }
         let (history, graph) = self.indexer.history(&self.reader.snapshot, || self.graph())?;
         Ok((graph, history))
+    }
+
+    /// Computes a result that depends only on `key` and the code, or takes it from an earlier request.
+    pub fn memoized<T: Serialize + DeserializeOwned>(
+        &self,
+        key: String,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        // Results are cached by tree, which says nothing of the other sources, or of missing blobs that arrive later.
+        if !self.parts.is_empty() {
+            return compute();
+        }
+        if let Some(known) = self.indexer.recall(&self.reader.snapshot, &key) {
+            return Ok(known);
+        }
+        let result = compute()?;
+        if self.graph()?.view.root().missing_files().next().is_none() {
+            self.indexer.remember(&self.reader.snapshot, key, &result);
+        }
+        Ok(result)
     }
 
     /// As anchors cite it, which is by [`text::decode_document`].

@@ -141,12 +141,12 @@ pub fn is_negation(word: &str) -> bool {
 
 /// The whole number that a word in lower case stands for, in digits or in English.
 pub fn number_of(word: &str) -> Option<usize> {
-    let spelt = [
+    let spelled = [
         "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
         "twelve",
     ];
     let times = || ["once", "twice"].iter().position(|known| *known == word).map(|position| position + 1);
-    word.parse().ok().or_else(|| spelt.iter().position(|known| *known == word)).or_else(times)
+    word.parse().ok().or_else(|| spelled.iter().position(|known| *known == word)).or_else(times)
 }
 
 /// Splits at underscores and changes of case: `parseHTTPBody_v2` gives `parse`, `HTTP`, `Body` and `v2`.

@@ -87,7 +87,7 @@ const REWRITTEN_OR_LINKING: &[(&str, &str)] = &[
 ];
 
 #[test]
-fn code_that_is_respelt_or_holds_links() {
+fn code_that_is_respelled_or_holds_links() {
     fuzz_files(REWRITTEN_OR_LINKING);
 }
 

@@ -78,9 +78,9 @@ impl Repository {
         let root = self.work_dir().unwrap_or(self.common_dir());
         let spellings =
             [percent_encoding::percent_decode_str(&written).decode_utf8_lossy().into_owned(), written];
-        let in_turn = spellings.iter().flat_map(|spelt| {
+        let in_turn = spellings.iter().flat_map(|spelled| {
             ["/.git", "", ".git/.git", ".git"]
-                .map(|ending| format!("{}{ending}", spelt.trim_end_matches('/')))
+                .map(|ending| format!("{}{ending}", spelled.trim_end_matches('/')))
         });
         in_turn.map(|place| root.join(place)).find_map(|place| dunce::canonicalize(place).ok())
     }

@@ -134,7 +134,7 @@ mod tests {
     }
 
     #[test]
-    fn bytes_outside_utf8_are_spelt_out() {
+    fn bytes_outside_utf8_are_spelled_out() {
         assert_eq!(from_bytes(b"caf\xe9.py"), "caf\\xE9.py");
     }
 }

@@ -74,19 +74,19 @@ impl Graph<'_> {
     }
 
     fn matches_by_name(&self, argument: &str) -> Vec<Node> {
-        let spelt = argument.trim_end_matches("()").replace("::", ".");
+        let spelled = argument.trim_end_matches("()").replace("::", ".");
         // A `!` is part of a method's name in Ruby, and marks the use of a macro in Rust.
-        let (dotted, mut by_name) = (spelt.trim_end_matches('!'), self.by_qualified_name(&spelt));
-        if by_name.is_empty() && dotted != spelt {
+        let (dotted, mut by_name) = (spelled.trim_end_matches('!'), self.by_qualified_name(&spelled));
+        if by_name.is_empty() && dotted != spelled {
             by_name = self.by_qualified_name(dotted);
             by_name.retain(|&symbol| self.kind(symbol) == Kind::Macro);
         }
         if !by_name.is_empty() {
             return by_name.into_iter().map(Node::Symbol).collect();
         }
-        Some(self.by_module_path(&spelt))
+        Some(self.by_module_path(&spelled))
             .filter(|nodes| !nodes.is_empty())
-            .unwrap_or_else(|| self.fields_called(&spelt))
+            .unwrap_or_else(|| self.fields_called(&spelled))
     }
 
     /// Fields come last, so that one never makes the name of another symbol ambiguous.

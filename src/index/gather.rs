@@ -12,7 +12,7 @@ use crate::extract::text::MAX_INDEXED_BYTES;
 use crate::extract::{self, Extraction, Format, Skip};
 use crate::git::{Blob, Entry, EntryKind, Reader, Snapshot};
 use crate::message::error::Result;
-use crate::system::cancel::Cancellation;
+use crate::system::parallel;
 
 /// Told how many blobs have been read, of how many.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -93,26 +93,15 @@ pub(super) fn gather<'l>(
     super::work_limits::refuse_if(unread.len() > max_blobs)?;
     work.blobs_read += unread.len();
     let _step = tracing::info_span!("parse", blobs = unread.len(), reused = work.blobs_reused).entered();
-    // Threads take the next blob in turn, which keeps all busy to the end however the large files are spread.
-    let next = AtomicUsize::new(0);
-    let cancellation = Cancellation::current();
-    let read_some = || {
-        let (reader, mut done) = (snapshot.reader(), Vec::new());
-        loop {
-            let turn = next.fetch_add(1, Ordering::Relaxed);
-            let Some(&(number, id, format)) = unread.get(turn) else { return Ok(done) };
-            progress(turn, unread.len());
-            done.push((number, Content::read(&reader, extractor, id, format)?));
-        }
+    let started = AtomicUsize::new(0);
+    let read = |reader: &Reader, &(_, id, format): &_| {
+        progress(started.fetch_add(1, Ordering::Relaxed), unread.len());
+        Content::read(reader, extractor, id, format)
     };
-    let batches: Vec<Result<Vec<_>>> = if unread.len() > 1 {
-        rayon::broadcast(|_| cancellation.within(read_some))
-    } else {
-        vec![read_some()]
-    };
+    let results = parallel::on_pool(&unread, || snapshot.reader(), read);
     progress(unread.len(), unread.len());
-    for batch in batches {
-        batch?.into_iter().for_each(|(number, content)| contents[number] = content);
+    for (&(number, ..), content) in unread.iter().zip(results) {
+        contents[number] = content?;
     }
     files.iter_mut().for_each(|(_, format, content)| *format = contents[*content].format.unwrap_or(*format));
     for (entry, _, content) in files.iter().filter(|_| tracing::enabled!(tracing::Level::TRACE)) {

@@ -124,8 +124,8 @@ impl Indexer<'_> {
         Ok(self.trees.borrow_mut().entry(key).or_insert(tree).clone())
     }
 
-    /// Empty for a part of a repository, since messages speak of the rest too. `meanwhile` runs while it is read, so that
-    /// a first answer does not wait for one after the other.
+    /// The history is empty for a subdirectory, since commit messages are about the rest of the repository too. If it
+    /// has to be built, `meanwhile` runs at the same time, so that a first query does not wait for both in turn.
     pub fn history<T>(
         &self,
         snapshot: &Snapshot,
@@ -135,12 +135,16 @@ impl Indexer<'_> {
             return Ok((History::default(), meanwhile()?));
         }
         let cache = self.cache_of(snapshot);
+        let cached = tracing::info_span!("read the history").in_scope(|| History::cached(&cache, snapshot));
+        if let Some(history) = cached {
+            return Ok((history, meanwhile()?));
+        }
         let is_time_limited = self.indexing.is_time_limited;
-        let read = || {
-            let _step = tracing::info_span!("read the history").entered();
-            History::of(&cache, snapshot, is_time_limited)
+        let build = || {
+            let _step = tracing::info_span!("index the history").entered();
+            History::build(&cache, snapshot, is_time_limited)
         };
-        let (other, history) = parallel::join(meanwhile, read);
+        let (other, history) = parallel::join(meanwhile, build);
         let other = other?;
         Ok((history?, other))
     }

@@ -130,7 +130,7 @@ mod tests {
     }
 
     #[test]
-    fn escapes_and_direction_overrides_are_spelt_out() {
+    fn escapes_and_direction_overrides_are_spelled_out() {
         assert_eq!(lines("\x1b[2J\u{9b}\u{202e}é\r\n"), "\\u{1b}[2J\\u{9b}\\u{202e}é\\r\n");
     }
 }

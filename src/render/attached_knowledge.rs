@@ -96,9 +96,9 @@ fn is_evident(claim: &ClaimRecord, evidence: &[Evidence]) -> bool {
     let shows = |anchor: &AnchorRecord, shown: &Evidence| {
         let has =
             |line: Option<u32>| line.is_some_and(|line| (shown.start_line..=shown.end_line).contains(&line));
-        let is_cited = |spelt: &str, cited: &str| {
+        let is_cited = |spelled: &str, cited: &str| {
             shown.source == anchor.source
-                && (spelt == cited || spelt == path::of_source(&anchor.source, cited))
+                && (spelled == cited || spelled == path::of_source(&anchor.source, cited))
         };
         let symbols = shown.symbol.as_ref().zip(anchor.symbol.as_ref());
         let is_its_doc =

@@ -1,7 +1,7 @@
-//! Runs work in parallel, on dedicated threads.
+//! Runs work in parallel. Each thread takes the next item in turn, which keeps all of them busy to the end.
 //!
-//! They are not rayon's: the work may index, which needs every thread of that pool, and one request of a server must
-//! not queue behind another.
+//! Only [`on_pool`] uses rayon's threads. The other functions start their own, because their work may index, which needs
+//! every thread of that pool, and because one request of a server must not queue behind another.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, ScopedJoinHandle};
@@ -35,6 +35,25 @@ pub fn share<H: Send, T: Sync, U: Send>(
         let threads = Vec::from_iter(helpers.iter_mut().map(|helper| scope.spawn(|| help(helper))));
         queue.work_off(own).into_iter().chain(threads.into_iter().flat_map(joined)).collect()
     }))
+}
+
+/// For work that keeps a core busy and never indexes. It runs on rayon's threads, each with its own state from `start`.
+/// The results are in the order of `items`.
+pub fn on_pool<S, T: Sync, U: Send>(
+    items: &[T],
+    start: impl Fn() -> S + Sync,
+    work: impl Fn(&S, &T) -> U + Sync,
+) -> Vec<U> {
+    let queue = Queue::of(items);
+    let take_part = || {
+        let state = start();
+        queue.work_off(|item| work(&state, item))
+    };
+    if items.len() <= 1 {
+        return in_order(take_part());
+    }
+    let cancellation = Cancellation::current();
+    in_order(rayon::broadcast(|_| cancellation.within(take_part)).into_iter().flatten().collect())
 }
 
 /// Runs `here` on this thread, and `beside` on another.

@@ -113,10 +113,10 @@ fn edit(visit: &ScreenContext<'_>) -> Result<Answer<Done>> {
             paths: Vec::new(),
             kind: changed(&form.kind, &old.kind),
             quote: changed(&form.quote, old.quote.as_deref().unwrap_or_default()),
-            authorship: OriginArgs::default(),
+            origin_args: OriginArgs::default(),
         },
         why: MessageArgs { message: given(&form.reason).map(str::to_owned) },
-        asserting: AssertionArgs { allow_existing: form.allow_existing, ..AssertionArgs::default() },
+        assertion: AssertionArgs { allow_existing: form.allow_existing, ..AssertionArgs::default() },
         no_assertion: false,
     };
     Ok(request.run(visit.repo)?.map(|edited| authored("Saved the edit as claim", &edited)))
@@ -134,16 +134,16 @@ fn add(visit: &ScreenContext<'_>) -> Result<Answer<Done>> {
         paths: Vec::new(),
         kind: given(&form.kind).map(str::to_owned),
         quote: None,
-        authorship: OriginArgs::default(),
+        origin_args: OriginArgs::default(),
     };
-    let request = Add { text: form.text.clone(), parts, asserting: AssertionArgs::default(), propose: false };
+    let request = Add { text: form.text.clone(), parts, assertion: AssertionArgs::default(), propose: false };
     Ok(request.run(visit.repo)?.map(|added| authored("Added claim", &added)))
 }
 
 fn reconfirm_section(visit: &ScreenContext<'_>) -> Result<Answer<Done>> {
     let form = visit.form;
     let why = MessageArgs { message: given(&form.reason).map(str::to_owned) };
-    let target = Target { page: form.id.clone(), why, authorship: OriginArgs::default() };
+    let target = Target { page: form.id.clone(), why, origin_args: OriginArgs::default() };
     let request = Cite {
         target,
         section: form.section.clone(),

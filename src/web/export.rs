@@ -47,11 +47,11 @@ struct Site<'s> {
 #[derive(Serialize)]
 struct Row<'r> {
     file: String,
-    #[serde(serialize_with = "spelt_out")]
+    #[serde(serialize_with = "spelled_out")]
     text: &'r str,
-    #[serde(serialize_with = "spelt_out")]
+    #[serde(serialize_with = "spelled_out")]
     kind: &'r str,
-    #[serde(serialize_with = "spelt_out")]
+    #[serde(serialize_with = "spelled_out")]
     about: String,
     /// The text of a page.
     body: &'r str,
@@ -233,6 +233,6 @@ fn page_file(path: &str) -> String {
 }
 
 /// Escapes invisible characters, as the HTML documents do.
-fn spelt_out<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+fn spelled_out<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&visible(text))
 }

@@ -17,7 +17,7 @@ const PAGE = `# Title ${MARKUP}
 
 <script class=planted>alert(1)</script>
 
-Inline <b class=planted>bold</b>, [script](javascript:alert(1)), [spelt](JaVa&#115;cript:alert(1)), [data](data:text/html,x),
+Inline <b class=planted>bold</b>, [script](javascript:alert(1)), [spelled](JaVa&#115;cript:alert(1)), [data](data:text/html,x),
 <javascript:alert(1)>, [host](//example.com/x), [root](/review), [quoted](https://example.com/"onclick="alert(1)),
 ![image](https://example.com/pixel.png), [sibling](other.md#far-down).
 

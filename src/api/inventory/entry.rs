@@ -119,7 +119,7 @@ impl<'k, 'i> EntryBuilder<'k, 'i> {
             status: Some(if is_superseded { Status::Superseded } else { record.status }),
             verdict: record.verdict,
             withheld: record.gate_result != GateResult::Cleared || state.is_shadowed(),
-            about: claim.paths.iter().map(|glob| self.spelt(paths_source, glob)).collect(),
+            about: claim.paths.iter().map(|glob| self.spelled(paths_source, glob)).collect(),
             owners: BTreeSet::new(),
             is_page: false,
             can_be_reconfirmed: record.can_be_reconfirmed,
@@ -182,7 +182,8 @@ impl<'k, 'i> EntryBuilder<'k, 'i> {
 
     /// Adds the fields that depend on the location of its code. `globs` belong to the source being read.
     fn placed(&self, mut entry: Entry, citations: &[AnchorRecord], globs: &[String]) -> Result<Entry> {
-        let labels = citations.iter().map(|citation| self.spelt(&citation.source, &citation.current_label()));
+        let labels =
+            citations.iter().map(|citation| self.spelled(&citation.source, &citation.current_label()));
         entry.about.splice(..0, labels);
         let mut seen = BTreeSet::new();
         entry.about.retain(|label| seen.insert(label.clone()));
@@ -207,7 +208,7 @@ impl<'k, 'i> EntryBuilder<'k, 'i> {
         Ok(entry)
     }
 
-    fn spelt(&self, source: &str, label: &str) -> String {
+    fn spelled(&self, source: &str, label: &str) -> String {
         if source == self.source { label.to_owned() } else { path::of_source(source, label) }
     }
 }

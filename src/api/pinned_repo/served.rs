@@ -190,10 +190,10 @@ pub fn allowed(repo: &PinnedRepo<'_>, revision: &str) -> Result<SourceCommit> {
         return Err(refused());
     }
     let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
-    let spelt = if matches!(name, "HEAD" | "@") { format!("{own}{steps}") } else { revision.to_owned() };
+    let spelled = if matches!(name, "HEAD" | "@") { format!("{own}{steps}") } else { revision.to_owned() };
     let commit = snapshot
         .repository
-        .resolve(&spelt)
+        .resolve(&spelled)
         .ok()
         .filter(|&commit| snapshot.at(commit).is_ok())
         .ok_or_else(refused)?;

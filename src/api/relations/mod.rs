@@ -83,7 +83,7 @@ impl Operation for Search {
                 |edges: Vec<_>| self.paging.get().apply(edges.into_iter().filter(|edge| self.wants(edge)));
             let (edges, page) = match (subject, self.object.as_deref()) {
                 (None, None) if self.may_stop_counting => whole_tree::first_found(graph, self),
-                (None, None) => whole_tree::counted(code, graph, self),
+                (None, None) => whole_tree::counted(code, graph, self)?,
                 (Some(subject), None) => page_of(graph.relations.outgoing(subject)),
                 (_, Some(object)) => {
                     let mut edges;

@@ -5,6 +5,7 @@ use crate::api::PageInfo;
 use crate::code::Code;
 use crate::graph::{Edge, Graph, Relations};
 use crate::index::FileId;
+use crate::message::error::Result;
 
 /// How many relations past the page are counted, where the total is not needed.
 const MAX_COUNTED: usize = 1000;
@@ -19,36 +20,30 @@ pub(super) fn first_found<'v>(graph: &Graph<'v>, search: &Search) -> (Vec<Edge<'
 }
 
 /// The page, with the exact total.
-pub(super) fn counted<'v>(code: &Code<'_>, graph: &Graph<'v>, search: &Search) -> (Vec<Edge<'v>>, PageInfo) {
+pub(super) fn counted<'v>(
+    code: &Code<'_>,
+    graph: &Graph<'v>,
+    search: &Search,
+) -> Result<(Vec<Edge<'v>>, PageInfo)> {
     let paging = search.paging.get();
     let mut edges = Vec::new();
     let mut total = 0;
-    for (file, count) in graph.view.files().zip(counts_by_file(code, graph, search)) {
+    for (file, count) in graph.view.files().zip(counts_by_file(code, graph, search)?) {
         if count > 0 && total < paging.offset.saturating_add(paging.limit) && total + count > paging.offset {
             let numbered = in_file(&graph.relations, search, file).into_iter().zip(total..);
             edges.extend(numbered.filter(|&(_, number)| paging.holds(number)).map(|(edge, _)| edge));
         }
         total += count;
     }
-    (edges, paging.page(total))
+    Ok((edges, paging.page(total)))
 }
 
 /// They are counted on all cores, and cached for the next page.
-fn counts_by_file(code: &Code<'_>, graph: &Graph<'_>, search: &Search) -> Vec<usize> {
-    let (view, snapshot) = (graph.view, &code.reader.snapshot);
-    let key = format!("relations {:?} {:?}", search.predicate, search.status);
-    // The cache is by tree, so it cannot tell which other sources were read, or which missing blobs have arrived.
-    let is_cacheable = !view.is_joined() && view.root().missing_files().next().is_none();
-    if let Some(known) = is_cacheable.then(|| code.indexer.recall(snapshot, &key)).flatten() {
-        return known;
-    }
-    let files = Vec::from_iter(view.files());
-    let counts =
-        graph.relations.on_all_cores(&files, |relations, &file| in_file(relations, search, file).len());
-    if is_cacheable {
-        code.indexer.remember(snapshot, key, &counts);
-    }
-    counts
+fn counts_by_file(code: &Code<'_>, graph: &Graph<'_>, search: &Search) -> Result<Vec<usize>> {
+    code.memoized(format!("relations {:?} {:?}", search.predicate, search.status), || {
+        let files = Vec::from_iter(graph.view.files());
+        Ok(graph.relations.on_all_cores(&files, |relations, &file| in_file(relations, search, file).len()))
+    })
 }
 
 fn in_file<'v>(relations: &Relations<'v>, search: &Search, file: FileId) -> Vec<Edge<'v>> {

@@ -17,7 +17,7 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
         terms.iter().partition(|term| name_terms.contains(term));
     let having = |part: &str, terms: &[usize]| {
         (!terms.is_empty() && search.input.has_words())
-            .then(|| format!("its {part} matches the task: {}", spelt(search, terms)))
+            .then(|| format!("its {part} matches the task: {}", spelled(search, terms)))
     };
     let is_named = named.whole.contains(&node)
         || node.symbol().is_some_and(|symbol| named.symbols.contains_key(&symbol));
@@ -46,7 +46,7 @@ pub fn of_match(search: &Search<'_, '_>, node: Node, terms: &[usize]) -> Vec<Str
 }
 
 pub fn of_miss(search: &Search<'_, '_>, candidate: &RankedMatch, miss: RejectReason) -> String {
-    let words = spelt(search, &candidate.terms);
+    let words = spelled(search, &candidate.terms);
     match miss {
         RejectReason::Weak if words.is_empty() => {
             "scores far below the best match, and matches no task word".to_owned()
@@ -61,7 +61,7 @@ pub fn of_miss(search: &Search<'_, '_>, candidate: &RankedMatch, miss: RejectRea
 }
 
 /// The most significant words first.
-fn spelt(search: &Search<'_, '_>, terms: &[usize]) -> String {
+fn spelled(search: &Search<'_, '_>, terms: &[usize]) -> String {
     let mut terms = terms.to_vec();
     terms.sort_by(|&one, &other| {
         search.terms()[other].values().all.total_cmp(&search.terms()[one].values().all)

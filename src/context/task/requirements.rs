@@ -16,7 +16,7 @@ const CRITERION_KEYS: [&str; 3] = ["id", "text", "requiredProof|requiredProofs"]
 #[derive(Default)]
 pub struct Requirements {
     pub criteria: Vec<Criterion>,
-    /// About keys that look misspelt, or about there being no criteria.
+    /// About keys that look misspelled, or about there being no criteria.
     pub warning: Option<Warning>,
 }
 

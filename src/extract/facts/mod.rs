@@ -91,6 +91,10 @@ impl<'a> Facts<'a> {
         std::str::from_utf8(self.bytes_of(text)).unwrap_or_default()
     }
 
+    pub fn text_count(&self) -> usize {
+        self.text_ends.len()
+    }
+
     /// `None` if the file has no fact that mentions `wanted`.
     pub fn find_text(&self, wanted: &str) -> Option<Text> {
         let position =

@@ -13,7 +13,7 @@ use super::bind::Binder;
 use super::brackets::closing_bracket;
 use super::draft::Draft;
 use super::raw_expr::RawExpr;
-use super::route_paths::spelt;
+use super::route_paths::spelled;
 use super::routing::{DraftRequest, Piece};
 use crate::extract::facts::{Arity, Expression, ExpressionId, Reference, Usage};
 
@@ -132,7 +132,7 @@ impl Draft<'_> {
 pub(super) fn store(binder: &mut Binder<'_, '_>, line: &impl Fn(usize) -> U32) {
     let draft = binder.draft;
     for request in &draft.requests {
-        let url = Expression::Url(spelt(binder, &request.url));
+        let url = Expression::Url(spelled(binder, &request.url));
         let reference = Reference {
             usage: Usage::Request,
             arguments: Arity::UNKNOWN,

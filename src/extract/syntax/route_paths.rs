@@ -157,7 +157,7 @@ impl<'s> Draft<'s> {
 }
 
 /// As [`Routing::path`] is stored.
-pub(super) fn spelt(binder: &mut Binder<'_, '_>, pieces: &[Piece]) -> Text {
+pub(super) fn spelled(binder: &mut Binder<'_, '_>, pieces: &[Piece]) -> Text {
     let mut path = String::new();
     for piece in pieces {
         match piece {
@@ -186,7 +186,7 @@ pub(super) fn store(
             router: U32::new(routing.router.0),
             other: U32::new(routing.other),
             word: binder.facts.text(&routing.word),
-            path: spelt(binder, &routing.path),
+            path: spelled(binder, &routing.path),
             version: binder.facts.text(&routing.version),
             operation: binder.facts.text(routing.operation),
             targets: routing.targets.map(|target| binder.bind(target)),
@@ -210,7 +210,7 @@ pub(super) fn store(
                 .any(|other| other.name == *name && is_outermost(&other.statement))
         };
         if holder.is_type() || (holder.is_module() && (is_outermost(statement) || !has_default())) {
-            let (name, value) = (binder.facts.text(name), spelt(binder, value));
+            let (name, value) = (binder.facts.text(name), spelled(binder, value));
             binder.facts.constants.push(Constant { name, scope: holder.definition, value });
         }
     }

@@ -68,13 +68,13 @@ impl<'s> Walker<'_, 's> {
             Piece::Text(text) => text.clone(),
             Piece::Value(term) => format!("{{{}}}", self.draft.last_name(*term).map_or("", |(name, _)| name)),
         };
-        let spelt: String = path.iter().map(spell).collect();
+        let spelled: String = path.iter().map(spell).collect();
         // Much that is no router has a `get` that takes a string and a function.
-        let is_sure = spelt.starts_with('/') || self.made.contains(&router);
+        let is_sure = spelled.starts_with('/') || self.made.contains(&router);
         let is_in_test = self.test_ranges.iter().any(|test| test.contains(&at));
         if is_sure && !is_in_test && self.handlers.insert(at) {
             let name = self.draft.synthetic_name(
-                &format!("{method} {}", if spelt.is_empty() { "/" } else { &spelt })
+                &format!("{method} {}", if spelled.is_empty() { "/" } else { &spelled })
                     .replace(['\n', '#', '~'], " "),
             );
             let definition = self.draft.define_as(Kind::Function, name, function.byte_range());

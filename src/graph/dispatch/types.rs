@@ -51,14 +51,14 @@ impl<'v> Dispatch<'v> {
                 .filter(|_| values.iter().nth(1).is_none() && !values.wrapped)
                 .unwrap_or(Value::Unknown);
             // A container has its name only where that is written explicitly.
-            let spelt = match facts.expression(inner) {
+            let spelled = match facts.expression(inner) {
                 Expression::Applied(of, _) => Some(facts.key_name(of).unwrap_or("[]").into()),
                 _ => None,
             };
             Slot {
                 label: facts.label(item),
                 value,
-                type_name: self.resolver.type_name(value).or(spelt),
+                type_name: self.resolver.type_name(value).or(spelled),
                 is_guess: values.guessed,
             }
         };

@@ -16,14 +16,14 @@ impl Relations<'_> {
     /// `std::fs` are such names.
     pub fn lines_using_outside(&self, file: FileId, name: &str) -> Vec<u32> {
         let (facts, wanted) = (self.symbols.facts(file), segments(name).collect::<Vec<_>>());
-        let is_wanted = |spelt: Vec<&str>| {
-            spelt.len() >= wanted.len()
-                && wanted.iter().zip(spelt).all(|(one, other)| one.eq_ignore_ascii_case(other))
+        let is_wanted = |spelled: Vec<&str>| {
+            spelled.len() >= wanted.len()
+                && wanted.iter().zip(spelled).all(|(one, other)| one.eq_ignore_ascii_case(other))
         };
         let mut lines = Vec::new();
         for reference in facts.references {
             let as_written = || segments(facts.text(reference.written)).collect();
-            if spelt_out(*facts, reference.target, MAX_STEPS)
+            if spelled_out(*facts, reference.target, MAX_STEPS)
                 .map_or_else(|| reference.usage == Usage::Import && is_wanted(as_written()), is_wanted)
             {
                 let mut edges: Vec<Edge<'_>> = Vec::new();
@@ -39,24 +39,24 @@ impl Relations<'_> {
 }
 
 /// The names on the way to a value, starting with those of the module that it is imported from.
-fn spelt_out(facts: Facts<'_>, expression: ExpressionId, steps: usize) -> Option<Vec<&str>> {
+fn spelled_out(facts: Facts<'_>, expression: ExpressionId, steps: usize) -> Option<Vec<&str>> {
     let steps = steps.checked_sub(1)?;
     match facts.expression(expression) {
         Expression::Root => Some(Vec::new()),
         Expression::Import(specifier, _) => Some(segments(facts.text(specifier)).collect()),
         Expression::Member(object, name) => {
             let own = segments(facts.text(name)).filter(|name| *name != MAIN_EXPORT);
-            Some(spelt_out(facts, object, steps)?.into_iter().chain(own).collect())
+            Some(spelled_out(facts, object, steps)?.into_iter().chain(own).collect())
         }
         Expression::Name(name, _) => {
             let name = facts.text(name);
             let alias = facts.bindings_named(name).iter().find(|binding| binding.kind == BindingKind::Alias);
             // In `use serde;`, the alias leads to its own name.
             alias
-                .and_then(|alias| spelt_out(facts, alias.value, steps))
+                .and_then(|alias| spelled_out(facts, alias.value, steps))
                 .or_else(|| Some(segments(name).collect()))
         }
-        Expression::Instance(inner) | Expression::Either(inner, _) => spelt_out(facts, inner, steps),
+        Expression::Instance(inner) | Expression::Either(inner, _) => spelled_out(facts, inner, steps),
         _ => None,
     }
 }

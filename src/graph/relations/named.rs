@@ -18,40 +18,43 @@ const MANY_NAMES: usize = 64;
 /// For fewer files, a second thread costs more than it saves.
 const MANY_FILES: usize = 150;
 
+/// A linked list of a file's references for each last name. It is built in one pass, since most files are asked only once.
 pub(super) struct ReferencesByName<'v> {
-    /// Each last name with the position of its reference, in order.
-    names: Vec<(Text, u32)>,
-    /// The same for imports and files, whose name is only a part of their text.
+    /// For each of the file's texts, the position of the last reference with that name.
+    last: Vec<u32>,
+    /// For each reference, the position of the previous one with the same name.
+    previous: Vec<u32>,
+    /// Imports and files, whose name is only a part of their text, with their positions.
     modules: Vec<(&'v str, u32)>,
 }
 
 impl<'v> ReferencesByName<'v> {
+    const END: u32 = u32::MAX;
+
     fn of(facts: &Facts<'v>) -> Self {
-        let mut names = Vec::with_capacity(facts.references.len());
+        let mut last = vec![Self::END; facts.text_count()];
+        let mut previous = vec![Self::END; facts.references.len()];
         let mut modules = Vec::new();
         for (reference, position) in facts.references.iter().zip(0..) {
-            match facts.last_name(reference.target) {
-                Some(name) => names.push((name, position)),
-                None if matches!(
-                    facts.expression(reference.target),
-                    Expression::Import(..) | Expression::File(_)
-                ) =>
-                {
-                    modules.extend(facts.key_name(reference.target).map(|name| (name, position)));
-                }
-                None => {}
+            if let Some(name) = facts.last_name(reference.target) {
+                previous[position as usize] = std::mem::replace(&mut last[name.index()], position);
+            } else if let Expression::Import(..) | Expression::File(_) = facts.expression(reference.target) {
+                modules.extend(facts.key_name(reference.target).map(|name| (name, position)));
             }
         }
-        names.sort_unstable();
-        Self { names, modules }
+        Self { last, previous, modules }
+    }
+
+    fn names(&self, facts: &Facts<'v>) -> impl Iterator<Item = &'v str> {
+        let used = (0..self.last.len()).filter(|&text| self.last[text] != Self::END);
+        used.map(|text| facts.text(Text::new(text))).chain(self.modules.iter().map(|&(name, _)| name))
     }
 
     fn positions(&self, facts: &Facts<'v>, name: &str) -> impl Iterator<Item = u32> {
-        let text = facts.find_text(name);
-        let start = self.names.partition_point(|&(own, _)| Some(own) < text);
-        let names = self.names[start..].iter().take_while(move |&&(own, _)| Some(own) == text);
-        let modules = self.modules.iter().filter(move |(own, _)| *own == name);
-        names.map(|&(_, position)| position).chain(modules.map(|&(_, position)| position))
+        let link = |position: u32| (position != Self::END).then_some(position);
+        let last = facts.find_text(name).and_then(|text| link(self.last[text.index()]));
+        let named = std::iter::successors(last, move |&position| link(self.previous[position as usize]));
+        named.chain(self.modules.iter().filter(move |(own, _)| *own == name).map(|&(_, position)| position))
     }
 }
 
@@ -75,9 +78,8 @@ impl<'v> Relations<'v> {
         }
         let facts = self.symbols.facts(file);
         let references = self.references_by_name(file);
-        let used = references.names.chunk_by(|one, other| one.0 == other.0).map(|run| facts.text(run[0].0));
-        let own = used
-            .chain(references.modules.iter().map(|&(name, _)| name))
+        let own = references
+            .names(facts)
             .chain(facts.inheritance.iter().filter_map(|clause| facts.key_name(clause.supertype)))
             .chain(self.symbols.symbols_in(file).map(|symbol| self.symbols.name(symbol)));
         BTreeSet::from_iter(own.filter_map(|name| names.get(name).map(Borrow::borrow))).into_iter().collect()

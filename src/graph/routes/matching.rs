@@ -76,10 +76,10 @@ fn is_of_another_site(url: &str) -> bool {
 
 /// As `billing-api.example.com` is after `billing`.
 fn is_named_after(url: &str, source: &str) -> bool {
-    let spelt = |name: &str| format!("-{}-", name.to_ascii_lowercase().replace(['_', '.'], "-"));
+    let spelled = |name: &str| format!("-{}-", name.to_ascii_lowercase().replace(['_', '.'], "-"));
     host_of(url)
         .and_then(|host| host.split('.').next())
-        .is_some_and(|first| spelt(first).contains(&spelt(source)))
+        .is_some_and(|first| spelled(first).contains(&spelled(source)))
 }
 
 fn host_of(url: &str) -> Option<&str> {

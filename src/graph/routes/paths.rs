@@ -18,10 +18,10 @@ const MAX_PATH_BYTES: usize = 1000;
 impl Routes<'_> {
     /// With each constant that it names put in.
     pub fn written_path(&self, file: FileId, path: Text) -> String {
-        self.spelt_within(file, path, MAX_CONSTANTS)
+        self.spelled_within(file, path, MAX_CONSTANTS)
     }
 
-    fn spelt_within(&self, file: FileId, path: Text, depth: usize) -> String {
+    fn spelled_within(&self, file: FileId, path: Text, depth: usize) -> String {
         let spell = |(position, part): (usize, &str)| match position % 2 {
             0 => part.to_owned(),
             _ => {
@@ -31,11 +31,11 @@ impl Routes<'_> {
                     .filter(|_| depth > 0)
                     .and_then(|index| self.constant(file, ExpressionId::new(index)));
                 constant.map_or(UNKNOWN_PREFIX.to_owned(), |(file, value)| {
-                    self.spelt_within(file, value, depth - 1)
+                    self.spelled_within(file, value, depth - 1)
                 })
             }
         };
-        let mut spelt: String = self
+        let mut spelled: String = self
             .symbols
             .facts(file)
             .text(path)
@@ -44,8 +44,8 @@ impl Routes<'_> {
             .take(MAX_PIECES)
             .map(spell)
             .collect();
-        spelt.truncate(spelt.floor_char_boundary(MAX_PATH_BYTES));
-        spelt
+        spelled.truncate(spelled.floor_char_boundary(MAX_PATH_BYTES));
+        spelled
     }
 
     /// With the file that spells it.

@@ -41,34 +41,36 @@ struct Commit {
 }
 
 impl History {
-    pub(super) fn of(cache: &Cache<'_>, snapshot: &Snapshot, is_time_limited: bool) -> Result<Self> {
-        let (ancestors, depth) = (Ancestors::of(&snapshot.repository), snapshot.repository.depth_tag());
-        let open =
-            |id: ObjectId| Stored::new(cache.open_pages(&format!("{id}{depth}"), CacheFileKind::History)?);
+    /// `None` unless the cache has the history of this commit, or of one a few steps earlier.
+    pub(super) fn cached(cache: &Cache<'_>, snapshot: &Snapshot) -> Option<Self> {
+        let ancestors = Ancestors::of(&snapshot.repository);
+        let open = |id| Stored::new(cache.open_pages(&key(snapshot, id), CacheFileKind::History)?);
         let (mut steps, mut next) = (Vec::new(), snapshot.commit.id());
         while steps.len() <= MAX_STEPS {
             if let Some(stored) = open(next) {
                 let steps = steps
                     .iter()
                     .map(|step| Some(Commit::new(step, ancestors.changed_paths(step, None, MAX_FILES)?)));
-                return Ok(steps
-                    .collect::<Option<_>>()
-                    .map_or_else(Self::default, |steps| Self::new(steps, stored)));
+                let steps = steps.collect::<Option<_>>();
+                return Some(steps.map_or_else(Self::default, |steps| Self::new(steps, stored)));
             }
-            let Some(step) = ancestors.read(next, MAX_MESSAGE_BYTES).filter(|step| step.parents.len() == 1)
-            else {
-                break;
-            };
+            let step = ancestors.read(next, MAX_MESSAGE_BYTES).filter(|step| step.parents.len() == 1)?;
             next = step.parents[0];
             steps.push(step);
         }
+        None
+    }
+
+    /// Reads the history from git, and caches it.
+    pub(super) fn build(cache: &Cache<'_>, snapshot: &Snapshot, is_time_limited: bool) -> Result<Self> {
+        let ancestors = Ancestors::of(&snapshot.repository);
         work_limits::refuse_if(
             is_time_limited
                 && ancestors.latest(snapshot.commit.id(), 0).nth(work_limits::MAX_COMMITS).is_some(),
         )?;
         // Without some tree, as in a treeless clone, it would depend on what has been fetched so far.
         let Some(commits) = read_all(cache, snapshot, &ancestors) else { return Ok(Self::default()) };
-        let (key, bytes) = (format!("{}{depth}", snapshot.commit), stored::encode(&commits));
+        let (key, bytes) = (key(snapshot, snapshot.commit.id()), stored::encode(&commits));
         let pages =
             cache.publish_pages(&key, CacheFileKind::History, &|out| stored::write(&bytes, out), None);
         Ok(Stored::new(pages).map_or_else(Self::default, |stored| Self::new(Vec::new(), stored)))
@@ -165,6 +167,10 @@ impl Commit {
         terms.sort_unstable();
         Self { id: ancestor.id, terms, paths }
     }
+}
+
+fn key(snapshot: &Snapshot, commit: ObjectId) -> String {
+    format!("{commit}{}", snapshot.repository.depth_tag())
 }
 
 /// Comparing trees is nearly all of the work, and is spared for each commit that another stored history has.

@@ -53,15 +53,7 @@ pub fn outcome(
     places: &[CodeLocation],
 ) -> Result<Outcome> {
     let key = digest(&format!("{} {places:?}", claim.id.as_str()));
-    if let Some(known) = code.indexer.recall(&code.reader.snapshot, &key) {
-        return Ok(known);
-    }
-    let outcome = run(code, claim, assertion, places, None)?;
-    // Objects that this clone lacks may be fetched later.
-    if code.graph()?.view.root().missing_files().next().is_none() {
-        code.indexer.remember(&code.reader.snapshot, key, &outcome);
-    }
-    Ok(outcome)
+    code.memoized(key, || run(code, claim, assertion, places, None))
 }
 
 /// Whether an edit to only `paths` can affect the outcome. This is cheap, however many files the claim covers.

@@ -64,17 +64,12 @@ impl<'i> Ownership<'i> {
 
     /// A glob may cover thousands of files, so the result is kept in the cache.
     fn of_glob(&self, glob: &str) -> Result<OwnerGroups> {
-        let (indexer, snapshot, key) =
-            (self.code.indexer, &self.code.reader.snapshot, format!("owners {glob}"));
-        if let Some(known) = indexer.recall(snapshot, &key) {
-            return Ok(known);
-        }
-        let view = self.code.graph()?.view;
-        let files = Vec::from_iter(view.files_matching(glob).map(|file| view.path(file)));
-        let to_come = path::join(path::start_of_glob(glob), "_");
-        let groups = self.of_files(if files.is_empty() { vec![to_come.as_str()] } else { files });
-        indexer.remember(snapshot, key, &groups);
-        Ok(groups)
+        self.code.memoized(format!("owners {glob}"), || {
+            let view = self.code.graph()?.view;
+            let files = Vec::from_iter(view.files_matching(glob).map(|file| view.path(file)));
+            let future_file = path::join(path::start_of_glob(glob), "_");
+            Ok(self.of_files(if files.is_empty() { vec![future_file.as_str()] } else { files }))
+        })
     }
 
     fn of_files<'p>(&self, files: impl IntoIterator<Item = &'p str>) -> OwnerGroups {

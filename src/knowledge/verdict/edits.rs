@@ -157,7 +157,7 @@ impl Edit<'_> {
             }
             _ => None,
         };
-        let is_respelt = match (self.removed(), self.added()) {
+        let is_respelled = match (self.removed(), self.added()) {
             ([], added) => spelling(added).is_some_and(|name| name.is_empty()),
             (removed, added) => {
                 spelling(removed).is_some()
@@ -171,7 +171,7 @@ impl Edit<'_> {
             && matches!(self.removed(), [name] if name.class == Class::Name)
             && self.new.tokens.get(1).is_some_and(|second| second.code() == "=");
         is_ownership
-            || is_respelt
+            || is_respelled
             || is_declared_elsewhere
             || self.tokens().all(|token| token.is_any(&DECLARATIONS))
     }

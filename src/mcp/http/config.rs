@@ -22,11 +22,11 @@ pub struct HttpConfig {
 impl HttpConfig {
     /// A bare port means loopback.
     pub fn new(address: &str, hosts: &[String], origins: &[String], time: Duration) -> Result<Self> {
-        let spelt = match address.strip_prefix(':').unwrap_or(address).parse::<u16>() {
+        let spelled = match address.strip_prefix(':').unwrap_or(address).parse::<u16>() {
             Ok(port) => format!("127.0.0.1:{port}"),
             Err(_) => address.to_owned(),
         };
-        let found = spelt.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+        let found = spelled.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
         let address = found.ok_or_else(|| {
             Error::usage(format!("`{address}` is not a valid address to listen on"))
                 .hint("give a port, such as 8377, or HOST:PORT")

@@ -94,11 +94,11 @@ fn options(kind: &str, name: &str, listed: &[Value]) -> Vec<String> {
     let features = entry_named(listed, name).and_then(|entry| entry.get("required-features")?.as_array());
     let features =
         features.into_iter().flatten().filter_map(Value::as_str).map(|feature| ("features", feature));
-    let spelt = |(option, value): (&str, &str)| match value.starts_with('-') {
+    let spelled = |(option, value): (&str, &str)| match value.starts_with('-') {
         true => vec![format!("--{option}={value}")],
         false => vec![format!("--{option}"), value.to_owned()],
     };
-    [(kind, name)].into_iter().chain(features).flat_map(spelt).collect()
+    [(kind, name)].into_iter().chain(features).flat_map(spelled).collect()
 }
 
 fn entry_named<'m>(listed: &'m [Value], name: &str) -> Option<&'m Value> {

@@ -22,8 +22,8 @@ fn check(Family { library, app, wanted, wrong, calls }: Family<'_>) {
         [(wanted, "exact", false), (wrong, "exact", true), ("", "inferred", false)]
     {
         repo.commit_files(&app.replace("WANTED", line));
-        let spelt = |call: &&str| call.replacen(' ', " calls lib ", 1);
-        let expected = Vec::from_iter(calls.iter().map(|call| format!("self {} {status}", spelt(call))));
+        let spelled = |call: &&str| call.replacen(' ', " calls lib ", 1);
+        let expected = Vec::from_iter(calls.iter().map(|call| format!("self {} {status}", spelled(call))));
         let answer = repo.across(&["relations", "search", "--predicate=calls"]);
         assert_eq!(crossings(&answer["relations"]), expected, "{line}");
         assert_eq!(

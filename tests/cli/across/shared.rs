@@ -36,7 +36,7 @@ fn told(repo: &Repo) -> Vec<String> {
 }
 
 #[test]
-fn a_source_with_the_address_of_origin_is_self_however_that_is_spelt() {
+fn a_source_with_the_address_of_origin_is_self_however_that_is_spelled() {
     let repo = Repo::with(CODE);
     repo.git(&["remote", "add", "origin", "https://token@example.com/Acme/web.git"]);
     repo.git(&["config", "url.https://example.com/.insteadOf", "ex:"]);

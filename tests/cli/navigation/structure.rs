@@ -4,8 +4,8 @@ use crate::support::{Repo, column};
 
 fn paths(repo: &Repo, arguments: &[&str]) -> Vec<String> {
     let found = repo.json(&[&["path"], arguments].concat());
-    let spelt = |path| column(path, "object status").join(" > ").replace("a.py#", "").replace(" exact", "");
-    found["paths"].as_array().unwrap().iter().map(spelt).collect()
+    let spelled = |path| column(path, "object status").join(" > ").replace("a.py#", "").replace(" exact", "");
+    found["paths"].as_array().unwrap().iter().map(spelled).collect()
 }
 
 #[test]

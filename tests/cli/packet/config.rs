@@ -114,7 +114,7 @@ fn the_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn a_broken_file_stops_its_own_commit_only_and_a_misspelt_key_is_named() {
+fn a_broken_file_stops_its_own_commit_only_and_a_misspelled_key_is_named() {
     let repo = Repo::with(TWINS);
     let expected = [
         ("exclude:\n  - a\n - b", ".ctx.yaml, line 3: did not find expected key"),

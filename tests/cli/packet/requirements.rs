@@ -147,7 +147,7 @@ fn a_broken_file_gets_its_name_line_and_cause() {
 }
 
 #[test]
-fn a_misspelt_key_is_named_and_another_tools_key_is_not() {
+fn a_misspelled_key_is_named_and_another_tools_key_is_not() {
     let packet =
         packet(&Repo::service(), CLEAN.replace("requiredProof:", "priority: high\n    requierdProof:"));
     let position = warning_codes(&packet).iter().position(|code| code == "unknown_key").unwrap();

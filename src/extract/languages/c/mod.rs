@@ -52,7 +52,7 @@ const C_SYNTAX: Syntax = Syntax {
     instance,
     parameter,
     custom: declarations::read,
-    preprocess: Some(preprocess::respelt),
+    preprocess: Some(preprocess::respelled),
     has_conditionals: true,
     mining: &MINING,
     ..Syntax::USUAL

@@ -24,7 +24,7 @@ static REWRITES: SourceRewrites = SourceRewrites::new(&[
     (r#"^[ \t]*(TEST_SUITE\("[^"\n]*"\))\s*\{"#, Some("namespace")),
 ]);
 
-pub fn respelt(source: &str) -> Option<String> {
+pub fn respelled(source: &str) -> Option<String> {
     let known = REWRITES.apply(source);
     let source = known.as_deref().unwrap_or(source);
     let edits = macros::edits(source, &tokens::of(source));

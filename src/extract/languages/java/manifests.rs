@@ -50,7 +50,7 @@ fn read_pom(text: &str) -> Option<Settings> {
     let values = xml::values(text)?;
     let at = |wanted: &str| values.iter().find(|(path, _)| path == wanted).map(|(_, value)| value.as_str());
     // Empty for a property that another file sets.
-    let spelt_out = |version: &str| {
+    let spelled_out = |version: &str| {
         let property = version
             .strip_prefix("${")
             .map(|name| at(&format!("/project/properties/{}", name.trim_end_matches('}'))));
@@ -62,14 +62,14 @@ fn read_pom(text: &str) -> Option<Settings> {
     };
     let version = at("/project/version")
         .or(at("/project/parent/version"))
-        .map(spelt_out)
+        .map(spelled_out)
         .filter(|version| !version.is_empty());
     let mut settings = Settings::from_iter(version.map(|version| (VERSION_SETTING.to_owned(), version)));
-    let group = at("/project/groupId").or(at("/project/parent/groupId")).map(spelt_out).unwrap_or_default();
+    let group = at("/project/groupId").or(at("/project/parent/groupId")).map(spelled_out).unwrap_or_default();
     let groups = values.iter().filter(|(path, _)| path == "/project/dependencies/dependency/groupId");
     let mut groups = groups.map(|(_, written)| match written.as_str() {
         "${project.groupId}" | "${project.parent.groupId}" => group.clone(),
-        other => spelt_out(other),
+        other => spelled_out(other),
     });
     for (path, value) in &values {
         match (path.as_str(), settings.last_mut()) {
@@ -84,7 +84,7 @@ fn read_pom(text: &str) -> Option<Settings> {
                 ]);
             }
             ("/project/dependencies/dependency/version", Some((_, versions))) if versions.is_empty() => {
-                *versions = spelt_out(value)
+                *versions = spelled_out(value)
             }
             _ => {}
         }

@@ -35,7 +35,7 @@ pub static KOTLIN: Language = Language {
             );
         }),
         custom: declarations::read,
-        preprocess: Some(preprocess::respelt),
+        preprocess: Some(preprocess::respelled),
         mining: &Mining { raises: &[("throw ", "Throws"), ("error(", "Fails with")], ..java::MINING },
         ..Syntax::USUAL
     },

@@ -19,9 +19,9 @@ static REWRITES: SourceRewrites = SourceRewrites::new(&[
     (r"(?:= |\(|return )[A-Z]\w*(<[A-Z][\w.<>?*, ]*>)\([^)]", Some("")),
 ]);
 
-pub fn respelt(source: &str) -> Option<String> {
-    let respelt = REWRITES.apply(source);
-    closed_members(respelt.as_deref().unwrap_or(source)).or(respelt)
+pub fn respelled(source: &str) -> Option<String> {
+    let respelled = REWRITES.apply(source);
+    closed_members(respelled.as_deref().unwrap_or(source)).or(respelled)
 }
 
 /// Records the uses of the types that the grammar was not shown.
