@@ -1,4 +1,4 @@
-//! A large bundle about the repository's own symbols, written as an export by the rules of docs/format.md.
+//! A large knowledge base about the repository's own symbols, written as an export by the rules of docs/format.md.
 
 use std::fs;
 use std::io;

@@ -44,7 +44,7 @@ pub fn run(repository: &Path, task: &str) -> io::Result<()> {
     };
     let findings = [
         in_turns("A cold index", 1, &["index"], &|_, _, _| Ok(()))?,
-        in_turns("A warm question", RUNS, &["context", task], &|_, _, _| Ok(()))?,
+        in_turns("A warm query", RUNS, &["context", task], &|_, _, _| Ok(()))?,
         in_turns(
             "The first answer after a commit",
             RUNS / 2,

@@ -1,4 +1,4 @@
-//! What a question costs across many sources, beside the same question in the first repository alone.
+//! What a query costs across many sources, beside the same query in the first repository alone.
 
 use std::io;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! The cold index, warm questions and a one-file commit, each in turn with what it is compared to.
+//! The cold index, warm queries and a one-file commit, each in turn with what it is compared to.
 
 use std::path::Path;
 use std::{fs, io};

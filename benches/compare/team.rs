@@ -1,4 +1,4 @@
-//! What a team adds: a large bundle with assertions, the hook and the server.
+//! What a team adds: a large knowledge base with assertions, the hook and the server.
 
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -27,7 +27,7 @@ pub fn run(repository: &Path, task: &str, claims: &str) -> io::Result<()> {
     println!("| Step | Command | Time (s) | CPU (s) | Peak memory (MB) |\n|---|---|--:|--:|--:|");
     let served = crate::server::run(&scratch, task)?;
     let team = Team::import(scratch, task, claims)?;
-    report("Cold index, large bundle", "git ctx index", &[team.cost(&["index"])?]);
+    report("Cold index, large knowledge base", "git ctx index", &[team.cost(&["index"])?]);
     team.add_assertions()?;
 
     let findings = [team.hook()?, team.beside_no_knowledge()?, team.in_proportion()?];
@@ -40,7 +40,7 @@ pub fn run(repository: &Path, task: &str, claims: &str) -> io::Result<()> {
 }
 
 impl<'t> Team<'t> {
-    /// Imports the large bundle, less its assertions.
+    /// Imports the large knowledge base, less its assertions.
     pub fn import(scratch: Scratch, task: &'t str, claims: &str) -> io::Result<Self> {
         let files = scratch.text("git", &["-c", "core.quotePath=false", "ls-files"])?;
         let (file, template) = file_to_edit(&files)?;
@@ -84,7 +84,7 @@ impl<'t> Team<'t> {
     /// Each push is one commit that nothing has indexed yet, and edits a cited file.
     fn hook(&self) -> io::Result<String> {
         self.git(&["update-ref", "refs/ctx/remotes/origin/knowledge", KNOWLEDGE_REF])?;
-        let (mut hooks, mut questions) = (Vec::new(), Vec::new());
+        let (mut hooks, mut queries) = (Vec::new(), Vec::new());
         for number in 0..RUNS {
             let old = self.git(&["rev-parse", "HEAD"])?;
             self.commit(number)?;
@@ -96,12 +96,12 @@ impl<'t> Team<'t> {
                 &[0],
             )?);
             self.cost(&["context", self.task])?;
-            questions.push(self.cost(&["context", self.task])?);
+            queries.push(self.cost(&["context", self.task])?);
         }
-        let hook = report("A one-commit push, large bundle", "git ctx hook run", &hooks).seconds;
+        let hook = report("A one-commit push, large knowledge base", "git ctx hook run", &hooks).seconds;
         Ok(format!(
             "The hook takes {:.2} times as long as a warm `context`.",
-            hook / Cost::median(&questions).seconds
+            hook / Cost::median(&queries).seconds
         ))
     }
 
@@ -117,7 +117,7 @@ impl<'t> Team<'t> {
                 costs[number % 2].push(run(number)?);
             }
             let without = report(&format!("{step}, no knowledge"), command, &costs[0]).seconds;
-            let with = report(&format!("{step}, large bundle"), command, &costs[1]).seconds;
+            let with = report(&format!("{step}, large knowledge base"), command, &costs[1]).seconds;
             io::Result::Ok(format!("{step} takes {:.2} times as long as with none.", with / without))
         };
         let ask = || self.cost(&["context", self.task]);
@@ -132,8 +132,8 @@ impl<'t> Team<'t> {
             ])
         };
         let findings = [
-            compare("A warm question", "git ctx context", &|_| ask())?,
-            compare("The first question after a commit", "git ctx context", &|number| {
+            compare("A warm query", "git ctx context", &|_| ask())?,
+            compare("The first query after a commit", "git ctx context", &|number| {
                 self.commit(RUNS + number).and_then(|()| ask())
             })?,
             compare("One write", "git ctx claim add", &add)?,

@@ -1,4 +1,4 @@
-//! How long each screen of the web page takes with a large bundle, beside a warm `context`.
+//! How long each screen of the web page takes with a large knowledge base, beside a warm `context`.
 
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
@@ -42,21 +42,21 @@ pub fn run(repository: &Path, task: &str, more: &[&str]) -> io::Result<()> {
     println!(
         "| Screen | Addresses | Median (ms) | Slowest (ms) | `context` (ms) | Ratios |\n|---|--:|--:|--:|--:|--:|"
     );
-    let report = |name: &str, times: Vec<f64>, questions: Vec<f64>| {
+    let report = |name: &str, times: Vec<f64>, queries: Vec<f64>| {
         let slowest = times.iter().copied().fold(0.0, f64::max);
-        let (addresses, [middle, slowest, question]) =
-            (times.len(), [median(times), slowest, median(questions)].map(|time| time * 1e3));
+        let (addresses, [middle, slowest, query]) =
+            (times.len(), [median(times), slowest, median(queries)].map(|time| time * 1e3));
         println!(
-            "| {name} | {addresses} | {middle:.0} | {slowest:.0} | {question:.0} | {:.1}, {:.1} |",
-            middle / question,
-            slowest / question
+            "| {name} | {addresses} | {middle:.0} | {slowest:.0} | {query:.0} | {:.1}, {:.1} |",
+            middle / query,
+            slowest / query
         );
     };
     let once = |name: &str, time: f64| {
         (0..2 * RUNS)
             .map(|_| context())
             .collect::<io::Result<_>>()
-            .map(|questions| report(name, vec![time], questions))
+            .map(|queries| report(name, vec![time], queries))
     };
     once("Review, the first after the start", browser.get("/review")?.0)?;
 
@@ -85,29 +85,29 @@ pub fn run(repository: &Path, task: &str, more: &[&str]) -> io::Result<()> {
     ];
     screens.extend(more.iter().map(|address| (*address, vec![(*address).to_owned()])));
     for (name, addresses) in screens {
-        let (mut times, mut questions) = (Vec::new(), Vec::new());
+        let (mut times, mut queries) = (Vec::new(), Vec::new());
         for address in addresses {
             let pinned = browser.get(&address)?.1;
             let mut runs = Vec::new();
             for _ in 0..RUNS {
                 runs.push(browser.get(&pinned)?.0);
-                questions.push(context()?);
+                queries.push(context()?);
             }
             times.push(median(runs));
         }
-        report(name, times, questions);
+        report(name, times, queries);
     }
 
-    let (mut writes, mut screens, mut questions) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut writes, mut screens, mut queries) = (Vec::new(), Vec::new(), Vec::new());
     for id in waiting {
         let (time, next) =
             browser.post(&browser.get("/review")?.1, &format!("action=reject&id={id}&reason=Timed"))?;
         writes.push(time);
         screens.push(browser.get(&next)?.0);
-        questions.push(context()?);
+        queries.push(context()?);
     }
-    report("A decision", writes, questions.clone());
-    report("Review, after a decision", screens, questions);
+    report("A decision", writes, queries.clone());
+    report("Review, after a decision", screens, queries);
     team.commit(0)?;
     once("Review, the first after a commit of code", browser.get("/review")?.0)
 }

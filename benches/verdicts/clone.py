@@ -22,6 +22,7 @@ IDENTITY = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--clones", type=Path, required=True, help="a folder with a clone at each OWNER/NAME; it may be bare")
     parser.add_argument("--binary", default="git-ctx")
+    parser.add_argument("--freshness", action="store_true", help="flag every stale claim, whatever its verdict, as a baseline")
     parser.add_argument("--verbose", action="store_true", help="also print each claim that was judged wrongly")
 
 
@@ -62,11 +63,10 @@ def quote_of(clone: Clone, row: Any, commit: str) -> str | None:
     return "\n".join(lines[first - 1 : last])
 
 
-def is_flagged(claim: Any) -> bool:
-    """A release without verdicts flags all that is stale."""
-    return claim.get("verdict", claim["freshness"]) in ("recheck", "violated", "changed", "gone")
+def is_flagged(claim: Any, by_freshness: bool) -> bool:
+    return claim["freshness"] in ("changed", "gone") if by_freshness else claim["verdict"] in ("recheck", "violated")
 
 
 def explained(claim: Any) -> str:
     doubts = (f"{doubt['cause']} at {doubt['path']}:{doubt['line']}\n{doubt['diff']}" for doubt in claim.get("doubts", []))
-    return "".join(doubts).rstrip() or str(claim.get("verdict", claim["freshness"]))
+    return "".join(doubts).rstrip() or str(claim["verdict"])

@@ -3,8 +3,8 @@
 A file is JSON: `repo`, the commits `first` and `last`, and `claims`. Each claim has `id`, `anchor`, `text`,
 `quote_lines` or null, and `false_from`: the first commit at which it is false, or null.
 
-Each first-parent commit is one push. After an alarm, the team retires a claim that is false and reconfirms one that
-is true. An alarm is right if its claim is false by then. A true claim that `reconfirm` cannot place is retired, and
+Each first-parent commit is one push. After an alert, the team retires a claim that is false and reconfirms one that
+is true. An alert is right if its claim is false by then. A true claim that `reconfirm` cannot place is retired, and
 counts as lost.
 """
 
@@ -17,13 +17,12 @@ from typing import Any
 
 from clone import Clone, add_arguments, explained, quote_of, scratch_clone
 
-COLUMNS = ("Repository", "Alarms", "Per 100 pushes", "Right", "Went false", "Caught at that push", "Missed", "Lost")
+COLUMNS = ("Repository", "Alerts", "Per 100 pushes", "Right", "Went false", "Caught at that push", "Missed", "Lost")
 
 
-def alarms(clone: Clone, before: str, after: str) -> list[Any]:
+def alerts(clone: Clone, before: str, after: str, by_freshness: bool) -> list[Any]:
     report = clone.ctx("hook", "run", "pre-push", stdin=f"{after} {after} refs/heads/main {before}\n")
-    # A release without verdicts raises an alarm for all that is stale.
-    return [claim for ref in report["refs"] for claim in ref.get("claims_to_recheck", ref["stale_claims"])]
+    return [claim for ref in report["refs"] for claim in ref["stale_claims" if by_freshness else "claims_to_recheck"]]
 
 
 def reconfirmed(clone: Clone, claim_id: str, commit: str) -> str | None:
@@ -35,17 +34,17 @@ def reconfirmed(clone: Clone, claim_id: str, commit: str) -> str | None:
     return str(answer["claims"][0]["id"])
 
 
-def replay(clone: Clone, history: Any, verbose: bool) -> list[str]:
+def replay(clone: Clone, history: Any, verbose: bool, by_freshness: bool) -> list[str]:
     commits = [history["first"], *clone.git("rev-list", "--first-parent", "--reverse", f"{history['first']}..{history['last']}").split()]
     live = {
         clone.add(row["text"], row["anchor"], quote_of(clone, row, commits[0]), commits[0]): row for row in history["claims"]
     }
     counts: Counter[str] = Counter()
     for number in range(1, len(commits)):
-        for claim in alarms(clone, commits[number - 1], commits[number]):
+        for claim in alerts(clone, commits[number - 1], commits[number], by_freshness):
             row = live.pop(claim["id"])
             is_false = row["false_from"] in commits[: number + 1]
-            counts.update(alarms=1, right=is_false, at_once=row["false_from"] == commits[number])
+            counts.update(alerts=1, right=is_false, at_once=row["false_from"] == commits[number])
             successor = None if is_false else reconfirmed(clone, claim["id"], commits[number])
             counts.update(lost=not is_false and not successor)
             if successor:
@@ -59,9 +58,9 @@ def replay(clone: Clone, history: Any, verbose: bool) -> list[str]:
     for row in missed if verbose else []:
         print(f"{row['id']} is missed at {row['false_from'][:12]}: {row['text']}\n")
     went_false = sum(row["false_from"] is not None for row in history["claims"])
-    rate = 100 * counts["alarms"] / (len(commits) - 1)
-    right = f"{counts['right']} ({counts['right'] / max(counts['alarms'], 1):.0%})"
-    return [history["repo"], str(counts["alarms"]), f"{rate:.1f}", right, str(went_false), str(counts["at_once"]), str(len(missed)), str(counts["lost"])]
+    rate = 100 * counts["alerts"] / (len(commits) - 1)
+    right = f"{counts['right']} ({counts['right'] / max(counts['alerts'], 1):.0%})"
+    return [history["repo"], str(counts["alerts"]), f"{rate:.1f}", right, str(went_false), str(counts["at_once"]), str(len(missed)), str(counts["lost"])]
 
 
 def main() -> None:
@@ -73,7 +72,7 @@ def main() -> None:
     for path in arguments.histories:
         history = json.loads(path.read_text(encoding="utf-8-sig"))
         with scratch_clone(arguments.clones / history["repo"], arguments.binary) as clone:
-            rows.append(replay(clone, history, arguments.verbose))
+            rows.append(replay(clone, history, arguments.verbose, arguments.freshness))
     print("\n".join(f"| {' | '.join(row)} |" for row in rows))
 
 

@@ -61,8 +61,9 @@ def main() -> None:
         with scratch_clone(arguments.clones / repo, arguments.binary) as clone:
             for way in WAYS:
                 for row, claim in zip(own, judged(clone, own, way), strict=True):
-                    counts.update((way, name, row["holds"], is_flagged(claim)) for name in (repo, "All"))
-                    if arguments.verbose and is_flagged(claim) == row["holds"]:
+                    flags = is_flagged(claim, arguments.freshness)
+                    counts.update((way, name, row["holds"], flags) for name in (repo, "All"))
+                    if arguments.verbose and flags == row["holds"]:
                         print(f"{row['id']} {way}, {row['holds']}: {row['text']}\n{explained(claim)}\n")
 
     print("| Claims | Repository | True ones flagged | False ones flagged |\n|---|---|--:|--:|")

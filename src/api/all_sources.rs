@@ -66,7 +66,7 @@ impl Request {
         })?;
         let is_whole = failed.is_empty() && !moves.is_empty();
         let (after, is_new, sources) = source_update::record_moves(repo, moves)?;
-        let is_same = unchanged(is_new || !is_whole, "Every source is at that commit already");
+        let is_same = unchanged(is_new || !is_whole, "Every source is already up to date");
         Ok(after.answer(AllSources { sources, failed }, [warning, is_same]))
     }
 }

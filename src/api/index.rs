@@ -49,7 +49,7 @@ impl Operation for Build {
             repo.knowledge_commit.map(|commit| Snapshot::of_knowledge(repo.repository, commit, ""));
         let of_knowledge = knowledge.map(|store| repo.supply.files(&store?, |reader| reader.files("")));
         let blobs_fetched = of_knowledge.transpose()?.unwrap_or(0) + repo.supply_all()?;
-        // This indexes the knowledge, whose blobs are not among those that are reported.
+        // The knowledge is indexed in a request of its own, so that the counts below are of the code alone.
         repo.with_code_and_knowledge(|_| Ok(()))?;
         repo.with_sources(|OpenIndexes { code, .. }| {
             let (graph, history) = code.graph_and_history()?;

@@ -194,8 +194,7 @@ impl Operation for Cite {
             repo.policy()?.is_none() || repo.with_knowledge(|knowledge| knowledge.allows_page(&file))?;
         let citer = writer.with_origin(if was_admitted { writer.origin } else { Origin::Agent });
         let replaces = !(self.add || self.reconfirm || self.clear);
-        let message =
-            writer.message(&format!("Set the citations of section {section} of page {name}"), why)?;
+        let message = writer.message(&format!("Set the anchors of section {section} of page {name}"), why)?;
         let (after, is_new) = repo.write(|store| {
             let (mut structure, mut change) = (store.structure()?, KnowledgeEdit::new(&message));
             change.decide(name, Some(section));

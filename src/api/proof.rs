@@ -89,9 +89,10 @@ impl Operation for Add {
         let unmatched = (!named.is_empty()).then(|| {
             let named: Vec<String> = named.iter().map(|entry| code(entry)).collect();
             Code::UnmatchedReport.with_message(format!(
-                "Not matched to a unique test or file in this commit: {}, such as {}.",
+                "No unique test or file in this commit matches {}: {}{}.",
                 count(report.unmatched, noun),
-                named.join(", ")
+                named.join(", "),
+                if report.unmatched > named.len() { ", and more" } else { "" }
             ))
         });
         Ok(repo.answer(Recorded { report }, [unmatched]))

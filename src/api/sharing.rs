@@ -130,8 +130,12 @@ pub fn init(repository: &Repository, is_offline: bool, adopt: PolicyArgs) -> Res
         policy_files: policy_file::write(&head, adopt)?,
         ..Initialized::default()
     };
-    let warnings = set_up(repository, is_offline, &mut done)
-        .unwrap_or_else(|error| vec![Code::NotSynced.with_message(code(&error.one_line_summary()))]);
+    let warnings = set_up(repository, is_offline, &mut done).unwrap_or_else(|error| {
+        vec![
+            Code::NotSynced
+                .with_message(format!("The knowledge was not synced: {}", code(&error.one_line_summary()))),
+        ]
+    });
     answer(repository, done, warnings)
 }
 

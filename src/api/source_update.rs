@@ -90,7 +90,7 @@ impl Operation for Update {
     fn run(&self, repo: &PinnedRepo<'_>) -> Result<Answer<Updated>> {
         let planned = Move::to(repo, &self.name, Move::target(repo, &self.name, self.at.as_deref())?)?;
         let (after, is_new, mut updated) = record_moves(repo, vec![planned])?;
-        Ok(after.answer(updated.remove(0), [unchanged(is_new, "The source is at that commit already")]))
+        Ok(after.answer(updated.remove(0), [unchanged(is_new, "The source is already at this commit")]))
     }
 }
 

@@ -21,16 +21,23 @@ pub(super) fn withheld_warnings(claims: &[ClaimRecord]) -> [Option<Warning>; 3] 
             waiting.len()
         )),
     };
-    let misquoted = claims.iter().filter(|claim| claim.quote_found == Some(false)).count();
-    let misquoted = (misquoted > 0).then(|| {
-        Code::QuoteNotFound.with_message(format!(
-            "The quote of {} was not found in its anchors, so it is tier 4 and needs approval.",
-            count(misquoted, "claim")
-        ))
-    });
+    let misquoted = Vec::from_iter(claims.iter().filter(|claim| claim.quote_found == Some(false)));
+    let misquoted = match misquoted[..] {
+        [] => None,
+        [only] => Some(format!(
+            "The quote of claim {} was not found in its anchors, so it is tier 4.",
+            only.id.short()
+        )),
+        _ => Some(format!(
+            "The quotes of {} were not found in their anchors, so they are tier 4.",
+            count(misquoted.len(), "claim")
+        )),
+    };
     [
         review.map(|message| Code::ReviewRequired.with_message(message)),
-        misquoted,
+        misquoted.map(|message| {
+            Code::QuoteNotFound.with_message(message + " Tier 4 is given to agents only once approved.")
+        }),
         owners_warning(claims.iter().map(|claim| &claim.missing_owners)),
     ]
 }

@@ -182,6 +182,11 @@ impl<'r> Cache<'r> {
         Some(lock)
     }
 
+    /// A file without a name, which the system deletes when it is closed.
+    pub(super) fn temporary_file(&self) -> Option<File> {
+        self.writable_directories().find_map(|directory| tempfile::tempfile_in(directory).ok())
+    }
+
     /// `base` is the layer beneath this one, which must outlive the eviction that follows.
     pub(super) fn publish(
         &self,

@@ -14,7 +14,12 @@ use crate::git::{Entry, EntryKind, ObjectId};
 const FILES: u8 = 40;
 
 fn layer() -> Vec<u8> {
-    let mut gathered = Gathered { files: Vec::new(), contents: Vec::new(), policy: Default::default() };
+    let mut gathered = Gathered {
+        files: Vec::new(),
+        contents: Vec::new(),
+        policy: Default::default(),
+        spool: Default::default(),
+    };
     for number in 0..FILES {
         let path = format!("shop/m{number:02}.py");
         let text =
@@ -26,8 +31,8 @@ fn layer() -> Vec<u8> {
         gathered.contents.push(Content {
             status,
             format: Some(found.format),
-            facts: found.facts.into(),
-            terms: found.terms.into(),
+            facts: gathered.spool.put(&found.facts),
+            terms: gathered.spool.put(&found.terms),
         });
     }
     let mut bytes = Vec::new();

@@ -1,6 +1,5 @@
 //! Gets the facts of a list of files: from any layer that has them, else by parsing, on all cores.
 
-use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use gix::ObjectId;
@@ -8,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::file_settings::FileSettings;
 use super::layer::{Layer, Section, Status};
+use super::spool::{Bytes, Spool};
 use crate::extract::text::MAX_INDEXED_BYTES;
 use crate::extract::{self, Extraction, Format, Skip};
 use crate::git::{Blob, Entry, EntryKind, Reader, Snapshot};
@@ -40,8 +40,8 @@ pub(super) struct Content<'l> {
     pub status: Status,
     /// `None` if it was skipped.
     pub format: Option<Format>,
-    pub facts: Cow<'l, [u8]>,
-    pub terms: Cow<'l, [u8]>,
+    pub facts: Bytes<'l>,
+    pub terms: Bytes<'l>,
 }
 
 pub(super) struct Gathered<'l> {
@@ -49,12 +49,14 @@ pub(super) struct Gathered<'l> {
     pub files: Vec<(Entry, Format, usize)>,
     pub contents: Vec<Content<'l>>,
     pub policy: FileSettings,
+    /// Gives the bytes of the contents.
+    pub spool: Spool,
 }
 
 pub(super) fn gather<'l>(
     snapshot: &Snapshot,
     extractor: &Extractor,
-    (entries, policy): (Vec<Entry>, FileSettings),
+    (entries, policy, spool): (Vec<Entry>, FileSettings, Spool),
     donors: &'l [Layer],
     max_blobs: usize,
     progress: Progress<'_>,
@@ -96,7 +98,7 @@ pub(super) fn gather<'l>(
     let started = AtomicUsize::new(0);
     let read = |reader: &Reader, &(_, id, format): &_| {
         progress(started.fetch_add(1, Ordering::Relaxed), unread.len());
-        Content::read(reader, extractor, id, format)
+        Content::read(reader, extractor, id, format, &spool)
     };
     let results = parallel::on_pool(&unread, || snapshot.reader(), read);
     progress(unread.len(), unread.len());
@@ -109,24 +111,30 @@ pub(super) fn gather<'l>(
             tracing::trace!(path = entry.path, reason = skip.reason(), "skipped");
         }
     }
-    Ok(Gathered { files, contents, policy })
+    Ok(Gathered { files, contents, policy, spool })
 }
 
 impl<'l> Content<'l> {
     fn skipped(skip: Skip) -> Self {
-        Self { status: Status::new(Err(skip)), format: None, facts: Cow::default(), terms: Cow::default() }
+        Self { status: Status::new(Err(skip)), format: None, facts: Bytes::EMPTY, terms: Bytes::EMPTY }
     }
 
     fn stored(layer: &'l Layer, id: ObjectId, format: Format) -> Option<Self> {
         layer.find_blob(id, format).map(|file| Self {
             status: file.status,
             format: Some(file.format),
-            facts: layer.span(Section::Facts, file.facts).into(),
-            terms: layer.span(Section::Terms, file.terms).into(),
+            facts: Bytes::InMemory(layer.span(Section::Facts, file.facts).into()),
+            terms: Bytes::InMemory(layer.span(Section::Terms, file.terms).into()),
         })
     }
 
-    fn read(reader: &Reader, extractor: &Extractor, id: ObjectId, format: Format) -> Result<Self> {
+    fn read(
+        reader: &Reader,
+        extractor: &Extractor,
+        id: ObjectId,
+        format: Format,
+        spool: &Spool,
+    ) -> Result<Self> {
         let extraction = match reader.blob(id, extractor.max_bytes)? {
             Blob::Bytes(bytes) => (extractor.extract)(format, &bytes),
             Blob::Missing => Err(Skip::Missing),
@@ -135,9 +143,8 @@ impl<'l> Content<'l> {
         Ok(extraction.map_or_else(Self::skipped, |found| Self {
             status: Status::new(Ok(found.parse)),
             format: Some(found.format),
-            // All of a tree's are held at once, and a copy has no spare capacity, which shrinking would not give back.
-            facts: found.facts.to_vec().into(),
-            terms: found.terms.to_vec().into(),
+            facts: spool.put(&found.facts),
+            terms: spool.put(&found.terms),
         }))
     }
 }

@@ -16,6 +16,7 @@ mod memo;
 mod pages;
 mod postings;
 mod source_prefix;
+mod spool;
 mod tree_view;
 mod update;
 mod view;

@@ -208,7 +208,8 @@ impl TreeView {
     }
 
     fn files_from(&self, path: &str) -> impl Iterator<Item = FileId> + use<> {
-        self.files().skip(partition_point(self.places.len(), |index| self.path(FileId(index as u32)) < path))
+        let start = partition_point(self.places.len(), |index| self.path(FileId(index as u32)) < path);
+        (start as u32..self.places.len() as u32).map(FileId)
     }
 
     /// `visit` must read the rest of each posting from the list, also for a hidden file.

@@ -8,6 +8,7 @@ use super::cache::{Cache, CacheFileKind};
 use super::file_settings::FileSettings;
 use super::gather::{Extractor, IndexStats, Progress, gather};
 use super::layer::{Layer, Section};
+use super::spool::Spool;
 use super::tree_view::TreeView;
 use super::work_limits;
 use super::write::{Base, Layout};
@@ -19,6 +20,8 @@ use crate::message::error::Result;
 const MAX_DELTA_FILES: usize = 400;
 /// Each base that is tried costs a tree diff.
 const MAX_BASES_TRIED: usize = 4;
+/// A layer of more files is written through a [`Spool`].
+const MAX_FILES_IN_MEMORY: usize = 500;
 
 pub(super) struct Updater<'a> {
     pub cache: &'a Cache<'a>,
@@ -157,10 +160,12 @@ impl Updater<'_> {
         let max_blobs = if self.is_time_limited { work_limits::max_blobs(snapshot) } else { usize::MAX };
         let donors = self.cache.all_layers();
         let policy = FileSettings::of(&snapshot.reader(), &entries, base.is_none())?;
+        let spool =
+            Spool::new((entries.len() > MAX_FILES_IN_MEMORY).then(|| self.cache.temporary_file()).flatten());
         let gathered = gather(
             snapshot,
             self.extractor,
-            (entries, policy),
+            (entries, policy, spool),
             &donors,
             max_blobs,
             self.progress,

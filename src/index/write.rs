@@ -1,5 +1,6 @@
 //! Writes a layer from gathered files, building the postings from their stored facts and terms.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use gix::ObjectId;
@@ -89,19 +90,20 @@ impl<'a> Layout<'a> {
     pub fn write(&self, out: impl Write) -> io::Result<()> {
         let mut writer = PageWriter::new(out);
         let mut footer = Footer { totals: self.totals, ..Footer::new_zeroed() };
-        let mut put = |section: Section, parts: &mut dyn Iterator<Item = &[u8]>| {
+        let mut put = |section: Section, parts: &mut dyn Iterator<Item = Cow<'_, [u8]>>| {
             let start = writer.position;
             for part in parts {
-                writer.put(part)?;
+                writer.put(&part)?;
             }
             footer.sections[section as usize] =
                 [start, writer.position].map(|offset| U64::new(offset as u64));
             io::Result::Ok(())
         };
-        put(Section::Facts, &mut self.gathered.contents.iter().map(|content| &*content.facts))?;
-        put(Section::Terms, &mut self.gathered.contents.iter().map(|content| &*content.terms))?;
+        let Gathered { contents, spool, .. } = self.gathered;
+        put(Section::Facts, &mut contents.iter().map(|content| spool.get(&content.facts)))?;
+        put(Section::Terms, &mut contents.iter().map(|content| spool.get(&content.terms)))?;
         for (section, bytes) in &self.sections {
-            put(*section, &mut std::iter::once(&bytes[..]))?;
+            put(*section, &mut std::iter::once(bytes.into()))?;
         }
         writer.put(footer.as_bytes())?;
         writer.finish()
@@ -155,7 +157,8 @@ fn word_postings(gathered: &Gathered<'_>, files: &mut [File]) -> (Vec<u8>, Vec<u
             file.name_terms += names;
             file.path_terms += path;
         };
-        let (lengths, terms) = terms::decode(&gathered.contents[*content].terms);
+        let encoded = gathered.spool.get(&gathered.contents[*content].terms);
+        let (lengths, terms) = terms::decode(&encoded);
         for term in terms {
             while let Some((only_in_path, count)) = in_path.next_if(|(text, _)| *text < term.text) {
                 add(only_in_path, 0, 0, count);
@@ -174,7 +177,8 @@ fn key_postings(gathered: &Gathered<'_>) -> (Vec<u8>, Vec<u8>) {
     let (mut postings, mut bytes) = (Postings::default(), Vec::new());
     for (number, (entry, format, content)) in gathered.files.iter().enumerate() {
         cancel::checkpoint();
-        let facts = Facts::decode(&gathered.contents[*content].facts).unwrap_or_default();
+        let encoded = gathered.spool.get(&gathered.contents[*content].facts);
+        let facts = Facts::decode(&encoded).unwrap_or_default();
         each_key(&entry.path, *format, facts, |key, name| {
             bytes.clear();
             bytes.push(key as u8);

@@ -55,7 +55,7 @@ impl Markdown for Report {
                 .as_ref()
                 .map_or("--stale".to_owned(), |base| format!("--base {}", hex::short(base)));
             document.block(&format!(
-                "`git ctx review` steps through the claims to recheck. If all still hold, `git ctx claim reconfirm {which}` re-anchors them to the current code."
+                "`git ctx review` steps through the claims to recheck. If all still hold, `git ctx claim reconfirm {which} --approve -m WHY` re-anchors and approves them."
             ));
         }
         document.section(

@@ -95,7 +95,7 @@ fn write_excerpts(document: &mut Document, heading: String, excerpts: &[Evidence
 }
 
 fn lines(Evidence { start_line, end_line, uncommitted, .. }: &Evidence) -> String {
-    format!("{}lines {start_line}-{end_line}", if *uncommitted { "(uncommitted) " } else { "" })
+    format!("{}lines {start_line}-{end_line}", if *uncommitted { "uncommitted " } else { "" })
 }
 
 /// With what has replaced it.
@@ -110,15 +110,20 @@ fn callers_line(callers: &CallerCount) -> String {
         let scope = if complete { "" } else { " in the nearest files" };
         let place =
             callers.may_hide.as_ref().map(|place| format!("; its name occurs {place}")).unwrap_or_default();
-        return format!(
-            "no known caller{scope}; {} of this name unresolved{place}",
-            quote::count(unresolved, "call")
-        );
+        let calls = match unresolved {
+            0 => "no unresolved call of this name".to_owned(),
+            _ => format!("{} of this name", quote::count(unresolved, "unresolved call")),
+        };
+        return format!("no known caller{scope}; {calls}{place}");
     }
     let tests = match in_tests {
         0 => String::new(),
         _ if in_tests == found => " in tests".to_owned(),
         _ => format!(", {in_tests} of them in tests"),
     };
-    format!("used from {}{}{tests}", if complete { "" } else { "at least " }, quote::count(found, "place"))
+    format!(
+        "in total, used from {}{}{tests}",
+        if complete { "" } else { "at least " },
+        quote::count(found, "place")
+    )
 }

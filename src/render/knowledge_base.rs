@@ -47,7 +47,7 @@ impl Markdown for Cited {
     fn title(&self) -> String {
         format!(
             "{} of section {} of {}",
-            count(self.references.len(), "reference"),
+            count(self.references.len(), "anchor"),
             code(&self.section),
             code(&self.page)
         )
@@ -236,7 +236,7 @@ pub(super) fn write_references(document: &mut Document, parts: &PageParts) {
         parts.other_references.iter().map(|other| code(&serde_json::to_string(other).unwrap_or_default()));
     let lines: Vec<String> = parts.references.iter().map(reference_line).chain(others).collect();
     if !lines.is_empty() {
-        document.block("References:");
+        document.block("Anchors:");
         document.list(lines);
     }
     for (verdict, lead) in [

@@ -33,7 +33,7 @@ impl Markdown for Map {
             open.push(&folder.path);
         }
         if !lines.is_empty() {
-            document.block("## Folders");
+            document.block("## Directories");
             document.block(&lines.join("\n"));
         }
         let file_line = |file: &MapEntry| {

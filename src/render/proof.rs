@@ -51,7 +51,7 @@ pub(super) fn observed(seen: &ProofRecord) -> String {
 fn report_line(report: &ReportRecord) -> String {
     let contents = match report.format.as_str() {
         "junit" => format!(
-            "{} with {} failed, for {}",
+            "{} ({} failed), matched to {}",
             count(report.entries, "case"),
             report.failed,
             count(report.symbols, "test")

@@ -125,12 +125,12 @@ fn decision_lines(records: &[DecisionRecord], listed_at_most: usize) -> Vec<Stri
     let reviewers =
         std::collections::BTreeSet::from_iter(rest.iter().map(|record| code(&record.event.review.reviewer)));
     let number = if shown.is_empty() {
-        format!("{} in all", rest.len())
+        crate::message::quote::count(rest.len(), "decision")
     } else {
         format!("… and {} more", rest.len())
     };
     let by = listed(", by ", reviewers.into_iter());
-    let more = (!rest.is_empty()).then(|| format!("{number}{by}. `--format json` lists all."));
+    let more = (!rest.is_empty()).then(|| format!("{number}{by}. `--format json` lists each one."));
     shown.iter().map(line).chain(more).collect()
 }
 

@@ -54,6 +54,27 @@ fn the_number_of_threads_and_the_locale_change_nothing() {
 }
 
 #[test]
+fn a_layer_is_the_same_whether_its_blobs_were_spooled_or_reused() {
+    let repo = Repo::shop();
+    let add_jobs = |numbers: std::ops::Range<usize>| {
+        numbers
+            .for_each(|job| repo.write(&format!("jobs/job{job}.py"), format!("def step{job}(): retry()\n")));
+        repo.commit();
+    };
+    add_jobs(0..300);
+    assert_eq!(work(&repo), (309, 0));
+    let small = repo.layers();
+    add_jobs(300..600);
+    assert_eq!(work(&repo), (300, 309));
+    let partly_reused = repo.layers().into_iter().find(|layer| !small.contains(layer)).unwrap();
+    let partly_reused = fs::read(partly_reused).unwrap();
+
+    repo.ctx(&["index", "--clear"]);
+    assert_eq!(work(&repo), (609, 0));
+    assert!(fs::read(&repo.layers()[0]).unwrap() == partly_reused);
+}
+
+#[test]
 fn indexers_and_readers_can_run_at_once() {
     let repo = large_shop();
     let expected = repo.cloned("alone", &[]).ctx(&QUESTION);

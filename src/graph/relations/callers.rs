@@ -77,7 +77,7 @@ impl<'v> Relations<'v> {
     where
         'v: 'c,
     {
-        // Code at the top of a file runs when it is imported, which says nothing about the importer's behaviour.
+        // Code at the top of a file runs when it is imported, which says nothing about the importer's behavior.
         let symbols = Vec::from_iter(callers.filter(|caller| caller.node.symbol().is_some()));
         let uses = self.incoming_of_each(Vec::from_iter(symbols.iter().map(|caller| caller.node)), |_| {});
         uses.zip(symbols)

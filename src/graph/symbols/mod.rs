@@ -190,9 +190,8 @@ impl<'v> Symbols<'v> {
     /// The definitions written directly inside a symbol, in source order.
     pub fn members(&self, of: Symbol) -> impl Iterator<Item = Symbol> {
         let end = self.definition(of).end_line;
-        let later = self
-            .symbols_in(of.file)
-            .skip(of.definition.index() + 1)
+        let later = (of.definition.index() + 1..self.facts(of.file).definition_count())
+            .map(move |index| Symbol { file: of.file, definition: DefinitionId::new(index) })
             .take_while(move |&inner| self.definition(inner).start_line <= end);
         later.filter(move |&inner| Node::of_scope(of.file, self.definition(inner).parent) == Node::Symbol(of))
     }

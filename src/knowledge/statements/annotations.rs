@@ -1,4 +1,4 @@
-//! Removes the parts of a statement that do not affect its behaviour: types, docstrings, pragmas and optional
+//! Removes the parts of a statement that do not affect its behavior: types, docstrings, pragmas and optional
 //! punctuation.
 
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Distinguishes an edit that may change a statement's behaviour from one that only adapts it to a refactoring.
+//! Distinguishes an edit that may change a statement's behavior from one that only adapts it to a refactoring.
 
 use std::ops::Range;
 

@@ -133,7 +133,7 @@ fn a_case_from_elsewhere_is_reported_and_lands_on_no_namesake() {
     let printed = repo.run_with_stdin(&["proof", "add", "-"], cases).success();
     assert!(
         printed
-            .contains("Not matched to a unique test or file in this commit: 2 test cases, such as `test_small`, `gone::tests::doubles`"),
+            .contains("No unique test or file in this commit matches 2 test cases: `test_small`, `gone::tests::doubles`"),
         "{printed}"
     );
 }
