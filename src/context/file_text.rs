@@ -156,10 +156,11 @@ impl FileText {
 
     /// Where the task's words are, within some lines.
     pub(super) fn hits(&self, within: Range<usize>, query: &Query<'_>) -> Hits {
-        let mut hits = Vec::new();
+        let (mut hits, mut splitter) = (Vec::new(), words::Splitter::default());
         for line in within {
-            let text = self.text(line..line + 1);
-            words::each_term(text, |term| hits.extend(query.position(term).map(|term| (line, term))));
+            words::each_word(self.text(line..line + 1), |word| {
+                splitter.each_term(word, |term| hits.extend(query.position(term).map(|term| (line, term))));
+            });
         }
         Hits(hits)
     }

@@ -76,6 +76,15 @@ impl Splitter {
             return;
         }
         let Self { whole, term } = self;
+        // Most words have only one part.
+        if let [first, rest @ ..] = word.as_bytes()
+            && first.is_ascii_alphanumeric()
+            && rest.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        {
+            word.clone_into(term);
+            term.make_ascii_lowercase();
+            return report_part(term, &mut found);
+        }
         whole.clear();
         let mut count = 0;
         each_part(word, |part| {
@@ -88,15 +97,20 @@ impl Splitter {
             }
             whole.push_str(term);
             count += 1;
-            if term.len() > 1 && !is_stop_word(term) {
-                stem(term);
-                found(term);
-            }
+            report_part(term, &mut found);
         });
         if count > 1 {
             stem(whole);
             found(whole);
         }
+    }
+}
+
+/// `part` is in lower case.
+fn report_part(part: &mut String, found: &mut impl FnMut(&str)) {
+    if part.len() > 1 && !is_stop_word(part) {
+        stem(part);
+        found(part);
     }
 }
 

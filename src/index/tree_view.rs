@@ -111,7 +111,9 @@ impl TreeView {
             let (in_names, in_path) = (packed >> PATH_COUNT_BITS, packed & ((1 << PATH_COUNT_BITS) - 1));
             postings.extend(file.map(|file| Posting { file, in_body, in_names, in_path }));
         });
-        postings.sort_by_key(|posting| posting.file);
+        if self.layers.len() > 1 {
+            postings.sort_by_key(|posting| posting.file);
+        }
         postings
     }
 
@@ -208,7 +210,10 @@ impl TreeView {
     }
 
     fn files_from(&self, path: &str) -> impl Iterator<Item = FileId> + use<> {
-        let start = partition_point(self.places.len(), |index| self.path(FileId(index as u32)) < path);
+        let start = partition_point(self.places.len(), |index| {
+            let (layer, file) = self.locate(FileId(index as u32));
+            layer.span(Section::Paths, file.path) < path.as_bytes()
+        });
         (start as u32..self.places.len() as u32).map(FileId)
     }
 

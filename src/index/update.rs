@@ -15,6 +15,7 @@ use super::write::{Base, Layout};
 use crate::extract::Skip;
 use crate::git::{Change, Entry, Snapshot};
 use crate::message::error::Result;
+use crate::system::memory;
 
 /// Every new commit rewrites the delta, so it must stay small: at most this many files, and a quarter of the base.
 const MAX_DELTA_FILES: usize = 400;
@@ -160,8 +161,12 @@ impl Updater<'_> {
         let max_blobs = if self.is_time_limited { work_limits::max_blobs(snapshot) } else { usize::MAX };
         let donors = self.cache.all_layers();
         let policy = FileSettings::of(&snapshot.reader(), &entries, base.is_none())?;
-        let spool =
-            Spool::new((entries.len() > MAX_FILES_IN_MEMORY).then(|| self.cache.temporary_file()).flatten());
+        let spool = if entries.len() > MAX_FILES_IN_MEMORY {
+            memory::stop_using_huge_pages();
+            Spool::new(self.cache.temporary_file())
+        } else {
+            Spool::default()
+        };
         let gathered = gather(
             snapshot,
             self.extractor,

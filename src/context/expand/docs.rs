@@ -251,11 +251,13 @@ fn mentioned(graph: &Graph<'_>, text: &str, nodes: &[Node]) -> Vec<Node> {
     let is_name = |character: char| character.is_alphanumeric() || character == '_';
     let has = |name: &str| {
         let is_distinct = name.contains(['.', '/', '_']) || name.chars().skip(1).any(char::is_uppercase);
-        text.match_indices(name).any(|(at, _)| {
-            let (before, after) = (&text[..at], &text[at + name.len()..]);
-            let is_code = before.ends_with('`') || before.ends_with(":: ") || after.starts_with(['`', '(']);
-            !before.ends_with(is_name) && !after.starts_with(is_name) && (is_distinct || is_code)
-        })
+        !name.is_empty()
+            && memchr::memmem::find_iter(text.as_bytes(), name).any(|at| {
+                let (before, after) = (&text[..at], &text[at + name.len()..]);
+                let is_code =
+                    before.ends_with('`') || before.ends_with(":: ") || after.starts_with(['`', '(']);
+                !before.ends_with(is_name) && !after.starts_with(is_name) && (is_distinct || is_code)
+            })
     };
     let mut found = Vec::new();
     for &node in nodes.iter().filter(|&&node| graph.role(node) != Role::Doc) {

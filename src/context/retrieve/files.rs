@@ -146,7 +146,8 @@ impl Retrieved {
                 && (filter.is_empty() || filter.accepts(view.path(found.file)))
         };
         let all = view.files().map(|file| FoundFile { file, signals: signals_of(file), symbols: Vec::new() });
-        let mut files: Vec<_> = all.filter(is_wanted).collect();
+        let mut files = Vec::with_capacity(view.files().len());
+        files.extend(all.filter(is_wanted));
         let best_title =
             files.iter().map(|found| found.signals.title * found.signals.role_weight).fold(0.0, f32::max);
         scale_to_best(&mut files, best_title, |signals| &mut signals.derived);

@@ -43,7 +43,7 @@ pub struct Relations<'v> {
     workers: RefCell<Vec<workers::Worker<'v>>>,
     /// By the name of their supertype, as it is written.
     inheritance: Cache<&'v str, Rc<[Edge<'v>]>>,
-    /// Each file's references, ordered by the name that they end in.
+    /// Each file's references, by the name that they end in.
     by_name: Cache<FileId, Rc<named::ReferencesByName<'v>>>,
     /// The edges in a file whose target is written with a name.
     named_edges: NameCache<FileId, Arc<[Edge<'v>]>>,

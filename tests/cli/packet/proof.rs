@@ -132,8 +132,9 @@ fn a_case_from_elsewhere_is_reported_and_lands_on_no_namesake() {
         <testcase classname="rates::outside" name="doubles"/></testsuite>"#;
     let printed = repo.run_with_stdin(&["proof", "add", "-"], cases).success();
     assert!(
-        printed
-            .contains("No unique test or file in this commit matches 2 test cases: `test_small`, `gone::tests::doubles`"),
+        printed.contains(
+            "No unique test or file in this commit matches 2 test cases: `test_small`, `gone::tests::doubles`"
+        ),
         "{printed}"
     );
 }
