@@ -3,8 +3,7 @@
     python3 -m pip install --requirement packaging/requirements.txt
     python3 packaging/build.py dist
 
-The program is compiled for the wheel, and the other packages take it from there. With --pgo, it is first built and run
-to collect a profile, which makes it faster. With --program, the npm packages and the archive are made from a program
+The program is compiled once, for the wheel. With --program, the npm packages and the archive are made from a program
 that is already built, and there is no wheel.
 """
 
@@ -20,8 +19,6 @@ import tomllib
 import zipfile
 from pathlib import Path
 from typing import Any
-
-from pgo import make_profile
 
 ROOT = Path(__file__).resolve().parent.parent
 CRATE: dict[str, Any] = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))["package"]
@@ -39,30 +36,26 @@ PLATFORMS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("out", type=Path)
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("--pgo", action="store_true")
-    source.add_argument("--program", type=Path)
+    parser.add_argument("--program", type=Path)
     arguments = parser.parse_args()
     target = subprocess.check_output(["rustc", "--print", "host-tuple"], text=True).strip()
     if target not in PLATFORMS:
         sys.exit(f"There are no packages for {target}.")
     out = arguments.out.resolve()
     out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        profile = make_profile(ROOT, target, Path(scratch)) if arguments.pgo else None
-        program = arguments.program or build_wheel(target, profile, out, Path(scratch))
+    with tempfile.TemporaryDirectory() as scratch:
+        program = arguments.program or build_wheel(out, Path(scratch))
         write_archive(program, target, out)
         pack_platform(program, target, Path(scratch, "platform"), out)
         pack_launcher(Path(scratch, "launcher"), out)
 
 
-def build_wheel(target: str, profile: Path | None, out: Path, scratch: Path) -> Path:
+def build_wheel(out: Path, scratch: Path) -> Path:
     """Returns the program from the wheel."""
     # Zig links against glibc 2.17, whichever one this machine has, and maturin checks that nothing newer is needed.
     portable = ["--zig", "--compatibility", "manylinux2014"] if sys.platform == "linux" else []
-    maturin = [sys.executable, "-m", "maturin", "build", "--release", f"--target={target}", "--out", str(scratch), *portable]
-    flags = {"CARGO_ENCODED_RUSTFLAGS": f"-Cprofile-use={profile}"} if profile else {}
-    subprocess.run(maturin, cwd=ROOT, check=True, env=os.environ | flags | {"CARGO_ZIGBUILD_PYTHON_PATH": sys.executable})
+    maturin = [sys.executable, "-m", "maturin", "build", "--release", "--out", str(scratch), *portable]
+    subprocess.run(maturin, cwd=ROOT, check=True, env={**os.environ, "CARGO_ZIGBUILD_PYTHON_PATH": sys.executable})
     [wheel] = scratch.glob("*.whl")
     with zipfile.ZipFile(shutil.copy(wheel, out)) as files:
         [member] = (name for name in files.namelist() if name.endswith(f".data/scripts/{PROGRAM}"))

@@ -22,14 +22,14 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v7
-        with: { persist-credentials: false, fetch-depth: 0 } # The profile is collected on this history.
+        with: { persist-credentials: false }
       - uses: actions/setup-python@v7
         with: { python-version: "3.13" }
       - uses: actions/setup-node@v7
         with: { node-version: 24 }
-      - run: rustup toolchain install 1.95 --profile minimal --component llvm-tools && rustup default 1.95
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: python -m pip install --requirement packaging/requirements.txt
-      - run: python packaging/build.py dist --pgo
+      - run: python packaging/build.py dist
       - run: python packaging/try_installed.py dist
       - uses: actions/upload-artifact@v7
         with:
