@@ -88,7 +88,7 @@ fn the_sample_packet_is_real_output() {
     let output = Repo::shop().ctx(&["context", task]);
     let mut real = output.lines();
     sample
-        .filter(|line| !["", "…"].contains(line))
+        .filter(|&line| line != "…")
         .for_each(|line| assert!(real.any(|printed| printed == line), "`{line}` is not next in:\n{output}"));
 }
 
