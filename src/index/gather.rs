@@ -53,10 +53,18 @@ pub(super) struct Gathered<'l> {
     pub spool: Spool,
 }
 
+/// The files of a layer that is to be written.
+pub(super) struct LayerInput {
+    pub entries: Vec<Entry>,
+    pub policy: FileSettings,
+    /// Takes the bytes of the contents that are read.
+    pub spool: Spool,
+}
+
 pub(super) fn gather<'l>(
     snapshot: &Snapshot,
     extractor: &Extractor,
-    (entries, policy, spool): (Vec<Entry>, FileSettings, Spool),
+    LayerInput { entries, policy, spool }: LayerInput,
     donors: &'l [Layer],
     max_blobs: usize,
     progress: Progress<'_>,

@@ -22,7 +22,8 @@ impl Spool {
         Self(file.map(Mutex::new))
     }
 
-    /// What cannot be written stays in memory, since a full disk must not fail a query.
+    /// What cannot be written stays in memory, since a full disk must not fail a query. It is copied, so that the
+    /// spare capacity of the caller's buffer is not kept with it.
     pub fn put(&self, bytes: &[u8]) -> Bytes<'static> {
         let append = |file: &mut File| {
             let start = file.seek(SeekFrom::End(0))?;

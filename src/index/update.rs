@@ -6,7 +6,7 @@ use gix::ObjectId;
 
 use super::cache::{Cache, CacheFileKind};
 use super::file_settings::FileSettings;
-use super::gather::{Extractor, IndexStats, Progress, gather};
+use super::gather::{Extractor, IndexStats, LayerInput, Progress, gather};
 use super::layer::{Layer, Section};
 use super::spool::Spool;
 use super::tree_view::TreeView;
@@ -170,7 +170,7 @@ impl Updater<'_> {
         let gathered = gather(
             snapshot,
             self.extractor,
-            (entries, policy, spool),
+            LayerInput { entries, policy, spool },
             &donors,
             max_blobs,
             self.progress,

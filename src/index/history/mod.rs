@@ -44,7 +44,8 @@ impl History {
     /// `None` unless the cache has the history of this commit, or of one a few steps earlier.
     pub(super) fn cached(cache: &Cache<'_>, snapshot: &Snapshot) -> Option<Self> {
         let ancestors = Ancestors::of(&snapshot.repository);
-        let open = |id| Stored::new(cache.open_pages(&key(snapshot, id), CacheFileKind::History)?);
+        let key = keys(snapshot);
+        let open = |id| Stored::new(cache.open_pages(&key(id), CacheFileKind::History)?);
         let (mut steps, mut next) = (Vec::new(), snapshot.commit.id());
         while steps.len() <= MAX_STEPS {
             if let Some(stored) = open(next) {
@@ -70,7 +71,7 @@ impl History {
         )?;
         // Without some tree, as in a treeless clone, it would depend on what has been fetched so far.
         let Some(commits) = read_all(cache, snapshot, &ancestors) else { return Ok(Self::default()) };
-        let (key, bytes) = (key(snapshot, snapshot.commit.id()), stored::encode(&commits));
+        let (key, bytes) = (keys(snapshot)(snapshot.commit.id()), stored::encode(&commits));
         let pages =
             cache.publish_pages(&key, CacheFileKind::History, &|out| stored::write(&bytes, out), None);
         Ok(Stored::new(pages).map_or_else(Self::default, |stored| Self::new(Vec::new(), stored)))
@@ -169,8 +170,10 @@ impl Commit {
     }
 }
 
-fn key(snapshot: &Snapshot, commit: ObjectId) -> String {
-    format!("{commit}{}", snapshot.repository.depth_tag())
+/// Names a commit's history in the cache. In a shallow clone, it also depends on where the clone ends.
+fn keys(snapshot: &Snapshot) -> impl Fn(ObjectId) -> String {
+    let depth = snapshot.repository.depth_tag();
+    move |commit| format!("{commit}{depth}")
 }
 
 /// Comparing trees is nearly all of the work, and is spared for each commit that another stored history has.
