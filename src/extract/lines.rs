@@ -45,7 +45,7 @@ impl Lines {
         self.get(&(number..=number))
     }
 
-    /// The lines that have `word`, and not only as a part of a longer name.
+    /// The lines that have `word` as a whole word.
     pub fn with_word(&self, word: &str) -> Vec<u32> {
         word_offsets(&self.text, word).map(|at| self.number_at(at)).collect()
     }
@@ -56,12 +56,14 @@ impl Lines {
     }
 }
 
+/// Where `text` has `word`, and not only as a part of a longer name.
 pub fn word_offsets(text: &str, word: &str) -> impl Iterator<Item = usize> {
     let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
     let is_whole = move |at: &usize| {
         !text[..*at].ends_with(is_in_name) && !text[at + word.len()..].starts_with(is_in_name)
     };
-    text.match_indices(word).map(|(at, _)| at).filter(is_whole)
+    let found = (!word.is_empty()).then(|| memchr::memmem::find_iter(text.as_bytes(), word));
+    found.into_iter().flatten().filter(is_whole)
 }
 
 pub fn overlap(one: &LineRange, other: &LineRange) -> bool {

@@ -9,6 +9,7 @@ use crate::context::records::DocRecord;
 use crate::context::retrieve::bm25::{self, saturate};
 use crate::context::task::TaskMode;
 use crate::extract::Role;
+use crate::extract::lines::word_offsets;
 use crate::extract::prose::{self, Prose, Section, Status};
 use crate::extract::text::names_in;
 use crate::git::path;
@@ -248,16 +249,12 @@ fn referenced(graph: &Graph<'_>, from: FileId, written: &str) -> Option<FileId> 
 
 /// The `nodes`, and their files, that `text` mentions. A plain word such as `retry` counts only if formatted as code.
 fn mentioned(graph: &Graph<'_>, text: &str, nodes: &[Node]) -> Vec<Node> {
-    let is_name = |character: char| character.is_alphanumeric() || character == '_';
     let has = |name: &str| {
         let is_distinct = name.contains(['.', '/', '_']) || name.chars().skip(1).any(char::is_uppercase);
-        !name.is_empty()
-            && memchr::memmem::find_iter(text.as_bytes(), name).any(|at| {
-                let (before, after) = (&text[..at], &text[at + name.len()..]);
-                let is_code =
-                    before.ends_with('`') || before.ends_with(":: ") || after.starts_with(['`', '(']);
-                !before.ends_with(is_name) && !after.starts_with(is_name) && (is_distinct || is_code)
-            })
+        word_offsets(text, name).any(|at| {
+            let (before, after) = (&text[..at], &text[at + name.len()..]);
+            is_distinct || before.ends_with('`') || before.ends_with(":: ") || after.starts_with(['`', '('])
+        })
     };
     let mut found = Vec::new();
     for &node in nodes.iter().filter(|&&node| graph.role(node) != Role::Doc) {
