@@ -21,25 +21,23 @@ pub(super) fn withheld_warnings(claims: &[ClaimRecord]) -> [Option<Warning>; 3] 
             waiting.len()
         )),
     };
-    let misquoted = Vec::from_iter(claims.iter().filter(|claim| claim.quote_found == Some(false)));
-    let misquoted = match misquoted[..] {
-        [] => None,
-        [only] => Some(format!(
-            "The quote of claim {} was not found in its anchors, so it is tier 4.",
-            only.id.short()
-        )),
-        _ => Some(format!(
-            "The quotes of {} were not found in their anchors, so they are tier 4.",
-            count(misquoted.len(), "claim")
-        )),
-    };
     [
         review.map(|message| Code::ReviewRequired.with_message(message)),
-        misquoted.map(|message| {
-            Code::QuoteNotFound.with_message(message + " Tier 4 is given to agents only once approved.")
-        }),
+        quote_warning(claims),
         owners_warning(claims.iter().map(|claim| &claim.missing_owners)),
     ]
+}
+
+fn quote_warning(claims: &[ClaimRecord]) -> Option<Warning> {
+    let mut misquoted = claims.iter().filter(|claim| claim.quote_found == Some(false));
+    let first = misquoted.next()?.id.short();
+    let others = match misquoted.count() {
+        0 => String::new(),
+        more => format!(", and the same goes for {}", count(more, "other claim")),
+    };
+    Some(Code::QuoteNotFound.with_message(format!(
+        "The quote of claim {first} was not found in its anchors{others}. Such a claim is tier 4, which agents get only once it is approved."
+    )))
 }
 
 pub(super) fn owners_warning<'g>(missing: impl Iterator<Item = &'g OwnerGroups>) -> Option<Warning> {

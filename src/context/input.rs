@@ -48,7 +48,10 @@ impl PacketInput<'_, '_> {
                 format!("{}\n{criteria}", unquoted.as_deref().unwrap_or(self.words()).trim_end()),
             ),
         };
-        Task::new(if self.task.trim().is_empty() { name } else { self.task }, &query)
+        match self.task.trim() {
+            "" => Task { is_implied: true, ..Task::new(name, &query) },
+            _ => Task::new(self.task, &query),
+        }
     }
 
     /// A mode prefix is not part of the search text, unless it is the whole task.

@@ -15,6 +15,9 @@ const MAX_ID_BYTES: usize = 80;
 pub struct Task {
     pub id: String,
     pub query: String,
+    /// The request had no task, so `id` only says what it had instead.
+    #[serde(skip)]
+    pub is_implied: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -149,9 +152,9 @@ impl Task {
         let (task, query) = (&tidy(task), tidy(query));
         let first_line = task.lines().next().unwrap_or_default();
         if first_line.len() == task.len() && task.len() <= MAX_ID_BYTES {
-            return Self { id: task.to_owned(), query };
+            return Self { id: task.to_owned(), query, is_implied: false };
         }
         let hash = crate::codec::hex::encode(&Sha256::digest(task)[..3]);
-        Self { id: format!("{}~{hash}", shorten(first_line, MAX_ID_BYTES - 7)), query }
+        Self { id: format!("{}~{hash}", shorten(first_line, MAX_ID_BYTES - 7)), query, is_implied: false }
     }
 }

@@ -32,7 +32,8 @@ impl Markdown for TaskContext {
 
 impl Markdown for Packet {
     fn title(&self) -> String {
-        format!("Context for {} ({} confidence)", code(&self.task.id), self.confidence.level.name())
+        let task = if self.task.is_implied { self.task.id.clone() } else { code(&self.task.id) };
+        format!("Context for {task} ({} confidence)", self.confidence.level.name())
     }
 
     fn terse_note(&self) -> Option<&'static str> {
@@ -163,7 +164,7 @@ fn explanation_lines(explanation: &Explanation) -> String {
     for (lead, effects) in [("", &explanation.features), ("its file: ", &explanation.file_features)] {
         let effects: Vec<String> = effects
             .iter()
-            .map(|effect| format!("`{}` {:.2} ({:+.1})", effect.name, effect.value, effect.effect))
+            .map(|effect| format!("`{}` {} ({:+.1})", effect.name, effect.value, effect.effect))
             .collect();
         if !effects.is_empty() {
             lines += &format!("\n  - {lead}{}", effects.join(", "));

@@ -182,7 +182,7 @@ impl Packer<'_, '_> {
         };
         let measure = self.budget.measure;
         let query = shorten(&self.task.query, measure.max_query_bytes()).into_owned();
-        let task = Task { id: self.task.id.clone(), query };
+        let task = Task { id: self.task.id.clone(), query, is_implied: self.task.is_implied };
         let files = search.ranking.files.iter().take(LISTED_FILES);
         Packet {
             warnings: self.warnings.clone(),

@@ -82,5 +82,6 @@ impl Ranking {
 
 /// Rounds a score for output.
 pub fn rounded(score: f32) -> f64 {
-    (f64::from(score) * 1000.0).round() / 1000.0
+    // Adding zero turns -0 into 0.
+    (f64::from(score) * 1000.0).round() / 1000.0 + 0.0
 }

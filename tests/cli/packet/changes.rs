@@ -56,6 +56,7 @@ fn a_packet_for_a_branch_needs_no_task_and_no_checkout_of_it() {
     repo.git(&["switch", "main"]);
     let packet = repo.json(&["context", "--base=main", "--head=work"]);
     assert_eq!(packet, expected);
+    assert!(repo.ctx(&["context", "--base=main", "--head=work"]).starts_with("# Context for the change ("));
     assert_eq!(packet["change"], repo.json(&["change-impact", "--base=main", "--head=work"])["change"]);
     assert_eq!(packet["symbols"][0]["id"], WORKER);
     assert_has(
