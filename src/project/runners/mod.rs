@@ -51,7 +51,7 @@ struct Runners {
     /// Whether a whole file can be chosen, and not only what it defines.
     takes_files: bool,
     /// Whether the tests of a class run in that class, and not only in its subclasses.
-    runs_class: fn(&Graph<'_>, Symbol) -> bool,
+    runs_class: fn(&Tree<'_, '_>, Symbol) -> bool,
 }
 
 const RUNNERS: [Runners; 8] = [
@@ -103,7 +103,7 @@ fn choices_for(tree: &Tree<'_, '_>, node: Node) -> Vec<Choice> {
         None if runners.takes_files => vec![Test { file: node.file(), holders: Vec::new(), case: None }],
         None => outermost_tests(graph, node.file()),
     };
-    let runnable = tests.into_iter().flat_map(|test| as_run(graph, test, runners.runs_class));
+    let runnable = tests.into_iter().flat_map(|test| as_run(tree, test, runners.runs_class));
     runnable.filter_map(|test| (runners.choose)(tree, &test)).collect()
 }
 
@@ -116,15 +116,17 @@ fn outermost_tests(graph: &Graph<'_>, file: FileId) -> Vec<Test> {
 }
 
 /// The test itself or, for one of a mixin or an abstract class, the same test in each class that inherits it.
-fn as_run(graph: &Graph<'_>, test: Test, runs_class: fn(&Graph<'_>, Symbol) -> bool) -> Vec<Test> {
-    let is_shared = |&class: &Symbol| graph.kind(class).is_type() && !runs_class(graph, class);
+fn as_run(tree: &Tree<'_, '_>, test: Test, runs_class: fn(&Tree<'_, '_>, Symbol) -> bool) -> Vec<Test> {
+    let graph = tree.graph;
+    let is_shared = |&class: &Symbol| graph.kind(class).is_type() && !runs_class(tree, class);
     let Some(base) = test.holders.last().copied().filter(is_shared) else { return vec![test] };
     let subtypes =
         graph.relations.subtypes(base).into_iter().filter_map(|subtype| subtype.edge.subject.symbol());
-    let subtypes = subtypes.filter(|&subtype| runs_class(graph, subtype)).take(MAX_SUBTYPES);
+    let subtypes = subtypes.filter(|&subtype| runs_class(tree, subtype)).take(MAX_SUBTYPES);
     subtypes.map(|subtype| Test { case: test.case, ..Test::of(graph, subtype) }).collect()
 }
 
-fn is_concrete(graph: &Graph<'_>, class: Symbol) -> bool {
+fn is_concrete(tree: &Tree<'_, '_>, class: Symbol) -> bool {
+    let graph = tree.graph;
     graph.kind(class) == Kind::Class && !graph.signature(class).split(' ').any(|word| word == "abstract")
 }

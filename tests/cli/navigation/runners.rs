@@ -40,6 +40,18 @@ from django.test import TestCase\nfrom bank.core import pay\nclass Pays(TestCase
 }
 
 #[test]
+fn a_class_that_is_only_named_like_a_test_is_a_mixin_to_django_and_a_test_to_pytest() {
+    let files = "//- manage.py\n//- bank/core.py\ndef pay(): ...\n//- bank/tests/test_pay.py
+from django.test import TestCase\nfrom bank.core import pay
+class TestShared:\n    def test_one(self): pay()\nclass Cards(TestShared, TestCase): ...\n";
+    check(files, &[". python manage.py test bank.tests.test_pay.Cards.test_one"]);
+    check(
+        &format!("{files}//- pytest.ini\n"),
+        &[". python -m pytest bank/tests/test_pay.py::TestShared::test_one"],
+    );
+}
+
+#[test]
 fn go_test() {
     check(
         "//- svc/go.mod
