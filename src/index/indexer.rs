@@ -22,7 +22,7 @@ use super::view_cache::ViewCache;
 use crate::git::{Repository, Snapshot};
 use crate::message::error::{Error, Result};
 use crate::message::warning::Warning;
-use crate::system::{memory, parallel};
+use crate::system::parallel;
 
 /// Each attempt gets rid of one damaged layer, and a request reads a few. After these, the whole cache is set aside.
 const MAX_ATTEMPTS: usize = 5;
@@ -139,7 +139,6 @@ impl Indexer<'_> {
         if let Some(history) = cached {
             return Ok((history, meanwhile()?));
         }
-        memory::stop_using_huge_pages();
         let is_time_limited = self.indexing.is_time_limited;
         let build = || {
             let _step = tracing::info_span!("index the history").entered();

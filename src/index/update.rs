@@ -15,7 +15,6 @@ use super::write::{Base, Layout};
 use crate::extract::Skip;
 use crate::git::{Change, Entry, Snapshot};
 use crate::message::error::Result;
-use crate::system::memory;
 
 /// Every new commit rewrites the delta, so it must stay small: at most this many files, and a quarter of the base.
 const MAX_DELTA_FILES: usize = 400;
@@ -162,7 +161,6 @@ impl Updater<'_> {
         let donors = self.cache.all_layers();
         let policy = FileSettings::of(&snapshot.reader(), &entries, base.is_none())?;
         let spool = if entries.len() > MAX_FILES_IN_MEMORY {
-            memory::stop_using_huge_pages();
             Spool::new(self.cache.temporary_file())
         } else {
             Spool::default()

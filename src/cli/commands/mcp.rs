@@ -73,7 +73,6 @@ pub fn run(globals: &GlobalArgs, command: &Command) -> Result<()> {
     globals.allow_format(None)?;
     match *command {
         Command::Serve { follow, tools, dotted_names, ref http } => {
-            crate::system::memory::stop_using_huge_pages();
             serve(globals, follow, tools, dotted_names, http)
         }
         Command::Install { client, follow, print, skill } => {

@@ -36,7 +36,6 @@ impl Request for Export {
 
 pub fn run(globals: &GlobalArgs, args: Args) -> Result<()> {
     globals.allow_format(None)?;
-    crate::system::memory::stop_using_huge_pages();
     let sources = globals.sources();
     let revision = globals.revision()?.of(&sources);
     if revision.worktree || revision.several.is_some() {
