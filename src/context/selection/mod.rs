@@ -160,7 +160,7 @@ impl Selection {
         });
         Self {
             query: QueryRecord {
-                task: if search.input.task.trim().is_empty() {
+                task: if packet.task.is_implied {
                     packet.task.id.clone()
                 } else {
                     crate::extract::text::tidy(search.input.task)

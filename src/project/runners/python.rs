@@ -50,6 +50,7 @@ fn by_django(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
         }
         () => None,
     };
+    let runner = path::ancestors(file).find_map(runner_in)?;
     let is_bare_function = test.holders.is_empty() && test.case.is_some();
     let needs_pytest = is_bare_function
         || pytest_root(tree, file).is_some()
@@ -58,7 +59,6 @@ fn by_django(tree: &Tree<'_, '_>, test: &Test) -> Option<Choice> {
     if needs_pytest {
         return None;
     }
-    let runner = path::ancestors(file).find_map(runner_in)?;
     let module =
         path::relative(file, &runner.directory).trim_end_matches(".py").trim_end_matches("/__init__");
     let label = Vec::from_iter(module.split('/').chain(tree.names(test))).join(".");
